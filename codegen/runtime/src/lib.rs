@@ -1,0 +1,1 @@
+//! The API-neutral code that generated code calls.

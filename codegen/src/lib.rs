@@ -1,0 +1,11 @@
+//! Turns a YAML description of a C API into everything around it.
+//!
+//! Data flows one way: [`read`] (files to syntax), [`model`] (syntax to the resolved API),
+//! [`check`] (errors, lints, ABI comparison), [`emit`] (the API to files).
+
+pub mod check;
+pub mod diagnostic;
+pub mod emit;
+pub mod model;
+pub mod read;
+pub mod source;

@@ -1,0 +1,72 @@
+//! The typed form of the rule language, in which lengths and extents are written too.
+
+use super::{ConstantId, EnumeratorId, Type};
+
+#[derive(Debug, Clone)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub ty: ExprType,
+}
+
+#[derive(Debug, Clone)]
+pub enum ExprKind {
+    Integer(u64),
+    Bool(bool),
+    Null,
+    Constant(ConstantId),
+    Enumerator(EnumeratorId),
+    /// A parameter, or a field of the same struct.
+    Member(String),
+    /// A field of a struct, or of the struct that a pointer points to.
+    Field(Box<Expr>, String),
+    Index(Box<Expr>, Box<Expr>),
+    Not(Box<Expr>),
+    Binary(Box<Expr>, Operator, Box<Expr>),
+    If {
+        condition: Box<Expr>,
+        then: Box<Expr>,
+        otherwise: Box<Expr>,
+    },
+    IsPowerOfTwo(Box<Expr>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ExprType {
+    /// The result of arithmetic, or a number as written.
+    Integer,
+    /// The result of a comparison.
+    Bool,
+    Null,
+    /// A member, field, item or enumerator of this type.
+    Value(Type),
+    /// A member or field that C holds as a pointer to this type: an array or an output.
+    Indirect(Type),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Operator {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    /// Whether any of the flags on the right is set on the left.
+    Has,
+    BitOr,
+    BitAnd,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+impl Expr {
+    /// The member that it names, if it is no more than that.
+    pub fn as_member(&self) -> Option<&str> {
+        if let ExprKind::Member(name) = &self.kind { Some(name) } else { None }
+    }
+}

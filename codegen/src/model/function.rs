@@ -1,0 +1,107 @@
+//! Functions, and the tables that dispatch them.
+
+use super::{Api, Direction, EnumeratorId, Expr, FunctionId, Implementer, Item, Member, Role, Type, Version};
+use crate::source::Span;
+
+#[derive(Debug, Clone)]
+pub struct Function {
+    pub item: Item,
+    /// Empty for a function of no class.
+    pub class: String,
+    pub id: u32,
+    /// Its enumerator in [`Api::function_enum`].
+    pub enumerator: EnumeratorId,
+    pub since: Version,
+    pub implemented_by: Implementer,
+    pub role: Option<Role>,
+    /// All of them, its groups' too.
+    pub params: Vec<Member>,
+    /// A return type other than the result enum.
+    pub returns: Option<Returns>,
+    /// In the order in which they are checked.
+    pub rules: Vec<Rule>,
+    /// Results whose cause only the implementation can see.
+    pub errors: Vec<(EnumeratorId, String)>,
+    pub device_work: Option<DeviceWork>,
+    /// Its index in [`Api::tables`]. Without one, an adapter's function is found by id.
+    pub table: Option<usize>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Returns {
+    Nothing,
+    Value(Type),
+}
+
+/// A condition under which a call is refused.
+#[derive(Debug, Clone)]
+pub struct Rule {
+    pub result: EnumeratorId,
+    pub condition: Expr,
+    /// The condition as the spec writes it.
+    pub text: String,
+    pub span: Span,
+}
+
+/// What a function makes a device do.
+#[derive(Debug, Clone)]
+pub struct DeviceWork {
+    pub kind: WorkKind,
+    /// Named values that describe the work, such as its bytes.
+    pub facts: Vec<(String, Expr)>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WorkKind {
+    Kernel,
+    Memcpy,
+    Memset,
+    Other,
+}
+
+/// Parameters that several functions share.
+#[derive(Debug, Clone)]
+pub struct Group {
+    pub item: Item,
+    /// Adapters receive its parameters as one value.
+    pub bundle: bool,
+}
+
+/// A frozen dispatch table.
+#[derive(Debug, Clone)]
+pub struct Table {
+    /// `EnqueueExp`
+    pub name: String,
+    pub slots: Vec<FunctionId>,
+}
+
+impl Function {
+    pub fn param(&self, name: &str) -> Option<&Member> {
+        self.params.iter().find(|param| param.name == name)
+    }
+
+    /// Whether adapters have an implementation of it.
+    pub fn reaches_adapters(&self) -> bool {
+        self.implemented_by != Implementer::Loader
+    }
+
+    /// The parameter that says which adapter is meant: the first required input handle of an
+    /// adapter's, or failing that the first array of them, whose first item decides.
+    pub fn dispatch_param(&self, api: &Api) -> Option<&Member> {
+        let handles = self.params.iter().filter(|param| {
+            let handle = api.definition(&param.ty).and_then(|definition| definition.as_handle());
+            param.dir == Direction::In
+                && !param.optional
+                && handle.is_some_and(|handle| handle.implemented_by != Implementer::Loader)
+        });
+        handles.min_by_key(|param| param.len.is_some())
+    }
+
+    /// Its name without its class: `USMFill`.
+    pub fn name_in_class(&self) -> &str {
+        match self.item.name.strip_prefix(&self.class) {
+            Some(rest) if !rest.is_empty() => rest,
+            _ => &self.item.name,
+        }
+    }
+}

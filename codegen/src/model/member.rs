@@ -1,0 +1,65 @@
+//! Parameters and fields.
+
+use super::{CType, Direction, EnumeratorId, Expr, GroupId, Ownership, Role, Type};
+use crate::source::Span;
+
+/// A parameter or a field. Other members are named as the spec names them; a union's member names
+/// the fields of the struct that holds the union.
+#[derive(Debug, Clone)]
+pub struct Member {
+    pub name: String,
+    pub doc: String,
+    /// The type of the value, or of each item: without the pointer that `dir` or `len` adds.
+    pub ty: Type,
+    /// A field is always `In`, unless it is an array that the callee fills.
+    pub dir: Direction,
+    /// The outermost pointer or handle may be null.
+    pub optional: bool,
+    /// The number of items; of bytes, for [`Type::Bytes`].
+    pub len: Option<Expr>,
+    /// For an array of pointers, the array that holds the length of each.
+    pub item_lens: Option<String>,
+    /// It is an input array whose C type lacks the `const`.
+    pub lacks_const: bool,
+    pub owns: Ownership,
+    /// For an address, the bytes that are used from it on, or that were allocated.
+    pub extent: Option<Expr>,
+    pub bounds: Option<Bounds>,
+    /// For bytes, the query parameter that gives their type.
+    pub typed_by: Option<String>,
+    /// For an output, the array whose full length it receives.
+    pub total_of: Option<String>,
+    /// For user data, the callback that it is passed to.
+    pub data_of: Option<String>,
+    /// For a union, the field that says which member is set.
+    pub tagged_by: Option<String>,
+    /// For a union's member, the tag that selects it.
+    pub when: Option<EnumeratorId>,
+    /// The result for a null item, or for a null array that has a length.
+    pub on_null: Option<EnumeratorId>,
+    /// Validation leaves its value alone.
+    pub unchecked: bool,
+    pub role: Option<Role>,
+    /// The group that it came from.
+    pub group: Option<GroupId>,
+    pub span: Span,
+}
+
+/// A check that takes knowledge of the object, so that a hook of this name makes it.
+#[derive(Debug, Clone)]
+pub struct Bounds {
+    pub check: String,
+    pub args: Vec<Expr>,
+}
+
+impl Member {
+    /// Whether C passes a pointer to [`Self::ty`] rather than the value.
+    pub fn is_indirect(&self) -> bool {
+        self.dir != Direction::In || self.len.is_some() || self.ty == Type::Bytes
+    }
+
+    pub fn c_type(&self) -> CType {
+        let value = self.ty.c_type();
+        if self.is_indirect() { value.pointer(self.dir != Direction::In || self.lacks_const) } else { value }
+    }
+}

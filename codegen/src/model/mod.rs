@@ -1,0 +1,205 @@
+//! The resolved, typed API: all that an emitter may look at.
+
+mod expr;
+mod function;
+mod member;
+pub mod names;
+mod types;
+
+pub use crate::read::syntax::{Direction, Implementer, Ownership, Role};
+pub use expr::*;
+pub use function::*;
+pub use member::*;
+pub use types::*;
+
+use crate::source::Span;
+use std::fmt;
+use std::ops::Index;
+
+#[derive(Debug, Clone)]
+pub struct Api {
+    /// The API's name in prose.
+    pub name: String,
+    pub doc: String,
+    pub prefix: String,
+    pub version: Version,
+    pub symbol_version: Option<String>,
+    pub topics: Vec<Topic>,
+    pub macros: Vec<Macro>,
+    pub constants: Vec<Constant>,
+    /// In the order written, which is not an order that C could declare them in.
+    pub types: Vec<TypeDef>,
+    pub functions: Vec<Function>,
+    pub groups: Vec<Group>,
+    pub classes: Vec<String>,
+    /// The frozen dispatch tables, in the order in which the whole table holds them.
+    pub tables: Vec<Table>,
+    pub results: Results,
+    /// The enum of function ids, which the resolver derives.
+    pub function_enum: TypeId,
+    /// The type of a table getter's version; without one it is `u32`.
+    pub version_enum: Option<TypeId>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version {
+    pub major: u16,
+    pub minor: u16,
+}
+
+impl Version {
+    /// The form that table getters take.
+    pub fn packed(self) -> u32 {
+        u32::from(self.major) << 16 | u32::from(self.minor)
+    }
+}
+
+impl fmt::Display for Version {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}.{}", self.major, self.minor)
+    }
+}
+
+/// One spec file. Outputs are split the same way.
+#[derive(Debug, Clone)]
+pub struct Topic {
+    /// In snake case, and safe as a file's or a module's name.
+    pub name: String,
+    pub doc: String,
+    /// The prefix of its items' C names.
+    pub namespace: String,
+}
+
+/// What every named thing has.
+#[derive(Debug, Clone)]
+pub struct Item {
+    /// As the spec has it: `queue_flags`, `EnqueueUSMFill`, `PROFILING_ENABLE`.
+    pub name: String,
+    /// As C has it: `ur_queue_flags_t`, `urEnqueueUSMFill`, `UR_QUEUE_FLAG_PROFILING_ENABLE`.
+    pub c_name: String,
+    /// Plain text, which each emitter must escape.
+    pub doc: String,
+    /// What to use in its place.
+    pub deprecated: Option<String>,
+    pub topic: TopicId,
+    pub span: Span,
+}
+
+#[derive(Debug, Clone)]
+pub struct Macro {
+    pub item: Item,
+    pub params: Option<Vec<String>>,
+    /// Preprocessor conditions, each with its body. A case without a condition comes last.
+    pub cases: Vec<(Option<String>, String)>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Constant {
+    pub item: Item,
+    pub value: ConstantValue,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum ConstantValue {
+    Integer(i64),
+    Text(String),
+}
+
+/// The codes that generated code answers with.
+#[derive(Debug, Clone)]
+pub struct Results {
+    pub enumeration: TypeId,
+    pub success: EnumeratorId,
+    pub internal: EnumeratorId,
+    pub unsupported: EnumeratorId,
+    pub unsupported_query: EnumeratorId,
+    pub unsupported_version: EnumeratorId,
+    pub uninitialized: EnumeratorId,
+    pub null_handle: EnumeratorId,
+    pub null_pointer: EnumeratorId,
+    pub invalid_handle: EnumeratorId,
+    pub invalid_enum: EnumeratorId,
+    pub invalid_size: EnumeratorId,
+}
+
+macro_rules! ids {
+    ($($id:ident => $field:ident: $item:ty),* $(,)?) => {$(
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        pub struct $id(pub usize);
+
+        impl Index<$id> for Api {
+            type Output = $item;
+
+            fn index(&self, id: $id) -> &$item {
+                &self.$field[id.0]
+            }
+        }
+    )*};
+}
+
+ids! {
+    TopicId => topics: Topic,
+    ConstantId => constants: Constant,
+    TypeId => types: TypeDef,
+    FunctionId => functions: Function,
+    GroupId => groups: Group,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct EnumeratorId {
+    pub enumeration: TypeId,
+    pub index: usize,
+}
+
+impl Index<EnumeratorId> for Api {
+    type Output = Enumerator;
+
+    fn index(&self, id: EnumeratorId) -> &Enumerator {
+        &self[id.enumeration].as_enum().expect("an enumerator's id names an enum").values[id.index]
+    }
+}
+
+impl Api {
+    pub fn topic_ids(&self) -> impl Iterator<Item = TopicId> + use<> {
+        (0..self.topics.len()).map(TopicId)
+    }
+
+    pub fn type_ids(&self) -> impl Iterator<Item = TypeId> + use<> {
+        (0..self.types.len()).map(TypeId)
+    }
+
+    pub fn types_of(&self, topic: TopicId) -> impl Iterator<Item = &TypeDef> {
+        self.types.iter().filter(move |definition| definition.item.topic == topic)
+    }
+
+    pub fn functions_of(&self, topic: TopicId) -> impl Iterator<Item = &Function> {
+        self.functions.iter().filter(move |function| function.item.topic == topic)
+    }
+
+    /// `ty` with any alias replaced by what it stands for.
+    pub fn unaliased<'a>(&'a self, ty: &'a Type) -> &'a Type {
+        match ty {
+            Type::Named(id) => match &self[*id].kind {
+                TypeKind::Alias(target) => self.unaliased(target),
+                _ => ty,
+            },
+            _ => ty,
+        }
+    }
+
+    /// The definition that `ty` names, through any alias.
+    pub fn definition(&self, ty: &Type) -> Option<&TypeDef> {
+        match self.unaliased(ty) {
+            Type::Named(id) => Some(&self[*id]),
+            _ => None,
+        }
+    }
+
+    /// The kind of handle that `ty` is, if it is one.
+    pub fn handle_kind(&self, ty: &Type) -> Option<TypeId> {
+        match self.unaliased(ty) {
+            Type::Named(id) if self[*id].as_handle().is_some() => Some(*id),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! Every derived name, so that all outputs agree on them.
+
+use super::{Api, Function, Member, Table};
+
+/// The words of a name in any case: `USMFill2D` has `USM`, `Fill` and `2D`.
+pub fn words(name: &str) -> Vec<&str> {
+    let mut words = Vec::new();
+    for part in name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|part| !part.is_empty()) {
+        let bytes = part.as_bytes();
+        let lower = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_lowercase);
+        let upper = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_uppercase);
+        let mut start = 0;
+        for at in 1..bytes.len() {
+            let capital = upper(at) && (lower(at - 1) || lower(at + 1));
+            // A digit starts a word only with a capital of its own: `Fill2D`, but `Win32Name`.
+            let dimension = bytes[at].is_ascii_digit() && lower(at - 1) && upper(at + 1) && !lower(at + 2);
+            if capital || dimension {
+                words.push(&part[start..at]);
+                start = at;
+            }
+        }
+        words.push(&part[start..]);
+    }
+    words
+}
+
+pub fn snake(name: &str) -> String {
+    words(name).join("_").to_ascii_lowercase()
+}
+
+pub fn shouting(name: &str) -> String {
+    words(name).join("_").to_ascii_uppercase()
+}
+
+/// `usm_desc` gives `UsmDesc`.
+pub fn pascal(name: &str) -> String {
+    let capitalised = |word: &str| word[..1].to_ascii_uppercase() + &word[1..].to_ascii_lowercase();
+    words(name).into_iter().map(capitalised).collect()
+}
+
+impl Member {
+    /// Its name in snake case, without a prefix that only says "pointer" or "handle":
+    /// `phEventWaitList` gives `event_wait_list`.
+    pub fn plain_name(&self) -> String {
+        match words(&self.name).as_slice() {
+            ["h" | "p" | "ph" | "pp" | "pph" | "pfn", rest @ ..]
+                if rest.first().is_some_and(|word| word.starts_with(char::is_uppercase)) =>
+            {
+                rest.join("_").to_ascii_lowercase()
+            }
+            _ => snake(&self.name),
+        }
+    }
+
+    /// Its field in the function's parameter block: `phQueue`.
+    pub fn params_field(&self) -> String {
+        format!("p{}", self.name)
+    }
+}
+
+impl Function {
+    /// The struct that points to each argument: `ur_enqueue_usm_fill_params_t`.
+    pub fn params_c_name(&self, api: &Api) -> String {
+        format!("{}_{}_params_t", api[self.item.topic].namespace, snake(&self.item.name))
+    }
+
+    /// The type of a pointer to it: `ur_pfnEnqueueUSMFill_t`.
+    pub fn pointer_c_name(&self, api: &Api) -> String {
+        format!("{}_pfn{}_t", api[self.item.topic].namespace, self.item.name)
+    }
+
+    /// Its field in its table: `pfnUSMFill`.
+    pub fn slot_name(&self) -> String {
+        format!("pfn{}", self.name_in_class())
+    }
+}
+
+impl Table {
+    /// `ur_enqueue_exp_dditable_t`
+    pub fn c_name(&self, api: &Api) -> String {
+        format!("{}_{}_dditable_t", api.prefix, snake(&self.name))
+    }
+
+    /// `urGetEnqueueExpProcAddrTable`
+    pub fn getter_c_name(&self, api: &Api) -> String {
+        format!("{}Get{}ProcAddrTable", api.prefix, self.name)
+    }
+
+    /// `ur_pfnGetEnqueueExpProcAddrTable_t`
+    pub fn getter_pointer_c_name(&self, api: &Api) -> String {
+        format!("{}_pfnGet{}ProcAddrTable_t", api.prefix, self.name)
+    }
+}
+
+impl Api {
+    /// The struct of all frozen tables: `ur_dditable_t`.
+    pub fn whole_table_c_name(&self) -> String {
+        format!("{}_dditable_t", self.prefix)
+    }
+
+    /// The one export that our adapters have beyond the table getters: `urTenonHandshake`.
+    pub fn handshake_c_name(&self) -> String {
+        format!("{}TenonHandshake", self.prefix)
+    }
+
+    /// A generated package: `ur-sys`.
+    pub fn package_name(&self, part: &str) -> String {
+        format!("{}-{part}", self.prefix)
+    }
+
+    /// A generated package as Rust code names it: `ur_sys`.
+    pub fn crate_name(&self, part: &str) -> String {
+        format!("{}_{part}", self.prefix)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn digits_stay_with_the_word_that_they_belong_to() {
+        assert_eq!(shouting("EnqueueUSMFill2D"), "ENQUEUE_USM_FILL_2D");
+        assert_eq!(snake("UsmP2PEnablePeerAccessExp"), "usm_p2p_enable_peer_access_exp");
+        assert_eq!(snake("Win32Name"), "win32_name");
+        assert_eq!(snake("ProgramCreateWithIL"), "program_create_with_il");
+        assert_eq!(pascal("exp_device_2d_block"), "ExpDevice2dBlock");
+    }
+}

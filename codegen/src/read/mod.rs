@@ -1,0 +1,3 @@
+//! Files to syntax: one module a dialect, both producing a [`syntax::Spec`].
+
+pub mod syntax;
