@@ -1,0 +1,28 @@
+//! The `Cargo.toml` of a generated package.
+
+use super::{BANNER, Job};
+use crate::model::Api;
+
+pub enum Dependency {
+    /// Another generated package, by its folder.
+    Sibling(&'static str),
+    /// `tenon-runtime`. The workspace says where it is, so the output does not depend on its own place.
+    Runtime,
+}
+
+/// The manifest of the package in the folder `part`.
+pub fn package<'a>(api: &'a Api, part: &'static str, dependencies: &'a [Dependency]) -> Job<'a> {
+    Job::new(format!("{part}/Cargo.toml"), move || {
+        let line = |dependency: &Dependency| match dependency {
+            Dependency::Sibling(part) => format!("{} = {{ path = \"../{part}\" }}\n", api.package_name(part)),
+            Dependency::Runtime => "tenon-runtime.workspace = true\n".to_owned(),
+        };
+        format!(
+            "# {BANNER}\n\n[package]\nname = \"{}\"\nversion = \"{}.0\"\nedition = \"2024\"\npublish = false\n\n\
+             [lib]\ntest = false\ndoctest = false\n\n[dependencies]\n{}",
+            api.package_name(part),
+            api.version,
+            dependencies.iter().map(line).collect::<String>(),
+        )
+    })
+}
