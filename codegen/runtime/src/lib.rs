@@ -1,1 +1,3 @@
 //! The API-neutral code that generated code calls.
+pub mod env;
+pub mod log;

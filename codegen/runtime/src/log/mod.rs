@@ -1,0 +1,238 @@
+//! A named logger that an environment variable configures.
+//!
+//! It uses no thread-local and has no destructor, so it still works while the process exits.
+//!
+//! ```
+//! use tenon_runtime::log::{Level, Logger};
+//!
+//! static LOG: Logger = Logger::new("DEMO_LOG_GPU", "GPU").with_default(Level::Error);
+//! LOG.info(format_args!("found {} devices", 2));
+//! ```
+
+mod settings;
+mod stream;
+
+use settings::Settings;
+use std::ffi::{CStr, CString, OsString};
+use std::fmt::{self, Write};
+use std::panic::Location;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use stream::Stream;
+
+/// How much a message matters. As a threshold, `Quiet` lets nothing through.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Debug,
+    Info,
+    Warning,
+    Error,
+    Quiet,
+}
+
+impl Level {
+    const ALL: [Self; 5] = [Self::Debug, Self::Info, Self::Warning, Self::Error, Self::Quiet];
+
+    /// The level whose `as u32` is `index`.
+    pub fn from_index(index: u32) -> Option<Self> {
+        Self::ALL.get(index as usize).copied()
+    }
+
+    fn label(self) -> &'static str {
+        ["DEBUG", "INFO", "WARNING", "ERROR", "QUIET"][self as usize]
+    }
+}
+
+/// Receives each line, with its prefix and its newline. No lock is held, so it may log too.
+type Callback = Arc<dyn Fn(Level, &CStr) + Send + Sync>;
+
+pub struct Logger {
+    variable: &'static str,
+    name: &'static str,
+    default_level: Level,
+    /// One more than the lowest level that any sink takes; 0 until the variable has been read.
+    threshold: AtomicU8,
+    sinks: Mutex<Sinks>,
+}
+
+struct Sinks {
+    output: Option<Output>,
+    callback: Option<Callback>,
+    callback_level: Level,
+}
+
+struct Output {
+    /// The variable's value when it was read.
+    source: Option<OsString>,
+    settings: Settings,
+    stream: Stream,
+}
+
+impl Logger {
+    /// A logger that `variable` configures, and whose lines start with `<name>`. It is silent by default.
+    pub const fn new(variable: &'static str, name: &'static str) -> Self {
+        let sinks = Sinks { output: None, callback: None, callback_level: Level::Quiet };
+        Self {
+            variable,
+            name,
+            default_level: Level::Quiet,
+            threshold: AtomicU8::new(0),
+            sinks: Mutex::new(sinks),
+        }
+    }
+
+    /// Sets the level for when the variable names none.
+    pub const fn with_default(mut self, level: Level) -> Self {
+        self.default_level = level;
+        self
+    }
+
+    /// Reads the variable again, for a program that sets it just before it initialises the API.
+    pub fn reconfigure(&self) {
+        let mut sinks = self.sinks();
+        sinks.output.take_if(|output| output.source != std::env::var_os(self.variable));
+        self.update_threshold(&mut sinks);
+    }
+
+    /// Whether a message of this level would go anywhere.
+    #[inline]
+    pub fn enabled(&self, level: Level) -> bool {
+        match self.threshold.load(Relaxed) {
+            0 => self.update_threshold(&mut self.sinks()) <= level,
+            threshold => threshold - 1 <= level as u8,
+        }
+    }
+
+    /// Also sends messages of `level` and above to `callback`, in place of any earlier one.
+    pub fn set_callback(&self, level: Level, callback: impl Fn(Level, &CStr) + Send + Sync + 'static) {
+        self.sinks().callback = Some(Arc::new(callback));
+        self.set_callback_level(level);
+    }
+
+    pub fn set_callback_level(&self, level: Level) {
+        let mut sinks = self.sinks();
+        sinks.callback_level = level;
+        self.update_threshold(&mut sinks);
+    }
+
+    pub fn clear_callback(&self) {
+        self.sinks().callback = None;
+        self.set_callback_level(Level::Quiet);
+    }
+
+    /// Logs one line: `<NAME>[LEVEL]: message`.
+    #[inline]
+    #[track_caller]
+    pub fn log(&self, level: Level, message: impl fmt::Display) {
+        if level != Level::Quiet && self.enabled(level) {
+            self.deliver(level, &message, Location::caller());
+        }
+    }
+
+    #[track_caller]
+    pub fn debug(&self, message: impl fmt::Display) {
+        self.log(Level::Debug, message);
+    }
+
+    #[track_caller]
+    pub fn info(&self, message: impl fmt::Display) {
+        self.log(Level::Info, message);
+    }
+
+    #[track_caller]
+    pub fn warning(&self, message: impl fmt::Display) {
+        self.log(Level::Warning, message);
+    }
+
+    #[track_caller]
+    pub fn error(&self, message: impl fmt::Display) {
+        self.log(Level::Error, message);
+    }
+
+    /// Writes whole lines to the configured stream as they are: with no prefix, and not to the callback.
+    pub fn write_raw(&self, level: Level, lines: &[u8]) {
+        self.output(&mut self.sinks()).write(level, lines);
+    }
+
+    pub fn flush(&self) {
+        self.output(&mut self.sinks()).stream.flush();
+    }
+
+    #[cold]
+    fn deliver(&self, level: Level, message: &dyn fmt::Display, place: &Location<'_>) {
+        let mut line = format!("<{}>[{}]: {message}", self.name, level.label());
+        let mut sinks = self.sinks();
+        let output = self.output(&mut sinks);
+        if output.settings.file_and_line {
+            let _ = write!(line, " <{}:{}>", place.file(), place.line());
+        }
+        line.push('\n');
+        output.write(level, line.as_bytes());
+        let callback = sinks.callback.clone().filter(|_| level >= sinks.callback_level);
+        drop(sinks);
+        if let Some(callback) = callback {
+            callback(level, &CString::new(line.replace('\0', "\\0")).unwrap_or_default());
+        }
+    }
+
+    fn sinks(&self) -> MutexGuard<'_, Sinks> {
+        self.sinks.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn output<'a>(&self, sinks: &'a mut Sinks) -> &'a Output {
+        sinks.output.get_or_insert_with(|| {
+            let source = std::env::var_os(self.variable);
+            let defaults = Settings::new(self.default_level);
+            let configured = defaults.with(source.as_deref().unwrap_or_default());
+            let opened = configured.and_then(|settings| Ok((Stream::open(&settings.target)?, settings)));
+            let (stream, settings) = opened.unwrap_or_else(|cause| {
+                let complaint = format!("<{}>[ERROR]: {} is ignored: {cause}\n", self.name, self.variable);
+                Stream::STDERR.write(complaint.as_bytes());
+                (Stream::STDERR, defaults)
+            });
+            Output { source, settings, stream }
+        })
+    }
+
+    #[cold]
+    fn update_threshold(&self, sinks: &mut Sinks) -> Level {
+        let callback_level = if sinks.callback.is_some() { sinks.callback_level } else { Level::Quiet };
+        let threshold = self.output(sinks).settings.level.min(callback_level);
+        self.threshold.store(threshold as u8 + 1, Relaxed);
+        threshold
+    }
+}
+
+impl Output {
+    fn write(&self, level: Level, lines: &[u8]) {
+        if level >= self.settings.level {
+            self.stream.write(lines);
+            if level >= self.settings.flush {
+                self.stream.flush();
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_callback_gets_the_lines_of_its_level_and_may_log_itself() {
+        static LOG: Logger = Logger::new("TENON_TEST_UNSET", "TEST");
+        static LINES: Mutex<Vec<String>> = Mutex::new(Vec::new());
+        assert!(!LOG.enabled(Level::Error));
+        LOG.set_callback(Level::Warning, |_, line| {
+            LOG.info("too low to come back here");
+            LINES.lock().unwrap().push(line.to_string_lossy().into_owned());
+        });
+        LOG.info("dropped");
+        LOG.warning("a\0b");
+        LOG.set_callback_level(Level::Error);
+        LOG.warning("dropped");
+        LOG.clear_callback();
+        LOG.error("dropped");
+        assert_eq!(*LINES.lock().unwrap(), ["<TEST>[WARNING]: a\\0b\n"]);
+    }
+}
