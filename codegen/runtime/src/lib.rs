@@ -1,3 +1,12 @@
 //! The API-neutral code that generated code calls.
 pub mod env;
 pub mod log;
+
+pub mod address;
+pub mod fault;
+pub mod handshake;
+pub mod input;
+pub mod last_error;
+pub mod object;
+pub mod output;
+pub mod reply;

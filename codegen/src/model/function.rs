@@ -105,3 +105,12 @@ impl Function {
         }
     }
 }
+
+impl Api {
+    /// A fingerprint of the frozen tables, by which a loader and an adapter know that they agree (FNV-1a).
+    pub fn layout_fingerprint(&self) -> u64 {
+        let slots = self.tables.iter().flat_map(|table| &table.slots);
+        let bytes = slots.flat_map(|slot| self[*slot].item.c_name.bytes().chain([0]));
+        bytes.fold(0xcbf2_9ce4_8422_2325, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+    }
+}
