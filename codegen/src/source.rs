@@ -1,6 +1,6 @@
 //! The text of a spec's files, and places in it.
 
-use std::ops::{Deref, Range};
+use std::ops::{Deref, Index, Range};
 use std::path::PathBuf;
 
 /// Every file that was read, so that a diagnostic can quote it.
@@ -34,6 +34,14 @@ impl Sources {
     }
 }
 
+impl Index<FileId> for Sources {
+    type Output = SourceFile;
+
+    fn index(&self, id: FileId) -> &SourceFile {
+        &self.files[id.0 as usize]
+    }
+}
+
 /// A range of bytes in one file.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
@@ -45,6 +53,10 @@ pub struct Span {
 impl Span {
     /// The place of something that no file spells out.
     pub const NOWHERE: Self = Self { file: FileId(u32::MAX), start: 0, end: 0 };
+
+    pub fn new(file: FileId, range: Range<usize>) -> Self {
+        Self { file, start: range.start as u32, end: range.end as u32 }
+    }
 
     pub fn range(self) -> Range<usize> {
         self.start as usize..self.end as usize

@@ -1,6 +1,9 @@
 //! A spec as it is written, with names not yet resolved. `docs/spec-language.md` explains each key.
 
+use super::record::records;
 use crate::source::Spanned;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub type Text = Spanned<String>;
@@ -48,257 +51,244 @@ pub struct Assigned {
     pub tables: Option<Vec<(String, Vec<String>)>>,
 }
 
-/// `api.yml`: what holds for the whole API.
-#[derive(Debug, Clone, Default)]
-pub struct ApiFile {
-    /// The version of the spec language.
-    pub format: Option<Number>,
-    /// The API's name in prose.
-    pub name: Option<Text>,
-    pub doc: Option<Text>,
-    /// What every C name starts with, in lower case.
-    pub prefix: Option<Text>,
-    /// `MAJOR.MINOR`, in quotes.
-    pub version: Option<Text>,
-    /// The ELF version of the loader's exports.
-    pub symbol_version: Option<Text>,
-    /// The first words of function names. Each class is one adapter trait.
-    pub classes: List<Text>,
-    /// Where function ids and enumerator values that the spec leaves out are taken from.
-    pub private_range: Option<PrivateRange>,
-    pub results: Option<Results>,
-    /// The enum of API versions that table getters take, if there is one.
-    pub version_enum: Option<Text>,
+records! {
+    /// `api.yml`: what holds for the whole API.
+    pub struct ApiFile {
+        /// The version of the spec language.
+        pub format: Option<Number>,
+        /// The API's name in prose.
+        pub name: Option<Text>,
+        pub doc: Option<Text>,
+        /// What every C name starts with, in lower case.
+        pub prefix: Option<Text>,
+        /// `MAJOR.MINOR`, in quotes.
+        pub version: Option<Text>,
+        /// The ELF version of the loader's exports.
+        pub symbol_version: Option<Text>,
+        /// The first words of function names. Each class is one adapter trait.
+        pub classes: List<Text>,
+        /// Where function ids and enumerator values that the spec leaves out are taken from.
+        pub private_range: Option<PrivateRange>,
+        pub results: Option<Results>,
+        /// The enum of API versions that table getters take, if there is one.
+        pub version_enum: Option<Text>,
+    }
+
+    pub struct PrivateRange {
+        pub first: Option<Number>,
+        pub last: Option<Number>,
+    }
+
+    /// The enum that functions return, and the codes that generated code answers with.
+    pub struct Results {
+        pub r#enum: Option<Text>,
+        /// A prefix that may be left off wherever a result is named.
+        pub error_prefix: Option<Text>,
+        pub success: Option<Text>,
+        /// A fault with no better code, such as a panic. Each code below defaults to this one.
+        pub internal: Option<Text>,
+        pub unsupported: Option<Text>,
+        pub unsupported_query: Option<Text>,
+        pub unsupported_version: Option<Text>,
+        pub uninitialized: Option<Text>,
+        pub null_handle: Option<Text>,
+        pub null_pointer: Option<Text>,
+        pub invalid_handle: Option<Text>,
+        pub invalid_enum: Option<Text>,
+        pub invalid_size: Option<Text>,
+    }
+
+    /// Any file but `api.yml`.
+    pub struct Topic {
+        pub doc: Option<Text>,
+        /// A prefix for this file's items in place of the API's. Each gets its own header.
+        pub namespace: Option<Text>,
+        pub macros: Map<Macro>,
+        pub constants: Map<Constant>,
+        pub aliases: Map<Alias>,
+        pub handles: Map<Handle>,
+        pub enums: Map<Enum>,
+        pub flags: Map<Enum>,
+        pub structs: Map<Struct>,
+        pub unions: Map<Union>,
+        pub callbacks: Map<Callback>,
+        pub groups: Map<Group>,
+        pub functions: Map<Function>,
+    }
+
+    /// C text that only the header sees.
+    pub struct Macro {
+        pub doc: Option<Text>,
+        pub params: Option<List<Text>>,
+        /// The first case whose condition holds gives the body.
+        pub cases: List<MacroCase>,
+    }
+
+    #[shorthand(body)]
+    pub struct MacroCase {
+        pub body: Option<Text>,
+        /// A preprocessor condition.
+        pub r#if: Option<Text>,
+    }
+
+    pub struct Constant {
+        pub value: Option<Number>,
+        pub text: Option<Text>,
+        pub doc: Option<Text>,
+        pub c_name: Option<Text>,
+        pub deprecated: Option<Text>,
+    }
+
+    pub struct Alias {
+        pub r#type: Option<Text>,
+        pub doc: Option<Text>,
+        pub c_name: Option<Text>,
+        pub deprecated: Option<Text>,
+    }
+
+    #[shorthand(doc)]
+    pub struct Handle {
+        pub doc: Option<Text>,
+        /// The result for a handle that is dead, foreign or of another type.
+        pub invalid: Option<Text>,
+        /// Kinds of handle that a new one keeps alive, when the call that made it was given them.
+        pub keeps: List<Text>,
+        pub implemented_by: Option<Spanned<Implementer>>,
+        pub c_name: Option<Text>,
+        pub deprecated: Option<Text>,
+    }
+
+    pub struct Enum {
+        pub doc: Option<Text>,
+        /// Adds these values to the enum of this name in another file.
+        pub extend: bool,
+        pub values: Map<Enumerator>,
+        /// Flags only: bits that have no name but are accepted.
+        pub reserved_bits: List<Number>,
+        pub c_name: Option<Text>,
+        pub deprecated: Option<Text>,
+    }
+
+    #[shorthand(doc)]
+    pub struct Enumerator {
+        pub doc: Option<Text>,
+        pub value: Option<Number>,
+        /// Flags only: the number of the bit.
+        pub bit: Option<Number>,
+        /// The enumerator that this one repeats, or the flags that it combines.
+        pub of: List<Text>,
+        /// For a query, the type of the answer.
+        pub r#type: Option<Text>,
+        /// For a query, whether an adapter may leave it unsupported.
+        pub optional: bool,
+        pub role: Option<Spanned<Role>>,
+        pub c_name: Option<Text>,
+        pub deprecated: Option<Text>,
+    }
+
+    pub struct Struct {
+        pub doc: Option<Text>,
+        /// The struct whose fields come first, which makes this one a link of a chain.
+        pub base: Option<Text>,
+        /// The value of the tag field: a number or `auto` (a new enumerator), or an enumerator's name.
+        pub tag: Option<Text>,
+        /// The structs to whose chain this one may be added.
+        pub extends: List<Text>,
+        pub fields: Map<Member>,
+        pub rules: Map<List<Text>>,
+        pub c_name: Option<Text>,
+        pub deprecated: Option<Text>,
+    }
+
+    pub struct Union {
+        pub doc: Option<Text>,
+        pub fields: Map<Member>,
+        pub c_name: Option<Text>,
+        pub deprecated: Option<Text>,
+    }
+
+    pub struct Callback {
+        pub doc: Option<Text>,
+        pub params: Map<Member>,
+        pub returns: Option<Text>,
+        /// It may be called at most once.
+        pub once: bool,
+        pub c_name: Option<Text>,
+        pub deprecated: Option<Text>,
+    }
+
+    /// Parameters, rules and errors that several functions share.
+    pub struct Group {
+        pub doc: Option<Text>,
+        /// Adapters receive these parameters as one value.
+        pub bundle: bool,
+        pub params: Map<Member>,
+        pub rules: Map<List<Text>>,
+        pub errors: Map<Text>,
+    }
+
+    pub struct Function {
+        pub doc: Option<Text>,
+        /// Needed only where the longest class that starts the name is the wrong one.
+        pub class: Option<Text>,
+        pub id: Option<Number>,
+        /// The API version that brought it, in quotes.
+        pub since: Option<Text>,
+        pub implemented_by: Option<Spanned<Implementer>>,
+        pub role: Option<Spanned<Role>>,
+        pub params: Map<Member>,
+        /// Groups whose parameters follow the function's own.
+        pub with: List<Text>,
+        /// A return type other than the result enum.
+        pub returns: Option<Text>,
+        /// Results, each with the conditions that give it.
+        pub rules: Map<List<Text>>,
+        /// Results whose cause only the implementation can see, each with a description.
+        pub errors: Map<Text>,
+        /// Marks device work: `device` gives its kind, and each other key names an expression.
+        pub trace: Map<Text>,
+        pub deprecated: Option<Text>,
+    }
+
+    /// A parameter or a field.
+    #[shorthand(r#type)]
+    pub struct Member {
+        pub r#type: Option<Text>,
+        pub doc: Option<Text>,
+        pub dir: Option<Spanned<Direction>>,
+        /// It may be null.
+        pub optional: bool,
+        /// It is an array of this many items.
+        pub len: Option<Text>,
+        /// For an array of pointers, the array that holds the length of each.
+        pub item_lens: Option<Text>,
+        /// `false` drops the `const` from an input array, for ABIs that lack it.
+        pub r#const: Option<bool>,
+        pub owns: Option<Spanned<Ownership>>,
+        /// For an address, the bytes that are used from it on.
+        pub extent: Option<Text>,
+        /// A check that the loader makes with knowledge of the object: its name and its arguments.
+        pub bounds: Map<List<Text>>,
+        /// For bytes, the query parameter that gives their type.
+        pub typed_by: Option<Text>,
+        /// For an output, the array whose full length it receives.
+        pub total_of: Option<Text>,
+        /// For user data, the callback that it is passed to.
+        pub data_of: Option<Text>,
+        /// For a union, the field that says which member is set.
+        pub tagged_by: Option<Text>,
+        /// For a union's member, the tag that selects it.
+        pub when: Option<Text>,
+        /// The result for a null item, or for a null array that has a length.
+        pub on_null: Option<Text>,
+        /// Validation leaves its value alone.
+        pub unchecked: bool,
+        pub role: Option<Spanned<Role>>,
+    }
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct PrivateRange {
-    pub first: Option<Number>,
-    pub last: Option<Number>,
-}
-
-/// The enum that functions return, and the codes that generated code answers with.
-#[derive(Debug, Clone, Default)]
-pub struct Results {
-    pub r#enum: Option<Text>,
-    /// A prefix that may be left off wherever a result is named.
-    pub error_prefix: Option<Text>,
-    pub success: Option<Text>,
-    /// A fault with no better code, such as a panic. Each code below defaults to this one.
-    pub internal: Option<Text>,
-    pub unsupported: Option<Text>,
-    pub unsupported_query: Option<Text>,
-    pub unsupported_version: Option<Text>,
-    pub uninitialized: Option<Text>,
-    pub null_handle: Option<Text>,
-    pub null_pointer: Option<Text>,
-    pub invalid_handle: Option<Text>,
-    pub invalid_enum: Option<Text>,
-    pub invalid_size: Option<Text>,
-}
-
-/// Any file but `api.yml`.
-#[derive(Debug, Clone, Default)]
-pub struct Topic {
-    pub doc: Option<Text>,
-    /// A prefix for this file's items in place of the API's. Each gets its own header.
-    pub namespace: Option<Text>,
-    pub macros: Map<Macro>,
-    pub constants: Map<Constant>,
-    pub aliases: Map<Alias>,
-    pub handles: Map<Handle>,
-    pub enums: Map<Enum>,
-    pub flags: Map<Enum>,
-    pub structs: Map<Struct>,
-    pub unions: Map<Union>,
-    pub callbacks: Map<Callback>,
-    pub groups: Map<Group>,
-    pub functions: Map<Function>,
-}
-
-/// C text that only the header sees.
-#[derive(Debug, Clone, Default)]
-pub struct Macro {
-    pub doc: Option<Text>,
-    pub params: Option<List<Text>>,
-    /// The first case whose condition holds gives the body.
-    pub cases: List<MacroCase>,
-}
-
-/// Shorthand: the body alone.
-#[derive(Debug, Clone, Default)]
-pub struct MacroCase {
-    pub body: Option<Text>,
-    /// A preprocessor condition.
-    pub r#if: Option<Text>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Constant {
-    pub value: Option<Number>,
-    pub text: Option<Text>,
-    pub doc: Option<Text>,
-    pub c_name: Option<Text>,
-    pub deprecated: Option<Text>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Alias {
-    pub r#type: Option<Text>,
-    pub doc: Option<Text>,
-    pub c_name: Option<Text>,
-    pub deprecated: Option<Text>,
-}
-
-/// Shorthand: the description alone.
-#[derive(Debug, Clone, Default)]
-pub struct Handle {
-    pub doc: Option<Text>,
-    /// The result for a handle that is dead, foreign or of another type.
-    pub invalid: Option<Text>,
-    /// Kinds of handle that a new one keeps alive, when the call that made it was given them.
-    pub keeps: List<Text>,
-    pub implemented_by: Option<Spanned<Implementer>>,
-    pub c_name: Option<Text>,
-    pub deprecated: Option<Text>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Enum {
-    pub doc: Option<Text>,
-    /// Adds these values to the enum of this name in another file.
-    pub extend: bool,
-    pub values: Map<Enumerator>,
-    /// Flags only: bits that have no name but are accepted.
-    pub reserved_bits: List<Number>,
-    pub c_name: Option<Text>,
-    pub deprecated: Option<Text>,
-}
-
-/// Shorthand: the description alone.
-#[derive(Debug, Clone, Default)]
-pub struct Enumerator {
-    pub doc: Option<Text>,
-    pub value: Option<Number>,
-    /// Flags only: the number of the bit.
-    pub bit: Option<Number>,
-    /// The enumerator that this one repeats, or the flags that it combines.
-    pub of: List<Text>,
-    /// For a query, the type of the answer.
-    pub r#type: Option<Text>,
-    /// For a query, whether an adapter may leave it unsupported.
-    pub optional: bool,
-    pub role: Option<Spanned<Role>>,
-    pub c_name: Option<Text>,
-    pub deprecated: Option<Text>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Struct {
-    pub doc: Option<Text>,
-    /// The struct whose fields come first, which makes this one a link of a chain.
-    pub base: Option<Text>,
-    /// The value of the tag field: a number or `auto` (a new enumerator), or an enumerator's name.
-    pub tag: Option<Text>,
-    /// The structs to whose chain this one may be added.
-    pub extends: List<Text>,
-    pub fields: Map<Member>,
-    pub rules: Map<List<Text>>,
-    pub c_name: Option<Text>,
-    pub deprecated: Option<Text>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Union {
-    pub doc: Option<Text>,
-    pub fields: Map<Member>,
-    pub c_name: Option<Text>,
-    pub deprecated: Option<Text>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Callback {
-    pub doc: Option<Text>,
-    pub params: Map<Member>,
-    pub returns: Option<Text>,
-    /// It may be called at most once.
-    pub once: bool,
-    pub c_name: Option<Text>,
-    pub deprecated: Option<Text>,
-}
-
-/// Parameters, rules and errors that several functions share.
-#[derive(Debug, Clone, Default)]
-pub struct Group {
-    pub doc: Option<Text>,
-    /// Adapters receive these parameters as one value.
-    pub bundle: bool,
-    pub params: Map<Member>,
-    pub rules: Map<List<Text>>,
-    pub errors: Map<Text>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Function {
-    pub doc: Option<Text>,
-    /// Needed only where the longest class that starts the name is the wrong one.
-    pub class: Option<Text>,
-    pub id: Option<Number>,
-    /// The API version that brought it, in quotes.
-    pub since: Option<Text>,
-    pub implemented_by: Option<Spanned<Implementer>>,
-    pub role: Option<Spanned<Role>>,
-    pub params: Map<Member>,
-    /// Groups whose parameters follow the function's own.
-    pub with: List<Text>,
-    /// A return type other than the result enum.
-    pub returns: Option<Text>,
-    /// Results, each with the conditions that give it.
-    pub rules: Map<List<Text>>,
-    /// Results whose cause only the implementation can see, each with a description.
-    pub errors: Map<Text>,
-    /// Marks device work: `device` gives its kind, and each other key names an expression.
-    pub trace: Map<Text>,
-    pub deprecated: Option<Text>,
-}
-
-/// A parameter or a field. Shorthand: the type alone.
-#[derive(Debug, Clone, Default)]
-pub struct Member {
-    pub r#type: Option<Text>,
-    pub doc: Option<Text>,
-    pub dir: Option<Spanned<Direction>>,
-    /// It may be null.
-    pub optional: bool,
-    /// It is an array of this many items.
-    pub len: Option<Text>,
-    /// For an array of pointers, the array that holds the length of each.
-    pub item_lens: Option<Text>,
-    /// `false` drops the `const` from an input array, for ABIs that lack it.
-    pub r#const: Option<bool>,
-    pub owns: Option<Spanned<Ownership>>,
-    /// For an address, the bytes that are used from it on.
-    pub extent: Option<Text>,
-    /// A check that the loader makes with knowledge of the object: its name and its arguments.
-    pub bounds: Map<List<Text>>,
-    /// For bytes, the query parameter that gives their type.
-    pub typed_by: Option<Text>,
-    /// For an output, the array whose full length it receives.
-    pub total_of: Option<Text>,
-    /// For user data, the callback that it is passed to.
-    pub data_of: Option<Text>,
-    /// For a union, the field that says which member is set.
-    pub tagged_by: Option<Text>,
-    /// For a union's member, the tag that selects it.
-    pub when: Option<Text>,
-    /// The result for a null item, or for a null array that has a length.
-    pub on_null: Option<Text>,
-    /// Validation leaves its value alone.
-    pub unchecked: bool,
-    pub role: Option<Spanned<Role>>,
-}
-
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum Direction {
     #[default]
     In,
@@ -306,7 +296,8 @@ pub enum Direction {
     Inout,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum Ownership {
     /// No reference changes hands.
     #[default]
@@ -319,7 +310,8 @@ pub enum Ownership {
     Release,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum Implementer {
     #[default]
     Adapter,
@@ -329,7 +321,8 @@ pub enum Implementer {
 }
 
 /// A part that generated code plays itself.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
 pub enum Role {
     /// The field that says which struct this is.
     Tag,

@@ -1,0 +1,107 @@
+//! The parser's errors in a spec author's words.
+
+use super::MAX_DEPTH;
+use crate::diagnostic::Diagnostics;
+use crate::source::{FileId, Span};
+use libyaml_safer::{Error, Scanner, TokenData};
+
+pub fn report(error: &Error, file: FileId, text: &str, diagnostics: &mut Diagnostics) {
+    let character = |at: usize| {
+        let at = text.floor_char_boundary(at.min(text.len() - 1));
+        Span::new(file, at..text.ceil_char_boundary(at + 1))
+    };
+    let Some(at) = error.problem_mark().map(|mark| mark.index as usize) else {
+        let refused =
+            |c: char| c.is_control() && !"\t\n\u{85}".contains(c) || matches!(c, '\u{fffe}' | '\u{ffff}');
+        let at = text.find(refused).unwrap_or(0);
+        let code = text[at..].chars().next().map_or(0, u32::from);
+        let message = format!("YAML does not allow the character U+{code:04X}");
+        diagnostics.error("encoding", character(at), message).help("remove it, and save the file as UTF-8");
+        return;
+    };
+    let context = error.context_mark().map(|mark| mark.index as usize);
+    let span = character(at);
+    if &text[span.range()] == "\t" {
+        diagnostics.error("tab", span, "YAML does not allow a tab here").help("indent with spaces");
+        return;
+    }
+    let (span, message, help) = match error.problem() {
+        "could not find expected ':'" => {
+            let span = character(context.unwrap_or(at));
+            diagnostics.error("missing-colon", span, "this key has no colon").help("write `key: value`");
+            return;
+        }
+        "mapping values are not allowed in this context" => (
+            span,
+            "a colon cannot follow here",
+            "check the line above for a missing colon or a wrong indent, or put text that holds `: ` in quotes",
+        ),
+        "found unexpected end of stream" => {
+            (character(context.unwrap_or(at)), "this quotation never ends", "add the closing quote")
+        }
+        "found character that cannot start any token" => {
+            (span, "unquoted text cannot start with this character", "put the text in quotes")
+        }
+        "found unknown escape character" => {
+            (span, "this is not an escape that YAML knows", "double the backslash, or use single quotes")
+        }
+        "did not find expected key" | "did not find expected '-' indicator" => (
+            span,
+            "this does not line up with what comes before",
+            "check the indent, and the quotes before it",
+        ),
+        "did not find expected ',' or '}'" => {
+            (span, "expected `,` or `}`", "inside `{ }`, put text that holds any of `,:?[]{}` in quotes")
+        }
+        "did not find expected ',' or ']'" => {
+            (span, "expected `,` or `]`", "inside `[ ]`, put text that holds any of `,:?[]{}` in quotes")
+        }
+        problem => (span, problem, "if this is meant as text, put it in quotes"),
+    };
+    let diagnostic = diagnostics.error("yaml-syntax", span, message).help(help);
+    if let Some(opening) = context.filter(|_| error.problem().contains("','")) {
+        diagnostic.related(character(opening), "opened here");
+    }
+}
+
+pub fn report_tag(span: Span, diagnostics: &mut Diagnostics) {
+    diagnostics
+        .error("yaml-tag", span, "`!` starts a YAML tag, which a spec cannot have")
+        .help("write `not` in a rule, and put other text in quotes");
+}
+
+/// Where the first tag starts. The parser panics on one that touches a comma, as in `[!a, b]`, so they are
+/// looked for first, in a copy with a space before each comma.
+pub fn first_tag(text: &str) -> Option<usize> {
+    let may_start_tag = |(at, _): (usize, &str)| {
+        let before = text[..at].chars().next_back();
+        !text[at..].starts_with("!= ") && !before.is_some_and(char::is_alphanumeric)
+            || text[..at].trim_end_matches(' ').ends_with([':', '[', '{', ',', '-', '\n'])
+    };
+    if !text.match_indices('!').any(may_start_tag) {
+        return None;
+    }
+    let spaced = text.replace(',', " ,");
+    let mut scanner = Scanner::new();
+    scanner.set_input(spaced.as_bytes());
+    let mut depth = 0_usize;
+    let start = loop {
+        match scanner.next()? {
+            Ok(token) => match token.data {
+                TokenData::Tag { .. } => break token.start_mark,
+                TokenData::FlowSequenceStart | TokenData::FlowMappingStart if depth <= MAX_DEPTH => {
+                    depth += 1
+                }
+                TokenData::FlowSequenceEnd | TokenData::FlowMappingEnd => depth = depth.saturating_sub(1),
+                TokenData::FlowSequenceStart | TokenData::FlowMappingStart | TokenData::StreamEnd => {
+                    return None;
+                }
+                _ => {}
+            },
+            Err(error) if error.context()?.ends_with(" a tag") => break error.context_mark()?,
+            Err(_) => return None,
+        }
+    };
+    let earlier = spaced[..start.index as usize].matches('!').count();
+    text.match_indices('!').nth(earlier).map(|(at, _)| at)
+}
