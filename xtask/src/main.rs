@@ -1,1 +1,37 @@
-fn main() {}
+//! The project's tasks. Each is thin: the work is done by a library or by another program.
+
+mod bench;
+mod dist;
+mod generate;
+mod needs;
+mod run;
+mod test;
+
+use anyhow::Result;
+use clap::Parser;
+
+/// Tenon's tasks.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Generate, build, and run a kernel from C on each device found.
+    Run,
+    /// Lint, and run every test whose needs are met.
+    Test(test::Options),
+    /// Write generated/ from spec/, and likewise for each example API.
+    Generate(generate::Options),
+    /// Build a relocatable release tree in target/dist.
+    Dist,
+    /// Measure every published figure, each beside its baseline.
+    Bench(bench::Options),
+}
+
+fn main() -> Result<()> {
+    match Task::parse() {
+        Task::Run => run::run(),
+        Task::Test(options) => test::run(&options),
+        Task::Generate(options) => generate::run(&options),
+        Task::Dist => dist::build().map(|tree| println!("{}", tree.dir.display())),
+        Task::Bench(options) => bench::run(&options),
+    }
+}

@@ -1,0 +1,26 @@
+//! `cargo xtask dist`
+
+use anyhow::Result;
+use std::fs;
+use tenon_testing::{Profile, Tree, root, target};
+
+/// The packages whose libraries and commands are released.
+const SHIPPED: &[&str] = &[
+    // One a line, in the order of the map.
+    "tenon-codegen",
+];
+
+pub fn build() -> Result<Tree> {
+    // Built aside, so that a failure leaves the earlier tree whole and a success leaves nothing stale.
+    let (dir, aside) = (target().join("dist"), target().join("dist.partial"));
+    if aside.exists() {
+        fs::remove_dir_all(&aside)?;
+    }
+    let tree = Tree::build(aside, SHIPPED, Profile::Release)?;
+    fs::copy(root().join("LICENSE"), tree.dir.join("LICENSE"))?;
+    if dir.exists() {
+        fs::remove_dir_all(&dir)?;
+    }
+    fs::rename(tree.dir, &dir)?;
+    Ok(Tree { dir })
+}

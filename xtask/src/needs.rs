@@ -1,0 +1,88 @@
+//! What some tests need beyond the toolchain. Such tests are `#[ignore]`d, in a module `needs_NAME`.
+
+use anyhow::Result;
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use tenon_testing::{oneapi, run, shared};
+
+pub struct Need {
+    pub name: &'static str,
+    pub what: &'static str,
+    /// It is part of Intel's runtime, which is large, so only `--oneapi` brings it in.
+    pub oneapi: bool,
+    pub is_met: fn() -> bool,
+    /// `None` for what cannot be installed.
+    pub install: Option<fn() -> Result<()>>,
+}
+
+pub const NEEDS: &[Need] = &[
+    Need {
+        name: "shared",
+        what: "upstream's specs and the recorded ABIs, in ../shared",
+        oneapi: false,
+        is_met: || shared().join("abi").is_dir(),
+        install: None,
+    },
+    Need {
+        name: "gpu",
+        what: "an NVIDIA GPU",
+        oneapi: false,
+        is_met: || succeeds(Command::new("nvidia-smi").arg("--list-gpus")),
+        install: None,
+    },
+    Need {
+        name: "libclang",
+        what: "libclang, for bindgen",
+        oneapi: false,
+        is_met: || has_packages(&["libclang-dev"]),
+        install: Some(|| install_packages(&["libclang-dev"])),
+    },
+    Need {
+        name: "oneapi",
+        what: "Intel's oneAPI runtime, with dpctl and dpnp",
+        oneapi: true,
+        is_met: || is_complete(&oneapi("2026.2.1")),
+        install: Some(|| install_oneapi("2026.2.1", "2026.2.*")),
+    },
+];
+
+fn succeeds(command: &mut Command) -> bool {
+    command.stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok_and(|status| status.success())
+}
+
+fn has_packages(packages: &[&str]) -> bool {
+    succeeds(Command::new("dpkg").arg("--status").args(packages))
+}
+
+fn install_packages(packages: &[&str]) -> Result<()> {
+    let is_root = tenon_testing::output(Command::new("id").arg("-u"))?.trim() == "0";
+    let apt = || {
+        let mut command = Command::new(if is_root { "env" } else { "sudo" });
+        command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "--quiet", "--yes"]);
+        command
+    };
+    run(apt().arg("update"))?;
+    run(apt().args(["install", "--no-install-recommends"]).args(packages))
+}
+
+/// Written last, so that an installation that was cut short is not taken for a whole one.
+const COMPLETE: &str = ".complete";
+
+fn is_complete(environment: &Path) -> bool {
+    environment.join(COMPLETE).exists()
+}
+
+fn install_python(environment: &Path, requirements: &[String]) -> Result<()> {
+    run(Command::new("python3").args(["-m", "venv"]).arg(environment))?;
+    run(Command::new(environment.join("bin/pip")).args(["install", "--no-compile"]).args(requirements))?;
+    Ok(fs::write(environment.join(COMPLETE), "")?)
+}
+
+fn install_oneapi(release: &str, mkl_release: &str) -> Result<()> {
+    let runtime =
+        ["intel-sycl-rt", "intel-opencl-rt", "dpcpp-cpp-rt"].map(|name| format!("{name}=={release}"));
+    let mkl = ["blas", "dft", "lapack", "rng", "vm"].map(|part| format!("onemkl-sycl-{part}=={mkl_release}"));
+    let rest = ["dpctl==0.22.1", "dpnp==0.20.0", "pytest", &format!("mkl=={mkl_release}")].map(String::from);
+    install_python(&oneapi(release), &[&runtime[..], &mkl, &rest].concat())
+}
