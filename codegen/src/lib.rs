@@ -9,3 +9,11 @@ pub mod emit;
 pub mod model;
 pub mod read;
 pub mod source;
+
+mod error;
+mod output;
+mod pipeline;
+
+pub use diagnostic::Report;
+pub use error::Error;
+pub use pipeline::{Changes, Checked, Generator};

@@ -1,14 +1,51 @@
 //! `cargo xtask generate`
 
 use anyhow::{Result, bail};
+use std::path::{Path, PathBuf};
+use tenon_codegen::{Error, Generator};
 
 #[derive(clap::Args, Default)]
 pub struct Options {
     /// Change nothing, and fail if anything is out of date.
     #[arg(long)]
     pub check: bool,
+    /// Accept changes that break what abi.lock has frozen.
+    #[arg(long)]
+    pub allow_breaking: bool,
 }
 
-pub fn run(_options: &Options) -> Result<()> {
-    bail!("the generator cannot read a spec yet")
+pub fn run(options: &Options) -> Result<()> {
+    for project in projects()? {
+        let out = project.join("generated");
+        let generator = Generator::new(project.join("spec")).allow_breaking(options.allow_breaking);
+        let checked = match generator.deny_warnings(options.check).check() {
+            Err(Error::Spec(report)) => bail!("the spec has faults\n\n{report}"),
+            checked => checked?,
+        };
+        if !checked.warnings().diagnostics().is_empty() {
+            eprintln!("{}", checked.warnings());
+        }
+        if !options.check {
+            eprintln!("{}: {}", out.display(), checked.write(&out)?);
+        } else if let Err(error) = checked.verify(&out) {
+            bail!("{error}\nrun `cargo xtask generate`");
+        }
+    }
+    Ok(())
+}
+
+/// The folders that have a `spec`: the root and the example APIs, by their shortest paths.
+fn projects() -> Result<Vec<PathBuf>> {
+    let (root, here) = (tenon_testing::root(), std::env::current_dir()?);
+    let mut folders = vec![root.to_path_buf()];
+    for example in root.join("examples").read_dir()? {
+        folders.push(example?.path());
+    }
+    folders.retain(|folder| folder.join("spec").is_dir());
+    folders.sort();
+    Ok(folders
+        .iter()
+        .map(|folder| folder.strip_prefix(&here).unwrap_or(folder))
+        .map(Path::to_owned)
+        .collect())
 }

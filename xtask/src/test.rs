@@ -25,7 +25,7 @@ pub fn run(options: &Options) -> Result<()> {
     }
     let (met, unmet): (Vec<_>, Vec<_>) = NEEDS.iter().partition(|need| wanted(need) && (need.is_met)());
 
-    step("generated files", || generate::run(&generate::Options { check: true }))?;
+    step("generated files", || generate::run(&generate::Options { check: true, ..Default::default() }))?;
     step("rustfmt", || execute(cargo().args(["fmt", "--all", "--check"])))?;
     step("clippy", || {
         execute(cargo().args(["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]))

@@ -3,7 +3,17 @@
 pub mod decode;
 mod encode;
 pub mod files;
+pub mod native;
 mod record;
-pub mod schema;
+mod schema;
 pub mod syntax;
 pub mod yaml;
+
+use crate::diagnostic::Diagnostics;
+use crate::source::Sources;
+use std::path::Path;
+
+/// The spec in `folder`, in whichever dialect it is written.
+pub fn spec(folder: &Path, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<syntax::Spec> {
+    native::read(folder, sources, diagnostics)
+}

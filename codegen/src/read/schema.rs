@@ -1,24 +1,11 @@
-//! JSON Schemas of the spec's files, for completion in editors.
+//! Syntax types as JSON Schema.
 
-use super::syntax::{ApiFile, List, Map, Number, Text, Topic};
 use super::syntax::{Direction, Implementer, Ownership, Role};
+use super::syntax::{List, Map, Number, Text};
 use crate::source::Spanned;
-use schemars::generate::SchemaSettings;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::json;
 use std::borrow::Cow;
-
-/// Each schema's file name, with its text.
-pub fn files() -> [(&'static str, String); 2] {
-    [("api.schema.json", text::<ApiFile>()), ("topic.schema.json", text::<Topic>())]
-}
-
-fn text<T: JsonSchema>() -> String {
-    // Draft 7 is the one that every editor reads.
-    let mut schema = SchemaSettings::draft07().into_generator().into_root_schema_for::<T>();
-    schema.insert("$comment".to_owned(), crate::emit::BANNER.into());
-    format!("{:#}\n", schema.as_value())
-}
 
 /// The schema of a record with these keys, each with its description.
 pub(super) fn record(doc: &str, keys: Vec<(&str, &str, Schema)>, has_shorthand: bool) -> Schema {

@@ -1,5 +1,9 @@
 //! Faults found in a spec. Every stage adds to one list, so a run reports them all.
 
+mod report;
+
+pub use report::Report;
+
 use crate::source::Span;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,0 +1,38 @@
+//! `tenon generate`
+
+use crate::shared::{Format, SpecArgs};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use tenon_codegen::Error;
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    spec: SpecArgs,
+    /// The folder to write to. Headers go to its `include`.
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Write nothing, and fail if anything would change.
+    #[arg(long)]
+    check: bool,
+}
+
+pub fn run(args: &Args) -> ExitCode {
+    generate(args).map_or_else(
+        |error| {
+            let fix = format!("tenon generate {} --out {}", args.spec.spec.display(), args.out.display());
+            args.spec.format.fail(&error, Some(fix))
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+fn generate(Args { spec, out, check }: &Args) -> Result<(), Error> {
+    let checked = spec.generator().check()?;
+    let changes = if *check { checked.verify(out).map(|()| None) } else { checked.write(out).map(Some) }?;
+    spec.format.print(checked.warnings());
+    if let Some(changes) = changes.filter(|_| spec.format == Format::Text) {
+        eprintln!("{}: {changes}", out.display());
+    }
+    Ok(())
+}

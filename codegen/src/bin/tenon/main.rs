@@ -1,0 +1,25 @@
+//! The `tenon` command. Exit status: 0 for success, 1 for a fault in the spec, 2 for a wrong call.
+
+mod check;
+mod generate;
+mod shared;
+
+use clap::Parser;
+use std::process::ExitCode;
+
+/// Turns a YAML description of a C API into headers, bindings, a loader and adapter traits.
+#[derive(Parser)]
+#[command(name = "tenon", version)]
+enum Command {
+    /// Report every fault in a spec, and write nothing.
+    Check(check::Args),
+    /// Write everything that follows from a spec.
+    Generate(generate::Args),
+}
+
+fn main() -> ExitCode {
+    match Command::parse() {
+        Command::Check(args) => check::run(&args),
+        Command::Generate(args) => generate::run(&args),
+    }
+}

@@ -1,0 +1,81 @@
+//! What the subcommands that read a spec have in common.
+
+use std::io::{self, IsTerminal, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use tenon_codegen::diagnostic::Diagnostics;
+use tenon_codegen::source::{Sources, Span};
+use tenon_codegen::{Error, Generator, Report};
+
+#[derive(clap::Args)]
+pub struct SpecArgs {
+    /// The folder that holds `api.yml`, or upstream's `config.ini`.
+    #[arg(value_parser = folder)]
+    pub spec: PathBuf,
+    /// How to print faults: for people on standard error, or as JSON on standard output.
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+    /// Treat warnings as errors.
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Accept changes that break what `abi.lock` has frozen.
+    #[arg(long)]
+    allow_breaking: bool,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    #[default]
+    Text,
+    Json,
+}
+
+impl SpecArgs {
+    pub fn generator(&self) -> Generator {
+        Generator::new(&self.spec).deny_warnings(self.deny_warnings).allow_breaking(self.allow_breaking)
+    }
+}
+
+impl Format {
+    pub fn print(self, report: &Report) {
+        // A reader that has gone, such as `head`, is no fault of the spec's.
+        let _ = match self {
+            Self::Json => writeln!(io::stdout(), "{}", report.to_json()),
+            Self::Text if report.diagnostics().is_empty() => Ok(()),
+            Self::Text => {
+                let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+                writeln!(io::stderr(), "{}", report.to_text(colour))
+            }
+        };
+    }
+
+    /// Prints `error`. `fix` is the command that brings stale output up to date.
+    pub fn fail(self, error: &Error, fix: Option<String>) -> ExitCode {
+        if let Error::Spec(report) = error {
+            self.print(report);
+            return ExitCode::FAILURE;
+        }
+        let mut diagnostics = Diagnostics::default();
+        if let Error::OutOfDate { paths } = error {
+            for path in paths {
+                diagnostics.error(
+                    "out-of-date",
+                    Span::NOWHERE,
+                    format!("`{}` is out of date", path.display()),
+                );
+            }
+            if let Some(last) = diagnostics.0.last_mut() {
+                last.help = fix.map(|fix| format!("run `{fix}`"));
+            }
+        } else {
+            diagnostics.error("output", Span::NOWHERE, error.to_string());
+        }
+        self.print(&Report::new(Sources::default(), diagnostics));
+        ExitCode::FAILURE
+    }
+}
+
+/// A path that must be a folder, so that a slip in it is a wrong call.
+pub fn folder(path: &str) -> io::Result<PathBuf> {
+    std::fs::read_dir(path).map(|_| path.into())
+}

@@ -1,0 +1,117 @@
+//! Rendered files to disk. All that can be foreseen to fail does so before the first file changes.
+
+mod stage;
+
+use crate::Error;
+use crate::emit::{BANNER, File};
+use rayon::prelude::*;
+use std::collections::BTreeSet;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Component, Path, PathBuf};
+
+/// The list of the files that the last run wrote: no others are ever removed.
+const LIST: &str = ".tenon-files";
+
+/// What it takes to bring an output folder up to date.
+#[derive(Debug)]
+pub struct Plan {
+    folder: PathBuf,
+    /// With their whole paths.
+    writes: Vec<File>,
+    removals: Vec<PathBuf>,
+}
+
+impl Plan {
+    /// `files` have paths below `folder`.
+    pub fn new(folder: &Path, mut files: Vec<File>) -> Result<Self, Error> {
+        files.sort_by(|a, b| a.path.cmp(&b.path));
+        assert!(
+            files.iter().all(|file| stays_inside(&file.path)),
+            "the checks let only plain names into paths"
+        );
+        let twice = files.windows(2).find(|pair| pair[0].path == pair[1].path).map(|pair| &pair[0].path);
+        assert_eq!(twice, None, "the checks give each topic a file of its own");
+
+        let earlier = text_at(&folder.join(LIST))?.unwrap_or_default();
+        let earlier: BTreeSet<_> =
+            earlier.lines().filter(|line| !line.starts_with('#')).map(Path::new).collect();
+        let now: BTreeSet<_> = files.iter().map(|file| file.path.as_path()).collect();
+        let stale = earlier.difference(&now).filter(|path| stays_inside(path)).map(|path| folder.join(path));
+        let removals = stale.filter(|path| is_still_ours(folder, path)).collect();
+
+        let list: String = now.iter().map(|path| format!("{}\n", path.display())).collect();
+        files.push(File { path: LIST.into(), text: format!("# {BANNER}\n{list}") });
+        let changed = files.into_par_iter().map(|file| {
+            let path = folder.join(&file.path);
+            match text_at(&path)? {
+                Some(text) if text == file.text => Ok(None),
+                Some(text)
+                    if !has_banner(&text) && (has_banner(&file.text) || !earlier.contains(&*file.path)) =>
+                {
+                    Err(Error::InTheWay { path })
+                }
+                _ => Ok(Some(File { path, text: file.text })),
+            }
+        });
+        let writes = changed
+            .filter_map(Result::transpose)
+            .collect::<Vec<_>>()
+            .into_iter()
+            .collect::<Result<_, _>>()?;
+        Ok(Self { folder: folder.to_owned(), writes, removals })
+    }
+
+    /// Adds a file that has its own path, such as the lock.
+    pub fn add(&mut self, file: File) -> Result<(), Error> {
+        if text_at(&file.path)?.as_ref() != Some(&file.text) {
+            self.writes.push(file);
+        }
+        Ok(())
+    }
+
+    pub fn written(&self) -> Vec<PathBuf> {
+        self.writes.iter().map(|file| file.path.clone()).collect()
+    }
+
+    pub fn removed(&self) -> Vec<PathBuf> {
+        self.removals.clone()
+    }
+
+    pub fn apply(&self) -> Result<(), Error> {
+        stage::commit(&self.writes, &self.removals)?;
+        for path in &self.removals {
+            // Only an empty folder can be removed, so the first failure is where to stop.
+            let mut folders = path.ancestors().skip(1).take_while(|folder| *folder != self.folder);
+            folders.find(|folder| fs::remove_dir(folder).is_err());
+        }
+        Ok(())
+    }
+}
+
+fn stays_inside(path: &Path) -> bool {
+    path.components().all(|part| matches!(part, Component::Normal(_)))
+}
+
+fn has_banner(text: &str) -> bool {
+    text.contains(BANNER)
+}
+
+/// Whether nobody has put a file of their own, or a link that leads elsewhere, where we once wrote.
+fn is_still_ours(folder: &Path, path: &Path) -> bool {
+    let is_link = path.ancestors().take_while(|part| *part != folder).any(Path::is_symlink);
+    !is_link && text_at(path).is_ok_and(|text| text.is_some_and(|text| has_banner(&text)))
+}
+
+/// A file's text with line feeds, however Git has checked it out; `None` if there is no such file.
+fn text_at(path: &Path) -> Result<Option<String>, Error> {
+    match fs::read(path) {
+        Ok(bytes) => Ok(Some(String::from_utf8_lossy(&bytes).replace("\r\n", "\n"))),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(cannot_write(path)(error)),
+    }
+}
+
+fn cannot_write(path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |cause| Error::Write { path: path.to_owned(), cause }
+}
