@@ -4,6 +4,7 @@ use super::{BANNER, Job};
 use crate::model::{Api, CType, EnumeratorId, Primitive};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
+use std::ffi::CStr;
 use std::path::PathBuf;
 
 const KEYWORDS: &[&str] = &[
@@ -19,8 +20,37 @@ pub fn file<'a>(path: impl Into<PathBuf>, tokens: impl FnOnce() -> TokenStream +
     Job::new(path, || {
         let tokens = tokens();
         let parsed = syn::parse2(tokens).expect("an emitter builds valid Rust");
-        format!("// {BANNER}\n\n{}", prettyplease::unparse(&parsed))
+        format!("// {BANNER}\n\n{}", spaced(&prettyplease::unparse(&parsed)))
     })
+}
+
+/// `code` with a blank line between its items, which the printer leaves out.
+fn spaced(code: &str) -> String {
+    let mut spaced = String::with_capacity(code.len() + code.len() / 16);
+    let mut previous = "";
+    for line in code.lines() {
+        if wants_gap(previous, line) {
+            spaced.push('\n');
+        }
+        spaced.push_str(line);
+        spaced.push('\n');
+        previous = line;
+    }
+    spaced
+}
+
+fn wants_gap(previous: &str, line: &str) -> bool {
+    let starts = |line: &str, starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+    if let Some(member) = line.strip_prefix(' ') {
+        return previous == "    }"
+            && starts(member, &["   ///", "   #[", "   pub ", "   fn ", "   unsafe fn "]);
+    }
+    if starts(previous, &["//!", "#!["]) {
+        return !starts(line, &["//!", "#!["]);
+    }
+    let listed = |line: &str| starts(line, &["use ", "pub use ", "mod ", "pub mod "]);
+    let is_end = previous.ends_with([';', '}']) && !previous.starts_with(' ');
+    is_end && !(listed(previous) && listed(line))
 }
 
 /// `name` as an identifier: a keyword gains an underscore at the end, a leading digit one in front.
@@ -36,8 +66,45 @@ pub fn ident(name: &str) -> Ident {
 
 /// Doc attributes that show `text`.
 pub fn doc(text: &str) -> TokenStream {
-    let lines = text.lines().map(|line| format!(" {line}"));
+    let lines = doc_lines(text);
     quote!(#(#[doc = #lines])*)
+}
+
+/// Doc attributes that show `text` for the module that they open.
+pub fn module_doc(text: &str) -> TokenStream {
+    let lines = doc_lines(text);
+    quote!(#(#![doc = #lines])*)
+}
+
+fn doc_lines(text: &str) -> impl Iterator<Item = String> {
+    super::text::wrap(text, 100).into_iter().map(|line| format!(" {}", markdown_text(&line)))
+}
+
+/// A line that Markdown shows as it is: it makes no link, tag, list or block, only `code`.
+fn markdown_text(line: &str) -> String {
+    let marker = line.find(|c: char| !c.is_ascii_digit()).unwrap_or(0);
+    let paired = line.matches('`').count().is_multiple_of(2) && !line.contains("``");
+    let mut in_code = false;
+    let mut shown = String::with_capacity(line.len());
+    for (at, c) in line.char_indices() {
+        in_code ^= c == '`' && paired;
+        let opens_block = at == marker && if at == 0 { "-+*#>~=" } else { ".)" }.contains(c);
+        if !in_code && (opens_block || matches!(c, '[' | '<' | '\\') || (c == '`' && !paired)) {
+            shown.push('\\');
+        }
+        shown.push(c);
+    }
+    shown
+}
+
+/// A number in hexadecimal.
+pub fn hex(value: u32) -> Literal {
+    format!("{value:#x}").parse().expect("a number is a literal")
+}
+
+/// `text` as a `&CStr`, which ends at the first NUL as it would in C.
+pub fn c_string(text: &str) -> Literal {
+    Literal::c_string(CStr::from_bytes_until_nul(&[text.as_bytes(), b"\0"].concat()).expect("it has a NUL"))
 }
 
 /// A C type in Rust, for a module that has `core::ffi::*` and the `sys` crate's items in scope.

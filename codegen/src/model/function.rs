@@ -80,6 +80,15 @@ impl Function {
         self.params.iter().find(|param| param.name == name)
     }
 
+    /// What it returns, if anything.
+    pub fn return_type(&self, api: &Api) -> Option<Type> {
+        match &self.returns {
+            None => Some(Type::Named(api.results.enumeration)),
+            Some(Returns::Nothing) => None,
+            Some(Returns::Value(ty)) => Some(ty.clone()),
+        }
+    }
+
     /// Whether adapters have an implementation of it.
     pub fn reaches_adapters(&self) -> bool {
         self.implemented_by != Implementer::Loader

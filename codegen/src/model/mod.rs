@@ -176,6 +176,11 @@ impl Api {
         self.functions.iter().filter(move |function| function.item.topic == topic)
     }
 
+    /// The type of a table getter's version.
+    pub fn version_type(&self) -> Type {
+        self.version_enum.map_or(Type::Primitive(Primitive::U32), Type::Named)
+    }
+
     /// `ty` with any alias replaced by what it stands for.
     pub fn unaliased<'a>(&'a self, ty: &'a Type) -> &'a Type {
         match ty {

@@ -1,6 +1,6 @@
 //! Every derived name, so that all outputs agree on them.
 
-use super::{Api, Function, Member, Table};
+use super::{Api, Function, Member, Table, TypeDef};
 
 /// The words of a name in any case: `USMFill2D` has `USM`, `Fill` and `2D`.
 pub fn words(name: &str) -> Vec<&str> {
@@ -69,10 +69,34 @@ impl Function {
         format!("{}_pfn{}_t", api[self.item.topic].namespace, self.item.name)
     }
 
+    /// The function that prints its parameter block: `urPrintEnqueueUsmFillParams`.
+    pub fn printer_c_name(&self, api: &Api) -> String {
+        printer(&api[self.item.topic].namespace, &self.params_c_name(api))
+    }
+
     /// Its field in its table: `pfnUSMFill`.
     pub fn slot_name(&self) -> String {
         format!("pfn{}", self.name_in_class())
     }
+}
+
+impl TypeDef {
+    /// The function that prints a value of it, for an enum or a struct: `urPrintUsmDesc`.
+    pub fn printer_c_name(&self, api: &Api) -> Option<String> {
+        (self.as_enum().is_some() || self.as_struct().is_some())
+            .then(|| printer(&api[self.item.topic].namespace, &self.item.c_name))
+    }
+}
+
+/// The printer of the C type `c_name`. An underscore stays before a digit: `urPrintExpDevice_2dBlock`.
+fn printer(namespace: &str, c_name: &str) -> String {
+    let stem = c_name.strip_prefix(&format!("{namespace}_")).unwrap_or(c_name);
+    let words = stem.strip_suffix("_t").unwrap_or(stem).split('_').filter(|word| !word.is_empty());
+    let capitalised = |word: &str| match word.split_at(1) {
+        (first, _) if first.as_bytes()[0].is_ascii_digit() => format!("_{word}"),
+        (first, rest) => first.to_ascii_uppercase() + rest,
+    };
+    format!("{namespace}Print{}", words.map(capitalised).collect::<String>())
 }
 
 impl Table {
@@ -96,6 +120,11 @@ impl Api {
     /// The struct of all frozen tables: `ur_dditable_t`.
     pub fn whole_table_c_name(&self) -> String {
         format!("{}_dditable_t", self.prefix)
+    }
+
+    /// The function that prints any function's parameter block: `urPrintFunctionParams`.
+    pub fn params_printer_c_name(&self) -> String {
+        format!("{}PrintFunctionParams", self.prefix)
     }
 
     /// The one export that our adapters have beyond the table getters: `urTenonHandshake`.

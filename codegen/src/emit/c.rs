@@ -1,0 +1,192 @@
+//! What the emitters of C share.
+
+use super::text::wrap;
+use crate::model::{Api, CType};
+use std::fmt::Write;
+
+/// The words of C and of C++ that cannot name a parameter or a field.
+const KEYWORDS: &[&str] = &[
+    "alignas",
+    "alignof",
+    "and",
+    "and_eq",
+    "asm",
+    "auto",
+    "bitand",
+    "bitor",
+    "bool",
+    "break",
+    "case",
+    "catch",
+    "char",
+    "class",
+    "compl",
+    "concept",
+    "const",
+    "consteval",
+    "constexpr",
+    "constinit",
+    "continue",
+    "decltype",
+    "default",
+    "delete",
+    "do",
+    "double",
+    "else",
+    "enum",
+    "explicit",
+    "export",
+    "extern",
+    "false",
+    "float",
+    "for",
+    "friend",
+    "goto",
+    "if",
+    "inline",
+    "int",
+    "long",
+    "mutable",
+    "namespace",
+    "new",
+    "noexcept",
+    "not",
+    "not_eq",
+    "nullptr",
+    "operator",
+    "or",
+    "or_eq",
+    "private",
+    "protected",
+    "public",
+    "register",
+    "requires",
+    "restrict",
+    "return",
+    "short",
+    "signed",
+    "sizeof",
+    "static",
+    "struct",
+    "switch",
+    "template",
+    "this",
+    "throw",
+    "true",
+    "try",
+    "typedef",
+    "typeid",
+    "typename",
+    "typeof",
+    "union",
+    "unsigned",
+    "using",
+    "virtual",
+    "void",
+    "volatile",
+    "while",
+    "xor",
+    "xor_eq",
+];
+
+/// `name` as an identifier: a keyword gains an underscore at the end.
+pub fn ident(name: &str) -> String {
+    if KEYWORDS.binary_search(&name).is_ok() { format!("{name}_") } else { name.to_owned() }
+}
+
+/// `declarator` declared as a `ty`: `const char **ppMessage`. With an empty one, the type alone.
+pub fn declare(api: &Api, ty: &CType, declarator: &str) -> String {
+    declare_qualified(api, ty, false, declarator.to_owned())
+}
+
+fn declare_qualified(api: &Api, ty: &CType, constant: bool, declarator: String) -> String {
+    let qualifier = if constant { "const " } else { "" };
+    let name = match ty {
+        CType::Void => "void",
+        CType::Primitive(primitive) => primitive.c_name(),
+        CType::Named(id) => &api[*id].item.c_name,
+        CType::Pointer { to, mutable } => {
+            let pointer = format!("*{qualifier}{declarator}");
+            let pointer = if matches!(**to, CType::Array { .. }) { format!("({pointer})") } else { pointer };
+            return declare_qualified(api, to, !mutable, pointer);
+        }
+        CType::Array { of, len, constant: named } => {
+            // A constant of another namespace may be in a header that this one does not include.
+            let shared = named.map(|id| &api[id].item).filter(|item| api[item.topic].namespace == api.prefix);
+            let len = shared.map_or_else(|| len.to_string(), |item| item.c_name.clone());
+            return declare_qualified(api, of, constant, format!("{declarator}[{len}]"));
+        }
+    };
+    format!("{qualifier}{name} {declarator}").trim_end().to_owned()
+}
+
+/// `text` as a string literal.
+pub fn string_literal(text: &str) -> String {
+    let mut literal = String::from('"');
+    for byte in text.bytes() {
+        match byte {
+            // Two question marks would start a trigraph.
+            b'"' | b'\\' | b'?' => literal.extend(['\\', char::from(byte)]),
+            b' '..=b'~' => literal.push(char::from(byte)),
+            _ => write!(literal, "\\{byte:03o}").expect("a string takes any text"),
+        }
+    }
+    literal + "\""
+}
+
+/// A documentation comment.
+#[derive(Debug, Default)]
+pub struct Comment {
+    lines: Vec<String>,
+}
+
+impl Comment {
+    const WIDTH: usize = 96;
+
+    pub fn new(text: &str) -> Self {
+        Self { lines: wrap(&Self::escaped(text), Self::WIDTH) }
+    }
+
+    /// Adds a paragraph that a Doxygen command opens, such as `param[in] size`.
+    pub fn command(&mut self, command: &str, text: &str) {
+        let lines = wrap(&format!("@{command} {}", Self::escaped(text)), Self::WIDTH - 4);
+        let indented = |(index, line): (usize, String)| if index == 0 { line } else { format!("    {line}") };
+        self.lines.extend(lines.into_iter().filter(|line| !line.is_empty()).enumerate().map(indented));
+    }
+
+    /// Leaves a blank line after what there is.
+    pub fn end_paragraph(&mut self) {
+        if self.lines.last().is_some_and(|line| !line.is_empty()) {
+            self.lines.push(String::new());
+        }
+    }
+
+    /// Its lines, each indented and ended; nothing if it has no text.
+    pub fn render(mut self, indent: usize) -> String {
+        self.lines.pop_if(|line| line.is_empty());
+        let indent = " ".repeat(indent);
+        match self.lines.as_slice() {
+            [] => String::new(),
+            [line] => format!("{indent}/** {line} */\n"),
+            lines => {
+                let line =
+                    |line: &String| format!("{indent} *{}{line}\n", if line.is_empty() { "" } else { " " });
+                format!("{indent}/**\n{}{indent} */\n", lines.iter().map(line).collect::<String>())
+            }
+        }
+    }
+
+    /// `text` with nothing that would end the comment, open another, make a trigraph or command Doxygen.
+    fn escaped(text: &str) -> String {
+        let mut escaped = String::with_capacity(text.len());
+        let mut previous = ' ';
+        for c in text.chars() {
+            if matches!((previous, c), (_, '\\' | '@') | ('*', '/') | ('/', '*') | ('?', '?')) {
+                escaped.push('\\');
+            }
+            escaped.push(c);
+            previous = c;
+        }
+        escaped
+    }
+}

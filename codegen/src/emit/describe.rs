@@ -1,0 +1,101 @@
+//! The spec's facts as sentences, for documentation in any language.
+
+use crate::model::{
+    Api, Direction, EnumeratorId, Expr, ExprKind, Function, Member, Operator, Ownership, Type,
+};
+use indexmap::IndexMap;
+
+/// A member's description, followed by what the spec's keys say of it.
+pub fn member(api: &Api, member: &Member) -> String {
+    let unit = if member.ty == Type::Bytes { "bytes" } else { "items" };
+    let written = |expr| expression(api, expr);
+    let sentences = [
+        Some(member.doc.trim().to_owned()).filter(|doc| !doc.is_empty()),
+        member.len.as_ref().map(|len| format!("`{}` {unit}.", written(len))),
+        member.item_lens.as_ref().map(|lens| format!("`{lens}` has the length of each.")),
+        member.extent.as_ref().map(|extent| format!("Spans `{}` bytes.", written(extent))),
+        member.typed_by.as_ref().map(|query| format!("`{query}` gives their type.")),
+        member.total_of.as_ref().map(|array| format!("Receives the length that `{array}` needs.")),
+        member.data_of.as_ref().map(|callback| format!("Passed to `{callback}`.")),
+        member.tagged_by.as_ref().map(|tag| format!("`{tag}` says which member is set.")),
+        member.when.map(|tag| format!("Set for `{}`.", api[tag].item.c_name)),
+        (member.owns == Ownership::New && member.dir != Direction::In)
+            .then(|| "The caller must give back what it receives.".to_owned()),
+        member.optional.then(|| "May be null.".to_owned()),
+    ];
+    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
+
+/// Each result that the spec names for a function, with its causes.
+pub fn results(function: &Function) -> Vec<(EnumeratorId, String)> {
+    let mut conditions: IndexMap<EnumeratorId, Vec<String>> = IndexMap::new();
+    for rule in &function.rules {
+        conditions.entry(rule.result).or_default().push(format!("`{}`", rule.text));
+    }
+    let mut causes: IndexMap<_, _> =
+        conditions.into_iter().map(|(result, all)| (result, format!("If {}.", all.join(", or ")))).collect();
+    for (result, cause) in &function.errors {
+        let causes = causes.entry(*result).or_default();
+        *causes = format!("{causes} {cause}").trim().to_owned();
+    }
+    causes.into_iter().collect()
+}
+
+/// The C type of a query's answer.
+pub fn answer(api: &Api, ty: &Type) -> String {
+    let declared = |ty: &Type, declarator| super::c::declare(api, &ty.c_type(), declarator);
+    match ty {
+        Type::String => "char []".to_owned(),
+        Type::List(item) => declared(item, "[]"),
+        _ => declared(ty, ""),
+    }
+}
+
+/// An expression as the rule language writes it.
+pub fn expression(api: &Api, expr: &Expr) -> String {
+    let operand = |expr: &Expr| match expr.kind {
+        ExprKind::Binary(..) | ExprKind::If { .. } | ExprKind::Not(_) => {
+            format!("({})", expression(api, expr))
+        }
+        _ => expression(api, expr),
+    };
+    match &expr.kind {
+        ExprKind::Integer(value) => value.to_string(),
+        ExprKind::Bool(value) => value.to_string(),
+        ExprKind::Null => "null".to_owned(),
+        ExprKind::Constant(id) => api[*id].item.name.clone(),
+        ExprKind::Enumerator(id) => api[*id].item.name.clone(),
+        ExprKind::Member(name) => name.clone(),
+        ExprKind::Field(of, name) => format!("{}.{name}", operand(of)),
+        ExprKind::Index(of, index) => format!("{}[{}]", operand(of), expression(api, index)),
+        ExprKind::Not(inner) => format!("not {}", operand(inner)),
+        ExprKind::Binary(left, operator, right) => {
+            format!("{} {} {}", operand(left), symbol(*operator), operand(right))
+        }
+        ExprKind::If { condition, then, otherwise } => {
+            format!("if {} then {} else {}", expression(api, condition), operand(then), operand(otherwise))
+        }
+        ExprKind::IsPowerOfTwo(inner) => format!("is_power_of_two({})", expression(api, inner)),
+    }
+}
+
+fn symbol(operator: Operator) -> &'static str {
+    match operator {
+        Operator::Or => "or",
+        Operator::And => "and",
+        Operator::Equal => "==",
+        Operator::NotEqual => "!=",
+        Operator::Less => "<",
+        Operator::LessOrEqual => "<=",
+        Operator::Greater => ">",
+        Operator::GreaterOrEqual => ">=",
+        Operator::Has => "has",
+        Operator::BitOr => "|",
+        Operator::BitAnd => "&",
+        Operator::Add => "+",
+        Operator::Subtract => "-",
+        Operator::Multiply => "*",
+        Operator::Divide => "/",
+        Operator::Remainder => "%",
+    }
+}

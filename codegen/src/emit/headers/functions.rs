@@ -1,0 +1,151 @@
+//! Functions, their tables and their printers, as the templates lay them out.
+
+use super::{deprecation, item_comment};
+use crate::emit::c::{self, Comment};
+use crate::emit::describe;
+use crate::model::{Api, CType, Direction, Function, Member, Table, TypeDef};
+use serde::Serialize;
+
+#[derive(Serialize)]
+pub struct FunctionView {
+    comment: String,
+    /// Its return type, calling convention and name.
+    head: String,
+    params: Vec<String>,
+    deprecation: String,
+    block: String,
+    block_fields: Vec<String>,
+}
+
+pub fn view(api: &Api, function: &Function) -> FunctionView {
+    let mut comment = item_comment(&function.item);
+    describe_params(api, &function.params, &mut comment);
+    for (result, causes) in describe::results(function) {
+        comment.command(&format!("retval {}", api[result].item.c_name), &causes);
+    }
+    let block_field =
+        |param: &Member| c::declare(api, &param.c_type().pointer(true), &c::ident(&param.params_field()));
+    FunctionView {
+        comment: comment.render(0),
+        head: returning(api, function, &format!("{} {}", convention(api), function.item.c_name)),
+        params: params(api, &function.params),
+        deprecation: deprecation(api, &function.item),
+        block: function.params_c_name(api),
+        block_fields: function.params.iter().map(block_field).collect(),
+    }
+}
+
+pub fn params(api: &Api, params: &[Member]) -> Vec<String> {
+    if params.is_empty() {
+        return vec!["void".to_owned()];
+    }
+    params.iter().map(|param| c::declare(api, &param.c_type(), &c::ident(&param.name))).collect()
+}
+
+pub fn describe_params(api: &Api, params: &[Member], comment: &mut Comment) {
+    comment.end_paragraph();
+    for param in params {
+        let direction = match param.dir {
+            Direction::In => "in",
+            Direction::Out => "out",
+            Direction::Inout => "in,out",
+        };
+        let text = describe::member(api, param);
+        if !text.is_empty() || param.dir != Direction::In {
+            comment.command(&format!("param[{direction}] {}", c::ident(&param.name)), &text);
+        }
+    }
+}
+
+fn convention(api: &Api) -> String {
+    format!("{}_APICALL", api.prefix.to_uppercase())
+}
+
+fn returning(api: &Api, function: &Function, declarator: &str) -> String {
+    c::declare(api, &function.return_type(api).map_or(CType::Void, |ty| ty.c_type()), declarator)
+}
+
+#[derive(Serialize)]
+pub struct Tables<'a> {
+    result: &'a str,
+    version: String,
+    pointers: Vec<String>,
+    tables: Vec<TableView<'a>>,
+    whole: String,
+}
+
+#[derive(Serialize)]
+struct TableView<'a> {
+    member: &'a str,
+    name: String,
+    slots: Vec<String>,
+    getter: String,
+    getter_pointer: String,
+}
+
+pub fn tables(api: &Api) -> Tables<'_> {
+    let pointer = |function: &Function| {
+        let params = params(api, &function.params).join(",\n    ");
+        returning(
+            api,
+            function,
+            &format!("({} *{})(\n    {params})", convention(api), function.pointer_c_name(api)),
+        )
+    };
+    Tables {
+        result: &api[api.results.enumeration].item.c_name,
+        version: c::declare(api, &api.version_type().c_type(), ""),
+        pointers: api.functions.iter().map(pointer).collect(),
+        tables: api.tables.iter().map(|table| table_view(api, table)).collect(),
+        whole: api.whole_table_c_name(),
+    }
+}
+
+fn table_view<'a>(api: &Api, table: &'a Table) -> TableView<'a> {
+    TableView {
+        member: &table.name,
+        name: table.c_name(api),
+        slots: table
+            .slots
+            .iter()
+            .map(|&id| format!("{} {}", api[id].pointer_c_name(api), api[id].slot_name()))
+            .collect(),
+        getter: table.getter_c_name(api),
+        getter_pointer: table.getter_pointer_c_name(api),
+    }
+}
+
+#[derive(Serialize)]
+pub struct Printers<'a> {
+    result: &'a str,
+    too_small: &'a str,
+    /// Each printer's name, and the parameters that say what it prints.
+    printers: Vec<(String, String)>,
+}
+
+pub fn printers(api: &Api) -> Printers<'_> {
+    let of_type = |definition: &TypeDef| {
+        let name = &definition.item.c_name;
+        let subject = match definition.as_enum() {
+            Some(each) => {
+                format!("enum {} value", each.flags.as_ref().map_or(name, |flags| &flags.bits_c_name))
+            }
+            None => format!("const struct {name} params"),
+        };
+        Some((definition.printer_c_name(api)?, subject))
+    };
+    let of_function = |function: &Function| {
+        (function.printer_c_name(api), format!("const struct {} *params", function.params_c_name(api)))
+    };
+    let of_any = format!("enum {} function, const void *params", api[api.function_enum].item.c_name);
+    let printers = api.types.iter().filter_map(of_type).chain(api.functions.iter().map(of_function));
+    Printers {
+        result: &api[api.results.enumeration].item.c_name,
+        too_small: &api[api.results.invalid_size].item.c_name,
+        printers: printers.chain([(api.params_printer_c_name(), of_any)]).collect(),
+    }
+}
+
+pub fn names(api: &Api) -> Vec<&str> {
+    api.functions.iter().map(|function| function.item.c_name.as_str()).collect()
+}

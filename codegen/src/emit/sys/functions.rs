@@ -1,0 +1,137 @@
+//! Functions: their declarations, pointers, parameter blocks and tables.
+
+use super::item_doc;
+use crate::emit::rust::{self, c_type, ident};
+use crate::model::{Api, Function, Member, Table, TopicId};
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+
+pub fn of_topic(api: &Api, topic: TopicId) -> TokenStream {
+    let functions: Vec<_> = api.functions_of(topic).collect();
+    if functions.is_empty() {
+        return TokenStream::new();
+    }
+    let declarations = functions.iter().map(|function| declaration(api, function));
+    let pointers = functions.iter().map(|function| pointer(api, function));
+    let blocks = functions.iter().map(|function| params_block(api, function));
+    quote! {
+        unsafe extern "C" { #(#declarations)* }
+        #(#pointers)*
+        #(#blocks)*
+    }
+}
+
+pub fn params(api: &Api, params: &[Member]) -> TokenStream {
+    let params = params.iter().map(|param| {
+        let (name, ty) = (ident(&param.name), c_type(api, &param.c_type()));
+        quote!(#name: #ty)
+    });
+    quote!(#(#params),*)
+}
+
+fn returns(api: &Api, function: &Function) -> Option<TokenStream> {
+    function.return_type(api).map(|ty| c_type(api, &ty.c_type())).map(|ty| quote!(-> #ty))
+}
+
+fn declaration(api: &Api, function: &Function) -> TokenStream {
+    let (doc, name) = (item_doc(&function.item), ident(&function.item.c_name));
+    let (params, returns) = (params(api, &function.params), returns(api, function));
+    quote!(#doc pub fn #name(#params) #returns;)
+}
+
+fn pointer(api: &Api, function: &Function) -> TokenStream {
+    let (name, returns) = (ident(&function.pointer_c_name(api)), returns(api, function));
+    let types = function.params.iter().map(|param| c_type(api, &param.c_type()));
+    quote!(pub type #name = Option<unsafe extern "C" fn(#(#types),*) #returns>;)
+}
+
+fn params_block(api: &Api, function: &Function) -> TokenStream {
+    let name = ident(&function.params_c_name(api));
+    let fields = function.params.iter().map(|param| {
+        let (name, ty) = (ident(&param.params_field()), c_type(api, &param.c_type()));
+        quote!(pub #name: *mut #ty)
+    });
+    quote! {
+        #[repr(C)]
+        #[derive(Clone, Copy)]
+        pub struct #name { #(#fields),* }
+    }
+}
+
+pub fn tables(api: &Api) -> TokenStream {
+    let whole = ident(&api.whole_table_c_name());
+    let members = api.tables.iter().map(|table| {
+        let (name, ty) = (ident(&table.name), ident(&table.c_name(api)));
+        quote!(pub #name: #ty)
+    });
+    let tables = api.tables.iter().map(|each| table(api, each));
+    quote! {
+        #![doc = " The frozen dispatch tables, and the functions that fill them."]
+        use crate::*;
+
+        #[doc = " All of the tables. An adapter's handle begins with a pointer to its own."]
+        #[repr(C)]
+        #[derive(Clone, Copy, Default)]
+        pub struct #whole { #(#members),* }
+        #(#tables)*
+    }
+}
+
+fn table(api: &Api, table: &Table) -> TokenStream {
+    let name = ident(&table.c_name(api));
+    let slots = table.slots.iter().map(|&id| {
+        let (name, ty) = (ident(&api[id].slot_name()), ident(&api[id].pointer_c_name(api)));
+        quote!(pub #name: #ty)
+    });
+    let (getter, pointer) = (ident(&table.getter_c_name(api)), ident(&table.getter_pointer_c_name(api)));
+    let version = c_type(api, &api.version_type().c_type());
+    let result = ident(&api[api.results.enumeration].item.c_name);
+    quote! {
+        #[repr(C)]
+        #[derive(Clone, Copy, Default)]
+        pub struct #name { #(#slots),* }
+        unsafe extern "C" {
+            pub fn #getter(version: #version, pDdiTable: *mut #name) -> #result;
+        }
+        pub type #pointer = Option<unsafe extern "C" fn(#version, *mut #name) -> #result>;
+    }
+}
+
+/// The table of all functions that a caller fills by their names.
+pub fn by_name(api: &Api) -> TokenStream {
+    let names: Vec<_> = api.functions.iter().map(|function| ident(&function.item.c_name)).collect();
+    let types: Vec<_> = api.functions.iter().map(|function| ident(&function.pointer_c_name(api))).collect();
+    let symbols = api.functions.iter().map(|function| rust::c_string(&function.item.c_name));
+    let most = api.functions.iter().map(|function| function.params.len()).max().unwrap_or(0);
+    let params = (0..most).map(|index| format_ident!("P{index}"));
+    let result = ident(&api[api.results.enumeration].item.c_name);
+    let unsupported = rust::enumerator(api, api.results.unsupported);
+    quote! {
+        #![doc = " The functions of a library that is opened at run time."]
+        #![allow(dead_code, unused_unsafe, unused_variables)]
+        use crate::lookup::{Callable, find};
+        use crate::*;
+        use core::ffi::{CStr, c_void};
+
+        pub(crate) const UNSUPPORTED: #result = #unsupported;
+        nullable!(#(#params)*);
+
+        #[doc = " Every function of the API. One that the library lacks answers that it is unsupported."]
+        #[derive(Clone, Copy)]
+        pub struct Functions { #(pub #names: Callable<#types>),* }
+
+        impl Functions {
+            #[doc = " Asks `look_up` for each function by its name."]
+            #[doc = ""]
+            #[doc = " # Safety"]
+            #[doc = " `look_up` gives null, or the address of this API's function of that name."]
+            pub unsafe fn load(mut look_up: impl FnMut(&CStr) -> *const c_void) -> Self {
+                unsafe { Self::load_with(&mut look_up) }
+            }
+
+            unsafe fn load_with(look_up: &mut dyn FnMut(&CStr) -> *const c_void) -> Self {
+                unsafe { Self { #(#names: find::<#types>(look_up, #symbols)),* } }
+            }
+        }
+    }
+}
