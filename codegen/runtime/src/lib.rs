@@ -7,6 +7,7 @@ pub mod fault;
 pub mod handshake;
 pub mod input;
 pub mod last_error;
+pub mod loader;
 pub mod object;
 pub mod output;
 pub mod reply;

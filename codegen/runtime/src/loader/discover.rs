@@ -1,0 +1,67 @@
+//! Finding adapter libraries by their file names.
+
+use super::{Adapter, Description, Library};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+/// The name in `<prefix><name>.so`, which may be followed by a version.
+pub fn adapter_name<'a>(path: &'a Path, prefix: &str) -> Option<&'a str> {
+    let (name, version) = path.file_name()?.to_str()?.strip_prefix(prefix)?.split_once(".so")?;
+    let is_version = version.bytes().all(|byte| byte == b'.' || byte.is_ascii_digit());
+    (is_version && !name.is_empty()).then_some(name)
+}
+
+/// The libraries whose names start with `prefix`: for each adapter's name, one from each folder that has it,
+/// in the order of `folders`. Within a folder `.so.0` is preferred, then the shortest name.
+pub fn scan(folders: &[impl AsRef<Path>], prefix: &str) -> BTreeMap<String, Vec<PathBuf>> {
+    let mut found = BTreeMap::<String, Vec<PathBuf>>::new();
+    for folder in folders {
+        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut libraries: Vec<_> = entries.filter(|path| adapter_name(path, prefix).is_some()).collect();
+        libraries.sort_by_cached_key(|path| (path.extension().is_none_or(|last| last != "0"), path.clone()));
+        for path in libraries {
+            let paths = found.entry(adapter_name(&path, prefix).unwrap_or_default().to_owned()).or_default();
+            if !paths.iter().any(|earlier| earlier.parent() == path.parent()) {
+                paths.push(path);
+            }
+        }
+    }
+    found
+}
+
+/// Loads the first usable library of each name that [`scan`] finds, and tells `skip` of each that is not.
+///
+/// # Safety
+/// Libraries of these names must be adapters of this API, or export none of its names.
+pub unsafe fn load_all(
+    api: &'static Description,
+    folders: &[impl AsRef<Path>],
+    prefix: &str,
+    mut skip: impl FnMut(&Path, &str),
+) -> Vec<Adapter> {
+    let mut load = |name: &str, path: &Path| {
+        // SAFETY: the caller's promise.
+        let loaded =
+            unsafe { Library::open(path, false).and_then(|library| Adapter::new(api, name, library, None)) };
+        loaded.inspect_err(|reason| skip(path, reason)).ok()
+    };
+    scan(folders, prefix)
+        .iter()
+        .filter_map(|(name, paths)| paths.iter().find_map(|path| load(name, path)))
+        .collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_shared_libraries_with_the_prefix_have_a_name() {
+        let name = |file| adapter_name(Path::new(file), "libx_");
+        assert_eq!(["/a/libx_gpu_v2.so", "libx_gpu_v2.so.0.12.0"].map(name), [Some("gpu_v2"); 2]);
+        assert_eq!(
+            ["libx_gpu.a", "libx_gpu.so.0.bak", "libx_.so", "liby_gpu.so", "libx_gpu.so-gdb.py"].map(name),
+            [None; 5]
+        );
+    }
+}
