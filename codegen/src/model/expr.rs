@@ -1,6 +1,6 @@
 //! The typed form of the rule language, in which lengths and extents are written too.
 
-use super::{ConstantId, EnumeratorId, Type};
+use super::{Api, ConstantId, EnumeratorId, Member, Type};
 
 #[derive(Debug, Clone)]
 pub struct Expr {
@@ -68,5 +68,28 @@ impl Expr {
     /// The member that it names, if it is no more than that.
     pub fn as_member(&self) -> Option<&str> {
         if let ExprKind::Member(name) = &self.kind { Some(name) } else { None }
+    }
+
+    /// The parameter or field that it ends in, where `members` are those that it may name.
+    pub fn named_member<'a>(&self, api: &'a Api, members: &'a [Member]) -> Option<&'a Member> {
+        let (members, name) = match &self.kind {
+            ExprKind::Member(name) => (members, name),
+            ExprKind::Field(owner, name) => (owner.fields(api), name),
+            _ => return None,
+        };
+        members.iter().find(|member| member.name == *name)
+    }
+
+    /// The fields of the struct or union that it is, or points to.
+    pub fn fields<'a>(&self, api: &'a Api) -> &'a [Member] {
+        let record = match &self.ty {
+            ExprType::Indirect(ty) => api.named(ty),
+            ExprType::Value(ty) => match api.unaliased(ty) {
+                Type::Pointer { to, .. } => api.named(to),
+                ty => api.named(ty),
+            },
+            _ => None,
+        };
+        record.map_or(&[], |id| api[id].fields())
     }
 }

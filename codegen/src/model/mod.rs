@@ -2,14 +2,19 @@
 
 mod expr;
 mod function;
+mod layout;
 mod member;
 pub mod names;
+mod order;
+mod resolve;
 mod types;
 
 pub use crate::read::syntax::{Direction, Implementer, Ownership, Role};
 pub use expr::*;
 pub use function::*;
+pub use layout::*;
 pub use member::*;
+pub use resolve::resolve;
 pub use types::*;
 
 use crate::source::Span;
@@ -197,6 +202,24 @@ impl Api {
         match self.unaliased(ty) {
             Type::Named(id) => Some(&self[*id]),
             _ => None,
+        }
+    }
+
+    /// The id of the definition that `ty` names, through any alias.
+    pub fn named(&self, ty: &Type) -> Option<TypeId> {
+        if let Type::Named(id) = self.unaliased(ty) { Some(*id) } else { None }
+    }
+
+    pub fn is_integer(&self, ty: &Type) -> bool {
+        matches!(self.unaliased(ty), Type::Primitive(primitive) if primitive.is_integer())
+    }
+
+    /// Whether a value of `ty` can be null: a pointer, a handle or a callback.
+    pub fn is_pointer(&self, ty: &Type) -> bool {
+        match self.unaliased(ty) {
+            Type::String | Type::Address { .. } | Type::Opaque { .. } | Type::Pointer { .. } => true,
+            Type::Named(id) => matches!(self[*id].kind, TypeKind::Handle(_) | TypeKind::Callback(_)),
+            _ => false,
         }
     }
 

@@ -1,0 +1,67 @@
+//! Syntax to the model: every name looked up, every number given out, every expression typed.
+
+mod declare;
+mod enums;
+mod functions;
+mod header;
+mod member_keys;
+mod members;
+mod numbering;
+mod records;
+mod report;
+mod rule;
+mod scope;
+mod tables;
+mod type_text;
+
+use super::{Api, Member, TypeId};
+use crate::diagnostic::Diagnostics;
+use crate::read::syntax;
+use report::Report;
+use scope::Scope;
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+/// Resolves `spec`, and adds every fault in it to `diagnostics`.
+///
+/// A model comes back even from a faulty spec, less the parts at fault, so that later checks can
+/// report in the same run. Only one that resolved without an error may be given to an emitter.
+/// There is none if the result codes cannot be told.
+pub fn resolve(spec: &syntax::Spec, diagnostics: &mut Diagnostics) -> Option<Api> {
+    let mut report = Report::new(spec.lenient);
+    let api = header::empty_api(&spec.api, &mut report);
+    let private_range = header::private_range(&spec.api, &mut report);
+    let scope = Scope::new(&api.prefix);
+    let mut resolver = Resolver { spec, api, scope, report, private_range, union_holders: HashMap::new() };
+
+    let declared = resolver.declare();
+    let mut functions = resolver.declare_functions(&declared);
+    let tags = resolver.define_enums(&declared, &mut functions);
+    let has_results = resolver.define_results();
+    resolver.define_types(&declared, &tags);
+    resolver.refuse_impossible_types();
+    resolver.complete_types(&declared);
+    resolver.define_functions(&declared, functions);
+    resolver.complete_unions(&declared);
+    resolver.fill_tables();
+
+    resolver.report.hand_over(diagnostics);
+    has_results.then_some(resolver.api)
+}
+
+/// The model while it is being built.
+struct Resolver<'s> {
+    spec: &'s syntax::Spec,
+    api: Api,
+    scope: Scope,
+    report: Report,
+    private_range: RangeInclusive<u32>,
+    /// For each tagged union, the places that hold one.
+    union_holders: HashMap<TypeId, Vec<UnionHolder>>,
+}
+
+/// What a union's members may name: the enum of its tag, and the members beside it.
+struct UnionHolder {
+    tag_enum: TypeId,
+    members: Vec<Member>,
+}
