@@ -73,9 +73,9 @@ impl Generator {
     }
 
     fn analyse(&self, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<(Api, Option<File>)> {
-        let _spec = read::spec(&self.spec, sources, diagnostics)?;
-        diagnostics.error("unsupported", crate::source::Span::NOWHERE, "specs cannot be resolved yet");
-        None
+        let spec = read::spec(&self.spec, sources, diagnostics)?;
+        let api = crate::model::resolve(&spec, diagnostics)?;
+        Some((api, None))
     }
 }
 

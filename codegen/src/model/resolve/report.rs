@@ -87,11 +87,10 @@ impl Report {
     /// The place of `range` within `text`. It is the whole text where the file spells it another
     /// way: folded, with escapes, or in another dialect.
     pub fn span_within(&self, text: &Text, range: std::ops::Range<usize>) -> Span {
-        let quote = match text.span.range().len().checked_sub(text.len()) {
-            Some(quotes @ (0 | 2)) if !self.lenient && text.is_ascii() => quotes / 2,
-            _ => return text.span,
-        };
-        let at = |offset: usize| text.span.start + (quote + offset) as u32;
+        if self.lenient || text.span.range().len() != text.len() {
+            return text.span;
+        }
+        let at = |offset: usize| text.span.start + offset as u32;
         Span { start: at(range.start), end: at(range.end), ..text.span }
     }
 
