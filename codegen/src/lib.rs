@@ -6,6 +6,8 @@
 pub mod check;
 pub mod diagnostic;
 pub mod emit;
+pub mod import;
+pub mod lock;
 pub mod model;
 pub mod read;
 pub mod source;
@@ -13,6 +15,7 @@ pub mod source;
 mod error;
 mod output;
 mod pipeline;
+mod yaml_text;
 
 pub use diagnostic::Report;
 pub use error::Error;

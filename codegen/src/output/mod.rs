@@ -1,5 +1,6 @@
 //! Rendered files to disk. All that can be foreseen to fail does so before the first file changes.
 
+pub mod fresh;
 mod stage;
 
 use crate::Error;

@@ -7,6 +7,7 @@ pub mod native;
 mod record;
 mod schema;
 pub mod syntax;
+pub mod upstream;
 pub mod yaml;
 
 use crate::diagnostic::Diagnostics;
@@ -15,5 +16,8 @@ use std::path::Path;
 
 /// The spec in `folder`, in whichever dialect it is written.
 pub fn spec(folder: &Path, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<syntax::Spec> {
+    if upstream::is_spec(folder) {
+        return upstream::read(folder, upstream::Prose::Keep, sources, diagnostics);
+    }
     native::read(folder, sources, diagnostics)
 }

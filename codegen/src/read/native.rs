@@ -42,7 +42,6 @@ pub fn read(folder: &Path, sources: &mut Sources, diagnostics: &mut Diagnostics)
     Some(Spec { api: api?, topics, ..Spec::default() })
 }
 
-/// Each file with its name, sorted by name.
 fn load(folder: &Path, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<Vec<(Text, FileId)>> {
     if !["api.yml", "api.yaml"].iter().any(|name| folder.join(name).exists()) {
         let message = format!("`{}` has neither `api.yml` nor `config.ini`", folder.display());
@@ -51,6 +50,15 @@ fn load(folder: &Path, sources: &mut Sources, diagnostics: &mut Diagnostics) -> 
             .help("name the folder that holds one of them");
         return None;
     }
+    load_folder(folder, sources, diagnostics)
+}
+
+/// Each YAML file below `folder` with its name, sorted by name.
+pub(super) fn load_folder(
+    folder: &Path,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Vec<(Text, FileId)>> {
     let mut loaded: Vec<(Text, FileId)> = Vec::new();
     let mut bytes = 0;
     for (name, path) in list(folder, diagnostics) {

@@ -2,6 +2,7 @@
 
 mod check;
 mod generate;
+mod import;
 mod shared;
 
 use clap::Parser;
@@ -15,11 +16,14 @@ enum Command {
     Check(check::Args),
     /// Write everything that follows from a spec.
     Generate(generate::Args),
+    /// Convert a spec from upstream's dialect to ours.
+    Import(import::Args),
 }
 
 fn main() -> ExitCode {
     match Command::parse() {
         Command::Check(args) => check::run(&args),
         Command::Generate(args) => generate::run(&args),
+        Command::Import(args) => import::run(&args),
     }
 }

@@ -1,0 +1,52 @@
+//! A spec in upstream's dialect, written out in ours.
+
+use crate::diagnostic::{Diagnostics, Report};
+use crate::emit::File;
+use crate::lock::Lock;
+use crate::read::syntax::Spec;
+use crate::read::upstream::{self, Prose};
+use crate::source::Sources;
+use crate::yaml_text::{self, Style};
+use crate::{Error, lock, output};
+use serde::Serialize;
+use std::path::Path;
+
+/// Converts the spec in `folder`, and gives its warnings. `out` must be missing or empty, since an
+/// imported spec is then edited by hand.
+pub fn import(folder: &Path, out: &Path, prose: Prose) -> Result<Report, Error> {
+    let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
+    let spec = upstream::read(folder, prose, &mut sources, &mut diagnostics).filter(|_| !diagnostics.has_errors());
+    let report = Report::new(sources, diagnostics);
+    let Some(spec) = spec else { return Err(Error::Spec(report)) };
+    let lock = Lock {
+        format: lock::FORMAT,
+        function_ids: spec.assigned.function_ids.clone(),
+        tables: spec.assigned.tables.clone().into_iter().flatten().collect(),
+        ..Lock::default()
+    };
+    output::fresh::create(out, files(&spec, &lock))?;
+    Ok(report)
+}
+
+fn files(spec: &Spec, lock: &Lock) -> Vec<File> {
+    let mut files = vec![file("api", "api", &spec.api), File { path: lock::FILE_NAME.into(), text: lock.to_text() }];
+    files.extend(spec.topics.0.iter().map(|(name, topic)| file(name, "topic", topic)));
+    files
+}
+
+fn file(name: &str, schema: &str, content: &impl Serialize) -> File {
+    let up = "../".repeat(name.split('/').count());
+    let value = serde_yaml::to_value(content).expect("syntax is plain data");
+    let body = yaml_text::write(&value, &style);
+    let text = format!("# yaml-language-server: $schema={up}generated/schema/{schema}.schema.json\n{body}");
+    File { path: format!("{name}.yml").into(), text }
+}
+
+fn style(path: &[&str]) -> Style {
+    match path {
+        ["classes"] => Style::Line,
+        [_] | ["enums" | "flags" | "structs" | "unions" | "callbacks" | "functions", _] => Style::Paragraph,
+        [_, _, "values" | "fields" | "rules"] => Style::Block,
+        _ => Style::Fit,
+    }
+}

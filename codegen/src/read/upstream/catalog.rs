@@ -1,0 +1,151 @@
+//! Everything that the spec defines, by C name, and the name that our language has for it.
+
+use super::SpecFile;
+use super::declarator::Declarator;
+use super::document::{Document, Kind};
+use crate::model::Primitive;
+use crate::read::syntax::Text;
+use crate::source::Spanned;
+use std::collections::{HashMap, HashSet};
+
+/// Words that mean something in a type of our language, and the enum that the resolver derives.
+const RESERVED: [&str; 12] =
+    ["string", "bytes", "address", "opaque", "ref", "mut", "array", "list", "const", "group", "void", "function"];
+
+pub struct Entry<'a> {
+    pub document: &'a Document,
+    /// Our kind, where it differs from the document's: a handle may be an alias.
+    pub kind: Kind,
+    pub namespace: &'a str,
+    pub name: String,
+    /// Set when the C name cannot be derived from [`Self::name`].
+    pub c_name: Option<Text>,
+}
+
+#[derive(Default)]
+pub struct Catalog<'a> {
+    pub types: HashMap<&'a str, Entry<'a>>,
+    /// Each enumerator's C name, with its enum's C name and its own short name.
+    pub enumerators: HashMap<String, (&'a str, &'a str)>,
+    /// Each macro's namespace and body.
+    pub macros: HashMap<&'a str, (&'a str, &'a str)>,
+    /// The structs that others start with.
+    pub bases: HashSet<&'a str>,
+}
+
+impl<'a> Catalog<'a> {
+    pub fn new(files: &'a [SpecFile]) -> Self {
+        let mut catalog = Self::default();
+        let mut taken = HashSet::new();
+        for file in files {
+            for document in &file.documents {
+                catalog.add(&file.namespace, document, &mut taken);
+            }
+        }
+        catalog
+    }
+
+    fn add(&mut self, namespace: &'a str, document: &'a Document, taken: &mut HashSet<(&'a str, String)>) {
+        let c_name = document.name.as_str();
+        self.bases.extend(document.base.as_ref().map(|base| base.as_str()));
+        for value in &document.enumerators {
+            self.enumerators.insert(enumerator_c_name(c_name, &value.name), (c_name, &value.name));
+        }
+        if let (Kind::Macro, Some(body)) = (document.kind, &document.value) {
+            self.macros.insert(c_name, (namespace, body));
+        }
+        if !document.kind.is_type() || document.extend || self.types.contains_key(c_name) {
+            return;
+        }
+        // Upstream's templates know a native handle, which is an integer, by its name.
+        let is_alias = document.value.is_some() || c_name.ends_with("native_handle_t");
+        let kind = if document.kind == Kind::Handle && is_alias { Kind::Typedef } else { document.kind };
+        let suffix = if kind == Kind::Handle { "_handle_t" } else { "_t" };
+        let bare = without_namespace(c_name, namespace).unwrap_or(c_name);
+        let mut name = bare.strip_suffix(suffix).unwrap_or(bare).to_owned();
+        if name == Primitive::Bool.name() {
+            name = "boolean".to_owned();
+        }
+        while is_reserved(&name) || !taken.insert((namespace, name.clone())) {
+            name.push_str("_type");
+        }
+        let c_name_override = (format!("{namespace}_{name}{suffix}") != c_name).then(|| document.name.clone());
+        self.types.insert(c_name, Entry { document, kind, namespace, name, c_name: c_name_override });
+    }
+
+    /// The type's name as a file of namespace `from` writes it. An unknown one is left for the resolver to report.
+    pub fn reference(&self, c_name: &str, from: &str) -> String {
+        match self.types.get(c_name) {
+            Some(entry) => qualified(entry.namespace, &entry.name, from),
+            None => c_name.to_owned(),
+        }
+    }
+
+    pub fn reference_at(&self, c_name: &Text, from: &str) -> Text {
+        Spanned::new(self.reference(c_name, from), c_name.span)
+    }
+
+    /// What a type's name stands for, through aliases.
+    pub fn definition(&self, c_name: &str) -> Option<&Entry<'a>> {
+        let chain = std::iter::successors(self.types.get(c_name), |entry| {
+            self.types.get(entry.document.value.as_ref()?.as_str())
+        });
+        // A cycle of aliases is the resolver's to report.
+        chain.take(16).last()
+    }
+
+    pub fn kind_of(&self, c_name: &str) -> Option<Kind> {
+        self.definition(c_name).map(|entry| entry.kind)
+    }
+
+    pub fn is_nullable(&self, ty: &Declarator) -> bool {
+        ty.is_pointer() || ty.is_value() && matches!(self.kind_of(&ty.base), Some(Kind::Handle | Kind::Callback))
+    }
+
+    /// The type in our language. `void *` becomes `untyped`, which is `address` or `opaque`.
+    pub fn spell(&self, ty: &Declarator, untyped: &str, from: &str) -> String {
+        let (mut text, outer) = match (ty.base.as_str(), ty.pointers.as_slice()) {
+            ("void", [true, outer @ ..]) => (format!("const {untyped}"), outer),
+            ("void", [false, outer @ ..]) => (untyped.to_owned(), outer),
+            ("char", [true, outer @ ..]) => ("string".to_owned(), outer),
+            (base, all) => (ty.primitive().map_or_else(|| self.reference(base, from), |it| it.name().into()), all),
+        };
+        for &is_const in outer {
+            text = format!("{} {text}", if is_const { "ref" } else { "mut" });
+        }
+        for length in ty.dimensions.iter().rev() {
+            let constant = self.macros.get(length.as_str()).and_then(|(namespace, _)| {
+                Some(qualified(namespace, without_namespace(length, namespace)?, from))
+            });
+            text = match constant.as_ref().unwrap_or(length).as_str() {
+                "" if text == "char" => "string".to_owned(),
+                "" => format!("list {text}"),
+                length => format!("array {length} {text}"),
+            };
+        }
+        text
+    }
+}
+
+fn is_reserved(name: &str) -> bool {
+    RESERVED.contains(&name) || Primitive::all().any(|primitive| primitive.name() == name)
+}
+
+fn qualified(namespace: &str, name: &str, from: &str) -> String {
+    if namespace == from { name.to_owned() } else { format!("{namespace}.{name}") }
+}
+
+/// `ur_foo_t` gives `foo_t`, and `UR_FOO` gives `FOO`.
+pub fn without_namespace<'a>(c_name: &'a str, namespace: &str) -> Option<&'a str> {
+    let (start, rest) = c_name.split_at_checked(namespace.len())?;
+    rest.strip_prefix('_').filter(|_| start.eq_ignore_ascii_case(namespace))
+}
+
+pub fn is_flags(c_name: &str) -> bool {
+    c_name.ends_with("_flags_t")
+}
+
+pub fn enumerator_c_name(enum_c_name: &str, name: &str) -> String {
+    let stem = enum_c_name.strip_suffix(if is_flags(enum_c_name) { "s_t" } else { "_t" });
+    format!("{}_{name}", stem.unwrap_or(enum_c_name).to_uppercase())
+}

@@ -1,0 +1,88 @@
+//! The ids of upstream's function registry, and the order in which its generator lays tables out.
+
+use super::catalog::Catalog;
+use super::document::{Document, Kind};
+use super::{SpecFile, enumeration};
+use crate::diagnostic::Diagnostics;
+use crate::model::Version;
+use crate::read::syntax::Assigned;
+use indexmap::IndexMap;
+use std::collections::HashMap;
+
+const DEFAULT_VERSION: Version = Version { major: 1, minor: 0 };
+const DEFAULT_FILE_ORDINAL: i64 = 1000;
+const DEFAULT_FUNCTION_ORDINAL: i64 = 100;
+
+/// Takes the enums of function ids out of the files, since our resolver derives them.
+pub fn take_registries(files: &mut [SpecFile]) -> Vec<(String, Document)> {
+    let mut registries = Vec::new();
+    for file in files {
+        let name = format!("{}_function_t", file.namespace.value);
+        let taken = file.documents.extract_if(.., |it| it.kind == Kind::Enum && *it.name == name);
+        registries.extend(taken.map(|registry| (file.namespace.value.clone(), registry)));
+    }
+    registries
+}
+
+pub fn assigned(files: &[SpecFile], registries: &[(String, Document)], catalog: &Catalog, diagnostics: &mut Diagnostics) -> Assigned {
+    // Upstream has changed its mind about where underscores go, so names are compared without them.
+    let squashed = |name: &str| name.replace('_', "").to_ascii_lowercase();
+    let functions = files.iter().flat_map(|file| &file.documents).filter(|it| it.kind == Kind::Function);
+    let functions: HashMap<_, _> = functions.map(|function| (squashed(&function.name), &function.name)).collect();
+    let mut assigned = Assigned { tables: Some(tables(files)), ..Assigned::default() };
+    for (namespace, registry) in registries {
+        for (item, id) in enumeration::values(registry, catalog, diagnostics) {
+            let Ok(id) = u32::try_from(id) else {
+                diagnostics.error("bad-value", item.name.span, format!("{id} is out of range for a function's id"));
+                continue;
+            };
+            match functions.get(&squashed(&format!("{namespace}{}", *item.name))) {
+                Some(function) => _ = assigned.function_ids.insert(function.value.clone(), id),
+                None => _ = assigned.retired_ids.insert(id),
+            }
+        }
+    }
+    assigned
+}
+
+fn version(document: &Document) -> Version {
+    document.version.as_ref().map_or(DEFAULT_VERSION, |version| version.value)
+}
+
+fn file_order(file: &SpecFile) -> (i64, Version) {
+    let header = file.documents.iter().find(|document| document.kind == Kind::Header);
+    (header.and_then(|it| it.ordinal).unwrap_or(DEFAULT_FILE_ORDINAL), header.map_or(DEFAULT_VERSION, version))
+}
+
+#[derive(Default)]
+struct Class<'a> {
+    /// That of the file with its `class` document, if it has one.
+    order: (i64, Version),
+    functions: Vec<(&'a SpecFile, &'a Document)>,
+}
+
+/// A class has one table for its experimental functions and one for the others.
+fn tables(files: &[SpecFile]) -> Vec<(String, Vec<String>)> {
+    let mut classes = IndexMap::<_, Class>::new();
+    for file in files {
+        for document in file.documents.iter().filter(|it| it.class.is_some() || it.kind == Kind::Function) {
+            let class = classes.entry((file.namespace.as_str(), document.class_in(&file.namespace))).or_default();
+            match document.kind {
+                Kind::Class => class.order = file_order(file),
+                Kind::Function if !document.loader_only => class.functions.push((file, document)),
+                _ => {}
+            }
+        }
+    }
+    classes.sort_by(|_, a, _, b| a.order.cmp(&b.order));
+    let mut tables = Vec::new();
+    for ((_, name), Class { mut functions, .. }) in classes {
+        functions.sort_by_key(|(file, it)| (version(it), it.ordinal.unwrap_or(DEFAULT_FUNCTION_ORDINAL), file_order(file)));
+        let names = functions.iter().map(|(_, function)| function.name.value.clone());
+        let (experimental, stable): (Vec<_>, Vec<_>) = names.partition(|name| name.ends_with("Exp"));
+        let name = if name.is_empty() { "Global" } else { name };
+        tables.extend([(name.to_owned(), stable), (format!("{name}Exp"), experimental)]);
+    }
+    tables.retain(|(_, slots)| !slots.is_empty());
+    tables
+}

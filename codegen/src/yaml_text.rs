@@ -1,0 +1,107 @@
+//! YAML laid out as people write it. serde_yaml has only the block style, which takes a line for each key.
+
+use serde_yaml::Value;
+use std::fmt::Write;
+
+/// How one entry of a mapping is laid out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    /// On one line, however long.
+    Line,
+    /// On one line if it fits.
+    Fit,
+    /// A line or more for each of its own entries.
+    Block,
+    /// As [`Self::Block`], with a blank line above.
+    Paragraph,
+}
+
+const WIDTH: usize = 110;
+/// Numbers from here on are ranges and masks, which read better in hexadecimal.
+const HEXADECIMAL_FROM: u64 = 0x1000;
+
+/// `style` is given the keys that lead to an entry.
+pub fn write(document: &Value, style: &dyn Fn(&[&str]) -> Style) -> String {
+    let mut text = String::new();
+    block(document, &mut Vec::new(), style, &mut text);
+    text
+}
+
+fn block<'a>(value: &'a Value, path: &mut Vec<&'a str>, style: &dyn Fn(&[&str]) -> Style, text: &mut String) {
+    let indent = "  ".repeat(path.len());
+    for item in value.as_sequence().into_iter().flatten() {
+        let _ = writeln!(text, "{indent}- {}", flow(item, false));
+    }
+    for (index, (key, value)) in value.as_mapping().into_iter().flatten().enumerate() {
+        path.push(key.as_str().unwrap_or_default());
+        let chosen = style(path);
+        let separator = if chosen == Style::Paragraph && index > 0 { "\n" } else { "" };
+        let head = format!("{indent}{}:", flow(key, false));
+        let has_entries = value.as_mapping().map(|it| it.len()).or(value.as_sequence().map(Vec::len)) > Some(0);
+        let line = (!has_entries || matches!(chosen, Style::Line | Style::Fit)).then(|| flow(value, false));
+        match line.filter(|line| !has_entries || chosen == Style::Line || head.len() + line.len() < WIDTH) {
+            Some(line) => _ = writeln!(text, "{separator}{head} {line}"),
+            None => {
+                let _ = writeln!(text, "{separator}{head}");
+                block(value, path, style, text);
+            }
+        }
+        path.pop();
+    }
+}
+
+fn flow(value: &Value, nested: bool) -> String {
+    match value {
+        Value::String(text) if is_plain(text, nested) => text.clone(),
+        Value::String(text) => quoted(text),
+        Value::Number(number) => match number.as_u64() {
+            Some(number @ HEXADECIMAL_FROM..) => format!("{number:#x}"),
+            _ => number.to_string(),
+        },
+        Value::Bool(value) => value.to_string(),
+        Value::Sequence(items) => format!("[{}]", items.iter().map(|it| flow(it, true)).collect::<Vec<_>>().join(", ")),
+        Value::Mapping(entries) if entries.is_empty() => "{}".to_owned(),
+        Value::Mapping(entries) => {
+            let entries = entries.iter().map(|(key, value)| format!("{}: {}", flow(key, true), flow(value, true)));
+            format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
+        }
+        Value::Null | Value::Tagged(_) => "null".to_owned(),
+    }
+}
+
+/// Whether every YAML reader takes `text` without quotes as that same text, or as the whole number that it is.
+fn is_plain(text: &str, nested: bool) -> bool {
+    let is_number = !text.contains('_') && crate::read::decode::integer(text).is_some();
+    let is_word = ["null", "true", "false", "yes", "no", "on", "off"].iter().any(|word| text.eq_ignore_ascii_case(word));
+    let is_safe = |c: char| c.is_ascii_alphanumeric() || " _.()*/%+-&|=!<>'`;".contains(c) || !nested && ",[]".contains(c);
+    let starts_well = text.starts_with(|c: char| c.is_ascii_alphabetic() || "_(".contains(c));
+    is_number || starts_well && !is_word && !text.ends_with(' ') && text.chars().all(is_safe)
+}
+
+fn quoted(text: &str) -> String {
+    let escaped = text.chars().map(|c| match c {
+        '"' | '\\' | '\n' => c.escape_default().to_string(),
+        _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') => {
+            format!("\\u{:04x}", u32::from(c))
+        }
+        _ => c.to_string(),
+    });
+    format!("\"{}\"", escaped.collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use proptest::prelude::*;
+
+    proptest! {
+        #[test]
+        fn text_is_read_back_unchanged(text in r"[a-z]?(null|true|1\.10|[ ,:#\[\]{}'\x22\\\n-]|\PC|\p{Cc}){0,6}") {
+            prop_assume!(crate::read::decode::integer(&text).is_none());
+            let document = serde_yaml::to_value(indexmap::indexmap! { &text => [&text] }).unwrap();
+            for style in [Style::Line, Style::Block] {
+                prop_assert_eq!(&serde_yaml::from_str::<Value>(&write(&document, &|_| style)).unwrap(), &document);
+            }
+        }
+    }
+}
