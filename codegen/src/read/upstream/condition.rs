@@ -181,9 +181,8 @@ impl Scope<'_> {
                 }
                 atom(format!("{}[{}]", self.value(array)?.0, self.value(index)?.0))
             }
-            // Our language reads a count through its pointer.
             CExpr::Unary("*", count) if self.type_of(count).is_some_and(|ty| ty.primitive().is_some()) => {
-                self.value(count)
+                atom(format!("{}[0]", self.value(count)?.0))
             }
             CExpr::Binary(left, operator, right) => match *operator {
                 "|" => self.binary(left, operator, right, Binding::BitOr),

@@ -94,11 +94,15 @@ impl Lowering<'_> {
                 Some(Spanned::new(short.to_owned(), c_name.span))
             }
             _ => {
-                let message = format!("there is no result `{}`", **c_name);
-                let warning = self.diagnostics.warning("unknown-result", c_name.span, message);
-                match c_name.split_once(char::is_whitespace) {
-                    Some((result, _)) => warning.help(format!("is a colon missing after `{result}`?")),
-                    None => warning.suggest(c_name, results.map(|(name, _)| name)),
+                match c_name.split_once([' ', ':']) {
+                    Some((result, _)) => self
+                        .diagnostics
+                        .warning("missing-colon", c_name.span, format!("the conditions of `{result}` run into its name"))
+                        .help("put a colon after the result, and each condition in a list below it"),
+                    None => self
+                        .diagnostics
+                        .warning("unknown-result", c_name.span, format!("there is no result `{}`", **c_name))
+                        .suggest(c_name, results.map(|(name, _)| name)),
                 };
                 None
             }
