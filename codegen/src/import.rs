@@ -15,7 +15,8 @@ use std::path::Path;
 /// imported spec is then edited by hand.
 pub fn import(folder: &Path, out: &Path, prose: Prose) -> Result<Report, Error> {
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-    let spec = upstream::read(folder, prose, &mut sources, &mut diagnostics).filter(|_| !diagnostics.has_errors());
+    let spec =
+        upstream::read(folder, prose, &mut sources, &mut diagnostics).filter(|_| !diagnostics.has_errors());
     let report = Report::new(sources, diagnostics);
     let Some(spec) = spec else { return Err(Error::Spec(report)) };
     let lock = Lock {
@@ -29,7 +30,8 @@ pub fn import(folder: &Path, out: &Path, prose: Prose) -> Result<Report, Error> 
 }
 
 fn files(spec: &Spec, lock: &Lock) -> Vec<File> {
-    let mut files = vec![file("api", "api", &spec.api), File { path: lock::FILE_NAME.into(), text: lock.to_text() }];
+    let mut files =
+        vec![file("api", "api", &spec.api), File { path: lock::FILE_NAME.into(), text: lock.to_text() }];
     files.extend(spec.topics.0.iter().map(|(name, topic)| file(name, "topic", topic)));
     files
 }
@@ -44,9 +46,12 @@ fn file(name: &str, schema: &str, content: &impl Serialize) -> File {
 
 fn style(path: &[&str]) -> Style {
     match path {
-        ["classes"] => Style::Line,
+        ["format" | "name" | "doc" | "prefix" | "version" | "version_enum" | "classes" | "namespace"] => {
+            Style::Line
+        }
         [_] | ["enums" | "flags" | "structs" | "unions" | "callbacks" | "functions", _] => Style::Paragraph,
         [_, _, "values" | "fields" | "rules"] => Style::Block,
+        [_, _, "fields" | "params", _] => Style::Line,
         _ => Style::Fit,
     }
 }

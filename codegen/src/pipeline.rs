@@ -73,7 +73,11 @@ impl Generator {
     }
 
     fn analyse(&self, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<(Api, Option<File>)> {
-        let spec = read::spec(&self.spec, sources, diagnostics)?;
+        let mut spec = read::spec(&self.spec, sources, diagnostics)?;
+        let lock = self.spec.join(crate::lock::FILE_NAME);
+        if lock.exists() {
+            spec.assigned = crate::lock::Lock::read(&lock, sources, diagnostics)?.0.assigned();
+        }
         let api = crate::model::resolve(&spec, diagnostics)?;
         Some((api, None))
     }

@@ -37,7 +37,8 @@ fn block<'a>(value: &'a Value, path: &mut Vec<&'a str>, style: &dyn Fn(&[&str]) 
         let chosen = style(path);
         let separator = if chosen == Style::Paragraph && index > 0 { "\n" } else { "" };
         let head = format!("{indent}{}:", flow(key, false));
-        let has_entries = value.as_mapping().map(|it| it.len()).or(value.as_sequence().map(Vec::len)) > Some(0);
+        let has_entries =
+            value.as_mapping().map(|it| it.len()).or(value.as_sequence().map(Vec::len)) > Some(0);
         let line = (!has_entries || matches!(chosen, Style::Line | Style::Fit)).then(|| flow(value, false));
         match line.filter(|line| !has_entries || chosen == Style::Line || head.len() + line.len() < WIDTH) {
             Some(line) => _ = writeln!(text, "{separator}{head} {line}"),
@@ -59,10 +60,13 @@ fn flow(value: &Value, nested: bool) -> String {
             _ => number.to_string(),
         },
         Value::Bool(value) => value.to_string(),
-        Value::Sequence(items) => format!("[{}]", items.iter().map(|it| flow(it, true)).collect::<Vec<_>>().join(", ")),
+        Value::Sequence(items) => {
+            format!("[{}]", items.iter().map(|it| flow(it, true)).collect::<Vec<_>>().join(", "))
+        }
         Value::Mapping(entries) if entries.is_empty() => "{}".to_owned(),
         Value::Mapping(entries) => {
-            let entries = entries.iter().map(|(key, value)| format!("{}: {}", flow(key, true), flow(value, true)));
+            let entries =
+                entries.iter().map(|(key, value)| format!("{}: {}", flow(key, true), flow(value, true)));
             format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
         }
         Value::Null | Value::Tagged(_) => "null".to_owned(),
@@ -72,8 +76,12 @@ fn flow(value: &Value, nested: bool) -> String {
 /// Whether every YAML reader takes `text` without quotes as that same text, or as the whole number that it is.
 fn is_plain(text: &str, nested: bool) -> bool {
     let is_number = !text.contains('_') && crate::read::decode::integer(text).is_some();
-    let is_word = ["null", "true", "false", "yes", "no", "on", "off"].iter().any(|word| text.eq_ignore_ascii_case(word));
-    let is_safe = |c: char| c.is_ascii_alphanumeric() || " _.()*/%+-&|=!<>'`;".contains(c) || !nested && ",[]".contains(c);
+    let is_word = ["null", "true", "false", "yes", "no", "on", "off"]
+        .iter()
+        .any(|word| text.eq_ignore_ascii_case(word));
+    let is_safe = |c: char| {
+        c.is_ascii_alphanumeric() || " _.()*/%+-&|=!<>'`;".contains(c) || !nested && ",[]".contains(c)
+    };
     let starts_well = text.starts_with(|c: char| c.is_ascii_alphabetic() || "_(".contains(c));
     is_number || starts_well && !is_word && !text.ends_with(' ') && text.chars().all(is_safe)
 }
@@ -81,7 +89,9 @@ fn is_plain(text: &str, nested: bool) -> bool {
 fn quoted(text: &str) -> String {
     let escaped = text.chars().map(|c| match c {
         '"' | '\\' | '\n' => c.escape_default().to_string(),
-        _ if c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') => {
+        _ if c.is_control()
+            || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') =>
+        {
             format!("\\u{:04x}", u32::from(c))
         }
         _ => c.to_string(),

@@ -12,7 +12,8 @@ pub const FILE_NAME: &str = "abi.lock";
 /// The newest version of the format that this release reads, and the one that it writes.
 pub const FORMAT: u32 = 1;
 
-const HEADING: &str = "# The frozen ABI. `tenon generate` adds to it, and refuses to change it. Commit it; do not edit it.";
+const HEADING: &str =
+    "# The frozen ABI. `tenon generate` adds to it, and refuses to change it. Commit it; do not edit it.";
 
 impl Lock {
     /// The lock at `path`, and its file in `sources`. `None` after a fault has been reported.
@@ -21,7 +22,11 @@ impl Lock {
         let text = &sources[file].text;
         if let Some(at) = text.find("\n<<<<<<<") {
             diagnostics
-                .error("bad-lock", Span::new(file, at + 1..at + 8), "this merge conflict has not been resolved")
+                .error(
+                    "bad-lock",
+                    Span::new(file, at + 1..at + 8),
+                    "this merge conflict has not been resolved",
+                )
                 .help("keep the lines of both sides");
             return None;
         }
@@ -39,7 +44,8 @@ impl Lock {
             Some(_) => match serde_yaml::from_str(text) {
                 Ok(lock) => return Some((lock, file)),
                 Err(error) => {
-                    let at = error.location().map_or(0, |location| text.floor_char_boundary(location.index()));
+                    let at =
+                        error.location().map_or(0, |location| text.floor_char_boundary(location.index()));
                     diagnostics.error("bad-lock", Span::new(file, at..at), error.to_string());
                 }
             },
@@ -50,7 +56,9 @@ impl Lock {
     pub fn to_text(&self) -> String {
         let mut value = serde_yaml::to_value(self).expect("a lock is plain data");
         if let Some(sections) = value.as_mapping_mut() {
-            sections.retain(|name, section| name == "tables" || section.as_mapping().is_none_or(|it| !it.is_empty()));
+            sections.retain(|name, section| {
+                name == "tables" || section.as_mapping().is_none_or(|it| !it.is_empty())
+            });
         }
         let style = |path: &[&str]| match path {
             [_] => Style::Paragraph,
@@ -65,7 +73,13 @@ impl Lock {
         Assigned {
             function_ids: self.function_ids.clone(),
             retired_ids: self.retired_ids.keys().copied().collect(),
-            values: self.enums.values().chain(self.flags.values()).flatten().map(|(name, value)| (name.clone(), *value)).collect(),
+            values: self
+                .enums
+                .values()
+                .chain(self.flags.values())
+                .flatten()
+                .map(|(name, value)| (name.clone(), *value))
+                .collect(),
             tables: Some(self.tables.clone().into_iter().collect()),
         }
     }

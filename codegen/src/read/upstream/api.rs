@@ -12,7 +12,8 @@ use std::collections::HashSet;
 pub fn api_file(prefix: &Text, files: &[SpecFile], catalog: &Catalog) -> ApiFile {
     let at = |text: &str| Spanned::new(text.to_owned(), prefix.span);
     let versions = catalog.types.get(format!("{}_api_version_t", **prefix).as_str());
-    let values = versions.map(|entry| enumeration::values(entry.document, catalog, &mut Diagnostics::default()));
+    let values =
+        versions.map(|entry| enumeration::values(entry.document, catalog, &mut Diagnostics::default()));
     let latest = values.into_iter().flatten().map(|(_, value)| value).max().unwrap_or(1 << 16);
     let functions = files.iter().flat_map(|file| file.documents.iter().map(move |document| (file, document)));
     let classes: IndexSet<_> = functions
@@ -63,6 +64,7 @@ fn results(prefix: &Text, catalog: &Catalog) -> Results {
 pub fn universal_results(prefix: &str, catalog: &Catalog) -> HashSet<String> {
     let handles = catalog.types.values().filter(|entry| entry.kind == Kind::Handle);
     let invalid = handles.map(|handle| format!("INVALID_{}", handle.name.to_uppercase()));
-    let implicit = ["SUCCESS", "UNINITIALIZED", "INVALID_NULL_HANDLE", "INVALID_NULL_POINTER", "INVALID_ENUMERATION"];
+    let implicit =
+        ["SUCCESS", "UNINITIALIZED", "INVALID_NULL_HANDLE", "INVALID_NULL_POINTER", "INVALID_ENUMERATION"];
     invalid.filter(|name| has_error(prefix, name, catalog)).chain(implicit.map(str::to_owned)).collect()
 }

@@ -9,8 +9,10 @@ use crate::source::Spanned;
 use std::collections::{HashMap, HashSet};
 
 /// Words that mean something in a type of our language, and the enum that the resolver derives.
-const RESERVED: [&str; 12] =
-    ["string", "bytes", "address", "opaque", "ref", "mut", "array", "list", "const", "group", "void", "function"];
+const RESERVED: [&str; 12] = [
+    "string", "bytes", "address", "opaque", "ref", "mut", "array", "list", "const", "group", "void",
+    "function",
+];
 
 pub struct Entry<'a> {
     pub document: &'a Document,
@@ -69,7 +71,8 @@ impl<'a> Catalog<'a> {
         while is_reserved(&name) || !taken.insert((namespace, name.clone())) {
             name.push_str("_type");
         }
-        let c_name_override = (format!("{namespace}_{name}{suffix}") != c_name).then(|| document.name.clone());
+        let c_name_override =
+            (format!("{namespace}_{name}{suffix}") != c_name).then(|| document.name.clone());
         self.types.insert(c_name, Entry { document, kind, namespace, name, c_name: c_name_override });
     }
 
@@ -99,7 +102,8 @@ impl<'a> Catalog<'a> {
     }
 
     pub fn is_nullable(&self, ty: &Declarator) -> bool {
-        ty.is_pointer() || ty.is_value() && matches!(self.kind_of(&ty.base), Some(Kind::Handle | Kind::Callback))
+        ty.is_pointer()
+            || ty.is_value() && matches!(self.kind_of(&ty.base), Some(Kind::Handle | Kind::Callback))
     }
 
     /// The type in our language. `void *` becomes `untyped`, which is `address` or `opaque`.
@@ -108,7 +112,9 @@ impl<'a> Catalog<'a> {
             ("void", [true, outer @ ..]) => (format!("const {untyped}"), outer),
             ("void", [false, outer @ ..]) => (untyped.to_owned(), outer),
             ("char", [true, outer @ ..]) => ("string".to_owned(), outer),
-            (base, all) => (ty.primitive().map_or_else(|| self.reference(base, from), |it| it.name().into()), all),
+            (base, all) => {
+                (ty.primitive().map_or_else(|| self.reference(base, from), |it| it.name().into()), all)
+            }
         };
         for &is_const in outer {
             text = format!("{} {text}", if is_const { "ref" } else { "mut" });

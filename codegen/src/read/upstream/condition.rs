@@ -103,7 +103,9 @@ impl Scope<'_> {
             }
             CExpr::Unary("!", operand) => Ok(negated(self.truth(operand)?)),
             _ => match self.type_of(expression) {
-                Some(ty) if self.catalog.is_nullable(&ty) => self.comparison(expression, "!=", &CExpr::Name("NULL")),
+                Some(ty) if self.catalog.is_nullable(&ty) => {
+                    self.comparison(expression, "!=", &CExpr::Name("NULL"))
+                }
                 Some(ty) if is_boolean(&ty.base) => self.value(expression),
                 _ => self.comparison(expression, "!=", &CExpr::Number(0)),
             },
@@ -173,7 +175,9 @@ impl Scope<'_> {
                 None if self.catalog.macros.contains_key(name) => Err(Untranslated::Unsupported),
                 None => atom(self.member(expression)?.name.value.clone()),
             },
-            CExpr::Field(owner, _) => atom(format!("{}.{}", self.value(owner)?.0, *self.member(expression)?.name)),
+            CExpr::Field(owner, _) => {
+                atom(format!("{}.{}", self.value(owner)?.0, *self.member(expression)?.name))
+            }
             CExpr::Index(array, index) => {
                 let has_length = Annotations::parse(&self.member(array)?.description).range.is_some();
                 if !has_length && self.type_of(array).is_none_or(|ty| ty.dimensions.is_empty()) {

@@ -45,9 +45,15 @@ pub fn parse(text: &str, file: FileId, diagnostics: &mut Diagnostics) -> Vec<Sec
         match (item, values.last_mut()) {
             (Item::Section(name), _) => _ = values.entry(name).or_default(),
             (Item::Property(key, _), _) if key.is_empty() || key.starts_with([';', '#']) => {}
-            (Item::Property(key, Some(value)), Some((_, section))) => _ = section.insert(key.to_lowercase(), value),
+            (Item::Property(key, Some(value)), Some((_, section))) => {
+                _ = section.insert(key.to_lowercase(), value)
+            }
             (Item::Property(line, _) | Item::Error(line), _) => {
-                diagnostics.error("bad-config", span_of(line), "expected `[section]`, or `key=value` below one");
+                diagnostics.error(
+                    "bad-config",
+                    span_of(line),
+                    "expected `[section]`, or `key=value` below one",
+                );
             }
             (Item::SectionEnd | Item::Comment(_) | Item::Blank, _) => {}
         }
@@ -57,7 +63,11 @@ pub fn parse(text: &str, file: FileId, diagnostics: &mut Diagnostics) -> Vec<Sec
         match section(&values, name, span_of(name)) {
             Ok(section) => sections.push(section),
             Err(key) => {
-                diagnostics.error("bad-config", span_of(name), format!("section `{name}` has no value for `{key}`"));
+                diagnostics.error(
+                    "bad-config",
+                    span_of(name),
+                    format!("section `{name}` has no value for `{key}`"),
+                );
             }
         }
     }
@@ -75,7 +85,11 @@ fn section<'a>(values: &Values<'a>, name: &str, span: Span) -> Result<Section, &
         tags.push((tag.to_uppercase(), replacement.to_uppercase()));
     }
     tags.sort_by_key(|(tag, _)| std::cmp::Reverse(tag.len()));
-    Ok(Section { name: Spanned::new(name.to_owned(), span), namespace: Spanned::new(namespace.to_owned(), span), tags })
+    Ok(Section {
+        name: Spanned::new(name.to_owned(), span),
+        namespace: Spanned::new(namespace.to_owned(), span),
+        tags,
+    })
 }
 
 /// A key's value, following `${key}` and `${section:key}`.

@@ -64,7 +64,8 @@ impl Declarator {
             "unsigned short" => Some(Primitive::U16),
             "unsigned" | "unsigned int" => Some(Primitive::U32),
             "short" => Some(Primitive::I16),
-            base => Primitive::all().find(|primitive| *primitive != Primitive::Bool8 && primitive.c_name() == base),
+            base => Primitive::all()
+                .find(|primitive| *primitive != Primitive::Bool8 && primitive.c_name() == base),
         }
     }
 }

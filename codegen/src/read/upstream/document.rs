@@ -53,7 +53,10 @@ impl Kind {
     }
 
     pub fn is_type(self) -> bool {
-        matches!(self, Self::Typedef | Self::Handle | Self::Enum | Self::Struct | Self::Union | Self::Callback)
+        matches!(
+            self,
+            Self::Typedef | Self::Handle | Self::Enum | Self::Struct | Self::Union | Self::Callback
+        )
     }
 }
 
@@ -167,7 +170,9 @@ impl Reader<'_> {
         let written = self.required(node, "type")?;
         let Some((_, kind, keys)) = KINDS.iter().find(|(name, ..)| *name == *written) else {
             let message = format!("`{}` is not a type of document", *written);
-            self.diagnostics.error("unknown-word", written.span, message).suggest(&written, KINDS.map(|it| it.0));
+            self.diagnostics
+                .error("unknown-word", written.span, message)
+                .suggest(&written, KINDS.map(|it| it.0));
             return None;
         };
         self.report_unknown_keys(node, COMMON_KEYS.split(' ').chain(keys.split(' ')));
@@ -226,8 +231,13 @@ impl Reader<'_> {
         match &node.value {
             Value::Sequence(items) => items.iter().flat_map(|item| self.paragraphs(item)).collect(),
             Value::Mapping(entries) => {
-                let heading = |key: &Text| parse_version(key).is_none().then(|| Spanned::new(self.section.expand(key), key.span));
-                entries.iter().flat_map(|(key, value)| heading(key).into_iter().chain(self.paragraphs(value))).collect()
+                let heading = |key: &Text| {
+                    parse_version(key).is_none().then(|| Spanned::new(self.section.expand(key), key.span))
+                };
+                entries
+                    .iter()
+                    .flat_map(|(key, value)| heading(key).into_iter().chain(self.paragraphs(value)))
+                    .collect()
             }
             _ => self.scalar(node).into_iter().collect(),
         }
@@ -262,7 +272,11 @@ impl Reader<'_> {
     fn text(&mut self, owner: &Node, key: &str) -> Option<Text> {
         let node = owner.get(key).filter(|node| !node.is_null())?;
         if node.as_str().is_none() {
-            self.diagnostics.error("wrong-shape", node.span, format!("`{key}` is {}, not text", node.describe()));
+            self.diagnostics.error(
+                "wrong-shape",
+                node.span,
+                format!("`{key}` is {}, not text", node.describe()),
+            );
         }
         self.scalar(node)
     }

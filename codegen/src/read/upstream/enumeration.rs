@@ -11,7 +11,11 @@ use crate::source::Spanned;
 use std::collections::HashMap;
 
 /// The enumerators that have a value, each with it. One that is left out follows the one before it.
-pub fn values<'a>(document: &'a Document, catalog: &Catalog, diagnostics: &mut Diagnostics) -> Vec<(&'a Item, i64)> {
+pub fn values<'a>(
+    document: &'a Document,
+    catalog: &Catalog,
+    diagnostics: &mut Diagnostics,
+) -> Vec<(&'a Item, i64)> {
     let mut values = Vec::new();
     let mut earlier = HashMap::new();
     for item in &document.enumerators {
@@ -23,7 +27,9 @@ pub fn values<'a>(document: &'a Document, catalog: &Catalog, diagnostics: &mut D
         let value = match (&item.value, values.last()) {
             (Some(written), _) => CExpr::parse(written).and_then(|value| value.evaluate(&named)),
             (None, None) => Some(is_flags(&document.name).into()),
-            (None, Some((_, previous))) if is_flags(&document.name) => i64::checked_mul(*previous, 2).map(|it| it.max(1)),
+            (None, Some((_, previous))) if is_flags(&document.name) => {
+                i64::checked_mul(*previous, 2).map(|it| it.max(1))
+            }
             (None, Some((_, previous))) => i64::checked_add(*previous, 1),
         };
         match value {
@@ -33,7 +39,11 @@ pub fn values<'a>(document: &'a Document, catalog: &Catalog, diagnostics: &mut D
             }
             None => {
                 let span = item.value.as_ref().unwrap_or(&item.name).span;
-                diagnostics.error("bad-value", span, format!("the value of `{}` is not a number", *item.name));
+                diagnostics.error(
+                    "bad-value",
+                    span,
+                    format!("the value of `{}` is not a number", *item.name),
+                );
             }
         }
     }
@@ -95,13 +105,17 @@ impl Lowering<'_> {
     /// Upstream's generator ends each enum of versions with `CURRENT`.
     fn add_current_version(&self, versions: &mut Enum) {
         let values = &mut versions.values.0;
-        let Some((last, enumerator)) = values.last().filter(|_| values.iter().all(|(name, _)| **name != "CURRENT"))
+        let Some((last, enumerator)) =
+            values.last().filter(|_| values.iter().all(|(name, _)| **name != "CURRENT"))
         else {
             return;
         };
         let at = |text: &str| Spanned::new(text.to_owned(), last.span);
         let of = List(vec![enumerator.of.0.first().unwrap_or(last).clone()]);
-        values.push((at("CURRENT"), Enumerator { of, doc: self.prose(at("The latest version.")), ..Enumerator::default() }));
+        values.push((
+            at("CURRENT"),
+            Enumerator { of, doc: self.prose(at("The latest version.")), ..Enumerator::default() },
+        ));
     }
 
     pub(super) fn enumerator_reference(&self, c_name: &Text) -> Text {

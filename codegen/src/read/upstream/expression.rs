@@ -59,7 +59,9 @@ impl<'a> CExpr<'a> {
                 let values: Option<Vec<_>> = arguments.iter().map(|value| value.evaluate(named)).collect();
                 match *values? {
                     [bit] if name.ends_with("_BIT") => shift(1, bit),
-                    [major, minor] if name.ends_with("_MAKE_VERSION") => Some(shift(major, 16)? | minor & 0xffff),
+                    [major, minor] if name.ends_with("_MAKE_VERSION") => {
+                        Some(shift(major, 16)? | minor & 0xffff)
+                    }
                     _ => None,
                 }
             }
@@ -85,7 +87,8 @@ fn tokens(text: &str) -> Option<Vec<&str>> {
     let mut rest = text.trim();
     while !rest.is_empty() {
         let word = rest.find(|c| !is_identifier_char(c)).unwrap_or(rest.len());
-        let pair = ["||", "&&", "==", "!=", "<=", ">=", "<<", ">>", "->"].iter().any(|pair| rest.starts_with(pair));
+        let pair =
+            ["||", "&&", "==", "!=", "<=", ">=", "<<", ">>", "->"].iter().any(|pair| rest.starts_with(pair));
         let (token, after) = rest.split_at_checked(if pair { 2 } else { word.max(1) })?;
         tokens.push(token);
         rest = after.trim_start();
@@ -149,7 +152,8 @@ impl<'a> Parser<'a> {
         }
         if token.starts_with(|c: char| c.is_ascii_digit()) {
             let digits = token.trim_end_matches(['u', 'U', 'l', 'L']).to_ascii_lowercase();
-            let value = digits.strip_prefix("0x").map_or_else(|| digits.parse(), |hex| i64::from_str_radix(hex, 16));
+            let value =
+                digits.strip_prefix("0x").map_or_else(|| digits.parse(), |hex| i64::from_str_radix(hex, 16));
             return value.ok().map(CExpr::Number);
         }
         if !token.starts_with(is_identifier_char) {

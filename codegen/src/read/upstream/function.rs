@@ -42,7 +42,8 @@ impl Lowering<'_> {
     /// Whether a handle says which adapter is meant.
     fn can_be_dispatched(&self, document: &Document, params: &Map<Member>) -> bool {
         document.members.iter().zip(&params.0).any(|(item, (_, param))| {
-            let ty = super::declarator::Declarator::parse(&item.ty).filter(|ty| ty.is_value() || param.len.is_some());
+            let ty = super::declarator::Declarator::parse(&item.ty)
+                .filter(|ty| ty.is_value() || param.len.is_some());
             let definition = ty.and_then(|ty| self.catalog.definition(&ty.base));
             let is_handle = definition.is_some_and(|it| it.kind == Kind::Handle && !it.document.loader_only);
             is_handle && param.dir.is_none() && !param.optional
@@ -74,7 +75,9 @@ impl Lowering<'_> {
                         }
                     }
                 }
-                Some(Err(Untranslated::Unknown(name))) => self.report_unknown_member(document, &name, condition.span),
+                Some(Err(Untranslated::Unknown(name))) => {
+                    self.report_unknown_member(document, &name, condition.span)
+                }
                 Some(Err(Untranslated::Unsupported)) => causes.push(condition.value.clone()),
                 None => causes.extend(self.prose(condition.clone()).map(|prose| prose.value)),
             }
@@ -97,7 +100,11 @@ impl Lowering<'_> {
                 match c_name.split_once([' ', ':']) {
                     Some((result, _)) => self
                         .diagnostics
-                        .warning("missing-colon", c_name.span, format!("the conditions of `{result}` run into its name"))
+                        .warning(
+                            "missing-colon",
+                            c_name.span,
+                            format!("the conditions of `{result}` run into its name"),
+                        )
                         .help("put a colon after the result, and each condition in a list below it"),
                     None => self
                         .diagnostics

@@ -53,12 +53,19 @@ impl Lowering<'_> {
         self.shape(owner, item, &notes, &ty, &mut member);
         self.add_bounds(owner, item, &notes, &mut member);
         if owner.kind == Kind::Function {
-            member.owns = self.ownership(owner, &notes, &ty, &member).map(|owns| Spanned::new(owns, item.ty.span));
+            member.owns =
+                self.ownership(owner, &notes, &ty, &member).map(|owns| Spanned::new(owns, item.ty.span));
         }
         member
     }
 
-    fn length(&mut self, owner: &Document, item: &Item, notes: &Annotations, ty: &Declarator) -> Option<Text> {
+    fn length(
+        &mut self,
+        owner: &Document,
+        item: &Item,
+        notes: &Annotations,
+        ty: &Declarator,
+    ) -> Option<Text> {
         let (_, length) = notes.range.or(notes.typename)?;
         if !ty.is_pointer() {
             let message = format!("`{}` has a range, but is not a pointer", *item.name);
@@ -69,10 +76,18 @@ impl Lowering<'_> {
     }
 
     /// Sets the type, and the keys that stand for its outermost pointer.
-    fn shape(&mut self, owner: &Document, item: &Item, notes: &Annotations, ty: &Declarator, member: &mut Member) {
+    fn shape(
+        &mut self,
+        owner: &Document,
+        item: &Item,
+        notes: &Annotations,
+        ty: &Declarator,
+        member: &mut Member,
+    ) {
         let is_field = matches!(owner.kind, Kind::Struct | Kind::Union);
         let is_passed_on = owner.kind == Kind::Callback || item.name.value == "pNext";
-        let spell = |ty| self.catalog.spell(ty, if is_passed_on { "opaque" } else { "address" }, self.namespace);
+        let spell =
+            |ty| self.catalog.spell(ty, if is_passed_on { "opaque" } else { "address" }, self.namespace);
         let pointee = ty.pointee();
         let dir = match (&pointee, notes.dir) {
             // A query's answer is an output, even where the old contents matter to one query.
@@ -96,16 +111,25 @@ impl Lowering<'_> {
         member.r#type = Some(Spanned::new(spelled, item.ty.span));
         if !is_field && notes.dir == Some(Direction::Out) && ty.is_value() {
             let message = format!("`{}` is marked `[out]`, but is passed by value", *item.name);
-            self.diagnostics.warning("output-by-value", item.description.span, message).help("it is read as `[in]`");
+            self.diagnostics
+                .warning("output-by-value", item.description.span, message)
+                .help("it is read as `[in]`");
         }
     }
 
-    fn ownership(&self, function: &Document, notes: &Annotations, ty: &Declarator, member: &Member) -> Option<Ownership> {
+    fn ownership(
+        &self,
+        function: &Document,
+        notes: &Annotations,
+        ty: &Declarator,
+        member: &Member,
+    ) -> Option<Ownership> {
         let is_handle = self.catalog.kind_of(&ty.base) == Some(Kind::Handle);
         let is_address = member.r#type.as_ref().is_some_and(|ty| ty.ends_with("address"));
         let dir = member.dir.as_ref().map_or(Direction::In, |dir| dir.value);
         // Level Zero has `[release]` but no `[alloc]`.
-        let allocates = function.name.contains(if is_handle { "Create" } else { "Alloc" }) && !function.name.contains("Get");
+        let allocates = function.name.contains(if is_handle { "Create" } else { "Alloc" })
+            && !function.name.contains("Get");
         let owns = notes.owns.or((dir == Direction::Out && allocates).then_some(Ownership::New))?;
         ((is_handle || is_address) && (owns == Ownership::New) == (dir != Direction::In)).then_some(owns)
     }
@@ -122,7 +146,9 @@ impl Lowering<'_> {
             true => "buffer_rect",
             false => "buffer_range",
         };
-        if let (Some(offset), Some(size)) = (self.quantity(owner, item, offset), self.quantity(owner, item, size)) {
+        if let (Some(offset), Some(size)) =
+            (self.quantity(owner, item, offset), self.quantity(owner, item, size))
+        {
             member.bounds.0.push((Spanned::new(check.to_owned(), size.span), List(vec![offset, size])));
         }
     }
@@ -146,7 +172,9 @@ impl Lowering<'_> {
         for at in 1..params.len() {
             let [(previous_name, previous), (_, member)] = &mut params[at - 1..=at] else { continue };
             let Some(ty) = &mut member.r#type else { continue };
-            if ty.value == "address" && self.catalog.kind_of(&function.members[at - 1].ty) == Some(Kind::Callback) {
+            if ty.value == "address"
+                && self.catalog.kind_of(&function.members[at - 1].ty) == Some(Kind::Callback)
+            {
                 ty.value = "opaque".to_owned();
                 member.data_of = Some(previous_name.clone());
             } else if matches!(ty.as_str(), "u32" | "usize")

@@ -63,7 +63,12 @@ pub fn is_spec(folder: &Path) -> bool {
 }
 
 /// The spec in `folder`. The first section of its `config.ini` gives the API's prefix.
-pub fn read(folder: &Path, prose: Prose, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<Spec> {
+pub fn read(
+    folder: &Path,
+    prose: Prose,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<Spec> {
     let config = files::load(&folder.join(CONFIG), sources, diagnostics)?;
     let sections = config::parse(&sources[config].text, config, diagnostics);
     let mut files = Vec::new();
@@ -89,7 +94,11 @@ fn read_section(
     diagnostics: &mut Diagnostics,
 ) -> Option<Vec<SpecFile>> {
     if !section.name.chars().all(|c| c.is_alphanumeric() || "_-".contains(c)) {
-        diagnostics.error("bad-config", section.name.span, "a section's name must be that of a folder beside this file");
+        diagnostics.error(
+            "bad-config",
+            section.name.span,
+            "a section's name must be that of a folder beside this file",
+        );
         return None;
     }
     let folder = folder.join(section.name.as_str());
@@ -122,12 +131,21 @@ fn lower(prefix: &Text, mut files: Vec<SpecFile>, prose: Prose, diagnostics: &mu
     let catalog = &Catalog::new(&files);
     let api = api::api_file(prefix, &files, catalog);
     let tags = &structure::Tags::new(&files, catalog);
-    let (result_enum, universal_results) = (&api::result_enum(prefix), &api::universal_results(prefix, catalog));
+    let (result_enum, universal_results) =
+        (&api::result_enum(prefix), &api::universal_results(prefix, catalog));
     let mut topics = Map::default();
     for file in &files {
         let namespace = &file.namespace;
-        let mut lowering =
-            Lowering { api: &api, catalog, tags, result_enum, universal_results, namespace, prose, diagnostics };
+        let mut lowering = Lowering {
+            api: &api,
+            catalog,
+            tags,
+            result_enum,
+            universal_results,
+            namespace,
+            prose,
+            diagnostics,
+        };
         let mut topic = lowering.topic(file);
         topic.namespace = (**namespace != **prefix).then(|| namespace.clone());
         topics.0.push((file.name.clone(), topic));

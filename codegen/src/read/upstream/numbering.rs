@@ -24,16 +24,26 @@ pub fn take_registries(files: &mut [SpecFile]) -> Vec<(String, Document)> {
     registries
 }
 
-pub fn assigned(files: &[SpecFile], registries: &[(String, Document)], catalog: &Catalog, diagnostics: &mut Diagnostics) -> Assigned {
+pub fn assigned(
+    files: &[SpecFile],
+    registries: &[(String, Document)],
+    catalog: &Catalog,
+    diagnostics: &mut Diagnostics,
+) -> Assigned {
     // Upstream has changed its mind about where underscores go, so names are compared without them.
     let squashed = |name: &str| name.replace('_', "").to_ascii_lowercase();
     let functions = files.iter().flat_map(|file| &file.documents).filter(|it| it.kind == Kind::Function);
-    let functions: HashMap<_, _> = functions.map(|function| (squashed(&function.name), &function.name)).collect();
+    let functions: HashMap<_, _> =
+        functions.map(|function| (squashed(&function.name), &function.name)).collect();
     let mut assigned = Assigned { tables: Some(tables(files)), ..Assigned::default() };
     for (namespace, registry) in registries {
         for (item, id) in enumeration::values(registry, catalog, diagnostics) {
             let Ok(id) = u32::try_from(id) else {
-                diagnostics.error("bad-value", item.name.span, format!("{id} is out of range for a function's id"));
+                diagnostics.error(
+                    "bad-value",
+                    item.name.span,
+                    format!("{id} is out of range for a function's id"),
+                );
                 continue;
             };
             match functions.get(&squashed(&format!("{namespace}{}", *item.name))) {
@@ -51,7 +61,10 @@ fn version(document: &Document) -> Version {
 
 fn file_order(file: &SpecFile) -> (i64, Version) {
     let header = file.documents.iter().find(|document| document.kind == Kind::Header);
-    (header.and_then(|it| it.ordinal).unwrap_or(DEFAULT_FILE_ORDINAL), header.map_or(DEFAULT_VERSION, version))
+    (
+        header.and_then(|it| it.ordinal).unwrap_or(DEFAULT_FILE_ORDINAL),
+        header.map_or(DEFAULT_VERSION, version),
+    )
 }
 
 #[derive(Default)]
@@ -66,7 +79,8 @@ fn tables(files: &[SpecFile]) -> Vec<(String, Vec<String>)> {
     let mut classes = IndexMap::<_, Class>::new();
     for file in files {
         for document in file.documents.iter().filter(|it| it.class.is_some() || it.kind == Kind::Function) {
-            let class = classes.entry((file.namespace.as_str(), document.class_in(&file.namespace))).or_default();
+            let class =
+                classes.entry((file.namespace.as_str(), document.class_in(&file.namespace))).or_default();
             match document.kind {
                 Kind::Class => class.order = file_order(file),
                 Kind::Function if !document.loader_only => class.functions.push((file, document)),
@@ -77,7 +91,9 @@ fn tables(files: &[SpecFile]) -> Vec<(String, Vec<String>)> {
     classes.sort_by(|_, a, _, b| a.order.cmp(&b.order));
     let mut tables = Vec::new();
     for ((_, name), Class { mut functions, .. }) in classes {
-        functions.sort_by_key(|(file, it)| (version(it), it.ordinal.unwrap_or(DEFAULT_FUNCTION_ORDINAL), file_order(file)));
+        functions.sort_by_key(|(file, it)| {
+            (version(it), it.ordinal.unwrap_or(DEFAULT_FUNCTION_ORDINAL), file_order(file))
+        });
         let names = functions.iter().map(|(_, function)| function.name.value.clone());
         let (experimental, stable): (Vec<_>, Vec<_>) = names.partition(|name| name.ends_with("Exp"));
         let name = if name.is_empty() { "Global" } else { name };

@@ -25,7 +25,8 @@ impl Tags {
     pub fn new(files: &[SpecFile], catalog: &Catalog) -> Self {
         let mut tags = Self::default();
         let documents = files.iter().flat_map(|file| &file.documents);
-        for document in documents.filter(|it| it.kind == Kind::Enum && it.name.ends_with("_structure_type_t")) {
+        for document in documents.filter(|it| it.kind == Kind::Enum && it.name.ends_with("_structure_type_t"))
+        {
             let namespace = document.name.trim_end_matches("_structure_type_t");
             // Faults in the values are reported when the enum itself is lowered.
             let values = enumeration::values(document, catalog, &mut Diagnostics::default());
@@ -37,7 +38,8 @@ impl Tags {
                 let regular = format!("{namespace}_{}_t", item.name.to_lowercase());
                 let described = || identifiers(&item.description).find_map(chained);
                 let Some(structure) = chained(&regular).or_else(described) else { continue };
-                let is_derived = *structure.name == regular && catalog.types[regular.as_str()].c_name.is_none();
+                let is_derived =
+                    *structure.name == regular && catalog.types[regular.as_str()].c_name.is_none();
                 if is_derived {
                     tags.derived.insert(enumerator_c_name(&document.name, &item.name));
                     let number = if value < 0x100 { value.to_string() } else { format!("{value:#x}") };
@@ -75,7 +77,8 @@ impl Lowering<'_> {
         };
         if document.base.is_none() && self.catalog.bases.contains(document.name.as_str()) {
             for (name, field) in &mut lowered.fields.0 {
-                let role = [(TAG_FIELD, Role::Tag), (NEXT_FIELD, Role::Next)].into_iter().find(|it| it.0 == **name);
+                let role =
+                    [(TAG_FIELD, Role::Tag), (NEXT_FIELD, Role::Next)].into_iter().find(|it| it.0 == **name);
                 field.role = role.map(|(_, role)| Spanned::new(role, name.span));
             }
         }
@@ -94,10 +97,13 @@ impl Lowering<'_> {
     /// Keeps the layout of a struct that has no tag, though it cannot be a link of a chain.
     fn inline_base(&mut self, document: &Document, base: &Document, lowered: &mut Struct) {
         if let Some(tags) = tag_enum(document, self.catalog) {
-            let message = format!("`{}` has a `{TAG_FIELD}`, but `{tags}` has no value for it", *document.name);
+            let message =
+                format!("`{}` has a `{TAG_FIELD}`, but `{tags}` has no value for it", *document.name);
             self.diagnostics.warning("missing-tag", document.name.span, message);
         }
-        let bases = std::iter::successors(Some(base), |base| Some(self.catalog.definition(base.base.as_ref()?)?.document));
+        let bases = std::iter::successors(Some(base), |base| {
+            Some(self.catalog.definition(base.base.as_ref()?)?.document)
+        });
         // A struct that is its own base ends up with repeated fields, which the resolver reports.
         for base in bases.take(4).collect::<Vec<_>>() {
             let mut inherited = self.members(base).0;

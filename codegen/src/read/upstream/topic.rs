@@ -7,7 +7,9 @@ use super::expression::CExpr;
 use super::function::entry;
 use super::{Lowering, Prose, SpecFile};
 use crate::model::Primitive;
-use crate::read::syntax::{Alias, Callback, Constant, Enum, Handle, Implementer, List, MacroCase, Struct, Text, Topic, Union};
+use crate::read::syntax::{
+    Alias, Callback, Constant, Enum, Handle, Implementer, List, MacroCase, Struct, Text, Topic, Union,
+};
 use crate::source::Spanned;
 
 impl Lowering<'_> {
@@ -29,7 +31,9 @@ impl Lowering<'_> {
         let Some(known) = self.catalog.types.get(document.name.as_str()) else {
             let message = format!("there is no enum `{}` to extend", *document.name);
             let types = self.catalog.types.keys();
-            self.diagnostics.error("unknown-type", document.name.span, message).suggest(&document.name, types);
+            self.diagnostics
+                .error("unknown-type", document.name.span, message)
+                .suggest(&document.name, types);
             return;
         };
         let name = self.catalog.reference_at(&document.name, self.namespace);
@@ -37,13 +41,21 @@ impl Lowering<'_> {
         let (doc, deprecated) = (self.description(document), self.deprecation(document));
         match if document.kind == Kind::Handle { known.kind } else { document.kind } {
             Kind::Typedef => {
-                topic.aliases.0.push((name, Alias { r#type: self.aliased(document), doc, c_name, deprecated }));
+                topic
+                    .aliases
+                    .0
+                    .push((name, Alias { r#type: self.aliased(document), doc, c_name, deprecated }));
             }
             Kind::Handle => {
                 let invalid = format!("INVALID_{}", known.name.to_uppercase());
                 let handle = Handle {
-                    invalid: self.universal_results.contains(&invalid).then(|| Spanned::new(invalid, name.span)),
-                    implemented_by: document.loader_only.then(|| Spanned::new(Implementer::Loader, name.span)),
+                    invalid: self
+                        .universal_results
+                        .contains(&invalid)
+                        .then(|| Spanned::new(invalid, name.span)),
+                    implemented_by: document
+                        .loader_only
+                        .then(|| Spanned::new(Implementer::Loader, name.span)),
                     doc,
                     c_name,
                     deprecated,
@@ -61,10 +73,15 @@ impl Lowering<'_> {
                 }
             }
             Kind::Struct => topic.structs.0.push((name, Struct { c_name, ..self.structure(document) })),
-            Kind::Union => topic.unions.0.push((name, Union { fields: self.members(document), doc, c_name, deprecated })),
+            Kind::Union => {
+                topic.unions.0.push((name, Union { fields: self.members(document), doc, c_name, deprecated }))
+            }
             _ => {
                 let (params, returns) = (self.members(document), self.return_type(document));
-                topic.callbacks.0.push((name, Callback { params, returns, doc, c_name, deprecated, once: false }));
+                topic
+                    .callbacks
+                    .0
+                    .push((name, Callback { params, returns, doc, c_name, deprecated, once: false }));
             }
         }
     }
@@ -94,8 +111,12 @@ impl Lowering<'_> {
             return;
         };
         let doc = self.description(document);
-        let number = CExpr::parse(body).and_then(|value| if let CExpr::Number(it) = value { Some(it) } else { None });
-        let text = body.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).filter(|it| !it.contains(['"', '\\']));
+        let number =
+            CExpr::parse(body).and_then(|value| if let CExpr::Number(it) = value { Some(it) } else { None });
+        let text = body
+            .strip_prefix('"')
+            .and_then(|rest| rest.strip_suffix('"'))
+            .filter(|it| !it.contains(['"', '\\']));
         if params.is_none() && document.condition.is_none() && (number.is_some() || text.is_some()) {
             let value = number.map(|number| Spanned::new(number, body.span));
             let text = text.map(|text| Spanned::new(text.to_owned(), body.span));
@@ -104,9 +125,13 @@ impl Lowering<'_> {
         // Upstream defines a macro once for each condition.
         let lowered = entry(&mut topic.macros, &name);
         lowered.doc = lowered.doc.take().or(doc);
-        lowered.params = params.map(|params| List(params.split(',').filter(|it| !it.trim().is_empty()).map(at).collect()));
+        lowered.params =
+            params.map(|params| List(params.split(',').filter(|it| !it.trim().is_empty()).map(at).collect()));
         lowered.cases.0.push(MacroCase { body: Some(body.clone()), r#if: document.condition.clone() });
-        lowered.cases.0.extend(document.other_value.clone().map(|body| MacroCase { body: Some(body), r#if: None }));
+        lowered
+            .cases
+            .0
+            .extend(document.other_value.clone().map(|body| MacroCase { body: Some(body), r#if: None }));
     }
 
     pub(super) fn prose(&self, text: Text) -> Option<Text> {
@@ -125,7 +150,8 @@ impl Lowering<'_> {
     }
 
     pub(super) fn deprecation_in(&self, text: &Text) -> Option<Text> {
-        let is_marked = ["[DEPRECATED]", "[deprecated-value]", "@deprecated since"].iter().any(|it| text.contains(it));
+        let is_marked =
+            ["[DEPRECATED]", "[deprecated-value]", "@deprecated since"].iter().any(|it| text.contains(it));
         is_marked.then(|| Spanned::new("It is kept only for older programs.".to_owned(), text.span))
     }
 }
