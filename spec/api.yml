@@ -1,0 +1,25 @@
+# yaml-language-server: $schema=../generated/schema/api.schema.json
+format: 1
+name: Unified Runtime
+doc: One C API for GPUs and CPUs.
+prefix: ur
+version: "0.12"
+symbol_version: LIBUR_LOADER_0.12
+private_range: { first: 0x54000000, last: 0x54ffffff }
+classes: [Adapter, Context, Device, Enqueue, Event, USM, BindlessImages, CommandBuffer, Program, Graph, Queue, IPC, MemoryExport, UsmP2P, Kernel, LoaderConfig, Loader, Mem, Platform, Sampler, VirtualMem, PhysicalMem]
+
+results:
+  enum: result
+  error_prefix: ERROR_
+  success: SUCCESS
+  internal: UNKNOWN
+  unsupported: UNSUPPORTED_FEATURE
+  unsupported_query: UNSUPPORTED_ENUMERATION
+  unsupported_version: UNSUPPORTED_VERSION
+  uninitialized: UNINITIALIZED
+  null_handle: INVALID_NULL_HANDLE
+  null_pointer: INVALID_NULL_POINTER
+  invalid_handle: INVALID_ARGUMENT
+  invalid_enum: INVALID_ENUMERATION
+  invalid_size: INVALID_SIZE
+version_enum: api_version
