@@ -244,6 +244,7 @@ flags:
       OTHER: { bit: 6 }
 
   kernel_launch_properties_flags:
+    reserved_bits: [4, 5, 6]
     values:
       COOPERATIVE: { bit: 0 }
       CLUSTER_DIMENSION: { bit: 1 }

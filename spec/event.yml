@@ -15,18 +15,18 @@ enums:
       MEM_IMAGE_READ: { value: 10 }
       MEM_IMAGE_WRITE: { value: 11 }
       MEM_IMAGE_COPY: { value: 12 }
-      MEM_BUFFER_MAP: { value: 13 }
-      MEM_UNMAP: { value: 14 }
-      USM_FILL: { value: 15 }
-      USM_MEMCPY: { value: 16 }
-      USM_PREFETCH: { value: 17 }
-      USM_ADVISE: { value: 18 }
-      USM_FILL_2D: { value: 19 }
-      USM_MEMCPY_2D: { value: 20 }
-      DEVICE_GLOBAL_VARIABLE_WRITE: { value: 21 }
-      DEVICE_GLOBAL_VARIABLE_READ: { value: 22 }
-      READ_HOST_PIPE: { value: 23 }
-      WRITE_HOST_PIPE: { value: 24 }
+      MEM_BUFFER_MAP: { value: 14 }
+      MEM_UNMAP: { value: 16 }
+      USM_FILL: { value: 17 }
+      USM_MEMCPY: { value: 18 }
+      USM_PREFETCH: { value: 19 }
+      USM_ADVISE: { value: 20 }
+      USM_FILL_2D: { value: 21 }
+      USM_MEMCPY_2D: { value: 22 }
+      DEVICE_GLOBAL_VARIABLE_WRITE: { value: 23 }
+      DEVICE_GLOBAL_VARIABLE_READ: { value: 24 }
+      READ_HOST_PIPE: { value: 25 }
+      WRITE_HOST_PIPE: { value: 26 }
 
   event_status:
     values:

@@ -50,7 +50,7 @@ impl<'a> Catalog<'a> {
     fn add(&mut self, namespace: &'a str, document: &'a Document, taken: &mut HashSet<(&'a str, String)>) {
         let c_name = document.name.as_str();
         self.bases.extend(document.base.as_ref().map(|base| base.as_str()));
-        for value in &document.enumerators {
+        for value in document.enumerators.iter().filter(|value| !value.is_draft) {
             self.enumerators.insert(enumerator_c_name(c_name, &value.name), (c_name, &value.name));
         }
         if let (Kind::Macro, Some(body)) = (document.kind, &document.value) {

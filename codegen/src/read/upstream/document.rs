@@ -97,6 +97,8 @@ pub struct Item {
     pub value: Option<Text>,
     /// For a union's member, the enumerator that selects it.
     pub tag: Option<Text>,
+    /// An enumerator that is not emitted, though it takes a value.
+    pub is_draft: bool,
 }
 
 /// An entry of `returns`.
@@ -151,7 +153,7 @@ impl Reader<'_> {
             condition: self.text(node, "condition"),
             other_value: self.text(node, "altvalue"),
             base: self.text(node, "base").filter(|_| kind == Kind::Struct),
-            return_type: ["return", "returntype", "return_type"].iter().find_map(|key| self.text(node, key)),
+            return_type: self.return_type(node),
             loader_only: self.decode(node, "loader_only").unwrap_or_default(),
             extend: self.decode(node, "extend").unwrap_or_default(),
             typed: self.decode(node, "typed_etors").unwrap_or_default(),
@@ -194,7 +196,8 @@ impl Reader<'_> {
 
     fn item(&mut self, node: &Node, has_type: bool) -> Option<Item> {
         self.report_unknown_keys(node, ITEM_KEYS.split(' '));
-        if self.version(node).is_some_and(|version| version.value >= DRAFT) {
+        let is_draft = self.version(node).is_some_and(|version| version.value >= DRAFT);
+        if is_draft && has_type {
             return None;
         }
         let mut name = self.required(node, "name")?;
@@ -203,7 +206,13 @@ impl Reader<'_> {
             ty.value += &name.value.split_off(lengths);
         }
         let (value, tag) = (self.text(node, "value"), self.text(node, "tag"));
-        Some(Item { name, description: self.description(node), ty, value, tag })
+        Some(Item { name, description: self.description(node), ty, value, tag, is_draft })
+    }
+
+    /// Level Zero also writes `returns` as a mapping that has the type.
+    fn return_type(&mut self, owner: &Node) -> Option<Text> {
+        let keyed = ["return", "returntype", "return_type"].iter().find_map(|key| self.text(owner, key));
+        keyed.or_else(|| self.text(owner.get("returns")?, "type"))
     }
 
     fn outcomes(&mut self, function: &Node) -> Vec<Outcome> {

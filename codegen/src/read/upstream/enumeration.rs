@@ -47,6 +47,7 @@ pub fn values<'a>(
             }
         }
     }
+    values.retain(|(item, _)| !item.is_draft);
     values
 }
 
