@@ -56,7 +56,7 @@ functions:
     params:
       hQueue: queue
       pPool: { type: usm_pool, optional: true }
-      size: usize
+      size: { type: usize, const: true }
       pProperties: { type: ref exp_async_usm_alloc_properties, optional: true }
       numEventsInWaitList: u32
       phEventWaitList: { type: event, optional: true, len: numEventsInWaitList }
@@ -72,7 +72,7 @@ functions:
     params:
       hQueue: queue
       pPool: { type: usm_pool, optional: true }
-      size: usize
+      size: { type: usize, const: true }
       pProperties: { type: ref exp_async_usm_alloc_properties, optional: true }
       numEventsInWaitList: u32
       phEventWaitList: { type: event, optional: true, len: numEventsInWaitList }
@@ -88,7 +88,7 @@ functions:
     params:
       hQueue: queue
       pPool: { type: usm_pool, optional: true }
-      size: usize
+      size: { type: usize, const: true }
       pProperties: { type: ref exp_async_usm_alloc_properties, optional: true }
       numEventsInWaitList: u32
       phEventWaitList: { type: event, optional: true, len: numEventsInWaitList }

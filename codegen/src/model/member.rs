@@ -21,6 +21,8 @@ pub struct Member {
     pub item_lens: Option<String>,
     /// It is an input array whose C type lacks the `const`.
     pub lacks_const: bool,
+    /// It is a parameter declared `const` itself, which only its parameter block shows.
+    pub is_const: bool,
     pub owns: Ownership,
     /// For an address, the bytes that are used from it on, or that were allocated.
     pub extent: Option<Expr>,

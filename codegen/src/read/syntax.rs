@@ -262,7 +262,7 @@ records! {
         pub len: Option<Text>,
         /// For an array of pointers, the array that holds the length of each.
         pub item_lens: Option<Text>,
-        /// `false` drops the `const` from an input array, for ABIs that lack it.
+        /// `false` drops the `const` from an input array, for ABIs that lack it; `true` adds one to a value.
         pub r#const: Option<bool>,
         pub owns: Option<Spanned<Ownership>>,
         /// For an address, the bytes that are used from it on.

@@ -23,8 +23,9 @@ pub fn view(api: &Api, function: &Function) -> FunctionView {
     for (result, causes) in describe::results(function) {
         comment.command(&format!("retval {}", api[result].item.c_name), &causes);
     }
-    let block_field =
-        |param: &Member| c::declare(api, &param.c_type().pointer(true), &c::ident(&param.params_field()));
+    let block_field = |param: &Member| {
+        c::declare(api, &param.c_type().pointer(!param.is_const), &c::ident(&param.params_field()))
+    };
     FunctionView {
         comment: comment.render(0),
         head: returning(api, function, &format!("{} {}", convention(api), function.item.c_name)),

@@ -48,8 +48,9 @@ fn pointer(api: &Api, function: &Function) -> TokenStream {
 fn params_block(api: &Api, function: &Function) -> TokenStream {
     let name = ident(&function.params_c_name(api));
     let fields = function.params.iter().map(|param| {
-        let (name, ty) = (ident(&param.params_field()), c_type(api, &param.c_type()));
-        quote!(pub #name: *mut #ty)
+        let (name, ty) =
+            (ident(&param.params_field()), c_type(api, &param.c_type().pointer(!param.is_const)));
+        quote!(pub #name: #ty)
     });
     quote! {
         #[repr(C)]

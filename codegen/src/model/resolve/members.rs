@@ -58,6 +58,7 @@ impl Resolver<'_> {
             len: syntax.len.as_ref().map(|_| Expr { kind: ExprKind::Integer(0), ty: ExprType::Integer }),
             item_lens: None,
             lacks_const: syntax.r#const == Some(false),
+            is_const: syntax.r#const == Some(true) && syntax.len.is_none() && syntax.dir.is_none(),
             owns: Ownership::Borrowed,
             extent: None,
             bounds: None,

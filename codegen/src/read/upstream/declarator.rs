@@ -13,6 +13,8 @@ pub struct Declarator {
     pub pointers: Vec<bool>,
     /// Array lengths as written, from the outermost. `[]` gives an empty one.
     pub dimensions: Vec<String>,
+    /// Whether the value itself is `const`.
+    pub is_const: bool,
 }
 
 impl Declarator {
@@ -39,7 +41,7 @@ impl Declarator {
             }
         }
         let sound = !words.is_empty() && pointers.len() + dimensions.len() <= MAX_DEPTH;
-        sound.then(|| Self { base: words.join(" "), pointers, dimensions })
+        sound.then(|| Self { base: words.join(" "), pointers, dimensions, is_const })
     }
 
     pub fn is_pointer(&self) -> bool {

@@ -108,6 +108,9 @@ impl Lowering<'_> {
             }
             _ => spell(ty),
         };
+        if owner.kind == Kind::Function && ty.is_const && ty.is_value() {
+            member.r#const = Some(true);
+        }
         member.r#type = Some(Spanned::new(spelled, item.ty.span));
         if !is_field && notes.dir == Some(Direction::Out) && ty.is_value() {
             let message = format!("`{}` is marked `[out]`, but is passed by value", *item.name);
