@@ -27,12 +27,8 @@ handles:
   device: { invalid: INVALID_DEVICE }
   context: { invalid: INVALID_CONTEXT }
   event: { invalid: INVALID_EVENT }
-  program: { invalid: INVALID_PROGRAM }
   kernel: { invalid: INVALID_KERNEL }
   queue: { invalid: INVALID_QUEUE }
-  sampler: { invalid: INVALID_SAMPLER }
-  mem: {}
-  physical_mem: {}
 
 enums:
   result:
