@@ -10,7 +10,11 @@ pub enum Fault {
     NullPointer(&'static str),
     Misaligned(&'static str),
     /// A handle of another adapter's, or of another kind.
-    ForeignHandle(&'static str),
+    ForeignHandle {
+        name: &'static str,
+        /// The number of the kind that was expected.
+        kind: u32,
+    },
     /// A release with no reference left to give back.
     OverReleased(&'static str),
     /// An array longer than memory could hold.
@@ -31,7 +35,7 @@ impl fmt::Display for Fault {
         match self {
             Self::NullHandle(name) | Self::NullPointer(name) => write!(formatter, "{name} is null"),
             Self::Misaligned(name) => write!(formatter, "{name} is not aligned for its type"),
-            Self::ForeignHandle(name) => {
+            Self::ForeignHandle { name, .. } => {
                 write!(formatter, "{name} belongs to another adapter or is another kind of handle")
             }
             Self::OverReleased(name) => write!(formatter, "{name} has no reference left to release"),

@@ -44,10 +44,6 @@ unsafe impl<T: Send + Sync> Sync for Ref<T> {}
 /// A pointer that does not keep its object alive, for a child's way back to a parent that owns it.
 pub struct WeakRef<T>(Weak<Object<T>>);
 
-/// The object type of a kind of handle that an adapter does not have.
-#[derive(Debug)]
-pub enum Absent {}
-
 impl<T> Object<T> {
     fn new(value: T) -> Self {
         let header =
@@ -189,7 +185,7 @@ impl<T> Kind<T> {
             ptr::eq((*header).table.load(Relaxed), self.table) && (*header).kind.load(Relaxed) == self.number
         };
         if !ours {
-            return Err(Fault::ForeignHandle(name));
+            return Err(Fault::ForeignHandle { name, kind: self.number });
         }
         // SAFETY: only `lend` writes this table and number, into an `Object<T>`; a `Ref` is that pointer.
         Ok(unsafe { &*ptr::from_ref(handle).cast() })
@@ -338,8 +334,8 @@ mod tests {
         // SAFETY: `object` outlives the handle.
         unsafe {
             assert_eq!(kind(0, 1).object(&handle, "h"), Ok(&object));
-            assert_eq!(kind(1, 1).object(&handle, "h"), Err(Fault::ForeignHandle("h")));
-            assert_eq!(kind(0, 2).object(&handle, "h"), Err(Fault::ForeignHandle("h")));
+            assert_eq!(kind(1, 1).object(&handle, "h"), Err(Fault::ForeignHandle { name: "h", kind: 1 }));
+            assert_eq!(kind(0, 2).object(&handle, "h"), Err(Fault::ForeignHandle { name: "h", kind: 2 }));
             assert_eq!(kind(0, 1).objects(&[handle, ptr::null_mut()], "h"), Err(Fault::NullHandle("h")));
         }
     }

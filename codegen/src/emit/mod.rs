@@ -1,5 +1,6 @@
 //! The model to files: one module an output.
 
+pub mod adapter;
 pub mod c;
 pub mod describe;
 pub mod headers;
@@ -45,5 +46,6 @@ pub fn jobs(api: &crate::model::Api) -> Vec<Job<'_>> {
     jobs.extend(schema::jobs());
     jobs.extend(headers::jobs(api));
     jobs.extend(sys::jobs(api));
+    jobs.extend(adapter::jobs(api));
     jobs
 }

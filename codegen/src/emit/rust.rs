@@ -76,6 +76,15 @@ pub fn module_doc(text: &str) -> TokenStream {
     quote!(#(#![doc = #lines])*)
 }
 
+/// Doc attributes that add a list to a description.
+pub fn doc_list(items: impl Iterator<Item = String>) -> TokenStream {
+    let bulleted = |(index, line)| format!(" {}{line}", if index == 0 { '-' } else { ' ' });
+    let lines: Vec<_> =
+        items.flat_map(|item| doc_lines(&item).enumerate().map(bulleted).collect::<Vec<_>>()).collect();
+    let gap = (!lines.is_empty()).then(|| quote!(#[doc = ""]));
+    quote!(#gap #(#[doc = #lines])*)
+}
+
 fn doc_lines(text: &str) -> impl Iterator<Item = String> {
     super::text::wrap(text, 100).into_iter().map(|line| format!(" {}", markdown_text(&line)))
 }

@@ -19,7 +19,7 @@ pub use types::*;
 
 use crate::source::Span;
 use std::fmt;
-use std::ops::Index;
+use std::ops::{Index, RangeInclusive};
 
 #[derive(Debug, Clone)]
 pub struct Api {
@@ -29,6 +29,8 @@ pub struct Api {
     pub prefix: String,
     pub version: Version,
     pub symbol_version: Option<String>,
+    /// Where ids and values that the spec leaves open are taken from.
+    pub private_range: RangeInclusive<u32>,
     pub topics: Vec<Topic>,
     pub macros: Vec<Macro>,
     pub constants: Vec<Constant>,

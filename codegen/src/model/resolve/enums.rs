@@ -236,7 +236,7 @@ impl<'s> Resolver<'s> {
                 Some(reserved) => {
                     numbering::free_flag(taken.keys().fold(reserved, |all, flag| all | *flag as u32))
                 }
-                None => numbering::from_name(&item.c_name, &self.private_range, |value| {
+                None => numbering::from_name(&item.c_name, &self.api.private_range, |value| {
                     taken.contains_key(&value.into())
                 }),
             };

@@ -42,7 +42,7 @@ impl<'s> Resolver<'s> {
             let id = syntax.id.clone().unwrap_or_else(|| {
                 let locked = assigned.function_ids.get(&item.c_name).copied();
                 let id = locked.or_else(|| {
-                    numbering::from_name(&item.c_name, &self.private_range, |id| taken.contains(&id))
+                    numbering::from_name(&item.c_name, &self.api.private_range, |id| taken.contains(&id))
                 });
                 if id.is_none() {
                     self.report.error(

@@ -30,6 +30,7 @@ pub fn empty_api(file: &ApiFile, report: &mut Report) -> Api {
             .map(|text| version(text, report))
             .unwrap_or_default(),
         symbol_version: file.symbol_version.as_ref().map(|version| version.value.clone()),
+        private_range: private_range(file, report),
         topics: Vec::new(),
         macros: Vec::new(),
         constants: Vec::new(),
@@ -90,7 +91,7 @@ fn classes(file: &ApiFile, report: &mut Report) -> Vec<String> {
     classes
 }
 
-pub fn private_range(file: &ApiFile, report: &mut Report) -> RangeInclusive<u32> {
+fn private_range(file: &ApiFile, report: &mut Report) -> RangeInclusive<u32> {
     let Some(range) = &file.private_range else { return WHOLE_RANGE };
     let end = |end: &Option<Number>, default: u32| end.as_ref().map_or(i64::from(default), |end| end.value);
     let (first, last) = (end(&range.first, *WHOLE_RANGE.start()), end(&range.last, *WHOLE_RANGE.end()));

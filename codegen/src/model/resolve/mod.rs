@@ -20,7 +20,6 @@ use crate::read::syntax;
 use report::Report;
 use scope::Scope;
 use std::collections::HashMap;
-use std::ops::RangeInclusive;
 
 /// Resolves `spec`, and adds every fault in it to `diagnostics`.
 ///
@@ -30,9 +29,8 @@ use std::ops::RangeInclusive;
 pub fn resolve(spec: &syntax::Spec, diagnostics: &mut Diagnostics) -> Option<Api> {
     let mut report = Report::new(spec.lenient);
     let api = header::empty_api(&spec.api, &mut report);
-    let private_range = header::private_range(&spec.api, &mut report);
     let scope = Scope::new(&api.prefix);
-    let mut resolver = Resolver { spec, api, scope, report, private_range, union_holders: HashMap::new() };
+    let mut resolver = Resolver { spec, api, scope, report, union_holders: HashMap::new() };
 
     let declared = resolver.declare();
     let mut functions = resolver.declare_functions(&declared);
@@ -55,7 +53,6 @@ struct Resolver<'s> {
     api: Api,
     scope: Scope,
     report: Report,
-    private_range: RangeInclusive<u32>,
     /// For each tagged union, the places that hold one.
     union_holders: HashMap<TypeId, Vec<UnionHolder>>,
 }

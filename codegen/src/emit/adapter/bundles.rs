@@ -1,0 +1,65 @@
+//! Groups of parameters that an adapter receives as one value.
+
+use super::method::{Argument, Method};
+use super::naming::{self, Generics, Site};
+use crate::emit::rust::{doc, ident};
+use crate::model::names::snake;
+use crate::model::{Api, GroupId, Member};
+use proc_macro2::{Ident, TokenStream};
+use quote::quote;
+
+/// The bundle that `member` travels in. A group that takes part in a query is never one, since the
+/// query's type differs from function to function.
+pub fn bundle_of(api: &Api, member: &Member, siblings: &[Member]) -> Option<GroupId> {
+    let group = member.group.filter(|group| api[*group].bundle)?;
+    let in_query = |other: &Member| {
+        let query = siblings.iter().find(|query| other.typed_by.as_ref() == Some(&query.name));
+        query.is_some_and(|query| query.group == Some(group) || other.group == Some(group))
+    };
+    (!siblings.iter().any(in_query)).then_some(group)
+}
+
+/// The bundle as a method's parameter: its name, its type and the shim's value.
+pub fn parameter(
+    api: &Api,
+    group: GroupId,
+    fields: &[Argument<'_>],
+    site: Site,
+) -> (Ident, TokenStream, TokenStream) {
+    let name = naming::type_name(&api[group].item.name);
+    let types = fields.iter().map(|field| &field.ty);
+    let generics = Generics::of(&quote!(#(#types)*)).apply(site);
+    let (names, values) = (fields.iter().map(|field| &field.name), fields.iter().map(|field| &field.value));
+    (
+        ident(&snake(&api[group].item.name)),
+        quote!(args::#name #generics),
+        quote!(args::#name { #(#names: #values),* }),
+    )
+}
+
+pub fn module(api: &Api) -> TokenStream {
+    let definitions =
+        (0..api.groups.len()).map(GroupId).filter(|group| api[*group].bundle).filter_map(|group| {
+            let mut users = super::functions(api);
+            let user = users.find(|user| {
+                user.params.iter().any(|param| bundle_of(api, param, &user.params) == Some(group))
+            })?;
+            let method = Method::new(api, user, Site::Definition);
+            let fields = method.arguments.iter().filter(|argument| method.bundle_of(argument) == Some(group));
+            let fields = fields.map(|Argument { member, name, ty, .. }| {
+                let doc = doc(&member.doc);
+                quote!(#doc pub #name: #ty,)
+            });
+            let (item, fields) = (&api[group].item, fields.collect());
+            let (doc, name, generics) =
+                (doc(&item.doc), naming::type_name(&item.name), Generics::of(&fields).declare());
+            Some(quote!(#doc pub struct #name #generics { #fields }))
+        });
+    quote! {
+        //! Arguments that many methods share.
+
+        use crate::prelude::*;
+
+        #(#definitions)*
+    }
+}

@@ -1,0 +1,268 @@
+//! What becomes of each of a function's parameters, in its method and in its shim.
+//!
+//! A shim's own variables start with an underscore, which no parameter does.
+
+use super::input::{Scope, is_plain, readable};
+use super::naming::{self, Site};
+use super::{bundles, objects, output, queries};
+use crate::emit::rust::ident;
+use crate::model::{Api, Direction, Expr, Function, GroupId, Member, Ownership, Returns, Role, Type};
+use proc_macro2::{Ident, TokenStream};
+use quote::{format_ident, quote};
+
+/// One parameter of a method, or one field of a bundle.
+pub struct Argument<'a> {
+    pub member: &'a Member,
+    pub name: Ident,
+    pub ty: TokenStream,
+    pub value: TokenStream,
+}
+
+/// Functions that a shim carries out itself, in whole or in part.
+pub enum Special<'a> {
+    Retain(&'a Member),
+    /// The method is called only after the last reference has gone.
+    Release(&'a Member),
+    LastError,
+}
+
+pub struct Method<'a> {
+    scope: Scope<'a>,
+    pub arguments: Vec<Argument<'a>>,
+    /// The outputs that the method returns, each with its type and the shim's variable.
+    pub returned: Vec<(Option<&'a Member>, TokenStream, Ident)>,
+    /// The query parameter, if the method answers one.
+    pub query: Option<&'a Member>,
+    /// The shim's statements before the call.
+    pub before: Vec<TokenStream>,
+    /// The shim's statements after a call that succeeded.
+    pub after: Vec<TokenStream>,
+}
+
+pub fn special<'a>(api: &Api, function: &'a Function) -> Option<Special<'a>> {
+    if function.role == Some(Role::LastError) {
+        return Some(Special::LastError);
+    }
+    let [only] = function.params.as_slice() else { return None };
+    match only.owns {
+        _ if !is_single_handle(api, only) || function.returns.is_some() => None,
+        Ownership::Retain => Some(Special::Retain(only)),
+        Ownership::Release => Some(Special::Release(only)),
+        _ => None,
+    }
+}
+
+fn is_single_handle(api: &Api, member: &Member) -> bool {
+    objects::kind_of(api, &member.ty).is_some() && !member.is_indirect() && !member.optional
+}
+
+fn variable(member: &Member, purpose: &str) -> Ident {
+    format_ident!("_{}{purpose}", member.name)
+}
+
+impl<'a> Method<'a> {
+    pub fn new(api: &'a Api, function: &'a Function, site: Site) -> Self {
+        let scope = Scope { api, members: &function.params, fields: false, site };
+        let mut method = Self {
+            scope,
+            arguments: Vec::new(),
+            returned: Vec::new(),
+            query: None,
+            before: Vec::new(),
+            after: Vec::new(),
+        };
+        for param in &function.params {
+            if !method.is_absorbed(param) {
+                method.add(param);
+            }
+        }
+        if let Some(Returns::Value(ty)) = &function.returns {
+            let value = output::to_c(api, ty, Ownership::Borrowed, &quote!(_value));
+            method.returned.push((None, output::rust_type(api, ty, site), format_ident!("_value")));
+            method.after.push(quote!(_returned = #value;));
+        }
+        if method.query.is_some() {
+            method.returned.push((None, quote!(Answered), format_ident!("_answered")));
+            method.after.push(quote!(_answered.into_result()?;));
+        }
+        method
+    }
+
+    pub fn bundle_of(&self, argument: &Argument<'_>) -> Option<GroupId> {
+        bundles::bundle_of(self.scope.api, argument.member, self.scope.members)
+    }
+
+    /// The method's parameters as (name, type, the shim's value), with each bundle gathered into one.
+    pub fn parameters(&self) -> Vec<(Ident, TokenStream, TokenStream)> {
+        let mut parameters: Vec<(Ident, TokenStream, TokenStream)> = Vec::new();
+        let same_bundle =
+            |a: &Argument, b: &Argument| self.bundle_of(a).is_some() && a.member.group == b.member.group;
+        for run in self.arguments.chunk_by(same_bundle) {
+            let (mut name, ty, value) = match self.bundle_of(&run[0]) {
+                Some(group) => bundles::parameter(self.scope.api, group, run, self.scope.site),
+                None => (run[0].name.clone(), run[0].ty.clone(), run[0].value.clone()),
+            };
+            while parameters.iter().any(|(taken, ..)| *taken == name) {
+                name = format_ident!("{name}_");
+            }
+            parameters.push((name, ty, value));
+        }
+        parameters
+    }
+
+    fn find(&self, test: impl Fn(&Member) -> bool) -> Option<&'a Member> {
+        self.scope.members.iter().find(|member| test(member))
+    }
+
+    /// The query parameter for whose answer `member` is the place.
+    fn query_answered_in(&self, member: &Member) -> Option<&'a Member> {
+        let first = self.find(|other| other.dir != Direction::In && other.typed_by.is_some())?;
+        let query = self.find(|query| member.typed_by.as_ref() == Some(&query.name))?;
+        let has_length = member.len.as_ref().is_none_or(|len| self.scope.length(len).is_some());
+        let typed = self.scope.api.definition(&query.ty)?.as_enum()?.is_query() && !query.is_indirect();
+        (first.name == member.name && typed && has_length).then_some(query)
+    }
+
+    fn listing_length(&self, member: &Member) -> Option<TokenStream> {
+        let listed = member.dir == Direction::Out && member.typed_by.is_none();
+        self.scope.length(member.len.as_ref().filter(|_| listed)?)
+    }
+
+    /// Whether the adapter writes to `member` through a reply or a listing.
+    fn is_sink(&self, member: &Member) -> bool {
+        self.query_answered_in(member).is_some() || self.listing_length(member).is_some()
+    }
+
+    /// Whether another argument carries this parameter along.
+    fn is_absorbed(&self, param: &Member) -> bool {
+        let is_capacity = |sink: &Member| {
+            sink.len.as_ref().and_then(Expr::as_member) == Some(&param.name)
+                && self.scope.counts_only(param, sink)
+                && self.is_sink(sink)
+        };
+        let is_total = |sink: &Member| param.total_of.as_ref() == Some(&sink.name) && self.is_sink(sink);
+        let is_query =
+            |sink: &Member| self.query_answered_in(sink).is_some_and(|query| query.name == param.name);
+        let is_lens = |array: &Member| {
+            array.item_lens.as_ref() == Some(&param.name) && self.scope.lower(array).fallible
+        };
+        param.data_of.is_some()
+            || self.scope.is_implied_length(param)
+            || self
+                .find(|other| is_capacity(other) || is_total(other) || is_query(other) || is_lens(other))
+                .is_some()
+    }
+
+    fn add(&mut self, param: &'a Member) {
+        let api = self.scope.api;
+        if let Some(query) = self.query_answered_in(param) {
+            self.add_query(param, query);
+        } else if let Some(length) = self.listing_length(param) {
+            self.add_listing(param, &length);
+        } else if param.dir == Direction::Out && param.len.is_none() && param.ty != Type::Bytes {
+            self.add_output(param);
+        } else if param.dir == Direction::Inout && param.len.is_none() && is_plain(api, &param.ty) {
+            self.add_updated(param);
+        } else {
+            let input = self.scope.lower(param);
+            self.push(param, input.ty, input.value.clone());
+            let (value, name) = (input.value, &param.name);
+            match param.owns {
+                _ if !is_single_handle(api, param) => {}
+                Ownership::Retain => self.after.push(quote!(object::retain(#value);)),
+                Ownership::Release => self.after.push(quote!(object::release(#value, #name)?;)),
+                _ => {}
+            }
+        }
+    }
+
+    fn push(&mut self, member: &'a Member, ty: TokenStream, value: TokenStream) {
+        let bundle = |member: &Member| bundles::bundle_of(self.scope.api, member, self.scope.members);
+        let siblings = self.scope.members.iter().filter(|other| bundle(other) == bundle(member));
+        let name = naming::member(member, siblings);
+        self.arguments.push(Argument { member, name, ty, value });
+    }
+
+    fn require(&mut self, param: &Member) {
+        let (place, name) = (ident(&param.name), &param.name);
+        if !param.optional {
+            self.before.push(quote!(input::required(core::ptr::NonNull::new(#place), #name)?;));
+        }
+    }
+
+    /// Declares the variable that receives the full length of `sink`, and passes it on to C.
+    fn add_total(&mut self, sink: &Member) -> Ident {
+        let total = variable(sink, "_total");
+        self.before.push(quote!(let mut #total = 0;));
+        for param in self.scope.members.iter().filter(|param| param.total_of.as_ref() == Some(&sink.name)) {
+            self.require(param);
+            let place = ident(&param.name);
+            self.after.push(quote!(if !#place.is_null() { #place.write_unaligned(#total as _); }));
+        }
+        total
+    }
+
+    fn add_query(&mut self, sink: &'a Member, query: &'a Member) {
+        self.require(sink);
+        let (place, total) = (ident(&sink.name), self.add_total(sink));
+        let capacity = sink.len.as_ref().and_then(|len| self.scope.length(len)).unwrap_or(quote!(usize::MAX));
+        self.before.push(quote!(let _destination = reply::Destination::new(#place, #capacity, &mut #total);));
+        let (ty, value) = queries::argument(self.scope.api, query, self.scope.site);
+        self.arguments.push(Argument { member: sink, name: format_ident!("query"), ty, value });
+        self.query = Some(query);
+    }
+
+    fn add_listing(&mut self, param: &'a Member, length: &TokenStream) {
+        let Scope { api, site, .. } = self.scope;
+        self.require(param);
+        let (place, total, write) = (ident(&param.name), self.add_total(param), variable(param, "_write"));
+        let item = output::to_c(api, &param.ty, param.owns, &quote!(_item));
+        let items = if param.ty == Type::Bytes { quote!(#place.cast::<u8>()) } else { quote!(#place) };
+        let shim_item = output::rust_type(api, &param.ty, Site::Function);
+        self.before.push(
+            quote!(let mut #write = |_index, _item: #shim_item| #items.add(_index).write_unaligned(#item);),
+        );
+        let (ty, lifetime) = (output::rust_type(api, &param.ty, site), site.lifetime());
+        let value =
+            quote!(Listing::new(if #place.is_null() { 0 } else { #length }, &mut #write, &mut #total));
+        self.push(param, quote!(Listing<#lifetime, #ty>), value);
+    }
+
+    fn add_output(&mut self, param: &'a Member) {
+        let Scope { api, site, members, .. } = self.scope;
+        self.require(param);
+        let (place, name, slot) = (ident(&param.name), &param.name, variable(param, ""));
+        let ty = output::rust_type(api, &param.ty, site);
+        if param.optional || bundles::bundle_of(api, param, members).is_some() {
+            let lifetime = site.lifetime();
+            let shim_type = output::rust_type(api, &param.ty, Site::Function);
+            let value = output::to_c(api, &param.ty, param.owns, &quote!(#slot.ok_or(Fault::Unset(#name))?));
+            self.before.push(quote!(let mut #slot = None::<#shim_type>;));
+            self.push(param, quote!(Out<#lifetime, #ty>), quote!(Out::new(!#place.is_null(), &mut #slot)));
+            self.after.push(quote!(if !#place.is_null() { #place.write_unaligned(#value); }));
+        } else {
+            if objects::kind_of(api, &param.ty).is_some() {
+                self.before.push(quote!(#place.write_unaligned(core::ptr::null_mut());));
+            }
+            let value = output::to_c(api, &param.ty, param.owns, &quote!(#slot));
+            self.after.push(quote!(#place.write_unaligned(#value);));
+            self.returned.push((Some(param), ty, slot));
+        }
+    }
+
+    /// A plain value that is read and written. The adapter works on a copy, which nothing else can alias.
+    fn add_updated(&mut self, param: &'a Member) {
+        self.require(param);
+        let (place, copy) = (ident(&param.name), variable(param, ""));
+        let (ty, reference) = (readable(self.scope.api, &param.ty), self.scope.site.reference());
+        if param.optional {
+            self.before.push(quote!(let mut #copy = (!#place.is_null()).then(|| #place.read_unaligned());));
+            self.push(param, quote!(Option<#reference mut #ty>), quote!(#copy.as_mut()));
+            self.after.push(quote!(if let Some(_value) = #copy { #place.write_unaligned(_value); }));
+        } else {
+            self.before.push(quote!(let mut #copy = #place.read_unaligned();));
+            self.push(param, quote!(#reference mut #ty), quote!(&mut #copy));
+            self.after.push(quote!(#place.write_unaligned(#copy);));
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! An output: the Rust value that an adapter gives, and how C gets it.
+
+use super::input::{is_plain, is_truth, readable};
+use super::naming::Site;
+use super::objects;
+use crate::emit::rust;
+use crate::model::{Api, Ownership, Type};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+/// The type of one value. A struct that holds pointers is given in its C form.
+pub fn rust_type(api: &Api, ty: &Type, site: Site) -> TokenStream {
+    if let Some(kind) = objects::kind_of(api, ty) {
+        let object = objects::object_type(api, kind, site);
+        return quote!(Ref<#object>);
+    }
+    match api.unaliased(ty) {
+        _ if is_truth(api, ty) => quote!(bool),
+        Type::String => quote!(&'static CStr),
+        Type::Bytes => quote!(u8),
+        Type::Address { .. } => quote!(Address),
+        Type::Opaque { .. } => quote!(Opaque),
+        _ => {
+            readable(api, ty).filter(|_| is_plain(api, ty)).unwrap_or_else(|| rust::c_type(api, &ty.c_type()))
+        }
+    }
+}
+
+/// `value`, which has the type above, in its C form.
+pub fn to_c(api: &Api, ty: &Type, owns: Ownership, value: &TokenStream) -> TokenStream {
+    if let Some(kind) = objects::kind_of(api, ty) {
+        let kind = objects::converter(api, kind);
+        return match owns {
+            Ownership::New => quote!(#kind.give(#value)),
+            Ownership::Permanent => quote!(#kind.give_permanent(#value)),
+            _ => quote!(#kind.lend_owned(#value)),
+        };
+    }
+    match api.unaliased(ty) {
+        _ if is_truth(api, ty) => quote!(u8::from(#value)),
+        Type::String => quote!(#value.as_ptr()),
+        Type::Address { .. } => quote!(#value.as_ptr::<c_void>()),
+        Type::Opaque { .. } => quote!(#value.0),
+        _ => value.clone(),
+    }
+}
