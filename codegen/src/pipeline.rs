@@ -74,11 +74,14 @@ impl Generator {
 
     fn analyse(&self, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<(Api, Option<File>)> {
         let mut spec = read::spec(&self.spec, sources, diagnostics)?;
+        let unread = diagnostics.faulty_files();
         let lock = self.spec.join(crate::lock::FILE_NAME);
         if lock.exists() {
             spec.assigned = crate::lock::Lock::read(&lock, sources, diagnostics)?.0.assigned();
         }
-        let api = crate::model::resolve(&spec, diagnostics)?;
+        let api = crate::model::resolve(&spec, diagnostics);
+        diagnostics.drop_echoes(&unread, sources);
+        let api = api?;
         Some((api, None))
     }
 }

@@ -26,7 +26,11 @@ impl Sources {
 
     /// The file that `span` lies in, unless it is [`Span::NOWHERE`].
     pub fn file(&self, span: Span) -> Option<&SourceFile> {
-        self.files.get(span.file.0 as usize)
+        self.get(span.file)
+    }
+
+    pub fn get(&self, id: FileId) -> Option<&SourceFile> {
+        self.files.get(id.0 as usize)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &SourceFile> {

@@ -1,5 +1,6 @@
 //! Faults found in a spec. Every stage adds to one list, so a run reports them all.
 
+mod echoes;
 mod report;
 
 pub use report::Report;
@@ -43,20 +44,27 @@ impl Diagnostic {
         written: &str,
         candidates: impl IntoIterator<Item = S>,
     ) -> &mut Self {
-        let written = written.to_lowercase();
-        let allowed = (written.len() / 3).max(1);
-        let distance = |name: &S| strsim::osa_distance(&written, &name.as_ref().to_lowercase());
-        let closest = candidates
-            .into_iter()
-            .filter(|name| name.as_ref().len().abs_diff(written.len()) <= allowed)
-            .map(|name| (distance(&name), name))
-            .filter(|(distance, _)| *distance <= allowed)
-            .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())));
-        match closest {
-            Some((_, name)) => self.help(format!("did you mean `{}`?", name.as_ref())),
+        match closest(written, candidates) {
+            Some(name) => self.help(format!("did you mean `{}`?", name.as_ref())),
             None => self,
         }
     }
+}
+
+/// The candidate that `written` is most likely a slip for.
+pub fn closest<S: AsRef<str>>(written: &str, candidates: impl IntoIterator<Item = S>) -> Option<S> {
+    // A comparison takes the product of two lengths, and nobody mistypes a name this long.
+    const LONGEST: usize = 128;
+    let written = Some(written.to_lowercase()).filter(|written| written.len() <= LONGEST)?;
+    let allowed = (written.len() / 3).max(1);
+    let distance = |name: &S| strsim::osa_distance(&written, &name.as_ref().to_lowercase());
+    candidates
+        .into_iter()
+        .filter(|name| name.as_ref().len().abs_diff(written.len()) <= allowed)
+        .map(|name| (distance(&name), name))
+        .filter(|(distance, _)| *distance <= allowed)
+        .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
+        .map(|(_, name)| name)
 }
 
 #[derive(Debug, Default, Clone)]

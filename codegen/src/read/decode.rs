@@ -2,7 +2,7 @@
 
 use super::syntax::{Direction, Implementer, List, Map, Ownership, Role};
 use super::yaml::{Node, Style, Value};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, closest};
 use crate::source::{Span, Spanned};
 use serde::de::{self, DeserializeOwned, value::StrDeserializer};
 
@@ -138,15 +138,21 @@ pub(super) fn fields(
             continue;
         }
         let first_word = key.split([' ', ':']).next().unwrap_or_default();
-        let diagnostic = diagnostics.error("unknown-key", key.span, format!("unknown key `{}`", key.value));
-        if value.is_null() && keys.contains(&first_word) {
-            diagnostic.help(format!("put a colon and a space after `{first_word}`"));
-        } else if value.is_null() {
-            diagnostic.help("inside `{ }` a comma ends the value: put text that holds one in quotes");
-        } else {
-            diagnostic.help(format!("the keys here are {}", quoted(keys)));
+        let lacks_colon = value.is_null() && keys.contains(&first_word);
+        let meant = closest(key, keys.iter().filter(|key| node.get(key).is_none())).filter(|_| !lacks_colon);
+        let help = match meant {
+            Some(meant) => format!("did you mean `{meant}`?"),
+            None if lacks_colon => format!("put a colon and a space after `{first_word}`"),
+            None if value.is_null() => {
+                "inside `{ }` a comma ends the value: put text that holds one in quotes".into()
+            }
+            None => format!("the keys here are {}", quoted(keys)),
+        };
+        diagnostics.error("unknown-key", key.span, format!("unknown key `{}`", key.value)).help(help);
+        // Reading it as what was meant finds the faults below it, and spares those that its absence would cause.
+        if let Some(meant) = meant {
+            set(meant, value, diagnostics);
         }
-        diagnostic.suggest(key, keys);
     }
 }
 

@@ -6,6 +6,7 @@ use super::{files, yaml};
 use crate::diagnostic::Diagnostics;
 use crate::source::{FileId, Sources, Span};
 use rayon::prelude::*;
+use std::io;
 use std::path::{Path, PathBuf};
 
 /// The newest version of the spec language that this release reads.
@@ -17,7 +18,7 @@ pub const MAX_SPEC_BYTES: usize = 64 << 20;
 pub fn read(folder: &Path, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<Spec> {
     let files = load(folder, sources, diagnostics)?;
     let (api, topics): (Vec<_>, Vec<_>) = files.into_iter().partition(|(name, _)| name.value == "api");
-    let api = decode::<ApiFile>(sources, api.first()?.1, diagnostics);
+    let api = decode::<ApiFile>(sources, api.first()?.1, diagnostics).map(Option::unwrap_or_default);
     if let Some(format) =
         api.as_ref().and_then(|api| api.format.as_ref()).filter(|format| format.value > FORMAT)
     {
@@ -31,7 +32,7 @@ pub fn read(folder: &Path, sources: &mut Sources, diagnostics: &mut Diagnostics)
         .into_par_iter()
         .map(|(name, file)| {
             let mut found = Diagnostics::default();
-            (decode::<Topic>(sources, file, &mut found).map(|topic| (name, topic)), found)
+            (decode::<Topic>(sources, file, &mut found).flatten().map(|topic| (name, topic)), found)
         })
         .collect();
     let mut topics = Map::default();
@@ -104,7 +105,9 @@ fn list(folder: &Path, diagnostics: &mut Diagnostics) -> Vec<(String, PathBuf)> 
                 let path = error.path().unwrap_or(folder).to_owned();
                 // An editor's lock is a hidden link to nowhere.
                 if !path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) {
-                    files::unreadable(&path, &error.into(), diagnostics);
+                    let cause =
+                        error.into_io_error().unwrap_or_else(|| io::Error::other("links lead round to it"));
+                    files::unreadable(&path, &cause, diagnostics);
                 }
             }
         }
@@ -113,12 +116,13 @@ fn list(folder: &Path, diagnostics: &mut Diagnostics) -> Vec<(String, PathBuf)> 
     found
 }
 
-fn decode<T: Decode + Default>(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) -> Option<T> {
+/// `None` if the file is not YAML, and `Some(None)` if it is empty.
+fn decode<T: Decode>(sources: &Sources, file: FileId, diagnostics: &mut Diagnostics) -> Option<Option<T>> {
     let documents = yaml::parse(sources, file, diagnostics)?;
     if let Some(second) = documents.get(1) {
         diagnostics
             .error("several-documents", second.span, "a second YAML document starts here")
             .help("remove the `---` above, or move what follows it to a file of its own");
     }
-    documents.first().map_or(Some(T::default()), |document| T::decode(document, diagnostics))
+    Some(documents.first().and_then(|document| T::decode(document, diagnostics)))
 }

@@ -1,0 +1,4 @@
+type: function
+desc: Came in no version.
+name: Vent
+version: "one"

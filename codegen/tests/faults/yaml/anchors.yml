@@ -1,0 +1,3 @@
+doc: &about Anchors.
+namespace: *abuot
+handles: { <<: text }

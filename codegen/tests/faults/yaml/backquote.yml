@@ -1,0 +1,1 @@
+doc: `pot` starts with a backquote.

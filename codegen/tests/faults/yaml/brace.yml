@@ -1,0 +1,1 @@
+aliases: { grams: { type: u32, doc: sizes[0] } }

@@ -1,0 +1,3 @@
+functions:
+  KilnVent: { with: [one
+  KilnShut: {}

@@ -1,0 +1,3 @@
+doc: A key on the next line lacks its colon.
+handles
+enums:

@@ -1,0 +1,1 @@
+doc: A bell  rings.

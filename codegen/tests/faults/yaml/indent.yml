@@ -1,0 +1,3 @@
+handles:
+    lid: Deeper.
+  jar: Shallower.

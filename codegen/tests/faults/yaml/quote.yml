@@ -1,0 +1,1 @@
+doc: "Never closed.

@@ -1,0 +1,2 @@
+handles:
+	pot: Indented by a tab.

@@ -1,0 +1,2 @@
+functions:
+  KilnFire: { rules: { UNKNOWN: [!hot, cold] } }

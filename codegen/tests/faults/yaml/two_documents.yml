@@ -1,0 +1,3 @@
+doc: The first.
+---
+doc: The second.

@@ -1,0 +1,7 @@
+//! The generator's tests, as one program.
+
+mod command;
+mod diagnostics;
+mod output;
+mod project;
+mod saved_files;
