@@ -6,7 +6,9 @@ prefix: ur
 version: "0.12"
 symbol_version: LIBUR_LOADER_0.12
 private_range: { first: 0x54000000, last: 0x54ffffff }
-classes: [Adapter, Context, Device, Enqueue, Event, USM, BindlessImages, CommandBuffer, Program, Graph, Queue, IPC, MemoryExport, UsmP2P, Kernel, LoaderConfig, Loader, Mem, Platform, Sampler, VirtualMem, PhysicalMem]
+classes:
+  [Loader, LoaderConfig, Adapter, Platform, Device, Context, Queue, Event, Enqueue, Program, Kernel, Mem, Sampler,
+   USM, UsmP2P, VirtualMem, PhysicalMem, BindlessImages, CommandBuffer, Graph, IPC, MemoryExport]
 
 results:
   enum: result

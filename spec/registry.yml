@@ -1,3 +1,0 @@
-# yaml-language-server: $schema=../generated/schema/topic.schema.json
-enums:
-  structure_type: {}
