@@ -3,6 +3,7 @@
 pub mod adapter;
 pub mod c;
 pub mod describe;
+pub mod dispatch;
 pub mod headers;
 pub mod manifest;
 pub mod rust;
@@ -47,5 +48,6 @@ pub fn jobs(api: &crate::model::Api) -> Vec<Job<'_>> {
     jobs.extend(headers::jobs(api));
     jobs.extend(sys::jobs(api));
     jobs.extend(adapter::jobs(api));
+    jobs.extend(dispatch::jobs(api));
     jobs
 }

@@ -94,6 +94,11 @@ impl Function {
         self.implemented_by != Implementer::Loader
     }
 
+    /// Whether its calls go through the layers. Those that set the loader up or tear it down cannot.
+    pub fn passes_layers(&self, api: &Api) -> bool {
+        self.reaches_adapters() || self.dispatch_param(api).is_some()
+    }
+
     /// The parameter that says which adapter is meant: the first required input handle of an
     /// adapter's, or failing that the first array of them, whose first item decides.
     pub fn dispatch_param(&self, api: &Api) -> Option<&Member> {

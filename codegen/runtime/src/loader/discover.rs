@@ -1,6 +1,8 @@
 //! Finding adapter libraries by their file names.
 
-use super::{Adapter, Description, Library};
+use super::{Adapter, Description, Library, own_path};
+use crate::env;
+use crate::log::Logger;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
@@ -29,23 +31,27 @@ pub fn scan(folders: &[impl AsRef<Path>], prefix: &str) -> BTreeMap<String, Vec<
     found
 }
 
-/// Loads the first usable library of each name that [`scan`] finds, and tells `skip` of each that is not.
+/// Loads the first usable library of each name, from the folders that `variable` lists and then from the
+/// loader's own. `log` is told of each that is skipped.
 ///
 /// # Safety
-/// Libraries of these names must be adapters of this API, or export none of its names.
+/// Libraries whose names start with `prefix` must be adapters of this API, or export none of its names.
 pub unsafe fn load_all(
     api: &'static Description,
-    folders: &[impl AsRef<Path>],
     prefix: &str,
-    mut skip: impl FnMut(&Path, &str),
+    variable: &str,
+    log: &Logger,
 ) -> Vec<Adapter> {
-    let mut load = |name: &str, path: &Path| {
+    let listed = env::list(variable).inspect_err(|complaint| log.error(complaint)).unwrap_or_default();
+    let own = own_path().and_then(|path| Some(path.parent()?.to_owned()));
+    let folders: Vec<_> = listed.into_iter().map(PathBuf::from).chain(own).collect();
+    let load = |name: &str, path: &Path| {
         // SAFETY: the caller's promise.
         let loaded =
             unsafe { Library::open(path, false).and_then(|library| Adapter::new(api, name, library, None)) };
-        loaded.inspect_err(|reason| skip(path, reason)).ok()
+        loaded.inspect_err(|reason| log.warning(format_args!("{} is skipped: {reason}", path.display()))).ok()
     };
-    scan(folders, prefix)
+    scan(&folders, prefix)
         .iter()
         .filter_map(|(name, paths)| paths.iter().find_map(|path| load(name, path)))
         .collect()

@@ -90,16 +90,38 @@ impl Router {
         self.lock().clone()
     }
 
-    /// Notes that handles like this one are those of the adapter at `position` in [`Self::adapters`].
-    /// An adapter that may have another layout needs this before the program sees its first handle.
+    /// Asks each adapter for its first handles, and gives the total. `list` takes the room in an array and
+    /// the array or null, and gives the adapter's count. An adapter for which it fails is passed over.
     ///
     /// # Safety
-    /// `handle` must be a live handle of that adapter.
-    pub unsafe fn claim<H>(&self, position: usize, handle: *mut H) {
-        if let Some(adapters) = &*self.lock() {
-            // SAFETY: a handle starts with its table.
-            self.remember(unsafe { handle.cast::<Table>().read() }, &adapters[position]);
+    /// `handles` must be null or have room for `capacity`; `list` must give live handles of that adapter.
+    pub unsafe fn gather<H>(
+        &self,
+        capacity: usize,
+        handles: *mut *mut H,
+        mut list: impl FnMut(&Adapter, usize, *mut *mut H) -> Option<usize>,
+    ) -> Result<usize, Refusal> {
+        let capacity = if handles.is_null() { 0 } else { capacity };
+        let mut total = 0;
+        for adapter in self.adapters().ok_or(Refusal::Uninitialized)?.iter() {
+            let Some(count) = list(adapter, 0, ptr::null_mut()) else { continue };
+            // Not the caller's array, which an adapter that fails must leave as it was.
+            let mut found = vec![ptr::null_mut(); capacity.saturating_sub(total).min(count)];
+            if !found.is_empty() && list(adapter, found.len(), found.as_mut_ptr()).is_none() {
+                continue;
+            }
+            let missing = found.extract_if(.., |handle| handle.is_null()).count();
+            let _lock = self.lock();
+            for (&handle, place) in found.iter().zip(total..) {
+                // SAFETY: a handle starts with its table, and `found` is no longer than the room that is left.
+                unsafe {
+                    self.remember(handle.cast::<Table>().read(), adapter);
+                    handles.add(place).write(handle);
+                }
+            }
+            total += count - missing;
         }
+        Ok(total)
     }
 
     /// Where an entry point jumps to.

@@ -1,0 +1,103 @@
+//! The data by which calls are routed.
+
+use crate::emit::rust::{self, ident};
+use crate::model::{Api, Function};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+/// The functions that adapters have: those of the frozen tables in their order, then those found by id.
+fn adapter_functions(api: &Api) -> impl Iterator<Item = &Function> {
+    let frozen = api.tables.iter().flat_map(|table| &table.slots).map(|&id| &api[id]);
+    frozen.chain(
+        api.functions.iter().filter(|function| function.reaches_adapters() && function.table.is_none()),
+    )
+}
+
+pub fn indices(api: &Api) -> TokenStream {
+    let sys = ident(&api.crate_name("sys"));
+    let indices = adapter_functions(api).enumerate().map(|(index, function)| {
+        let (name, ty) = (ident(&function.item.c_name), ident(&function.pointer_c_name(api)));
+        let index = Literal::usize_unsuffixed(index);
+        quote!(pub const #name: Index<#ty> = unsafe { Index::new(#index) };)
+    });
+    quote! {
+        #![doc = " Each adapter function's place, for `Adapter::get`."]
+        use tenon_runtime::loader::Index;
+        use #sys::*;
+
+        #(#indices)*
+    }
+}
+
+pub fn description(api: &Api) -> TokenStream {
+    let (version, handshake) = (rust::hex(api.version.packed()), rust::c_string(&api.handshake_c_name()));
+    let success = Literal::u32_unsuffixed(api[api.results.success].value as u32);
+    let fingerprint = Literal::u64_unsuffixed(api.layout_fingerprint());
+    let functions = adapter_functions(api).map(|function| {
+        let (name, id) = (&function.item.c_name, Literal::u32_unsuffixed(function.id));
+        quote!((#name, #id))
+    });
+    let own_tables = api.tables.iter().map(|table| {
+        table_layout(&table.getter_c_name(api), table.slots.iter().map(|&id| api[id].item.c_name.as_str()))
+    });
+    let own = layout("current", own_tables);
+    quote! {
+        #![doc = " What the loader knows of the API and of its table layouts."]
+        use tenon_runtime::loader::{Description, Layout, TableLayout};
+
+        pub static DESCRIPTION: Description = Description {
+            version: #version,
+            success: #success,
+            handshake: #handshake,
+            fingerprint: #fingerprint,
+            functions: &[#(#functions),*],
+            layout: #own,
+            recorded: &[],
+        };
+    }
+}
+
+fn layout(name: &str, tables: impl Iterator<Item = TokenStream>) -> TokenStream {
+    quote!(Layout { name: #name, tables: &[#(#tables),*] })
+}
+
+fn table_layout<'a>(getter: &str, slots: impl Iterator<Item = &'a str>) -> TokenStream {
+    let getter = rust::c_string(getter);
+    quote!(TableLayout { getter: #getter, slots: &[#(#slots),*] })
+}
+
+/// The table that layers are chained through.
+pub fn chain(api: &Api) -> TokenStream {
+    let sys = ident(&api.crate_name("sys"));
+    let functions: Vec<_> = api.functions.iter().filter(|function| function.passes_layers(api)).collect();
+    let names: Vec<_> = functions.iter().map(|function| ident(&function.item.c_name)).collect();
+    let types: Vec<_> = functions.iter().map(|function| ident(&function.pointer_c_name(api))).collect();
+    quote! {
+        #![doc = " One link in the chain of layers."]
+        use crate::routed;
+        use tenon_runtime::loader::Slot;
+        use #sys::*;
+
+        #[doc = " A layer copies the top table to one of its own, replaces functions in the top one, and calls"]
+        #[doc = " on through its copy. No handle is read before the bottom of the chain."]
+        #[repr(C)]
+        pub struct Table { #(pub #names: Slot<#types>),* }
+
+        impl Table {
+            #[doc = " The bottom of the chain."]
+            pub const fn new() -> Self {
+                Self { #(#names: Slot::<#types>::new(routed::#names)),* }
+            }
+
+            pub fn copy_from(&self, source: &Self) {
+                unsafe { Slot::copy_all(source, self) }
+            }
+        }
+
+        impl PartialEq for Table {
+            fn eq(&self, other: &Self) -> bool {
+                unsafe { Slot::all_equal(self, other) }
+            }
+        }
+    }
+}
