@@ -29,11 +29,6 @@ aliases:
   boolean: { type: bool8, c_name: ur_bool_t, doc: "True or false, in one byte whatever the compiler." }
   native_handle: { type: uintptr, doc: "A driver's own handle, as an integer. 0 can be a valid one." }
 
-handles:
-  event: { invalid: INVALID_EVENT }
-  kernel: { invalid: INVALID_KERNEL }
-  queue: { invalid: INVALID_QUEUE }
-
 enums:
   structure_type:
     doc: Says which struct a link of a chain is. Each struct's `tag` adds its value.

@@ -1,181 +1,163 @@
 # yaml-language-server: $schema=../generated/schema/topic.schema.json
+doc: Kernels, which are the functions of a built program that a queue can launch.
+
+handles:
+  kernel: { doc: One launchable function of a program., invalid: INVALID_KERNEL, keeps: [context, program] }
+
 enums:
   kernel_info:
+    doc: What can be asked of a kernel.
     values:
-      FUNCTION_NAME: { value: 0, type: string }
-      NUM_ARGS: { value: 1, type: u32 }
-      REFERENCE_COUNT: { value: 2, type: u32, role: reference_count }
-      CONTEXT: { value: 3, type: context }
-      PROGRAM: { value: 4, type: program }
-      ATTRIBUTES: { value: 5, type: string }
-      NUM_REGS: { value: 6, type: u32, optional: true }
-      SPILL_MEM_SIZE: { value: 7, type: list u32, optional: true }
-
+      FUNCTION_NAME: { value: 0, type: string, doc: Its symbol in the program. }
+      NUM_ARGS: { value: 1, type: u32, doc: How many parameters it takes. }
+      REFERENCE_COUNT: { value: 2, type: u32, role: reference_count, doc: References that callers hold. }
+      CONTEXT: { value: 3, type: context, doc: The context of its program. }
+      PROGRAM: { value: 4, type: program, doc: The program that holds its code. }
+      ATTRIBUTES: { value: 5, type: string, doc: "The attributes of its declaration, with spaces between them." }
+      NUM_REGS: { value: 6, type: u32, optional: true, doc: The registers that one work-item uses. }
+      SPILL_MEM_SIZE: { value: 7, type: list u32, optional: true, doc: "The bytes that did not fit in registers, for each of the program's devices." }
   kernel_group_info:
+    doc: What can be asked about a kernel's work-groups on one device.
     values:
-      GLOBAL_WORK_SIZE: { value: 0, type: array 3 usize, optional: true }
-      WORK_GROUP_SIZE: { value: 1, type: usize }
-      COMPILE_WORK_GROUP_SIZE: { value: 2, type: array 3 usize }
-      LOCAL_MEM_SIZE: { value: 3, type: usize }
-      PREFERRED_WORK_GROUP_SIZE_MULTIPLE: { value: 4, type: usize }
-      PRIVATE_MEM_SIZE: { value: 5, type: usize }
-      COMPILE_MAX_WORK_GROUP_SIZE: { value: 6, type: array 3 usize, optional: true }
-      COMPILE_MAX_LINEAR_WORK_GROUP_SIZE: { value: 7, type: usize, optional: true }
-
+      GLOBAL_WORK_SIZE: { value: 0, type: array 3 usize, optional: true, doc: The largest range that it can run over. }
+      WORK_GROUP_SIZE: { value: 1, type: usize, doc: The most work-items that a group can have. }
+      COMPILE_WORK_GROUP_SIZE: { value: 2, type: array 3 usize, doc: The group that its source demands; zeros if any will do. }
+      LOCAL_MEM_SIZE: { value: 3, type: usize, doc: The bytes of local memory that a group uses. }
+      PREFERRED_WORK_GROUP_SIZE_MULTIPLE: { value: 4, type: usize, doc: Groups of a multiple of this size leave no lane idle. }
+      PRIVATE_MEM_SIZE: { value: 5, type: usize, doc: The bytes that each work-item needs for itself. }
+      COMPILE_MAX_WORK_GROUP_SIZE: { value: 6, type: array 3 usize, optional: true, doc: The limit that its source puts on each side of a group; zeros if none. }
+      COMPILE_MAX_LINEAR_WORK_GROUP_SIZE: { value: 7, type: usize, optional: true, doc: The limit that its source puts on a group's work-items; 0 if none. }
   kernel_sub_group_info:
+    doc: What can be asked about a kernel's sub-groups, whose work-items run in step, on one device.
     values:
-      MAX_SUB_GROUP_SIZE: { value: 0, type: u32 }
-      MAX_NUM_SUB_GROUPS: { value: 1, type: u32 }
-      COMPILE_NUM_SUB_GROUPS: { value: 2, type: u32 }
-      SUB_GROUP_SIZE_INTEL: { value: 3, type: u32 }
-
-  kernel_cache_config:
-    values:
-      DEFAULT: { value: 0 }
-      LARGE_SLM: { value: 1 }
-      LARGE_DATA: { value: 2 }
-
+      MAX_SUB_GROUP_SIZE: { value: 0, type: u32, doc: The most work-items in one. }
+      MAX_NUM_SUB_GROUPS: { value: 1, type: u32, doc: The most that one work-group can hold. }
+      COMPILE_NUM_SUB_GROUPS: { value: 2, type: u32, doc: How many its source demands in a work-group; 0 if any number will do. }
+      SUB_GROUP_SIZE_INTEL: { value: 3, type: u32, doc: The size that its source demands; 0 if any will do. }
   kernel_exec_info:
+    doc: What a kernel can be told about its launches.
     values:
-      USM_INDIRECT_ACCESS: { value: 0, type: boolean }
-      USM_PTRS: { value: 1, type: list address }
-      CACHE_CONFIG: { value: 2, type: kernel_cache_config }
+      USM_INDIRECT_ACCESS: { value: 0, type: boolean, doc: Whether it may reach USM that no argument points to. }
+      USM_PTRS: { value: 1, type: list address, doc: The allocations that it reaches though no argument points to them. }
+      CACHE_CONFIG: { value: 2, type: kernel_cache_config, doc: How to share out on-chip memory. }
+  kernel_cache_config:
+    doc: How on-chip memory is divided between local memory and the data cache.
+    values:
+      DEFAULT: { value: 0, doc: As the driver thinks best. }
+      LARGE_SLM: { value: 1, doc: Mostly local memory. }
+      LARGE_DATA: { value: 2, doc: Mostly cache. }
 
 structs:
-  kernel_arg_value_properties:
-    base: base_properties
-    tag: 32
-
-  kernel_arg_local_properties:
-    base: base_properties
-    tag: 33
-
-  kernel_arg_pointer_properties:
-    base: base_properties
-    tag: 29
-
   kernel_exec_info_properties:
+    doc: The head of a chain of options for `urKernelSetExecInfo`. There are none yet.
     base: base_properties
     tag: 31
-
-  kernel_arg_sampler_properties:
-    base: base_properties
-    tag: 30
-
-  kernel_arg_mem_obj_properties:
-    base: base_properties
-    tag: 27
-    fields:
-      memoryAccess: mem_flags
-
   kernel_native_properties:
+    doc: Says who destroys a backend's kernel once it is wrapped.
     base: base_properties
     tag: 17
     fields:
-      isNativeHandleOwned: bool
+      isNativeHandleOwned: { type: bool, doc: The last release destroys the backend's kernel too. }
+
+groups:
+  suggested_range:
+    doc: The range for which a work-group size is wanted.
+    params:
+      numWorkDim: { type: u32, doc: "1, 2 or 3." }
+      pGlobalWorkOffset: { type: usize, len: numWorkDim }
+      pGlobalWorkSize: { type: usize, len: numWorkDim }
+    rules:
+      INVALID_WORK_DIMENSION: numWorkDim < 1 or numWorkDim > 3
 
 functions:
   KernelCreate:
-    params: { hProgram: program, pKernelName: string, phKernel: { type: kernel, dir: out, owns: new } }
-    errors: { INVALID_KERNEL_NAME: "" }
+    doc: Finds a kernel in a built program.
+    params:
+      hProgram: program
+      pKernelName: { type: string, doc: "Its symbol, mangled if the source language mangles." }
+      phKernel: { type: kernel, dir: out, owns: new }
+    errors:
+      INVALID_KERNEL_NAME: The program has no kernel of this name.
+      INVALID_PROGRAM_EXECUTABLE: The program has not been built.
+  KernelRetain:
+    doc: Keeps a kernel alive until a matching release.
+    params:
+      hKernel: { type: kernel, owns: retain }
+  KernelRelease:
+    doc: Gives back a reference. Launches that were enqueued still run after the last one.
+    params:
+      hKernel: { type: kernel, owns: release }
 
   KernelGetInfo:
-    params:
-      hKernel: kernel
-      propName: kernel_info
-      propSize: usize
-      pPropValue: { type: bytes, dir: out, optional: true, len: propSize, typed_by: propName }
-      pPropSizeRet: { type: usize, dir: out, optional: true, total_of: pPropValue }
-    rules:
-      INVALID_SIZE: propSize == 0 and pPropValue != null
-      INVALID_NULL_POINTER:
-        - propSize != 0 and pPropValue == null
-        - pPropValue == null and pPropSizeRet == null
-    errors: { UNSUPPORTED_ENUMERATION: "", OUT_OF_RESOURCES: "", OUT_OF_HOST_MEMORY: "" }
-
+    doc: Answers one query about a kernel.
+    params: { hKernel: kernel, propName: kernel_info }
+    with: [query]
   KernelGetGroupInfo:
-    params:
-      hKernel: kernel
-      hDevice: device
-      propName: kernel_group_info
-      propSize: usize
-      pPropValue: { type: bytes, dir: out, optional: true, len: propSize, typed_by: propName }
-      pPropSizeRet: { type: usize, dir: out, optional: true, total_of: pPropValue }
-
+    doc: Answers one query about a kernel's work-groups on a device.
+    params: { hKernel: kernel, hDevice: device, propName: kernel_group_info }
+    with: [query]
   KernelGetSubGroupInfo:
-    params:
-      hKernel: kernel
-      hDevice: device
-      propName: kernel_sub_group_info
-      propSize: usize
-      pPropValue: { type: bytes, dir: out, optional: true, len: propSize, typed_by: propName }
-      pPropSizeRet: { type: usize, dir: out, optional: true, total_of: pPropValue }
-
-  KernelRetain:
-    params: { hKernel: { type: kernel, owns: retain } }
-
-  KernelRelease:
-    params: { hKernel: { type: kernel, owns: release } }
+    doc: Answers one query about a kernel's sub-groups on a device.
+    params: { hKernel: kernel, hDevice: device, propName: kernel_sub_group_info }
+    with: [query]
 
   KernelSetExecInfo:
+    doc: Tells a kernel something that holds for all its later launches.
     params:
       hKernel: kernel
       propName: kernel_exec_info
       propSize: usize
       pProperties: { type: ref kernel_exec_info_properties, optional: true }
       pPropValue: { type: bytes, len: propSize, typed_by: propName }
-
   KernelSetSpecializationConstants:
-    params: { hKernel: kernel, count: u32, pSpecConstants: ref specialization_constant_info }
+    doc: Gives values to a kernel's specialisation constants, on devices that can do so after the build.
+    params:
+      hKernel: kernel
+      count: u32
+      pSpecConstants: { type: specialization_constant_info, len: count }
     rules:
       INVALID_SIZE: count == 0
-    errors: { UNSUPPORTED_FEATURE: "", INVALID_VALUE: "", INVALID_SPEC_ID: "" }
-
-  KernelGetNativeHandle:
-    params: { hKernel: kernel, phNativeKernel: { type: native_handle, dir: out } }
-    errors: { UNSUPPORTED_FEATURE: "" }
-
-  KernelCreateWithNativeHandle:
-    params:
-      hNativeKernel: { type: native_handle, unchecked: true }
-      hContext: context
-      hProgram: { type: program, optional: true }
-      pProperties: { type: ref kernel_native_properties, optional: true }
-      phKernel: { type: kernel, dir: out, owns: new }
-    errors: { UNSUPPORTED_FEATURE: "" }
+    errors:
+      INVALID_SPEC_ID: The kernel has no constant with one of the ids.
+      INVALID_VALUE: A value is not the size of its constant.
 
   KernelGetSuggestedLocalWorkSize:
+    doc: Gives the work-group size that a launch over a range would get if it named none.
     params:
       hKernel: kernel
       hQueue: queue
-      numWorkDim: u32
-      pGlobalWorkOffset: ref usize
-      pGlobalWorkSize: ref usize
-      pSuggestedLocalWorkSize: { type: usize, dir: out }
-    errors: { UNSUPPORTED_FEATURE: "" }
-
+      suggested_range: group
+      pSuggestedLocalWorkSize: { type: usize, dir: out, len: numWorkDim }
   KernelGetSuggestedLocalWorkSizeWithArgs:
+    doc: Gives the work-group size that a launch with these arguments would get if it named none.
     params:
       hKernel: kernel
       hQueue: queue
-      numWorkDim: u32
-      pGlobalWorkOffset: ref usize
-      pGlobalWorkSize: ref usize
-      numArgs: u32
-      pArgs: { type: exp_kernel_arg_properties, optional: true, len: numArgs }
-      pSuggestedLocalWorkSize: { type: usize, dir: out }
-    rules:
-      INVALID_NULL_POINTER: pArgs == null and numArgs > 0
-    errors: { UNSUPPORTED_FEATURE: "" }
-
+      suggested_range: group
+      kernel_args: group
+      pSuggestedLocalWorkSize: { type: usize, dir: out, len: numWorkDim }
   KernelSuggestMaxCooperativeGroupCount:
+    doc: Gives the most work-groups that a cooperative launch can have.
     params:
       hKernel: kernel
       hDevice: device
-      workDim: u32
-      pLocalWorkSize: ref usize
-      dynamicSharedMemorySize: usize
+      workDim: { type: u32, doc: "1, 2 or 3." }
+      pLocalWorkSize: { type: usize, len: workDim }
+      dynamicSharedMemorySize: { type: usize, doc: The bytes of local memory that the launch would add to the kernel's own. }
       pGroupCountRet: { type: u32, dir: out }
     rules:
-      INVALID_WORK_DIMENSION: [workDim < 1, workDim > 3]
-    errors: { UNSUPPORTED_FEATURE: "" }
+      INVALID_WORK_DIMENSION: workDim < 1 or workDim > 3
+
+  KernelGetNativeHandle:
+    doc: Gives the backend's kernel, which still belongs to this one.
+    params:
+      hKernel: kernel
+      phNativeKernel: { type: native_handle, dir: out }
+  KernelCreateWithNativeHandle:
+    doc: Wraps a kernel that was made through the backend.
+    params:
+      hNativeKernel: native_handle
+      hContext: context
+      hProgram: { type: program, optional: true, doc: "The program that holds it, which some backends need." }
+      pProperties: { type: ref kernel_native_properties, optional: true }
+      phKernel: { type: kernel, dir: out, owns: new }

@@ -1,0 +1,49 @@
+# yaml-language-server: $schema=../generated/schema/topic.schema.json
+doc: Commands that copy images. Origins and regions count pixels; pitches count bytes.
+
+groups:
+  image_box:
+    doc: A box of an image's pixels, and how they lie in host memory.
+    params:
+      origin: rect_offset
+      region: rect_region
+      rowPitch: { type: usize, doc: Bytes between the host's rows; 0 if they are packed. }
+      slicePitch: { type: usize, doc: Bytes between the host's slices; 0 if they are packed. }
+    rules:
+      INVALID_SIZE: region.width == 0 or region.height == 0 or region.depth == 0
+
+functions:
+  EnqueueMemImageRead:
+    doc: Copies a box of pixels from an image into host memory.
+    params:
+      hQueue: queue
+      hImage: { type: mem, bounds: { image_rect: [origin, region] } }
+      blockingRead: { type: bool, doc: Return only once the copy is done. }
+      image_box: group
+      pDst: address
+    with: [command]
+    trace: { device: memcpy, from: hImage, to: pDst }
+  EnqueueMemImageWrite:
+    doc: Copies a box of pixels from host memory into an image.
+    params:
+      hQueue: queue
+      hImage: { type: mem, bounds: { image_rect: [origin, region] } }
+      blockingWrite: { type: bool, doc: Return only once the copy is done. }
+      image_box: group
+      pSrc: address
+    with: [command]
+    trace: { device: memcpy, from: pSrc, to: hImage }
+  EnqueueMemImageCopy:
+    doc: Copies a box of pixels between two images of the same format.
+    params:
+      hQueue: queue
+      hImageSrc: { type: mem, bounds: { image_rect: [srcOrigin, region] } }
+      hImageDst: { type: mem, bounds: { image_rect: [dstOrigin, region] } }
+      srcOrigin: rect_offset
+      dstOrigin: rect_offset
+      region: rect_region
+    with: [command]
+    rules:
+      command: group
+      INVALID_SIZE: region.width == 0 or region.height == 0 or region.depth == 0
+    trace: { device: memcpy, from: hImageSrc, to: hImageDst }
