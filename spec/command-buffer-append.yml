@@ -27,6 +27,16 @@ groups:
       phKernelAlternatives: { type: kernel, len: numKernelAlternatives, const: false, optional: true, doc: Other kernels that an update may launch instead. }
     rules:
       INVALID_VALUE: (phKernelAlternatives == null) != (numKernelAlternatives == 0)
+  buffer_and_host_box:
+    doc: A box of bytes, and where it lies in a buffer and in host memory. Widths and x offsets are in bytes.
+    params:
+      bufferOffset: rect_offset
+      hostOffset: rect_offset
+      region: rect_region
+      bufferRowPitch: { type: usize, doc: Bytes between the buffer's rows; 0 for the region's width. }
+      bufferSlicePitch: { type: usize, doc: Bytes between the buffer's slices; 0 if they are packed. }
+      hostRowPitch: { type: usize, doc: Bytes between the host's rows; 0 for the region's width. }
+      hostSlicePitch: { type: usize, doc: Bytes between the host's slices; 0 if they are packed. }
 
 functions:
   CommandBufferAppendKernelLaunchExp:
