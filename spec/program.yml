@@ -27,7 +27,7 @@ enums:
       DEVICES: { value: 3, type: list device, doc: "The devices that its binaries were given for, or else the context's." }
       IL: { value: 4, type: list char, doc: The intermediate code that it was made from; empty if there was none. }
       BINARY_SIZES: { value: 5, type: list usize, doc: "The bytes in each device's binary, in the order of DEVICES." }
-      BINARIES: { value: 6, type: list address, doc: "The caller passes an address for each device, and that device's binary is copied there." }
+      BINARIES: { value: 6, type: list mut u8, doc: "The caller passes an address for each device, and that device's binary is copied there." }
       NUM_KERNELS: { value: 7, type: usize, optional: true, doc: How many kernels it has once built. }
       KERNEL_NAMES: { value: 8, type: string, optional: true, doc: "Its kernels' names, joined by semicolons." }
   program_build_status:

@@ -25,6 +25,35 @@ impl<'a, T> Out<'a, T> {
     }
 }
 
+/// An output for a handle, in which the caller may have put one of its own to be used again.
+pub struct InOut<'a, T> {
+    given: usize,
+    out: Out<'a, T>,
+    kept: &'a mut bool,
+}
+
+impl<'a, T> InOut<'a, T> {
+    pub fn new(given: usize, out: Out<'a, T>, kept: &'a mut bool) -> Self {
+        Self { given, out, kept }
+    }
+
+    /// What the caller left there, to compare with `Ref::addr` of objects that can be used again.
+    /// It may be anything, since a caller who wants a new handle need not clear it.
+    pub fn given(&self) -> usize {
+        self.given
+    }
+
+    /// Leaves the caller's handle in place.
+    pub fn keep(self) {
+        *self.kept = true;
+    }
+
+    /// Treats it as a plain output.
+    pub fn replace(self) -> Out<'a, T> {
+        self.out
+    }
+}
+
 /// An array for the adapter to fill. The caller gets as many items as it has room for, and their number.
 pub struct Listing<'a, T> {
     capacity: usize,

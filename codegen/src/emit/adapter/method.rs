@@ -155,6 +155,7 @@ impl<'a> Method<'a> {
 
     fn add(&mut self, param: &'a Member) {
         let api = self.scope.api;
+        let is_handle = objects::kind_of(api, &param.ty).is_some();
         if let Some(query) = self.query_answered_in(param) {
             self.add_query(param, query);
         } else if let Some(length) = self.listing_length(param) {
@@ -163,6 +164,8 @@ impl<'a> Method<'a> {
             self.add_output(param);
         } else if param.dir == Direction::Inout && param.len.is_none() && is_plain(api, &param.ty) {
             self.add_updated(param);
+        } else if param.dir == Direction::Inout && param.len.is_none() && is_handle {
+            self.add_reusable(param);
         } else {
             let input = self.scope.lower(param);
             self.push(param, input.ty, input.value.clone());
@@ -248,6 +251,20 @@ impl<'a> Method<'a> {
             self.after.push(quote!(#place.write_unaligned(#value);));
             self.returned.push((Some(param), ty, slot));
         }
+    }
+
+    fn add_reusable(&mut self, param: &'a Member) {
+        let Scope { api, site, .. } = self.scope;
+        self.require(param);
+        let (place, name) = (ident(&param.name), &param.name);
+        let (slot, kept) = (variable(param, ""), variable(param, "_kept"));
+        self.before.push(quote!(let (mut #slot, mut #kept) = (None, false);));
+        let given = quote!(if #place.is_null() { 0 } else { #place.read_volatile().addr() });
+        let (ty, lifetime) = (output::rust_type(api, &param.ty, site), site.lifetime());
+        let value = quote!(InOut::new(#given, Out::new(!#place.is_null(), &mut #slot), &mut #kept));
+        self.push(param, quote!(InOut<#lifetime, #ty>), value);
+        let made = output::to_c(api, &param.ty, param.owns, &quote!(#slot.ok_or(Fault::Unset(#name))?));
+        self.after.push(quote!(if !#place.is_null() && !#kept { #place.write_unaligned(#made); }));
     }
 
     /// A plain value that is read and written. The adapter works on a copy, which nothing else can alias.

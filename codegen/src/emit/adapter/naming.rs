@@ -8,7 +8,7 @@ use quote::{format_ident, quote};
 
 /// Names that the package uses unqualified, so that a spec's type or class may not take them.
 const TAKEN: &[&str] = &[
-    "A", "Address", "Answered", "CStr", "Chained", "Clone", "Code", "Copy", "Err", "Error", "Fault",
+    "A", "Address", "Answered", "CStr", "Chained", "Clone", "Code", "Copy", "Err", "Error", "Fault", "InOut",
     "Iterator", "Listing", "None", "Objects", "Ok", "Opaque", "Option", "Out", "Ref", "Result", "Send",
     "Sized", "Slices", "Some", "Sync",
 ];
