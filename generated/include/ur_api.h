@@ -13,18 +13,22 @@
 #include <stdint.h>
 
 #ifndef UR_MAKE_VERSION
-#define UR_MAKE_VERSION(_major, _minor) (( _major << 16 )|( _minor & 0x0000ffff))
+/** Packs a major and a minor number into one `ur_api_version_t`. */
+#define UR_MAKE_VERSION(major, minor) (((major) << 16) | ((minor) & 0x0000ffff))
 #endif
 
 #ifndef UR_MAJOR_VERSION
-#define UR_MAJOR_VERSION(_ver) ( _ver >> 16 )
+/** The number before the dot of a packed version. */
+#define UR_MAJOR_VERSION(version) ((version) >> 16)
 #endif
 
 #ifndef UR_MINOR_VERSION
-#define UR_MINOR_VERSION(_ver) ( _ver & 0x0000ffff )
+/** The number after the dot of a packed version. */
+#define UR_MINOR_VERSION(version) ((version) & 0x0000ffff)
 #endif
 
 #ifndef UR_APICALL
+/** The calling convention of every function. */
 #if defined(_WIN32)
 #define UR_APICALL __cdecl
 #else
@@ -33,62 +37,74 @@
 #endif
 
 #ifndef UR_APIEXPORT
+/** Makes an API function visible outside its library. */
 #if defined(_WIN32)
 #define UR_APIEXPORT __declspec(dllexport)
 #elif __GNUC__ >= 4
-#define UR_APIEXPORT __attribute__ ((visibility ("default")))
+#define UR_APIEXPORT __attribute__((visibility("default")))
 #else
 #define UR_APIEXPORT
 #endif
 #endif
 
 #ifndef UR_DLLEXPORT
+/** Makes a table getter visible outside its library. */
 #if defined(_WIN32)
 #define UR_DLLEXPORT __declspec(dllexport)
 #elif __GNUC__ >= 4
-#define UR_DLLEXPORT __attribute__ ((visibility ("default")))
+#define UR_DLLEXPORT __attribute__((visibility("default")))
 #else
 #define UR_DLLEXPORT
 #endif
 #endif
 
 #ifndef UR_BIT
-#define UR_BIT(_i) ( 1 << _i )
+/** The mask with only bit `i` set. */
+#define UR_BIT(i) (1 << (i))
 #endif
 
 #ifndef UR_DEVICE_BINARY_TARGET_UNKNOWN
+/** Code whose compiler named no target. */
 #define UR_DEVICE_BINARY_TARGET_UNKNOWN "<unknown>"
 #endif
 
 #ifndef UR_DEVICE_BINARY_TARGET_SPIRV32
+/** SPIR-V with 32-bit pointers. */
 #define UR_DEVICE_BINARY_TARGET_SPIRV32 "spir"
 #endif
 
 #ifndef UR_DEVICE_BINARY_TARGET_SPIRV64
+/** SPIR-V with 64-bit pointers. */
 #define UR_DEVICE_BINARY_TARGET_SPIRV64 "spir64"
 #endif
 
 #ifndef UR_DEVICE_BINARY_TARGET_SPIRV64_X86_64
+/** SPIR-V compiled ahead of time for an OpenCL CPU. */
 #define UR_DEVICE_BINARY_TARGET_SPIRV64_X86_64 "spir64_x86_64"
 #endif
 
 #ifndef UR_DEVICE_BINARY_TARGET_SPIRV64_GEN
+/** SPIR-V compiled ahead of time for an Intel GPU. */
 #define UR_DEVICE_BINARY_TARGET_SPIRV64_GEN "spir64_gen"
 #endif
 
 #ifndef UR_DEVICE_BINARY_TARGET_SPIRV64_FPGA
+/** SPIR-V compiled ahead of time for an FPGA. */
 #define UR_DEVICE_BINARY_TARGET_SPIRV64_FPGA "spir64_fpga"
 #endif
 
 #ifndef UR_DEVICE_BINARY_TARGET_NVPTX64
+/** PTX, a cubin or a fatbin, for an NVIDIA GPU. */
 #define UR_DEVICE_BINARY_TARGET_NVPTX64 "nvptx64"
 #endif
 
 #ifndef UR_DEVICE_BINARY_TARGET_AMDGCN
+/** A code object for an AMD GPU. */
 #define UR_DEVICE_BINARY_TARGET_AMDGCN "amdgcn"
 #endif
 
 #ifndef UR_DEVICE_BINARY_TARGET_NATIVE_CPU
+/** Machine code for the host. */
 #define UR_DEVICE_BINARY_TARGET_NATIVE_CPU "native_cpu"
 #endif
 
@@ -151,10 +167,16 @@
 
 UR_BEGIN_DECLARATIONS
 
-typedef struct ur_base_properties_t ur_base_properties_t;
-typedef struct ur_base_desc_t ur_base_desc_t;
 typedef struct ur_rect_offset_t ur_rect_offset_t;
 typedef struct ur_rect_region_t ur_rect_region_t;
+typedef struct ur_exp_image_copy_region_t ur_exp_image_copy_region_t;
+typedef struct ur_exp_command_buffer_desc_t ur_exp_command_buffer_desc_t;
+typedef struct ur_exp_command_buffer_update_memobj_arg_desc_t ur_exp_command_buffer_update_memobj_arg_desc_t;
+typedef struct ur_exp_command_buffer_update_pointer_arg_desc_t ur_exp_command_buffer_update_pointer_arg_desc_t;
+typedef struct ur_exp_command_buffer_update_value_arg_desc_t ur_exp_command_buffer_update_value_arg_desc_t;
+typedef struct ur_exp_command_buffer_update_kernel_launch_desc_t ur_exp_command_buffer_update_kernel_launch_desc_t;
+typedef struct ur_base_properties_t ur_base_properties_t;
+typedef struct ur_base_desc_t ur_base_desc_t;
 typedef struct ur_context_properties_t ur_context_properties_t;
 typedef struct ur_context_native_properties_t ur_context_native_properties_t;
 typedef struct ur_device_binary_t ur_device_binary_t;
@@ -162,44 +184,34 @@ typedef union ur_device_partition_value_t ur_device_partition_value_t;
 typedef struct ur_device_partition_property_t ur_device_partition_property_t;
 typedef struct ur_device_partition_properties_t ur_device_partition_properties_t;
 typedef struct ur_device_native_properties_t ur_device_native_properties_t;
+typedef struct ur_exp_enqueue_ext_properties_t ur_exp_enqueue_ext_properties_t;
+typedef struct ur_exp_host_task_properties_t ur_exp_host_task_properties_t;
+typedef struct ur_exp_enqueue_native_command_properties_t ur_exp_enqueue_native_command_properties_t;
+typedef struct ur_exp_kernel_arg_mem_obj_tuple_t ur_exp_kernel_arg_mem_obj_tuple_t;
+typedef union ur_exp_kernel_arg_value_t ur_exp_kernel_arg_value_t;
+typedef struct ur_exp_kernel_arg_properties_t ur_exp_kernel_arg_properties_t;
 typedef struct ur_kernel_launch_ext_properties_t ur_kernel_launch_ext_properties_t;
 typedef struct ur_kernel_launch_cluster_property_t ur_kernel_launch_cluster_property_t;
 typedef struct ur_kernel_launch_workgroup_property_t ur_kernel_launch_workgroup_property_t;
 typedef struct ur_event_native_properties_t ur_event_native_properties_t;
-typedef struct ur_exp_async_usm_alloc_properties_t ur_exp_async_usm_alloc_properties_t;
-typedef struct ur_usm_pool_buffer_desc_t ur_usm_pool_buffer_desc_t;
+typedef struct ur_exp_event_desc_t ur_exp_event_desc_t;
+typedef struct ur_exp_external_mem_desc_t ur_exp_external_mem_desc_t;
+typedef struct ur_exp_external_semaphore_desc_t ur_exp_external_semaphore_desc_t;
 typedef struct ur_exp_file_descriptor_t ur_exp_file_descriptor_t;
 typedef struct ur_exp_win32_handle_t ur_exp_win32_handle_t;
 typedef struct ur_exp_win32_name_t ur_exp_win32_name_t;
-typedef struct ur_exp_sampler_mip_properties_t ur_exp_sampler_mip_properties_t;
-typedef struct ur_exp_sampler_addr_modes_t ur_exp_sampler_addr_modes_t;
-typedef struct ur_exp_sampler_cubemap_properties_t ur_exp_sampler_cubemap_properties_t;
-typedef struct ur_exp_external_mem_desc_t ur_exp_external_mem_desc_t;
-typedef struct ur_exp_external_semaphore_desc_t ur_exp_external_semaphore_desc_t;
-typedef struct ur_exp_image_copy_region_t ur_exp_image_copy_region_t;
-typedef struct ur_exp_command_buffer_desc_t ur_exp_command_buffer_desc_t;
-typedef struct ur_exp_command_buffer_update_memobj_arg_desc_t ur_exp_command_buffer_update_memobj_arg_desc_t;
-typedef struct ur_exp_command_buffer_update_pointer_arg_desc_t ur_exp_command_buffer_update_pointer_arg_desc_t;
-typedef struct ur_exp_command_buffer_update_value_arg_desc_t ur_exp_command_buffer_update_value_arg_desc_t;
-typedef struct ur_exp_command_buffer_update_kernel_launch_desc_t ur_exp_command_buffer_update_kernel_launch_desc_t;
-typedef struct ur_exp_kernel_arg_mem_obj_tuple_t ur_exp_kernel_arg_mem_obj_tuple_t;
-typedef union ur_exp_kernel_arg_value_t ur_exp_kernel_arg_value_t;
-typedef struct ur_exp_kernel_arg_properties_t ur_exp_kernel_arg_properties_t;
-typedef struct ur_exp_host_task_properties_t ur_exp_host_task_properties_t;
-typedef struct ur_exp_enqueue_ext_properties_t ur_exp_enqueue_ext_properties_t;
-typedef struct ur_exp_enqueue_native_command_properties_t ur_exp_enqueue_native_command_properties_t;
-typedef struct ur_exp_event_desc_t ur_exp_event_desc_t;
-typedef struct ur_exp_usm_host_alloc_register_properties_t ur_exp_usm_host_alloc_register_properties_t;
+typedef struct ur_image_format_t ur_image_format_t;
+typedef struct ur_image_desc_t ur_image_desc_t;
+typedef struct ur_kernel_exec_info_properties_t ur_kernel_exec_info_properties_t;
+typedef struct ur_kernel_native_properties_t ur_kernel_native_properties_t;
+typedef union ur_exp_launch_property_value_t ur_exp_launch_property_value_t;
+typedef struct ur_exp_launch_property_t ur_exp_launch_property_t;
 typedef struct ur_kernel_arg_value_properties_t ur_kernel_arg_value_properties_t;
 typedef struct ur_kernel_arg_local_properties_t ur_kernel_arg_local_properties_t;
 typedef struct ur_kernel_arg_pointer_properties_t ur_kernel_arg_pointer_properties_t;
-typedef struct ur_kernel_exec_info_properties_t ur_kernel_exec_info_properties_t;
 typedef struct ur_kernel_arg_sampler_properties_t ur_kernel_arg_sampler_properties_t;
 typedef struct ur_kernel_arg_mem_obj_properties_t ur_kernel_arg_mem_obj_properties_t;
-typedef struct ur_kernel_native_properties_t ur_kernel_native_properties_t;
 typedef struct ur_code_location_t ur_code_location_t;
-typedef struct ur_image_format_t ur_image_format_t;
-typedef struct ur_image_desc_t ur_image_desc_t;
 typedef struct ur_buffer_properties_t ur_buffer_properties_t;
 typedef struct ur_buffer_channel_properties_t ur_buffer_channel_properties_t;
 typedef struct ur_buffer_alloc_location_properties_t ur_buffer_alloc_location_properties_t;
@@ -209,135 +221,272 @@ typedef struct ur_platform_native_properties_t ur_platform_native_properties_t;
 typedef union ur_program_metadata_value_t ur_program_metadata_value_t;
 typedef struct ur_program_metadata_t ur_program_metadata_t;
 typedef struct ur_program_properties_t ur_program_properties_t;
-typedef struct ur_specialization_constant_info_t ur_specialization_constant_info_t;
 typedef struct ur_program_native_properties_t ur_program_native_properties_t;
+typedef struct ur_specialization_constant_info_t ur_specialization_constant_info_t;
 typedef struct ur_queue_properties_t ur_queue_properties_t;
 typedef struct ur_queue_index_properties_t ur_queue_index_properties_t;
 typedef struct ur_queue_native_desc_t ur_queue_native_desc_t;
 typedef struct ur_queue_native_properties_t ur_queue_native_properties_t;
 typedef struct ur_sampler_desc_t ur_sampler_desc_t;
+typedef struct ur_exp_sampler_mip_properties_t ur_exp_sampler_mip_properties_t;
+typedef struct ur_exp_sampler_addr_modes_t ur_exp_sampler_addr_modes_t;
+typedef struct ur_exp_sampler_cubemap_properties_t ur_exp_sampler_cubemap_properties_t;
 typedef struct ur_sampler_native_properties_t ur_sampler_native_properties_t;
 typedef struct ur_usm_desc_t ur_usm_desc_t;
 typedef struct ur_usm_host_desc_t ur_usm_host_desc_t;
 typedef struct ur_usm_device_desc_t ur_usm_device_desc_t;
 typedef struct ur_usm_alloc_location_desc_t ur_usm_alloc_location_desc_t;
+typedef struct ur_exp_usm_host_alloc_register_properties_t ur_exp_usm_host_alloc_register_properties_t;
 typedef struct ur_usm_pool_desc_t ur_usm_pool_desc_t;
 typedef struct ur_usm_pool_limits_desc_t ur_usm_pool_limits_desc_t;
+typedef struct ur_usm_pool_buffer_desc_t ur_usm_pool_buffer_desc_t;
+typedef struct ur_exp_async_usm_alloc_properties_t ur_exp_async_usm_alloc_properties_t;
 typedef struct ur_physical_mem_properties_t ur_physical_mem_properties_t;
 
 /* ======== adapter ======== */
+/* Adapters, the libraries that carry the API out on one vendor's driver. */
 
+/** One loaded backend. Its objects can be used while a reference to it is held. */
+typedef struct ur_adapter_handle_t_ *ur_adapter_handle_t;
+
+/** The API that an adapter drives. */
+typedef enum ur_backend_t {
+    /** One that has no value here. */
+    UR_BACKEND_UNKNOWN = 0,
+    /** Intel's low-level GPU interface. */
+    UR_BACKEND_LEVEL_ZERO = 1,
+    /** Any installed OpenCL implementation. */
+    UR_BACKEND_OPENCL = 2,
+    /** NVIDIA's driver API. */
+    UR_BACKEND_CUDA = 3,
+    /** AMD's ROCm runtime. */
+    UR_BACKEND_HIP = 4,
+    /** Threads of this process, with no driver. */
+    UR_BACKEND_NATIVE_CPU = 5,
+    /** LLVM's liboffload. */
+    UR_BACKEND_OFFLOAD = 256,
+    /** @cond */
+    UR_BACKEND_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_backend_t;
+
+/** What can be asked of an adapter. */
 typedef enum ur_adapter_info_t {
-    /** @returns `ur_backend_t` */
+    /**
+     * The API that it drives.
+     * @returns `ur_backend_t`
+     */
     UR_ADAPTER_INFO_BACKEND = 0,
-    /** @returns `uint32_t` */
+    /**
+     * References that callers hold.
+     * @returns `uint32_t`
+     */
     UR_ADAPTER_INFO_REFERENCE_COUNT = 1,
-    /** @returns `uint32_t` */
+    /**
+     * Tells adapters for one backend apart; the first is 1.
+     * @returns `uint32_t`
+     */
     UR_ADAPTER_INFO_VERSION = 2,
     /** @cond */
     UR_ADAPTER_INFO_FORCE_UINT32 = 0x7fffffff
     /** @endcond */
 } ur_adapter_info_t;
 
+/** How much a message matters. As a setting, the least that is passed on. */
 typedef enum ur_logger_level_t {
+    /** Detail for those who work on the adapter. */
     UR_LOGGER_LEVEL_DEBUG = 0,
+    /** A step of normal work. */
     UR_LOGGER_LEVEL_INFO = 1,
+    /** The call went on, but perhaps not as meant. */
     UR_LOGGER_LEVEL_WARN = 2,
+    /** A call failed. */
     UR_LOGGER_LEVEL_ERROR = 3,
+    /** As a setting, no messages at all. */
     UR_LOGGER_LEVEL_QUIET = 4,
     /** @cond */
     UR_LOGGER_LEVEL_FORCE_UINT32 = 0x7fffffff
     /** @endcond */
 } ur_logger_level_t;
 
+/**
+ * Receives one message from an adapter, on any thread.
+ *
+ * @param[in] pLoggerMsg Valid until the callback returns.
+ */
 typedef void (*ur_logger_callback_t)(ur_logger_level_t level, const char *pLoggerMsg, void *pUserData);
 
-typedef struct ur_adapter_handle_t_ *ur_adapter_handle_t;
-
+/** Success, or why a call was refused or failed. */
 typedef enum ur_result_t {
+    /** The call did what was asked; a command may still be running. */
     UR_RESULT_SUCCESS = 0,
+    /** The object's present state does not allow the call. */
     UR_RESULT_ERROR_INVALID_OPERATION = 1,
+    /** The queue flags contradict each other, or the device lacks one. */
     UR_RESULT_ERROR_INVALID_QUEUE_PROPERTIES = 2,
+    /** The queue has been released, or does not suit this call. */
     UR_RESULT_ERROR_INVALID_QUEUE = 3,
+    /** An argument is outside what the function accepts. */
     UR_RESULT_ERROR_INVALID_VALUE = 4,
+    /** The context has been released, or the objects belong to different ones. */
     UR_RESULT_ERROR_INVALID_CONTEXT = 5,
+    /** The handle names no platform of this adapter. */
     UR_RESULT_ERROR_INVALID_PLATFORM = 6,
+    /** The device cannot load this code, or none of the candidates is for it. */
     UR_RESULT_ERROR_INVALID_BINARY = 7,
+    /** The program has been released, or does not suit this call. */
     UR_RESULT_ERROR_INVALID_PROGRAM = 8,
+    /** The handle names no live sampler. */
     UR_RESULT_ERROR_INVALID_SAMPLER = 9,
+    /** A buffer would be empty, too large for the device, or reach past its parent. */
     UR_RESULT_ERROR_INVALID_BUFFER_SIZE = 10,
+    /** The buffer or image has been released, or is the wrong one of the two. */
     UR_RESULT_ERROR_INVALID_MEM_OBJECT = 11,
+    /** The event has been released, or does not suit this call. */
     UR_RESULT_ERROR_INVALID_EVENT = 12,
+    /** A wait list and its count disagree, or the list holds a null event. */
     UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST = 13,
+    /** A sub-buffer's origin is not a multiple of MEM_BASE_ADDR_ALIGN. */
     UR_RESULT_ERROR_MISALIGNED_SUB_BUFFER_OFFSET = 14,
+    /** The local size does not divide the global one, or breaks a limit of the kernel or device. */
     UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE = 15,
+    /** The device runs only code that was built ahead of time. */
     UR_RESULT_ERROR_COMPILER_NOT_AVAILABLE = 16,
+    /** The queue does not profile, or the command has not got that far. */
     UR_RESULT_ERROR_PROFILING_INFO_NOT_AVAILABLE = 17,
+    /** No device matches the request. */
     UR_RESULT_ERROR_DEVICE_NOT_FOUND = 18,
+    /** The device has been released, or is not one of the context's. */
     UR_RESULT_ERROR_INVALID_DEVICE = 19,
+    /** The device hung, was reset or was removed, and its objects are unusable. */
     UR_RESULT_ERROR_DEVICE_LOST = 20,
+    /** The device will take no work until an administrator resets it. */
     UR_RESULT_ERROR_DEVICE_REQUIRES_RESET = 21,
+    /** The device is asleep. */
     UR_RESULT_ERROR_DEVICE_IN_LOW_POWER_STATE = 22,
+    /** The device knows this way of splitting, but cannot be split further. */
     UR_RESULT_ERROR_DEVICE_PARTITION_FAILED = 23,
+    /** The parts asked for need more compute units than the device has. */
     UR_RESULT_ERROR_INVALID_DEVICE_PARTITION_COUNT = 24,
+    /** One dimension of the local size is above MAX_WORK_ITEM_SIZES. */
     UR_RESULT_ERROR_INVALID_WORK_ITEM_SIZE = 25,
+    /** A range has other than one, two or three dimensions. */
     UR_RESULT_ERROR_INVALID_WORK_DIMENSION = 26,
-    /** @deprecated It is kept only for older programs. */
-    UR_RESULT_ERROR_INVALID_KERNEL_ARGS UR_DEPRECATED("It is kept only for older programs.") = 27,
+    /**
+     * A launch lacked an argument.
+     *
+     * @deprecated Expect INVALID_KERNEL_ARGUMENT_INDEX or INVALID_KERNEL_ARGUMENT_SIZE.
+     */
+    UR_RESULT_ERROR_INVALID_KERNEL_ARGS UR_DEPRECATED("Expect INVALID_KERNEL_ARGUMENT_INDEX or INVALID_KERNEL_ARGUMENT_SIZE.") = 27,
+    /** The kernel has been released, or does not suit this call. */
     UR_RESULT_ERROR_INVALID_KERNEL = 28,
+    /** The program has no kernel of that name. */
     UR_RESULT_ERROR_INVALID_KERNEL_NAME = 29,
+    /** The kernel has no parameter at that position. */
     UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX = 30,
+    /** A value's size is not that of the kernel's parameter. */
     UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE = 31,
+    /** The kernel or device cannot take that setting. */
     UR_RESULT_ERROR_INVALID_KERNEL_ATTRIBUTE_VALUE = 32,
+    /** An image's extent is zero or above the device's limit. */
     UR_RESULT_ERROR_INVALID_IMAGE_SIZE = 33,
+    /** An image's description contradicts itself. */
     UR_RESULT_ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR = 34,
+    /** No storage could be found for a buffer or image. */
     UR_RESULT_ERROR_MEM_OBJECT_ALLOCATION_FAILURE = 35,
+    /** The program has not been built for this device. */
     UR_RESULT_ERROR_INVALID_PROGRAM_EXECUTABLE = 36,
+    /** `urLoaderInit` has not been called, or has been undone. */
     UR_RESULT_ERROR_UNINITIALIZED = 37,
+    /** An allocation on the host failed. */
     UR_RESULT_ERROR_OUT_OF_HOST_MEMORY = 38,
+    /** An allocation on the device failed. */
     UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY = 39,
+    /** The work needs more registers, local memory or other means than the device has. */
     UR_RESULT_ERROR_OUT_OF_RESOURCES = 40,
+    /** The code did not compile; the build log says why. */
     UR_RESULT_ERROR_PROGRAM_BUILD_FAILURE = 41,
+    /** The programs could not be joined; the build log says why. */
     UR_RESULT_ERROR_PROGRAM_LINK_FAILURE = 42,
+    /** The library does not speak the API version asked for. */
     UR_RESULT_ERROR_UNSUPPORTED_VERSION = 43,
+    /** The adapter or device lacks this function, or this use of it. */
     UR_RESULT_ERROR_UNSUPPORTED_FEATURE = 44,
+    /** An argument is wrong in a way that no other code names. */
     UR_RESULT_ERROR_INVALID_ARGUMENT = 45,
+    /** A required handle is null. */
     UR_RESULT_ERROR_INVALID_NULL_HANDLE = 46,
+    /** The device is still working with the object. */
     UR_RESULT_ERROR_HANDLE_OBJECT_IN_USE = 47,
+    /** A required pointer is null. */
     UR_RESULT_ERROR_INVALID_NULL_POINTER = 48,
+    /** A size is zero, too small for the answer, or reaches past the memory that it describes. */
     UR_RESULT_ERROR_INVALID_SIZE = 49,
+    /** The size is well-formed, but beyond this device. */
     UR_RESULT_ERROR_UNSUPPORTED_SIZE = 50,
+    /** The alignment is well-formed, but this device cannot give it. */
     UR_RESULT_ERROR_UNSUPPORTED_ALIGNMENT = 51,
+    /** An event, fence or semaphore is in the wrong state for the call. */
     UR_RESULT_ERROR_INVALID_SYNCHRONIZATION_OBJECT = 52,
+    /** A value is none of its enum's, or sets a bit that no flag has. */
     UR_RESULT_ERROR_INVALID_ENUMERATION = 53,
+    /** The query or option exists, but this adapter does not answer it. */
     UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION = 54,
+    /** The device lacks this pairing of channel order and type. */
     UR_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT = 55,
+    /** The machine code was built for another device. */
     UR_RESULT_ERROR_INVALID_NATIVE_BINARY = 56,
+    /** The program has no variable of that name. */
     UR_RESULT_ERROR_INVALID_GLOBAL_NAME = 57,
+    /** The program has the function, but it cannot be called through a pointer. */
     UR_RESULT_ERROR_FUNCTION_ADDRESS_NOT_AVAILABLE = 58,
+    /** The driver refused one dimension of the local size. */
     UR_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION = 59,
+    /** The driver refused one dimension of the global size. */
     UR_RESULT_ERROR_INVALID_GLOBAL_WIDTH_DIMENSION = 60,
+    /** The program still has unresolved imports; link it before making kernels. */
     UR_RESULT_ERROR_PROGRAM_UNLINKED = 61,
+    /** A copy's source and destination share bytes. */
     UR_RESULT_ERROR_OVERLAPPING_REGIONS = 62,
+    /** A host pointer is missing where the flags need one, or given where they do not. */
     UR_RESULT_ERROR_INVALID_HOST_PTR = 63,
+    /** An allocation would be empty, or above MAX_MEM_ALLOC_SIZE. */
     UR_RESULT_ERROR_INVALID_USM_SIZE = 64,
+    /** The driver could not make the object behind a handle. */
     UR_RESULT_ERROR_OBJECT_ALLOCATION_FAILURE = 65,
+    /** `urAdapterGetLastError` has the message and the driver's code. */
     UR_RESULT_ERROR_ADAPTER_SPECIFIC = 66,
+    /** The loader has no layer of that name. */
     UR_RESULT_ERROR_LAYER_NOT_PRESENT = 67,
+    /** A command that was waited for has failed. */
     UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS = 68,
+    /** The device exists but takes no work, as its AVAILABLE query says. */
     UR_RESULT_ERROR_DEVICE_NOT_AVAILABLE = 69,
+    /** The program has no specialization constant with that number. */
     UR_RESULT_ERROR_INVALID_SPEC_ID = 70,
+    /** The graph has been destroyed, or does not suit this call. */
     UR_RESULT_ERROR_INVALID_GRAPH = 71,
+    /** A capturing queue cannot record this call. */
     UR_RESULT_ERROR_GRAPH_CAPTURE_UNSUPPORTED = 72,
+    /** An earlier failure spoiled the capture, which must be ended. */
     UR_RESULT_ERROR_GRAPH_CAPTURE_INVALIDATED = 73,
+    /** The command would tie two separate captures together. */
     UR_RESULT_ERROR_GRAPH_CAPTURE_MERGE_ATTEMPT = 74,
+    /** There is no capture under way on the queue. */
     UR_RESULT_ERROR_COMMAND_LIST_NOT_CAPTURING = 75,
+    /** A queue that joined the capture was never waited for by the one that began it. */
     UR_RESULT_ERROR_GRAPH_UNJOINED_FORKS = 76,
+    /** An event of a captured command was used outside its graph. */
     UR_RESULT_ERROR_GRAPH_INTERNAL_EVENT = 77,
+    /** A fault inside the adapter or driver, with no closer code. */
     UR_RESULT_ERROR_UNKNOWN = 0x7ffffffe,
+    /** The handle is not a live command buffer. */
     UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP = 0x1000,
+    /** A sync point names no command of this buffer. */
     UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP = 0x1001,
+    /** A list of sync points and its count disagree. */
     UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP = 0x1002,
+    /** The command is another buffer's, or of the wrong kind. */
     UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_COMMAND_HANDLE_EXP = 0x1003,
     /** @cond */
     UR_RESULT_FORCE_UINT32 = 0x7fffffff
@@ -345,9 +494,13 @@ typedef enum ur_result_t {
 } ur_result_t;
 
 /**
+ * Lists the adapters that started, in load order. Each handle written holds a new reference.
+ *
+ * @param[in] NumEntries Room in `phAdapters`; 0 to count them only.
  * @param[out] phAdapters `NumEntries` items. The caller must give back what it receives. May
  *     be null.
- * @param[out] pNumAdapters Receives the length that `phAdapters` needs. May be null.
+ * @param[out] pNumAdapters Receives how many there are, however many fit. Receives the length
+ *     that `phAdapters` needs. May be null.
  * @retval UR_RESULT_ERROR_INVALID_SIZE If `NumEntries == 0 and phAdapters != null`.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urAdapterGet(
@@ -355,15 +508,20 @@ UR_APIEXPORT ur_result_t UR_APICALL urAdapterGet(
     ur_adapter_handle_t *phAdapters,
     uint32_t *pNumAdapters);
 
+/** Gives back a reference. After the last, the adapter may shut its driver down. */
 UR_APIEXPORT ur_result_t UR_APICALL urAdapterRelease(
     ur_adapter_handle_t hAdapter);
 
+/** Adds a reference to an adapter. */
 UR_APIEXPORT ur_result_t UR_APICALL urAdapterRetain(
     ur_adapter_handle_t hAdapter);
 
 /**
- * @param[out] ppMessage
- * @param[out] pError
+ * Explains this thread's latest failed call, above all one that returned ADAPTER_SPECIFIC.
+ *
+ * @param[out] ppMessage Receives the adapter's own text, valid until this thread's next
+ *     failure.
+ * @param[out] pError Receives the code of the underlying failure.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urAdapterGetLastError(
     ur_adapter_handle_t hAdapter,
@@ -371,14 +529,18 @@ UR_APIEXPORT ur_result_t UR_APICALL urAdapterGetLastError(
     int32_t *pError);
 
 /**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
+ * Answers one query about an adapter.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
  * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
  *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urAdapterGetInfo(
     ur_adapter_handle_t hAdapter,
@@ -387,13 +549,23 @@ UR_APIEXPORT ur_result_t UR_APICALL urAdapterGetInfo(
     void *pPropValue,
     size_t *pPropSizeRet);
 
-/** @param[in] pUserData Passed to `pfnLoggerCallback`. May be null. */
+/**
+ * Sends the adapter's messages to a function, in place of any set before.
+ *
+ * @param[in] pUserData Passed to `pfnLoggerCallback`. May be null.
+ * @param[in] level The least that is passed on.
+ */
 UR_APIEXPORT ur_result_t UR_APICALL urAdapterSetLoggerCallback(
     ur_adapter_handle_t hAdapter,
     ur_logger_callback_t pfnLoggerCallback,
     void *pUserData,
     ur_logger_level_t level);
 
+/**
+ * Changes which messages reach the function already set.
+ *
+ * @param[in] level The least that is passed on.
+ */
 UR_APIEXPORT ur_result_t UR_APICALL urAdapterSetLoggerCallbackLevel(
     ur_adapter_handle_t hAdapter,
     ur_logger_level_t level);
@@ -440,86 +612,65 @@ typedef struct ur_adapter_set_logger_callback_level_params_t {
     ur_logger_level_t *plevel;
 } ur_adapter_set_logger_callback_level_params_t;
 
-/* ======== common ======== */
+/* ======== bindless_images ======== */
+/*
+ * Bindless images, which kernels name by a plain number that can be stored in memory like any
+ * other value.
+ */
 
-typedef uint8_t ur_bool_t;
+/** The number by which kernels read or write an image. */
+typedef uintptr_t ur_exp_image_native_handle_t;
 
-typedef uintptr_t ur_native_handle_t;
+/** An image's storage: the backend's own, or a USM address. */
+typedef uintptr_t ur_exp_image_mem_native_handle_t;
 
-typedef struct ur_loader_config_handle_t_ *ur_loader_config_handle_t;
-
-typedef struct ur_platform_handle_t_ *ur_platform_handle_t;
-
-typedef struct ur_device_handle_t_ *ur_device_handle_t;
-
-typedef struct ur_context_handle_t_ *ur_context_handle_t;
-
-typedef struct ur_event_handle_t_ *ur_event_handle_t;
-
-typedef struct ur_program_handle_t_ *ur_program_handle_t;
-
-typedef struct ur_kernel_handle_t_ *ur_kernel_handle_t;
-
-typedef struct ur_queue_handle_t_ *ur_queue_handle_t;
-
-typedef struct ur_sampler_handle_t_ *ur_sampler_handle_t;
-
-typedef struct ur_mem_handle_t_ *ur_mem_handle_t;
-
-typedef struct ur_physical_mem_handle_t_ *ur_physical_mem_handle_t;
-
-typedef enum ur_backend_t {
-    UR_BACKEND_UNKNOWN = 0,
-    UR_BACKEND_LEVEL_ZERO = 1,
-    UR_BACKEND_OPENCL = 2,
-    UR_BACKEND_CUDA = 3,
-    UR_BACKEND_HIP = 4,
-    UR_BACKEND_NATIVE_CPU = 5,
-    UR_BACKEND_OFFLOAD = 256,
+/** Which ends of a copy are a backend's image storage, and which are addresses. */
+typedef enum ur_exp_image_copy_input_types_t {
+    /** Only the source is an address. */
+    UR_EXP_IMAGE_COPY_INPUT_TYPES_MEM_TO_IMAGE = 0,
+    /** Only the target is an address. */
+    UR_EXP_IMAGE_COPY_INPUT_TYPES_IMAGE_TO_MEM = 1,
+    /** Both are addresses. */
+    UR_EXP_IMAGE_COPY_INPUT_TYPES_MEM_TO_MEM = 2,
+    /** Neither is an address. */
+    UR_EXP_IMAGE_COPY_INPUT_TYPES_IMAGE_TO_IMAGE = 3,
     /** @cond */
-    UR_BACKEND_FORCE_UINT32 = 0x7fffffff
+    UR_EXP_IMAGE_COPY_INPUT_TYPES_FORCE_UINT32 = 0x7fffffff
     /** @endcond */
-} ur_backend_t;
+} ur_exp_image_copy_input_types_t;
 
+/** What holds an image's pixels. */
+typedef enum ur_exp_image_mem_type_t {
+    /** USM, row after row. */
+    UR_EXP_IMAGE_MEM_TYPE_USM_POINTER = 0,
+    /** Storage from `urBindlessImagesImageAllocateExp`, laid out as the device likes. */
+    UR_EXP_IMAGE_MEM_TYPE_OPAQUE_HANDLE = 1,
+    /** @cond */
+    UR_EXP_IMAGE_MEM_TYPE_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_exp_image_mem_type_t;
+
+/** Which way an image copy goes. */
+typedef uint32_t ur_exp_image_copy_flags_t;
+/** The bits of `ur_exp_image_copy_flags_t`. */
+typedef enum ur_exp_image_copy_flag_t {
+    /** An upload. */
+    UR_EXP_IMAGE_COPY_FLAG_HOST_TO_DEVICE = 0x1,
+    /** A download. */
+    UR_EXP_IMAGE_COPY_FLAG_DEVICE_TO_HOST = 0x2,
+    /** Both ends are in device memory. */
+    UR_EXP_IMAGE_COPY_FLAG_DEVICE_TO_DEVICE = 0x4,
+    /** Both ends are in host memory. */
+    UR_EXP_IMAGE_COPY_FLAG_HOST_TO_HOST = 0x8,
+    /** @cond */
+    UR_EXP_IMAGE_COPY_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_exp_image_copy_flag_t;
+/** The bits that `ur_exp_image_copy_flags_t` must not have. */
+#define UR_EXP_IMAGE_COPY_FLAGS_MASK 0xfffffff0
+
+/** Says which struct a link of a chain is. Each struct's `tag` adds its value. */
 typedef enum ur_structure_type_t {
-    /** The tag of `ur_context_properties_t`. */
-    UR_STRUCTURE_TYPE_CONTEXT_PROPERTIES = 0,
-    /** The tag of `ur_context_native_properties_t`. */
-    UR_STRUCTURE_TYPE_CONTEXT_NATIVE_PROPERTIES = 16,
-    /** The tag of `ur_device_binary_t`. */
-    UR_STRUCTURE_TYPE_DEVICE_BINARY = 12,
-    /** The tag of `ur_device_partition_properties_t`. */
-    UR_STRUCTURE_TYPE_DEVICE_PARTITION_PROPERTIES = 26,
-    /** The tag of `ur_device_native_properties_t`. */
-    UR_STRUCTURE_TYPE_DEVICE_NATIVE_PROPERTIES = 22,
-    /** The tag of `ur_kernel_launch_ext_properties_t`. */
-    UR_STRUCTURE_TYPE_KERNEL_LAUNCH_EXT_PROPERTIES = 38,
-    /** The tag of `ur_kernel_launch_cluster_property_t`. */
-    UR_STRUCTURE_TYPE_KERNEL_LAUNCH_CLUSTER_PROPERTY = 40,
-    /** The tag of `ur_kernel_launch_workgroup_property_t`. */
-    UR_STRUCTURE_TYPE_KERNEL_LAUNCH_WORKGROUP_PROPERTY = 41,
-    /** The tag of `ur_event_native_properties_t`. */
-    UR_STRUCTURE_TYPE_EVENT_NATIVE_PROPERTIES = 20,
-    /** The tag of `ur_exp_async_usm_alloc_properties_t`. */
-    UR_STRUCTURE_TYPE_EXP_ASYNC_USM_ALLOC_PROPERTIES = 0x2050,
-    /** The tag of `ur_usm_pool_buffer_desc_t`. */
-    UR_STRUCTURE_TYPE_USM_POOL_BUFFER_DESC = 36,
-    /** The tag of `ur_exp_file_descriptor_t`. */
-    UR_STRUCTURE_TYPE_EXP_FILE_DESCRIPTOR = 0x2003,
-    /** The tag of `ur_exp_win32_handle_t`. */
-    UR_STRUCTURE_TYPE_EXP_WIN32_HANDLE = 0x2004,
-    /** The tag of `ur_exp_win32_name_t`. */
-    UR_STRUCTURE_TYPE_EXP_WIN32_NAME = 0x2008,
-    /** The tag of `ur_exp_sampler_mip_properties_t`. */
-    UR_STRUCTURE_TYPE_EXP_SAMPLER_MIP_PROPERTIES = 0x2000,
-    /** The tag of `ur_exp_sampler_addr_modes_t`. */
-    UR_STRUCTURE_TYPE_EXP_SAMPLER_ADDR_MODES = 0x2005,
-    /** The tag of `ur_exp_sampler_cubemap_properties_t`. */
-    UR_STRUCTURE_TYPE_EXP_SAMPLER_CUBEMAP_PROPERTIES = 0x2006,
-    /** The tag of `ur_exp_external_mem_desc_t`. */
-    UR_STRUCTURE_TYPE_EXP_EXTERNAL_MEM_DESC = 0x2001,
-    /** The tag of `ur_exp_external_semaphore_desc_t`. */
-    UR_STRUCTURE_TYPE_EXP_EXTERNAL_SEMAPHORE_DESC = 0x2002,
     /** The tag of `ur_exp_image_copy_region_t`. */
     UR_STRUCTURE_TYPE_EXP_IMAGE_COPY_REGION = 0x2007,
     /** The tag of `ur_exp_command_buffer_desc_t`. */
@@ -532,34 +683,60 @@ typedef enum ur_structure_type_t {
     UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_UPDATE_VALUE_ARG_DESC = 0x1004,
     /** The tag of `ur_exp_command_buffer_update_kernel_launch_desc_t`. */
     UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_UPDATE_KERNEL_LAUNCH_DESC = 0x1001,
-    /** The tag of `ur_exp_kernel_arg_properties_t`. */
-    UR_STRUCTURE_TYPE_EXP_KERNEL_ARG_PROPERTIES = 0x5000,
-    /** The tag of `ur_exp_host_task_properties_t`. */
-    UR_STRUCTURE_TYPE_EXP_HOST_TASK_PROPERTIES = 0x6000,
+    /** The tag of `ur_context_properties_t`. */
+    UR_STRUCTURE_TYPE_CONTEXT_PROPERTIES = 0,
+    /** The tag of `ur_context_native_properties_t`. */
+    UR_STRUCTURE_TYPE_CONTEXT_NATIVE_PROPERTIES = 16,
+    /** The tag of `ur_device_binary_t`. */
+    UR_STRUCTURE_TYPE_DEVICE_BINARY = 12,
+    /** The tag of `ur_device_partition_properties_t`. */
+    UR_STRUCTURE_TYPE_DEVICE_PARTITION_PROPERTIES = 26,
+    /** The tag of `ur_device_native_properties_t`. */
+    UR_STRUCTURE_TYPE_DEVICE_NATIVE_PROPERTIES = 22,
     /** The tag of `ur_exp_enqueue_ext_properties_t`. */
     UR_STRUCTURE_TYPE_EXP_ENQUEUE_EXT_PROPERTIES = 0x4000,
+    /** The tag of `ur_exp_host_task_properties_t`. */
+    UR_STRUCTURE_TYPE_EXP_HOST_TASK_PROPERTIES = 0x6000,
     /** The tag of `ur_exp_enqueue_native_command_properties_t`. */
     UR_STRUCTURE_TYPE_EXP_ENQUEUE_NATIVE_COMMAND_PROPERTIES = 0x3000,
+    /** The tag of `ur_exp_kernel_arg_properties_t`. */
+    UR_STRUCTURE_TYPE_EXP_KERNEL_ARG_PROPERTIES = 0x5000,
+    /** The tag of `ur_kernel_launch_ext_properties_t`. */
+    UR_STRUCTURE_TYPE_KERNEL_LAUNCH_EXT_PROPERTIES = 38,
+    /** The tag of `ur_kernel_launch_cluster_property_t`. */
+    UR_STRUCTURE_TYPE_KERNEL_LAUNCH_CLUSTER_PROPERTY = 40,
+    /** The tag of `ur_kernel_launch_workgroup_property_t`. */
+    UR_STRUCTURE_TYPE_KERNEL_LAUNCH_WORKGROUP_PROPERTY = 41,
+    /** The tag of `ur_event_native_properties_t`. */
+    UR_STRUCTURE_TYPE_EVENT_NATIVE_PROPERTIES = 20,
     /** The tag of `ur_exp_event_desc_t`. */
     UR_STRUCTURE_TYPE_EXP_EVENT_DESC = 0x8000,
-    /** The tag of `ur_exp_usm_host_alloc_register_properties_t`. */
-    UR_STRUCTURE_TYPE_EXP_USM_HOST_ALLOC_REGISTER_PROPERTIES = 0x7000,
+    /** The tag of `ur_exp_external_mem_desc_t`. */
+    UR_STRUCTURE_TYPE_EXP_EXTERNAL_MEM_DESC = 0x2001,
+    /** The tag of `ur_exp_external_semaphore_desc_t`. */
+    UR_STRUCTURE_TYPE_EXP_EXTERNAL_SEMAPHORE_DESC = 0x2002,
+    /** The tag of `ur_exp_file_descriptor_t`. */
+    UR_STRUCTURE_TYPE_EXP_FILE_DESCRIPTOR = 0x2003,
+    /** The tag of `ur_exp_win32_handle_t`. */
+    UR_STRUCTURE_TYPE_EXP_WIN32_HANDLE = 0x2004,
+    /** The tag of `ur_exp_win32_name_t`. */
+    UR_STRUCTURE_TYPE_EXP_WIN32_NAME = 0x2008,
+    /** The tag of `ur_image_desc_t`. */
+    UR_STRUCTURE_TYPE_IMAGE_DESC = 1,
+    /** The tag of `ur_kernel_exec_info_properties_t`. */
+    UR_STRUCTURE_TYPE_KERNEL_EXEC_INFO_PROPERTIES = 31,
+    /** The tag of `ur_kernel_native_properties_t`. */
+    UR_STRUCTURE_TYPE_KERNEL_NATIVE_PROPERTIES = 17,
     /** The tag of `ur_kernel_arg_value_properties_t`. */
     UR_STRUCTURE_TYPE_KERNEL_ARG_VALUE_PROPERTIES = 32,
     /** The tag of `ur_kernel_arg_local_properties_t`. */
     UR_STRUCTURE_TYPE_KERNEL_ARG_LOCAL_PROPERTIES = 33,
     /** The tag of `ur_kernel_arg_pointer_properties_t`. */
     UR_STRUCTURE_TYPE_KERNEL_ARG_POINTER_PROPERTIES = 29,
-    /** The tag of `ur_kernel_exec_info_properties_t`. */
-    UR_STRUCTURE_TYPE_KERNEL_EXEC_INFO_PROPERTIES = 31,
     /** The tag of `ur_kernel_arg_sampler_properties_t`. */
     UR_STRUCTURE_TYPE_KERNEL_ARG_SAMPLER_PROPERTIES = 30,
     /** The tag of `ur_kernel_arg_mem_obj_properties_t`. */
     UR_STRUCTURE_TYPE_KERNEL_ARG_MEM_OBJ_PROPERTIES = 27,
-    /** The tag of `ur_kernel_native_properties_t`. */
-    UR_STRUCTURE_TYPE_KERNEL_NATIVE_PROPERTIES = 17,
-    /** The tag of `ur_image_desc_t`. */
-    UR_STRUCTURE_TYPE_IMAGE_DESC = 1,
     /** The tag of `ur_buffer_properties_t`. */
     UR_STRUCTURE_TYPE_BUFFER_PROPERTIES = 2,
     /** The tag of `ur_buffer_channel_properties_t`. */
@@ -586,6 +763,12 @@ typedef enum ur_structure_type_t {
     UR_STRUCTURE_TYPE_QUEUE_NATIVE_PROPERTIES = 18,
     /** The tag of `ur_sampler_desc_t`. */
     UR_STRUCTURE_TYPE_SAMPLER_DESC = 13,
+    /** The tag of `ur_exp_sampler_mip_properties_t`. */
+    UR_STRUCTURE_TYPE_EXP_SAMPLER_MIP_PROPERTIES = 0x2000,
+    /** The tag of `ur_exp_sampler_addr_modes_t`. */
+    UR_STRUCTURE_TYPE_EXP_SAMPLER_ADDR_MODES = 0x2005,
+    /** The tag of `ur_exp_sampler_cubemap_properties_t`. */
+    UR_STRUCTURE_TYPE_EXP_SAMPLER_CUBEMAP_PROPERTIES = 0x2006,
     /** The tag of `ur_sampler_native_properties_t`. */
     UR_STRUCTURE_TYPE_SAMPLER_NATIVE_PROPERTIES = 24,
     /** The tag of `ur_usm_desc_t`. */
@@ -596,10 +779,16 @@ typedef enum ur_structure_type_t {
     UR_STRUCTURE_TYPE_USM_DEVICE_DESC = 9,
     /** The tag of `ur_usm_alloc_location_desc_t`. */
     UR_STRUCTURE_TYPE_USM_ALLOC_LOCATION_DESC = 35,
+    /** The tag of `ur_exp_usm_host_alloc_register_properties_t`. */
+    UR_STRUCTURE_TYPE_EXP_USM_HOST_ALLOC_REGISTER_PROPERTIES = 0x7000,
     /** The tag of `ur_usm_pool_desc_t`. */
     UR_STRUCTURE_TYPE_USM_POOL_DESC = 10,
     /** The tag of `ur_usm_pool_limits_desc_t`. */
     UR_STRUCTURE_TYPE_USM_POOL_LIMITS_DESC = 11,
+    /** The tag of `ur_usm_pool_buffer_desc_t`. */
+    UR_STRUCTURE_TYPE_USM_POOL_BUFFER_DESC = 36,
+    /** The tag of `ur_exp_async_usm_alloc_properties_t`. */
+    UR_STRUCTURE_TYPE_EXP_ASYNC_USM_ALLOC_PROPERTIES = 0x2050,
     /** The tag of `ur_physical_mem_properties_t`. */
     UR_STRUCTURE_TYPE_PHYSICAL_MEM_PROPERTIES = 37,
     /** @cond */
@@ -607,29 +796,8654 @@ typedef enum ur_structure_type_t {
     /** @endcond */
 } ur_structure_type_t;
 
-struct ur_base_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-};
-
-struct ur_base_desc_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-};
-
+/** The first corner of a box in a buffer or an image. */
 struct ur_rect_offset_t {
+    /** Bytes along a buffer's row, or pixels along an image's. */
     uint64_t x;
+    /** Rows down. */
     uint64_t y;
+    /** Slices in. */
     uint64_t z;
 };
 
+/** The extent of a box in a buffer or an image. */
 struct ur_rect_region_t {
+    /** Bytes of a buffer's row, or pixels of an image's. */
     uint64_t width;
+    /** Rows; 1 for a line. */
     uint64_t height;
+    /** Slices; 1 for a rectangle. */
     uint64_t depth;
 };
+
+/** The box that an image copy moves. */
+struct ur_exp_image_copy_region_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    ur_rect_offset_t srcOffset;
+    ur_rect_offset_t dstOffset;
+    ur_rect_region_t copyExtent;
+};
+/** Initialises `ur_exp_image_copy_region_t` with its tag, and all else zero. */
+#define UR_EXP_IMAGE_COPY_REGION_INIT \
+    {UR_STRUCTURE_TYPE_EXP_IMAGE_COPY_REGION, NULL, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}}
+
+/** Devices of one platform that share their objects. */
+typedef struct ur_context_handle_t_ *ur_context_handle_t;
+
+/** A processor that runs kernels. A root device is never freed; a sub-device is counted. */
+typedef struct ur_device_handle_t_ *ur_device_handle_t;
+
+/** A store of USM. Two pools never share a page. */
+typedef struct ur_usm_pool_handle_t_ *ur_usm_pool_handle_t;
+
+/** What can be asked of an image. */
+typedef enum ur_image_info_t {
+    /**
+     * How its pixels are stored.
+     * @returns `ur_image_format_t`
+     */
+    UR_IMAGE_INFO_FORMAT = 0,
+    /**
+     * Bytes in one pixel.
+     * @returns `size_t`
+     */
+    UR_IMAGE_INFO_ELEMENT_SIZE = 1,
+    /**
+     * Bytes from one row to the next.
+     * @returns `size_t`
+     */
+    UR_IMAGE_INFO_ROW_PITCH = 2,
+    /**
+     * Bytes from one slice or layer to the next.
+     * @returns `size_t`
+     */
+    UR_IMAGE_INFO_SLICE_PITCH = 3,
+    /**
+     * Pixels in a row.
+     * @returns `size_t`
+     */
+    UR_IMAGE_INFO_WIDTH = 4,
+    /**
+     * Rows in a slice.
+     * @returns `size_t`
+     */
+    UR_IMAGE_INFO_HEIGHT = 5,
+    /**
+     * Slices in a 3-D image.
+     * @returns `size_t`
+     */
+    UR_IMAGE_INFO_DEPTH = 6,
+    /**
+     * Layers in an image array.
+     * @returns `size_t`
+     */
+    UR_IMAGE_INFO_ARRAY_SIZE = 7,
+    /**
+     * Levels of detail that it stores.
+     * @returns `uint32_t`
+     */
+    UR_IMAGE_INFO_NUM_MIP_LEVELS = 8,
+    /**
+     * Samples stored for each pixel.
+     * @returns `uint32_t`
+     */
+    UR_IMAGE_INFO_NUM_SAMPLES = 9,
+    /** @cond */
+    UR_IMAGE_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_image_info_t;
+
+/** Runs commands on one device. */
+typedef struct ur_queue_handle_t_ *ur_queue_handle_t;
+
+/** Stands for one command and its progress. */
+typedef struct ur_event_handle_t_ *ur_event_handle_t;
+
+/** True or false, in one byte whatever the compiler. */
+typedef uint8_t ur_bool_t;
+
+/**
+ * Allocates device USM for a 2-D image, with each row padded as the device needs.
+ *
+ * @param[in] pUSMDesc May be null.
+ * @param[in] pool The pool to take it from; null for the adapter's own. May be null.
+ * @param[in] height The number of rows.
+ * @param[out] ppMem The caller must give back what it receives.
+ * @param[out] pResultPitch Receives the bytes from one row to the next.
+ * @retval UR_RESULT_ERROR_INVALID_USM_SIZE If `widthInBytes == 0`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urUSMPitchedAllocExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    const ur_usm_desc_t *pUSMDesc,
+    ur_usm_pool_handle_t pool,
+    size_t widthInBytes,
+    size_t height,
+    size_t elementSizeBytes,
+    void **ppMem,
+    size_t *pResultPitch);
+
+/**
+ * Allocates storage for an image, laid out as the device likes.
+ *
+ * @param[out] phImageMem
+ * @retval UR_RESULT_ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR If `pImageDesc.type >
+ *     IMAGE_GATHER_EXP`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesImageAllocateExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    const ur_image_format_t *pImageFormat,
+    const ur_image_desc_t *pImageDesc,
+    ur_exp_image_mem_native_handle_t *phImageMem);
+
+/** Frees an image's storage. Destroy the images made on it first. */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesImageFreeExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_image_mem_native_handle_t hImageMem);
+
+/**
+ * Gives the storage of one level of detail, which still belongs to the whole.
+ *
+ * @param[in] mipmapLevel 0 is full size.
+ * @param[out] phImageMem
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesMipmapGetLevelExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_image_mem_native_handle_t hImageMem,
+    uint32_t mipmapLevel,
+    ur_exp_image_mem_native_handle_t *phImageMem);
+
+/** Frees storage that has levels of detail, all of them at once. */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesMipmapFreeExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_image_mem_native_handle_t hMem);
+
+/**
+ * Answers one query about an image's storage, into memory that must be large enough for the
+ * answer's type.
+ *
+ * @param[out] pPropValue `if (propName == NUM_MIP_LEVELS) or (propName == NUM_SAMPLES) then 4
+ *     else 8` bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `pPropValue == null and pPropSizeRet ==
+ *     null`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesImageGetInfoExp(
+    ur_context_handle_t hContext,
+    ur_exp_image_mem_native_handle_t hImageMem,
+    ur_image_info_t propName,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/**
+ * Makes an image that kernels read and write by whole pixel coordinates.
+ *
+ * @param[out] phImage
+ * @retval UR_RESULT_ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR If `pImageDesc.type >
+ *     IMAGE_GATHER_EXP`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesUnsampledImageCreateExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_image_mem_native_handle_t hImageMem,
+    const ur_image_format_t *pImageFormat,
+    const ur_image_desc_t *pImageDesc,
+    ur_exp_image_native_handle_t *phImage);
+
+/** Destroys an unsampled image, and leaves its storage. */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesUnsampledImageHandleDestroyExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_image_native_handle_t hImage);
+
+/**
+ * Makes an image that kernels read through a sampler.
+ *
+ * @param[out] phImage
+ * @retval UR_RESULT_ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR If `pImageDesc.type >
+ *     IMAGE_GATHER_EXP`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesSampledImageCreateExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_image_mem_native_handle_t hImageMem,
+    const ur_image_format_t *pImageFormat,
+    const ur_image_desc_t *pImageDesc,
+    const ur_sampler_desc_t *pSamplerDesc,
+    ur_exp_image_native_handle_t *phImage);
+
+/** Destroys a sampled image, and leaves its storage. */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesSampledImageHandleDestroyExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_image_native_handle_t hImage);
+
+/**
+ * Copies a box of pixels. Each end is an address or an image's storage.
+ *
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR If `pSrcImageDesc.type >
+ *     IMAGE_GATHER_EXP`, or `pDstImageDesc.type > IMAGE_GATHER_EXP`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesImageCopyExp(
+    ur_queue_handle_t hQueue,
+    const void *pSrc,
+    void *pDst,
+    const ur_image_desc_t *pSrcImageDesc,
+    const ur_image_desc_t *pDstImageDesc,
+    const ur_image_format_t *pSrcImageFormat,
+    const ur_image_format_t *pDstImageFormat,
+    ur_exp_image_copy_region_t *pCopyRegion,
+    ur_exp_image_copy_flags_t imageCopyFlags,
+    ur_exp_image_copy_input_types_t imageCopyInputTypes,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Says whether this kind of storage can be allocated for such an image.
+ *
+ * @param[out] pSupportedRet
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesGetImageMemoryHandleTypeSupportExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    const ur_image_desc_t *pImageDesc,
+    const ur_image_format_t *pImageFormat,
+    ur_exp_image_mem_type_t imageMemHandleType,
+    ur_bool_t *pSupportedRet);
+
+/**
+ * Says whether such an image, on this kind of storage, can be read and written by pixel.
+ *
+ * @param[out] pSupportedRet
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesGetImageUnsampledHandleSupportExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    const ur_image_desc_t *pImageDesc,
+    const ur_image_format_t *pImageFormat,
+    ur_exp_image_mem_type_t imageMemHandleType,
+    ur_bool_t *pSupportedRet);
+
+/**
+ * Says whether such an image, on this kind of storage, can be read through a sampler.
+ *
+ * @param[out] pSupportedRet
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesGetImageSampledHandleSupportExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    const ur_image_desc_t *pImageDesc,
+    const ur_image_format_t *pImageFormat,
+    ur_exp_image_mem_type_t imageMemHandleType,
+    ur_bool_t *pSupportedRet);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_usm_pitched_alloc_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    const ur_usm_desc_t **ppUSMDesc;
+    ur_usm_pool_handle_t *ppool;
+    size_t *pwidthInBytes;
+    size_t *pheight;
+    size_t *pelementSizeBytes;
+    void ***pppMem;
+    size_t **ppResultPitch;
+} ur_usm_pitched_alloc_exp_params_t;
+
+typedef struct ur_bindless_images_image_allocate_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    const ur_image_format_t **ppImageFormat;
+    const ur_image_desc_t **ppImageDesc;
+    ur_exp_image_mem_native_handle_t **pphImageMem;
+} ur_bindless_images_image_allocate_exp_params_t;
+
+typedef struct ur_bindless_images_image_free_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_exp_image_mem_native_handle_t *phImageMem;
+} ur_bindless_images_image_free_exp_params_t;
+
+typedef struct ur_bindless_images_mipmap_get_level_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_exp_image_mem_native_handle_t *phImageMem;
+    uint32_t *pmipmapLevel;
+    ur_exp_image_mem_native_handle_t **pphImageMem;
+} ur_bindless_images_mipmap_get_level_exp_params_t;
+
+typedef struct ur_bindless_images_mipmap_free_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_exp_image_mem_native_handle_t *phMem;
+} ur_bindless_images_mipmap_free_exp_params_t;
+
+typedef struct ur_bindless_images_image_get_info_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_exp_image_mem_native_handle_t *phImageMem;
+    ur_image_info_t *ppropName;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_bindless_images_image_get_info_exp_params_t;
+
+typedef struct ur_bindless_images_unsampled_image_create_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_exp_image_mem_native_handle_t *phImageMem;
+    const ur_image_format_t **ppImageFormat;
+    const ur_image_desc_t **ppImageDesc;
+    ur_exp_image_native_handle_t **pphImage;
+} ur_bindless_images_unsampled_image_create_exp_params_t;
+
+typedef struct ur_bindless_images_unsampled_image_handle_destroy_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_exp_image_native_handle_t *phImage;
+} ur_bindless_images_unsampled_image_handle_destroy_exp_params_t;
+
+typedef struct ur_bindless_images_sampled_image_create_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_exp_image_mem_native_handle_t *phImageMem;
+    const ur_image_format_t **ppImageFormat;
+    const ur_image_desc_t **ppImageDesc;
+    const ur_sampler_desc_t **ppSamplerDesc;
+    ur_exp_image_native_handle_t **pphImage;
+} ur_bindless_images_sampled_image_create_exp_params_t;
+
+typedef struct ur_bindless_images_sampled_image_handle_destroy_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_exp_image_native_handle_t *phImage;
+} ur_bindless_images_sampled_image_handle_destroy_exp_params_t;
+
+typedef struct ur_bindless_images_image_copy_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    const void **ppSrc;
+    void **ppDst;
+    const ur_image_desc_t **ppSrcImageDesc;
+    const ur_image_desc_t **ppDstImageDesc;
+    const ur_image_format_t **ppSrcImageFormat;
+    const ur_image_format_t **ppDstImageFormat;
+    ur_exp_image_copy_region_t **ppCopyRegion;
+    ur_exp_image_copy_flags_t *pimageCopyFlags;
+    ur_exp_image_copy_input_types_t *pimageCopyInputTypes;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_bindless_images_image_copy_exp_params_t;
+
+typedef struct ur_bindless_images_get_image_memory_handle_type_support_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    const ur_image_desc_t **ppImageDesc;
+    const ur_image_format_t **ppImageFormat;
+    ur_exp_image_mem_type_t *pimageMemHandleType;
+    ur_bool_t **ppSupportedRet;
+} ur_bindless_images_get_image_memory_handle_type_support_exp_params_t;
+
+typedef struct ur_bindless_images_get_image_unsampled_handle_support_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    const ur_image_desc_t **ppImageDesc;
+    const ur_image_format_t **ppImageFormat;
+    ur_exp_image_mem_type_t *pimageMemHandleType;
+    ur_bool_t **ppSupportedRet;
+} ur_bindless_images_get_image_unsampled_handle_support_exp_params_t;
+
+typedef struct ur_bindless_images_get_image_sampled_handle_support_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    const ur_image_desc_t **ppImageDesc;
+    const ur_image_format_t **ppImageFormat;
+    ur_exp_image_mem_type_t *pimageMemHandleType;
+    ur_bool_t **ppSupportedRet;
+} ur_bindless_images_get_image_sampled_handle_support_exp_params_t;
+
+/* ======== command_buffer ======== */
+/*
+ * Command buffers, which record commands once so that a queue can run them many times at little
+ * cost.
+ */
+
+/** Names a recorded command, so that later ones in the same buffer can wait for it. */
+typedef uint32_t ur_exp_command_buffer_sync_point_t;
+
+/** Recorded commands for one device. */
+typedef struct ur_exp_command_buffer_handle_t_ *ur_exp_command_buffer_handle_t;
+
+/** A recorded command that can be updated. It belongs to its command buffer. */
+typedef struct ur_exp_command_buffer_command_handle_t_ *ur_exp_command_buffer_command_handle_t;
+
+/** What can be asked of a command buffer. */
+typedef enum ur_exp_command_buffer_info_t {
+    /**
+     * References that callers hold.
+     * @returns `uint32_t`
+     */
+    UR_EXP_COMMAND_BUFFER_INFO_REFERENCE_COUNT = 0,
+    /**
+     * How it behaves, which may be stricter than was asked.
+     * @returns `ur_exp_command_buffer_desc_t`
+     */
+    UR_EXP_COMMAND_BUFFER_INFO_DESCRIPTOR = 1,
+    /** @cond */
+    UR_EXP_COMMAND_BUFFER_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_exp_command_buffer_info_t;
+
+/** Queries about a recorded command. No function takes them any more. */
+typedef enum ur_exp_command_buffer_command_info_t {
+    /**
+     * References that callers hold.
+     * @returns `uint32_t`
+     */
+    UR_EXP_COMMAND_BUFFER_COMMAND_INFO_REFERENCE_COUNT = 0,
+    /** @cond */
+    UR_EXP_COMMAND_BUFFER_COMMAND_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_exp_command_buffer_command_info_t;
+
+/** How a command buffer behaves. */
+struct ur_exp_command_buffer_desc_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    /** Its commands can be changed after it is finalised. */
+    ur_bool_t isUpdatable;
+    /** Its commands run in the order recorded, and sync points are ignored. */
+    ur_bool_t isInOrder;
+    /** The event of each run can be asked for its times. */
+    ur_bool_t enableProfiling;
+};
+/** Initialises `ur_exp_command_buffer_desc_t` with its tag, and all else zero. */
+#define UR_EXP_COMMAND_BUFFER_DESC_INIT \
+    {UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_DESC, NULL, 0, 0, 0}
+
+/** Records commands through the backend's own API. */
+typedef void (*ur_exp_command_buffer_native_command_function_t)(void *pUserData);
+
+/** A driver's own handle, as an integer. 0 can be a valid one. */
+typedef uintptr_t ur_native_handle_t;
+
+/**
+ * Makes an empty command buffer, ready to record.
+ *
+ * @param[out] phCommandBuffer The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE It is to be updatable, and the device can update
+ *     nothing.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferCreateExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    const ur_exp_command_buffer_desc_t *pCommandBufferDesc,
+    ur_exp_command_buffer_handle_t *phCommandBuffer);
+
+/** Keeps a command buffer alive until a matching release. */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferRetainExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer);
+
+/** Gives back a reference. Runs that have been enqueued still finish. */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferReleaseExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer);
+
+/**
+ * Ends recording. Only then can the buffer be enqueued.
+ *
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION It has been finalised already.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferFinalizeExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer);
+
+/**
+ * Runs a finalised command buffer, after any earlier run of it has ended.
+ *
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION It has not been finalised.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueCommandBufferExp(
+    ur_queue_handle_t hQueue,
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Answers one query about a command buffer.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferGetInfoExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    ur_exp_command_buffer_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/**
+ * Gives the backend's graph or command list, which still belongs to the command buffer.
+ *
+ * @param[out] phNativeCommandBuffer
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferGetNativeHandleExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    ur_native_handle_t *phNativeCommandBuffer);
+
+/**
+ * Calls a function at once, and records as one command whatever it adds through the backend's API.
+ *
+ * @param[in] pData Passed to `pfnNativeCommand`. May be null.
+ * @param[in] hChildCommandBuffer The buffer that the function records into, on backends that
+ *     nest graphs. May be null.
+ * @param[in] pSyncPointWaitList `numSyncPointsInWaitList` items. May be null.
+ * @param[out] pSyncPoint May be null.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
+ *     `(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendNativeCommandExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    ur_exp_command_buffer_native_command_function_t pfnNativeCommand,
+    void *pData,
+    ur_exp_command_buffer_handle_t hChildCommandBuffer,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_command_buffer_create_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    const ur_exp_command_buffer_desc_t **ppCommandBufferDesc;
+    ur_exp_command_buffer_handle_t **pphCommandBuffer;
+} ur_command_buffer_create_exp_params_t;
+
+typedef struct ur_command_buffer_retain_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+} ur_command_buffer_retain_exp_params_t;
+
+typedef struct ur_command_buffer_release_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+} ur_command_buffer_release_exp_params_t;
+
+typedef struct ur_command_buffer_finalize_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+} ur_command_buffer_finalize_exp_params_t;
+
+typedef struct ur_enqueue_command_buffer_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_command_buffer_exp_params_t;
+
+typedef struct ur_command_buffer_get_info_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    ur_exp_command_buffer_info_t *ppropName;
+    size_t *ppropSize;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_command_buffer_get_info_exp_params_t;
+
+typedef struct ur_command_buffer_get_native_handle_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    ur_native_handle_t **pphNativeCommandBuffer;
+} ur_command_buffer_get_native_handle_exp_params_t;
+
+typedef struct ur_command_buffer_append_native_command_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    ur_exp_command_buffer_native_command_function_t *ppfnNativeCommand;
+    void **ppData;
+    ur_exp_command_buffer_handle_t *phChildCommandBuffer;
+    uint32_t *pnumSyncPointsInWaitList;
+    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
+    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
+} ur_command_buffer_append_native_command_exp_params_t;
+
+/* ======== command_buffer_append ======== */
+/*
+ * The commands that a command buffer can record. Memory that they name must stay valid for every
+ * run.
+ */
+
+/** One launchable function of a program. */
+typedef struct ur_kernel_handle_t_ *ur_kernel_handle_t;
+
+/** Which way shared memory moves. With none set, it moves to the device. */
+typedef uint32_t ur_usm_migration_flags_t;
+/** The bits of `ur_usm_migration_flags_t`. */
+typedef enum ur_usm_migration_flag_t {
+    /** A kernel will use it next. */
+    UR_USM_MIGRATION_FLAG_HOST_TO_DEVICE = 0x1,
+    /** The host will use it next. */
+    UR_USM_MIGRATION_FLAG_DEVICE_TO_HOST = 0x2,
+    /** @cond */
+    UR_USM_MIGRATION_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_usm_migration_flag_t;
+/** The bits that `ur_usm_migration_flags_t` must not have. */
+#define UR_USM_MIGRATION_FLAGS_MASK 0xfffffffc
+
+/** How memory will be used. Advice changes speed, never results, and a device may ignore it. */
+typedef uint32_t ur_usm_advice_flags_t;
+/** The bits of `ur_usm_advice_flags_t`. */
+typedef enum ur_usm_advice_flag_t {
+    /** Withdraws all earlier advice. */
+    UR_USM_ADVICE_FLAG_DEFAULT = 0x1,
+    /** Writes are rare, so each reader may keep a copy. */
+    UR_USM_ADVICE_FLAG_SET_READ_MOSTLY = 0x2,
+    /** Withdraws SET_READ_MOSTLY. */
+    UR_USM_ADVICE_FLAG_CLEAR_READ_MOSTLY = 0x4,
+    /** Keep the pages on this device where possible. */
+    UR_USM_ADVICE_FLAG_SET_PREFERRED_LOCATION = 0x8,
+    /** Withdraws SET_PREFERRED_LOCATION. */
+    UR_USM_ADVICE_FLAG_CLEAR_PREFERRED_LOCATION = 0x10,
+    /** Atomic operations on it are rare. */
+    UR_USM_ADVICE_FLAG_SET_NON_ATOMIC_MOSTLY = 0x20,
+    /** Withdraws SET_NON_ATOMIC_MOSTLY. */
+    UR_USM_ADVICE_FLAG_CLEAR_NON_ATOMIC_MOSTLY = 0x40,
+    /** The same bytes will be used again soon. */
+    UR_USM_ADVICE_FLAG_BIAS_CACHED = 0x80,
+    /** Each byte is used once, so caching it is a waste. */
+    UR_USM_ADVICE_FLAG_BIAS_UNCACHED = 0x100,
+    /** Keep it mapped for this device, wherever it lives. */
+    UR_USM_ADVICE_FLAG_SET_ACCESSED_BY_DEVICE = 0x200,
+    /** Withdraws SET_ACCESSED_BY_DEVICE. */
+    UR_USM_ADVICE_FLAG_CLEAR_ACCESSED_BY_DEVICE = 0x400,
+    /** Keep it mapped for the host, wherever it lives. */
+    UR_USM_ADVICE_FLAG_SET_ACCESSED_BY_HOST = 0x800,
+    /** Withdraws SET_ACCESSED_BY_HOST. */
+    UR_USM_ADVICE_FLAG_CLEAR_ACCESSED_BY_HOST = 0x1000,
+    /** Keep the pages on the host where possible. */
+    UR_USM_ADVICE_FLAG_SET_PREFERRED_LOCATION_HOST = 0x2000,
+    /** Withdraws SET_PREFERRED_LOCATION_HOST. */
+    UR_USM_ADVICE_FLAG_CLEAR_PREFERRED_LOCATION_HOST = 0x4000,
+    /** Others need see a kernel's writes only once it has ended. */
+    UR_USM_ADVICE_FLAG_SET_NON_COHERENT_MEMORY = 0x8000,
+    /** Withdraws SET_NON_COHERENT_MEMORY. */
+    UR_USM_ADVICE_FLAG_CLEAR_NON_COHERENT_MEMORY = 0x10000,
+    /** @cond */
+    UR_USM_ADVICE_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_usm_advice_flag_t;
+/** The bits that `ur_usm_advice_flags_t` must not have. */
+#define UR_USM_ADVICE_FLAGS_MASK 0xfffe0000
+
+/** A buffer or an image. */
+typedef struct ur_mem_handle_t_ *ur_mem_handle_t;
+
+/**
+ * Records a launch with the arguments that the kernel has now.
+ *
+ * @param[in] workDim 1, 2 or 3.
+ * @param[in] pGlobalWorkOffset The id of the first work-item; null for 0. `workDim` items. May
+ *     be null.
+ * @param[in] pGlobalWorkSize How many work-items there are. If there are none, the launch only
+ *     waits. `workDim` items.
+ * @param[in] pLocalWorkSize The size of a work-group; null leaves it to the adapter. `workDim`
+ *     items. May be null.
+ * @param[in] phKernelAlternatives Other kernels that an update may launch instead.
+ *     `numKernelAlternatives` items. May be null.
+ * @param[in] pSyncPointWaitList Commands of this buffer that must complete first.
+ *     `numSyncPointsInWaitList` items. May be null.
+ * @param[in] phEventWaitList Events from outside that must complete first.
+ *     `numEventsInWaitList` items. May be null.
+ * @param[out] pSyncPoint Receives the name by which later commands wait for it. May be null.
+ * @param[out] phEvent Receives an event that its next run completes. The caller must give back
+ *     what it receives. May be null.
+ * @param[out] phCommand Receives the handle by which it is updated. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_WORK_DIMENSION If `workDim < 1 or workDim > 3`.
+ * @retval UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE If `pLocalWorkSize[0] == 0`, or
+ *     `pLocalWorkSize[1] == 0`, or `pLocalWorkSize[2] == 0`. The group does not divide the range,
+ *     or the kernel or the device does not allow it.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE If `(phKernelAlternatives == null) !=
+ *     (numKernelAlternatives == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
+ *     `(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES A work-group needs more registers or local memory
+ *     than the device has.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP A sync point names no command
+ *     of this buffer.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The buffer has been finalised, or `phCommand` is
+ *     given and it is not updatable.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE Events are given or asked for, and the device
+ *     lacks COMMAND_BUFFER_EVENT_SUPPORT_EXP.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendKernelLaunchExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    ur_kernel_handle_t hKernel,
+    uint32_t workDim,
+    const size_t *pGlobalWorkOffset,
+    const size_t *pGlobalWorkSize,
+    const size_t *pLocalWorkSize,
+    uint32_t numKernelAlternatives,
+    ur_kernel_handle_t *phKernelAlternatives,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint,
+    ur_event_handle_t *phEvent,
+    ur_exp_command_buffer_command_handle_t *phCommand);
+
+/**
+ * Records a launch with the arguments given here, which are copied.
+ *
+ * @param[in] workDim 1, 2 or 3.
+ * @param[in] pGlobalWorkOffset The id of the first work-item; null for 0. `workDim` items. May
+ *     be null.
+ * @param[in] pGlobalWorkSize How many work-items there are. If there are none, the launch only
+ *     waits. `workDim` items.
+ * @param[in] pLocalWorkSize The size of a work-group; null leaves it to the adapter. `workDim`
+ *     items. May be null.
+ * @param[in] pArgs `numArgs` items. May be null.
+ * @param[in] phKernelAlternatives Other kernels that an update may launch instead.
+ *     `numKernelAlternatives` items. May be null.
+ * @param[in] pSyncPointWaitList Commands of this buffer that must complete first.
+ *     `numSyncPointsInWaitList` items. May be null.
+ * @param[in] phEventWaitList Events from outside that must complete first.
+ *     `numEventsInWaitList` items. May be null.
+ * @param[out] pSyncPoint Receives the name by which later commands wait for it. May be null.
+ * @param[out] phEvent Receives an event that its next run completes. The caller must give back
+ *     what it receives. May be null.
+ * @param[out] phCommand Receives the handle by which it is updated. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_WORK_DIMENSION If `workDim < 1 or workDim > 3`.
+ * @retval UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE If `pLocalWorkSize[0] == 0`, or
+ *     `pLocalWorkSize[1] == 0`, or `pLocalWorkSize[2] == 0`. The group does not divide the range,
+ *     or the kernel or the device does not allow it.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `pArgs == null and numArgs > 0`.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE If `(phKernelAlternatives == null) !=
+ *     (numKernelAlternatives == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
+ *     `(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES A work-group needs more registers or local memory
+ *     than the device has.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX The kernel has no parameter at an
+ *     argument's index.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE An argument is not the size of its
+ *     parameter.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP A sync point names no command
+ *     of this buffer.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The buffer has been finalised, or `phCommand` is
+ *     given and it is not updatable.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE Events are given or asked for, and the device
+ *     lacks COMMAND_BUFFER_EVENT_SUPPORT_EXP.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendKernelLaunchWithArgsExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    ur_kernel_handle_t hKernel,
+    uint32_t workDim,
+    const size_t *pGlobalWorkOffset,
+    const size_t *pGlobalWorkSize,
+    const size_t *pLocalWorkSize,
+    uint32_t numArgs,
+    const ur_exp_kernel_arg_properties_t *pArgs,
+    uint32_t numKernelAlternatives,
+    ur_kernel_handle_t *phKernelAlternatives,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint,
+    ur_event_handle_t *phEvent,
+    ur_exp_command_buffer_command_handle_t *phCommand);
+
+/**
+ * Records a copy between two ranges of memory, which must not overlap.
+ *
+ * @param[in] pDst Spans `size` bytes.
+ * @param[in] pSrc Spans `size` bytes.
+ * @param[in] size Bytes to copy.
+ * @param[in] pSyncPointWaitList Commands of this buffer that must complete first.
+ *     `numSyncPointsInWaitList` items. May be null.
+ * @param[in] phEventWaitList Events from outside that must complete first.
+ *     `numEventsInWaitList` items. May be null.
+ * @param[out] pSyncPoint Receives the name by which later commands wait for it. May be null.
+ * @param[out] phEvent Receives an event that its next run completes. The caller must give back
+ *     what it receives. May be null.
+ * @param[out] phCommand Receives the handle by which it is updated. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `size == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
+ *     `(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP A sync point names no command
+ *     of this buffer.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The buffer has been finalised, or `phCommand` is
+ *     given and it is not updatable.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE Events are given or asked for, and the device
+ *     lacks COMMAND_BUFFER_EVENT_SUPPORT_EXP.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendUSMMemcpyExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    void *pDst,
+    const void *pSrc,
+    size_t size,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint,
+    ur_event_handle_t *phEvent,
+    ur_exp_command_buffer_command_handle_t *phCommand);
+
+/**
+ * Records a fill of memory with copies of a pattern. The pattern is read now.
+ *
+ * @param[in] pMemory Spans `size` bytes.
+ * @param[in] pPattern `patternSize` bytes.
+ * @param[in] size Bytes to fill.
+ * @param[in] pSyncPointWaitList Commands of this buffer that must complete first.
+ *     `numSyncPointsInWaitList` items. May be null.
+ * @param[in] phEventWaitList Events from outside that must complete first.
+ *     `numEventsInWaitList` items. May be null.
+ * @param[out] pSyncPoint Receives the name by which later commands wait for it. May be null.
+ * @param[out] phEvent Receives an event that its next run completes. The caller must give back
+ *     what it receives. May be null.
+ * @param[out] phCommand Receives the handle by which it is updated. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `patternSize == 0`, or `size == 0`, or `size %
+ *     patternSize != 0`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
+ *     `(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP A sync point names no command
+ *     of this buffer.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The buffer has been finalised, or `phCommand` is
+ *     given and it is not updatable.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE Events are given or asked for, and the device
+ *     lacks COMMAND_BUFFER_EVENT_SUPPORT_EXP.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendUSMFillExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    void *pMemory,
+    const void *pPattern,
+    size_t patternSize,
+    size_t size,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint,
+    ur_event_handle_t *phEvent,
+    ur_exp_command_buffer_command_handle_t *phCommand);
+
+/**
+ * Records a hint to move shared memory ahead of its use.
+ *
+ * @param[in] pMemory Spans `size` bytes.
+ * @param[in] size Bytes to move.
+ * @param[in] pSyncPointWaitList Commands of this buffer that must complete first.
+ *     `numSyncPointsInWaitList` items. May be null.
+ * @param[in] phEventWaitList Events from outside that must complete first.
+ *     `numEventsInWaitList` items. May be null.
+ * @param[out] pSyncPoint Receives the name by which later commands wait for it. May be null.
+ * @param[out] phEvent Receives an event that its next run completes. The caller must give back
+ *     what it receives. May be null.
+ * @param[out] phCommand Receives the handle by which it is updated. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `size == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
+ *     `(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP A sync point names no command
+ *     of this buffer.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The buffer has been finalised, or `phCommand` is
+ *     given and it is not updatable.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE Events are given or asked for, and the device
+ *     lacks COMMAND_BUFFER_EVENT_SUPPORT_EXP.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendUSMPrefetchExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    const void *pMemory,
+    size_t size,
+    ur_usm_migration_flags_t flags,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint,
+    ur_event_handle_t *phEvent,
+    ur_exp_command_buffer_command_handle_t *phCommand);
+
+/**
+ * Records advice on how memory will be used.
+ *
+ * @param[in] pMemory Spans `size` bytes.
+ * @param[in] size Bytes that the advice covers.
+ * @param[in] pSyncPointWaitList Commands of this buffer that must complete first.
+ *     `numSyncPointsInWaitList` items. May be null.
+ * @param[in] phEventWaitList Events from outside that must complete first.
+ *     `numEventsInWaitList` items. May be null.
+ * @param[out] pSyncPoint Receives the name by which later commands wait for it. May be null.
+ * @param[out] phEvent Receives an event that its next run completes. The caller must give back
+ *     what it receives. May be null.
+ * @param[out] phCommand Receives the handle by which it is updated. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `size == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
+ *     `(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP A sync point names no command
+ *     of this buffer.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The buffer has been finalised, or `phCommand` is
+ *     given and it is not updatable.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE Events are given or asked for, and the device
+ *     lacks COMMAND_BUFFER_EVENT_SUPPORT_EXP.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendUSMAdviseExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    const void *pMemory,
+    size_t size,
+    ur_usm_advice_flags_t advice,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint,
+    ur_event_handle_t *phEvent,
+    ur_exp_command_buffer_command_handle_t *phCommand);
+
+/**
+ * Records a copy from one buffer to another.
+ *
+ * @param[in] size Bytes to copy.
+ * @param[in] pSyncPointWaitList Commands of this buffer that must complete first.
+ *     `numSyncPointsInWaitList` items. May be null.
+ * @param[in] phEventWaitList Events from outside that must complete first.
+ *     `numEventsInWaitList` items. May be null.
+ * @param[out] pSyncPoint Receives the name by which later commands wait for it. May be null.
+ * @param[out] phEvent Receives an event that its next run completes. The caller must give back
+ *     what it receives. May be null.
+ * @param[out] phCommand Receives the handle by which it is updated. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
+ *     `(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP A sync point names no command
+ *     of this buffer.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The buffer has been finalised, or `phCommand` is
+ *     given and it is not updatable.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE Events are given or asked for, and the device
+ *     lacks COMMAND_BUFFER_EVENT_SUPPORT_EXP.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferCopyExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    ur_mem_handle_t hSrcMem,
+    ur_mem_handle_t hDstMem,
+    size_t srcOffset,
+    size_t dstOffset,
+    size_t size,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint,
+    ur_event_handle_t *phEvent,
+    ur_exp_command_buffer_command_handle_t *phCommand);
+
+/**
+ * Records a copy into a buffer from host memory, which is read at each run.
+ *
+ * @param[in] offset The first byte of the buffer to write.
+ * @param[in] size Bytes to copy.
+ * @param[in] pSrc Spans `size` bytes.
+ * @param[in] pSyncPointWaitList Commands of this buffer that must complete first.
+ *     `numSyncPointsInWaitList` items. May be null.
+ * @param[in] phEventWaitList Events from outside that must complete first.
+ *     `numEventsInWaitList` items. May be null.
+ * @param[out] pSyncPoint Receives the name by which later commands wait for it. May be null.
+ * @param[out] phEvent Receives an event that its next run completes. The caller must give back
+ *     what it receives. May be null.
+ * @param[out] phCommand Receives the handle by which it is updated. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
+ *     `(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP A sync point names no command
+ *     of this buffer.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The buffer has been finalised, or `phCommand` is
+ *     given and it is not updatable.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE Events are given or asked for, and the device
+ *     lacks COMMAND_BUFFER_EVENT_SUPPORT_EXP.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferWriteExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    ur_mem_handle_t hBuffer,
+    size_t offset,
+    size_t size,
+    const void *pSrc,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint,
+    ur_event_handle_t *phEvent,
+    ur_exp_command_buffer_command_handle_t *phCommand);
+
+/**
+ * Records a copy from a buffer into host memory.
+ *
+ * @param[in] offset The first byte of the buffer to read.
+ * @param[in] size Bytes to copy.
+ * @param[in] pDst Spans `size` bytes.
+ * @param[in] pSyncPointWaitList Commands of this buffer that must complete first.
+ *     `numSyncPointsInWaitList` items. May be null.
+ * @param[in] phEventWaitList Events from outside that must complete first.
+ *     `numEventsInWaitList` items. May be null.
+ * @param[out] pSyncPoint Receives the name by which later commands wait for it. May be null.
+ * @param[out] phEvent Receives an event that its next run completes. The caller must give back
+ *     what it receives. May be null.
+ * @param[out] phCommand Receives the handle by which it is updated. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
+ *     `(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP A sync point names no command
+ *     of this buffer.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The buffer has been finalised, or `phCommand` is
+ *     given and it is not updatable.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE Events are given or asked for, and the device
+ *     lacks COMMAND_BUFFER_EVENT_SUPPORT_EXP.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferReadExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    ur_mem_handle_t hBuffer,
+    size_t offset,
+    size_t size,
+    void *pDst,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint,
+    ur_event_handle_t *phEvent,
+    ur_exp_command_buffer_command_handle_t *phCommand);
+
+/**
+ * Records a copy of a box from one buffer to another. Widths and x offsets are in bytes.
+ *
+ * @param[in] srcRowPitch Bytes between the source's rows; 0 for the region's width.
+ * @param[in] srcSlicePitch Bytes between the source's slices; 0 if they are packed.
+ * @param[in] dstRowPitch Bytes between the target's rows; 0 for the region's width.
+ * @param[in] dstSlicePitch Bytes between the target's slices; 0 if they are packed.
+ * @param[in] pSyncPointWaitList Commands of this buffer that must complete first.
+ *     `numSyncPointsInWaitList` items. May be null.
+ * @param[in] phEventWaitList Events from outside that must complete first.
+ *     `numEventsInWaitList` items. May be null.
+ * @param[out] pSyncPoint Receives the name by which later commands wait for it. May be null.
+ * @param[out] phEvent Receives an event that its next run completes. The caller must give back
+ *     what it receives. May be null.
+ * @param[out] phCommand Receives the handle by which it is updated. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
+ *     `(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP A sync point names no command
+ *     of this buffer.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The buffer has been finalised, or `phCommand` is
+ *     given and it is not updatable.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE Events are given or asked for, and the device
+ *     lacks COMMAND_BUFFER_EVENT_SUPPORT_EXP.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferCopyRectExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    ur_mem_handle_t hSrcMem,
+    ur_mem_handle_t hDstMem,
+    ur_rect_offset_t srcOrigin,
+    ur_rect_offset_t dstOrigin,
+    ur_rect_region_t region,
+    size_t srcRowPitch,
+    size_t srcSlicePitch,
+    size_t dstRowPitch,
+    size_t dstSlicePitch,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint,
+    ur_event_handle_t *phEvent,
+    ur_exp_command_buffer_command_handle_t *phCommand);
+
+/**
+ * Records a copy of a box into a buffer from host memory, which is read at each run.
+ *
+ * @param[in] bufferRowPitch Bytes between the buffer's rows; 0 for the region's width.
+ * @param[in] bufferSlicePitch Bytes between the buffer's slices; 0 if they are packed.
+ * @param[in] hostRowPitch Bytes between the host's rows; 0 for the region's width.
+ * @param[in] hostSlicePitch Bytes between the host's slices; 0 if they are packed.
+ * @param[in] pSyncPointWaitList Commands of this buffer that must complete first.
+ *     `numSyncPointsInWaitList` items. May be null.
+ * @param[in] phEventWaitList Events from outside that must complete first.
+ *     `numEventsInWaitList` items. May be null.
+ * @param[out] pSyncPoint Receives the name by which later commands wait for it. May be null.
+ * @param[out] phEvent Receives an event that its next run completes. The caller must give back
+ *     what it receives. May be null.
+ * @param[out] phCommand Receives the handle by which it is updated. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
+ *     `(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP A sync point names no command
+ *     of this buffer.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The buffer has been finalised, or `phCommand` is
+ *     given and it is not updatable.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE Events are given or asked for, and the device
+ *     lacks COMMAND_BUFFER_EVENT_SUPPORT_EXP.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferWriteRectExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    ur_mem_handle_t hBuffer,
+    ur_rect_offset_t bufferOffset,
+    ur_rect_offset_t hostOffset,
+    ur_rect_region_t region,
+    size_t bufferRowPitch,
+    size_t bufferSlicePitch,
+    size_t hostRowPitch,
+    size_t hostSlicePitch,
+    void *pSrc,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint,
+    ur_event_handle_t *phEvent,
+    ur_exp_command_buffer_command_handle_t *phCommand);
+
+/**
+ * Records a copy of a box from a buffer into host memory.
+ *
+ * @param[in] bufferRowPitch Bytes between the buffer's rows; 0 for the region's width.
+ * @param[in] bufferSlicePitch Bytes between the buffer's slices; 0 if they are packed.
+ * @param[in] hostRowPitch Bytes between the host's rows; 0 for the region's width.
+ * @param[in] hostSlicePitch Bytes between the host's slices; 0 if they are packed.
+ * @param[in] pSyncPointWaitList Commands of this buffer that must complete first.
+ *     `numSyncPointsInWaitList` items. May be null.
+ * @param[in] phEventWaitList Events from outside that must complete first.
+ *     `numEventsInWaitList` items. May be null.
+ * @param[out] pSyncPoint Receives the name by which later commands wait for it. May be null.
+ * @param[out] phEvent Receives an event that its next run completes. The caller must give back
+ *     what it receives. May be null.
+ * @param[out] phCommand Receives the handle by which it is updated. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
+ *     `(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP A sync point names no command
+ *     of this buffer.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The buffer has been finalised, or `phCommand` is
+ *     given and it is not updatable.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE Events are given or asked for, and the device
+ *     lacks COMMAND_BUFFER_EVENT_SUPPORT_EXP.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferReadRectExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    ur_mem_handle_t hBuffer,
+    ur_rect_offset_t bufferOffset,
+    ur_rect_offset_t hostOffset,
+    ur_rect_region_t region,
+    size_t bufferRowPitch,
+    size_t bufferSlicePitch,
+    size_t hostRowPitch,
+    size_t hostSlicePitch,
+    void *pDst,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint,
+    ur_event_handle_t *phEvent,
+    ur_exp_command_buffer_command_handle_t *phCommand);
+
+/**
+ * Records a fill of part of a buffer with copies of a pattern. The pattern is read now.
+ *
+ * @param[in] pPattern `patternSize` bytes.
+ * @param[in] offset The first byte to fill.
+ * @param[in] size Bytes to fill.
+ * @param[in] pSyncPointWaitList Commands of this buffer that must complete first.
+ *     `numSyncPointsInWaitList` items. May be null.
+ * @param[in] phEventWaitList Events from outside that must complete first.
+ *     `numEventsInWaitList` items. May be null.
+ * @param[out] pSyncPoint Receives the name by which later commands wait for it. May be null.
+ * @param[out] phEvent Receives an event that its next run completes. The caller must give back
+ *     what it receives. May be null.
+ * @param[out] phCommand Receives the handle by which it is updated. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `patternSize == 0`, or `size % patternSize != 0`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
+ *     `(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP A sync point names no command
+ *     of this buffer.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The buffer has been finalised, or `phCommand` is
+ *     given and it is not updatable.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE Events are given or asked for, and the device
+ *     lacks COMMAND_BUFFER_EVENT_SUPPORT_EXP.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferFillExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    ur_mem_handle_t hBuffer,
+    const void *pPattern,
+    size_t patternSize,
+    size_t offset,
+    size_t size,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint,
+    ur_event_handle_t *phEvent,
+    ur_exp_command_buffer_command_handle_t *phCommand);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_command_buffer_append_kernel_launch_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    ur_kernel_handle_t *phKernel;
+    uint32_t *pworkDim;
+    const size_t **ppGlobalWorkOffset;
+    const size_t **ppGlobalWorkSize;
+    const size_t **ppLocalWorkSize;
+    uint32_t *pnumKernelAlternatives;
+    ur_kernel_handle_t **pphKernelAlternatives;
+    uint32_t *pnumSyncPointsInWaitList;
+    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
+    ur_event_handle_t **pphEvent;
+    ur_exp_command_buffer_command_handle_t **pphCommand;
+} ur_command_buffer_append_kernel_launch_exp_params_t;
+
+typedef struct ur_command_buffer_append_kernel_launch_with_args_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    ur_kernel_handle_t *phKernel;
+    uint32_t *pworkDim;
+    const size_t **ppGlobalWorkOffset;
+    const size_t **ppGlobalWorkSize;
+    const size_t **ppLocalWorkSize;
+    uint32_t *pnumArgs;
+    const ur_exp_kernel_arg_properties_t **ppArgs;
+    uint32_t *pnumKernelAlternatives;
+    ur_kernel_handle_t **pphKernelAlternatives;
+    uint32_t *pnumSyncPointsInWaitList;
+    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
+    ur_event_handle_t **pphEvent;
+    ur_exp_command_buffer_command_handle_t **pphCommand;
+} ur_command_buffer_append_kernel_launch_with_args_exp_params_t;
+
+typedef struct ur_command_buffer_append_usm_memcpy_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    void **ppDst;
+    const void **ppSrc;
+    size_t *psize;
+    uint32_t *pnumSyncPointsInWaitList;
+    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
+    ur_event_handle_t **pphEvent;
+    ur_exp_command_buffer_command_handle_t **pphCommand;
+} ur_command_buffer_append_usm_memcpy_exp_params_t;
+
+typedef struct ur_command_buffer_append_usm_fill_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    void **ppMemory;
+    const void **ppPattern;
+    size_t *ppatternSize;
+    size_t *psize;
+    uint32_t *pnumSyncPointsInWaitList;
+    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
+    ur_event_handle_t **pphEvent;
+    ur_exp_command_buffer_command_handle_t **pphCommand;
+} ur_command_buffer_append_usm_fill_exp_params_t;
+
+typedef struct ur_command_buffer_append_usm_prefetch_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    const void **ppMemory;
+    size_t *psize;
+    ur_usm_migration_flags_t *pflags;
+    uint32_t *pnumSyncPointsInWaitList;
+    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
+    ur_event_handle_t **pphEvent;
+    ur_exp_command_buffer_command_handle_t **pphCommand;
+} ur_command_buffer_append_usm_prefetch_exp_params_t;
+
+typedef struct ur_command_buffer_append_usm_advise_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    const void **ppMemory;
+    size_t *psize;
+    ur_usm_advice_flags_t *padvice;
+    uint32_t *pnumSyncPointsInWaitList;
+    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
+    ur_event_handle_t **pphEvent;
+    ur_exp_command_buffer_command_handle_t **pphCommand;
+} ur_command_buffer_append_usm_advise_exp_params_t;
+
+typedef struct ur_command_buffer_append_mem_buffer_copy_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    ur_mem_handle_t *phSrcMem;
+    ur_mem_handle_t *phDstMem;
+    size_t *psrcOffset;
+    size_t *pdstOffset;
+    size_t *psize;
+    uint32_t *pnumSyncPointsInWaitList;
+    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
+    ur_event_handle_t **pphEvent;
+    ur_exp_command_buffer_command_handle_t **pphCommand;
+} ur_command_buffer_append_mem_buffer_copy_exp_params_t;
+
+typedef struct ur_command_buffer_append_mem_buffer_write_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    ur_mem_handle_t *phBuffer;
+    size_t *poffset;
+    size_t *psize;
+    const void **ppSrc;
+    uint32_t *pnumSyncPointsInWaitList;
+    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
+    ur_event_handle_t **pphEvent;
+    ur_exp_command_buffer_command_handle_t **pphCommand;
+} ur_command_buffer_append_mem_buffer_write_exp_params_t;
+
+typedef struct ur_command_buffer_append_mem_buffer_read_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    ur_mem_handle_t *phBuffer;
+    size_t *poffset;
+    size_t *psize;
+    void **ppDst;
+    uint32_t *pnumSyncPointsInWaitList;
+    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
+    ur_event_handle_t **pphEvent;
+    ur_exp_command_buffer_command_handle_t **pphCommand;
+} ur_command_buffer_append_mem_buffer_read_exp_params_t;
+
+typedef struct ur_command_buffer_append_mem_buffer_copy_rect_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    ur_mem_handle_t *phSrcMem;
+    ur_mem_handle_t *phDstMem;
+    ur_rect_offset_t *psrcOrigin;
+    ur_rect_offset_t *pdstOrigin;
+    ur_rect_region_t *pregion;
+    size_t *psrcRowPitch;
+    size_t *psrcSlicePitch;
+    size_t *pdstRowPitch;
+    size_t *pdstSlicePitch;
+    uint32_t *pnumSyncPointsInWaitList;
+    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
+    ur_event_handle_t **pphEvent;
+    ur_exp_command_buffer_command_handle_t **pphCommand;
+} ur_command_buffer_append_mem_buffer_copy_rect_exp_params_t;
+
+typedef struct ur_command_buffer_append_mem_buffer_write_rect_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    ur_mem_handle_t *phBuffer;
+    ur_rect_offset_t *pbufferOffset;
+    ur_rect_offset_t *phostOffset;
+    ur_rect_region_t *pregion;
+    size_t *pbufferRowPitch;
+    size_t *pbufferSlicePitch;
+    size_t *phostRowPitch;
+    size_t *phostSlicePitch;
+    void **ppSrc;
+    uint32_t *pnumSyncPointsInWaitList;
+    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
+    ur_event_handle_t **pphEvent;
+    ur_exp_command_buffer_command_handle_t **pphCommand;
+} ur_command_buffer_append_mem_buffer_write_rect_exp_params_t;
+
+typedef struct ur_command_buffer_append_mem_buffer_read_rect_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    ur_mem_handle_t *phBuffer;
+    ur_rect_offset_t *pbufferOffset;
+    ur_rect_offset_t *phostOffset;
+    ur_rect_region_t *pregion;
+    size_t *pbufferRowPitch;
+    size_t *pbufferSlicePitch;
+    size_t *phostRowPitch;
+    size_t *phostSlicePitch;
+    void **ppDst;
+    uint32_t *pnumSyncPointsInWaitList;
+    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
+    ur_event_handle_t **pphEvent;
+    ur_exp_command_buffer_command_handle_t **pphCommand;
+} ur_command_buffer_append_mem_buffer_read_rect_exp_params_t;
+
+typedef struct ur_command_buffer_append_mem_buffer_fill_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    ur_mem_handle_t *phBuffer;
+    const void **ppPattern;
+    size_t *ppatternSize;
+    size_t *poffset;
+    size_t *psize;
+    uint32_t *pnumSyncPointsInWaitList;
+    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
+    ur_event_handle_t **pphEvent;
+    ur_exp_command_buffer_command_handle_t **pphCommand;
+} ur_command_buffer_append_mem_buffer_fill_exp_params_t;
+
+/* ======== command_buffer_update ======== */
+/* Changing the commands of a finalised command buffer that was made updatable. */
+
+/** What a device can change in a recorded command. */
+typedef uint32_t ur_device_command_buffer_update_capability_flags_t;
+/** The bits of `ur_device_command_buffer_update_capability_flags_t`. */
+typedef enum ur_device_command_buffer_update_capability_flag_t {
+    /** The values passed to a launch. */
+    UR_DEVICE_COMMAND_BUFFER_UPDATE_CAPABILITY_FLAG_KERNEL_ARGUMENTS = 0x1,
+    /** The size of a launch's work-groups. */
+    UR_DEVICE_COMMAND_BUFFER_UPDATE_CAPABILITY_FLAG_LOCAL_WORK_SIZE = 0x2,
+    /** The number of a launch's work-items. */
+    UR_DEVICE_COMMAND_BUFFER_UPDATE_CAPABILITY_FLAG_GLOBAL_WORK_SIZE = 0x4,
+    /** The id of a launch's first work-item. */
+    UR_DEVICE_COMMAND_BUFFER_UPDATE_CAPABILITY_FLAG_GLOBAL_WORK_OFFSET = 0x8,
+    /** Which kernel is launched, among the recorded alternatives. */
+    UR_DEVICE_COMMAND_BUFFER_UPDATE_CAPABILITY_FLAG_KERNEL_HANDLE = 0x10,
+    /** The events that a command waits for and completes. */
+    UR_DEVICE_COMMAND_BUFFER_UPDATE_CAPABILITY_FLAG_EVENTS = 0x20,
+    /** @cond */
+    UR_DEVICE_COMMAND_BUFFER_UPDATE_CAPABILITY_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_device_command_buffer_update_capability_flag_t;
+/** The bits that `ur_device_command_buffer_update_capability_flags_t` must not have. */
+#define UR_DEVICE_COMMAND_BUFFER_UPDATE_CAPABILITY_FLAGS_MASK 0xffffffc0
+
+/** A new buffer or image for one argument. */
+struct ur_exp_command_buffer_update_memobj_arg_desc_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    uint32_t argIndex;
+    /** May be null. */
+    const ur_kernel_arg_mem_obj_properties_t *pProperties;
+    /** Null passes a null pointer. May be null. */
+    ur_mem_handle_t hNewMemObjArg;
+};
+/** Initialises `ur_exp_command_buffer_update_memobj_arg_desc_t` with its tag, and all else zero. */
+#define UR_EXP_COMMAND_BUFFER_UPDATE_MEMOBJ_ARG_DESC_INIT \
+    {UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_UPDATE_MEMOBJ_ARG_DESC, NULL, 0, NULL, NULL}
+
+/** A new USM pointer for one argument. */
+struct ur_exp_command_buffer_update_pointer_arg_desc_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    uint32_t argIndex;
+    /** May be null. */
+    const ur_kernel_arg_pointer_properties_t *pProperties;
+    /** Where the new pointer is stored, not the pointer itself. `8` bytes. May be null. */
+    const void *pNewPointerArg;
+};
+/** Initialises `ur_exp_command_buffer_update_pointer_arg_desc_t` with its tag, and all else zero. */
+#define UR_EXP_COMMAND_BUFFER_UPDATE_POINTER_ARG_DESC_INIT \
+    {UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_UPDATE_POINTER_ARG_DESC, NULL, 0, NULL, NULL}
+
+/** A new value, or a new size of local memory, for one argument. */
+struct ur_exp_command_buffer_update_value_arg_desc_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    uint32_t argIndex;
+    size_t argSize;
+    /** May be null. */
+    const ur_kernel_arg_value_properties_t *pProperties;
+    /** Null asks for `argSize` bytes of local memory. `argSize` bytes. May be null. */
+    const void *pNewValueArg;
+};
+/** Initialises `ur_exp_command_buffer_update_value_arg_desc_t` with its tag, and all else zero. */
+#define UR_EXP_COMMAND_BUFFER_UPDATE_VALUE_ARG_DESC_INIT \
+    {UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_UPDATE_VALUE_ARG_DESC, NULL, 0, 0, NULL, NULL}
+
+/**
+ * The changes to one recorded launch. What is null stays as it was.
+ * @note Refused with `UR_RESULT_ERROR_INVALID_WORK_DIMENSION` if `newWorkDim < 1 or newWorkDim
+ *     > 3`.
+ */
+struct ur_exp_command_buffer_update_kernel_launch_desc_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    ur_exp_command_buffer_command_handle_t hCommand;
+    /** One of the recorded alternatives, whose arguments and range must all be given. May be null. */
+    ur_kernel_handle_t hNewKernel;
+    uint32_t numNewMemObjArgs;
+    uint32_t numNewPointerArgs;
+    uint32_t numNewValueArgs;
+    /** 1, 2 or 3. Changing it takes a new global size and offset. */
+    uint32_t newWorkDim;
+    /** `numNewMemObjArgs` items. May be null. */
+    const ur_exp_command_buffer_update_memobj_arg_desc_t *pNewMemObjArgList;
+    /** `numNewPointerArgs` items. May be null. */
+    const ur_exp_command_buffer_update_pointer_arg_desc_t *pNewPointerArgList;
+    /** `numNewValueArgs` items. May be null. */
+    const ur_exp_command_buffer_update_value_arg_desc_t *pNewValueArgList;
+    /** `newWorkDim` items. May be null. */
+    size_t *pNewGlobalWorkOffset;
+    /** `newWorkDim` items. May be null. */
+    size_t *pNewGlobalWorkSize;
+    /** If null while the global size changes, the adapter picks one. `newWorkDim` items. May be null. */
+    size_t *pNewLocalWorkSize;
+};
+/** Initialises `ur_exp_command_buffer_update_kernel_launch_desc_t` with its tag, and all else zero. */
+#define UR_EXP_COMMAND_BUFFER_UPDATE_KERNEL_LAUNCH_DESC_INIT \
+    {UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_UPDATE_KERNEL_LAUNCH_DESC, NULL, NULL, NULL, 0, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL}
+
+/**
+ * Changes recorded launches for the runs that follow. It may wait for a run that is under way.
+ *
+ * @param[in] pUpdateKernelLaunch `numKernelUpdates` items.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `numKernelUpdates == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_COMMAND_HANDLE_EXP A command is not a launch
+ *     of this buffer.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE A new kernel was not recorded as an alternative, or
+ *     new dimensions come without a range.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The command buffer is not updatable, or not
+ *     finalised.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE The device's
+ *     COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP do not cover the change.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferUpdateKernelLaunchExp(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    uint32_t numKernelUpdates,
+    const ur_exp_command_buffer_update_kernel_launch_desc_t *pUpdateKernelLaunch);
+
+/**
+ * Gives a fresh event for the next run of a command that was recorded with one.
+ *
+ * @param[out] phSignalEvent The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The command buffer is not updatable, or not
+ *     finalised.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE The device's
+ *     COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP do not cover the change.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferUpdateSignalEventExp(
+    ur_exp_command_buffer_command_handle_t hCommand,
+    ur_event_handle_t *phSignalEvent);
+
+/**
+ * Replaces the events that a recorded command waits for with as many others.
+ *
+ * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The command buffer is not updatable, or not
+ *     finalised.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE The device's
+ *     COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP do not cover the change.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferUpdateWaitEventsExp(
+    ur_exp_command_buffer_command_handle_t hCommand,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_command_buffer_update_kernel_launch_exp_params_t {
+    ur_exp_command_buffer_handle_t *phCommandBuffer;
+    uint32_t *pnumKernelUpdates;
+    const ur_exp_command_buffer_update_kernel_launch_desc_t **ppUpdateKernelLaunch;
+} ur_command_buffer_update_kernel_launch_exp_params_t;
+
+typedef struct ur_command_buffer_update_signal_event_exp_params_t {
+    ur_exp_command_buffer_command_handle_t *phCommand;
+    ur_event_handle_t **pphSignalEvent;
+} ur_command_buffer_update_signal_event_exp_params_t;
+
+typedef struct ur_command_buffer_update_wait_events_exp_params_t {
+    ur_exp_command_buffer_command_handle_t *phCommand;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+} ur_command_buffer_update_wait_events_exp_params_t;
+
+/* ======== common ======== */
+/* The macros, small types and parameter groups that every topic uses. */
+
+/** The start of every struct in a chain that the callee may write to. */
+struct ur_base_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+};
+
+/** The start of every struct in a chain that the callee only reads. */
+struct ur_base_desc_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+};
+
+/* ======== context ======== */
+/* Contexts, within which devices share memory, programs and events. */
+
+/** What can be asked of a context. */
+typedef enum ur_context_info_t {
+    /**
+     * The length of DEVICES.
+     * @returns `uint32_t`
+     */
+    UR_CONTEXT_INFO_NUM_DEVICES = 0,
+    /**
+     * The devices that it was made with.
+     * @returns `ur_device_handle_t []`
+     */
+    UR_CONTEXT_INFO_DEVICES = 1,
+    /**
+     * References that callers hold.
+     * @returns `uint32_t`
+     */
+    UR_CONTEXT_INFO_REFERENCE_COUNT = 2,
+    /**
+     * Whether clients should use `urEnqueueUSMMemcpy2D`.
+     * @returns `ur_bool_t`
+     */
+    UR_CONTEXT_INFO_USM_MEMCPY2D_SUPPORT = 3,
+    /**
+     * Whether clients should use `urEnqueueUSMFill2D`.
+     * @returns `ur_bool_t`
+     */
+    UR_CONTEXT_INFO_USM_FILL2D_SUPPORT = 4,
+    /** @cond */
+    UR_CONTEXT_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_context_info_t;
+
+/** How a context behaves. No flag has a meaning yet, so pass 0. */
+typedef uint32_t ur_context_flags_t;
+/** The bits of `ur_context_flags_t`. */
+typedef enum ur_context_flag_t {
+    /** Reserved, and ignored. */
+    UR_CONTEXT_FLAG_TBD = 0x1,
+    /** @cond */
+    UR_CONTEXT_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_context_flag_t;
+/** The bits that `ur_context_flags_t` must not have. */
+#define UR_CONTEXT_FLAGS_MASK 0xfffffffe
+
+/** The options of `urContextCreate`. */
+struct ur_context_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    ur_context_flags_t flags;
+};
+/** Initialises `ur_context_properties_t` with its tag, and all else zero. */
+#define UR_CONTEXT_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_CONTEXT_PROPERTIES, NULL, 0}
+
+/** Who frees a native context that is wrapped. */
+struct ur_context_native_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /** The last release frees the native context. */
+    bool isNativeHandleOwned;
+};
+/** Initialises `ur_context_native_properties_t` with its tag, and all else zero. */
+#define UR_CONTEXT_NATIVE_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_CONTEXT_NATIVE_PROPERTIES, NULL, 0}
+
+/** Frees what a client has tied to a context. */
+typedef void (*ur_context_extended_deleter_t)(void *pUserData);
+
+/**
+ * Makes a context. Objects of one context cannot be used in another.
+ *
+ * @param[in] phDevices All of one platform. `DeviceCount` items.
+ * @param[in] pProperties May be null.
+ * @param[out] phContext The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `DeviceCount == 0`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urContextCreate(
+    uint32_t DeviceCount,
+    const ur_device_handle_t *phDevices,
+    const ur_context_properties_t *pProperties,
+    ur_context_handle_t *phContext);
+
+/** Adds a reference to a context. */
+UR_APIEXPORT ur_result_t UR_APICALL urContextRetain(
+    ur_context_handle_t hContext);
+
+/** Gives back a reference. The context lasts until the objects made in it have gone too. */
+UR_APIEXPORT ur_result_t UR_APICALL urContextRelease(
+    ur_context_handle_t hContext);
+
+/**
+ * Answers one query about a context.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urContextGetInfo(
+    ur_context_handle_t hContext,
+    ur_context_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/**
+ * Gives the driver's own handle for a context, valid while the context is.
+ *
+ * @param[out] phNativeContext
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urContextGetNativeHandle(
+    ur_context_handle_t hContext,
+    ur_native_handle_t *phNativeContext);
+
+/**
+ * Wraps a context that was made through the driver.
+ *
+ * @param[in] hAdapter The adapter for that driver.
+ * @param[in] phDevices The devices that it covers. `numDevices` items. May be null.
+ * @param[in] pProperties May be null.
+ * @param[out] phContext The caller must give back what it receives.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urContextCreateWithNativeHandle(
+    ur_native_handle_t hNativeContext,
+    ur_adapter_handle_t hAdapter,
+    uint32_t numDevices,
+    const ur_device_handle_t *phDevices,
+    const ur_context_native_properties_t *pProperties,
+    ur_context_handle_t *phContext);
+
+/**
+ * Adds a function to those that are called when the context is destroyed.
+ *
+ * @param[in] pUserData Passed to `pfnDeleter`. May be null.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urContextSetExtendedDeleter(
+    ur_context_handle_t hContext,
+    ur_context_extended_deleter_t pfnDeleter,
+    void *pUserData);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_context_create_params_t {
+    uint32_t *pDeviceCount;
+    const ur_device_handle_t **pphDevices;
+    const ur_context_properties_t **ppProperties;
+    ur_context_handle_t **pphContext;
+} ur_context_create_params_t;
+
+typedef struct ur_context_retain_params_t {
+    ur_context_handle_t *phContext;
+} ur_context_retain_params_t;
+
+typedef struct ur_context_release_params_t {
+    ur_context_handle_t *phContext;
+} ur_context_release_params_t;
+
+typedef struct ur_context_get_info_params_t {
+    ur_context_handle_t *phContext;
+    ur_context_info_t *ppropName;
+    size_t *ppropSize;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_context_get_info_params_t;
+
+typedef struct ur_context_get_native_handle_params_t {
+    ur_context_handle_t *phContext;
+    ur_native_handle_t **pphNativeContext;
+} ur_context_get_native_handle_params_t;
+
+typedef struct ur_context_create_with_native_handle_params_t {
+    ur_native_handle_t *phNativeContext;
+    ur_adapter_handle_t *phAdapter;
+    uint32_t *pnumDevices;
+    const ur_device_handle_t **pphDevices;
+    const ur_context_native_properties_t **ppProperties;
+    ur_context_handle_t **pphContext;
+} ur_context_create_with_native_handle_params_t;
+
+typedef struct ur_context_set_extended_deleter_params_t {
+    ur_context_handle_t *phContext;
+    ur_context_extended_deleter_t *ppfnDeleter;
+    void **ppUserData;
+} ur_context_set_extended_deleter_params_t;
+
+/* ======== device ======== */
+/* Finding devices, splitting them, and choosing the code that they can run. */
+
+/** A kind of processor, or a filter for `urDeviceGet`. */
+typedef enum ur_device_type_t {
+    /** As a filter, whichever the platform prefers. */
+    UR_DEVICE_TYPE_DEFAULT = 1,
+    /** As a filter, no filter. */
+    UR_DEVICE_TYPE_ALL = 2,
+    /** A graphics or compute card, or such a unit in the CPU. */
+    UR_DEVICE_TYPE_GPU = 3,
+    /** The host's own cores. */
+    UR_DEVICE_TYPE_CPU = 4,
+    /** Programmable logic. */
+    UR_DEVICE_TYPE_FPGA = 5,
+    /** An engine that only copies memory. */
+    UR_DEVICE_TYPE_MCA = 6,
+    /** An accelerator for vision and neural networks. */
+    UR_DEVICE_TYPE_VPU = 7,
+    /** None of the other kinds. */
+    UR_DEVICE_TYPE_CUSTOM = 8,
+    /** @cond */
+    UR_DEVICE_TYPE_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_device_type_t;
+
+/** A way to split a device. */
+typedef enum ur_device_partition_t {
+    /** Into as many parts of one size as fit. */
+    UR_DEVICE_PARTITION_EQUALLY = 0x1086,
+    /** Into parts of given sizes, one property for each. */
+    UR_DEVICE_PARTITION_BY_COUNTS = 0x1087,
+    /** Into parts that each share a cache or a memory node. */
+    UR_DEVICE_PARTITION_BY_AFFINITY_DOMAIN = 0x1088,
+    /** Into the compute slices of an Intel GPU. */
+    UR_DEVICE_PARTITION_BY_CSLICE = 0x1089,
+    /** @cond */
+    UR_DEVICE_PARTITION_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_device_partition_t;
+
+/** What the compute units of one sub-device have in common. */
+typedef uint32_t ur_device_affinity_domain_flags_t;
+/** The bits of `ur_device_affinity_domain_flags_t`. */
+typedef enum ur_device_affinity_domain_flag_t {
+    /** The same memory is nearest to them. */
+    UR_DEVICE_AFFINITY_DOMAIN_FLAG_NUMA = 0x1,
+    /** One fourth-level cache serves them. */
+    UR_DEVICE_AFFINITY_DOMAIN_FLAG_L4_CACHE = 0x2,
+    /** One third-level cache serves them. */
+    UR_DEVICE_AFFINITY_DOMAIN_FLAG_L3_CACHE = 0x4,
+    /** One second-level cache serves them. */
+    UR_DEVICE_AFFINITY_DOMAIN_FLAG_L2_CACHE = 0x8,
+    /** One first-level cache serves them. */
+    UR_DEVICE_AFFINITY_DOMAIN_FLAG_L1_CACHE = 0x10,
+    /** The first of the above that gives more than one part. */
+    UR_DEVICE_AFFINITY_DOMAIN_FLAG_NEXT_PARTITIONABLE = 0x20,
+    /** @cond */
+    UR_DEVICE_AFFINITY_DOMAIN_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_device_affinity_domain_flag_t;
+/** The bits that `ur_device_affinity_domain_flags_t` must not have. */
+#define UR_DEVICE_AFFINITY_DOMAIN_FLAGS_MASK 0xffffffc0
+
+/** One candidate for `urDeviceSelectBinary`. */
+struct ur_device_binary_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    /** One of the `UR_DEVICE_BINARY_TARGET_` names. */
+    const char *pDeviceTargetSpec;
+};
+/** Initialises `ur_device_binary_t` with its tag, and all else zero. */
+#define UR_DEVICE_BINARY_INIT \
+    {UR_STRUCTURE_TYPE_DEVICE_BINARY, NULL, NULL}
+
+/** The argument of one way of splitting. */
+union ur_device_partition_value_t {
+    /** The compute units in every part. Set for `UR_DEVICE_PARTITION_EQUALLY`. */
+    uint32_t equally;
+    /** The compute units in this part. Set for `UR_DEVICE_PARTITION_BY_COUNTS`. */
+    uint32_t count;
+    /** Set for `UR_DEVICE_PARTITION_BY_AFFINITY_DOMAIN`. */
+    ur_device_affinity_domain_flags_t affinity_domain;
+};
+
+/** A way of splitting, with its argument. */
+struct ur_device_partition_property_t {
+    ur_device_partition_t type;
+    /** `type` says which member is set. */
+    ur_device_partition_value_t value;
+};
+
+/** How to split a device. Only BY_COUNTS takes more than one property. */
+struct ur_device_partition_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /** `PropCount` items. */
+    const ur_device_partition_property_t *pProperties;
+    size_t PropCount;
+};
+/** Initialises `ur_device_partition_properties_t` with its tag, and all else zero. */
+#define UR_DEVICE_PARTITION_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_DEVICE_PARTITION_PROPERTIES, NULL, NULL, 0}
+
+/** Who frees a native device that is wrapped. */
+struct ur_device_native_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /** The last release frees the native device. */
+    bool isNativeHandleOwned;
+};
+/** Initialises `ur_device_native_properties_t` with its tag, and all else zero. */
+#define UR_DEVICE_NATIVE_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_DEVICE_NATIVE_PROPERTIES, NULL, 0}
+
+/** One installed driver. It is never freed. */
+typedef struct ur_platform_handle_t_ *ur_platform_handle_t;
+
+/** The queries of `urDeviceGetInfo`. */
+typedef enum ur_device_info_t {
+    /**
+     * What kind of processor it is; never ALL or DEFAULT.
+     * @returns `ur_device_type_t`
+     */
+    UR_DEVICE_INFO_TYPE = 0,
+    /**
+     * Its maker's number, usually the PCI one.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_VENDOR_ID = 1,
+    /**
+     * Its maker's number for this model.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_DEVICE_ID = 2,
+    /**
+     * How many of its units can run work side by side.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_MAX_COMPUTE_UNITS = 3,
+    /**
+     * The most dimensions that a launch can have; at least 3.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_MAX_WORK_ITEM_DIMENSIONS = 4,
+    /**
+     * The largest local size in each dimension, x first.
+     * @returns `size_t []`
+     */
+    UR_DEVICE_INFO_MAX_WORK_ITEM_SIZES = 5,
+    /**
+     * The most work-items in a group, over all dimensions.
+     * @returns `size_t`
+     */
+    UR_DEVICE_INFO_MAX_WORK_GROUP_SIZE = 6,
+    /**
+     * How its 32-bit floats behave.
+     * @returns `ur_device_fp_capability_flags_t`
+     */
+    UR_DEVICE_INFO_SINGLE_FP_CONFIG = 7,
+    /**
+     * How its 16-bit floats behave; 0 if it has none.
+     * @returns `ur_device_fp_capability_flags_t`
+     */
+    UR_DEVICE_INFO_HALF_FP_CONFIG = 8,
+    /**
+     * How its 64-bit floats behave; 0 if it has none.
+     * @returns `ur_device_fp_capability_flags_t`
+     */
+    UR_DEVICE_INFO_DOUBLE_FP_CONFIG = 9,
+    /**
+     * The flags that `urQueueCreate` honours for it.
+     * @returns `ur_queue_flags_t`
+     */
+    UR_DEVICE_INFO_QUEUE_PROPERTIES = 10,
+    /**
+     * How many 8-bit integers a kernel does best to put in a vector.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_CHAR = 11,
+    /**
+     * How many 16-bit integers a kernel does best to put in a vector.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_SHORT = 12,
+    /**
+     * How many 32-bit integers a kernel does best to put in a vector.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_INT = 13,
+    /**
+     * How many `long` values a kernel does best to put in a vector.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_LONG = 14,
+    /**
+     * How many 32-bit floats a kernel does best to put in a vector.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_FLOAT = 15,
+    /**
+     * How many 64-bit floats a kernel does best to put in a vector; 0 if it has none.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_DOUBLE = 16,
+    /**
+     * How many 16-bit floats a kernel does best to put in a vector; 0 if it has none.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_HALF = 17,
+    /**
+     * How many 8-bit integers one instruction works on.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_NATIVE_VECTOR_WIDTH_CHAR = 18,
+    /**
+     * How many 16-bit integers one instruction works on.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_NATIVE_VECTOR_WIDTH_SHORT = 19,
+    /**
+     * How many 32-bit integers one instruction works on.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_NATIVE_VECTOR_WIDTH_INT = 20,
+    /**
+     * How many `long` values one instruction works on.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_NATIVE_VECTOR_WIDTH_LONG = 21,
+    /**
+     * How many 32-bit floats one instruction works on.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_NATIVE_VECTOR_WIDTH_FLOAT = 22,
+    /**
+     * How many 64-bit floats one instruction works on; 0 if it has none.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_NATIVE_VECTOR_WIDTH_DOUBLE = 23,
+    /**
+     * How many 16-bit floats one instruction works on; 0 if it has none.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_NATIVE_VECTOR_WIDTH_HALF = 24,
+    /**
+     * The top speed of its cores, in MHz.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_MAX_CLOCK_FREQUENCY = 25,
+    /**
+     * The top speed of its memory, in MHz.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_MEMORY_CLOCK_RATE = 26,
+    /**
+     * The width of a pointer in its kernels.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_ADDRESS_BITS = 27,
+    /**
+     * The bytes in the largest single allocation.
+     * @returns `uint64_t`
+     */
+    UR_DEVICE_INFO_MAX_MEM_ALLOC_SIZE = 28,
+    /**
+     * Whether `urMemImageCreate` and samplers work.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_IMAGE_SUPPORT = 29,
+    /**
+     * How many images one kernel can read.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_MAX_READ_IMAGE_ARGS = 30,
+    /**
+     * How many images one kernel can write.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_MAX_WRITE_IMAGE_ARGS = 31,
+    /**
+     * How many images one kernel can both read and write.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_MAX_READ_WRITE_IMAGE_ARGS = 32,
+    /**
+     * The most pixels in a row of a 1-D or 2-D image.
+     * @returns `size_t`
+     */
+    UR_DEVICE_INFO_IMAGE2D_MAX_WIDTH = 33,
+    /**
+     * The most rows in a 2-D image.
+     * @returns `size_t`
+     */
+    UR_DEVICE_INFO_IMAGE2D_MAX_HEIGHT = 34,
+    /**
+     * The most pixels in a row of a 3-D image.
+     * @returns `size_t`
+     */
+    UR_DEVICE_INFO_IMAGE3D_MAX_WIDTH = 35,
+    /**
+     * The most rows in a slice of a 3-D image.
+     * @returns `size_t`
+     */
+    UR_DEVICE_INFO_IMAGE3D_MAX_HEIGHT = 36,
+    /**
+     * The most slices in a 3-D image.
+     * @returns `size_t`
+     */
+    UR_DEVICE_INFO_IMAGE3D_MAX_DEPTH = 37,
+    /**
+     * The most pixels in a 1-D image that lies in a buffer.
+     * @returns `size_t`
+     */
+    UR_DEVICE_INFO_IMAGE_MAX_BUFFER_SIZE = 38,
+    /**
+     * The most layers in an image array.
+     * @returns `size_t`
+     */
+    UR_DEVICE_INFO_IMAGE_MAX_ARRAY_SIZE = 39,
+    /**
+     * How many samplers one kernel can use.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_MAX_SAMPLERS = 40,
+    /**
+     * The bytes that all of a launch's arguments may take together.
+     * @returns `size_t`
+     */
+    UR_DEVICE_INFO_MAX_PARAMETER_SIZE = 41,
+    /**
+     * The alignment of a sub-buffer's origin, in bits.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_MEM_BASE_ADDR_ALIGN = 42,
+    /**
+     * Which accesses to its main memory are cached.
+     * @returns `ur_device_mem_cache_type_t`
+     */
+    UR_DEVICE_INFO_GLOBAL_MEM_CACHE_TYPE = 43,
+    /**
+     * The bytes in one line of that cache.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_GLOBAL_MEM_CACHELINE_SIZE = 44,
+    /**
+     * The bytes in the whole of that cache.
+     * @returns `uint64_t`
+     */
+    UR_DEVICE_INFO_GLOBAL_MEM_CACHE_SIZE = 45,
+    /**
+     * The bytes of its main memory, used or not.
+     * @returns `uint64_t`
+     */
+    UR_DEVICE_INFO_GLOBAL_MEM_SIZE = 46,
+    /**
+     * The bytes of its main memory that no process holds just now.
+     * @returns `uint64_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_GLOBAL_MEM_FREE = 47,
+    /**
+     * The bytes in the largest argument in constant memory.
+     * @returns `uint64_t`
+     */
+    UR_DEVICE_INFO_MAX_CONSTANT_BUFFER_SIZE = 48,
+    /**
+     * How many of a kernel's arguments can be in constant memory.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_MAX_CONSTANT_ARGS = 49,
+    /**
+     * Whether a work-group's shared memory is hardware of its own.
+     * @returns `ur_device_local_mem_type_t`
+     */
+    UR_DEVICE_INFO_LOCAL_MEM_TYPE = 50,
+    /**
+     * The bytes of shared memory that one work-group can have.
+     * @returns `uint64_t`
+     */
+    UR_DEVICE_INFO_LOCAL_MEM_SIZE = 51,
+    /**
+     * Whether its memory repairs flipped bits.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_ERROR_CORRECTION_SUPPORT = 52,
+    /**
+     * Whether it and the host use the same physical memory.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_HOST_UNIFIED_MEMORY = 53,
+    /**
+     * The nanoseconds between two ticks of its event clock.
+     * @returns `size_t`
+     */
+    UR_DEVICE_INFO_PROFILING_TIMER_RESOLUTION = 54,
+    /**
+     * Whether it stores a number's lowest byte first.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_ENDIAN_LITTLE = 55,
+    /**
+     * Whether it will take work.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_AVAILABLE = 56,
+    /**
+     * Whether `urProgramBuild` and `urProgramCompile` work.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_COMPILER_AVAILABLE = 57,
+    /**
+     * Whether `urProgramLink` works.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_LINKER_AVAILABLE = 58,
+    /**
+     * The kinds of code that it runs.
+     * @returns `ur_device_exec_capability_flags_t`
+     */
+    UR_DEVICE_INFO_EXECUTION_CAPABILITIES = 59,
+    /**
+     * The flags for queues that kernels submit to; 0 if it has none.
+     * @returns `ur_queue_flags_t`
+     */
+    UR_DEVICE_INFO_QUEUE_ON_DEVICE_PROPERTIES = 60,
+    /**
+     * The flags for queues that the host submits to.
+     * @returns `ur_queue_flags_t`
+     */
+    UR_DEVICE_INFO_QUEUE_ON_HOST_PROPERTIES = 61,
+    /**
+     * The names of the kernels that need no program, joined by semicolons.
+     * @returns `char []`
+     */
+    UR_DEVICE_INFO_BUILT_IN_KERNELS = 62,
+    /**
+     * The platform that lists it.
+     * @returns `ur_platform_handle_t`
+     */
+    UR_DEVICE_INFO_PLATFORM = 63,
+    /**
+     * References that callers hold, for finding leaks. A root device's never changes.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_REFERENCE_COUNT = 64,
+    /**
+     * The intermediate languages that `urProgramCreateWithIL` takes, with their versions.
+     * @returns `char []`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_IL_VERSION = 65,
+    /**
+     * Its model, for people to read.
+     * @returns `char []`
+     */
+    UR_DEVICE_INFO_NAME = 66,
+    /**
+     * Its maker, for people to read.
+     * @returns `char []`
+     */
+    UR_DEVICE_INFO_VENDOR = 67,
+    /**
+     * The release of the installed driver, in the vendor's own form.
+     * @returns `char []`
+     */
+    UR_DEVICE_INFO_DRIVER_VERSION = 68,
+    /**
+     * Its OpenCL profile, or the adapter's nearest word.
+     * @returns `char []`
+     */
+    UR_DEVICE_INFO_PROFILE = 69,
+    /**
+     * The generation of the hardware, such as a compute capability.
+     * @returns `char []`
+     */
+    UR_DEVICE_INFO_VERSION = 70,
+    /**
+     * The release of the API that the adapter drives it through.
+     * @returns `char []`
+     */
+    UR_DEVICE_INFO_BACKEND_RUNTIME_VERSION = 71,
+    /**
+     * The backend's optional features that it has, in a form that the adapter chooses.
+     * @returns `char []`
+     */
+    UR_DEVICE_INFO_EXTENSIONS = 72,
+    /**
+     * The bytes that a launch can print before text is lost.
+     * @returns `size_t`
+     */
+    UR_DEVICE_INFO_PRINTF_BUFFER_SIZE = 73,
+    /**
+     * Whether callers should order the use of objects shared with another API themselves.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_PREFERRED_INTEROP_USER_SYNC = 74,
+    /**
+     * The device that it was split from; null for a root device.
+     * @returns `ur_device_handle_t`
+     */
+    UR_DEVICE_INFO_PARENT_DEVICE = 75,
+    /**
+     * The ways in which `urDevicePartition` can split it.
+     * @returns `ur_device_partition_t []`
+     */
+    UR_DEVICE_INFO_SUPPORTED_PARTITIONS = 76,
+    /**
+     * The most parts that one split can give.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_PARTITION_MAX_SUB_DEVICES = 77,
+    /**
+     * The levels of memory along which it can be split.
+     * @returns `ur_device_affinity_domain_flags_t`
+     */
+    UR_DEVICE_INFO_PARTITION_AFFINITY_DOMAIN = 78,
+    /**
+     * The request that made this sub-device; empty for a root device.
+     * @returns `ur_device_partition_property_t []`
+     */
+    UR_DEVICE_INFO_PARTITION_TYPE = 79,
+    /**
+     * The most sub-groups in one work-group.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_MAX_NUM_SUB_GROUPS = 80,
+    /**
+     * Whether a sub-group can wait for another of its group without deadlock.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS = 81,
+    /**
+     * Each number of work-items that a sub-group can have.
+     * @returns `uint32_t []`
+     */
+    UR_DEVICE_INFO_SUB_GROUP_SIZES_INTEL = 82,
+    /**
+     * What its kernels can do with host allocations.
+     * @returns `ur_device_usm_access_capability_flags_t`
+     */
+    UR_DEVICE_INFO_USM_HOST_SUPPORT = 83,
+    /**
+     * What its kernels can do with its own allocations.
+     * @returns `ur_device_usm_access_capability_flags_t`
+     */
+    UR_DEVICE_INFO_USM_DEVICE_SUPPORT = 84,
+    /**
+     * What its kernels can do with memory shared between it and the host.
+     * @returns `ur_device_usm_access_capability_flags_t`
+     */
+    UR_DEVICE_INFO_USM_SINGLE_SHARED_SUPPORT = 85,
+    /**
+     * What its kernels can do with shared memory made for another device.
+     * @returns `ur_device_usm_access_capability_flags_t`
+     */
+    UR_DEVICE_INFO_USM_CROSS_SHARED_SUPPORT = 86,
+    /**
+     * What its kernels can do with memory from `malloc`.
+     * @returns `ur_device_usm_access_capability_flags_t`
+     */
+    UR_DEVICE_INFO_USM_SYSTEM_SHARED_SUPPORT = 87,
+    /**
+     * Sixteen bytes that name it across processes and APIs.
+     * @returns `uint8_t []`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_UUID = 88,
+    /**
+     * Its place on the bus, as `domain:bus:device.function`.
+     * @returns `char []`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_PCI_ADDRESS = 89,
+    /**
+     * On an Intel GPU, the execution units in all.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_GPU_EU_COUNT = 90,
+    /**
+     * On an Intel GPU, the physical lanes of an execution unit.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_GPU_EU_SIMD_WIDTH = 91,
+    /**
+     * On an Intel GPU, the slices in all.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_GPU_EU_SLICES = 92,
+    /**
+     * On an Intel GPU, the execution units that share one local memory.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_GPU_EU_COUNT_PER_SUBSLICE = 93,
+    /**
+     * On an Intel GPU, the subslices that make up a slice.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_GPU_SUBSLICES_PER_SLICE = 94,
+    /**
+     * On an Intel GPU, the threads that an execution unit holds at once.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_GPU_HW_THREADS_PER_EU = 95,
+    /**
+     * The peak rate of its main memory, in bytes a second.
+     * @returns `uint64_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_MAX_MEMORY_BANDWIDTH = 96,
+    /**
+     * Whether images can have the SRGBA channel order.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_IMAGE_SRGB = 97,
+    /**
+     * Whether each sub-device needs its own build of a program.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_BUILD_ON_SUBDEVICE = 98,
+    /**
+     * Whether atomic operations work on 8-byte values.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_ATOMIC_64 = 99,
+    /**
+     * The orderings that an atomic operation can ask for.
+     * @returns `ur_memory_order_capability_flags_t`
+     */
+    UR_DEVICE_INFO_ATOMIC_MEMORY_ORDER_CAPABILITIES = 100,
+    /**
+     * How far an atomic operation can be made to reach.
+     * @returns `ur_memory_scope_capability_flags_t`
+     */
+    UR_DEVICE_INFO_ATOMIC_MEMORY_SCOPE_CAPABILITIES = 101,
+    /**
+     * The orderings that a fence can ask for.
+     * @returns `ur_memory_order_capability_flags_t`
+     */
+    UR_DEVICE_INFO_ATOMIC_FENCE_ORDER_CAPABILITIES = 102,
+    /**
+     * How far a fence can be made to reach.
+     * @returns `ur_memory_scope_capability_flags_t`
+     */
+    UR_DEVICE_INFO_ATOMIC_FENCE_SCOPE_CAPABILITIES = 103,
+    /**
+     * Whether it computes with brain floats.
+     *
+     * @deprecated Ask BFLOAT16_CONVERSIONS_NATIVE.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_BFLOAT16 UR_DEPRECATED("Ask BFLOAT16_CONVERSIONS_NATIVE.") = 104,
+    /**
+     * How many engines a queue can choose among; 1 where there is no choice.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_MAX_COMPUTE_QUEUE_INDICES = 105,
+    /**
+     * Whether `urKernelSetSpecializationConstants` works.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_KERNEL_SET_SPECIALIZATION_CONSTANTS = 106,
+    /**
+     * The bits that its memory moves in one transfer.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_MEMORY_BUS_WIDTH = 107,
+    /**
+     * The most groups in each dimension of a launch, x first.
+     * @returns `size_t [3]`
+     */
+    UR_DEVICE_INFO_MAX_WORK_GROUPS_3D = 108,
+    /**
+     * Whether kernels can arrive at a barrier and wait for it separately.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_ASYNC_BARRIER = 109,
+    /**
+     * Whether a buffer can be placed in a chosen memory channel.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_MEM_CHANNEL_SUPPORT = 110,
+    /**
+     * Whether `urEnqueueReadHostPipe` and `urEnqueueWriteHostPipe` work.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_HOST_PIPE_READ_WRITE_SUPPORT = 111,
+    /**
+     * The 32-bit registers that the items of one group have between them.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_MAX_REGISTERS_PER_WORK_GROUP = 112,
+    /**
+     * The vendor's number for its architecture, higher for newer ones.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_IP_VERSION = 113,
+    /**
+     * Whether the `urVirtualMem` and `urPhysicalMem` functions work.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_VIRTUAL_MEMORY_SUPPORT = 114,
+    /**
+     * Whether it runs Intel's explicit-SIMD kernels.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_ESIMD_SUPPORT = 115,
+    /**
+     * The root devices that it is made of; empty unless it is a composite.
+     * @returns `ur_device_handle_t []`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_COMPONENT_DEVICES = 116,
+    /**
+     * The whole card that this root device is a part of, or null.
+     * @returns `ur_device_handle_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_COMPOSITE_DEVICE = 117,
+    /**
+     * Whether the host can read and write a program's variables by name.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_GLOBAL_VARIABLE_SUPPORT = 118,
+    /**
+     * Whether `urUSMPoolCreate` works.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_USM_POOL_SUPPORT = 119,
+    /**
+     * Its units as the vendor counts them, such as multiprocessors or Xe cores.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_NUM_COMPUTE_UNITS = 120,
+    /**
+     * Whether `urProgramSetSpecializationConstants` works.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS = 121,
+    /**
+     * Whether the driver reports a kernel's failed `assert` unaided.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_USE_NATIVE_ASSERT = 122,
+    /**
+     * Why it is running below its top speed just now.
+     * @returns `ur_device_throttle_reasons_flags_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_CURRENT_CLOCK_THROTTLE_REASONS = 123,
+    /**
+     * How fast its fan turns, as a percentage of the most.
+     * @returns `int32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_FAN_SPEED = 124,
+    /**
+     * The lowest power cap that can be set, in milliwatts.
+     * @returns `int32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_MIN_POWER_LIMIT = 125,
+    /**
+     * The highest power cap that can be set, in milliwatts.
+     * @returns `int32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_MAX_POWER_LIMIT = 126,
+    /**
+     * Whether one instruction converts between floats and brain floats.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_BFLOAT16_CONVERSIONS_NATIVE = 127,
+    /**
+     * The launch properties that it honours.
+     * @returns `ur_kernel_launch_properties_flags_t`
+     */
+    UR_DEVICE_INFO_KERNEL_LAUNCH_CAPABILITIES = 128,
+    /**
+     * On Windows, the eight bytes that name it until the next boot.
+     * @returns `uint8_t []`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_LUID = 129,
+    /**
+     * On Windows, its bit among the nodes that share its LUID.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_NODE_MASK = 130,
+    /**
+     * How many `long long` values a kernel does best to put in a vector.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_LONG_LONG = 131,
+    /**
+     * How many `long long` values one instruction works on.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_NATIVE_VECTOR_WIDTH_LONG_LONG = 132,
+    /**
+     * The most groups in a launch, over all dimensions.
+     * @returns `size_t`
+     */
+    UR_DEVICE_INFO_MAX_WORK_GROUPS = 133,
+    /**
+     * On an Intel GPU, the tiles in the package.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_XE_STACK_COUNT = 134,
+    /**
+     * On an Intel GPU, the parts of a tile that each have their own cache.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_XE_REGIONS_PER_STACK = 135,
+    /**
+     * On an Intel GPU, the slices that share one such cache.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_XE_CLUSTERS_PER_REGION = 136,
+    /**
+     * On an Intel GPU, the Xe cores that make up a slice.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_XE_CORES_PER_CLUSTER = 137,
+    /**
+     * On an Intel GPU, the vector engines that make up an Xe core.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_EUS_PER_XE_CORE = 138,
+    /**
+     * On an Intel GPU, the most work-items that one thread runs.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_DEVICE_INFO_MAX_LANES_PER_HW_THREAD = 139,
+    /**
+     * Which instructions it has for moving 2-D tiles of an array.
+     * @returns `ur_exp_device_2d_block_array_capability_flags_t`
+     */
+    UR_DEVICE_INFO_2D_BLOCK_ARRAY_CAPABILITIES_EXP = 0x2022,
+    /**
+     * Whether kernels can read a clock that agrees within a sub-group.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_CLOCK_SUB_GROUP_SUPPORT_EXP = 0x2060,
+    /**
+     * Whether kernels can read a clock that agrees within a work-group.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_CLOCK_WORK_GROUP_SUPPORT_EXP = 0x2061,
+    /**
+     * Whether kernels can read a clock that agrees across the device.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_CLOCK_DEVICE_SUPPORT_EXP = 0x2062,
+    /**
+     * Whether it is a GPU in the CPU's own package.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_IS_INTEGRATED_GPU = 0x2070,
+    /**
+     * Whether `urDeviceWaitExp` works.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_DEVICE_WAIT_SUPPORT_EXP = 0x6002,
+    /**
+     * Whether kernels can name images by number.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_BINDLESS_IMAGES_SUPPORT_EXP = 0x2000,
+    /**
+     * Whether shared USM can hold an image.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_BINDLESS_IMAGES_SHARED_USM_SUPPORT_EXP = 0x2001,
+    /**
+     * Whether USM can hold a 1-D image.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_BINDLESS_IMAGES_1D_USM_SUPPORT_EXP = 0x2002,
+    /**
+     * Whether USM can hold a 2-D image.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_BINDLESS_IMAGES_2D_USM_SUPPORT_EXP = 0x2003,
+    /**
+     * The row pitch of an image in USM must be a multiple of this many bytes.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_IMAGE_PITCH_ALIGN_EXP = 0x2004,
+    /**
+     * The most pixels in a row of an image in USM.
+     * @returns `size_t`
+     */
+    UR_DEVICE_INFO_MAX_IMAGE_LINEAR_WIDTH_EXP = 0x2005,
+    /**
+     * The most rows of an image in USM.
+     * @returns `size_t`
+     */
+    UR_DEVICE_INFO_MAX_IMAGE_LINEAR_HEIGHT_EXP = 0x2006,
+    /**
+     * The most bytes between rows of an image in USM.
+     * @returns `size_t`
+     */
+    UR_DEVICE_INFO_MAX_IMAGE_LINEAR_PITCH_EXP = 0x2007,
+    /**
+     * Whether an image can have levels of detail.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_MIPMAP_SUPPORT_EXP = 0x2008,
+    /**
+     * Whether a sampler heeds `maxAnisotropy`.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_MIPMAP_ANISOTROPY_SUPPORT_EXP = 0x2009,
+    /**
+     * The largest `maxAnisotropy` that it heeds.
+     * @returns `uint32_t`
+     */
+    UR_DEVICE_INFO_MIPMAP_MAX_ANISOTROPY_EXP = 0x200a,
+    /**
+     * Whether one level of detail can serve as an image of its own.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_MIPMAP_LEVEL_REFERENCE_SUPPORT_EXP = 0x200b,
+    /**
+     * Whether an image can be the six faces of a cube.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_CUBEMAP_SUPPORT_EXP = 0x2010,
+    /**
+     * Whether filtering can blend across a cube's edges.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_CUBEMAP_SEAMLESS_FILTERING_SUPPORT_EXP = 0x2011,
+    /**
+     * Whether a sampled 1-D image in USM can be read unfiltered.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_BINDLESS_SAMPLED_IMAGE_FETCH_1D_USM_SUPPORT_EXP = 0x2012,
+    /**
+     * Whether a sampled 1-D image in the backend's storage can be read unfiltered.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_BINDLESS_SAMPLED_IMAGE_FETCH_1D_SUPPORT_EXP = 0x2013,
+    /**
+     * Whether a sampled 2-D image in USM can be read unfiltered.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_BINDLESS_SAMPLED_IMAGE_FETCH_2D_USM_SUPPORT_EXP = 0x2014,
+    /**
+     * Whether a sampled 2-D image in the backend's storage can be read unfiltered.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_BINDLESS_SAMPLED_IMAGE_FETCH_2D_SUPPORT_EXP = 0x2015,
+    /**
+     * Whether a sampled 3-D image in the backend's storage can be read unfiltered.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_BINDLESS_SAMPLED_IMAGE_FETCH_3D_SUPPORT_EXP = 0x2017,
+    /**
+     * Whether an image can have layers.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_IMAGE_ARRAY_SUPPORT_EXP = 0x2019,
+    /**
+     * Whether each axis can have its own addressing mode.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_BINDLESS_UNIQUE_ADDRESSING_PER_DIM_SUPPORT_EXP = 0x201a,
+    /**
+     * Whether a 1-D image in USM can be read through a sampler.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_BINDLESS_SAMPLE_1D_USM_SUPPORT_EXP = 0x201b,
+    /**
+     * Whether a 2-D image in USM can be read through a sampler.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_BINDLESS_SAMPLE_2D_USM_SUPPORT_EXP = 0x201c,
+    /**
+     * Whether one read can fetch a channel of four neighbouring pixels.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_BINDLESS_IMAGES_GATHER_SUPPORT_EXP = 0x201d,
+    /**
+     * Whether commands can be recorded for it.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_COMMAND_BUFFER_SUPPORT_EXP = 0x1000,
+    /**
+     * Whether a recorded command can wait for events and give one.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_COMMAND_BUFFER_EVENT_SUPPORT_EXP = 0x1002,
+    /**
+     * Whether one command buffer can be recorded into another.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_COMMAND_BUFFER_SUBGRAPH_SUPPORT_EXP = 0x1003,
+    /**
+     * What it can change in a recorded command; 0 if nothing.
+     * @returns `ur_device_command_buffer_update_capability_flags_t`
+     */
+    UR_DEVICE_INFO_COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP = 0x1001,
+    /**
+     * Whether `urEnqueueTimestampRecordingExp` works.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_TIMESTAMP_RECORDING_SUPPORT_EXP = 0x2018,
+    /**
+     * Whether `urEnqueueNativeCommandExp` works.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_ENQUEUE_NATIVE_COMMAND_SUPPORT_EXP = 0x2020,
+    /**
+     * Whether it heeds the hint to sleep on events.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_LOW_POWER_EVENTS_SUPPORT_EXP = 0x2021,
+    /**
+     * Whether `urEnqueueHostTaskExp` works.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_ENQUEUE_HOST_TASK_SUPPORT_EXP = 0x9000,
+    /**
+     * Whether `urEventCreateExp` works.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_REUSABLE_EVENTS_SUPPORT_EXP = 0x2025,
+    /**
+     * Whether an event can be timed on a queue that does not profile.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_PER_EVENT_PROFILING_SUPPORT_EXP = 0x20a0,
+    /**
+     * Whether it can use memory that another API allocated.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_EXTERNAL_MEMORY_IMPORT_SUPPORT_EXP = 0x200c,
+    /**
+     * Whether its queues can wait on and signal another API's semaphores.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_EXTERNAL_SEMAPHORE_IMPORT_SUPPORT_EXP = 0x200e,
+    /**
+     * Whether it can allocate memory for another API to import.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_MEMORY_EXPORT_EXPORTABLE_DEVICE_MEM_EXP = 0x8000,
+    /**
+     * Whether its queues can capture graphs and run them.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_GRAPH_RECORD_AND_REPLAY_SUPPORT_EXP = 0x2080,
+    /**
+     * Whether its USM can be shared with other processes.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_IPC_MEMORY_SUPPORT_EXP = 0x2023,
+    /**
+     * Whether its physical memory can be shared with other processes.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_IPC_PHYSICAL_MEMORY_SUPPORT_EXP = 0x2024,
+    /**
+     * Whether its events can be shared with other processes.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_IPC_EVENT_SUPPORT_EXP = 0x2026,
+    /**
+     * Whether the `urUsmP2P` functions work.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_USM_P2P_SUPPORT_EXP = 0x4000,
+    /**
+     * Whether a program can be built for some of a context's devices only.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_MULTI_DEVICE_COMPILE_SUPPORT_EXP = 0x6000,
+    /**
+     * Whether `urProgramDynamicLinkExp` works.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_DYNAMIC_LINK_SUPPORT_EXP = 0x6003,
+    /**
+     * Whether `urUSMHostAllocRegisterExp` works.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_USM_HOST_ALLOC_REGISTER_SUPPORT_EXP = 0x2090,
+    /**
+     * Whether `urUSMContextMemcpyExp` works.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_USM_CONTEXT_MEMCPY_SUPPORT_EXP = 0x7000,
+    /**
+     * Whether its queues can allocate and free.
+     * @returns `ur_bool_t`
+     */
+    UR_DEVICE_INFO_ASYNC_USM_ALLOCATIONS_SUPPORT_EXP = 0x2050,
+    /** @cond */
+    UR_DEVICE_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_device_info_t;
+
+/**
+ * Lists a platform's root devices of one kind, as the same handles in the same order each time.
+ *
+ * @param[in] NumEntries Room in `phDevices`; 0 to count them only.
+ * @param[out] phDevices `NumEntries` items. May be null.
+ * @param[out] pNumDevices Receives how many match, however many fit. Receives the length that
+ *     `phDevices` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `NumEntries == 0 and phDevices != null`.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `NumEntries > 0 and phDevices == null`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urDeviceGet(
+    ur_platform_handle_t hPlatform,
+    ur_device_type_t DeviceType,
+    uint32_t NumEntries,
+    ur_device_handle_t *phDevices,
+    uint32_t *pNumDevices);
+
+/**
+ * Lists the devices that `ONEAPI_DEVICE_SELECTOR` leaves, in the order of its filters.
+ *
+ * @param[in] NumEntries Room in `phDevices`; 0 to count them only.
+ * @param[out] phDevices `NumEntries` items. May be null.
+ * @param[out] pNumDevices Receives how many match, however many fit. Receives the length that
+ *     `phDevices` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `NumEntries == 0 and phDevices != null`.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `NumEntries > 0 and phDevices == null`.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE The selector is malformed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urDeviceGetSelected(
+    ur_platform_handle_t hPlatform,
+    ur_device_type_t DeviceType,
+    uint32_t NumEntries,
+    ur_device_handle_t *phDevices,
+    uint32_t *pNumDevices);
+
+/**
+ * Answers one query about a device.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urDeviceGetInfo(
+    ur_device_handle_t hDevice,
+    ur_device_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/** Adds a reference to a sub-device. It does nothing to a root device. */
+UR_APIEXPORT ur_result_t UR_APICALL urDeviceRetain(
+    ur_device_handle_t hDevice);
+
+/**
+ * Gives back a reference to a sub-device. It does nothing to a root device, however often it is
+ * called.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urDeviceRelease(
+    ur_device_handle_t hDevice);
+
+/**
+ * Splits a device into sub-devices, which may be split again. The same request gives the same
+ * parts.
+ *
+ * @param[in] NumDevices Room in `phSubDevices`; 0 to count them only.
+ * @param[out] phSubDevices `NumDevices` items. The caller must give back what it receives. May
+ *     be null.
+ * @param[out] pNumDevicesRet Receives how many parts the split has. Receives the length that
+ *     `phSubDevices` needs. May be null.
+ * @retval UR_RESULT_ERROR_DEVICE_PARTITION_FAILED The device cannot be split that way.
+ * @retval UR_RESULT_ERROR_INVALID_DEVICE_PARTITION_COUNT The counts add up to more than the
+ *     device has.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urDevicePartition(
+    ur_device_handle_t hDevice,
+    const ur_device_partition_properties_t *pProperties,
+    uint32_t NumDevices,
+    ur_device_handle_t *phSubDevices,
+    uint32_t *pNumDevicesRet);
+
+/**
+ * Picks the code that suits a device best, preferring machine code to an intermediate language.
+ *
+ * @param[in] pBinaries `NumBinaries` items.
+ * @param[out] pSelectedBinary Receives an index into `pBinaries`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `NumBinaries == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_BINARY The device can run none of them.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urDeviceSelectBinary(
+    ur_device_handle_t hDevice,
+    const ur_device_binary_t *pBinaries,
+    uint32_t NumBinaries,
+    uint32_t *pSelectedBinary);
+
+/**
+ * Gives the driver's own handle for a device, which may be 0.
+ *
+ * @param[out] phNativeDevice
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urDeviceGetNativeHandle(
+    ur_device_handle_t hDevice,
+    ur_native_handle_t *phNativeDevice);
+
+/**
+ * Finds the device for a driver's handle. For a root device it is the one that `urDeviceGet`
+ * gives.
+ *
+ * @param[in] hAdapter The adapter for that driver.
+ * @param[in] pProperties May be null.
+ * @param[out] phDevice
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urDeviceCreateWithNativeHandle(
+    ur_native_handle_t hNativeDevice,
+    ur_adapter_handle_t hAdapter,
+    const ur_device_native_properties_t *pProperties,
+    ur_device_handle_t *phDevice);
+
+/**
+ * Reads the device's clock and the host's at one moment, so that event times can be placed on the
+ * host's.
+ *
+ * @param[out] pDeviceTimestamp Receives nanoseconds on the clock that events use. May be null.
+ * @param[out] pHostTimestamp Receives nanoseconds on a steady host clock. May be null.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urDeviceGetGlobalTimestamps(
+    ur_device_handle_t hDevice,
+    uint64_t *pDeviceTimestamp,
+    uint64_t *pHostTimestamp);
+
+/** Blocks until every queue on the device has run dry. */
+UR_APIEXPORT ur_result_t UR_APICALL urDeviceWaitExp(
+    ur_device_handle_t hDevice);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_device_get_params_t {
+    ur_platform_handle_t *phPlatform;
+    ur_device_type_t *pDeviceType;
+    uint32_t *pNumEntries;
+    ur_device_handle_t **pphDevices;
+    uint32_t **ppNumDevices;
+} ur_device_get_params_t;
+
+typedef struct ur_device_get_selected_params_t {
+    ur_platform_handle_t *phPlatform;
+    ur_device_type_t *pDeviceType;
+    uint32_t *pNumEntries;
+    ur_device_handle_t **pphDevices;
+    uint32_t **ppNumDevices;
+} ur_device_get_selected_params_t;
+
+typedef struct ur_device_get_info_params_t {
+    ur_device_handle_t *phDevice;
+    ur_device_info_t *ppropName;
+    size_t *ppropSize;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_device_get_info_params_t;
+
+typedef struct ur_device_retain_params_t {
+    ur_device_handle_t *phDevice;
+} ur_device_retain_params_t;
+
+typedef struct ur_device_release_params_t {
+    ur_device_handle_t *phDevice;
+} ur_device_release_params_t;
+
+typedef struct ur_device_partition_params_t {
+    ur_device_handle_t *phDevice;
+    const ur_device_partition_properties_t **ppProperties;
+    uint32_t *pNumDevices;
+    ur_device_handle_t **pphSubDevices;
+    uint32_t **ppNumDevicesRet;
+} ur_device_partition_params_t;
+
+typedef struct ur_device_select_binary_params_t {
+    ur_device_handle_t *phDevice;
+    const ur_device_binary_t **ppBinaries;
+    uint32_t *pNumBinaries;
+    uint32_t **ppSelectedBinary;
+} ur_device_select_binary_params_t;
+
+typedef struct ur_device_get_native_handle_params_t {
+    ur_device_handle_t *phDevice;
+    ur_native_handle_t **pphNativeDevice;
+} ur_device_get_native_handle_params_t;
+
+typedef struct ur_device_create_with_native_handle_params_t {
+    ur_native_handle_t *phNativeDevice;
+    ur_adapter_handle_t *phAdapter;
+    const ur_device_native_properties_t **ppProperties;
+    ur_device_handle_t **pphDevice;
+} ur_device_create_with_native_handle_params_t;
+
+typedef struct ur_device_get_global_timestamps_params_t {
+    ur_device_handle_t *phDevice;
+    uint64_t **ppDeviceTimestamp;
+    uint64_t **ppHostTimestamp;
+} ur_device_get_global_timestamps_params_t;
+
+typedef struct ur_device_wait_exp_params_t {
+    ur_device_handle_t *phDevice;
+} ur_device_wait_exp_params_t;
+
+/* ======== device_info ======== */
+/* What can be asked of a device. Other topics add the queries for their own features. */
+
+/** Which accesses to a device's main memory are cached. */
+typedef enum ur_device_mem_cache_type_t {
+    /** Every access goes to memory. */
+    UR_DEVICE_MEM_CACHE_TYPE_NONE = 0,
+    /** Loads are cached, and stores go straight through. */
+    UR_DEVICE_MEM_CACHE_TYPE_READ_ONLY_CACHE = 1,
+    /** Both loads and stores are cached. */
+    UR_DEVICE_MEM_CACHE_TYPE_READ_WRITE_CACHE = 2,
+    /** @cond */
+    UR_DEVICE_MEM_CACHE_TYPE_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_device_mem_cache_type_t;
+
+/** Where a work-group's shared memory lies. */
+typedef enum ur_device_local_mem_type_t {
+    /** Kernels cannot have any. */
+    UR_DEVICE_LOCAL_MEM_TYPE_NONE = 0,
+    /** In fast storage beside the compute unit. */
+    UR_DEVICE_LOCAL_MEM_TYPE_LOCAL = 1,
+    /** In main memory, so it is no faster than that. */
+    UR_DEVICE_LOCAL_MEM_TYPE_GLOBAL = 2,
+    /** @cond */
+    UR_DEVICE_LOCAL_MEM_TYPE_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_device_local_mem_type_t;
+
+/** Which parts of IEEE 754 a device has for one float type. */
+typedef uint32_t ur_device_fp_capability_flags_t;
+/** The bits of `ur_device_fp_capability_flags_t`. */
+typedef enum ur_device_fp_capability_flag_t {
+    /** Division and square root can be exact to the last bit. */
+    UR_DEVICE_FP_CAPABILITY_FLAG_CORRECTLY_ROUNDED_DIVIDE_SQRT = 0x1,
+    /** Results can round to the closest value, ties to even. */
+    UR_DEVICE_FP_CAPABILITY_FLAG_ROUND_TO_NEAREST = 0x2,
+    /** Results can be truncated. */
+    UR_DEVICE_FP_CAPABILITY_FLAG_ROUND_TO_ZERO = 0x4,
+    /** Results can round up or down. */
+    UR_DEVICE_FP_CAPABILITY_FLAG_ROUND_TO_INF = 0x8,
+    /** Infinities and quiet NaNs propagate. */
+    UR_DEVICE_FP_CAPABILITY_FLAG_INF_NAN = 0x10,
+    /** Tiny values are kept, not flushed to zero. */
+    UR_DEVICE_FP_CAPABILITY_FLAG_DENORM = 0x20,
+    /** A multiply and an add can be done with one rounding. */
+    UR_DEVICE_FP_CAPABILITY_FLAG_FMA = 0x40,
+    /** The arithmetic is emulated, and slow. */
+    UR_DEVICE_FP_CAPABILITY_FLAG_SOFT_FLOAT = 0x80,
+    /** @cond */
+    UR_DEVICE_FP_CAPABILITY_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_device_fp_capability_flag_t;
+/** The bits that `ur_device_fp_capability_flags_t` must not have. */
+#define UR_DEVICE_FP_CAPABILITY_FLAGS_MASK 0xffffff00
+
+/** The kinds of code that a device runs. */
+typedef uint32_t ur_device_exec_capability_flags_t;
+/** The bits of `ur_device_exec_capability_flags_t`. */
+typedef enum ur_device_exec_capability_flag_t {
+    /** Kernels from a program. */
+    UR_DEVICE_EXEC_CAPABILITY_FLAG_KERNEL = 0x1,
+    /** Functions compiled for the host. */
+    UR_DEVICE_EXEC_CAPABILITY_FLAG_NATIVE_KERNEL = 0x2,
+    /** @cond */
+    UR_DEVICE_EXEC_CAPABILITY_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_device_exec_capability_flag_t;
+/** The bits that `ur_device_exec_capability_flags_t` must not have. */
+#define UR_DEVICE_EXEC_CAPABILITY_FLAGS_MASK 0xfffffffc
+
+/** The C++ memory orders that a device has. */
+typedef uint32_t ur_memory_order_capability_flags_t;
+/** The bits of `ur_memory_order_capability_flags_t`. */
+typedef enum ur_memory_order_capability_flag_t {
+    /** Atomic, but ordered with no other access. */
+    UR_MEMORY_ORDER_CAPABILITY_FLAG_RELAXED = 0x1,
+    /** Later accesses cannot move before it. */
+    UR_MEMORY_ORDER_CAPABILITY_FLAG_ACQUIRE = 0x2,
+    /** Earlier accesses cannot move after it. */
+    UR_MEMORY_ORDER_CAPABILITY_FLAG_RELEASE = 0x4,
+    /** No access can move across it. */
+    UR_MEMORY_ORDER_CAPABILITY_FLAG_ACQ_REL = 0x8,
+    /** All such operations fall in one order that everyone sees. */
+    UR_MEMORY_ORDER_CAPABILITY_FLAG_SEQ_CST = 0x10,
+    /** @cond */
+    UR_MEMORY_ORDER_CAPABILITY_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_memory_order_capability_flag_t;
+/** The bits that `ur_memory_order_capability_flags_t` must not have. */
+#define UR_MEMORY_ORDER_CAPABILITY_FLAGS_MASK 0xffffffe0
+
+/** Who can be made to see an atomic operation or a fence. */
+typedef uint32_t ur_memory_scope_capability_flags_t;
+/** The bits of `ur_memory_scope_capability_flags_t`. */
+typedef enum ur_memory_scope_capability_flag_t {
+    /** Only the item that does it. */
+    UR_MEMORY_SCOPE_CAPABILITY_FLAG_WORK_ITEM = 0x1,
+    /** The items that run in step with it. */
+    UR_MEMORY_SCOPE_CAPABILITY_FLAG_SUB_GROUP = 0x2,
+    /** The items that share its local memory. */
+    UR_MEMORY_SCOPE_CAPABILITY_FLAG_WORK_GROUP = 0x4,
+    /** Every kernel on the device. */
+    UR_MEMORY_SCOPE_CAPABILITY_FLAG_DEVICE = 0x8,
+    /** The host and other devices too. */
+    UR_MEMORY_SCOPE_CAPABILITY_FLAG_SYSTEM = 0x10,
+    /** @cond */
+    UR_MEMORY_SCOPE_CAPABILITY_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_memory_scope_capability_flag_t;
+/** The bits that `ur_memory_scope_capability_flags_t` must not have. */
+#define UR_MEMORY_SCOPE_CAPABILITY_FLAGS_MASK 0xffffffe0
+
+/** What kernels can do with one kind of USM; 0 if the device lacks that kind. */
+typedef uint32_t ur_device_usm_access_capability_flags_t;
+/** The bits of `ur_device_usm_access_capability_flags_t`. */
+typedef enum ur_device_usm_access_capability_flag_t {
+    /** Load and store. */
+    UR_DEVICE_USM_ACCESS_CAPABILITY_FLAG_ACCESS = 0x1,
+    /** Use atomic operations. */
+    UR_DEVICE_USM_ACCESS_CAPABILITY_FLAG_ATOMIC_ACCESS = 0x2,
+    /** Load and store while the host or another device does. */
+    UR_DEVICE_USM_ACCESS_CAPABILITY_FLAG_CONCURRENT_ACCESS = 0x4,
+    /** Use atomic operations while the host or another device does. */
+    UR_DEVICE_USM_ACCESS_CAPABILITY_FLAG_ATOMIC_CONCURRENT_ACCESS = 0x8,
+    /** @cond */
+    UR_DEVICE_USM_ACCESS_CAPABILITY_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_device_usm_access_capability_flag_t;
+/** The bits that `ur_device_usm_access_capability_flags_t` must not have. */
+#define UR_DEVICE_USM_ACCESS_CAPABILITY_FLAGS_MASK 0xfffffff0
+
+/** Why a device has lowered its clock. */
+typedef uint32_t ur_device_throttle_reasons_flags_t;
+/** The bits of `ur_device_throttle_reasons_flags_t`. */
+typedef enum ur_device_throttle_reasons_flag_t {
+    /** It draws as many watts as it may. */
+    UR_DEVICE_THROTTLE_REASONS_FLAG_POWER_CAP = 0x1,
+    /** It draws as many amperes as it may. */
+    UR_DEVICE_THROTTLE_REASONS_FLAG_CURRENT_LIMIT = 0x2,
+    /** It is too hot. */
+    UR_DEVICE_THROTTLE_REASONS_FLAG_THERMAL_LIMIT = 0x4,
+    /** The power supply asked it to. */
+    UR_DEVICE_THROTTLE_REASONS_FLAG_PSU_ALERT = 0x8,
+    /** Software has set a lower ceiling. */
+    UR_DEVICE_THROTTLE_REASONS_FLAG_SW_RANGE = 0x10,
+    /** A slower part of the chip holds it back. */
+    UR_DEVICE_THROTTLE_REASONS_FLAG_HW_RANGE = 0x20,
+    /** A cause that has no flag here. */
+    UR_DEVICE_THROTTLE_REASONS_FLAG_OTHER = 0x40,
+    /** @cond */
+    UR_DEVICE_THROTTLE_REASONS_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_device_throttle_reasons_flag_t;
+/** The bits that `ur_device_throttle_reasons_flags_t` must not have. */
+#define UR_DEVICE_THROTTLE_REASONS_FLAGS_MASK 0xffffff80
+
+/** The launch properties that a device honours. */
+typedef uint32_t ur_kernel_launch_properties_flags_t;
+/** The bits of `ur_kernel_launch_properties_flags_t`. */
+typedef enum ur_kernel_launch_properties_flag_t {
+    /** All groups of a launch can be resident at once, and so wait for each other. */
+    UR_KERNEL_LAUNCH_PROPERTIES_FLAG_COOPERATIVE = 0x1,
+    /** Work-groups can be gathered into clusters. */
+    UR_KERNEL_LAUNCH_PROPERTIES_FLAG_CLUSTER_DIMENSION = 0x2,
+    /** A launch can ask for local memory that is no argument. */
+    UR_KERNEL_LAUNCH_PROPERTIES_FLAG_WORK_GROUP_MEMORY = 0x4,
+    /** A kernel may start while the one before it is ending. */
+    UR_KERNEL_LAUNCH_PROPERTIES_FLAG_OPPORTUNISTIC_QUEUE_SERIALIZE = 0x8,
+    /** @cond */
+    UR_KERNEL_LAUNCH_PROPERTIES_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_kernel_launch_properties_flag_t;
+/** The bits that `ur_kernel_launch_properties_flags_t` must not have. */
+#define UR_KERNEL_LAUNCH_PROPERTIES_FLAGS_MASK 0xffffff80
+
+/** The instructions that an Intel GPU has for 2-D tiles of an array. */
+typedef uint32_t ur_exp_device_2d_block_array_capability_flags_t;
+/** The bits of `ur_exp_device_2d_block_array_capability_flags_t`. */
+typedef enum ur_exp_device_2d_block_array_capability_flag_t {
+    /** One instruction reads a tile into registers. */
+    UR_EXP_DEVICE_2D_BLOCK_ARRAY_CAPABILITY_FLAG_LOAD = 0x1,
+    /** One instruction writes a tile from registers. */
+    UR_EXP_DEVICE_2D_BLOCK_ARRAY_CAPABILITY_FLAG_STORE = 0x2,
+    /** @cond */
+    UR_EXP_DEVICE_2D_BLOCK_ARRAY_CAPABILITY_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_exp_device_2d_block_array_capability_flag_t;
+/** The bits that `ur_exp_device_2d_block_array_capability_flags_t` must not have. */
+#define UR_EXP_DEVICE_2D_BLOCK_ARRAY_CAPABILITY_FLAGS_MASK 0xfffffffc
+
+/* ======== enqueue ======== */
+/* What all commands share, and the commands that order others or run the caller's code. */
+
+/** Hints for one barrier. */
+typedef uint32_t ur_exp_enqueue_ext_flags_t;
+/** The bits of `ur_exp_enqueue_ext_flags_t`. */
+typedef enum ur_exp_enqueue_ext_flag_t {
+    /** Sleep on its event, though waking is slower than polling. */
+    UR_EXP_ENQUEUE_EXT_FLAG_LOW_POWER_EVENTS_SUPPORT = 0x800,
+    /** @cond */
+    UR_EXP_ENQUEUE_EXT_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_exp_enqueue_ext_flag_t;
+/** The bits that `ur_exp_enqueue_ext_flags_t` must not have. */
+#define UR_EXP_ENQUEUE_EXT_FLAGS_MASK 0xfffff7ff
+
+/** Options of a host task. There are none yet. */
+typedef uint32_t ur_exp_host_task_flags_t;
+/** The bits of `ur_exp_host_task_flags_t`. */
+typedef enum ur_exp_host_task_flag_t {
+    /** Reserved; it has no effect. */
+    UR_EXP_HOST_TASK_FLAG_TBD = 0x1,
+    /** @cond */
+    UR_EXP_HOST_TASK_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_exp_host_task_flag_t;
+/** The bits that `ur_exp_host_task_flags_t` must not have. */
+#define UR_EXP_HOST_TASK_FLAGS_MASK 0xfffffffe
+
+/** Options of a native command. There are none yet. */
+typedef uint32_t ur_exp_enqueue_native_command_flags_t;
+/** The bits of `ur_exp_enqueue_native_command_flags_t`. */
+typedef enum ur_exp_enqueue_native_command_flag_t {
+    /** Reserved; it has no effect. */
+    UR_EXP_ENQUEUE_NATIVE_COMMAND_FLAG_TBD = 0x1,
+    /** @cond */
+    UR_EXP_ENQUEUE_NATIVE_COMMAND_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_exp_enqueue_native_command_flag_t;
+/** The bits that `ur_exp_enqueue_native_command_flags_t` must not have. */
+#define UR_EXP_ENQUEUE_NATIVE_COMMAND_FLAGS_MASK 0xfffffffe
+
+/** Gives a barrier its hints. */
+struct ur_exp_enqueue_ext_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    ur_exp_enqueue_ext_flags_t flags;
+};
+/** Initialises `ur_exp_enqueue_ext_properties_t` with its tag, and all else zero. */
+#define UR_EXP_ENQUEUE_EXT_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_EXP_ENQUEUE_EXT_PROPERTIES, NULL, 0}
+
+/** Gives a host task its options. */
+struct ur_exp_host_task_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    ur_exp_host_task_flags_t flags;
+};
+/** Initialises `ur_exp_host_task_properties_t` with its tag, and all else zero. */
+#define UR_EXP_HOST_TASK_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_EXP_HOST_TASK_PROPERTIES, NULL, 0}
+
+/** Gives a native command its options. */
+struct ur_exp_enqueue_native_command_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    ur_exp_enqueue_native_command_flags_t flags;
+};
+/** Initialises `ur_exp_enqueue_native_command_properties_t` with its tag, and all else zero. */
+#define UR_EXP_ENQUEUE_NATIVE_COMMAND_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_EXP_ENQUEUE_NATIVE_COMMAND_PROPERTIES, NULL, 0}
+
+/**
+ * Work that a queue runs on a host thread. It must not call this API.
+ *
+ * @param[in] pfnHostTask The data that was enqueued with it.
+ */
+typedef void (*ur_exp_host_task_function_t)(void *pfnHostTask);
+
+/** Submits work to the backend's queue, which `urQueueGetNativeHandle` gives it. */
+typedef void (*ur_exp_enqueue_native_command_function_t)(ur_queue_handle_t hQueue, void *pUserData);
+
+/**
+ * Enqueues a marker that completes after the wait list or, if that is empty, after all earlier
+ * commands.
+ *
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueEventsWait(
+    ur_queue_handle_t hQueue,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Enqueues a marker as `urEnqueueEventsWait` does, and holds all later commands back until it
+ * completes.
+ *
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueEventsWaitWithBarrier(
+    ur_queue_handle_t hQueue,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Enqueues a barrier that takes hints, and that can signal a reusable event.
+ *
+ * @param[in] pProperties May be null.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[in,out] phEvent Holds an event from `urEventCreateExp` to signal, or else receives a
+ *     new one. The caller must give back what it receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueEventsWaitWithBarrierExt(
+    ur_queue_handle_t hQueue,
+    const ur_exp_enqueue_ext_properties_t *pProperties,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Reads the device's clock in its turn. The event gives the reading as its start and end, on any
+ * queue.
+ *
+ * @param[in] blocking Return only once the clock has been read.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `phEvent == null`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueTimestampRecordingExp(
+    ur_queue_handle_t hQueue,
+    bool blocking,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Calls a function on the host in its turn. What follows the command waits for it to return.
+ *
+ * @param[in] data Passed to `pfnHostTask`. May be null.
+ * @param[in] pProperties May be null.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueHostTaskExp(
+    ur_queue_handle_t hQueue,
+    ur_exp_host_task_function_t pfnHostTask,
+    void *data,
+    const ur_exp_host_task_properties_t *pProperties,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Calls a function now, and makes one command of the work that it submits through the backend.
+ *
+ * @param[in] data Passed to `pfnNativeEnqueue`. May be null.
+ * @param[in] phMemList Buffers and images that the work uses, to be brought to the device
+ *     first. `numMemsInMemList` items. May be null.
+ * @param[in] pProperties May be null.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueNativeCommandExp(
+    ur_queue_handle_t hQueue,
+    ur_exp_enqueue_native_command_function_t pfnNativeEnqueue,
+    void *data,
+    uint32_t numMemsInMemList,
+    const ur_mem_handle_t *phMemList,
+    const ur_exp_enqueue_native_command_properties_t *pProperties,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_enqueue_events_wait_params_t {
+    ur_queue_handle_t *phQueue;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_events_wait_params_t;
+
+typedef struct ur_enqueue_events_wait_with_barrier_params_t {
+    ur_queue_handle_t *phQueue;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_events_wait_with_barrier_params_t;
+
+typedef struct ur_enqueue_events_wait_with_barrier_ext_params_t {
+    ur_queue_handle_t *phQueue;
+    const ur_exp_enqueue_ext_properties_t **ppProperties;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_events_wait_with_barrier_ext_params_t;
+
+typedef struct ur_enqueue_timestamp_recording_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    bool *pblocking;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_timestamp_recording_exp_params_t;
+
+typedef struct ur_enqueue_host_task_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_exp_host_task_function_t *ppfnHostTask;
+    void **pdata;
+    const ur_exp_host_task_properties_t **ppProperties;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_host_task_exp_params_t;
+
+typedef struct ur_enqueue_native_command_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_exp_enqueue_native_command_function_t *ppfnNativeEnqueue;
+    void **pdata;
+    uint32_t *pnumMemsInMemList;
+    const ur_mem_handle_t **pphMemList;
+    const ur_exp_enqueue_native_command_properties_t **ppProperties;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_native_command_exp_params_t;
+
+/* ======== enqueue_buffer ======== */
+/*
+ * Commands that copy, fill and map buffers. Host memory that they name must stay valid until they
+ * complete.
+ */
+
+/** What the host will do with a mapped range. */
+typedef uint32_t ur_map_flags_t;
+/** The bits of `ur_map_flags_t`. */
+typedef enum ur_map_flag_t {
+    /** It looks at the contents. */
+    UR_MAP_FLAG_READ = 0x1,
+    /** It changes some of the contents, which unmapping writes back. */
+    UR_MAP_FLAG_WRITE = 0x2,
+    /** It replaces all the contents, so they need not be fetched. */
+    UR_MAP_FLAG_WRITE_INVALIDATE_REGION = 0x4,
+    /** @cond */
+    UR_MAP_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_map_flag_t;
+/** The bits that `ur_map_flags_t` must not have. */
+#define UR_MAP_FLAGS_MASK 0xfffffff8
+
+/**
+ * Copies part of a buffer into host memory.
+ *
+ * @param[in] blockingRead Return only once the copy is done.
+ * @param[in] offset The first byte of the buffer to read.
+ * @param[in] size Bytes to copy.
+ * @param[in] pDst Spans `size` bytes.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferRead(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hBuffer,
+    bool blockingRead,
+    size_t offset,
+    size_t size,
+    void *pDst,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Copies host memory into part of a buffer.
+ *
+ * @param[in] blockingWrite Return only once the copy is done.
+ * @param[in] offset The first byte of the buffer to write.
+ * @param[in] size Bytes to copy.
+ * @param[in] pSrc Spans `size` bytes.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferWrite(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hBuffer,
+    bool blockingWrite,
+    size_t offset,
+    size_t size,
+    const void *pSrc,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Copies bytes from one buffer to another, or within one if the ranges do not overlap.
+ *
+ * @param[in] size Bytes to copy.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferCopy(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hBufferSrc,
+    ur_mem_handle_t hBufferDst,
+    size_t srcOffset,
+    size_t dstOffset,
+    size_t size,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Copies a box from a buffer into host memory.
+ *
+ * @param[in] blockingRead Return only once the copy is done.
+ * @param[in] bufferRowPitch Bytes between the buffer's rows; 0 for the region's width.
+ * @param[in] bufferSlicePitch Bytes between the buffer's slices; 0 if they are packed.
+ * @param[in] hostRowPitch Bytes between the host's rows; 0 for the region's width.
+ * @param[in] hostSlicePitch Bytes between the host's slices; 0 if they are packed.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `region.width == 0 or region.height == 0 or
+ *     region.depth == 0`, or `bufferRowPitch != 0 and bufferRowPitch < region.width`, or
+ *     `hostRowPitch != 0 and hostRowPitch < region.width`, or `bufferSlicePitch != 0 and
+ *     bufferSlicePitch < region.height * (if bufferRowPitch != 0 then bufferRowPitch else
+ *     region.width)`, or `bufferSlicePitch % (if bufferRowPitch != 0 then bufferRowPitch else
+ *     region.width) != 0`, or `hostSlicePitch != 0 and hostSlicePitch < region.height * (if
+ *     hostRowPitch != 0 then hostRowPitch else region.width)`, or `hostSlicePitch % (if
+ *     hostRowPitch != 0 then hostRowPitch else region.width) != 0`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferReadRect(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hBuffer,
+    bool blockingRead,
+    ur_rect_offset_t bufferOrigin,
+    ur_rect_offset_t hostOrigin,
+    ur_rect_region_t region,
+    size_t bufferRowPitch,
+    size_t bufferSlicePitch,
+    size_t hostRowPitch,
+    size_t hostSlicePitch,
+    void *pDst,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Copies a box from host memory into a buffer.
+ *
+ * @param[in] blockingWrite Return only once the copy is done.
+ * @param[in] bufferRowPitch Bytes between the buffer's rows; 0 for the region's width.
+ * @param[in] bufferSlicePitch Bytes between the buffer's slices; 0 if they are packed.
+ * @param[in] hostRowPitch Bytes between the host's rows; 0 for the region's width.
+ * @param[in] hostSlicePitch Bytes between the host's slices; 0 if they are packed.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `region.width == 0 or region.height == 0 or
+ *     region.depth == 0`, or `bufferRowPitch != 0 and bufferRowPitch < region.width`, or
+ *     `hostRowPitch != 0 and hostRowPitch < region.width`, or `bufferSlicePitch != 0 and
+ *     bufferSlicePitch < region.height * (if bufferRowPitch != 0 then bufferRowPitch else
+ *     region.width)`, or `bufferSlicePitch % (if bufferRowPitch != 0 then bufferRowPitch else
+ *     region.width) != 0`, or `hostSlicePitch != 0 and hostSlicePitch < region.height * (if
+ *     hostRowPitch != 0 then hostRowPitch else region.width)`, or `hostSlicePitch % (if
+ *     hostRowPitch != 0 then hostRowPitch else region.width) != 0`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferWriteRect(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hBuffer,
+    bool blockingWrite,
+    ur_rect_offset_t bufferOrigin,
+    ur_rect_offset_t hostOrigin,
+    ur_rect_region_t region,
+    size_t bufferRowPitch,
+    size_t bufferSlicePitch,
+    size_t hostRowPitch,
+    size_t hostSlicePitch,
+    void *pSrc,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Copies a box from one buffer to another.
+ *
+ * @param[in] srcRowPitch Bytes between the source's rows; 0 for the region's width.
+ * @param[in] srcSlicePitch Bytes between the source's slices; 0 if they are packed.
+ * @param[in] dstRowPitch Bytes between the target's rows; 0 for the region's width.
+ * @param[in] dstSlicePitch Bytes between the target's slices; 0 if they are packed.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `region.width == 0 or region.height == 0 or
+ *     region.depth == 0`, or `srcRowPitch != 0 and srcRowPitch < region.width`, or `dstRowPitch !=
+ *     0 and dstRowPitch < region.width`, or `srcSlicePitch != 0 and srcSlicePitch < region.height
+ *     * (if srcRowPitch != 0 then srcRowPitch else region.width)`, or `srcSlicePitch % (if
+ *     srcRowPitch != 0 then srcRowPitch else region.width) != 0`, or `dstSlicePitch != 0 and
+ *     dstSlicePitch < region.height * (if dstRowPitch != 0 then dstRowPitch else region.width)`,
+ *     or `dstSlicePitch % (if dstRowPitch != 0 then dstRowPitch else region.width) != 0`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferCopyRect(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hBufferSrc,
+    ur_mem_handle_t hBufferDst,
+    ur_rect_offset_t srcOrigin,
+    ur_rect_offset_t dstOrigin,
+    ur_rect_region_t region,
+    size_t srcRowPitch,
+    size_t srcSlicePitch,
+    size_t dstRowPitch,
+    size_t dstSlicePitch,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Fills part of a buffer with copies of a pattern. The pattern is read now.
+ *
+ * @param[in] pPattern `patternSize` bytes.
+ * @param[in] offset The first byte to fill.
+ * @param[in] size Bytes to fill.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `not is_power_of_two(patternSize)`, or `size == 0`,
+ *     or `size % patternSize != 0`, or `offset % patternSize != 0`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferFill(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hBuffer,
+    const void *pPattern,
+    size_t patternSize,
+    size_t offset,
+    size_t size,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Gives the host a pointer to part of a buffer, to use from when the command completes until it is
+ * unmapped.
+ *
+ * @param[in] blockingMap Return only once the pointer can be used.
+ * @param[in] offset The first byte to map.
+ * @param[in] size Bytes to map.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @param[out] ppRetMap Receives the host's address of the first byte.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferMap(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hBuffer,
+    bool blockingMap,
+    ur_map_flags_t mapFlags,
+    size_t offset,
+    size_t size,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent,
+    void **ppRetMap);
+
+/**
+ * Ends a mapping, and makes what the host wrote to it part of the buffer.
+ *
+ * @param[in] pMappedPtr The pointer that mapping gave.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE The pointer is not a mapping of this buffer.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemUnmap(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hMem,
+    void *pMappedPtr,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_enqueue_mem_buffer_read_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_mem_handle_t *phBuffer;
+    bool *pblockingRead;
+    size_t *poffset;
+    size_t *psize;
+    void **ppDst;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_mem_buffer_read_params_t;
+
+typedef struct ur_enqueue_mem_buffer_write_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_mem_handle_t *phBuffer;
+    bool *pblockingWrite;
+    size_t *poffset;
+    size_t *psize;
+    const void **ppSrc;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_mem_buffer_write_params_t;
+
+typedef struct ur_enqueue_mem_buffer_copy_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_mem_handle_t *phBufferSrc;
+    ur_mem_handle_t *phBufferDst;
+    size_t *psrcOffset;
+    size_t *pdstOffset;
+    size_t *psize;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_mem_buffer_copy_params_t;
+
+typedef struct ur_enqueue_mem_buffer_read_rect_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_mem_handle_t *phBuffer;
+    bool *pblockingRead;
+    ur_rect_offset_t *pbufferOrigin;
+    ur_rect_offset_t *phostOrigin;
+    ur_rect_region_t *pregion;
+    size_t *pbufferRowPitch;
+    size_t *pbufferSlicePitch;
+    size_t *phostRowPitch;
+    size_t *phostSlicePitch;
+    void **ppDst;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_mem_buffer_read_rect_params_t;
+
+typedef struct ur_enqueue_mem_buffer_write_rect_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_mem_handle_t *phBuffer;
+    bool *pblockingWrite;
+    ur_rect_offset_t *pbufferOrigin;
+    ur_rect_offset_t *phostOrigin;
+    ur_rect_region_t *pregion;
+    size_t *pbufferRowPitch;
+    size_t *pbufferSlicePitch;
+    size_t *phostRowPitch;
+    size_t *phostSlicePitch;
+    void **ppSrc;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_mem_buffer_write_rect_params_t;
+
+typedef struct ur_enqueue_mem_buffer_copy_rect_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_mem_handle_t *phBufferSrc;
+    ur_mem_handle_t *phBufferDst;
+    ur_rect_offset_t *psrcOrigin;
+    ur_rect_offset_t *pdstOrigin;
+    ur_rect_region_t *pregion;
+    size_t *psrcRowPitch;
+    size_t *psrcSlicePitch;
+    size_t *pdstRowPitch;
+    size_t *pdstSlicePitch;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_mem_buffer_copy_rect_params_t;
+
+typedef struct ur_enqueue_mem_buffer_fill_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_mem_handle_t *phBuffer;
+    const void **ppPattern;
+    size_t *ppatternSize;
+    size_t *poffset;
+    size_t *psize;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_mem_buffer_fill_params_t;
+
+typedef struct ur_enqueue_mem_buffer_map_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_mem_handle_t *phBuffer;
+    bool *pblockingMap;
+    ur_map_flags_t *pmapFlags;
+    size_t *poffset;
+    size_t *psize;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+    void ***pppRetMap;
+} ur_enqueue_mem_buffer_map_params_t;
+
+typedef struct ur_enqueue_mem_unmap_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_mem_handle_t *phMem;
+    void **ppMappedPtr;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_mem_unmap_params_t;
+
+/* ======== enqueue_image ======== */
+/* Commands that copy images. Origins and regions count pixels; pitches count bytes. */
+
+/**
+ * Copies a box of pixels from an image into host memory.
+ *
+ * @param[in] blockingRead Return only once the copy is done.
+ * @param[in] rowPitch Bytes between the host's rows; 0 if they are packed.
+ * @param[in] slicePitch Bytes between the host's slices; 0 if they are packed.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `region.width == 0 or region.height == 0 or
+ *     region.depth == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemImageRead(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hImage,
+    bool blockingRead,
+    ur_rect_offset_t origin,
+    ur_rect_region_t region,
+    size_t rowPitch,
+    size_t slicePitch,
+    void *pDst,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Copies a box of pixels from host memory into an image.
+ *
+ * @param[in] blockingWrite Return only once the copy is done.
+ * @param[in] rowPitch Bytes between the host's rows; 0 if they are packed.
+ * @param[in] slicePitch Bytes between the host's slices; 0 if they are packed.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `region.width == 0 or region.height == 0 or
+ *     region.depth == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemImageWrite(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hImage,
+    bool blockingWrite,
+    ur_rect_offset_t origin,
+    ur_rect_region_t region,
+    size_t rowPitch,
+    size_t slicePitch,
+    void *pSrc,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Copies a box of pixels between two images of the same format.
+ *
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `region.width == 0 or region.height == 0 or
+ *     region.depth == 0`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemImageCopy(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hImageSrc,
+    ur_mem_handle_t hImageDst,
+    ur_rect_offset_t srcOrigin,
+    ur_rect_offset_t dstOrigin,
+    ur_rect_region_t region,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_enqueue_mem_image_read_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_mem_handle_t *phImage;
+    bool *pblockingRead;
+    ur_rect_offset_t *porigin;
+    ur_rect_region_t *pregion;
+    size_t *prowPitch;
+    size_t *pslicePitch;
+    void **ppDst;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_mem_image_read_params_t;
+
+typedef struct ur_enqueue_mem_image_write_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_mem_handle_t *phImage;
+    bool *pblockingWrite;
+    ur_rect_offset_t *porigin;
+    ur_rect_region_t *pregion;
+    size_t *prowPitch;
+    size_t *pslicePitch;
+    void **ppSrc;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_mem_image_write_params_t;
+
+typedef struct ur_enqueue_mem_image_copy_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_mem_handle_t *phImageSrc;
+    ur_mem_handle_t *phImageDst;
+    ur_rect_offset_t *psrcOrigin;
+    ur_rect_offset_t *pdstOrigin;
+    ur_rect_region_t *pregion;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_mem_image_copy_params_t;
+
+/* ======== enqueue_kernel ======== */
+/* Launching a kernel, with its range, its arguments and its options. */
+
+/** What a kernel's argument is. */
+typedef enum ur_exp_kernel_arg_type_t {
+    /** Bytes that are passed as they are. */
+    UR_EXP_KERNEL_ARG_TYPE_VALUE = 0,
+    /** An address in USM or in mapped virtual memory. */
+    UR_EXP_KERNEL_ARG_TYPE_POINTER = 1,
+    /** A buffer or an image. */
+    UR_EXP_KERNEL_ARG_TYPE_MEM_OBJ = 2,
+    /** Memory that each work-group gets afresh. Only its size is given. */
+    UR_EXP_KERNEL_ARG_TYPE_LOCAL = 3,
+    /** The way to read an image. */
+    UR_EXP_KERNEL_ARG_TYPE_SAMPLER = 4,
+    /** @cond */
+    UR_EXP_KERNEL_ARG_TYPE_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_exp_kernel_arg_type_t;
+
+/** How a launch is scheduled. */
+typedef uint32_t ur_kernel_launch_flags_t;
+/** The bits of `ur_kernel_launch_flags_t`. */
+typedef enum ur_kernel_launch_flag_t {
+    /** All its work-groups run at once, so that they can wait for each other. */
+    UR_KERNEL_LAUNCH_FLAG_COOPERATIVE = 0x1,
+    /** It may start before the kernel ahead of it ends, and waits for that one itself. */
+    UR_KERNEL_LAUNCH_FLAG_OPPORTUNISTIC_QUEUE_SERIALIZE = 0x2,
+    /** @cond */
+    UR_KERNEL_LAUNCH_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_kernel_launch_flag_t;
+/** The bits that `ur_kernel_launch_flags_t` must not have. */
+#define UR_KERNEL_LAUNCH_FLAGS_MASK 0xfffffffc
+
+/** What kernels do with a memory object, and where its storage comes from. */
+typedef uint32_t ur_mem_flags_t;
+/** The bits of `ur_mem_flags_t`. */
+typedef enum ur_mem_flag_t {
+    /** Kernels may read and write it. This holds when no access flag is set. */
+    UR_MEM_FLAG_READ_WRITE = 0x1,
+    /** Kernels never read it. */
+    UR_MEM_FLAG_WRITE_ONLY = 0x2,
+    /** Kernels never write it. */
+    UR_MEM_FLAG_READ_ONLY = 0x4,
+    /** The caller's memory backs it, and must outlive it. */
+    UR_MEM_FLAG_USE_HOST_POINTER = 0x8,
+    /** Its storage is memory that the host can reach. */
+    UR_MEM_FLAG_ALLOC_HOST_POINTER = 0x10,
+    /** It starts as a copy of the caller's memory. */
+    UR_MEM_FLAG_ALLOC_COPY_HOST_POINTER = 0x20,
+    /** @cond */
+    UR_MEM_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_mem_flag_t;
+/** The bits that `ur_mem_flags_t` must not have. */
+#define UR_MEM_FLAGS_MASK 0xffffffc0
+
+/** A buffer or an image as an argument, with what the kernel does to it. */
+struct ur_exp_kernel_arg_mem_obj_tuple_t {
+    /** Null passes a null pointer. May be null. */
+    ur_mem_handle_t hMem;
+    /** READ_WRITE, WRITE_ONLY or READ_ONLY. */
+    ur_mem_flags_t flags;
+};
+
+/** A way of reading images. */
+typedef struct ur_sampler_handle_t_ *ur_sampler_handle_t;
+
+/** What is passed for one argument, by its kind. */
+union ur_exp_kernel_arg_value_t {
+    /** Where the bytes are. `size` bytes. Set for `UR_EXP_KERNEL_ARG_TYPE_VALUE`. */
+    const void *value;
+    /**
+     * The address itself, not where it is stored. Set for `UR_EXP_KERNEL_ARG_TYPE_POINTER`. May be
+     * null.
+     */
+    const void *pointer;
+    /** Set for `UR_EXP_KERNEL_ARG_TYPE_MEM_OBJ`. */
+    ur_exp_kernel_arg_mem_obj_tuple_t memObjTuple;
+    /** Set for `UR_EXP_KERNEL_ARG_TYPE_SAMPLER`. */
+    ur_sampler_handle_t sampler;
+};
+
+/** One argument of a launch. */
+struct ur_exp_kernel_arg_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    ur_exp_kernel_arg_type_t type;
+    /** The parameter's position, from 0. */
+    uint32_t index;
+    /** The bytes of a value or of local memory. */
+    size_t size;
+    /** `type` says which member is set. */
+    ur_exp_kernel_arg_value_t value;
+};
+/** Initialises `ur_exp_kernel_arg_properties_t` with its tag, and all else zero. */
+#define UR_EXP_KERNEL_ARG_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_EXP_KERNEL_ARG_PROPERTIES, NULL, (ur_exp_kernel_arg_type_t)0, 0, 0, {NULL}}
+
+/** The options of a launch, and the head of the chain of further ones. */
+struct ur_kernel_launch_ext_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    ur_kernel_launch_flags_t flags;
+};
+/** Initialises `ur_kernel_launch_ext_properties_t` with its tag, and all else zero. */
+#define UR_KERNEL_LAUNCH_EXT_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_KERNEL_LAUNCH_EXT_PROPERTIES, NULL, 0}
+
+/**
+ * Gathers work-groups into clusters, which run together and can reach each other's local memory.
+ * @note It may be added to the chain of `ur_kernel_launch_ext_properties_t`.
+ */
+struct ur_kernel_launch_cluster_property_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /**
+     * Work-groups in a cluster, with x last of the launch's dimensions. Each must divide the count of
+     * groups.
+     */
+    uint32_t clusterDim[3];
+};
+/** Initialises `ur_kernel_launch_cluster_property_t` with its tag, and all else zero. */
+#define UR_KERNEL_LAUNCH_CLUSTER_PROPERTY_INIT \
+    {UR_STRUCTURE_TYPE_KERNEL_LAUNCH_CLUSTER_PROPERTY, NULL, {0}}
+
+/**
+ * Gives each work-group local memory that is not an argument.
+ * @note It may be added to the chain of `ur_kernel_launch_ext_properties_t`.
+ */
+struct ur_kernel_launch_workgroup_property_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /** Its bytes. */
+    size_t workgroup_mem_size;
+};
+/** Initialises `ur_kernel_launch_workgroup_property_t` with its tag, and all else zero. */
+#define UR_KERNEL_LAUNCH_WORKGROUP_PROPERTY_INIT \
+    {UR_STRUCTURE_TYPE_KERNEL_LAUNCH_WORKGROUP_PROPERTY, NULL, 0}
+
+/**
+ * Runs a kernel once for each work-item of a range.
+ *
+ * @param[in] workDim 1, 2 or 3.
+ * @param[in] pGlobalWorkOffset The id of the first work-item; null for 0. `workDim` items. May
+ *     be null.
+ * @param[in] pGlobalWorkSize How many work-items there are. If there are none, the launch only
+ *     waits. `workDim` items.
+ * @param[in] pLocalWorkSize The size of a work-group; null leaves it to the adapter. `workDim`
+ *     items. May be null.
+ * @param[in] pArgs `numArgs` items. May be null.
+ * @param[in] launchPropList May be null.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_WORK_DIMENSION If `workDim < 1 or workDim > 3`.
+ * @retval UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE If `pLocalWorkSize[0] == 0`, or
+ *     `pLocalWorkSize[1] == 0`, or `pLocalWorkSize[2] == 0`. The group does not divide the range,
+ *     or the kernel or the device does not allow it.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `pArgs == null and numArgs > 0`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The device lacks one of the options.
+ * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES A work-group needs more registers or local memory
+ *     than the device has.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX The kernel has no parameter at an
+ *     argument's index.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE An argument is not the size of its
+ *     parameter.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueKernelLaunchWithArgsExp(
+    ur_queue_handle_t hQueue,
+    ur_kernel_handle_t hKernel,
+    uint32_t workDim,
+    const size_t *pGlobalWorkOffset,
+    const size_t *pGlobalWorkSize,
+    const size_t *pLocalWorkSize,
+    uint32_t numArgs,
+    const ur_exp_kernel_arg_properties_t *pArgs,
+    const ur_kernel_launch_ext_properties_t *launchPropList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_enqueue_kernel_launch_with_args_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_kernel_handle_t *phKernel;
+    uint32_t *pworkDim;
+    const size_t **ppGlobalWorkOffset;
+    const size_t **ppGlobalWorkSize;
+    const size_t **ppLocalWorkSize;
+    uint32_t *pnumArgs;
+    const ur_exp_kernel_arg_properties_t **ppArgs;
+    const ur_kernel_launch_ext_properties_t **plaunchPropList;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_kernel_launch_with_args_exp_params_t;
+
+/* ======== enqueue_program ======== */
+/* Commands that reach a built program's variables and pipes by name. */
+
+/** Device code, at any stage from loaded to linked. */
+typedef struct ur_program_handle_t_ *ur_program_handle_t;
+
+/**
+ * Copies bytes into a program's variable on the queue's device.
+ *
+ * @param[in] name The variable's name in the program's metadata, or else its symbol.
+ * @param[in] blockingWrite Return only once the copy is done.
+ * @param[in] count Bytes to copy.
+ * @param[in] offset The first byte of the variable to write.
+ * @param[in] pSrc Spans `count` bytes.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE No variable has the name, or the bytes run past its
+ *     end.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueDeviceGlobalVariableWrite(
+    ur_queue_handle_t hQueue,
+    ur_program_handle_t hProgram,
+    const char *name,
+    bool blockingWrite,
+    size_t count,
+    size_t offset,
+    const void *pSrc,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Copies bytes out of a program's variable on the queue's device.
+ *
+ * @param[in] name The variable's name in the program's metadata, or else its symbol.
+ * @param[in] blockingRead Return only once the copy is done.
+ * @param[in] count Bytes to copy.
+ * @param[in] offset The first byte of the variable to read.
+ * @param[in] pDst Spans `count` bytes.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE No variable has the name, or the bytes run past its
+ *     end.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueDeviceGlobalVariableRead(
+    ur_queue_handle_t hQueue,
+    ur_program_handle_t hProgram,
+    const char *name,
+    bool blockingRead,
+    size_t count,
+    size_t offset,
+    void *pDst,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Takes bytes from a pipe that a program's kernels write.
+ *
+ * @param[in] blocking Return only once the bytes have arrived.
+ * @param[in] pDst Spans `size` bytes.
+ * @param[in] size Bytes to take.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueReadHostPipe(
+    ur_queue_handle_t hQueue,
+    ur_program_handle_t hProgram,
+    const char *pipe_symbol,
+    bool blocking,
+    void *pDst,
+    size_t size,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Puts bytes into a pipe that a program's kernels read.
+ *
+ * @param[in] blocking Return only once the pipe has taken the bytes.
+ * @param[in] pSrc Spans `size` bytes.
+ * @param[in] size Bytes to put.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueWriteHostPipe(
+    ur_queue_handle_t hQueue,
+    ur_program_handle_t hProgram,
+    const char *pipe_symbol,
+    bool blocking,
+    void *pSrc,
+    size_t size,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_enqueue_device_global_variable_write_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_program_handle_t *phProgram;
+    const char **pname;
+    bool *pblockingWrite;
+    size_t *pcount;
+    size_t *poffset;
+    const void **ppSrc;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_device_global_variable_write_params_t;
+
+typedef struct ur_enqueue_device_global_variable_read_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_program_handle_t *phProgram;
+    const char **pname;
+    bool *pblockingRead;
+    size_t *pcount;
+    size_t *poffset;
+    void **ppDst;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_device_global_variable_read_params_t;
+
+typedef struct ur_enqueue_read_host_pipe_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_program_handle_t *phProgram;
+    const char **ppipe_symbol;
+    bool *pblocking;
+    void **ppDst;
+    size_t *psize;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_read_host_pipe_params_t;
+
+typedef struct ur_enqueue_write_host_pipe_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_program_handle_t *phProgram;
+    const char **ppipe_symbol;
+    bool *pblocking;
+    void **ppSrc;
+    size_t *psize;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_write_host_pipe_params_t;
+
+/* ======== enqueue_usm ======== */
+/* Commands on memory that is named by plain pointers, which must stay valid until they complete. */
+
+/**
+ * Copies between two ranges that do not overlap. Either may be USM or ordinary host memory.
+ *
+ * @param[in] blocking Return only once the copy is done.
+ * @param[in] pDst Spans `size` bytes.
+ * @param[in] pSrc Spans `size` bytes.
+ * @param[in] size Bytes to copy.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `size == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMMemcpy(
+    ur_queue_handle_t hQueue,
+    bool blocking,
+    void *pDst,
+    const void *pSrc,
+    size_t size,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Copies rows of bytes, and leaves the gaps between them as they are.
+ *
+ * @param[in] blocking Return only once the copy is done.
+ * @param[in] pDst Spans `(dstPitch * (height - 1)) + width` bytes.
+ * @param[in] dstPitch Bytes from the start of one of the target's rows to the next.
+ * @param[in] pSrc Spans `(srcPitch * (height - 1)) + width` bytes.
+ * @param[in] srcPitch Bytes from the start of one of the source's rows to the next.
+ * @param[in] width Bytes to copy from each row.
+ * @param[in] height Rows to copy.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `srcPitch == 0`, or `dstPitch == 0`, or `srcPitch <
+ *     width`, or `dstPitch < width`, or `height == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMMemcpy2D(
+    ur_queue_handle_t hQueue,
+    bool blocking,
+    void *pDst,
+    size_t dstPitch,
+    const void *pSrc,
+    size_t srcPitch,
+    size_t width,
+    size_t height,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Fills memory with copies of a pattern of any size. The pattern is read now.
+ *
+ * @param[in] pMem Spans `size` bytes.
+ * @param[in] pPattern `patternSize` bytes.
+ * @param[in] size Bytes to fill.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `patternSize == 0`, or `size == 0`, or `size %
+ *     patternSize != 0`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMFill(
+    ur_queue_handle_t hQueue,
+    void *pMem,
+    size_t patternSize,
+    const void *pPattern,
+    size_t size,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Fills rows of bytes with copies of a pattern, and leaves the gaps between them as they are.
+ *
+ * @param[in] pMem Spans `(pitch * (height - 1)) + width` bytes.
+ * @param[in] pitch Bytes from the start of one row to the next.
+ * @param[in] pPattern `patternSize` bytes.
+ * @param[in] width Bytes to fill in each row.
+ * @param[in] height Rows to fill.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `width == 0`, or `height == 0`, or `pitch < width`,
+ *     or `not is_power_of_two(patternSize)`, or `width % patternSize != 0`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMFill2D(
+    ur_queue_handle_t hQueue,
+    void *pMem,
+    size_t pitch,
+    size_t patternSize,
+    const void *pPattern,
+    size_t width,
+    size_t height,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Moves shared memory ahead of its use. It is a hint, which does nothing to other kinds of memory.
+ *
+ * @param[in] pMem Spans `size` bytes.
+ * @param[in] size Bytes to move.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `size == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMPrefetch(
+    ur_queue_handle_t hQueue,
+    const void *pMem,
+    size_t size,
+    ur_usm_migration_flags_t flags,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Tells the queue's device how shared memory will be used.
+ *
+ * @param[in] pMem Spans `size` bytes.
+ * @param[in] size Bytes that the advice covers.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `size == 0`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMAdvise(
+    ur_queue_handle_t hQueue,
+    const void *pMem,
+    size_t size,
+    ur_usm_advice_flags_t advice,
+    ur_event_handle_t *phEvent);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_enqueue_usm_memcpy_params_t {
+    ur_queue_handle_t *phQueue;
+    bool *pblocking;
+    void **ppDst;
+    const void **ppSrc;
+    size_t *psize;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_usm_memcpy_params_t;
+
+typedef struct ur_enqueue_usm_memcpy_2d_params_t {
+    ur_queue_handle_t *phQueue;
+    bool *pblocking;
+    void **ppDst;
+    size_t *pdstPitch;
+    const void **ppSrc;
+    size_t *psrcPitch;
+    size_t *pwidth;
+    size_t *pheight;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_usm_memcpy_2d_params_t;
+
+typedef struct ur_enqueue_usm_fill_params_t {
+    ur_queue_handle_t *phQueue;
+    void **ppMem;
+    size_t *ppatternSize;
+    const void **ppPattern;
+    size_t *psize;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_usm_fill_params_t;
+
+typedef struct ur_enqueue_usm_fill_2d_params_t {
+    ur_queue_handle_t *phQueue;
+    void **ppMem;
+    size_t *ppitch;
+    size_t *ppatternSize;
+    const void **ppPattern;
+    size_t *pwidth;
+    size_t *pheight;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_usm_fill_2d_params_t;
+
+typedef struct ur_enqueue_usm_prefetch_params_t {
+    ur_queue_handle_t *phQueue;
+    const void **ppMem;
+    size_t *psize;
+    ur_usm_migration_flags_t *pflags;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_usm_prefetch_params_t;
+
+typedef struct ur_enqueue_usm_advise_params_t {
+    ur_queue_handle_t *phQueue;
+    const void **ppMem;
+    size_t *psize;
+    ur_usm_advice_flags_t *padvice;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_usm_advise_params_t;
+
+/* ======== event ======== */
+/* Events, by which the host and later commands wait for a command and learn when it ran. */
+
+/** The kind of command that an event stands for. */
+typedef enum ur_command_t {
+    /** One run of a kernel over a range. */
+    UR_COMMAND_KERNEL_LAUNCH = 0,
+    /** A marker for other commands. */
+    UR_COMMAND_EVENTS_WAIT = 1,
+    /** A marker that holds back later commands. */
+    UR_COMMAND_EVENTS_WAIT_WITH_BARRIER = 2,
+    /** A copy from a buffer to the host. */
+    UR_COMMAND_MEM_BUFFER_READ = 3,
+    /** A copy from the host to a buffer. */
+    UR_COMMAND_MEM_BUFFER_WRITE = 4,
+    /** A copy of a box from a buffer to the host. */
+    UR_COMMAND_MEM_BUFFER_READ_RECT = 5,
+    /** A copy of a box from the host to a buffer. */
+    UR_COMMAND_MEM_BUFFER_WRITE_RECT = 6,
+    /** A copy between buffers. */
+    UR_COMMAND_MEM_BUFFER_COPY = 7,
+    /** A copy of a box between buffers. */
+    UR_COMMAND_MEM_BUFFER_COPY_RECT = 8,
+    /** A pattern written over part of a buffer. */
+    UR_COMMAND_MEM_BUFFER_FILL = 9,
+    /** A copy from an image to the host. */
+    UR_COMMAND_MEM_IMAGE_READ = 10,
+    /** A copy from the host to an image. */
+    UR_COMMAND_MEM_IMAGE_WRITE = 11,
+    /** A copy between images. */
+    UR_COMMAND_MEM_IMAGE_COPY = 12,
+    /** The start of the host's direct access to a buffer. */
+    UR_COMMAND_MEM_BUFFER_MAP = 14,
+    /** The end of the host's direct access to a buffer. */
+    UR_COMMAND_MEM_UNMAP = 16,
+    /** A pattern written over a range of memory. */
+    UR_COMMAND_USM_FILL = 17,
+    /** A copy between two ranges of memory. */
+    UR_COMMAND_USM_MEMCPY = 18,
+    /** A move of shared memory ahead of its use. */
+    UR_COMMAND_USM_PREFETCH = 19,
+    /** Advice on how memory will be used. */
+    UR_COMMAND_USM_ADVISE = 20,
+    /** A pattern written over rows of memory. */
+    UR_COMMAND_USM_FILL_2D = 21,
+    /** A copy of rows of memory. */
+    UR_COMMAND_USM_MEMCPY_2D = 22,
+    /** A copy into a program's variable. */
+    UR_COMMAND_DEVICE_GLOBAL_VARIABLE_WRITE = 23,
+    /** A copy out of a program's variable. */
+    UR_COMMAND_DEVICE_GLOBAL_VARIABLE_READ = 24,
+    /** Bytes taken from a program's pipe. */
+    UR_COMMAND_READ_HOST_PIPE = 25,
+    /** Bytes put into a program's pipe. */
+    UR_COMMAND_WRITE_HOST_PIPE = 26,
+    /** One run of a command buffer. */
+    UR_COMMAND_ENQUEUE_COMMAND_BUFFER_EXP = 0x1000,
+    /** A reading of the device's clock. */
+    UR_COMMAND_TIMESTAMP_RECORDING_EXP = 0x2002,
+    /** Work that the caller submitted through the backend. */
+    UR_COMMAND_ENQUEUE_NATIVE_EXP = 0x2004,
+    /** A call of the caller's function on the host. */
+    UR_COMMAND_HOST_TASK_EXP = 0x2200,
+    /** A wait for another API's semaphore. */
+    UR_COMMAND_EXTERNAL_SEMAPHORE_WAIT_EXP = 0x2000,
+    /** A signal of another API's semaphore. */
+    UR_COMMAND_EXTERNAL_SEMAPHORE_SIGNAL_EXP = 0x2001,
+    /** One run of an executable graph. */
+    UR_COMMAND_ENQUEUE_GRAPH_EXP = 0x2100,
+    /** An allocation of device memory. */
+    UR_COMMAND_ENQUEUE_USM_DEVICE_ALLOC_EXP = 0x2050,
+    /** An allocation of shared memory. */
+    UR_COMMAND_ENQUEUE_USM_SHARED_ALLOC_EXP = 0x2051,
+    /** An allocation of host memory. */
+    UR_COMMAND_ENQUEUE_USM_HOST_ALLOC_EXP = 0x2052,
+    /** The return of an allocation to its pool. */
+    UR_COMMAND_ENQUEUE_USM_FREE_EXP = 0x2053,
+    /** @cond */
+    UR_COMMAND_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_command_t;
+
+/** How far a command has got. */
+typedef enum ur_event_status_t {
+    /** It has ended, and its results can be seen. */
+    UR_EVENT_STATUS_COMPLETE = 0,
+    /** The device has started it. */
+    UR_EVENT_STATUS_RUNNING = 1,
+    /** The device has it, and may not have started. */
+    UR_EVENT_STATUS_SUBMITTED = 2,
+    /** It has not been handed to the device. */
+    UR_EVENT_STATUS_QUEUED = 3,
+    /** It was cut short. */
+    UR_EVENT_STATUS_ERROR = 4,
+    /** @cond */
+    UR_EVENT_STATUS_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_event_status_t;
+
+/** The step in a command's life at which a callback runs. */
+typedef enum ur_execution_info_t {
+    /** When it has ended. */
+    UR_EXECUTION_INFO_COMPLETE = 0,
+    /** When the device has started it. */
+    UR_EXECUTION_INFO_RUNNING = 1,
+    /** When it has been handed to the device. */
+    UR_EXECUTION_INFO_SUBMITTED = 2,
+    /** When it is enqueued, which is too early for any callback. */
+    UR_EXECUTION_INFO_QUEUED = 3,
+    /** @cond */
+    UR_EXECUTION_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_execution_info_t;
+
+/** What can be asked of an event. */
+typedef enum ur_event_info_t {
+    /**
+     * The queue that runs its command.
+     * @returns `ur_queue_handle_t`
+     */
+    UR_EVENT_INFO_COMMAND_QUEUE = 0,
+    /**
+     * The context that it was made in.
+     * @returns `ur_context_handle_t`
+     */
+    UR_EVENT_INFO_CONTEXT = 1,
+    /**
+     * The kind of its command.
+     * @returns `ur_command_t`
+     */
+    UR_EVENT_INFO_COMMAND_TYPE = 2,
+    /**
+     * How far its command has got.
+     * @returns `ur_event_status_t`
+     */
+    UR_EVENT_INFO_COMMAND_EXECUTION_STATUS = 3,
+    /**
+     * References that callers hold.
+     * @returns `uint32_t`
+     */
+    UR_EVENT_INFO_REFERENCE_COUNT = 4,
+    /** @cond */
+    UR_EVENT_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_event_info_t;
+
+/**
+ * Times in a command's life, in nanoseconds on the device's clock. None is earlier than the one
+ * above it.
+ */
+typedef enum ur_profiling_info_t {
+    /**
+     * When it was enqueued.
+     * @returns `uint64_t`, if the adapter has an answer
+     */
+    UR_PROFILING_INFO_COMMAND_QUEUED = 0,
+    /**
+     * When it was handed to the device.
+     * @returns `uint64_t`, if the adapter has an answer
+     */
+    UR_PROFILING_INFO_COMMAND_SUBMIT = 1,
+    /**
+     * When the device began it.
+     * @returns `uint64_t`, if the adapter has an answer
+     */
+    UR_PROFILING_INFO_COMMAND_START = 2,
+    /**
+     * When the device finished it.
+     * @returns `uint64_t`, if the adapter has an answer
+     */
+    UR_PROFILING_INFO_COMMAND_END = 3,
+    /**
+     * When the work that it spawned had finished too.
+     * @returns `uint64_t`, if the adapter has an answer
+     */
+    UR_PROFILING_INFO_COMMAND_COMPLETE = 4,
+    /** @cond */
+    UR_PROFILING_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_profiling_info_t;
+
+/** What a reusable event records. */
+typedef uint32_t ur_exp_event_flags_t;
+/** The bits of `ur_exp_event_flags_t`. */
+typedef enum ur_exp_event_flag_t {
+    /** It takes the time when it is signalled, on any queue. */
+    UR_EXP_EVENT_FLAG_ENABLE_PROFILING = 0x1,
+    /** Other processes can be given the event. It cannot also be profiled. */
+    UR_EXP_EVENT_FLAG_IPC_EXP = 0x2,
+    /** @cond */
+    UR_EXP_EVENT_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_exp_event_flag_t;
+/** The bits that `ur_exp_event_flags_t` must not have. */
+#define UR_EXP_EVENT_FLAGS_MASK 0xfffffffc
+
+/** Says who destroys a backend's event once it is wrapped. */
+struct ur_event_native_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /** The last release destroys the backend's event too. */
+    bool isNativeHandleOwned;
+};
+/** Initialises `ur_event_native_properties_t` with its tag, and all else zero. */
+#define UR_EVENT_NATIVE_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_EVENT_NATIVE_PROPERTIES, NULL, 0}
+
+/** Chooses what a new reusable event records. */
+struct ur_exp_event_desc_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    ur_exp_event_flags_t flags;
+};
+/** Initialises `ur_exp_event_desc_t` with its tag, and all else zero. */
+#define UR_EXP_EVENT_DESC_INIT \
+    {UR_STRUCTURE_TYPE_EXP_EVENT_DESC, NULL, 0}
+
+/**
+ * Hears that a command has reached a step. It may run on any thread, and must not block.
+ *
+ * @param[in] execStatus The step that it was registered for.
+ */
+typedef void (*ur_event_callback_t)(ur_event_handle_t hEvent, ur_execution_info_t execStatus, void *pUserData);
+
+/**
+ * Waits until the commands of all the events have completed.
+ *
+ * @param[in] phEventWaitList `numEvents` items.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE If `numEvents == 0`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS One of the commands failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEventWait(
+    uint32_t numEvents,
+    const ur_event_handle_t *phEventWaitList);
+
+/** Keeps an event alive until a matching release. */
+UR_APIEXPORT ur_result_t UR_APICALL urEventRetain(
+    ur_event_handle_t hEvent);
+
+/** Gives back a reference. The command runs on regardless. */
+UR_APIEXPORT ur_result_t UR_APICALL urEventRelease(
+    ur_event_handle_t hEvent);
+
+/**
+ * Answers one query about an event, without waiting for its command.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEventGetInfo(
+    ur_event_handle_t hEvent,
+    ur_event_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/**
+ * Gives one of a command's times, and may wait for the command to get that far.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_PROFILING_INFO_NOT_AVAILABLE The command was not timed: its queue
+ *     lacks PROFILING_ENABLE.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEventGetProfilingInfo(
+    ur_event_handle_t hEvent,
+    ur_profiling_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/**
+ * Has a function called once, when the command reaches a step, or soon if it already has.
+ *
+ * @param[in] pUserData Passed to `pfnNotify`. May be null.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION If `execStatus == QUEUED`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEventSetCallback(
+    ur_event_handle_t hEvent,
+    ur_execution_info_t execStatus,
+    ur_event_callback_t pfnNotify,
+    void *pUserData);
+
+/**
+ * Gives the backend's event, which is valid for as long as this one is.
+ *
+ * @param[out] phNativeEvent
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEventGetNativeHandle(
+    ur_event_handle_t hEvent,
+    ur_native_handle_t *phNativeEvent);
+
+/**
+ * Wraps an event that was made through the backend, so that commands can wait for it.
+ *
+ * @param[in] pProperties May be null.
+ * @param[out] phEvent The caller must give back what it receives.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEventCreateWithNativeHandle(
+    ur_native_handle_t hNativeEvent,
+    ur_context_handle_t hContext,
+    const ur_event_native_properties_t *pProperties,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Makes an event of no command, which `urEnqueueEventsWaitWithBarrierExt` can signal again and
+ * again.
+ *
+ * @param[out] phEvent The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE Profiling is asked for, and the device lacks
+ *     PER_EVENT_PROFILING_SUPPORT_EXP.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEventCreateExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    const ur_exp_event_desc_t *pEventDesc,
+    ur_event_handle_t *phEvent);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_event_wait_params_t {
+    uint32_t *pnumEvents;
+    const ur_event_handle_t **pphEventWaitList;
+} ur_event_wait_params_t;
+
+typedef struct ur_event_retain_params_t {
+    ur_event_handle_t *phEvent;
+} ur_event_retain_params_t;
+
+typedef struct ur_event_release_params_t {
+    ur_event_handle_t *phEvent;
+} ur_event_release_params_t;
+
+typedef struct ur_event_get_info_params_t {
+    ur_event_handle_t *phEvent;
+    ur_event_info_t *ppropName;
+    size_t *ppropSize;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_event_get_info_params_t;
+
+typedef struct ur_event_get_profiling_info_params_t {
+    ur_event_handle_t *phEvent;
+    ur_profiling_info_t *ppropName;
+    size_t *ppropSize;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_event_get_profiling_info_params_t;
+
+typedef struct ur_event_set_callback_params_t {
+    ur_event_handle_t *phEvent;
+    ur_execution_info_t *pexecStatus;
+    ur_event_callback_t *ppfnNotify;
+    void **ppUserData;
+} ur_event_set_callback_params_t;
+
+typedef struct ur_event_get_native_handle_params_t {
+    ur_event_handle_t *phEvent;
+    ur_native_handle_t **pphNativeEvent;
+} ur_event_get_native_handle_params_t;
+
+typedef struct ur_event_create_with_native_handle_params_t {
+    ur_native_handle_t *phNativeEvent;
+    ur_context_handle_t *phContext;
+    const ur_event_native_properties_t **ppProperties;
+    ur_event_handle_t **pphEvent;
+} ur_event_create_with_native_handle_params_t;
+
+typedef struct ur_event_create_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    const ur_exp_event_desc_t **ppEventDesc;
+    ur_event_handle_t **pphEvent;
+} ur_event_create_exp_params_t;
+
+/* ======== external ======== */
+/*
+ * Sharing memory and semaphores with other APIs, such as Vulkan and Direct3D, through the system's
+ * handles.
+ */
+
+/** Memory that another API allocated. */
+typedef struct ur_exp_external_mem_handle_t_ *ur_exp_external_mem_handle_t;
+
+/** A semaphore that another API made. */
+typedef struct ur_exp_external_semaphore_handle_t_ *ur_exp_external_semaphore_handle_t;
+
+/** The kind of system handle that names shared memory. */
+typedef enum ur_exp_external_mem_type_t {
+    /** A file descriptor that only the same driver understands. */
+    UR_EXP_EXTERNAL_MEM_TYPE_OPAQUE_FD = 0,
+    /** A Windows handle that only the same driver understands. */
+    UR_EXP_EXTERNAL_MEM_TYPE_WIN32_NT = 1,
+    /** A Windows handle to an `ID3D12Resource`. */
+    UR_EXP_EXTERNAL_MEM_TYPE_WIN32_NT_DX12_RESOURCE = 2,
+    /** A file descriptor of a Linux buffer that any driver can map. */
+    UR_EXP_EXTERNAL_MEM_TYPE_DMA_BUF = 3,
+    /** A Windows handle to an `ID3D11Resource`. */
+    UR_EXP_EXTERNAL_MEM_TYPE_WIN32_NT_DX11_RESOURCE = 4,
+    /** @cond */
+    UR_EXP_EXTERNAL_MEM_TYPE_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_exp_external_mem_type_t;
+
+/** The kind of system handle that names a semaphore. */
+typedef enum ur_exp_external_semaphore_type_t {
+    /** A file descriptor of a semaphore that is either set or not. */
+    UR_EXP_EXTERNAL_SEMAPHORE_TYPE_OPAQUE_FD = 0,
+    /** A Windows handle to a semaphore that is either set or not. */
+    UR_EXP_EXTERNAL_SEMAPHORE_TYPE_WIN32_NT = 1,
+    /** A Windows handle to an `ID3D12Fence`. */
+    UR_EXP_EXTERNAL_SEMAPHORE_TYPE_WIN32_NT_DX12_FENCE = 2,
+    /** A file descriptor of a semaphore that counts upwards. */
+    UR_EXP_EXTERNAL_SEMAPHORE_TYPE_TIMELINE_FD = 3,
+    /** A Windows handle to a semaphore that counts upwards. */
+    UR_EXP_EXTERNAL_SEMAPHORE_TYPE_TIMELINE_WIN32_NT = 4,
+    /** A Windows handle to an `ID3D11Fence`. */
+    UR_EXP_EXTERNAL_SEMAPHORE_TYPE_WIN32_NT_DX11_FENCE = 5,
+    /** @cond */
+    UR_EXP_EXTERNAL_SEMAPHORE_TYPE_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_exp_external_semaphore_type_t;
+
+/** Starts a chain that holds the system handle of the memory to import. */
+struct ur_exp_external_mem_desc_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+};
+/** Initialises `ur_exp_external_mem_desc_t` with its tag, and all else zero. */
+#define UR_EXP_EXTERNAL_MEM_DESC_INIT \
+    {UR_STRUCTURE_TYPE_EXP_EXTERNAL_MEM_DESC, NULL}
+
+/** Starts a chain that holds the system handle of the semaphore to import. */
+struct ur_exp_external_semaphore_desc_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+};
+/** Initialises `ur_exp_external_semaphore_desc_t` with its tag, and all else zero. */
+#define UR_EXP_EXTERNAL_SEMAPHORE_DESC_INIT \
+    {UR_STRUCTURE_TYPE_EXP_EXTERNAL_SEMAPHORE_DESC, NULL}
+
+/**
+ * Names what to import, on POSIX systems.
+ * @note It may be added to the chain of `ur_exp_external_mem_desc_t`.
+ * @note It may be added to the chain of `ur_exp_external_semaphore_desc_t`.
+ */
+struct ur_exp_file_descriptor_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    int fd;
+};
+/** Initialises `ur_exp_file_descriptor_t` with its tag, and all else zero. */
+#define UR_EXP_FILE_DESCRIPTOR_INIT \
+    {UR_STRUCTURE_TYPE_EXP_FILE_DESCRIPTOR, NULL, 0}
+
+/**
+ * Names what to import, on Windows.
+ * @note It may be added to the chain of `ur_exp_external_mem_desc_t`.
+ * @note It may be added to the chain of `ur_exp_external_semaphore_desc_t`.
+ */
+struct ur_exp_win32_handle_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    void *handle;
+};
+/** Initialises `ur_exp_win32_handle_t` with its tag, and all else zero. */
+#define UR_EXP_WIN32_HANDLE_INIT \
+    {UR_STRUCTURE_TYPE_EXP_WIN32_HANDLE, NULL, NULL}
+
+/**
+ * Names a Windows object that the adapter opens itself.
+ * @note It may be added to the chain of `ur_exp_external_mem_desc_t`.
+ * @note It may be added to the chain of `ur_exp_external_semaphore_desc_t`.
+ */
+struct ur_exp_win32_name_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    /** UTF-16 text ended by a NUL. */
+    const void *name;
+};
+/** Initialises `ur_exp_win32_name_t` with its tag, and all else zero. */
+#define UR_EXP_WIN32_NAME_INIT \
+    {UR_STRUCTURE_TYPE_EXP_WIN32_NAME, NULL, NULL}
+
+/**
+ * Allocates device memory that another API can import.
+ *
+ * @param[in] alignment A power of two, in bytes; 0 leaves it to the adapter.
+ * @param[in] size The bytes needed.
+ * @param[out] ppMem Spans `size` bytes. The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ALIGNMENT If `alignment != 0 and not
+ *     is_power_of_two(alignment)`.
+ * @retval UR_RESULT_ERROR_INVALID_USM_SIZE If `size == 0`.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_SIZE The size is above the device's MAX_MEM_ALLOC_SIZE.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urMemoryExportAllocExportableMemoryExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    size_t alignment,
+    size_t size,
+    ur_exp_external_mem_type_t handleTypeToExport,
+    void **ppMem);
+
+/**
+ * Gives the system handle by which another API imports an exportable allocation.
+ *
+ * @param[in] handleTypeToExport The kind that it was allocated for.
+ * @param[in] pMemHandleRet Points to an `int` for a file descriptor, or else a `HANDLE`, which
+ *     receives it.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urMemoryExportExportMemoryHandleExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_external_mem_type_t handleTypeToExport,
+    void *pMem,
+    void *pMemHandleRet);
+
+/** Frees an exportable allocation. No other API may still be using it. */
+UR_APIEXPORT ur_result_t UR_APICALL urMemoryExportFreeExportableMemoryExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    void *pMem);
+
+/**
+ * Says whether a device can import memory by this kind of system handle.
+ *
+ * @param[out] pSupportedRet
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesSupportsImportingHandleTypeExp(
+    ur_device_handle_t hDevice,
+    ur_exp_external_mem_type_t memHandleType,
+    ur_bool_t *pSupportedRet);
+
+/**
+ * Opens another API's memory. Map it as an image or as plain memory to use it.
+ *
+ * @param[in] size The bytes that the other API allocated.
+ * @param[out] phExternalMem The caller must give back what it receives.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesImportExternalMemoryExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    size_t size,
+    ur_exp_external_mem_type_t memHandleType,
+    ur_exp_external_mem_desc_t *pExternalMemDesc,
+    ur_exp_external_mem_handle_t *phExternalMem);
+
+/**
+ * Views imported memory as the storage of a bindless image.
+ *
+ * @param[out] phImageMem
+ * @retval UR_RESULT_ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR If `pImageDesc.type >
+ *     IMAGE_GATHER_EXP`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesMapExternalArrayExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    const ur_image_format_t *pImageFormat,
+    const ur_image_desc_t *pImageDesc,
+    ur_exp_external_mem_handle_t hExternalMem,
+    ur_exp_image_mem_native_handle_t *phImageMem);
+
+/**
+ * Gives part of imported memory a device address.
+ *
+ * @param[in] offset The first byte to map.
+ * @param[in] size Bytes to map.
+ * @param[out] ppRetMem Spans `size` bytes. The caller must give back what it receives.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesMapExternalLinearMemoryExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    uint64_t offset,
+    uint64_t size,
+    ur_exp_external_mem_handle_t hExternalMem,
+    void **ppRetMem);
+
+/** Gives back an address from `urBindlessImagesMapExternalLinearMemoryExp`. */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesFreeMappedLinearMemoryExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    void *pMem);
+
+/** Closes imported memory. Free its mappings first. */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesReleaseExternalMemoryExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_external_mem_handle_t hExternalMem);
+
+/**
+ * Opens another API's semaphore, so that queues can keep in step with that API's work.
+ *
+ * @param[out] phExternalSemaphore The caller must give back what it receives.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesImportExternalSemaphoreExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_external_semaphore_type_t semHandleType,
+    ur_exp_external_semaphore_desc_t *pExternalSemaphoreDesc,
+    ur_exp_external_semaphore_handle_t *phExternalSemaphore);
+
+/**
+ * Holds back a queue, and not the host, until a semaphore is signalled.
+ *
+ * @param[in] hasWaitValue The semaphore counts, so `waitValue` applies.
+ * @param[in] waitValue The count that it must reach.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesWaitExternalSemaphoreExp(
+    ur_queue_handle_t hQueue,
+    ur_exp_external_semaphore_handle_t hSemaphore,
+    bool hasWaitValue,
+    uint64_t waitValue,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Signals a semaphore once the queue's earlier commands have completed.
+ *
+ * @param[in] hasSignalValue The semaphore counts, so `signalValue` applies.
+ * @param[in] signalValue The count that it is set to.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesSignalExternalSemaphoreExp(
+    ur_queue_handle_t hQueue,
+    ur_exp_external_semaphore_handle_t hSemaphore,
+    bool hasSignalValue,
+    uint64_t signalValue,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/** Closes an imported semaphore. The other API keeps its own. */
+UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesReleaseExternalSemaphoreExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_external_semaphore_handle_t hExternalSemaphore);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_memory_export_alloc_exportable_memory_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    size_t *palignment;
+    size_t *psize;
+    ur_exp_external_mem_type_t *phandleTypeToExport;
+    void ***pppMem;
+} ur_memory_export_alloc_exportable_memory_exp_params_t;
+
+typedef struct ur_memory_export_export_memory_handle_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_exp_external_mem_type_t *phandleTypeToExport;
+    void **ppMem;
+    void **ppMemHandleRet;
+} ur_memory_export_export_memory_handle_exp_params_t;
+
+typedef struct ur_memory_export_free_exportable_memory_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    void **ppMem;
+} ur_memory_export_free_exportable_memory_exp_params_t;
+
+typedef struct ur_bindless_images_supports_importing_handle_type_exp_params_t {
+    ur_device_handle_t *phDevice;
+    ur_exp_external_mem_type_t *pmemHandleType;
+    ur_bool_t **ppSupportedRet;
+} ur_bindless_images_supports_importing_handle_type_exp_params_t;
+
+typedef struct ur_bindless_images_import_external_memory_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    size_t *psize;
+    ur_exp_external_mem_type_t *pmemHandleType;
+    ur_exp_external_mem_desc_t **ppExternalMemDesc;
+    ur_exp_external_mem_handle_t **pphExternalMem;
+} ur_bindless_images_import_external_memory_exp_params_t;
+
+typedef struct ur_bindless_images_map_external_array_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    const ur_image_format_t **ppImageFormat;
+    const ur_image_desc_t **ppImageDesc;
+    ur_exp_external_mem_handle_t *phExternalMem;
+    ur_exp_image_mem_native_handle_t **pphImageMem;
+} ur_bindless_images_map_external_array_exp_params_t;
+
+typedef struct ur_bindless_images_map_external_linear_memory_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    uint64_t *poffset;
+    uint64_t *psize;
+    ur_exp_external_mem_handle_t *phExternalMem;
+    void ***pppRetMem;
+} ur_bindless_images_map_external_linear_memory_exp_params_t;
+
+typedef struct ur_bindless_images_free_mapped_linear_memory_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    void **ppMem;
+} ur_bindless_images_free_mapped_linear_memory_exp_params_t;
+
+typedef struct ur_bindless_images_release_external_memory_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_exp_external_mem_handle_t *phExternalMem;
+} ur_bindless_images_release_external_memory_exp_params_t;
+
+typedef struct ur_bindless_images_import_external_semaphore_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_exp_external_semaphore_type_t *psemHandleType;
+    ur_exp_external_semaphore_desc_t **ppExternalSemaphoreDesc;
+    ur_exp_external_semaphore_handle_t **pphExternalSemaphore;
+} ur_bindless_images_import_external_semaphore_exp_params_t;
+
+typedef struct ur_bindless_images_wait_external_semaphore_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_exp_external_semaphore_handle_t *phSemaphore;
+    bool *phasWaitValue;
+    uint64_t *pwaitValue;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_bindless_images_wait_external_semaphore_exp_params_t;
+
+typedef struct ur_bindless_images_signal_external_semaphore_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_exp_external_semaphore_handle_t *phSemaphore;
+    bool *phasSignalValue;
+    uint64_t *psignalValue;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_bindless_images_signal_external_semaphore_exp_params_t;
+
+typedef struct ur_bindless_images_release_external_semaphore_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_exp_external_semaphore_handle_t *phExternalSemaphore;
+} ur_bindless_images_release_external_semaphore_exp_params_t;
+
+/* ======== graph ======== */
+/* Graphs, which capture what is enqueued on a queue so that it can be replayed. */
+
+/** Captured commands and the order among them. */
+typedef struct ur_exp_graph_handle_t_ *ur_exp_graph_handle_t;
+
+/** A graph that has been made ready to run. */
+typedef struct ur_exp_executable_graph_handle_t_ *ur_exp_executable_graph_handle_t;
+
+/** Told that a graph is going. It must not use the graph. */
+typedef void (*ur_exp_graph_destruction_callback_t)(void *pUserData);
+
+/** Makes a queue record its commands into a new graph instead of running them. */
+UR_APIEXPORT ur_result_t UR_APICALL urQueueBeginGraphCaptureExp(
+    ur_queue_handle_t hQueue);
+
+/** Makes a queue record its commands into the caller's graph instead of running them. */
+UR_APIEXPORT ur_result_t UR_APICALL urQueueBeginCaptureIntoGraphExp(
+    ur_queue_handle_t hQueue,
+    ur_exp_graph_handle_t hGraph);
+
+/**
+ * Makes a queue run its commands again, and gives the graph that it captured.
+ *
+ * @param[out] phGraph Receives the caller's own graph, or else a new one to destroy later.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urQueueEndGraphCaptureExp(
+    ur_queue_handle_t hQueue,
+    ur_exp_graph_handle_t *phGraph);
+
+/**
+ * Says whether a queue is capturing rather than running its commands.
+ *
+ * @param[out] pResult
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urQueueIsGraphCaptureEnabledExp(
+    ur_queue_handle_t hQueue,
+    bool *pResult);
+
+/**
+ * Gives the graph that a queue is capturing into, which the caller does not come to own.
+ *
+ * @param[out] phGraph
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The queue is not capturing.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urQueueGetGraphExp(
+    ur_queue_handle_t hQueue,
+    ur_exp_graph_handle_t *phGraph);
+
+/**
+ * Makes an empty graph for `urQueueBeginCaptureIntoGraphExp`.
+ *
+ * @param[out] phGraph The caller must give back what it receives.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urGraphCreateExp(
+    ur_context_handle_t hContext,
+    ur_exp_graph_handle_t *phGraph);
+
+/** Frees a graph. Destroy the executable graphs made from it first. */
+UR_APIEXPORT ur_result_t UR_APICALL urGraphDestroyExp(
+    ur_exp_graph_handle_t hGraph);
+
+/**
+ * Says whether a graph has captured no command.
+ *
+ * @param[out] pResult
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urGraphIsEmptyExp(
+    ur_exp_graph_handle_t hGraph,
+    bool *pResult);
+
+/**
+ * Gives a number that no other graph of the process has. Later graphs have larger ones.
+ *
+ * @param[out] pGraphId
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urGraphGetIdExp(
+    ur_exp_graph_handle_t hGraph,
+    uint64_t *pGraphId);
+
+/**
+ * Has a function called when the graph is destroyed, to free what its commands use.
+ *
+ * @param[in] pUserData Passed to `pfnCallback`. May be null.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urGraphSetDestructionCallbackExp(
+    ur_exp_graph_handle_t hGraph,
+    ur_exp_graph_destruction_callback_t pfnCallback,
+    void *pUserData);
+
+/** Writes a description of a graph to a file, in the backend's format, for debugging. */
+UR_APIEXPORT ur_result_t UR_APICALL urGraphDumpContentsExp(
+    ur_exp_graph_handle_t hGraph,
+    const char *filePath);
+
+/**
+ * Gives the backend's graph, which still belongs to this one.
+ *
+ * @param[out] phNativeGraph
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urGraphGetNativeHandleExp(
+    ur_exp_graph_handle_t hGraph,
+    ur_native_handle_t *phNativeGraph);
+
+/**
+ * Prepares a captured graph to be run any number of times.
+ *
+ * @param[out] phExecGraph The caller must give back what it receives.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urGraphInstantiateGraphExp(
+    ur_exp_graph_handle_t hGraph,
+    ur_exp_executable_graph_handle_t *phExecGraph);
+
+/**
+ * Replays an executable graph as one command.
+ *
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueGraphExp(
+    ur_queue_handle_t hQueue,
+    ur_exp_executable_graph_handle_t hGraph,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/** Frees an executable graph. Every run of it must have ended. */
+UR_APIEXPORT ur_result_t UR_APICALL urGraphExecutableGraphDestroyExp(
+    ur_exp_executable_graph_handle_t hExecutableGraph);
+
+/**
+ * Gives the backend's executable graph, which still belongs to this one.
+ *
+ * @param[out] phNativeExecutableGraph
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urGraphExecutableGraphGetNativeHandleExp(
+    ur_exp_executable_graph_handle_t hExecutableGraph,
+    ur_native_handle_t *phNativeExecutableGraph);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_queue_begin_graph_capture_exp_params_t {
+    ur_queue_handle_t *phQueue;
+} ur_queue_begin_graph_capture_exp_params_t;
+
+typedef struct ur_queue_begin_capture_into_graph_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_exp_graph_handle_t *phGraph;
+} ur_queue_begin_capture_into_graph_exp_params_t;
+
+typedef struct ur_queue_end_graph_capture_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_exp_graph_handle_t **pphGraph;
+} ur_queue_end_graph_capture_exp_params_t;
+
+typedef struct ur_queue_is_graph_capture_enabled_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    bool **ppResult;
+} ur_queue_is_graph_capture_enabled_exp_params_t;
+
+typedef struct ur_queue_get_graph_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_exp_graph_handle_t **pphGraph;
+} ur_queue_get_graph_exp_params_t;
+
+typedef struct ur_graph_create_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_exp_graph_handle_t **pphGraph;
+} ur_graph_create_exp_params_t;
+
+typedef struct ur_graph_destroy_exp_params_t {
+    ur_exp_graph_handle_t *phGraph;
+} ur_graph_destroy_exp_params_t;
+
+typedef struct ur_graph_is_empty_exp_params_t {
+    ur_exp_graph_handle_t *phGraph;
+    bool **ppResult;
+} ur_graph_is_empty_exp_params_t;
+
+typedef struct ur_graph_get_id_exp_params_t {
+    ur_exp_graph_handle_t *phGraph;
+    uint64_t **ppGraphId;
+} ur_graph_get_id_exp_params_t;
+
+typedef struct ur_graph_set_destruction_callback_exp_params_t {
+    ur_exp_graph_handle_t *phGraph;
+    ur_exp_graph_destruction_callback_t *ppfnCallback;
+    void **ppUserData;
+} ur_graph_set_destruction_callback_exp_params_t;
+
+typedef struct ur_graph_dump_contents_exp_params_t {
+    ur_exp_graph_handle_t *phGraph;
+    const char **pfilePath;
+} ur_graph_dump_contents_exp_params_t;
+
+typedef struct ur_graph_get_native_handle_exp_params_t {
+    ur_exp_graph_handle_t *phGraph;
+    ur_native_handle_t **pphNativeGraph;
+} ur_graph_get_native_handle_exp_params_t;
+
+typedef struct ur_graph_instantiate_graph_exp_params_t {
+    ur_exp_graph_handle_t *phGraph;
+    ur_exp_executable_graph_handle_t **pphExecGraph;
+} ur_graph_instantiate_graph_exp_params_t;
+
+typedef struct ur_enqueue_graph_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_exp_executable_graph_handle_t *phGraph;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_graph_exp_params_t;
+
+typedef struct ur_graph_executable_graph_destroy_exp_params_t {
+    ur_exp_executable_graph_handle_t *phExecutableGraph;
+} ur_graph_executable_graph_destroy_exp_params_t;
+
+typedef struct ur_graph_executable_graph_get_native_handle_exp_params_t {
+    ur_exp_executable_graph_handle_t *phExecutableGraph;
+    ur_native_handle_t **pphNativeExecutableGraph;
+} ur_graph_executable_graph_get_native_handle_exp_params_t;
+
+/* ======== image ======== */
+/* Images, which are memory objects made of pixels. A device has them if it reports IMAGE_SUPPORT. */
+
+/** The shape of an image. */
+typedef enum ur_mem_type_t {
+    /** Width by height. */
+    UR_MEM_TYPE_IMAGE2D = 0,
+    /** Width by height by depth. */
+    UR_MEM_TYPE_IMAGE3D = 1,
+    /** `arraySize` layers, each width by height. */
+    UR_MEM_TYPE_IMAGE2D_ARRAY = 2,
+    /** One row. */
+    UR_MEM_TYPE_IMAGE1D = 3,
+    /** `arraySize` layers, each one row. */
+    UR_MEM_TYPE_IMAGE1D_ARRAY = 4,
+    /** Six square faces. For bindless images only. */
+    UR_MEM_TYPE_IMAGE_CUBEMAP_EXP = 0x2000,
+    /** A 2-D image whose pixels can be fetched four at a time. For bindless images only. */
+    UR_MEM_TYPE_IMAGE_GATHER_EXP = 0x2001,
+    /** @cond */
+    UR_MEM_TYPE_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_mem_type_t;
+
+/** The channels of a pixel, in the order in which they are stored. */
+typedef enum ur_image_channel_order_t {
+    /** Alpha alone. */
+    UR_IMAGE_CHANNEL_ORDER_A = 0,
+    /** Red alone. */
+    UR_IMAGE_CHANNEL_ORDER_R = 1,
+    /** Red, green. */
+    UR_IMAGE_CHANNEL_ORDER_RG = 2,
+    /** Red, alpha. */
+    UR_IMAGE_CHANNEL_ORDER_RA = 3,
+    /** Red, green, blue. */
+    UR_IMAGE_CHANNEL_ORDER_RGB = 4,
+    /** Red, green, blue, alpha. Every adapter with images has this order. */
+    UR_IMAGE_CHANNEL_ORDER_RGBA = 5,
+    /** Blue, green, red, alpha. */
+    UR_IMAGE_CHANNEL_ORDER_BGRA = 6,
+    /** Alpha, red, green, blue. */
+    UR_IMAGE_CHANNEL_ORDER_ARGB = 7,
+    /** Alpha, blue, green, red. */
+    UR_IMAGE_CHANNEL_ORDER_ABGR = 8,
+    /** One value, read as all four channels. */
+    UR_IMAGE_CHANNEL_ORDER_INTENSITY = 9,
+    /** One value, read as red, green and blue, with an alpha of 1. */
+    UR_IMAGE_CHANNEL_ORDER_LUMINANCE = 10,
+    /** As R, but the border colour has an alpha of 0. */
+    UR_IMAGE_CHANNEL_ORDER_RX = 11,
+    /** As RG, but the border colour has an alpha of 0. */
+    UR_IMAGE_CHANNEL_ORDER_RGX = 12,
+    /** As RGB, but the border colour has an alpha of 0. */
+    UR_IMAGE_CHANNEL_ORDER_RGBX = 13,
+    /** As RGBA, with the colours stored on the sRGB curve. */
+    UR_IMAGE_CHANNEL_ORDER_SRGBA = 14,
+    /** @cond */
+    UR_IMAGE_CHANNEL_ORDER_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_image_channel_order_t;
+
+/** How a channel is stored, and what a kernel reads it as. */
+typedef enum ur_image_channel_type_t {
+    /** 8 bits, read as -1.0 to 1.0. */
+    UR_IMAGE_CHANNEL_TYPE_SNORM_INT8 = 0,
+    /** 16 bits, read as -1.0 to 1.0. */
+    UR_IMAGE_CHANNEL_TYPE_SNORM_INT16 = 1,
+    /** 8 bits, read as 0.0 to 1.0. */
+    UR_IMAGE_CHANNEL_TYPE_UNORM_INT8 = 2,
+    /** 16 bits, read as 0.0 to 1.0. */
+    UR_IMAGE_CHANNEL_TYPE_UNORM_INT16 = 3,
+    /** Three channels of 5, 6 and 5 bits, read as 0.0 to 1.0. */
+    UR_IMAGE_CHANNEL_TYPE_UNORM_SHORT_565 = 4,
+    /** Three channels of 5 bits packed in 16, read as 0.0 to 1.0. */
+    UR_IMAGE_CHANNEL_TYPE_UNORM_SHORT_555 = 5,
+    /** Three channels of 10 bits packed in 32, read as 0.0 to 1.0. */
+    UR_IMAGE_CHANNEL_TYPE_INT_101010 = 6,
+    /** An `int8_t`, read as it is. */
+    UR_IMAGE_CHANNEL_TYPE_SIGNED_INT8 = 7,
+    /** An `int16_t`, read as it is. */
+    UR_IMAGE_CHANNEL_TYPE_SIGNED_INT16 = 8,
+    /** An `int32_t`, read as it is. */
+    UR_IMAGE_CHANNEL_TYPE_SIGNED_INT32 = 9,
+    /** A `uint8_t`, read as it is. */
+    UR_IMAGE_CHANNEL_TYPE_UNSIGNED_INT8 = 10,
+    /** A `uint16_t`, read as it is. */
+    UR_IMAGE_CHANNEL_TYPE_UNSIGNED_INT16 = 11,
+    /** A `uint32_t`, read as it is. */
+    UR_IMAGE_CHANNEL_TYPE_UNSIGNED_INT32 = 12,
+    /** An IEEE 754 number of 16 bits. */
+    UR_IMAGE_CHANNEL_TYPE_HALF_FLOAT = 13,
+    /** An IEEE 754 number of 32 bits. */
+    UR_IMAGE_CHANNEL_TYPE_FLOAT = 14,
+    /** @cond */
+    UR_IMAGE_CHANNEL_TYPE_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_image_channel_type_t;
+
+/** How a pixel is stored. */
+struct ur_image_format_t {
+    ur_image_channel_order_t channelOrder;
+    ur_image_channel_type_t channelType;
+};
+
+/** The shape and size of an image. */
+struct ur_image_desc_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    ur_mem_type_t type;
+    /** Pixels in a row. */
+    size_t width;
+    /** Rows in a slice. */
+    size_t height;
+    /** Slices in a 3-D image. */
+    size_t depth;
+    /** Layers in an image array. */
+    size_t arraySize;
+    /** Bytes between rows of the host's copy; 0 if they are packed. */
+    size_t rowPitch;
+    /** Bytes between slices of the host's copy; 0 if they are packed. */
+    size_t slicePitch;
+    /** Levels of detail. Only bindless images can have any. */
+    uint32_t numMipLevel;
+    /** Always 0. */
+    uint32_t numSamples;
+};
+/** Initialises `ur_image_desc_t` with its tag, and all else zero. */
+#define UR_IMAGE_DESC_INIT \
+    {UR_STRUCTURE_TYPE_IMAGE_DESC, NULL, (ur_mem_type_t)0, 0, 0, 0, 0, 0, 0, 0, 0}
+
+/**
+ * Makes an image that every device of the context can use.
+ *
+ * @param[in] pHost The pixels to use or to copy, as the flags say. May be null.
+ * @param[out] phMem The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR If `pImageDesc.stype != IMAGE_DESC`,
+ *     or `pImageDesc.type > IMAGE1D_ARRAY`, or `pImageDesc.numMipLevel != 0 or
+ *     pImageDesc.numSamples != 0`, or `pHost == null and (pImageDesc.rowPitch != 0 or
+ *     pImageDesc.slicePitch != 0)`.
+ * @retval UR_RESULT_ERROR_INVALID_HOST_PTR If `(pHost != null) != (flags has USE_HOST_POINTER
+ *     | ALLOC_COPY_HOST_POINTER)`.
+ * @retval UR_RESULT_ERROR_INVALID_IMAGE_SIZE It is larger than a device allows.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT A device cannot store pixels in this way.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urMemImageCreate(
+    ur_context_handle_t hContext,
+    ur_mem_flags_t flags,
+    const ur_image_format_t *pImageFormat,
+    const ur_image_desc_t *pImageDesc,
+    void *pHost,
+    ur_mem_handle_t *phMem);
+
+/**
+ * Answers one query about an image's format or size.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urMemImageGetInfo(
+    ur_mem_handle_t hMemory,
+    ur_image_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/**
+ * Wraps an image that was made through the backend. The format and size must be those that it has.
+ *
+ * @param[in] pProperties May be null.
+ * @param[out] phMem The caller must give back what it receives.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urMemImageCreateWithNativeHandle(
+    ur_native_handle_t hNativeMem,
+    ur_context_handle_t hContext,
+    const ur_image_format_t *pImageFormat,
+    const ur_image_desc_t *pImageDesc,
+    const ur_mem_native_properties_t *pProperties,
+    ur_mem_handle_t *phMem);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_mem_image_create_params_t {
+    ur_context_handle_t *phContext;
+    ur_mem_flags_t *pflags;
+    const ur_image_format_t **ppImageFormat;
+    const ur_image_desc_t **ppImageDesc;
+    void **ppHost;
+    ur_mem_handle_t **pphMem;
+} ur_mem_image_create_params_t;
+
+typedef struct ur_mem_image_get_info_params_t {
+    ur_mem_handle_t *phMemory;
+    ur_image_info_t *ppropName;
+    size_t *ppropSize;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_mem_image_get_info_params_t;
+
+typedef struct ur_mem_image_create_with_native_handle_params_t {
+    ur_native_handle_t *phNativeMem;
+    ur_context_handle_t *phContext;
+    const ur_image_format_t **ppImageFormat;
+    const ur_image_desc_t **ppImageDesc;
+    const ur_mem_native_properties_t **ppProperties;
+    ur_mem_handle_t **pphMem;
+} ur_mem_image_create_with_native_handle_params_t;
+
+/* ======== ipc ======== */
+/*
+ * Sharing memory and events with other processes on the same machine. The owner gets a token, a
+ * few bytes that it sends by its own means; the other process opens the token; the owner puts it
+ * back when done.
+ */
+
+/** Device memory that has no address until it is mapped. */
+typedef struct ur_physical_mem_handle_t_ *ur_physical_mem_handle_t;
+
+/**
+ * Gives a token by which another process can open an allocation of device USM.
+ *
+ * @param[out] ppIPCMemHandleData Receives the token's address, good until it is put back.
+ * @param[out] pIPCMemHandleDataSizeRet Receives the bytes in the token.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urIPCGetMemHandleExp(
+    ur_context_handle_t hContext,
+    void *pMem,
+    void **ppIPCMemHandleData,
+    size_t *pIPCMemHandleDataSizeRet);
+
+/** Gives back a token from `urIPCGetMemHandleExp`. The allocation stays. */
+UR_APIEXPORT ur_result_t UR_APICALL urIPCPutMemHandleExp(
+    ur_context_handle_t hContext,
+    void *pIPCMemHandleData);
+
+/**
+ * Maps another process's allocation into this one as device USM.
+ *
+ * @param[in] hDevice The device that the allocation lies on.
+ * @param[in] pIPCMemHandleData A copy of the token. `ipcMemHandleDataSize` bytes.
+ * @param[out] ppMem The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE The size is not that of this backend's tokens.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urIPCOpenMemHandleExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    void *pIPCMemHandleData,
+    size_t ipcMemHandleDataSize,
+    void **ppMem);
+
+/** Unmaps memory that `urIPCOpenMemHandleExp` mapped. Its owner keeps it. */
+UR_APIEXPORT ur_result_t UR_APICALL urIPCCloseMemHandleExp(
+    ur_context_handle_t hContext,
+    void *pMem);
+
+/**
+ * Gives a token by which another process can open physical memory.
+ *
+ * @param[out] ppIPCPhysMemHandleData Receives the token's address, good until it is put back.
+ * @param[out] pIPCPhysMemHandleDataSizeRet Receives the bytes in the token.
+ * @retval UR_RESULT_ERROR_INVALID_ARGUMENT The memory was made without ENABLE_IPC.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urIPCGetPhysMemHandleExp(
+    ur_context_handle_t hContext,
+    ur_physical_mem_handle_t hPhysMem,
+    void **ppIPCPhysMemHandleData,
+    size_t *pIPCPhysMemHandleDataSizeRet);
+
+/** Gives back a token from `urIPCGetPhysMemHandleExp`. The memory stays. */
+UR_APIEXPORT ur_result_t UR_APICALL urIPCPutPhysMemHandleExp(
+    ur_context_handle_t hContext,
+    const void *pIPCPhysMemHandleData);
+
+/**
+ * Gives a handle to another process's physical memory, ready to be mapped.
+ *
+ * @param[in] hDevice The device that the memory lies on.
+ * @param[in] pIPCPhysMemHandleData A copy of the token. `ipcPhysMemHandleDataSize` bytes.
+ * @param[out] phPhysMem The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE The size is not that of this backend's tokens.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urIPCOpenPhysMemHandleExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    const void *pIPCPhysMemHandleData,
+    size_t ipcPhysMemHandleDataSize,
+    ur_physical_mem_handle_t *phPhysMem);
+
+/** Gives back a handle from `urIPCOpenPhysMemHandleExp`. The memory's owner keeps it. */
+UR_APIEXPORT ur_result_t UR_APICALL urIPCClosePhysMemHandleExp(
+    ur_context_handle_t hContext,
+    ur_physical_mem_handle_t hPhysMem);
+
+/**
+ * Gives a token by which another process can open an event.
+ *
+ * @param[out] ppIPCEventHandleData Receives the token's address, good until it is put back.
+ * @param[out] pIPCEventHandleDataSizeRet Receives the bytes in the token.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT The event was made without IPC_EXP, or was itself
+ *     opened from a token.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urIPCGetEventHandleExp(
+    ur_event_handle_t hEvent,
+    void **ppIPCEventHandleData,
+    size_t *pIPCEventHandleDataSizeRet);
+
+/** Gives back a token from `urIPCGetEventHandleExp`. Events opened from it keep working. */
+UR_APIEXPORT ur_result_t UR_APICALL urIPCPutEventHandleExp(
+    ur_context_handle_t hContext,
+    void *pIPCEventHandleData);
+
+/**
+ * Gives an event that shares its state with another process's. Release it like any other.
+ *
+ * @param[in] pIPCEventHandleData A copy of the token. `ipcEventHandleDataSize` bytes.
+ * @param[out] phEvent The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE The size is not that of this backend's tokens.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urIPCOpenEventHandleExp(
+    ur_context_handle_t hContext,
+    const void *pIPCEventHandleData,
+    size_t ipcEventHandleDataSize,
+    ur_event_handle_t *phEvent);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_ipc_get_mem_handle_exp_params_t {
+    ur_context_handle_t *phContext;
+    void **ppMem;
+    void ***pppIPCMemHandleData;
+    size_t **ppIPCMemHandleDataSizeRet;
+} ur_ipc_get_mem_handle_exp_params_t;
+
+typedef struct ur_ipc_put_mem_handle_exp_params_t {
+    ur_context_handle_t *phContext;
+    void **ppIPCMemHandleData;
+} ur_ipc_put_mem_handle_exp_params_t;
+
+typedef struct ur_ipc_open_mem_handle_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    void **ppIPCMemHandleData;
+    size_t *pipcMemHandleDataSize;
+    void ***pppMem;
+} ur_ipc_open_mem_handle_exp_params_t;
+
+typedef struct ur_ipc_close_mem_handle_exp_params_t {
+    ur_context_handle_t *phContext;
+    void **ppMem;
+} ur_ipc_close_mem_handle_exp_params_t;
+
+typedef struct ur_ipc_get_phys_mem_handle_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_physical_mem_handle_t *phPhysMem;
+    void ***pppIPCPhysMemHandleData;
+    size_t **ppIPCPhysMemHandleDataSizeRet;
+} ur_ipc_get_phys_mem_handle_exp_params_t;
+
+typedef struct ur_ipc_put_phys_mem_handle_exp_params_t {
+    ur_context_handle_t *phContext;
+    const void **ppIPCPhysMemHandleData;
+} ur_ipc_put_phys_mem_handle_exp_params_t;
+
+typedef struct ur_ipc_open_phys_mem_handle_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    const void **ppIPCPhysMemHandleData;
+    size_t *pipcPhysMemHandleDataSize;
+    ur_physical_mem_handle_t **pphPhysMem;
+} ur_ipc_open_phys_mem_handle_exp_params_t;
+
+typedef struct ur_ipc_close_phys_mem_handle_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_physical_mem_handle_t *phPhysMem;
+} ur_ipc_close_phys_mem_handle_exp_params_t;
+
+typedef struct ur_ipc_get_event_handle_exp_params_t {
+    ur_event_handle_t *phEvent;
+    void ***pppIPCEventHandleData;
+    size_t **ppIPCEventHandleDataSizeRet;
+} ur_ipc_get_event_handle_exp_params_t;
+
+typedef struct ur_ipc_put_event_handle_exp_params_t {
+    ur_context_handle_t *phContext;
+    void **ppIPCEventHandleData;
+} ur_ipc_put_event_handle_exp_params_t;
+
+typedef struct ur_ipc_open_event_handle_exp_params_t {
+    ur_context_handle_t *phContext;
+    const void **ppIPCEventHandleData;
+    size_t *pipcEventHandleDataSize;
+    ur_event_handle_t **pphEvent;
+} ur_ipc_open_event_handle_exp_params_t;
+
+/* ======== kernel ======== */
+/* Kernels, which are the functions of a built program that a queue can launch. */
+
+/** What can be asked of a kernel. */
+typedef enum ur_kernel_info_t {
+    /**
+     * Its symbol in the program.
+     * @returns `char []`
+     */
+    UR_KERNEL_INFO_FUNCTION_NAME = 0,
+    /**
+     * How many parameters it takes.
+     * @returns `uint32_t`
+     */
+    UR_KERNEL_INFO_NUM_ARGS = 1,
+    /**
+     * References that callers hold.
+     * @returns `uint32_t`
+     */
+    UR_KERNEL_INFO_REFERENCE_COUNT = 2,
+    /**
+     * The context of its program.
+     * @returns `ur_context_handle_t`
+     */
+    UR_KERNEL_INFO_CONTEXT = 3,
+    /**
+     * The program that holds its code.
+     * @returns `ur_program_handle_t`
+     */
+    UR_KERNEL_INFO_PROGRAM = 4,
+    /**
+     * The attributes of its declaration, with spaces between them.
+     * @returns `char []`
+     */
+    UR_KERNEL_INFO_ATTRIBUTES = 5,
+    /**
+     * The registers that one work-item uses.
+     * @returns `uint32_t`, if the adapter has an answer
+     */
+    UR_KERNEL_INFO_NUM_REGS = 6,
+    /**
+     * The bytes that did not fit in registers, for each of the program's devices.
+     * @returns `uint32_t []`, if the adapter has an answer
+     */
+    UR_KERNEL_INFO_SPILL_MEM_SIZE = 7,
+    /** @cond */
+    UR_KERNEL_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_kernel_info_t;
+
+/** What can be asked about a kernel's work-groups on one device. */
+typedef enum ur_kernel_group_info_t {
+    /**
+     * The largest range that it can run over.
+     * @returns `size_t [3]`, if the adapter has an answer
+     */
+    UR_KERNEL_GROUP_INFO_GLOBAL_WORK_SIZE = 0,
+    /**
+     * The most work-items that a group can have.
+     * @returns `size_t`
+     */
+    UR_KERNEL_GROUP_INFO_WORK_GROUP_SIZE = 1,
+    /**
+     * The group that its source demands; zeros if any will do.
+     * @returns `size_t [3]`
+     */
+    UR_KERNEL_GROUP_INFO_COMPILE_WORK_GROUP_SIZE = 2,
+    /**
+     * The bytes of local memory that a group uses.
+     * @returns `size_t`
+     */
+    UR_KERNEL_GROUP_INFO_LOCAL_MEM_SIZE = 3,
+    /**
+     * Groups of a multiple of this size leave no lane idle.
+     * @returns `size_t`
+     */
+    UR_KERNEL_GROUP_INFO_PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 4,
+    /**
+     * The bytes that each work-item needs for itself.
+     * @returns `size_t`
+     */
+    UR_KERNEL_GROUP_INFO_PRIVATE_MEM_SIZE = 5,
+    /**
+     * The limit that its source puts on each side of a group; zeros if none.
+     * @returns `size_t [3]`, if the adapter has an answer
+     */
+    UR_KERNEL_GROUP_INFO_COMPILE_MAX_WORK_GROUP_SIZE = 6,
+    /**
+     * The limit that its source puts on a group's work-items; 0 if none.
+     * @returns `size_t`, if the adapter has an answer
+     */
+    UR_KERNEL_GROUP_INFO_COMPILE_MAX_LINEAR_WORK_GROUP_SIZE = 7,
+    /** @cond */
+    UR_KERNEL_GROUP_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_kernel_group_info_t;
+
+/** What can be asked about a kernel's sub-groups, whose work-items run in step, on one device. */
+typedef enum ur_kernel_sub_group_info_t {
+    /**
+     * The most work-items in one.
+     * @returns `uint32_t`
+     */
+    UR_KERNEL_SUB_GROUP_INFO_MAX_SUB_GROUP_SIZE = 0,
+    /**
+     * The most that one work-group can hold.
+     * @returns `uint32_t`
+     */
+    UR_KERNEL_SUB_GROUP_INFO_MAX_NUM_SUB_GROUPS = 1,
+    /**
+     * How many its source demands in a work-group; 0 if any number will do.
+     * @returns `uint32_t`
+     */
+    UR_KERNEL_SUB_GROUP_INFO_COMPILE_NUM_SUB_GROUPS = 2,
+    /**
+     * The size that its source demands; 0 if any will do.
+     * @returns `uint32_t`
+     */
+    UR_KERNEL_SUB_GROUP_INFO_SUB_GROUP_SIZE_INTEL = 3,
+    /** @cond */
+    UR_KERNEL_SUB_GROUP_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_kernel_sub_group_info_t;
+
+/** What a kernel can be told about its launches. */
+typedef enum ur_kernel_exec_info_t {
+    /**
+     * Whether it may reach USM that no argument points to.
+     * @returns `ur_bool_t`
+     */
+    UR_KERNEL_EXEC_INFO_USM_INDIRECT_ACCESS = 0,
+    /**
+     * The allocations that it reaches though no argument points to them.
+     * @returns `void *[]`
+     */
+    UR_KERNEL_EXEC_INFO_USM_PTRS = 1,
+    /**
+     * How to share out on-chip memory.
+     * @returns `ur_kernel_cache_config_t`
+     */
+    UR_KERNEL_EXEC_INFO_CACHE_CONFIG = 2,
+    /** @cond */
+    UR_KERNEL_EXEC_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_kernel_exec_info_t;
+
+/** How on-chip memory is divided between local memory and the data cache. */
+typedef enum ur_kernel_cache_config_t {
+    /** As the driver thinks best. */
+    UR_KERNEL_CACHE_CONFIG_DEFAULT = 0,
+    /** Mostly local memory. */
+    UR_KERNEL_CACHE_CONFIG_LARGE_SLM = 1,
+    /** Mostly cache. */
+    UR_KERNEL_CACHE_CONFIG_LARGE_DATA = 2,
+    /** @cond */
+    UR_KERNEL_CACHE_CONFIG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_kernel_cache_config_t;
+
+/** The head of a chain of options for `urKernelSetExecInfo`. There are none yet. */
+struct ur_kernel_exec_info_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+};
+/** Initialises `ur_kernel_exec_info_properties_t` with its tag, and all else zero. */
+#define UR_KERNEL_EXEC_INFO_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_KERNEL_EXEC_INFO_PROPERTIES, NULL}
+
+/** Says who destroys a backend's kernel once it is wrapped. */
+struct ur_kernel_native_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /** The last release destroys the backend's kernel too. */
+    bool isNativeHandleOwned;
+};
+/** Initialises `ur_kernel_native_properties_t` with its tag, and all else zero. */
+#define UR_KERNEL_NATIVE_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_KERNEL_NATIVE_PROPERTIES, NULL, 0}
+
+/**
+ * Finds a kernel in a built program.
+ *
+ * @param[in] pKernelName Its symbol, mangled if the source language mangles.
+ * @param[out] phKernel The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_NAME The program has no kernel of this name.
+ * @retval UR_RESULT_ERROR_INVALID_PROGRAM_EXECUTABLE The program has not been built.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelCreate(
+    ur_program_handle_t hProgram,
+    const char *pKernelName,
+    ur_kernel_handle_t *phKernel);
+
+/** Keeps a kernel alive until a matching release. */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelRetain(
+    ur_kernel_handle_t hKernel);
+
+/** Gives back a reference. Launches that were enqueued still run after the last one. */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelRelease(
+    ur_kernel_handle_t hKernel);
+
+/**
+ * Answers one query about a kernel.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelGetInfo(
+    ur_kernel_handle_t hKernel,
+    ur_kernel_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/**
+ * Answers one query about a kernel's work-groups on a device.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelGetGroupInfo(
+    ur_kernel_handle_t hKernel,
+    ur_device_handle_t hDevice,
+    ur_kernel_group_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/**
+ * Answers one query about a kernel's sub-groups on a device.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelGetSubGroupInfo(
+    ur_kernel_handle_t hKernel,
+    ur_device_handle_t hDevice,
+    ur_kernel_sub_group_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/**
+ * Tells a kernel something that holds for all its later launches.
+ *
+ * @param[in] pProperties May be null.
+ * @param[in] pPropValue `propSize` bytes. `propName` gives their type.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelSetExecInfo(
+    ur_kernel_handle_t hKernel,
+    ur_kernel_exec_info_t propName,
+    size_t propSize,
+    const ur_kernel_exec_info_properties_t *pProperties,
+    const void *pPropValue);
+
+/**
+ * Gives values to a kernel's specialisation constants, on devices that can do so after the build.
+ *
+ * @param[in] pSpecConstants `count` items.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `count == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_SPEC_ID The kernel has no constant with one of the ids.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE A value is not the size of its constant.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelSetSpecializationConstants(
+    ur_kernel_handle_t hKernel,
+    uint32_t count,
+    const ur_specialization_constant_info_t *pSpecConstants);
+
+/**
+ * Gives the work-group size that a launch over a range would get if it named none.
+ *
+ * @param[in] numWorkDim 1, 2 or 3.
+ * @param[in] pGlobalWorkOffset `numWorkDim` items.
+ * @param[in] pGlobalWorkSize `numWorkDim` items.
+ * @param[out] pSuggestedLocalWorkSize `numWorkDim` items.
+ * @retval UR_RESULT_ERROR_INVALID_WORK_DIMENSION If `numWorkDim < 1 or numWorkDim > 3`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelGetSuggestedLocalWorkSize(
+    ur_kernel_handle_t hKernel,
+    ur_queue_handle_t hQueue,
+    uint32_t numWorkDim,
+    const size_t *pGlobalWorkOffset,
+    const size_t *pGlobalWorkSize,
+    size_t *pSuggestedLocalWorkSize);
+
+/**
+ * Gives the work-group size that a launch with these arguments would get if it named none.
+ *
+ * @param[in] numWorkDim 1, 2 or 3.
+ * @param[in] pGlobalWorkOffset `numWorkDim` items.
+ * @param[in] pGlobalWorkSize `numWorkDim` items.
+ * @param[in] pArgs `numArgs` items. May be null.
+ * @param[out] pSuggestedLocalWorkSize `numWorkDim` items.
+ * @retval UR_RESULT_ERROR_INVALID_WORK_DIMENSION If `numWorkDim < 1 or numWorkDim > 3`.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `pArgs == null and numArgs > 0`.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX The kernel has no parameter at an
+ *     argument's index.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE An argument is not the size of its
+ *     parameter.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelGetSuggestedLocalWorkSizeWithArgs(
+    ur_kernel_handle_t hKernel,
+    ur_queue_handle_t hQueue,
+    uint32_t numWorkDim,
+    const size_t *pGlobalWorkOffset,
+    const size_t *pGlobalWorkSize,
+    uint32_t numArgs,
+    const ur_exp_kernel_arg_properties_t *pArgs,
+    size_t *pSuggestedLocalWorkSize);
+
+/**
+ * Gives the most work-groups that a cooperative launch can have.
+ *
+ * @param[in] workDim 1, 2 or 3.
+ * @param[in] pLocalWorkSize `workDim` items.
+ * @param[in] dynamicSharedMemorySize The bytes of local memory that the launch would add to
+ *     the kernel's own.
+ * @param[out] pGroupCountRet
+ * @retval UR_RESULT_ERROR_INVALID_WORK_DIMENSION If `workDim < 1 or workDim > 3`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelSuggestMaxCooperativeGroupCount(
+    ur_kernel_handle_t hKernel,
+    ur_device_handle_t hDevice,
+    uint32_t workDim,
+    const size_t *pLocalWorkSize,
+    size_t dynamicSharedMemorySize,
+    uint32_t *pGroupCountRet);
+
+/**
+ * Gives the backend's kernel, which still belongs to this one.
+ *
+ * @param[out] phNativeKernel
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelGetNativeHandle(
+    ur_kernel_handle_t hKernel,
+    ur_native_handle_t *phNativeKernel);
+
+/**
+ * Wraps a kernel that was made through the backend.
+ *
+ * @param[in] hProgram The program that holds it, which some backends need. May be null.
+ * @param[in] pProperties May be null.
+ * @param[out] phKernel The caller must give back what it receives.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelCreateWithNativeHandle(
+    ur_native_handle_t hNativeKernel,
+    ur_context_handle_t hContext,
+    ur_program_handle_t hProgram,
+    const ur_kernel_native_properties_t *pProperties,
+    ur_kernel_handle_t *phKernel);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_kernel_create_params_t {
+    ur_program_handle_t *phProgram;
+    const char **ppKernelName;
+    ur_kernel_handle_t **pphKernel;
+} ur_kernel_create_params_t;
+
+typedef struct ur_kernel_retain_params_t {
+    ur_kernel_handle_t *phKernel;
+} ur_kernel_retain_params_t;
+
+typedef struct ur_kernel_release_params_t {
+    ur_kernel_handle_t *phKernel;
+} ur_kernel_release_params_t;
+
+typedef struct ur_kernel_get_info_params_t {
+    ur_kernel_handle_t *phKernel;
+    ur_kernel_info_t *ppropName;
+    size_t *ppropSize;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_kernel_get_info_params_t;
+
+typedef struct ur_kernel_get_group_info_params_t {
+    ur_kernel_handle_t *phKernel;
+    ur_device_handle_t *phDevice;
+    ur_kernel_group_info_t *ppropName;
+    size_t *ppropSize;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_kernel_get_group_info_params_t;
+
+typedef struct ur_kernel_get_sub_group_info_params_t {
+    ur_kernel_handle_t *phKernel;
+    ur_device_handle_t *phDevice;
+    ur_kernel_sub_group_info_t *ppropName;
+    size_t *ppropSize;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_kernel_get_sub_group_info_params_t;
+
+typedef struct ur_kernel_set_exec_info_params_t {
+    ur_kernel_handle_t *phKernel;
+    ur_kernel_exec_info_t *ppropName;
+    size_t *ppropSize;
+    const ur_kernel_exec_info_properties_t **ppProperties;
+    const void **ppPropValue;
+} ur_kernel_set_exec_info_params_t;
+
+typedef struct ur_kernel_set_specialization_constants_params_t {
+    ur_kernel_handle_t *phKernel;
+    uint32_t *pcount;
+    const ur_specialization_constant_info_t **ppSpecConstants;
+} ur_kernel_set_specialization_constants_params_t;
+
+typedef struct ur_kernel_get_suggested_local_work_size_params_t {
+    ur_kernel_handle_t *phKernel;
+    ur_queue_handle_t *phQueue;
+    uint32_t *pnumWorkDim;
+    const size_t **ppGlobalWorkOffset;
+    const size_t **ppGlobalWorkSize;
+    size_t **ppSuggestedLocalWorkSize;
+} ur_kernel_get_suggested_local_work_size_params_t;
+
+typedef struct ur_kernel_get_suggested_local_work_size_with_args_params_t {
+    ur_kernel_handle_t *phKernel;
+    ur_queue_handle_t *phQueue;
+    uint32_t *pnumWorkDim;
+    const size_t **ppGlobalWorkOffset;
+    const size_t **ppGlobalWorkSize;
+    uint32_t *pnumArgs;
+    const ur_exp_kernel_arg_properties_t **ppArgs;
+    size_t **ppSuggestedLocalWorkSize;
+} ur_kernel_get_suggested_local_work_size_with_args_params_t;
+
+typedef struct ur_kernel_suggest_max_cooperative_group_count_params_t {
+    ur_kernel_handle_t *phKernel;
+    ur_device_handle_t *phDevice;
+    uint32_t *pworkDim;
+    const size_t **ppLocalWorkSize;
+    size_t *pdynamicSharedMemorySize;
+    uint32_t **ppGroupCountRet;
+} ur_kernel_suggest_max_cooperative_group_count_params_t;
+
+typedef struct ur_kernel_get_native_handle_params_t {
+    ur_kernel_handle_t *phKernel;
+    ur_native_handle_t **pphNativeKernel;
+} ur_kernel_get_native_handle_params_t;
+
+typedef struct ur_kernel_create_with_native_handle_params_t {
+    ur_native_handle_t *phNativeKernel;
+    ur_context_handle_t *phContext;
+    ur_program_handle_t *phProgram;
+    const ur_kernel_native_properties_t **ppProperties;
+    ur_kernel_handle_t **pphKernel;
+} ur_kernel_create_with_native_handle_params_t;
+
+/* ======== kernel_stored_args ======== */
+/* The older way to launch, in which a kernel keeps its arguments from one launch to the next. */
+
+/** Which option a launch property sets. */
+typedef enum ur_exp_launch_property_id_t {
+    /** None; the entry is passed over. */
+    UR_EXP_LAUNCH_PROPERTY_ID_IGNORE = 0,
+    /** Whether all work-groups run at once. */
+    UR_EXP_LAUNCH_PROPERTY_ID_COOPERATIVE = 1,
+    /** How work-groups are gathered into clusters. */
+    UR_EXP_LAUNCH_PROPERTY_ID_CLUSTER_DIMENSION = 2,
+    /** Local memory that is not an argument. */
+    UR_EXP_LAUNCH_PROPERTY_ID_WORK_GROUP_MEMORY = 3,
+    /** Whether it may start before the kernel ahead of it ends. */
+    UR_EXP_LAUNCH_PROPERTY_ID_OPPORTUNISTIC_QUEUE_SERIALIZE = 4,
+    /** @cond */
+    UR_EXP_LAUNCH_PROPERTY_ID_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_exp_launch_property_id_t;
+
+/** The setting of one launch option. */
+union ur_exp_launch_property_value_t {
+    /**
+     * Work-groups in a cluster, with x last of the launch's dimensions. Set for
+     * `UR_EXP_LAUNCH_PROPERTY_ID_CLUSTER_DIMENSION`.
+     */
+    uint32_t clusterDim[3];
+    /** On unless it is 0. Set for `UR_EXP_LAUNCH_PROPERTY_ID_COOPERATIVE`. */
+    int cooperative;
+    /** Bytes for each work-group. Set for `UR_EXP_LAUNCH_PROPERTY_ID_WORK_GROUP_MEMORY`. */
+    size_t workgroup_mem_size;
+    /** On unless it is 0. Set for `UR_EXP_LAUNCH_PROPERTY_ID_OPPORTUNISTIC_QUEUE_SERIALIZE`. */
+    int opportunistic_queue_serialize;
+};
+
+/** One option of `urEnqueueKernelLaunchCustomExp`. */
+struct ur_exp_launch_property_t {
+    ur_exp_launch_property_id_t id;
+    /** `id` says which member is set. */
+    ur_exp_launch_property_value_t value;
+};
+
+/** The head of a chain of options for a value argument. There are none yet. */
+struct ur_kernel_arg_value_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+};
+/** Initialises `ur_kernel_arg_value_properties_t` with its tag, and all else zero. */
+#define UR_KERNEL_ARG_VALUE_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_KERNEL_ARG_VALUE_PROPERTIES, NULL}
+
+/** The head of a chain of options for a local-memory argument. There are none yet. */
+struct ur_kernel_arg_local_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+};
+/** Initialises `ur_kernel_arg_local_properties_t` with its tag, and all else zero. */
+#define UR_KERNEL_ARG_LOCAL_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_KERNEL_ARG_LOCAL_PROPERTIES, NULL}
+
+/** The head of a chain of options for a pointer argument. There are none yet. */
+struct ur_kernel_arg_pointer_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+};
+/** Initialises `ur_kernel_arg_pointer_properties_t` with its tag, and all else zero. */
+#define UR_KERNEL_ARG_POINTER_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_KERNEL_ARG_POINTER_PROPERTIES, NULL}
+
+/** The head of a chain of options for a sampler argument. There are none yet. */
+struct ur_kernel_arg_sampler_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+};
+/** Initialises `ur_kernel_arg_sampler_properties_t` with its tag, and all else zero. */
+#define UR_KERNEL_ARG_SAMPLER_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_KERNEL_ARG_SAMPLER_PROPERTIES, NULL}
+
+/** Says what a kernel does to a buffer or an image. */
+struct ur_kernel_arg_mem_obj_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /** READ_WRITE, WRITE_ONLY or READ_ONLY. */
+    ur_mem_flags_t memoryAccess;
+};
+/** Initialises `ur_kernel_arg_mem_obj_properties_t` with its tag, and all else zero. */
+#define UR_KERNEL_ARG_MEM_OBJ_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_KERNEL_ARG_MEM_OBJ_PROPERTIES, NULL, 0}
+
+/**
+ * Stores a copy of some bytes as an argument.
+ *
+ * @deprecated Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.
+ *
+ * @param[in] argIndex The parameter's position, from 0.
+ * @param[in] pProperties May be null.
+ * @param[in] pArgValue `argSize` bytes.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE The value is not the size of the
+ *     parameter.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX The kernel has no parameter at this
+ *     index.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgValue(
+    ur_kernel_handle_t hKernel,
+    uint32_t argIndex,
+    size_t argSize,
+    const ur_kernel_arg_value_properties_t *pProperties,
+    const void *pArgValue) UR_DEPRECATED("Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.");
+
+/**
+ * Stores an argument that gives each work-group its own local memory.
+ *
+ * @deprecated Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.
+ *
+ * @param[in] argIndex The parameter's position, from 0.
+ * @param[in] argSize Bytes for each work-group.
+ * @param[in] pProperties May be null.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX The kernel has no parameter at this
+ *     index.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgLocal(
+    ur_kernel_handle_t hKernel,
+    uint32_t argIndex,
+    size_t argSize,
+    const ur_kernel_arg_local_properties_t *pProperties) UR_DEPRECATED("Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.");
+
+/**
+ * Stores a USM pointer as an argument.
+ *
+ * @deprecated Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.
+ *
+ * @param[in] argIndex The parameter's position, from 0.
+ * @param[in] pProperties May be null.
+ * @param[in] pArgValue The address itself, not where it is stored. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX The kernel has no parameter at this
+ *     index.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgPointer(
+    ur_kernel_handle_t hKernel,
+    uint32_t argIndex,
+    const ur_kernel_arg_pointer_properties_t *pProperties,
+    const void *pArgValue) UR_DEPRECATED("Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.");
+
+/**
+ * Stores a sampler as an argument.
+ *
+ * @deprecated Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.
+ *
+ * @param[in] argIndex The parameter's position, from 0.
+ * @param[in] pProperties May be null.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX The kernel has no parameter at this
+ *     index.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgSampler(
+    ur_kernel_handle_t hKernel,
+    uint32_t argIndex,
+    const ur_kernel_arg_sampler_properties_t *pProperties,
+    ur_sampler_handle_t hArgValue) UR_DEPRECATED("Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.");
+
+/**
+ * Stores a buffer or an image as an argument.
+ *
+ * @deprecated Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.
+ *
+ * @param[in] argIndex The parameter's position, from 0.
+ * @param[in] pProperties May be null.
+ * @param[in] hArgValue Null passes a null pointer. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX The kernel has no parameter at this
+ *     index.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgMemObj(
+    ur_kernel_handle_t hKernel,
+    uint32_t argIndex,
+    const ur_kernel_arg_mem_obj_properties_t *pProperties,
+    ur_mem_handle_t hArgValue) UR_DEPRECATED("Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.");
+
+/**
+ * Runs a kernel over a range, with the arguments that it has stored.
+ *
+ * @deprecated Use `urEnqueueKernelLaunchWithArgsExp`.
+ *
+ * @param[in] workDim 1, 2 or 3.
+ * @param[in] pGlobalWorkOffset The id of the first work-item; null for 0. `workDim` items. May
+ *     be null.
+ * @param[in] pGlobalWorkSize How many work-items there are. If there are none, the launch only
+ *     waits. `workDim` items.
+ * @param[in] pLocalWorkSize The size of a work-group; null leaves it to the adapter. `workDim`
+ *     items. May be null.
+ * @param[in] launchPropList May be null.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_WORK_DIMENSION If `workDim < 1 or workDim > 3`.
+ * @retval UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE If `pLocalWorkSize[0] == 0`, or
+ *     `pLocalWorkSize[1] == 0`, or `pLocalWorkSize[2] == 0`. The group does not divide the range,
+ *     or the kernel or the device does not allow it.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES A work-group needs more registers or local memory
+ *     than the device has.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueKernelLaunch(
+    ur_queue_handle_t hQueue,
+    ur_kernel_handle_t hKernel,
+    uint32_t workDim,
+    const size_t *pGlobalWorkOffset,
+    const size_t *pGlobalWorkSize,
+    const size_t *pLocalWorkSize,
+    const ur_kernel_launch_ext_properties_t *launchPropList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent) UR_DEPRECATED("Use `urEnqueueKernelLaunchWithArgsExp`.");
+
+/**
+ * Runs a kernel with its stored arguments and all its work-groups at once.
+ *
+ * @deprecated Use `urEnqueueKernelLaunchWithArgsExp` with the COOPERATIVE flag.
+ *
+ * @param[in] workDim 1, 2 or 3.
+ * @param[in] pGlobalWorkOffset The id of the first work-item; null for 0. `workDim` items. May
+ *     be null.
+ * @param[in] pGlobalWorkSize How many work-items there are. If there are none, the launch only
+ *     waits. `workDim` items.
+ * @param[in] pLocalWorkSize The size of a work-group; null leaves it to the adapter. `workDim`
+ *     items. May be null.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_WORK_DIMENSION If `workDim < 1 or workDim > 3`.
+ * @retval UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE If `pLocalWorkSize[0] == 0`, or
+ *     `pLocalWorkSize[1] == 0`, or `pLocalWorkSize[2] == 0`. The group does not divide the range,
+ *     or the kernel or the device does not allow it.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES A work-group needs more registers or local memory
+ *     than the device has.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueCooperativeKernelLaunchExp(
+    ur_queue_handle_t hQueue,
+    ur_kernel_handle_t hKernel,
+    uint32_t workDim,
+    const size_t *pGlobalWorkOffset,
+    const size_t *pGlobalWorkSize,
+    const size_t *pLocalWorkSize,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent) UR_DEPRECATED("Use `urEnqueueKernelLaunchWithArgsExp` with the COOPERATIVE flag.");
+
+/**
+ * Runs a kernel with its stored arguments and an array of options.
+ *
+ * @deprecated Use `urEnqueueKernelLaunchWithArgsExp`, which takes the options as a chain.
+ *
+ * @param[in] workDim 1, 2 or 3.
+ * @param[in] pGlobalWorkOffset The id of the first work-item; null for 0. `workDim` items. May
+ *     be null.
+ * @param[in] pGlobalWorkSize How many work-items there are. If there are none, the launch only
+ *     waits. `workDim` items.
+ * @param[in] pLocalWorkSize The size of a work-group; null leaves it to the adapter. `workDim`
+ *     items. May be null.
+ * @param[in] launchPropList `numPropsInLaunchPropList` items. May be null.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `launchPropList == null and
+ *     numPropsInLaunchPropList > 0`.
+ * @retval UR_RESULT_ERROR_INVALID_WORK_DIMENSION If `workDim < 1 or workDim > 3`.
+ * @retval UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE If `pLocalWorkSize[0] == 0`, or
+ *     `pLocalWorkSize[1] == 0`, or `pLocalWorkSize[2] == 0`. The group does not divide the range,
+ *     or the kernel or the device does not allow it.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES A work-group needs more registers or local memory
+ *     than the device has.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueKernelLaunchCustomExp(
+    ur_queue_handle_t hQueue,
+    ur_kernel_handle_t hKernel,
+    uint32_t workDim,
+    const size_t *pGlobalWorkOffset,
+    const size_t *pGlobalWorkSize,
+    const size_t *pLocalWorkSize,
+    uint32_t numPropsInLaunchPropList,
+    const ur_exp_launch_property_t *launchPropList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent) UR_DEPRECATED("Use `urEnqueueKernelLaunchWithArgsExp`, which takes the options as a chain.");
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_kernel_set_arg_value_params_t {
+    ur_kernel_handle_t *phKernel;
+    uint32_t *pargIndex;
+    size_t *pargSize;
+    const ur_kernel_arg_value_properties_t **ppProperties;
+    const void **ppArgValue;
+} ur_kernel_set_arg_value_params_t;
+
+typedef struct ur_kernel_set_arg_local_params_t {
+    ur_kernel_handle_t *phKernel;
+    uint32_t *pargIndex;
+    size_t *pargSize;
+    const ur_kernel_arg_local_properties_t **ppProperties;
+} ur_kernel_set_arg_local_params_t;
+
+typedef struct ur_kernel_set_arg_pointer_params_t {
+    ur_kernel_handle_t *phKernel;
+    uint32_t *pargIndex;
+    const ur_kernel_arg_pointer_properties_t **ppProperties;
+    const void **ppArgValue;
+} ur_kernel_set_arg_pointer_params_t;
+
+typedef struct ur_kernel_set_arg_sampler_params_t {
+    ur_kernel_handle_t *phKernel;
+    uint32_t *pargIndex;
+    const ur_kernel_arg_sampler_properties_t **ppProperties;
+    ur_sampler_handle_t *phArgValue;
+} ur_kernel_set_arg_sampler_params_t;
+
+typedef struct ur_kernel_set_arg_mem_obj_params_t {
+    ur_kernel_handle_t *phKernel;
+    uint32_t *pargIndex;
+    const ur_kernel_arg_mem_obj_properties_t **ppProperties;
+    ur_mem_handle_t *phArgValue;
+} ur_kernel_set_arg_mem_obj_params_t;
+
+typedef struct ur_enqueue_kernel_launch_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_kernel_handle_t *phKernel;
+    uint32_t *pworkDim;
+    const size_t **ppGlobalWorkOffset;
+    const size_t **ppGlobalWorkSize;
+    const size_t **ppLocalWorkSize;
+    const ur_kernel_launch_ext_properties_t **plaunchPropList;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_kernel_launch_params_t;
+
+typedef struct ur_enqueue_cooperative_kernel_launch_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_kernel_handle_t *phKernel;
+    uint32_t *pworkDim;
+    const size_t **ppGlobalWorkOffset;
+    const size_t **ppGlobalWorkSize;
+    const size_t **ppLocalWorkSize;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_cooperative_kernel_launch_exp_params_t;
+
+typedef struct ur_enqueue_kernel_launch_custom_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_kernel_handle_t *phKernel;
+    uint32_t *pworkDim;
+    const size_t **ppGlobalWorkOffset;
+    const size_t **ppGlobalWorkSize;
+    const size_t **ppLocalWorkSize;
+    uint32_t *pnumPropsInLaunchPropList;
+    const ur_exp_launch_property_t **plaunchPropList;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_kernel_launch_custom_exp_params_t;
+
+/* ======== loader ======== */
+/* Starting and stopping the loader, and choosing its layers. */
+
+/** Settings to hand to `urLoaderInit`. */
+typedef struct ur_loader_config_handle_t_ *ur_loader_config_handle_t;
+
+/** What can be asked of a loader configuration. */
+typedef enum ur_loader_config_info_t {
+    /**
+     * The layer names that can be enabled, joined by semicolons.
+     * @returns `char []`
+     */
+    UR_LOADER_CONFIG_INFO_AVAILABLE_LAYERS = 0,
+    /**
+     * References that callers hold.
+     * @returns `uint32_t`
+     */
+    UR_LOADER_CONFIG_INFO_REFERENCE_COUNT = 1,
+    /** @cond */
+    UR_LOADER_CONFIG_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_loader_config_info_t;
+
+/** The kinds of device that a program means to use; 0 for all. The loader may start others too. */
+typedef uint32_t ur_device_init_flags_t;
+/** The bits of `ur_device_init_flags_t`. */
+typedef enum ur_device_init_flag_t {
+    /** Graphics and compute cards. */
+    UR_DEVICE_INIT_FLAG_GPU = 0x1,
+    /** The host's own cores. */
+    UR_DEVICE_INIT_FLAG_CPU = 0x2,
+    /** Programmable logic. */
+    UR_DEVICE_INIT_FLAG_FPGA = 0x4,
+    /** Engines that only copy memory. */
+    UR_DEVICE_INIT_FLAG_MCA = 0x8,
+    /** Accelerators for vision and neural networks. */
+    UR_DEVICE_INIT_FLAG_VPU = 0x10,
+    /** @cond */
+    UR_DEVICE_INIT_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_device_init_flag_t;
+/** The bits that `ur_device_init_flags_t` must not have. */
+#define UR_DEVICE_INIT_FLAGS_MASK 0xffffffe0
+
+/** The place in a user's source that led to a call. */
+struct ur_code_location_t {
+    /** May be null. */
+    const char *functionName;
+    /** May be null. */
+    const char *sourceFile;
+    uint32_t lineNumber;
+    uint32_t columnNumber;
+};
+
+/** Says where in the user's source the calling thread is. */
+typedef ur_code_location_t (*ur_code_location_callback_t)(void *pUserData);
+
+/**
+ * Makes a configuration with no layer enabled. It works before `urLoaderInit`.
+ *
+ * @param[out] phLoaderConfig The caller must give back what it receives.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urLoaderConfigCreate(
+    ur_loader_config_handle_t *phLoaderConfig);
+
+/** Adds a reference to a configuration. */
+UR_APIEXPORT ur_result_t UR_APICALL urLoaderConfigRetain(
+    ur_loader_config_handle_t hLoaderConfig);
+
+/** Gives back a reference. A loader that was started with the configuration no longer needs it. */
+UR_APIEXPORT ur_result_t UR_APICALL urLoaderConfigRelease(
+    ur_loader_config_handle_t hLoaderConfig);
+
+/**
+ * Answers one query about a configuration.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urLoaderConfigGetInfo(
+    ur_loader_config_handle_t hLoaderConfig,
+    ur_loader_config_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/**
+ * Turns a layer on, beside those that `UR_ENABLE_LAYERS` names.
+ *
+ * @param[in] pLayerName One of the names in AVAILABLE_LAYERS.
+ * @retval UR_RESULT_ERROR_LAYER_NOT_PRESENT No layer has that name.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urLoaderConfigEnableLayer(
+    ur_loader_config_handle_t hLoaderConfig,
+    const char *pLayerName);
+
+/**
+ * Lets the tracing layer tie each call to the user's source.
+ *
+ * @param[in] pUserData Passed to `pfnCodeloc`. May be null.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urLoaderConfigSetCodeLocationCallback(
+    ur_loader_config_handle_t hLoaderConfig,
+    ur_code_location_callback_t pfnCodeloc,
+    void *pUserData);
+
+/** Replaces every adapter with the mock, whose calls succeed and do no work. */
+UR_APIEXPORT ur_result_t UR_APICALL urLoaderConfigSetMockingEnabled(
+    ur_loader_config_handle_t hLoaderConfig,
+    ur_bool_t enable);
+
+/**
+ * Loads the adapters and layers. Calls are counted, and only the first one's settings and
+ * environment apply.
+ *
+ * @param[in] hLoaderConfig May be null.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urLoaderInit(
+    ur_device_init_flags_t device_flags,
+    ur_loader_config_handle_t hLoaderConfig);
+
+/**
+ * Undoes one `urLoaderInit`. The last one stops the layers and ends the use of every handle.
+ *
+ * @retval UR_RESULT_ERROR_UNINITIALIZED Every `urLoaderInit` has been undone already.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urLoaderTearDown(
+    void);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_loader_config_create_params_t {
+    ur_loader_config_handle_t **pphLoaderConfig;
+} ur_loader_config_create_params_t;
+
+typedef struct ur_loader_config_retain_params_t {
+    ur_loader_config_handle_t *phLoaderConfig;
+} ur_loader_config_retain_params_t;
+
+typedef struct ur_loader_config_release_params_t {
+    ur_loader_config_handle_t *phLoaderConfig;
+} ur_loader_config_release_params_t;
+
+typedef struct ur_loader_config_get_info_params_t {
+    ur_loader_config_handle_t *phLoaderConfig;
+    ur_loader_config_info_t *ppropName;
+    size_t *ppropSize;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_loader_config_get_info_params_t;
+
+typedef struct ur_loader_config_enable_layer_params_t {
+    ur_loader_config_handle_t *phLoaderConfig;
+    const char **ppLayerName;
+} ur_loader_config_enable_layer_params_t;
+
+typedef struct ur_loader_config_set_code_location_callback_params_t {
+    ur_loader_config_handle_t *phLoaderConfig;
+    ur_code_location_callback_t *ppfnCodeloc;
+    void **ppUserData;
+} ur_loader_config_set_code_location_callback_params_t;
+
+typedef struct ur_loader_config_set_mocking_enabled_params_t {
+    ur_loader_config_handle_t *phLoaderConfig;
+    ur_bool_t *penable;
+} ur_loader_config_set_mocking_enabled_params_t;
+
+typedef struct ur_loader_init_params_t {
+    ur_device_init_flags_t *pdevice_flags;
+    ur_loader_config_handle_t *phLoaderConfig;
+} ur_loader_init_params_t;
+
+typedef struct ur_loader_tear_down_params_t ur_loader_tear_down_params_t;
+
+/* ======== memory ======== */
+/* Buffers, which are memory that the adapter moves to whichever device needs it. */
+
+/** What can be asked of a buffer or an image. */
+typedef enum ur_mem_info_t {
+    /**
+     * The bytes that it holds.
+     * @returns `size_t`
+     */
+    UR_MEM_INFO_SIZE = 0,
+    /**
+     * The context that it was made in.
+     * @returns `ur_context_handle_t`
+     */
+    UR_MEM_INFO_CONTEXT = 1,
+    /**
+     * References that callers hold.
+     * @returns `uint32_t`
+     */
+    UR_MEM_INFO_REFERENCE_COUNT = 2,
+    /** @cond */
+    UR_MEM_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_mem_info_t;
+
+/** How a sub-buffer is cut from its parent. */
+typedef enum ur_buffer_create_type_t {
+    /** As one run of bytes. */
+    UR_BUFFER_CREATE_TYPE_REGION = 0,
+    /** @cond */
+    UR_BUFFER_CREATE_TYPE_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_buffer_create_type_t;
+
+/** Gives a new buffer its host memory. */
+struct ur_buffer_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /** The memory to use or to copy, as the flags say. May be null. */
+    void *pHost;
+};
+/** Initialises `ur_buffer_properties_t` with its tag, and all else zero. */
+#define UR_BUFFER_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_BUFFER_PROPERTIES, NULL, NULL}
+
+/**
+ * Places a buffer on one memory channel, on devices that have several.
+ * @note It may be added to the chain of `ur_buffer_properties_t`.
+ */
+struct ur_buffer_channel_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    uint32_t channel;
+};
+/** Initialises `ur_buffer_channel_properties_t` with its tag, and all else zero. */
+#define UR_BUFFER_CHANNEL_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_BUFFER_CHANNEL_PROPERTIES, NULL, 0}
+
+/**
+ * Places a buffer in one partition of global memory.
+ * @note It may be added to the chain of `ur_buffer_properties_t`.
+ */
+struct ur_buffer_alloc_location_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /** The partition's number. */
+    uint32_t location;
+};
+/** Initialises `ur_buffer_alloc_location_properties_t` with its tag, and all else zero. */
+#define UR_BUFFER_ALLOC_LOCATION_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_BUFFER_ALLOC_LOCATION_PROPERTIES, NULL, 0}
+
+/** A run of bytes within a buffer. */
+struct ur_buffer_region_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    /** The offset of its first byte. */
+    size_t origin;
+    size_t size;
+};
+/** Initialises `ur_buffer_region_t` with its tag, and all else zero. */
+#define UR_BUFFER_REGION_INIT \
+    {UR_STRUCTURE_TYPE_BUFFER_REGION, NULL, 0, 0}
+
+/** Says who frees a backend's memory once it is wrapped. */
+struct ur_mem_native_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /** The last release frees the backend's memory too. */
+    bool isNativeHandleOwned;
+};
+/** Initialises `ur_mem_native_properties_t` with its tag, and all else zero. */
+#define UR_MEM_NATIVE_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_MEM_NATIVE_PROPERTIES, NULL, 0}
+
+/**
+ * Makes a buffer that every device of the context can use.
+ *
+ * @param[in] size Bytes that it holds.
+ * @param[in] pProperties May be null.
+ * @param[out] phBuffer The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_BUFFER_SIZE If `size == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_HOST_PTR If `pProperties == null and flags has
+ *     USE_HOST_POINTER | ALLOC_COPY_HOST_POINTER`, or `(pProperties.pHost != null) != (flags has
+ *     USE_HOST_POINTER | ALLOC_COPY_HOST_POINTER)`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urMemBufferCreate(
+    ur_context_handle_t hContext,
+    ur_mem_flags_t flags,
+    size_t size,
+    const ur_buffer_properties_t *pProperties,
+    ur_mem_handle_t *phBuffer);
+
+/**
+ * Makes a buffer that shares part of another's storage.
+ *
+ * @param[out] phMem The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_BUFFER_SIZE If `pRegion.size == 0`. The region runs past the
+ *     end of the parent.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE The flags ask for access that the parent does not
+ *     allow.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urMemBufferPartition(
+    ur_mem_handle_t hBuffer,
+    ur_mem_flags_t flags,
+    ur_buffer_create_type_t bufferCreateType,
+    const ur_buffer_region_t *pRegion,
+    ur_mem_handle_t *phMem);
+
+/** Keeps a buffer or an image alive until a matching release. */
+UR_APIEXPORT ur_result_t UR_APICALL urMemRetain(
+    ur_mem_handle_t hMem);
+
+/** Gives back a reference. The storage goes after the last one, once no command uses it. */
+UR_APIEXPORT ur_result_t UR_APICALL urMemRelease(
+    ur_mem_handle_t hMem);
+
+/**
+ * Answers one query that buffers and images have in common.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urMemGetInfo(
+    ur_mem_handle_t hMemory,
+    ur_mem_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/**
+ * Gives the backend's name for the storage, which still belongs to the memory object.
+ *
+ * @param[in] hDevice The device whose copy is wanted. May be null.
+ * @param[out] phNativeMem
+ * @retval UR_RESULT_ERROR_INVALID_NULL_HANDLE The backend keeps a copy for each device, and
+ *     none was named.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urMemGetNativeHandle(
+    ur_mem_handle_t hMem,
+    ur_device_handle_t hDevice,
+    ur_native_handle_t *phNativeMem);
+
+/**
+ * Wraps memory that was allocated through the backend as a buffer.
+ *
+ * @param[in] pProperties May be null.
+ * @param[out] phMem The caller must give back what it receives.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urMemBufferCreateWithNativeHandle(
+    ur_native_handle_t hNativeMem,
+    ur_context_handle_t hContext,
+    const ur_mem_native_properties_t *pProperties,
+    ur_mem_handle_t *phMem);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_mem_buffer_create_params_t {
+    ur_context_handle_t *phContext;
+    ur_mem_flags_t *pflags;
+    size_t *psize;
+    const ur_buffer_properties_t **ppProperties;
+    ur_mem_handle_t **pphBuffer;
+} ur_mem_buffer_create_params_t;
+
+typedef struct ur_mem_buffer_partition_params_t {
+    ur_mem_handle_t *phBuffer;
+    ur_mem_flags_t *pflags;
+    ur_buffer_create_type_t *pbufferCreateType;
+    const ur_buffer_region_t **ppRegion;
+    ur_mem_handle_t **pphMem;
+} ur_mem_buffer_partition_params_t;
+
+typedef struct ur_mem_retain_params_t {
+    ur_mem_handle_t *phMem;
+} ur_mem_retain_params_t;
+
+typedef struct ur_mem_release_params_t {
+    ur_mem_handle_t *phMem;
+} ur_mem_release_params_t;
+
+typedef struct ur_mem_get_info_params_t {
+    ur_mem_handle_t *phMemory;
+    ur_mem_info_t *ppropName;
+    size_t *ppropSize;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_mem_get_info_params_t;
+
+typedef struct ur_mem_get_native_handle_params_t {
+    ur_mem_handle_t *phMem;
+    ur_device_handle_t *phDevice;
+    ur_native_handle_t **pphNativeMem;
+} ur_mem_get_native_handle_params_t;
+
+typedef struct ur_mem_buffer_create_with_native_handle_params_t {
+    ur_native_handle_t *phNativeMem;
+    ur_context_handle_t *phContext;
+    const ur_mem_native_properties_t **ppProperties;
+    ur_mem_handle_t **pphMem;
+} ur_mem_buffer_create_with_native_handle_params_t;
+
+/* ======== peer ======== */
+/* Direct access from one device to the memory of another. */
+
+/** What can be asked of the link from one device to another. */
+typedef enum ur_exp_peer_info_t {
+    /**
+     * 1 if access can be enabled, else 0.
+     * @returns `int`
+     */
+    UR_EXP_PEER_INFO_UR_PEER_ACCESS_SUPPORT = 0,
+    /**
+     * 1 if atomic operations work over the link, else 0.
+     * @returns `int`
+     */
+    UR_EXP_PEER_INFO_UR_PEER_ATOMICS_SUPPORT = 1,
+    /** @cond */
+    UR_EXP_PEER_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_exp_peer_info_t;
+
+/**
+ * Lets one device's kernels use another's allocations. The reverse needs a call of its own.
+ *
+ * @param[in] commandDevice The device whose kernels do the access.
+ * @param[in] peerDevice The device that holds the memory.
+ * @retval UR_RESULT_ERROR_ADAPTER_SPECIFIC The driver refused, as it may if access is on
+ *     already.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urUsmP2PEnablePeerAccessExp(
+    ur_device_handle_t commandDevice,
+    ur_device_handle_t peerDevice);
+
+/**
+ * Ends the access that `urUsmP2PEnablePeerAccessExp` gave. Copies between the two may still work.
+ *
+ * @param[in] commandDevice The device whose kernels do the access.
+ * @param[in] peerDevice The device that holds the memory.
+ * @retval UR_RESULT_ERROR_ADAPTER_SPECIFIC The driver refused, as it may if access was not on.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urUsmP2PDisablePeerAccessExp(
+    ur_device_handle_t commandDevice,
+    ur_device_handle_t peerDevice);
+
+/**
+ * Answers one query about the link between two devices.
+ *
+ * @param[in] commandDevice The device whose kernels do the access.
+ * @param[in] peerDevice The device that holds the memory.
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urUsmP2PPeerAccessGetInfoExp(
+    ur_device_handle_t commandDevice,
+    ur_device_handle_t peerDevice,
+    ur_exp_peer_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_usm_p2p_enable_peer_access_exp_params_t {
+    ur_device_handle_t *pcommandDevice;
+    ur_device_handle_t *ppeerDevice;
+} ur_usm_p2p_enable_peer_access_exp_params_t;
+
+typedef struct ur_usm_p2p_disable_peer_access_exp_params_t {
+    ur_device_handle_t *pcommandDevice;
+    ur_device_handle_t *ppeerDevice;
+} ur_usm_p2p_disable_peer_access_exp_params_t;
+
+typedef struct ur_usm_p2p_peer_access_get_info_exp_params_t {
+    ur_device_handle_t *pcommandDevice;
+    ur_device_handle_t *ppeerDevice;
+    ur_exp_peer_info_t *ppropName;
+    size_t *ppropSize;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_usm_p2p_peer_access_get_info_exp_params_t;
+
+/* ======== platform ======== */
+/* Platforms, each of which is one driver and its devices. */
+
+/** What can be asked of a platform. */
+typedef enum ur_platform_info_t {
+    /**
+     * What the driver is called, for people to read.
+     * @returns `char []`
+     */
+    UR_PLATFORM_INFO_NAME = 1,
+    /**
+     * Who makes the driver.
+     * @returns `char []`
+     */
+    UR_PLATFORM_INFO_VENDOR_NAME = 2,
+    /**
+     * The driver's release, in the vendor's own form.
+     * @returns `char []`
+     */
+    UR_PLATFORM_INFO_VERSION = 3,
+    /**
+     * The optional features that all of its devices have.
+     * @returns `char []`
+     */
+    UR_PLATFORM_INFO_EXTENSIONS = 4,
+    /**
+     * Its OpenCL profile, or the adapter's nearest word.
+     * @returns `char []`
+     */
+    UR_PLATFORM_INFO_PROFILE = 5,
+    /**
+     * The API that its adapter drives.
+     * @returns `ur_backend_t`
+     */
+    UR_PLATFORM_INFO_BACKEND = 6,
+    /**
+     * The adapter that lists it. No reference is added.
+     * @returns `ur_adapter_handle_t`
+     */
+    UR_PLATFORM_INFO_ADAPTER = 7,
+    /** @cond */
+    UR_PLATFORM_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_platform_info_t;
+
+/** A release of this API, as `UR_MAKE_VERSION` packs it. */
+typedef enum ur_api_version_t {
+    /** Release 0.6, the oldest that has a value. */
+    UR_API_VERSION_0_6 = 6,
+    /** Release 0.7, whose tables no library here offers. */
+    UR_API_VERSION_0_7 = 7,
+    /** Release 0.8, whose tables no library here offers. */
+    UR_API_VERSION_0_8 = 8,
+    /** Release 0.9, whose tables no library here offers. */
+    UR_API_VERSION_0_9 = 9,
+    /** Release 0.10, whose tables no library here offers. */
+    UR_API_VERSION_0_10 = 10,
+    /** Release 0.11, whose tables no library here offers. */
+    UR_API_VERSION_0_11 = 11,
+    /** Release 0.12, which oneAPI 2025.3 and every 2026 release report. */
+    UR_API_VERSION_0_12 = 12,
+    /** The release that this header describes. */
+    UR_API_VERSION_CURRENT = 12,
+    /** @cond */
+    UR_API_VERSION_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_api_version_t;
+
+/** Who frees a native platform that is wrapped. */
+struct ur_platform_native_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /** The adapter frees the native platform when it shuts down. */
+    bool isNativeHandleOwned;
+};
+/** Initialises `ur_platform_native_properties_t` with its tag, and all else zero. */
+#define UR_PLATFORM_NATIVE_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_PLATFORM_NATIVE_PROPERTIES, NULL, 0}
+
+/**
+ * Lists an adapter's platforms, as the same handles each time. With no driver or no device there
+ * are none.
+ *
+ * @param[in] NumEntries Room in `phPlatforms`; 0 to count them only.
+ * @param[out] phPlatforms `NumEntries` items. May be null.
+ * @param[out] pNumPlatforms Receives how many there are, however many fit. Receives the length
+ *     that `phPlatforms` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `NumEntries == 0 and phPlatforms != null`.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE If `pNumPlatforms == null and phPlatforms == null`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urPlatformGet(
+    ur_adapter_handle_t hAdapter,
+    uint32_t NumEntries,
+    ur_platform_handle_t *phPlatforms,
+    uint32_t *pNumPlatforms);
+
+/**
+ * Answers one query about a platform.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urPlatformGetInfo(
+    ur_platform_handle_t hPlatform,
+    ur_platform_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/**
+ * Gives the release of this API that the platform's adapter was built for.
+ *
+ * @param[out] pVersion
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urPlatformGetApiVersion(
+    ur_platform_handle_t hPlatform,
+    ur_api_version_t *pVersion);
+
+/**
+ * Gives the driver's own handle for a platform, where the driver has such a thing.
+ *
+ * @param[out] phNativePlatform
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urPlatformGetNativeHandle(
+    ur_platform_handle_t hPlatform,
+    ur_native_handle_t *phNativePlatform);
+
+/**
+ * Finds the platform for a driver's handle.
+ *
+ * @param[in] hAdapter The adapter for that driver.
+ * @param[in] pProperties May be null.
+ * @param[out] phPlatform
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urPlatformCreateWithNativeHandle(
+    ur_native_handle_t hNativePlatform,
+    ur_adapter_handle_t hAdapter,
+    const ur_platform_native_properties_t *pProperties,
+    ur_platform_handle_t *phPlatform);
+
+/**
+ * Translates an option of the host compiler into one for `urProgramBuild`.
+ *
+ * @param[in] pFrontendOption One option, such as `-O2`.
+ * @param[out] ppPlatformOption Receives the adapter's own text, empty if nothing need be
+ *     passed.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE The adapter does not know the option.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urPlatformGetBackendOption(
+    ur_platform_handle_t hPlatform,
+    const char *pFrontendOption,
+    const char **ppPlatformOption);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_platform_get_params_t {
+    ur_adapter_handle_t *phAdapter;
+    uint32_t *pNumEntries;
+    ur_platform_handle_t **pphPlatforms;
+    uint32_t **ppNumPlatforms;
+} ur_platform_get_params_t;
+
+typedef struct ur_platform_get_info_params_t {
+    ur_platform_handle_t *phPlatform;
+    ur_platform_info_t *ppropName;
+    size_t *ppropSize;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_platform_get_info_params_t;
+
+typedef struct ur_platform_get_api_version_params_t {
+    ur_platform_handle_t *phPlatform;
+    ur_api_version_t **ppVersion;
+} ur_platform_get_api_version_params_t;
+
+typedef struct ur_platform_get_native_handle_params_t {
+    ur_platform_handle_t *phPlatform;
+    ur_native_handle_t **pphNativePlatform;
+} ur_platform_get_native_handle_params_t;
+
+typedef struct ur_platform_create_with_native_handle_params_t {
+    ur_native_handle_t *phNativePlatform;
+    ur_adapter_handle_t *phAdapter;
+    const ur_platform_native_properties_t **ppProperties;
+    ur_platform_handle_t **pphPlatform;
+} ur_platform_create_with_native_handle_params_t;
+
+typedef struct ur_platform_get_backend_option_params_t {
+    ur_platform_handle_t *phPlatform;
+    const char **ppFrontendOption;
+    const char ***pppPlatformOption;
+} ur_platform_get_backend_option_params_t;
+
+/* ======== program ======== */
+/* Programs, which turn intermediate code or binaries into kernels that a device can run. */
+
+/** Which member of a metadata value is set. */
+typedef enum ur_program_metadata_type_t {
+    /** A number, in `data32`. */
+    UR_PROGRAM_METADATA_TYPE_UINT32 = 0,
+    /** A number, in `data64`. */
+    UR_PROGRAM_METADATA_TYPE_UINT64 = 1,
+    /** `size` bytes at `pData`. SYCL starts them with a 64-bit count of bits. */
+    UR_PROGRAM_METADATA_TYPE_BYTE_ARRAY = 2,
+    /** Text, at `pString`. */
+    UR_PROGRAM_METADATA_TYPE_STRING = 3,
+    /** @cond */
+    UR_PROGRAM_METADATA_TYPE_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_program_metadata_type_t;
+
+/** What can be asked of a program. */
+typedef enum ur_program_info_t {
+    /**
+     * References that callers hold.
+     * @returns `uint32_t`
+     */
+    UR_PROGRAM_INFO_REFERENCE_COUNT = 0,
+    /**
+     * The context that it was made in.
+     * @returns `ur_context_handle_t`
+     */
+    UR_PROGRAM_INFO_CONTEXT = 1,
+    /**
+     * How many devices it is for.
+     * @returns `uint32_t`
+     */
+    UR_PROGRAM_INFO_NUM_DEVICES = 2,
+    /**
+     * The devices that its binaries were given for, or else the context's.
+     * @returns `ur_device_handle_t []`
+     */
+    UR_PROGRAM_INFO_DEVICES = 3,
+    /**
+     * The intermediate code that it was made from; empty if there was none.
+     * @returns `char []`
+     */
+    UR_PROGRAM_INFO_IL = 4,
+    /**
+     * The bytes in each device's binary, in the order of DEVICES.
+     * @returns `size_t []`
+     */
+    UR_PROGRAM_INFO_BINARY_SIZES = 5,
+    /**
+     * The caller passes an address for each device, and that device's binary is copied there.
+     * @returns `uint8_t *[]`
+     */
+    UR_PROGRAM_INFO_BINARIES = 6,
+    /**
+     * How many kernels it has once built.
+     * @returns `size_t`, if the adapter has an answer
+     */
+    UR_PROGRAM_INFO_NUM_KERNELS = 7,
+    /**
+     * Its kernels' names, joined by semicolons.
+     * @returns `char []`, if the adapter has an answer
+     */
+    UR_PROGRAM_INFO_KERNEL_NAMES = 8,
+    /** @cond */
+    UR_PROGRAM_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_program_info_t;
+
+/** How the latest build, compilation or link went. */
+typedef enum ur_program_build_status_t {
+    /** None has been tried. */
+    UR_PROGRAM_BUILD_STATUS_NONE = 0,
+    /** It failed; the log says why. */
+    UR_PROGRAM_BUILD_STATUS_ERROR = 1,
+    /** It gave a binary. */
+    UR_PROGRAM_BUILD_STATUS_SUCCESS = 2,
+    /** Another thread is still at it. */
+    UR_PROGRAM_BUILD_STATUS_IN_PROGRESS = 3,
+    /** @cond */
+    UR_PROGRAM_BUILD_STATUS_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_program_build_status_t;
+
+/** How far a program has come for one device. */
+typedef enum ur_program_binary_type_t {
+    /** It has not been compiled. */
+    UR_PROGRAM_BINARY_TYPE_NONE = 0,
+    /** It can be linked. */
+    UR_PROGRAM_BINARY_TYPE_COMPILED_OBJECT = 1,
+    /** It is several objects joined, and can be linked again. */
+    UR_PROGRAM_BINARY_TYPE_LIBRARY = 2,
+    /** Kernels can be made from it. */
+    UR_PROGRAM_BINARY_TYPE_EXECUTABLE = 3,
+    /** @cond */
+    UR_PROGRAM_BINARY_TYPE_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_program_binary_type_t;
+
+/** What can be asked of a program's latest build, compilation or link for one device. */
+typedef enum ur_program_build_info_t {
+    /**
+     * How it went.
+     * @returns `ur_program_build_status_t`
+     */
+    UR_PROGRAM_BUILD_INFO_STATUS = 0,
+    /**
+     * The options that it was given.
+     * @returns `char []`
+     */
+    UR_PROGRAM_BUILD_INFO_OPTIONS = 1,
+    /**
+     * The compiler's errors and warnings.
+     * @returns `char []`
+     */
+    UR_PROGRAM_BUILD_INFO_LOG = 2,
+    /**
+     * What it left.
+     * @returns `ur_program_binary_type_t`
+     */
+    UR_PROGRAM_BUILD_INFO_BINARY_TYPE = 3,
+    /** @cond */
+    UR_PROGRAM_BUILD_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_program_build_info_t;
+
+/** Options of a build, a compilation or a link. */
+typedef uint32_t ur_exp_program_flags_t;
+/** The bits of `ur_exp_program_flags_t`. */
+typedef enum ur_exp_program_flag_t {
+    /** Imports may stay open, for `urProgramDynamicLinkExp` to bind. */
+    UR_EXP_PROGRAM_FLAG_ALLOW_UNRESOLVED_SYMBOLS = 0x1,
+    /** @cond */
+    UR_EXP_PROGRAM_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_exp_program_flag_t;
+/** The bits that `ur_exp_program_flags_t` must not have. */
+#define UR_EXP_PROGRAM_FLAGS_MASK 0xfffffffe
+
+/** The value of one piece of metadata. */
+union ur_program_metadata_value_t {
+    /** Set for `UR_PROGRAM_METADATA_TYPE_UINT32`. */
+    uint32_t data32;
+    /** Set for `UR_PROGRAM_METADATA_TYPE_UINT64`. */
+    uint64_t data64;
+    /** Set for `UR_PROGRAM_METADATA_TYPE_STRING`. */
+    char *pString;
+    /** `size` bytes. Set for `UR_PROGRAM_METADATA_TYPE_BYTE_ARRAY`. */
+    void *pData;
+};
+
+/** A fact about a kernel or a global variable that the binary itself does not carry. */
+struct ur_program_metadata_t {
+    /** `SYMBOL\@TAG`, such as `scale\@reqd_work_group_size`. */
+    const char *pName;
+    ur_program_metadata_type_t type;
+    /** Bytes in a byte array. It means nothing for the other types. */
+    size_t size;
+    /** `type` says which member is set. */
+    ur_program_metadata_value_t value;
+};
+
+/**
+ * Gives a new program its metadata.
+ * @note Refused with `UR_RESULT_ERROR_INVALID_NULL_POINTER` if `count > 0 and pMetadatas ==
+ *     null`.
+ * @note Refused with `UR_RESULT_ERROR_INVALID_SIZE` if `count == 0 and pMetadatas != null`.
+ */
+struct ur_program_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    uint32_t count;
+    /** `count` items. May be null. */
+    const ur_program_metadata_t *pMetadatas;
+};
+/** Initialises `ur_program_properties_t` with its tag, and all else zero. */
+#define UR_PROGRAM_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_PROGRAM_PROPERTIES, NULL, 0, NULL}
+
+/** Says who destroys a backend's program once it is wrapped. */
+struct ur_program_native_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /** The last release destroys the backend's program too. */
+    bool isNativeHandleOwned;
+};
+/** Initialises `ur_program_native_properties_t` with its tag, and all else zero. */
+#define UR_PROGRAM_NATIVE_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_PROGRAM_NATIVE_PROPERTIES, NULL, 0}
+
+/** The value of one specialisation constant. */
+struct ur_specialization_constant_info_t {
+    /** Its `SpecId` in the SPIR-V. */
+    uint32_t id;
+    size_t size;
+    /** `size` bytes. */
+    const void *pValue;
+};
+
+/**
+ * Makes a program from intermediate code such as SPIR-V. The code is copied, and may not be read
+ * until it is built.
+ *
+ * @param[in] pIL `length` bytes.
+ * @param[in] pProperties May be null.
+ * @param[out] phProgram The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `length == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_BINARY It is not code of a kind that the devices take.
+ * @retval UR_RESULT_ERROR_COMPILER_NOT_AVAILABLE The devices run only code that was compiled
+ *     ahead of time.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramCreateWithIL(
+    ur_context_handle_t hContext,
+    const void *pIL,
+    size_t length,
+    const ur_program_properties_t *pProperties,
+    ur_program_handle_t *phProgram);
+
+/**
+ * Makes a program from one binary for each device. It must still be built or linked.
+ *
+ * @param[in] phDevices `numDevices` items.
+ * @param[in] pLengths `numDevices` items.
+ * @param[in] ppBinaries `numDevices` items. `pLengths` has the length of each.
+ * @param[in] pProperties May be null.
+ * @param[out] phProgram The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `numDevices == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_BINARY A binary is not one that its device can load.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramCreateWithBinary(
+    ur_context_handle_t hContext,
+    uint32_t numDevices,
+    ur_device_handle_t *phDevices,
+    size_t *pLengths,
+    const uint8_t **ppBinaries,
+    const ur_program_properties_t *pProperties,
+    ur_program_handle_t *phProgram);
+
+/**
+ * Wraps a program that was made through the backend.
+ *
+ * @param[in] pProperties May be null.
+ * @param[out] phProgram The caller must give back what it receives.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramCreateWithNativeHandle(
+    ur_native_handle_t hNativeProgram,
+    ur_context_handle_t hContext,
+    const ur_program_native_properties_t *pProperties,
+    ur_program_handle_t *phProgram);
+
+/** Keeps a program alive until a matching release. */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramRetain(
+    ur_program_handle_t hProgram);
+
+/** Gives back a reference. The code stays loaded while any of its kernels lives. */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramRelease(
+    ur_program_handle_t hProgram);
+
+/**
+ * Sets constants in a program made from intermediate code, for the builds and compilations that
+ * follow.
+ *
+ * @param[in] pSpecConstants `count` items.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `count == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_SPEC_ID The program has no constant with one of the ids.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE A value is not of its constant's size.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramSetSpecializationConstants(
+    ur_program_handle_t hProgram,
+    uint32_t count,
+    const ur_specialization_constant_info_t *pSpecConstants);
+
+/**
+ * Compiles and links a program in place, for every device of the context.
+ *
+ * @param[in] pOptions Options in the backend's own syntax. May be null.
+ * @retval UR_RESULT_ERROR_PROGRAM_BUILD_FAILURE The compiler refused the program; the build
+ *     log says why.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramBuild(
+    ur_context_handle_t hContext,
+    ur_program_handle_t hProgram,
+    const char *pOptions);
+
+/**
+ * Compiles a program in place into an object for `urProgramLink`, for every device of the context.
+ *
+ * @param[in] pOptions Options in the backend's own syntax. May be null.
+ * @retval UR_RESULT_ERROR_PROGRAM_BUILD_FAILURE The compiler refused the program; the build
+ *     log says why.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramCompile(
+    ur_context_handle_t hContext,
+    ur_program_handle_t hProgram,
+    const char *pOptions);
+
+/**
+ * Joins compiled programs into a new executable, for every device of the context.
+ *
+ * @param[in] phPrograms `count` items.
+ * @param[in] pOptions Options in the backend's own syntax. May be null.
+ * @param[out] phProgram Receives the executable. After a failure: null, or a program that
+ *     holds only the log. The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `count == 0`.
+ * @retval UR_RESULT_ERROR_PROGRAM_LINK_FAILURE A symbol is missing or defined twice.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramLink(
+    ur_context_handle_t hContext,
+    uint32_t count,
+    const ur_program_handle_t *phPrograms,
+    const char *pOptions,
+    ur_program_handle_t *phProgram);
+
+/**
+ * Compiles and links a program in place, for the given devices only.
+ *
+ * @param[in] phDevices `numDevices` items.
+ * @param[in] pOptions Options in the backend's own syntax. May be null.
+ * @retval UR_RESULT_ERROR_PROGRAM_BUILD_FAILURE The compiler refused the program; the build
+ *     log says why.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramBuildExp(
+    ur_program_handle_t hProgram,
+    uint32_t numDevices,
+    ur_device_handle_t *phDevices,
+    ur_exp_program_flags_t flags,
+    const char *pOptions);
+
+/**
+ * Compiles a program in place into an object for `urProgramLinkExp`, for the given devices only.
+ *
+ * @param[in] phDevices `numDevices` items.
+ * @param[in] pOptions Options in the backend's own syntax. May be null.
+ * @retval UR_RESULT_ERROR_PROGRAM_BUILD_FAILURE The compiler refused the program; the build
+ *     log says why.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramCompileExp(
+    ur_program_handle_t hProgram,
+    uint32_t numDevices,
+    ur_device_handle_t *phDevices,
+    ur_exp_program_flags_t flags,
+    const char *pOptions);
+
+/**
+ * Joins compiled programs into a new executable, for the given devices only.
+ *
+ * @param[in] phDevices `numDevices` items.
+ * @param[in] phPrograms `count` items.
+ * @param[in] pOptions Options in the backend's own syntax. May be null.
+ * @param[out] phProgram Receives the executable. After a failure: null, or a program that
+ *     holds only the log. The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `count == 0`.
+ * @retval UR_RESULT_ERROR_PROGRAM_LINK_FAILURE A symbol is missing or defined twice.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramLinkExp(
+    ur_context_handle_t hContext,
+    uint32_t numDevices,
+    ur_device_handle_t *phDevices,
+    ur_exp_program_flags_t flags,
+    uint32_t count,
+    const ur_program_handle_t *phPrograms,
+    const char *pOptions,
+    ur_program_handle_t *phProgram);
+
+/**
+ * Binds the open imports of built programs to one another's exports, in place.
+ *
+ * @param[in] phPrograms `count` items.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `count == 0`.
+ * @retval UR_RESULT_ERROR_PROGRAM_LINK_FAILURE A symbol is missing or defined twice.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramDynamicLinkExp(
+    ur_context_handle_t hContext,
+    uint32_t count,
+    const ur_program_handle_t *phPrograms);
+
+/**
+ * Answers one query about a program.
+ *
+ * @param[in,out] pPropValue Receives the answer. Only BINARIES reads it. `propSize` bytes.
+ *     `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `pPropValue == null and (propSize != 0 or
+ *     pPropSizeRet == null)`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramGetInfo(
+    ur_program_handle_t hProgram,
+    ur_program_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/**
+ * Answers one query about a program's latest build, compilation or link for a device.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramGetBuildInfo(
+    ur_program_handle_t hProgram,
+    ur_device_handle_t hDevice,
+    ur_program_build_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/**
+ * Gives the address by which device code can call one of a built program's functions.
+ *
+ * @param[in] pFunctionName The symbol, mangled as in the binary.
+ * @param[out] ppFunctionPointer
+ * @retval UR_RESULT_ERROR_INVALID_PROGRAM_EXECUTABLE The program has not been built for this
+ *     device.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_NAME The program has no function of that name.
+ * @retval UR_RESULT_ERROR_FUNCTION_ADDRESS_NOT_AVAILABLE The function is there, but cannot be
+ *     called through a pointer.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramGetFunctionPointer(
+    ur_device_handle_t hDevice,
+    ur_program_handle_t hProgram,
+    const char *pFunctionName,
+    void **ppFunctionPointer);
+
+/**
+ * Finds a global variable of a built program. Its address can be used as device USM while the
+ * program lives.
+ *
+ * @param[in] pGlobalVariableName The symbol, or the name that `global_id_mapping` metadata
+ *     gives it.
+ * @param[out] pGlobalVariableSizeRet Receives its size in bytes. May be null.
+ * @param[out] ppGlobalVariablePointerRet
+ * @retval UR_RESULT_ERROR_INVALID_PROGRAM_EXECUTABLE The program has not been built for this
+ *     device.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE The program has no variable of that name.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramGetGlobalVariablePointer(
+    ur_device_handle_t hDevice,
+    ur_program_handle_t hProgram,
+    const char *pGlobalVariableName,
+    size_t *pGlobalVariableSizeRet,
+    void **ppGlobalVariablePointerRet);
+
+/**
+ * Gives the backend's name for the built code, which still belongs to the program.
+ *
+ * @param[out] phNativeProgram
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urProgramGetNativeHandle(
+    ur_program_handle_t hProgram,
+    ur_native_handle_t *phNativeProgram);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_program_create_with_il_params_t {
+    ur_context_handle_t *phContext;
+    const void **ppIL;
+    size_t *plength;
+    const ur_program_properties_t **ppProperties;
+    ur_program_handle_t **pphProgram;
+} ur_program_create_with_il_params_t;
+
+typedef struct ur_program_create_with_binary_params_t {
+    ur_context_handle_t *phContext;
+    uint32_t *pnumDevices;
+    ur_device_handle_t **pphDevices;
+    size_t **ppLengths;
+    const uint8_t ***pppBinaries;
+    const ur_program_properties_t **ppProperties;
+    ur_program_handle_t **pphProgram;
+} ur_program_create_with_binary_params_t;
+
+typedef struct ur_program_create_with_native_handle_params_t {
+    ur_native_handle_t *phNativeProgram;
+    ur_context_handle_t *phContext;
+    const ur_program_native_properties_t **ppProperties;
+    ur_program_handle_t **pphProgram;
+} ur_program_create_with_native_handle_params_t;
+
+typedef struct ur_program_retain_params_t {
+    ur_program_handle_t *phProgram;
+} ur_program_retain_params_t;
+
+typedef struct ur_program_release_params_t {
+    ur_program_handle_t *phProgram;
+} ur_program_release_params_t;
+
+typedef struct ur_program_set_specialization_constants_params_t {
+    ur_program_handle_t *phProgram;
+    uint32_t *pcount;
+    const ur_specialization_constant_info_t **ppSpecConstants;
+} ur_program_set_specialization_constants_params_t;
+
+typedef struct ur_program_build_params_t {
+    ur_context_handle_t *phContext;
+    ur_program_handle_t *phProgram;
+    const char **ppOptions;
+} ur_program_build_params_t;
+
+typedef struct ur_program_compile_params_t {
+    ur_context_handle_t *phContext;
+    ur_program_handle_t *phProgram;
+    const char **ppOptions;
+} ur_program_compile_params_t;
+
+typedef struct ur_program_link_params_t {
+    ur_context_handle_t *phContext;
+    uint32_t *pcount;
+    const ur_program_handle_t **pphPrograms;
+    const char **ppOptions;
+    ur_program_handle_t **pphProgram;
+} ur_program_link_params_t;
+
+typedef struct ur_program_build_exp_params_t {
+    ur_program_handle_t *phProgram;
+    uint32_t *pnumDevices;
+    ur_device_handle_t **pphDevices;
+    ur_exp_program_flags_t *pflags;
+    const char **ppOptions;
+} ur_program_build_exp_params_t;
+
+typedef struct ur_program_compile_exp_params_t {
+    ur_program_handle_t *phProgram;
+    uint32_t *pnumDevices;
+    ur_device_handle_t **pphDevices;
+    ur_exp_program_flags_t *pflags;
+    const char **ppOptions;
+} ur_program_compile_exp_params_t;
+
+typedef struct ur_program_link_exp_params_t {
+    ur_context_handle_t *phContext;
+    uint32_t *pnumDevices;
+    ur_device_handle_t **pphDevices;
+    ur_exp_program_flags_t *pflags;
+    uint32_t *pcount;
+    const ur_program_handle_t **pphPrograms;
+    const char **ppOptions;
+    ur_program_handle_t **pphProgram;
+} ur_program_link_exp_params_t;
+
+typedef struct ur_program_dynamic_link_exp_params_t {
+    ur_context_handle_t *phContext;
+    uint32_t *pcount;
+    const ur_program_handle_t **pphPrograms;
+} ur_program_dynamic_link_exp_params_t;
+
+typedef struct ur_program_get_info_params_t {
+    ur_program_handle_t *phProgram;
+    ur_program_info_t *ppropName;
+    size_t *ppropSize;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_program_get_info_params_t;
+
+typedef struct ur_program_get_build_info_params_t {
+    ur_program_handle_t *phProgram;
+    ur_device_handle_t *phDevice;
+    ur_program_build_info_t *ppropName;
+    size_t *ppropSize;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_program_get_build_info_params_t;
+
+typedef struct ur_program_get_function_pointer_params_t {
+    ur_device_handle_t *phDevice;
+    ur_program_handle_t *phProgram;
+    const char **ppFunctionName;
+    void ***pppFunctionPointer;
+} ur_program_get_function_pointer_params_t;
+
+typedef struct ur_program_get_global_variable_pointer_params_t {
+    ur_device_handle_t *phDevice;
+    ur_program_handle_t *phProgram;
+    const char **ppGlobalVariableName;
+    size_t **ppGlobalVariableSizeRet;
+    void ***pppGlobalVariablePointerRet;
+} ur_program_get_global_variable_pointer_params_t;
+
+typedef struct ur_program_get_native_handle_params_t {
+    ur_program_handle_t *phProgram;
+    ur_native_handle_t **pphNativeProgram;
+} ur_program_get_native_handle_params_t;
+
+/* ======== queue ======== */
+/* Queues, which run commands on one device. */
+
+/** What can be asked of a queue. */
+typedef enum ur_queue_info_t {
+    /**
+     * The context that it was made in.
+     * @returns `ur_context_handle_t`
+     */
+    UR_QUEUE_INFO_CONTEXT = 0,
+    /**
+     * The device that runs its commands.
+     * @returns `ur_device_handle_t`
+     */
+    UR_QUEUE_INFO_DEVICE = 1,
+    /**
+     * The ON_DEVICE_DEFAULT queue of its device.
+     * @returns `ur_queue_handle_t`
+     */
+    UR_QUEUE_INFO_DEVICE_DEFAULT = 2,
+    /**
+     * The flags that it was made with.
+     * @returns `ur_queue_flags_t`
+     */
+    UR_QUEUE_INFO_FLAGS = 3,
+    /**
+     * References that callers hold.
+     * @returns `uint32_t`
+     */
+    UR_QUEUE_INFO_REFERENCE_COUNT = 4,
+    /**
+     * The bytes that an ON_DEVICE queue holds.
+     * @returns `uint32_t`
+     */
+    UR_QUEUE_INFO_SIZE = 5,
+    /**
+     * Whether all its commands have completed.
+     * @returns `ur_bool_t`, if the adapter has an answer
+     */
+    UR_QUEUE_INFO_EMPTY = 6,
+    /** @cond */
+    UR_QUEUE_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_queue_info_t;
+
+/** How a queue behaves. With none set, it runs its commands one after another. */
+typedef uint32_t ur_queue_flags_t;
+/** The bits of `ur_queue_flags_t`. */
+typedef enum ur_queue_flag_t {
+    /** Only wait lists and barriers order its commands. */
+    UR_QUEUE_FLAG_OUT_OF_ORDER_EXEC_MODE_ENABLE = 0x1,
+    /** Its events record when their commands ran. */
+    UR_QUEUE_FLAG_PROFILING_ENABLE = 0x2,
+    /** Kernels submit to it, not the host. It must be out of order. */
+    UR_QUEUE_FLAG_ON_DEVICE = 0x4,
+    /** With ON_DEVICE, it is where kernels submit unless they name a queue. */
+    UR_QUEUE_FLAG_ON_DEVICE_DEFAULT = 0x8,
+    /** A hint that the caller will not ask for events. */
+    UR_QUEUE_FLAG_DISCARD_EVENTS = 0x10,
+    /** Its work yields to that of other queues. */
+    UR_QUEUE_FLAG_PRIORITY_LOW = 0x20,
+    /** Its work goes ahead of that of other queues. */
+    UR_QUEUE_FLAG_PRIORITY_HIGH = 0x40,
+    /** A hint to gather commands before the device gets them. */
+    UR_QUEUE_FLAG_SUBMISSION_BATCHED = 0x80,
+    /** A hint to hand each command to the device at once. */
+    UR_QUEUE_FLAG_SUBMISSION_IMMEDIATE = 0x100,
+    /** On CUDA, it orders itself with the default stream, as an ordinary stream does. */
+    UR_QUEUE_FLAG_USE_DEFAULT_STREAM = 0x200,
+    /** On CUDA, it waits for the default stream, which waits for it in turn. */
+    UR_QUEUE_FLAG_SYNC_WITH_DEFAULT_STREAM = 0x400,
+    /** A hint to sleep on its events, though waking is slower than polling. */
+    UR_QUEUE_FLAG_LOW_POWER_EVENTS_SUPPORT_EXP = 0x800,
+    /** @cond */
+    UR_QUEUE_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_queue_flag_t;
+/** The bits that `ur_queue_flags_t` must not have. */
+#define UR_QUEUE_FLAGS_MASK 0xfffff000
+
+/** Chooses how a new queue behaves. */
+struct ur_queue_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    ur_queue_flags_t flags;
+};
+/** Initialises `ur_queue_properties_t` with its tag, and all else zero. */
+#define UR_QUEUE_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_QUEUE_PROPERTIES, NULL, 0}
+
+/**
+ * Ties a queue to one of its device's compute engines.
+ * @note It may be added to the chain of `ur_queue_properties_t`.
+ */
+struct ur_queue_index_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /** The engine's number. */
+    uint32_t computeIndex;
+};
+/** Initialises `ur_queue_index_properties_t` with its tag, and all else zero. */
+#define UR_QUEUE_INDEX_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_QUEUE_INDEX_PROPERTIES, NULL, 0}
+
+/**
+ * Carries what a backend needs to know about its own queue, besides the handle.
+ * @note It may be added to the chain of `ur_queue_native_properties_t`.
+ */
+struct ur_queue_native_desc_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    /** On Level Zero, an `int32_t` that is 1 for an immediate command list. May be null. */
+    void *pNativeData;
+};
+/** Initialises `ur_queue_native_desc_t` with its tag, and all else zero. */
+#define UR_QUEUE_NATIVE_DESC_INIT \
+    {UR_STRUCTURE_TYPE_QUEUE_NATIVE_DESC, NULL, NULL}
+
+/** Says who destroys a backend's queue once it is wrapped. */
+struct ur_queue_native_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /** The last release destroys the backend's queue too. */
+    bool isNativeHandleOwned;
+};
+/** Initialises `ur_queue_native_properties_t` with its tag, and all else zero. */
+#define UR_QUEUE_NATIVE_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_QUEUE_NATIVE_PROPERTIES, NULL, 0}
+
+/**
+ * Makes a queue for one device of a context.
+ *
+ * @param[in] pProperties May be null.
+ * @param[out] phQueue The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_QUEUE_PROPERTIES If `pProperties.flags has PRIORITY_HIGH and
+ *     pProperties.flags has PRIORITY_LOW`, or `pProperties.flags has SUBMISSION_BATCHED and
+ *     pProperties.flags has SUBMISSION_IMMEDIATE`. The device cannot make a queue with these
+ *     flags.
+ * @retval UR_RESULT_ERROR_INVALID_DEVICE The device is not one of the context's.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urQueueCreate(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    const ur_queue_properties_t *pProperties,
+    ur_queue_handle_t *phQueue);
+
+/** Keeps a queue alive until a matching release. */
+UR_APIEXPORT ur_result_t UR_APICALL urQueueRetain(
+    ur_queue_handle_t hQueue);
+
+/** Gives back a reference. Commands that were enqueued still run after the last one. */
+UR_APIEXPORT ur_result_t UR_APICALL urQueueRelease(
+    ur_queue_handle_t hQueue);
+
+/**
+ * Answers one query about a queue.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urQueueGetInfo(
+    ur_queue_handle_t hQueue,
+    ur_queue_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/** Waits until every command enqueued so far has completed. */
+UR_APIEXPORT ur_result_t UR_APICALL urQueueFinish(
+    ur_queue_handle_t hQueue);
+
+/** Hands every command enqueued so far to the device, without waiting for any. */
+UR_APIEXPORT ur_result_t UR_APICALL urQueueFlush(
+    ur_queue_handle_t hQueue);
+
+/**
+ * Gives the backend's queue or stream, which still belongs to the queue.
+ *
+ * @param[in] pDesc Its `pNativeData` receives what kind of handle this is. May be null.
+ * @param[out] phNativeQueue
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urQueueGetNativeHandle(
+    ur_queue_handle_t hQueue,
+    ur_queue_native_desc_t *pDesc,
+    ur_native_handle_t *phNativeQueue);
+
+/**
+ * Wraps a queue or stream that was made through the backend.
+ *
+ * @param[in] hDevice Null stands for the context's first device. May be null.
+ * @param[in] pProperties May be null.
+ * @param[out] phQueue The caller must give back what it receives.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urQueueCreateWithNativeHandle(
+    ur_native_handle_t hNativeQueue,
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    const ur_queue_native_properties_t *pProperties,
+    ur_queue_handle_t *phQueue);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
+typedef struct ur_queue_create_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    const ur_queue_properties_t **ppProperties;
+    ur_queue_handle_t **pphQueue;
+} ur_queue_create_params_t;
+
+typedef struct ur_queue_retain_params_t {
+    ur_queue_handle_t *phQueue;
+} ur_queue_retain_params_t;
+
+typedef struct ur_queue_release_params_t {
+    ur_queue_handle_t *phQueue;
+} ur_queue_release_params_t;
+
+typedef struct ur_queue_get_info_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_queue_info_t *ppropName;
+    size_t *ppropSize;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_queue_get_info_params_t;
+
+typedef struct ur_queue_finish_params_t {
+    ur_queue_handle_t *phQueue;
+} ur_queue_finish_params_t;
+
+typedef struct ur_queue_flush_params_t {
+    ur_queue_handle_t *phQueue;
+} ur_queue_flush_params_t;
+
+typedef struct ur_queue_get_native_handle_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_queue_native_desc_t **ppDesc;
+    ur_native_handle_t **pphNativeQueue;
+} ur_queue_get_native_handle_params_t;
+
+typedef struct ur_queue_create_with_native_handle_params_t {
+    ur_native_handle_t *phNativeQueue;
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    const ur_queue_native_properties_t **ppProperties;
+    ur_queue_handle_t **pphQueue;
+} ur_queue_create_with_native_handle_params_t;
+
+/* ======== result ======== */
+/* What every function returns. */
 
 /** The id of each function, which never changes. */
 typedef enum ur_function_t {
@@ -665,6 +9479,8 @@ typedef enum ur_function_t {
     UR_FUNCTION_DEVICE_CREATE_WITH_NATIVE_HANDLE = 15,
     /** The id of `urDeviceGetGlobalTimestamps`. */
     UR_FUNCTION_DEVICE_GET_GLOBAL_TIMESTAMPS = 16,
+    /** The id of `urEnqueueKernelLaunch`. */
+    UR_FUNCTION_ENQUEUE_KERNEL_LAUNCH = 17,
     /** The id of `urEnqueueEventsWait`. */
     UR_FUNCTION_ENQUEUE_EVENTS_WAIT = 18,
     /** The id of `urEnqueueEventsWaitWithBarrier`. */
@@ -723,6 +9539,10 @@ typedef enum ur_function_t {
     UR_FUNCTION_EVENT_SET_CALLBACK = 47,
     /** The id of `urKernelCreate`. */
     UR_FUNCTION_KERNEL_CREATE = 48,
+    /** The id of `urKernelSetArgValue`. */
+    UR_FUNCTION_KERNEL_SET_ARG_VALUE = 49,
+    /** The id of `urKernelSetArgLocal`. */
+    UR_FUNCTION_KERNEL_SET_ARG_LOCAL = 50,
     /** The id of `urKernelGetInfo`. */
     UR_FUNCTION_KERNEL_GET_INFO = 51,
     /** The id of `urKernelGetGroupInfo`. */
@@ -733,8 +9553,14 @@ typedef enum ur_function_t {
     UR_FUNCTION_KERNEL_RETAIN = 54,
     /** The id of `urKernelRelease`. */
     UR_FUNCTION_KERNEL_RELEASE = 55,
+    /** The id of `urKernelSetArgPointer`. */
+    UR_FUNCTION_KERNEL_SET_ARG_POINTER = 56,
     /** The id of `urKernelSetExecInfo`. */
     UR_FUNCTION_KERNEL_SET_EXEC_INFO = 57,
+    /** The id of `urKernelSetArgSampler`. */
+    UR_FUNCTION_KERNEL_SET_ARG_SAMPLER = 58,
+    /** The id of `urKernelSetArgMemObj`. */
+    UR_FUNCTION_KERNEL_SET_ARG_MEM_OBJ = 59,
     /** The id of `urKernelSetSpecializationConstants`. */
     UR_FUNCTION_KERNEL_SET_SPECIALIZATION_CONSTANTS = 60,
     /** The id of `urKernelGetNativeHandle`. */
@@ -955,6 +9781,8 @@ typedef enum ur_function_t {
     UR_FUNCTION_LOADER_INIT = 201,
     /** The id of `urLoaderTearDown`. */
     UR_FUNCTION_LOADER_TEAR_DOWN = 202,
+    /** The id of `urEnqueueCooperativeKernelLaunchExp`. */
+    UR_FUNCTION_ENQUEUE_COOPERATIVE_KERNEL_LAUNCH_EXP = 214,
     /** The id of `urProgramGetGlobalVariablePointer`. */
     UR_FUNCTION_PROGRAM_GET_GLOBAL_VARIABLE_POINTER = 216,
     /** The id of `urDeviceGetSelected`. */
@@ -965,6 +9793,8 @@ typedef enum ur_function_t {
     UR_FUNCTION_COMMAND_BUFFER_GET_INFO_EXP = 221,
     /** The id of `urEnqueueTimestampRecordingExp`. */
     UR_FUNCTION_ENQUEUE_TIMESTAMP_RECORDING_EXP = 223,
+    /** The id of `urEnqueueKernelLaunchCustomExp`. */
+    UR_FUNCTION_ENQUEUE_KERNEL_LAUNCH_CUSTOM_EXP = 224,
     /** The id of `urKernelGetSuggestedLocalWorkSize`. */
     UR_FUNCTION_KERNEL_GET_SUGGESTED_LOCAL_WORK_SIZE = 225,
     /** The id of `urBindlessImagesImportExternalMemoryExp`. */
@@ -1140,6920 +9970,87 @@ typedef enum ur_function_t {
     /** @endcond */
 } ur_function_t;
 
-/* ======== context ======== */
+/* ======== sampler ======== */
+/* Samplers, which say how a kernel reads an image between and beyond its pixels. */
 
-typedef enum ur_context_info_t {
-    /** @returns `uint32_t` */
-    UR_CONTEXT_INFO_NUM_DEVICES = 0,
-    /** @returns `ur_device_handle_t []` */
-    UR_CONTEXT_INFO_DEVICES = 1,
-    /** @returns `uint32_t` */
-    UR_CONTEXT_INFO_REFERENCE_COUNT = 2,
-    /** @returns `ur_bool_t` */
-    UR_CONTEXT_INFO_USM_MEMCPY2D_SUPPORT = 3,
-    /** @returns `ur_bool_t` */
-    UR_CONTEXT_INFO_USM_FILL2D_SUPPORT = 4,
-    /** @cond */
-    UR_CONTEXT_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_context_info_t;
-
-typedef uint32_t ur_context_flags_t;
-/** The bits of `ur_context_flags_t`. */
-typedef enum ur_context_flag_t {
-    UR_CONTEXT_FLAG_TBD = 0x1,
-    /** @cond */
-    UR_CONTEXT_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_context_flag_t;
-/** The bits that `ur_context_flags_t` must not have. */
-#define UR_CONTEXT_FLAGS_MASK 0xfffffffe
-
-struct ur_context_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    ur_context_flags_t flags;
-};
-/** Initialises `ur_context_properties_t` with its tag, and all else zero. */
-#define UR_CONTEXT_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_CONTEXT_PROPERTIES, NULL, 0}
-
-struct ur_context_native_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    bool isNativeHandleOwned;
-};
-/** Initialises `ur_context_native_properties_t` with its tag, and all else zero. */
-#define UR_CONTEXT_NATIVE_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_CONTEXT_NATIVE_PROPERTIES, NULL, 0}
-
-typedef void (*ur_context_extended_deleter_t)(void *pUserData);
-
-/**
- * @param[in] phDevices `DeviceCount` items.
- * @param[in] pProperties May be null.
- * @param[out] phContext The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `DeviceCount == 0`.
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urContextCreate(
-    uint32_t DeviceCount,
-    const ur_device_handle_t *phDevices,
-    const ur_context_properties_t *pProperties,
-    ur_context_handle_t *phContext);
-
-UR_APIEXPORT ur_result_t UR_APICALL urContextRetain(
-    ur_context_handle_t hContext);
-
-UR_APIEXPORT ur_result_t UR_APICALL urContextRelease(
-    ur_context_handle_t hContext);
-
-/**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
- *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urContextGetInfo(
-    ur_context_handle_t hContext,
-    ur_context_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-/**
- * @param[out] phNativeContext
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urContextGetNativeHandle(
-    ur_context_handle_t hContext,
-    ur_native_handle_t *phNativeContext);
-
-/**
- * @param[in] phDevices `numDevices` items. May be null.
- * @param[in] pProperties May be null.
- * @param[out] phContext The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urContextCreateWithNativeHandle(
-    ur_native_handle_t hNativeContext,
-    ur_adapter_handle_t hAdapter,
-    uint32_t numDevices,
-    const ur_device_handle_t *phDevices,
-    const ur_context_native_properties_t *pProperties,
-    ur_context_handle_t *phContext);
-
-/**
- * @param[in] pUserData Passed to `pfnDeleter`. May be null.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urContextSetExtendedDeleter(
-    ur_context_handle_t hContext,
-    ur_context_extended_deleter_t pfnDeleter,
-    void *pUserData);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_context_create_params_t {
-    uint32_t *pDeviceCount;
-    const ur_device_handle_t **pphDevices;
-    const ur_context_properties_t **ppProperties;
-    ur_context_handle_t **pphContext;
-} ur_context_create_params_t;
-
-typedef struct ur_context_retain_params_t {
-    ur_context_handle_t *phContext;
-} ur_context_retain_params_t;
-
-typedef struct ur_context_release_params_t {
-    ur_context_handle_t *phContext;
-} ur_context_release_params_t;
-
-typedef struct ur_context_get_info_params_t {
-    ur_context_handle_t *phContext;
-    ur_context_info_t *ppropName;
-    size_t *ppropSize;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_context_get_info_params_t;
-
-typedef struct ur_context_get_native_handle_params_t {
-    ur_context_handle_t *phContext;
-    ur_native_handle_t **pphNativeContext;
-} ur_context_get_native_handle_params_t;
-
-typedef struct ur_context_create_with_native_handle_params_t {
-    ur_native_handle_t *phNativeContext;
-    ur_adapter_handle_t *phAdapter;
-    uint32_t *pnumDevices;
-    const ur_device_handle_t **pphDevices;
-    const ur_context_native_properties_t **ppProperties;
-    ur_context_handle_t **pphContext;
-} ur_context_create_with_native_handle_params_t;
-
-typedef struct ur_context_set_extended_deleter_params_t {
-    ur_context_handle_t *phContext;
-    ur_context_extended_deleter_t *ppfnDeleter;
-    void **ppUserData;
-} ur_context_set_extended_deleter_params_t;
-
-/* ======== device ======== */
-
-typedef enum ur_device_type_t {
-    UR_DEVICE_TYPE_DEFAULT = 1,
-    UR_DEVICE_TYPE_ALL = 2,
-    UR_DEVICE_TYPE_GPU = 3,
-    UR_DEVICE_TYPE_CPU = 4,
-    UR_DEVICE_TYPE_FPGA = 5,
-    UR_DEVICE_TYPE_MCA = 6,
-    UR_DEVICE_TYPE_VPU = 7,
-    UR_DEVICE_TYPE_CUSTOM = 8,
-    /** @cond */
-    UR_DEVICE_TYPE_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_device_type_t;
-
-typedef enum ur_device_info_t {
-    /** @returns `ur_device_type_t` */
-    UR_DEVICE_INFO_TYPE = 0,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_VENDOR_ID = 1,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_DEVICE_ID = 2,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_MAX_COMPUTE_UNITS = 3,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_MAX_WORK_ITEM_DIMENSIONS = 4,
-    /** @returns `size_t []` */
-    UR_DEVICE_INFO_MAX_WORK_ITEM_SIZES = 5,
-    /** @returns `size_t` */
-    UR_DEVICE_INFO_MAX_WORK_GROUP_SIZE = 6,
-    /** @returns `ur_device_fp_capability_flags_t` */
-    UR_DEVICE_INFO_SINGLE_FP_CONFIG = 7,
-    /** @returns `ur_device_fp_capability_flags_t` */
-    UR_DEVICE_INFO_HALF_FP_CONFIG = 8,
-    /** @returns `ur_device_fp_capability_flags_t` */
-    UR_DEVICE_INFO_DOUBLE_FP_CONFIG = 9,
-    /** @returns `ur_queue_flags_t` */
-    UR_DEVICE_INFO_QUEUE_PROPERTIES = 10,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_CHAR = 11,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_SHORT = 12,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_INT = 13,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_LONG = 14,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_FLOAT = 15,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_DOUBLE = 16,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_HALF = 17,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_NATIVE_VECTOR_WIDTH_CHAR = 18,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_NATIVE_VECTOR_WIDTH_SHORT = 19,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_NATIVE_VECTOR_WIDTH_INT = 20,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_NATIVE_VECTOR_WIDTH_LONG = 21,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_NATIVE_VECTOR_WIDTH_FLOAT = 22,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_NATIVE_VECTOR_WIDTH_DOUBLE = 23,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_NATIVE_VECTOR_WIDTH_HALF = 24,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_MAX_CLOCK_FREQUENCY = 25,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_MEMORY_CLOCK_RATE = 26,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_ADDRESS_BITS = 27,
-    /** @returns `uint64_t` */
-    UR_DEVICE_INFO_MAX_MEM_ALLOC_SIZE = 28,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_IMAGE_SUPPORT = 29,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_MAX_READ_IMAGE_ARGS = 30,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_MAX_WRITE_IMAGE_ARGS = 31,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_MAX_READ_WRITE_IMAGE_ARGS = 32,
-    /** @returns `size_t` */
-    UR_DEVICE_INFO_IMAGE2D_MAX_WIDTH = 33,
-    /** @returns `size_t` */
-    UR_DEVICE_INFO_IMAGE2D_MAX_HEIGHT = 34,
-    /** @returns `size_t` */
-    UR_DEVICE_INFO_IMAGE3D_MAX_WIDTH = 35,
-    /** @returns `size_t` */
-    UR_DEVICE_INFO_IMAGE3D_MAX_HEIGHT = 36,
-    /** @returns `size_t` */
-    UR_DEVICE_INFO_IMAGE3D_MAX_DEPTH = 37,
-    /** @returns `size_t` */
-    UR_DEVICE_INFO_IMAGE_MAX_BUFFER_SIZE = 38,
-    /** @returns `size_t` */
-    UR_DEVICE_INFO_IMAGE_MAX_ARRAY_SIZE = 39,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_MAX_SAMPLERS = 40,
-    /** @returns `size_t` */
-    UR_DEVICE_INFO_MAX_PARAMETER_SIZE = 41,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_MEM_BASE_ADDR_ALIGN = 42,
-    /** @returns `ur_device_mem_cache_type_t` */
-    UR_DEVICE_INFO_GLOBAL_MEM_CACHE_TYPE = 43,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_GLOBAL_MEM_CACHELINE_SIZE = 44,
-    /** @returns `uint64_t` */
-    UR_DEVICE_INFO_GLOBAL_MEM_CACHE_SIZE = 45,
-    /** @returns `uint64_t` */
-    UR_DEVICE_INFO_GLOBAL_MEM_SIZE = 46,
-    /** @returns `uint64_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_GLOBAL_MEM_FREE = 47,
-    /** @returns `uint64_t` */
-    UR_DEVICE_INFO_MAX_CONSTANT_BUFFER_SIZE = 48,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_MAX_CONSTANT_ARGS = 49,
-    /** @returns `ur_device_local_mem_type_t` */
-    UR_DEVICE_INFO_LOCAL_MEM_TYPE = 50,
-    /** @returns `uint64_t` */
-    UR_DEVICE_INFO_LOCAL_MEM_SIZE = 51,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_ERROR_CORRECTION_SUPPORT = 52,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_HOST_UNIFIED_MEMORY = 53,
-    /** @returns `size_t` */
-    UR_DEVICE_INFO_PROFILING_TIMER_RESOLUTION = 54,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_ENDIAN_LITTLE = 55,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_AVAILABLE = 56,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_COMPILER_AVAILABLE = 57,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_LINKER_AVAILABLE = 58,
-    /** @returns `ur_device_exec_capability_flags_t` */
-    UR_DEVICE_INFO_EXECUTION_CAPABILITIES = 59,
-    /** @returns `ur_queue_flags_t` */
-    UR_DEVICE_INFO_QUEUE_ON_DEVICE_PROPERTIES = 60,
-    /** @returns `ur_queue_flags_t` */
-    UR_DEVICE_INFO_QUEUE_ON_HOST_PROPERTIES = 61,
-    /** @returns `char []` */
-    UR_DEVICE_INFO_BUILT_IN_KERNELS = 62,
-    /** @returns `ur_platform_handle_t` */
-    UR_DEVICE_INFO_PLATFORM = 63,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_REFERENCE_COUNT = 64,
-    /** @returns `char []`, if the adapter has an answer */
-    UR_DEVICE_INFO_IL_VERSION = 65,
-    /** @returns `char []` */
-    UR_DEVICE_INFO_NAME = 66,
-    /** @returns `char []` */
-    UR_DEVICE_INFO_VENDOR = 67,
-    /** @returns `char []` */
-    UR_DEVICE_INFO_DRIVER_VERSION = 68,
-    /** @returns `char []` */
-    UR_DEVICE_INFO_PROFILE = 69,
-    /** @returns `char []` */
-    UR_DEVICE_INFO_VERSION = 70,
-    /** @returns `char []` */
-    UR_DEVICE_INFO_BACKEND_RUNTIME_VERSION = 71,
-    /** @returns `char []` */
-    UR_DEVICE_INFO_EXTENSIONS = 72,
-    /** @returns `size_t` */
-    UR_DEVICE_INFO_PRINTF_BUFFER_SIZE = 73,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_PREFERRED_INTEROP_USER_SYNC = 74,
-    /** @returns `ur_device_handle_t` */
-    UR_DEVICE_INFO_PARENT_DEVICE = 75,
-    /** @returns `ur_device_partition_t []` */
-    UR_DEVICE_INFO_SUPPORTED_PARTITIONS = 76,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_PARTITION_MAX_SUB_DEVICES = 77,
-    /** @returns `ur_device_affinity_domain_flags_t` */
-    UR_DEVICE_INFO_PARTITION_AFFINITY_DOMAIN = 78,
-    /** @returns `ur_device_partition_property_t []` */
-    UR_DEVICE_INFO_PARTITION_TYPE = 79,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_MAX_NUM_SUB_GROUPS = 80,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS = 81,
-    /** @returns `uint32_t []` */
-    UR_DEVICE_INFO_SUB_GROUP_SIZES_INTEL = 82,
-    /** @returns `ur_device_usm_access_capability_flags_t` */
-    UR_DEVICE_INFO_USM_HOST_SUPPORT = 83,
-    /** @returns `ur_device_usm_access_capability_flags_t` */
-    UR_DEVICE_INFO_USM_DEVICE_SUPPORT = 84,
-    /** @returns `ur_device_usm_access_capability_flags_t` */
-    UR_DEVICE_INFO_USM_SINGLE_SHARED_SUPPORT = 85,
-    /** @returns `ur_device_usm_access_capability_flags_t` */
-    UR_DEVICE_INFO_USM_CROSS_SHARED_SUPPORT = 86,
-    /** @returns `ur_device_usm_access_capability_flags_t` */
-    UR_DEVICE_INFO_USM_SYSTEM_SHARED_SUPPORT = 87,
-    /** @returns `uint8_t []`, if the adapter has an answer */
-    UR_DEVICE_INFO_UUID = 88,
-    /** @returns `char []`, if the adapter has an answer */
-    UR_DEVICE_INFO_PCI_ADDRESS = 89,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_GPU_EU_COUNT = 90,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_GPU_EU_SIMD_WIDTH = 91,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_GPU_EU_SLICES = 92,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_GPU_EU_COUNT_PER_SUBSLICE = 93,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_GPU_SUBSLICES_PER_SLICE = 94,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_GPU_HW_THREADS_PER_EU = 95,
-    /** @returns `uint64_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_MAX_MEMORY_BANDWIDTH = 96,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_IMAGE_SRGB = 97,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_BUILD_ON_SUBDEVICE = 98,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_ATOMIC_64 = 99,
-    /** @returns `ur_memory_order_capability_flags_t` */
-    UR_DEVICE_INFO_ATOMIC_MEMORY_ORDER_CAPABILITIES = 100,
-    /** @returns `ur_memory_scope_capability_flags_t` */
-    UR_DEVICE_INFO_ATOMIC_MEMORY_SCOPE_CAPABILITIES = 101,
-    /** @returns `ur_memory_order_capability_flags_t` */
-    UR_DEVICE_INFO_ATOMIC_FENCE_ORDER_CAPABILITIES = 102,
-    /** @returns `ur_memory_scope_capability_flags_t` */
-    UR_DEVICE_INFO_ATOMIC_FENCE_SCOPE_CAPABILITIES = 103,
-    /**
-     * @deprecated It is kept only for older programs.
-     * @returns `ur_bool_t`
-     */
-    UR_DEVICE_INFO_BFLOAT16 UR_DEPRECATED("It is kept only for older programs.") = 104,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_MAX_COMPUTE_QUEUE_INDICES = 105,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_KERNEL_SET_SPECIALIZATION_CONSTANTS = 106,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_MEMORY_BUS_WIDTH = 107,
-    /** @returns `size_t [3]` */
-    UR_DEVICE_INFO_MAX_WORK_GROUPS_3D = 108,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_ASYNC_BARRIER = 109,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_MEM_CHANNEL_SUPPORT = 110,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_HOST_PIPE_READ_WRITE_SUPPORT = 111,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_MAX_REGISTERS_PER_WORK_GROUP = 112,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_IP_VERSION = 113,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_VIRTUAL_MEMORY_SUPPORT = 114,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_ESIMD_SUPPORT = 115,
-    /** @returns `ur_device_handle_t []`, if the adapter has an answer */
-    UR_DEVICE_INFO_COMPONENT_DEVICES = 116,
-    /** @returns `ur_device_handle_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_COMPOSITE_DEVICE = 117,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_GLOBAL_VARIABLE_SUPPORT = 118,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_USM_POOL_SUPPORT = 119,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_NUM_COMPUTE_UNITS = 120,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_PROGRAM_SET_SPECIALIZATION_CONSTANTS = 121,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_USE_NATIVE_ASSERT = 122,
-    /** @returns `ur_device_throttle_reasons_flags_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_CURRENT_CLOCK_THROTTLE_REASONS = 123,
-    /** @returns `int32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_FAN_SPEED = 124,
-    /** @returns `int32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_MIN_POWER_LIMIT = 125,
-    /** @returns `int32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_MAX_POWER_LIMIT = 126,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_BFLOAT16_CONVERSIONS_NATIVE = 127,
-    /** @returns `ur_kernel_launch_properties_flags_t` */
-    UR_DEVICE_INFO_KERNEL_LAUNCH_CAPABILITIES = 128,
-    /** @returns `uint8_t []`, if the adapter has an answer */
-    UR_DEVICE_INFO_LUID = 129,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_NODE_MASK = 130,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_PREFERRED_VECTOR_WIDTH_LONG_LONG = 131,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_NATIVE_VECTOR_WIDTH_LONG_LONG = 132,
-    /** @returns `size_t` */
-    UR_DEVICE_INFO_MAX_WORK_GROUPS = 133,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_XE_STACK_COUNT = 134,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_XE_REGIONS_PER_STACK = 135,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_XE_CLUSTERS_PER_REGION = 136,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_XE_CORES_PER_CLUSTER = 137,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_EUS_PER_XE_CORE = 138,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_DEVICE_INFO_MAX_LANES_PER_HW_THREAD = 139,
-    /** @returns `ur_exp_device_2d_block_array_capability_flags_t` */
-    UR_DEVICE_INFO_2D_BLOCK_ARRAY_CAPABILITIES_EXP = 0x2022,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_ASYNC_USM_ALLOCATIONS_SUPPORT_EXP = 0x2050,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_BINDLESS_IMAGES_SUPPORT_EXP = 0x2000,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_BINDLESS_IMAGES_SHARED_USM_SUPPORT_EXP = 0x2001,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_BINDLESS_IMAGES_1D_USM_SUPPORT_EXP = 0x2002,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_BINDLESS_IMAGES_2D_USM_SUPPORT_EXP = 0x2003,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_IMAGE_PITCH_ALIGN_EXP = 0x2004,
-    /** @returns `size_t` */
-    UR_DEVICE_INFO_MAX_IMAGE_LINEAR_WIDTH_EXP = 0x2005,
-    /** @returns `size_t` */
-    UR_DEVICE_INFO_MAX_IMAGE_LINEAR_HEIGHT_EXP = 0x2006,
-    /** @returns `size_t` */
-    UR_DEVICE_INFO_MAX_IMAGE_LINEAR_PITCH_EXP = 0x2007,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_MIPMAP_SUPPORT_EXP = 0x2008,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_MIPMAP_ANISOTROPY_SUPPORT_EXP = 0x2009,
-    /** @returns `uint32_t` */
-    UR_DEVICE_INFO_MIPMAP_MAX_ANISOTROPY_EXP = 0x200a,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_MIPMAP_LEVEL_REFERENCE_SUPPORT_EXP = 0x200b,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_EXTERNAL_MEMORY_IMPORT_SUPPORT_EXP = 0x200c,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_EXTERNAL_SEMAPHORE_IMPORT_SUPPORT_EXP = 0x200e,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_CUBEMAP_SUPPORT_EXP = 0x2010,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_CUBEMAP_SEAMLESS_FILTERING_SUPPORT_EXP = 0x2011,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_BINDLESS_SAMPLED_IMAGE_FETCH_1D_USM_SUPPORT_EXP = 0x2012,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_BINDLESS_SAMPLED_IMAGE_FETCH_1D_SUPPORT_EXP = 0x2013,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_BINDLESS_SAMPLED_IMAGE_FETCH_2D_USM_SUPPORT_EXP = 0x2014,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_BINDLESS_SAMPLED_IMAGE_FETCH_2D_SUPPORT_EXP = 0x2015,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_BINDLESS_SAMPLED_IMAGE_FETCH_3D_SUPPORT_EXP = 0x2017,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_IMAGE_ARRAY_SUPPORT_EXP = 0x2019,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_BINDLESS_UNIQUE_ADDRESSING_PER_DIM_SUPPORT_EXP = 0x201a,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_BINDLESS_SAMPLE_1D_USM_SUPPORT_EXP = 0x201b,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_BINDLESS_SAMPLE_2D_USM_SUPPORT_EXP = 0x201c,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_BINDLESS_IMAGES_GATHER_SUPPORT_EXP = 0x201d,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_CLOCK_SUB_GROUP_SUPPORT_EXP = 0x2060,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_CLOCK_WORK_GROUP_SUPPORT_EXP = 0x2061,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_CLOCK_DEVICE_SUPPORT_EXP = 0x2062,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_COMMAND_BUFFER_SUPPORT_EXP = 0x1000,
-    /** @returns `ur_device_command_buffer_update_capability_flags_t` */
-    UR_DEVICE_INFO_COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP = 0x1001,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_COMMAND_BUFFER_EVENT_SUPPORT_EXP = 0x1002,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_COMMAND_BUFFER_SUBGRAPH_SUPPORT_EXP = 0x1003,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_IS_INTEGRATED_GPU = 0x2070,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_DEVICE_WAIT_SUPPORT_EXP = 0x6002,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_DYNAMIC_LINK_SUPPORT_EXP = 0x6003,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_TIMESTAMP_RECORDING_SUPPORT_EXP = 0x2018,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_GRAPH_RECORD_AND_REPLAY_SUPPORT_EXP = 0x2080,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_ENQUEUE_HOST_TASK_SUPPORT_EXP = 0x9000,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_IPC_MEMORY_SUPPORT_EXP = 0x2023,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_IPC_PHYSICAL_MEMORY_SUPPORT_EXP = 0x2024,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_IPC_EVENT_SUPPORT_EXP = 0x2026,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_LOW_POWER_EVENTS_SUPPORT_EXP = 0x2021,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_MEMORY_EXPORT_EXPORTABLE_DEVICE_MEM_EXP = 0x8000,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_MULTI_DEVICE_COMPILE_SUPPORT_EXP = 0x6000,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_ENQUEUE_NATIVE_COMMAND_SUPPORT_EXP = 0x2020,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_PER_EVENT_PROFILING_SUPPORT_EXP = 0x20a0,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_REUSABLE_EVENTS_SUPPORT_EXP = 0x2025,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_USM_CONTEXT_MEMCPY_SUPPORT_EXP = 0x7000,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_USM_HOST_ALLOC_REGISTER_SUPPORT_EXP = 0x2090,
-    /** @returns `ur_bool_t` */
-    UR_DEVICE_INFO_USM_P2P_SUPPORT_EXP = 0x4000,
-    /** @cond */
-    UR_DEVICE_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_device_info_t;
-
-typedef enum ur_device_partition_t {
-    UR_DEVICE_PARTITION_EQUALLY = 0x1086,
-    UR_DEVICE_PARTITION_BY_COUNTS = 0x1087,
-    UR_DEVICE_PARTITION_BY_AFFINITY_DOMAIN = 0x1088,
-    UR_DEVICE_PARTITION_BY_CSLICE = 0x1089,
-    /** @cond */
-    UR_DEVICE_PARTITION_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_device_partition_t;
-
-typedef enum ur_device_mem_cache_type_t {
-    UR_DEVICE_MEM_CACHE_TYPE_NONE = 0,
-    UR_DEVICE_MEM_CACHE_TYPE_READ_ONLY_CACHE = 1,
-    UR_DEVICE_MEM_CACHE_TYPE_READ_WRITE_CACHE = 2,
-    /** @cond */
-    UR_DEVICE_MEM_CACHE_TYPE_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_device_mem_cache_type_t;
-
-typedef enum ur_device_local_mem_type_t {
-    UR_DEVICE_LOCAL_MEM_TYPE_NONE = 0,
-    UR_DEVICE_LOCAL_MEM_TYPE_LOCAL = 1,
-    UR_DEVICE_LOCAL_MEM_TYPE_GLOBAL = 2,
-    /** @cond */
-    UR_DEVICE_LOCAL_MEM_TYPE_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_device_local_mem_type_t;
-
-typedef uint32_t ur_device_affinity_domain_flags_t;
-/** The bits of `ur_device_affinity_domain_flags_t`. */
-typedef enum ur_device_affinity_domain_flag_t {
-    UR_DEVICE_AFFINITY_DOMAIN_FLAG_NUMA = 0x1,
-    UR_DEVICE_AFFINITY_DOMAIN_FLAG_L4_CACHE = 0x2,
-    UR_DEVICE_AFFINITY_DOMAIN_FLAG_L3_CACHE = 0x4,
-    UR_DEVICE_AFFINITY_DOMAIN_FLAG_L2_CACHE = 0x8,
-    UR_DEVICE_AFFINITY_DOMAIN_FLAG_L1_CACHE = 0x10,
-    UR_DEVICE_AFFINITY_DOMAIN_FLAG_NEXT_PARTITIONABLE = 0x20,
-    /** @cond */
-    UR_DEVICE_AFFINITY_DOMAIN_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_device_affinity_domain_flag_t;
-/** The bits that `ur_device_affinity_domain_flags_t` must not have. */
-#define UR_DEVICE_AFFINITY_DOMAIN_FLAGS_MASK 0xffffffc0
-
-typedef uint32_t ur_device_fp_capability_flags_t;
-/** The bits of `ur_device_fp_capability_flags_t`. */
-typedef enum ur_device_fp_capability_flag_t {
-    UR_DEVICE_FP_CAPABILITY_FLAG_CORRECTLY_ROUNDED_DIVIDE_SQRT = 0x1,
-    UR_DEVICE_FP_CAPABILITY_FLAG_ROUND_TO_NEAREST = 0x2,
-    UR_DEVICE_FP_CAPABILITY_FLAG_ROUND_TO_ZERO = 0x4,
-    UR_DEVICE_FP_CAPABILITY_FLAG_ROUND_TO_INF = 0x8,
-    UR_DEVICE_FP_CAPABILITY_FLAG_INF_NAN = 0x10,
-    UR_DEVICE_FP_CAPABILITY_FLAG_DENORM = 0x20,
-    UR_DEVICE_FP_CAPABILITY_FLAG_FMA = 0x40,
-    UR_DEVICE_FP_CAPABILITY_FLAG_SOFT_FLOAT = 0x80,
-    /** @cond */
-    UR_DEVICE_FP_CAPABILITY_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_device_fp_capability_flag_t;
-/** The bits that `ur_device_fp_capability_flags_t` must not have. */
-#define UR_DEVICE_FP_CAPABILITY_FLAGS_MASK 0xffffff00
-
-typedef uint32_t ur_device_exec_capability_flags_t;
-/** The bits of `ur_device_exec_capability_flags_t`. */
-typedef enum ur_device_exec_capability_flag_t {
-    UR_DEVICE_EXEC_CAPABILITY_FLAG_KERNEL = 0x1,
-    UR_DEVICE_EXEC_CAPABILITY_FLAG_NATIVE_KERNEL = 0x2,
-    /** @cond */
-    UR_DEVICE_EXEC_CAPABILITY_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_device_exec_capability_flag_t;
-/** The bits that `ur_device_exec_capability_flags_t` must not have. */
-#define UR_DEVICE_EXEC_CAPABILITY_FLAGS_MASK 0xfffffffc
-
-typedef uint32_t ur_memory_order_capability_flags_t;
-/** The bits of `ur_memory_order_capability_flags_t`. */
-typedef enum ur_memory_order_capability_flag_t {
-    UR_MEMORY_ORDER_CAPABILITY_FLAG_RELAXED = 0x1,
-    UR_MEMORY_ORDER_CAPABILITY_FLAG_ACQUIRE = 0x2,
-    UR_MEMORY_ORDER_CAPABILITY_FLAG_RELEASE = 0x4,
-    UR_MEMORY_ORDER_CAPABILITY_FLAG_ACQ_REL = 0x8,
-    UR_MEMORY_ORDER_CAPABILITY_FLAG_SEQ_CST = 0x10,
-    /** @cond */
-    UR_MEMORY_ORDER_CAPABILITY_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_memory_order_capability_flag_t;
-/** The bits that `ur_memory_order_capability_flags_t` must not have. */
-#define UR_MEMORY_ORDER_CAPABILITY_FLAGS_MASK 0xffffffe0
-
-typedef uint32_t ur_memory_scope_capability_flags_t;
-/** The bits of `ur_memory_scope_capability_flags_t`. */
-typedef enum ur_memory_scope_capability_flag_t {
-    UR_MEMORY_SCOPE_CAPABILITY_FLAG_WORK_ITEM = 0x1,
-    UR_MEMORY_SCOPE_CAPABILITY_FLAG_SUB_GROUP = 0x2,
-    UR_MEMORY_SCOPE_CAPABILITY_FLAG_WORK_GROUP = 0x4,
-    UR_MEMORY_SCOPE_CAPABILITY_FLAG_DEVICE = 0x8,
-    UR_MEMORY_SCOPE_CAPABILITY_FLAG_SYSTEM = 0x10,
-    /** @cond */
-    UR_MEMORY_SCOPE_CAPABILITY_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_memory_scope_capability_flag_t;
-/** The bits that `ur_memory_scope_capability_flags_t` must not have. */
-#define UR_MEMORY_SCOPE_CAPABILITY_FLAGS_MASK 0xffffffe0
-
-typedef uint32_t ur_device_usm_access_capability_flags_t;
-/** The bits of `ur_device_usm_access_capability_flags_t`. */
-typedef enum ur_device_usm_access_capability_flag_t {
-    UR_DEVICE_USM_ACCESS_CAPABILITY_FLAG_ACCESS = 0x1,
-    UR_DEVICE_USM_ACCESS_CAPABILITY_FLAG_ATOMIC_ACCESS = 0x2,
-    UR_DEVICE_USM_ACCESS_CAPABILITY_FLAG_CONCURRENT_ACCESS = 0x4,
-    UR_DEVICE_USM_ACCESS_CAPABILITY_FLAG_ATOMIC_CONCURRENT_ACCESS = 0x8,
-    /** @cond */
-    UR_DEVICE_USM_ACCESS_CAPABILITY_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_device_usm_access_capability_flag_t;
-/** The bits that `ur_device_usm_access_capability_flags_t` must not have. */
-#define UR_DEVICE_USM_ACCESS_CAPABILITY_FLAGS_MASK 0xfffffff0
-
-typedef uint32_t ur_device_throttle_reasons_flags_t;
-/** The bits of `ur_device_throttle_reasons_flags_t`. */
-typedef enum ur_device_throttle_reasons_flag_t {
-    UR_DEVICE_THROTTLE_REASONS_FLAG_POWER_CAP = 0x1,
-    UR_DEVICE_THROTTLE_REASONS_FLAG_CURRENT_LIMIT = 0x2,
-    UR_DEVICE_THROTTLE_REASONS_FLAG_THERMAL_LIMIT = 0x4,
-    UR_DEVICE_THROTTLE_REASONS_FLAG_PSU_ALERT = 0x8,
-    UR_DEVICE_THROTTLE_REASONS_FLAG_SW_RANGE = 0x10,
-    UR_DEVICE_THROTTLE_REASONS_FLAG_HW_RANGE = 0x20,
-    UR_DEVICE_THROTTLE_REASONS_FLAG_OTHER = 0x40,
-    /** @cond */
-    UR_DEVICE_THROTTLE_REASONS_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_device_throttle_reasons_flag_t;
-/** The bits that `ur_device_throttle_reasons_flags_t` must not have. */
-#define UR_DEVICE_THROTTLE_REASONS_FLAGS_MASK 0xffffff80
-
-typedef uint32_t ur_kernel_launch_properties_flags_t;
-/** The bits of `ur_kernel_launch_properties_flags_t`. */
-typedef enum ur_kernel_launch_properties_flag_t {
-    UR_KERNEL_LAUNCH_PROPERTIES_FLAG_COOPERATIVE = 0x1,
-    UR_KERNEL_LAUNCH_PROPERTIES_FLAG_CLUSTER_DIMENSION = 0x2,
-    UR_KERNEL_LAUNCH_PROPERTIES_FLAG_WORK_GROUP_MEMORY = 0x4,
-    UR_KERNEL_LAUNCH_PROPERTIES_FLAG_OPPORTUNISTIC_QUEUE_SERIALIZE = 0x8,
-    /** @cond */
-    UR_KERNEL_LAUNCH_PROPERTIES_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_kernel_launch_properties_flag_t;
-/** The bits that `ur_kernel_launch_properties_flags_t` must not have. */
-#define UR_KERNEL_LAUNCH_PROPERTIES_FLAGS_MASK 0xffffff80
-
-struct ur_device_binary_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    const char *pDeviceTargetSpec;
-};
-/** Initialises `ur_device_binary_t` with its tag, and all else zero. */
-#define UR_DEVICE_BINARY_INIT \
-    {UR_STRUCTURE_TYPE_DEVICE_BINARY, NULL, NULL}
-
-union ur_device_partition_value_t {
-    /** Set for `UR_DEVICE_PARTITION_EQUALLY`. */
-    uint32_t equally;
-    /** Set for `UR_DEVICE_PARTITION_BY_COUNTS`. */
-    uint32_t count;
-    /** Set for `UR_DEVICE_PARTITION_BY_AFFINITY_DOMAIN`. */
-    ur_device_affinity_domain_flags_t affinity_domain;
-};
-
-struct ur_device_partition_property_t {
-    ur_device_partition_t type;
-    /** `type` says which member is set. */
-    ur_device_partition_value_t value;
-};
-
-struct ur_device_partition_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    const ur_device_partition_property_t *pProperties;
-    size_t PropCount;
-};
-/** Initialises `ur_device_partition_properties_t` with its tag, and all else zero. */
-#define UR_DEVICE_PARTITION_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_DEVICE_PARTITION_PROPERTIES, NULL, NULL, 0}
-
-struct ur_device_native_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    bool isNativeHandleOwned;
-};
-/** Initialises `ur_device_native_properties_t` with its tag, and all else zero. */
-#define UR_DEVICE_NATIVE_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_DEVICE_NATIVE_PROPERTIES, NULL, 0}
-
-/**
- * @param[out] phDevices `NumEntries` items. The caller must give back what it receives. May be
- *     null.
- * @param[out] pNumDevices Receives the length that `phDevices` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `NumEntries == 0 and phDevices != null`.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `NumEntries > 0 and phDevices == null`.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urDeviceGet(
-    ur_platform_handle_t hPlatform,
-    ur_device_type_t DeviceType,
-    uint32_t NumEntries,
-    ur_device_handle_t *phDevices,
-    uint32_t *pNumDevices);
-
-/**
- * @param[out] phDevices `NumEntries` items. May be null.
- * @param[out] pNumDevices Receives the length that `phDevices` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urDeviceGetSelected(
-    ur_platform_handle_t hPlatform,
-    ur_device_type_t DeviceType,
-    uint32_t NumEntries,
-    ur_device_handle_t *phDevices,
-    uint32_t *pNumDevices);
-
-/**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
- *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urDeviceGetInfo(
-    ur_device_handle_t hDevice,
-    ur_device_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-UR_APIEXPORT ur_result_t UR_APICALL urDeviceRetain(
-    ur_device_handle_t hDevice);
-
-UR_APIEXPORT ur_result_t UR_APICALL urDeviceRelease(
-    ur_device_handle_t hDevice);
-
-/**
- * @param[out] phSubDevices `NumDevices` items. May be null.
- * @param[out] pNumDevicesRet Receives the length that `phSubDevices` needs. May be null.
- * @retval UR_RESULT_ERROR_DEVICE_PARTITION_FAILED
- * @retval UR_RESULT_ERROR_INVALID_DEVICE_PARTITION_COUNT
- */
-UR_APIEXPORT ur_result_t UR_APICALL urDevicePartition(
-    ur_device_handle_t hDevice,
-    const ur_device_partition_properties_t *pProperties,
-    uint32_t NumDevices,
-    ur_device_handle_t *phSubDevices,
-    uint32_t *pNumDevicesRet);
-
-/**
- * @param[out] pSelectedBinary
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `NumBinaries == 0`.
- */
-UR_APIEXPORT ur_result_t UR_APICALL urDeviceSelectBinary(
-    ur_device_handle_t hDevice,
-    const ur_device_binary_t *pBinaries,
-    uint32_t NumBinaries,
-    uint32_t *pSelectedBinary);
-
-/**
- * @param[out] phNativeDevice
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urDeviceGetNativeHandle(
-    ur_device_handle_t hDevice,
-    ur_native_handle_t *phNativeDevice);
-
-/**
- * @param[in] pProperties May be null.
- * @param[out] phDevice The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urDeviceCreateWithNativeHandle(
-    ur_native_handle_t hNativeDevice,
-    ur_adapter_handle_t hAdapter,
-    const ur_device_native_properties_t *pProperties,
-    ur_device_handle_t *phDevice);
-
-/**
- * @param[out] pDeviceTimestamp May be null.
- * @param[out] pHostTimestamp May be null.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urDeviceGetGlobalTimestamps(
-    ur_device_handle_t hDevice,
-    uint64_t *pDeviceTimestamp,
-    uint64_t *pHostTimestamp);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_device_get_params_t {
-    ur_platform_handle_t *phPlatform;
-    ur_device_type_t *pDeviceType;
-    uint32_t *pNumEntries;
-    ur_device_handle_t **pphDevices;
-    uint32_t **ppNumDevices;
-} ur_device_get_params_t;
-
-typedef struct ur_device_get_selected_params_t {
-    ur_platform_handle_t *phPlatform;
-    ur_device_type_t *pDeviceType;
-    uint32_t *pNumEntries;
-    ur_device_handle_t **pphDevices;
-    uint32_t **ppNumDevices;
-} ur_device_get_selected_params_t;
-
-typedef struct ur_device_get_info_params_t {
-    ur_device_handle_t *phDevice;
-    ur_device_info_t *ppropName;
-    size_t *ppropSize;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_device_get_info_params_t;
-
-typedef struct ur_device_retain_params_t {
-    ur_device_handle_t *phDevice;
-} ur_device_retain_params_t;
-
-typedef struct ur_device_release_params_t {
-    ur_device_handle_t *phDevice;
-} ur_device_release_params_t;
-
-typedef struct ur_device_partition_params_t {
-    ur_device_handle_t *phDevice;
-    const ur_device_partition_properties_t **ppProperties;
-    uint32_t *pNumDevices;
-    ur_device_handle_t **pphSubDevices;
-    uint32_t **ppNumDevicesRet;
-} ur_device_partition_params_t;
-
-typedef struct ur_device_select_binary_params_t {
-    ur_device_handle_t *phDevice;
-    const ur_device_binary_t **ppBinaries;
-    uint32_t *pNumBinaries;
-    uint32_t **ppSelectedBinary;
-} ur_device_select_binary_params_t;
-
-typedef struct ur_device_get_native_handle_params_t {
-    ur_device_handle_t *phDevice;
-    ur_native_handle_t **pphNativeDevice;
-} ur_device_get_native_handle_params_t;
-
-typedef struct ur_device_create_with_native_handle_params_t {
-    ur_native_handle_t *phNativeDevice;
-    ur_adapter_handle_t *phAdapter;
-    const ur_device_native_properties_t **ppProperties;
-    ur_device_handle_t **pphDevice;
-} ur_device_create_with_native_handle_params_t;
-
-typedef struct ur_device_get_global_timestamps_params_t {
-    ur_device_handle_t *phDevice;
-    uint64_t **ppDeviceTimestamp;
-    uint64_t **ppHostTimestamp;
-} ur_device_get_global_timestamps_params_t;
-
-/* ======== enqueue ======== */
-
-typedef uint32_t ur_kernel_launch_flags_t;
-/** The bits of `ur_kernel_launch_flags_t`. */
-typedef enum ur_kernel_launch_flag_t {
-    UR_KERNEL_LAUNCH_FLAG_COOPERATIVE = 0x1,
-    UR_KERNEL_LAUNCH_FLAG_OPPORTUNISTIC_QUEUE_SERIALIZE = 0x2,
-    /** @cond */
-    UR_KERNEL_LAUNCH_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_kernel_launch_flag_t;
-/** The bits that `ur_kernel_launch_flags_t` must not have. */
-#define UR_KERNEL_LAUNCH_FLAGS_MASK 0xfffffffc
-
-typedef uint32_t ur_map_flags_t;
-/** The bits of `ur_map_flags_t`. */
-typedef enum ur_map_flag_t {
-    UR_MAP_FLAG_READ = 0x1,
-    UR_MAP_FLAG_WRITE = 0x2,
-    UR_MAP_FLAG_WRITE_INVALIDATE_REGION = 0x4,
-    /** @cond */
-    UR_MAP_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_map_flag_t;
-/** The bits that `ur_map_flags_t` must not have. */
-#define UR_MAP_FLAGS_MASK 0xfffffff8
-
-typedef uint32_t ur_usm_migration_flags_t;
-/** The bits of `ur_usm_migration_flags_t`. */
-typedef enum ur_usm_migration_flag_t {
-    UR_USM_MIGRATION_FLAG_HOST_TO_DEVICE = 0x1,
-    UR_USM_MIGRATION_FLAG_DEVICE_TO_HOST = 0x2,
-    /** @cond */
-    UR_USM_MIGRATION_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_usm_migration_flag_t;
-/** The bits that `ur_usm_migration_flags_t` must not have. */
-#define UR_USM_MIGRATION_FLAGS_MASK 0xfffffffc
-
-struct ur_kernel_launch_ext_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    ur_kernel_launch_flags_t flags;
-};
-/** Initialises `ur_kernel_launch_ext_properties_t` with its tag, and all else zero. */
-#define UR_KERNEL_LAUNCH_EXT_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_KERNEL_LAUNCH_EXT_PROPERTIES, NULL, 0}
-
-struct ur_kernel_launch_cluster_property_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    uint32_t clusterDim[3];
-};
-/** Initialises `ur_kernel_launch_cluster_property_t` with its tag, and all else zero. */
-#define UR_KERNEL_LAUNCH_CLUSTER_PROPERTY_INIT \
-    {UR_STRUCTURE_TYPE_KERNEL_LAUNCH_CLUSTER_PROPERTY, NULL, {0}}
-
-struct ur_kernel_launch_workgroup_property_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    size_t workgroup_mem_size;
-};
-/** Initialises `ur_kernel_launch_workgroup_property_t` with its tag, and all else zero. */
-#define UR_KERNEL_LAUNCH_WORKGROUP_PROPERTY_INIT \
-    {UR_STRUCTURE_TYPE_KERNEL_LAUNCH_WORKGROUP_PROPERTY, NULL, 0}
-
-typedef uint32_t ur_usm_advice_flags_t;
-/** The bits of `ur_usm_advice_flags_t`. */
-typedef enum ur_usm_advice_flag_t {
-    UR_USM_ADVICE_FLAG_DEFAULT = 0x1,
-    UR_USM_ADVICE_FLAG_SET_READ_MOSTLY = 0x2,
-    UR_USM_ADVICE_FLAG_CLEAR_READ_MOSTLY = 0x4,
-    UR_USM_ADVICE_FLAG_SET_PREFERRED_LOCATION = 0x8,
-    UR_USM_ADVICE_FLAG_CLEAR_PREFERRED_LOCATION = 0x10,
-    UR_USM_ADVICE_FLAG_SET_NON_ATOMIC_MOSTLY = 0x20,
-    UR_USM_ADVICE_FLAG_CLEAR_NON_ATOMIC_MOSTLY = 0x40,
-    UR_USM_ADVICE_FLAG_BIAS_CACHED = 0x80,
-    UR_USM_ADVICE_FLAG_BIAS_UNCACHED = 0x100,
-    UR_USM_ADVICE_FLAG_SET_ACCESSED_BY_DEVICE = 0x200,
-    UR_USM_ADVICE_FLAG_CLEAR_ACCESSED_BY_DEVICE = 0x400,
-    UR_USM_ADVICE_FLAG_SET_ACCESSED_BY_HOST = 0x800,
-    UR_USM_ADVICE_FLAG_CLEAR_ACCESSED_BY_HOST = 0x1000,
-    UR_USM_ADVICE_FLAG_SET_PREFERRED_LOCATION_HOST = 0x2000,
-    UR_USM_ADVICE_FLAG_CLEAR_PREFERRED_LOCATION_HOST = 0x4000,
-    UR_USM_ADVICE_FLAG_SET_NON_COHERENT_MEMORY = 0x8000,
-    UR_USM_ADVICE_FLAG_CLEAR_NON_COHERENT_MEMORY = 0x10000,
-    /** @cond */
-    UR_USM_ADVICE_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_usm_advice_flag_t;
-/** The bits that `ur_usm_advice_flags_t` must not have. */
-#define UR_USM_ADVICE_FLAGS_MASK 0xfffe0000
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueEventsWait(
-    ur_queue_handle_t hQueue,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueEventsWaitWithBarrier(
-    ur_queue_handle_t hQueue,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_INVALID_SIZE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferRead(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hBuffer,
-    bool blockingRead,
-    size_t offset,
-    size_t size,
-    void *pDst,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_INVALID_SIZE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferWrite(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hBuffer,
-    bool blockingWrite,
-    size_t offset,
-    size_t size,
-    const void *pSrc,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `region.width == 0`, or `region.height == 0`, or
- *     `region.depth == 0`, or `bufferRowPitch != 0 and bufferRowPitch < region.width`, or
- *     `hostRowPitch != 0 and hostRowPitch < region.width`, or `bufferSlicePitch != 0 and
- *     bufferSlicePitch < region.height * (if bufferRowPitch != 0 then bufferRowPitch else
- *     region.width)`, or `bufferSlicePitch != 0 and bufferSlicePitch % (if bufferRowPitch != 0
- *     then bufferRowPitch else region.width) != 0`, or `hostSlicePitch != 0 and hostSlicePitch <
- *     region.height * (if hostRowPitch != 0 then hostRowPitch else region.width)`, or
- *     `hostSlicePitch != 0 and hostSlicePitch % (if hostRowPitch != 0 then hostRowPitch else
- *     region.width) != 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferReadRect(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hBuffer,
-    bool blockingRead,
-    ur_rect_offset_t bufferOrigin,
-    ur_rect_offset_t hostOrigin,
-    ur_rect_region_t region,
-    size_t bufferRowPitch,
-    size_t bufferSlicePitch,
-    size_t hostRowPitch,
-    size_t hostSlicePitch,
-    void *pDst,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `region.width == 0`, or `region.height == 0`, or
- *     `region.depth == 0`, or `bufferRowPitch != 0 and bufferRowPitch < region.width`, or
- *     `hostRowPitch != 0 and hostRowPitch < region.width`, or `bufferSlicePitch != 0 and
- *     bufferSlicePitch < region.height * (if bufferRowPitch != 0 then bufferRowPitch else
- *     region.width)`, or `bufferSlicePitch != 0 and bufferSlicePitch % (if bufferRowPitch != 0
- *     then bufferRowPitch else region.width) != 0`, or `hostSlicePitch != 0 and hostSlicePitch <
- *     region.height * (if hostRowPitch != 0 then hostRowPitch else region.width)`, or
- *     `hostSlicePitch != 0 and hostSlicePitch % (if hostRowPitch != 0 then hostRowPitch else
- *     region.width) != 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferWriteRect(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hBuffer,
-    bool blockingWrite,
-    ur_rect_offset_t bufferOrigin,
-    ur_rect_offset_t hostOrigin,
-    ur_rect_region_t region,
-    size_t bufferRowPitch,
-    size_t bufferSlicePitch,
-    size_t hostRowPitch,
-    size_t hostSlicePitch,
-    void *pSrc,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_INVALID_SIZE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferCopy(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hBufferSrc,
-    ur_mem_handle_t hBufferDst,
-    size_t srcOffset,
-    size_t dstOffset,
-    size_t size,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `region.width == 0`, or `region.height == 0`, or
- *     `region.depth == 0`, or `srcRowPitch != 0 and srcRowPitch < region.width`, or `dstRowPitch
- *     != 0 and dstRowPitch < region.width`, or `srcSlicePitch != 0 and srcSlicePitch <
- *     region.height * (if srcRowPitch != 0 then srcRowPitch else region.width)`, or `srcSlicePitch
- *     != 0 and srcSlicePitch % (if srcRowPitch != 0 then srcRowPitch else region.width) != 0`, or
- *     `dstSlicePitch != 0 and dstSlicePitch < region.height * (if dstRowPitch != 0 then
- *     dstRowPitch else region.width)`, or `dstSlicePitch != 0 and dstSlicePitch % (if dstRowPitch
- *     != 0 then dstRowPitch else region.width) != 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferCopyRect(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hBufferSrc,
-    ur_mem_handle_t hBufferDst,
-    ur_rect_offset_t srcOrigin,
-    ur_rect_offset_t dstOrigin,
-    ur_rect_region_t region,
-    size_t srcRowPitch,
-    size_t srcSlicePitch,
-    size_t dstRowPitch,
-    size_t dstSlicePitch,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `patternSize == 0`, or `size == 0`, or `patternSize
- *     > size`, or `(patternSize & patternSize - 1) != 0`, or `size % patternSize != 0`, or `offset
- *     % patternSize != 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferFill(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hBuffer,
-    const void *pPattern,
-    size_t patternSize,
-    size_t offset,
-    size_t size,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `region.width == 0`, or `region.height == 0`, or
- *     `region.depth == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemImageRead(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hImage,
-    bool blockingRead,
-    ur_rect_offset_t origin,
-    ur_rect_region_t region,
-    size_t rowPitch,
-    size_t slicePitch,
-    void *pDst,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `region.width == 0`, or `region.height == 0`, or
- *     `region.depth == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemImageWrite(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hImage,
-    bool blockingWrite,
-    ur_rect_offset_t origin,
-    ur_rect_region_t region,
-    size_t rowPitch,
-    size_t slicePitch,
-    void *pSrc,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `region.width == 0`, or `region.height == 0`, or
- *     `region.depth == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemImageCopy(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hImageSrc,
-    ur_mem_handle_t hImageDst,
-    ur_rect_offset_t srcOrigin,
-    ur_rect_offset_t dstOrigin,
-    ur_rect_region_t region,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @param[out] ppRetMap
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_INVALID_SIZE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferMap(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hBuffer,
-    bool blockingMap,
-    ur_map_flags_t mapFlags,
-    size_t offset,
-    size_t size,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent,
-    void **ppRetMap);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemUnmap(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hMem,
-    void *pMappedPtr,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] pMem Spans `size` bytes.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `patternSize == 0`, or `size == 0`, or `patternSize
- *     > size`, or `size % patternSize != 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMFill(
-    ur_queue_handle_t hQueue,
-    void *pMem,
-    size_t patternSize,
-    const void *pPattern,
-    size_t size,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] pDst Spans `size` bytes.
- * @param[in] pSrc Spans `size` bytes.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `size == 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMMemcpy(
-    ur_queue_handle_t hQueue,
-    bool blocking,
-    void *pDst,
-    const void *pSrc,
-    size_t size,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] pMem Spans `size` bytes.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `size == 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMPrefetch(
-    ur_queue_handle_t hQueue,
-    const void *pMem,
-    size_t size,
-    ur_usm_migration_flags_t flags,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] pMem Spans `size` bytes.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `size == 0`.
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMAdvise(
-    ur_queue_handle_t hQueue,
-    const void *pMem,
-    size_t size,
-    ur_usm_advice_flags_t advice,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] pMem Spans `pitch * height` bytes.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `pitch == 0`, or `pitch < width`, or `patternSize ==
- *     0`, or `patternSize > width * height`, or `patternSize != 0 and (patternSize & patternSize -
- *     1) != 0`, or `width == 0`, or `height == 0`, or `width * height % patternSize != 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMFill2D(
-    ur_queue_handle_t hQueue,
-    void *pMem,
-    size_t pitch,
-    size_t patternSize,
-    const void *pPattern,
-    size_t width,
-    size_t height,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] pDst Spans `dstPitch * height` bytes.
- * @param[in] pSrc Spans `srcPitch * height` bytes.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `srcPitch == 0`, or `dstPitch == 0`, or `srcPitch <
- *     width`, or `dstPitch < width`, or `height == 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMMemcpy2D(
-    ur_queue_handle_t hQueue,
-    bool blocking,
-    void *pDst,
-    size_t dstPitch,
-    const void *pSrc,
-    size_t srcPitch,
-    size_t width,
-    size_t height,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueDeviceGlobalVariableWrite(
-    ur_queue_handle_t hQueue,
-    ur_program_handle_t hProgram,
-    const char *name,
-    bool blockingWrite,
-    size_t count,
-    size_t offset,
-    const void *pSrc,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueDeviceGlobalVariableRead(
-    ur_queue_handle_t hQueue,
-    ur_program_handle_t hProgram,
-    const char *name,
-    bool blockingRead,
-    size_t count,
-    size_t offset,
-    void *pDst,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueReadHostPipe(
-    ur_queue_handle_t hQueue,
-    ur_program_handle_t hProgram,
-    const char *pipe_symbol,
-    bool blocking,
-    void *pDst,
-    size_t size,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueWriteHostPipe(
-    ur_queue_handle_t hQueue,
-    ur_program_handle_t hProgram,
-    const char *pipe_symbol,
-    bool blocking,
-    void *pSrc,
-    size_t size,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_enqueue_events_wait_params_t {
-    ur_queue_handle_t *phQueue;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_events_wait_params_t;
-
-typedef struct ur_enqueue_events_wait_with_barrier_params_t {
-    ur_queue_handle_t *phQueue;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_events_wait_with_barrier_params_t;
-
-typedef struct ur_enqueue_mem_buffer_read_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_mem_handle_t *phBuffer;
-    bool *pblockingRead;
-    size_t *poffset;
-    size_t *psize;
-    void **ppDst;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_mem_buffer_read_params_t;
-
-typedef struct ur_enqueue_mem_buffer_write_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_mem_handle_t *phBuffer;
-    bool *pblockingWrite;
-    size_t *poffset;
-    size_t *psize;
-    const void **ppSrc;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_mem_buffer_write_params_t;
-
-typedef struct ur_enqueue_mem_buffer_read_rect_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_mem_handle_t *phBuffer;
-    bool *pblockingRead;
-    ur_rect_offset_t *pbufferOrigin;
-    ur_rect_offset_t *phostOrigin;
-    ur_rect_region_t *pregion;
-    size_t *pbufferRowPitch;
-    size_t *pbufferSlicePitch;
-    size_t *phostRowPitch;
-    size_t *phostSlicePitch;
-    void **ppDst;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_mem_buffer_read_rect_params_t;
-
-typedef struct ur_enqueue_mem_buffer_write_rect_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_mem_handle_t *phBuffer;
-    bool *pblockingWrite;
-    ur_rect_offset_t *pbufferOrigin;
-    ur_rect_offset_t *phostOrigin;
-    ur_rect_region_t *pregion;
-    size_t *pbufferRowPitch;
-    size_t *pbufferSlicePitch;
-    size_t *phostRowPitch;
-    size_t *phostSlicePitch;
-    void **ppSrc;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_mem_buffer_write_rect_params_t;
-
-typedef struct ur_enqueue_mem_buffer_copy_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_mem_handle_t *phBufferSrc;
-    ur_mem_handle_t *phBufferDst;
-    size_t *psrcOffset;
-    size_t *pdstOffset;
-    size_t *psize;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_mem_buffer_copy_params_t;
-
-typedef struct ur_enqueue_mem_buffer_copy_rect_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_mem_handle_t *phBufferSrc;
-    ur_mem_handle_t *phBufferDst;
-    ur_rect_offset_t *psrcOrigin;
-    ur_rect_offset_t *pdstOrigin;
-    ur_rect_region_t *pregion;
-    size_t *psrcRowPitch;
-    size_t *psrcSlicePitch;
-    size_t *pdstRowPitch;
-    size_t *pdstSlicePitch;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_mem_buffer_copy_rect_params_t;
-
-typedef struct ur_enqueue_mem_buffer_fill_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_mem_handle_t *phBuffer;
-    const void **ppPattern;
-    size_t *ppatternSize;
-    size_t *poffset;
-    size_t *psize;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_mem_buffer_fill_params_t;
-
-typedef struct ur_enqueue_mem_image_read_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_mem_handle_t *phImage;
-    bool *pblockingRead;
-    ur_rect_offset_t *porigin;
-    ur_rect_region_t *pregion;
-    size_t *prowPitch;
-    size_t *pslicePitch;
-    void **ppDst;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_mem_image_read_params_t;
-
-typedef struct ur_enqueue_mem_image_write_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_mem_handle_t *phImage;
-    bool *pblockingWrite;
-    ur_rect_offset_t *porigin;
-    ur_rect_region_t *pregion;
-    size_t *prowPitch;
-    size_t *pslicePitch;
-    void **ppSrc;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_mem_image_write_params_t;
-
-typedef struct ur_enqueue_mem_image_copy_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_mem_handle_t *phImageSrc;
-    ur_mem_handle_t *phImageDst;
-    ur_rect_offset_t *psrcOrigin;
-    ur_rect_offset_t *pdstOrigin;
-    ur_rect_region_t *pregion;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_mem_image_copy_params_t;
-
-typedef struct ur_enqueue_mem_buffer_map_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_mem_handle_t *phBuffer;
-    bool *pblockingMap;
-    ur_map_flags_t *pmapFlags;
-    size_t *poffset;
-    size_t *psize;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-    void ***pppRetMap;
-} ur_enqueue_mem_buffer_map_params_t;
-
-typedef struct ur_enqueue_mem_unmap_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_mem_handle_t *phMem;
-    void **ppMappedPtr;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_mem_unmap_params_t;
-
-typedef struct ur_enqueue_usm_fill_params_t {
-    ur_queue_handle_t *phQueue;
-    void **ppMem;
-    size_t *ppatternSize;
-    const void **ppPattern;
-    size_t *psize;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_usm_fill_params_t;
-
-typedef struct ur_enqueue_usm_memcpy_params_t {
-    ur_queue_handle_t *phQueue;
-    bool *pblocking;
-    void **ppDst;
-    const void **ppSrc;
-    size_t *psize;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_usm_memcpy_params_t;
-
-typedef struct ur_enqueue_usm_prefetch_params_t {
-    ur_queue_handle_t *phQueue;
-    const void **ppMem;
-    size_t *psize;
-    ur_usm_migration_flags_t *pflags;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_usm_prefetch_params_t;
-
-typedef struct ur_enqueue_usm_advise_params_t {
-    ur_queue_handle_t *phQueue;
-    const void **ppMem;
-    size_t *psize;
-    ur_usm_advice_flags_t *padvice;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_usm_advise_params_t;
-
-typedef struct ur_enqueue_usm_fill_2d_params_t {
-    ur_queue_handle_t *phQueue;
-    void **ppMem;
-    size_t *ppitch;
-    size_t *ppatternSize;
-    const void **ppPattern;
-    size_t *pwidth;
-    size_t *pheight;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_usm_fill_2d_params_t;
-
-typedef struct ur_enqueue_usm_memcpy_2d_params_t {
-    ur_queue_handle_t *phQueue;
-    bool *pblocking;
-    void **ppDst;
-    size_t *pdstPitch;
-    const void **ppSrc;
-    size_t *psrcPitch;
-    size_t *pwidth;
-    size_t *pheight;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_usm_memcpy_2d_params_t;
-
-typedef struct ur_enqueue_device_global_variable_write_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_program_handle_t *phProgram;
-    const char **pname;
-    bool *pblockingWrite;
-    size_t *pcount;
-    size_t *poffset;
-    const void **ppSrc;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_device_global_variable_write_params_t;
-
-typedef struct ur_enqueue_device_global_variable_read_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_program_handle_t *phProgram;
-    const char **pname;
-    bool *pblockingRead;
-    size_t *pcount;
-    size_t *poffset;
-    void **ppDst;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_device_global_variable_read_params_t;
-
-typedef struct ur_enqueue_read_host_pipe_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_program_handle_t *phProgram;
-    const char **ppipe_symbol;
-    bool *pblocking;
-    void **ppDst;
-    size_t *psize;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_read_host_pipe_params_t;
-
-typedef struct ur_enqueue_write_host_pipe_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_program_handle_t *phProgram;
-    const char **ppipe_symbol;
-    bool *pblocking;
-    void **ppSrc;
-    size_t *psize;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_write_host_pipe_params_t;
-
-/* ======== event ======== */
-
-typedef enum ur_command_t {
-    UR_COMMAND_KERNEL_LAUNCH = 0,
-    UR_COMMAND_EVENTS_WAIT = 1,
-    UR_COMMAND_EVENTS_WAIT_WITH_BARRIER = 2,
-    UR_COMMAND_MEM_BUFFER_READ = 3,
-    UR_COMMAND_MEM_BUFFER_WRITE = 4,
-    UR_COMMAND_MEM_BUFFER_READ_RECT = 5,
-    UR_COMMAND_MEM_BUFFER_WRITE_RECT = 6,
-    UR_COMMAND_MEM_BUFFER_COPY = 7,
-    UR_COMMAND_MEM_BUFFER_COPY_RECT = 8,
-    UR_COMMAND_MEM_BUFFER_FILL = 9,
-    UR_COMMAND_MEM_IMAGE_READ = 10,
-    UR_COMMAND_MEM_IMAGE_WRITE = 11,
-    UR_COMMAND_MEM_IMAGE_COPY = 12,
-    UR_COMMAND_MEM_BUFFER_MAP = 14,
-    UR_COMMAND_MEM_UNMAP = 16,
-    UR_COMMAND_USM_FILL = 17,
-    UR_COMMAND_USM_MEMCPY = 18,
-    UR_COMMAND_USM_PREFETCH = 19,
-    UR_COMMAND_USM_ADVISE = 20,
-    UR_COMMAND_USM_FILL_2D = 21,
-    UR_COMMAND_USM_MEMCPY_2D = 22,
-    UR_COMMAND_DEVICE_GLOBAL_VARIABLE_WRITE = 23,
-    UR_COMMAND_DEVICE_GLOBAL_VARIABLE_READ = 24,
-    UR_COMMAND_READ_HOST_PIPE = 25,
-    UR_COMMAND_WRITE_HOST_PIPE = 26,
-    UR_COMMAND_ENQUEUE_USM_DEVICE_ALLOC_EXP = 0x2050,
-    UR_COMMAND_ENQUEUE_USM_SHARED_ALLOC_EXP = 0x2051,
-    UR_COMMAND_ENQUEUE_USM_HOST_ALLOC_EXP = 0x2052,
-    UR_COMMAND_ENQUEUE_USM_FREE_EXP = 0x2053,
-    UR_COMMAND_EXTERNAL_SEMAPHORE_WAIT_EXP = 0x2000,
-    UR_COMMAND_EXTERNAL_SEMAPHORE_SIGNAL_EXP = 0x2001,
-    UR_COMMAND_ENQUEUE_COMMAND_BUFFER_EXP = 0x1000,
-    UR_COMMAND_TIMESTAMP_RECORDING_EXP = 0x2002,
-    UR_COMMAND_ENQUEUE_GRAPH_EXP = 0x2100,
-    UR_COMMAND_HOST_TASK_EXP = 0x2200,
-    UR_COMMAND_ENQUEUE_NATIVE_EXP = 0x2004,
-    /** @cond */
-    UR_COMMAND_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_command_t;
-
-typedef enum ur_event_status_t {
-    UR_EVENT_STATUS_COMPLETE = 0,
-    UR_EVENT_STATUS_RUNNING = 1,
-    UR_EVENT_STATUS_SUBMITTED = 2,
-    UR_EVENT_STATUS_QUEUED = 3,
-    UR_EVENT_STATUS_ERROR = 4,
-    /** @cond */
-    UR_EVENT_STATUS_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_event_status_t;
-
-typedef enum ur_event_info_t {
-    /** @returns `ur_queue_handle_t` */
-    UR_EVENT_INFO_COMMAND_QUEUE = 0,
-    /** @returns `ur_context_handle_t` */
-    UR_EVENT_INFO_CONTEXT = 1,
-    /** @returns `ur_command_t` */
-    UR_EVENT_INFO_COMMAND_TYPE = 2,
-    /** @returns `ur_event_status_t` */
-    UR_EVENT_INFO_COMMAND_EXECUTION_STATUS = 3,
-    /** @returns `uint32_t` */
-    UR_EVENT_INFO_REFERENCE_COUNT = 4,
-    /** @cond */
-    UR_EVENT_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_event_info_t;
-
-typedef enum ur_profiling_info_t {
-    /** @returns `uint64_t`, if the adapter has an answer */
-    UR_PROFILING_INFO_COMMAND_QUEUED = 0,
-    /** @returns `uint64_t`, if the adapter has an answer */
-    UR_PROFILING_INFO_COMMAND_SUBMIT = 1,
-    /** @returns `uint64_t`, if the adapter has an answer */
-    UR_PROFILING_INFO_COMMAND_START = 2,
-    /** @returns `uint64_t`, if the adapter has an answer */
-    UR_PROFILING_INFO_COMMAND_END = 3,
-    /** @returns `uint64_t`, if the adapter has an answer */
-    UR_PROFILING_INFO_COMMAND_COMPLETE = 4,
-    /** @cond */
-    UR_PROFILING_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_profiling_info_t;
-
-typedef enum ur_execution_info_t {
-    UR_EXECUTION_INFO_COMPLETE = 0,
-    UR_EXECUTION_INFO_RUNNING = 1,
-    UR_EXECUTION_INFO_SUBMITTED = 2,
-    UR_EXECUTION_INFO_QUEUED = 3,
-    /** @cond */
-    UR_EXECUTION_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_execution_info_t;
-
-struct ur_event_native_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    bool isNativeHandleOwned;
-};
-/** Initialises `ur_event_native_properties_t` with its tag, and all else zero. */
-#define UR_EVENT_NATIVE_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_EVENT_NATIVE_PROPERTIES, NULL, 0}
-
-typedef void (*ur_event_callback_t)(ur_event_handle_t hEvent, ur_execution_info_t execStatus, void *pUserData);
-
-/**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
- *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEventGetInfo(
-    ur_event_handle_t hEvent,
-    ur_event_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-/**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_VALUE If `pPropValue != null and propSize == 0`.
- * @retval UR_RESULT_ERROR_PROFILING_INFO_NOT_AVAILABLE
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEventGetProfilingInfo(
-    ur_event_handle_t hEvent,
-    ur_profiling_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-/**
- * @param[in] phEventWaitList `numEvents` items.
- * @retval UR_RESULT_ERROR_INVALID_VALUE If `numEvents == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEventWait(
-    uint32_t numEvents,
-    const ur_event_handle_t *phEventWaitList);
-
-/**
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEventRetain(
-    ur_event_handle_t hEvent);
-
-/**
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEventRelease(
-    ur_event_handle_t hEvent);
-
-/**
- * @param[out] phNativeEvent
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEventGetNativeHandle(
-    ur_event_handle_t hEvent,
-    ur_native_handle_t *phNativeEvent);
-
-/**
- * @param[in] pProperties May be null.
- * @param[out] phEvent The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEventCreateWithNativeHandle(
-    ur_native_handle_t hNativeEvent,
-    ur_context_handle_t hContext,
-    const ur_event_native_properties_t *pProperties,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] pUserData Passed to `pfnNotify`. May be null.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION If `execStatus == QUEUED`.
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEventSetCallback(
-    ur_event_handle_t hEvent,
-    ur_execution_info_t execStatus,
-    ur_event_callback_t pfnNotify,
-    void *pUserData);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_event_get_info_params_t {
-    ur_event_handle_t *phEvent;
-    ur_event_info_t *ppropName;
-    size_t *ppropSize;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_event_get_info_params_t;
-
-typedef struct ur_event_get_profiling_info_params_t {
-    ur_event_handle_t *phEvent;
-    ur_profiling_info_t *ppropName;
-    size_t *ppropSize;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_event_get_profiling_info_params_t;
-
-typedef struct ur_event_wait_params_t {
-    uint32_t *pnumEvents;
-    const ur_event_handle_t **pphEventWaitList;
-} ur_event_wait_params_t;
-
-typedef struct ur_event_retain_params_t {
-    ur_event_handle_t *phEvent;
-} ur_event_retain_params_t;
-
-typedef struct ur_event_release_params_t {
-    ur_event_handle_t *phEvent;
-} ur_event_release_params_t;
-
-typedef struct ur_event_get_native_handle_params_t {
-    ur_event_handle_t *phEvent;
-    ur_native_handle_t **pphNativeEvent;
-} ur_event_get_native_handle_params_t;
-
-typedef struct ur_event_create_with_native_handle_params_t {
-    ur_native_handle_t *phNativeEvent;
-    ur_context_handle_t *phContext;
-    const ur_event_native_properties_t **ppProperties;
-    ur_event_handle_t **pphEvent;
-} ur_event_create_with_native_handle_params_t;
-
-typedef struct ur_event_set_callback_params_t {
-    ur_event_handle_t *phEvent;
-    ur_execution_info_t *pexecStatus;
-    ur_event_callback_t *ppfnNotify;
-    void **ppUserData;
-} ur_event_set_callback_params_t;
-
-/* ======== exp_2d_block_array_capabilities ======== */
-
-typedef uint32_t ur_exp_device_2d_block_array_capability_flags_t;
-/** The bits of `ur_exp_device_2d_block_array_capability_flags_t`. */
-typedef enum ur_exp_device_2d_block_array_capability_flag_t {
-    UR_EXP_DEVICE_2D_BLOCK_ARRAY_CAPABILITY_FLAG_LOAD = 0x1,
-    UR_EXP_DEVICE_2D_BLOCK_ARRAY_CAPABILITY_FLAG_STORE = 0x2,
-    /** @cond */
-    UR_EXP_DEVICE_2D_BLOCK_ARRAY_CAPABILITY_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_device_2d_block_array_capability_flag_t;
-/** The bits that `ur_exp_device_2d_block_array_capability_flags_t` must not have. */
-#define UR_EXP_DEVICE_2D_BLOCK_ARRAY_CAPABILITY_FLAGS_MASK 0xfffffffc
-
-/* ======== exp_async_alloc ======== */
-
-typedef uint32_t ur_exp_async_usm_alloc_flags_t;
-/** The bits of `ur_exp_async_usm_alloc_flags_t`. */
-typedef enum ur_exp_async_usm_alloc_flag_t {
-    UR_EXP_ASYNC_USM_ALLOC_FLAG_TBD = 0x1,
-    /** @cond */
-    UR_EXP_ASYNC_USM_ALLOC_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_async_usm_alloc_flag_t;
-/** The bits that `ur_exp_async_usm_alloc_flags_t` must not have. */
-#define UR_EXP_ASYNC_USM_ALLOC_FLAGS_MASK 0xfffffffe
-
-struct ur_exp_async_usm_alloc_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    ur_exp_async_usm_alloc_flags_t flags;
-};
-/** Initialises `ur_exp_async_usm_alloc_properties_t` with its tag, and all else zero. */
-#define UR_EXP_ASYNC_USM_ALLOC_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_EXP_ASYNC_USM_ALLOC_PROPERTIES, NULL, 0}
-
-typedef enum ur_usm_type_t {
-    UR_USM_TYPE_UNKNOWN = 0,
-    UR_USM_TYPE_HOST = 1,
-    UR_USM_TYPE_DEVICE = 2,
-    UR_USM_TYPE_SHARED = 3,
-    /** @cond */
-    UR_USM_TYPE_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_usm_type_t;
-
-/** @note It may be added to the chain of `ur_usm_pool_desc_t`. */
-struct ur_usm_pool_buffer_desc_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    void *pMem;
-    size_t size;
-    ur_usm_type_t memType;
-    /** May be null. */
-    ur_device_handle_t device;
-};
-/** Initialises `ur_usm_pool_buffer_desc_t` with its tag, and all else zero. */
-#define UR_USM_POOL_BUFFER_DESC_INIT \
-    {UR_STRUCTURE_TYPE_USM_POOL_BUFFER_DESC, NULL, NULL, 0, (ur_usm_type_t)0, NULL}
-
-typedef struct ur_usm_pool_handle_t_ *ur_usm_pool_handle_t;
-
-typedef enum ur_usm_pool_info_t {
-    /** @returns `uint32_t` */
-    UR_USM_POOL_INFO_REFERENCE_COUNT = 0,
-    /** @returns `ur_context_handle_t` */
-    UR_USM_POOL_INFO_CONTEXT = 1,
-    /** @returns `size_t` */
-    UR_USM_POOL_INFO_RELEASE_THRESHOLD_EXP = 0x2050,
-    /** @returns `size_t` */
-    UR_USM_POOL_INFO_MAXIMUM_SIZE_EXP = 0x2051,
-    /** @returns `size_t` */
-    UR_USM_POOL_INFO_RESERVED_CURRENT_EXP = 0x2052,
-    /** @returns `size_t` */
-    UR_USM_POOL_INFO_RESERVED_HIGH_EXP = 0x2053,
-    /** @returns `size_t` */
-    UR_USM_POOL_INFO_USED_CURRENT_EXP = 0x2054,
-    /** @returns `size_t` */
-    UR_USM_POOL_INFO_USED_HIGH_EXP = 0x2055,
-    /** @cond */
-    UR_USM_POOL_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_usm_pool_info_t;
-
-/**
- * @param[in] pPool May be null.
- * @param[in] pProperties May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] ppMem The caller must give back what it receives.
- * @param[out] phEvent May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMDeviceAllocExp(
-    ur_queue_handle_t hQueue,
-    ur_usm_pool_handle_t pPool,
-    size_t size,
-    const ur_exp_async_usm_alloc_properties_t *pProperties,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    void **ppMem,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] pPool May be null.
- * @param[in] pProperties May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] ppMem The caller must give back what it receives.
- * @param[out] phEvent May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMSharedAllocExp(
-    ur_queue_handle_t hQueue,
-    ur_usm_pool_handle_t pPool,
-    size_t size,
-    const ur_exp_async_usm_alloc_properties_t *pProperties,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    void **ppMem,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] pPool May be null.
- * @param[in] pProperties May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] ppMem The caller must give back what it receives.
- * @param[out] phEvent May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMHostAllocExp(
-    ur_queue_handle_t hQueue,
-    ur_usm_pool_handle_t pPool,
-    size_t size,
-    const ur_exp_async_usm_alloc_properties_t *pProperties,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    void **ppMem,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] pPool May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMFreeExp(
-    ur_queue_handle_t hQueue,
-    ur_usm_pool_handle_t pPool,
-    void *pMem,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[out] pPool The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolCreateExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_usm_pool_desc_t *pPoolDesc,
-    ur_usm_pool_handle_t *pPool);
-
-/**
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolDestroyExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_usm_pool_handle_t hPool);
-
-/**
- * @param[out] pPool
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolGetDefaultDevicePoolExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_usm_pool_handle_t *pPool);
-
-/**
- * @param[in] pPropValue May be null.
- * @param[out] pPropSizeRet May be null.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `pPropValue == null and pPropSizeRet ==
- *     null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolGetInfoExp(
-    ur_usm_pool_handle_t hPool,
-    ur_usm_pool_info_t propName,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-/**
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolSetInfoExp(
-    ur_usm_pool_handle_t hPool,
-    ur_usm_pool_info_t propName,
-    void *pPropValue,
-    size_t propSize);
-
-/**
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolSetDevicePoolExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_usm_pool_handle_t hPool);
-
-/**
- * @param[out] pPool
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolGetDevicePoolExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_usm_pool_handle_t *pPool);
-
-/**
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolTrimToExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_usm_pool_handle_t hPool,
-    size_t minBytesToKeep);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_enqueue_usm_device_alloc_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_usm_pool_handle_t *ppPool;
-    const size_t *psize;
-    const ur_exp_async_usm_alloc_properties_t **ppProperties;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    void ***pppMem;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_usm_device_alloc_exp_params_t;
-
-typedef struct ur_enqueue_usm_shared_alloc_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_usm_pool_handle_t *ppPool;
-    const size_t *psize;
-    const ur_exp_async_usm_alloc_properties_t **ppProperties;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    void ***pppMem;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_usm_shared_alloc_exp_params_t;
-
-typedef struct ur_enqueue_usm_host_alloc_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_usm_pool_handle_t *ppPool;
-    const size_t *psize;
-    const ur_exp_async_usm_alloc_properties_t **ppProperties;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    void ***pppMem;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_usm_host_alloc_exp_params_t;
-
-typedef struct ur_enqueue_usm_free_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_usm_pool_handle_t *ppPool;
-    void **ppMem;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_usm_free_exp_params_t;
-
-typedef struct ur_usm_pool_create_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_usm_pool_desc_t **ppPoolDesc;
-    ur_usm_pool_handle_t **ppPool;
-} ur_usm_pool_create_exp_params_t;
-
-typedef struct ur_usm_pool_destroy_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_usm_pool_handle_t *phPool;
-} ur_usm_pool_destroy_exp_params_t;
-
-typedef struct ur_usm_pool_get_default_device_pool_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_usm_pool_handle_t **ppPool;
-} ur_usm_pool_get_default_device_pool_exp_params_t;
-
-typedef struct ur_usm_pool_get_info_exp_params_t {
-    ur_usm_pool_handle_t *phPool;
-    ur_usm_pool_info_t *ppropName;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_usm_pool_get_info_exp_params_t;
-
-typedef struct ur_usm_pool_set_info_exp_params_t {
-    ur_usm_pool_handle_t *phPool;
-    ur_usm_pool_info_t *ppropName;
-    void **ppPropValue;
-    size_t *ppropSize;
-} ur_usm_pool_set_info_exp_params_t;
-
-typedef struct ur_usm_pool_set_device_pool_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_usm_pool_handle_t *phPool;
-} ur_usm_pool_set_device_pool_exp_params_t;
-
-typedef struct ur_usm_pool_get_device_pool_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_usm_pool_handle_t **ppPool;
-} ur_usm_pool_get_device_pool_exp_params_t;
-
-typedef struct ur_usm_pool_trim_to_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_usm_pool_handle_t *phPool;
-    size_t *pminBytesToKeep;
-} ur_usm_pool_trim_to_exp_params_t;
-
-/* ======== exp_bindless_images ======== */
-
-typedef uintptr_t ur_exp_image_native_handle_t;
-
-typedef uintptr_t ur_exp_image_mem_native_handle_t;
-
-typedef struct ur_exp_external_mem_handle_t_ *ur_exp_external_mem_handle_t;
-
-typedef struct ur_exp_external_semaphore_handle_t_ *ur_exp_external_semaphore_handle_t;
-
-typedef enum ur_exp_image_copy_input_types_t {
-    UR_EXP_IMAGE_COPY_INPUT_TYPES_MEM_TO_IMAGE = 0,
-    UR_EXP_IMAGE_COPY_INPUT_TYPES_IMAGE_TO_MEM = 1,
-    UR_EXP_IMAGE_COPY_INPUT_TYPES_MEM_TO_MEM = 2,
-    UR_EXP_IMAGE_COPY_INPUT_TYPES_IMAGE_TO_IMAGE = 3,
-    /** @cond */
-    UR_EXP_IMAGE_COPY_INPUT_TYPES_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_image_copy_input_types_t;
-
-typedef enum ur_exp_sampler_cubemap_filter_mode_t {
-    UR_EXP_SAMPLER_CUBEMAP_FILTER_MODE_DISJOINTED = 0,
-    UR_EXP_SAMPLER_CUBEMAP_FILTER_MODE_SEAMLESS = 1,
-    /** @cond */
-    UR_EXP_SAMPLER_CUBEMAP_FILTER_MODE_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_sampler_cubemap_filter_mode_t;
-
-typedef enum ur_exp_external_mem_type_t {
-    UR_EXP_EXTERNAL_MEM_TYPE_OPAQUE_FD = 0,
-    UR_EXP_EXTERNAL_MEM_TYPE_WIN32_NT = 1,
-    UR_EXP_EXTERNAL_MEM_TYPE_WIN32_NT_DX12_RESOURCE = 2,
-    UR_EXP_EXTERNAL_MEM_TYPE_DMA_BUF = 3,
-    UR_EXP_EXTERNAL_MEM_TYPE_WIN32_NT_DX11_RESOURCE = 4,
-    /** @cond */
-    UR_EXP_EXTERNAL_MEM_TYPE_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_external_mem_type_t;
-
-typedef enum ur_exp_external_semaphore_type_t {
-    UR_EXP_EXTERNAL_SEMAPHORE_TYPE_OPAQUE_FD = 0,
-    UR_EXP_EXTERNAL_SEMAPHORE_TYPE_WIN32_NT = 1,
-    UR_EXP_EXTERNAL_SEMAPHORE_TYPE_WIN32_NT_DX12_FENCE = 2,
-    UR_EXP_EXTERNAL_SEMAPHORE_TYPE_TIMELINE_FD = 3,
-    UR_EXP_EXTERNAL_SEMAPHORE_TYPE_TIMELINE_WIN32_NT = 4,
-    UR_EXP_EXTERNAL_SEMAPHORE_TYPE_WIN32_NT_DX11_FENCE = 5,
-    /** @cond */
-    UR_EXP_EXTERNAL_SEMAPHORE_TYPE_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_external_semaphore_type_t;
-
-typedef enum ur_exp_image_mem_type_t {
-    UR_EXP_IMAGE_MEM_TYPE_USM_POINTER = 0,
-    UR_EXP_IMAGE_MEM_TYPE_OPAQUE_HANDLE = 1,
-    /** @cond */
-    UR_EXP_IMAGE_MEM_TYPE_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_image_mem_type_t;
-
-typedef uint32_t ur_exp_image_copy_flags_t;
-/** The bits of `ur_exp_image_copy_flags_t`. */
-typedef enum ur_exp_image_copy_flag_t {
-    UR_EXP_IMAGE_COPY_FLAG_HOST_TO_DEVICE = 0x1,
-    UR_EXP_IMAGE_COPY_FLAG_DEVICE_TO_HOST = 0x2,
-    UR_EXP_IMAGE_COPY_FLAG_DEVICE_TO_DEVICE = 0x4,
-    UR_EXP_IMAGE_COPY_FLAG_HOST_TO_HOST = 0x8,
-    /** @cond */
-    UR_EXP_IMAGE_COPY_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_image_copy_flag_t;
-/** The bits that `ur_exp_image_copy_flags_t` must not have. */
-#define UR_EXP_IMAGE_COPY_FLAGS_MASK 0xfffffff0
-
-struct ur_exp_file_descriptor_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    int fd;
-};
-/** Initialises `ur_exp_file_descriptor_t` with its tag, and all else zero. */
-#define UR_EXP_FILE_DESCRIPTOR_INIT \
-    {UR_STRUCTURE_TYPE_EXP_FILE_DESCRIPTOR, NULL, 0}
-
-struct ur_exp_win32_handle_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    void *handle;
-};
-/** Initialises `ur_exp_win32_handle_t` with its tag, and all else zero. */
-#define UR_EXP_WIN32_HANDLE_INIT \
-    {UR_STRUCTURE_TYPE_EXP_WIN32_HANDLE, NULL, NULL}
-
-struct ur_exp_win32_name_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    const void *name;
-};
-/** Initialises `ur_exp_win32_name_t` with its tag, and all else zero. */
-#define UR_EXP_WIN32_NAME_INIT \
-    {UR_STRUCTURE_TYPE_EXP_WIN32_NAME, NULL, NULL}
-
+/** What a coordinate between pixels reads. */
 typedef enum ur_sampler_filter_mode_t {
+    /** The closest pixel. */
     UR_SAMPLER_FILTER_MODE_NEAREST = 0,
+    /** A blend of the neighbours, weighted by distance. */
     UR_SAMPLER_FILTER_MODE_LINEAR = 1,
     /** @cond */
     UR_SAMPLER_FILTER_MODE_FORCE_UINT32 = 0x7fffffff
     /** @endcond */
 } ur_sampler_filter_mode_t;
 
-/** @note It may be added to the chain of `ur_sampler_desc_t`. */
-struct ur_exp_sampler_mip_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    float minMipmapLevelClamp;
-    float maxMipmapLevelClamp;
-    float maxAnisotropy;
-    ur_sampler_filter_mode_t mipFilterMode;
-};
-/** Initialises `ur_exp_sampler_mip_properties_t` with its tag, and all else zero. */
-#define UR_EXP_SAMPLER_MIP_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_EXP_SAMPLER_MIP_PROPERTIES, NULL, 0, 0, 0, (ur_sampler_filter_mode_t)0}
-
+/** What a coordinate outside the image reads. */
 typedef enum ur_sampler_addressing_mode_t {
+    /** Anything: the kernel promises to stay inside. */
     UR_SAMPLER_ADDRESSING_MODE_NONE = 0,
+    /** The closest pixel of the edge. */
     UR_SAMPLER_ADDRESSING_MODE_CLAMP_TO_EDGE = 1,
+    /** The border colour. */
     UR_SAMPLER_ADDRESSING_MODE_CLAMP = 2,
+    /** The image again, as if it were tiled. */
     UR_SAMPLER_ADDRESSING_MODE_REPEAT = 3,
+    /** The image again, with every other tile flipped. */
     UR_SAMPLER_ADDRESSING_MODE_MIRRORED_REPEAT = 4,
     /** @cond */
     UR_SAMPLER_ADDRESSING_MODE_FORCE_UINT32 = 0x7fffffff
     /** @endcond */
 } ur_sampler_addressing_mode_t;
 
-/** @note It may be added to the chain of `ur_sampler_desc_t`. */
-struct ur_exp_sampler_addr_modes_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    ur_sampler_addressing_mode_t addrModes[3];
-};
-/** Initialises `ur_exp_sampler_addr_modes_t` with its tag, and all else zero. */
-#define UR_EXP_SAMPLER_ADDR_MODES_INIT \
-    {UR_STRUCTURE_TYPE_EXP_SAMPLER_ADDR_MODES, NULL, {(ur_sampler_addressing_mode_t)0}}
-
-/** @note It may be added to the chain of `ur_sampler_desc_t`. */
-struct ur_exp_sampler_cubemap_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    ur_exp_sampler_cubemap_filter_mode_t cubemapFilterMode;
-};
-/** Initialises `ur_exp_sampler_cubemap_properties_t` with its tag, and all else zero. */
-#define UR_EXP_SAMPLER_CUBEMAP_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_EXP_SAMPLER_CUBEMAP_PROPERTIES, NULL, (ur_exp_sampler_cubemap_filter_mode_t)0}
-
-struct ur_exp_external_mem_desc_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-};
-/** Initialises `ur_exp_external_mem_desc_t` with its tag, and all else zero. */
-#define UR_EXP_EXTERNAL_MEM_DESC_INIT \
-    {UR_STRUCTURE_TYPE_EXP_EXTERNAL_MEM_DESC, NULL}
-
-struct ur_exp_external_semaphore_desc_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-};
-/** Initialises `ur_exp_external_semaphore_desc_t` with its tag, and all else zero. */
-#define UR_EXP_EXTERNAL_SEMAPHORE_DESC_INIT \
-    {UR_STRUCTURE_TYPE_EXP_EXTERNAL_SEMAPHORE_DESC, NULL}
-
-struct ur_exp_image_copy_region_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    ur_rect_offset_t srcOffset;
-    ur_rect_offset_t dstOffset;
-    ur_rect_region_t copyExtent;
-};
-/** Initialises `ur_exp_image_copy_region_t` with its tag, and all else zero. */
-#define UR_EXP_IMAGE_COPY_REGION_INIT \
-    {UR_STRUCTURE_TYPE_EXP_IMAGE_COPY_REGION, NULL, {0, 0, 0}, {0, 0, 0}, {0, 0, 0}}
-
-typedef enum ur_image_info_t {
-    /** @returns `ur_image_format_t` */
-    UR_IMAGE_INFO_FORMAT = 0,
-    /** @returns `size_t` */
-    UR_IMAGE_INFO_ELEMENT_SIZE = 1,
-    /** @returns `size_t` */
-    UR_IMAGE_INFO_ROW_PITCH = 2,
-    /** @returns `size_t` */
-    UR_IMAGE_INFO_SLICE_PITCH = 3,
-    /** @returns `size_t` */
-    UR_IMAGE_INFO_WIDTH = 4,
-    /** @returns `size_t` */
-    UR_IMAGE_INFO_HEIGHT = 5,
-    /** @returns `size_t` */
-    UR_IMAGE_INFO_DEPTH = 6,
-    /** @returns `size_t` */
-    UR_IMAGE_INFO_ARRAY_SIZE = 7,
-    /** @returns `uint32_t` */
-    UR_IMAGE_INFO_NUM_MIP_LEVELS = 8,
-    /** @returns `uint32_t` */
-    UR_IMAGE_INFO_NUM_SAMPLES = 9,
+/** What filtering does at the edge of a cube's face. */
+typedef enum ur_exp_sampler_cubemap_filter_mode_t {
+    /** It stays within the face. */
+    UR_EXP_SAMPLER_CUBEMAP_FILTER_MODE_DISJOINTED = 0,
+    /** It blends in the next face. */
+    UR_EXP_SAMPLER_CUBEMAP_FILTER_MODE_SEAMLESS = 1,
     /** @cond */
-    UR_IMAGE_INFO_FORCE_UINT32 = 0x7fffffff
+    UR_EXP_SAMPLER_CUBEMAP_FILTER_MODE_FORCE_UINT32 = 0x7fffffff
     /** @endcond */
-} ur_image_info_t;
+} ur_exp_sampler_cubemap_filter_mode_t;
 
-/**
- * @param[in] pUSMDesc May be null.
- * @param[in] pool May be null.
- * @param[out] ppMem The caller must give back what it receives.
- * @param[out] pResultPitch
- * @retval UR_RESULT_ERROR_INVALID_VALUE If `pUSMDesc.align != 0 and (pUSMDesc.align &
- *     pUSMDesc.align - 1) != 0`.
- * @retval UR_RESULT_ERROR_INVALID_USM_SIZE If `widthInBytes == 0`.
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMPitchedAllocExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    const ur_usm_desc_t *pUSMDesc,
-    ur_usm_pool_handle_t pool,
-    size_t widthInBytes,
-    size_t height,
-    size_t elementSizeBytes,
-    void **ppMem,
-    size_t *pResultPitch);
-
-/** @retval UR_RESULT_ERROR_INVALID_VALUE */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesUnsampledImageHandleDestroyExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_image_native_handle_t hImage);
-
-/** @retval UR_RESULT_ERROR_INVALID_VALUE */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesSampledImageHandleDestroyExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_image_native_handle_t hImage);
-
-/**
- * @param[out] phImageMem
- * @retval UR_RESULT_ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR If `pImageDesc.type >
- *     IMAGE_CUBEMAP_EXP`.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_INVALID_IMAGE_SIZE
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesImageAllocateExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    const ur_image_format_t *pImageFormat,
-    const ur_image_desc_t *pImageDesc,
-    ur_exp_image_mem_native_handle_t *phImageMem);
-
-/** @retval UR_RESULT_ERROR_INVALID_VALUE */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesImageFreeExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_image_mem_native_handle_t hImageMem);
-
-/**
- * @param[out] phImage
- * @retval UR_RESULT_ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR If `pImageDesc.type >
- *     IMAGE_CUBEMAP_EXP`.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_INVALID_IMAGE_SIZE
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- * @retval UR_RESULT_ERROR_ADAPTER_SPECIFIC
- */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesUnsampledImageCreateExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_image_mem_native_handle_t hImageMem,
-    const ur_image_format_t *pImageFormat,
-    const ur_image_desc_t *pImageDesc,
-    ur_exp_image_native_handle_t *phImage);
-
-/**
- * @param[out] phImage
- * @retval UR_RESULT_ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR If `pImageDesc.type >
- *     IMAGE_CUBEMAP_EXP`.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_INVALID_IMAGE_SIZE
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- * @retval UR_RESULT_ERROR_ADAPTER_SPECIFIC
- */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesSampledImageCreateExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_image_mem_native_handle_t hImageMem,
-    const ur_image_format_t *pImageFormat,
-    const ur_image_desc_t *pImageDesc,
-    const ur_sampler_desc_t *pSamplerDesc,
-    ur_exp_image_native_handle_t *phImage);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR If `pSrcImageDesc.type >
- *     IMAGE_CUBEMAP_EXP`, or `pDstImageDesc.type > IMAGE_CUBEMAP_EXP`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_INVALID_IMAGE_SIZE
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesImageCopyExp(
-    ur_queue_handle_t hQueue,
-    const void *pSrc,
-    void *pDst,
-    const ur_image_desc_t *pSrcImageDesc,
-    const ur_image_desc_t *pDstImageDesc,
-    const ur_image_format_t *pSrcImageFormat,
-    const ur_image_format_t *pDstImageFormat,
-    ur_exp_image_copy_region_t *pCopyRegion,
-    ur_exp_image_copy_flags_t imageCopyFlags,
-    ur_exp_image_copy_input_types_t imageCopyInputTypes,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] pPropValue May be null.
- * @param[out] pPropSizeRet May be null.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `pPropValue == null and pPropSizeRet ==
- *     null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_INVALID_SIZE
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesImageGetInfoExp(
-    ur_context_handle_t hContext,
-    ur_exp_image_mem_native_handle_t hImageMem,
-    ur_image_info_t propName,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-/** @param[out] pSupportedRet */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesGetImageMemoryHandleTypeSupportExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    const ur_image_desc_t *pImageDesc,
-    const ur_image_format_t *pImageFormat,
-    ur_exp_image_mem_type_t imageMemHandleType,
-    ur_bool_t *pSupportedRet);
-
-/** @param[out] pSupportedRet */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesGetImageUnsampledHandleSupportExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    const ur_image_desc_t *pImageDesc,
-    const ur_image_format_t *pImageFormat,
-    ur_exp_image_mem_type_t imageMemHandleType,
-    ur_bool_t *pSupportedRet);
-
-/** @param[out] pSupportedRet */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesGetImageSampledHandleSupportExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    const ur_image_desc_t *pImageDesc,
-    const ur_image_format_t *pImageFormat,
-    ur_exp_image_mem_type_t imageMemHandleType,
-    ur_bool_t *pSupportedRet);
-
-/**
- * @param[out] phImageMem
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesMipmapGetLevelExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_image_mem_native_handle_t hImageMem,
-    uint32_t mipmapLevel,
-    ur_exp_image_mem_native_handle_t *phImageMem);
-
-/** @retval UR_RESULT_ERROR_INVALID_VALUE */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesMipmapFreeExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_image_mem_native_handle_t hMem);
-
-/**
- * @param[out] phExternalMem The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesImportExternalMemoryExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    size_t size,
-    ur_exp_external_mem_type_t memHandleType,
-    ur_exp_external_mem_desc_t *pExternalMemDesc,
-    ur_exp_external_mem_handle_t *phExternalMem);
-
-/**
- * @param[out] phImageMem
- * @retval UR_RESULT_ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR If `pImageDesc.type >
- *     IMAGE_CUBEMAP_EXP`.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_INVALID_IMAGE_SIZE
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesMapExternalArrayExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    const ur_image_format_t *pImageFormat,
-    const ur_image_desc_t *pImageDesc,
-    ur_exp_external_mem_handle_t hExternalMem,
-    ur_exp_image_mem_native_handle_t *phImageMem);
-
-/**
- * @param[out] ppRetMem
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_INVALID_IMAGE_SIZE
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesMapExternalLinearMemoryExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    uint64_t offset,
-    uint64_t size,
-    ur_exp_external_mem_handle_t hExternalMem,
-    void **ppRetMem);
-
-/** @retval UR_RESULT_ERROR_INVALID_VALUE */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesReleaseExternalMemoryExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_external_mem_handle_t hExternalMem);
-
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesFreeMappedLinearMemoryExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    void *pMem);
-
-/** @param[out] pSupportedRet */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesSupportsImportingHandleTypeExp(
-    ur_device_handle_t hDevice,
-    ur_exp_external_mem_type_t memHandleType,
-    ur_bool_t *pSupportedRet);
-
-/**
- * @param[out] phExternalSemaphore The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesImportExternalSemaphoreExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_external_semaphore_type_t semHandleType,
-    ur_exp_external_semaphore_desc_t *pExternalSemaphoreDesc,
-    ur_exp_external_semaphore_handle_t *phExternalSemaphore);
-
-/** @retval UR_RESULT_ERROR_INVALID_VALUE */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesReleaseExternalSemaphoreExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_external_semaphore_handle_t hExternalSemaphore);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesWaitExternalSemaphoreExp(
-    ur_queue_handle_t hQueue,
-    ur_exp_external_semaphore_handle_t hSemaphore,
-    bool hasWaitValue,
-    uint64_t waitValue,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesSignalExternalSemaphoreExp(
-    ur_queue_handle_t hQueue,
-    ur_exp_external_semaphore_handle_t hSemaphore,
-    bool hasSignalValue,
-    uint64_t signalValue,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_usm_pitched_alloc_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    const ur_usm_desc_t **ppUSMDesc;
-    ur_usm_pool_handle_t *ppool;
-    size_t *pwidthInBytes;
-    size_t *pheight;
-    size_t *pelementSizeBytes;
-    void ***pppMem;
-    size_t **ppResultPitch;
-} ur_usm_pitched_alloc_exp_params_t;
-
-typedef struct ur_bindless_images_unsampled_image_handle_destroy_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_exp_image_native_handle_t *phImage;
-} ur_bindless_images_unsampled_image_handle_destroy_exp_params_t;
-
-typedef struct ur_bindless_images_sampled_image_handle_destroy_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_exp_image_native_handle_t *phImage;
-} ur_bindless_images_sampled_image_handle_destroy_exp_params_t;
-
-typedef struct ur_bindless_images_image_allocate_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    const ur_image_format_t **ppImageFormat;
-    const ur_image_desc_t **ppImageDesc;
-    ur_exp_image_mem_native_handle_t **pphImageMem;
-} ur_bindless_images_image_allocate_exp_params_t;
-
-typedef struct ur_bindless_images_image_free_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_exp_image_mem_native_handle_t *phImageMem;
-} ur_bindless_images_image_free_exp_params_t;
-
-typedef struct ur_bindless_images_unsampled_image_create_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_exp_image_mem_native_handle_t *phImageMem;
-    const ur_image_format_t **ppImageFormat;
-    const ur_image_desc_t **ppImageDesc;
-    ur_exp_image_native_handle_t **pphImage;
-} ur_bindless_images_unsampled_image_create_exp_params_t;
-
-typedef struct ur_bindless_images_sampled_image_create_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_exp_image_mem_native_handle_t *phImageMem;
-    const ur_image_format_t **ppImageFormat;
-    const ur_image_desc_t **ppImageDesc;
-    const ur_sampler_desc_t **ppSamplerDesc;
-    ur_exp_image_native_handle_t **pphImage;
-} ur_bindless_images_sampled_image_create_exp_params_t;
-
-typedef struct ur_bindless_images_image_copy_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    const void **ppSrc;
-    void **ppDst;
-    const ur_image_desc_t **ppSrcImageDesc;
-    const ur_image_desc_t **ppDstImageDesc;
-    const ur_image_format_t **ppSrcImageFormat;
-    const ur_image_format_t **ppDstImageFormat;
-    ur_exp_image_copy_region_t **ppCopyRegion;
-    ur_exp_image_copy_flags_t *pimageCopyFlags;
-    ur_exp_image_copy_input_types_t *pimageCopyInputTypes;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_bindless_images_image_copy_exp_params_t;
-
-typedef struct ur_bindless_images_image_get_info_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_exp_image_mem_native_handle_t *phImageMem;
-    ur_image_info_t *ppropName;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_bindless_images_image_get_info_exp_params_t;
-
-typedef struct ur_bindless_images_get_image_memory_handle_type_support_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    const ur_image_desc_t **ppImageDesc;
-    const ur_image_format_t **ppImageFormat;
-    ur_exp_image_mem_type_t *pimageMemHandleType;
-    ur_bool_t **ppSupportedRet;
-} ur_bindless_images_get_image_memory_handle_type_support_exp_params_t;
-
-typedef struct ur_bindless_images_get_image_unsampled_handle_support_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    const ur_image_desc_t **ppImageDesc;
-    const ur_image_format_t **ppImageFormat;
-    ur_exp_image_mem_type_t *pimageMemHandleType;
-    ur_bool_t **ppSupportedRet;
-} ur_bindless_images_get_image_unsampled_handle_support_exp_params_t;
-
-typedef struct ur_bindless_images_get_image_sampled_handle_support_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    const ur_image_desc_t **ppImageDesc;
-    const ur_image_format_t **ppImageFormat;
-    ur_exp_image_mem_type_t *pimageMemHandleType;
-    ur_bool_t **ppSupportedRet;
-} ur_bindless_images_get_image_sampled_handle_support_exp_params_t;
-
-typedef struct ur_bindless_images_mipmap_get_level_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_exp_image_mem_native_handle_t *phImageMem;
-    uint32_t *pmipmapLevel;
-    ur_exp_image_mem_native_handle_t **pphImageMem;
-} ur_bindless_images_mipmap_get_level_exp_params_t;
-
-typedef struct ur_bindless_images_mipmap_free_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_exp_image_mem_native_handle_t *phMem;
-} ur_bindless_images_mipmap_free_exp_params_t;
-
-typedef struct ur_bindless_images_import_external_memory_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    size_t *psize;
-    ur_exp_external_mem_type_t *pmemHandleType;
-    ur_exp_external_mem_desc_t **ppExternalMemDesc;
-    ur_exp_external_mem_handle_t **pphExternalMem;
-} ur_bindless_images_import_external_memory_exp_params_t;
-
-typedef struct ur_bindless_images_map_external_array_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    const ur_image_format_t **ppImageFormat;
-    const ur_image_desc_t **ppImageDesc;
-    ur_exp_external_mem_handle_t *phExternalMem;
-    ur_exp_image_mem_native_handle_t **pphImageMem;
-} ur_bindless_images_map_external_array_exp_params_t;
-
-typedef struct ur_bindless_images_map_external_linear_memory_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    uint64_t *poffset;
-    uint64_t *psize;
-    ur_exp_external_mem_handle_t *phExternalMem;
-    void ***pppRetMem;
-} ur_bindless_images_map_external_linear_memory_exp_params_t;
-
-typedef struct ur_bindless_images_release_external_memory_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_exp_external_mem_handle_t *phExternalMem;
-} ur_bindless_images_release_external_memory_exp_params_t;
-
-typedef struct ur_bindless_images_free_mapped_linear_memory_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    void **ppMem;
-} ur_bindless_images_free_mapped_linear_memory_exp_params_t;
-
-typedef struct ur_bindless_images_supports_importing_handle_type_exp_params_t {
-    ur_device_handle_t *phDevice;
-    ur_exp_external_mem_type_t *pmemHandleType;
-    ur_bool_t **ppSupportedRet;
-} ur_bindless_images_supports_importing_handle_type_exp_params_t;
-
-typedef struct ur_bindless_images_import_external_semaphore_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_exp_external_semaphore_type_t *psemHandleType;
-    ur_exp_external_semaphore_desc_t **ppExternalSemaphoreDesc;
-    ur_exp_external_semaphore_handle_t **pphExternalSemaphore;
-} ur_bindless_images_import_external_semaphore_exp_params_t;
-
-typedef struct ur_bindless_images_release_external_semaphore_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_exp_external_semaphore_handle_t *phExternalSemaphore;
-} ur_bindless_images_release_external_semaphore_exp_params_t;
-
-typedef struct ur_bindless_images_wait_external_semaphore_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_exp_external_semaphore_handle_t *phSemaphore;
-    bool *phasWaitValue;
-    uint64_t *pwaitValue;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_bindless_images_wait_external_semaphore_exp_params_t;
-
-typedef struct ur_bindless_images_signal_external_semaphore_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_exp_external_semaphore_handle_t *phSemaphore;
-    bool *phasSignalValue;
-    uint64_t *psignalValue;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_bindless_images_signal_external_semaphore_exp_params_t;
-
-/* ======== exp_clock ======== */
-
-/* ======== exp_command_buffer ======== */
-
-typedef uint32_t ur_exp_command_buffer_sync_point_t;
-
-typedef struct ur_exp_command_buffer_handle_t_ *ur_exp_command_buffer_handle_t;
-
-typedef struct ur_exp_command_buffer_command_handle_t_ *ur_exp_command_buffer_command_handle_t;
-
-typedef enum ur_exp_command_buffer_info_t {
-    /** @returns `uint32_t` */
-    UR_EXP_COMMAND_BUFFER_INFO_REFERENCE_COUNT = 0,
-    /** @returns `ur_exp_command_buffer_desc_t` */
-    UR_EXP_COMMAND_BUFFER_INFO_DESCRIPTOR = 1,
-    /** @cond */
-    UR_EXP_COMMAND_BUFFER_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_command_buffer_info_t;
-
-typedef enum ur_exp_command_buffer_command_info_t {
-    /** @returns `uint32_t` */
-    UR_EXP_COMMAND_BUFFER_COMMAND_INFO_REFERENCE_COUNT = 0,
-    /** @cond */
-    UR_EXP_COMMAND_BUFFER_COMMAND_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_command_buffer_command_info_t;
-
-typedef uint32_t ur_device_command_buffer_update_capability_flags_t;
-/** The bits of `ur_device_command_buffer_update_capability_flags_t`. */
-typedef enum ur_device_command_buffer_update_capability_flag_t {
-    UR_DEVICE_COMMAND_BUFFER_UPDATE_CAPABILITY_FLAG_KERNEL_ARGUMENTS = 0x1,
-    UR_DEVICE_COMMAND_BUFFER_UPDATE_CAPABILITY_FLAG_LOCAL_WORK_SIZE = 0x2,
-    UR_DEVICE_COMMAND_BUFFER_UPDATE_CAPABILITY_FLAG_GLOBAL_WORK_SIZE = 0x4,
-    UR_DEVICE_COMMAND_BUFFER_UPDATE_CAPABILITY_FLAG_GLOBAL_WORK_OFFSET = 0x8,
-    UR_DEVICE_COMMAND_BUFFER_UPDATE_CAPABILITY_FLAG_KERNEL_HANDLE = 0x10,
-    UR_DEVICE_COMMAND_BUFFER_UPDATE_CAPABILITY_FLAG_EVENTS = 0x20,
-    /** @cond */
-    UR_DEVICE_COMMAND_BUFFER_UPDATE_CAPABILITY_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_device_command_buffer_update_capability_flag_t;
-/** The bits that `ur_device_command_buffer_update_capability_flags_t` must not have. */
-#define UR_DEVICE_COMMAND_BUFFER_UPDATE_CAPABILITY_FLAGS_MASK 0xffffffc0
-
-struct ur_exp_command_buffer_desc_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    ur_bool_t isUpdatable;
-    ur_bool_t isInOrder;
-    ur_bool_t enableProfiling;
-};
-/** Initialises `ur_exp_command_buffer_desc_t` with its tag, and all else zero. */
-#define UR_EXP_COMMAND_BUFFER_DESC_INIT \
-    {UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_DESC, NULL, 0, 0, 0}
-
-struct ur_exp_command_buffer_update_memobj_arg_desc_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    uint32_t argIndex;
-    /** May be null. */
-    const ur_kernel_arg_mem_obj_properties_t *pProperties;
-    /** May be null. */
-    ur_mem_handle_t hNewMemObjArg;
-};
-/** Initialises `ur_exp_command_buffer_update_memobj_arg_desc_t` with its tag, and all else zero. */
-#define UR_EXP_COMMAND_BUFFER_UPDATE_MEMOBJ_ARG_DESC_INIT \
-    {UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_UPDATE_MEMOBJ_ARG_DESC, NULL, 0, NULL, NULL}
-
-struct ur_exp_command_buffer_update_pointer_arg_desc_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    uint32_t argIndex;
-    /** May be null. */
-    const ur_kernel_arg_pointer_properties_t *pProperties;
-    /** May be null. */
-    const void *pNewPointerArg;
-};
-/** Initialises `ur_exp_command_buffer_update_pointer_arg_desc_t` with its tag, and all else zero. */
-#define UR_EXP_COMMAND_BUFFER_UPDATE_POINTER_ARG_DESC_INIT \
-    {UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_UPDATE_POINTER_ARG_DESC, NULL, 0, NULL, NULL}
-
-struct ur_exp_command_buffer_update_value_arg_desc_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    uint32_t argIndex;
-    size_t argSize;
-    /** May be null. */
-    const ur_kernel_arg_value_properties_t *pProperties;
-    /** May be null. */
-    const void *pNewValueArg;
-};
-/** Initialises `ur_exp_command_buffer_update_value_arg_desc_t` with its tag, and all else zero. */
-#define UR_EXP_COMMAND_BUFFER_UPDATE_VALUE_ARG_DESC_INIT \
-    {UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_UPDATE_VALUE_ARG_DESC, NULL, 0, 0, NULL, NULL}
-
-struct ur_exp_command_buffer_update_kernel_launch_desc_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    ur_exp_command_buffer_command_handle_t hCommand;
-    /** May be null. */
-    ur_kernel_handle_t hNewKernel;
-    uint32_t numNewMemObjArgs;
-    uint32_t numNewPointerArgs;
-    uint32_t numNewValueArgs;
-    uint32_t newWorkDim;
-    /** `numNewMemObjArgs` items. May be null. */
-    const ur_exp_command_buffer_update_memobj_arg_desc_t *pNewMemObjArgList;
-    /** `numNewPointerArgs` items. May be null. */
-    const ur_exp_command_buffer_update_pointer_arg_desc_t *pNewPointerArgList;
-    /** `numNewValueArgs` items. May be null. */
-    const ur_exp_command_buffer_update_value_arg_desc_t *pNewValueArgList;
-    /** `newWorkDim` items. May be null. */
-    size_t *pNewGlobalWorkOffset;
-    /** `newWorkDim` items. May be null. */
-    size_t *pNewGlobalWorkSize;
-    /** `newWorkDim` items. May be null. */
-    size_t *pNewLocalWorkSize;
-};
-/** Initialises `ur_exp_command_buffer_update_kernel_launch_desc_t` with its tag, and all else zero. */
-#define UR_EXP_COMMAND_BUFFER_UPDATE_KERNEL_LAUNCH_DESC_INIT \
-    {UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_UPDATE_KERNEL_LAUNCH_DESC, NULL, NULL, NULL, 0, 0, 0, 0, NULL, NULL, NULL, NULL, NULL, NULL}
-
-typedef void (*ur_exp_command_buffer_native_command_function_t)(void *pUserData);
-
-/**
- * @param[out] phCommandBuffer The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferCreateExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    const ur_exp_command_buffer_desc_t *pCommandBufferDesc,
-    ur_exp_command_buffer_handle_t *phCommandBuffer);
-
-/**
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferRetainExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer);
-
-/**
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferReleaseExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer);
-
-/**
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferFinalizeExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer);
-
-/**
- * @param[in] pGlobalWorkOffset May be null.
- * @param[in] pLocalWorkSize May be null.
- * @param[in] phKernelAlternatives `numKernelAlternatives` items. May be null.
- * @param[in] pSyncPointWaitList May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] pSyncPoint May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @param[out] phCommand The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_VALUE If `phKernelAlternatives == null and
- *     numKernelAlternatives > 0`, or `phKernelAlternatives != null and numKernelAlternatives ==
- *     0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
- *     `pSyncPointWaitList == null and numSyncPointsInWaitList > 0`, or `pSyncPointWaitList != null
- *     and numSyncPointsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_INVALID_WORK_DIMENSION
- * @retval UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendKernelLaunchExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    ur_kernel_handle_t hKernel,
-    uint32_t workDim,
-    const size_t *pGlobalWorkOffset,
-    const size_t *pGlobalWorkSize,
-    const size_t *pLocalWorkSize,
-    uint32_t numKernelAlternatives,
-    ur_kernel_handle_t *phKernelAlternatives,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint,
-    ur_event_handle_t *phEvent,
-    ur_exp_command_buffer_command_handle_t *phCommand);
-
-/**
- * @param[in] pGlobalWorkOffset May be null.
- * @param[in] pLocalWorkSize May be null.
- * @param[in] pArgs `numArgs` items. May be null.
- * @param[in] phKernelAlternatives `numKernelAlternatives` items. May be null.
- * @param[in] pSyncPointWaitList May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] pSyncPoint May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @param[out] phCommand The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_VALUE If `phKernelAlternatives == null and
- *     numKernelAlternatives > 0`, or `phKernelAlternatives != null and numKernelAlternatives ==
- *     0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
- *     `pSyncPointWaitList == null and numSyncPointsInWaitList > 0`, or `pSyncPointWaitList != null
- *     and numSyncPointsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `pArgs == null and numArgs > 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_INVALID_WORK_DIMENSION
- * @retval UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendKernelLaunchWithArgsExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    ur_kernel_handle_t hKernel,
-    uint32_t workDim,
-    const size_t *pGlobalWorkOffset,
-    const size_t *pGlobalWorkSize,
-    const size_t *pLocalWorkSize,
-    uint32_t numArgs,
-    const ur_exp_kernel_arg_properties_t *pArgs,
-    uint32_t numKernelAlternatives,
-    ur_kernel_handle_t *phKernelAlternatives,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint,
-    ur_event_handle_t *phEvent,
-    ur_exp_command_buffer_command_handle_t *phCommand);
-
-/**
- * @param[in] pSyncPointWaitList May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] pSyncPoint May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @param[out] phCommand The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `size == 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
- *     `pSyncPointWaitList == null and numSyncPointsInWaitList > 0`, or `pSyncPointWaitList != null
- *     and numSyncPointsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendUSMMemcpyExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    void *pDst,
-    const void *pSrc,
-    size_t size,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint,
-    ur_event_handle_t *phEvent,
-    ur_exp_command_buffer_command_handle_t *phCommand);
-
-/**
- * @param[in] pSyncPointWaitList May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] pSyncPoint May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @param[out] phCommand The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `patternSize == 0`, or `size == 0`, or `patternSize
- *     > size`, or `size % patternSize != 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
- *     `pSyncPointWaitList == null and numSyncPointsInWaitList > 0`, or `pSyncPointWaitList != null
- *     and numSyncPointsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendUSMFillExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    void *pMemory,
-    const void *pPattern,
-    size_t patternSize,
-    size_t size,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint,
-    ur_event_handle_t *phEvent,
-    ur_exp_command_buffer_command_handle_t *phCommand);
-
-/**
- * @param[in] pSyncPointWaitList May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] pSyncPoint May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @param[out] phCommand The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
- *     `pSyncPointWaitList == null and numSyncPointsInWaitList > 0`, or `pSyncPointWaitList != null
- *     and numSyncPointsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferCopyExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    ur_mem_handle_t hSrcMem,
-    ur_mem_handle_t hDstMem,
-    size_t srcOffset,
-    size_t dstOffset,
-    size_t size,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint,
-    ur_event_handle_t *phEvent,
-    ur_exp_command_buffer_command_handle_t *phCommand);
-
-/**
- * @param[in] pSyncPointWaitList May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] pSyncPoint May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @param[out] phCommand The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
- *     `pSyncPointWaitList == null and numSyncPointsInWaitList > 0`, or `pSyncPointWaitList != null
- *     and numSyncPointsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferWriteExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    ur_mem_handle_t hBuffer,
-    size_t offset,
-    size_t size,
-    const void *pSrc,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint,
-    ur_event_handle_t *phEvent,
-    ur_exp_command_buffer_command_handle_t *phCommand);
-
-/**
- * @param[in] pSyncPointWaitList May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] pSyncPoint May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @param[out] phCommand The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
- *     `pSyncPointWaitList == null and numSyncPointsInWaitList > 0`, or `pSyncPointWaitList != null
- *     and numSyncPointsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferReadExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    ur_mem_handle_t hBuffer,
-    size_t offset,
-    size_t size,
-    void *pDst,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint,
-    ur_event_handle_t *phEvent,
-    ur_exp_command_buffer_command_handle_t *phCommand);
-
-/**
- * @param[in] pSyncPointWaitList May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] pSyncPoint May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @param[out] phCommand The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
- *     `pSyncPointWaitList == null and numSyncPointsInWaitList > 0`, or `pSyncPointWaitList != null
- *     and numSyncPointsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferCopyRectExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    ur_mem_handle_t hSrcMem,
-    ur_mem_handle_t hDstMem,
-    ur_rect_offset_t srcOrigin,
-    ur_rect_offset_t dstOrigin,
-    ur_rect_region_t region,
-    size_t srcRowPitch,
-    size_t srcSlicePitch,
-    size_t dstRowPitch,
-    size_t dstSlicePitch,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint,
-    ur_event_handle_t *phEvent,
-    ur_exp_command_buffer_command_handle_t *phCommand);
-
-/**
- * @param[in] pSyncPointWaitList May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] pSyncPoint May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @param[out] phCommand The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
- *     `pSyncPointWaitList == null and numSyncPointsInWaitList > 0`, or `pSyncPointWaitList != null
- *     and numSyncPointsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferWriteRectExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    ur_mem_handle_t hBuffer,
-    ur_rect_offset_t bufferOffset,
-    ur_rect_offset_t hostOffset,
-    ur_rect_region_t region,
-    size_t bufferRowPitch,
-    size_t bufferSlicePitch,
-    size_t hostRowPitch,
-    size_t hostSlicePitch,
-    void *pSrc,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint,
-    ur_event_handle_t *phEvent,
-    ur_exp_command_buffer_command_handle_t *phCommand);
-
-/**
- * @param[in] pSyncPointWaitList May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] pSyncPoint May be null.
- * @param[out] phEvent May be null.
- * @param[out] phCommand May be null.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
- *     `pSyncPointWaitList == null and numSyncPointsInWaitList > 0`, or `pSyncPointWaitList != null
- *     and numSyncPointsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferReadRectExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    ur_mem_handle_t hBuffer,
-    ur_rect_offset_t bufferOffset,
-    ur_rect_offset_t hostOffset,
-    ur_rect_region_t region,
-    size_t bufferRowPitch,
-    size_t bufferSlicePitch,
-    size_t hostRowPitch,
-    size_t hostSlicePitch,
-    void *pDst,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint,
-    ur_event_handle_t *phEvent,
-    ur_exp_command_buffer_command_handle_t *phCommand);
-
-/**
- * @param[in] pSyncPointWaitList May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] pSyncPoint May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @param[out] phCommand The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
- *     `pSyncPointWaitList == null and numSyncPointsInWaitList > 0`, or `pSyncPointWaitList != null
- *     and numSyncPointsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_INVALID_SIZE
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferFillExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    ur_mem_handle_t hBuffer,
-    const void *pPattern,
-    size_t patternSize,
-    size_t offset,
-    size_t size,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint,
-    ur_event_handle_t *phEvent,
-    ur_exp_command_buffer_command_handle_t *phCommand);
-
-/**
- * @param[in] pSyncPointWaitList May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] pSyncPoint May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @param[out] phCommand The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
- *     `pSyncPointWaitList == null and numSyncPointsInWaitList > 0`, or `pSyncPointWaitList != null
- *     and numSyncPointsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `size == 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendUSMPrefetchExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    const void *pMemory,
-    size_t size,
-    ur_usm_migration_flags_t flags,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint,
-    ur_event_handle_t *phEvent,
-    ur_exp_command_buffer_command_handle_t *phCommand);
-
-/**
- * @param[in] pSyncPointWaitList May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] pSyncPoint May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @param[out] phCommand The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
- *     `pSyncPointWaitList == null and numSyncPointsInWaitList > 0`, or `pSyncPointWaitList != null
- *     and numSyncPointsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `size == 0`.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendUSMAdviseExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    const void *pMemory,
-    size_t size,
-    ur_usm_advice_flags_t advice,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint,
-    ur_event_handle_t *phEvent,
-    ur_exp_command_buffer_command_handle_t *phCommand);
-
-/**
- * @param[in] pData Passed to `pfnNativeCommand`. May be null.
- * @param[in] hChildCommandBuffer May be null.
- * @param[in] pSyncPointWaitList May be null.
- * @param[out] pSyncPoint May be null.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP If
- *     `pSyncPointWaitList == null and numSyncPointsInWaitList > 0`, or `pSyncPointWaitList != null
- *     and numSyncPointsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendNativeCommandExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    ur_exp_command_buffer_native_command_function_t pfnNativeCommand,
-    void *pData,
-    ur_exp_command_buffer_handle_t hChildCommandBuffer,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueCommandBufferExp(
-    ur_queue_handle_t hQueue,
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/**
- * @param[in] pUpdateKernelLaunch `numKernelUpdates` items.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `numKernelUpdates == 0`.
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_COMMAND_HANDLE_EXP
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX
- * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE
- * @retval UR_RESULT_ERROR_INVALID_WORK_DIMENSION
- * @retval UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferUpdateKernelLaunchExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    uint32_t numKernelUpdates,
-    const ur_exp_command_buffer_update_kernel_launch_desc_t *pUpdateKernelLaunch);
-
-/**
- * @param[out] phSignalEvent The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_COMMAND_HANDLE_EXP
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferUpdateSignalEventExp(
-    ur_exp_command_buffer_command_handle_t hCommand,
-    ur_event_handle_t *phSignalEvent);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_COMMAND_HANDLE_EXP
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferUpdateWaitEventsExp(
-    ur_exp_command_buffer_command_handle_t hCommand,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList);
-
-/**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
- *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_EXP
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferGetInfoExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    ur_exp_command_buffer_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-/**
- * @param[out] phNativeCommandBuffer
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferGetNativeHandleExp(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    ur_native_handle_t *phNativeCommandBuffer);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_command_buffer_create_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    const ur_exp_command_buffer_desc_t **ppCommandBufferDesc;
-    ur_exp_command_buffer_handle_t **pphCommandBuffer;
-} ur_command_buffer_create_exp_params_t;
-
-typedef struct ur_command_buffer_retain_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-} ur_command_buffer_retain_exp_params_t;
-
-typedef struct ur_command_buffer_release_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-} ur_command_buffer_release_exp_params_t;
-
-typedef struct ur_command_buffer_finalize_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-} ur_command_buffer_finalize_exp_params_t;
-
-typedef struct ur_command_buffer_append_kernel_launch_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    ur_kernel_handle_t *phKernel;
-    uint32_t *pworkDim;
-    const size_t **ppGlobalWorkOffset;
-    const size_t **ppGlobalWorkSize;
-    const size_t **ppLocalWorkSize;
-    uint32_t *pnumKernelAlternatives;
-    ur_kernel_handle_t **pphKernelAlternatives;
-    uint32_t *pnumSyncPointsInWaitList;
-    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
-    ur_event_handle_t **pphEvent;
-    ur_exp_command_buffer_command_handle_t **pphCommand;
-} ur_command_buffer_append_kernel_launch_exp_params_t;
-
-typedef struct ur_command_buffer_append_kernel_launch_with_args_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    ur_kernel_handle_t *phKernel;
-    uint32_t *pworkDim;
-    const size_t **ppGlobalWorkOffset;
-    const size_t **ppGlobalWorkSize;
-    const size_t **ppLocalWorkSize;
-    uint32_t *pnumArgs;
-    const ur_exp_kernel_arg_properties_t **ppArgs;
-    uint32_t *pnumKernelAlternatives;
-    ur_kernel_handle_t **pphKernelAlternatives;
-    uint32_t *pnumSyncPointsInWaitList;
-    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
-    ur_event_handle_t **pphEvent;
-    ur_exp_command_buffer_command_handle_t **pphCommand;
-} ur_command_buffer_append_kernel_launch_with_args_exp_params_t;
-
-typedef struct ur_command_buffer_append_usm_memcpy_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    void **ppDst;
-    const void **ppSrc;
-    size_t *psize;
-    uint32_t *pnumSyncPointsInWaitList;
-    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
-    ur_event_handle_t **pphEvent;
-    ur_exp_command_buffer_command_handle_t **pphCommand;
-} ur_command_buffer_append_usm_memcpy_exp_params_t;
-
-typedef struct ur_command_buffer_append_usm_fill_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    void **ppMemory;
-    const void **ppPattern;
-    size_t *ppatternSize;
-    size_t *psize;
-    uint32_t *pnumSyncPointsInWaitList;
-    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
-    ur_event_handle_t **pphEvent;
-    ur_exp_command_buffer_command_handle_t **pphCommand;
-} ur_command_buffer_append_usm_fill_exp_params_t;
-
-typedef struct ur_command_buffer_append_mem_buffer_copy_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    ur_mem_handle_t *phSrcMem;
-    ur_mem_handle_t *phDstMem;
-    size_t *psrcOffset;
-    size_t *pdstOffset;
-    size_t *psize;
-    uint32_t *pnumSyncPointsInWaitList;
-    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
-    ur_event_handle_t **pphEvent;
-    ur_exp_command_buffer_command_handle_t **pphCommand;
-} ur_command_buffer_append_mem_buffer_copy_exp_params_t;
-
-typedef struct ur_command_buffer_append_mem_buffer_write_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    ur_mem_handle_t *phBuffer;
-    size_t *poffset;
-    size_t *psize;
-    const void **ppSrc;
-    uint32_t *pnumSyncPointsInWaitList;
-    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
-    ur_event_handle_t **pphEvent;
-    ur_exp_command_buffer_command_handle_t **pphCommand;
-} ur_command_buffer_append_mem_buffer_write_exp_params_t;
-
-typedef struct ur_command_buffer_append_mem_buffer_read_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    ur_mem_handle_t *phBuffer;
-    size_t *poffset;
-    size_t *psize;
-    void **ppDst;
-    uint32_t *pnumSyncPointsInWaitList;
-    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
-    ur_event_handle_t **pphEvent;
-    ur_exp_command_buffer_command_handle_t **pphCommand;
-} ur_command_buffer_append_mem_buffer_read_exp_params_t;
-
-typedef struct ur_command_buffer_append_mem_buffer_copy_rect_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    ur_mem_handle_t *phSrcMem;
-    ur_mem_handle_t *phDstMem;
-    ur_rect_offset_t *psrcOrigin;
-    ur_rect_offset_t *pdstOrigin;
-    ur_rect_region_t *pregion;
-    size_t *psrcRowPitch;
-    size_t *psrcSlicePitch;
-    size_t *pdstRowPitch;
-    size_t *pdstSlicePitch;
-    uint32_t *pnumSyncPointsInWaitList;
-    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
-    ur_event_handle_t **pphEvent;
-    ur_exp_command_buffer_command_handle_t **pphCommand;
-} ur_command_buffer_append_mem_buffer_copy_rect_exp_params_t;
-
-typedef struct ur_command_buffer_append_mem_buffer_write_rect_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    ur_mem_handle_t *phBuffer;
-    ur_rect_offset_t *pbufferOffset;
-    ur_rect_offset_t *phostOffset;
-    ur_rect_region_t *pregion;
-    size_t *pbufferRowPitch;
-    size_t *pbufferSlicePitch;
-    size_t *phostRowPitch;
-    size_t *phostSlicePitch;
-    void **ppSrc;
-    uint32_t *pnumSyncPointsInWaitList;
-    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
-    ur_event_handle_t **pphEvent;
-    ur_exp_command_buffer_command_handle_t **pphCommand;
-} ur_command_buffer_append_mem_buffer_write_rect_exp_params_t;
-
-typedef struct ur_command_buffer_append_mem_buffer_read_rect_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    ur_mem_handle_t *phBuffer;
-    ur_rect_offset_t *pbufferOffset;
-    ur_rect_offset_t *phostOffset;
-    ur_rect_region_t *pregion;
-    size_t *pbufferRowPitch;
-    size_t *pbufferSlicePitch;
-    size_t *phostRowPitch;
-    size_t *phostSlicePitch;
-    void **ppDst;
-    uint32_t *pnumSyncPointsInWaitList;
-    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
-    ur_event_handle_t **pphEvent;
-    ur_exp_command_buffer_command_handle_t **pphCommand;
-} ur_command_buffer_append_mem_buffer_read_rect_exp_params_t;
-
-typedef struct ur_command_buffer_append_mem_buffer_fill_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    ur_mem_handle_t *phBuffer;
-    const void **ppPattern;
-    size_t *ppatternSize;
-    size_t *poffset;
-    size_t *psize;
-    uint32_t *pnumSyncPointsInWaitList;
-    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
-    ur_event_handle_t **pphEvent;
-    ur_exp_command_buffer_command_handle_t **pphCommand;
-} ur_command_buffer_append_mem_buffer_fill_exp_params_t;
-
-typedef struct ur_command_buffer_append_usm_prefetch_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    const void **ppMemory;
-    size_t *psize;
-    ur_usm_migration_flags_t *pflags;
-    uint32_t *pnumSyncPointsInWaitList;
-    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
-    ur_event_handle_t **pphEvent;
-    ur_exp_command_buffer_command_handle_t **pphCommand;
-} ur_command_buffer_append_usm_prefetch_exp_params_t;
-
-typedef struct ur_command_buffer_append_usm_advise_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    const void **ppMemory;
-    size_t *psize;
-    ur_usm_advice_flags_t *padvice;
-    uint32_t *pnumSyncPointsInWaitList;
-    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
-    ur_event_handle_t **pphEvent;
-    ur_exp_command_buffer_command_handle_t **pphCommand;
-} ur_command_buffer_append_usm_advise_exp_params_t;
-
-typedef struct ur_command_buffer_append_native_command_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    ur_exp_command_buffer_native_command_function_t *ppfnNativeCommand;
-    void **ppData;
-    ur_exp_command_buffer_handle_t *phChildCommandBuffer;
-    uint32_t *pnumSyncPointsInWaitList;
-    const ur_exp_command_buffer_sync_point_t **ppSyncPointWaitList;
-    ur_exp_command_buffer_sync_point_t **ppSyncPoint;
-} ur_command_buffer_append_native_command_exp_params_t;
-
-typedef struct ur_enqueue_command_buffer_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_command_buffer_exp_params_t;
-
-typedef struct ur_command_buffer_update_kernel_launch_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    uint32_t *pnumKernelUpdates;
-    const ur_exp_command_buffer_update_kernel_launch_desc_t **ppUpdateKernelLaunch;
-} ur_command_buffer_update_kernel_launch_exp_params_t;
-
-typedef struct ur_command_buffer_update_signal_event_exp_params_t {
-    ur_exp_command_buffer_command_handle_t *phCommand;
-    ur_event_handle_t **pphSignalEvent;
-} ur_command_buffer_update_signal_event_exp_params_t;
-
-typedef struct ur_command_buffer_update_wait_events_exp_params_t {
-    ur_exp_command_buffer_command_handle_t *phCommand;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-} ur_command_buffer_update_wait_events_exp_params_t;
-
-typedef struct ur_command_buffer_get_info_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    ur_exp_command_buffer_info_t *ppropName;
-    size_t *ppropSize;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_command_buffer_get_info_exp_params_t;
-
-typedef struct ur_command_buffer_get_native_handle_exp_params_t {
-    ur_exp_command_buffer_handle_t *phCommandBuffer;
-    ur_native_handle_t **pphNativeCommandBuffer;
-} ur_command_buffer_get_native_handle_exp_params_t;
-
-/* ======== exp_device_is_integrated_gpu ======== */
-
-/* ======== exp_device_wait ======== */
-
-UR_APIEXPORT ur_result_t UR_APICALL urDeviceWaitExp(
-    ur_device_handle_t hDevice);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_device_wait_exp_params_t {
-    ur_device_handle_t *phDevice;
-} ur_device_wait_exp_params_t;
-
-/* ======== exp_dynamic_link ======== */
-
-/**
- * @param[in] phPrograms `count` items.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `count == 0`.
- * @retval UR_RESULT_ERROR_PROGRAM_LINK_FAILURE
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urProgramDynamicLinkExp(
-    ur_context_handle_t hContext,
-    uint32_t count,
-    const ur_program_handle_t *phPrograms);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_program_dynamic_link_exp_params_t {
-    ur_context_handle_t *phContext;
-    uint32_t *pcount;
-    const ur_program_handle_t **pphPrograms;
-} ur_program_dynamic_link_exp_params_t;
-
-/* ======== exp_enqueue_kernel_launch_with_args ======== */
-
-typedef enum ur_exp_kernel_arg_type_t {
-    UR_EXP_KERNEL_ARG_TYPE_VALUE = 0,
-    UR_EXP_KERNEL_ARG_TYPE_POINTER = 1,
-    UR_EXP_KERNEL_ARG_TYPE_MEM_OBJ = 2,
-    UR_EXP_KERNEL_ARG_TYPE_LOCAL = 3,
-    UR_EXP_KERNEL_ARG_TYPE_SAMPLER = 4,
-    /** @cond */
-    UR_EXP_KERNEL_ARG_TYPE_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_kernel_arg_type_t;
-
-typedef uint32_t ur_mem_flags_t;
-/** The bits of `ur_mem_flags_t`. */
-typedef enum ur_mem_flag_t {
-    UR_MEM_FLAG_READ_WRITE = 0x1,
-    UR_MEM_FLAG_WRITE_ONLY = 0x2,
-    UR_MEM_FLAG_READ_ONLY = 0x4,
-    UR_MEM_FLAG_USE_HOST_POINTER = 0x8,
-    UR_MEM_FLAG_ALLOC_HOST_POINTER = 0x10,
-    UR_MEM_FLAG_ALLOC_COPY_HOST_POINTER = 0x20,
-    /** @cond */
-    UR_MEM_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_mem_flag_t;
-/** The bits that `ur_mem_flags_t` must not have. */
-#define UR_MEM_FLAGS_MASK 0xffffffc0
-
-struct ur_exp_kernel_arg_mem_obj_tuple_t {
-    ur_mem_handle_t hMem;
-    ur_mem_flags_t flags;
-};
-
-union ur_exp_kernel_arg_value_t {
-    /** Set for `UR_EXP_KERNEL_ARG_TYPE_VALUE`. */
-    const void *value;
-    /** Set for `UR_EXP_KERNEL_ARG_TYPE_POINTER`. */
-    const void *pointer;
-    /** Set for `UR_EXP_KERNEL_ARG_TYPE_MEM_OBJ`. */
-    ur_exp_kernel_arg_mem_obj_tuple_t memObjTuple;
-    /** Set for `UR_EXP_KERNEL_ARG_TYPE_SAMPLER`. */
-    ur_sampler_handle_t sampler;
-};
-
-struct ur_exp_kernel_arg_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    ur_exp_kernel_arg_type_t type;
-    uint32_t index;
-    size_t size;
-    /** `type` says which member is set. */
-    ur_exp_kernel_arg_value_t value;
-};
-/** Initialises `ur_exp_kernel_arg_properties_t` with its tag, and all else zero. */
-#define UR_EXP_KERNEL_ARG_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_EXP_KERNEL_ARG_PROPERTIES, NULL, (ur_exp_kernel_arg_type_t)0, 0, 0, {NULL}}
-
-/**
- * @param[in] pGlobalWorkOffset May be null.
- * @param[in] pLocalWorkSize May be null.
- * @param[in] pArgs `numArgs` items. May be null.
- * @param[in] launchPropList May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `pArgs == null and numArgs > 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_WORK_DIMENSION `pGlobalWorkSize[0] == 0 || (workDim >= 2 &&
- *     pGlobalWorkSize[1] == 0) || (workDim >= 3 && pGlobalWorkSize[2] == 0)`
- * @retval UR_RESULT_ERROR_INVALID_WORK_GROUP_SIZE `pLocalWorkSize && (pLocalWorkSize[0] == 0
- *     || (workDim >= 2 && pLocalWorkSize[1] == 0) || (workDim >= 3 && pLocalWorkSize[2] == 0))`
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueKernelLaunchWithArgsExp(
-    ur_queue_handle_t hQueue,
-    ur_kernel_handle_t hKernel,
-    uint32_t workDim,
-    const size_t *pGlobalWorkOffset,
-    const size_t *pGlobalWorkSize,
-    const size_t *pLocalWorkSize,
-    uint32_t numArgs,
-    const ur_exp_kernel_arg_properties_t *pArgs,
-    const ur_kernel_launch_ext_properties_t *launchPropList,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_enqueue_kernel_launch_with_args_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_kernel_handle_t *phKernel;
-    uint32_t *pworkDim;
-    const size_t **ppGlobalWorkOffset;
-    const size_t **ppGlobalWorkSize;
-    const size_t **ppLocalWorkSize;
-    uint32_t *pnumArgs;
-    const ur_exp_kernel_arg_properties_t **ppArgs;
-    const ur_kernel_launch_ext_properties_t **plaunchPropList;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_kernel_launch_with_args_exp_params_t;
-
-/* ======== exp_enqueue_timestamp_recording ======== */
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[in,out] phEvent
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueTimestampRecordingExp(
-    ur_queue_handle_t hQueue,
-    bool blocking,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_enqueue_timestamp_recording_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    bool *pblocking;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_timestamp_recording_exp_params_t;
-
-/* ======== exp_graph ======== */
-
-typedef struct ur_exp_graph_handle_t_ *ur_exp_graph_handle_t;
-
-typedef struct ur_exp_executable_graph_handle_t_ *ur_exp_executable_graph_handle_t;
-
-typedef void (*ur_exp_graph_destruction_callback_t)(void *pUserData);
-
-/** @param[out] phGraph The caller must give back what it receives. */
-UR_APIEXPORT ur_result_t UR_APICALL urGraphCreateExp(
-    ur_context_handle_t hContext,
-    ur_exp_graph_handle_t *phGraph);
-
-UR_APIEXPORT ur_result_t UR_APICALL urQueueBeginGraphCaptureExp(
-    ur_queue_handle_t hQueue);
-
-UR_APIEXPORT ur_result_t UR_APICALL urQueueBeginCaptureIntoGraphExp(
-    ur_queue_handle_t hQueue,
-    ur_exp_graph_handle_t hGraph);
-
-/** @param[out] phGraph */
-UR_APIEXPORT ur_result_t UR_APICALL urQueueEndGraphCaptureExp(
-    ur_queue_handle_t hQueue,
-    ur_exp_graph_handle_t *phGraph);
-
-/** @param[out] phExecGraph */
-UR_APIEXPORT ur_result_t UR_APICALL urGraphInstantiateGraphExp(
-    ur_exp_graph_handle_t hGraph,
-    ur_exp_executable_graph_handle_t *phExecGraph);
-
-/**
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueGraphExp(
-    ur_queue_handle_t hQueue,
-    ur_exp_executable_graph_handle_t hGraph,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-UR_APIEXPORT ur_result_t UR_APICALL urGraphDestroyExp(
-    ur_exp_graph_handle_t hGraph);
-
-UR_APIEXPORT ur_result_t UR_APICALL urGraphExecutableGraphDestroyExp(
-    ur_exp_executable_graph_handle_t hExecutableGraph);
-
-/** @param[out] pResult */
-UR_APIEXPORT ur_result_t UR_APICALL urQueueIsGraphCaptureEnabledExp(
-    ur_queue_handle_t hQueue,
-    bool *pResult);
-
-/**
- * @param[out] phGraph
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- */
-UR_APIEXPORT ur_result_t UR_APICALL urQueueGetGraphExp(
-    ur_queue_handle_t hQueue,
-    ur_exp_graph_handle_t *phGraph);
-
-/**
- * @param[out] pResult
- * @retval UR_RESULT_ERROR_INVALID_GRAPH
- */
-UR_APIEXPORT ur_result_t UR_APICALL urGraphIsEmptyExp(
-    ur_exp_graph_handle_t hGraph,
-    bool *pResult);
-
-/** @param[out] pGraphId */
-UR_APIEXPORT ur_result_t UR_APICALL urGraphGetIdExp(
-    ur_exp_graph_handle_t hGraph,
-    uint64_t *pGraphId);
-
-/** @param[in] pUserData Passed to `pfnCallback`. May be null. */
-UR_APIEXPORT ur_result_t UR_APICALL urGraphSetDestructionCallbackExp(
-    ur_exp_graph_handle_t hGraph,
-    ur_exp_graph_destruction_callback_t pfnCallback,
-    void *pUserData);
-
-UR_APIEXPORT ur_result_t UR_APICALL urGraphDumpContentsExp(
-    ur_exp_graph_handle_t hGraph,
-    const char *filePath);
-
-/**
- * @param[out] phNativeGraph
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urGraphGetNativeHandleExp(
-    ur_exp_graph_handle_t hGraph,
-    ur_native_handle_t *phNativeGraph);
-
-/**
- * @param[out] phNativeExecutableGraph
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urGraphExecutableGraphGetNativeHandleExp(
-    ur_exp_executable_graph_handle_t hExecutableGraph,
-    ur_native_handle_t *phNativeExecutableGraph);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_graph_create_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_exp_graph_handle_t **pphGraph;
-} ur_graph_create_exp_params_t;
-
-typedef struct ur_queue_begin_graph_capture_exp_params_t {
-    ur_queue_handle_t *phQueue;
-} ur_queue_begin_graph_capture_exp_params_t;
-
-typedef struct ur_queue_begin_capture_into_graph_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_exp_graph_handle_t *phGraph;
-} ur_queue_begin_capture_into_graph_exp_params_t;
-
-typedef struct ur_queue_end_graph_capture_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_exp_graph_handle_t **pphGraph;
-} ur_queue_end_graph_capture_exp_params_t;
-
-typedef struct ur_graph_instantiate_graph_exp_params_t {
-    ur_exp_graph_handle_t *phGraph;
-    ur_exp_executable_graph_handle_t **pphExecGraph;
-} ur_graph_instantiate_graph_exp_params_t;
-
-typedef struct ur_enqueue_graph_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_exp_executable_graph_handle_t *phGraph;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_graph_exp_params_t;
-
-typedef struct ur_graph_destroy_exp_params_t {
-    ur_exp_graph_handle_t *phGraph;
-} ur_graph_destroy_exp_params_t;
-
-typedef struct ur_graph_executable_graph_destroy_exp_params_t {
-    ur_exp_executable_graph_handle_t *phExecutableGraph;
-} ur_graph_executable_graph_destroy_exp_params_t;
-
-typedef struct ur_queue_is_graph_capture_enabled_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    bool **ppResult;
-} ur_queue_is_graph_capture_enabled_exp_params_t;
-
-typedef struct ur_queue_get_graph_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_exp_graph_handle_t **pphGraph;
-} ur_queue_get_graph_exp_params_t;
-
-typedef struct ur_graph_is_empty_exp_params_t {
-    ur_exp_graph_handle_t *phGraph;
-    bool **ppResult;
-} ur_graph_is_empty_exp_params_t;
-
-typedef struct ur_graph_get_id_exp_params_t {
-    ur_exp_graph_handle_t *phGraph;
-    uint64_t **ppGraphId;
-} ur_graph_get_id_exp_params_t;
-
-typedef struct ur_graph_set_destruction_callback_exp_params_t {
-    ur_exp_graph_handle_t *phGraph;
-    ur_exp_graph_destruction_callback_t *ppfnCallback;
-    void **ppUserData;
-} ur_graph_set_destruction_callback_exp_params_t;
-
-typedef struct ur_graph_dump_contents_exp_params_t {
-    ur_exp_graph_handle_t *phGraph;
-    const char **pfilePath;
-} ur_graph_dump_contents_exp_params_t;
-
-typedef struct ur_graph_get_native_handle_exp_params_t {
-    ur_exp_graph_handle_t *phGraph;
-    ur_native_handle_t **pphNativeGraph;
-} ur_graph_get_native_handle_exp_params_t;
-
-typedef struct ur_graph_executable_graph_get_native_handle_exp_params_t {
-    ur_exp_executable_graph_handle_t *phExecutableGraph;
-    ur_native_handle_t **pphNativeExecutableGraph;
-} ur_graph_executable_graph_get_native_handle_exp_params_t;
-
-/* ======== exp_host_task ======== */
-
-typedef uint32_t ur_exp_host_task_flags_t;
-/** The bits of `ur_exp_host_task_flags_t`. */
-typedef enum ur_exp_host_task_flag_t {
-    UR_EXP_HOST_TASK_FLAG_TBD = 0x1,
-    /** @cond */
-    UR_EXP_HOST_TASK_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_host_task_flag_t;
-/** The bits that `ur_exp_host_task_flags_t` must not have. */
-#define UR_EXP_HOST_TASK_FLAGS_MASK 0xfffffffe
-
-struct ur_exp_host_task_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    ur_exp_host_task_flags_t flags;
-};
-/** Initialises `ur_exp_host_task_properties_t` with its tag, and all else zero. */
-#define UR_EXP_HOST_TASK_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_EXP_HOST_TASK_PROPERTIES, NULL, 0}
-
-typedef void (*ur_exp_host_task_function_t)(void *pfnHostTask);
-
-/**
- * @param[in] data Passed to `pfnHostTask`. May be null.
- * @param[in] pProperties May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueHostTaskExp(
-    ur_queue_handle_t hQueue,
-    ur_exp_host_task_function_t pfnHostTask,
-    void *data,
-    const ur_exp_host_task_properties_t *pProperties,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_enqueue_host_task_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_exp_host_task_function_t *ppfnHostTask;
-    void **pdata;
-    const ur_exp_host_task_properties_t **ppProperties;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_host_task_exp_params_t;
-
-/* ======== exp_inter_process_communication ======== */
-
-/**
- * @param[out] ppIPCMemHandleData May be null.
- * @param[out] pIPCMemHandleDataSizeRet May be null.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `ppIPCMemHandleData == null`, or
- *     `pIPCMemHandleDataSizeRet == null`.
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urIPCGetMemHandleExp(
-    ur_context_handle_t hContext,
-    void *pMem,
-    void **ppIPCMemHandleData,
-    size_t *pIPCMemHandleDataSizeRet);
-
-/**
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urIPCPutMemHandleExp(
-    ur_context_handle_t hContext,
-    void *pIPCMemHandleData);
-
-/**
- * @param[out] ppMem
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urIPCOpenMemHandleExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    void *pIPCMemHandleData,
-    size_t ipcMemHandleDataSize,
-    void **ppMem);
-
-/**
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urIPCCloseMemHandleExp(
-    ur_context_handle_t hContext,
-    void *pMem);
-
-/**
- * @param[out] ppIPCPhysMemHandleData
- * @param[out] pIPCPhysMemHandleDataSizeRet
- * @retval UR_RESULT_ERROR_INVALID_ARGUMENT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urIPCGetPhysMemHandleExp(
-    ur_context_handle_t hContext,
-    ur_physical_mem_handle_t hPhysMem,
-    void **ppIPCPhysMemHandleData,
-    size_t *pIPCPhysMemHandleDataSizeRet);
-
-/**
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urIPCPutPhysMemHandleExp(
-    ur_context_handle_t hContext,
-    const void *pIPCPhysMemHandleData);
-
-/**
- * @param[out] phPhysMem
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urIPCOpenPhysMemHandleExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    const void *pIPCPhysMemHandleData,
-    size_t ipcPhysMemHandleDataSize,
-    ur_physical_mem_handle_t *phPhysMem);
-
-/**
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urIPCClosePhysMemHandleExp(
-    ur_context_handle_t hContext,
-    ur_physical_mem_handle_t hPhysMem);
-
-/**
- * @param[out] ppIPCEventHandleData
- * @param[out] pIPCEventHandleDataSizeRet
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urIPCGetEventHandleExp(
-    ur_event_handle_t hEvent,
-    void **ppIPCEventHandleData,
-    size_t *pIPCEventHandleDataSizeRet);
-
-/**
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urIPCPutEventHandleExp(
-    ur_context_handle_t hContext,
-    void *pIPCEventHandleData);
-
-/**
- * @param[out] phEvent The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urIPCOpenEventHandleExp(
-    ur_context_handle_t hContext,
-    const void *pIPCEventHandleData,
-    size_t ipcEventHandleDataSize,
-    ur_event_handle_t *phEvent);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_ipc_get_mem_handle_exp_params_t {
-    ur_context_handle_t *phContext;
-    void **ppMem;
-    void ***pppIPCMemHandleData;
-    size_t **ppIPCMemHandleDataSizeRet;
-} ur_ipc_get_mem_handle_exp_params_t;
-
-typedef struct ur_ipc_put_mem_handle_exp_params_t {
-    ur_context_handle_t *phContext;
-    void **ppIPCMemHandleData;
-} ur_ipc_put_mem_handle_exp_params_t;
-
-typedef struct ur_ipc_open_mem_handle_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    void **ppIPCMemHandleData;
-    size_t *pipcMemHandleDataSize;
-    void ***pppMem;
-} ur_ipc_open_mem_handle_exp_params_t;
-
-typedef struct ur_ipc_close_mem_handle_exp_params_t {
-    ur_context_handle_t *phContext;
-    void **ppMem;
-} ur_ipc_close_mem_handle_exp_params_t;
-
-typedef struct ur_ipc_get_phys_mem_handle_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_physical_mem_handle_t *phPhysMem;
-    void ***pppIPCPhysMemHandleData;
-    size_t **ppIPCPhysMemHandleDataSizeRet;
-} ur_ipc_get_phys_mem_handle_exp_params_t;
-
-typedef struct ur_ipc_put_phys_mem_handle_exp_params_t {
-    ur_context_handle_t *phContext;
-    const void **ppIPCPhysMemHandleData;
-} ur_ipc_put_phys_mem_handle_exp_params_t;
-
-typedef struct ur_ipc_open_phys_mem_handle_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    const void **ppIPCPhysMemHandleData;
-    size_t *pipcPhysMemHandleDataSize;
-    ur_physical_mem_handle_t **pphPhysMem;
-} ur_ipc_open_phys_mem_handle_exp_params_t;
-
-typedef struct ur_ipc_close_phys_mem_handle_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_physical_mem_handle_t *phPhysMem;
-} ur_ipc_close_phys_mem_handle_exp_params_t;
-
-typedef struct ur_ipc_get_event_handle_exp_params_t {
-    ur_event_handle_t *phEvent;
-    void ***pppIPCEventHandleData;
-    size_t **ppIPCEventHandleDataSizeRet;
-} ur_ipc_get_event_handle_exp_params_t;
-
-typedef struct ur_ipc_put_event_handle_exp_params_t {
-    ur_context_handle_t *phContext;
-    void **ppIPCEventHandleData;
-} ur_ipc_put_event_handle_exp_params_t;
-
-typedef struct ur_ipc_open_event_handle_exp_params_t {
-    ur_context_handle_t *phContext;
-    const void **ppIPCEventHandleData;
-    size_t *pipcEventHandleDataSize;
-    ur_event_handle_t **pphEvent;
-} ur_ipc_open_event_handle_exp_params_t;
-
-/* ======== exp_low_power_events ======== */
-
-typedef uint32_t ur_exp_enqueue_ext_flags_t;
-/** The bits of `ur_exp_enqueue_ext_flags_t`. */
-typedef enum ur_exp_enqueue_ext_flag_t {
-    UR_EXP_ENQUEUE_EXT_FLAG_LOW_POWER_EVENTS_SUPPORT = 0x800,
-    /** @cond */
-    UR_EXP_ENQUEUE_EXT_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_enqueue_ext_flag_t;
-/** The bits that `ur_exp_enqueue_ext_flags_t` must not have. */
-#define UR_EXP_ENQUEUE_EXT_FLAGS_MASK 0xfffff7ff
-
-struct ur_exp_enqueue_ext_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    ur_exp_enqueue_ext_flags_t flags;
-};
-/** Initialises `ur_exp_enqueue_ext_properties_t` with its tag, and all else zero. */
-#define UR_EXP_ENQUEUE_EXT_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_EXP_ENQUEUE_EXT_PROPERTIES, NULL, 0}
-
-/**
- * @param[in] pProperties May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[in,out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `phEventWaitList == null and
- *     numEventsInWaitList > 0`, or `phEventWaitList != null and numEventsInWaitList == 0`.
- * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueEventsWaitWithBarrierExt(
-    ur_queue_handle_t hQueue,
-    const ur_exp_enqueue_ext_properties_t *pProperties,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_enqueue_events_wait_with_barrier_ext_params_t {
-    ur_queue_handle_t *phQueue;
-    const ur_exp_enqueue_ext_properties_t **ppProperties;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_events_wait_with_barrier_ext_params_t;
-
-/* ======== exp_memory_export ======== */
-
-/**
- * @param[out] ppMem The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ALIGNMENT If `alignment != 0 and (alignment & alignment
- *     - 1) != 0`.
- * @retval UR_RESULT_ERROR_INVALID_USM_SIZE If `size == 0`.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_UNSUPPORTED_SIZE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urMemoryExportAllocExportableMemoryExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    size_t alignment,
-    size_t size,
-    ur_exp_external_mem_type_t handleTypeToExport,
-    void **ppMem);
-
-/**
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_DEVICE_LOST
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urMemoryExportFreeExportableMemoryExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    void *pMem);
-
-/**
- * @retval UR_RESULT_ERROR_DEVICE_LOST
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_DEVICE_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urMemoryExportExportMemoryHandleExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_external_mem_type_t handleTypeToExport,
-    void *pMem,
-    void *pMemHandleRet);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_memory_export_alloc_exportable_memory_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    size_t *palignment;
-    size_t *psize;
-    ur_exp_external_mem_type_t *phandleTypeToExport;
-    void ***pppMem;
-} ur_memory_export_alloc_exportable_memory_exp_params_t;
-
-typedef struct ur_memory_export_free_exportable_memory_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    void **ppMem;
-} ur_memory_export_free_exportable_memory_exp_params_t;
-
-typedef struct ur_memory_export_export_memory_handle_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    ur_exp_external_mem_type_t *phandleTypeToExport;
-    void **ppMem;
-    void **ppMemHandleRet;
-} ur_memory_export_export_memory_handle_exp_params_t;
-
-/* ======== exp_multi_device_compile ======== */
-
-typedef uint32_t ur_exp_program_flags_t;
-/** The bits of `ur_exp_program_flags_t`. */
-typedef enum ur_exp_program_flag_t {
-    UR_EXP_PROGRAM_FLAG_ALLOW_UNRESOLVED_SYMBOLS = 0x1,
-    /** @cond */
-    UR_EXP_PROGRAM_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_program_flag_t;
-/** The bits that `ur_exp_program_flags_t` must not have. */
-#define UR_EXP_PROGRAM_FLAGS_MASK 0xfffffffe
-
-/**
- * @param[in] phDevices `numDevices` items.
- * @param[in] pOptions May be null.
- * @retval UR_RESULT_ERROR_PROGRAM_BUILD_FAILURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urProgramBuildExp(
-    ur_program_handle_t hProgram,
-    uint32_t numDevices,
-    ur_device_handle_t *phDevices,
-    ur_exp_program_flags_t flags,
-    const char *pOptions);
-
-/**
- * @param[in] phDevices `numDevices` items.
- * @param[in] pOptions May be null.
- * @retval UR_RESULT_ERROR_PROGRAM_BUILD_FAILURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urProgramCompileExp(
-    ur_program_handle_t hProgram,
-    uint32_t numDevices,
-    ur_device_handle_t *phDevices,
-    ur_exp_program_flags_t flags,
-    const char *pOptions);
-
-/**
- * @param[in] phDevices `numDevices` items.
- * @param[in] phPrograms `count` items.
- * @param[in] pOptions May be null.
- * @param[out] phProgram The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `count == 0`.
- * @retval UR_RESULT_ERROR_PROGRAM_LINK_FAILURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urProgramLinkExp(
-    ur_context_handle_t hContext,
-    uint32_t numDevices,
-    ur_device_handle_t *phDevices,
-    ur_exp_program_flags_t flags,
-    uint32_t count,
-    const ur_program_handle_t *phPrograms,
-    const char *pOptions,
-    ur_program_handle_t *phProgram);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_program_build_exp_params_t {
-    ur_program_handle_t *phProgram;
-    uint32_t *pnumDevices;
-    ur_device_handle_t **pphDevices;
-    ur_exp_program_flags_t *pflags;
-    const char **ppOptions;
-} ur_program_build_exp_params_t;
-
-typedef struct ur_program_compile_exp_params_t {
-    ur_program_handle_t *phProgram;
-    uint32_t *pnumDevices;
-    ur_device_handle_t **pphDevices;
-    ur_exp_program_flags_t *pflags;
-    const char **ppOptions;
-} ur_program_compile_exp_params_t;
-
-typedef struct ur_program_link_exp_params_t {
-    ur_context_handle_t *phContext;
-    uint32_t *pnumDevices;
-    ur_device_handle_t **pphDevices;
-    ur_exp_program_flags_t *pflags;
-    uint32_t *pcount;
-    const ur_program_handle_t **pphPrograms;
-    const char **ppOptions;
-    ur_program_handle_t **pphProgram;
-} ur_program_link_exp_params_t;
-
-/* ======== exp_native_enqueue ======== */
-
-typedef uint32_t ur_exp_enqueue_native_command_flags_t;
-/** The bits of `ur_exp_enqueue_native_command_flags_t`. */
-typedef enum ur_exp_enqueue_native_command_flag_t {
-    UR_EXP_ENQUEUE_NATIVE_COMMAND_FLAG_TBD = 0x1,
-    /** @cond */
-    UR_EXP_ENQUEUE_NATIVE_COMMAND_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_enqueue_native_command_flag_t;
-/** The bits that `ur_exp_enqueue_native_command_flags_t` must not have. */
-#define UR_EXP_ENQUEUE_NATIVE_COMMAND_FLAGS_MASK 0xfffffffe
-
-struct ur_exp_enqueue_native_command_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    ur_exp_enqueue_native_command_flags_t flags;
-};
-/** Initialises `ur_exp_enqueue_native_command_properties_t` with its tag, and all else zero. */
-#define UR_EXP_ENQUEUE_NATIVE_COMMAND_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_EXP_ENQUEUE_NATIVE_COMMAND_PROPERTIES, NULL, 0}
-
-typedef void (*ur_exp_enqueue_native_command_function_t)(ur_queue_handle_t hQueue, void *pUserData);
-
-/**
- * @param[in] data Passed to `pfnNativeEnqueue`. May be null.
- * @param[in] phMemList `numMemsInMemList` items. May be null.
- * @param[in] pProperties May be null.
- * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
- * @param[out] phEvent The caller must give back what it receives. May be null.
- * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEnqueueNativeCommandExp(
-    ur_queue_handle_t hQueue,
-    ur_exp_enqueue_native_command_function_t pfnNativeEnqueue,
-    void *data,
-    uint32_t numMemsInMemList,
-    const ur_mem_handle_t *phMemList,
-    const ur_exp_enqueue_native_command_properties_t *pProperties,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_enqueue_native_command_exp_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_exp_enqueue_native_command_function_t *ppfnNativeEnqueue;
-    void **pdata;
-    uint32_t *pnumMemsInMemList;
-    const ur_mem_handle_t **pphMemList;
-    const ur_exp_enqueue_native_command_properties_t **ppProperties;
-    uint32_t *pnumEventsInWaitList;
-    const ur_event_handle_t **pphEventWaitList;
-    ur_event_handle_t **pphEvent;
-} ur_enqueue_native_command_exp_params_t;
-
-/* ======== exp_per_event_profiling ======== */
-
-/* ======== exp_reusable_events ======== */
-
-typedef uint32_t ur_exp_event_flags_t;
-/** The bits of `ur_exp_event_flags_t`. */
-typedef enum ur_exp_event_flag_t {
-    UR_EXP_EVENT_FLAG_ENABLE_PROFILING = 0x1,
-    UR_EXP_EVENT_FLAG_IPC_EXP = 0x2,
-    /** @cond */
-    UR_EXP_EVENT_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_event_flag_t;
-/** The bits that `ur_exp_event_flags_t` must not have. */
-#define UR_EXP_EVENT_FLAGS_MASK 0xfffffffc
-
-struct ur_exp_event_desc_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    ur_exp_event_flags_t flags;
-};
-/** Initialises `ur_exp_event_desc_t` with its tag, and all else zero. */
-#define UR_EXP_EVENT_DESC_INIT \
-    {UR_STRUCTURE_TYPE_EXP_EVENT_DESC, NULL, 0}
-
-/**
- * @param[out] phEvent The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urEventCreateExp(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    const ur_exp_event_desc_t *pEventDesc,
-    ur_event_handle_t *phEvent);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_event_create_exp_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    const ur_exp_event_desc_t **ppEventDesc;
-    ur_event_handle_t **pphEvent;
-} ur_event_create_exp_params_t;
-
-/* ======== exp_usm_context_memcpy ======== */
-
-/**
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `size == 0`.
- * @retval UR_RESULT_ERROR_ADAPTER_SPECIFIC
- */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMContextMemcpyExp(
-    ur_context_handle_t hContext,
-    void *pDst,
-    const void *pSrc,
-    size_t size);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_usm_context_memcpy_exp_params_t {
-    ur_context_handle_t *phContext;
-    void **ppDst;
-    const void **ppSrc;
-    size_t *psize;
-} ur_usm_context_memcpy_exp_params_t;
-
-/* ======== exp_usm_host_alloc_register ======== */
-
-typedef uint32_t ur_exp_usm_host_alloc_register_flags_t;
-/** The bits of `ur_exp_usm_host_alloc_register_flags_t`. */
-typedef enum ur_exp_usm_host_alloc_register_flag_t {
-    UR_EXP_USM_HOST_ALLOC_REGISTER_FLAG_READ_ONLY = 0x1,
-    /** @cond */
-    UR_EXP_USM_HOST_ALLOC_REGISTER_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_usm_host_alloc_register_flag_t;
-/** The bits that `ur_exp_usm_host_alloc_register_flags_t` must not have. */
-#define UR_EXP_USM_HOST_ALLOC_REGISTER_FLAGS_MASK 0xfffffffe
-
-struct ur_exp_usm_host_alloc_register_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    ur_exp_usm_host_alloc_register_flags_t flags;
-};
-/** Initialises `ur_exp_usm_host_alloc_register_properties_t` with its tag, and all else zero. */
-#define UR_EXP_USM_HOST_ALLOC_REGISTER_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_EXP_USM_HOST_ALLOC_REGISTER_PROPERTIES, NULL, 0}
-
-/**
- * @param[in] pProperties May be null.
- * @retval UR_RESULT_ERROR_INVALID_VALUE If `size == 0`.
- */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMHostAllocRegisterExp(
-    ur_context_handle_t hContext,
-    void *pHostMem,
-    size_t size,
-    const ur_exp_usm_host_alloc_register_properties_t *pProperties);
-
-/** @retval UR_RESULT_ERROR_INVALID_VALUE */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMHostAllocUnregisterExp(
-    ur_context_handle_t hContext,
-    void *pHostMem);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_usm_host_alloc_register_exp_params_t {
-    ur_context_handle_t *phContext;
-    void **ppHostMem;
-    size_t *psize;
-    const ur_exp_usm_host_alloc_register_properties_t **ppProperties;
-} ur_usm_host_alloc_register_exp_params_t;
-
-typedef struct ur_usm_host_alloc_unregister_exp_params_t {
-    ur_context_handle_t *phContext;
-    void **ppHostMem;
-} ur_usm_host_alloc_unregister_exp_params_t;
-
-/* ======== exp_usm_import_release ======== */
-
-/** @retval UR_RESULT_ERROR_INVALID_SIZE */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMImportExp(
-    ur_context_handle_t hContext,
-    void *pMem,
-    size_t size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urUSMReleaseExp(
-    ur_context_handle_t hContext,
-    void *pMem);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_usm_import_exp_params_t {
-    ur_context_handle_t *phContext;
-    void **ppMem;
-    size_t *psize;
-} ur_usm_import_exp_params_t;
-
-typedef struct ur_usm_release_exp_params_t {
-    ur_context_handle_t *phContext;
-    void **ppMem;
-} ur_usm_release_exp_params_t;
-
-/* ======== exp_usm_p2p ======== */
-
-typedef enum ur_exp_peer_info_t {
-    /** @returns `int` */
-    UR_EXP_PEER_INFO_UR_PEER_ACCESS_SUPPORT = 0,
-    /** @returns `int` */
-    UR_EXP_PEER_INFO_UR_PEER_ATOMICS_SUPPORT = 1,
-    /** @cond */
-    UR_EXP_PEER_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_exp_peer_info_t;
-
-/** @retval UR_RESULT_ERROR_ADAPTER_SPECIFIC */
-UR_APIEXPORT ur_result_t UR_APICALL urUsmP2PEnablePeerAccessExp(
-    ur_device_handle_t commandDevice,
-    ur_device_handle_t peerDevice);
-
-/** @retval UR_RESULT_ERROR_ADAPTER_SPECIFIC */
-UR_APIEXPORT ur_result_t UR_APICALL urUsmP2PDisablePeerAccessExp(
-    ur_device_handle_t commandDevice,
-    ur_device_handle_t peerDevice);
-
-/**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
- *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_ADAPTER_SPECIFIC
- */
-UR_APIEXPORT ur_result_t UR_APICALL urUsmP2PPeerAccessGetInfoExp(
-    ur_device_handle_t commandDevice,
-    ur_device_handle_t peerDevice,
-    ur_exp_peer_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_usm_p2p_enable_peer_access_exp_params_t {
-    ur_device_handle_t *pcommandDevice;
-    ur_device_handle_t *ppeerDevice;
-} ur_usm_p2p_enable_peer_access_exp_params_t;
-
-typedef struct ur_usm_p2p_disable_peer_access_exp_params_t {
-    ur_device_handle_t *pcommandDevice;
-    ur_device_handle_t *ppeerDevice;
-} ur_usm_p2p_disable_peer_access_exp_params_t;
-
-typedef struct ur_usm_p2p_peer_access_get_info_exp_params_t {
-    ur_device_handle_t *pcommandDevice;
-    ur_device_handle_t *ppeerDevice;
-    ur_exp_peer_info_t *ppropName;
-    size_t *ppropSize;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_usm_p2p_peer_access_get_info_exp_params_t;
-
-/* ======== kernel ======== */
-
-typedef enum ur_kernel_info_t {
-    /** @returns `char []` */
-    UR_KERNEL_INFO_FUNCTION_NAME = 0,
-    /** @returns `uint32_t` */
-    UR_KERNEL_INFO_NUM_ARGS = 1,
-    /** @returns `uint32_t` */
-    UR_KERNEL_INFO_REFERENCE_COUNT = 2,
-    /** @returns `ur_context_handle_t` */
-    UR_KERNEL_INFO_CONTEXT = 3,
-    /** @returns `ur_program_handle_t` */
-    UR_KERNEL_INFO_PROGRAM = 4,
-    /** @returns `char []` */
-    UR_KERNEL_INFO_ATTRIBUTES = 5,
-    /** @returns `uint32_t`, if the adapter has an answer */
-    UR_KERNEL_INFO_NUM_REGS = 6,
-    /** @returns `uint32_t []`, if the adapter has an answer */
-    UR_KERNEL_INFO_SPILL_MEM_SIZE = 7,
-    /** @cond */
-    UR_KERNEL_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_kernel_info_t;
-
-typedef enum ur_kernel_group_info_t {
-    /** @returns `size_t [3]`, if the adapter has an answer */
-    UR_KERNEL_GROUP_INFO_GLOBAL_WORK_SIZE = 0,
-    /** @returns `size_t` */
-    UR_KERNEL_GROUP_INFO_WORK_GROUP_SIZE = 1,
-    /** @returns `size_t [3]` */
-    UR_KERNEL_GROUP_INFO_COMPILE_WORK_GROUP_SIZE = 2,
-    /** @returns `size_t` */
-    UR_KERNEL_GROUP_INFO_LOCAL_MEM_SIZE = 3,
-    /** @returns `size_t` */
-    UR_KERNEL_GROUP_INFO_PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 4,
-    /** @returns `size_t` */
-    UR_KERNEL_GROUP_INFO_PRIVATE_MEM_SIZE = 5,
-    /** @returns `size_t [3]`, if the adapter has an answer */
-    UR_KERNEL_GROUP_INFO_COMPILE_MAX_WORK_GROUP_SIZE = 6,
-    /** @returns `size_t`, if the adapter has an answer */
-    UR_KERNEL_GROUP_INFO_COMPILE_MAX_LINEAR_WORK_GROUP_SIZE = 7,
-    /** @cond */
-    UR_KERNEL_GROUP_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_kernel_group_info_t;
-
-typedef enum ur_kernel_sub_group_info_t {
-    /** @returns `uint32_t` */
-    UR_KERNEL_SUB_GROUP_INFO_MAX_SUB_GROUP_SIZE = 0,
-    /** @returns `uint32_t` */
-    UR_KERNEL_SUB_GROUP_INFO_MAX_NUM_SUB_GROUPS = 1,
-    /** @returns `uint32_t` */
-    UR_KERNEL_SUB_GROUP_INFO_COMPILE_NUM_SUB_GROUPS = 2,
-    /** @returns `uint32_t` */
-    UR_KERNEL_SUB_GROUP_INFO_SUB_GROUP_SIZE_INTEL = 3,
-    /** @cond */
-    UR_KERNEL_SUB_GROUP_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_kernel_sub_group_info_t;
-
-typedef enum ur_kernel_cache_config_t {
-    UR_KERNEL_CACHE_CONFIG_DEFAULT = 0,
-    UR_KERNEL_CACHE_CONFIG_LARGE_SLM = 1,
-    UR_KERNEL_CACHE_CONFIG_LARGE_DATA = 2,
-    /** @cond */
-    UR_KERNEL_CACHE_CONFIG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_kernel_cache_config_t;
-
-typedef enum ur_kernel_exec_info_t {
-    /** @returns `ur_bool_t` */
-    UR_KERNEL_EXEC_INFO_USM_INDIRECT_ACCESS = 0,
-    /** @returns `void *[]` */
-    UR_KERNEL_EXEC_INFO_USM_PTRS = 1,
-    /** @returns `ur_kernel_cache_config_t` */
-    UR_KERNEL_EXEC_INFO_CACHE_CONFIG = 2,
-    /** @cond */
-    UR_KERNEL_EXEC_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_kernel_exec_info_t;
-
-struct ur_kernel_arg_value_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-};
-/** Initialises `ur_kernel_arg_value_properties_t` with its tag, and all else zero. */
-#define UR_KERNEL_ARG_VALUE_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_KERNEL_ARG_VALUE_PROPERTIES, NULL}
-
-struct ur_kernel_arg_local_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-};
-/** Initialises `ur_kernel_arg_local_properties_t` with its tag, and all else zero. */
-#define UR_KERNEL_ARG_LOCAL_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_KERNEL_ARG_LOCAL_PROPERTIES, NULL}
-
-struct ur_kernel_arg_pointer_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-};
-/** Initialises `ur_kernel_arg_pointer_properties_t` with its tag, and all else zero. */
-#define UR_KERNEL_ARG_POINTER_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_KERNEL_ARG_POINTER_PROPERTIES, NULL}
-
-struct ur_kernel_exec_info_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-};
-/** Initialises `ur_kernel_exec_info_properties_t` with its tag, and all else zero. */
-#define UR_KERNEL_EXEC_INFO_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_KERNEL_EXEC_INFO_PROPERTIES, NULL}
-
-struct ur_kernel_arg_sampler_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-};
-/** Initialises `ur_kernel_arg_sampler_properties_t` with its tag, and all else zero. */
-#define UR_KERNEL_ARG_SAMPLER_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_KERNEL_ARG_SAMPLER_PROPERTIES, NULL}
-
-struct ur_kernel_arg_mem_obj_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    ur_mem_flags_t memoryAccess;
-};
-/** Initialises `ur_kernel_arg_mem_obj_properties_t` with its tag, and all else zero. */
-#define UR_KERNEL_ARG_MEM_OBJ_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_KERNEL_ARG_MEM_OBJ_PROPERTIES, NULL, 0}
-
-struct ur_kernel_native_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    bool isNativeHandleOwned;
-};
-/** Initialises `ur_kernel_native_properties_t` with its tag, and all else zero. */
-#define UR_KERNEL_NATIVE_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_KERNEL_NATIVE_PROPERTIES, NULL, 0}
-
-/**
- * @param[out] phKernel The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_KERNEL_NAME
- */
-UR_APIEXPORT ur_result_t UR_APICALL urKernelCreate(
-    ur_program_handle_t hProgram,
-    const char *pKernelName,
-    ur_kernel_handle_t *phKernel);
-
-/**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
- *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urKernelGetInfo(
-    ur_kernel_handle_t hKernel,
-    ur_kernel_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-/**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- */
-UR_APIEXPORT ur_result_t UR_APICALL urKernelGetGroupInfo(
-    ur_kernel_handle_t hKernel,
-    ur_device_handle_t hDevice,
-    ur_kernel_group_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-/**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- */
-UR_APIEXPORT ur_result_t UR_APICALL urKernelGetSubGroupInfo(
-    ur_kernel_handle_t hKernel,
-    ur_device_handle_t hDevice,
-    ur_kernel_sub_group_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-UR_APIEXPORT ur_result_t UR_APICALL urKernelRetain(
-    ur_kernel_handle_t hKernel);
-
-UR_APIEXPORT ur_result_t UR_APICALL urKernelRelease(
-    ur_kernel_handle_t hKernel);
-
-/**
- * @param[in] pProperties May be null.
- * @param[in] pPropValue `propSize` bytes. `propName` gives their type.
- */
-UR_APIEXPORT ur_result_t UR_APICALL urKernelSetExecInfo(
-    ur_kernel_handle_t hKernel,
-    ur_kernel_exec_info_t propName,
-    size_t propSize,
-    const ur_kernel_exec_info_properties_t *pProperties,
-    const void *pPropValue);
-
-/**
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `count == 0`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_INVALID_SPEC_ID
- */
-UR_APIEXPORT ur_result_t UR_APICALL urKernelSetSpecializationConstants(
-    ur_kernel_handle_t hKernel,
-    uint32_t count,
-    const ur_specialization_constant_info_t *pSpecConstants);
-
-/**
- * @param[out] phNativeKernel
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urKernelGetNativeHandle(
-    ur_kernel_handle_t hKernel,
-    ur_native_handle_t *phNativeKernel);
-
-/**
- * @param[in] hProgram May be null.
- * @param[in] pProperties May be null.
- * @param[out] phKernel The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urKernelCreateWithNativeHandle(
-    ur_native_handle_t hNativeKernel,
-    ur_context_handle_t hContext,
-    ur_program_handle_t hProgram,
-    const ur_kernel_native_properties_t *pProperties,
-    ur_kernel_handle_t *phKernel);
-
-/**
- * @param[out] pSuggestedLocalWorkSize
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urKernelGetSuggestedLocalWorkSize(
-    ur_kernel_handle_t hKernel,
-    ur_queue_handle_t hQueue,
-    uint32_t numWorkDim,
-    const size_t *pGlobalWorkOffset,
-    const size_t *pGlobalWorkSize,
-    size_t *pSuggestedLocalWorkSize);
-
-/**
- * @param[in] pArgs `numArgs` items. May be null.
- * @param[out] pSuggestedLocalWorkSize
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `pArgs == null and numArgs > 0`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urKernelGetSuggestedLocalWorkSizeWithArgs(
-    ur_kernel_handle_t hKernel,
-    ur_queue_handle_t hQueue,
-    uint32_t numWorkDim,
-    const size_t *pGlobalWorkOffset,
-    const size_t *pGlobalWorkSize,
-    uint32_t numArgs,
-    const ur_exp_kernel_arg_properties_t *pArgs,
-    size_t *pSuggestedLocalWorkSize);
-
-/**
- * @param[out] pGroupCountRet
- * @retval UR_RESULT_ERROR_INVALID_WORK_DIMENSION If `workDim < 1`, or `workDim > 3`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urKernelSuggestMaxCooperativeGroupCount(
-    ur_kernel_handle_t hKernel,
-    ur_device_handle_t hDevice,
-    uint32_t workDim,
-    const size_t *pLocalWorkSize,
-    size_t dynamicSharedMemorySize,
-    uint32_t *pGroupCountRet);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_kernel_create_params_t {
-    ur_program_handle_t *phProgram;
-    const char **ppKernelName;
-    ur_kernel_handle_t **pphKernel;
-} ur_kernel_create_params_t;
-
-typedef struct ur_kernel_get_info_params_t {
-    ur_kernel_handle_t *phKernel;
-    ur_kernel_info_t *ppropName;
-    size_t *ppropSize;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_kernel_get_info_params_t;
-
-typedef struct ur_kernel_get_group_info_params_t {
-    ur_kernel_handle_t *phKernel;
-    ur_device_handle_t *phDevice;
-    ur_kernel_group_info_t *ppropName;
-    size_t *ppropSize;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_kernel_get_group_info_params_t;
-
-typedef struct ur_kernel_get_sub_group_info_params_t {
-    ur_kernel_handle_t *phKernel;
-    ur_device_handle_t *phDevice;
-    ur_kernel_sub_group_info_t *ppropName;
-    size_t *ppropSize;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_kernel_get_sub_group_info_params_t;
-
-typedef struct ur_kernel_retain_params_t {
-    ur_kernel_handle_t *phKernel;
-} ur_kernel_retain_params_t;
-
-typedef struct ur_kernel_release_params_t {
-    ur_kernel_handle_t *phKernel;
-} ur_kernel_release_params_t;
-
-typedef struct ur_kernel_set_exec_info_params_t {
-    ur_kernel_handle_t *phKernel;
-    ur_kernel_exec_info_t *ppropName;
-    size_t *ppropSize;
-    const ur_kernel_exec_info_properties_t **ppProperties;
-    const void **ppPropValue;
-} ur_kernel_set_exec_info_params_t;
-
-typedef struct ur_kernel_set_specialization_constants_params_t {
-    ur_kernel_handle_t *phKernel;
-    uint32_t *pcount;
-    const ur_specialization_constant_info_t **ppSpecConstants;
-} ur_kernel_set_specialization_constants_params_t;
-
-typedef struct ur_kernel_get_native_handle_params_t {
-    ur_kernel_handle_t *phKernel;
-    ur_native_handle_t **pphNativeKernel;
-} ur_kernel_get_native_handle_params_t;
-
-typedef struct ur_kernel_create_with_native_handle_params_t {
-    ur_native_handle_t *phNativeKernel;
-    ur_context_handle_t *phContext;
-    ur_program_handle_t *phProgram;
-    const ur_kernel_native_properties_t **ppProperties;
-    ur_kernel_handle_t **pphKernel;
-} ur_kernel_create_with_native_handle_params_t;
-
-typedef struct ur_kernel_get_suggested_local_work_size_params_t {
-    ur_kernel_handle_t *phKernel;
-    ur_queue_handle_t *phQueue;
-    uint32_t *pnumWorkDim;
-    const size_t **ppGlobalWorkOffset;
-    const size_t **ppGlobalWorkSize;
-    size_t **ppSuggestedLocalWorkSize;
-} ur_kernel_get_suggested_local_work_size_params_t;
-
-typedef struct ur_kernel_get_suggested_local_work_size_with_args_params_t {
-    ur_kernel_handle_t *phKernel;
-    ur_queue_handle_t *phQueue;
-    uint32_t *pnumWorkDim;
-    const size_t **ppGlobalWorkOffset;
-    const size_t **ppGlobalWorkSize;
-    uint32_t *pnumArgs;
-    const ur_exp_kernel_arg_properties_t **ppArgs;
-    size_t **ppSuggestedLocalWorkSize;
-} ur_kernel_get_suggested_local_work_size_with_args_params_t;
-
-typedef struct ur_kernel_suggest_max_cooperative_group_count_params_t {
-    ur_kernel_handle_t *phKernel;
-    ur_device_handle_t *phDevice;
-    uint32_t *pworkDim;
-    const size_t **ppLocalWorkSize;
-    size_t *pdynamicSharedMemorySize;
-    uint32_t **ppGroupCountRet;
-} ur_kernel_suggest_max_cooperative_group_count_params_t;
-
-/* ======== loader ======== */
-
-typedef enum ur_loader_config_info_t {
-    /** @returns `char []` */
-    UR_LOADER_CONFIG_INFO_AVAILABLE_LAYERS = 0,
-    /** @returns `uint32_t` */
-    UR_LOADER_CONFIG_INFO_REFERENCE_COUNT = 1,
-    /** @cond */
-    UR_LOADER_CONFIG_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_loader_config_info_t;
-
-typedef uint32_t ur_device_init_flags_t;
-/** The bits of `ur_device_init_flags_t`. */
-typedef enum ur_device_init_flag_t {
-    UR_DEVICE_INIT_FLAG_GPU = 0x1,
-    UR_DEVICE_INIT_FLAG_CPU = 0x2,
-    UR_DEVICE_INIT_FLAG_FPGA = 0x4,
-    UR_DEVICE_INIT_FLAG_MCA = 0x8,
-    UR_DEVICE_INIT_FLAG_VPU = 0x10,
-    /** @cond */
-    UR_DEVICE_INIT_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_device_init_flag_t;
-/** The bits that `ur_device_init_flags_t` must not have. */
-#define UR_DEVICE_INIT_FLAGS_MASK 0xffffffe0
-
-struct ur_code_location_t {
-    const char *functionName;
-    const char *sourceFile;
-    uint32_t lineNumber;
-    uint32_t columnNumber;
-};
-
-typedef ur_code_location_t (*ur_code_location_callback_t)(void *pUserData);
-
-/** @param[out] phLoaderConfig The caller must give back what it receives. */
-UR_APIEXPORT ur_result_t UR_APICALL urLoaderConfigCreate(
-    ur_loader_config_handle_t *phLoaderConfig);
-
-UR_APIEXPORT ur_result_t UR_APICALL urLoaderConfigRetain(
-    ur_loader_config_handle_t hLoaderConfig);
-
-UR_APIEXPORT ur_result_t UR_APICALL urLoaderConfigRelease(
-    ur_loader_config_handle_t hLoaderConfig);
-
-/**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
- *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urLoaderConfigGetInfo(
-    ur_loader_config_handle_t hLoaderConfig,
-    ur_loader_config_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-/** @retval UR_RESULT_ERROR_LAYER_NOT_PRESENT */
-UR_APIEXPORT ur_result_t UR_APICALL urLoaderConfigEnableLayer(
-    ur_loader_config_handle_t hLoaderConfig,
-    const char *pLayerName);
-
-/** @param[in] pUserData Passed to `pfnCodeloc`. May be null. */
-UR_APIEXPORT ur_result_t UR_APICALL urLoaderConfigSetCodeLocationCallback(
-    ur_loader_config_handle_t hLoaderConfig,
-    ur_code_location_callback_t pfnCodeloc,
-    void *pUserData);
-
-UR_APIEXPORT ur_result_t UR_APICALL urLoaderConfigSetMockingEnabled(
-    ur_loader_config_handle_t hLoaderConfig,
-    ur_bool_t enable);
-
-/**
- * @param[in] hLoaderConfig May be null.
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urLoaderInit(
-    ur_device_init_flags_t device_flags,
-    ur_loader_config_handle_t hLoaderConfig);
-
-/** @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY */
-UR_APIEXPORT ur_result_t UR_APICALL urLoaderTearDown(
-    void);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_loader_config_create_params_t {
-    ur_loader_config_handle_t **pphLoaderConfig;
-} ur_loader_config_create_params_t;
-
-typedef struct ur_loader_config_retain_params_t {
-    ur_loader_config_handle_t *phLoaderConfig;
-} ur_loader_config_retain_params_t;
-
-typedef struct ur_loader_config_release_params_t {
-    ur_loader_config_handle_t *phLoaderConfig;
-} ur_loader_config_release_params_t;
-
-typedef struct ur_loader_config_get_info_params_t {
-    ur_loader_config_handle_t *phLoaderConfig;
-    ur_loader_config_info_t *ppropName;
-    size_t *ppropSize;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_loader_config_get_info_params_t;
-
-typedef struct ur_loader_config_enable_layer_params_t {
-    ur_loader_config_handle_t *phLoaderConfig;
-    const char **ppLayerName;
-} ur_loader_config_enable_layer_params_t;
-
-typedef struct ur_loader_config_set_code_location_callback_params_t {
-    ur_loader_config_handle_t *phLoaderConfig;
-    ur_code_location_callback_t *ppfnCodeloc;
-    void **ppUserData;
-} ur_loader_config_set_code_location_callback_params_t;
-
-typedef struct ur_loader_config_set_mocking_enabled_params_t {
-    ur_loader_config_handle_t *phLoaderConfig;
-    ur_bool_t *penable;
-} ur_loader_config_set_mocking_enabled_params_t;
-
-typedef struct ur_loader_init_params_t {
-    ur_device_init_flags_t *pdevice_flags;
-    ur_loader_config_handle_t *phLoaderConfig;
-} ur_loader_init_params_t;
-
-typedef struct ur_loader_tear_down_params_t ur_loader_tear_down_params_t;
-
-/* ======== memory ======== */
-
-typedef enum ur_mem_type_t {
-    UR_MEM_TYPE_IMAGE2D = 0,
-    UR_MEM_TYPE_IMAGE3D = 1,
-    UR_MEM_TYPE_IMAGE2D_ARRAY = 2,
-    UR_MEM_TYPE_IMAGE1D = 3,
-    UR_MEM_TYPE_IMAGE1D_ARRAY = 4,
-    UR_MEM_TYPE_IMAGE_CUBEMAP_EXP = 0x2000,
-    UR_MEM_TYPE_IMAGE_GATHER_EXP = 0x2001,
-    /** @cond */
-    UR_MEM_TYPE_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_mem_type_t;
-
-typedef enum ur_mem_info_t {
-    /** @returns `size_t` */
-    UR_MEM_INFO_SIZE = 0,
-    /** @returns `ur_context_handle_t` */
-    UR_MEM_INFO_CONTEXT = 1,
-    /** @returns `uint32_t` */
-    UR_MEM_INFO_REFERENCE_COUNT = 2,
-    /** @cond */
-    UR_MEM_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_mem_info_t;
-
-typedef enum ur_image_channel_order_t {
-    UR_IMAGE_CHANNEL_ORDER_A = 0,
-    UR_IMAGE_CHANNEL_ORDER_R = 1,
-    UR_IMAGE_CHANNEL_ORDER_RG = 2,
-    UR_IMAGE_CHANNEL_ORDER_RA = 3,
-    UR_IMAGE_CHANNEL_ORDER_RGB = 4,
-    UR_IMAGE_CHANNEL_ORDER_RGBA = 5,
-    UR_IMAGE_CHANNEL_ORDER_BGRA = 6,
-    UR_IMAGE_CHANNEL_ORDER_ARGB = 7,
-    UR_IMAGE_CHANNEL_ORDER_ABGR = 8,
-    UR_IMAGE_CHANNEL_ORDER_INTENSITY = 9,
-    UR_IMAGE_CHANNEL_ORDER_LUMINANCE = 10,
-    UR_IMAGE_CHANNEL_ORDER_RX = 11,
-    UR_IMAGE_CHANNEL_ORDER_RGX = 12,
-    UR_IMAGE_CHANNEL_ORDER_RGBX = 13,
-    UR_IMAGE_CHANNEL_ORDER_SRGBA = 14,
-    /** @cond */
-    UR_IMAGE_CHANNEL_ORDER_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_image_channel_order_t;
-
-typedef enum ur_image_channel_type_t {
-    UR_IMAGE_CHANNEL_TYPE_SNORM_INT8 = 0,
-    UR_IMAGE_CHANNEL_TYPE_SNORM_INT16 = 1,
-    UR_IMAGE_CHANNEL_TYPE_UNORM_INT8 = 2,
-    UR_IMAGE_CHANNEL_TYPE_UNORM_INT16 = 3,
-    UR_IMAGE_CHANNEL_TYPE_UNORM_SHORT_565 = 4,
-    UR_IMAGE_CHANNEL_TYPE_UNORM_SHORT_555 = 5,
-    UR_IMAGE_CHANNEL_TYPE_INT_101010 = 6,
-    UR_IMAGE_CHANNEL_TYPE_SIGNED_INT8 = 7,
-    UR_IMAGE_CHANNEL_TYPE_SIGNED_INT16 = 8,
-    UR_IMAGE_CHANNEL_TYPE_SIGNED_INT32 = 9,
-    UR_IMAGE_CHANNEL_TYPE_UNSIGNED_INT8 = 10,
-    UR_IMAGE_CHANNEL_TYPE_UNSIGNED_INT16 = 11,
-    UR_IMAGE_CHANNEL_TYPE_UNSIGNED_INT32 = 12,
-    UR_IMAGE_CHANNEL_TYPE_HALF_FLOAT = 13,
-    UR_IMAGE_CHANNEL_TYPE_FLOAT = 14,
-    /** @cond */
-    UR_IMAGE_CHANNEL_TYPE_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_image_channel_type_t;
-
-typedef enum ur_buffer_create_type_t {
-    UR_BUFFER_CREATE_TYPE_REGION = 0,
-    /** @cond */
-    UR_BUFFER_CREATE_TYPE_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_buffer_create_type_t;
-
-struct ur_image_format_t {
-    ur_image_channel_order_t channelOrder;
-    ur_image_channel_type_t channelType;
-};
-
-struct ur_image_desc_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    ur_mem_type_t type;
-    size_t width;
-    size_t height;
-    size_t depth;
-    size_t arraySize;
-    size_t rowPitch;
-    size_t slicePitch;
-    uint32_t numMipLevel;
-    uint32_t numSamples;
-};
-/** Initialises `ur_image_desc_t` with its tag, and all else zero. */
-#define UR_IMAGE_DESC_INIT \
-    {UR_STRUCTURE_TYPE_IMAGE_DESC, NULL, (ur_mem_type_t)0, 0, 0, 0, 0, 0, 0, 0, 0}
-
-struct ur_buffer_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    /** May be null. */
-    void *pHost;
-};
-/** Initialises `ur_buffer_properties_t` with its tag, and all else zero. */
-#define UR_BUFFER_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_BUFFER_PROPERTIES, NULL, NULL}
-
-/** @note It may be added to the chain of `ur_buffer_properties_t`. */
-struct ur_buffer_channel_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    uint32_t channel;
-};
-/** Initialises `ur_buffer_channel_properties_t` with its tag, and all else zero. */
-#define UR_BUFFER_CHANNEL_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_BUFFER_CHANNEL_PROPERTIES, NULL, 0}
-
-/** @note It may be added to the chain of `ur_buffer_properties_t`. */
-struct ur_buffer_alloc_location_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    uint32_t location;
-};
-/** Initialises `ur_buffer_alloc_location_properties_t` with its tag, and all else zero. */
-#define UR_BUFFER_ALLOC_LOCATION_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_BUFFER_ALLOC_LOCATION_PROPERTIES, NULL, 0}
-
-struct ur_buffer_region_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    size_t origin;
-    size_t size;
-};
-/** Initialises `ur_buffer_region_t` with its tag, and all else zero. */
-#define UR_BUFFER_REGION_INIT \
-    {UR_STRUCTURE_TYPE_BUFFER_REGION, NULL, 0, 0}
-
-struct ur_mem_native_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    bool isNativeHandleOwned;
-};
-/** Initialises `ur_mem_native_properties_t` with its tag, and all else zero. */
-#define UR_MEM_NATIVE_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_MEM_NATIVE_PROPERTIES, NULL, 0}
-
-/**
- * @param[in] pHost May be null.
- * @param[out] phMem The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR If `pImageDesc.stype != IMAGE_DESC`,
- *     or `pImageDesc.type > IMAGE1D_ARRAY`, or `pImageDesc.numMipLevel != 0`, or
- *     `pImageDesc.numSamples != 0`, or `pImageDesc.rowPitch != 0 and pHost == null`, or
- *     `pImageDesc.slicePitch != 0 and pHost == null`.
- * @retval UR_RESULT_ERROR_INVALID_HOST_PTR If `pHost == null and flags has USE_HOST_POINTER |
- *     ALLOC_COPY_HOST_POINTER`, or `pHost != null and not (flags has USE_HOST_POINTER |
- *     ALLOC_COPY_HOST_POINTER)`.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_INVALID_IMAGE_SIZE
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- * @retval UR_RESULT_ERROR_UNSUPPORTED_IMAGE_FORMAT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urMemImageCreate(
-    ur_context_handle_t hContext,
-    ur_mem_flags_t flags,
-    const ur_image_format_t *pImageFormat,
-    const ur_image_desc_t *pImageDesc,
-    void *pHost,
-    ur_mem_handle_t *phMem);
-
-/**
- * @param[in] pProperties May be null.
- * @param[out] phBuffer The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_BUFFER_SIZE If `size == 0`.
- * @retval UR_RESULT_ERROR_INVALID_HOST_PTR If `pProperties == null and flags has
- *     USE_HOST_POINTER | ALLOC_COPY_HOST_POINTER`, or `pProperties.pHost == null and flags has
- *     USE_HOST_POINTER | ALLOC_COPY_HOST_POINTER`, or `pProperties.pHost != null and not (flags
- *     has USE_HOST_POINTER | ALLOC_COPY_HOST_POINTER)`.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urMemBufferCreate(
-    ur_context_handle_t hContext,
-    ur_mem_flags_t flags,
-    size_t size,
-    const ur_buffer_properties_t *pProperties,
-    ur_mem_handle_t *phBuffer);
-
-/**
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urMemRetain(
-    ur_mem_handle_t hMem);
-
-/**
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urMemRelease(
-    ur_mem_handle_t hMem);
-
-/**
- * @param[out] phMem
- * @retval UR_RESULT_ERROR_INVALID_BUFFER_SIZE If `pRegion.size == 0`.
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OBJECT_ALLOCATION_FAILURE
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_INVALID_HOST_PTR
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urMemBufferPartition(
-    ur_mem_handle_t hBuffer,
-    ur_mem_flags_t flags,
-    ur_buffer_create_type_t bufferCreateType,
-    const ur_buffer_region_t *pRegion,
-    ur_mem_handle_t *phMem);
-
-/**
- * @param[in] hDevice May be null.
- * @param[out] phNativeMem
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urMemGetNativeHandle(
-    ur_mem_handle_t hMem,
-    ur_device_handle_t hDevice,
-    ur_native_handle_t *phNativeMem);
-
-/**
- * @param[in] pProperties May be null.
- * @param[out] phMem The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urMemBufferCreateWithNativeHandle(
-    ur_native_handle_t hNativeMem,
-    ur_context_handle_t hContext,
-    const ur_mem_native_properties_t *pProperties,
-    ur_mem_handle_t *phMem);
-
-/**
- * @param[in] pProperties May be null.
- * @param[out] phMem The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urMemImageCreateWithNativeHandle(
-    ur_native_handle_t hNativeMem,
-    ur_context_handle_t hContext,
-    const ur_image_format_t *pImageFormat,
-    const ur_image_desc_t *pImageDesc,
-    const ur_mem_native_properties_t *pProperties,
-    ur_mem_handle_t *phMem);
-
-/**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
- *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urMemGetInfo(
-    ur_mem_handle_t hMemory,
-    ur_mem_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-/**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
- *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urMemImageGetInfo(
-    ur_mem_handle_t hMemory,
-    ur_image_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_mem_image_create_params_t {
-    ur_context_handle_t *phContext;
-    ur_mem_flags_t *pflags;
-    const ur_image_format_t **ppImageFormat;
-    const ur_image_desc_t **ppImageDesc;
-    void **ppHost;
-    ur_mem_handle_t **pphMem;
-} ur_mem_image_create_params_t;
-
-typedef struct ur_mem_buffer_create_params_t {
-    ur_context_handle_t *phContext;
-    ur_mem_flags_t *pflags;
-    size_t *psize;
-    const ur_buffer_properties_t **ppProperties;
-    ur_mem_handle_t **pphBuffer;
-} ur_mem_buffer_create_params_t;
-
-typedef struct ur_mem_retain_params_t {
-    ur_mem_handle_t *phMem;
-} ur_mem_retain_params_t;
-
-typedef struct ur_mem_release_params_t {
-    ur_mem_handle_t *phMem;
-} ur_mem_release_params_t;
-
-typedef struct ur_mem_buffer_partition_params_t {
-    ur_mem_handle_t *phBuffer;
-    ur_mem_flags_t *pflags;
-    ur_buffer_create_type_t *pbufferCreateType;
-    const ur_buffer_region_t **ppRegion;
-    ur_mem_handle_t **pphMem;
-} ur_mem_buffer_partition_params_t;
-
-typedef struct ur_mem_get_native_handle_params_t {
-    ur_mem_handle_t *phMem;
-    ur_device_handle_t *phDevice;
-    ur_native_handle_t **pphNativeMem;
-} ur_mem_get_native_handle_params_t;
-
-typedef struct ur_mem_buffer_create_with_native_handle_params_t {
-    ur_native_handle_t *phNativeMem;
-    ur_context_handle_t *phContext;
-    const ur_mem_native_properties_t **ppProperties;
-    ur_mem_handle_t **pphMem;
-} ur_mem_buffer_create_with_native_handle_params_t;
-
-typedef struct ur_mem_image_create_with_native_handle_params_t {
-    ur_native_handle_t *phNativeMem;
-    ur_context_handle_t *phContext;
-    const ur_image_format_t **ppImageFormat;
-    const ur_image_desc_t **ppImageDesc;
-    const ur_mem_native_properties_t **ppProperties;
-    ur_mem_handle_t **pphMem;
-} ur_mem_image_create_with_native_handle_params_t;
-
-typedef struct ur_mem_get_info_params_t {
-    ur_mem_handle_t *phMemory;
-    ur_mem_info_t *ppropName;
-    size_t *ppropSize;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_mem_get_info_params_t;
-
-typedef struct ur_mem_image_get_info_params_t {
-    ur_mem_handle_t *phMemory;
-    ur_image_info_t *ppropName;
-    size_t *ppropSize;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_mem_image_get_info_params_t;
-
-/* ======== platform ======== */
-
-typedef enum ur_platform_info_t {
-    /** @returns `char []` */
-    UR_PLATFORM_INFO_NAME = 1,
-    /** @returns `char []` */
-    UR_PLATFORM_INFO_VENDOR_NAME = 2,
-    /** @returns `char []` */
-    UR_PLATFORM_INFO_VERSION = 3,
-    /** @returns `char []` */
-    UR_PLATFORM_INFO_EXTENSIONS = 4,
-    /** @returns `char []` */
-    UR_PLATFORM_INFO_PROFILE = 5,
-    /** @returns `ur_backend_t` */
-    UR_PLATFORM_INFO_BACKEND = 6,
-    /** @returns `ur_adapter_handle_t` */
-    UR_PLATFORM_INFO_ADAPTER = 7,
-    /** @cond */
-    UR_PLATFORM_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_platform_info_t;
-
-typedef enum ur_api_version_t {
-    UR_API_VERSION_0_6 = 6,
-    UR_API_VERSION_0_7 = 7,
-    UR_API_VERSION_0_8 = 8,
-    UR_API_VERSION_0_9 = 9,
-    UR_API_VERSION_0_10 = 10,
-    UR_API_VERSION_0_11 = 11,
-    UR_API_VERSION_0_12 = 12,
-    UR_API_VERSION_CURRENT = 12,
-    /** @cond */
-    UR_API_VERSION_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_api_version_t;
-
-struct ur_platform_native_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    bool isNativeHandleOwned;
-};
-/** Initialises `ur_platform_native_properties_t` with its tag, and all else zero. */
-#define UR_PLATFORM_NATIVE_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_PLATFORM_NATIVE_PROPERTIES, NULL, 0}
-
-/**
- * @param[out] phPlatforms `NumEntries` items. May be null.
- * @param[out] pNumPlatforms Receives the length that `phPlatforms` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `NumEntries == 0 and phPlatforms != null`.
- * @retval UR_RESULT_ERROR_INVALID_VALUE If `pNumPlatforms == null and phPlatforms == null`.
- */
-UR_APIEXPORT ur_result_t UR_APICALL urPlatformGet(
-    ur_adapter_handle_t hAdapter,
-    uint32_t NumEntries,
-    ur_platform_handle_t *phPlatforms,
-    uint32_t *pNumPlatforms);
-
-/**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
- *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urPlatformGetInfo(
-    ur_platform_handle_t hPlatform,
-    ur_platform_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-/** @param[out] pVersion */
-UR_APIEXPORT ur_result_t UR_APICALL urPlatformGetApiVersion(
-    ur_platform_handle_t hPlatform,
-    ur_api_version_t *pVersion);
-
-/**
- * @param[out] phNativePlatform
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urPlatformGetNativeHandle(
-    ur_platform_handle_t hPlatform,
-    ur_native_handle_t *phNativePlatform);
-
-/**
- * @param[in] pProperties May be null.
- * @param[out] phPlatform The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urPlatformCreateWithNativeHandle(
-    ur_native_handle_t hNativePlatform,
-    ur_adapter_handle_t hAdapter,
-    const ur_platform_native_properties_t *pProperties,
-    ur_platform_handle_t *phPlatform);
-
-/**
- * @param[out] ppPlatformOption
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urPlatformGetBackendOption(
-    ur_platform_handle_t hPlatform,
-    const char *pFrontendOption,
-    const char **ppPlatformOption);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_platform_get_params_t {
-    ur_adapter_handle_t *phAdapter;
-    uint32_t *pNumEntries;
-    ur_platform_handle_t **pphPlatforms;
-    uint32_t **ppNumPlatforms;
-} ur_platform_get_params_t;
-
-typedef struct ur_platform_get_info_params_t {
-    ur_platform_handle_t *phPlatform;
-    ur_platform_info_t *ppropName;
-    size_t *ppropSize;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_platform_get_info_params_t;
-
-typedef struct ur_platform_get_api_version_params_t {
-    ur_platform_handle_t *phPlatform;
-    ur_api_version_t **ppVersion;
-} ur_platform_get_api_version_params_t;
-
-typedef struct ur_platform_get_native_handle_params_t {
-    ur_platform_handle_t *phPlatform;
-    ur_native_handle_t **pphNativePlatform;
-} ur_platform_get_native_handle_params_t;
-
-typedef struct ur_platform_create_with_native_handle_params_t {
-    ur_native_handle_t *phNativePlatform;
-    ur_adapter_handle_t *phAdapter;
-    const ur_platform_native_properties_t **ppProperties;
-    ur_platform_handle_t **pphPlatform;
-} ur_platform_create_with_native_handle_params_t;
-
-typedef struct ur_platform_get_backend_option_params_t {
-    ur_platform_handle_t *phPlatform;
-    const char **ppFrontendOption;
-    const char ***pppPlatformOption;
-} ur_platform_get_backend_option_params_t;
-
-/* ======== program ======== */
-
-typedef enum ur_program_metadata_type_t {
-    UR_PROGRAM_METADATA_TYPE_UINT32 = 0,
-    UR_PROGRAM_METADATA_TYPE_UINT64 = 1,
-    UR_PROGRAM_METADATA_TYPE_BYTE_ARRAY = 2,
-    UR_PROGRAM_METADATA_TYPE_STRING = 3,
-    /** @cond */
-    UR_PROGRAM_METADATA_TYPE_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_program_metadata_type_t;
-
-typedef enum ur_program_info_t {
-    /** @returns `uint32_t` */
-    UR_PROGRAM_INFO_REFERENCE_COUNT = 0,
-    /** @returns `ur_context_handle_t` */
-    UR_PROGRAM_INFO_CONTEXT = 1,
-    /** @returns `uint32_t` */
-    UR_PROGRAM_INFO_NUM_DEVICES = 2,
-    /** @returns `ur_device_handle_t []` */
-    UR_PROGRAM_INFO_DEVICES = 3,
-    /** @returns `char []` */
-    UR_PROGRAM_INFO_IL = 4,
-    /** @returns `size_t []` */
-    UR_PROGRAM_INFO_BINARY_SIZES = 5,
-    /** @returns `uint8_t *[]` */
-    UR_PROGRAM_INFO_BINARIES = 6,
-    /** @returns `size_t`, if the adapter has an answer */
-    UR_PROGRAM_INFO_NUM_KERNELS = 7,
-    /** @returns `char []`, if the adapter has an answer */
-    UR_PROGRAM_INFO_KERNEL_NAMES = 8,
-    /** @cond */
-    UR_PROGRAM_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_program_info_t;
-
-typedef enum ur_program_build_status_t {
-    UR_PROGRAM_BUILD_STATUS_NONE = 0,
-    UR_PROGRAM_BUILD_STATUS_ERROR = 1,
-    UR_PROGRAM_BUILD_STATUS_SUCCESS = 2,
-    UR_PROGRAM_BUILD_STATUS_IN_PROGRESS = 3,
-    /** @cond */
-    UR_PROGRAM_BUILD_STATUS_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_program_build_status_t;
-
-typedef enum ur_program_binary_type_t {
-    UR_PROGRAM_BINARY_TYPE_NONE = 0,
-    UR_PROGRAM_BINARY_TYPE_COMPILED_OBJECT = 1,
-    UR_PROGRAM_BINARY_TYPE_LIBRARY = 2,
-    UR_PROGRAM_BINARY_TYPE_EXECUTABLE = 3,
-    /** @cond */
-    UR_PROGRAM_BINARY_TYPE_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_program_binary_type_t;
-
-typedef enum ur_program_build_info_t {
-    /** @returns `ur_program_build_status_t` */
-    UR_PROGRAM_BUILD_INFO_STATUS = 0,
-    /** @returns `char []` */
-    UR_PROGRAM_BUILD_INFO_OPTIONS = 1,
-    /** @returns `char []` */
-    UR_PROGRAM_BUILD_INFO_LOG = 2,
-    /** @returns `ur_program_binary_type_t` */
-    UR_PROGRAM_BUILD_INFO_BINARY_TYPE = 3,
-    /** @cond */
-    UR_PROGRAM_BUILD_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_program_build_info_t;
-
-union ur_program_metadata_value_t {
-    /** Set for `UR_PROGRAM_METADATA_TYPE_UINT32`. */
-    uint32_t data32;
-    /** Set for `UR_PROGRAM_METADATA_TYPE_UINT64`. */
-    uint64_t data64;
-    /** Set for `UR_PROGRAM_METADATA_TYPE_STRING`. */
-    char *pString;
-    /** Set for `UR_PROGRAM_METADATA_TYPE_BYTE_ARRAY`. */
-    void *pData;
-};
-
-struct ur_program_metadata_t {
-    const char *pName;
-    ur_program_metadata_type_t type;
-    size_t size;
-    /** `type` says which member is set. */
-    ur_program_metadata_value_t value;
-};
-
-struct ur_program_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    uint32_t count;
-    /** `count` items. May be null. */
-    const ur_program_metadata_t *pMetadatas;
-};
-/** Initialises `ur_program_properties_t` with its tag, and all else zero. */
-#define UR_PROGRAM_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_PROGRAM_PROPERTIES, NULL, 0, NULL}
-
-struct ur_specialization_constant_info_t {
-    uint32_t id;
-    size_t size;
-    const void *pValue;
-};
-
-struct ur_program_native_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    bool isNativeHandleOwned;
-};
-/** Initialises `ur_program_native_properties_t` with its tag, and all else zero. */
-#define UR_PROGRAM_NATIVE_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_PROGRAM_NATIVE_PROPERTIES, NULL, 0}
-
-/**
- * @param[in] pProperties May be null.
- * @param[out] phProgram The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `pProperties.count > 0 and
- *     pProperties.pMetadatas == null`.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `pProperties.pMetadatas != null and
- *     pProperties.count == 0`, or `length == 0`.
- * @retval UR_RESULT_ERROR_INVALID_BINARY
- * @retval UR_RESULT_ERROR_COMPILER_NOT_AVAILABLE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urProgramCreateWithIL(
-    ur_context_handle_t hContext,
-    const void *pIL,
-    size_t length,
-    const ur_program_properties_t *pProperties,
-    ur_program_handle_t *phProgram);
-
-/**
- * @param[in] phDevices `numDevices` items.
- * @param[in] pLengths `numDevices` items.
- * @param[in] ppBinaries `numDevices` items.
- * @param[in] pProperties May be null.
- * @param[out] phProgram The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `pProperties.count > 0 and
- *     pProperties.pMetadatas == null`.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `pProperties.pMetadatas != null and
- *     pProperties.count == 0`, or `numDevices == 0`.
- * @retval UR_RESULT_ERROR_INVALID_NATIVE_BINARY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urProgramCreateWithBinary(
-    ur_context_handle_t hContext,
-    uint32_t numDevices,
-    ur_device_handle_t *phDevices,
-    size_t *pLengths,
-    const uint8_t **ppBinaries,
-    const ur_program_properties_t *pProperties,
-    ur_program_handle_t *phProgram);
-
-/**
- * @param[in] pOptions May be null.
- * @retval UR_RESULT_ERROR_PROGRAM_BUILD_FAILURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urProgramBuild(
-    ur_context_handle_t hContext,
-    ur_program_handle_t hProgram,
-    const char *pOptions);
-
-/**
- * @param[in] pOptions May be null.
- * @retval UR_RESULT_ERROR_PROGRAM_BUILD_FAILURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urProgramCompile(
-    ur_context_handle_t hContext,
-    ur_program_handle_t hProgram,
-    const char *pOptions);
-
-/**
- * @param[in] phPrograms `count` items.
- * @param[in] pOptions May be null.
- * @param[out] phProgram The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `count == 0`.
- * @retval UR_RESULT_ERROR_PROGRAM_LINK_FAILURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urProgramLink(
-    ur_context_handle_t hContext,
-    uint32_t count,
-    const ur_program_handle_t *phPrograms,
-    const char *pOptions,
-    ur_program_handle_t *phProgram);
-
-UR_APIEXPORT ur_result_t UR_APICALL urProgramRetain(
-    ur_program_handle_t hProgram);
-
-UR_APIEXPORT ur_result_t UR_APICALL urProgramRelease(
-    ur_program_handle_t hProgram);
-
-/**
- * @param[out] ppFunctionPointer
- * @retval UR_RESULT_ERROR_INVALID_KERNEL_NAME
- * @retval UR_RESULT_ERROR_FUNCTION_ADDRESS_NOT_AVAILABLE
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urProgramGetFunctionPointer(
-    ur_device_handle_t hDevice,
-    ur_program_handle_t hProgram,
-    const char *pFunctionName,
-    void **ppFunctionPointer);
-
-/**
- * @param[out] pGlobalVariableSizeRet May be null.
- * @param[out] ppGlobalVariablePointerRet
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urProgramGetGlobalVariablePointer(
-    ur_device_handle_t hDevice,
-    ur_program_handle_t hProgram,
-    const char *pGlobalVariableName,
-    size_t *pGlobalVariableSizeRet,
-    void **ppGlobalVariablePointerRet);
-
-/**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
- *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- */
-UR_APIEXPORT ur_result_t UR_APICALL urProgramGetInfo(
-    ur_program_handle_t hProgram,
-    ur_program_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-/**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- */
-UR_APIEXPORT ur_result_t UR_APICALL urProgramGetBuildInfo(
-    ur_program_handle_t hProgram,
-    ur_device_handle_t hDevice,
-    ur_program_build_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-/**
- * @param[in] pSpecConstants `count` items.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `count == 0`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_INVALID_SPEC_ID
- */
-UR_APIEXPORT ur_result_t UR_APICALL urProgramSetSpecializationConstants(
-    ur_program_handle_t hProgram,
-    uint32_t count,
-    const ur_specialization_constant_info_t *pSpecConstants);
-
-/**
- * @param[out] phNativeProgram
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urProgramGetNativeHandle(
-    ur_program_handle_t hProgram,
-    ur_native_handle_t *phNativeProgram);
-
-/**
- * @param[in] pProperties May be null.
- * @param[out] phProgram The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urProgramCreateWithNativeHandle(
-    ur_native_handle_t hNativeProgram,
-    ur_context_handle_t hContext,
-    const ur_program_native_properties_t *pProperties,
-    ur_program_handle_t *phProgram);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_program_create_with_il_params_t {
-    ur_context_handle_t *phContext;
-    const void **ppIL;
-    size_t *plength;
-    const ur_program_properties_t **ppProperties;
-    ur_program_handle_t **pphProgram;
-} ur_program_create_with_il_params_t;
-
-typedef struct ur_program_create_with_binary_params_t {
-    ur_context_handle_t *phContext;
-    uint32_t *pnumDevices;
-    ur_device_handle_t **pphDevices;
-    size_t **ppLengths;
-    const uint8_t ***pppBinaries;
-    const ur_program_properties_t **ppProperties;
-    ur_program_handle_t **pphProgram;
-} ur_program_create_with_binary_params_t;
-
-typedef struct ur_program_build_params_t {
-    ur_context_handle_t *phContext;
-    ur_program_handle_t *phProgram;
-    const char **ppOptions;
-} ur_program_build_params_t;
-
-typedef struct ur_program_compile_params_t {
-    ur_context_handle_t *phContext;
-    ur_program_handle_t *phProgram;
-    const char **ppOptions;
-} ur_program_compile_params_t;
-
-typedef struct ur_program_link_params_t {
-    ur_context_handle_t *phContext;
-    uint32_t *pcount;
-    const ur_program_handle_t **pphPrograms;
-    const char **ppOptions;
-    ur_program_handle_t **pphProgram;
-} ur_program_link_params_t;
-
-typedef struct ur_program_retain_params_t {
-    ur_program_handle_t *phProgram;
-} ur_program_retain_params_t;
-
-typedef struct ur_program_release_params_t {
-    ur_program_handle_t *phProgram;
-} ur_program_release_params_t;
-
-typedef struct ur_program_get_function_pointer_params_t {
-    ur_device_handle_t *phDevice;
-    ur_program_handle_t *phProgram;
-    const char **ppFunctionName;
-    void ***pppFunctionPointer;
-} ur_program_get_function_pointer_params_t;
-
-typedef struct ur_program_get_global_variable_pointer_params_t {
-    ur_device_handle_t *phDevice;
-    ur_program_handle_t *phProgram;
-    const char **ppGlobalVariableName;
-    size_t **ppGlobalVariableSizeRet;
-    void ***pppGlobalVariablePointerRet;
-} ur_program_get_global_variable_pointer_params_t;
-
-typedef struct ur_program_get_info_params_t {
-    ur_program_handle_t *phProgram;
-    ur_program_info_t *ppropName;
-    size_t *ppropSize;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_program_get_info_params_t;
-
-typedef struct ur_program_get_build_info_params_t {
-    ur_program_handle_t *phProgram;
-    ur_device_handle_t *phDevice;
-    ur_program_build_info_t *ppropName;
-    size_t *ppropSize;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_program_get_build_info_params_t;
-
-typedef struct ur_program_set_specialization_constants_params_t {
-    ur_program_handle_t *phProgram;
-    uint32_t *pcount;
-    const ur_specialization_constant_info_t **ppSpecConstants;
-} ur_program_set_specialization_constants_params_t;
-
-typedef struct ur_program_get_native_handle_params_t {
-    ur_program_handle_t *phProgram;
-    ur_native_handle_t **pphNativeProgram;
-} ur_program_get_native_handle_params_t;
-
-typedef struct ur_program_create_with_native_handle_params_t {
-    ur_native_handle_t *phNativeProgram;
-    ur_context_handle_t *phContext;
-    const ur_program_native_properties_t **ppProperties;
-    ur_program_handle_t **pphProgram;
-} ur_program_create_with_native_handle_params_t;
-
-/* ======== queue ======== */
-
-typedef enum ur_queue_info_t {
-    /** @returns `ur_context_handle_t` */
-    UR_QUEUE_INFO_CONTEXT = 0,
-    /** @returns `ur_device_handle_t` */
-    UR_QUEUE_INFO_DEVICE = 1,
-    /** @returns `ur_queue_handle_t` */
-    UR_QUEUE_INFO_DEVICE_DEFAULT = 2,
-    /** @returns `ur_queue_flags_t` */
-    UR_QUEUE_INFO_FLAGS = 3,
-    /** @returns `uint32_t` */
-    UR_QUEUE_INFO_REFERENCE_COUNT = 4,
-    /** @returns `uint32_t` */
-    UR_QUEUE_INFO_SIZE = 5,
-    /** @returns `ur_bool_t`, if the adapter has an answer */
-    UR_QUEUE_INFO_EMPTY = 6,
-    /** @cond */
-    UR_QUEUE_INFO_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_queue_info_t;
-
-typedef uint32_t ur_queue_flags_t;
-/** The bits of `ur_queue_flags_t`. */
-typedef enum ur_queue_flag_t {
-    UR_QUEUE_FLAG_OUT_OF_ORDER_EXEC_MODE_ENABLE = 0x1,
-    UR_QUEUE_FLAG_PROFILING_ENABLE = 0x2,
-    UR_QUEUE_FLAG_ON_DEVICE = 0x4,
-    UR_QUEUE_FLAG_ON_DEVICE_DEFAULT = 0x8,
-    UR_QUEUE_FLAG_DISCARD_EVENTS = 0x10,
-    UR_QUEUE_FLAG_PRIORITY_LOW = 0x20,
-    UR_QUEUE_FLAG_PRIORITY_HIGH = 0x40,
-    UR_QUEUE_FLAG_SUBMISSION_BATCHED = 0x80,
-    UR_QUEUE_FLAG_SUBMISSION_IMMEDIATE = 0x100,
-    UR_QUEUE_FLAG_USE_DEFAULT_STREAM = 0x200,
-    UR_QUEUE_FLAG_SYNC_WITH_DEFAULT_STREAM = 0x400,
-    UR_QUEUE_FLAG_LOW_POWER_EVENTS_SUPPORT_EXP = 0x800,
-    /** @cond */
-    UR_QUEUE_FLAG_FORCE_UINT32 = 0x7fffffff
-    /** @endcond */
-} ur_queue_flag_t;
-/** The bits that `ur_queue_flags_t` must not have. */
-#define UR_QUEUE_FLAGS_MASK 0xfffff000
-
-struct ur_queue_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    ur_queue_flags_t flags;
-};
-/** Initialises `ur_queue_properties_t` with its tag, and all else zero. */
-#define UR_QUEUE_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_QUEUE_PROPERTIES, NULL, 0}
-
-/** @note It may be added to the chain of `ur_queue_properties_t`. */
-struct ur_queue_index_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    uint32_t computeIndex;
-};
-/** Initialises `ur_queue_index_properties_t` with its tag, and all else zero. */
-#define UR_QUEUE_INDEX_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_QUEUE_INDEX_PROPERTIES, NULL, 0}
-
-/** @note It may be added to the chain of `ur_queue_native_properties_t`. */
-struct ur_queue_native_desc_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    /** May be null. */
-    void *pNativeData;
-};
-/** Initialises `ur_queue_native_desc_t` with its tag, and all else zero. */
-#define UR_QUEUE_NATIVE_DESC_INIT \
-    {UR_STRUCTURE_TYPE_QUEUE_NATIVE_DESC, NULL, NULL}
-
-struct ur_queue_native_properties_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    void *pNext;
-    bool isNativeHandleOwned;
-};
-/** Initialises `ur_queue_native_properties_t` with its tag, and all else zero. */
-#define UR_QUEUE_NATIVE_PROPERTIES_INIT \
-    {UR_STRUCTURE_TYPE_QUEUE_NATIVE_PROPERTIES, NULL, 0}
-
-/**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
- *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urQueueGetInfo(
-    ur_queue_handle_t hQueue,
-    ur_queue_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-/**
- * @param[in] pProperties May be null.
- * @param[out] phQueue The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_QUEUE_PROPERTIES If `pProperties.flags has PRIORITY_HIGH and
- *     pProperties.flags has PRIORITY_LOW`, or `pProperties.flags has SUBMISSION_BATCHED and
- *     pProperties.flags has SUBMISSION_IMMEDIATE`.
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urQueueCreate(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    const ur_queue_properties_t *pProperties,
-    ur_queue_handle_t *phQueue);
-
-/**
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urQueueRetain(
-    ur_queue_handle_t hQueue);
-
-/**
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- */
-UR_APIEXPORT ur_result_t UR_APICALL urQueueRelease(
-    ur_queue_handle_t hQueue);
-
-/**
- * @param[in] pDesc May be null.
- * @param[out] phNativeQueue
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urQueueGetNativeHandle(
-    ur_queue_handle_t hQueue,
-    ur_queue_native_desc_t *pDesc,
-    ur_native_handle_t *phNativeQueue);
-
-/**
- * @param[in] hDevice May be null.
- * @param[in] pProperties May be null.
- * @param[out] phQueue The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
-UR_APIEXPORT ur_result_t UR_APICALL urQueueCreateWithNativeHandle(
-    ur_native_handle_t hNativeQueue,
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    const ur_queue_native_properties_t *pProperties,
-    ur_queue_handle_t *phQueue);
-
-/** @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY */
-UR_APIEXPORT ur_result_t UR_APICALL urQueueFinish(
-    ur_queue_handle_t hQueue);
-
-/** @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY */
-UR_APIEXPORT ur_result_t UR_APICALL urQueueFlush(
-    ur_queue_handle_t hQueue);
-
-/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
-
-typedef struct ur_queue_get_info_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_queue_info_t *ppropName;
-    size_t *ppropSize;
-    void **ppPropValue;
-    size_t **ppPropSizeRet;
-} ur_queue_get_info_params_t;
-
-typedef struct ur_queue_create_params_t {
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    const ur_queue_properties_t **ppProperties;
-    ur_queue_handle_t **pphQueue;
-} ur_queue_create_params_t;
-
-typedef struct ur_queue_retain_params_t {
-    ur_queue_handle_t *phQueue;
-} ur_queue_retain_params_t;
-
-typedef struct ur_queue_release_params_t {
-    ur_queue_handle_t *phQueue;
-} ur_queue_release_params_t;
-
-typedef struct ur_queue_get_native_handle_params_t {
-    ur_queue_handle_t *phQueue;
-    ur_queue_native_desc_t **ppDesc;
-    ur_native_handle_t **pphNativeQueue;
-} ur_queue_get_native_handle_params_t;
-
-typedef struct ur_queue_create_with_native_handle_params_t {
-    ur_native_handle_t *phNativeQueue;
-    ur_context_handle_t *phContext;
-    ur_device_handle_t *phDevice;
-    const ur_queue_native_properties_t **ppProperties;
-    ur_queue_handle_t **pphQueue;
-} ur_queue_create_with_native_handle_params_t;
-
-typedef struct ur_queue_finish_params_t {
-    ur_queue_handle_t *phQueue;
-} ur_queue_finish_params_t;
-
-typedef struct ur_queue_flush_params_t {
-    ur_queue_handle_t *phQueue;
-} ur_queue_flush_params_t;
-
-/* ======== registry ======== */
-
-/* ======== sampler ======== */
-
+/** What can be asked of a sampler. */
 typedef enum ur_sampler_info_t {
-    /** @returns `uint32_t` */
+    /**
+     * References that callers hold.
+     * @returns `uint32_t`
+     */
     UR_SAMPLER_INFO_REFERENCE_COUNT = 0,
-    /** @returns `ur_context_handle_t` */
+    /**
+     * The context that it was made in.
+     * @returns `ur_context_handle_t`
+     */
     UR_SAMPLER_INFO_CONTEXT = 1,
-    /** @returns `ur_bool_t` */
+    /**
+     * Whether coordinates run from 0 to 1.
+     * @returns `ur_bool_t`
+     */
     UR_SAMPLER_INFO_NORMALIZED_COORDS = 2,
-    /** @returns `ur_sampler_addressing_mode_t` */
+    /**
+     * What it reads outside the image.
+     * @returns `ur_sampler_addressing_mode_t`
+     */
     UR_SAMPLER_INFO_ADDRESSING_MODE = 3,
-    /** @returns `ur_sampler_filter_mode_t` */
+    /**
+     * What it reads between pixels.
+     * @returns `ur_sampler_filter_mode_t`
+     */
     UR_SAMPLER_INFO_FILTER_MODE = 4,
     /** @cond */
     UR_SAMPLER_INFO_FORCE_UINT32 = 0x7fffffff
     /** @endcond */
 } ur_sampler_info_t;
 
+/** How a sampler reads. */
 struct ur_sampler_desc_t {
+    /** Which struct this is. */
     ur_structure_type_t stype;
-    /** May be null. */
+    /** A struct that extends this one, or null. May be null. */
     const void *pNext;
+    /** Coordinates run from 0 to 1 rather than counting pixels. */
     bool normalizedCoords;
     ur_sampler_addressing_mode_t addressingMode;
     ur_sampler_filter_mode_t filterMode;
@@ -8062,10 +10059,66 @@ struct ur_sampler_desc_t {
 #define UR_SAMPLER_DESC_INIT \
     {UR_STRUCTURE_TYPE_SAMPLER_DESC, NULL, 0, (ur_sampler_addressing_mode_t)0, (ur_sampler_filter_mode_t)0}
 
-struct ur_sampler_native_properties_t {
+/**
+ * How a sampler picks among an image's levels of detail.
+ * @note It may be added to the chain of `ur_sampler_desc_t`.
+ */
+struct ur_exp_sampler_mip_properties_t {
+    /** Which struct this is. */
     ur_structure_type_t stype;
-    /** May be null. */
+    /** A struct that extends this one, or null. May be null. */
     void *pNext;
+    /** The finest level that it reads; 0 is full size. */
+    float minMipmapLevelClamp;
+    /** The coarsest level that it reads. */
+    float maxMipmapLevelClamp;
+    /** How far the filter may stretch along one axis. */
+    float maxAnisotropy;
+    /** What it reads between two levels. */
+    ur_sampler_filter_mode_t mipFilterMode;
+};
+/** Initialises `ur_exp_sampler_mip_properties_t` with its tag, and all else zero. */
+#define UR_EXP_SAMPLER_MIP_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_EXP_SAMPLER_MIP_PROPERTIES, NULL, 0, 0, 0, (ur_sampler_filter_mode_t)0}
+
+/**
+ * Gives each axis its own addressing mode.
+ * @note It may be added to the chain of `ur_sampler_desc_t`.
+ */
+struct ur_exp_sampler_addr_modes_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /** For x, y and z. */
+    ur_sampler_addressing_mode_t addrModes[3];
+};
+/** Initialises `ur_exp_sampler_addr_modes_t` with its tag, and all else zero. */
+#define UR_EXP_SAMPLER_ADDR_MODES_INIT \
+    {UR_STRUCTURE_TYPE_EXP_SAMPLER_ADDR_MODES, NULL, {(ur_sampler_addressing_mode_t)0}}
+
+/**
+ * How a sampler reads a cube map.
+ * @note It may be added to the chain of `ur_sampler_desc_t`.
+ */
+struct ur_exp_sampler_cubemap_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    ur_exp_sampler_cubemap_filter_mode_t cubemapFilterMode;
+};
+/** Initialises `ur_exp_sampler_cubemap_properties_t` with its tag, and all else zero. */
+#define UR_EXP_SAMPLER_CUBEMAP_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_EXP_SAMPLER_CUBEMAP_PROPERTIES, NULL, (ur_exp_sampler_cubemap_filter_mode_t)0}
+
+/** Says who destroys a backend's sampler once it is wrapped. */
+struct ur_sampler_native_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    /** The last release destroys the backend's sampler too. */
     bool isNativeHandleOwned;
 };
 /** Initialises `ur_sampler_native_properties_t` with its tag, and all else zero. */
@@ -8073,44 +10126,36 @@ struct ur_sampler_native_properties_t {
     {UR_STRUCTURE_TYPE_SAMPLER_NATIVE_PROPERTIES, NULL, 0}
 
 /**
+ * Makes a sampler to pass to kernels. The devices must report IMAGE_SUPPORT.
+ *
  * @param[out] phSampler The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
  */
 UR_APIEXPORT ur_result_t UR_APICALL urSamplerCreate(
     ur_context_handle_t hContext,
     const ur_sampler_desc_t *pDesc,
     ur_sampler_handle_t *phSampler);
 
-/**
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
+/** Keeps a sampler alive until a matching release. */
 UR_APIEXPORT ur_result_t UR_APICALL urSamplerRetain(
     ur_sampler_handle_t hSampler);
 
-/**
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
- */
+/** Gives back a reference. The last destroys the sampler. */
 UR_APIEXPORT ur_result_t UR_APICALL urSamplerRelease(
     ur_sampler_handle_t hSampler);
 
 /**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
+ * Answers one query about a sampler.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
  * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
  *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urSamplerGetInfo(
     ur_sampler_handle_t hSampler,
@@ -8120,17 +10165,19 @@ UR_APIEXPORT ur_result_t UR_APICALL urSamplerGetInfo(
     size_t *pPropSizeRet);
 
 /**
+ * Gives the backend's sampler, which still belongs to this one.
+ *
  * @param[out] phNativeSampler
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
  */
 UR_APIEXPORT ur_result_t UR_APICALL urSamplerGetNativeHandle(
     ur_sampler_handle_t hSampler,
     ur_native_handle_t *phNativeSampler);
 
 /**
+ * Wraps a sampler that was made through the backend.
+ *
  * @param[in] pProperties May be null.
  * @param[out] phSampler The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
  */
 UR_APIEXPORT ur_result_t UR_APICALL urSamplerCreateWithNativeHandle(
     ur_native_handle_t hNativeSampler,
@@ -8175,26 +10222,60 @@ typedef struct ur_sampler_create_with_native_handle_params_t {
 } ur_sampler_create_with_native_handle_params_t;
 
 /* ======== usm ======== */
+/* Unified shared memory (USM), which the host and the devices name by the same plain pointers. */
 
+/** Where an allocation lives, and who can reach it. */
+typedef enum ur_usm_type_t {
+    /** The pointer is not USM of this context. */
+    UR_USM_TYPE_UNKNOWN = 0,
+    /** On the host; devices reach it over the bus. */
+    UR_USM_TYPE_HOST = 1,
+    /** On one device; the host reaches it only by copies. */
+    UR_USM_TYPE_DEVICE = 2,
+    /** It moves to whichever side uses it. */
+    UR_USM_TYPE_SHARED = 3,
+    /** @cond */
+    UR_USM_TYPE_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_usm_type_t;
+
+/** What can be asked of the allocation that holds an address. */
 typedef enum ur_usm_alloc_info_t {
-    /** @returns `ur_usm_type_t` */
+    /**
+     * Its kind; UNKNOWN for memory that is not USM.
+     * @returns `ur_usm_type_t`
+     */
     UR_USM_ALLOC_INFO_TYPE = 0,
-    /** @returns `void *` */
+    /**
+     * The address of its first byte.
+     * @returns `void *`
+     */
     UR_USM_ALLOC_INFO_BASE_PTR = 1,
-    /** @returns `size_t` */
+    /**
+     * Its bytes from the first on; at least what was asked for.
+     * @returns `size_t`
+     */
     UR_USM_ALLOC_INFO_SIZE = 2,
-    /** @returns `ur_device_handle_t` */
+    /**
+     * The device that it was made for.
+     * @returns `ur_device_handle_t`
+     */
     UR_USM_ALLOC_INFO_DEVICE = 3,
-    /** @returns `ur_usm_pool_handle_t`, if the adapter has an answer */
+    /**
+     * The pool that it came from.
+     * @returns `ur_usm_pool_handle_t`, if the adapter has an answer
+     */
     UR_USM_ALLOC_INFO_POOL = 4,
     /** @cond */
     UR_USM_ALLOC_INFO_FORCE_UINT32 = 0x7fffffff
     /** @endcond */
 } ur_usm_alloc_info_t;
 
+/** Hints for the host's side of an allocation. */
 typedef uint32_t ur_usm_host_mem_flags_t;
 /** The bits of `ur_usm_host_mem_flags_t`. */
 typedef enum ur_usm_host_mem_flag_t {
+    /** Shared memory starts out on the host. */
     UR_USM_HOST_MEM_FLAG_INITIAL_PLACEMENT = 0x1,
     /** @cond */
     UR_USM_HOST_MEM_FLAG_FORCE_UINT32 = 0x7fffffff
@@ -8203,11 +10284,15 @@ typedef enum ur_usm_host_mem_flag_t {
 /** The bits that `ur_usm_host_mem_flags_t` must not have. */
 #define UR_USM_HOST_MEM_FLAGS_MASK 0xfffffffe
 
+/** Hints for the device's side of an allocation. */
 typedef uint32_t ur_usm_device_mem_flags_t;
 /** The bits of `ur_usm_device_mem_flags_t`. */
 typedef enum ur_usm_device_mem_flag_t {
+    /** Writes are batched past the cache, which makes reads slow. */
     UR_USM_DEVICE_MEM_FLAG_WRITE_COMBINED = 0x1,
+    /** Shared memory starts out on the device. */
     UR_USM_DEVICE_MEM_FLAG_INITIAL_PLACEMENT = 0x2,
+    /** No kernel will write it. */
     UR_USM_DEVICE_MEM_FLAG_DEVICE_READ_ONLY = 0x4,
     /** @cond */
     UR_USM_DEVICE_MEM_FLAG_FORCE_UINT32 = 0x7fffffff
@@ -8216,34 +10301,45 @@ typedef enum ur_usm_device_mem_flag_t {
 /** The bits that `ur_usm_device_mem_flags_t` must not have. */
 #define UR_USM_DEVICE_MEM_FLAGS_MASK 0xfffffff8
 
-typedef uint32_t ur_usm_pool_flags_t;
-/** The bits of `ur_usm_pool_flags_t`. */
-typedef enum ur_usm_pool_flag_t {
-    UR_USM_POOL_FLAG_ZERO_INITIALIZE_BLOCK = 0x1,
-    UR_USM_POOL_FLAG_USE_NATIVE_MEMORY_POOL_EXP = 0x2,
-    UR_USM_POOL_FLAG_READ_ONLY_EXP = 0x4,
+/** What devices may do with registered host memory. */
+typedef uint32_t ur_exp_usm_host_alloc_register_flags_t;
+/** The bits of `ur_exp_usm_host_alloc_register_flags_t`. */
+typedef enum ur_exp_usm_host_alloc_register_flag_t {
+    /** No device writes it, so it may lie in read-only pages. */
+    UR_EXP_USM_HOST_ALLOC_REGISTER_FLAG_READ_ONLY = 0x1,
     /** @cond */
-    UR_USM_POOL_FLAG_FORCE_UINT32 = 0x7fffffff
+    UR_EXP_USM_HOST_ALLOC_REGISTER_FLAG_FORCE_UINT32 = 0x7fffffff
     /** @endcond */
-} ur_usm_pool_flag_t;
-/** The bits that `ur_usm_pool_flags_t` must not have. */
-#define UR_USM_POOL_FLAGS_MASK 0xfffffff8
+} ur_exp_usm_host_alloc_register_flag_t;
+/** The bits that `ur_exp_usm_host_alloc_register_flags_t` must not have. */
+#define UR_EXP_USM_HOST_ALLOC_REGISTER_FLAGS_MASK 0xfffffffe
 
+/**
+ * Alignment and advice for one allocation.
+ * @note Refused with `UR_RESULT_ERROR_INVALID_VALUE` if `align != 0 and not
+ *     is_power_of_two(align)`.
+ */
 struct ur_usm_desc_t {
+    /** Which struct this is. */
     ur_structure_type_t stype;
-    /** May be null. */
+    /** A struct that extends this one, or null. May be null. */
     const void *pNext;
     ur_usm_advice_flags_t hints;
+    /** A power of two, in bytes; 0 leaves it to the adapter. */
     uint32_t align;
 };
 /** Initialises `ur_usm_desc_t` with its tag, and all else zero. */
 #define UR_USM_DESC_INIT \
     {UR_STRUCTURE_TYPE_USM_DESC, NULL, 0, 0}
 
-/** @note It may be added to the chain of `ur_usm_desc_t`. */
+/**
+ * Adds hints to a host or shared allocation.
+ * @note It may be added to the chain of `ur_usm_desc_t`.
+ */
 struct ur_usm_host_desc_t {
+    /** Which struct this is. */
     ur_structure_type_t stype;
-    /** May be null. */
+    /** A struct that extends this one, or null. May be null. */
     const void *pNext;
     ur_usm_host_mem_flags_t flags;
 };
@@ -8251,10 +10347,14 @@ struct ur_usm_host_desc_t {
 #define UR_USM_HOST_DESC_INIT \
     {UR_STRUCTURE_TYPE_USM_HOST_DESC, NULL, 0}
 
-/** @note It may be added to the chain of `ur_usm_desc_t`. */
+/**
+ * Adds hints to a device or shared allocation.
+ * @note It may be added to the chain of `ur_usm_desc_t`.
+ */
 struct ur_usm_device_desc_t {
+    /** Which struct this is. */
     ur_structure_type_t stype;
-    /** May be null. */
+    /** A struct that extends this one, or null. May be null. */
     const void *pNext;
     ur_usm_device_mem_flags_t flags;
 };
@@ -8262,50 +10362,46 @@ struct ur_usm_device_desc_t {
 #define UR_USM_DEVICE_DESC_INIT \
     {UR_STRUCTURE_TYPE_USM_DEVICE_DESC, NULL, 0}
 
-/** @note It may be added to the chain of `ur_usm_desc_t`. */
+/**
+ * Places an allocation in one partition of global memory.
+ * @note It may be added to the chain of `ur_usm_desc_t`.
+ */
 struct ur_usm_alloc_location_desc_t {
+    /** Which struct this is. */
     ur_structure_type_t stype;
-    /** May be null. */
+    /** A struct that extends this one, or null. May be null. */
     const void *pNext;
+    /** The partition's number. */
     uint32_t location;
 };
 /** Initialises `ur_usm_alloc_location_desc_t` with its tag, and all else zero. */
 #define UR_USM_ALLOC_LOCATION_DESC_INIT \
     {UR_STRUCTURE_TYPE_USM_ALLOC_LOCATION_DESC, NULL, 0}
 
-struct ur_usm_pool_desc_t {
+/** Limits what devices do with registered host memory. */
+struct ur_exp_usm_host_alloc_register_properties_t {
+    /** Which struct this is. */
     ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    ur_usm_pool_flags_t flags;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    ur_exp_usm_host_alloc_register_flags_t flags;
 };
-/** Initialises `ur_usm_pool_desc_t` with its tag, and all else zero. */
-#define UR_USM_POOL_DESC_INIT \
-    {UR_STRUCTURE_TYPE_USM_POOL_DESC, NULL, 0}
-
-/** @note It may be added to the chain of `ur_usm_pool_desc_t`. */
-struct ur_usm_pool_limits_desc_t {
-    ur_structure_type_t stype;
-    /** May be null. */
-    const void *pNext;
-    size_t maxPoolableSize;
-    size_t minDriverAllocSize;
-};
-/** Initialises `ur_usm_pool_limits_desc_t` with its tag, and all else zero. */
-#define UR_USM_POOL_LIMITS_DESC_INIT \
-    {UR_STRUCTURE_TYPE_USM_POOL_LIMITS_DESC, NULL, 0, 0}
+/** Initialises `ur_exp_usm_host_alloc_register_properties_t` with its tag, and all else zero. */
+#define UR_EXP_USM_HOST_ALLOC_REGISTER_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_EXP_USM_HOST_ALLOC_REGISTER_PROPERTIES, NULL, 0}
 
 /**
+ * Allocates host memory that every device of the context can reach.
+ *
  * @param[in] pUSMDesc May be null.
- * @param[in] pool May be null.
- * @param[out] ppMem The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_VALUE If `pUSMDesc.align != 0 and (pUSMDesc.align &
- *     pUSMDesc.align - 1) != 0`.
- * @retval UR_RESULT_ERROR_INVALID_USM_SIZE If `size == 0`.
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
+ * @param[in] pool The pool to take it from; null for the adapter's own. May be null.
+ * @param[in] size The bytes needed.
+ * @param[out] ppMem Receives the memory, uninitialised. Spans `size` bytes. The caller must
+ *     give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_USM_SIZE If `size == 0`. The size is above the device's
+ *     MAX_MEM_ALLOC_SIZE.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE The device cannot give this alignment.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The device lacks this kind of USM.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urUSMHostAlloc(
     ur_context_handle_t hContext,
@@ -8315,16 +10411,17 @@ UR_APIEXPORT ur_result_t UR_APICALL urUSMHostAlloc(
     void **ppMem);
 
 /**
+ * Allocates memory on a device. The host must not follow the pointer.
+ *
  * @param[in] pUSMDesc May be null.
- * @param[in] pool May be null.
- * @param[out] ppMem The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_VALUE If `pUSMDesc.align != 0 and (pUSMDesc.align &
- *     pUSMDesc.align - 1) != 0`.
- * @retval UR_RESULT_ERROR_INVALID_USM_SIZE If `size == 0`.
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
+ * @param[in] pool The pool to take it from; null for the adapter's own. May be null.
+ * @param[in] size The bytes needed.
+ * @param[out] ppMem Receives the memory, uninitialised. Spans `size` bytes. The caller must
+ *     give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_USM_SIZE If `size == 0`. The size is above the device's
+ *     MAX_MEM_ALLOC_SIZE.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE The device cannot give this alignment.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The device lacks this kind of USM.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urUSMDeviceAlloc(
     ur_context_handle_t hContext,
@@ -8335,16 +10432,17 @@ UR_APIEXPORT ur_result_t UR_APICALL urUSMDeviceAlloc(
     void **ppMem);
 
 /**
+ * Allocates memory that moves between the host and a device as they use it.
+ *
  * @param[in] pUSMDesc May be null.
- * @param[in] pool May be null.
- * @param[out] ppMem The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_VALUE If `pUSMDesc.align != 0 and (pUSMDesc.align &
- *     pUSMDesc.align - 1) != 0`.
- * @retval UR_RESULT_ERROR_INVALID_USM_SIZE If `size == 0`.
- * @retval UR_RESULT_ERROR_INVALID_OPERATION
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
+ * @param[in] pool The pool to take it from; null for the adapter's own. May be null.
+ * @param[in] size The bytes needed.
+ * @param[out] ppMem Receives the memory, uninitialised. Spans `size` bytes. The caller must
+ *     give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_USM_SIZE If `size == 0`. The size is above the device's
+ *     MAX_MEM_ALLOC_SIZE.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE The device cannot give this alignment.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The device lacks this kind of USM.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urUSMSharedAlloc(
     ur_context_handle_t hContext,
@@ -8355,19 +10453,28 @@ UR_APIEXPORT ur_result_t UR_APICALL urUSMSharedAlloc(
     void **ppMem);
 
 /**
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
+ * Frees an allocation, after any commands already enqueued that may use it.
+ *
+ * @param[in] pMem The address that the allocation returned.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urUSMFree(
     ur_context_handle_t hContext,
     void *pMem);
 
 /**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_INVALID_MEM_OBJECT
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
+ * Answers one query about the allocation that holds an address.
+ *
+ * @param[in] pMem Any byte of the allocation.
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urUSMGetMemAllocInfo(
     ur_context_handle_t hContext,
@@ -8378,41 +10485,57 @@ UR_APIEXPORT ur_result_t UR_APICALL urUSMGetMemAllocInfo(
     size_t *pPropSizeRet);
 
 /**
- * @param[out] ppPool The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_VALUE
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
+ * Copies between allocations without a queue, and returns when the copy is done.
+ *
+ * @param[in] pDst Spans `size` bytes.
+ * @param[in] pSrc Spans `size` bytes.
+ * @param[in] size Bytes to copy.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `size == 0`.
  */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolCreate(
+UR_APIEXPORT ur_result_t UR_APICALL urUSMContextMemcpyExp(
     ur_context_handle_t hContext,
-    ur_usm_pool_desc_t *pPoolDesc,
-    ur_usm_pool_handle_t *ppPool);
-
-/** @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolRetain(
-    ur_usm_pool_handle_t pPool);
-
-/** @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolRelease(
-    ur_usm_pool_handle_t pPool);
+    void *pDst,
+    const void *pSrc,
+    size_t size);
 
 /**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
- *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_UNSUPPORTED_FEATURE
+ * Pins ordinary host memory, so that copies to and from it are faster.
+ *
+ * @param[in] pMem Spans `size` bytes.
+ * @param[in] size Bytes to pin.
  */
-UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolGetInfo(
-    ur_usm_pool_handle_t hPool,
-    ur_usm_pool_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
+UR_APIEXPORT ur_result_t UR_APICALL urUSMImportExp(
+    ur_context_handle_t hContext,
+    void *pMem,
+    size_t size);
+
+/** Unpins memory that `urUSMImportExp` pinned. The memory is still the caller's. */
+UR_APIEXPORT ur_result_t UR_APICALL urUSMReleaseExp(
+    ur_context_handle_t hContext,
+    void *pMem);
+
+/**
+ * Lets devices use the caller's memory as host USM. It must stay mapped until it is unregistered.
+ *
+ * @param[in] pHostMem The start of a page. Spans `size` bytes.
+ * @param[in] size Bytes to register, in whole pages.
+ * @param[in] pProperties May be null.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE If `size == 0`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urUSMHostAllocRegisterExp(
+    ur_context_handle_t hContext,
+    void *pHostMem,
+    size_t size,
+    const ur_exp_usm_host_alloc_register_properties_t *pProperties);
+
+/**
+ * Ends the devices' access to registered memory. The memory is still the caller's.
+ *
+ * @retval UR_RESULT_ERROR_INVALID_VALUE No registered range starts here.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urUSMHostAllocUnregisterExp(
+    ur_context_handle_t hContext,
+    void *pHostMem);
 
 /* A pointer to each argument of a call, as layers and trace subscribers receive them. */
 
@@ -8456,6 +10579,394 @@ typedef struct ur_usm_get_mem_alloc_info_params_t {
     size_t **ppPropSizeRet;
 } ur_usm_get_mem_alloc_info_params_t;
 
+typedef struct ur_usm_context_memcpy_exp_params_t {
+    ur_context_handle_t *phContext;
+    void **ppDst;
+    const void **ppSrc;
+    size_t *psize;
+} ur_usm_context_memcpy_exp_params_t;
+
+typedef struct ur_usm_import_exp_params_t {
+    ur_context_handle_t *phContext;
+    void **ppMem;
+    size_t *psize;
+} ur_usm_import_exp_params_t;
+
+typedef struct ur_usm_release_exp_params_t {
+    ur_context_handle_t *phContext;
+    void **ppMem;
+} ur_usm_release_exp_params_t;
+
+typedef struct ur_usm_host_alloc_register_exp_params_t {
+    ur_context_handle_t *phContext;
+    void **ppHostMem;
+    size_t *psize;
+    const ur_exp_usm_host_alloc_register_properties_t **ppProperties;
+} ur_usm_host_alloc_register_exp_params_t;
+
+typedef struct ur_usm_host_alloc_unregister_exp_params_t {
+    ur_context_handle_t *phContext;
+    void **ppHostMem;
+} ur_usm_host_alloc_unregister_exp_params_t;
+
+/* ======== usm_pool ======== */
+/* Pools that keep freed USM for reuse, and allocation in a queue's order. */
+
+/** What can be asked of a pool. */
+typedef enum ur_usm_pool_info_t {
+    /**
+     * References that callers hold.
+     * @returns `uint32_t`
+     */
+    UR_USM_POOL_INFO_REFERENCE_COUNT = 0,
+    /**
+     * The context that it was made in.
+     * @returns `ur_context_handle_t`
+     */
+    UR_USM_POOL_INFO_CONTEXT = 1,
+    /**
+     * Bytes that it may hold before freed memory goes back to the driver.
+     * @returns `size_t`
+     */
+    UR_USM_POOL_INFO_RELEASE_THRESHOLD_EXP = 0x2050,
+    /**
+     * Bytes that it may grow to.
+     * @returns `size_t`
+     */
+    UR_USM_POOL_INFO_MAXIMUM_SIZE_EXP = 0x2051,
+    /**
+     * Bytes that it holds from the driver, used or not.
+     * @returns `size_t`
+     */
+    UR_USM_POOL_INFO_RESERVED_CURRENT_EXP = 0x2052,
+    /**
+     * The most bytes that it has held from the driver.
+     * @returns `size_t`
+     */
+    UR_USM_POOL_INFO_RESERVED_HIGH_EXP = 0x2053,
+    /**
+     * Bytes in allocations that have not been freed.
+     * @returns `size_t`
+     */
+    UR_USM_POOL_INFO_USED_CURRENT_EXP = 0x2054,
+    /**
+     * The most bytes that have been allocated at once.
+     * @returns `size_t`
+     */
+    UR_USM_POOL_INFO_USED_HIGH_EXP = 0x2055,
+    /** @cond */
+    UR_USM_POOL_INFO_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_usm_pool_info_t;
+
+/** How a pool gets its memory. */
+typedef uint32_t ur_usm_pool_flags_t;
+/** The bits of `ur_usm_pool_flags_t`. */
+typedef enum ur_usm_pool_flag_t {
+    /** Memory is zeroed when it comes from the driver; not when it is reused. */
+    UR_USM_POOL_FLAG_ZERO_INITIALIZE_BLOCK = 0x1,
+    /** The backend's own pool does the work. */
+    UR_USM_POOL_FLAG_USE_NATIVE_MEMORY_POOL_EXP = 0x2,
+    /** No kernel will write its memory. */
+    UR_USM_POOL_FLAG_READ_ONLY_EXP = 0x4,
+    /** @cond */
+    UR_USM_POOL_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_usm_pool_flag_t;
+/** The bits that `ur_usm_pool_flags_t` must not have. */
+#define UR_USM_POOL_FLAGS_MASK 0xfffffff8
+
+/** Options of an enqueued allocation. There are none yet. */
+typedef uint32_t ur_exp_async_usm_alloc_flags_t;
+/** The bits of `ur_exp_async_usm_alloc_flags_t`. */
+typedef enum ur_exp_async_usm_alloc_flag_t {
+    /** Has no effect. */
+    UR_EXP_ASYNC_USM_ALLOC_FLAG_TBD = 0x1,
+    /** @cond */
+    UR_EXP_ASYNC_USM_ALLOC_FLAG_FORCE_UINT32 = 0x7fffffff
+    /** @endcond */
+} ur_exp_async_usm_alloc_flag_t;
+/** The bits that `ur_exp_async_usm_alloc_flags_t` must not have. */
+#define UR_EXP_ASYNC_USM_ALLOC_FLAGS_MASK 0xfffffffe
+
+/** How a new pool behaves. */
+struct ur_usm_pool_desc_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    ur_usm_pool_flags_t flags;
+};
+/** Initialises `ur_usm_pool_desc_t` with its tag, and all else zero. */
+#define UR_USM_POOL_DESC_INIT \
+    {UR_STRUCTURE_TYPE_USM_POOL_DESC, NULL, 0}
+
+/**
+ * Tunes which allocations a pool keeps.
+ * @note It may be added to the chain of `ur_usm_pool_desc_t`.
+ */
+struct ur_usm_pool_limits_desc_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    /** Allocations of more bytes go straight to the driver and back. */
+    size_t maxPoolableSize;
+    /** The fewest bytes that it takes from the driver at a time. */
+    size_t minDriverAllocSize;
+};
+/** Initialises `ur_usm_pool_limits_desc_t` with its tag, and all else zero. */
+#define UR_USM_POOL_LIMITS_DESC_INIT \
+    {UR_STRUCTURE_TYPE_USM_POOL_LIMITS_DESC, NULL, 0, 0}
+
+/**
+ * Makes a pool serve from one allocation that the caller already has.
+ * @note It may be added to the chain of `ur_usm_pool_desc_t`.
+ */
+struct ur_usm_pool_buffer_desc_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    const void *pNext;
+    /** It must outlive the pool. Spans `size` bytes. */
+    void *pMem;
+    size_t size;
+    ur_usm_type_t memType;
+    /** The device that it was made for; null for host memory. May be null. */
+    ur_device_handle_t device;
+};
+/** Initialises `ur_usm_pool_buffer_desc_t` with its tag, and all else zero. */
+#define UR_USM_POOL_BUFFER_DESC_INIT \
+    {UR_STRUCTURE_TYPE_USM_POOL_BUFFER_DESC, NULL, NULL, 0, (ur_usm_type_t)0, NULL}
+
+/** Options of an enqueued allocation. */
+struct ur_exp_async_usm_alloc_properties_t {
+    /** Which struct this is. */
+    ur_structure_type_t stype;
+    /** A struct that extends this one, or null. May be null. */
+    void *pNext;
+    ur_exp_async_usm_alloc_flags_t flags;
+};
+/** Initialises `ur_exp_async_usm_alloc_properties_t` with its tag, and all else zero. */
+#define UR_EXP_ASYNC_USM_ALLOC_PROPERTIES_INIT \
+    {UR_STRUCTURE_TYPE_EXP_ASYNC_USM_ALLOC_PROPERTIES, NULL, 0}
+
+/**
+ * Makes a pool for every kind of USM and every device of the context. They must report
+ * USM_POOL_SUPPORT.
+ *
+ * @param[out] ppPool The caller must give back what it receives.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolCreate(
+    ur_context_handle_t hContext,
+    ur_usm_pool_desc_t *pPoolDesc,
+    ur_usm_pool_handle_t *ppPool);
+
+/** Keeps a pool alive until a matching release. */
+UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolRetain(
+    ur_usm_pool_handle_t pPool);
+
+/**
+ * Gives back a reference. The last returns the pool's memory to the driver, so free its
+ * allocations first.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolRelease(
+    ur_usm_pool_handle_t pPool);
+
+/**
+ * Answers one query about a pool.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolGetInfo(
+    ur_usm_pool_handle_t hPool,
+    ur_usm_pool_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/**
+ * Makes a pool for one device's enqueued allocations.
+ *
+ * @param[out] pPool The caller must give back what it receives.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolCreateExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_usm_pool_desc_t *pPoolDesc,
+    ur_usm_pool_handle_t *pPool);
+
+/** Ends a pool that `urUSMPoolCreateExp` made. */
+UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolDestroyExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_usm_pool_handle_t hPool);
+
+/**
+ * Gives the pool that a device starts with. It belongs to the context.
+ *
+ * @param[out] pPool
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolGetDefaultDevicePoolExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_usm_pool_handle_t *pPool);
+
+/**
+ * Gives the pool that serves a device's enqueued allocations when they name none. No reference is
+ * added.
+ *
+ * @param[out] pPool
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolGetDevicePoolExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_usm_pool_handle_t *pPool);
+
+/** Chooses the pool that serves a device's enqueued allocations when they name none. */
+UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolSetDevicePoolExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_usm_pool_handle_t hPool);
+
+/**
+ * Answers one query about a pool, into memory that must be large enough for the answer's type.
+ *
+ * @param[out] pPropValue `if propName == REFERENCE_COUNT then 4 else 8` bytes. `propName`
+ *     gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `pPropValue == null and pPropSizeRet ==
+ *     null`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolGetInfoExp(
+    ur_usm_pool_handle_t hPool,
+    ur_usm_pool_info_t propName,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+/**
+ * Changes a pool's release threshold, or restarts one of its high-water marks.
+ *
+ * @param[in] pPropValue `propSize` bytes. `propName` gives their type.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION This property cannot be set.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolSetInfoExp(
+    ur_usm_pool_handle_t hPool,
+    ur_usm_pool_info_t propName,
+    void *pPropValue,
+    size_t propSize);
+
+/**
+ * Returns a pool's unused memory to the driver.
+ *
+ * @param[in] minBytesToKeep It stops before the pool holds fewer bytes than this.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolTrimToExp(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_usm_pool_handle_t hPool,
+    size_t minBytesToKeep);
+
+/**
+ * Allocates device memory in the queue's order, so that it can reuse what earlier commands free.
+ *
+ * @param[in] pPool The pool to take it from; null for the device's current one. May be null.
+ * @param[in] size The bytes needed.
+ * @param[in] pProperties May be null.
+ * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
+ * @param[out] ppMem Receives the address at once. It can be used when the event completes.
+ *     Spans `size` bytes. The caller must give back what it receives.
+ * @param[out] phEvent The caller must give back what it receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMDeviceAllocExp(
+    ur_queue_handle_t hQueue,
+    ur_usm_pool_handle_t pPool,
+    size_t size,
+    const ur_exp_async_usm_alloc_properties_t *pProperties,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    void **ppMem,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Allocates shared memory in the queue's order, so that it can reuse what earlier commands free.
+ *
+ * @param[in] pPool The pool to take it from; null for the device's current one. May be null.
+ * @param[in] size The bytes needed.
+ * @param[in] pProperties May be null.
+ * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
+ * @param[out] ppMem Receives the address at once. It can be used when the event completes.
+ *     Spans `size` bytes. The caller must give back what it receives.
+ * @param[out] phEvent The caller must give back what it receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMSharedAllocExp(
+    ur_queue_handle_t hQueue,
+    ur_usm_pool_handle_t pPool,
+    size_t size,
+    const ur_exp_async_usm_alloc_properties_t *pProperties,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    void **ppMem,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Allocates host memory in the queue's order, so that it can reuse what earlier commands free.
+ *
+ * @param[in] pPool The pool to take it from; null for the device's current one. May be null.
+ * @param[in] size The bytes needed.
+ * @param[in] pProperties May be null.
+ * @param[in] phEventWaitList `numEventsInWaitList` items. May be null.
+ * @param[out] ppMem Receives the address at once. It can be used when the event completes.
+ *     Spans `size` bytes. The caller must give back what it receives.
+ * @param[out] phEvent The caller must give back what it receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMHostAllocExp(
+    ur_queue_handle_t hQueue,
+    ur_usm_pool_handle_t pPool,
+    size_t size,
+    const ur_exp_async_usm_alloc_properties_t *pProperties,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    void **ppMem,
+    ur_event_handle_t *phEvent);
+
+/**
+ * Frees an allocation when the queue reaches this point, without making the host wait.
+ *
+ * @param[in] pPool The pool that it came from. May be null.
+ * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
+ *     be null.
+ * @param[out] phEvent Receives an event for this command. The caller must give back what it
+ *     receives. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
+ *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMFreeExp(
+    ur_queue_handle_t hQueue,
+    ur_usm_pool_handle_t pPool,
+    void *pMem,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+/* A pointer to each argument of a call, as layers and trace subscribers receive them. */
+
 typedef struct ur_usm_pool_create_params_t {
     ur_context_handle_t *phContext;
     ur_usm_pool_desc_t **ppPoolDesc;
@@ -8478,47 +10989,176 @@ typedef struct ur_usm_pool_get_info_params_t {
     size_t **ppPropSizeRet;
 } ur_usm_pool_get_info_params_t;
 
-/* ======== virtual_memory ======== */
+typedef struct ur_usm_pool_create_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_usm_pool_desc_t **ppPoolDesc;
+    ur_usm_pool_handle_t **ppPool;
+} ur_usm_pool_create_exp_params_t;
 
+typedef struct ur_usm_pool_destroy_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_usm_pool_handle_t *phPool;
+} ur_usm_pool_destroy_exp_params_t;
+
+typedef struct ur_usm_pool_get_default_device_pool_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_usm_pool_handle_t **ppPool;
+} ur_usm_pool_get_default_device_pool_exp_params_t;
+
+typedef struct ur_usm_pool_get_device_pool_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_usm_pool_handle_t **ppPool;
+} ur_usm_pool_get_device_pool_exp_params_t;
+
+typedef struct ur_usm_pool_set_device_pool_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_usm_pool_handle_t *phPool;
+} ur_usm_pool_set_device_pool_exp_params_t;
+
+typedef struct ur_usm_pool_get_info_exp_params_t {
+    ur_usm_pool_handle_t *phPool;
+    ur_usm_pool_info_t *ppropName;
+    void **ppPropValue;
+    size_t **ppPropSizeRet;
+} ur_usm_pool_get_info_exp_params_t;
+
+typedef struct ur_usm_pool_set_info_exp_params_t {
+    ur_usm_pool_handle_t *phPool;
+    ur_usm_pool_info_t *ppropName;
+    void **ppPropValue;
+    size_t *ppropSize;
+} ur_usm_pool_set_info_exp_params_t;
+
+typedef struct ur_usm_pool_trim_to_exp_params_t {
+    ur_context_handle_t *phContext;
+    ur_device_handle_t *phDevice;
+    ur_usm_pool_handle_t *phPool;
+    size_t *pminBytesToKeep;
+} ur_usm_pool_trim_to_exp_params_t;
+
+typedef struct ur_enqueue_usm_device_alloc_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_usm_pool_handle_t *ppPool;
+    const size_t *psize;
+    const ur_exp_async_usm_alloc_properties_t **ppProperties;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    void ***pppMem;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_usm_device_alloc_exp_params_t;
+
+typedef struct ur_enqueue_usm_shared_alloc_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_usm_pool_handle_t *ppPool;
+    const size_t *psize;
+    const ur_exp_async_usm_alloc_properties_t **ppProperties;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    void ***pppMem;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_usm_shared_alloc_exp_params_t;
+
+typedef struct ur_enqueue_usm_host_alloc_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_usm_pool_handle_t *ppPool;
+    const size_t *psize;
+    const ur_exp_async_usm_alloc_properties_t **ppProperties;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    void ***pppMem;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_usm_host_alloc_exp_params_t;
+
+typedef struct ur_enqueue_usm_free_exp_params_t {
+    ur_queue_handle_t *phQueue;
+    ur_usm_pool_handle_t *ppPool;
+    void **ppMem;
+    uint32_t *pnumEventsInWaitList;
+    const ur_event_handle_t **pphEventWaitList;
+    ur_event_handle_t **pphEvent;
+} ur_enqueue_usm_free_exp_params_t;
+
+/* ======== virtual_memory ======== */
+/*
+ * Address ranges and physical memory, made apart and joined by mapping, so that an array can grow
+ * in place.
+ */
+
+/** The unit of the addresses, sizes and offsets of virtual memory. */
 typedef enum ur_virtual_mem_granularity_info_t {
-    /** @returns `size_t` */
+    /**
+     * Each must be a multiple of this many bytes.
+     * @returns `size_t`
+     */
     UR_VIRTUAL_MEM_GRANULARITY_INFO_MINIMUM = 0x30100,
-    /** @returns `size_t` */
+    /**
+     * Multiples of this many bytes are fastest.
+     * @returns `size_t`
+     */
     UR_VIRTUAL_MEM_GRANULARITY_INFO_RECOMMENDED = 0x30101,
     /** @cond */
     UR_VIRTUAL_MEM_GRANULARITY_INFO_FORCE_UINT32 = 0x7fffffff
     /** @endcond */
 } ur_virtual_mem_granularity_info_t;
 
+/** What can be asked of a mapped range. */
 typedef enum ur_virtual_mem_info_t {
-    /** @returns `ur_virtual_mem_access_flags_t` */
+    /**
+     * What devices may do with it now.
+     * @returns `ur_virtual_mem_access_flags_t`
+     */
     UR_VIRTUAL_MEM_INFO_ACCESS_MODE = 0,
     /** @cond */
     UR_VIRTUAL_MEM_INFO_FORCE_UINT32 = 0x7fffffff
     /** @endcond */
 } ur_virtual_mem_info_t;
 
+/** What can be asked of physical memory. */
 typedef enum ur_physical_mem_info_t {
-    /** @returns `ur_context_handle_t` */
+    /**
+     * The context that it was made in.
+     * @returns `ur_context_handle_t`
+     */
     UR_PHYSICAL_MEM_INFO_CONTEXT = 0,
-    /** @returns `ur_device_handle_t` */
+    /**
+     * The device that it lies on.
+     * @returns `ur_device_handle_t`
+     */
     UR_PHYSICAL_MEM_INFO_DEVICE = 1,
-    /** @returns `size_t` */
+    /**
+     * The bytes that it holds.
+     * @returns `size_t`
+     */
     UR_PHYSICAL_MEM_INFO_SIZE = 2,
-    /** @returns `ur_physical_mem_properties_t` */
+    /**
+     * The options that it was made with.
+     * @returns `ur_physical_mem_properties_t`
+     */
     UR_PHYSICAL_MEM_INFO_PROPERTIES = 3,
-    /** @returns `uint32_t` */
+    /**
+     * References that callers hold.
+     * @returns `uint32_t`
+     */
     UR_PHYSICAL_MEM_INFO_REFERENCE_COUNT = 4,
     /** @cond */
     UR_PHYSICAL_MEM_INFO_FORCE_UINT32 = 0x7fffffff
     /** @endcond */
 } ur_physical_mem_info_t;
 
+/** What a device may do with a mapped range. */
 typedef uint32_t ur_virtual_mem_access_flags_t;
 /** The bits of `ur_virtual_mem_access_flags_t`. */
 typedef enum ur_virtual_mem_access_flag_t {
+    /** Any access faults. */
     UR_VIRTUAL_MEM_ACCESS_FLAG_NONE = 0x1,
+    /** It may load and store. */
     UR_VIRTUAL_MEM_ACCESS_FLAG_READ_WRITE = 0x2,
+    /** A store faults. */
     UR_VIRTUAL_MEM_ACCESS_FLAG_READ_ONLY = 0x4,
     /** @cond */
     UR_VIRTUAL_MEM_ACCESS_FLAG_FORCE_UINT32 = 0x7fffffff
@@ -8527,9 +11167,11 @@ typedef enum ur_virtual_mem_access_flag_t {
 /** The bits that `ur_virtual_mem_access_flags_t` must not have. */
 #define UR_VIRTUAL_MEM_ACCESS_FLAGS_MASK 0xfffffff8
 
+/** Options of physical memory. */
 typedef uint32_t ur_physical_mem_flags_t;
 /** The bits of `ur_physical_mem_flags_t`. */
 typedef enum ur_physical_mem_flag_t {
+    /** Other processes can be given it with `urIPCGetPhysMemHandleExp`. */
     UR_PHYSICAL_MEM_FLAG_ENABLE_IPC = 0x2,
     /** @cond */
     UR_PHYSICAL_MEM_FLAG_FORCE_UINT32 = 0x7fffffff
@@ -8538,9 +11180,11 @@ typedef enum ur_physical_mem_flag_t {
 /** The bits that `ur_physical_mem_flags_t` must not have. */
 #define UR_PHYSICAL_MEM_FLAGS_MASK 0xfffffffd
 
+/** Options of new physical memory. */
 struct ur_physical_mem_properties_t {
+    /** Which struct this is. */
     ur_structure_type_t stype;
-    /** May be null. */
+    /** A struct that extends this one, or null. May be null. */
     void *pNext;
     ur_physical_mem_flags_t flags;
 };
@@ -8549,15 +11193,21 @@ struct ur_physical_mem_properties_t {
     {UR_STRUCTURE_TYPE_PHYSICAL_MEM_PROPERTIES, NULL, 0}
 
 /**
- * @param[in] hDevice May be null.
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`.
+ * Gives the unit in which memory is reserved and mapped.
+ *
+ * @param[in] hDevice Null asks for a unit that suits every device of the context. May be null.
+ * @param[in] allocationSize The bytes that will be mapped; larger ranges may have larger
+ *     pages.
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
  * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
  *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION
- * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES
- * @retval UR_RESULT_ERROR_OUT_OF_HOST_MEMORY
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemGranularityGetInfo(
     ur_context_handle_t hContext,
@@ -8569,8 +11219,12 @@ UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemGranularityGetInfo(
     size_t *pPropSizeRet);
 
 /**
- * @param[in] pStart May be null.
- * @param[out] ppStart
+ * Sets aside a range of addresses with no memory behind it.
+ *
+ * @param[in] pStart Where the caller would like it to start. May be null.
+ * @param[in] size Its bytes, a multiple of the granularity.
+ * @param[out] ppStart Receives where it does start. Spans `size` bytes. The caller must give
+ *     back what it receives.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemReserve(
     ur_context_handle_t hContext,
@@ -8578,11 +11232,24 @@ UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemReserve(
     size_t size,
     void **ppStart);
 
+/**
+ * Gives back a whole reserved range, none of which may still be mapped.
+ *
+ * @param[in] pStart Spans `size` bytes.
+ * @param[in] size The bytes that were reserved.
+ */
 UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemFree(
     ur_context_handle_t hContext,
     const void *pStart,
     size_t size);
 
+/**
+ * Puts physical memory behind part of a reserved range.
+ *
+ * @param[in] pStart Spans `size` bytes.
+ * @param[in] size Its bytes, a multiple of the granularity.
+ * @param[in] offset The byte of the physical memory that `pStart` will name.
+ */
 UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemMap(
     ur_context_handle_t hContext,
     const void *pStart,
@@ -8591,11 +11258,23 @@ UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemMap(
     size_t offset,
     ur_virtual_mem_access_flags_t flags);
 
+/**
+ * Takes the memory from behind a mapped range, which stays reserved and can be mapped again.
+ *
+ * @param[in] pStart Spans `size` bytes.
+ * @param[in] size Its bytes, a multiple of the granularity.
+ */
 UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemUnmap(
     ur_context_handle_t hContext,
     const void *pStart,
     size_t size);
 
+/**
+ * Changes what devices may do with a mapped range.
+ *
+ * @param[in] pStart Spans `size` bytes.
+ * @param[in] size Its bytes, a multiple of the granularity.
+ */
 UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemSetAccess(
     ur_context_handle_t hContext,
     const void *pStart,
@@ -8603,8 +11282,20 @@ UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemSetAccess(
     ur_virtual_mem_access_flags_t flags);
 
 /**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
+ * Answers one query about a mapped range.
+ *
+ * @param[in] pStart Spans `size` bytes.
+ * @param[in] size Its bytes, a multiple of the granularity.
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemGetInfo(
     ur_context_handle_t hContext,
@@ -8616,9 +11307,12 @@ UR_APIEXPORT ur_result_t UR_APICALL urVirtualMemGetInfo(
     size_t *pPropSizeRet);
 
 /**
+ * Allocates memory on a device for `urVirtualMemMap`.
+ *
+ * @param[in] size Bytes that it holds.
  * @param[in] pProperties May be null.
  * @param[out] phPhysicalMem The caller must give back what it receives.
- * @retval UR_RESULT_ERROR_INVALID_SIZE
+ * @retval UR_RESULT_ERROR_INVALID_SIZE The size is not a multiple of the minimum granularity.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urPhysicalMemCreate(
     ur_context_handle_t hContext,
@@ -8627,15 +11321,27 @@ UR_APIEXPORT ur_result_t UR_APICALL urPhysicalMemCreate(
     const ur_physical_mem_properties_t *pProperties,
     ur_physical_mem_handle_t *phPhysicalMem);
 
+/** Keeps physical memory alive until a matching release. */
 UR_APIEXPORT ur_result_t UR_APICALL urPhysicalMemRetain(
     ur_physical_mem_handle_t hPhysicalMem);
 
+/** Gives back a reference. Unmap the memory before the last. */
 UR_APIEXPORT ur_result_t UR_APICALL urPhysicalMemRelease(
     ur_physical_mem_handle_t hPhysicalMem);
 
 /**
- * @param[out] pPropValue `propSize` bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the length that `pPropValue` needs. May be null.
+ * Answers one query about physical memory.
+ *
+ * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
+ * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
+ *     bytes. `propName` gives their type. May be null.
+ * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ *     `pPropValue` needs. May be null.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
+ *     `pPropValue == null and pPropSizeRet == null`.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
+ *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urPhysicalMemGetInfo(
     ur_physical_mem_handle_t hPhysicalMem,

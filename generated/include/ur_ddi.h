@@ -49,486 +49,6 @@ typedef ur_result_t (UR_APICALL *ur_pfnAdapterSetLoggerCallbackLevel_t)(
     ur_adapter_handle_t hAdapter,
     ur_logger_level_t level);
 
-typedef ur_result_t (UR_APICALL *ur_pfnContextCreate_t)(
-    uint32_t DeviceCount,
-    const ur_device_handle_t *phDevices,
-    const ur_context_properties_t *pProperties,
-    ur_context_handle_t *phContext);
-
-typedef ur_result_t (UR_APICALL *ur_pfnContextRetain_t)(
-    ur_context_handle_t hContext);
-
-typedef ur_result_t (UR_APICALL *ur_pfnContextRelease_t)(
-    ur_context_handle_t hContext);
-
-typedef ur_result_t (UR_APICALL *ur_pfnContextGetInfo_t)(
-    ur_context_handle_t hContext,
-    ur_context_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-typedef ur_result_t (UR_APICALL *ur_pfnContextGetNativeHandle_t)(
-    ur_context_handle_t hContext,
-    ur_native_handle_t *phNativeContext);
-
-typedef ur_result_t (UR_APICALL *ur_pfnContextCreateWithNativeHandle_t)(
-    ur_native_handle_t hNativeContext,
-    ur_adapter_handle_t hAdapter,
-    uint32_t numDevices,
-    const ur_device_handle_t *phDevices,
-    const ur_context_native_properties_t *pProperties,
-    ur_context_handle_t *phContext);
-
-typedef ur_result_t (UR_APICALL *ur_pfnContextSetExtendedDeleter_t)(
-    ur_context_handle_t hContext,
-    ur_context_extended_deleter_t pfnDeleter,
-    void *pUserData);
-
-typedef ur_result_t (UR_APICALL *ur_pfnDeviceGet_t)(
-    ur_platform_handle_t hPlatform,
-    ur_device_type_t DeviceType,
-    uint32_t NumEntries,
-    ur_device_handle_t *phDevices,
-    uint32_t *pNumDevices);
-
-typedef ur_result_t (UR_APICALL *ur_pfnDeviceGetSelected_t)(
-    ur_platform_handle_t hPlatform,
-    ur_device_type_t DeviceType,
-    uint32_t NumEntries,
-    ur_device_handle_t *phDevices,
-    uint32_t *pNumDevices);
-
-typedef ur_result_t (UR_APICALL *ur_pfnDeviceGetInfo_t)(
-    ur_device_handle_t hDevice,
-    ur_device_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-typedef ur_result_t (UR_APICALL *ur_pfnDeviceRetain_t)(
-    ur_device_handle_t hDevice);
-
-typedef ur_result_t (UR_APICALL *ur_pfnDeviceRelease_t)(
-    ur_device_handle_t hDevice);
-
-typedef ur_result_t (UR_APICALL *ur_pfnDevicePartition_t)(
-    ur_device_handle_t hDevice,
-    const ur_device_partition_properties_t *pProperties,
-    uint32_t NumDevices,
-    ur_device_handle_t *phSubDevices,
-    uint32_t *pNumDevicesRet);
-
-typedef ur_result_t (UR_APICALL *ur_pfnDeviceSelectBinary_t)(
-    ur_device_handle_t hDevice,
-    const ur_device_binary_t *pBinaries,
-    uint32_t NumBinaries,
-    uint32_t *pSelectedBinary);
-
-typedef ur_result_t (UR_APICALL *ur_pfnDeviceGetNativeHandle_t)(
-    ur_device_handle_t hDevice,
-    ur_native_handle_t *phNativeDevice);
-
-typedef ur_result_t (UR_APICALL *ur_pfnDeviceCreateWithNativeHandle_t)(
-    ur_native_handle_t hNativeDevice,
-    ur_adapter_handle_t hAdapter,
-    const ur_device_native_properties_t *pProperties,
-    ur_device_handle_t *phDevice);
-
-typedef ur_result_t (UR_APICALL *ur_pfnDeviceGetGlobalTimestamps_t)(
-    ur_device_handle_t hDevice,
-    uint64_t *pDeviceTimestamp,
-    uint64_t *pHostTimestamp);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueEventsWait_t)(
-    ur_queue_handle_t hQueue,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueEventsWaitWithBarrier_t)(
-    ur_queue_handle_t hQueue,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemBufferRead_t)(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hBuffer,
-    bool blockingRead,
-    size_t offset,
-    size_t size,
-    void *pDst,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemBufferWrite_t)(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hBuffer,
-    bool blockingWrite,
-    size_t offset,
-    size_t size,
-    const void *pSrc,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemBufferReadRect_t)(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hBuffer,
-    bool blockingRead,
-    ur_rect_offset_t bufferOrigin,
-    ur_rect_offset_t hostOrigin,
-    ur_rect_region_t region,
-    size_t bufferRowPitch,
-    size_t bufferSlicePitch,
-    size_t hostRowPitch,
-    size_t hostSlicePitch,
-    void *pDst,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemBufferWriteRect_t)(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hBuffer,
-    bool blockingWrite,
-    ur_rect_offset_t bufferOrigin,
-    ur_rect_offset_t hostOrigin,
-    ur_rect_region_t region,
-    size_t bufferRowPitch,
-    size_t bufferSlicePitch,
-    size_t hostRowPitch,
-    size_t hostSlicePitch,
-    void *pSrc,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemBufferCopy_t)(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hBufferSrc,
-    ur_mem_handle_t hBufferDst,
-    size_t srcOffset,
-    size_t dstOffset,
-    size_t size,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemBufferCopyRect_t)(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hBufferSrc,
-    ur_mem_handle_t hBufferDst,
-    ur_rect_offset_t srcOrigin,
-    ur_rect_offset_t dstOrigin,
-    ur_rect_region_t region,
-    size_t srcRowPitch,
-    size_t srcSlicePitch,
-    size_t dstRowPitch,
-    size_t dstSlicePitch,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemBufferFill_t)(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hBuffer,
-    const void *pPattern,
-    size_t patternSize,
-    size_t offset,
-    size_t size,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemImageRead_t)(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hImage,
-    bool blockingRead,
-    ur_rect_offset_t origin,
-    ur_rect_region_t region,
-    size_t rowPitch,
-    size_t slicePitch,
-    void *pDst,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemImageWrite_t)(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hImage,
-    bool blockingWrite,
-    ur_rect_offset_t origin,
-    ur_rect_region_t region,
-    size_t rowPitch,
-    size_t slicePitch,
-    void *pSrc,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemImageCopy_t)(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hImageSrc,
-    ur_mem_handle_t hImageDst,
-    ur_rect_offset_t srcOrigin,
-    ur_rect_offset_t dstOrigin,
-    ur_rect_region_t region,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemBufferMap_t)(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hBuffer,
-    bool blockingMap,
-    ur_map_flags_t mapFlags,
-    size_t offset,
-    size_t size,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent,
-    void **ppRetMap);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemUnmap_t)(
-    ur_queue_handle_t hQueue,
-    ur_mem_handle_t hMem,
-    void *pMappedPtr,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMFill_t)(
-    ur_queue_handle_t hQueue,
-    void *pMem,
-    size_t patternSize,
-    const void *pPattern,
-    size_t size,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMMemcpy_t)(
-    ur_queue_handle_t hQueue,
-    bool blocking,
-    void *pDst,
-    const void *pSrc,
-    size_t size,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMPrefetch_t)(
-    ur_queue_handle_t hQueue,
-    const void *pMem,
-    size_t size,
-    ur_usm_migration_flags_t flags,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMAdvise_t)(
-    ur_queue_handle_t hQueue,
-    const void *pMem,
-    size_t size,
-    ur_usm_advice_flags_t advice,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMFill2D_t)(
-    ur_queue_handle_t hQueue,
-    void *pMem,
-    size_t pitch,
-    size_t patternSize,
-    const void *pPattern,
-    size_t width,
-    size_t height,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMMemcpy2D_t)(
-    ur_queue_handle_t hQueue,
-    bool blocking,
-    void *pDst,
-    size_t dstPitch,
-    const void *pSrc,
-    size_t srcPitch,
-    size_t width,
-    size_t height,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueDeviceGlobalVariableWrite_t)(
-    ur_queue_handle_t hQueue,
-    ur_program_handle_t hProgram,
-    const char *name,
-    bool blockingWrite,
-    size_t count,
-    size_t offset,
-    const void *pSrc,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueDeviceGlobalVariableRead_t)(
-    ur_queue_handle_t hQueue,
-    ur_program_handle_t hProgram,
-    const char *name,
-    bool blockingRead,
-    size_t count,
-    size_t offset,
-    void *pDst,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueReadHostPipe_t)(
-    ur_queue_handle_t hQueue,
-    ur_program_handle_t hProgram,
-    const char *pipe_symbol,
-    bool blocking,
-    void *pDst,
-    size_t size,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueWriteHostPipe_t)(
-    ur_queue_handle_t hQueue,
-    ur_program_handle_t hProgram,
-    const char *pipe_symbol,
-    bool blocking,
-    void *pSrc,
-    size_t size,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEventGetInfo_t)(
-    ur_event_handle_t hEvent,
-    ur_event_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEventGetProfilingInfo_t)(
-    ur_event_handle_t hEvent,
-    ur_profiling_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEventWait_t)(
-    uint32_t numEvents,
-    const ur_event_handle_t *phEventWaitList);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEventRetain_t)(
-    ur_event_handle_t hEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEventRelease_t)(
-    ur_event_handle_t hEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEventGetNativeHandle_t)(
-    ur_event_handle_t hEvent,
-    ur_native_handle_t *phNativeEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEventCreateWithNativeHandle_t)(
-    ur_native_handle_t hNativeEvent,
-    ur_context_handle_t hContext,
-    const ur_event_native_properties_t *pProperties,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEventSetCallback_t)(
-    ur_event_handle_t hEvent,
-    ur_execution_info_t execStatus,
-    ur_event_callback_t pfnNotify,
-    void *pUserData);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMDeviceAllocExp_t)(
-    ur_queue_handle_t hQueue,
-    ur_usm_pool_handle_t pPool,
-    size_t size,
-    const ur_exp_async_usm_alloc_properties_t *pProperties,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    void **ppMem,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMSharedAllocExp_t)(
-    ur_queue_handle_t hQueue,
-    ur_usm_pool_handle_t pPool,
-    size_t size,
-    const ur_exp_async_usm_alloc_properties_t *pProperties,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    void **ppMem,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMHostAllocExp_t)(
-    ur_queue_handle_t hQueue,
-    ur_usm_pool_handle_t pPool,
-    size_t size,
-    const ur_exp_async_usm_alloc_properties_t *pProperties,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    void **ppMem,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMFreeExp_t)(
-    ur_queue_handle_t hQueue,
-    ur_usm_pool_handle_t pPool,
-    void *pMem,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolCreateExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_usm_pool_desc_t *pPoolDesc,
-    ur_usm_pool_handle_t *pPool);
-
-typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolDestroyExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_usm_pool_handle_t hPool);
-
-typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolGetDefaultDevicePoolExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_usm_pool_handle_t *pPool);
-
-typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolGetInfoExp_t)(
-    ur_usm_pool_handle_t hPool,
-    ur_usm_pool_info_t propName,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
-typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolSetInfoExp_t)(
-    ur_usm_pool_handle_t hPool,
-    ur_usm_pool_info_t propName,
-    void *pPropValue,
-    size_t propSize);
-
-typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolSetDevicePoolExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_usm_pool_handle_t hPool);
-
-typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolGetDevicePoolExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_usm_pool_handle_t *pPool);
-
-typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolTrimToExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_usm_pool_handle_t hPool,
-    size_t minBytesToKeep);
-
 typedef ur_result_t (UR_APICALL *ur_pfnUSMPitchedAllocExp_t)(
     ur_context_handle_t hContext,
     ur_device_handle_t hDevice,
@@ -539,16 +59,6 @@ typedef ur_result_t (UR_APICALL *ur_pfnUSMPitchedAllocExp_t)(
     size_t elementSizeBytes,
     void **ppMem,
     size_t *pResultPitch);
-
-typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesUnsampledImageHandleDestroyExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_image_native_handle_t hImage);
-
-typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesSampledImageHandleDestroyExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_image_native_handle_t hImage);
 
 typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesImageAllocateExp_t)(
     ur_context_handle_t hContext,
@@ -562,6 +72,25 @@ typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesImageFreeExp_t)(
     ur_device_handle_t hDevice,
     ur_exp_image_mem_native_handle_t hImageMem);
 
+typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesMipmapGetLevelExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_image_mem_native_handle_t hImageMem,
+    uint32_t mipmapLevel,
+    ur_exp_image_mem_native_handle_t *phImageMem);
+
+typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesMipmapFreeExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_image_mem_native_handle_t hMem);
+
+typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesImageGetInfoExp_t)(
+    ur_context_handle_t hContext,
+    ur_exp_image_mem_native_handle_t hImageMem,
+    ur_image_info_t propName,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
 typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesUnsampledImageCreateExp_t)(
     ur_context_handle_t hContext,
     ur_device_handle_t hDevice,
@@ -569,6 +98,11 @@ typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesUnsampledImageCreateExp_t)(
     const ur_image_format_t *pImageFormat,
     const ur_image_desc_t *pImageDesc,
     ur_exp_image_native_handle_t *phImage);
+
+typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesUnsampledImageHandleDestroyExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_image_native_handle_t hImage);
 
 typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesSampledImageCreateExp_t)(
     ur_context_handle_t hContext,
@@ -578,6 +112,11 @@ typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesSampledImageCreateExp_t)(
     const ur_image_desc_t *pImageDesc,
     const ur_sampler_desc_t *pSamplerDesc,
     ur_exp_image_native_handle_t *phImage);
+
+typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesSampledImageHandleDestroyExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_image_native_handle_t hImage);
 
 typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesImageCopyExp_t)(
     ur_queue_handle_t hQueue,
@@ -593,13 +132,6 @@ typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesImageCopyExp_t)(
     uint32_t numEventsInWaitList,
     const ur_event_handle_t *phEventWaitList,
     ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesImageGetInfoExp_t)(
-    ur_context_handle_t hContext,
-    ur_exp_image_mem_native_handle_t hImageMem,
-    ur_image_info_t propName,
-    void *pPropValue,
-    size_t *pPropSizeRet);
 
 typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesGetImageMemoryHandleTypeSupportExp_t)(
     ur_context_handle_t hContext,
@@ -625,87 +157,6 @@ typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesGetImageSampledHandleSuppor
     ur_exp_image_mem_type_t imageMemHandleType,
     ur_bool_t *pSupportedRet);
 
-typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesMipmapGetLevelExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_image_mem_native_handle_t hImageMem,
-    uint32_t mipmapLevel,
-    ur_exp_image_mem_native_handle_t *phImageMem);
-
-typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesMipmapFreeExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_image_mem_native_handle_t hMem);
-
-typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesImportExternalMemoryExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    size_t size,
-    ur_exp_external_mem_type_t memHandleType,
-    ur_exp_external_mem_desc_t *pExternalMemDesc,
-    ur_exp_external_mem_handle_t *phExternalMem);
-
-typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesMapExternalArrayExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    const ur_image_format_t *pImageFormat,
-    const ur_image_desc_t *pImageDesc,
-    ur_exp_external_mem_handle_t hExternalMem,
-    ur_exp_image_mem_native_handle_t *phImageMem);
-
-typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesMapExternalLinearMemoryExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    uint64_t offset,
-    uint64_t size,
-    ur_exp_external_mem_handle_t hExternalMem,
-    void **ppRetMem);
-
-typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesReleaseExternalMemoryExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_external_mem_handle_t hExternalMem);
-
-typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesFreeMappedLinearMemoryExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    void *pMem);
-
-typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesSupportsImportingHandleTypeExp_t)(
-    ur_device_handle_t hDevice,
-    ur_exp_external_mem_type_t memHandleType,
-    ur_bool_t *pSupportedRet);
-
-typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesImportExternalSemaphoreExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_external_semaphore_type_t semHandleType,
-    ur_exp_external_semaphore_desc_t *pExternalSemaphoreDesc,
-    ur_exp_external_semaphore_handle_t *phExternalSemaphore);
-
-typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesReleaseExternalSemaphoreExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_external_semaphore_handle_t hExternalSemaphore);
-
-typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesWaitExternalSemaphoreExp_t)(
-    ur_queue_handle_t hQueue,
-    ur_exp_external_semaphore_handle_t hSemaphore,
-    bool hasWaitValue,
-    uint64_t waitValue,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesSignalExternalSemaphoreExp_t)(
-    ur_queue_handle_t hQueue,
-    ur_exp_external_semaphore_handle_t hSemaphore,
-    bool hasSignalValue,
-    uint64_t signalValue,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
 typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferCreateExp_t)(
     ur_context_handle_t hContext,
     ur_device_handle_t hDevice,
@@ -720,6 +171,33 @@ typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferReleaseExp_t)(
 
 typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferFinalizeExp_t)(
     ur_exp_command_buffer_handle_t hCommandBuffer);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueCommandBufferExp_t)(
+    ur_queue_handle_t hQueue,
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferGetInfoExp_t)(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    ur_exp_command_buffer_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferGetNativeHandleExp_t)(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    ur_native_handle_t *phNativeCommandBuffer);
+
+typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferAppendNativeCommandExp_t)(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    ur_exp_command_buffer_native_command_function_t pfnNativeCommand,
+    void *pData,
+    ur_exp_command_buffer_handle_t hChildCommandBuffer,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint);
 
 typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferAppendKernelLaunchExp_t)(
     ur_exp_command_buffer_handle_t hCommandBuffer,
@@ -776,6 +254,32 @@ typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferAppendUSMFillExp_t)(
     const void *pPattern,
     size_t patternSize,
     size_t size,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint,
+    ur_event_handle_t *phEvent,
+    ur_exp_command_buffer_command_handle_t *phCommand);
+
+typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferAppendUSMPrefetchExp_t)(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    const void *pMemory,
+    size_t size,
+    ur_usm_migration_flags_t flags,
+    uint32_t numSyncPointsInWaitList,
+    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_exp_command_buffer_sync_point_t *pSyncPoint,
+    ur_event_handle_t *phEvent,
+    ur_exp_command_buffer_command_handle_t *phCommand);
+
+typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferAppendUSMAdviseExp_t)(
+    ur_exp_command_buffer_handle_t hCommandBuffer,
+    const void *pMemory,
+    size_t size,
+    ur_usm_advice_flags_t advice,
     uint32_t numSyncPointsInWaitList,
     const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
     uint32_t numEventsInWaitList,
@@ -899,48 +403,6 @@ typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferAppendMemBufferFillExp_t)(
     ur_event_handle_t *phEvent,
     ur_exp_command_buffer_command_handle_t *phCommand);
 
-typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferAppendUSMPrefetchExp_t)(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    const void *pMemory,
-    size_t size,
-    ur_usm_migration_flags_t flags,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint,
-    ur_event_handle_t *phEvent,
-    ur_exp_command_buffer_command_handle_t *phCommand);
-
-typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferAppendUSMAdviseExp_t)(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    const void *pMemory,
-    size_t size,
-    ur_usm_advice_flags_t advice,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint,
-    ur_event_handle_t *phEvent,
-    ur_exp_command_buffer_command_handle_t *phCommand);
-
-typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferAppendNativeCommandExp_t)(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    ur_exp_command_buffer_native_command_function_t pfnNativeCommand,
-    void *pData,
-    ur_exp_command_buffer_handle_t hChildCommandBuffer,
-    uint32_t numSyncPointsInWaitList,
-    const ur_exp_command_buffer_sync_point_t *pSyncPointWaitList,
-    ur_exp_command_buffer_sync_point_t *pSyncPoint);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueCommandBufferExp_t)(
-    ur_queue_handle_t hQueue,
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
 typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferUpdateKernelLaunchExp_t)(
     ur_exp_command_buffer_handle_t hCommandBuffer,
     uint32_t numKernelUpdates,
@@ -955,24 +417,293 @@ typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferUpdateWaitEventsExp_t)(
     uint32_t numEventsInWaitList,
     const ur_event_handle_t *phEventWaitList);
 
-typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferGetInfoExp_t)(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    ur_exp_command_buffer_info_t propName,
+typedef ur_result_t (UR_APICALL *ur_pfnContextCreate_t)(
+    uint32_t DeviceCount,
+    const ur_device_handle_t *phDevices,
+    const ur_context_properties_t *pProperties,
+    ur_context_handle_t *phContext);
+
+typedef ur_result_t (UR_APICALL *ur_pfnContextRetain_t)(
+    ur_context_handle_t hContext);
+
+typedef ur_result_t (UR_APICALL *ur_pfnContextRelease_t)(
+    ur_context_handle_t hContext);
+
+typedef ur_result_t (UR_APICALL *ur_pfnContextGetInfo_t)(
+    ur_context_handle_t hContext,
+    ur_context_info_t propName,
     size_t propSize,
     void *pPropValue,
     size_t *pPropSizeRet);
 
-typedef ur_result_t (UR_APICALL *ur_pfnCommandBufferGetNativeHandleExp_t)(
-    ur_exp_command_buffer_handle_t hCommandBuffer,
-    ur_native_handle_t *phNativeCommandBuffer);
+typedef ur_result_t (UR_APICALL *ur_pfnContextGetNativeHandle_t)(
+    ur_context_handle_t hContext,
+    ur_native_handle_t *phNativeContext);
+
+typedef ur_result_t (UR_APICALL *ur_pfnContextCreateWithNativeHandle_t)(
+    ur_native_handle_t hNativeContext,
+    ur_adapter_handle_t hAdapter,
+    uint32_t numDevices,
+    const ur_device_handle_t *phDevices,
+    const ur_context_native_properties_t *pProperties,
+    ur_context_handle_t *phContext);
+
+typedef ur_result_t (UR_APICALL *ur_pfnContextSetExtendedDeleter_t)(
+    ur_context_handle_t hContext,
+    ur_context_extended_deleter_t pfnDeleter,
+    void *pUserData);
+
+typedef ur_result_t (UR_APICALL *ur_pfnDeviceGet_t)(
+    ur_platform_handle_t hPlatform,
+    ur_device_type_t DeviceType,
+    uint32_t NumEntries,
+    ur_device_handle_t *phDevices,
+    uint32_t *pNumDevices);
+
+typedef ur_result_t (UR_APICALL *ur_pfnDeviceGetSelected_t)(
+    ur_platform_handle_t hPlatform,
+    ur_device_type_t DeviceType,
+    uint32_t NumEntries,
+    ur_device_handle_t *phDevices,
+    uint32_t *pNumDevices);
+
+typedef ur_result_t (UR_APICALL *ur_pfnDeviceGetInfo_t)(
+    ur_device_handle_t hDevice,
+    ur_device_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+typedef ur_result_t (UR_APICALL *ur_pfnDeviceRetain_t)(
+    ur_device_handle_t hDevice);
+
+typedef ur_result_t (UR_APICALL *ur_pfnDeviceRelease_t)(
+    ur_device_handle_t hDevice);
+
+typedef ur_result_t (UR_APICALL *ur_pfnDevicePartition_t)(
+    ur_device_handle_t hDevice,
+    const ur_device_partition_properties_t *pProperties,
+    uint32_t NumDevices,
+    ur_device_handle_t *phSubDevices,
+    uint32_t *pNumDevicesRet);
+
+typedef ur_result_t (UR_APICALL *ur_pfnDeviceSelectBinary_t)(
+    ur_device_handle_t hDevice,
+    const ur_device_binary_t *pBinaries,
+    uint32_t NumBinaries,
+    uint32_t *pSelectedBinary);
+
+typedef ur_result_t (UR_APICALL *ur_pfnDeviceGetNativeHandle_t)(
+    ur_device_handle_t hDevice,
+    ur_native_handle_t *phNativeDevice);
+
+typedef ur_result_t (UR_APICALL *ur_pfnDeviceCreateWithNativeHandle_t)(
+    ur_native_handle_t hNativeDevice,
+    ur_adapter_handle_t hAdapter,
+    const ur_device_native_properties_t *pProperties,
+    ur_device_handle_t *phDevice);
+
+typedef ur_result_t (UR_APICALL *ur_pfnDeviceGetGlobalTimestamps_t)(
+    ur_device_handle_t hDevice,
+    uint64_t *pDeviceTimestamp,
+    uint64_t *pHostTimestamp);
 
 typedef ur_result_t (UR_APICALL *ur_pfnDeviceWaitExp_t)(
     ur_device_handle_t hDevice);
 
-typedef ur_result_t (UR_APICALL *ur_pfnProgramDynamicLinkExp_t)(
-    ur_context_handle_t hContext,
-    uint32_t count,
-    const ur_program_handle_t *phPrograms);
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueEventsWait_t)(
+    ur_queue_handle_t hQueue,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueEventsWaitWithBarrier_t)(
+    ur_queue_handle_t hQueue,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueEventsWaitWithBarrierExt_t)(
+    ur_queue_handle_t hQueue,
+    const ur_exp_enqueue_ext_properties_t *pProperties,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueTimestampRecordingExp_t)(
+    ur_queue_handle_t hQueue,
+    bool blocking,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueHostTaskExp_t)(
+    ur_queue_handle_t hQueue,
+    ur_exp_host_task_function_t pfnHostTask,
+    void *data,
+    const ur_exp_host_task_properties_t *pProperties,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueNativeCommandExp_t)(
+    ur_queue_handle_t hQueue,
+    ur_exp_enqueue_native_command_function_t pfnNativeEnqueue,
+    void *data,
+    uint32_t numMemsInMemList,
+    const ur_mem_handle_t *phMemList,
+    const ur_exp_enqueue_native_command_properties_t *pProperties,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemBufferRead_t)(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hBuffer,
+    bool blockingRead,
+    size_t offset,
+    size_t size,
+    void *pDst,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemBufferWrite_t)(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hBuffer,
+    bool blockingWrite,
+    size_t offset,
+    size_t size,
+    const void *pSrc,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemBufferCopy_t)(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hBufferSrc,
+    ur_mem_handle_t hBufferDst,
+    size_t srcOffset,
+    size_t dstOffset,
+    size_t size,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemBufferReadRect_t)(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hBuffer,
+    bool blockingRead,
+    ur_rect_offset_t bufferOrigin,
+    ur_rect_offset_t hostOrigin,
+    ur_rect_region_t region,
+    size_t bufferRowPitch,
+    size_t bufferSlicePitch,
+    size_t hostRowPitch,
+    size_t hostSlicePitch,
+    void *pDst,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemBufferWriteRect_t)(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hBuffer,
+    bool blockingWrite,
+    ur_rect_offset_t bufferOrigin,
+    ur_rect_offset_t hostOrigin,
+    ur_rect_region_t region,
+    size_t bufferRowPitch,
+    size_t bufferSlicePitch,
+    size_t hostRowPitch,
+    size_t hostSlicePitch,
+    void *pSrc,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemBufferCopyRect_t)(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hBufferSrc,
+    ur_mem_handle_t hBufferDst,
+    ur_rect_offset_t srcOrigin,
+    ur_rect_offset_t dstOrigin,
+    ur_rect_region_t region,
+    size_t srcRowPitch,
+    size_t srcSlicePitch,
+    size_t dstRowPitch,
+    size_t dstSlicePitch,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemBufferFill_t)(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hBuffer,
+    const void *pPattern,
+    size_t patternSize,
+    size_t offset,
+    size_t size,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemBufferMap_t)(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hBuffer,
+    bool blockingMap,
+    ur_map_flags_t mapFlags,
+    size_t offset,
+    size_t size,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent,
+    void **ppRetMap);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemUnmap_t)(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hMem,
+    void *pMappedPtr,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemImageRead_t)(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hImage,
+    bool blockingRead,
+    ur_rect_offset_t origin,
+    ur_rect_region_t region,
+    size_t rowPitch,
+    size_t slicePitch,
+    void *pDst,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemImageWrite_t)(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hImage,
+    bool blockingWrite,
+    ur_rect_offset_t origin,
+    ur_rect_region_t region,
+    size_t rowPitch,
+    size_t slicePitch,
+    void *pSrc,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueMemImageCopy_t)(
+    ur_queue_handle_t hQueue,
+    ur_mem_handle_t hImageSrc,
+    ur_mem_handle_t hImageDst,
+    ur_rect_offset_t srcOrigin,
+    ur_rect_offset_t dstOrigin,
+    ur_rect_region_t region,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
 
 typedef ur_result_t (UR_APICALL *ur_pfnEnqueueKernelLaunchWithArgsExp_t)(
     ur_queue_handle_t hQueue,
@@ -988,16 +719,247 @@ typedef ur_result_t (UR_APICALL *ur_pfnEnqueueKernelLaunchWithArgsExp_t)(
     const ur_event_handle_t *phEventWaitList,
     ur_event_handle_t *phEvent);
 
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueTimestampRecordingExp_t)(
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueDeviceGlobalVariableWrite_t)(
     ur_queue_handle_t hQueue,
-    bool blocking,
+    ur_program_handle_t hProgram,
+    const char *name,
+    bool blockingWrite,
+    size_t count,
+    size_t offset,
+    const void *pSrc,
     uint32_t numEventsInWaitList,
     const ur_event_handle_t *phEventWaitList,
     ur_event_handle_t *phEvent);
 
-typedef ur_result_t (UR_APICALL *ur_pfnGraphCreateExp_t)(
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueDeviceGlobalVariableRead_t)(
+    ur_queue_handle_t hQueue,
+    ur_program_handle_t hProgram,
+    const char *name,
+    bool blockingRead,
+    size_t count,
+    size_t offset,
+    void *pDst,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueReadHostPipe_t)(
+    ur_queue_handle_t hQueue,
+    ur_program_handle_t hProgram,
+    const char *pipe_symbol,
+    bool blocking,
+    void *pDst,
+    size_t size,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueWriteHostPipe_t)(
+    ur_queue_handle_t hQueue,
+    ur_program_handle_t hProgram,
+    const char *pipe_symbol,
+    bool blocking,
+    void *pSrc,
+    size_t size,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMMemcpy_t)(
+    ur_queue_handle_t hQueue,
+    bool blocking,
+    void *pDst,
+    const void *pSrc,
+    size_t size,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMMemcpy2D_t)(
+    ur_queue_handle_t hQueue,
+    bool blocking,
+    void *pDst,
+    size_t dstPitch,
+    const void *pSrc,
+    size_t srcPitch,
+    size_t width,
+    size_t height,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMFill_t)(
+    ur_queue_handle_t hQueue,
+    void *pMem,
+    size_t patternSize,
+    const void *pPattern,
+    size_t size,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMFill2D_t)(
+    ur_queue_handle_t hQueue,
+    void *pMem,
+    size_t pitch,
+    size_t patternSize,
+    const void *pPattern,
+    size_t width,
+    size_t height,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMPrefetch_t)(
+    ur_queue_handle_t hQueue,
+    const void *pMem,
+    size_t size,
+    ur_usm_migration_flags_t flags,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMAdvise_t)(
+    ur_queue_handle_t hQueue,
+    const void *pMem,
+    size_t size,
+    ur_usm_advice_flags_t advice,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEventWait_t)(
+    uint32_t numEvents,
+    const ur_event_handle_t *phEventWaitList);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEventRetain_t)(
+    ur_event_handle_t hEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEventRelease_t)(
+    ur_event_handle_t hEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEventGetInfo_t)(
+    ur_event_handle_t hEvent,
+    ur_event_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEventGetProfilingInfo_t)(
+    ur_event_handle_t hEvent,
+    ur_profiling_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEventSetCallback_t)(
+    ur_event_handle_t hEvent,
+    ur_execution_info_t execStatus,
+    ur_event_callback_t pfnNotify,
+    void *pUserData);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEventGetNativeHandle_t)(
+    ur_event_handle_t hEvent,
+    ur_native_handle_t *phNativeEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEventCreateWithNativeHandle_t)(
+    ur_native_handle_t hNativeEvent,
     ur_context_handle_t hContext,
-    ur_exp_graph_handle_t *phGraph);
+    const ur_event_native_properties_t *pProperties,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEventCreateExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    const ur_exp_event_desc_t *pEventDesc,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnMemoryExportAllocExportableMemoryExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    size_t alignment,
+    size_t size,
+    ur_exp_external_mem_type_t handleTypeToExport,
+    void **ppMem);
+
+typedef ur_result_t (UR_APICALL *ur_pfnMemoryExportExportMemoryHandleExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_external_mem_type_t handleTypeToExport,
+    void *pMem,
+    void *pMemHandleRet);
+
+typedef ur_result_t (UR_APICALL *ur_pfnMemoryExportFreeExportableMemoryExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    void *pMem);
+
+typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesSupportsImportingHandleTypeExp_t)(
+    ur_device_handle_t hDevice,
+    ur_exp_external_mem_type_t memHandleType,
+    ur_bool_t *pSupportedRet);
+
+typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesImportExternalMemoryExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    size_t size,
+    ur_exp_external_mem_type_t memHandleType,
+    ur_exp_external_mem_desc_t *pExternalMemDesc,
+    ur_exp_external_mem_handle_t *phExternalMem);
+
+typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesMapExternalArrayExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    const ur_image_format_t *pImageFormat,
+    const ur_image_desc_t *pImageDesc,
+    ur_exp_external_mem_handle_t hExternalMem,
+    ur_exp_image_mem_native_handle_t *phImageMem);
+
+typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesMapExternalLinearMemoryExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    uint64_t offset,
+    uint64_t size,
+    ur_exp_external_mem_handle_t hExternalMem,
+    void **ppRetMem);
+
+typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesFreeMappedLinearMemoryExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    void *pMem);
+
+typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesReleaseExternalMemoryExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_external_mem_handle_t hExternalMem);
+
+typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesImportExternalSemaphoreExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_external_semaphore_type_t semHandleType,
+    ur_exp_external_semaphore_desc_t *pExternalSemaphoreDesc,
+    ur_exp_external_semaphore_handle_t *phExternalSemaphore);
+
+typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesWaitExternalSemaphoreExp_t)(
+    ur_queue_handle_t hQueue,
+    ur_exp_external_semaphore_handle_t hSemaphore,
+    bool hasWaitValue,
+    uint64_t waitValue,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesSignalExternalSemaphoreExp_t)(
+    ur_queue_handle_t hQueue,
+    ur_exp_external_semaphore_handle_t hSemaphore,
+    bool hasSignalValue,
+    uint64_t signalValue,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnBindlessImagesReleaseExternalSemaphoreExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_exp_external_semaphore_handle_t hExternalSemaphore);
 
 typedef ur_result_t (UR_APICALL *ur_pfnQueueBeginGraphCaptureExp_t)(
     ur_queue_handle_t hQueue);
@@ -1010,23 +972,6 @@ typedef ur_result_t (UR_APICALL *ur_pfnQueueEndGraphCaptureExp_t)(
     ur_queue_handle_t hQueue,
     ur_exp_graph_handle_t *phGraph);
 
-typedef ur_result_t (UR_APICALL *ur_pfnGraphInstantiateGraphExp_t)(
-    ur_exp_graph_handle_t hGraph,
-    ur_exp_executable_graph_handle_t *phExecGraph);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueGraphExp_t)(
-    ur_queue_handle_t hQueue,
-    ur_exp_executable_graph_handle_t hGraph,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnGraphDestroyExp_t)(
-    ur_exp_graph_handle_t hGraph);
-
-typedef ur_result_t (UR_APICALL *ur_pfnGraphExecutableGraphDestroyExp_t)(
-    ur_exp_executable_graph_handle_t hExecutableGraph);
-
 typedef ur_result_t (UR_APICALL *ur_pfnQueueIsGraphCaptureEnabledExp_t)(
     ur_queue_handle_t hQueue,
     bool *pResult);
@@ -1034,6 +979,13 @@ typedef ur_result_t (UR_APICALL *ur_pfnQueueIsGraphCaptureEnabledExp_t)(
 typedef ur_result_t (UR_APICALL *ur_pfnQueueGetGraphExp_t)(
     ur_queue_handle_t hQueue,
     ur_exp_graph_handle_t *phGraph);
+
+typedef ur_result_t (UR_APICALL *ur_pfnGraphCreateExp_t)(
+    ur_context_handle_t hContext,
+    ur_exp_graph_handle_t *phGraph);
+
+typedef ur_result_t (UR_APICALL *ur_pfnGraphDestroyExp_t)(
+    ur_exp_graph_handle_t hGraph);
 
 typedef ur_result_t (UR_APICALL *ur_pfnGraphIsEmptyExp_t)(
     ur_exp_graph_handle_t hGraph,
@@ -1056,18 +1008,46 @@ typedef ur_result_t (UR_APICALL *ur_pfnGraphGetNativeHandleExp_t)(
     ur_exp_graph_handle_t hGraph,
     ur_native_handle_t *phNativeGraph);
 
+typedef ur_result_t (UR_APICALL *ur_pfnGraphInstantiateGraphExp_t)(
+    ur_exp_graph_handle_t hGraph,
+    ur_exp_executable_graph_handle_t *phExecGraph);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueGraphExp_t)(
+    ur_queue_handle_t hQueue,
+    ur_exp_executable_graph_handle_t hGraph,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnGraphExecutableGraphDestroyExp_t)(
+    ur_exp_executable_graph_handle_t hExecutableGraph);
+
 typedef ur_result_t (UR_APICALL *ur_pfnGraphExecutableGraphGetNativeHandleExp_t)(
     ur_exp_executable_graph_handle_t hExecutableGraph,
     ur_native_handle_t *phNativeExecutableGraph);
 
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueHostTaskExp_t)(
-    ur_queue_handle_t hQueue,
-    ur_exp_host_task_function_t pfnHostTask,
-    void *data,
-    const ur_exp_host_task_properties_t *pProperties,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
+typedef ur_result_t (UR_APICALL *ur_pfnMemImageCreate_t)(
+    ur_context_handle_t hContext,
+    ur_mem_flags_t flags,
+    const ur_image_format_t *pImageFormat,
+    const ur_image_desc_t *pImageDesc,
+    void *pHost,
+    ur_mem_handle_t *phMem);
+
+typedef ur_result_t (UR_APICALL *ur_pfnMemImageGetInfo_t)(
+    ur_mem_handle_t hMemory,
+    ur_image_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+typedef ur_result_t (UR_APICALL *ur_pfnMemImageCreateWithNativeHandle_t)(
+    ur_native_handle_t hNativeMem,
+    ur_context_handle_t hContext,
+    const ur_image_format_t *pImageFormat,
+    const ur_image_desc_t *pImageDesc,
+    const ur_mem_native_properties_t *pProperties,
+    ur_mem_handle_t *phMem);
 
 typedef ur_result_t (UR_APICALL *ur_pfnIPCGetMemHandleExp_t)(
     ur_context_handle_t hContext,
@@ -1126,119 +1106,16 @@ typedef ur_result_t (UR_APICALL *ur_pfnIPCOpenEventHandleExp_t)(
     size_t ipcEventHandleDataSize,
     ur_event_handle_t *phEvent);
 
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueEventsWaitWithBarrierExt_t)(
-    ur_queue_handle_t hQueue,
-    const ur_exp_enqueue_ext_properties_t *pProperties,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnMemoryExportAllocExportableMemoryExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    size_t alignment,
-    size_t size,
-    ur_exp_external_mem_type_t handleTypeToExport,
-    void **ppMem);
-
-typedef ur_result_t (UR_APICALL *ur_pfnMemoryExportFreeExportableMemoryExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    void *pMem);
-
-typedef ur_result_t (UR_APICALL *ur_pfnMemoryExportExportMemoryHandleExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    ur_exp_external_mem_type_t handleTypeToExport,
-    void *pMem,
-    void *pMemHandleRet);
-
-typedef ur_result_t (UR_APICALL *ur_pfnProgramBuildExp_t)(
-    ur_program_handle_t hProgram,
-    uint32_t numDevices,
-    ur_device_handle_t *phDevices,
-    ur_exp_program_flags_t flags,
-    const char *pOptions);
-
-typedef ur_result_t (UR_APICALL *ur_pfnProgramCompileExp_t)(
-    ur_program_handle_t hProgram,
-    uint32_t numDevices,
-    ur_device_handle_t *phDevices,
-    ur_exp_program_flags_t flags,
-    const char *pOptions);
-
-typedef ur_result_t (UR_APICALL *ur_pfnProgramLinkExp_t)(
-    ur_context_handle_t hContext,
-    uint32_t numDevices,
-    ur_device_handle_t *phDevices,
-    ur_exp_program_flags_t flags,
-    uint32_t count,
-    const ur_program_handle_t *phPrograms,
-    const char *pOptions,
-    ur_program_handle_t *phProgram);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEnqueueNativeCommandExp_t)(
-    ur_queue_handle_t hQueue,
-    ur_exp_enqueue_native_command_function_t pfnNativeEnqueue,
-    void *data,
-    uint32_t numMemsInMemList,
-    const ur_mem_handle_t *phMemList,
-    const ur_exp_enqueue_native_command_properties_t *pProperties,
-    uint32_t numEventsInWaitList,
-    const ur_event_handle_t *phEventWaitList,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnEventCreateExp_t)(
-    ur_context_handle_t hContext,
-    ur_device_handle_t hDevice,
-    const ur_exp_event_desc_t *pEventDesc,
-    ur_event_handle_t *phEvent);
-
-typedef ur_result_t (UR_APICALL *ur_pfnUSMContextMemcpyExp_t)(
-    ur_context_handle_t hContext,
-    void *pDst,
-    const void *pSrc,
-    size_t size);
-
-typedef ur_result_t (UR_APICALL *ur_pfnUSMHostAllocRegisterExp_t)(
-    ur_context_handle_t hContext,
-    void *pHostMem,
-    size_t size,
-    const ur_exp_usm_host_alloc_register_properties_t *pProperties);
-
-typedef ur_result_t (UR_APICALL *ur_pfnUSMHostAllocUnregisterExp_t)(
-    ur_context_handle_t hContext,
-    void *pHostMem);
-
-typedef ur_result_t (UR_APICALL *ur_pfnUSMImportExp_t)(
-    ur_context_handle_t hContext,
-    void *pMem,
-    size_t size);
-
-typedef ur_result_t (UR_APICALL *ur_pfnUSMReleaseExp_t)(
-    ur_context_handle_t hContext,
-    void *pMem);
-
-typedef ur_result_t (UR_APICALL *ur_pfnUsmP2PEnablePeerAccessExp_t)(
-    ur_device_handle_t commandDevice,
-    ur_device_handle_t peerDevice);
-
-typedef ur_result_t (UR_APICALL *ur_pfnUsmP2PDisablePeerAccessExp_t)(
-    ur_device_handle_t commandDevice,
-    ur_device_handle_t peerDevice);
-
-typedef ur_result_t (UR_APICALL *ur_pfnUsmP2PPeerAccessGetInfoExp_t)(
-    ur_device_handle_t commandDevice,
-    ur_device_handle_t peerDevice,
-    ur_exp_peer_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
-
 typedef ur_result_t (UR_APICALL *ur_pfnKernelCreate_t)(
     ur_program_handle_t hProgram,
     const char *pKernelName,
     ur_kernel_handle_t *phKernel);
+
+typedef ur_result_t (UR_APICALL *ur_pfnKernelRetain_t)(
+    ur_kernel_handle_t hKernel);
+
+typedef ur_result_t (UR_APICALL *ur_pfnKernelRelease_t)(
+    ur_kernel_handle_t hKernel);
 
 typedef ur_result_t (UR_APICALL *ur_pfnKernelGetInfo_t)(
     ur_kernel_handle_t hKernel,
@@ -1263,12 +1140,6 @@ typedef ur_result_t (UR_APICALL *ur_pfnKernelGetSubGroupInfo_t)(
     void *pPropValue,
     size_t *pPropSizeRet);
 
-typedef ur_result_t (UR_APICALL *ur_pfnKernelRetain_t)(
-    ur_kernel_handle_t hKernel);
-
-typedef ur_result_t (UR_APICALL *ur_pfnKernelRelease_t)(
-    ur_kernel_handle_t hKernel);
-
 typedef ur_result_t (UR_APICALL *ur_pfnKernelSetExecInfo_t)(
     ur_kernel_handle_t hKernel,
     ur_kernel_exec_info_t propName,
@@ -1280,17 +1151,6 @@ typedef ur_result_t (UR_APICALL *ur_pfnKernelSetSpecializationConstants_t)(
     ur_kernel_handle_t hKernel,
     uint32_t count,
     const ur_specialization_constant_info_t *pSpecConstants);
-
-typedef ur_result_t (UR_APICALL *ur_pfnKernelGetNativeHandle_t)(
-    ur_kernel_handle_t hKernel,
-    ur_native_handle_t *phNativeKernel);
-
-typedef ur_result_t (UR_APICALL *ur_pfnKernelCreateWithNativeHandle_t)(
-    ur_native_handle_t hNativeKernel,
-    ur_context_handle_t hContext,
-    ur_program_handle_t hProgram,
-    const ur_kernel_native_properties_t *pProperties,
-    ur_kernel_handle_t *phKernel);
 
 typedef ur_result_t (UR_APICALL *ur_pfnKernelGetSuggestedLocalWorkSize_t)(
     ur_kernel_handle_t hKernel,
@@ -1317,6 +1177,84 @@ typedef ur_result_t (UR_APICALL *ur_pfnKernelSuggestMaxCooperativeGroupCount_t)(
     const size_t *pLocalWorkSize,
     size_t dynamicSharedMemorySize,
     uint32_t *pGroupCountRet);
+
+typedef ur_result_t (UR_APICALL *ur_pfnKernelGetNativeHandle_t)(
+    ur_kernel_handle_t hKernel,
+    ur_native_handle_t *phNativeKernel);
+
+typedef ur_result_t (UR_APICALL *ur_pfnKernelCreateWithNativeHandle_t)(
+    ur_native_handle_t hNativeKernel,
+    ur_context_handle_t hContext,
+    ur_program_handle_t hProgram,
+    const ur_kernel_native_properties_t *pProperties,
+    ur_kernel_handle_t *phKernel);
+
+typedef ur_result_t (UR_APICALL *ur_pfnKernelSetArgValue_t)(
+    ur_kernel_handle_t hKernel,
+    uint32_t argIndex,
+    size_t argSize,
+    const ur_kernel_arg_value_properties_t *pProperties,
+    const void *pArgValue);
+
+typedef ur_result_t (UR_APICALL *ur_pfnKernelSetArgLocal_t)(
+    ur_kernel_handle_t hKernel,
+    uint32_t argIndex,
+    size_t argSize,
+    const ur_kernel_arg_local_properties_t *pProperties);
+
+typedef ur_result_t (UR_APICALL *ur_pfnKernelSetArgPointer_t)(
+    ur_kernel_handle_t hKernel,
+    uint32_t argIndex,
+    const ur_kernel_arg_pointer_properties_t *pProperties,
+    const void *pArgValue);
+
+typedef ur_result_t (UR_APICALL *ur_pfnKernelSetArgSampler_t)(
+    ur_kernel_handle_t hKernel,
+    uint32_t argIndex,
+    const ur_kernel_arg_sampler_properties_t *pProperties,
+    ur_sampler_handle_t hArgValue);
+
+typedef ur_result_t (UR_APICALL *ur_pfnKernelSetArgMemObj_t)(
+    ur_kernel_handle_t hKernel,
+    uint32_t argIndex,
+    const ur_kernel_arg_mem_obj_properties_t *pProperties,
+    ur_mem_handle_t hArgValue);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueKernelLaunch_t)(
+    ur_queue_handle_t hQueue,
+    ur_kernel_handle_t hKernel,
+    uint32_t workDim,
+    const size_t *pGlobalWorkOffset,
+    const size_t *pGlobalWorkSize,
+    const size_t *pLocalWorkSize,
+    const ur_kernel_launch_ext_properties_t *launchPropList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueCooperativeKernelLaunchExp_t)(
+    ur_queue_handle_t hQueue,
+    ur_kernel_handle_t hKernel,
+    uint32_t workDim,
+    const size_t *pGlobalWorkOffset,
+    const size_t *pGlobalWorkSize,
+    const size_t *pLocalWorkSize,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueKernelLaunchCustomExp_t)(
+    ur_queue_handle_t hQueue,
+    ur_kernel_handle_t hKernel,
+    uint32_t workDim,
+    const size_t *pGlobalWorkOffset,
+    const size_t *pGlobalWorkSize,
+    const size_t *pLocalWorkSize,
+    uint32_t numPropsInLaunchPropList,
+    const ur_exp_launch_property_t *launchPropList,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
 
 typedef ur_result_t (UR_APICALL *ur_pfnLoaderConfigCreate_t)(
     ur_loader_config_handle_t *phLoaderConfig);
@@ -1354,14 +1292,6 @@ typedef ur_result_t (UR_APICALL *ur_pfnLoaderInit_t)(
 typedef ur_result_t (UR_APICALL *ur_pfnLoaderTearDown_t)(
     void);
 
-typedef ur_result_t (UR_APICALL *ur_pfnMemImageCreate_t)(
-    ur_context_handle_t hContext,
-    ur_mem_flags_t flags,
-    const ur_image_format_t *pImageFormat,
-    const ur_image_desc_t *pImageDesc,
-    void *pHost,
-    ur_mem_handle_t *phMem);
-
 typedef ur_result_t (UR_APICALL *ur_pfnMemBufferCreate_t)(
     ur_context_handle_t hContext,
     ur_mem_flags_t flags,
@@ -1369,18 +1299,25 @@ typedef ur_result_t (UR_APICALL *ur_pfnMemBufferCreate_t)(
     const ur_buffer_properties_t *pProperties,
     ur_mem_handle_t *phBuffer);
 
-typedef ur_result_t (UR_APICALL *ur_pfnMemRetain_t)(
-    ur_mem_handle_t hMem);
-
-typedef ur_result_t (UR_APICALL *ur_pfnMemRelease_t)(
-    ur_mem_handle_t hMem);
-
 typedef ur_result_t (UR_APICALL *ur_pfnMemBufferPartition_t)(
     ur_mem_handle_t hBuffer,
     ur_mem_flags_t flags,
     ur_buffer_create_type_t bufferCreateType,
     const ur_buffer_region_t *pRegion,
     ur_mem_handle_t *phMem);
+
+typedef ur_result_t (UR_APICALL *ur_pfnMemRetain_t)(
+    ur_mem_handle_t hMem);
+
+typedef ur_result_t (UR_APICALL *ur_pfnMemRelease_t)(
+    ur_mem_handle_t hMem);
+
+typedef ur_result_t (UR_APICALL *ur_pfnMemGetInfo_t)(
+    ur_mem_handle_t hMemory,
+    ur_mem_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
 
 typedef ur_result_t (UR_APICALL *ur_pfnMemGetNativeHandle_t)(
     ur_mem_handle_t hMem,
@@ -1393,24 +1330,18 @@ typedef ur_result_t (UR_APICALL *ur_pfnMemBufferCreateWithNativeHandle_t)(
     const ur_mem_native_properties_t *pProperties,
     ur_mem_handle_t *phMem);
 
-typedef ur_result_t (UR_APICALL *ur_pfnMemImageCreateWithNativeHandle_t)(
-    ur_native_handle_t hNativeMem,
-    ur_context_handle_t hContext,
-    const ur_image_format_t *pImageFormat,
-    const ur_image_desc_t *pImageDesc,
-    const ur_mem_native_properties_t *pProperties,
-    ur_mem_handle_t *phMem);
+typedef ur_result_t (UR_APICALL *ur_pfnUsmP2PEnablePeerAccessExp_t)(
+    ur_device_handle_t commandDevice,
+    ur_device_handle_t peerDevice);
 
-typedef ur_result_t (UR_APICALL *ur_pfnMemGetInfo_t)(
-    ur_mem_handle_t hMemory,
-    ur_mem_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
+typedef ur_result_t (UR_APICALL *ur_pfnUsmP2PDisablePeerAccessExp_t)(
+    ur_device_handle_t commandDevice,
+    ur_device_handle_t peerDevice);
 
-typedef ur_result_t (UR_APICALL *ur_pfnMemImageGetInfo_t)(
-    ur_mem_handle_t hMemory,
-    ur_image_info_t propName,
+typedef ur_result_t (UR_APICALL *ur_pfnUsmP2PPeerAccessGetInfoExp_t)(
+    ur_device_handle_t commandDevice,
+    ur_device_handle_t peerDevice,
+    ur_exp_peer_info_t propName,
     size_t propSize,
     void *pPropValue,
     size_t *pPropSizeRet);
@@ -1463,6 +1394,23 @@ typedef ur_result_t (UR_APICALL *ur_pfnProgramCreateWithBinary_t)(
     const ur_program_properties_t *pProperties,
     ur_program_handle_t *phProgram);
 
+typedef ur_result_t (UR_APICALL *ur_pfnProgramCreateWithNativeHandle_t)(
+    ur_native_handle_t hNativeProgram,
+    ur_context_handle_t hContext,
+    const ur_program_native_properties_t *pProperties,
+    ur_program_handle_t *phProgram);
+
+typedef ur_result_t (UR_APICALL *ur_pfnProgramRetain_t)(
+    ur_program_handle_t hProgram);
+
+typedef ur_result_t (UR_APICALL *ur_pfnProgramRelease_t)(
+    ur_program_handle_t hProgram);
+
+typedef ur_result_t (UR_APICALL *ur_pfnProgramSetSpecializationConstants_t)(
+    ur_program_handle_t hProgram,
+    uint32_t count,
+    const ur_specialization_constant_info_t *pSpecConstants);
+
 typedef ur_result_t (UR_APICALL *ur_pfnProgramBuild_t)(
     ur_context_handle_t hContext,
     ur_program_handle_t hProgram,
@@ -1480,24 +1428,34 @@ typedef ur_result_t (UR_APICALL *ur_pfnProgramLink_t)(
     const char *pOptions,
     ur_program_handle_t *phProgram);
 
-typedef ur_result_t (UR_APICALL *ur_pfnProgramRetain_t)(
-    ur_program_handle_t hProgram);
-
-typedef ur_result_t (UR_APICALL *ur_pfnProgramRelease_t)(
-    ur_program_handle_t hProgram);
-
-typedef ur_result_t (UR_APICALL *ur_pfnProgramGetFunctionPointer_t)(
-    ur_device_handle_t hDevice,
+typedef ur_result_t (UR_APICALL *ur_pfnProgramBuildExp_t)(
     ur_program_handle_t hProgram,
-    const char *pFunctionName,
-    void **ppFunctionPointer);
+    uint32_t numDevices,
+    ur_device_handle_t *phDevices,
+    ur_exp_program_flags_t flags,
+    const char *pOptions);
 
-typedef ur_result_t (UR_APICALL *ur_pfnProgramGetGlobalVariablePointer_t)(
-    ur_device_handle_t hDevice,
+typedef ur_result_t (UR_APICALL *ur_pfnProgramCompileExp_t)(
     ur_program_handle_t hProgram,
-    const char *pGlobalVariableName,
-    size_t *pGlobalVariableSizeRet,
-    void **ppGlobalVariablePointerRet);
+    uint32_t numDevices,
+    ur_device_handle_t *phDevices,
+    ur_exp_program_flags_t flags,
+    const char *pOptions);
+
+typedef ur_result_t (UR_APICALL *ur_pfnProgramLinkExp_t)(
+    ur_context_handle_t hContext,
+    uint32_t numDevices,
+    ur_device_handle_t *phDevices,
+    ur_exp_program_flags_t flags,
+    uint32_t count,
+    const ur_program_handle_t *phPrograms,
+    const char *pOptions,
+    ur_program_handle_t *phProgram);
+
+typedef ur_result_t (UR_APICALL *ur_pfnProgramDynamicLinkExp_t)(
+    ur_context_handle_t hContext,
+    uint32_t count,
+    const ur_program_handle_t *phPrograms);
 
 typedef ur_result_t (UR_APICALL *ur_pfnProgramGetInfo_t)(
     ur_program_handle_t hProgram,
@@ -1514,27 +1472,22 @@ typedef ur_result_t (UR_APICALL *ur_pfnProgramGetBuildInfo_t)(
     void *pPropValue,
     size_t *pPropSizeRet);
 
-typedef ur_result_t (UR_APICALL *ur_pfnProgramSetSpecializationConstants_t)(
+typedef ur_result_t (UR_APICALL *ur_pfnProgramGetFunctionPointer_t)(
+    ur_device_handle_t hDevice,
     ur_program_handle_t hProgram,
-    uint32_t count,
-    const ur_specialization_constant_info_t *pSpecConstants);
+    const char *pFunctionName,
+    void **ppFunctionPointer);
+
+typedef ur_result_t (UR_APICALL *ur_pfnProgramGetGlobalVariablePointer_t)(
+    ur_device_handle_t hDevice,
+    ur_program_handle_t hProgram,
+    const char *pGlobalVariableName,
+    size_t *pGlobalVariableSizeRet,
+    void **ppGlobalVariablePointerRet);
 
 typedef ur_result_t (UR_APICALL *ur_pfnProgramGetNativeHandle_t)(
     ur_program_handle_t hProgram,
     ur_native_handle_t *phNativeProgram);
-
-typedef ur_result_t (UR_APICALL *ur_pfnProgramCreateWithNativeHandle_t)(
-    ur_native_handle_t hNativeProgram,
-    ur_context_handle_t hContext,
-    const ur_program_native_properties_t *pProperties,
-    ur_program_handle_t *phProgram);
-
-typedef ur_result_t (UR_APICALL *ur_pfnQueueGetInfo_t)(
-    ur_queue_handle_t hQueue,
-    ur_queue_info_t propName,
-    size_t propSize,
-    void *pPropValue,
-    size_t *pPropSizeRet);
 
 typedef ur_result_t (UR_APICALL *ur_pfnQueueCreate_t)(
     ur_context_handle_t hContext,
@@ -1548,6 +1501,19 @@ typedef ur_result_t (UR_APICALL *ur_pfnQueueRetain_t)(
 typedef ur_result_t (UR_APICALL *ur_pfnQueueRelease_t)(
     ur_queue_handle_t hQueue);
 
+typedef ur_result_t (UR_APICALL *ur_pfnQueueGetInfo_t)(
+    ur_queue_handle_t hQueue,
+    ur_queue_info_t propName,
+    size_t propSize,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+typedef ur_result_t (UR_APICALL *ur_pfnQueueFinish_t)(
+    ur_queue_handle_t hQueue);
+
+typedef ur_result_t (UR_APICALL *ur_pfnQueueFlush_t)(
+    ur_queue_handle_t hQueue);
+
 typedef ur_result_t (UR_APICALL *ur_pfnQueueGetNativeHandle_t)(
     ur_queue_handle_t hQueue,
     ur_queue_native_desc_t *pDesc,
@@ -1559,12 +1525,6 @@ typedef ur_result_t (UR_APICALL *ur_pfnQueueCreateWithNativeHandle_t)(
     ur_device_handle_t hDevice,
     const ur_queue_native_properties_t *pProperties,
     ur_queue_handle_t *phQueue);
-
-typedef ur_result_t (UR_APICALL *ur_pfnQueueFinish_t)(
-    ur_queue_handle_t hQueue);
-
-typedef ur_result_t (UR_APICALL *ur_pfnQueueFlush_t)(
-    ur_queue_handle_t hQueue);
 
 typedef ur_result_t (UR_APICALL *ur_pfnSamplerCreate_t)(
     ur_context_handle_t hContext,
@@ -1629,6 +1589,31 @@ typedef ur_result_t (UR_APICALL *ur_pfnUSMGetMemAllocInfo_t)(
     void *pPropValue,
     size_t *pPropSizeRet);
 
+typedef ur_result_t (UR_APICALL *ur_pfnUSMContextMemcpyExp_t)(
+    ur_context_handle_t hContext,
+    void *pDst,
+    const void *pSrc,
+    size_t size);
+
+typedef ur_result_t (UR_APICALL *ur_pfnUSMImportExp_t)(
+    ur_context_handle_t hContext,
+    void *pMem,
+    size_t size);
+
+typedef ur_result_t (UR_APICALL *ur_pfnUSMReleaseExp_t)(
+    ur_context_handle_t hContext,
+    void *pMem);
+
+typedef ur_result_t (UR_APICALL *ur_pfnUSMHostAllocRegisterExp_t)(
+    ur_context_handle_t hContext,
+    void *pHostMem,
+    size_t size,
+    const ur_exp_usm_host_alloc_register_properties_t *pProperties);
+
+typedef ur_result_t (UR_APICALL *ur_pfnUSMHostAllocUnregisterExp_t)(
+    ur_context_handle_t hContext,
+    void *pHostMem);
+
 typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolCreate_t)(
     ur_context_handle_t hContext,
     ur_usm_pool_desc_t *pPoolDesc,
@@ -1646,6 +1631,88 @@ typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolGetInfo_t)(
     size_t propSize,
     void *pPropValue,
     size_t *pPropSizeRet);
+
+typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolCreateExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_usm_pool_desc_t *pPoolDesc,
+    ur_usm_pool_handle_t *pPool);
+
+typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolDestroyExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_usm_pool_handle_t hPool);
+
+typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolGetDefaultDevicePoolExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_usm_pool_handle_t *pPool);
+
+typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolGetDevicePoolExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_usm_pool_handle_t *pPool);
+
+typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolSetDevicePoolExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_usm_pool_handle_t hPool);
+
+typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolGetInfoExp_t)(
+    ur_usm_pool_handle_t hPool,
+    ur_usm_pool_info_t propName,
+    void *pPropValue,
+    size_t *pPropSizeRet);
+
+typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolSetInfoExp_t)(
+    ur_usm_pool_handle_t hPool,
+    ur_usm_pool_info_t propName,
+    void *pPropValue,
+    size_t propSize);
+
+typedef ur_result_t (UR_APICALL *ur_pfnUSMPoolTrimToExp_t)(
+    ur_context_handle_t hContext,
+    ur_device_handle_t hDevice,
+    ur_usm_pool_handle_t hPool,
+    size_t minBytesToKeep);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMDeviceAllocExp_t)(
+    ur_queue_handle_t hQueue,
+    ur_usm_pool_handle_t pPool,
+    size_t size,
+    const ur_exp_async_usm_alloc_properties_t *pProperties,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    void **ppMem,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMSharedAllocExp_t)(
+    ur_queue_handle_t hQueue,
+    ur_usm_pool_handle_t pPool,
+    size_t size,
+    const ur_exp_async_usm_alloc_properties_t *pProperties,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    void **ppMem,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMHostAllocExp_t)(
+    ur_queue_handle_t hQueue,
+    ur_usm_pool_handle_t pPool,
+    size_t size,
+    const ur_exp_async_usm_alloc_properties_t *pProperties,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    void **ppMem,
+    ur_event_handle_t *phEvent);
+
+typedef ur_result_t (UR_APICALL *ur_pfnEnqueueUSMFreeExp_t)(
+    ur_queue_handle_t hQueue,
+    ur_usm_pool_handle_t pPool,
+    void *pMem,
+    uint32_t numEventsInWaitList,
+    const ur_event_handle_t *phEventWaitList,
+    ur_event_handle_t *phEvent);
 
 typedef ur_result_t (UR_APICALL *ur_pfnVirtualMemGranularityGetInfo_t)(
     ur_context_handle_t hContext,

@@ -16,6 +16,10 @@
 
 UR_BEGIN_DECLARATIONS
 
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBackend(
+    enum ur_backend_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
 UR_APIEXPORT ur_result_t UR_APICALL urPrintAdapterInfo(
     enum ur_adapter_info_t value,
     char *buffer, size_t buff_size, size_t *out_size);
@@ -24,12 +28,56 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintLoggerLevel(
     enum ur_logger_level_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintResult(
-    enum ur_result_t value,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpImageCopyInputTypes(
+    enum ur_exp_image_copy_input_types_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBackend(
-    enum ur_backend_t value,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpImageMemType(
+    enum ur_exp_image_mem_type_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpImageCopyFlags(
+    enum ur_exp_image_copy_flag_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpImageCopyRegion(
+    const struct ur_exp_image_copy_region_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpCommandBufferInfo(
+    enum ur_exp_command_buffer_info_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpCommandBufferCommandInfo(
+    enum ur_exp_command_buffer_command_info_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpCommandBufferDesc(
+    const struct ur_exp_command_buffer_desc_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceCommandBufferUpdateCapabilityFlags(
+    enum ur_device_command_buffer_update_capability_flag_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpCommandBufferUpdateMemobjArgDesc(
+    const struct ur_exp_command_buffer_update_memobj_arg_desc_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpCommandBufferUpdatePointerArgDesc(
+    const struct ur_exp_command_buffer_update_pointer_arg_desc_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpCommandBufferUpdateValueArgDesc(
+    const struct ur_exp_command_buffer_update_value_arg_desc_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpCommandBufferUpdateKernelLaunchDesc(
+    const struct ur_exp_command_buffer_update_kernel_launch_desc_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintStructureType(
+    enum ur_structure_type_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintBaseProperties(
@@ -68,12 +116,32 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceType(
     enum ur_device_type_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceInfo(
-    enum ur_device_info_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
 UR_APIEXPORT ur_result_t UR_APICALL urPrintDevicePartition(
     enum ur_device_partition_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceAffinityDomainFlags(
+    enum ur_device_affinity_domain_flag_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceBinary(
+    const struct ur_device_binary_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintDevicePartitionProperty(
+    const struct ur_device_partition_property_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintDevicePartitionProperties(
+    const struct ur_device_partition_properties_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceNativeProperties(
+    const struct ur_device_native_properties_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceInfo(
+    enum ur_device_info_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceMemCacheType(
@@ -82,10 +150,6 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceMemCacheType(
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceLocalMemType(
     enum ur_device_local_mem_type_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceAffinityDomainFlags(
-    enum ur_device_affinity_domain_flag_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceFpCapabilityFlags(
@@ -116,32 +180,52 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelLaunchPropertiesFlags(
     enum ur_kernel_launch_properties_flag_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceBinary(
-    const struct ur_device_binary_t params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpDevice_2dBlockArrayCapabilityFlags(
+    enum ur_exp_device_2d_block_array_capability_flag_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintDevicePartitionProperty(
-    const struct ur_device_partition_property_t params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpEnqueueExtFlags(
+    enum ur_exp_enqueue_ext_flag_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintDevicePartitionProperties(
-    const struct ur_device_partition_properties_t params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpHostTaskFlags(
+    enum ur_exp_host_task_flag_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceNativeProperties(
-    const struct ur_device_native_properties_t params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpEnqueueNativeCommandFlags(
+    enum ur_exp_enqueue_native_command_flag_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelLaunchFlags(
-    enum ur_kernel_launch_flag_t value,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpEnqueueExtProperties(
+    const struct ur_exp_enqueue_ext_properties_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpHostTaskProperties(
+    const struct ur_exp_host_task_properties_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpEnqueueNativeCommandProperties(
+    const struct ur_exp_enqueue_native_command_properties_t params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintMapFlags(
     enum ur_map_flag_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmMigrationFlags(
-    enum ur_usm_migration_flag_t value,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpKernelArgType(
+    enum ur_exp_kernel_arg_type_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelLaunchFlags(
+    enum ur_kernel_launch_flag_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpKernelArgMemObjTuple(
+    const struct ur_exp_kernel_arg_mem_obj_tuple_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpKernelArgProperties(
+    const struct ur_exp_kernel_arg_properties_t params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelLaunchExtProperties(
@@ -156,12 +240,20 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelLaunchWorkgroupProperty(
     const struct ur_kernel_launch_workgroup_property_t params,
     char *buffer, size_t buff_size, size_t *out_size);
 
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmMigrationFlags(
+    enum ur_usm_migration_flag_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
 UR_APIEXPORT ur_result_t UR_APICALL urPrintCommand(
     enum ur_command_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintEventStatus(
     enum ur_event_status_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExecutionInfo(
+    enum ur_execution_info_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintEventInfo(
@@ -172,36 +264,16 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintProfilingInfo(
     enum ur_profiling_info_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExecutionInfo(
-    enum ur_execution_info_t value,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpEventFlags(
+    enum ur_exp_event_flag_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintEventNativeProperties(
     const struct ur_event_native_properties_t params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpDevice_2dBlockArrayCapabilityFlags(
-    enum ur_exp_device_2d_block_array_capability_flag_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpAsyncUsmAllocFlags(
-    enum ur_exp_async_usm_alloc_flag_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpAsyncUsmAllocProperties(
-    const struct ur_exp_async_usm_alloc_properties_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolBufferDesc(
-    const struct ur_usm_pool_buffer_desc_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpImageCopyInputTypes(
-    enum ur_exp_image_copy_input_types_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpSamplerCubemapFilterMode(
-    enum ur_exp_sampler_cubemap_filter_mode_t value,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpEventDesc(
+    const struct ur_exp_event_desc_t params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintExpExternalMemType(
@@ -212,12 +284,12 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintExpExternalSemaphoreType(
     enum ur_exp_external_semaphore_type_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpImageMemType(
-    enum ur_exp_image_mem_type_t value,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpExternalMemDesc(
+    const struct ur_exp_external_mem_desc_t params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpImageCopyFlags(
-    enum ur_exp_image_copy_flag_t value,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpExternalSemaphoreDesc(
+    const struct ur_exp_external_semaphore_desc_t params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintExpFileDescriptor(
@@ -232,188 +304,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintExpWin32Name(
     const struct ur_exp_win32_name_t params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpSamplerMipProperties(
-    const struct ur_exp_sampler_mip_properties_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpSamplerAddrModes(
-    const struct ur_exp_sampler_addr_modes_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpSamplerCubemapProperties(
-    const struct ur_exp_sampler_cubemap_properties_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpExternalMemDesc(
-    const struct ur_exp_external_mem_desc_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpExternalSemaphoreDesc(
-    const struct ur_exp_external_semaphore_desc_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpImageCopyRegion(
-    const struct ur_exp_image_copy_region_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpCommandBufferInfo(
-    enum ur_exp_command_buffer_info_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpCommandBufferCommandInfo(
-    enum ur_exp_command_buffer_command_info_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceCommandBufferUpdateCapabilityFlags(
-    enum ur_device_command_buffer_update_capability_flag_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpCommandBufferDesc(
-    const struct ur_exp_command_buffer_desc_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpCommandBufferUpdateMemobjArgDesc(
-    const struct ur_exp_command_buffer_update_memobj_arg_desc_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpCommandBufferUpdatePointerArgDesc(
-    const struct ur_exp_command_buffer_update_pointer_arg_desc_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpCommandBufferUpdateValueArgDesc(
-    const struct ur_exp_command_buffer_update_value_arg_desc_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpCommandBufferUpdateKernelLaunchDesc(
-    const struct ur_exp_command_buffer_update_kernel_launch_desc_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpKernelArgType(
-    enum ur_exp_kernel_arg_type_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpKernelArgMemObjTuple(
-    const struct ur_exp_kernel_arg_mem_obj_tuple_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpKernelArgProperties(
-    const struct ur_exp_kernel_arg_properties_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpHostTaskFlags(
-    enum ur_exp_host_task_flag_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpHostTaskProperties(
-    const struct ur_exp_host_task_properties_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpEnqueueExtFlags(
-    enum ur_exp_enqueue_ext_flag_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpEnqueueExtProperties(
-    const struct ur_exp_enqueue_ext_properties_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpProgramFlags(
-    enum ur_exp_program_flag_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpEnqueueNativeCommandFlags(
-    enum ur_exp_enqueue_native_command_flag_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpEnqueueNativeCommandProperties(
-    const struct ur_exp_enqueue_native_command_properties_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpEventFlags(
-    enum ur_exp_event_flag_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpEventDesc(
-    const struct ur_exp_event_desc_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpUsmHostAllocRegisterFlags(
-    enum ur_exp_usm_host_alloc_register_flag_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpUsmHostAllocRegisterProperties(
-    const struct ur_exp_usm_host_alloc_register_properties_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintExpPeerInfo(
-    enum ur_exp_peer_info_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelInfo(
-    enum ur_kernel_info_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelGroupInfo(
-    enum ur_kernel_group_info_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelSubGroupInfo(
-    enum ur_kernel_sub_group_info_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelCacheConfig(
-    enum ur_kernel_cache_config_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelExecInfo(
-    enum ur_kernel_exec_info_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelArgValueProperties(
-    const struct ur_kernel_arg_value_properties_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelArgLocalProperties(
-    const struct ur_kernel_arg_local_properties_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelArgPointerProperties(
-    const struct ur_kernel_arg_pointer_properties_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelExecInfoProperties(
-    const struct ur_kernel_exec_info_properties_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelArgSamplerProperties(
-    const struct ur_kernel_arg_sampler_properties_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelArgMemObjProperties(
-    const struct ur_kernel_arg_mem_obj_properties_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelNativeProperties(
-    const struct ur_kernel_native_properties_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintLoaderConfigInfo(
-    enum ur_loader_config_info_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceInitFlags(
-    enum ur_device_init_flag_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCodeLocation(
-    const struct ur_code_location_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
 UR_APIEXPORT ur_result_t UR_APICALL urPrintMemType(
     enum ur_mem_type_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintMemInfo(
-    enum ur_mem_info_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintImageChannelOrder(
@@ -428,20 +320,92 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintImageInfo(
     enum ur_image_info_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBufferCreateType(
-    enum ur_buffer_create_type_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintMemFlags(
-    enum ur_mem_flag_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
 UR_APIEXPORT ur_result_t UR_APICALL urPrintImageFormat(
     const struct ur_image_format_t params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintImageDesc(
     const struct ur_image_desc_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelInfo(
+    enum ur_kernel_info_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelGroupInfo(
+    enum ur_kernel_group_info_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelSubGroupInfo(
+    enum ur_kernel_sub_group_info_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelExecInfo(
+    enum ur_kernel_exec_info_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelCacheConfig(
+    enum ur_kernel_cache_config_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelExecInfoProperties(
+    const struct ur_kernel_exec_info_properties_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelNativeProperties(
+    const struct ur_kernel_native_properties_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpLaunchPropertyId(
+    enum ur_exp_launch_property_id_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpLaunchProperty(
+    const struct ur_exp_launch_property_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelArgValueProperties(
+    const struct ur_kernel_arg_value_properties_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelArgLocalProperties(
+    const struct ur_kernel_arg_local_properties_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelArgPointerProperties(
+    const struct ur_kernel_arg_pointer_properties_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelArgSamplerProperties(
+    const struct ur_kernel_arg_sampler_properties_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelArgMemObjProperties(
+    const struct ur_kernel_arg_mem_obj_properties_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintLoaderConfigInfo(
+    enum ur_loader_config_info_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceInitFlags(
+    enum ur_device_init_flag_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCodeLocation(
+    const struct ur_code_location_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintMemInfo(
+    enum ur_mem_info_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBufferCreateType(
+    enum ur_buffer_create_type_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintMemFlags(
+    enum ur_mem_flag_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintBufferProperties(
@@ -462,6 +426,10 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintBufferRegion(
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintMemNativeProperties(
     const struct ur_mem_native_properties_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpPeerInfo(
+    enum ur_exp_peer_info_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintPlatformInfo(
@@ -496,6 +464,10 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramBuildInfo(
     enum ur_program_build_info_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpProgramFlags(
+    enum ur_exp_program_flag_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
 UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramMetadata(
     const struct ur_program_metadata_t params,
     char *buffer, size_t buff_size, size_t *out_size);
@@ -504,12 +476,12 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramProperties(
     const struct ur_program_properties_t params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintSpecializationConstantInfo(
-    const struct ur_specialization_constant_info_t params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
 UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramNativeProperties(
     const struct ur_program_native_properties_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintSpecializationConstantInfo(
+    const struct ur_specialization_constant_info_t params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueInfo(
@@ -536,8 +508,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueNativeProperties(
     const struct ur_queue_native_properties_t params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintStructureType(
-    enum ur_structure_type_t value,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintResult(
+    enum ur_result_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintSamplerFilterMode(
@@ -548,12 +520,28 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintSamplerAddressingMode(
     enum ur_sampler_addressing_mode_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpSamplerCubemapFilterMode(
+    enum ur_exp_sampler_cubemap_filter_mode_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
 UR_APIEXPORT ur_result_t UR_APICALL urPrintSamplerInfo(
     enum ur_sampler_info_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintSamplerDesc(
     const struct ur_sampler_desc_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpSamplerMipProperties(
+    const struct ur_exp_sampler_mip_properties_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpSamplerAddrModes(
+    const struct ur_exp_sampler_addr_modes_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpSamplerCubemapProperties(
+    const struct ur_exp_sampler_cubemap_properties_t params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintSamplerNativeProperties(
@@ -568,10 +556,6 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmAllocInfo(
     enum ur_usm_alloc_info_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolInfo(
-    enum ur_usm_pool_info_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
 UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmHostMemFlags(
     enum ur_usm_host_mem_flag_t value,
     char *buffer, size_t buff_size, size_t *out_size);
@@ -580,12 +564,12 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmDeviceMemFlags(
     enum ur_usm_device_mem_flag_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolFlags(
-    enum ur_usm_pool_flag_t value,
-    char *buffer, size_t buff_size, size_t *out_size);
-
 UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmAdviceFlags(
     enum ur_usm_advice_flag_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpUsmHostAllocRegisterFlags(
+    enum ur_exp_usm_host_alloc_register_flag_t value,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmDesc(
@@ -604,12 +588,36 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmAllocLocationDesc(
     const struct ur_usm_alloc_location_desc_t params,
     char *buffer, size_t buff_size, size_t *out_size);
 
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpUsmHostAllocRegisterProperties(
+    const struct ur_exp_usm_host_alloc_register_properties_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolInfo(
+    enum ur_usm_pool_info_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolFlags(
+    enum ur_usm_pool_flag_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpAsyncUsmAllocFlags(
+    enum ur_exp_async_usm_alloc_flag_t value,
+    char *buffer, size_t buff_size, size_t *out_size);
+
 UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolDesc(
     const struct ur_usm_pool_desc_t params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolLimitsDesc(
     const struct ur_usm_pool_limits_desc_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolBufferDesc(
+    const struct ur_usm_pool_buffer_desc_t params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintExpAsyncUsmAllocProperties(
+    const struct ur_exp_async_usm_alloc_properties_t params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintVirtualMemGranularityInfo(
@@ -666,6 +674,158 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintAdapterSetLoggerCallbackParams(
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintAdapterSetLoggerCallbackLevelParams(
     const struct ur_adapter_set_logger_callback_level_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPitchedAllocExpParams(
+    const struct ur_usm_pitched_alloc_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesImageAllocateExpParams(
+    const struct ur_bindless_images_image_allocate_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesImageFreeExpParams(
+    const struct ur_bindless_images_image_free_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesMipmapGetLevelExpParams(
+    const struct ur_bindless_images_mipmap_get_level_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesMipmapFreeExpParams(
+    const struct ur_bindless_images_mipmap_free_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesImageGetInfoExpParams(
+    const struct ur_bindless_images_image_get_info_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesUnsampledImageCreateExpParams(
+    const struct ur_bindless_images_unsampled_image_create_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesUnsampledImageHandleDestroyExpParams(
+    const struct ur_bindless_images_unsampled_image_handle_destroy_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesSampledImageCreateExpParams(
+    const struct ur_bindless_images_sampled_image_create_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesSampledImageHandleDestroyExpParams(
+    const struct ur_bindless_images_sampled_image_handle_destroy_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesImageCopyExpParams(
+    const struct ur_bindless_images_image_copy_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesGetImageMemoryHandleTypeSupportExpParams(
+    const struct ur_bindless_images_get_image_memory_handle_type_support_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesGetImageUnsampledHandleSupportExpParams(
+    const struct ur_bindless_images_get_image_unsampled_handle_support_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesGetImageSampledHandleSupportExpParams(
+    const struct ur_bindless_images_get_image_sampled_handle_support_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferCreateExpParams(
+    const struct ur_command_buffer_create_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferRetainExpParams(
+    const struct ur_command_buffer_retain_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferReleaseExpParams(
+    const struct ur_command_buffer_release_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferFinalizeExpParams(
+    const struct ur_command_buffer_finalize_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueCommandBufferExpParams(
+    const struct ur_enqueue_command_buffer_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferGetInfoExpParams(
+    const struct ur_command_buffer_get_info_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferGetNativeHandleExpParams(
+    const struct ur_command_buffer_get_native_handle_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendNativeCommandExpParams(
+    const struct ur_command_buffer_append_native_command_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendKernelLaunchExpParams(
+    const struct ur_command_buffer_append_kernel_launch_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendKernelLaunchWithArgsExpParams(
+    const struct ur_command_buffer_append_kernel_launch_with_args_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendUsmMemcpyExpParams(
+    const struct ur_command_buffer_append_usm_memcpy_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendUsmFillExpParams(
+    const struct ur_command_buffer_append_usm_fill_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendUsmPrefetchExpParams(
+    const struct ur_command_buffer_append_usm_prefetch_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendUsmAdviseExpParams(
+    const struct ur_command_buffer_append_usm_advise_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendMemBufferCopyExpParams(
+    const struct ur_command_buffer_append_mem_buffer_copy_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendMemBufferWriteExpParams(
+    const struct ur_command_buffer_append_mem_buffer_write_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendMemBufferReadExpParams(
+    const struct ur_command_buffer_append_mem_buffer_read_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendMemBufferCopyRectExpParams(
+    const struct ur_command_buffer_append_mem_buffer_copy_rect_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendMemBufferWriteRectExpParams(
+    const struct ur_command_buffer_append_mem_buffer_write_rect_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendMemBufferReadRectExpParams(
+    const struct ur_command_buffer_append_mem_buffer_read_rect_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendMemBufferFillExpParams(
+    const struct ur_command_buffer_append_mem_buffer_fill_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferUpdateKernelLaunchExpParams(
+    const struct ur_command_buffer_update_kernel_launch_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferUpdateSignalEventExpParams(
+    const struct ur_command_buffer_update_signal_event_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferUpdateWaitEventsExpParams(
+    const struct ur_command_buffer_update_wait_events_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintContextCreateParams(
@@ -736,12 +896,32 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceGetGlobalTimestampsParams(
     const struct ur_device_get_global_timestamps_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
+UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceWaitExpParams(
+    const struct ur_device_wait_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
 UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueEventsWaitParams(
     const struct ur_enqueue_events_wait_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueEventsWaitWithBarrierParams(
     const struct ur_enqueue_events_wait_with_barrier_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueEventsWaitWithBarrierExtParams(
+    const struct ur_enqueue_events_wait_with_barrier_ext_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueTimestampRecordingExpParams(
+    const struct ur_enqueue_timestamp_recording_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueHostTaskExpParams(
+    const struct ur_enqueue_host_task_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueNativeCommandExpParams(
+    const struct ur_enqueue_native_command_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueMemBufferReadParams(
@@ -752,6 +932,10 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueMemBufferWriteParams(
     const struct ur_enqueue_mem_buffer_write_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueMemBufferCopyParams(
+    const struct ur_enqueue_mem_buffer_copy_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
 UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueMemBufferReadRectParams(
     const struct ur_enqueue_mem_buffer_read_rect_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
@@ -760,16 +944,20 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueMemBufferWriteRectParams(
     const struct ur_enqueue_mem_buffer_write_rect_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueMemBufferCopyParams(
-    const struct ur_enqueue_mem_buffer_copy_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
 UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueMemBufferCopyRectParams(
     const struct ur_enqueue_mem_buffer_copy_rect_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueMemBufferFillParams(
     const struct ur_enqueue_mem_buffer_fill_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueMemBufferMapParams(
+    const struct ur_enqueue_mem_buffer_map_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueMemUnmapParams(
+    const struct ur_enqueue_mem_unmap_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueMemImageReadParams(
@@ -784,36 +972,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueMemImageCopyParams(
     const struct ur_enqueue_mem_image_copy_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueMemBufferMapParams(
-    const struct ur_enqueue_mem_buffer_map_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueMemUnmapParams(
-    const struct ur_enqueue_mem_unmap_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmFillParams(
-    const struct ur_enqueue_usm_fill_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmMemcpyParams(
-    const struct ur_enqueue_usm_memcpy_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmPrefetchParams(
-    const struct ur_enqueue_usm_prefetch_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmAdviseParams(
-    const struct ur_enqueue_usm_advise_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmFill_2dParams(
-    const struct ur_enqueue_usm_fill_2d_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmMemcpy_2dParams(
-    const struct ur_enqueue_usm_memcpy_2d_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueKernelLaunchWithArgsExpParams(
+    const struct ur_enqueue_kernel_launch_with_args_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueDeviceGlobalVariableWriteParams(
@@ -832,12 +992,28 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueWriteHostPipeParams(
     const struct ur_enqueue_write_host_pipe_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEventGetInfoParams(
-    const struct ur_event_get_info_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmMemcpyParams(
+    const struct ur_enqueue_usm_memcpy_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEventGetProfilingInfoParams(
-    const struct ur_event_get_profiling_info_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmMemcpy_2dParams(
+    const struct ur_enqueue_usm_memcpy_2d_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmFillParams(
+    const struct ur_enqueue_usm_fill_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmFill_2dParams(
+    const struct ur_enqueue_usm_fill_2d_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmPrefetchParams(
+    const struct ur_enqueue_usm_prefetch_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmAdviseParams(
+    const struct ur_enqueue_usm_advise_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintEventWaitParams(
@@ -852,6 +1028,18 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintEventReleaseParams(
     const struct ur_event_release_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEventGetInfoParams(
+    const struct ur_event_get_info_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEventGetProfilingInfoParams(
+    const struct ur_event_get_profiling_info_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEventSetCallbackParams(
+    const struct ur_event_set_callback_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
 UR_APIEXPORT ur_result_t UR_APICALL urPrintEventGetNativeHandleParams(
     const struct ur_event_get_native_handle_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
@@ -860,112 +1048,24 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintEventCreateWithNativeHandleParams(
     const struct ur_event_create_with_native_handle_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEventSetCallbackParams(
-    const struct ur_event_set_callback_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEventCreateExpParams(
+    const struct ur_event_create_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmDeviceAllocExpParams(
-    const struct ur_enqueue_usm_device_alloc_exp_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintMemoryExportAllocExportableMemoryExpParams(
+    const struct ur_memory_export_alloc_exportable_memory_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmSharedAllocExpParams(
-    const struct ur_enqueue_usm_shared_alloc_exp_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintMemoryExportExportMemoryHandleExpParams(
+    const struct ur_memory_export_export_memory_handle_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmHostAllocExpParams(
-    const struct ur_enqueue_usm_host_alloc_exp_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintMemoryExportFreeExportableMemoryExpParams(
+    const struct ur_memory_export_free_exportable_memory_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmFreeExpParams(
-    const struct ur_enqueue_usm_free_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolCreateExpParams(
-    const struct ur_usm_pool_create_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolDestroyExpParams(
-    const struct ur_usm_pool_destroy_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolGetDefaultDevicePoolExpParams(
-    const struct ur_usm_pool_get_default_device_pool_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolGetInfoExpParams(
-    const struct ur_usm_pool_get_info_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolSetInfoExpParams(
-    const struct ur_usm_pool_set_info_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolSetDevicePoolExpParams(
-    const struct ur_usm_pool_set_device_pool_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolGetDevicePoolExpParams(
-    const struct ur_usm_pool_get_device_pool_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolTrimToExpParams(
-    const struct ur_usm_pool_trim_to_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPitchedAllocExpParams(
-    const struct ur_usm_pitched_alloc_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesUnsampledImageHandleDestroyExpParams(
-    const struct ur_bindless_images_unsampled_image_handle_destroy_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesSampledImageHandleDestroyExpParams(
-    const struct ur_bindless_images_sampled_image_handle_destroy_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesImageAllocateExpParams(
-    const struct ur_bindless_images_image_allocate_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesImageFreeExpParams(
-    const struct ur_bindless_images_image_free_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesUnsampledImageCreateExpParams(
-    const struct ur_bindless_images_unsampled_image_create_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesSampledImageCreateExpParams(
-    const struct ur_bindless_images_sampled_image_create_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesImageCopyExpParams(
-    const struct ur_bindless_images_image_copy_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesImageGetInfoExpParams(
-    const struct ur_bindless_images_image_get_info_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesGetImageMemoryHandleTypeSupportExpParams(
-    const struct ur_bindless_images_get_image_memory_handle_type_support_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesGetImageUnsampledHandleSupportExpParams(
-    const struct ur_bindless_images_get_image_unsampled_handle_support_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesGetImageSampledHandleSupportExpParams(
-    const struct ur_bindless_images_get_image_sampled_handle_support_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesMipmapGetLevelExpParams(
-    const struct ur_bindless_images_mipmap_get_level_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesMipmapFreeExpParams(
-    const struct ur_bindless_images_mipmap_free_exp_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesSupportsImportingHandleTypeExpParams(
+    const struct ur_bindless_images_supports_importing_handle_type_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesImportExternalMemoryExpParams(
@@ -980,24 +1080,16 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesMapExternalLinearMemory
     const struct ur_bindless_images_map_external_linear_memory_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesReleaseExternalMemoryExpParams(
-    const struct ur_bindless_images_release_external_memory_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
 UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesFreeMappedLinearMemoryExpParams(
     const struct ur_bindless_images_free_mapped_linear_memory_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesSupportsImportingHandleTypeExpParams(
-    const struct ur_bindless_images_supports_importing_handle_type_exp_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesReleaseExternalMemoryExpParams(
+    const struct ur_bindless_images_release_external_memory_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesImportExternalSemaphoreExpParams(
     const struct ur_bindless_images_import_external_semaphore_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesReleaseExternalSemaphoreExpParams(
-    const struct ur_bindless_images_release_external_semaphore_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesWaitExternalSemaphoreExpParams(
@@ -1008,120 +1100,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesSignalExternalSemaphore
     const struct ur_bindless_images_signal_external_semaphore_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferCreateExpParams(
-    const struct ur_command_buffer_create_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferRetainExpParams(
-    const struct ur_command_buffer_retain_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferReleaseExpParams(
-    const struct ur_command_buffer_release_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferFinalizeExpParams(
-    const struct ur_command_buffer_finalize_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendKernelLaunchExpParams(
-    const struct ur_command_buffer_append_kernel_launch_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendKernelLaunchWithArgsExpParams(
-    const struct ur_command_buffer_append_kernel_launch_with_args_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendUsmMemcpyExpParams(
-    const struct ur_command_buffer_append_usm_memcpy_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendUsmFillExpParams(
-    const struct ur_command_buffer_append_usm_fill_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendMemBufferCopyExpParams(
-    const struct ur_command_buffer_append_mem_buffer_copy_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendMemBufferWriteExpParams(
-    const struct ur_command_buffer_append_mem_buffer_write_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendMemBufferReadExpParams(
-    const struct ur_command_buffer_append_mem_buffer_read_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendMemBufferCopyRectExpParams(
-    const struct ur_command_buffer_append_mem_buffer_copy_rect_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendMemBufferWriteRectExpParams(
-    const struct ur_command_buffer_append_mem_buffer_write_rect_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendMemBufferReadRectExpParams(
-    const struct ur_command_buffer_append_mem_buffer_read_rect_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendMemBufferFillExpParams(
-    const struct ur_command_buffer_append_mem_buffer_fill_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendUsmPrefetchExpParams(
-    const struct ur_command_buffer_append_usm_prefetch_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendUsmAdviseExpParams(
-    const struct ur_command_buffer_append_usm_advise_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferAppendNativeCommandExpParams(
-    const struct ur_command_buffer_append_native_command_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueCommandBufferExpParams(
-    const struct ur_enqueue_command_buffer_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferUpdateKernelLaunchExpParams(
-    const struct ur_command_buffer_update_kernel_launch_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferUpdateSignalEventExpParams(
-    const struct ur_command_buffer_update_signal_event_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferUpdateWaitEventsExpParams(
-    const struct ur_command_buffer_update_wait_events_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferGetInfoExpParams(
-    const struct ur_command_buffer_get_info_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintCommandBufferGetNativeHandleExpParams(
-    const struct ur_command_buffer_get_native_handle_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintDeviceWaitExpParams(
-    const struct ur_device_wait_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramDynamicLinkExpParams(
-    const struct ur_program_dynamic_link_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueKernelLaunchWithArgsExpParams(
-    const struct ur_enqueue_kernel_launch_with_args_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueTimestampRecordingExpParams(
-    const struct ur_enqueue_timestamp_recording_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintGraphCreateExpParams(
-    const struct ur_graph_create_exp_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintBindlessImagesReleaseExternalSemaphoreExpParams(
+    const struct ur_bindless_images_release_external_semaphore_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueBeginGraphCaptureExpParams(
@@ -1136,28 +1116,20 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueEndGraphCaptureExpParams(
     const struct ur_queue_end_graph_capture_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintGraphInstantiateGraphExpParams(
-    const struct ur_graph_instantiate_graph_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueGraphExpParams(
-    const struct ur_enqueue_graph_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintGraphDestroyExpParams(
-    const struct ur_graph_destroy_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintGraphExecutableGraphDestroyExpParams(
-    const struct ur_graph_executable_graph_destroy_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
 UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueIsGraphCaptureEnabledExpParams(
     const struct ur_queue_is_graph_capture_enabled_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueGetGraphExpParams(
     const struct ur_queue_get_graph_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintGraphCreateExpParams(
+    const struct ur_graph_create_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintGraphDestroyExpParams(
+    const struct ur_graph_destroy_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintGraphIsEmptyExpParams(
@@ -1180,12 +1152,32 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintGraphGetNativeHandleExpParams(
     const struct ur_graph_get_native_handle_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
+UR_APIEXPORT ur_result_t UR_APICALL urPrintGraphInstantiateGraphExpParams(
+    const struct ur_graph_instantiate_graph_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueGraphExpParams(
+    const struct ur_enqueue_graph_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintGraphExecutableGraphDestroyExpParams(
+    const struct ur_graph_executable_graph_destroy_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
 UR_APIEXPORT ur_result_t UR_APICALL urPrintGraphExecutableGraphGetNativeHandleExpParams(
     const struct ur_graph_executable_graph_get_native_handle_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueHostTaskExpParams(
-    const struct ur_enqueue_host_task_exp_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintMemImageCreateParams(
+    const struct ur_mem_image_create_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintMemImageGetInfoParams(
+    const struct ur_mem_image_get_info_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintMemImageCreateWithNativeHandleParams(
+    const struct ur_mem_image_create_with_native_handle_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintIpcGetMemHandleExpParams(
@@ -1232,76 +1224,16 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintIpcOpenEventHandleExpParams(
     const struct ur_ipc_open_event_handle_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueEventsWaitWithBarrierExtParams(
-    const struct ur_enqueue_events_wait_with_barrier_ext_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintMemoryExportAllocExportableMemoryExpParams(
-    const struct ur_memory_export_alloc_exportable_memory_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintMemoryExportFreeExportableMemoryExpParams(
-    const struct ur_memory_export_free_exportable_memory_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintMemoryExportExportMemoryHandleExpParams(
-    const struct ur_memory_export_export_memory_handle_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramBuildExpParams(
-    const struct ur_program_build_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramCompileExpParams(
-    const struct ur_program_compile_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramLinkExpParams(
-    const struct ur_program_link_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueNativeCommandExpParams(
-    const struct ur_enqueue_native_command_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintEventCreateExpParams(
-    const struct ur_event_create_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmContextMemcpyExpParams(
-    const struct ur_usm_context_memcpy_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmHostAllocRegisterExpParams(
-    const struct ur_usm_host_alloc_register_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmHostAllocUnregisterExpParams(
-    const struct ur_usm_host_alloc_unregister_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmImportExpParams(
-    const struct ur_usm_import_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmReleaseExpParams(
-    const struct ur_usm_release_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmP2pEnablePeerAccessExpParams(
-    const struct ur_usm_p2p_enable_peer_access_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmP2pDisablePeerAccessExpParams(
-    const struct ur_usm_p2p_disable_peer_access_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmP2pPeerAccessGetInfoExpParams(
-    const struct ur_usm_p2p_peer_access_get_info_exp_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
 UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelCreateParams(
     const struct ur_kernel_create_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelRetainParams(
+    const struct ur_kernel_retain_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelReleaseParams(
+    const struct ur_kernel_release_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelGetInfoParams(
@@ -1316,28 +1248,12 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelGetSubGroupInfoParams(
     const struct ur_kernel_get_sub_group_info_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelRetainParams(
-    const struct ur_kernel_retain_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelReleaseParams(
-    const struct ur_kernel_release_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
 UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelSetExecInfoParams(
     const struct ur_kernel_set_exec_info_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelSetSpecializationConstantsParams(
     const struct ur_kernel_set_specialization_constants_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelGetNativeHandleParams(
-    const struct ur_kernel_get_native_handle_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelCreateWithNativeHandleParams(
-    const struct ur_kernel_create_with_native_handle_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelGetSuggestedLocalWorkSizeParams(
@@ -1350,6 +1266,46 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelGetSuggestedLocalWorkSizeWithAr
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelSuggestMaxCooperativeGroupCountParams(
     const struct ur_kernel_suggest_max_cooperative_group_count_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelGetNativeHandleParams(
+    const struct ur_kernel_get_native_handle_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelCreateWithNativeHandleParams(
+    const struct ur_kernel_create_with_native_handle_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelSetArgValueParams(
+    const struct ur_kernel_set_arg_value_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelSetArgLocalParams(
+    const struct ur_kernel_set_arg_local_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelSetArgPointerParams(
+    const struct ur_kernel_set_arg_pointer_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelSetArgSamplerParams(
+    const struct ur_kernel_set_arg_sampler_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelSetArgMemObjParams(
+    const struct ur_kernel_set_arg_mem_obj_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueKernelLaunchParams(
+    const struct ur_enqueue_kernel_launch_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueCooperativeKernelLaunchExpParams(
+    const struct ur_enqueue_cooperative_kernel_launch_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueKernelLaunchCustomExpParams(
+    const struct ur_enqueue_kernel_launch_custom_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintLoaderConfigCreateParams(
@@ -1388,12 +1344,12 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintLoaderTearDownParams(
     const struct ur_loader_tear_down_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintMemImageCreateParams(
-    const struct ur_mem_image_create_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
 UR_APIEXPORT ur_result_t UR_APICALL urPrintMemBufferCreateParams(
     const struct ur_mem_buffer_create_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintMemBufferPartitionParams(
+    const struct ur_mem_buffer_partition_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintMemRetainParams(
@@ -1404,8 +1360,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintMemReleaseParams(
     const struct ur_mem_release_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintMemBufferPartitionParams(
-    const struct ur_mem_buffer_partition_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintMemGetInfoParams(
+    const struct ur_mem_get_info_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintMemGetNativeHandleParams(
@@ -1416,16 +1372,16 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintMemBufferCreateWithNativeHandleParams
     const struct ur_mem_buffer_create_with_native_handle_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintMemImageCreateWithNativeHandleParams(
-    const struct ur_mem_image_create_with_native_handle_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmP2pEnablePeerAccessExpParams(
+    const struct ur_usm_p2p_enable_peer_access_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintMemGetInfoParams(
-    const struct ur_mem_get_info_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmP2pDisablePeerAccessExpParams(
+    const struct ur_usm_p2p_disable_peer_access_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintMemImageGetInfoParams(
-    const struct ur_mem_image_get_info_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmP2pPeerAccessGetInfoExpParams(
+    const struct ur_usm_p2p_peer_access_get_info_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintPlatformGetParams(
@@ -1460,6 +1416,22 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramCreateWithBinaryParams(
     const struct ur_program_create_with_binary_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
+UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramCreateWithNativeHandleParams(
+    const struct ur_program_create_with_native_handle_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramRetainParams(
+    const struct ur_program_retain_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramReleaseParams(
+    const struct ur_program_release_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramSetSpecializationConstantsParams(
+    const struct ur_program_set_specialization_constants_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
 UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramBuildParams(
     const struct ur_program_build_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
@@ -1472,20 +1444,20 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramLinkParams(
     const struct ur_program_link_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramRetainParams(
-    const struct ur_program_retain_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramBuildExpParams(
+    const struct ur_program_build_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramReleaseParams(
-    const struct ur_program_release_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramCompileExpParams(
+    const struct ur_program_compile_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramGetFunctionPointerParams(
-    const struct ur_program_get_function_pointer_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramLinkExpParams(
+    const struct ur_program_link_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramGetGlobalVariablePointerParams(
-    const struct ur_program_get_global_variable_pointer_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramDynamicLinkExpParams(
+    const struct ur_program_dynamic_link_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramGetInfoParams(
@@ -1496,20 +1468,16 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramGetBuildInfoParams(
     const struct ur_program_get_build_info_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramSetSpecializationConstantsParams(
-    const struct ur_program_set_specialization_constants_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramGetFunctionPointerParams(
+    const struct ur_program_get_function_pointer_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramGetGlobalVariablePointerParams(
+    const struct ur_program_get_global_variable_pointer_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramGetNativeHandleParams(
     const struct ur_program_get_native_handle_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintProgramCreateWithNativeHandleParams(
-    const struct ur_program_create_with_native_handle_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueGetInfoParams(
-    const struct ur_queue_get_info_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueCreateParams(
@@ -1524,12 +1492,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueReleaseParams(
     const struct ur_queue_release_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
-UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueGetNativeHandleParams(
-    const struct ur_queue_get_native_handle_params_t *params,
-    char *buffer, size_t buff_size, size_t *out_size);
-
-UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueCreateWithNativeHandleParams(
-    const struct ur_queue_create_with_native_handle_params_t *params,
+UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueGetInfoParams(
+    const struct ur_queue_get_info_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueFinishParams(
@@ -1538,6 +1502,14 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueFinishParams(
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueFlushParams(
     const struct ur_queue_flush_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueGetNativeHandleParams(
+    const struct ur_queue_get_native_handle_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintQueueCreateWithNativeHandleParams(
+    const struct ur_queue_create_with_native_handle_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintSamplerCreateParams(
@@ -1584,6 +1556,26 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmGetMemAllocInfoParams(
     const struct ur_usm_get_mem_alloc_info_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmContextMemcpyExpParams(
+    const struct ur_usm_context_memcpy_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmImportExpParams(
+    const struct ur_usm_import_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmReleaseExpParams(
+    const struct ur_usm_release_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmHostAllocRegisterExpParams(
+    const struct ur_usm_host_alloc_register_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmHostAllocUnregisterExpParams(
+    const struct ur_usm_host_alloc_unregister_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
 UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolCreateParams(
     const struct ur_usm_pool_create_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
@@ -1598,6 +1590,54 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolReleaseParams(
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolGetInfoParams(
     const struct ur_usm_pool_get_info_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolCreateExpParams(
+    const struct ur_usm_pool_create_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolDestroyExpParams(
+    const struct ur_usm_pool_destroy_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolGetDefaultDevicePoolExpParams(
+    const struct ur_usm_pool_get_default_device_pool_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolGetDevicePoolExpParams(
+    const struct ur_usm_pool_get_device_pool_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolSetDevicePoolExpParams(
+    const struct ur_usm_pool_set_device_pool_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolGetInfoExpParams(
+    const struct ur_usm_pool_get_info_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolSetInfoExpParams(
+    const struct ur_usm_pool_set_info_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintUsmPoolTrimToExpParams(
+    const struct ur_usm_pool_trim_to_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmDeviceAllocExpParams(
+    const struct ur_enqueue_usm_device_alloc_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmSharedAllocExpParams(
+    const struct ur_enqueue_usm_shared_alloc_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmHostAllocExpParams(
+    const struct ur_enqueue_usm_host_alloc_exp_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
+UR_APIEXPORT ur_result_t UR_APICALL urPrintEnqueueUsmFreeExpParams(
+    const struct ur_enqueue_usm_free_exp_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
 UR_APIEXPORT ur_result_t UR_APICALL urPrintVirtualMemGranularityGetInfoParams(

@@ -3,3 +3,36 @@
 //! Arguments that many methods share.
 
 use crate::prelude::*;
+
+/// What a recorded command waits for, and the names by which it is known afterwards.
+pub struct RecordedCommand<'a, A: Objects> {
+    /// Commands of this buffer that must complete first.
+    pub sync_point_wait_list: &'a [types::ExpCommandBufferSyncPoint],
+    /// Events from outside that must complete first.
+    pub event_wait_list: &'a [Ref<A::Event>],
+    /// Receives the name by which later commands wait for it.
+    pub sync_point: Out<'a, types::ExpCommandBufferSyncPoint>,
+    /// Receives an event that its next run completes.
+    pub event: Out<'a, Ref<A::Event>>,
+    /// Receives the handle by which it is updated.
+    pub command: Out<'a, Ref<A::ExpCommandBufferCommand>>,
+}
+
+/// What a command waits for, and the event that stands for it.
+pub struct Command<'a, A: Objects> {
+    /// Events that must complete first.
+    pub event_wait_list: &'a [Ref<A::Event>],
+    /// Receives an event for this command.
+    pub event: Out<'a, Ref<A::Event>>,
+}
+
+/// The work-items of a launch, and how they are grouped. Each array starts with x, which varies
+/// fastest.
+pub struct LaunchRange<'a> {
+    /// The id of the first work-item; null for 0.
+    pub global_work_offset: Option<&'a [usize]>,
+    /// How many work-items there are. If there are none, the launch only waits.
+    pub global_work_size: &'a [usize],
+    /// The size of a work-group; null leaves it to the adapter.
+    pub local_work_size: Option<&'a [usize]>,
+}

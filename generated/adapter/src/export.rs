@@ -8,7 +8,7 @@ pub use tenon_runtime::handshake::Handshake;
 pub const LAYOUT: u64 = 10823425014702860725u64;
 
 /// The id of each slot's function.
-const IDS: [u32; 241] = [
+const IDS: [u32; 249] = [
     178, 177, 179, 180, 181, 266, 267, 72, 73, 75, 76, 74, 114, 1, 2, 3, 4, 5, 6, 7, 40,
     41, 42, 43, 44, 45, 46, 47, 322, 78, 79, 80, 81, 82, 83, 84, 85, 216, 86, 87, 88, 89,
     90, 294, 197, 198, 199, 48, 51, 52, 53, 54, 55, 61, 62, 225, 311, 57, 60, 272, 91,
@@ -22,11 +22,11 @@ const IDS: [u32; 241] = [
     238, 239, 240, 241, 263, 220, 243, 244, 221, 264, 296, 307, 302, 303, 305, 326, 315,
     306, 320, 321, 289, 290, 291, 292, 316, 317, 318, 319, 323, 324, 325, 285, 286, 287,
     165, 166, 167, 153, 154, 155, 156, 157, 158, 159, 8, 9, 10, 11, 12, 13, 14, 15, 16,
-    293,
+    293, 49, 50, 56, 58, 59, 17, 214, 224,
 ];
 
 /// The API version that brought each slot.
-const SINCE: [u32; 241] = [
+const SINCE: [u32; 249] = [
     0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
     0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
     0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
@@ -35,7 +35,7 @@ const SINCE: [u32; 241] = [
     0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
     0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
     0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-    0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+    0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
 ];
 
 /// Shims, each with the number of its slot.
@@ -45,14 +45,14 @@ pub type Slots = &'static [(usize, *const c_void)];
 ///
 /// Its alignment lets a loader tell it from a table of another layout without following the pointer.
 #[repr(C, align(4096))]
-pub struct Table([*const c_void; 241]);
+pub struct Table([*const c_void; 249]);
 
 /// It holds only pointers to functions, and never changes.
 unsafe impl Sync for Table {}
 
 impl Table {
     pub const fn new(mut classes: &[Slots]) -> Self {
-        let mut table = [core::ptr::null(); 241];
+        let mut table = [core::ptr::null(); 249];
         while let [class, other_classes @ ..] = classes {
             let mut slots = *class;
             while let [(slot, shim), other_slots @ ..] = slots {
@@ -151,23 +151,23 @@ pub struct Defaults<A>(core::marker::PhantomData<A>);
 /// The table is `A`'s, and so is every object type.
 unsafe impl<A: Objects> Objects for Defaults<A> {
     type Adapter = A::Adapter;
-    type Platform = A::Platform;
-    type Device = A::Device;
-    type Context = A::Context;
-    type Event = A::Event;
-    type Program = A::Program;
-    type Kernel = A::Kernel;
-    type Queue = A::Queue;
-    type Sampler = A::Sampler;
-    type Mem = A::Mem;
-    type PhysicalMem = A::PhysicalMem;
-    type ExpExternalMem = A::ExpExternalMem;
-    type ExpExternalSemaphore = A::ExpExternalSemaphore;
     type ExpCommandBuffer = A::ExpCommandBuffer;
     type ExpCommandBufferCommand = A::ExpCommandBufferCommand;
+    type Context = A::Context;
+    type Device = A::Device;
+    type Event = A::Event;
+    type ExpExternalMem = A::ExpExternalMem;
+    type ExpExternalSemaphore = A::ExpExternalSemaphore;
     type ExpGraph = A::ExpGraph;
     type ExpExecutableGraph = A::ExpExecutableGraph;
+    type Kernel = A::Kernel;
+    type Mem = A::Mem;
+    type Platform = A::Platform;
+    type Program = A::Program;
+    type Queue = A::Queue;
+    type Sampler = A::Sampler;
     type UsmPool = A::UsmPool;
+    type PhysicalMem = A::PhysicalMem;
     fn table() -> *const c_void {
         A::table()
     }
@@ -235,56 +235,55 @@ macro_rules! export {
         Table }; mod objects { pub (super) use $crate::absent:: *; $(pub (super) type
         $kind = < super::This as $crate::export::Has < $crate::absent:: $kind >>
         ::Object;)* } unsafe impl $crate::Objects for This { type Adapter =
-        objects::Adapter; type Platform = objects::Platform; type Device =
-        objects::Device; type Context = objects::Context; type Event = objects::Event;
-        type Program = objects::Program; type Kernel = objects::Kernel; type Queue =
-        objects::Queue; type Sampler = objects::Sampler; type Mem = objects::Mem; type
-        PhysicalMem = objects::PhysicalMem; type ExpExternalMem =
-        objects::ExpExternalMem; type ExpExternalSemaphore =
-        objects::ExpExternalSemaphore; type ExpCommandBuffer = objects::ExpCommandBuffer;
-        type ExpCommandBufferCommand = objects::ExpCommandBufferCommand; type ExpGraph =
-        objects::ExpGraph; type ExpExecutableGraph = objects::ExpExecutableGraph; type
-        UsmPool = objects::UsmPool; fn table() -> * const c_void { (& raw const TABLE)
-        .cast() } } static TABLE : Table = Table::new(& [Probe:: < This > ::ADAPTER,
-        Probe:: < This > ::BINDLESS_IMAGES, Probe:: < This > ::COMMAND_BUFFER, Probe:: <
-        This > ::CONTEXT, Probe:: < This > ::DEVICE, Probe:: < This > ::ENQUEUE, Probe::
-        < This > ::EVENT, Probe:: < This > ::GRAPH, Probe:: < This > ::IPC, Probe:: <
-        This > ::KERNEL, Probe:: < This > ::MEM, Probe:: < This > ::MEMORY_EXPORT,
-        Probe:: < This > ::PHYSICAL_MEM, Probe:: < This > ::PLATFORM, Probe:: < This >
-        ::PROGRAM, Probe:: < This > ::QUEUE, Probe:: < This > ::SAMPLER, Probe:: < This >
-        ::USM, Probe:: < This > ::USM_P2P, Probe:: < This > ::VIRTUAL_MEM]); static
-        HANDSHAKE : Handshake = Handshake::new(LAYOUT, (& raw const TABLE).cast(), find);
-        extern "C" fn find(id : u32) -> * const c_void { TABLE.find(id) } #[unsafe
-        (no_mangle)] extern "C" fn urTenonHandshake() -> * const Handshake { & HANDSHAKE
-        } #[unsafe (no_mangle)] unsafe extern "C" fn urGetAdapterProcAddrTable(version :
-        u32, out : * mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(0..7,
+        objects::Adapter; type ExpCommandBuffer = objects::ExpCommandBuffer; type
+        ExpCommandBufferCommand = objects::ExpCommandBufferCommand; type Context =
+        objects::Context; type Device = objects::Device; type Event = objects::Event;
+        type ExpExternalMem = objects::ExpExternalMem; type ExpExternalSemaphore =
+        objects::ExpExternalSemaphore; type ExpGraph = objects::ExpGraph; type
+        ExpExecutableGraph = objects::ExpExecutableGraph; type Kernel = objects::Kernel;
+        type Mem = objects::Mem; type Platform = objects::Platform; type Program =
+        objects::Program; type Queue = objects::Queue; type Sampler = objects::Sampler;
+        type UsmPool = objects::UsmPool; type PhysicalMem = objects::PhysicalMem; fn
+        table() -> * const c_void { (& raw const TABLE).cast() } } static TABLE : Table =
+        Table::new(& [Probe:: < This > ::ADAPTER, Probe:: < This > ::BINDLESS_IMAGES,
+        Probe:: < This > ::COMMAND_BUFFER, Probe:: < This > ::CONTEXT, Probe:: < This >
+        ::DEVICE, Probe:: < This > ::ENQUEUE, Probe:: < This > ::EVENT, Probe:: < This >
+        ::GRAPH, Probe:: < This > ::IPC, Probe:: < This > ::KERNEL, Probe:: < This >
+        ::MEM, Probe:: < This > ::MEMORY_EXPORT, Probe:: < This > ::PHYSICAL_MEM, Probe::
+        < This > ::PLATFORM, Probe:: < This > ::PROGRAM, Probe:: < This > ::QUEUE,
+        Probe:: < This > ::SAMPLER, Probe:: < This > ::USM, Probe:: < This > ::USM_P2P,
+        Probe:: < This > ::VIRTUAL_MEM]); static HANDSHAKE : Handshake =
+        Handshake::new(LAYOUT, (& raw const TABLE).cast(), find); extern "C" fn find(id :
+        u32) -> * const c_void { TABLE.find(id) } #[unsafe (no_mangle)] extern "C" fn
+        urTenonHandshake() -> * const Handshake { & HANDSHAKE } #[unsafe (no_mangle)]
+        unsafe extern "C" fn urGetAdapterProcAddrTable(version : u32, out : * mut * const
+        c_void) -> $crate::Code { unsafe { TABLE.fill(0..7, version, out) } } #[unsafe
+        (no_mangle)] unsafe extern "C" fn urGetPlatformProcAddrTable(version : u32, out :
+        * mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(7..13, version, out)
+        } } #[unsafe (no_mangle)] unsafe extern "C" fn urGetContextProcAddrTable(version
+        : u32, out : * mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(13..20,
         version, out) } } #[unsafe (no_mangle)] unsafe extern "C" fn
-        urGetPlatformProcAddrTable(version : u32, out : * mut * const c_void) ->
-        $crate::Code { unsafe { TABLE.fill(7..13, version, out) } } #[unsafe (no_mangle)]
-        unsafe extern "C" fn urGetContextProcAddrTable(version : u32, out : * mut * const
-        c_void) -> $crate::Code { unsafe { TABLE.fill(13..20, version, out) } } #[unsafe
-        (no_mangle)] unsafe extern "C" fn urGetEventProcAddrTable(version : u32, out : *
-        mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(20..28, version, out) }
-        } #[unsafe (no_mangle)] unsafe extern "C" fn urGetEventExpProcAddrTable(version :
-        u32, out : * mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(28..29,
+        urGetEventProcAddrTable(version : u32, out : * mut * const c_void) ->
+        $crate::Code { unsafe { TABLE.fill(20..28, version, out) } } #[unsafe
+        (no_mangle)] unsafe extern "C" fn urGetEventExpProcAddrTable(version : u32, out :
+        * mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(28..29, version, out)
+        } } #[unsafe (no_mangle)] unsafe extern "C" fn urGetProgramProcAddrTable(version
+        : u32, out : * mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(29..43,
         version, out) } } #[unsafe (no_mangle)] unsafe extern "C" fn
-        urGetProgramProcAddrTable(version : u32, out : * mut * const c_void) ->
-        $crate::Code { unsafe { TABLE.fill(29..43, version, out) } } #[unsafe
-        (no_mangle)] unsafe extern "C" fn urGetProgramExpProcAddrTable(version : u32, out
-        : * mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(43..47, version,
-        out) } } #[unsafe (no_mangle)] unsafe extern "C" fn
-        urGetKernelProcAddrTable(version : u32, out : * mut * const c_void) ->
-        $crate::Code { unsafe { TABLE.fill(47..60, version, out) } } #[unsafe
-        (no_mangle)] unsafe extern "C" fn urGetQueueProcAddrTable(version : u32, out : *
-        mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(60..68, version, out) }
-        } #[unsafe (no_mangle)] unsafe extern "C" fn urGetQueueExpProcAddrTable(version :
-        u32, out : * mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(68..73,
+        urGetProgramExpProcAddrTable(version : u32, out : * mut * const c_void) ->
+        $crate::Code { unsafe { TABLE.fill(43..47, version, out) } } #[unsafe
+        (no_mangle)] unsafe extern "C" fn urGetKernelProcAddrTable(version : u32, out : *
+        mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(47..60, version, out) }
+        } #[unsafe (no_mangle)] unsafe extern "C" fn urGetQueueProcAddrTable(version :
+        u32, out : * mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(60..68,
         version, out) } } #[unsafe (no_mangle)] unsafe extern "C" fn
-        urGetSamplerProcAddrTable(version : u32, out : * mut * const c_void) ->
-        $crate::Code { unsafe { TABLE.fill(73..79, version, out) } } #[unsafe
-        (no_mangle)] unsafe extern "C" fn urGetMemProcAddrTable(version : u32, out : *
-        mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(79..89, version, out) }
-        } #[unsafe (no_mangle)] unsafe extern "C" fn
+        urGetQueueExpProcAddrTable(version : u32, out : * mut * const c_void) ->
+        $crate::Code { unsafe { TABLE.fill(68..73, version, out) } } #[unsafe
+        (no_mangle)] unsafe extern "C" fn urGetSamplerProcAddrTable(version : u32, out :
+        * mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(73..79, version, out)
+        } } #[unsafe (no_mangle)] unsafe extern "C" fn urGetMemProcAddrTable(version :
+        u32, out : * mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(79..89,
+        version, out) } } #[unsafe (no_mangle)] unsafe extern "C" fn
         urGetPhysicalMemProcAddrTable(version : u32, out : * mut * const c_void) ->
         $crate::Code { unsafe { TABLE.fill(89..93, version, out) } } #[unsafe
         (no_mangle)] unsafe extern "C" fn urGetEnqueueProcAddrTable(version : u32, out :

@@ -22,15 +22,15 @@ pub use tenon_runtime::address::{Address, Opaque};
 pub use tenon_runtime::handshake::set_absence;
 pub use tenon_runtime::input::Slices;
 pub use tenon_runtime::object::{Ref, WeakRef};
-pub use tenon_runtime::output::{Listing, Out};
+pub use tenon_runtime::output::{InOut, Listing, Out};
 pub use tenon_runtime::reply::{self, Answered};
 pub use ur_sys as sys;
 
 /// What the modules of this crate have in scope.
 mod prelude {
     pub(crate) use crate::{
-        Address, Answered, Code, Error, Listing, Objects, Opaque, Out, Ref, Result,
-        Slices,
+        Address, Answered, Code, Error, InOut, Listing, Objects, Opaque, Out, Ref,
+        Result, Slices,
     };
     pub(crate) use crate::{api, args, objects::kind, query, reply, types};
     pub(crate) use core::ffi::{CStr, c_char, c_int, c_void};

@@ -9,24 +9,42 @@ use crate::prelude::*;
 /// # Safety
 /// `table` must give this adapter's dispatch table, and no other adapter's.
 pub unsafe trait Objects: Sized + 'static {
+    /// One loaded backend. Its objects can be used while a reference to it is held.
     type Adapter: Send + Sync + 'static;
-    type Platform: Send + Sync + 'static;
-    type Device: Send + Sync + 'static;
-    type Context: Send + Sync + 'static;
-    type Event: Send + Sync + 'static;
-    type Program: Send + Sync + 'static;
-    type Kernel: Send + Sync + 'static;
-    type Queue: Send + Sync + 'static;
-    type Sampler: Send + Sync + 'static;
-    type Mem: Send + Sync + 'static;
-    type PhysicalMem: Send + Sync + 'static;
-    type ExpExternalMem: Send + Sync + 'static;
-    type ExpExternalSemaphore: Send + Sync + 'static;
+    /// Recorded commands for one device.
     type ExpCommandBuffer: Send + Sync + 'static;
+    /// A recorded command that can be updated. It belongs to its command buffer.
     type ExpCommandBufferCommand: Send + Sync + 'static;
+    /// Devices of one platform that share their objects.
+    type Context: Send + Sync + 'static;
+    /// A processor that runs kernels. A root device is never freed; a sub-device is counted.
+    type Device: Send + Sync + 'static;
+    /// Stands for one command and its progress.
+    type Event: Send + Sync + 'static;
+    /// Memory that another API allocated.
+    type ExpExternalMem: Send + Sync + 'static;
+    /// A semaphore that another API made.
+    type ExpExternalSemaphore: Send + Sync + 'static;
+    /// Captured commands and the order among them.
     type ExpGraph: Send + Sync + 'static;
+    /// A graph that has been made ready to run.
     type ExpExecutableGraph: Send + Sync + 'static;
+    /// One launchable function of a program.
+    type Kernel: Send + Sync + 'static;
+    /// A buffer or an image.
+    type Mem: Send + Sync + 'static;
+    /// One installed driver. It is never freed.
+    type Platform: Send + Sync + 'static;
+    /// Device code, at any stage from loaded to linked.
+    type Program: Send + Sync + 'static;
+    /// Runs commands on one device.
+    type Queue: Send + Sync + 'static;
+    /// A way of reading images.
+    type Sampler: Send + Sync + 'static;
+    /// A store of USM. Two pools never share a page.
     type UsmPool: Send + Sync + 'static;
+    /// Device memory that has no address until it is mapped.
+    type PhysicalMem: Send + Sync + 'static;
     #[doc(hidden)]
     fn table() -> *const c_void;
 }
@@ -34,23 +52,23 @@ pub unsafe trait Objects: Sized + 'static {
 /// The types, which have no values, of the kinds of handle that an adapter leaves out.
 pub mod absent {
     pub enum Adapter {}
-    pub enum Platform {}
-    pub enum Device {}
-    pub enum Context {}
-    pub enum Event {}
-    pub enum Program {}
-    pub enum Kernel {}
-    pub enum Queue {}
-    pub enum Sampler {}
-    pub enum Mem {}
-    pub enum PhysicalMem {}
-    pub enum ExpExternalMem {}
-    pub enum ExpExternalSemaphore {}
     pub enum ExpCommandBuffer {}
     pub enum ExpCommandBufferCommand {}
+    pub enum Context {}
+    pub enum Device {}
+    pub enum Event {}
+    pub enum ExpExternalMem {}
+    pub enum ExpExternalSemaphore {}
     pub enum ExpGraph {}
     pub enum ExpExecutableGraph {}
+    pub enum Kernel {}
+    pub enum Mem {}
+    pub enum Platform {}
+    pub enum Program {}
+    pub enum Queue {}
+    pub enum Sampler {}
     pub enum UsmPool {}
+    pub enum PhysicalMem {}
 }
 
 /// Each kind has its own number here, and the table is the adapter's, as `Kind::new` demands.
@@ -59,21 +77,21 @@ pub(crate) mod kind {
     /// The result for a bad handle, by the number of its kind less one.
     pub const INVALID: &[Code] = &[
         ur_result_t::ERROR_INVALID_ARGUMENT,
-        ur_result_t::ERROR_INVALID_PLATFORM,
-        ur_result_t::ERROR_INVALID_DEVICE,
+        ur_result_t::ERROR_INVALID_COMMAND_BUFFER_EXP,
+        ur_result_t::ERROR_INVALID_COMMAND_BUFFER_COMMAND_HANDLE_EXP,
         ur_result_t::ERROR_INVALID_CONTEXT,
+        ur_result_t::ERROR_INVALID_DEVICE,
         ur_result_t::ERROR_INVALID_EVENT,
-        ur_result_t::ERROR_INVALID_PROGRAM,
+        ur_result_t::ERROR_INVALID_ARGUMENT,
+        ur_result_t::ERROR_INVALID_ARGUMENT,
+        ur_result_t::ERROR_INVALID_ARGUMENT,
+        ur_result_t::ERROR_INVALID_ARGUMENT,
         ur_result_t::ERROR_INVALID_KERNEL,
+        ur_result_t::ERROR_INVALID_MEM_OBJECT,
+        ur_result_t::ERROR_INVALID_PLATFORM,
+        ur_result_t::ERROR_INVALID_PROGRAM,
         ur_result_t::ERROR_INVALID_QUEUE,
         ur_result_t::ERROR_INVALID_SAMPLER,
-        ur_result_t::ERROR_INVALID_ARGUMENT,
-        ur_result_t::ERROR_INVALID_ARGUMENT,
-        ur_result_t::ERROR_INVALID_ARGUMENT,
-        ur_result_t::ERROR_INVALID_ARGUMENT,
-        ur_result_t::ERROR_INVALID_ARGUMENT,
-        ur_result_t::ERROR_INVALID_ARGUMENT,
-        ur_result_t::ERROR_INVALID_ARGUMENT,
         ur_result_t::ERROR_INVALID_ARGUMENT,
         ur_result_t::ERROR_INVALID_ARGUMENT,
     ];
@@ -83,12 +101,14 @@ pub(crate) mod kind {
     }
 
     #[inline]
-    pub fn platform<A: Objects>() -> object::Kind<A::Platform> {
+    pub fn exp_command_buffer<A: Objects>() -> object::Kind<A::ExpCommandBuffer> {
         unsafe { object::Kind::new(A::table(), 2) }
     }
 
     #[inline]
-    pub fn device<A: Objects>() -> object::Kind<A::Device> {
+    pub fn exp_command_buffer_command<A: Objects>() -> object::Kind<
+        A::ExpCommandBufferCommand,
+    > {
         unsafe { object::Kind::new(A::table(), 3) }
     }
 
@@ -98,76 +118,74 @@ pub(crate) mod kind {
     }
 
     #[inline]
-    pub fn event<A: Objects>() -> object::Kind<A::Event> {
+    pub fn device<A: Objects>() -> object::Kind<A::Device> {
         unsafe { object::Kind::new(A::table(), 5) }
     }
 
     #[inline]
-    pub fn program<A: Objects>() -> object::Kind<A::Program> {
+    pub fn event<A: Objects>() -> object::Kind<A::Event> {
         unsafe { object::Kind::new(A::table(), 6) }
     }
 
     #[inline]
-    pub fn kernel<A: Objects>() -> object::Kind<A::Kernel> {
-        unsafe { object::Kind::new(A::table(), 7) }
-    }
-
-    #[inline]
-    pub fn queue<A: Objects>() -> object::Kind<A::Queue> {
-        unsafe { object::Kind::new(A::table(), 8) }
-    }
-
-    #[inline]
-    pub fn sampler<A: Objects>() -> object::Kind<A::Sampler> {
-        unsafe { object::Kind::new(A::table(), 9) }
-    }
-
-    #[inline]
-    pub fn mem<A: Objects>() -> object::Kind<A::Mem> {
-        unsafe { object::Kind::new(A::table(), 10) }
-    }
-
-    #[inline]
-    pub fn physical_mem<A: Objects>() -> object::Kind<A::PhysicalMem> {
-        unsafe { object::Kind::new(A::table(), 11) }
-    }
-
-    #[inline]
     pub fn exp_external_mem<A: Objects>() -> object::Kind<A::ExpExternalMem> {
-        unsafe { object::Kind::new(A::table(), 12) }
+        unsafe { object::Kind::new(A::table(), 7) }
     }
 
     #[inline]
     pub fn exp_external_semaphore<A: Objects>() -> object::Kind<
         A::ExpExternalSemaphore,
     > {
-        unsafe { object::Kind::new(A::table(), 13) }
-    }
-
-    #[inline]
-    pub fn exp_command_buffer<A: Objects>() -> object::Kind<A::ExpCommandBuffer> {
-        unsafe { object::Kind::new(A::table(), 14) }
-    }
-
-    #[inline]
-    pub fn exp_command_buffer_command<A: Objects>() -> object::Kind<
-        A::ExpCommandBufferCommand,
-    > {
-        unsafe { object::Kind::new(A::table(), 15) }
+        unsafe { object::Kind::new(A::table(), 8) }
     }
 
     #[inline]
     pub fn exp_graph<A: Objects>() -> object::Kind<A::ExpGraph> {
-        unsafe { object::Kind::new(A::table(), 16) }
+        unsafe { object::Kind::new(A::table(), 9) }
     }
 
     #[inline]
     pub fn exp_executable_graph<A: Objects>() -> object::Kind<A::ExpExecutableGraph> {
-        unsafe { object::Kind::new(A::table(), 17) }
+        unsafe { object::Kind::new(A::table(), 10) }
+    }
+
+    #[inline]
+    pub fn kernel<A: Objects>() -> object::Kind<A::Kernel> {
+        unsafe { object::Kind::new(A::table(), 11) }
+    }
+
+    #[inline]
+    pub fn mem<A: Objects>() -> object::Kind<A::Mem> {
+        unsafe { object::Kind::new(A::table(), 12) }
+    }
+
+    #[inline]
+    pub fn platform<A: Objects>() -> object::Kind<A::Platform> {
+        unsafe { object::Kind::new(A::table(), 13) }
+    }
+
+    #[inline]
+    pub fn program<A: Objects>() -> object::Kind<A::Program> {
+        unsafe { object::Kind::new(A::table(), 14) }
+    }
+
+    #[inline]
+    pub fn queue<A: Objects>() -> object::Kind<A::Queue> {
+        unsafe { object::Kind::new(A::table(), 15) }
+    }
+
+    #[inline]
+    pub fn sampler<A: Objects>() -> object::Kind<A::Sampler> {
+        unsafe { object::Kind::new(A::table(), 16) }
     }
 
     #[inline]
     pub fn usm_pool<A: Objects>() -> object::Kind<A::UsmPool> {
+        unsafe { object::Kind::new(A::table(), 17) }
+    }
+
+    #[inline]
+    pub fn physical_mem<A: Objects>() -> object::Kind<A::PhysicalMem> {
         unsafe { object::Kind::new(A::table(), 18) }
     }
 }

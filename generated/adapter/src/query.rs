@@ -16,10 +16,14 @@ fn unknown(query: u32) -> Error {
     }
 }
 
+/// What can be asked of an adapter.
 #[non_exhaustive]
 pub enum AdapterInfo<'a> {
+    /// The API that it drives.
     Backend(reply::Value<'a, types::Backend>),
+    /// References that callers hold.
     ReferenceCount(reply::Value<'a, u32>),
+    /// Tells adapters for one backend apart; the first is 1.
     Version(reply::Value<'a, u32>),
 }
 
@@ -45,12 +49,69 @@ impl<'a> AdapterInfo<'a> {
     }
 }
 
+/// What can be asked of a command buffer.
+#[non_exhaustive]
+pub enum ExpCommandBufferInfo<'a> {
+    /// References that callers hold.
+    ReferenceCount(reply::Value<'a, u32>),
+    /// How it behaves, which may be stricter than was asked.
+    Descriptor(reply::Value<'a, ur_exp_command_buffer_desc_t>),
+}
+
+impl<'a> ExpCommandBufferInfo<'a> {
+    pub(crate) fn new(
+        _query: ur_exp_command_buffer_info_t,
+        _destination: reply::Destination<'a>,
+    ) -> Result<Self> {
+        Ok(
+            match _query {
+                ur_exp_command_buffer_info_t::REFERENCE_COUNT => {
+                    Self::ReferenceCount(reply::Value::new(_destination))
+                }
+                ur_exp_command_buffer_info_t::DESCRIPTOR => {
+                    Self::Descriptor(reply::Value::new(_destination))
+                }
+                _ => return Err(unknown(_query.0)),
+            },
+        )
+    }
+}
+
+/// Queries about a recorded command. No function takes them any more.
+#[non_exhaustive]
+pub enum ExpCommandBufferCommandInfo<'a> {
+    /// References that callers hold.
+    ReferenceCount(reply::Value<'a, u32>),
+}
+
+impl<'a> ExpCommandBufferCommandInfo<'a> {
+    pub(crate) fn new(
+        _query: ur_exp_command_buffer_command_info_t,
+        _destination: reply::Destination<'a>,
+    ) -> Result<Self> {
+        Ok(
+            match _query {
+                ur_exp_command_buffer_command_info_t::REFERENCE_COUNT => {
+                    Self::ReferenceCount(reply::Value::new(_destination))
+                }
+                _ => return Err(unknown(_query.0)),
+            },
+        )
+    }
+}
+
+/// What can be asked of a context.
 #[non_exhaustive]
 pub enum ContextInfo<'a, A: Objects> {
+    /// The length of DEVICES.
     NumDevices(reply::Value<'a, u32>),
+    /// The devices that it was made with.
     Devices(reply::Handles<'a, A::Device>),
+    /// References that callers hold.
     ReferenceCount(reply::Value<'a, u32>),
+    /// Whether clients should use `urEnqueueUSMMemcpy2D`.
     UsmMemcpy2dSupport(reply::Value<'a, bool>),
+    /// Whether clients should use `urEnqueueUSMFill2D`.
     UsmFill2dSupport(reply::Value<'a, bool>),
 }
 
@@ -82,205 +143,399 @@ impl<'a, A: Objects> ContextInfo<'a, A> {
     }
 }
 
+/// The queries of `urDeviceGetInfo`.
 #[non_exhaustive]
 pub enum DeviceInfo<'a, A: Objects> {
+    /// What kind of processor it is; never ALL or DEFAULT.
     Type(reply::Value<'a, types::DeviceType>),
+    /// Its maker's number, usually the PCI one.
     VendorId(reply::Value<'a, u32>),
+    /// Its maker's number for this model.
     DeviceId(reply::Value<'a, u32>),
+    /// How many of its units can run work side by side.
     MaxComputeUnits(reply::Value<'a, u32>),
+    /// The most dimensions that a launch can have; at least 3.
     MaxWorkItemDimensions(reply::Value<'a, u32>),
+    /// The largest local size in each dimension, x first.
     MaxWorkItemSizes(reply::List<'a, usize>),
+    /// The most work-items in a group, over all dimensions.
     MaxWorkGroupSize(reply::Value<'a, usize>),
+    /// How its 32-bit floats behave.
     SingleFpConfig(reply::Value<'a, types::DeviceFpCapabilityFlags>),
+    /// How its 16-bit floats behave; 0 if it has none.
     HalfFpConfig(reply::Value<'a, types::DeviceFpCapabilityFlags>),
+    /// How its 64-bit floats behave; 0 if it has none.
     DoubleFpConfig(reply::Value<'a, types::DeviceFpCapabilityFlags>),
+    /// The flags that `urQueueCreate` honours for it.
     QueueProperties(reply::Value<'a, types::QueueFlags>),
+    /// How many 8-bit integers a kernel does best to put in a vector.
     PreferredVectorWidthChar(reply::Value<'a, u32>),
+    /// How many 16-bit integers a kernel does best to put in a vector.
     PreferredVectorWidthShort(reply::Value<'a, u32>),
+    /// How many 32-bit integers a kernel does best to put in a vector.
     PreferredVectorWidthInt(reply::Value<'a, u32>),
+    /// How many `long` values a kernel does best to put in a vector.
     PreferredVectorWidthLong(reply::Value<'a, u32>),
+    /// How many 32-bit floats a kernel does best to put in a vector.
     PreferredVectorWidthFloat(reply::Value<'a, u32>),
+    /// How many 64-bit floats a kernel does best to put in a vector; 0 if it has none.
     PreferredVectorWidthDouble(reply::Value<'a, u32>),
+    /// How many 16-bit floats a kernel does best to put in a vector; 0 if it has none.
     PreferredVectorWidthHalf(reply::Value<'a, u32>),
+    /// How many 8-bit integers one instruction works on.
     NativeVectorWidthChar(reply::Value<'a, u32>),
+    /// How many 16-bit integers one instruction works on.
     NativeVectorWidthShort(reply::Value<'a, u32>),
+    /// How many 32-bit integers one instruction works on.
     NativeVectorWidthInt(reply::Value<'a, u32>),
+    /// How many `long` values one instruction works on.
     NativeVectorWidthLong(reply::Value<'a, u32>),
+    /// How many 32-bit floats one instruction works on.
     NativeVectorWidthFloat(reply::Value<'a, u32>),
+    /// How many 64-bit floats one instruction works on; 0 if it has none.
     NativeVectorWidthDouble(reply::Value<'a, u32>),
+    /// How many 16-bit floats one instruction works on; 0 if it has none.
     NativeVectorWidthHalf(reply::Value<'a, u32>),
+    /// The top speed of its cores, in MHz.
     MaxClockFrequency(reply::Value<'a, u32>),
+    /// The top speed of its memory, in MHz.
     MemoryClockRate(reply::Value<'a, u32>),
+    /// The width of a pointer in its kernels.
     AddressBits(reply::Value<'a, u32>),
+    /// The bytes in the largest single allocation.
     MaxMemAllocSize(reply::Value<'a, u64>),
+    /// Whether `urMemImageCreate` and samplers work.
     ImageSupport(reply::Value<'a, bool>),
+    /// How many images one kernel can read.
     MaxReadImageArgs(reply::Value<'a, u32>),
+    /// How many images one kernel can write.
     MaxWriteImageArgs(reply::Value<'a, u32>),
+    /// How many images one kernel can both read and write.
     MaxReadWriteImageArgs(reply::Value<'a, u32>),
+    /// The most pixels in a row of a 1-D or 2-D image.
     Image2dMaxWidth(reply::Value<'a, usize>),
+    /// The most rows in a 2-D image.
     Image2dMaxHeight(reply::Value<'a, usize>),
+    /// The most pixels in a row of a 3-D image.
     Image3dMaxWidth(reply::Value<'a, usize>),
+    /// The most rows in a slice of a 3-D image.
     Image3dMaxHeight(reply::Value<'a, usize>),
+    /// The most slices in a 3-D image.
     Image3dMaxDepth(reply::Value<'a, usize>),
+    /// The most pixels in a 1-D image that lies in a buffer.
     ImageMaxBufferSize(reply::Value<'a, usize>),
+    /// The most layers in an image array.
     ImageMaxArraySize(reply::Value<'a, usize>),
+    /// How many samplers one kernel can use.
     MaxSamplers(reply::Value<'a, u32>),
+    /// The bytes that all of a launch's arguments may take together.
     MaxParameterSize(reply::Value<'a, usize>),
+    /// The alignment of a sub-buffer's origin, in bits.
     MemBaseAddrAlign(reply::Value<'a, u32>),
+    /// Which accesses to its main memory are cached.
     GlobalMemCacheType(reply::Value<'a, types::DeviceMemCacheType>),
+    /// The bytes in one line of that cache.
     GlobalMemCachelineSize(reply::Value<'a, u32>),
+    /// The bytes in the whole of that cache.
     GlobalMemCacheSize(reply::Value<'a, u64>),
+    /// The bytes of its main memory, used or not.
     GlobalMemSize(reply::Value<'a, u64>),
+    /// The bytes of its main memory that no process holds just now.
     GlobalMemFree(reply::Value<'a, u64>),
+    /// The bytes in the largest argument in constant memory.
     MaxConstantBufferSize(reply::Value<'a, u64>),
+    /// How many of a kernel's arguments can be in constant memory.
     MaxConstantArgs(reply::Value<'a, u32>),
+    /// Whether a work-group's shared memory is hardware of its own.
     LocalMemType(reply::Value<'a, types::DeviceLocalMemType>),
+    /// The bytes of shared memory that one work-group can have.
     LocalMemSize(reply::Value<'a, u64>),
+    /// Whether its memory repairs flipped bits.
     ErrorCorrectionSupport(reply::Value<'a, bool>),
+    /// Whether it and the host use the same physical memory.
     HostUnifiedMemory(reply::Value<'a, bool>),
+    /// The nanoseconds between two ticks of its event clock.
     ProfilingTimerResolution(reply::Value<'a, usize>),
+    /// Whether it stores a number's lowest byte first.
     EndianLittle(reply::Value<'a, bool>),
+    /// Whether it will take work.
     Available(reply::Value<'a, bool>),
+    /// Whether `urProgramBuild` and `urProgramCompile` work.
     CompilerAvailable(reply::Value<'a, bool>),
+    /// Whether `urProgramLink` works.
     LinkerAvailable(reply::Value<'a, bool>),
+    /// The kinds of code that it runs.
     ExecutionCapabilities(reply::Value<'a, types::DeviceExecCapabilityFlags>),
+    /// The flags for queues that kernels submit to; 0 if it has none.
     QueueOnDeviceProperties(reply::Value<'a, types::QueueFlags>),
+    /// The flags for queues that the host submits to.
     QueueOnHostProperties(reply::Value<'a, types::QueueFlags>),
+    /// The names of the kernels that need no program, joined by semicolons.
     BuiltInKernels(reply::Text<'a>),
+    /// The platform that lists it.
     Platform(reply::Handle<'a, A::Platform>),
+    /// References that callers hold, for finding leaks. A root device's never changes.
     ReferenceCount(reply::Value<'a, u32>),
+    /// The intermediate languages that `urProgramCreateWithIL` takes, with their versions.
     IlVersion(reply::Text<'a>),
+    /// Its model, for people to read.
     Name(reply::Text<'a>),
+    /// Its maker, for people to read.
     Vendor(reply::Text<'a>),
+    /// The release of the installed driver, in the vendor's own form.
     DriverVersion(reply::Text<'a>),
+    /// Its OpenCL profile, or the adapter's nearest word.
     Profile(reply::Text<'a>),
+    /// The generation of the hardware, such as a compute capability.
     Version(reply::Text<'a>),
+    /// The release of the API that the adapter drives it through.
     BackendRuntimeVersion(reply::Text<'a>),
+    /// The backend's optional features that it has, in a form that the adapter chooses.
     Extensions(reply::Text<'a>),
+    /// The bytes that a launch can print before text is lost.
     PrintfBufferSize(reply::Value<'a, usize>),
+    /// Whether callers should order the use of objects shared with another API themselves.
     PreferredInteropUserSync(reply::Value<'a, bool>),
+    /// The device that it was split from; null for a root device.
     ParentDevice(reply::Handle<'a, A::Device>),
+    /// The ways in which `urDevicePartition` can split it.
     SupportedPartitions(reply::List<'a, types::DevicePartition>),
+    /// The most parts that one split can give.
     PartitionMaxSubDevices(reply::Value<'a, u32>),
+    /// The levels of memory along which it can be split.
     PartitionAffinityDomain(reply::Value<'a, types::DeviceAffinityDomainFlags>),
+    /// The request that made this sub-device; empty for a root device.
     PartitionType(reply::List<'a, ur_device_partition_property_t>),
+    /// The most sub-groups in one work-group.
     MaxNumSubGroups(reply::Value<'a, u32>),
+    /// Whether a sub-group can wait for another of its group without deadlock.
     SubGroupIndependentForwardProgress(reply::Value<'a, bool>),
+    /// Each number of work-items that a sub-group can have.
     SubGroupSizesIntel(reply::List<'a, u32>),
+    /// What its kernels can do with host allocations.
     UsmHostSupport(reply::Value<'a, types::DeviceUsmAccessCapabilityFlags>),
+    /// What its kernels can do with its own allocations.
     UsmDeviceSupport(reply::Value<'a, types::DeviceUsmAccessCapabilityFlags>),
+    /// What its kernels can do with memory shared between it and the host.
     UsmSingleSharedSupport(reply::Value<'a, types::DeviceUsmAccessCapabilityFlags>),
+    /// What its kernels can do with shared memory made for another device.
     UsmCrossSharedSupport(reply::Value<'a, types::DeviceUsmAccessCapabilityFlags>),
+    /// What its kernels can do with memory from `malloc`.
     UsmSystemSharedSupport(reply::Value<'a, types::DeviceUsmAccessCapabilityFlags>),
+    /// Sixteen bytes that name it across processes and APIs.
     Uuid(reply::List<'a, u8>),
+    /// Its place on the bus, as `domain:bus:device.function`.
     PciAddress(reply::Text<'a>),
+    /// On an Intel GPU, the execution units in all.
     GpuEuCount(reply::Value<'a, u32>),
+    /// On an Intel GPU, the physical lanes of an execution unit.
     GpuEuSimdWidth(reply::Value<'a, u32>),
+    /// On an Intel GPU, the slices in all.
     GpuEuSlices(reply::Value<'a, u32>),
+    /// On an Intel GPU, the execution units that share one local memory.
     GpuEuCountPerSubslice(reply::Value<'a, u32>),
+    /// On an Intel GPU, the subslices that make up a slice.
     GpuSubslicesPerSlice(reply::Value<'a, u32>),
+    /// On an Intel GPU, the threads that an execution unit holds at once.
     GpuHwThreadsPerEu(reply::Value<'a, u32>),
+    /// The peak rate of its main memory, in bytes a second.
     MaxMemoryBandwidth(reply::Value<'a, u64>),
+    /// Whether images can have the SRGBA channel order.
     ImageSrgb(reply::Value<'a, bool>),
+    /// Whether each sub-device needs its own build of a program.
     BuildOnSubdevice(reply::Value<'a, bool>),
+    /// Whether atomic operations work on 8-byte values.
     Atomic64(reply::Value<'a, bool>),
+    /// The orderings that an atomic operation can ask for.
     AtomicMemoryOrderCapabilities(reply::Value<'a, types::MemoryOrderCapabilityFlags>),
+    /// How far an atomic operation can be made to reach.
     AtomicMemoryScopeCapabilities(reply::Value<'a, types::MemoryScopeCapabilityFlags>),
+    /// The orderings that a fence can ask for.
     AtomicFenceOrderCapabilities(reply::Value<'a, types::MemoryOrderCapabilityFlags>),
+    /// How far a fence can be made to reach.
     AtomicFenceScopeCapabilities(reply::Value<'a, types::MemoryScopeCapabilityFlags>),
+    /// Whether it computes with brain floats.
     Bfloat16(reply::Value<'a, bool>),
+    /// How many engines a queue can choose among; 1 where there is no choice.
     MaxComputeQueueIndices(reply::Value<'a, u32>),
+    /// Whether `urKernelSetSpecializationConstants` works.
     KernelSetSpecializationConstants(reply::Value<'a, bool>),
+    /// The bits that its memory moves in one transfer.
     MemoryBusWidth(reply::Value<'a, u32>),
+    /// The most groups in each dimension of a launch, x first.
     MaxWorkGroups3d(reply::Value<'a, [usize; 3]>),
+    /// Whether kernels can arrive at a barrier and wait for it separately.
     AsyncBarrier(reply::Value<'a, bool>),
+    /// Whether a buffer can be placed in a chosen memory channel.
     MemChannelSupport(reply::Value<'a, bool>),
+    /// Whether `urEnqueueReadHostPipe` and `urEnqueueWriteHostPipe` work.
     HostPipeReadWriteSupport(reply::Value<'a, bool>),
+    /// The 32-bit registers that the items of one group have between them.
     MaxRegistersPerWorkGroup(reply::Value<'a, u32>),
+    /// The vendor's number for its architecture, higher for newer ones.
     IpVersion(reply::Value<'a, u32>),
+    /// Whether the `urVirtualMem` and `urPhysicalMem` functions work.
     VirtualMemorySupport(reply::Value<'a, bool>),
+    /// Whether it runs Intel's explicit-SIMD kernels.
     EsimdSupport(reply::Value<'a, bool>),
+    /// The root devices that it is made of; empty unless it is a composite.
     ComponentDevices(reply::Handles<'a, A::Device>),
+    /// The whole card that this root device is a part of, or null.
     CompositeDevice(reply::Handle<'a, A::Device>),
+    /// Whether the host can read and write a program's variables by name.
     GlobalVariableSupport(reply::Value<'a, bool>),
+    /// Whether `urUSMPoolCreate` works.
     UsmPoolSupport(reply::Value<'a, bool>),
+    /// Its units as the vendor counts them, such as multiprocessors or Xe cores.
     NumComputeUnits(reply::Value<'a, u32>),
+    /// Whether `urProgramSetSpecializationConstants` works.
     ProgramSetSpecializationConstants(reply::Value<'a, bool>),
+    /// Whether the driver reports a kernel's failed `assert` unaided.
     UseNativeAssert(reply::Value<'a, bool>),
+    /// Why it is running below its top speed just now.
     CurrentClockThrottleReasons(reply::Value<'a, types::DeviceThrottleReasonsFlags>),
+    /// How fast its fan turns, as a percentage of the most.
     FanSpeed(reply::Value<'a, i32>),
+    /// The lowest power cap that can be set, in milliwatts.
     MinPowerLimit(reply::Value<'a, i32>),
+    /// The highest power cap that can be set, in milliwatts.
     MaxPowerLimit(reply::Value<'a, i32>),
+    /// Whether one instruction converts between floats and brain floats.
     Bfloat16ConversionsNative(reply::Value<'a, bool>),
+    /// The launch properties that it honours.
     KernelLaunchCapabilities(reply::Value<'a, types::KernelLaunchPropertiesFlags>),
+    /// On Windows, the eight bytes that name it until the next boot.
     Luid(reply::List<'a, u8>),
+    /// On Windows, its bit among the nodes that share its LUID.
     NodeMask(reply::Value<'a, u32>),
+    /// How many `long long` values a kernel does best to put in a vector.
     PreferredVectorWidthLongLong(reply::Value<'a, u32>),
+    /// How many `long long` values one instruction works on.
     NativeVectorWidthLongLong(reply::Value<'a, u32>),
+    /// The most groups in a launch, over all dimensions.
     MaxWorkGroups(reply::Value<'a, usize>),
+    /// On an Intel GPU, the tiles in the package.
     XeStackCount(reply::Value<'a, u32>),
+    /// On an Intel GPU, the parts of a tile that each have their own cache.
     XeRegionsPerStack(reply::Value<'a, u32>),
+    /// On an Intel GPU, the slices that share one such cache.
     XeClustersPerRegion(reply::Value<'a, u32>),
+    /// On an Intel GPU, the Xe cores that make up a slice.
     XeCoresPerCluster(reply::Value<'a, u32>),
+    /// On an Intel GPU, the vector engines that make up an Xe core.
     EusPerXeCore(reply::Value<'a, u32>),
+    /// On an Intel GPU, the most work-items that one thread runs.
     MaxLanesPerHwThread(reply::Value<'a, u32>),
+    /// Which instructions it has for moving 2-D tiles of an array.
     _2dBlockArrayCapabilitiesExp(
         reply::Value<'a, types::ExpDevice2dBlockArrayCapabilityFlags>,
     ),
-    AsyncUsmAllocationsSupportExp(reply::Value<'a, bool>),
-    BindlessImagesSupportExp(reply::Value<'a, bool>),
-    BindlessImagesSharedUsmSupportExp(reply::Value<'a, bool>),
-    BindlessImages1dUsmSupportExp(reply::Value<'a, bool>),
-    BindlessImages2dUsmSupportExp(reply::Value<'a, bool>),
-    ImagePitchAlignExp(reply::Value<'a, u32>),
-    MaxImageLinearWidthExp(reply::Value<'a, usize>),
-    MaxImageLinearHeightExp(reply::Value<'a, usize>),
-    MaxImageLinearPitchExp(reply::Value<'a, usize>),
-    MipmapSupportExp(reply::Value<'a, bool>),
-    MipmapAnisotropySupportExp(reply::Value<'a, bool>),
-    MipmapMaxAnisotropyExp(reply::Value<'a, u32>),
-    MipmapLevelReferenceSupportExp(reply::Value<'a, bool>),
-    ExternalMemoryImportSupportExp(reply::Value<'a, bool>),
-    ExternalSemaphoreImportSupportExp(reply::Value<'a, bool>),
-    CubemapSupportExp(reply::Value<'a, bool>),
-    CubemapSeamlessFilteringSupportExp(reply::Value<'a, bool>),
-    BindlessSampledImageFetch1dUsmSupportExp(reply::Value<'a, bool>),
-    BindlessSampledImageFetch1dSupportExp(reply::Value<'a, bool>),
-    BindlessSampledImageFetch2dUsmSupportExp(reply::Value<'a, bool>),
-    BindlessSampledImageFetch2dSupportExp(reply::Value<'a, bool>),
-    BindlessSampledImageFetch3dSupportExp(reply::Value<'a, bool>),
-    ImageArraySupportExp(reply::Value<'a, bool>),
-    BindlessUniqueAddressingPerDimSupportExp(reply::Value<'a, bool>),
-    BindlessSample1dUsmSupportExp(reply::Value<'a, bool>),
-    BindlessSample2dUsmSupportExp(reply::Value<'a, bool>),
-    BindlessImagesGatherSupportExp(reply::Value<'a, bool>),
+    /// Whether kernels can read a clock that agrees within a sub-group.
     ClockSubGroupSupportExp(reply::Value<'a, bool>),
+    /// Whether kernels can read a clock that agrees within a work-group.
     ClockWorkGroupSupportExp(reply::Value<'a, bool>),
+    /// Whether kernels can read a clock that agrees across the device.
     ClockDeviceSupportExp(reply::Value<'a, bool>),
+    /// Whether it is a GPU in the CPU's own package.
+    IsIntegratedGpu(reply::Value<'a, bool>),
+    /// Whether `urDeviceWaitExp` works.
+    DeviceWaitSupportExp(reply::Value<'a, bool>),
+    /// Whether kernels can name images by number.
+    BindlessImagesSupportExp(reply::Value<'a, bool>),
+    /// Whether shared USM can hold an image.
+    BindlessImagesSharedUsmSupportExp(reply::Value<'a, bool>),
+    /// Whether USM can hold a 1-D image.
+    BindlessImages1dUsmSupportExp(reply::Value<'a, bool>),
+    /// Whether USM can hold a 2-D image.
+    BindlessImages2dUsmSupportExp(reply::Value<'a, bool>),
+    /// The row pitch of an image in USM must be a multiple of this many bytes.
+    ImagePitchAlignExp(reply::Value<'a, u32>),
+    /// The most pixels in a row of an image in USM.
+    MaxImageLinearWidthExp(reply::Value<'a, usize>),
+    /// The most rows of an image in USM.
+    MaxImageLinearHeightExp(reply::Value<'a, usize>),
+    /// The most bytes between rows of an image in USM.
+    MaxImageLinearPitchExp(reply::Value<'a, usize>),
+    /// Whether an image can have levels of detail.
+    MipmapSupportExp(reply::Value<'a, bool>),
+    /// Whether a sampler heeds `maxAnisotropy`.
+    MipmapAnisotropySupportExp(reply::Value<'a, bool>),
+    /// The largest `maxAnisotropy` that it heeds.
+    MipmapMaxAnisotropyExp(reply::Value<'a, u32>),
+    /// Whether one level of detail can serve as an image of its own.
+    MipmapLevelReferenceSupportExp(reply::Value<'a, bool>),
+    /// Whether an image can be the six faces of a cube.
+    CubemapSupportExp(reply::Value<'a, bool>),
+    /// Whether filtering can blend across a cube's edges.
+    CubemapSeamlessFilteringSupportExp(reply::Value<'a, bool>),
+    /// Whether a sampled 1-D image in USM can be read unfiltered.
+    BindlessSampledImageFetch1dUsmSupportExp(reply::Value<'a, bool>),
+    /// Whether a sampled 1-D image in the backend's storage can be read unfiltered.
+    BindlessSampledImageFetch1dSupportExp(reply::Value<'a, bool>),
+    /// Whether a sampled 2-D image in USM can be read unfiltered.
+    BindlessSampledImageFetch2dUsmSupportExp(reply::Value<'a, bool>),
+    /// Whether a sampled 2-D image in the backend's storage can be read unfiltered.
+    BindlessSampledImageFetch2dSupportExp(reply::Value<'a, bool>),
+    /// Whether a sampled 3-D image in the backend's storage can be read unfiltered.
+    BindlessSampledImageFetch3dSupportExp(reply::Value<'a, bool>),
+    /// Whether an image can have layers.
+    ImageArraySupportExp(reply::Value<'a, bool>),
+    /// Whether each axis can have its own addressing mode.
+    BindlessUniqueAddressingPerDimSupportExp(reply::Value<'a, bool>),
+    /// Whether a 1-D image in USM can be read through a sampler.
+    BindlessSample1dUsmSupportExp(reply::Value<'a, bool>),
+    /// Whether a 2-D image in USM can be read through a sampler.
+    BindlessSample2dUsmSupportExp(reply::Value<'a, bool>),
+    /// Whether one read can fetch a channel of four neighbouring pixels.
+    BindlessImagesGatherSupportExp(reply::Value<'a, bool>),
+    /// Whether commands can be recorded for it.
     CommandBufferSupportExp(reply::Value<'a, bool>),
+    /// Whether a recorded command can wait for events and give one.
+    CommandBufferEventSupportExp(reply::Value<'a, bool>),
+    /// Whether one command buffer can be recorded into another.
+    CommandBufferSubgraphSupportExp(reply::Value<'a, bool>),
+    /// What it can change in a recorded command; 0 if nothing.
     CommandBufferUpdateCapabilitiesExp(
         reply::Value<'a, types::DeviceCommandBufferUpdateCapabilityFlags>,
     ),
-    CommandBufferEventSupportExp(reply::Value<'a, bool>),
-    CommandBufferSubgraphSupportExp(reply::Value<'a, bool>),
-    IsIntegratedGpu(reply::Value<'a, bool>),
-    DeviceWaitSupportExp(reply::Value<'a, bool>),
-    DynamicLinkSupportExp(reply::Value<'a, bool>),
+    /// Whether `urEnqueueTimestampRecordingExp` works.
     TimestampRecordingSupportExp(reply::Value<'a, bool>),
-    GraphRecordAndReplaySupportExp(reply::Value<'a, bool>),
-    EnqueueHostTaskSupportExp(reply::Value<'a, bool>),
-    IpcMemorySupportExp(reply::Value<'a, bool>),
-    IpcPhysicalMemorySupportExp(reply::Value<'a, bool>),
-    IpcEventSupportExp(reply::Value<'a, bool>),
-    LowPowerEventsSupportExp(reply::Value<'a, bool>),
-    MemoryExportExportableDeviceMemExp(reply::Value<'a, bool>),
-    MultiDeviceCompileSupportExp(reply::Value<'a, bool>),
+    /// Whether `urEnqueueNativeCommandExp` works.
     EnqueueNativeCommandSupportExp(reply::Value<'a, bool>),
-    PerEventProfilingSupportExp(reply::Value<'a, bool>),
+    /// Whether it heeds the hint to sleep on events.
+    LowPowerEventsSupportExp(reply::Value<'a, bool>),
+    /// Whether `urEnqueueHostTaskExp` works.
+    EnqueueHostTaskSupportExp(reply::Value<'a, bool>),
+    /// Whether `urEventCreateExp` works.
     ReusableEventsSupportExp(reply::Value<'a, bool>),
-    UsmContextMemcpySupportExp(reply::Value<'a, bool>),
-    UsmHostAllocRegisterSupportExp(reply::Value<'a, bool>),
+    /// Whether an event can be timed on a queue that does not profile.
+    PerEventProfilingSupportExp(reply::Value<'a, bool>),
+    /// Whether it can use memory that another API allocated.
+    ExternalMemoryImportSupportExp(reply::Value<'a, bool>),
+    /// Whether its queues can wait on and signal another API's semaphores.
+    ExternalSemaphoreImportSupportExp(reply::Value<'a, bool>),
+    /// Whether it can allocate memory for another API to import.
+    MemoryExportExportableDeviceMemExp(reply::Value<'a, bool>),
+    /// Whether its queues can capture graphs and run them.
+    GraphRecordAndReplaySupportExp(reply::Value<'a, bool>),
+    /// Whether its USM can be shared with other processes.
+    IpcMemorySupportExp(reply::Value<'a, bool>),
+    /// Whether its physical memory can be shared with other processes.
+    IpcPhysicalMemorySupportExp(reply::Value<'a, bool>),
+    /// Whether its events can be shared with other processes.
+    IpcEventSupportExp(reply::Value<'a, bool>),
+    /// Whether the `urUsmP2P` functions work.
     UsmP2pSupportExp(reply::Value<'a, bool>),
+    /// Whether a program can be built for some of a context's devices only.
+    MultiDeviceCompileSupportExp(reply::Value<'a, bool>),
+    /// Whether `urProgramDynamicLinkExp` works.
+    DynamicLinkSupportExp(reply::Value<'a, bool>),
+    /// Whether `urUSMHostAllocRegisterExp` works.
+    UsmHostAllocRegisterSupportExp(reply::Value<'a, bool>),
+    /// Whether `urUSMContextMemcpyExp` works.
+    UsmContextMemcpySupportExp(reply::Value<'a, bool>),
+    /// Whether its queues can allocate and free.
+    AsyncUsmAllocationsSupportExp(reply::Value<'a, bool>),
 }
 
 impl<'a, A: Objects> DeviceInfo<'a, A> {
@@ -717,8 +972,20 @@ impl<'a, A: Objects> DeviceInfo<'a, A> {
                 ur_device_info_t::_2D_BLOCK_ARRAY_CAPABILITIES_EXP => {
                     Self::_2dBlockArrayCapabilitiesExp(reply::Value::new(_destination))
                 }
-                ur_device_info_t::ASYNC_USM_ALLOCATIONS_SUPPORT_EXP => {
-                    Self::AsyncUsmAllocationsSupportExp(reply::Value::new(_destination))
+                ur_device_info_t::CLOCK_SUB_GROUP_SUPPORT_EXP => {
+                    Self::ClockSubGroupSupportExp(reply::Value::new(_destination))
+                }
+                ur_device_info_t::CLOCK_WORK_GROUP_SUPPORT_EXP => {
+                    Self::ClockWorkGroupSupportExp(reply::Value::new(_destination))
+                }
+                ur_device_info_t::CLOCK_DEVICE_SUPPORT_EXP => {
+                    Self::ClockDeviceSupportExp(reply::Value::new(_destination))
+                }
+                ur_device_info_t::IS_INTEGRATED_GPU => {
+                    Self::IsIntegratedGpu(reply::Value::new(_destination))
+                }
+                ur_device_info_t::DEVICE_WAIT_SUPPORT_EXP => {
+                    Self::DeviceWaitSupportExp(reply::Value::new(_destination))
                 }
                 ur_device_info_t::BINDLESS_IMAGES_SUPPORT_EXP => {
                     Self::BindlessImagesSupportExp(reply::Value::new(_destination))
@@ -757,14 +1024,6 @@ impl<'a, A: Objects> DeviceInfo<'a, A> {
                 }
                 ur_device_info_t::MIPMAP_LEVEL_REFERENCE_SUPPORT_EXP => {
                     Self::MipmapLevelReferenceSupportExp(reply::Value::new(_destination))
-                }
-                ur_device_info_t::EXTERNAL_MEMORY_IMPORT_SUPPORT_EXP => {
-                    Self::ExternalMemoryImportSupportExp(reply::Value::new(_destination))
-                }
-                ur_device_info_t::EXTERNAL_SEMAPHORE_IMPORT_SUPPORT_EXP => {
-                    Self::ExternalSemaphoreImportSupportExp(
-                        reply::Value::new(_destination),
-                    )
                 }
                 ur_device_info_t::CUBEMAP_SUPPORT_EXP => {
                     Self::CubemapSupportExp(reply::Value::new(_destination))
@@ -816,22 +1075,8 @@ impl<'a, A: Objects> DeviceInfo<'a, A> {
                 ur_device_info_t::BINDLESS_IMAGES_GATHER_SUPPORT_EXP => {
                     Self::BindlessImagesGatherSupportExp(reply::Value::new(_destination))
                 }
-                ur_device_info_t::CLOCK_SUB_GROUP_SUPPORT_EXP => {
-                    Self::ClockSubGroupSupportExp(reply::Value::new(_destination))
-                }
-                ur_device_info_t::CLOCK_WORK_GROUP_SUPPORT_EXP => {
-                    Self::ClockWorkGroupSupportExp(reply::Value::new(_destination))
-                }
-                ur_device_info_t::CLOCK_DEVICE_SUPPORT_EXP => {
-                    Self::ClockDeviceSupportExp(reply::Value::new(_destination))
-                }
                 ur_device_info_t::COMMAND_BUFFER_SUPPORT_EXP => {
                     Self::CommandBufferSupportExp(reply::Value::new(_destination))
-                }
-                ur_device_info_t::COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP => {
-                    Self::CommandBufferUpdateCapabilitiesExp(
-                        reply::Value::new(_destination),
-                    )
                 }
                 ur_device_info_t::COMMAND_BUFFER_EVENT_SUPPORT_EXP => {
                     Self::CommandBufferEventSupportExp(reply::Value::new(_destination))
@@ -841,23 +1086,44 @@ impl<'a, A: Objects> DeviceInfo<'a, A> {
                         reply::Value::new(_destination),
                     )
                 }
-                ur_device_info_t::IS_INTEGRATED_GPU => {
-                    Self::IsIntegratedGpu(reply::Value::new(_destination))
-                }
-                ur_device_info_t::DEVICE_WAIT_SUPPORT_EXP => {
-                    Self::DeviceWaitSupportExp(reply::Value::new(_destination))
-                }
-                ur_device_info_t::DYNAMIC_LINK_SUPPORT_EXP => {
-                    Self::DynamicLinkSupportExp(reply::Value::new(_destination))
+                ur_device_info_t::COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP => {
+                    Self::CommandBufferUpdateCapabilitiesExp(
+                        reply::Value::new(_destination),
+                    )
                 }
                 ur_device_info_t::TIMESTAMP_RECORDING_SUPPORT_EXP => {
                     Self::TimestampRecordingSupportExp(reply::Value::new(_destination))
                 }
-                ur_device_info_t::GRAPH_RECORD_AND_REPLAY_SUPPORT_EXP => {
-                    Self::GraphRecordAndReplaySupportExp(reply::Value::new(_destination))
+                ur_device_info_t::ENQUEUE_NATIVE_COMMAND_SUPPORT_EXP => {
+                    Self::EnqueueNativeCommandSupportExp(reply::Value::new(_destination))
+                }
+                ur_device_info_t::LOW_POWER_EVENTS_SUPPORT_EXP => {
+                    Self::LowPowerEventsSupportExp(reply::Value::new(_destination))
                 }
                 ur_device_info_t::ENQUEUE_HOST_TASK_SUPPORT_EXP => {
                     Self::EnqueueHostTaskSupportExp(reply::Value::new(_destination))
+                }
+                ur_device_info_t::REUSABLE_EVENTS_SUPPORT_EXP => {
+                    Self::ReusableEventsSupportExp(reply::Value::new(_destination))
+                }
+                ur_device_info_t::PER_EVENT_PROFILING_SUPPORT_EXP => {
+                    Self::PerEventProfilingSupportExp(reply::Value::new(_destination))
+                }
+                ur_device_info_t::EXTERNAL_MEMORY_IMPORT_SUPPORT_EXP => {
+                    Self::ExternalMemoryImportSupportExp(reply::Value::new(_destination))
+                }
+                ur_device_info_t::EXTERNAL_SEMAPHORE_IMPORT_SUPPORT_EXP => {
+                    Self::ExternalSemaphoreImportSupportExp(
+                        reply::Value::new(_destination),
+                    )
+                }
+                ur_device_info_t::MEMORY_EXPORT_EXPORTABLE_DEVICE_MEM_EXP => {
+                    Self::MemoryExportExportableDeviceMemExp(
+                        reply::Value::new(_destination),
+                    )
+                }
+                ur_device_info_t::GRAPH_RECORD_AND_REPLAY_SUPPORT_EXP => {
+                    Self::GraphRecordAndReplaySupportExp(reply::Value::new(_destination))
                 }
                 ur_device_info_t::IPC_MEMORY_SUPPORT_EXP => {
                     Self::IpcMemorySupportExp(reply::Value::new(_destination))
@@ -868,34 +1134,23 @@ impl<'a, A: Objects> DeviceInfo<'a, A> {
                 ur_device_info_t::IPC_EVENT_SUPPORT_EXP => {
                     Self::IpcEventSupportExp(reply::Value::new(_destination))
                 }
-                ur_device_info_t::LOW_POWER_EVENTS_SUPPORT_EXP => {
-                    Self::LowPowerEventsSupportExp(reply::Value::new(_destination))
-                }
-                ur_device_info_t::MEMORY_EXPORT_EXPORTABLE_DEVICE_MEM_EXP => {
-                    Self::MemoryExportExportableDeviceMemExp(
-                        reply::Value::new(_destination),
-                    )
+                ur_device_info_t::USM_P2P_SUPPORT_EXP => {
+                    Self::UsmP2pSupportExp(reply::Value::new(_destination))
                 }
                 ur_device_info_t::MULTI_DEVICE_COMPILE_SUPPORT_EXP => {
                     Self::MultiDeviceCompileSupportExp(reply::Value::new(_destination))
                 }
-                ur_device_info_t::ENQUEUE_NATIVE_COMMAND_SUPPORT_EXP => {
-                    Self::EnqueueNativeCommandSupportExp(reply::Value::new(_destination))
-                }
-                ur_device_info_t::PER_EVENT_PROFILING_SUPPORT_EXP => {
-                    Self::PerEventProfilingSupportExp(reply::Value::new(_destination))
-                }
-                ur_device_info_t::REUSABLE_EVENTS_SUPPORT_EXP => {
-                    Self::ReusableEventsSupportExp(reply::Value::new(_destination))
-                }
-                ur_device_info_t::USM_CONTEXT_MEMCPY_SUPPORT_EXP => {
-                    Self::UsmContextMemcpySupportExp(reply::Value::new(_destination))
+                ur_device_info_t::DYNAMIC_LINK_SUPPORT_EXP => {
+                    Self::DynamicLinkSupportExp(reply::Value::new(_destination))
                 }
                 ur_device_info_t::USM_HOST_ALLOC_REGISTER_SUPPORT_EXP => {
                     Self::UsmHostAllocRegisterSupportExp(reply::Value::new(_destination))
                 }
-                ur_device_info_t::USM_P2P_SUPPORT_EXP => {
-                    Self::UsmP2pSupportExp(reply::Value::new(_destination))
+                ur_device_info_t::USM_CONTEXT_MEMCPY_SUPPORT_EXP => {
+                    Self::UsmContextMemcpySupportExp(reply::Value::new(_destination))
+                }
+                ur_device_info_t::ASYNC_USM_ALLOCATIONS_SUPPORT_EXP => {
+                    Self::AsyncUsmAllocationsSupportExp(reply::Value::new(_destination))
                 }
                 _ => return Err(unknown(_query.0)),
             },
@@ -903,12 +1158,18 @@ impl<'a, A: Objects> DeviceInfo<'a, A> {
     }
 }
 
+/// What can be asked of an event.
 #[non_exhaustive]
 pub enum EventInfo<'a, A: Objects> {
+    /// The queue that runs its command.
     CommandQueue(reply::Handle<'a, A::Queue>),
+    /// The context that it was made in.
     Context(reply::Handle<'a, A::Context>),
+    /// The kind of its command.
     CommandType(reply::Value<'a, types::Command>),
+    /// How far its command has got.
     CommandExecutionStatus(reply::Value<'a, types::EventStatus>),
+    /// References that callers hold.
     ReferenceCount(reply::Value<'a, u32>),
 }
 
@@ -942,12 +1203,19 @@ impl<'a, A: Objects> EventInfo<'a, A> {
     }
 }
 
+/// Times in a command's life, in nanoseconds on the device's clock. None is earlier than the one above
+/// it.
 #[non_exhaustive]
 pub enum ProfilingInfo<'a> {
+    /// When it was enqueued.
     CommandQueued(reply::Value<'a, u64>),
+    /// When it was handed to the device.
     CommandSubmit(reply::Value<'a, u64>),
+    /// When the device began it.
     CommandStart(reply::Value<'a, u64>),
+    /// When the device finished it.
     CommandEnd(reply::Value<'a, u64>),
+    /// When the work that it spawned had finished too.
     CommandComplete(reply::Value<'a, u64>),
 }
 
@@ -979,24 +1247,59 @@ impl<'a> ProfilingInfo<'a> {
     }
 }
 
+/// What can be asked of an image.
 #[non_exhaustive]
-pub enum ExpCommandBufferInfo<'a> {
-    ReferenceCount(reply::Value<'a, u32>),
-    Descriptor(reply::Value<'a, ur_exp_command_buffer_desc_t>),
+pub enum ImageInfo<'a> {
+    /// How its pixels are stored.
+    Format(reply::Value<'a, types::ImageFormat>),
+    /// Bytes in one pixel.
+    ElementSize(reply::Value<'a, usize>),
+    /// Bytes from one row to the next.
+    RowPitch(reply::Value<'a, usize>),
+    /// Bytes from one slice or layer to the next.
+    SlicePitch(reply::Value<'a, usize>),
+    /// Pixels in a row.
+    Width(reply::Value<'a, usize>),
+    /// Rows in a slice.
+    Height(reply::Value<'a, usize>),
+    /// Slices in a 3-D image.
+    Depth(reply::Value<'a, usize>),
+    /// Layers in an image array.
+    ArraySize(reply::Value<'a, usize>),
+    /// Levels of detail that it stores.
+    NumMipLevels(reply::Value<'a, u32>),
+    /// Samples stored for each pixel.
+    NumSamples(reply::Value<'a, u32>),
 }
 
-impl<'a> ExpCommandBufferInfo<'a> {
+impl<'a> ImageInfo<'a> {
     pub(crate) fn new(
-        _query: ur_exp_command_buffer_info_t,
+        _query: ur_image_info_t,
         _destination: reply::Destination<'a>,
     ) -> Result<Self> {
         Ok(
             match _query {
-                ur_exp_command_buffer_info_t::REFERENCE_COUNT => {
-                    Self::ReferenceCount(reply::Value::new(_destination))
+                ur_image_info_t::FORMAT => Self::Format(reply::Value::new(_destination)),
+                ur_image_info_t::ELEMENT_SIZE => {
+                    Self::ElementSize(reply::Value::new(_destination))
                 }
-                ur_exp_command_buffer_info_t::DESCRIPTOR => {
-                    Self::Descriptor(reply::Value::new(_destination))
+                ur_image_info_t::ROW_PITCH => {
+                    Self::RowPitch(reply::Value::new(_destination))
+                }
+                ur_image_info_t::SLICE_PITCH => {
+                    Self::SlicePitch(reply::Value::new(_destination))
+                }
+                ur_image_info_t::WIDTH => Self::Width(reply::Value::new(_destination)),
+                ur_image_info_t::HEIGHT => Self::Height(reply::Value::new(_destination)),
+                ur_image_info_t::DEPTH => Self::Depth(reply::Value::new(_destination)),
+                ur_image_info_t::ARRAY_SIZE => {
+                    Self::ArraySize(reply::Value::new(_destination))
+                }
+                ur_image_info_t::NUM_MIP_LEVELS => {
+                    Self::NumMipLevels(reply::Value::new(_destination))
+                }
+                ur_image_info_t::NUM_SAMPLES => {
+                    Self::NumSamples(reply::Value::new(_destination))
                 }
                 _ => return Err(unknown(_query.0)),
             },
@@ -1004,61 +1307,24 @@ impl<'a> ExpCommandBufferInfo<'a> {
     }
 }
 
-#[non_exhaustive]
-pub enum ExpCommandBufferCommandInfo<'a> {
-    ReferenceCount(reply::Value<'a, u32>),
-}
-
-impl<'a> ExpCommandBufferCommandInfo<'a> {
-    pub(crate) fn new(
-        _query: ur_exp_command_buffer_command_info_t,
-        _destination: reply::Destination<'a>,
-    ) -> Result<Self> {
-        Ok(
-            match _query {
-                ur_exp_command_buffer_command_info_t::REFERENCE_COUNT => {
-                    Self::ReferenceCount(reply::Value::new(_destination))
-                }
-                _ => return Err(unknown(_query.0)),
-            },
-        )
-    }
-}
-
-#[non_exhaustive]
-pub enum ExpPeerInfo<'a> {
-    UrPeerAccessSupport(reply::Value<'a, c_int>),
-    UrPeerAtomicsSupport(reply::Value<'a, c_int>),
-}
-
-impl<'a> ExpPeerInfo<'a> {
-    pub(crate) fn new(
-        _query: ur_exp_peer_info_t,
-        _destination: reply::Destination<'a>,
-    ) -> Result<Self> {
-        Ok(
-            match _query {
-                ur_exp_peer_info_t::UR_PEER_ACCESS_SUPPORT => {
-                    Self::UrPeerAccessSupport(reply::Value::new(_destination))
-                }
-                ur_exp_peer_info_t::UR_PEER_ATOMICS_SUPPORT => {
-                    Self::UrPeerAtomicsSupport(reply::Value::new(_destination))
-                }
-                _ => return Err(unknown(_query.0)),
-            },
-        )
-    }
-}
-
+/// What can be asked of a kernel.
 #[non_exhaustive]
 pub enum KernelInfo<'a, A: Objects> {
+    /// Its symbol in the program.
     FunctionName(reply::Text<'a>),
+    /// How many parameters it takes.
     NumArgs(reply::Value<'a, u32>),
+    /// References that callers hold.
     ReferenceCount(reply::Value<'a, u32>),
+    /// The context of its program.
     Context(reply::Handle<'a, A::Context>),
+    /// The program that holds its code.
     Program(reply::Handle<'a, A::Program>),
+    /// The attributes of its declaration, with spaces between them.
     Attributes(reply::Text<'a>),
+    /// The registers that one work-item uses.
     NumRegs(reply::Value<'a, u32>),
+    /// The bytes that did not fit in registers, for each of the program's devices.
     SpillMemSize(reply::List<'a, u32>),
 }
 
@@ -1099,15 +1365,24 @@ impl<'a, A: Objects> KernelInfo<'a, A> {
     }
 }
 
+/// What can be asked about a kernel's work-groups on one device.
 #[non_exhaustive]
 pub enum KernelGroupInfo<'a> {
+    /// The largest range that it can run over.
     GlobalWorkSize(reply::Value<'a, [usize; 3]>),
+    /// The most work-items that a group can have.
     WorkGroupSize(reply::Value<'a, usize>),
+    /// The group that its source demands; zeros if any will do.
     CompileWorkGroupSize(reply::Value<'a, [usize; 3]>),
+    /// The bytes of local memory that a group uses.
     LocalMemSize(reply::Value<'a, usize>),
+    /// Groups of a multiple of this size leave no lane idle.
     PreferredWorkGroupSizeMultiple(reply::Value<'a, usize>),
+    /// The bytes that each work-item needs for itself.
     PrivateMemSize(reply::Value<'a, usize>),
+    /// The limit that its source puts on each side of a group; zeros if none.
     CompileMaxWorkGroupSize(reply::Value<'a, [usize; 3]>),
+    /// The limit that its source puts on a group's work-items; 0 if none.
     CompileMaxLinearWorkGroupSize(reply::Value<'a, usize>),
 }
 
@@ -1148,11 +1423,16 @@ impl<'a> KernelGroupInfo<'a> {
     }
 }
 
+/// What can be asked about a kernel's sub-groups, whose work-items run in step, on one device.
 #[non_exhaustive]
 pub enum KernelSubGroupInfo<'a> {
+    /// The most work-items in one.
     MaxSubGroupSize(reply::Value<'a, u32>),
+    /// The most that one work-group can hold.
     MaxNumSubGroups(reply::Value<'a, u32>),
+    /// How many its source demands in a work-group; 0 if any number will do.
     CompileNumSubGroups(reply::Value<'a, u32>),
+    /// The size that its source demands; 0 if any will do.
     SubGroupSizeIntel(reply::Value<'a, u32>),
 }
 
@@ -1181,10 +1461,14 @@ impl<'a> KernelSubGroupInfo<'a> {
     }
 }
 
+/// What a kernel can be told about its launches.
 #[non_exhaustive]
 pub enum KernelExecInfo<'a> {
+    /// Whether it may reach USM that no argument points to.
     UsmIndirectAccess(reply::Value<'a, bool>),
+    /// The allocations that it reaches though no argument points to them.
     UsmPtrs(reply::List<'a, Address>),
+    /// How to share out on-chip memory.
     CacheConfig(reply::Value<'a, types::KernelCacheConfig>),
 }
 
@@ -1210,9 +1494,12 @@ impl<'a> KernelExecInfo<'a> {
     }
 }
 
+/// What can be asked of a loader configuration.
 #[non_exhaustive]
 pub enum LoaderConfigInfo<'a> {
+    /// The layer names that can be enabled, joined by semicolons.
     AvailableLayers(reply::Text<'a>),
+    /// References that callers hold.
     ReferenceCount(reply::Value<'a, u32>),
 }
 
@@ -1235,10 +1522,14 @@ impl<'a> LoaderConfigInfo<'a> {
     }
 }
 
+/// What can be asked of a buffer or an image.
 #[non_exhaustive]
 pub enum MemInfo<'a, A: Objects> {
+    /// The bytes that it holds.
     Size(reply::Value<'a, usize>),
+    /// The context that it was made in.
     Context(reply::Handle<'a, A::Context>),
+    /// References that callers hold.
     ReferenceCount(reply::Value<'a, u32>),
 }
 
@@ -1262,48 +1553,27 @@ impl<'a, A: Objects> MemInfo<'a, A> {
     }
 }
 
+/// What can be asked of the link from one device to another.
 #[non_exhaustive]
-pub enum ImageInfo<'a> {
-    Format(reply::Value<'a, types::ImageFormat>),
-    ElementSize(reply::Value<'a, usize>),
-    RowPitch(reply::Value<'a, usize>),
-    SlicePitch(reply::Value<'a, usize>),
-    Width(reply::Value<'a, usize>),
-    Height(reply::Value<'a, usize>),
-    Depth(reply::Value<'a, usize>),
-    ArraySize(reply::Value<'a, usize>),
-    NumMipLevels(reply::Value<'a, u32>),
-    NumSamples(reply::Value<'a, u32>),
+pub enum ExpPeerInfo<'a> {
+    /// 1 if access can be enabled, else 0.
+    UrPeerAccessSupport(reply::Value<'a, c_int>),
+    /// 1 if atomic operations work over the link, else 0.
+    UrPeerAtomicsSupport(reply::Value<'a, c_int>),
 }
 
-impl<'a> ImageInfo<'a> {
+impl<'a> ExpPeerInfo<'a> {
     pub(crate) fn new(
-        _query: ur_image_info_t,
+        _query: ur_exp_peer_info_t,
         _destination: reply::Destination<'a>,
     ) -> Result<Self> {
         Ok(
             match _query {
-                ur_image_info_t::FORMAT => Self::Format(reply::Value::new(_destination)),
-                ur_image_info_t::ELEMENT_SIZE => {
-                    Self::ElementSize(reply::Value::new(_destination))
+                ur_exp_peer_info_t::UR_PEER_ACCESS_SUPPORT => {
+                    Self::UrPeerAccessSupport(reply::Value::new(_destination))
                 }
-                ur_image_info_t::ROW_PITCH => {
-                    Self::RowPitch(reply::Value::new(_destination))
-                }
-                ur_image_info_t::SLICE_PITCH => {
-                    Self::SlicePitch(reply::Value::new(_destination))
-                }
-                ur_image_info_t::WIDTH => Self::Width(reply::Value::new(_destination)),
-                ur_image_info_t::HEIGHT => Self::Height(reply::Value::new(_destination)),
-                ur_image_info_t::DEPTH => Self::Depth(reply::Value::new(_destination)),
-                ur_image_info_t::ARRAY_SIZE => {
-                    Self::ArraySize(reply::Value::new(_destination))
-                }
-                ur_image_info_t::NUM_MIP_LEVELS => {
-                    Self::NumMipLevels(reply::Value::new(_destination))
-                }
-                ur_image_info_t::NUM_SAMPLES => {
-                    Self::NumSamples(reply::Value::new(_destination))
+                ur_exp_peer_info_t::UR_PEER_ATOMICS_SUPPORT => {
+                    Self::UrPeerAtomicsSupport(reply::Value::new(_destination))
                 }
                 _ => return Err(unknown(_query.0)),
             },
@@ -1311,14 +1581,22 @@ impl<'a> ImageInfo<'a> {
     }
 }
 
+/// What can be asked of a platform.
 #[non_exhaustive]
 pub enum PlatformInfo<'a, A: Objects> {
+    /// What the driver is called, for people to read.
     Name(reply::Text<'a>),
+    /// Who makes the driver.
     VendorName(reply::Text<'a>),
+    /// The driver's release, in the vendor's own form.
     Version(reply::Text<'a>),
+    /// The optional features that all of its devices have.
     Extensions(reply::Text<'a>),
+    /// Its OpenCL profile, or the adapter's nearest word.
     Profile(reply::Text<'a>),
+    /// The API that its adapter drives.
     Backend(reply::Value<'a, types::Backend>),
+    /// The adapter that lists it. No reference is added.
     Adapter(reply::Handle<'a, A::Adapter>),
 }
 
@@ -1354,16 +1632,26 @@ impl<'a, A: Objects> PlatformInfo<'a, A> {
     }
 }
 
+/// What can be asked of a program.
 #[non_exhaustive]
 pub enum ProgramInfo<'a, A: Objects> {
+    /// References that callers hold.
     ReferenceCount(reply::Value<'a, u32>),
+    /// The context that it was made in.
     Context(reply::Handle<'a, A::Context>),
+    /// How many devices it is for.
     NumDevices(reply::Value<'a, u32>),
+    /// The devices that its binaries were given for, or else the context's.
     Devices(reply::Handles<'a, A::Device>),
-    Il(reply::Text<'a>),
+    /// The intermediate code that it was made from; empty if there was none.
+    Il(reply::List<'a, c_char>),
+    /// The bytes in each device's binary, in the order of DEVICES.
     BinarySizes(reply::List<'a, usize>),
+    /// The caller passes an address for each device, and that device's binary is copied there.
     Binaries(reply::Buffers<'a>),
+    /// How many kernels it has once built.
     NumKernels(reply::Value<'a, usize>),
+    /// Its kernels' names, joined by semicolons.
     KernelNames(reply::Text<'a>),
 }
 
@@ -1386,7 +1674,7 @@ impl<'a, A: Objects> ProgramInfo<'a, A> {
                 ur_program_info_t::DEVICES => {
                     Self::Devices(reply::Handles::new(_destination, kind::device::<A>()))
                 }
-                ur_program_info_t::IL => Self::Il(reply::Text::new(_destination)),
+                ur_program_info_t::IL => Self::Il(reply::List::new(_destination)),
                 ur_program_info_t::BINARY_SIZES => {
                     Self::BinarySizes(reply::List::new(_destination))
                 }
@@ -1405,11 +1693,16 @@ impl<'a, A: Objects> ProgramInfo<'a, A> {
     }
 }
 
+/// What can be asked of a program's latest build, compilation or link for one device.
 #[non_exhaustive]
 pub enum ProgramBuildInfo<'a> {
+    /// How it went.
     Status(reply::Value<'a, types::ProgramBuildStatus>),
+    /// The options that it was given.
     Options(reply::Text<'a>),
+    /// The compiler's errors and warnings.
     Log(reply::Text<'a>),
+    /// What it left.
     BinaryType(reply::Value<'a, types::ProgramBinaryType>),
 }
 
@@ -1436,14 +1729,22 @@ impl<'a> ProgramBuildInfo<'a> {
     }
 }
 
+/// What can be asked of a queue.
 #[non_exhaustive]
 pub enum QueueInfo<'a, A: Objects> {
+    /// The context that it was made in.
     Context(reply::Handle<'a, A::Context>),
+    /// The device that runs its commands.
     Device(reply::Handle<'a, A::Device>),
+    /// The ON_DEVICE_DEFAULT queue of its device.
     DeviceDefault(reply::Handle<'a, A::Queue>),
+    /// The flags that it was made with.
     Flags(reply::Value<'a, types::QueueFlags>),
+    /// References that callers hold.
     ReferenceCount(reply::Value<'a, u32>),
+    /// The bytes that an ON_DEVICE queue holds.
     Size(reply::Value<'a, u32>),
+    /// Whether all its commands have completed.
     Empty(reply::Value<'a, bool>),
 }
 
@@ -1477,12 +1778,18 @@ impl<'a, A: Objects> QueueInfo<'a, A> {
     }
 }
 
+/// What can be asked of a sampler.
 #[non_exhaustive]
 pub enum SamplerInfo<'a, A: Objects> {
+    /// References that callers hold.
     ReferenceCount(reply::Value<'a, u32>),
+    /// The context that it was made in.
     Context(reply::Handle<'a, A::Context>),
+    /// Whether coordinates run from 0 to 1.
     NormalizedCoords(reply::Value<'a, bool>),
+    /// What it reads outside the image.
     AddressingMode(reply::Value<'a, types::SamplerAddressingMode>),
+    /// What it reads between pixels.
     FilterMode(reply::Value<'a, types::SamplerFilterMode>),
 }
 
@@ -1514,12 +1821,18 @@ impl<'a, A: Objects> SamplerInfo<'a, A> {
     }
 }
 
+/// What can be asked of the allocation that holds an address.
 #[non_exhaustive]
 pub enum UsmAllocInfo<'a, A: Objects> {
+    /// Its kind; UNKNOWN for memory that is not USM.
     Type(reply::Value<'a, types::UsmType>),
+    /// The address of its first byte.
     BasePtr(reply::Value<'a, Address>),
+    /// Its bytes from the first on; at least what was asked for.
     Size(reply::Value<'a, usize>),
+    /// The device that it was made for.
     Device(reply::Handle<'a, A::Device>),
+    /// The pool that it came from.
     Pool(reply::Handle<'a, A::UsmPool>),
 }
 
@@ -1547,15 +1860,24 @@ impl<'a, A: Objects> UsmAllocInfo<'a, A> {
     }
 }
 
+/// What can be asked of a pool.
 #[non_exhaustive]
 pub enum UsmPoolInfo<'a, A: Objects> {
+    /// References that callers hold.
     ReferenceCount(reply::Value<'a, u32>),
+    /// The context that it was made in.
     Context(reply::Handle<'a, A::Context>),
+    /// Bytes that it may hold before freed memory goes back to the driver.
     ReleaseThresholdExp(reply::Value<'a, usize>),
+    /// Bytes that it may grow to.
     MaximumSizeExp(reply::Value<'a, usize>),
+    /// Bytes that it holds from the driver, used or not.
     ReservedCurrentExp(reply::Value<'a, usize>),
+    /// The most bytes that it has held from the driver.
     ReservedHighExp(reply::Value<'a, usize>),
+    /// Bytes in allocations that have not been freed.
     UsedCurrentExp(reply::Value<'a, usize>),
+    /// The most bytes that have been allocated at once.
     UsedHighExp(reply::Value<'a, usize>),
 }
 
@@ -1596,9 +1918,12 @@ impl<'a, A: Objects> UsmPoolInfo<'a, A> {
     }
 }
 
+/// The unit of the addresses, sizes and offsets of virtual memory.
 #[non_exhaustive]
 pub enum VirtualMemGranularityInfo<'a> {
+    /// Each must be a multiple of this many bytes.
     Minimum(reply::Value<'a, usize>),
+    /// Multiples of this many bytes are fastest.
     Recommended(reply::Value<'a, usize>),
 }
 
@@ -1621,8 +1946,10 @@ impl<'a> VirtualMemGranularityInfo<'a> {
     }
 }
 
+/// What can be asked of a mapped range.
 #[non_exhaustive]
 pub enum VirtualMemInfo<'a> {
+    /// What devices may do with it now.
     AccessMode(reply::Value<'a, types::VirtualMemAccessFlags>),
 }
 
@@ -1642,12 +1969,18 @@ impl<'a> VirtualMemInfo<'a> {
     }
 }
 
+/// What can be asked of physical memory.
 #[non_exhaustive]
 pub enum PhysicalMemInfo<'a, A: Objects> {
+    /// The context that it was made in.
     Context(reply::Handle<'a, A::Context>),
+    /// The device that it lies on.
     Device(reply::Handle<'a, A::Device>),
+    /// The bytes that it holds.
     Size(reply::Value<'a, usize>),
+    /// The options that it was made with.
     Properties(reply::Value<'a, ur_physical_mem_properties_t>),
+    /// References that callers hold.
     ReferenceCount(reply::Value<'a, u32>),
 }
 

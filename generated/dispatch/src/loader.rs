@@ -35,6 +35,7 @@ pub trait Loader: Sync {
     fn add_layers(&self, top: &Table) {}
     /// Another loader has called one of this library's table getters.
     fn entered_as_adapter(&self) {}
+    /// Lists the adapters that started, in load order. Each handle written holds a new reference.
     unsafe fn adapter_get(
         &self,
         NumEntries: u32,
@@ -67,6 +68,7 @@ pub trait Loader: Sync {
             )
     }
 
+    /// Lists the devices that `ONEAPI_DEVICE_SELECTOR` leaves, in the order of its filters.
     unsafe fn device_get_selected(
         &self,
         hPlatform: ur_platform_handle_t,
@@ -78,6 +80,7 @@ pub trait Loader: Sync {
         ur_result_t::ERROR_UNSUPPORTED_FEATURE
     }
 
+    /// Makes a configuration with no layer enabled. It works before `urLoaderInit`.
     unsafe fn loader_config_create(
         &self,
         phLoaderConfig: *mut ur_loader_config_handle_t,
@@ -85,6 +88,7 @@ pub trait Loader: Sync {
         ur_result_t::ERROR_UNSUPPORTED_FEATURE
     }
 
+    /// Adds a reference to a configuration.
     unsafe fn loader_config_retain(
         &self,
         hLoaderConfig: ur_loader_config_handle_t,
@@ -92,6 +96,7 @@ pub trait Loader: Sync {
         ur_result_t::ERROR_UNSUPPORTED_FEATURE
     }
 
+    /// Gives back a reference. A loader that was started with the configuration no longer needs it.
     unsafe fn loader_config_release(
         &self,
         hLoaderConfig: ur_loader_config_handle_t,
@@ -99,6 +104,7 @@ pub trait Loader: Sync {
         ur_result_t::ERROR_UNSUPPORTED_FEATURE
     }
 
+    /// Answers one query about a configuration.
     unsafe fn loader_config_get_info(
         &self,
         hLoaderConfig: ur_loader_config_handle_t,
@@ -110,6 +116,7 @@ pub trait Loader: Sync {
         ur_result_t::ERROR_UNSUPPORTED_FEATURE
     }
 
+    /// Turns a layer on, beside those that `UR_ENABLE_LAYERS` names.
     unsafe fn loader_config_enable_layer(
         &self,
         hLoaderConfig: ur_loader_config_handle_t,
@@ -118,6 +125,7 @@ pub trait Loader: Sync {
         ur_result_t::ERROR_UNSUPPORTED_FEATURE
     }
 
+    /// Lets the tracing layer tie each call to the user's source.
     unsafe fn loader_config_set_code_location_callback(
         &self,
         hLoaderConfig: ur_loader_config_handle_t,
@@ -127,6 +135,7 @@ pub trait Loader: Sync {
         ur_result_t::ERROR_UNSUPPORTED_FEATURE
     }
 
+    /// Replaces every adapter with the mock, whose calls succeed and do no work.
     unsafe fn loader_config_set_mocking_enabled(
         &self,
         hLoaderConfig: ur_loader_config_handle_t,
@@ -135,6 +144,8 @@ pub trait Loader: Sync {
         ur_result_t::ERROR_UNSUPPORTED_FEATURE
     }
 
+    /// Loads the adapters and layers. Calls are counted, and only the first one's settings and environment
+    /// apply.
     unsafe fn loader_init(
         &self,
         device_flags: ur_device_init_flags_t,
@@ -143,6 +154,7 @@ pub trait Loader: Sync {
         ur_result_t::ERROR_UNSUPPORTED_FEATURE
     }
 
+    /// Undoes one `urLoaderInit`. The last one stops the layers and ends the use of every handle.
     unsafe fn loader_tear_down(&self) -> ur_result_t {
         ur_result_t::ERROR_UNSUPPORTED_FEATURE
     }

@@ -17,86 +17,25 @@ pub struct Table {
     pub urAdapterGetInfo: Slot<ur_pfnAdapterGetInfo_t>,
     pub urAdapterSetLoggerCallback: Slot<ur_pfnAdapterSetLoggerCallback_t>,
     pub urAdapterSetLoggerCallbackLevel: Slot<ur_pfnAdapterSetLoggerCallbackLevel_t>,
-    pub urContextCreate: Slot<ur_pfnContextCreate_t>,
-    pub urContextRetain: Slot<ur_pfnContextRetain_t>,
-    pub urContextRelease: Slot<ur_pfnContextRelease_t>,
-    pub urContextGetInfo: Slot<ur_pfnContextGetInfo_t>,
-    pub urContextGetNativeHandle: Slot<ur_pfnContextGetNativeHandle_t>,
-    pub urContextCreateWithNativeHandle: Slot<ur_pfnContextCreateWithNativeHandle_t>,
-    pub urContextSetExtendedDeleter: Slot<ur_pfnContextSetExtendedDeleter_t>,
-    pub urDeviceGet: Slot<ur_pfnDeviceGet_t>,
-    pub urDeviceGetSelected: Slot<ur_pfnDeviceGetSelected_t>,
-    pub urDeviceGetInfo: Slot<ur_pfnDeviceGetInfo_t>,
-    pub urDeviceRetain: Slot<ur_pfnDeviceRetain_t>,
-    pub urDeviceRelease: Slot<ur_pfnDeviceRelease_t>,
-    pub urDevicePartition: Slot<ur_pfnDevicePartition_t>,
-    pub urDeviceSelectBinary: Slot<ur_pfnDeviceSelectBinary_t>,
-    pub urDeviceGetNativeHandle: Slot<ur_pfnDeviceGetNativeHandle_t>,
-    pub urDeviceCreateWithNativeHandle: Slot<ur_pfnDeviceCreateWithNativeHandle_t>,
-    pub urDeviceGetGlobalTimestamps: Slot<ur_pfnDeviceGetGlobalTimestamps_t>,
-    pub urEnqueueEventsWait: Slot<ur_pfnEnqueueEventsWait_t>,
-    pub urEnqueueEventsWaitWithBarrier: Slot<ur_pfnEnqueueEventsWaitWithBarrier_t>,
-    pub urEnqueueMemBufferRead: Slot<ur_pfnEnqueueMemBufferRead_t>,
-    pub urEnqueueMemBufferWrite: Slot<ur_pfnEnqueueMemBufferWrite_t>,
-    pub urEnqueueMemBufferReadRect: Slot<ur_pfnEnqueueMemBufferReadRect_t>,
-    pub urEnqueueMemBufferWriteRect: Slot<ur_pfnEnqueueMemBufferWriteRect_t>,
-    pub urEnqueueMemBufferCopy: Slot<ur_pfnEnqueueMemBufferCopy_t>,
-    pub urEnqueueMemBufferCopyRect: Slot<ur_pfnEnqueueMemBufferCopyRect_t>,
-    pub urEnqueueMemBufferFill: Slot<ur_pfnEnqueueMemBufferFill_t>,
-    pub urEnqueueMemImageRead: Slot<ur_pfnEnqueueMemImageRead_t>,
-    pub urEnqueueMemImageWrite: Slot<ur_pfnEnqueueMemImageWrite_t>,
-    pub urEnqueueMemImageCopy: Slot<ur_pfnEnqueueMemImageCopy_t>,
-    pub urEnqueueMemBufferMap: Slot<ur_pfnEnqueueMemBufferMap_t>,
-    pub urEnqueueMemUnmap: Slot<ur_pfnEnqueueMemUnmap_t>,
-    pub urEnqueueUSMFill: Slot<ur_pfnEnqueueUSMFill_t>,
-    pub urEnqueueUSMMemcpy: Slot<ur_pfnEnqueueUSMMemcpy_t>,
-    pub urEnqueueUSMPrefetch: Slot<ur_pfnEnqueueUSMPrefetch_t>,
-    pub urEnqueueUSMAdvise: Slot<ur_pfnEnqueueUSMAdvise_t>,
-    pub urEnqueueUSMFill2D: Slot<ur_pfnEnqueueUSMFill2D_t>,
-    pub urEnqueueUSMMemcpy2D: Slot<ur_pfnEnqueueUSMMemcpy2D_t>,
-    pub urEnqueueDeviceGlobalVariableWrite: Slot<
-        ur_pfnEnqueueDeviceGlobalVariableWrite_t,
-    >,
-    pub urEnqueueDeviceGlobalVariableRead: Slot<ur_pfnEnqueueDeviceGlobalVariableRead_t>,
-    pub urEnqueueReadHostPipe: Slot<ur_pfnEnqueueReadHostPipe_t>,
-    pub urEnqueueWriteHostPipe: Slot<ur_pfnEnqueueWriteHostPipe_t>,
-    pub urEventGetInfo: Slot<ur_pfnEventGetInfo_t>,
-    pub urEventGetProfilingInfo: Slot<ur_pfnEventGetProfilingInfo_t>,
-    pub urEventWait: Slot<ur_pfnEventWait_t>,
-    pub urEventRetain: Slot<ur_pfnEventRetain_t>,
-    pub urEventRelease: Slot<ur_pfnEventRelease_t>,
-    pub urEventGetNativeHandle: Slot<ur_pfnEventGetNativeHandle_t>,
-    pub urEventCreateWithNativeHandle: Slot<ur_pfnEventCreateWithNativeHandle_t>,
-    pub urEventSetCallback: Slot<ur_pfnEventSetCallback_t>,
-    pub urEnqueueUSMDeviceAllocExp: Slot<ur_pfnEnqueueUSMDeviceAllocExp_t>,
-    pub urEnqueueUSMSharedAllocExp: Slot<ur_pfnEnqueueUSMSharedAllocExp_t>,
-    pub urEnqueueUSMHostAllocExp: Slot<ur_pfnEnqueueUSMHostAllocExp_t>,
-    pub urEnqueueUSMFreeExp: Slot<ur_pfnEnqueueUSMFreeExp_t>,
-    pub urUSMPoolCreateExp: Slot<ur_pfnUSMPoolCreateExp_t>,
-    pub urUSMPoolDestroyExp: Slot<ur_pfnUSMPoolDestroyExp_t>,
-    pub urUSMPoolGetDefaultDevicePoolExp: Slot<ur_pfnUSMPoolGetDefaultDevicePoolExp_t>,
-    pub urUSMPoolGetInfoExp: Slot<ur_pfnUSMPoolGetInfoExp_t>,
-    pub urUSMPoolSetInfoExp: Slot<ur_pfnUSMPoolSetInfoExp_t>,
-    pub urUSMPoolSetDevicePoolExp: Slot<ur_pfnUSMPoolSetDevicePoolExp_t>,
-    pub urUSMPoolGetDevicePoolExp: Slot<ur_pfnUSMPoolGetDevicePoolExp_t>,
-    pub urUSMPoolTrimToExp: Slot<ur_pfnUSMPoolTrimToExp_t>,
     pub urUSMPitchedAllocExp: Slot<ur_pfnUSMPitchedAllocExp_t>,
-    pub urBindlessImagesUnsampledImageHandleDestroyExp: Slot<
-        ur_pfnBindlessImagesUnsampledImageHandleDestroyExp_t,
-    >,
-    pub urBindlessImagesSampledImageHandleDestroyExp: Slot<
-        ur_pfnBindlessImagesSampledImageHandleDestroyExp_t,
-    >,
     pub urBindlessImagesImageAllocateExp: Slot<ur_pfnBindlessImagesImageAllocateExp_t>,
     pub urBindlessImagesImageFreeExp: Slot<ur_pfnBindlessImagesImageFreeExp_t>,
+    pub urBindlessImagesMipmapGetLevelExp: Slot<ur_pfnBindlessImagesMipmapGetLevelExp_t>,
+    pub urBindlessImagesMipmapFreeExp: Slot<ur_pfnBindlessImagesMipmapFreeExp_t>,
+    pub urBindlessImagesImageGetInfoExp: Slot<ur_pfnBindlessImagesImageGetInfoExp_t>,
     pub urBindlessImagesUnsampledImageCreateExp: Slot<
         ur_pfnBindlessImagesUnsampledImageCreateExp_t,
+    >,
+    pub urBindlessImagesUnsampledImageHandleDestroyExp: Slot<
+        ur_pfnBindlessImagesUnsampledImageHandleDestroyExp_t,
     >,
     pub urBindlessImagesSampledImageCreateExp: Slot<
         ur_pfnBindlessImagesSampledImageCreateExp_t,
     >,
+    pub urBindlessImagesSampledImageHandleDestroyExp: Slot<
+        ur_pfnBindlessImagesSampledImageHandleDestroyExp_t,
+    >,
     pub urBindlessImagesImageCopyExp: Slot<ur_pfnBindlessImagesImageCopyExp_t>,
-    pub urBindlessImagesImageGetInfoExp: Slot<ur_pfnBindlessImagesImageGetInfoExp_t>,
     pub urBindlessImagesGetImageMemoryHandleTypeSupportExp: Slot<
         ur_pfnBindlessImagesGetImageMemoryHandleTypeSupportExp_t,
     >,
@@ -106,42 +45,16 @@ pub struct Table {
     pub urBindlessImagesGetImageSampledHandleSupportExp: Slot<
         ur_pfnBindlessImagesGetImageSampledHandleSupportExp_t,
     >,
-    pub urBindlessImagesMipmapGetLevelExp: Slot<ur_pfnBindlessImagesMipmapGetLevelExp_t>,
-    pub urBindlessImagesMipmapFreeExp: Slot<ur_pfnBindlessImagesMipmapFreeExp_t>,
-    pub urBindlessImagesImportExternalMemoryExp: Slot<
-        ur_pfnBindlessImagesImportExternalMemoryExp_t,
-    >,
-    pub urBindlessImagesMapExternalArrayExp: Slot<
-        ur_pfnBindlessImagesMapExternalArrayExp_t,
-    >,
-    pub urBindlessImagesMapExternalLinearMemoryExp: Slot<
-        ur_pfnBindlessImagesMapExternalLinearMemoryExp_t,
-    >,
-    pub urBindlessImagesReleaseExternalMemoryExp: Slot<
-        ur_pfnBindlessImagesReleaseExternalMemoryExp_t,
-    >,
-    pub urBindlessImagesFreeMappedLinearMemoryExp: Slot<
-        ur_pfnBindlessImagesFreeMappedLinearMemoryExp_t,
-    >,
-    pub urBindlessImagesSupportsImportingHandleTypeExp: Slot<
-        ur_pfnBindlessImagesSupportsImportingHandleTypeExp_t,
-    >,
-    pub urBindlessImagesImportExternalSemaphoreExp: Slot<
-        ur_pfnBindlessImagesImportExternalSemaphoreExp_t,
-    >,
-    pub urBindlessImagesReleaseExternalSemaphoreExp: Slot<
-        ur_pfnBindlessImagesReleaseExternalSemaphoreExp_t,
-    >,
-    pub urBindlessImagesWaitExternalSemaphoreExp: Slot<
-        ur_pfnBindlessImagesWaitExternalSemaphoreExp_t,
-    >,
-    pub urBindlessImagesSignalExternalSemaphoreExp: Slot<
-        ur_pfnBindlessImagesSignalExternalSemaphoreExp_t,
-    >,
     pub urCommandBufferCreateExp: Slot<ur_pfnCommandBufferCreateExp_t>,
     pub urCommandBufferRetainExp: Slot<ur_pfnCommandBufferRetainExp_t>,
     pub urCommandBufferReleaseExp: Slot<ur_pfnCommandBufferReleaseExp_t>,
     pub urCommandBufferFinalizeExp: Slot<ur_pfnCommandBufferFinalizeExp_t>,
+    pub urEnqueueCommandBufferExp: Slot<ur_pfnEnqueueCommandBufferExp_t>,
+    pub urCommandBufferGetInfoExp: Slot<ur_pfnCommandBufferGetInfoExp_t>,
+    pub urCommandBufferGetNativeHandleExp: Slot<ur_pfnCommandBufferGetNativeHandleExp_t>,
+    pub urCommandBufferAppendNativeCommandExp: Slot<
+        ur_pfnCommandBufferAppendNativeCommandExp_t,
+    >,
     pub urCommandBufferAppendKernelLaunchExp: Slot<
         ur_pfnCommandBufferAppendKernelLaunchExp_t,
     >,
@@ -150,6 +63,10 @@ pub struct Table {
     >,
     pub urCommandBufferAppendUSMMemcpyExp: Slot<ur_pfnCommandBufferAppendUSMMemcpyExp_t>,
     pub urCommandBufferAppendUSMFillExp: Slot<ur_pfnCommandBufferAppendUSMFillExp_t>,
+    pub urCommandBufferAppendUSMPrefetchExp: Slot<
+        ur_pfnCommandBufferAppendUSMPrefetchExp_t,
+    >,
+    pub urCommandBufferAppendUSMAdviseExp: Slot<ur_pfnCommandBufferAppendUSMAdviseExp_t>,
     pub urCommandBufferAppendMemBufferCopyExp: Slot<
         ur_pfnCommandBufferAppendMemBufferCopyExp_t,
     >,
@@ -171,14 +88,6 @@ pub struct Table {
     pub urCommandBufferAppendMemBufferFillExp: Slot<
         ur_pfnCommandBufferAppendMemBufferFillExp_t,
     >,
-    pub urCommandBufferAppendUSMPrefetchExp: Slot<
-        ur_pfnCommandBufferAppendUSMPrefetchExp_t,
-    >,
-    pub urCommandBufferAppendUSMAdviseExp: Slot<ur_pfnCommandBufferAppendUSMAdviseExp_t>,
-    pub urCommandBufferAppendNativeCommandExp: Slot<
-        ur_pfnCommandBufferAppendNativeCommandExp_t,
-    >,
-    pub urEnqueueCommandBufferExp: Slot<ur_pfnEnqueueCommandBufferExp_t>,
     pub urCommandBufferUpdateKernelLaunchExp: Slot<
         ur_pfnCommandBufferUpdateKernelLaunchExp_t,
     >,
@@ -188,31 +97,124 @@ pub struct Table {
     pub urCommandBufferUpdateWaitEventsExp: Slot<
         ur_pfnCommandBufferUpdateWaitEventsExp_t,
     >,
-    pub urCommandBufferGetInfoExp: Slot<ur_pfnCommandBufferGetInfoExp_t>,
-    pub urCommandBufferGetNativeHandleExp: Slot<ur_pfnCommandBufferGetNativeHandleExp_t>,
+    pub urContextCreate: Slot<ur_pfnContextCreate_t>,
+    pub urContextRetain: Slot<ur_pfnContextRetain_t>,
+    pub urContextRelease: Slot<ur_pfnContextRelease_t>,
+    pub urContextGetInfo: Slot<ur_pfnContextGetInfo_t>,
+    pub urContextGetNativeHandle: Slot<ur_pfnContextGetNativeHandle_t>,
+    pub urContextCreateWithNativeHandle: Slot<ur_pfnContextCreateWithNativeHandle_t>,
+    pub urContextSetExtendedDeleter: Slot<ur_pfnContextSetExtendedDeleter_t>,
+    pub urDeviceGet: Slot<ur_pfnDeviceGet_t>,
+    pub urDeviceGetSelected: Slot<ur_pfnDeviceGetSelected_t>,
+    pub urDeviceGetInfo: Slot<ur_pfnDeviceGetInfo_t>,
+    pub urDeviceRetain: Slot<ur_pfnDeviceRetain_t>,
+    pub urDeviceRelease: Slot<ur_pfnDeviceRelease_t>,
+    pub urDevicePartition: Slot<ur_pfnDevicePartition_t>,
+    pub urDeviceSelectBinary: Slot<ur_pfnDeviceSelectBinary_t>,
+    pub urDeviceGetNativeHandle: Slot<ur_pfnDeviceGetNativeHandle_t>,
+    pub urDeviceCreateWithNativeHandle: Slot<ur_pfnDeviceCreateWithNativeHandle_t>,
+    pub urDeviceGetGlobalTimestamps: Slot<ur_pfnDeviceGetGlobalTimestamps_t>,
     pub urDeviceWaitExp: Slot<ur_pfnDeviceWaitExp_t>,
-    pub urProgramDynamicLinkExp: Slot<ur_pfnProgramDynamicLinkExp_t>,
-    pub urEnqueueKernelLaunchWithArgsExp: Slot<ur_pfnEnqueueKernelLaunchWithArgsExp_t>,
+    pub urEnqueueEventsWait: Slot<ur_pfnEnqueueEventsWait_t>,
+    pub urEnqueueEventsWaitWithBarrier: Slot<ur_pfnEnqueueEventsWaitWithBarrier_t>,
+    pub urEnqueueEventsWaitWithBarrierExt: Slot<ur_pfnEnqueueEventsWaitWithBarrierExt_t>,
     pub urEnqueueTimestampRecordingExp: Slot<ur_pfnEnqueueTimestampRecordingExp_t>,
-    pub urGraphCreateExp: Slot<ur_pfnGraphCreateExp_t>,
+    pub urEnqueueHostTaskExp: Slot<ur_pfnEnqueueHostTaskExp_t>,
+    pub urEnqueueNativeCommandExp: Slot<ur_pfnEnqueueNativeCommandExp_t>,
+    pub urEnqueueMemBufferRead: Slot<ur_pfnEnqueueMemBufferRead_t>,
+    pub urEnqueueMemBufferWrite: Slot<ur_pfnEnqueueMemBufferWrite_t>,
+    pub urEnqueueMemBufferCopy: Slot<ur_pfnEnqueueMemBufferCopy_t>,
+    pub urEnqueueMemBufferReadRect: Slot<ur_pfnEnqueueMemBufferReadRect_t>,
+    pub urEnqueueMemBufferWriteRect: Slot<ur_pfnEnqueueMemBufferWriteRect_t>,
+    pub urEnqueueMemBufferCopyRect: Slot<ur_pfnEnqueueMemBufferCopyRect_t>,
+    pub urEnqueueMemBufferFill: Slot<ur_pfnEnqueueMemBufferFill_t>,
+    pub urEnqueueMemBufferMap: Slot<ur_pfnEnqueueMemBufferMap_t>,
+    pub urEnqueueMemUnmap: Slot<ur_pfnEnqueueMemUnmap_t>,
+    pub urEnqueueMemImageRead: Slot<ur_pfnEnqueueMemImageRead_t>,
+    pub urEnqueueMemImageWrite: Slot<ur_pfnEnqueueMemImageWrite_t>,
+    pub urEnqueueMemImageCopy: Slot<ur_pfnEnqueueMemImageCopy_t>,
+    pub urEnqueueKernelLaunchWithArgsExp: Slot<ur_pfnEnqueueKernelLaunchWithArgsExp_t>,
+    pub urEnqueueDeviceGlobalVariableWrite: Slot<
+        ur_pfnEnqueueDeviceGlobalVariableWrite_t,
+    >,
+    pub urEnqueueDeviceGlobalVariableRead: Slot<ur_pfnEnqueueDeviceGlobalVariableRead_t>,
+    pub urEnqueueReadHostPipe: Slot<ur_pfnEnqueueReadHostPipe_t>,
+    pub urEnqueueWriteHostPipe: Slot<ur_pfnEnqueueWriteHostPipe_t>,
+    pub urEnqueueUSMMemcpy: Slot<ur_pfnEnqueueUSMMemcpy_t>,
+    pub urEnqueueUSMMemcpy2D: Slot<ur_pfnEnqueueUSMMemcpy2D_t>,
+    pub urEnqueueUSMFill: Slot<ur_pfnEnqueueUSMFill_t>,
+    pub urEnqueueUSMFill2D: Slot<ur_pfnEnqueueUSMFill2D_t>,
+    pub urEnqueueUSMPrefetch: Slot<ur_pfnEnqueueUSMPrefetch_t>,
+    pub urEnqueueUSMAdvise: Slot<ur_pfnEnqueueUSMAdvise_t>,
+    pub urEventWait: Slot<ur_pfnEventWait_t>,
+    pub urEventRetain: Slot<ur_pfnEventRetain_t>,
+    pub urEventRelease: Slot<ur_pfnEventRelease_t>,
+    pub urEventGetInfo: Slot<ur_pfnEventGetInfo_t>,
+    pub urEventGetProfilingInfo: Slot<ur_pfnEventGetProfilingInfo_t>,
+    pub urEventSetCallback: Slot<ur_pfnEventSetCallback_t>,
+    pub urEventGetNativeHandle: Slot<ur_pfnEventGetNativeHandle_t>,
+    pub urEventCreateWithNativeHandle: Slot<ur_pfnEventCreateWithNativeHandle_t>,
+    pub urEventCreateExp: Slot<ur_pfnEventCreateExp_t>,
+    pub urMemoryExportAllocExportableMemoryExp: Slot<
+        ur_pfnMemoryExportAllocExportableMemoryExp_t,
+    >,
+    pub urMemoryExportExportMemoryHandleExp: Slot<
+        ur_pfnMemoryExportExportMemoryHandleExp_t,
+    >,
+    pub urMemoryExportFreeExportableMemoryExp: Slot<
+        ur_pfnMemoryExportFreeExportableMemoryExp_t,
+    >,
+    pub urBindlessImagesSupportsImportingHandleTypeExp: Slot<
+        ur_pfnBindlessImagesSupportsImportingHandleTypeExp_t,
+    >,
+    pub urBindlessImagesImportExternalMemoryExp: Slot<
+        ur_pfnBindlessImagesImportExternalMemoryExp_t,
+    >,
+    pub urBindlessImagesMapExternalArrayExp: Slot<
+        ur_pfnBindlessImagesMapExternalArrayExp_t,
+    >,
+    pub urBindlessImagesMapExternalLinearMemoryExp: Slot<
+        ur_pfnBindlessImagesMapExternalLinearMemoryExp_t,
+    >,
+    pub urBindlessImagesFreeMappedLinearMemoryExp: Slot<
+        ur_pfnBindlessImagesFreeMappedLinearMemoryExp_t,
+    >,
+    pub urBindlessImagesReleaseExternalMemoryExp: Slot<
+        ur_pfnBindlessImagesReleaseExternalMemoryExp_t,
+    >,
+    pub urBindlessImagesImportExternalSemaphoreExp: Slot<
+        ur_pfnBindlessImagesImportExternalSemaphoreExp_t,
+    >,
+    pub urBindlessImagesWaitExternalSemaphoreExp: Slot<
+        ur_pfnBindlessImagesWaitExternalSemaphoreExp_t,
+    >,
+    pub urBindlessImagesSignalExternalSemaphoreExp: Slot<
+        ur_pfnBindlessImagesSignalExternalSemaphoreExp_t,
+    >,
+    pub urBindlessImagesReleaseExternalSemaphoreExp: Slot<
+        ur_pfnBindlessImagesReleaseExternalSemaphoreExp_t,
+    >,
     pub urQueueBeginGraphCaptureExp: Slot<ur_pfnQueueBeginGraphCaptureExp_t>,
     pub urQueueBeginCaptureIntoGraphExp: Slot<ur_pfnQueueBeginCaptureIntoGraphExp_t>,
     pub urQueueEndGraphCaptureExp: Slot<ur_pfnQueueEndGraphCaptureExp_t>,
-    pub urGraphInstantiateGraphExp: Slot<ur_pfnGraphInstantiateGraphExp_t>,
-    pub urEnqueueGraphExp: Slot<ur_pfnEnqueueGraphExp_t>,
-    pub urGraphDestroyExp: Slot<ur_pfnGraphDestroyExp_t>,
-    pub urGraphExecutableGraphDestroyExp: Slot<ur_pfnGraphExecutableGraphDestroyExp_t>,
     pub urQueueIsGraphCaptureEnabledExp: Slot<ur_pfnQueueIsGraphCaptureEnabledExp_t>,
     pub urQueueGetGraphExp: Slot<ur_pfnQueueGetGraphExp_t>,
+    pub urGraphCreateExp: Slot<ur_pfnGraphCreateExp_t>,
+    pub urGraphDestroyExp: Slot<ur_pfnGraphDestroyExp_t>,
     pub urGraphIsEmptyExp: Slot<ur_pfnGraphIsEmptyExp_t>,
     pub urGraphGetIdExp: Slot<ur_pfnGraphGetIdExp_t>,
     pub urGraphSetDestructionCallbackExp: Slot<ur_pfnGraphSetDestructionCallbackExp_t>,
     pub urGraphDumpContentsExp: Slot<ur_pfnGraphDumpContentsExp_t>,
     pub urGraphGetNativeHandleExp: Slot<ur_pfnGraphGetNativeHandleExp_t>,
+    pub urGraphInstantiateGraphExp: Slot<ur_pfnGraphInstantiateGraphExp_t>,
+    pub urEnqueueGraphExp: Slot<ur_pfnEnqueueGraphExp_t>,
+    pub urGraphExecutableGraphDestroyExp: Slot<ur_pfnGraphExecutableGraphDestroyExp_t>,
     pub urGraphExecutableGraphGetNativeHandleExp: Slot<
         ur_pfnGraphExecutableGraphGetNativeHandleExp_t,
     >,
-    pub urEnqueueHostTaskExp: Slot<ur_pfnEnqueueHostTaskExp_t>,
+    pub urMemImageCreate: Slot<ur_pfnMemImageCreate_t>,
+    pub urMemImageGetInfo: Slot<ur_pfnMemImageGetInfo_t>,
+    pub urMemImageCreateWithNativeHandle: Slot<ur_pfnMemImageCreateWithNativeHandle_t>,
     pub urIPCGetMemHandleExp: Slot<ur_pfnIPCGetMemHandleExp_t>,
     pub urIPCPutMemHandleExp: Slot<ur_pfnIPCPutMemHandleExp_t>,
     pub urIPCOpenMemHandleExp: Slot<ur_pfnIPCOpenMemHandleExp_t>,
@@ -224,41 +226,16 @@ pub struct Table {
     pub urIPCGetEventHandleExp: Slot<ur_pfnIPCGetEventHandleExp_t>,
     pub urIPCPutEventHandleExp: Slot<ur_pfnIPCPutEventHandleExp_t>,
     pub urIPCOpenEventHandleExp: Slot<ur_pfnIPCOpenEventHandleExp_t>,
-    pub urEnqueueEventsWaitWithBarrierExt: Slot<ur_pfnEnqueueEventsWaitWithBarrierExt_t>,
-    pub urMemoryExportAllocExportableMemoryExp: Slot<
-        ur_pfnMemoryExportAllocExportableMemoryExp_t,
-    >,
-    pub urMemoryExportFreeExportableMemoryExp: Slot<
-        ur_pfnMemoryExportFreeExportableMemoryExp_t,
-    >,
-    pub urMemoryExportExportMemoryHandleExp: Slot<
-        ur_pfnMemoryExportExportMemoryHandleExp_t,
-    >,
-    pub urProgramBuildExp: Slot<ur_pfnProgramBuildExp_t>,
-    pub urProgramCompileExp: Slot<ur_pfnProgramCompileExp_t>,
-    pub urProgramLinkExp: Slot<ur_pfnProgramLinkExp_t>,
-    pub urEnqueueNativeCommandExp: Slot<ur_pfnEnqueueNativeCommandExp_t>,
-    pub urEventCreateExp: Slot<ur_pfnEventCreateExp_t>,
-    pub urUSMContextMemcpyExp: Slot<ur_pfnUSMContextMemcpyExp_t>,
-    pub urUSMHostAllocRegisterExp: Slot<ur_pfnUSMHostAllocRegisterExp_t>,
-    pub urUSMHostAllocUnregisterExp: Slot<ur_pfnUSMHostAllocUnregisterExp_t>,
-    pub urUSMImportExp: Slot<ur_pfnUSMImportExp_t>,
-    pub urUSMReleaseExp: Slot<ur_pfnUSMReleaseExp_t>,
-    pub urUsmP2PEnablePeerAccessExp: Slot<ur_pfnUsmP2PEnablePeerAccessExp_t>,
-    pub urUsmP2PDisablePeerAccessExp: Slot<ur_pfnUsmP2PDisablePeerAccessExp_t>,
-    pub urUsmP2PPeerAccessGetInfoExp: Slot<ur_pfnUsmP2PPeerAccessGetInfoExp_t>,
     pub urKernelCreate: Slot<ur_pfnKernelCreate_t>,
+    pub urKernelRetain: Slot<ur_pfnKernelRetain_t>,
+    pub urKernelRelease: Slot<ur_pfnKernelRelease_t>,
     pub urKernelGetInfo: Slot<ur_pfnKernelGetInfo_t>,
     pub urKernelGetGroupInfo: Slot<ur_pfnKernelGetGroupInfo_t>,
     pub urKernelGetSubGroupInfo: Slot<ur_pfnKernelGetSubGroupInfo_t>,
-    pub urKernelRetain: Slot<ur_pfnKernelRetain_t>,
-    pub urKernelRelease: Slot<ur_pfnKernelRelease_t>,
     pub urKernelSetExecInfo: Slot<ur_pfnKernelSetExecInfo_t>,
     pub urKernelSetSpecializationConstants: Slot<
         ur_pfnKernelSetSpecializationConstants_t,
     >,
-    pub urKernelGetNativeHandle: Slot<ur_pfnKernelGetNativeHandle_t>,
-    pub urKernelCreateWithNativeHandle: Slot<ur_pfnKernelCreateWithNativeHandle_t>,
     pub urKernelGetSuggestedLocalWorkSize: Slot<ur_pfnKernelGetSuggestedLocalWorkSize_t>,
     pub urKernelGetSuggestedLocalWorkSizeWithArgs: Slot<
         ur_pfnKernelGetSuggestedLocalWorkSizeWithArgs_t,
@@ -266,16 +243,28 @@ pub struct Table {
     pub urKernelSuggestMaxCooperativeGroupCount: Slot<
         ur_pfnKernelSuggestMaxCooperativeGroupCount_t,
     >,
-    pub urMemImageCreate: Slot<ur_pfnMemImageCreate_t>,
+    pub urKernelGetNativeHandle: Slot<ur_pfnKernelGetNativeHandle_t>,
+    pub urKernelCreateWithNativeHandle: Slot<ur_pfnKernelCreateWithNativeHandle_t>,
+    pub urKernelSetArgValue: Slot<ur_pfnKernelSetArgValue_t>,
+    pub urKernelSetArgLocal: Slot<ur_pfnKernelSetArgLocal_t>,
+    pub urKernelSetArgPointer: Slot<ur_pfnKernelSetArgPointer_t>,
+    pub urKernelSetArgSampler: Slot<ur_pfnKernelSetArgSampler_t>,
+    pub urKernelSetArgMemObj: Slot<ur_pfnKernelSetArgMemObj_t>,
+    pub urEnqueueKernelLaunch: Slot<ur_pfnEnqueueKernelLaunch_t>,
+    pub urEnqueueCooperativeKernelLaunchExp: Slot<
+        ur_pfnEnqueueCooperativeKernelLaunchExp_t,
+    >,
+    pub urEnqueueKernelLaunchCustomExp: Slot<ur_pfnEnqueueKernelLaunchCustomExp_t>,
     pub urMemBufferCreate: Slot<ur_pfnMemBufferCreate_t>,
+    pub urMemBufferPartition: Slot<ur_pfnMemBufferPartition_t>,
     pub urMemRetain: Slot<ur_pfnMemRetain_t>,
     pub urMemRelease: Slot<ur_pfnMemRelease_t>,
-    pub urMemBufferPartition: Slot<ur_pfnMemBufferPartition_t>,
+    pub urMemGetInfo: Slot<ur_pfnMemGetInfo_t>,
     pub urMemGetNativeHandle: Slot<ur_pfnMemGetNativeHandle_t>,
     pub urMemBufferCreateWithNativeHandle: Slot<ur_pfnMemBufferCreateWithNativeHandle_t>,
-    pub urMemImageCreateWithNativeHandle: Slot<ur_pfnMemImageCreateWithNativeHandle_t>,
-    pub urMemGetInfo: Slot<ur_pfnMemGetInfo_t>,
-    pub urMemImageGetInfo: Slot<ur_pfnMemImageGetInfo_t>,
+    pub urUsmP2PEnablePeerAccessExp: Slot<ur_pfnUsmP2PEnablePeerAccessExp_t>,
+    pub urUsmP2PDisablePeerAccessExp: Slot<ur_pfnUsmP2PDisablePeerAccessExp_t>,
+    pub urUsmP2PPeerAccessGetInfoExp: Slot<ur_pfnUsmP2PPeerAccessGetInfoExp_t>,
     pub urPlatformGet: Slot<ur_pfnPlatformGet_t>,
     pub urPlatformGetInfo: Slot<ur_pfnPlatformGetInfo_t>,
     pub urPlatformGetApiVersion: Slot<ur_pfnPlatformGetApiVersion_t>,
@@ -284,28 +273,32 @@ pub struct Table {
     pub urPlatformGetBackendOption: Slot<ur_pfnPlatformGetBackendOption_t>,
     pub urProgramCreateWithIL: Slot<ur_pfnProgramCreateWithIL_t>,
     pub urProgramCreateWithBinary: Slot<ur_pfnProgramCreateWithBinary_t>,
-    pub urProgramBuild: Slot<ur_pfnProgramBuild_t>,
-    pub urProgramCompile: Slot<ur_pfnProgramCompile_t>,
-    pub urProgramLink: Slot<ur_pfnProgramLink_t>,
+    pub urProgramCreateWithNativeHandle: Slot<ur_pfnProgramCreateWithNativeHandle_t>,
     pub urProgramRetain: Slot<ur_pfnProgramRetain_t>,
     pub urProgramRelease: Slot<ur_pfnProgramRelease_t>,
-    pub urProgramGetFunctionPointer: Slot<ur_pfnProgramGetFunctionPointer_t>,
-    pub urProgramGetGlobalVariablePointer: Slot<ur_pfnProgramGetGlobalVariablePointer_t>,
-    pub urProgramGetInfo: Slot<ur_pfnProgramGetInfo_t>,
-    pub urProgramGetBuildInfo: Slot<ur_pfnProgramGetBuildInfo_t>,
     pub urProgramSetSpecializationConstants: Slot<
         ur_pfnProgramSetSpecializationConstants_t,
     >,
+    pub urProgramBuild: Slot<ur_pfnProgramBuild_t>,
+    pub urProgramCompile: Slot<ur_pfnProgramCompile_t>,
+    pub urProgramLink: Slot<ur_pfnProgramLink_t>,
+    pub urProgramBuildExp: Slot<ur_pfnProgramBuildExp_t>,
+    pub urProgramCompileExp: Slot<ur_pfnProgramCompileExp_t>,
+    pub urProgramLinkExp: Slot<ur_pfnProgramLinkExp_t>,
+    pub urProgramDynamicLinkExp: Slot<ur_pfnProgramDynamicLinkExp_t>,
+    pub urProgramGetInfo: Slot<ur_pfnProgramGetInfo_t>,
+    pub urProgramGetBuildInfo: Slot<ur_pfnProgramGetBuildInfo_t>,
+    pub urProgramGetFunctionPointer: Slot<ur_pfnProgramGetFunctionPointer_t>,
+    pub urProgramGetGlobalVariablePointer: Slot<ur_pfnProgramGetGlobalVariablePointer_t>,
     pub urProgramGetNativeHandle: Slot<ur_pfnProgramGetNativeHandle_t>,
-    pub urProgramCreateWithNativeHandle: Slot<ur_pfnProgramCreateWithNativeHandle_t>,
-    pub urQueueGetInfo: Slot<ur_pfnQueueGetInfo_t>,
     pub urQueueCreate: Slot<ur_pfnQueueCreate_t>,
     pub urQueueRetain: Slot<ur_pfnQueueRetain_t>,
     pub urQueueRelease: Slot<ur_pfnQueueRelease_t>,
-    pub urQueueGetNativeHandle: Slot<ur_pfnQueueGetNativeHandle_t>,
-    pub urQueueCreateWithNativeHandle: Slot<ur_pfnQueueCreateWithNativeHandle_t>,
+    pub urQueueGetInfo: Slot<ur_pfnQueueGetInfo_t>,
     pub urQueueFinish: Slot<ur_pfnQueueFinish_t>,
     pub urQueueFlush: Slot<ur_pfnQueueFlush_t>,
+    pub urQueueGetNativeHandle: Slot<ur_pfnQueueGetNativeHandle_t>,
+    pub urQueueCreateWithNativeHandle: Slot<ur_pfnQueueCreateWithNativeHandle_t>,
     pub urSamplerCreate: Slot<ur_pfnSamplerCreate_t>,
     pub urSamplerRetain: Slot<ur_pfnSamplerRetain_t>,
     pub urSamplerRelease: Slot<ur_pfnSamplerRelease_t>,
@@ -317,10 +310,27 @@ pub struct Table {
     pub urUSMSharedAlloc: Slot<ur_pfnUSMSharedAlloc_t>,
     pub urUSMFree: Slot<ur_pfnUSMFree_t>,
     pub urUSMGetMemAllocInfo: Slot<ur_pfnUSMGetMemAllocInfo_t>,
+    pub urUSMContextMemcpyExp: Slot<ur_pfnUSMContextMemcpyExp_t>,
+    pub urUSMImportExp: Slot<ur_pfnUSMImportExp_t>,
+    pub urUSMReleaseExp: Slot<ur_pfnUSMReleaseExp_t>,
+    pub urUSMHostAllocRegisterExp: Slot<ur_pfnUSMHostAllocRegisterExp_t>,
+    pub urUSMHostAllocUnregisterExp: Slot<ur_pfnUSMHostAllocUnregisterExp_t>,
     pub urUSMPoolCreate: Slot<ur_pfnUSMPoolCreate_t>,
     pub urUSMPoolRetain: Slot<ur_pfnUSMPoolRetain_t>,
     pub urUSMPoolRelease: Slot<ur_pfnUSMPoolRelease_t>,
     pub urUSMPoolGetInfo: Slot<ur_pfnUSMPoolGetInfo_t>,
+    pub urUSMPoolCreateExp: Slot<ur_pfnUSMPoolCreateExp_t>,
+    pub urUSMPoolDestroyExp: Slot<ur_pfnUSMPoolDestroyExp_t>,
+    pub urUSMPoolGetDefaultDevicePoolExp: Slot<ur_pfnUSMPoolGetDefaultDevicePoolExp_t>,
+    pub urUSMPoolGetDevicePoolExp: Slot<ur_pfnUSMPoolGetDevicePoolExp_t>,
+    pub urUSMPoolSetDevicePoolExp: Slot<ur_pfnUSMPoolSetDevicePoolExp_t>,
+    pub urUSMPoolGetInfoExp: Slot<ur_pfnUSMPoolGetInfoExp_t>,
+    pub urUSMPoolSetInfoExp: Slot<ur_pfnUSMPoolSetInfoExp_t>,
+    pub urUSMPoolTrimToExp: Slot<ur_pfnUSMPoolTrimToExp_t>,
+    pub urEnqueueUSMDeviceAllocExp: Slot<ur_pfnEnqueueUSMDeviceAllocExp_t>,
+    pub urEnqueueUSMSharedAllocExp: Slot<ur_pfnEnqueueUSMSharedAllocExp_t>,
+    pub urEnqueueUSMHostAllocExp: Slot<ur_pfnEnqueueUSMHostAllocExp_t>,
+    pub urEnqueueUSMFreeExp: Slot<ur_pfnEnqueueUSMFreeExp_t>,
     pub urVirtualMemGranularityGetInfo: Slot<ur_pfnVirtualMemGranularityGetInfo_t>,
     pub urVirtualMemReserve: Slot<ur_pfnVirtualMemReserve_t>,
     pub urVirtualMemFree: Slot<ur_pfnVirtualMemFree_t>,
@@ -355,6 +365,120 @@ impl Table {
             urAdapterSetLoggerCallbackLevel: Slot::<
                 ur_pfnAdapterSetLoggerCallbackLevel_t,
             >::new(routed::urAdapterSetLoggerCallbackLevel),
+            urUSMPitchedAllocExp: Slot::<
+                ur_pfnUSMPitchedAllocExp_t,
+            >::new(routed::urUSMPitchedAllocExp),
+            urBindlessImagesImageAllocateExp: Slot::<
+                ur_pfnBindlessImagesImageAllocateExp_t,
+            >::new(routed::urBindlessImagesImageAllocateExp),
+            urBindlessImagesImageFreeExp: Slot::<
+                ur_pfnBindlessImagesImageFreeExp_t,
+            >::new(routed::urBindlessImagesImageFreeExp),
+            urBindlessImagesMipmapGetLevelExp: Slot::<
+                ur_pfnBindlessImagesMipmapGetLevelExp_t,
+            >::new(routed::urBindlessImagesMipmapGetLevelExp),
+            urBindlessImagesMipmapFreeExp: Slot::<
+                ur_pfnBindlessImagesMipmapFreeExp_t,
+            >::new(routed::urBindlessImagesMipmapFreeExp),
+            urBindlessImagesImageGetInfoExp: Slot::<
+                ur_pfnBindlessImagesImageGetInfoExp_t,
+            >::new(routed::urBindlessImagesImageGetInfoExp),
+            urBindlessImagesUnsampledImageCreateExp: Slot::<
+                ur_pfnBindlessImagesUnsampledImageCreateExp_t,
+            >::new(routed::urBindlessImagesUnsampledImageCreateExp),
+            urBindlessImagesUnsampledImageHandleDestroyExp: Slot::<
+                ur_pfnBindlessImagesUnsampledImageHandleDestroyExp_t,
+            >::new(routed::urBindlessImagesUnsampledImageHandleDestroyExp),
+            urBindlessImagesSampledImageCreateExp: Slot::<
+                ur_pfnBindlessImagesSampledImageCreateExp_t,
+            >::new(routed::urBindlessImagesSampledImageCreateExp),
+            urBindlessImagesSampledImageHandleDestroyExp: Slot::<
+                ur_pfnBindlessImagesSampledImageHandleDestroyExp_t,
+            >::new(routed::urBindlessImagesSampledImageHandleDestroyExp),
+            urBindlessImagesImageCopyExp: Slot::<
+                ur_pfnBindlessImagesImageCopyExp_t,
+            >::new(routed::urBindlessImagesImageCopyExp),
+            urBindlessImagesGetImageMemoryHandleTypeSupportExp: Slot::<
+                ur_pfnBindlessImagesGetImageMemoryHandleTypeSupportExp_t,
+            >::new(routed::urBindlessImagesGetImageMemoryHandleTypeSupportExp),
+            urBindlessImagesGetImageUnsampledHandleSupportExp: Slot::<
+                ur_pfnBindlessImagesGetImageUnsampledHandleSupportExp_t,
+            >::new(routed::urBindlessImagesGetImageUnsampledHandleSupportExp),
+            urBindlessImagesGetImageSampledHandleSupportExp: Slot::<
+                ur_pfnBindlessImagesGetImageSampledHandleSupportExp_t,
+            >::new(routed::urBindlessImagesGetImageSampledHandleSupportExp),
+            urCommandBufferCreateExp: Slot::<
+                ur_pfnCommandBufferCreateExp_t,
+            >::new(routed::urCommandBufferCreateExp),
+            urCommandBufferRetainExp: Slot::<
+                ur_pfnCommandBufferRetainExp_t,
+            >::new(routed::urCommandBufferRetainExp),
+            urCommandBufferReleaseExp: Slot::<
+                ur_pfnCommandBufferReleaseExp_t,
+            >::new(routed::urCommandBufferReleaseExp),
+            urCommandBufferFinalizeExp: Slot::<
+                ur_pfnCommandBufferFinalizeExp_t,
+            >::new(routed::urCommandBufferFinalizeExp),
+            urEnqueueCommandBufferExp: Slot::<
+                ur_pfnEnqueueCommandBufferExp_t,
+            >::new(routed::urEnqueueCommandBufferExp),
+            urCommandBufferGetInfoExp: Slot::<
+                ur_pfnCommandBufferGetInfoExp_t,
+            >::new(routed::urCommandBufferGetInfoExp),
+            urCommandBufferGetNativeHandleExp: Slot::<
+                ur_pfnCommandBufferGetNativeHandleExp_t,
+            >::new(routed::urCommandBufferGetNativeHandleExp),
+            urCommandBufferAppendNativeCommandExp: Slot::<
+                ur_pfnCommandBufferAppendNativeCommandExp_t,
+            >::new(routed::urCommandBufferAppendNativeCommandExp),
+            urCommandBufferAppendKernelLaunchExp: Slot::<
+                ur_pfnCommandBufferAppendKernelLaunchExp_t,
+            >::new(routed::urCommandBufferAppendKernelLaunchExp),
+            urCommandBufferAppendKernelLaunchWithArgsExp: Slot::<
+                ur_pfnCommandBufferAppendKernelLaunchWithArgsExp_t,
+            >::new(routed::urCommandBufferAppendKernelLaunchWithArgsExp),
+            urCommandBufferAppendUSMMemcpyExp: Slot::<
+                ur_pfnCommandBufferAppendUSMMemcpyExp_t,
+            >::new(routed::urCommandBufferAppendUSMMemcpyExp),
+            urCommandBufferAppendUSMFillExp: Slot::<
+                ur_pfnCommandBufferAppendUSMFillExp_t,
+            >::new(routed::urCommandBufferAppendUSMFillExp),
+            urCommandBufferAppendUSMPrefetchExp: Slot::<
+                ur_pfnCommandBufferAppendUSMPrefetchExp_t,
+            >::new(routed::urCommandBufferAppendUSMPrefetchExp),
+            urCommandBufferAppendUSMAdviseExp: Slot::<
+                ur_pfnCommandBufferAppendUSMAdviseExp_t,
+            >::new(routed::urCommandBufferAppendUSMAdviseExp),
+            urCommandBufferAppendMemBufferCopyExp: Slot::<
+                ur_pfnCommandBufferAppendMemBufferCopyExp_t,
+            >::new(routed::urCommandBufferAppendMemBufferCopyExp),
+            urCommandBufferAppendMemBufferWriteExp: Slot::<
+                ur_pfnCommandBufferAppendMemBufferWriteExp_t,
+            >::new(routed::urCommandBufferAppendMemBufferWriteExp),
+            urCommandBufferAppendMemBufferReadExp: Slot::<
+                ur_pfnCommandBufferAppendMemBufferReadExp_t,
+            >::new(routed::urCommandBufferAppendMemBufferReadExp),
+            urCommandBufferAppendMemBufferCopyRectExp: Slot::<
+                ur_pfnCommandBufferAppendMemBufferCopyRectExp_t,
+            >::new(routed::urCommandBufferAppendMemBufferCopyRectExp),
+            urCommandBufferAppendMemBufferWriteRectExp: Slot::<
+                ur_pfnCommandBufferAppendMemBufferWriteRectExp_t,
+            >::new(routed::urCommandBufferAppendMemBufferWriteRectExp),
+            urCommandBufferAppendMemBufferReadRectExp: Slot::<
+                ur_pfnCommandBufferAppendMemBufferReadRectExp_t,
+            >::new(routed::urCommandBufferAppendMemBufferReadRectExp),
+            urCommandBufferAppendMemBufferFillExp: Slot::<
+                ur_pfnCommandBufferAppendMemBufferFillExp_t,
+            >::new(routed::urCommandBufferAppendMemBufferFillExp),
+            urCommandBufferUpdateKernelLaunchExp: Slot::<
+                ur_pfnCommandBufferUpdateKernelLaunchExp_t,
+            >::new(routed::urCommandBufferUpdateKernelLaunchExp),
+            urCommandBufferUpdateSignalEventExp: Slot::<
+                ur_pfnCommandBufferUpdateSignalEventExp_t,
+            >::new(routed::urCommandBufferUpdateSignalEventExp),
+            urCommandBufferUpdateWaitEventsExp: Slot::<
+                ur_pfnCommandBufferUpdateWaitEventsExp_t,
+            >::new(routed::urCommandBufferUpdateWaitEventsExp),
             urContextCreate: Slot::<ur_pfnContextCreate_t>::new(routed::urContextCreate),
             urContextRetain: Slot::<ur_pfnContextRetain_t>::new(routed::urContextRetain),
             urContextRelease: Slot::<
@@ -394,33 +518,52 @@ impl Table {
             urDeviceGetGlobalTimestamps: Slot::<
                 ur_pfnDeviceGetGlobalTimestamps_t,
             >::new(routed::urDeviceGetGlobalTimestamps),
+            urDeviceWaitExp: Slot::<ur_pfnDeviceWaitExp_t>::new(routed::urDeviceWaitExp),
             urEnqueueEventsWait: Slot::<
                 ur_pfnEnqueueEventsWait_t,
             >::new(routed::urEnqueueEventsWait),
             urEnqueueEventsWaitWithBarrier: Slot::<
                 ur_pfnEnqueueEventsWaitWithBarrier_t,
             >::new(routed::urEnqueueEventsWaitWithBarrier),
+            urEnqueueEventsWaitWithBarrierExt: Slot::<
+                ur_pfnEnqueueEventsWaitWithBarrierExt_t,
+            >::new(routed::urEnqueueEventsWaitWithBarrierExt),
+            urEnqueueTimestampRecordingExp: Slot::<
+                ur_pfnEnqueueTimestampRecordingExp_t,
+            >::new(routed::urEnqueueTimestampRecordingExp),
+            urEnqueueHostTaskExp: Slot::<
+                ur_pfnEnqueueHostTaskExp_t,
+            >::new(routed::urEnqueueHostTaskExp),
+            urEnqueueNativeCommandExp: Slot::<
+                ur_pfnEnqueueNativeCommandExp_t,
+            >::new(routed::urEnqueueNativeCommandExp),
             urEnqueueMemBufferRead: Slot::<
                 ur_pfnEnqueueMemBufferRead_t,
             >::new(routed::urEnqueueMemBufferRead),
             urEnqueueMemBufferWrite: Slot::<
                 ur_pfnEnqueueMemBufferWrite_t,
             >::new(routed::urEnqueueMemBufferWrite),
+            urEnqueueMemBufferCopy: Slot::<
+                ur_pfnEnqueueMemBufferCopy_t,
+            >::new(routed::urEnqueueMemBufferCopy),
             urEnqueueMemBufferReadRect: Slot::<
                 ur_pfnEnqueueMemBufferReadRect_t,
             >::new(routed::urEnqueueMemBufferReadRect),
             urEnqueueMemBufferWriteRect: Slot::<
                 ur_pfnEnqueueMemBufferWriteRect_t,
             >::new(routed::urEnqueueMemBufferWriteRect),
-            urEnqueueMemBufferCopy: Slot::<
-                ur_pfnEnqueueMemBufferCopy_t,
-            >::new(routed::urEnqueueMemBufferCopy),
             urEnqueueMemBufferCopyRect: Slot::<
                 ur_pfnEnqueueMemBufferCopyRect_t,
             >::new(routed::urEnqueueMemBufferCopyRect),
             urEnqueueMemBufferFill: Slot::<
                 ur_pfnEnqueueMemBufferFill_t,
             >::new(routed::urEnqueueMemBufferFill),
+            urEnqueueMemBufferMap: Slot::<
+                ur_pfnEnqueueMemBufferMap_t,
+            >::new(routed::urEnqueueMemBufferMap),
+            urEnqueueMemUnmap: Slot::<
+                ur_pfnEnqueueMemUnmap_t,
+            >::new(routed::urEnqueueMemUnmap),
             urEnqueueMemImageRead: Slot::<
                 ur_pfnEnqueueMemImageRead_t,
             >::new(routed::urEnqueueMemImageRead),
@@ -430,30 +573,9 @@ impl Table {
             urEnqueueMemImageCopy: Slot::<
                 ur_pfnEnqueueMemImageCopy_t,
             >::new(routed::urEnqueueMemImageCopy),
-            urEnqueueMemBufferMap: Slot::<
-                ur_pfnEnqueueMemBufferMap_t,
-            >::new(routed::urEnqueueMemBufferMap),
-            urEnqueueMemUnmap: Slot::<
-                ur_pfnEnqueueMemUnmap_t,
-            >::new(routed::urEnqueueMemUnmap),
-            urEnqueueUSMFill: Slot::<
-                ur_pfnEnqueueUSMFill_t,
-            >::new(routed::urEnqueueUSMFill),
-            urEnqueueUSMMemcpy: Slot::<
-                ur_pfnEnqueueUSMMemcpy_t,
-            >::new(routed::urEnqueueUSMMemcpy),
-            urEnqueueUSMPrefetch: Slot::<
-                ur_pfnEnqueueUSMPrefetch_t,
-            >::new(routed::urEnqueueUSMPrefetch),
-            urEnqueueUSMAdvise: Slot::<
-                ur_pfnEnqueueUSMAdvise_t,
-            >::new(routed::urEnqueueUSMAdvise),
-            urEnqueueUSMFill2D: Slot::<
-                ur_pfnEnqueueUSMFill2D_t,
-            >::new(routed::urEnqueueUSMFill2D),
-            urEnqueueUSMMemcpy2D: Slot::<
-                ur_pfnEnqueueUSMMemcpy2D_t,
-            >::new(routed::urEnqueueUSMMemcpy2D),
+            urEnqueueKernelLaunchWithArgsExp: Slot::<
+                ur_pfnEnqueueKernelLaunchWithArgsExp_t,
+            >::new(routed::urEnqueueKernelLaunchWithArgsExp),
             urEnqueueDeviceGlobalVariableWrite: Slot::<
                 ur_pfnEnqueueDeviceGlobalVariableWrite_t,
             >::new(routed::urEnqueueDeviceGlobalVariableWrite),
@@ -466,100 +588,55 @@ impl Table {
             urEnqueueWriteHostPipe: Slot::<
                 ur_pfnEnqueueWriteHostPipe_t,
             >::new(routed::urEnqueueWriteHostPipe),
+            urEnqueueUSMMemcpy: Slot::<
+                ur_pfnEnqueueUSMMemcpy_t,
+            >::new(routed::urEnqueueUSMMemcpy),
+            urEnqueueUSMMemcpy2D: Slot::<
+                ur_pfnEnqueueUSMMemcpy2D_t,
+            >::new(routed::urEnqueueUSMMemcpy2D),
+            urEnqueueUSMFill: Slot::<
+                ur_pfnEnqueueUSMFill_t,
+            >::new(routed::urEnqueueUSMFill),
+            urEnqueueUSMFill2D: Slot::<
+                ur_pfnEnqueueUSMFill2D_t,
+            >::new(routed::urEnqueueUSMFill2D),
+            urEnqueueUSMPrefetch: Slot::<
+                ur_pfnEnqueueUSMPrefetch_t,
+            >::new(routed::urEnqueueUSMPrefetch),
+            urEnqueueUSMAdvise: Slot::<
+                ur_pfnEnqueueUSMAdvise_t,
+            >::new(routed::urEnqueueUSMAdvise),
+            urEventWait: Slot::<ur_pfnEventWait_t>::new(routed::urEventWait),
+            urEventRetain: Slot::<ur_pfnEventRetain_t>::new(routed::urEventRetain),
+            urEventRelease: Slot::<ur_pfnEventRelease_t>::new(routed::urEventRelease),
             urEventGetInfo: Slot::<ur_pfnEventGetInfo_t>::new(routed::urEventGetInfo),
             urEventGetProfilingInfo: Slot::<
                 ur_pfnEventGetProfilingInfo_t,
             >::new(routed::urEventGetProfilingInfo),
-            urEventWait: Slot::<ur_pfnEventWait_t>::new(routed::urEventWait),
-            urEventRetain: Slot::<ur_pfnEventRetain_t>::new(routed::urEventRetain),
-            urEventRelease: Slot::<ur_pfnEventRelease_t>::new(routed::urEventRelease),
+            urEventSetCallback: Slot::<
+                ur_pfnEventSetCallback_t,
+            >::new(routed::urEventSetCallback),
             urEventGetNativeHandle: Slot::<
                 ur_pfnEventGetNativeHandle_t,
             >::new(routed::urEventGetNativeHandle),
             urEventCreateWithNativeHandle: Slot::<
                 ur_pfnEventCreateWithNativeHandle_t,
             >::new(routed::urEventCreateWithNativeHandle),
-            urEventSetCallback: Slot::<
-                ur_pfnEventSetCallback_t,
-            >::new(routed::urEventSetCallback),
-            urEnqueueUSMDeviceAllocExp: Slot::<
-                ur_pfnEnqueueUSMDeviceAllocExp_t,
-            >::new(routed::urEnqueueUSMDeviceAllocExp),
-            urEnqueueUSMSharedAllocExp: Slot::<
-                ur_pfnEnqueueUSMSharedAllocExp_t,
-            >::new(routed::urEnqueueUSMSharedAllocExp),
-            urEnqueueUSMHostAllocExp: Slot::<
-                ur_pfnEnqueueUSMHostAllocExp_t,
-            >::new(routed::urEnqueueUSMHostAllocExp),
-            urEnqueueUSMFreeExp: Slot::<
-                ur_pfnEnqueueUSMFreeExp_t,
-            >::new(routed::urEnqueueUSMFreeExp),
-            urUSMPoolCreateExp: Slot::<
-                ur_pfnUSMPoolCreateExp_t,
-            >::new(routed::urUSMPoolCreateExp),
-            urUSMPoolDestroyExp: Slot::<
-                ur_pfnUSMPoolDestroyExp_t,
-            >::new(routed::urUSMPoolDestroyExp),
-            urUSMPoolGetDefaultDevicePoolExp: Slot::<
-                ur_pfnUSMPoolGetDefaultDevicePoolExp_t,
-            >::new(routed::urUSMPoolGetDefaultDevicePoolExp),
-            urUSMPoolGetInfoExp: Slot::<
-                ur_pfnUSMPoolGetInfoExp_t,
-            >::new(routed::urUSMPoolGetInfoExp),
-            urUSMPoolSetInfoExp: Slot::<
-                ur_pfnUSMPoolSetInfoExp_t,
-            >::new(routed::urUSMPoolSetInfoExp),
-            urUSMPoolSetDevicePoolExp: Slot::<
-                ur_pfnUSMPoolSetDevicePoolExp_t,
-            >::new(routed::urUSMPoolSetDevicePoolExp),
-            urUSMPoolGetDevicePoolExp: Slot::<
-                ur_pfnUSMPoolGetDevicePoolExp_t,
-            >::new(routed::urUSMPoolGetDevicePoolExp),
-            urUSMPoolTrimToExp: Slot::<
-                ur_pfnUSMPoolTrimToExp_t,
-            >::new(routed::urUSMPoolTrimToExp),
-            urUSMPitchedAllocExp: Slot::<
-                ur_pfnUSMPitchedAllocExp_t,
-            >::new(routed::urUSMPitchedAllocExp),
-            urBindlessImagesUnsampledImageHandleDestroyExp: Slot::<
-                ur_pfnBindlessImagesUnsampledImageHandleDestroyExp_t,
-            >::new(routed::urBindlessImagesUnsampledImageHandleDestroyExp),
-            urBindlessImagesSampledImageHandleDestroyExp: Slot::<
-                ur_pfnBindlessImagesSampledImageHandleDestroyExp_t,
-            >::new(routed::urBindlessImagesSampledImageHandleDestroyExp),
-            urBindlessImagesImageAllocateExp: Slot::<
-                ur_pfnBindlessImagesImageAllocateExp_t,
-            >::new(routed::urBindlessImagesImageAllocateExp),
-            urBindlessImagesImageFreeExp: Slot::<
-                ur_pfnBindlessImagesImageFreeExp_t,
-            >::new(routed::urBindlessImagesImageFreeExp),
-            urBindlessImagesUnsampledImageCreateExp: Slot::<
-                ur_pfnBindlessImagesUnsampledImageCreateExp_t,
-            >::new(routed::urBindlessImagesUnsampledImageCreateExp),
-            urBindlessImagesSampledImageCreateExp: Slot::<
-                ur_pfnBindlessImagesSampledImageCreateExp_t,
-            >::new(routed::urBindlessImagesSampledImageCreateExp),
-            urBindlessImagesImageCopyExp: Slot::<
-                ur_pfnBindlessImagesImageCopyExp_t,
-            >::new(routed::urBindlessImagesImageCopyExp),
-            urBindlessImagesImageGetInfoExp: Slot::<
-                ur_pfnBindlessImagesImageGetInfoExp_t,
-            >::new(routed::urBindlessImagesImageGetInfoExp),
-            urBindlessImagesGetImageMemoryHandleTypeSupportExp: Slot::<
-                ur_pfnBindlessImagesGetImageMemoryHandleTypeSupportExp_t,
-            >::new(routed::urBindlessImagesGetImageMemoryHandleTypeSupportExp),
-            urBindlessImagesGetImageUnsampledHandleSupportExp: Slot::<
-                ur_pfnBindlessImagesGetImageUnsampledHandleSupportExp_t,
-            >::new(routed::urBindlessImagesGetImageUnsampledHandleSupportExp),
-            urBindlessImagesGetImageSampledHandleSupportExp: Slot::<
-                ur_pfnBindlessImagesGetImageSampledHandleSupportExp_t,
-            >::new(routed::urBindlessImagesGetImageSampledHandleSupportExp),
-            urBindlessImagesMipmapGetLevelExp: Slot::<
-                ur_pfnBindlessImagesMipmapGetLevelExp_t,
-            >::new(routed::urBindlessImagesMipmapGetLevelExp),
-            urBindlessImagesMipmapFreeExp: Slot::<
-                ur_pfnBindlessImagesMipmapFreeExp_t,
-            >::new(routed::urBindlessImagesMipmapFreeExp),
+            urEventCreateExp: Slot::<
+                ur_pfnEventCreateExp_t,
+            >::new(routed::urEventCreateExp),
+            urMemoryExportAllocExportableMemoryExp: Slot::<
+                ur_pfnMemoryExportAllocExportableMemoryExp_t,
+            >::new(routed::urMemoryExportAllocExportableMemoryExp),
+            urMemoryExportExportMemoryHandleExp: Slot::<
+                ur_pfnMemoryExportExportMemoryHandleExp_t,
+            >::new(routed::urMemoryExportExportMemoryHandleExp),
+            urMemoryExportFreeExportableMemoryExp: Slot::<
+                ur_pfnMemoryExportFreeExportableMemoryExp_t,
+            >::new(routed::urMemoryExportFreeExportableMemoryExp),
+            urBindlessImagesSupportsImportingHandleTypeExp: Slot::<
+                ur_pfnBindlessImagesSupportsImportingHandleTypeExp_t,
+            >::new(routed::urBindlessImagesSupportsImportingHandleTypeExp),
             urBindlessImagesImportExternalMemoryExp: Slot::<
                 ur_pfnBindlessImagesImportExternalMemoryExp_t,
             >::new(routed::urBindlessImagesImportExternalMemoryExp),
@@ -569,112 +646,24 @@ impl Table {
             urBindlessImagesMapExternalLinearMemoryExp: Slot::<
                 ur_pfnBindlessImagesMapExternalLinearMemoryExp_t,
             >::new(routed::urBindlessImagesMapExternalLinearMemoryExp),
-            urBindlessImagesReleaseExternalMemoryExp: Slot::<
-                ur_pfnBindlessImagesReleaseExternalMemoryExp_t,
-            >::new(routed::urBindlessImagesReleaseExternalMemoryExp),
             urBindlessImagesFreeMappedLinearMemoryExp: Slot::<
                 ur_pfnBindlessImagesFreeMappedLinearMemoryExp_t,
             >::new(routed::urBindlessImagesFreeMappedLinearMemoryExp),
-            urBindlessImagesSupportsImportingHandleTypeExp: Slot::<
-                ur_pfnBindlessImagesSupportsImportingHandleTypeExp_t,
-            >::new(routed::urBindlessImagesSupportsImportingHandleTypeExp),
+            urBindlessImagesReleaseExternalMemoryExp: Slot::<
+                ur_pfnBindlessImagesReleaseExternalMemoryExp_t,
+            >::new(routed::urBindlessImagesReleaseExternalMemoryExp),
             urBindlessImagesImportExternalSemaphoreExp: Slot::<
                 ur_pfnBindlessImagesImportExternalSemaphoreExp_t,
             >::new(routed::urBindlessImagesImportExternalSemaphoreExp),
-            urBindlessImagesReleaseExternalSemaphoreExp: Slot::<
-                ur_pfnBindlessImagesReleaseExternalSemaphoreExp_t,
-            >::new(routed::urBindlessImagesReleaseExternalSemaphoreExp),
             urBindlessImagesWaitExternalSemaphoreExp: Slot::<
                 ur_pfnBindlessImagesWaitExternalSemaphoreExp_t,
             >::new(routed::urBindlessImagesWaitExternalSemaphoreExp),
             urBindlessImagesSignalExternalSemaphoreExp: Slot::<
                 ur_pfnBindlessImagesSignalExternalSemaphoreExp_t,
             >::new(routed::urBindlessImagesSignalExternalSemaphoreExp),
-            urCommandBufferCreateExp: Slot::<
-                ur_pfnCommandBufferCreateExp_t,
-            >::new(routed::urCommandBufferCreateExp),
-            urCommandBufferRetainExp: Slot::<
-                ur_pfnCommandBufferRetainExp_t,
-            >::new(routed::urCommandBufferRetainExp),
-            urCommandBufferReleaseExp: Slot::<
-                ur_pfnCommandBufferReleaseExp_t,
-            >::new(routed::urCommandBufferReleaseExp),
-            urCommandBufferFinalizeExp: Slot::<
-                ur_pfnCommandBufferFinalizeExp_t,
-            >::new(routed::urCommandBufferFinalizeExp),
-            urCommandBufferAppendKernelLaunchExp: Slot::<
-                ur_pfnCommandBufferAppendKernelLaunchExp_t,
-            >::new(routed::urCommandBufferAppendKernelLaunchExp),
-            urCommandBufferAppendKernelLaunchWithArgsExp: Slot::<
-                ur_pfnCommandBufferAppendKernelLaunchWithArgsExp_t,
-            >::new(routed::urCommandBufferAppendKernelLaunchWithArgsExp),
-            urCommandBufferAppendUSMMemcpyExp: Slot::<
-                ur_pfnCommandBufferAppendUSMMemcpyExp_t,
-            >::new(routed::urCommandBufferAppendUSMMemcpyExp),
-            urCommandBufferAppendUSMFillExp: Slot::<
-                ur_pfnCommandBufferAppendUSMFillExp_t,
-            >::new(routed::urCommandBufferAppendUSMFillExp),
-            urCommandBufferAppendMemBufferCopyExp: Slot::<
-                ur_pfnCommandBufferAppendMemBufferCopyExp_t,
-            >::new(routed::urCommandBufferAppendMemBufferCopyExp),
-            urCommandBufferAppendMemBufferWriteExp: Slot::<
-                ur_pfnCommandBufferAppendMemBufferWriteExp_t,
-            >::new(routed::urCommandBufferAppendMemBufferWriteExp),
-            urCommandBufferAppendMemBufferReadExp: Slot::<
-                ur_pfnCommandBufferAppendMemBufferReadExp_t,
-            >::new(routed::urCommandBufferAppendMemBufferReadExp),
-            urCommandBufferAppendMemBufferCopyRectExp: Slot::<
-                ur_pfnCommandBufferAppendMemBufferCopyRectExp_t,
-            >::new(routed::urCommandBufferAppendMemBufferCopyRectExp),
-            urCommandBufferAppendMemBufferWriteRectExp: Slot::<
-                ur_pfnCommandBufferAppendMemBufferWriteRectExp_t,
-            >::new(routed::urCommandBufferAppendMemBufferWriteRectExp),
-            urCommandBufferAppendMemBufferReadRectExp: Slot::<
-                ur_pfnCommandBufferAppendMemBufferReadRectExp_t,
-            >::new(routed::urCommandBufferAppendMemBufferReadRectExp),
-            urCommandBufferAppendMemBufferFillExp: Slot::<
-                ur_pfnCommandBufferAppendMemBufferFillExp_t,
-            >::new(routed::urCommandBufferAppendMemBufferFillExp),
-            urCommandBufferAppendUSMPrefetchExp: Slot::<
-                ur_pfnCommandBufferAppendUSMPrefetchExp_t,
-            >::new(routed::urCommandBufferAppendUSMPrefetchExp),
-            urCommandBufferAppendUSMAdviseExp: Slot::<
-                ur_pfnCommandBufferAppendUSMAdviseExp_t,
-            >::new(routed::urCommandBufferAppendUSMAdviseExp),
-            urCommandBufferAppendNativeCommandExp: Slot::<
-                ur_pfnCommandBufferAppendNativeCommandExp_t,
-            >::new(routed::urCommandBufferAppendNativeCommandExp),
-            urEnqueueCommandBufferExp: Slot::<
-                ur_pfnEnqueueCommandBufferExp_t,
-            >::new(routed::urEnqueueCommandBufferExp),
-            urCommandBufferUpdateKernelLaunchExp: Slot::<
-                ur_pfnCommandBufferUpdateKernelLaunchExp_t,
-            >::new(routed::urCommandBufferUpdateKernelLaunchExp),
-            urCommandBufferUpdateSignalEventExp: Slot::<
-                ur_pfnCommandBufferUpdateSignalEventExp_t,
-            >::new(routed::urCommandBufferUpdateSignalEventExp),
-            urCommandBufferUpdateWaitEventsExp: Slot::<
-                ur_pfnCommandBufferUpdateWaitEventsExp_t,
-            >::new(routed::urCommandBufferUpdateWaitEventsExp),
-            urCommandBufferGetInfoExp: Slot::<
-                ur_pfnCommandBufferGetInfoExp_t,
-            >::new(routed::urCommandBufferGetInfoExp),
-            urCommandBufferGetNativeHandleExp: Slot::<
-                ur_pfnCommandBufferGetNativeHandleExp_t,
-            >::new(routed::urCommandBufferGetNativeHandleExp),
-            urDeviceWaitExp: Slot::<ur_pfnDeviceWaitExp_t>::new(routed::urDeviceWaitExp),
-            urProgramDynamicLinkExp: Slot::<
-                ur_pfnProgramDynamicLinkExp_t,
-            >::new(routed::urProgramDynamicLinkExp),
-            urEnqueueKernelLaunchWithArgsExp: Slot::<
-                ur_pfnEnqueueKernelLaunchWithArgsExp_t,
-            >::new(routed::urEnqueueKernelLaunchWithArgsExp),
-            urEnqueueTimestampRecordingExp: Slot::<
-                ur_pfnEnqueueTimestampRecordingExp_t,
-            >::new(routed::urEnqueueTimestampRecordingExp),
-            urGraphCreateExp: Slot::<
-                ur_pfnGraphCreateExp_t,
-            >::new(routed::urGraphCreateExp),
+            urBindlessImagesReleaseExternalSemaphoreExp: Slot::<
+                ur_pfnBindlessImagesReleaseExternalSemaphoreExp_t,
+            >::new(routed::urBindlessImagesReleaseExternalSemaphoreExp),
             urQueueBeginGraphCaptureExp: Slot::<
                 ur_pfnQueueBeginGraphCaptureExp_t,
             >::new(routed::urQueueBeginGraphCaptureExp),
@@ -684,24 +673,18 @@ impl Table {
             urQueueEndGraphCaptureExp: Slot::<
                 ur_pfnQueueEndGraphCaptureExp_t,
             >::new(routed::urQueueEndGraphCaptureExp),
-            urGraphInstantiateGraphExp: Slot::<
-                ur_pfnGraphInstantiateGraphExp_t,
-            >::new(routed::urGraphInstantiateGraphExp),
-            urEnqueueGraphExp: Slot::<
-                ur_pfnEnqueueGraphExp_t,
-            >::new(routed::urEnqueueGraphExp),
-            urGraphDestroyExp: Slot::<
-                ur_pfnGraphDestroyExp_t,
-            >::new(routed::urGraphDestroyExp),
-            urGraphExecutableGraphDestroyExp: Slot::<
-                ur_pfnGraphExecutableGraphDestroyExp_t,
-            >::new(routed::urGraphExecutableGraphDestroyExp),
             urQueueIsGraphCaptureEnabledExp: Slot::<
                 ur_pfnQueueIsGraphCaptureEnabledExp_t,
             >::new(routed::urQueueIsGraphCaptureEnabledExp),
             urQueueGetGraphExp: Slot::<
                 ur_pfnQueueGetGraphExp_t,
             >::new(routed::urQueueGetGraphExp),
+            urGraphCreateExp: Slot::<
+                ur_pfnGraphCreateExp_t,
+            >::new(routed::urGraphCreateExp),
+            urGraphDestroyExp: Slot::<
+                ur_pfnGraphDestroyExp_t,
+            >::new(routed::urGraphDestroyExp),
             urGraphIsEmptyExp: Slot::<
                 ur_pfnGraphIsEmptyExp_t,
             >::new(routed::urGraphIsEmptyExp),
@@ -715,12 +698,27 @@ impl Table {
             urGraphGetNativeHandleExp: Slot::<
                 ur_pfnGraphGetNativeHandleExp_t,
             >::new(routed::urGraphGetNativeHandleExp),
+            urGraphInstantiateGraphExp: Slot::<
+                ur_pfnGraphInstantiateGraphExp_t,
+            >::new(routed::urGraphInstantiateGraphExp),
+            urEnqueueGraphExp: Slot::<
+                ur_pfnEnqueueGraphExp_t,
+            >::new(routed::urEnqueueGraphExp),
+            urGraphExecutableGraphDestroyExp: Slot::<
+                ur_pfnGraphExecutableGraphDestroyExp_t,
+            >::new(routed::urGraphExecutableGraphDestroyExp),
             urGraphExecutableGraphGetNativeHandleExp: Slot::<
                 ur_pfnGraphExecutableGraphGetNativeHandleExp_t,
             >::new(routed::urGraphExecutableGraphGetNativeHandleExp),
-            urEnqueueHostTaskExp: Slot::<
-                ur_pfnEnqueueHostTaskExp_t,
-            >::new(routed::urEnqueueHostTaskExp),
+            urMemImageCreate: Slot::<
+                ur_pfnMemImageCreate_t,
+            >::new(routed::urMemImageCreate),
+            urMemImageGetInfo: Slot::<
+                ur_pfnMemImageGetInfo_t,
+            >::new(routed::urMemImageGetInfo),
+            urMemImageCreateWithNativeHandle: Slot::<
+                ur_pfnMemImageCreateWithNativeHandle_t,
+            >::new(routed::urMemImageCreateWithNativeHandle),
             urIPCGetMemHandleExp: Slot::<
                 ur_pfnIPCGetMemHandleExp_t,
             >::new(routed::urIPCGetMemHandleExp),
@@ -754,54 +752,9 @@ impl Table {
             urIPCOpenEventHandleExp: Slot::<
                 ur_pfnIPCOpenEventHandleExp_t,
             >::new(routed::urIPCOpenEventHandleExp),
-            urEnqueueEventsWaitWithBarrierExt: Slot::<
-                ur_pfnEnqueueEventsWaitWithBarrierExt_t,
-            >::new(routed::urEnqueueEventsWaitWithBarrierExt),
-            urMemoryExportAllocExportableMemoryExp: Slot::<
-                ur_pfnMemoryExportAllocExportableMemoryExp_t,
-            >::new(routed::urMemoryExportAllocExportableMemoryExp),
-            urMemoryExportFreeExportableMemoryExp: Slot::<
-                ur_pfnMemoryExportFreeExportableMemoryExp_t,
-            >::new(routed::urMemoryExportFreeExportableMemoryExp),
-            urMemoryExportExportMemoryHandleExp: Slot::<
-                ur_pfnMemoryExportExportMemoryHandleExp_t,
-            >::new(routed::urMemoryExportExportMemoryHandleExp),
-            urProgramBuildExp: Slot::<
-                ur_pfnProgramBuildExp_t,
-            >::new(routed::urProgramBuildExp),
-            urProgramCompileExp: Slot::<
-                ur_pfnProgramCompileExp_t,
-            >::new(routed::urProgramCompileExp),
-            urProgramLinkExp: Slot::<
-                ur_pfnProgramLinkExp_t,
-            >::new(routed::urProgramLinkExp),
-            urEnqueueNativeCommandExp: Slot::<
-                ur_pfnEnqueueNativeCommandExp_t,
-            >::new(routed::urEnqueueNativeCommandExp),
-            urEventCreateExp: Slot::<
-                ur_pfnEventCreateExp_t,
-            >::new(routed::urEventCreateExp),
-            urUSMContextMemcpyExp: Slot::<
-                ur_pfnUSMContextMemcpyExp_t,
-            >::new(routed::urUSMContextMemcpyExp),
-            urUSMHostAllocRegisterExp: Slot::<
-                ur_pfnUSMHostAllocRegisterExp_t,
-            >::new(routed::urUSMHostAllocRegisterExp),
-            urUSMHostAllocUnregisterExp: Slot::<
-                ur_pfnUSMHostAllocUnregisterExp_t,
-            >::new(routed::urUSMHostAllocUnregisterExp),
-            urUSMImportExp: Slot::<ur_pfnUSMImportExp_t>::new(routed::urUSMImportExp),
-            urUSMReleaseExp: Slot::<ur_pfnUSMReleaseExp_t>::new(routed::urUSMReleaseExp),
-            urUsmP2PEnablePeerAccessExp: Slot::<
-                ur_pfnUsmP2PEnablePeerAccessExp_t,
-            >::new(routed::urUsmP2PEnablePeerAccessExp),
-            urUsmP2PDisablePeerAccessExp: Slot::<
-                ur_pfnUsmP2PDisablePeerAccessExp_t,
-            >::new(routed::urUsmP2PDisablePeerAccessExp),
-            urUsmP2PPeerAccessGetInfoExp: Slot::<
-                ur_pfnUsmP2PPeerAccessGetInfoExp_t,
-            >::new(routed::urUsmP2PPeerAccessGetInfoExp),
             urKernelCreate: Slot::<ur_pfnKernelCreate_t>::new(routed::urKernelCreate),
+            urKernelRetain: Slot::<ur_pfnKernelRetain_t>::new(routed::urKernelRetain),
+            urKernelRelease: Slot::<ur_pfnKernelRelease_t>::new(routed::urKernelRelease),
             urKernelGetInfo: Slot::<ur_pfnKernelGetInfo_t>::new(routed::urKernelGetInfo),
             urKernelGetGroupInfo: Slot::<
                 ur_pfnKernelGetGroupInfo_t,
@@ -809,20 +762,12 @@ impl Table {
             urKernelGetSubGroupInfo: Slot::<
                 ur_pfnKernelGetSubGroupInfo_t,
             >::new(routed::urKernelGetSubGroupInfo),
-            urKernelRetain: Slot::<ur_pfnKernelRetain_t>::new(routed::urKernelRetain),
-            urKernelRelease: Slot::<ur_pfnKernelRelease_t>::new(routed::urKernelRelease),
             urKernelSetExecInfo: Slot::<
                 ur_pfnKernelSetExecInfo_t,
             >::new(routed::urKernelSetExecInfo),
             urKernelSetSpecializationConstants: Slot::<
                 ur_pfnKernelSetSpecializationConstants_t,
             >::new(routed::urKernelSetSpecializationConstants),
-            urKernelGetNativeHandle: Slot::<
-                ur_pfnKernelGetNativeHandle_t,
-            >::new(routed::urKernelGetNativeHandle),
-            urKernelCreateWithNativeHandle: Slot::<
-                ur_pfnKernelCreateWithNativeHandle_t,
-            >::new(routed::urKernelCreateWithNativeHandle),
             urKernelGetSuggestedLocalWorkSize: Slot::<
                 ur_pfnKernelGetSuggestedLocalWorkSize_t,
             >::new(routed::urKernelGetSuggestedLocalWorkSize),
@@ -832,30 +777,60 @@ impl Table {
             urKernelSuggestMaxCooperativeGroupCount: Slot::<
                 ur_pfnKernelSuggestMaxCooperativeGroupCount_t,
             >::new(routed::urKernelSuggestMaxCooperativeGroupCount),
-            urMemImageCreate: Slot::<
-                ur_pfnMemImageCreate_t,
-            >::new(routed::urMemImageCreate),
+            urKernelGetNativeHandle: Slot::<
+                ur_pfnKernelGetNativeHandle_t,
+            >::new(routed::urKernelGetNativeHandle),
+            urKernelCreateWithNativeHandle: Slot::<
+                ur_pfnKernelCreateWithNativeHandle_t,
+            >::new(routed::urKernelCreateWithNativeHandle),
+            urKernelSetArgValue: Slot::<
+                ur_pfnKernelSetArgValue_t,
+            >::new(routed::urKernelSetArgValue),
+            urKernelSetArgLocal: Slot::<
+                ur_pfnKernelSetArgLocal_t,
+            >::new(routed::urKernelSetArgLocal),
+            urKernelSetArgPointer: Slot::<
+                ur_pfnKernelSetArgPointer_t,
+            >::new(routed::urKernelSetArgPointer),
+            urKernelSetArgSampler: Slot::<
+                ur_pfnKernelSetArgSampler_t,
+            >::new(routed::urKernelSetArgSampler),
+            urKernelSetArgMemObj: Slot::<
+                ur_pfnKernelSetArgMemObj_t,
+            >::new(routed::urKernelSetArgMemObj),
+            urEnqueueKernelLaunch: Slot::<
+                ur_pfnEnqueueKernelLaunch_t,
+            >::new(routed::urEnqueueKernelLaunch),
+            urEnqueueCooperativeKernelLaunchExp: Slot::<
+                ur_pfnEnqueueCooperativeKernelLaunchExp_t,
+            >::new(routed::urEnqueueCooperativeKernelLaunchExp),
+            urEnqueueKernelLaunchCustomExp: Slot::<
+                ur_pfnEnqueueKernelLaunchCustomExp_t,
+            >::new(routed::urEnqueueKernelLaunchCustomExp),
             urMemBufferCreate: Slot::<
                 ur_pfnMemBufferCreate_t,
             >::new(routed::urMemBufferCreate),
-            urMemRetain: Slot::<ur_pfnMemRetain_t>::new(routed::urMemRetain),
-            urMemRelease: Slot::<ur_pfnMemRelease_t>::new(routed::urMemRelease),
             urMemBufferPartition: Slot::<
                 ur_pfnMemBufferPartition_t,
             >::new(routed::urMemBufferPartition),
+            urMemRetain: Slot::<ur_pfnMemRetain_t>::new(routed::urMemRetain),
+            urMemRelease: Slot::<ur_pfnMemRelease_t>::new(routed::urMemRelease),
+            urMemGetInfo: Slot::<ur_pfnMemGetInfo_t>::new(routed::urMemGetInfo),
             urMemGetNativeHandle: Slot::<
                 ur_pfnMemGetNativeHandle_t,
             >::new(routed::urMemGetNativeHandle),
             urMemBufferCreateWithNativeHandle: Slot::<
                 ur_pfnMemBufferCreateWithNativeHandle_t,
             >::new(routed::urMemBufferCreateWithNativeHandle),
-            urMemImageCreateWithNativeHandle: Slot::<
-                ur_pfnMemImageCreateWithNativeHandle_t,
-            >::new(routed::urMemImageCreateWithNativeHandle),
-            urMemGetInfo: Slot::<ur_pfnMemGetInfo_t>::new(routed::urMemGetInfo),
-            urMemImageGetInfo: Slot::<
-                ur_pfnMemImageGetInfo_t,
-            >::new(routed::urMemImageGetInfo),
+            urUsmP2PEnablePeerAccessExp: Slot::<
+                ur_pfnUsmP2PEnablePeerAccessExp_t,
+            >::new(routed::urUsmP2PEnablePeerAccessExp),
+            urUsmP2PDisablePeerAccessExp: Slot::<
+                ur_pfnUsmP2PDisablePeerAccessExp_t,
+            >::new(routed::urUsmP2PDisablePeerAccessExp),
+            urUsmP2PPeerAccessGetInfoExp: Slot::<
+                ur_pfnUsmP2PPeerAccessGetInfoExp_t,
+            >::new(routed::urUsmP2PPeerAccessGetInfoExp),
             urPlatformGet: Slot::<ur_pfnPlatformGet_t>::new(routed::urPlatformGet),
             urPlatformGetInfo: Slot::<
                 ur_pfnPlatformGetInfo_t,
@@ -878,48 +853,60 @@ impl Table {
             urProgramCreateWithBinary: Slot::<
                 ur_pfnProgramCreateWithBinary_t,
             >::new(routed::urProgramCreateWithBinary),
+            urProgramCreateWithNativeHandle: Slot::<
+                ur_pfnProgramCreateWithNativeHandle_t,
+            >::new(routed::urProgramCreateWithNativeHandle),
+            urProgramRetain: Slot::<ur_pfnProgramRetain_t>::new(routed::urProgramRetain),
+            urProgramRelease: Slot::<
+                ur_pfnProgramRelease_t,
+            >::new(routed::urProgramRelease),
+            urProgramSetSpecializationConstants: Slot::<
+                ur_pfnProgramSetSpecializationConstants_t,
+            >::new(routed::urProgramSetSpecializationConstants),
             urProgramBuild: Slot::<ur_pfnProgramBuild_t>::new(routed::urProgramBuild),
             urProgramCompile: Slot::<
                 ur_pfnProgramCompile_t,
             >::new(routed::urProgramCompile),
             urProgramLink: Slot::<ur_pfnProgramLink_t>::new(routed::urProgramLink),
-            urProgramRetain: Slot::<ur_pfnProgramRetain_t>::new(routed::urProgramRetain),
-            urProgramRelease: Slot::<
-                ur_pfnProgramRelease_t,
-            >::new(routed::urProgramRelease),
-            urProgramGetFunctionPointer: Slot::<
-                ur_pfnProgramGetFunctionPointer_t,
-            >::new(routed::urProgramGetFunctionPointer),
-            urProgramGetGlobalVariablePointer: Slot::<
-                ur_pfnProgramGetGlobalVariablePointer_t,
-            >::new(routed::urProgramGetGlobalVariablePointer),
+            urProgramBuildExp: Slot::<
+                ur_pfnProgramBuildExp_t,
+            >::new(routed::urProgramBuildExp),
+            urProgramCompileExp: Slot::<
+                ur_pfnProgramCompileExp_t,
+            >::new(routed::urProgramCompileExp),
+            urProgramLinkExp: Slot::<
+                ur_pfnProgramLinkExp_t,
+            >::new(routed::urProgramLinkExp),
+            urProgramDynamicLinkExp: Slot::<
+                ur_pfnProgramDynamicLinkExp_t,
+            >::new(routed::urProgramDynamicLinkExp),
             urProgramGetInfo: Slot::<
                 ur_pfnProgramGetInfo_t,
             >::new(routed::urProgramGetInfo),
             urProgramGetBuildInfo: Slot::<
                 ur_pfnProgramGetBuildInfo_t,
             >::new(routed::urProgramGetBuildInfo),
-            urProgramSetSpecializationConstants: Slot::<
-                ur_pfnProgramSetSpecializationConstants_t,
-            >::new(routed::urProgramSetSpecializationConstants),
+            urProgramGetFunctionPointer: Slot::<
+                ur_pfnProgramGetFunctionPointer_t,
+            >::new(routed::urProgramGetFunctionPointer),
+            urProgramGetGlobalVariablePointer: Slot::<
+                ur_pfnProgramGetGlobalVariablePointer_t,
+            >::new(routed::urProgramGetGlobalVariablePointer),
             urProgramGetNativeHandle: Slot::<
                 ur_pfnProgramGetNativeHandle_t,
             >::new(routed::urProgramGetNativeHandle),
-            urProgramCreateWithNativeHandle: Slot::<
-                ur_pfnProgramCreateWithNativeHandle_t,
-            >::new(routed::urProgramCreateWithNativeHandle),
-            urQueueGetInfo: Slot::<ur_pfnQueueGetInfo_t>::new(routed::urQueueGetInfo),
             urQueueCreate: Slot::<ur_pfnQueueCreate_t>::new(routed::urQueueCreate),
             urQueueRetain: Slot::<ur_pfnQueueRetain_t>::new(routed::urQueueRetain),
             urQueueRelease: Slot::<ur_pfnQueueRelease_t>::new(routed::urQueueRelease),
+            urQueueGetInfo: Slot::<ur_pfnQueueGetInfo_t>::new(routed::urQueueGetInfo),
+            urQueueFinish: Slot::<ur_pfnQueueFinish_t>::new(routed::urQueueFinish),
+            urQueueFlush: Slot::<ur_pfnQueueFlush_t>::new(routed::urQueueFlush),
             urQueueGetNativeHandle: Slot::<
                 ur_pfnQueueGetNativeHandle_t,
             >::new(routed::urQueueGetNativeHandle),
             urQueueCreateWithNativeHandle: Slot::<
                 ur_pfnQueueCreateWithNativeHandle_t,
             >::new(routed::urQueueCreateWithNativeHandle),
-            urQueueFinish: Slot::<ur_pfnQueueFinish_t>::new(routed::urQueueFinish),
-            urQueueFlush: Slot::<ur_pfnQueueFlush_t>::new(routed::urQueueFlush),
             urSamplerCreate: Slot::<ur_pfnSamplerCreate_t>::new(routed::urSamplerCreate),
             urSamplerRetain: Slot::<ur_pfnSamplerRetain_t>::new(routed::urSamplerRetain),
             urSamplerRelease: Slot::<
@@ -945,6 +932,17 @@ impl Table {
             urUSMGetMemAllocInfo: Slot::<
                 ur_pfnUSMGetMemAllocInfo_t,
             >::new(routed::urUSMGetMemAllocInfo),
+            urUSMContextMemcpyExp: Slot::<
+                ur_pfnUSMContextMemcpyExp_t,
+            >::new(routed::urUSMContextMemcpyExp),
+            urUSMImportExp: Slot::<ur_pfnUSMImportExp_t>::new(routed::urUSMImportExp),
+            urUSMReleaseExp: Slot::<ur_pfnUSMReleaseExp_t>::new(routed::urUSMReleaseExp),
+            urUSMHostAllocRegisterExp: Slot::<
+                ur_pfnUSMHostAllocRegisterExp_t,
+            >::new(routed::urUSMHostAllocRegisterExp),
+            urUSMHostAllocUnregisterExp: Slot::<
+                ur_pfnUSMHostAllocUnregisterExp_t,
+            >::new(routed::urUSMHostAllocUnregisterExp),
             urUSMPoolCreate: Slot::<ur_pfnUSMPoolCreate_t>::new(routed::urUSMPoolCreate),
             urUSMPoolRetain: Slot::<ur_pfnUSMPoolRetain_t>::new(routed::urUSMPoolRetain),
             urUSMPoolRelease: Slot::<
@@ -953,6 +951,42 @@ impl Table {
             urUSMPoolGetInfo: Slot::<
                 ur_pfnUSMPoolGetInfo_t,
             >::new(routed::urUSMPoolGetInfo),
+            urUSMPoolCreateExp: Slot::<
+                ur_pfnUSMPoolCreateExp_t,
+            >::new(routed::urUSMPoolCreateExp),
+            urUSMPoolDestroyExp: Slot::<
+                ur_pfnUSMPoolDestroyExp_t,
+            >::new(routed::urUSMPoolDestroyExp),
+            urUSMPoolGetDefaultDevicePoolExp: Slot::<
+                ur_pfnUSMPoolGetDefaultDevicePoolExp_t,
+            >::new(routed::urUSMPoolGetDefaultDevicePoolExp),
+            urUSMPoolGetDevicePoolExp: Slot::<
+                ur_pfnUSMPoolGetDevicePoolExp_t,
+            >::new(routed::urUSMPoolGetDevicePoolExp),
+            urUSMPoolSetDevicePoolExp: Slot::<
+                ur_pfnUSMPoolSetDevicePoolExp_t,
+            >::new(routed::urUSMPoolSetDevicePoolExp),
+            urUSMPoolGetInfoExp: Slot::<
+                ur_pfnUSMPoolGetInfoExp_t,
+            >::new(routed::urUSMPoolGetInfoExp),
+            urUSMPoolSetInfoExp: Slot::<
+                ur_pfnUSMPoolSetInfoExp_t,
+            >::new(routed::urUSMPoolSetInfoExp),
+            urUSMPoolTrimToExp: Slot::<
+                ur_pfnUSMPoolTrimToExp_t,
+            >::new(routed::urUSMPoolTrimToExp),
+            urEnqueueUSMDeviceAllocExp: Slot::<
+                ur_pfnEnqueueUSMDeviceAllocExp_t,
+            >::new(routed::urEnqueueUSMDeviceAllocExp),
+            urEnqueueUSMSharedAllocExp: Slot::<
+                ur_pfnEnqueueUSMSharedAllocExp_t,
+            >::new(routed::urEnqueueUSMSharedAllocExp),
+            urEnqueueUSMHostAllocExp: Slot::<
+                ur_pfnEnqueueUSMHostAllocExp_t,
+            >::new(routed::urEnqueueUSMHostAllocExp),
+            urEnqueueUSMFreeExp: Slot::<
+                ur_pfnEnqueueUSMFreeExp_t,
+            >::new(routed::urEnqueueUSMFreeExp),
             urVirtualMemGranularityGetInfo: Slot::<
                 ur_pfnVirtualMemGranularityGetInfo_t,
             >::new(routed::urVirtualMemGranularityGetInfo),

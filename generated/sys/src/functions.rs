@@ -21,92 +21,29 @@ pub struct Functions {
     pub urAdapterGetInfo: Callable<ur_pfnAdapterGetInfo_t>,
     pub urAdapterSetLoggerCallback: Callable<ur_pfnAdapterSetLoggerCallback_t>,
     pub urAdapterSetLoggerCallbackLevel: Callable<ur_pfnAdapterSetLoggerCallbackLevel_t>,
-    pub urContextCreate: Callable<ur_pfnContextCreate_t>,
-    pub urContextRetain: Callable<ur_pfnContextRetain_t>,
-    pub urContextRelease: Callable<ur_pfnContextRelease_t>,
-    pub urContextGetInfo: Callable<ur_pfnContextGetInfo_t>,
-    pub urContextGetNativeHandle: Callable<ur_pfnContextGetNativeHandle_t>,
-    pub urContextCreateWithNativeHandle: Callable<ur_pfnContextCreateWithNativeHandle_t>,
-    pub urContextSetExtendedDeleter: Callable<ur_pfnContextSetExtendedDeleter_t>,
-    pub urDeviceGet: Callable<ur_pfnDeviceGet_t>,
-    pub urDeviceGetSelected: Callable<ur_pfnDeviceGetSelected_t>,
-    pub urDeviceGetInfo: Callable<ur_pfnDeviceGetInfo_t>,
-    pub urDeviceRetain: Callable<ur_pfnDeviceRetain_t>,
-    pub urDeviceRelease: Callable<ur_pfnDeviceRelease_t>,
-    pub urDevicePartition: Callable<ur_pfnDevicePartition_t>,
-    pub urDeviceSelectBinary: Callable<ur_pfnDeviceSelectBinary_t>,
-    pub urDeviceGetNativeHandle: Callable<ur_pfnDeviceGetNativeHandle_t>,
-    pub urDeviceCreateWithNativeHandle: Callable<ur_pfnDeviceCreateWithNativeHandle_t>,
-    pub urDeviceGetGlobalTimestamps: Callable<ur_pfnDeviceGetGlobalTimestamps_t>,
-    pub urEnqueueEventsWait: Callable<ur_pfnEnqueueEventsWait_t>,
-    pub urEnqueueEventsWaitWithBarrier: Callable<ur_pfnEnqueueEventsWaitWithBarrier_t>,
-    pub urEnqueueMemBufferRead: Callable<ur_pfnEnqueueMemBufferRead_t>,
-    pub urEnqueueMemBufferWrite: Callable<ur_pfnEnqueueMemBufferWrite_t>,
-    pub urEnqueueMemBufferReadRect: Callable<ur_pfnEnqueueMemBufferReadRect_t>,
-    pub urEnqueueMemBufferWriteRect: Callable<ur_pfnEnqueueMemBufferWriteRect_t>,
-    pub urEnqueueMemBufferCopy: Callable<ur_pfnEnqueueMemBufferCopy_t>,
-    pub urEnqueueMemBufferCopyRect: Callable<ur_pfnEnqueueMemBufferCopyRect_t>,
-    pub urEnqueueMemBufferFill: Callable<ur_pfnEnqueueMemBufferFill_t>,
-    pub urEnqueueMemImageRead: Callable<ur_pfnEnqueueMemImageRead_t>,
-    pub urEnqueueMemImageWrite: Callable<ur_pfnEnqueueMemImageWrite_t>,
-    pub urEnqueueMemImageCopy: Callable<ur_pfnEnqueueMemImageCopy_t>,
-    pub urEnqueueMemBufferMap: Callable<ur_pfnEnqueueMemBufferMap_t>,
-    pub urEnqueueMemUnmap: Callable<ur_pfnEnqueueMemUnmap_t>,
-    pub urEnqueueUSMFill: Callable<ur_pfnEnqueueUSMFill_t>,
-    pub urEnqueueUSMMemcpy: Callable<ur_pfnEnqueueUSMMemcpy_t>,
-    pub urEnqueueUSMPrefetch: Callable<ur_pfnEnqueueUSMPrefetch_t>,
-    pub urEnqueueUSMAdvise: Callable<ur_pfnEnqueueUSMAdvise_t>,
-    pub urEnqueueUSMFill2D: Callable<ur_pfnEnqueueUSMFill2D_t>,
-    pub urEnqueueUSMMemcpy2D: Callable<ur_pfnEnqueueUSMMemcpy2D_t>,
-    pub urEnqueueDeviceGlobalVariableWrite: Callable<
-        ur_pfnEnqueueDeviceGlobalVariableWrite_t,
-    >,
-    pub urEnqueueDeviceGlobalVariableRead: Callable<
-        ur_pfnEnqueueDeviceGlobalVariableRead_t,
-    >,
-    pub urEnqueueReadHostPipe: Callable<ur_pfnEnqueueReadHostPipe_t>,
-    pub urEnqueueWriteHostPipe: Callable<ur_pfnEnqueueWriteHostPipe_t>,
-    pub urEventGetInfo: Callable<ur_pfnEventGetInfo_t>,
-    pub urEventGetProfilingInfo: Callable<ur_pfnEventGetProfilingInfo_t>,
-    pub urEventWait: Callable<ur_pfnEventWait_t>,
-    pub urEventRetain: Callable<ur_pfnEventRetain_t>,
-    pub urEventRelease: Callable<ur_pfnEventRelease_t>,
-    pub urEventGetNativeHandle: Callable<ur_pfnEventGetNativeHandle_t>,
-    pub urEventCreateWithNativeHandle: Callable<ur_pfnEventCreateWithNativeHandle_t>,
-    pub urEventSetCallback: Callable<ur_pfnEventSetCallback_t>,
-    pub urEnqueueUSMDeviceAllocExp: Callable<ur_pfnEnqueueUSMDeviceAllocExp_t>,
-    pub urEnqueueUSMSharedAllocExp: Callable<ur_pfnEnqueueUSMSharedAllocExp_t>,
-    pub urEnqueueUSMHostAllocExp: Callable<ur_pfnEnqueueUSMHostAllocExp_t>,
-    pub urEnqueueUSMFreeExp: Callable<ur_pfnEnqueueUSMFreeExp_t>,
-    pub urUSMPoolCreateExp: Callable<ur_pfnUSMPoolCreateExp_t>,
-    pub urUSMPoolDestroyExp: Callable<ur_pfnUSMPoolDestroyExp_t>,
-    pub urUSMPoolGetDefaultDevicePoolExp: Callable<
-        ur_pfnUSMPoolGetDefaultDevicePoolExp_t,
-    >,
-    pub urUSMPoolGetInfoExp: Callable<ur_pfnUSMPoolGetInfoExp_t>,
-    pub urUSMPoolSetInfoExp: Callable<ur_pfnUSMPoolSetInfoExp_t>,
-    pub urUSMPoolSetDevicePoolExp: Callable<ur_pfnUSMPoolSetDevicePoolExp_t>,
-    pub urUSMPoolGetDevicePoolExp: Callable<ur_pfnUSMPoolGetDevicePoolExp_t>,
-    pub urUSMPoolTrimToExp: Callable<ur_pfnUSMPoolTrimToExp_t>,
     pub urUSMPitchedAllocExp: Callable<ur_pfnUSMPitchedAllocExp_t>,
-    pub urBindlessImagesUnsampledImageHandleDestroyExp: Callable<
-        ur_pfnBindlessImagesUnsampledImageHandleDestroyExp_t,
-    >,
-    pub urBindlessImagesSampledImageHandleDestroyExp: Callable<
-        ur_pfnBindlessImagesSampledImageHandleDestroyExp_t,
-    >,
     pub urBindlessImagesImageAllocateExp: Callable<
         ur_pfnBindlessImagesImageAllocateExp_t,
     >,
     pub urBindlessImagesImageFreeExp: Callable<ur_pfnBindlessImagesImageFreeExp_t>,
+    pub urBindlessImagesMipmapGetLevelExp: Callable<
+        ur_pfnBindlessImagesMipmapGetLevelExp_t,
+    >,
+    pub urBindlessImagesMipmapFreeExp: Callable<ur_pfnBindlessImagesMipmapFreeExp_t>,
+    pub urBindlessImagesImageGetInfoExp: Callable<ur_pfnBindlessImagesImageGetInfoExp_t>,
     pub urBindlessImagesUnsampledImageCreateExp: Callable<
         ur_pfnBindlessImagesUnsampledImageCreateExp_t,
+    >,
+    pub urBindlessImagesUnsampledImageHandleDestroyExp: Callable<
+        ur_pfnBindlessImagesUnsampledImageHandleDestroyExp_t,
     >,
     pub urBindlessImagesSampledImageCreateExp: Callable<
         ur_pfnBindlessImagesSampledImageCreateExp_t,
     >,
+    pub urBindlessImagesSampledImageHandleDestroyExp: Callable<
+        ur_pfnBindlessImagesSampledImageHandleDestroyExp_t,
+    >,
     pub urBindlessImagesImageCopyExp: Callable<ur_pfnBindlessImagesImageCopyExp_t>,
-    pub urBindlessImagesImageGetInfoExp: Callable<ur_pfnBindlessImagesImageGetInfoExp_t>,
     pub urBindlessImagesGetImageMemoryHandleTypeSupportExp: Callable<
         ur_pfnBindlessImagesGetImageMemoryHandleTypeSupportExp_t,
     >,
@@ -116,44 +53,18 @@ pub struct Functions {
     pub urBindlessImagesGetImageSampledHandleSupportExp: Callable<
         ur_pfnBindlessImagesGetImageSampledHandleSupportExp_t,
     >,
-    pub urBindlessImagesMipmapGetLevelExp: Callable<
-        ur_pfnBindlessImagesMipmapGetLevelExp_t,
-    >,
-    pub urBindlessImagesMipmapFreeExp: Callable<ur_pfnBindlessImagesMipmapFreeExp_t>,
-    pub urBindlessImagesImportExternalMemoryExp: Callable<
-        ur_pfnBindlessImagesImportExternalMemoryExp_t,
-    >,
-    pub urBindlessImagesMapExternalArrayExp: Callable<
-        ur_pfnBindlessImagesMapExternalArrayExp_t,
-    >,
-    pub urBindlessImagesMapExternalLinearMemoryExp: Callable<
-        ur_pfnBindlessImagesMapExternalLinearMemoryExp_t,
-    >,
-    pub urBindlessImagesReleaseExternalMemoryExp: Callable<
-        ur_pfnBindlessImagesReleaseExternalMemoryExp_t,
-    >,
-    pub urBindlessImagesFreeMappedLinearMemoryExp: Callable<
-        ur_pfnBindlessImagesFreeMappedLinearMemoryExp_t,
-    >,
-    pub urBindlessImagesSupportsImportingHandleTypeExp: Callable<
-        ur_pfnBindlessImagesSupportsImportingHandleTypeExp_t,
-    >,
-    pub urBindlessImagesImportExternalSemaphoreExp: Callable<
-        ur_pfnBindlessImagesImportExternalSemaphoreExp_t,
-    >,
-    pub urBindlessImagesReleaseExternalSemaphoreExp: Callable<
-        ur_pfnBindlessImagesReleaseExternalSemaphoreExp_t,
-    >,
-    pub urBindlessImagesWaitExternalSemaphoreExp: Callable<
-        ur_pfnBindlessImagesWaitExternalSemaphoreExp_t,
-    >,
-    pub urBindlessImagesSignalExternalSemaphoreExp: Callable<
-        ur_pfnBindlessImagesSignalExternalSemaphoreExp_t,
-    >,
     pub urCommandBufferCreateExp: Callable<ur_pfnCommandBufferCreateExp_t>,
     pub urCommandBufferRetainExp: Callable<ur_pfnCommandBufferRetainExp_t>,
     pub urCommandBufferReleaseExp: Callable<ur_pfnCommandBufferReleaseExp_t>,
     pub urCommandBufferFinalizeExp: Callable<ur_pfnCommandBufferFinalizeExp_t>,
+    pub urEnqueueCommandBufferExp: Callable<ur_pfnEnqueueCommandBufferExp_t>,
+    pub urCommandBufferGetInfoExp: Callable<ur_pfnCommandBufferGetInfoExp_t>,
+    pub urCommandBufferGetNativeHandleExp: Callable<
+        ur_pfnCommandBufferGetNativeHandleExp_t,
+    >,
+    pub urCommandBufferAppendNativeCommandExp: Callable<
+        ur_pfnCommandBufferAppendNativeCommandExp_t,
+    >,
     pub urCommandBufferAppendKernelLaunchExp: Callable<
         ur_pfnCommandBufferAppendKernelLaunchExp_t,
     >,
@@ -164,6 +75,12 @@ pub struct Functions {
         ur_pfnCommandBufferAppendUSMMemcpyExp_t,
     >,
     pub urCommandBufferAppendUSMFillExp: Callable<ur_pfnCommandBufferAppendUSMFillExp_t>,
+    pub urCommandBufferAppendUSMPrefetchExp: Callable<
+        ur_pfnCommandBufferAppendUSMPrefetchExp_t,
+    >,
+    pub urCommandBufferAppendUSMAdviseExp: Callable<
+        ur_pfnCommandBufferAppendUSMAdviseExp_t,
+    >,
     pub urCommandBufferAppendMemBufferCopyExp: Callable<
         ur_pfnCommandBufferAppendMemBufferCopyExp_t,
     >,
@@ -185,16 +102,6 @@ pub struct Functions {
     pub urCommandBufferAppendMemBufferFillExp: Callable<
         ur_pfnCommandBufferAppendMemBufferFillExp_t,
     >,
-    pub urCommandBufferAppendUSMPrefetchExp: Callable<
-        ur_pfnCommandBufferAppendUSMPrefetchExp_t,
-    >,
-    pub urCommandBufferAppendUSMAdviseExp: Callable<
-        ur_pfnCommandBufferAppendUSMAdviseExp_t,
-    >,
-    pub urCommandBufferAppendNativeCommandExp: Callable<
-        ur_pfnCommandBufferAppendNativeCommandExp_t,
-    >,
-    pub urEnqueueCommandBufferExp: Callable<ur_pfnEnqueueCommandBufferExp_t>,
     pub urCommandBufferUpdateKernelLaunchExp: Callable<
         ur_pfnCommandBufferUpdateKernelLaunchExp_t,
     >,
@@ -204,28 +111,116 @@ pub struct Functions {
     pub urCommandBufferUpdateWaitEventsExp: Callable<
         ur_pfnCommandBufferUpdateWaitEventsExp_t,
     >,
-    pub urCommandBufferGetInfoExp: Callable<ur_pfnCommandBufferGetInfoExp_t>,
-    pub urCommandBufferGetNativeHandleExp: Callable<
-        ur_pfnCommandBufferGetNativeHandleExp_t,
-    >,
+    pub urContextCreate: Callable<ur_pfnContextCreate_t>,
+    pub urContextRetain: Callable<ur_pfnContextRetain_t>,
+    pub urContextRelease: Callable<ur_pfnContextRelease_t>,
+    pub urContextGetInfo: Callable<ur_pfnContextGetInfo_t>,
+    pub urContextGetNativeHandle: Callable<ur_pfnContextGetNativeHandle_t>,
+    pub urContextCreateWithNativeHandle: Callable<ur_pfnContextCreateWithNativeHandle_t>,
+    pub urContextSetExtendedDeleter: Callable<ur_pfnContextSetExtendedDeleter_t>,
+    pub urDeviceGet: Callable<ur_pfnDeviceGet_t>,
+    pub urDeviceGetSelected: Callable<ur_pfnDeviceGetSelected_t>,
+    pub urDeviceGetInfo: Callable<ur_pfnDeviceGetInfo_t>,
+    pub urDeviceRetain: Callable<ur_pfnDeviceRetain_t>,
+    pub urDeviceRelease: Callable<ur_pfnDeviceRelease_t>,
+    pub urDevicePartition: Callable<ur_pfnDevicePartition_t>,
+    pub urDeviceSelectBinary: Callable<ur_pfnDeviceSelectBinary_t>,
+    pub urDeviceGetNativeHandle: Callable<ur_pfnDeviceGetNativeHandle_t>,
+    pub urDeviceCreateWithNativeHandle: Callable<ur_pfnDeviceCreateWithNativeHandle_t>,
+    pub urDeviceGetGlobalTimestamps: Callable<ur_pfnDeviceGetGlobalTimestamps_t>,
     pub urDeviceWaitExp: Callable<ur_pfnDeviceWaitExp_t>,
-    pub urProgramDynamicLinkExp: Callable<ur_pfnProgramDynamicLinkExp_t>,
+    pub urEnqueueEventsWait: Callable<ur_pfnEnqueueEventsWait_t>,
+    pub urEnqueueEventsWaitWithBarrier: Callable<ur_pfnEnqueueEventsWaitWithBarrier_t>,
+    pub urEnqueueEventsWaitWithBarrierExt: Callable<
+        ur_pfnEnqueueEventsWaitWithBarrierExt_t,
+    >,
+    pub urEnqueueTimestampRecordingExp: Callable<ur_pfnEnqueueTimestampRecordingExp_t>,
+    pub urEnqueueHostTaskExp: Callable<ur_pfnEnqueueHostTaskExp_t>,
+    pub urEnqueueNativeCommandExp: Callable<ur_pfnEnqueueNativeCommandExp_t>,
+    pub urEnqueueMemBufferRead: Callable<ur_pfnEnqueueMemBufferRead_t>,
+    pub urEnqueueMemBufferWrite: Callable<ur_pfnEnqueueMemBufferWrite_t>,
+    pub urEnqueueMemBufferCopy: Callable<ur_pfnEnqueueMemBufferCopy_t>,
+    pub urEnqueueMemBufferReadRect: Callable<ur_pfnEnqueueMemBufferReadRect_t>,
+    pub urEnqueueMemBufferWriteRect: Callable<ur_pfnEnqueueMemBufferWriteRect_t>,
+    pub urEnqueueMemBufferCopyRect: Callable<ur_pfnEnqueueMemBufferCopyRect_t>,
+    pub urEnqueueMemBufferFill: Callable<ur_pfnEnqueueMemBufferFill_t>,
+    pub urEnqueueMemBufferMap: Callable<ur_pfnEnqueueMemBufferMap_t>,
+    pub urEnqueueMemUnmap: Callable<ur_pfnEnqueueMemUnmap_t>,
+    pub urEnqueueMemImageRead: Callable<ur_pfnEnqueueMemImageRead_t>,
+    pub urEnqueueMemImageWrite: Callable<ur_pfnEnqueueMemImageWrite_t>,
+    pub urEnqueueMemImageCopy: Callable<ur_pfnEnqueueMemImageCopy_t>,
     pub urEnqueueKernelLaunchWithArgsExp: Callable<
         ur_pfnEnqueueKernelLaunchWithArgsExp_t,
     >,
-    pub urEnqueueTimestampRecordingExp: Callable<ur_pfnEnqueueTimestampRecordingExp_t>,
-    pub urGraphCreateExp: Callable<ur_pfnGraphCreateExp_t>,
+    pub urEnqueueDeviceGlobalVariableWrite: Callable<
+        ur_pfnEnqueueDeviceGlobalVariableWrite_t,
+    >,
+    pub urEnqueueDeviceGlobalVariableRead: Callable<
+        ur_pfnEnqueueDeviceGlobalVariableRead_t,
+    >,
+    pub urEnqueueReadHostPipe: Callable<ur_pfnEnqueueReadHostPipe_t>,
+    pub urEnqueueWriteHostPipe: Callable<ur_pfnEnqueueWriteHostPipe_t>,
+    pub urEnqueueUSMMemcpy: Callable<ur_pfnEnqueueUSMMemcpy_t>,
+    pub urEnqueueUSMMemcpy2D: Callable<ur_pfnEnqueueUSMMemcpy2D_t>,
+    pub urEnqueueUSMFill: Callable<ur_pfnEnqueueUSMFill_t>,
+    pub urEnqueueUSMFill2D: Callable<ur_pfnEnqueueUSMFill2D_t>,
+    pub urEnqueueUSMPrefetch: Callable<ur_pfnEnqueueUSMPrefetch_t>,
+    pub urEnqueueUSMAdvise: Callable<ur_pfnEnqueueUSMAdvise_t>,
+    pub urEventWait: Callable<ur_pfnEventWait_t>,
+    pub urEventRetain: Callable<ur_pfnEventRetain_t>,
+    pub urEventRelease: Callable<ur_pfnEventRelease_t>,
+    pub urEventGetInfo: Callable<ur_pfnEventGetInfo_t>,
+    pub urEventGetProfilingInfo: Callable<ur_pfnEventGetProfilingInfo_t>,
+    pub urEventSetCallback: Callable<ur_pfnEventSetCallback_t>,
+    pub urEventGetNativeHandle: Callable<ur_pfnEventGetNativeHandle_t>,
+    pub urEventCreateWithNativeHandle: Callable<ur_pfnEventCreateWithNativeHandle_t>,
+    pub urEventCreateExp: Callable<ur_pfnEventCreateExp_t>,
+    pub urMemoryExportAllocExportableMemoryExp: Callable<
+        ur_pfnMemoryExportAllocExportableMemoryExp_t,
+    >,
+    pub urMemoryExportExportMemoryHandleExp: Callable<
+        ur_pfnMemoryExportExportMemoryHandleExp_t,
+    >,
+    pub urMemoryExportFreeExportableMemoryExp: Callable<
+        ur_pfnMemoryExportFreeExportableMemoryExp_t,
+    >,
+    pub urBindlessImagesSupportsImportingHandleTypeExp: Callable<
+        ur_pfnBindlessImagesSupportsImportingHandleTypeExp_t,
+    >,
+    pub urBindlessImagesImportExternalMemoryExp: Callable<
+        ur_pfnBindlessImagesImportExternalMemoryExp_t,
+    >,
+    pub urBindlessImagesMapExternalArrayExp: Callable<
+        ur_pfnBindlessImagesMapExternalArrayExp_t,
+    >,
+    pub urBindlessImagesMapExternalLinearMemoryExp: Callable<
+        ur_pfnBindlessImagesMapExternalLinearMemoryExp_t,
+    >,
+    pub urBindlessImagesFreeMappedLinearMemoryExp: Callable<
+        ur_pfnBindlessImagesFreeMappedLinearMemoryExp_t,
+    >,
+    pub urBindlessImagesReleaseExternalMemoryExp: Callable<
+        ur_pfnBindlessImagesReleaseExternalMemoryExp_t,
+    >,
+    pub urBindlessImagesImportExternalSemaphoreExp: Callable<
+        ur_pfnBindlessImagesImportExternalSemaphoreExp_t,
+    >,
+    pub urBindlessImagesWaitExternalSemaphoreExp: Callable<
+        ur_pfnBindlessImagesWaitExternalSemaphoreExp_t,
+    >,
+    pub urBindlessImagesSignalExternalSemaphoreExp: Callable<
+        ur_pfnBindlessImagesSignalExternalSemaphoreExp_t,
+    >,
+    pub urBindlessImagesReleaseExternalSemaphoreExp: Callable<
+        ur_pfnBindlessImagesReleaseExternalSemaphoreExp_t,
+    >,
     pub urQueueBeginGraphCaptureExp: Callable<ur_pfnQueueBeginGraphCaptureExp_t>,
     pub urQueueBeginCaptureIntoGraphExp: Callable<ur_pfnQueueBeginCaptureIntoGraphExp_t>,
     pub urQueueEndGraphCaptureExp: Callable<ur_pfnQueueEndGraphCaptureExp_t>,
-    pub urGraphInstantiateGraphExp: Callable<ur_pfnGraphInstantiateGraphExp_t>,
-    pub urEnqueueGraphExp: Callable<ur_pfnEnqueueGraphExp_t>,
-    pub urGraphDestroyExp: Callable<ur_pfnGraphDestroyExp_t>,
-    pub urGraphExecutableGraphDestroyExp: Callable<
-        ur_pfnGraphExecutableGraphDestroyExp_t,
-    >,
     pub urQueueIsGraphCaptureEnabledExp: Callable<ur_pfnQueueIsGraphCaptureEnabledExp_t>,
     pub urQueueGetGraphExp: Callable<ur_pfnQueueGetGraphExp_t>,
+    pub urGraphCreateExp: Callable<ur_pfnGraphCreateExp_t>,
+    pub urGraphDestroyExp: Callable<ur_pfnGraphDestroyExp_t>,
     pub urGraphIsEmptyExp: Callable<ur_pfnGraphIsEmptyExp_t>,
     pub urGraphGetIdExp: Callable<ur_pfnGraphGetIdExp_t>,
     pub urGraphSetDestructionCallbackExp: Callable<
@@ -233,10 +228,19 @@ pub struct Functions {
     >,
     pub urGraphDumpContentsExp: Callable<ur_pfnGraphDumpContentsExp_t>,
     pub urGraphGetNativeHandleExp: Callable<ur_pfnGraphGetNativeHandleExp_t>,
+    pub urGraphInstantiateGraphExp: Callable<ur_pfnGraphInstantiateGraphExp_t>,
+    pub urEnqueueGraphExp: Callable<ur_pfnEnqueueGraphExp_t>,
+    pub urGraphExecutableGraphDestroyExp: Callable<
+        ur_pfnGraphExecutableGraphDestroyExp_t,
+    >,
     pub urGraphExecutableGraphGetNativeHandleExp: Callable<
         ur_pfnGraphExecutableGraphGetNativeHandleExp_t,
     >,
-    pub urEnqueueHostTaskExp: Callable<ur_pfnEnqueueHostTaskExp_t>,
+    pub urMemImageCreate: Callable<ur_pfnMemImageCreate_t>,
+    pub urMemImageGetInfo: Callable<ur_pfnMemImageGetInfo_t>,
+    pub urMemImageCreateWithNativeHandle: Callable<
+        ur_pfnMemImageCreateWithNativeHandle_t,
+    >,
     pub urIPCGetMemHandleExp: Callable<ur_pfnIPCGetMemHandleExp_t>,
     pub urIPCPutMemHandleExp: Callable<ur_pfnIPCPutMemHandleExp_t>,
     pub urIPCOpenMemHandleExp: Callable<ur_pfnIPCOpenMemHandleExp_t>,
@@ -248,43 +252,16 @@ pub struct Functions {
     pub urIPCGetEventHandleExp: Callable<ur_pfnIPCGetEventHandleExp_t>,
     pub urIPCPutEventHandleExp: Callable<ur_pfnIPCPutEventHandleExp_t>,
     pub urIPCOpenEventHandleExp: Callable<ur_pfnIPCOpenEventHandleExp_t>,
-    pub urEnqueueEventsWaitWithBarrierExt: Callable<
-        ur_pfnEnqueueEventsWaitWithBarrierExt_t,
-    >,
-    pub urMemoryExportAllocExportableMemoryExp: Callable<
-        ur_pfnMemoryExportAllocExportableMemoryExp_t,
-    >,
-    pub urMemoryExportFreeExportableMemoryExp: Callable<
-        ur_pfnMemoryExportFreeExportableMemoryExp_t,
-    >,
-    pub urMemoryExportExportMemoryHandleExp: Callable<
-        ur_pfnMemoryExportExportMemoryHandleExp_t,
-    >,
-    pub urProgramBuildExp: Callable<ur_pfnProgramBuildExp_t>,
-    pub urProgramCompileExp: Callable<ur_pfnProgramCompileExp_t>,
-    pub urProgramLinkExp: Callable<ur_pfnProgramLinkExp_t>,
-    pub urEnqueueNativeCommandExp: Callable<ur_pfnEnqueueNativeCommandExp_t>,
-    pub urEventCreateExp: Callable<ur_pfnEventCreateExp_t>,
-    pub urUSMContextMemcpyExp: Callable<ur_pfnUSMContextMemcpyExp_t>,
-    pub urUSMHostAllocRegisterExp: Callable<ur_pfnUSMHostAllocRegisterExp_t>,
-    pub urUSMHostAllocUnregisterExp: Callable<ur_pfnUSMHostAllocUnregisterExp_t>,
-    pub urUSMImportExp: Callable<ur_pfnUSMImportExp_t>,
-    pub urUSMReleaseExp: Callable<ur_pfnUSMReleaseExp_t>,
-    pub urUsmP2PEnablePeerAccessExp: Callable<ur_pfnUsmP2PEnablePeerAccessExp_t>,
-    pub urUsmP2PDisablePeerAccessExp: Callable<ur_pfnUsmP2PDisablePeerAccessExp_t>,
-    pub urUsmP2PPeerAccessGetInfoExp: Callable<ur_pfnUsmP2PPeerAccessGetInfoExp_t>,
     pub urKernelCreate: Callable<ur_pfnKernelCreate_t>,
+    pub urKernelRetain: Callable<ur_pfnKernelRetain_t>,
+    pub urKernelRelease: Callable<ur_pfnKernelRelease_t>,
     pub urKernelGetInfo: Callable<ur_pfnKernelGetInfo_t>,
     pub urKernelGetGroupInfo: Callable<ur_pfnKernelGetGroupInfo_t>,
     pub urKernelGetSubGroupInfo: Callable<ur_pfnKernelGetSubGroupInfo_t>,
-    pub urKernelRetain: Callable<ur_pfnKernelRetain_t>,
-    pub urKernelRelease: Callable<ur_pfnKernelRelease_t>,
     pub urKernelSetExecInfo: Callable<ur_pfnKernelSetExecInfo_t>,
     pub urKernelSetSpecializationConstants: Callable<
         ur_pfnKernelSetSpecializationConstants_t,
     >,
-    pub urKernelGetNativeHandle: Callable<ur_pfnKernelGetNativeHandle_t>,
-    pub urKernelCreateWithNativeHandle: Callable<ur_pfnKernelCreateWithNativeHandle_t>,
     pub urKernelGetSuggestedLocalWorkSize: Callable<
         ur_pfnKernelGetSuggestedLocalWorkSize_t,
     >,
@@ -294,6 +271,18 @@ pub struct Functions {
     pub urKernelSuggestMaxCooperativeGroupCount: Callable<
         ur_pfnKernelSuggestMaxCooperativeGroupCount_t,
     >,
+    pub urKernelGetNativeHandle: Callable<ur_pfnKernelGetNativeHandle_t>,
+    pub urKernelCreateWithNativeHandle: Callable<ur_pfnKernelCreateWithNativeHandle_t>,
+    pub urKernelSetArgValue: Callable<ur_pfnKernelSetArgValue_t>,
+    pub urKernelSetArgLocal: Callable<ur_pfnKernelSetArgLocal_t>,
+    pub urKernelSetArgPointer: Callable<ur_pfnKernelSetArgPointer_t>,
+    pub urKernelSetArgSampler: Callable<ur_pfnKernelSetArgSampler_t>,
+    pub urKernelSetArgMemObj: Callable<ur_pfnKernelSetArgMemObj_t>,
+    pub urEnqueueKernelLaunch: Callable<ur_pfnEnqueueKernelLaunch_t>,
+    pub urEnqueueCooperativeKernelLaunchExp: Callable<
+        ur_pfnEnqueueCooperativeKernelLaunchExp_t,
+    >,
+    pub urEnqueueKernelLaunchCustomExp: Callable<ur_pfnEnqueueKernelLaunchCustomExp_t>,
     pub urLoaderConfigCreate: Callable<ur_pfnLoaderConfigCreate_t>,
     pub urLoaderConfigRetain: Callable<ur_pfnLoaderConfigRetain_t>,
     pub urLoaderConfigRelease: Callable<ur_pfnLoaderConfigRelease_t>,
@@ -305,20 +294,18 @@ pub struct Functions {
     pub urLoaderConfigSetMockingEnabled: Callable<ur_pfnLoaderConfigSetMockingEnabled_t>,
     pub urLoaderInit: Callable<ur_pfnLoaderInit_t>,
     pub urLoaderTearDown: Callable<ur_pfnLoaderTearDown_t>,
-    pub urMemImageCreate: Callable<ur_pfnMemImageCreate_t>,
     pub urMemBufferCreate: Callable<ur_pfnMemBufferCreate_t>,
+    pub urMemBufferPartition: Callable<ur_pfnMemBufferPartition_t>,
     pub urMemRetain: Callable<ur_pfnMemRetain_t>,
     pub urMemRelease: Callable<ur_pfnMemRelease_t>,
-    pub urMemBufferPartition: Callable<ur_pfnMemBufferPartition_t>,
+    pub urMemGetInfo: Callable<ur_pfnMemGetInfo_t>,
     pub urMemGetNativeHandle: Callable<ur_pfnMemGetNativeHandle_t>,
     pub urMemBufferCreateWithNativeHandle: Callable<
         ur_pfnMemBufferCreateWithNativeHandle_t,
     >,
-    pub urMemImageCreateWithNativeHandle: Callable<
-        ur_pfnMemImageCreateWithNativeHandle_t,
-    >,
-    pub urMemGetInfo: Callable<ur_pfnMemGetInfo_t>,
-    pub urMemImageGetInfo: Callable<ur_pfnMemImageGetInfo_t>,
+    pub urUsmP2PEnablePeerAccessExp: Callable<ur_pfnUsmP2PEnablePeerAccessExp_t>,
+    pub urUsmP2PDisablePeerAccessExp: Callable<ur_pfnUsmP2PDisablePeerAccessExp_t>,
+    pub urUsmP2PPeerAccessGetInfoExp: Callable<ur_pfnUsmP2PPeerAccessGetInfoExp_t>,
     pub urPlatformGet: Callable<ur_pfnPlatformGet_t>,
     pub urPlatformGetInfo: Callable<ur_pfnPlatformGetInfo_t>,
     pub urPlatformGetApiVersion: Callable<ur_pfnPlatformGetApiVersion_t>,
@@ -329,30 +316,34 @@ pub struct Functions {
     pub urPlatformGetBackendOption: Callable<ur_pfnPlatformGetBackendOption_t>,
     pub urProgramCreateWithIL: Callable<ur_pfnProgramCreateWithIL_t>,
     pub urProgramCreateWithBinary: Callable<ur_pfnProgramCreateWithBinary_t>,
+    pub urProgramCreateWithNativeHandle: Callable<ur_pfnProgramCreateWithNativeHandle_t>,
+    pub urProgramRetain: Callable<ur_pfnProgramRetain_t>,
+    pub urProgramRelease: Callable<ur_pfnProgramRelease_t>,
+    pub urProgramSetSpecializationConstants: Callable<
+        ur_pfnProgramSetSpecializationConstants_t,
+    >,
     pub urProgramBuild: Callable<ur_pfnProgramBuild_t>,
     pub urProgramCompile: Callable<ur_pfnProgramCompile_t>,
     pub urProgramLink: Callable<ur_pfnProgramLink_t>,
-    pub urProgramRetain: Callable<ur_pfnProgramRetain_t>,
-    pub urProgramRelease: Callable<ur_pfnProgramRelease_t>,
+    pub urProgramBuildExp: Callable<ur_pfnProgramBuildExp_t>,
+    pub urProgramCompileExp: Callable<ur_pfnProgramCompileExp_t>,
+    pub urProgramLinkExp: Callable<ur_pfnProgramLinkExp_t>,
+    pub urProgramDynamicLinkExp: Callable<ur_pfnProgramDynamicLinkExp_t>,
+    pub urProgramGetInfo: Callable<ur_pfnProgramGetInfo_t>,
+    pub urProgramGetBuildInfo: Callable<ur_pfnProgramGetBuildInfo_t>,
     pub urProgramGetFunctionPointer: Callable<ur_pfnProgramGetFunctionPointer_t>,
     pub urProgramGetGlobalVariablePointer: Callable<
         ur_pfnProgramGetGlobalVariablePointer_t,
     >,
-    pub urProgramGetInfo: Callable<ur_pfnProgramGetInfo_t>,
-    pub urProgramGetBuildInfo: Callable<ur_pfnProgramGetBuildInfo_t>,
-    pub urProgramSetSpecializationConstants: Callable<
-        ur_pfnProgramSetSpecializationConstants_t,
-    >,
     pub urProgramGetNativeHandle: Callable<ur_pfnProgramGetNativeHandle_t>,
-    pub urProgramCreateWithNativeHandle: Callable<ur_pfnProgramCreateWithNativeHandle_t>,
-    pub urQueueGetInfo: Callable<ur_pfnQueueGetInfo_t>,
     pub urQueueCreate: Callable<ur_pfnQueueCreate_t>,
     pub urQueueRetain: Callable<ur_pfnQueueRetain_t>,
     pub urQueueRelease: Callable<ur_pfnQueueRelease_t>,
-    pub urQueueGetNativeHandle: Callable<ur_pfnQueueGetNativeHandle_t>,
-    pub urQueueCreateWithNativeHandle: Callable<ur_pfnQueueCreateWithNativeHandle_t>,
+    pub urQueueGetInfo: Callable<ur_pfnQueueGetInfo_t>,
     pub urQueueFinish: Callable<ur_pfnQueueFinish_t>,
     pub urQueueFlush: Callable<ur_pfnQueueFlush_t>,
+    pub urQueueGetNativeHandle: Callable<ur_pfnQueueGetNativeHandle_t>,
+    pub urQueueCreateWithNativeHandle: Callable<ur_pfnQueueCreateWithNativeHandle_t>,
     pub urSamplerCreate: Callable<ur_pfnSamplerCreate_t>,
     pub urSamplerRetain: Callable<ur_pfnSamplerRetain_t>,
     pub urSamplerRelease: Callable<ur_pfnSamplerRelease_t>,
@@ -364,10 +355,29 @@ pub struct Functions {
     pub urUSMSharedAlloc: Callable<ur_pfnUSMSharedAlloc_t>,
     pub urUSMFree: Callable<ur_pfnUSMFree_t>,
     pub urUSMGetMemAllocInfo: Callable<ur_pfnUSMGetMemAllocInfo_t>,
+    pub urUSMContextMemcpyExp: Callable<ur_pfnUSMContextMemcpyExp_t>,
+    pub urUSMImportExp: Callable<ur_pfnUSMImportExp_t>,
+    pub urUSMReleaseExp: Callable<ur_pfnUSMReleaseExp_t>,
+    pub urUSMHostAllocRegisterExp: Callable<ur_pfnUSMHostAllocRegisterExp_t>,
+    pub urUSMHostAllocUnregisterExp: Callable<ur_pfnUSMHostAllocUnregisterExp_t>,
     pub urUSMPoolCreate: Callable<ur_pfnUSMPoolCreate_t>,
     pub urUSMPoolRetain: Callable<ur_pfnUSMPoolRetain_t>,
     pub urUSMPoolRelease: Callable<ur_pfnUSMPoolRelease_t>,
     pub urUSMPoolGetInfo: Callable<ur_pfnUSMPoolGetInfo_t>,
+    pub urUSMPoolCreateExp: Callable<ur_pfnUSMPoolCreateExp_t>,
+    pub urUSMPoolDestroyExp: Callable<ur_pfnUSMPoolDestroyExp_t>,
+    pub urUSMPoolGetDefaultDevicePoolExp: Callable<
+        ur_pfnUSMPoolGetDefaultDevicePoolExp_t,
+    >,
+    pub urUSMPoolGetDevicePoolExp: Callable<ur_pfnUSMPoolGetDevicePoolExp_t>,
+    pub urUSMPoolSetDevicePoolExp: Callable<ur_pfnUSMPoolSetDevicePoolExp_t>,
+    pub urUSMPoolGetInfoExp: Callable<ur_pfnUSMPoolGetInfoExp_t>,
+    pub urUSMPoolSetInfoExp: Callable<ur_pfnUSMPoolSetInfoExp_t>,
+    pub urUSMPoolTrimToExp: Callable<ur_pfnUSMPoolTrimToExp_t>,
+    pub urEnqueueUSMDeviceAllocExp: Callable<ur_pfnEnqueueUSMDeviceAllocExp_t>,
+    pub urEnqueueUSMSharedAllocExp: Callable<ur_pfnEnqueueUSMSharedAllocExp_t>,
+    pub urEnqueueUSMHostAllocExp: Callable<ur_pfnEnqueueUSMHostAllocExp_t>,
+    pub urEnqueueUSMFreeExp: Callable<ur_pfnEnqueueUSMFreeExp_t>,
     pub urVirtualMemGranularityGetInfo: Callable<ur_pfnVirtualMemGranularityGetInfo_t>,
     pub urVirtualMemReserve: Callable<ur_pfnVirtualMemReserve_t>,
     pub urVirtualMemFree: Callable<ur_pfnVirtualMemFree_t>,
@@ -412,6 +422,120 @@ impl Functions {
                 urAdapterSetLoggerCallbackLevel: find::<
                     ur_pfnAdapterSetLoggerCallbackLevel_t,
                 >(look_up, c"urAdapterSetLoggerCallbackLevel"),
+                urUSMPitchedAllocExp: find::<
+                    ur_pfnUSMPitchedAllocExp_t,
+                >(look_up, c"urUSMPitchedAllocExp"),
+                urBindlessImagesImageAllocateExp: find::<
+                    ur_pfnBindlessImagesImageAllocateExp_t,
+                >(look_up, c"urBindlessImagesImageAllocateExp"),
+                urBindlessImagesImageFreeExp: find::<
+                    ur_pfnBindlessImagesImageFreeExp_t,
+                >(look_up, c"urBindlessImagesImageFreeExp"),
+                urBindlessImagesMipmapGetLevelExp: find::<
+                    ur_pfnBindlessImagesMipmapGetLevelExp_t,
+                >(look_up, c"urBindlessImagesMipmapGetLevelExp"),
+                urBindlessImagesMipmapFreeExp: find::<
+                    ur_pfnBindlessImagesMipmapFreeExp_t,
+                >(look_up, c"urBindlessImagesMipmapFreeExp"),
+                urBindlessImagesImageGetInfoExp: find::<
+                    ur_pfnBindlessImagesImageGetInfoExp_t,
+                >(look_up, c"urBindlessImagesImageGetInfoExp"),
+                urBindlessImagesUnsampledImageCreateExp: find::<
+                    ur_pfnBindlessImagesUnsampledImageCreateExp_t,
+                >(look_up, c"urBindlessImagesUnsampledImageCreateExp"),
+                urBindlessImagesUnsampledImageHandleDestroyExp: find::<
+                    ur_pfnBindlessImagesUnsampledImageHandleDestroyExp_t,
+                >(look_up, c"urBindlessImagesUnsampledImageHandleDestroyExp"),
+                urBindlessImagesSampledImageCreateExp: find::<
+                    ur_pfnBindlessImagesSampledImageCreateExp_t,
+                >(look_up, c"urBindlessImagesSampledImageCreateExp"),
+                urBindlessImagesSampledImageHandleDestroyExp: find::<
+                    ur_pfnBindlessImagesSampledImageHandleDestroyExp_t,
+                >(look_up, c"urBindlessImagesSampledImageHandleDestroyExp"),
+                urBindlessImagesImageCopyExp: find::<
+                    ur_pfnBindlessImagesImageCopyExp_t,
+                >(look_up, c"urBindlessImagesImageCopyExp"),
+                urBindlessImagesGetImageMemoryHandleTypeSupportExp: find::<
+                    ur_pfnBindlessImagesGetImageMemoryHandleTypeSupportExp_t,
+                >(look_up, c"urBindlessImagesGetImageMemoryHandleTypeSupportExp"),
+                urBindlessImagesGetImageUnsampledHandleSupportExp: find::<
+                    ur_pfnBindlessImagesGetImageUnsampledHandleSupportExp_t,
+                >(look_up, c"urBindlessImagesGetImageUnsampledHandleSupportExp"),
+                urBindlessImagesGetImageSampledHandleSupportExp: find::<
+                    ur_pfnBindlessImagesGetImageSampledHandleSupportExp_t,
+                >(look_up, c"urBindlessImagesGetImageSampledHandleSupportExp"),
+                urCommandBufferCreateExp: find::<
+                    ur_pfnCommandBufferCreateExp_t,
+                >(look_up, c"urCommandBufferCreateExp"),
+                urCommandBufferRetainExp: find::<
+                    ur_pfnCommandBufferRetainExp_t,
+                >(look_up, c"urCommandBufferRetainExp"),
+                urCommandBufferReleaseExp: find::<
+                    ur_pfnCommandBufferReleaseExp_t,
+                >(look_up, c"urCommandBufferReleaseExp"),
+                urCommandBufferFinalizeExp: find::<
+                    ur_pfnCommandBufferFinalizeExp_t,
+                >(look_up, c"urCommandBufferFinalizeExp"),
+                urEnqueueCommandBufferExp: find::<
+                    ur_pfnEnqueueCommandBufferExp_t,
+                >(look_up, c"urEnqueueCommandBufferExp"),
+                urCommandBufferGetInfoExp: find::<
+                    ur_pfnCommandBufferGetInfoExp_t,
+                >(look_up, c"urCommandBufferGetInfoExp"),
+                urCommandBufferGetNativeHandleExp: find::<
+                    ur_pfnCommandBufferGetNativeHandleExp_t,
+                >(look_up, c"urCommandBufferGetNativeHandleExp"),
+                urCommandBufferAppendNativeCommandExp: find::<
+                    ur_pfnCommandBufferAppendNativeCommandExp_t,
+                >(look_up, c"urCommandBufferAppendNativeCommandExp"),
+                urCommandBufferAppendKernelLaunchExp: find::<
+                    ur_pfnCommandBufferAppendKernelLaunchExp_t,
+                >(look_up, c"urCommandBufferAppendKernelLaunchExp"),
+                urCommandBufferAppendKernelLaunchWithArgsExp: find::<
+                    ur_pfnCommandBufferAppendKernelLaunchWithArgsExp_t,
+                >(look_up, c"urCommandBufferAppendKernelLaunchWithArgsExp"),
+                urCommandBufferAppendUSMMemcpyExp: find::<
+                    ur_pfnCommandBufferAppendUSMMemcpyExp_t,
+                >(look_up, c"urCommandBufferAppendUSMMemcpyExp"),
+                urCommandBufferAppendUSMFillExp: find::<
+                    ur_pfnCommandBufferAppendUSMFillExp_t,
+                >(look_up, c"urCommandBufferAppendUSMFillExp"),
+                urCommandBufferAppendUSMPrefetchExp: find::<
+                    ur_pfnCommandBufferAppendUSMPrefetchExp_t,
+                >(look_up, c"urCommandBufferAppendUSMPrefetchExp"),
+                urCommandBufferAppendUSMAdviseExp: find::<
+                    ur_pfnCommandBufferAppendUSMAdviseExp_t,
+                >(look_up, c"urCommandBufferAppendUSMAdviseExp"),
+                urCommandBufferAppendMemBufferCopyExp: find::<
+                    ur_pfnCommandBufferAppendMemBufferCopyExp_t,
+                >(look_up, c"urCommandBufferAppendMemBufferCopyExp"),
+                urCommandBufferAppendMemBufferWriteExp: find::<
+                    ur_pfnCommandBufferAppendMemBufferWriteExp_t,
+                >(look_up, c"urCommandBufferAppendMemBufferWriteExp"),
+                urCommandBufferAppendMemBufferReadExp: find::<
+                    ur_pfnCommandBufferAppendMemBufferReadExp_t,
+                >(look_up, c"urCommandBufferAppendMemBufferReadExp"),
+                urCommandBufferAppendMemBufferCopyRectExp: find::<
+                    ur_pfnCommandBufferAppendMemBufferCopyRectExp_t,
+                >(look_up, c"urCommandBufferAppendMemBufferCopyRectExp"),
+                urCommandBufferAppendMemBufferWriteRectExp: find::<
+                    ur_pfnCommandBufferAppendMemBufferWriteRectExp_t,
+                >(look_up, c"urCommandBufferAppendMemBufferWriteRectExp"),
+                urCommandBufferAppendMemBufferReadRectExp: find::<
+                    ur_pfnCommandBufferAppendMemBufferReadRectExp_t,
+                >(look_up, c"urCommandBufferAppendMemBufferReadRectExp"),
+                urCommandBufferAppendMemBufferFillExp: find::<
+                    ur_pfnCommandBufferAppendMemBufferFillExp_t,
+                >(look_up, c"urCommandBufferAppendMemBufferFillExp"),
+                urCommandBufferUpdateKernelLaunchExp: find::<
+                    ur_pfnCommandBufferUpdateKernelLaunchExp_t,
+                >(look_up, c"urCommandBufferUpdateKernelLaunchExp"),
+                urCommandBufferUpdateSignalEventExp: find::<
+                    ur_pfnCommandBufferUpdateSignalEventExp_t,
+                >(look_up, c"urCommandBufferUpdateSignalEventExp"),
+                urCommandBufferUpdateWaitEventsExp: find::<
+                    ur_pfnCommandBufferUpdateWaitEventsExp_t,
+                >(look_up, c"urCommandBufferUpdateWaitEventsExp"),
                 urContextCreate: find::<
                     ur_pfnContextCreate_t,
                 >(look_up, c"urContextCreate"),
@@ -459,33 +583,54 @@ impl Functions {
                 urDeviceGetGlobalTimestamps: find::<
                     ur_pfnDeviceGetGlobalTimestamps_t,
                 >(look_up, c"urDeviceGetGlobalTimestamps"),
+                urDeviceWaitExp: find::<
+                    ur_pfnDeviceWaitExp_t,
+                >(look_up, c"urDeviceWaitExp"),
                 urEnqueueEventsWait: find::<
                     ur_pfnEnqueueEventsWait_t,
                 >(look_up, c"urEnqueueEventsWait"),
                 urEnqueueEventsWaitWithBarrier: find::<
                     ur_pfnEnqueueEventsWaitWithBarrier_t,
                 >(look_up, c"urEnqueueEventsWaitWithBarrier"),
+                urEnqueueEventsWaitWithBarrierExt: find::<
+                    ur_pfnEnqueueEventsWaitWithBarrierExt_t,
+                >(look_up, c"urEnqueueEventsWaitWithBarrierExt"),
+                urEnqueueTimestampRecordingExp: find::<
+                    ur_pfnEnqueueTimestampRecordingExp_t,
+                >(look_up, c"urEnqueueTimestampRecordingExp"),
+                urEnqueueHostTaskExp: find::<
+                    ur_pfnEnqueueHostTaskExp_t,
+                >(look_up, c"urEnqueueHostTaskExp"),
+                urEnqueueNativeCommandExp: find::<
+                    ur_pfnEnqueueNativeCommandExp_t,
+                >(look_up, c"urEnqueueNativeCommandExp"),
                 urEnqueueMemBufferRead: find::<
                     ur_pfnEnqueueMemBufferRead_t,
                 >(look_up, c"urEnqueueMemBufferRead"),
                 urEnqueueMemBufferWrite: find::<
                     ur_pfnEnqueueMemBufferWrite_t,
                 >(look_up, c"urEnqueueMemBufferWrite"),
+                urEnqueueMemBufferCopy: find::<
+                    ur_pfnEnqueueMemBufferCopy_t,
+                >(look_up, c"urEnqueueMemBufferCopy"),
                 urEnqueueMemBufferReadRect: find::<
                     ur_pfnEnqueueMemBufferReadRect_t,
                 >(look_up, c"urEnqueueMemBufferReadRect"),
                 urEnqueueMemBufferWriteRect: find::<
                     ur_pfnEnqueueMemBufferWriteRect_t,
                 >(look_up, c"urEnqueueMemBufferWriteRect"),
-                urEnqueueMemBufferCopy: find::<
-                    ur_pfnEnqueueMemBufferCopy_t,
-                >(look_up, c"urEnqueueMemBufferCopy"),
                 urEnqueueMemBufferCopyRect: find::<
                     ur_pfnEnqueueMemBufferCopyRect_t,
                 >(look_up, c"urEnqueueMemBufferCopyRect"),
                 urEnqueueMemBufferFill: find::<
                     ur_pfnEnqueueMemBufferFill_t,
                 >(look_up, c"urEnqueueMemBufferFill"),
+                urEnqueueMemBufferMap: find::<
+                    ur_pfnEnqueueMemBufferMap_t,
+                >(look_up, c"urEnqueueMemBufferMap"),
+                urEnqueueMemUnmap: find::<
+                    ur_pfnEnqueueMemUnmap_t,
+                >(look_up, c"urEnqueueMemUnmap"),
                 urEnqueueMemImageRead: find::<
                     ur_pfnEnqueueMemImageRead_t,
                 >(look_up, c"urEnqueueMemImageRead"),
@@ -495,30 +640,9 @@ impl Functions {
                 urEnqueueMemImageCopy: find::<
                     ur_pfnEnqueueMemImageCopy_t,
                 >(look_up, c"urEnqueueMemImageCopy"),
-                urEnqueueMemBufferMap: find::<
-                    ur_pfnEnqueueMemBufferMap_t,
-                >(look_up, c"urEnqueueMemBufferMap"),
-                urEnqueueMemUnmap: find::<
-                    ur_pfnEnqueueMemUnmap_t,
-                >(look_up, c"urEnqueueMemUnmap"),
-                urEnqueueUSMFill: find::<
-                    ur_pfnEnqueueUSMFill_t,
-                >(look_up, c"urEnqueueUSMFill"),
-                urEnqueueUSMMemcpy: find::<
-                    ur_pfnEnqueueUSMMemcpy_t,
-                >(look_up, c"urEnqueueUSMMemcpy"),
-                urEnqueueUSMPrefetch: find::<
-                    ur_pfnEnqueueUSMPrefetch_t,
-                >(look_up, c"urEnqueueUSMPrefetch"),
-                urEnqueueUSMAdvise: find::<
-                    ur_pfnEnqueueUSMAdvise_t,
-                >(look_up, c"urEnqueueUSMAdvise"),
-                urEnqueueUSMFill2D: find::<
-                    ur_pfnEnqueueUSMFill2D_t,
-                >(look_up, c"urEnqueueUSMFill2D"),
-                urEnqueueUSMMemcpy2D: find::<
-                    ur_pfnEnqueueUSMMemcpy2D_t,
-                >(look_up, c"urEnqueueUSMMemcpy2D"),
+                urEnqueueKernelLaunchWithArgsExp: find::<
+                    ur_pfnEnqueueKernelLaunchWithArgsExp_t,
+                >(look_up, c"urEnqueueKernelLaunchWithArgsExp"),
                 urEnqueueDeviceGlobalVariableWrite: find::<
                     ur_pfnEnqueueDeviceGlobalVariableWrite_t,
                 >(look_up, c"urEnqueueDeviceGlobalVariableWrite"),
@@ -531,100 +655,55 @@ impl Functions {
                 urEnqueueWriteHostPipe: find::<
                     ur_pfnEnqueueWriteHostPipe_t,
                 >(look_up, c"urEnqueueWriteHostPipe"),
+                urEnqueueUSMMemcpy: find::<
+                    ur_pfnEnqueueUSMMemcpy_t,
+                >(look_up, c"urEnqueueUSMMemcpy"),
+                urEnqueueUSMMemcpy2D: find::<
+                    ur_pfnEnqueueUSMMemcpy2D_t,
+                >(look_up, c"urEnqueueUSMMemcpy2D"),
+                urEnqueueUSMFill: find::<
+                    ur_pfnEnqueueUSMFill_t,
+                >(look_up, c"urEnqueueUSMFill"),
+                urEnqueueUSMFill2D: find::<
+                    ur_pfnEnqueueUSMFill2D_t,
+                >(look_up, c"urEnqueueUSMFill2D"),
+                urEnqueueUSMPrefetch: find::<
+                    ur_pfnEnqueueUSMPrefetch_t,
+                >(look_up, c"urEnqueueUSMPrefetch"),
+                urEnqueueUSMAdvise: find::<
+                    ur_pfnEnqueueUSMAdvise_t,
+                >(look_up, c"urEnqueueUSMAdvise"),
+                urEventWait: find::<ur_pfnEventWait_t>(look_up, c"urEventWait"),
+                urEventRetain: find::<ur_pfnEventRetain_t>(look_up, c"urEventRetain"),
+                urEventRelease: find::<ur_pfnEventRelease_t>(look_up, c"urEventRelease"),
                 urEventGetInfo: find::<ur_pfnEventGetInfo_t>(look_up, c"urEventGetInfo"),
                 urEventGetProfilingInfo: find::<
                     ur_pfnEventGetProfilingInfo_t,
                 >(look_up, c"urEventGetProfilingInfo"),
-                urEventWait: find::<ur_pfnEventWait_t>(look_up, c"urEventWait"),
-                urEventRetain: find::<ur_pfnEventRetain_t>(look_up, c"urEventRetain"),
-                urEventRelease: find::<ur_pfnEventRelease_t>(look_up, c"urEventRelease"),
+                urEventSetCallback: find::<
+                    ur_pfnEventSetCallback_t,
+                >(look_up, c"urEventSetCallback"),
                 urEventGetNativeHandle: find::<
                     ur_pfnEventGetNativeHandle_t,
                 >(look_up, c"urEventGetNativeHandle"),
                 urEventCreateWithNativeHandle: find::<
                     ur_pfnEventCreateWithNativeHandle_t,
                 >(look_up, c"urEventCreateWithNativeHandle"),
-                urEventSetCallback: find::<
-                    ur_pfnEventSetCallback_t,
-                >(look_up, c"urEventSetCallback"),
-                urEnqueueUSMDeviceAllocExp: find::<
-                    ur_pfnEnqueueUSMDeviceAllocExp_t,
-                >(look_up, c"urEnqueueUSMDeviceAllocExp"),
-                urEnqueueUSMSharedAllocExp: find::<
-                    ur_pfnEnqueueUSMSharedAllocExp_t,
-                >(look_up, c"urEnqueueUSMSharedAllocExp"),
-                urEnqueueUSMHostAllocExp: find::<
-                    ur_pfnEnqueueUSMHostAllocExp_t,
-                >(look_up, c"urEnqueueUSMHostAllocExp"),
-                urEnqueueUSMFreeExp: find::<
-                    ur_pfnEnqueueUSMFreeExp_t,
-                >(look_up, c"urEnqueueUSMFreeExp"),
-                urUSMPoolCreateExp: find::<
-                    ur_pfnUSMPoolCreateExp_t,
-                >(look_up, c"urUSMPoolCreateExp"),
-                urUSMPoolDestroyExp: find::<
-                    ur_pfnUSMPoolDestroyExp_t,
-                >(look_up, c"urUSMPoolDestroyExp"),
-                urUSMPoolGetDefaultDevicePoolExp: find::<
-                    ur_pfnUSMPoolGetDefaultDevicePoolExp_t,
-                >(look_up, c"urUSMPoolGetDefaultDevicePoolExp"),
-                urUSMPoolGetInfoExp: find::<
-                    ur_pfnUSMPoolGetInfoExp_t,
-                >(look_up, c"urUSMPoolGetInfoExp"),
-                urUSMPoolSetInfoExp: find::<
-                    ur_pfnUSMPoolSetInfoExp_t,
-                >(look_up, c"urUSMPoolSetInfoExp"),
-                urUSMPoolSetDevicePoolExp: find::<
-                    ur_pfnUSMPoolSetDevicePoolExp_t,
-                >(look_up, c"urUSMPoolSetDevicePoolExp"),
-                urUSMPoolGetDevicePoolExp: find::<
-                    ur_pfnUSMPoolGetDevicePoolExp_t,
-                >(look_up, c"urUSMPoolGetDevicePoolExp"),
-                urUSMPoolTrimToExp: find::<
-                    ur_pfnUSMPoolTrimToExp_t,
-                >(look_up, c"urUSMPoolTrimToExp"),
-                urUSMPitchedAllocExp: find::<
-                    ur_pfnUSMPitchedAllocExp_t,
-                >(look_up, c"urUSMPitchedAllocExp"),
-                urBindlessImagesUnsampledImageHandleDestroyExp: find::<
-                    ur_pfnBindlessImagesUnsampledImageHandleDestroyExp_t,
-                >(look_up, c"urBindlessImagesUnsampledImageHandleDestroyExp"),
-                urBindlessImagesSampledImageHandleDestroyExp: find::<
-                    ur_pfnBindlessImagesSampledImageHandleDestroyExp_t,
-                >(look_up, c"urBindlessImagesSampledImageHandleDestroyExp"),
-                urBindlessImagesImageAllocateExp: find::<
-                    ur_pfnBindlessImagesImageAllocateExp_t,
-                >(look_up, c"urBindlessImagesImageAllocateExp"),
-                urBindlessImagesImageFreeExp: find::<
-                    ur_pfnBindlessImagesImageFreeExp_t,
-                >(look_up, c"urBindlessImagesImageFreeExp"),
-                urBindlessImagesUnsampledImageCreateExp: find::<
-                    ur_pfnBindlessImagesUnsampledImageCreateExp_t,
-                >(look_up, c"urBindlessImagesUnsampledImageCreateExp"),
-                urBindlessImagesSampledImageCreateExp: find::<
-                    ur_pfnBindlessImagesSampledImageCreateExp_t,
-                >(look_up, c"urBindlessImagesSampledImageCreateExp"),
-                urBindlessImagesImageCopyExp: find::<
-                    ur_pfnBindlessImagesImageCopyExp_t,
-                >(look_up, c"urBindlessImagesImageCopyExp"),
-                urBindlessImagesImageGetInfoExp: find::<
-                    ur_pfnBindlessImagesImageGetInfoExp_t,
-                >(look_up, c"urBindlessImagesImageGetInfoExp"),
-                urBindlessImagesGetImageMemoryHandleTypeSupportExp: find::<
-                    ur_pfnBindlessImagesGetImageMemoryHandleTypeSupportExp_t,
-                >(look_up, c"urBindlessImagesGetImageMemoryHandleTypeSupportExp"),
-                urBindlessImagesGetImageUnsampledHandleSupportExp: find::<
-                    ur_pfnBindlessImagesGetImageUnsampledHandleSupportExp_t,
-                >(look_up, c"urBindlessImagesGetImageUnsampledHandleSupportExp"),
-                urBindlessImagesGetImageSampledHandleSupportExp: find::<
-                    ur_pfnBindlessImagesGetImageSampledHandleSupportExp_t,
-                >(look_up, c"urBindlessImagesGetImageSampledHandleSupportExp"),
-                urBindlessImagesMipmapGetLevelExp: find::<
-                    ur_pfnBindlessImagesMipmapGetLevelExp_t,
-                >(look_up, c"urBindlessImagesMipmapGetLevelExp"),
-                urBindlessImagesMipmapFreeExp: find::<
-                    ur_pfnBindlessImagesMipmapFreeExp_t,
-                >(look_up, c"urBindlessImagesMipmapFreeExp"),
+                urEventCreateExp: find::<
+                    ur_pfnEventCreateExp_t,
+                >(look_up, c"urEventCreateExp"),
+                urMemoryExportAllocExportableMemoryExp: find::<
+                    ur_pfnMemoryExportAllocExportableMemoryExp_t,
+                >(look_up, c"urMemoryExportAllocExportableMemoryExp"),
+                urMemoryExportExportMemoryHandleExp: find::<
+                    ur_pfnMemoryExportExportMemoryHandleExp_t,
+                >(look_up, c"urMemoryExportExportMemoryHandleExp"),
+                urMemoryExportFreeExportableMemoryExp: find::<
+                    ur_pfnMemoryExportFreeExportableMemoryExp_t,
+                >(look_up, c"urMemoryExportFreeExportableMemoryExp"),
+                urBindlessImagesSupportsImportingHandleTypeExp: find::<
+                    ur_pfnBindlessImagesSupportsImportingHandleTypeExp_t,
+                >(look_up, c"urBindlessImagesSupportsImportingHandleTypeExp"),
                 urBindlessImagesImportExternalMemoryExp: find::<
                     ur_pfnBindlessImagesImportExternalMemoryExp_t,
                 >(look_up, c"urBindlessImagesImportExternalMemoryExp"),
@@ -634,114 +713,24 @@ impl Functions {
                 urBindlessImagesMapExternalLinearMemoryExp: find::<
                     ur_pfnBindlessImagesMapExternalLinearMemoryExp_t,
                 >(look_up, c"urBindlessImagesMapExternalLinearMemoryExp"),
-                urBindlessImagesReleaseExternalMemoryExp: find::<
-                    ur_pfnBindlessImagesReleaseExternalMemoryExp_t,
-                >(look_up, c"urBindlessImagesReleaseExternalMemoryExp"),
                 urBindlessImagesFreeMappedLinearMemoryExp: find::<
                     ur_pfnBindlessImagesFreeMappedLinearMemoryExp_t,
                 >(look_up, c"urBindlessImagesFreeMappedLinearMemoryExp"),
-                urBindlessImagesSupportsImportingHandleTypeExp: find::<
-                    ur_pfnBindlessImagesSupportsImportingHandleTypeExp_t,
-                >(look_up, c"urBindlessImagesSupportsImportingHandleTypeExp"),
+                urBindlessImagesReleaseExternalMemoryExp: find::<
+                    ur_pfnBindlessImagesReleaseExternalMemoryExp_t,
+                >(look_up, c"urBindlessImagesReleaseExternalMemoryExp"),
                 urBindlessImagesImportExternalSemaphoreExp: find::<
                     ur_pfnBindlessImagesImportExternalSemaphoreExp_t,
                 >(look_up, c"urBindlessImagesImportExternalSemaphoreExp"),
-                urBindlessImagesReleaseExternalSemaphoreExp: find::<
-                    ur_pfnBindlessImagesReleaseExternalSemaphoreExp_t,
-                >(look_up, c"urBindlessImagesReleaseExternalSemaphoreExp"),
                 urBindlessImagesWaitExternalSemaphoreExp: find::<
                     ur_pfnBindlessImagesWaitExternalSemaphoreExp_t,
                 >(look_up, c"urBindlessImagesWaitExternalSemaphoreExp"),
                 urBindlessImagesSignalExternalSemaphoreExp: find::<
                     ur_pfnBindlessImagesSignalExternalSemaphoreExp_t,
                 >(look_up, c"urBindlessImagesSignalExternalSemaphoreExp"),
-                urCommandBufferCreateExp: find::<
-                    ur_pfnCommandBufferCreateExp_t,
-                >(look_up, c"urCommandBufferCreateExp"),
-                urCommandBufferRetainExp: find::<
-                    ur_pfnCommandBufferRetainExp_t,
-                >(look_up, c"urCommandBufferRetainExp"),
-                urCommandBufferReleaseExp: find::<
-                    ur_pfnCommandBufferReleaseExp_t,
-                >(look_up, c"urCommandBufferReleaseExp"),
-                urCommandBufferFinalizeExp: find::<
-                    ur_pfnCommandBufferFinalizeExp_t,
-                >(look_up, c"urCommandBufferFinalizeExp"),
-                urCommandBufferAppendKernelLaunchExp: find::<
-                    ur_pfnCommandBufferAppendKernelLaunchExp_t,
-                >(look_up, c"urCommandBufferAppendKernelLaunchExp"),
-                urCommandBufferAppendKernelLaunchWithArgsExp: find::<
-                    ur_pfnCommandBufferAppendKernelLaunchWithArgsExp_t,
-                >(look_up, c"urCommandBufferAppendKernelLaunchWithArgsExp"),
-                urCommandBufferAppendUSMMemcpyExp: find::<
-                    ur_pfnCommandBufferAppendUSMMemcpyExp_t,
-                >(look_up, c"urCommandBufferAppendUSMMemcpyExp"),
-                urCommandBufferAppendUSMFillExp: find::<
-                    ur_pfnCommandBufferAppendUSMFillExp_t,
-                >(look_up, c"urCommandBufferAppendUSMFillExp"),
-                urCommandBufferAppendMemBufferCopyExp: find::<
-                    ur_pfnCommandBufferAppendMemBufferCopyExp_t,
-                >(look_up, c"urCommandBufferAppendMemBufferCopyExp"),
-                urCommandBufferAppendMemBufferWriteExp: find::<
-                    ur_pfnCommandBufferAppendMemBufferWriteExp_t,
-                >(look_up, c"urCommandBufferAppendMemBufferWriteExp"),
-                urCommandBufferAppendMemBufferReadExp: find::<
-                    ur_pfnCommandBufferAppendMemBufferReadExp_t,
-                >(look_up, c"urCommandBufferAppendMemBufferReadExp"),
-                urCommandBufferAppendMemBufferCopyRectExp: find::<
-                    ur_pfnCommandBufferAppendMemBufferCopyRectExp_t,
-                >(look_up, c"urCommandBufferAppendMemBufferCopyRectExp"),
-                urCommandBufferAppendMemBufferWriteRectExp: find::<
-                    ur_pfnCommandBufferAppendMemBufferWriteRectExp_t,
-                >(look_up, c"urCommandBufferAppendMemBufferWriteRectExp"),
-                urCommandBufferAppendMemBufferReadRectExp: find::<
-                    ur_pfnCommandBufferAppendMemBufferReadRectExp_t,
-                >(look_up, c"urCommandBufferAppendMemBufferReadRectExp"),
-                urCommandBufferAppendMemBufferFillExp: find::<
-                    ur_pfnCommandBufferAppendMemBufferFillExp_t,
-                >(look_up, c"urCommandBufferAppendMemBufferFillExp"),
-                urCommandBufferAppendUSMPrefetchExp: find::<
-                    ur_pfnCommandBufferAppendUSMPrefetchExp_t,
-                >(look_up, c"urCommandBufferAppendUSMPrefetchExp"),
-                urCommandBufferAppendUSMAdviseExp: find::<
-                    ur_pfnCommandBufferAppendUSMAdviseExp_t,
-                >(look_up, c"urCommandBufferAppendUSMAdviseExp"),
-                urCommandBufferAppendNativeCommandExp: find::<
-                    ur_pfnCommandBufferAppendNativeCommandExp_t,
-                >(look_up, c"urCommandBufferAppendNativeCommandExp"),
-                urEnqueueCommandBufferExp: find::<
-                    ur_pfnEnqueueCommandBufferExp_t,
-                >(look_up, c"urEnqueueCommandBufferExp"),
-                urCommandBufferUpdateKernelLaunchExp: find::<
-                    ur_pfnCommandBufferUpdateKernelLaunchExp_t,
-                >(look_up, c"urCommandBufferUpdateKernelLaunchExp"),
-                urCommandBufferUpdateSignalEventExp: find::<
-                    ur_pfnCommandBufferUpdateSignalEventExp_t,
-                >(look_up, c"urCommandBufferUpdateSignalEventExp"),
-                urCommandBufferUpdateWaitEventsExp: find::<
-                    ur_pfnCommandBufferUpdateWaitEventsExp_t,
-                >(look_up, c"urCommandBufferUpdateWaitEventsExp"),
-                urCommandBufferGetInfoExp: find::<
-                    ur_pfnCommandBufferGetInfoExp_t,
-                >(look_up, c"urCommandBufferGetInfoExp"),
-                urCommandBufferGetNativeHandleExp: find::<
-                    ur_pfnCommandBufferGetNativeHandleExp_t,
-                >(look_up, c"urCommandBufferGetNativeHandleExp"),
-                urDeviceWaitExp: find::<
-                    ur_pfnDeviceWaitExp_t,
-                >(look_up, c"urDeviceWaitExp"),
-                urProgramDynamicLinkExp: find::<
-                    ur_pfnProgramDynamicLinkExp_t,
-                >(look_up, c"urProgramDynamicLinkExp"),
-                urEnqueueKernelLaunchWithArgsExp: find::<
-                    ur_pfnEnqueueKernelLaunchWithArgsExp_t,
-                >(look_up, c"urEnqueueKernelLaunchWithArgsExp"),
-                urEnqueueTimestampRecordingExp: find::<
-                    ur_pfnEnqueueTimestampRecordingExp_t,
-                >(look_up, c"urEnqueueTimestampRecordingExp"),
-                urGraphCreateExp: find::<
-                    ur_pfnGraphCreateExp_t,
-                >(look_up, c"urGraphCreateExp"),
+                urBindlessImagesReleaseExternalSemaphoreExp: find::<
+                    ur_pfnBindlessImagesReleaseExternalSemaphoreExp_t,
+                >(look_up, c"urBindlessImagesReleaseExternalSemaphoreExp"),
                 urQueueBeginGraphCaptureExp: find::<
                     ur_pfnQueueBeginGraphCaptureExp_t,
                 >(look_up, c"urQueueBeginGraphCaptureExp"),
@@ -751,24 +740,18 @@ impl Functions {
                 urQueueEndGraphCaptureExp: find::<
                     ur_pfnQueueEndGraphCaptureExp_t,
                 >(look_up, c"urQueueEndGraphCaptureExp"),
-                urGraphInstantiateGraphExp: find::<
-                    ur_pfnGraphInstantiateGraphExp_t,
-                >(look_up, c"urGraphInstantiateGraphExp"),
-                urEnqueueGraphExp: find::<
-                    ur_pfnEnqueueGraphExp_t,
-                >(look_up, c"urEnqueueGraphExp"),
-                urGraphDestroyExp: find::<
-                    ur_pfnGraphDestroyExp_t,
-                >(look_up, c"urGraphDestroyExp"),
-                urGraphExecutableGraphDestroyExp: find::<
-                    ur_pfnGraphExecutableGraphDestroyExp_t,
-                >(look_up, c"urGraphExecutableGraphDestroyExp"),
                 urQueueIsGraphCaptureEnabledExp: find::<
                     ur_pfnQueueIsGraphCaptureEnabledExp_t,
                 >(look_up, c"urQueueIsGraphCaptureEnabledExp"),
                 urQueueGetGraphExp: find::<
                     ur_pfnQueueGetGraphExp_t,
                 >(look_up, c"urQueueGetGraphExp"),
+                urGraphCreateExp: find::<
+                    ur_pfnGraphCreateExp_t,
+                >(look_up, c"urGraphCreateExp"),
+                urGraphDestroyExp: find::<
+                    ur_pfnGraphDestroyExp_t,
+                >(look_up, c"urGraphDestroyExp"),
                 urGraphIsEmptyExp: find::<
                     ur_pfnGraphIsEmptyExp_t,
                 >(look_up, c"urGraphIsEmptyExp"),
@@ -784,12 +767,27 @@ impl Functions {
                 urGraphGetNativeHandleExp: find::<
                     ur_pfnGraphGetNativeHandleExp_t,
                 >(look_up, c"urGraphGetNativeHandleExp"),
+                urGraphInstantiateGraphExp: find::<
+                    ur_pfnGraphInstantiateGraphExp_t,
+                >(look_up, c"urGraphInstantiateGraphExp"),
+                urEnqueueGraphExp: find::<
+                    ur_pfnEnqueueGraphExp_t,
+                >(look_up, c"urEnqueueGraphExp"),
+                urGraphExecutableGraphDestroyExp: find::<
+                    ur_pfnGraphExecutableGraphDestroyExp_t,
+                >(look_up, c"urGraphExecutableGraphDestroyExp"),
                 urGraphExecutableGraphGetNativeHandleExp: find::<
                     ur_pfnGraphExecutableGraphGetNativeHandleExp_t,
                 >(look_up, c"urGraphExecutableGraphGetNativeHandleExp"),
-                urEnqueueHostTaskExp: find::<
-                    ur_pfnEnqueueHostTaskExp_t,
-                >(look_up, c"urEnqueueHostTaskExp"),
+                urMemImageCreate: find::<
+                    ur_pfnMemImageCreate_t,
+                >(look_up, c"urMemImageCreate"),
+                urMemImageGetInfo: find::<
+                    ur_pfnMemImageGetInfo_t,
+                >(look_up, c"urMemImageGetInfo"),
+                urMemImageCreateWithNativeHandle: find::<
+                    ur_pfnMemImageCreateWithNativeHandle_t,
+                >(look_up, c"urMemImageCreateWithNativeHandle"),
                 urIPCGetMemHandleExp: find::<
                     ur_pfnIPCGetMemHandleExp_t,
                 >(look_up, c"urIPCGetMemHandleExp"),
@@ -823,56 +821,11 @@ impl Functions {
                 urIPCOpenEventHandleExp: find::<
                     ur_pfnIPCOpenEventHandleExp_t,
                 >(look_up, c"urIPCOpenEventHandleExp"),
-                urEnqueueEventsWaitWithBarrierExt: find::<
-                    ur_pfnEnqueueEventsWaitWithBarrierExt_t,
-                >(look_up, c"urEnqueueEventsWaitWithBarrierExt"),
-                urMemoryExportAllocExportableMemoryExp: find::<
-                    ur_pfnMemoryExportAllocExportableMemoryExp_t,
-                >(look_up, c"urMemoryExportAllocExportableMemoryExp"),
-                urMemoryExportFreeExportableMemoryExp: find::<
-                    ur_pfnMemoryExportFreeExportableMemoryExp_t,
-                >(look_up, c"urMemoryExportFreeExportableMemoryExp"),
-                urMemoryExportExportMemoryHandleExp: find::<
-                    ur_pfnMemoryExportExportMemoryHandleExp_t,
-                >(look_up, c"urMemoryExportExportMemoryHandleExp"),
-                urProgramBuildExp: find::<
-                    ur_pfnProgramBuildExp_t,
-                >(look_up, c"urProgramBuildExp"),
-                urProgramCompileExp: find::<
-                    ur_pfnProgramCompileExp_t,
-                >(look_up, c"urProgramCompileExp"),
-                urProgramLinkExp: find::<
-                    ur_pfnProgramLinkExp_t,
-                >(look_up, c"urProgramLinkExp"),
-                urEnqueueNativeCommandExp: find::<
-                    ur_pfnEnqueueNativeCommandExp_t,
-                >(look_up, c"urEnqueueNativeCommandExp"),
-                urEventCreateExp: find::<
-                    ur_pfnEventCreateExp_t,
-                >(look_up, c"urEventCreateExp"),
-                urUSMContextMemcpyExp: find::<
-                    ur_pfnUSMContextMemcpyExp_t,
-                >(look_up, c"urUSMContextMemcpyExp"),
-                urUSMHostAllocRegisterExp: find::<
-                    ur_pfnUSMHostAllocRegisterExp_t,
-                >(look_up, c"urUSMHostAllocRegisterExp"),
-                urUSMHostAllocUnregisterExp: find::<
-                    ur_pfnUSMHostAllocUnregisterExp_t,
-                >(look_up, c"urUSMHostAllocUnregisterExp"),
-                urUSMImportExp: find::<ur_pfnUSMImportExp_t>(look_up, c"urUSMImportExp"),
-                urUSMReleaseExp: find::<
-                    ur_pfnUSMReleaseExp_t,
-                >(look_up, c"urUSMReleaseExp"),
-                urUsmP2PEnablePeerAccessExp: find::<
-                    ur_pfnUsmP2PEnablePeerAccessExp_t,
-                >(look_up, c"urUsmP2PEnablePeerAccessExp"),
-                urUsmP2PDisablePeerAccessExp: find::<
-                    ur_pfnUsmP2PDisablePeerAccessExp_t,
-                >(look_up, c"urUsmP2PDisablePeerAccessExp"),
-                urUsmP2PPeerAccessGetInfoExp: find::<
-                    ur_pfnUsmP2PPeerAccessGetInfoExp_t,
-                >(look_up, c"urUsmP2PPeerAccessGetInfoExp"),
                 urKernelCreate: find::<ur_pfnKernelCreate_t>(look_up, c"urKernelCreate"),
+                urKernelRetain: find::<ur_pfnKernelRetain_t>(look_up, c"urKernelRetain"),
+                urKernelRelease: find::<
+                    ur_pfnKernelRelease_t,
+                >(look_up, c"urKernelRelease"),
                 urKernelGetInfo: find::<
                     ur_pfnKernelGetInfo_t,
                 >(look_up, c"urKernelGetInfo"),
@@ -882,22 +835,12 @@ impl Functions {
                 urKernelGetSubGroupInfo: find::<
                     ur_pfnKernelGetSubGroupInfo_t,
                 >(look_up, c"urKernelGetSubGroupInfo"),
-                urKernelRetain: find::<ur_pfnKernelRetain_t>(look_up, c"urKernelRetain"),
-                urKernelRelease: find::<
-                    ur_pfnKernelRelease_t,
-                >(look_up, c"urKernelRelease"),
                 urKernelSetExecInfo: find::<
                     ur_pfnKernelSetExecInfo_t,
                 >(look_up, c"urKernelSetExecInfo"),
                 urKernelSetSpecializationConstants: find::<
                     ur_pfnKernelSetSpecializationConstants_t,
                 >(look_up, c"urKernelSetSpecializationConstants"),
-                urKernelGetNativeHandle: find::<
-                    ur_pfnKernelGetNativeHandle_t,
-                >(look_up, c"urKernelGetNativeHandle"),
-                urKernelCreateWithNativeHandle: find::<
-                    ur_pfnKernelCreateWithNativeHandle_t,
-                >(look_up, c"urKernelCreateWithNativeHandle"),
                 urKernelGetSuggestedLocalWorkSize: find::<
                     ur_pfnKernelGetSuggestedLocalWorkSize_t,
                 >(look_up, c"urKernelGetSuggestedLocalWorkSize"),
@@ -907,6 +850,36 @@ impl Functions {
                 urKernelSuggestMaxCooperativeGroupCount: find::<
                     ur_pfnKernelSuggestMaxCooperativeGroupCount_t,
                 >(look_up, c"urKernelSuggestMaxCooperativeGroupCount"),
+                urKernelGetNativeHandle: find::<
+                    ur_pfnKernelGetNativeHandle_t,
+                >(look_up, c"urKernelGetNativeHandle"),
+                urKernelCreateWithNativeHandle: find::<
+                    ur_pfnKernelCreateWithNativeHandle_t,
+                >(look_up, c"urKernelCreateWithNativeHandle"),
+                urKernelSetArgValue: find::<
+                    ur_pfnKernelSetArgValue_t,
+                >(look_up, c"urKernelSetArgValue"),
+                urKernelSetArgLocal: find::<
+                    ur_pfnKernelSetArgLocal_t,
+                >(look_up, c"urKernelSetArgLocal"),
+                urKernelSetArgPointer: find::<
+                    ur_pfnKernelSetArgPointer_t,
+                >(look_up, c"urKernelSetArgPointer"),
+                urKernelSetArgSampler: find::<
+                    ur_pfnKernelSetArgSampler_t,
+                >(look_up, c"urKernelSetArgSampler"),
+                urKernelSetArgMemObj: find::<
+                    ur_pfnKernelSetArgMemObj_t,
+                >(look_up, c"urKernelSetArgMemObj"),
+                urEnqueueKernelLaunch: find::<
+                    ur_pfnEnqueueKernelLaunch_t,
+                >(look_up, c"urEnqueueKernelLaunch"),
+                urEnqueueCooperativeKernelLaunchExp: find::<
+                    ur_pfnEnqueueCooperativeKernelLaunchExp_t,
+                >(look_up, c"urEnqueueCooperativeKernelLaunchExp"),
+                urEnqueueKernelLaunchCustomExp: find::<
+                    ur_pfnEnqueueKernelLaunchCustomExp_t,
+                >(look_up, c"urEnqueueKernelLaunchCustomExp"),
                 urLoaderConfigCreate: find::<
                     ur_pfnLoaderConfigCreate_t,
                 >(look_up, c"urLoaderConfigCreate"),
@@ -932,30 +905,30 @@ impl Functions {
                 urLoaderTearDown: find::<
                     ur_pfnLoaderTearDown_t,
                 >(look_up, c"urLoaderTearDown"),
-                urMemImageCreate: find::<
-                    ur_pfnMemImageCreate_t,
-                >(look_up, c"urMemImageCreate"),
                 urMemBufferCreate: find::<
                     ur_pfnMemBufferCreate_t,
                 >(look_up, c"urMemBufferCreate"),
-                urMemRetain: find::<ur_pfnMemRetain_t>(look_up, c"urMemRetain"),
-                urMemRelease: find::<ur_pfnMemRelease_t>(look_up, c"urMemRelease"),
                 urMemBufferPartition: find::<
                     ur_pfnMemBufferPartition_t,
                 >(look_up, c"urMemBufferPartition"),
+                urMemRetain: find::<ur_pfnMemRetain_t>(look_up, c"urMemRetain"),
+                urMemRelease: find::<ur_pfnMemRelease_t>(look_up, c"urMemRelease"),
+                urMemGetInfo: find::<ur_pfnMemGetInfo_t>(look_up, c"urMemGetInfo"),
                 urMemGetNativeHandle: find::<
                     ur_pfnMemGetNativeHandle_t,
                 >(look_up, c"urMemGetNativeHandle"),
                 urMemBufferCreateWithNativeHandle: find::<
                     ur_pfnMemBufferCreateWithNativeHandle_t,
                 >(look_up, c"urMemBufferCreateWithNativeHandle"),
-                urMemImageCreateWithNativeHandle: find::<
-                    ur_pfnMemImageCreateWithNativeHandle_t,
-                >(look_up, c"urMemImageCreateWithNativeHandle"),
-                urMemGetInfo: find::<ur_pfnMemGetInfo_t>(look_up, c"urMemGetInfo"),
-                urMemImageGetInfo: find::<
-                    ur_pfnMemImageGetInfo_t,
-                >(look_up, c"urMemImageGetInfo"),
+                urUsmP2PEnablePeerAccessExp: find::<
+                    ur_pfnUsmP2PEnablePeerAccessExp_t,
+                >(look_up, c"urUsmP2PEnablePeerAccessExp"),
+                urUsmP2PDisablePeerAccessExp: find::<
+                    ur_pfnUsmP2PDisablePeerAccessExp_t,
+                >(look_up, c"urUsmP2PDisablePeerAccessExp"),
+                urUsmP2PPeerAccessGetInfoExp: find::<
+                    ur_pfnUsmP2PPeerAccessGetInfoExp_t,
+                >(look_up, c"urUsmP2PPeerAccessGetInfoExp"),
                 urPlatformGet: find::<ur_pfnPlatformGet_t>(look_up, c"urPlatformGet"),
                 urPlatformGetInfo: find::<
                     ur_pfnPlatformGetInfo_t,
@@ -978,50 +951,62 @@ impl Functions {
                 urProgramCreateWithBinary: find::<
                     ur_pfnProgramCreateWithBinary_t,
                 >(look_up, c"urProgramCreateWithBinary"),
-                urProgramBuild: find::<ur_pfnProgramBuild_t>(look_up, c"urProgramBuild"),
-                urProgramCompile: find::<
-                    ur_pfnProgramCompile_t,
-                >(look_up, c"urProgramCompile"),
-                urProgramLink: find::<ur_pfnProgramLink_t>(look_up, c"urProgramLink"),
+                urProgramCreateWithNativeHandle: find::<
+                    ur_pfnProgramCreateWithNativeHandle_t,
+                >(look_up, c"urProgramCreateWithNativeHandle"),
                 urProgramRetain: find::<
                     ur_pfnProgramRetain_t,
                 >(look_up, c"urProgramRetain"),
                 urProgramRelease: find::<
                     ur_pfnProgramRelease_t,
                 >(look_up, c"urProgramRelease"),
-                urProgramGetFunctionPointer: find::<
-                    ur_pfnProgramGetFunctionPointer_t,
-                >(look_up, c"urProgramGetFunctionPointer"),
-                urProgramGetGlobalVariablePointer: find::<
-                    ur_pfnProgramGetGlobalVariablePointer_t,
-                >(look_up, c"urProgramGetGlobalVariablePointer"),
+                urProgramSetSpecializationConstants: find::<
+                    ur_pfnProgramSetSpecializationConstants_t,
+                >(look_up, c"urProgramSetSpecializationConstants"),
+                urProgramBuild: find::<ur_pfnProgramBuild_t>(look_up, c"urProgramBuild"),
+                urProgramCompile: find::<
+                    ur_pfnProgramCompile_t,
+                >(look_up, c"urProgramCompile"),
+                urProgramLink: find::<ur_pfnProgramLink_t>(look_up, c"urProgramLink"),
+                urProgramBuildExp: find::<
+                    ur_pfnProgramBuildExp_t,
+                >(look_up, c"urProgramBuildExp"),
+                urProgramCompileExp: find::<
+                    ur_pfnProgramCompileExp_t,
+                >(look_up, c"urProgramCompileExp"),
+                urProgramLinkExp: find::<
+                    ur_pfnProgramLinkExp_t,
+                >(look_up, c"urProgramLinkExp"),
+                urProgramDynamicLinkExp: find::<
+                    ur_pfnProgramDynamicLinkExp_t,
+                >(look_up, c"urProgramDynamicLinkExp"),
                 urProgramGetInfo: find::<
                     ur_pfnProgramGetInfo_t,
                 >(look_up, c"urProgramGetInfo"),
                 urProgramGetBuildInfo: find::<
                     ur_pfnProgramGetBuildInfo_t,
                 >(look_up, c"urProgramGetBuildInfo"),
-                urProgramSetSpecializationConstants: find::<
-                    ur_pfnProgramSetSpecializationConstants_t,
-                >(look_up, c"urProgramSetSpecializationConstants"),
+                urProgramGetFunctionPointer: find::<
+                    ur_pfnProgramGetFunctionPointer_t,
+                >(look_up, c"urProgramGetFunctionPointer"),
+                urProgramGetGlobalVariablePointer: find::<
+                    ur_pfnProgramGetGlobalVariablePointer_t,
+                >(look_up, c"urProgramGetGlobalVariablePointer"),
                 urProgramGetNativeHandle: find::<
                     ur_pfnProgramGetNativeHandle_t,
                 >(look_up, c"urProgramGetNativeHandle"),
-                urProgramCreateWithNativeHandle: find::<
-                    ur_pfnProgramCreateWithNativeHandle_t,
-                >(look_up, c"urProgramCreateWithNativeHandle"),
-                urQueueGetInfo: find::<ur_pfnQueueGetInfo_t>(look_up, c"urQueueGetInfo"),
                 urQueueCreate: find::<ur_pfnQueueCreate_t>(look_up, c"urQueueCreate"),
                 urQueueRetain: find::<ur_pfnQueueRetain_t>(look_up, c"urQueueRetain"),
                 urQueueRelease: find::<ur_pfnQueueRelease_t>(look_up, c"urQueueRelease"),
+                urQueueGetInfo: find::<ur_pfnQueueGetInfo_t>(look_up, c"urQueueGetInfo"),
+                urQueueFinish: find::<ur_pfnQueueFinish_t>(look_up, c"urQueueFinish"),
+                urQueueFlush: find::<ur_pfnQueueFlush_t>(look_up, c"urQueueFlush"),
                 urQueueGetNativeHandle: find::<
                     ur_pfnQueueGetNativeHandle_t,
                 >(look_up, c"urQueueGetNativeHandle"),
                 urQueueCreateWithNativeHandle: find::<
                     ur_pfnQueueCreateWithNativeHandle_t,
                 >(look_up, c"urQueueCreateWithNativeHandle"),
-                urQueueFinish: find::<ur_pfnQueueFinish_t>(look_up, c"urQueueFinish"),
-                urQueueFlush: find::<ur_pfnQueueFlush_t>(look_up, c"urQueueFlush"),
                 urSamplerCreate: find::<
                     ur_pfnSamplerCreate_t,
                 >(look_up, c"urSamplerCreate"),
@@ -1051,6 +1036,19 @@ impl Functions {
                 urUSMGetMemAllocInfo: find::<
                     ur_pfnUSMGetMemAllocInfo_t,
                 >(look_up, c"urUSMGetMemAllocInfo"),
+                urUSMContextMemcpyExp: find::<
+                    ur_pfnUSMContextMemcpyExp_t,
+                >(look_up, c"urUSMContextMemcpyExp"),
+                urUSMImportExp: find::<ur_pfnUSMImportExp_t>(look_up, c"urUSMImportExp"),
+                urUSMReleaseExp: find::<
+                    ur_pfnUSMReleaseExp_t,
+                >(look_up, c"urUSMReleaseExp"),
+                urUSMHostAllocRegisterExp: find::<
+                    ur_pfnUSMHostAllocRegisterExp_t,
+                >(look_up, c"urUSMHostAllocRegisterExp"),
+                urUSMHostAllocUnregisterExp: find::<
+                    ur_pfnUSMHostAllocUnregisterExp_t,
+                >(look_up, c"urUSMHostAllocUnregisterExp"),
                 urUSMPoolCreate: find::<
                     ur_pfnUSMPoolCreate_t,
                 >(look_up, c"urUSMPoolCreate"),
@@ -1063,6 +1061,42 @@ impl Functions {
                 urUSMPoolGetInfo: find::<
                     ur_pfnUSMPoolGetInfo_t,
                 >(look_up, c"urUSMPoolGetInfo"),
+                urUSMPoolCreateExp: find::<
+                    ur_pfnUSMPoolCreateExp_t,
+                >(look_up, c"urUSMPoolCreateExp"),
+                urUSMPoolDestroyExp: find::<
+                    ur_pfnUSMPoolDestroyExp_t,
+                >(look_up, c"urUSMPoolDestroyExp"),
+                urUSMPoolGetDefaultDevicePoolExp: find::<
+                    ur_pfnUSMPoolGetDefaultDevicePoolExp_t,
+                >(look_up, c"urUSMPoolGetDefaultDevicePoolExp"),
+                urUSMPoolGetDevicePoolExp: find::<
+                    ur_pfnUSMPoolGetDevicePoolExp_t,
+                >(look_up, c"urUSMPoolGetDevicePoolExp"),
+                urUSMPoolSetDevicePoolExp: find::<
+                    ur_pfnUSMPoolSetDevicePoolExp_t,
+                >(look_up, c"urUSMPoolSetDevicePoolExp"),
+                urUSMPoolGetInfoExp: find::<
+                    ur_pfnUSMPoolGetInfoExp_t,
+                >(look_up, c"urUSMPoolGetInfoExp"),
+                urUSMPoolSetInfoExp: find::<
+                    ur_pfnUSMPoolSetInfoExp_t,
+                >(look_up, c"urUSMPoolSetInfoExp"),
+                urUSMPoolTrimToExp: find::<
+                    ur_pfnUSMPoolTrimToExp_t,
+                >(look_up, c"urUSMPoolTrimToExp"),
+                urEnqueueUSMDeviceAllocExp: find::<
+                    ur_pfnEnqueueUSMDeviceAllocExp_t,
+                >(look_up, c"urEnqueueUSMDeviceAllocExp"),
+                urEnqueueUSMSharedAllocExp: find::<
+                    ur_pfnEnqueueUSMSharedAllocExp_t,
+                >(look_up, c"urEnqueueUSMSharedAllocExp"),
+                urEnqueueUSMHostAllocExp: find::<
+                    ur_pfnEnqueueUSMHostAllocExp_t,
+                >(look_up, c"urEnqueueUSMHostAllocExp"),
+                urEnqueueUSMFreeExp: find::<
+                    ur_pfnEnqueueUSMFreeExp_t,
+                >(look_up, c"urEnqueueUSMFreeExp"),
                 urVirtualMemGranularityGetInfo: find::<
                     ur_pfnVirtualMemGranularityGetInfo_t,
                 >(look_up, c"urVirtualMemGranularityGetInfo"),

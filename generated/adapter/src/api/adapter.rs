@@ -5,27 +5,20 @@ use crate::prelude::*;
 /// The functions that start with `urAdapter`.
 #[allow(unused_variables)]
 pub trait Adapter: Objects {
-    /// `urAdapterGet`:
+    /// `urAdapterGet`: Lists the adapters that started, in load order. Each handle written holds a new
+    /// reference.
     fn get(adapters: Listing<'_, Ref<Self::Adapter>>) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urAdapterRelease`:
+    /// `urAdapterRelease`: Gives back a reference. After the last, the adapter may shut its driver down.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
     fn release(adapter: Ref<Self::Adapter>) -> Result<()> {
         Ok(())
     }
 
-    /// `urAdapterGetLastError`:
-    ///
-    /// - Returns `message`.
-    /// - Returns `error`.
-    fn get_last_error(adapter: &Ref<Self::Adapter>) -> Result<(&'static CStr, i32)> {
-        Err(Error::unsupported())
-    }
-
-    /// `urAdapterGetInfo`:
+    /// `urAdapterGetInfo`: Answers one query about an adapter.
     fn get_info(
         adapter: &Ref<Self::Adapter>,
         query: query::AdapterInfo<'_>,
@@ -33,7 +26,10 @@ pub trait Adapter: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urAdapterSetLoggerCallback`:
+    /// `urAdapterSetLoggerCallback`: Sends the adapter's messages to a function, in place of any set
+    /// before.
+    ///
+    /// - `level`: The least that is passed on.
     fn set_logger_callback(
         adapter: &Ref<Self::Adapter>,
         logger_callback: types::LoggerCallback,
@@ -42,7 +38,9 @@ pub trait Adapter: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urAdapterSetLoggerCallbackLevel`:
+    /// `urAdapterSetLoggerCallbackLevel`: Changes which messages reach the function already set.
+    ///
+    /// - `level`: The least that is passed on.
     fn set_logger_callback_level(
         adapter: &Ref<Self::Adapter>,
         level: types::LoggerLevel,

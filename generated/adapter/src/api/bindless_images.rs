@@ -5,25 +5,7 @@ use crate::prelude::*;
 /// The functions that start with `urBindlessImages`.
 #[allow(unused_variables)]
 pub trait BindlessImages: Objects {
-    /// `urBindlessImagesUnsampledImageHandleDestroyExp`:
-    fn unsampled_image_handle_destroy_exp(
-        context: &Ref<Self::Context>,
-        device: &Ref<Self::Device>,
-        image: types::ExpImageNativeHandle,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urBindlessImagesSampledImageHandleDestroyExp`:
-    fn sampled_image_handle_destroy_exp(
-        context: &Ref<Self::Context>,
-        device: &Ref<Self::Device>,
-        image: types::ExpImageNativeHandle,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urBindlessImagesImageAllocateExp`:
+    /// `urBindlessImagesImageAllocateExp`: Allocates storage for an image, laid out as the device likes.
     ///
     /// - Returns `image_mem`.
     fn image_allocate_exp(
@@ -35,7 +17,7 @@ pub trait BindlessImages: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urBindlessImagesImageFreeExp`:
+    /// `urBindlessImagesImageFreeExp`: Frees an image's storage. Destroy the images made on it first.
     fn image_free_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -44,7 +26,43 @@ pub trait BindlessImages: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urBindlessImagesUnsampledImageCreateExp`:
+    /// `urBindlessImagesMipmapGetLevelExp`: Gives the storage of one level of detail, which still belongs
+    /// to the whole.
+    ///
+    /// - `mipmap_level`: 0 is full size.
+    /// - Returns `image_mem`.
+    fn mipmap_get_level_exp(
+        context: &Ref<Self::Context>,
+        device: &Ref<Self::Device>,
+        h_image_mem: types::ExpImageMemNativeHandle,
+        mipmap_level: u32,
+    ) -> Result<types::ExpImageMemNativeHandle> {
+        Err(Error::unsupported())
+    }
+
+    /// `urBindlessImagesMipmapFreeExp`: Frees storage that has levels of detail, all of them at once.
+    fn mipmap_free_exp(
+        context: &Ref<Self::Context>,
+        device: &Ref<Self::Device>,
+        mem: types::ExpImageMemNativeHandle,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urBindlessImagesImageGetInfoExp`: Answers one query about an image's storage, into memory that must
+    /// be large enough for the answer's type.
+    fn image_get_info_exp(
+        context: &Ref<Self::Context>,
+        image_mem: types::ExpImageMemNativeHandle,
+        prop_name: types::ImageInfo,
+        prop_value: *mut c_void,
+        prop_size_ret: Out<'_, usize>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urBindlessImagesUnsampledImageCreateExp`: Makes an image that kernels read and write by whole pixel
+    /// coordinates.
     ///
     /// - Returns `image`.
     fn unsampled_image_create_exp(
@@ -57,7 +75,17 @@ pub trait BindlessImages: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urBindlessImagesSampledImageCreateExp`:
+    /// `urBindlessImagesUnsampledImageHandleDestroyExp`: Destroys an unsampled image, and leaves its
+    /// storage.
+    fn unsampled_image_handle_destroy_exp(
+        context: &Ref<Self::Context>,
+        device: &Ref<Self::Device>,
+        image: types::ExpImageNativeHandle,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urBindlessImagesSampledImageCreateExp`: Makes an image that kernels read through a sampler.
     ///
     /// - Returns `image`.
     fn sampled_image_create_exp(
@@ -71,7 +99,17 @@ pub trait BindlessImages: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urBindlessImagesImageCopyExp`:
+    /// `urBindlessImagesSampledImageHandleDestroyExp`: Destroys a sampled image, and leaves its storage.
+    fn sampled_image_handle_destroy_exp(
+        context: &Ref<Self::Context>,
+        device: &Ref<Self::Device>,
+        image: types::ExpImageNativeHandle,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urBindlessImagesImageCopyExp`: Copies a box of pixels. Each end is an address or an image's
+    /// storage.
     fn image_copy_exp(
         queue: &Ref<Self::Queue>,
         src: Address,
@@ -83,24 +121,13 @@ pub trait BindlessImages: Objects {
         copy_region: &types::ExpImageCopyRegion,
         image_copy_flags: types::ExpImageCopyFlags,
         image_copy_input_types: types::ExpImageCopyInputTypes,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urBindlessImagesImageGetInfoExp`:
-    fn image_get_info_exp(
-        context: &Ref<Self::Context>,
-        image_mem: types::ExpImageMemNativeHandle,
-        prop_name: types::ImageInfo,
-        prop_value: Option<Address>,
-        prop_size_ret: Out<'_, usize>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urBindlessImagesGetImageMemoryHandleTypeSupportExp`:
+    /// `urBindlessImagesGetImageMemoryHandleTypeSupportExp`: Says whether this kind of storage can be
+    /// allocated for such an image.
     ///
     /// - Returns `supported_ret`.
     fn get_image_memory_handle_type_support_exp(
@@ -113,7 +140,8 @@ pub trait BindlessImages: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urBindlessImagesGetImageUnsampledHandleSupportExp`:
+    /// `urBindlessImagesGetImageUnsampledHandleSupportExp`: Says whether such an image, on this kind of
+    /// storage, can be read and written by pixel.
     ///
     /// - Returns `supported_ret`.
     fn get_image_unsampled_handle_support_exp(
@@ -126,7 +154,8 @@ pub trait BindlessImages: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urBindlessImagesGetImageSampledHandleSupportExp`:
+    /// `urBindlessImagesGetImageSampledHandleSupportExp`: Says whether such an image, on this kind of
+    /// storage, can be read through a sampler.
     ///
     /// - Returns `supported_ret`.
     fn get_image_sampled_handle_support_exp(
@@ -139,29 +168,21 @@ pub trait BindlessImages: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urBindlessImagesMipmapGetLevelExp`:
+    /// `urBindlessImagesSupportsImportingHandleTypeExp`: Says whether a device can import memory by this
+    /// kind of system handle.
     ///
-    /// - Returns `image_mem`.
-    fn mipmap_get_level_exp(
-        context: &Ref<Self::Context>,
+    /// - Returns `supported_ret`.
+    fn supports_importing_handle_type_exp(
         device: &Ref<Self::Device>,
-        h_image_mem: types::ExpImageMemNativeHandle,
-        mipmap_level: u32,
-    ) -> Result<types::ExpImageMemNativeHandle> {
+        mem_handle_type: types::ExpExternalMemType,
+    ) -> Result<bool> {
         Err(Error::unsupported())
     }
 
-    /// `urBindlessImagesMipmapFreeExp`:
-    fn mipmap_free_exp(
-        context: &Ref<Self::Context>,
-        device: &Ref<Self::Device>,
-        mem: types::ExpImageMemNativeHandle,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urBindlessImagesImportExternalMemoryExp`:
+    /// `urBindlessImagesImportExternalMemoryExp`: Opens another API's memory. Map it as an image or as
+    /// plain memory to use it.
     ///
+    /// - `size`: The bytes that the other API allocated.
     /// - Returns `external_mem`.
     fn import_external_memory_exp(
         context: &Ref<Self::Context>,
@@ -173,7 +194,7 @@ pub trait BindlessImages: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urBindlessImagesMapExternalArrayExp`:
+    /// `urBindlessImagesMapExternalArrayExp`: Views imported memory as the storage of a bindless image.
     ///
     /// - Returns `image_mem`.
     fn map_external_array_exp(
@@ -186,8 +207,10 @@ pub trait BindlessImages: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urBindlessImagesMapExternalLinearMemoryExp`:
+    /// `urBindlessImagesMapExternalLinearMemoryExp`: Gives part of imported memory a device address.
     ///
+    /// - `offset`: The first byte to map.
+    /// - `size`: Bytes to map.
     /// - Returns `ret_mem`.
     fn map_external_linear_memory_exp(
         context: &Ref<Self::Context>,
@@ -199,16 +222,8 @@ pub trait BindlessImages: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urBindlessImagesReleaseExternalMemoryExp`:
-    fn release_external_memory_exp(
-        context: &Ref<Self::Context>,
-        device: &Ref<Self::Device>,
-        external_mem: &Ref<Self::ExpExternalMem>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urBindlessImagesFreeMappedLinearMemoryExp`:
+    /// `urBindlessImagesFreeMappedLinearMemoryExp`: Gives back an address from
+    /// `urBindlessImagesMapExternalLinearMemoryExp`.
     fn free_mapped_linear_memory_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -217,17 +232,17 @@ pub trait BindlessImages: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urBindlessImagesSupportsImportingHandleTypeExp`:
-    ///
-    /// - Returns `supported_ret`.
-    fn supports_importing_handle_type_exp(
+    /// `urBindlessImagesReleaseExternalMemoryExp`: Closes imported memory. Free its mappings first.
+    fn release_external_memory_exp(
+        context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
-        mem_handle_type: types::ExpExternalMemType,
-    ) -> Result<bool> {
+        external_mem: &Ref<Self::ExpExternalMem>,
+    ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urBindlessImagesImportExternalSemaphoreExp`:
+    /// `urBindlessImagesImportExternalSemaphoreExp`: Opens another API's semaphore, so that queues can keep
+    /// in step with that API's work.
     ///
     /// - Returns `external_semaphore`.
     fn import_external_semaphore_exp(
@@ -239,35 +254,42 @@ pub trait BindlessImages: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urBindlessImagesReleaseExternalSemaphoreExp`:
-    fn release_external_semaphore_exp(
-        context: &Ref<Self::Context>,
-        device: &Ref<Self::Device>,
-        external_semaphore: &Ref<Self::ExpExternalSemaphore>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urBindlessImagesWaitExternalSemaphoreExp`:
+    /// `urBindlessImagesWaitExternalSemaphoreExp`: Holds back a queue, and not the host, until a semaphore
+    /// is signalled.
+    ///
+    /// - `has_wait_value`: The semaphore counts, so `waitValue` applies.
+    /// - `wait_value`: The count that it must reach.
     fn wait_external_semaphore_exp(
         queue: &Ref<Self::Queue>,
         semaphore: &Ref<Self::ExpExternalSemaphore>,
         has_wait_value: bool,
         wait_value: u64,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urBindlessImagesSignalExternalSemaphoreExp`:
+    /// `urBindlessImagesSignalExternalSemaphoreExp`: Signals a semaphore once the queue's earlier commands
+    /// have completed.
+    ///
+    /// - `has_signal_value`: The semaphore counts, so `signalValue` applies.
+    /// - `signal_value`: The count that it is set to.
     fn signal_external_semaphore_exp(
         queue: &Ref<Self::Queue>,
         semaphore: &Ref<Self::ExpExternalSemaphore>,
         has_signal_value: bool,
         signal_value: u64,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urBindlessImagesReleaseExternalSemaphoreExp`: Closes an imported semaphore. The other API keeps its
+    /// own.
+    fn release_external_semaphore_exp(
+        context: &Ref<Self::Context>,
+        device: &Ref<Self::Device>,
+        external_semaphore: &Ref<Self::ExpExternalSemaphore>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }

@@ -5,7 +5,7 @@ use crate::prelude::*;
 /// The functions that start with `urCommandBuffer`.
 #[allow(unused_variables)]
 pub trait CommandBuffer: Objects {
-    /// `urCommandBufferCreateExp`:
+    /// `urCommandBufferCreateExp`: Makes an empty command buffer, ready to record.
     ///
     /// - Returns `command_buffer`.
     fn create_exp(
@@ -16,91 +16,135 @@ pub trait CommandBuffer: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urCommandBufferReleaseExp`:
+    /// `urCommandBufferReleaseExp`: Gives back a reference. Runs that have been enqueued still finish.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
     fn release_exp(command_buffer: Ref<Self::ExpCommandBuffer>) -> Result<()> {
         Ok(())
     }
 
-    /// `urCommandBufferFinalizeExp`:
+    /// `urCommandBufferFinalizeExp`: Ends recording. Only then can the buffer be enqueued.
     fn finalize_exp(command_buffer: &Ref<Self::ExpCommandBuffer>) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urCommandBufferAppendKernelLaunchExp`:
+    /// `urCommandBufferGetInfoExp`: Answers one query about a command buffer.
+    fn get_info_exp(
+        command_buffer: &Ref<Self::ExpCommandBuffer>,
+        query: query::ExpCommandBufferInfo<'_>,
+    ) -> Result<Answered> {
+        Err(Error::unsupported())
+    }
+
+    /// `urCommandBufferGetNativeHandleExp`: Gives the backend's graph or command list, which still belongs
+    /// to the command buffer.
+    ///
+    /// - Returns `native_command_buffer`.
+    fn get_native_handle_exp(
+        command_buffer: &Ref<Self::ExpCommandBuffer>,
+    ) -> Result<types::NativeHandle> {
+        Err(Error::unsupported())
+    }
+
+    /// `urCommandBufferAppendNativeCommandExp`: Calls a function at once, and records as one command
+    /// whatever it adds through the backend's API.
+    ///
+    /// - `child_command_buffer`: The buffer that the function records into, on backends that nest graphs.
+    fn append_native_command_exp(
+        command_buffer: &Ref<Self::ExpCommandBuffer>,
+        native_command: types::ExpCommandBufferNativeCommandFunction,
+        child_command_buffer: Option<&Ref<Self::ExpCommandBuffer>>,
+        sync_point_wait_list: &[types::ExpCommandBufferSyncPoint],
+        sync_point: Out<'_, types::ExpCommandBufferSyncPoint>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urCommandBufferAppendKernelLaunchExp`: Records a launch with the arguments that the kernel has now.
+    ///
+    /// - `kernel_alternatives`: Other kernels that an update may launch instead.
     fn append_kernel_launch_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         kernel: &Ref<Self::Kernel>,
-        work_dim: u32,
-        global_work_offset: Option<&usize>,
-        global_work_size: &usize,
-        local_work_size: Option<&usize>,
+        launch_range: args::LaunchRange<'_>,
         kernel_alternatives: &[Ref<Self::Kernel>],
-        num_sync_points_in_wait_list: u32,
-        sync_point_wait_list: Option<&types::ExpCommandBufferSyncPoint>,
-        event_wait_list: &[Ref<Self::Event>],
-        sync_point: Out<'_, types::ExpCommandBufferSyncPoint>,
-        event: Out<'_, Ref<Self::Event>>,
-        command: Out<'_, Ref<Self::ExpCommandBufferCommand>>,
+        recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urCommandBufferAppendKernelLaunchWithArgsExp`:
+    /// `urCommandBufferAppendKernelLaunchWithArgsExp`: Records a launch with the arguments given here,
+    /// which are copied.
+    ///
+    /// - `kernel_alternatives`: Other kernels that an update may launch instead.
     fn append_kernel_launch_with_args_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         kernel: &Ref<Self::Kernel>,
-        work_dim: u32,
-        global_work_offset: Option<&usize>,
-        global_work_size: &usize,
-        local_work_size: Option<&usize>,
+        launch_range: args::LaunchRange<'_>,
         args: &[types::ExpKernelArgProperties],
         kernel_alternatives: &[Ref<Self::Kernel>],
-        num_sync_points_in_wait_list: u32,
-        sync_point_wait_list: Option<&types::ExpCommandBufferSyncPoint>,
-        event_wait_list: &[Ref<Self::Event>],
-        sync_point: Out<'_, types::ExpCommandBufferSyncPoint>,
-        event: Out<'_, Ref<Self::Event>>,
-        command: Out<'_, Ref<Self::ExpCommandBufferCommand>>,
+        recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urCommandBufferAppendUSMMemcpyExp`:
+    /// `urCommandBufferAppendUSMMemcpyExp`: Records a copy between two ranges of memory, which must not
+    /// overlap.
+    ///
+    /// - `size`: Bytes to copy.
     fn append_usm_memcpy_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         dst: Address,
         src: Address,
         size: usize,
-        num_sync_points_in_wait_list: u32,
-        sync_point_wait_list: Option<&types::ExpCommandBufferSyncPoint>,
-        event_wait_list: &[Ref<Self::Event>],
-        sync_point: Out<'_, types::ExpCommandBufferSyncPoint>,
-        event: Out<'_, Ref<Self::Event>>,
-        command: Out<'_, Ref<Self::ExpCommandBufferCommand>>,
+        recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urCommandBufferAppendUSMFillExp`:
+    /// `urCommandBufferAppendUSMFillExp`: Records a fill of memory with copies of a pattern. The pattern is
+    /// read now.
+    ///
+    /// - `size`: Bytes to fill.
     fn append_usm_fill_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         memory: Address,
-        pattern: Address,
-        pattern_size: usize,
+        pattern: &[u8],
         size: usize,
-        num_sync_points_in_wait_list: u32,
-        sync_point_wait_list: Option<&types::ExpCommandBufferSyncPoint>,
-        event_wait_list: &[Ref<Self::Event>],
-        sync_point: Out<'_, types::ExpCommandBufferSyncPoint>,
-        event: Out<'_, Ref<Self::Event>>,
-        command: Out<'_, Ref<Self::ExpCommandBufferCommand>>,
+        recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urCommandBufferAppendMemBufferCopyExp`:
+    /// `urCommandBufferAppendUSMPrefetchExp`: Records a hint to move shared memory ahead of its use.
+    ///
+    /// - `size`: Bytes to move.
+    fn append_usm_prefetch_exp(
+        command_buffer: &Ref<Self::ExpCommandBuffer>,
+        memory: Address,
+        size: usize,
+        flags: types::UsmMigrationFlags,
+        recorded_command: args::RecordedCommand<'_, Self>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urCommandBufferAppendUSMAdviseExp`: Records advice on how memory will be used.
+    ///
+    /// - `size`: Bytes that the advice covers.
+    fn append_usm_advise_exp(
+        command_buffer: &Ref<Self::ExpCommandBuffer>,
+        memory: Address,
+        size: usize,
+        advice: types::UsmAdviceFlags,
+        recorded_command: args::RecordedCommand<'_, Self>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urCommandBufferAppendMemBufferCopyExp`: Records a copy from one buffer to another.
+    ///
+    /// - `size`: Bytes to copy.
     fn append_mem_buffer_copy_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         src_mem: &Ref<Self::Mem>,
@@ -108,51 +152,49 @@ pub trait CommandBuffer: Objects {
         src_offset: usize,
         dst_offset: usize,
         size: usize,
-        num_sync_points_in_wait_list: u32,
-        sync_point_wait_list: Option<&types::ExpCommandBufferSyncPoint>,
-        event_wait_list: &[Ref<Self::Event>],
-        sync_point: Out<'_, types::ExpCommandBufferSyncPoint>,
-        event: Out<'_, Ref<Self::Event>>,
-        command: Out<'_, Ref<Self::ExpCommandBufferCommand>>,
+        recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urCommandBufferAppendMemBufferWriteExp`:
+    /// `urCommandBufferAppendMemBufferWriteExp`: Records a copy into a buffer from host memory, which is
+    /// read at each run.
+    ///
+    /// - `offset`: The first byte of the buffer to write.
+    /// - `size`: Bytes to copy.
     fn append_mem_buffer_write_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         buffer: &Ref<Self::Mem>,
         offset: usize,
         size: usize,
         src: Address,
-        num_sync_points_in_wait_list: u32,
-        sync_point_wait_list: Option<&types::ExpCommandBufferSyncPoint>,
-        event_wait_list: &[Ref<Self::Event>],
-        sync_point: Out<'_, types::ExpCommandBufferSyncPoint>,
-        event: Out<'_, Ref<Self::Event>>,
-        command: Out<'_, Ref<Self::ExpCommandBufferCommand>>,
+        recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urCommandBufferAppendMemBufferReadExp`:
+    /// `urCommandBufferAppendMemBufferReadExp`: Records a copy from a buffer into host memory.
+    ///
+    /// - `offset`: The first byte of the buffer to read.
+    /// - `size`: Bytes to copy.
     fn append_mem_buffer_read_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         buffer: &Ref<Self::Mem>,
         offset: usize,
         size: usize,
         dst: Address,
-        num_sync_points_in_wait_list: u32,
-        sync_point_wait_list: Option<&types::ExpCommandBufferSyncPoint>,
-        event_wait_list: &[Ref<Self::Event>],
-        sync_point: Out<'_, types::ExpCommandBufferSyncPoint>,
-        event: Out<'_, Ref<Self::Event>>,
-        command: Out<'_, Ref<Self::ExpCommandBufferCommand>>,
+        recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urCommandBufferAppendMemBufferCopyRectExp`:
+    /// `urCommandBufferAppendMemBufferCopyRectExp`: Records a copy of a box from one buffer to another.
+    /// Widths and x offsets are in bytes.
+    ///
+    /// - `src_row_pitch`: Bytes between the source's rows; 0 for the region's width.
+    /// - `src_slice_pitch`: Bytes between the source's slices; 0 if they are packed.
+    /// - `dst_row_pitch`: Bytes between the target's rows; 0 for the region's width.
+    /// - `dst_slice_pitch`: Bytes between the target's slices; 0 if they are packed.
     fn append_mem_buffer_copy_rect_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         src_mem: &Ref<Self::Mem>,
@@ -164,17 +206,18 @@ pub trait CommandBuffer: Objects {
         src_slice_pitch: usize,
         dst_row_pitch: usize,
         dst_slice_pitch: usize,
-        num_sync_points_in_wait_list: u32,
-        sync_point_wait_list: Option<&types::ExpCommandBufferSyncPoint>,
-        event_wait_list: &[Ref<Self::Event>],
-        sync_point: Out<'_, types::ExpCommandBufferSyncPoint>,
-        event: Out<'_, Ref<Self::Event>>,
-        command: Out<'_, Ref<Self::ExpCommandBufferCommand>>,
+        recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urCommandBufferAppendMemBufferWriteRectExp`:
+    /// `urCommandBufferAppendMemBufferWriteRectExp`: Records a copy of a box into a buffer from host
+    /// memory, which is read at each run.
+    ///
+    /// - `buffer_row_pitch`: Bytes between the buffer's rows; 0 for the region's width.
+    /// - `buffer_slice_pitch`: Bytes between the buffer's slices; 0 if they are packed.
+    /// - `host_row_pitch`: Bytes between the host's rows; 0 for the region's width.
+    /// - `host_slice_pitch`: Bytes between the host's slices; 0 if they are packed.
     fn append_mem_buffer_write_rect_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         buffer: &Ref<Self::Mem>,
@@ -186,17 +229,17 @@ pub trait CommandBuffer: Objects {
         host_row_pitch: usize,
         host_slice_pitch: usize,
         src: Address,
-        num_sync_points_in_wait_list: u32,
-        sync_point_wait_list: Option<&types::ExpCommandBufferSyncPoint>,
-        event_wait_list: &[Ref<Self::Event>],
-        sync_point: Out<'_, types::ExpCommandBufferSyncPoint>,
-        event: Out<'_, Ref<Self::Event>>,
-        command: Out<'_, Ref<Self::ExpCommandBufferCommand>>,
+        recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urCommandBufferAppendMemBufferReadRectExp`:
+    /// `urCommandBufferAppendMemBufferReadRectExp`: Records a copy of a box from a buffer into host memory.
+    ///
+    /// - `buffer_row_pitch`: Bytes between the buffer's rows; 0 for the region's width.
+    /// - `buffer_slice_pitch`: Bytes between the buffer's slices; 0 if they are packed.
+    /// - `host_row_pitch`: Bytes between the host's rows; 0 for the region's width.
+    /// - `host_slice_pitch`: Bytes between the host's slices; 0 if they are packed.
     fn append_mem_buffer_read_rect_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         buffer: &Ref<Self::Mem>,
@@ -208,79 +251,29 @@ pub trait CommandBuffer: Objects {
         host_row_pitch: usize,
         host_slice_pitch: usize,
         dst: Address,
-        num_sync_points_in_wait_list: u32,
-        sync_point_wait_list: Option<&types::ExpCommandBufferSyncPoint>,
-        event_wait_list: &[Ref<Self::Event>],
-        sync_point: Out<'_, types::ExpCommandBufferSyncPoint>,
-        event: Out<'_, Ref<Self::Event>>,
-        command: Out<'_, Ref<Self::ExpCommandBufferCommand>>,
+        recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urCommandBufferAppendMemBufferFillExp`:
+    /// `urCommandBufferAppendMemBufferFillExp`: Records a fill of part of a buffer with copies of a
+    /// pattern. The pattern is read now.
+    ///
+    /// - `offset`: The first byte to fill.
+    /// - `size`: Bytes to fill.
     fn append_mem_buffer_fill_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         buffer: &Ref<Self::Mem>,
-        pattern: Address,
-        pattern_size: usize,
+        pattern: &[u8],
         offset: usize,
         size: usize,
-        num_sync_points_in_wait_list: u32,
-        sync_point_wait_list: Option<&types::ExpCommandBufferSyncPoint>,
-        event_wait_list: &[Ref<Self::Event>],
-        sync_point: Out<'_, types::ExpCommandBufferSyncPoint>,
-        event: Out<'_, Ref<Self::Event>>,
-        command: Out<'_, Ref<Self::ExpCommandBufferCommand>>,
+        recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urCommandBufferAppendUSMPrefetchExp`:
-    fn append_usm_prefetch_exp(
-        command_buffer: &Ref<Self::ExpCommandBuffer>,
-        memory: Address,
-        size: usize,
-        flags: types::UsmMigrationFlags,
-        num_sync_points_in_wait_list: u32,
-        sync_point_wait_list: Option<&types::ExpCommandBufferSyncPoint>,
-        event_wait_list: &[Ref<Self::Event>],
-        sync_point: Out<'_, types::ExpCommandBufferSyncPoint>,
-        event: Out<'_, Ref<Self::Event>>,
-        command: Out<'_, Ref<Self::ExpCommandBufferCommand>>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urCommandBufferAppendUSMAdviseExp`:
-    fn append_usm_advise_exp(
-        command_buffer: &Ref<Self::ExpCommandBuffer>,
-        memory: Address,
-        size: usize,
-        advice: types::UsmAdviceFlags,
-        num_sync_points_in_wait_list: u32,
-        sync_point_wait_list: Option<&types::ExpCommandBufferSyncPoint>,
-        event_wait_list: &[Ref<Self::Event>],
-        sync_point: Out<'_, types::ExpCommandBufferSyncPoint>,
-        event: Out<'_, Ref<Self::Event>>,
-        command: Out<'_, Ref<Self::ExpCommandBufferCommand>>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urCommandBufferAppendNativeCommandExp`:
-    fn append_native_command_exp(
-        command_buffer: &Ref<Self::ExpCommandBuffer>,
-        native_command: types::ExpCommandBufferNativeCommandFunction,
-        child_command_buffer: Option<&Ref<Self::ExpCommandBuffer>>,
-        num_sync_points_in_wait_list: u32,
-        sync_point_wait_list: Option<&types::ExpCommandBufferSyncPoint>,
-        sync_point: Out<'_, types::ExpCommandBufferSyncPoint>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urCommandBufferUpdateKernelLaunchExp`:
+    /// `urCommandBufferUpdateKernelLaunchExp`: Changes recorded launches for the runs that follow. It may
+    /// wait for a run that is under way.
     fn update_kernel_launch_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         update_kernel_launch: &[types::ExpCommandBufferUpdateKernelLaunchDesc],
@@ -288,7 +281,8 @@ pub trait CommandBuffer: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urCommandBufferUpdateSignalEventExp`:
+    /// `urCommandBufferUpdateSignalEventExp`: Gives a fresh event for the next run of a command that was
+    /// recorded with one.
     ///
     /// - Returns `signal_event`.
     fn update_signal_event_exp(
@@ -297,28 +291,12 @@ pub trait CommandBuffer: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urCommandBufferUpdateWaitEventsExp`:
+    /// `urCommandBufferUpdateWaitEventsExp`: Replaces the events that a recorded command waits for with as
+    /// many others.
     fn update_wait_events_exp(
         command: &Ref<Self::ExpCommandBufferCommand>,
         event_wait_list: &[Ref<Self::Event>],
     ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urCommandBufferGetInfoExp`:
-    fn get_info_exp(
-        command_buffer: &Ref<Self::ExpCommandBuffer>,
-        query: query::ExpCommandBufferInfo<'_>,
-    ) -> Result<Answered> {
-        Err(Error::unsupported())
-    }
-
-    /// `urCommandBufferGetNativeHandleExp`:
-    ///
-    /// - Returns `native_command_buffer`.
-    fn get_native_handle_exp(
-        command_buffer: &Ref<Self::ExpCommandBuffer>,
-    ) -> Result<types::NativeHandle> {
         Err(Error::unsupported())
     }
 }

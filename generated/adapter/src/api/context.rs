@@ -5,8 +5,9 @@ use crate::prelude::*;
 /// The functions that start with `urContext`.
 #[allow(unused_variables)]
 pub trait Context: Objects {
-    /// `urContextCreate`:
+    /// `urContextCreate`: Makes a context. Objects of one context cannot be used in another.
     ///
+    /// - `devices`: All of one platform.
     /// - Returns `context`.
     fn create(
         devices: &[Ref<Self::Device>],
@@ -15,14 +16,15 @@ pub trait Context: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urContextRelease`:
+    /// `urContextRelease`: Gives back a reference. The context lasts until the objects made in it have gone
+    /// too.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
     fn release(context: Ref<Self::Context>) -> Result<()> {
         Ok(())
     }
 
-    /// `urContextGetInfo`:
+    /// `urContextGetInfo`: Answers one query about a context.
     fn get_info(
         context: &Ref<Self::Context>,
         query: query::ContextInfo<'_, Self>,
@@ -30,15 +32,17 @@ pub trait Context: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urContextGetNativeHandle`:
+    /// `urContextGetNativeHandle`: Gives the driver's own handle for a context, valid while the context is.
     ///
     /// - Returns `native_context`.
     fn get_native_handle(context: &Ref<Self::Context>) -> Result<types::NativeHandle> {
         Err(Error::unsupported())
     }
 
-    /// `urContextCreateWithNativeHandle`:
+    /// `urContextCreateWithNativeHandle`: Wraps a context that was made through the driver.
     ///
+    /// - `adapter`: The adapter for that driver.
+    /// - `devices`: The devices that it covers.
     /// - Returns `context`.
     fn create_with_native_handle(
         native_context: types::NativeHandle,
@@ -49,7 +53,8 @@ pub trait Context: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urContextSetExtendedDeleter`:
+    /// `urContextSetExtendedDeleter`: Adds a function to those that are called when the context is
+    /// destroyed.
     fn set_extended_deleter(
         context: &Ref<Self::Context>,
         deleter: types::ContextExtendedDeleter,

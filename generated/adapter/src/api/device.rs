@@ -5,7 +5,8 @@ use crate::prelude::*;
 /// The functions that start with `urDevice`.
 #[allow(unused_variables)]
 pub trait Device: Objects {
-    /// `urDeviceGet`:
+    /// `urDeviceGet`: Lists a platform's root devices of one kind, as the same handles in the same order
+    /// each time.
     fn get(
         platform: &Ref<Self::Platform>,
         device_type: types::DeviceType,
@@ -14,7 +15,7 @@ pub trait Device: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urDeviceGetInfo`:
+    /// `urDeviceGetInfo`: Answers one query about a device.
     fn get_info(
         device: &Ref<Self::Device>,
         query: query::DeviceInfo<'_, Self>,
@@ -22,14 +23,16 @@ pub trait Device: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urDeviceRelease`:
+    /// `urDeviceRelease`: Gives back a reference to a sub-device. It does nothing to a root device, however
+    /// often it is called.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
     fn release(device: Ref<Self::Device>) -> Result<()> {
         Ok(())
     }
 
-    /// `urDevicePartition`:
+    /// `urDevicePartition`: Splits a device into sub-devices, which may be split again. The same request
+    /// gives the same parts.
     fn partition(
         device: &Ref<Self::Device>,
         properties: &types::DevicePartitionProperties,
@@ -38,26 +41,28 @@ pub trait Device: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urDeviceSelectBinary`:
+    /// `urDeviceSelectBinary`: Picks the code that suits a device best, preferring machine code to an
+    /// intermediate language.
     ///
-    /// - Returns `selected_binary`.
+    /// - Returns `selected_binary`. Receives an index into `pBinaries`.
     fn select_binary(
         device: &Ref<Self::Device>,
-        binaries: &types::DeviceBinary,
-        num_binaries: u32,
+        binaries: &[types::DeviceBinary],
     ) -> Result<u32> {
         Err(Error::unsupported())
     }
 
-    /// `urDeviceGetNativeHandle`:
+    /// `urDeviceGetNativeHandle`: Gives the driver's own handle for a device, which may be 0.
     ///
     /// - Returns `native_device`.
     fn get_native_handle(device: &Ref<Self::Device>) -> Result<types::NativeHandle> {
         Err(Error::unsupported())
     }
 
-    /// `urDeviceCreateWithNativeHandle`:
+    /// `urDeviceCreateWithNativeHandle`: Finds the device for a driver's handle. For a root device it is
+    /// the one that `urDeviceGet` gives.
     ///
+    /// - `adapter`: The adapter for that driver.
     /// - Returns `device`.
     fn create_with_native_handle(
         native_device: types::NativeHandle,
@@ -67,7 +72,11 @@ pub trait Device: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urDeviceGetGlobalTimestamps`:
+    /// `urDeviceGetGlobalTimestamps`: Reads the device's clock and the host's at one moment, so that event
+    /// times can be placed on the host's.
+    ///
+    /// - `device_timestamp`: Receives nanoseconds on the clock that events use.
+    /// - `host_timestamp`: Receives nanoseconds on a steady host clock.
     fn get_global_timestamps(
         device: &Ref<Self::Device>,
         device_timestamp: Out<'_, u64>,
@@ -76,7 +85,7 @@ pub trait Device: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urDeviceWaitExp`:
+    /// `urDeviceWaitExp`: Blocks until every queue on the device has run dry.
     fn wait_exp(device: &Ref<Self::Device>) -> Result<()> {
         Err(Error::unsupported())
     }

@@ -5,25 +5,89 @@ use crate::prelude::*;
 /// The functions that start with `urEnqueue`.
 #[allow(unused_variables)]
 pub trait Enqueue: Objects {
-    /// `urEnqueueEventsWait`:
+    /// `urEnqueueCommandBufferExp`: Runs a finalised command buffer, after any earlier run of it has ended.
+    fn command_buffer_exp(
+        queue: &Ref<Self::Queue>,
+        command_buffer: &Ref<Self::ExpCommandBuffer>,
+        command: args::Command<'_, Self>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urEnqueueEventsWait`: Enqueues a marker that completes after the wait list or, if that is empty,
+    /// after all earlier commands.
     fn events_wait(
         queue: &Ref<Self::Queue>,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueEventsWaitWithBarrier`:
+    /// `urEnqueueEventsWaitWithBarrier`: Enqueues a marker as `urEnqueueEventsWait` does, and holds all
+    /// later commands back until it completes.
     fn events_wait_with_barrier(
         queue: &Ref<Self::Queue>,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueMemBufferRead`:
+    /// `urEnqueueEventsWaitWithBarrierExt`: Enqueues a barrier that takes hints, and that can signal a
+    /// reusable event.
+    ///
+    /// - `event_wait_list`: Events that must complete first.
+    /// - `event`: Holds an event from `urEventCreateExp` to signal, or else receives a new one.
+    fn events_wait_with_barrier_ext(
+        queue: &Ref<Self::Queue>,
+        properties: Option<&types::ExpEnqueueExtProperties>,
+        event_wait_list: &[Ref<Self::Event>],
+        event: InOut<'_, Ref<Self::Event>>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urEnqueueTimestampRecordingExp`: Reads the device's clock in its turn. The event gives the reading
+    /// as its start and end, on any queue.
+    ///
+    /// - `blocking`: Return only once the clock has been read.
+    fn timestamp_recording_exp(
+        queue: &Ref<Self::Queue>,
+        blocking: bool,
+        command: args::Command<'_, Self>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urEnqueueHostTaskExp`: Calls a function on the host in its turn. What follows the command waits for
+    /// it to return.
+    fn host_task_exp(
+        queue: &Ref<Self::Queue>,
+        host_task: types::ExpHostTaskFunction,
+        properties: Option<&types::ExpHostTaskProperties>,
+        command: args::Command<'_, Self>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urEnqueueNativeCommandExp`: Calls a function now, and makes one command of the work that it submits
+    /// through the backend.
+    ///
+    /// - `mem_list`: Buffers and images that the work uses, to be brought to the device first.
+    fn native_command_exp(
+        queue: &Ref<Self::Queue>,
+        native_enqueue: types::ExpEnqueueNativeCommandFunction,
+        mem_list: &[Ref<Self::Mem>],
+        properties: Option<&types::ExpEnqueueNativeCommandProperties>,
+        command: args::Command<'_, Self>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urEnqueueMemBufferRead`: Copies part of a buffer into host memory.
+    ///
+    /// - `blocking_read`: Return only once the copy is done.
+    /// - `offset`: The first byte of the buffer to read.
+    /// - `size`: Bytes to copy.
     fn mem_buffer_read(
         queue: &Ref<Self::Queue>,
         buffer: &Ref<Self::Mem>,
@@ -31,13 +95,16 @@ pub trait Enqueue: Objects {
         offset: usize,
         size: usize,
         dst: Address,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueMemBufferWrite`:
+    /// `urEnqueueMemBufferWrite`: Copies host memory into part of a buffer.
+    ///
+    /// - `blocking_write`: Return only once the copy is done.
+    /// - `offset`: The first byte of the buffer to write.
+    /// - `size`: Bytes to copy.
     fn mem_buffer_write(
         queue: &Ref<Self::Queue>,
         buffer: &Ref<Self::Mem>,
@@ -45,13 +112,34 @@ pub trait Enqueue: Objects {
         offset: usize,
         size: usize,
         src: Address,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueMemBufferReadRect`:
+    /// `urEnqueueMemBufferCopy`: Copies bytes from one buffer to another, or within one if the ranges do
+    /// not overlap.
+    ///
+    /// - `size`: Bytes to copy.
+    fn mem_buffer_copy(
+        queue: &Ref<Self::Queue>,
+        buffer_src: &Ref<Self::Mem>,
+        buffer_dst: &Ref<Self::Mem>,
+        src_offset: usize,
+        dst_offset: usize,
+        size: usize,
+        command: args::Command<'_, Self>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urEnqueueMemBufferReadRect`: Copies a box from a buffer into host memory.
+    ///
+    /// - `blocking_read`: Return only once the copy is done.
+    /// - `buffer_row_pitch`: Bytes between the buffer's rows; 0 for the region's width.
+    /// - `buffer_slice_pitch`: Bytes between the buffer's slices; 0 if they are packed.
+    /// - `host_row_pitch`: Bytes between the host's rows; 0 for the region's width.
+    /// - `host_slice_pitch`: Bytes between the host's slices; 0 if they are packed.
     fn mem_buffer_read_rect(
         queue: &Ref<Self::Queue>,
         buffer: &Ref<Self::Mem>,
@@ -64,13 +152,18 @@ pub trait Enqueue: Objects {
         host_row_pitch: usize,
         host_slice_pitch: usize,
         dst: Address,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueMemBufferWriteRect`:
+    /// `urEnqueueMemBufferWriteRect`: Copies a box from host memory into a buffer.
+    ///
+    /// - `blocking_write`: Return only once the copy is done.
+    /// - `buffer_row_pitch`: Bytes between the buffer's rows; 0 for the region's width.
+    /// - `buffer_slice_pitch`: Bytes between the buffer's slices; 0 if they are packed.
+    /// - `host_row_pitch`: Bytes between the host's rows; 0 for the region's width.
+    /// - `host_slice_pitch`: Bytes between the host's slices; 0 if they are packed.
     fn mem_buffer_write_rect(
         queue: &Ref<Self::Queue>,
         buffer: &Ref<Self::Mem>,
@@ -83,27 +176,17 @@ pub trait Enqueue: Objects {
         host_row_pitch: usize,
         host_slice_pitch: usize,
         src: Address,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueMemBufferCopy`:
-    fn mem_buffer_copy(
-        queue: &Ref<Self::Queue>,
-        buffer_src: &Ref<Self::Mem>,
-        buffer_dst: &Ref<Self::Mem>,
-        src_offset: usize,
-        dst_offset: usize,
-        size: usize,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urEnqueueMemBufferCopyRect`:
+    /// `urEnqueueMemBufferCopyRect`: Copies a box from one buffer to another.
+    ///
+    /// - `src_row_pitch`: Bytes between the source's rows; 0 for the region's width.
+    /// - `src_slice_pitch`: Bytes between the source's slices; 0 if they are packed.
+    /// - `dst_row_pitch`: Bytes between the target's rows; 0 for the region's width.
+    /// - `dst_slice_pitch`: Bytes between the target's slices; 0 if they are packed.
     fn mem_buffer_copy_rect(
         queue: &Ref<Self::Queue>,
         buffer_src: &Ref<Self::Mem>,
@@ -115,27 +198,62 @@ pub trait Enqueue: Objects {
         src_slice_pitch: usize,
         dst_row_pitch: usize,
         dst_slice_pitch: usize,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueMemBufferFill`:
+    /// `urEnqueueMemBufferFill`: Fills part of a buffer with copies of a pattern. The pattern is read now.
+    ///
+    /// - `offset`: The first byte to fill.
+    /// - `size`: Bytes to fill.
     fn mem_buffer_fill(
         queue: &Ref<Self::Queue>,
         buffer: &Ref<Self::Mem>,
-        pattern: Address,
-        pattern_size: usize,
+        pattern: &[u8],
         offset: usize,
         size: usize,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueMemImageRead`:
+    /// `urEnqueueMemBufferMap`: Gives the host a pointer to part of a buffer, to use from when the command
+    /// completes until it is unmapped.
+    ///
+    /// - `blocking_map`: Return only once the pointer can be used.
+    /// - `offset`: The first byte to map.
+    /// - `size`: Bytes to map.
+    /// - Returns `ret_map`. Receives the host's address of the first byte.
+    fn mem_buffer_map(
+        queue: &Ref<Self::Queue>,
+        buffer: &Ref<Self::Mem>,
+        blocking_map: bool,
+        map_flags: types::MapFlags,
+        offset: usize,
+        size: usize,
+        command: args::Command<'_, Self>,
+    ) -> Result<Address> {
+        Err(Error::unsupported())
+    }
+
+    /// `urEnqueueMemUnmap`: Ends a mapping, and makes what the host wrote to it part of the buffer.
+    ///
+    /// - `mapped_ptr`: The pointer that mapping gave.
+    fn mem_unmap(
+        queue: &Ref<Self::Queue>,
+        mem: &Ref<Self::Mem>,
+        mapped_ptr: Address,
+        command: args::Command<'_, Self>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urEnqueueMemImageRead`: Copies a box of pixels from an image into host memory.
+    ///
+    /// - `blocking_read`: Return only once the copy is done.
+    /// - `row_pitch`: Bytes between the host's rows; 0 if they are packed.
+    /// - `slice_pitch`: Bytes between the host's slices; 0 if they are packed.
     fn mem_image_read(
         queue: &Ref<Self::Queue>,
         image: &Ref<Self::Mem>,
@@ -145,13 +263,16 @@ pub trait Enqueue: Objects {
         row_pitch: usize,
         slice_pitch: usize,
         dst: Address,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueMemImageWrite`:
+    /// `urEnqueueMemImageWrite`: Copies a box of pixels from host memory into an image.
+    ///
+    /// - `blocking_write`: Return only once the copy is done.
+    /// - `row_pitch`: Bytes between the host's rows; 0 if they are packed.
+    /// - `slice_pitch`: Bytes between the host's slices; 0 if they are packed.
     fn mem_image_write(
         queue: &Ref<Self::Queue>,
         image: &Ref<Self::Mem>,
@@ -161,13 +282,12 @@ pub trait Enqueue: Objects {
         row_pitch: usize,
         slice_pitch: usize,
         src: Address,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueMemImageCopy`:
+    /// `urEnqueueMemImageCopy`: Copies a box of pixels between two images of the same format.
     fn mem_image_copy(
         queue: &Ref<Self::Queue>,
         image_src: &Ref<Self::Mem>,
@@ -175,78 +295,179 @@ pub trait Enqueue: Objects {
         src_origin: types::RectOffset,
         dst_origin: types::RectOffset,
         region: types::RectRegion,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueMemBufferMap`:
+    /// `urEnqueueKernelLaunchWithArgsExp`: Runs a kernel once for each work-item of a range.
+    fn kernel_launch_with_args_exp(
+        queue: &Ref<Self::Queue>,
+        kernel: &Ref<Self::Kernel>,
+        launch_range: args::LaunchRange<'_>,
+        args: &[types::ExpKernelArgProperties],
+        launch_prop_list: Option<&types::KernelLaunchExtProperties>,
+        command: args::Command<'_, Self>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urEnqueueDeviceGlobalVariableWrite`: Copies bytes into a program's variable on the queue's device.
     ///
-    /// - Returns `ret_map`.
-    fn mem_buffer_map(
+    /// - `name`: The variable's name in the program's metadata, or else its symbol.
+    /// - `blocking_write`: Return only once the copy is done.
+    /// - `count`: Bytes to copy.
+    /// - `offset`: The first byte of the variable to write.
+    fn device_global_variable_write(
         queue: &Ref<Self::Queue>,
-        buffer: &Ref<Self::Mem>,
-        blocking_map: bool,
-        map_flags: types::MapFlags,
+        program: &Ref<Self::Program>,
+        name: &CStr,
+        blocking_write: bool,
+        count: usize,
         offset: usize,
-        size: usize,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
-    ) -> Result<Address> {
-        Err(Error::unsupported())
-    }
-
-    /// `urEnqueueMemUnmap`:
-    fn mem_unmap(
-        queue: &Ref<Self::Queue>,
-        mem: &Ref<Self::Mem>,
-        mapped_ptr: Address,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        src: Address,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueUSMFill`:
-    fn usm_fill(
+    /// `urEnqueueDeviceGlobalVariableRead`: Copies bytes out of a program's variable on the queue's device.
+    ///
+    /// - `name`: The variable's name in the program's metadata, or else its symbol.
+    /// - `blocking_read`: Return only once the copy is done.
+    /// - `count`: Bytes to copy.
+    /// - `offset`: The first byte of the variable to read.
+    fn device_global_variable_read(
         queue: &Ref<Self::Queue>,
-        mem: Address,
-        pattern_size: usize,
-        pattern: Address,
-        size: usize,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        program: &Ref<Self::Program>,
+        name: &CStr,
+        blocking_read: bool,
+        count: usize,
+        offset: usize,
+        dst: Address,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueUSMMemcpy`:
+    /// `urEnqueueReadHostPipe`: Takes bytes from a pipe that a program's kernels write.
+    ///
+    /// - `blocking`: Return only once the bytes have arrived.
+    /// - `size`: Bytes to take.
+    fn read_host_pipe(
+        queue: &Ref<Self::Queue>,
+        program: &Ref<Self::Program>,
+        pipe_symbol: &CStr,
+        blocking: bool,
+        dst: Address,
+        size: usize,
+        command: args::Command<'_, Self>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urEnqueueWriteHostPipe`: Puts bytes into a pipe that a program's kernels read.
+    ///
+    /// - `blocking`: Return only once the pipe has taken the bytes.
+    /// - `size`: Bytes to put.
+    fn write_host_pipe(
+        queue: &Ref<Self::Queue>,
+        program: &Ref<Self::Program>,
+        pipe_symbol: &CStr,
+        blocking: bool,
+        src: Address,
+        size: usize,
+        command: args::Command<'_, Self>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urEnqueueUSMMemcpy`: Copies between two ranges that do not overlap. Either may be USM or ordinary
+    /// host memory.
+    ///
+    /// - `blocking`: Return only once the copy is done.
+    /// - `size`: Bytes to copy.
     fn usm_memcpy(
         queue: &Ref<Self::Queue>,
         blocking: bool,
         dst: Address,
         src: Address,
         size: usize,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueUSMPrefetch`:
+    /// `urEnqueueUSMMemcpy2D`: Copies rows of bytes, and leaves the gaps between them as they are.
+    ///
+    /// - `blocking`: Return only once the copy is done.
+    /// - `dst_pitch`: Bytes from the start of one of the target's rows to the next.
+    /// - `src_pitch`: Bytes from the start of one of the source's rows to the next.
+    /// - `width`: Bytes to copy from each row.
+    /// - `height`: Rows to copy.
+    fn usm_memcpy_2d(
+        queue: &Ref<Self::Queue>,
+        blocking: bool,
+        dst: Address,
+        dst_pitch: usize,
+        src: Address,
+        src_pitch: usize,
+        width: usize,
+        height: usize,
+        command: args::Command<'_, Self>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urEnqueueUSMFill`: Fills memory with copies of a pattern of any size. The pattern is read now.
+    ///
+    /// - `size`: Bytes to fill.
+    fn usm_fill(
+        queue: &Ref<Self::Queue>,
+        mem: Address,
+        pattern: &[u8],
+        size: usize,
+        command: args::Command<'_, Self>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urEnqueueUSMFill2D`: Fills rows of bytes with copies of a pattern, and leaves the gaps between them
+    /// as they are.
+    ///
+    /// - `pitch`: Bytes from the start of one row to the next.
+    /// - `width`: Bytes to fill in each row.
+    /// - `height`: Rows to fill.
+    fn usm_fill_2d(
+        queue: &Ref<Self::Queue>,
+        mem: Address,
+        pitch: usize,
+        pattern: &[u8],
+        width: usize,
+        height: usize,
+        command: args::Command<'_, Self>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urEnqueueUSMPrefetch`: Moves shared memory ahead of its use. It is a hint, which does nothing to
+    /// other kinds of memory.
+    ///
+    /// - `size`: Bytes to move.
     fn usm_prefetch(
         queue: &Ref<Self::Queue>,
         mem: Address,
         size: usize,
         flags: types::UsmMigrationFlags,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueUSMAdvise`:
+    /// `urEnqueueUSMAdvise`: Tells the queue's device how shared memory will be used.
+    ///
+    /// - `size`: Bytes that the advice covers.
+    /// - `event`: Receives an event for this command.
     fn usm_advise(
         queue: &Ref<Self::Queue>,
         mem: Address,
@@ -257,98 +478,54 @@ pub trait Enqueue: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueUSMFill2D`:
-    fn usm_fill_2d(
+    /// `urEnqueueGraphExp`: Replays an executable graph as one command.
+    fn graph_exp(
         queue: &Ref<Self::Queue>,
-        mem: Address,
-        pitch: usize,
-        pattern_size: usize,
-        pattern: Address,
-        width: usize,
-        height: usize,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        graph: &Ref<Self::ExpExecutableGraph>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueUSMMemcpy2D`:
-    fn usm_memcpy_2d(
+    /// `urEnqueueKernelLaunch`: Runs a kernel over a range, with the arguments that it has stored.
+    fn kernel_launch(
         queue: &Ref<Self::Queue>,
-        blocking: bool,
-        dst: Address,
-        dst_pitch: usize,
-        src: Address,
-        src_pitch: usize,
-        width: usize,
-        height: usize,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        kernel: &Ref<Self::Kernel>,
+        launch_range: args::LaunchRange<'_>,
+        launch_prop_list: Option<&types::KernelLaunchExtProperties>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueDeviceGlobalVariableWrite`:
-    fn device_global_variable_write(
+    /// `urEnqueueCooperativeKernelLaunchExp`: Runs a kernel with its stored arguments and all its
+    /// work-groups at once.
+    fn cooperative_kernel_launch_exp(
         queue: &Ref<Self::Queue>,
-        program: &Ref<Self::Program>,
-        name: &CStr,
-        blocking_write: bool,
-        count: usize,
-        offset: usize,
-        src: Address,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        kernel: &Ref<Self::Kernel>,
+        launch_range: args::LaunchRange<'_>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueDeviceGlobalVariableRead`:
-    fn device_global_variable_read(
+    /// `urEnqueueKernelLaunchCustomExp`: Runs a kernel with its stored arguments and an array of options.
+    fn kernel_launch_custom_exp(
         queue: &Ref<Self::Queue>,
-        program: &Ref<Self::Program>,
-        name: &CStr,
-        blocking_read: bool,
-        count: usize,
-        offset: usize,
-        dst: Address,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        kernel: &Ref<Self::Kernel>,
+        launch_range: args::LaunchRange<'_>,
+        launch_prop_list: &[types::ExpLaunchProperty],
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueReadHostPipe`:
-    fn read_host_pipe(
-        queue: &Ref<Self::Queue>,
-        program: &Ref<Self::Program>,
-        pipe_symbol: &CStr,
-        blocking: bool,
-        dst: Address,
-        size: usize,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urEnqueueWriteHostPipe`:
-    fn write_host_pipe(
-        queue: &Ref<Self::Queue>,
-        program: &Ref<Self::Program>,
-        pipe_symbol: &CStr,
-        blocking: bool,
-        src: Address,
-        size: usize,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urEnqueueUSMDeviceAllocExp`:
+    /// `urEnqueueUSMDeviceAllocExp`: Allocates device memory in the queue's order, so that it can reuse
+    /// what earlier commands free.
     ///
-    /// - Returns `mem`.
+    /// - `pool`: The pool to take it from; null for the device's current one.
+    /// - `size`: The bytes needed.
+    /// - Returns `mem`. Receives the address at once. It can be used when the event completes.
     fn usm_device_alloc_exp(
         queue: &Ref<Self::Queue>,
         pool: Option<&Ref<Self::UsmPool>>,
@@ -360,9 +537,12 @@ pub trait Enqueue: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueUSMSharedAllocExp`:
+    /// `urEnqueueUSMSharedAllocExp`: Allocates shared memory in the queue's order, so that it can reuse
+    /// what earlier commands free.
     ///
-    /// - Returns `mem`.
+    /// - `pool`: The pool to take it from; null for the device's current one.
+    /// - `size`: The bytes needed.
+    /// - Returns `mem`. Receives the address at once. It can be used when the event completes.
     fn usm_shared_alloc_exp(
         queue: &Ref<Self::Queue>,
         pool: Option<&Ref<Self::UsmPool>>,
@@ -374,9 +554,12 @@ pub trait Enqueue: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueUSMHostAllocExp`:
+    /// `urEnqueueUSMHostAllocExp`: Allocates host memory in the queue's order, so that it can reuse what
+    /// earlier commands free.
     ///
-    /// - Returns `mem`.
+    /// - `pool`: The pool to take it from; null for the device's current one.
+    /// - `size`: The bytes needed.
+    /// - Returns `mem`. Receives the address at once. It can be used when the event completes.
     fn usm_host_alloc_exp(
         queue: &Ref<Self::Queue>,
         pool: Option<&Ref<Self::UsmPool>>,
@@ -388,92 +571,15 @@ pub trait Enqueue: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueUSMFreeExp`:
+    /// `urEnqueueUSMFreeExp`: Frees an allocation when the queue reaches this point, without making the
+    /// host wait.
+    ///
+    /// - `pool`: The pool that it came from.
     fn usm_free_exp(
         queue: &Ref<Self::Queue>,
         pool: Option<&Ref<Self::UsmPool>>,
         mem: Address,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urEnqueueCommandBufferExp`:
-    fn command_buffer_exp(
-        queue: &Ref<Self::Queue>,
-        command_buffer: &Ref<Self::ExpCommandBuffer>,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urEnqueueKernelLaunchWithArgsExp`:
-    fn kernel_launch_with_args_exp(
-        queue: &Ref<Self::Queue>,
-        kernel: &Ref<Self::Kernel>,
-        work_dim: u32,
-        global_work_offset: Option<&usize>,
-        global_work_size: &usize,
-        local_work_size: Option<&usize>,
-        args: &[types::ExpKernelArgProperties],
-        launch_prop_list: Option<&types::KernelLaunchExtProperties>,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urEnqueueTimestampRecordingExp`:
-    fn timestamp_recording_exp(
-        queue: &Ref<Self::Queue>,
-        blocking: bool,
-        event_wait_list: &[Ref<Self::Event>],
-        event: *mut ur_event_handle_t,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urEnqueueGraphExp`:
-    fn graph_exp(
-        queue: &Ref<Self::Queue>,
-        graph: &Ref<Self::ExpExecutableGraph>,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urEnqueueHostTaskExp`:
-    fn host_task_exp(
-        queue: &Ref<Self::Queue>,
-        host_task: types::ExpHostTaskFunction,
-        properties: Option<&types::ExpHostTaskProperties>,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urEnqueueEventsWaitWithBarrierExt`:
-    fn events_wait_with_barrier_ext(
-        queue: &Ref<Self::Queue>,
-        properties: Option<&types::ExpEnqueueExtProperties>,
-        event_wait_list: &[Ref<Self::Event>],
-        event: *mut ur_event_handle_t,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urEnqueueNativeCommandExp`:
-    fn native_command_exp(
-        queue: &Ref<Self::Queue>,
-        native_enqueue: types::ExpEnqueueNativeCommandFunction,
-        mem_list: &[Ref<Self::Mem>],
-        properties: Option<&types::ExpEnqueueNativeCommandProperties>,
-        event_wait_list: &[Ref<Self::Event>],
-        event: Out<'_, Ref<Self::Event>>,
+        command: args::Command<'_, Self>,
     ) -> Result<()> {
         Err(Error::unsupported())
     }

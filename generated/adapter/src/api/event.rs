@@ -5,7 +5,19 @@ use crate::prelude::*;
 /// The functions that start with `urEvent`.
 #[allow(unused_variables)]
 pub trait Event: Objects {
-    /// `urEventGetInfo`:
+    /// `urEventWait`: Waits until the commands of all the events have completed.
+    fn wait(event_wait_list: &[Ref<Self::Event>]) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urEventRelease`: Gives back a reference. The command runs on regardless.
+    ///
+    /// Called when the callers' last reference has gone. The default drops the object.
+    fn release(event: Ref<Self::Event>) -> Result<()> {
+        Ok(())
+    }
+
+    /// `urEventGetInfo`: Answers one query about an event, without waiting for its command.
     fn get_info(
         event: &Ref<Self::Event>,
         query: query::EventInfo<'_, Self>,
@@ -13,7 +25,8 @@ pub trait Event: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urEventGetProfilingInfo`:
+    /// `urEventGetProfilingInfo`: Gives one of a command's times, and may wait for the command to get that
+    /// far.
     fn get_profiling_info(
         event: &Ref<Self::Event>,
         query: query::ProfilingInfo<'_>,
@@ -21,26 +34,25 @@ pub trait Event: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urEventWait`:
-    fn wait(event_wait_list: &[Ref<Self::Event>]) -> Result<()> {
+    /// `urEventSetCallback`: Has a function called once, when the command reaches a step, or soon if it
+    /// already has.
+    fn set_callback(
+        event: &Ref<Self::Event>,
+        exec_status: types::ExecutionInfo,
+        notify: types::EventCallback,
+    ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urEventRelease`:
-    ///
-    /// Called when the callers' last reference has gone. The default drops the object.
-    fn release(event: Ref<Self::Event>) -> Result<()> {
-        Ok(())
-    }
-
-    /// `urEventGetNativeHandle`:
+    /// `urEventGetNativeHandle`: Gives the backend's event, which is valid for as long as this one is.
     ///
     /// - Returns `native_event`.
     fn get_native_handle(event: &Ref<Self::Event>) -> Result<types::NativeHandle> {
         Err(Error::unsupported())
     }
 
-    /// `urEventCreateWithNativeHandle`:
+    /// `urEventCreateWithNativeHandle`: Wraps an event that was made through the backend, so that commands
+    /// can wait for it.
     ///
     /// - Returns `event`.
     fn create_with_native_handle(
@@ -51,16 +63,8 @@ pub trait Event: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urEventSetCallback`:
-    fn set_callback(
-        event: &Ref<Self::Event>,
-        exec_status: types::ExecutionInfo,
-        notify: types::EventCallback,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urEventCreateExp`:
+    /// `urEventCreateExp`: Makes an event of no command, which `urEnqueueEventsWaitWithBarrierExt` can
+    /// signal again and again.
     ///
     /// - Returns `event`.
     fn create_exp(

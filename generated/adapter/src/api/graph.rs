@@ -5,49 +5,37 @@ use crate::prelude::*;
 /// The functions that start with `urGraph`.
 #[allow(unused_variables)]
 pub trait Graph: Objects {
-    /// `urGraphCreateExp`:
+    /// `urGraphCreateExp`: Makes an empty graph for `urQueueBeginCaptureIntoGraphExp`.
     ///
     /// - Returns `graph`.
     fn create_exp(context: &Ref<Self::Context>) -> Result<Ref<Self::ExpGraph>> {
         Err(Error::unsupported())
     }
 
-    /// `urGraphInstantiateGraphExp`:
+    /// `urGraphDestroyExp`: Frees a graph. Destroy the executable graphs made from it first.
     ///
-    /// - Returns `exec_graph`.
-    fn instantiate_graph_exp(
-        graph: &Ref<Self::ExpGraph>,
-    ) -> Result<Ref<Self::ExpExecutableGraph>> {
-        Err(Error::unsupported())
+    /// Called when the callers' last reference has gone. The default drops the object.
+    fn destroy_exp(graph: Ref<Self::ExpGraph>) -> Result<()> {
+        Ok(())
     }
 
-    /// `urGraphDestroyExp`:
-    fn destroy_exp(graph: &Ref<Self::ExpGraph>) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urGraphExecutableGraphDestroyExp`:
-    fn executable_graph_destroy_exp(
-        executable_graph: &Ref<Self::ExpExecutableGraph>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urGraphIsEmptyExp`:
+    /// `urGraphIsEmptyExp`: Says whether a graph has captured no command.
     ///
     /// - Returns `result`.
     fn is_empty_exp(graph: &Ref<Self::ExpGraph>) -> Result<bool> {
         Err(Error::unsupported())
     }
 
-    /// `urGraphGetIdExp`:
+    /// `urGraphGetIdExp`: Gives a number that no other graph of the process has. Later graphs have larger
+    /// ones.
     ///
     /// - Returns `graph_id`.
     fn get_id_exp(graph: &Ref<Self::ExpGraph>) -> Result<u64> {
         Err(Error::unsupported())
     }
 
-    /// `urGraphSetDestructionCallbackExp`:
+    /// `urGraphSetDestructionCallbackExp`: Has a function called when the graph is destroyed, to free what
+    /// its commands use.
     fn set_destruction_callback_exp(
         graph: &Ref<Self::ExpGraph>,
         callback: types::ExpGraphDestructionCallback,
@@ -55,12 +43,13 @@ pub trait Graph: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urGraphDumpContentsExp`:
+    /// `urGraphDumpContentsExp`: Writes a description of a graph to a file, in the backend's format, for
+    /// debugging.
     fn dump_contents_exp(graph: &Ref<Self::ExpGraph>, file_path: &CStr) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urGraphGetNativeHandleExp`:
+    /// `urGraphGetNativeHandleExp`: Gives the backend's graph, which still belongs to this one.
     ///
     /// - Returns `native_graph`.
     fn get_native_handle_exp(
@@ -69,7 +58,26 @@ pub trait Graph: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urGraphExecutableGraphGetNativeHandleExp`:
+    /// `urGraphInstantiateGraphExp`: Prepares a captured graph to be run any number of times.
+    ///
+    /// - Returns `exec_graph`.
+    fn instantiate_graph_exp(
+        graph: &Ref<Self::ExpGraph>,
+    ) -> Result<Ref<Self::ExpExecutableGraph>> {
+        Err(Error::unsupported())
+    }
+
+    /// `urGraphExecutableGraphDestroyExp`: Frees an executable graph. Every run of it must have ended.
+    ///
+    /// Called when the callers' last reference has gone. The default drops the object.
+    fn executable_graph_destroy_exp(
+        executable_graph: Ref<Self::ExpExecutableGraph>,
+    ) -> Result<()> {
+        Ok(())
+    }
+
+    /// `urGraphExecutableGraphGetNativeHandleExp`: Gives the backend's executable graph, which still
+    /// belongs to this one.
     ///
     /// - Returns `native_executable_graph`.
     fn executable_graph_get_native_handle_exp(

@@ -5,73 +5,78 @@ use crate::prelude::*;
 /// The functions that start with `urIPC`.
 #[allow(unused_variables)]
 pub trait Ipc: Objects {
-    /// `urIPCGetMemHandleExp`:
+    /// `urIPCGetMemHandleExp`: Gives a token by which another process can open an allocation of device USM.
+    ///
+    /// - Returns `ipc_mem_handle_data`. Receives the token's address, good until it is put back.
+    /// - Returns `ipc_mem_handle_data_size_ret`. Receives the bytes in the token.
     fn get_mem_handle_exp(
         context: &Ref<Self::Context>,
         mem: Address,
-        ipc_mem_handle_data: Out<'_, Address>,
-        ipc_mem_handle_data_size_ret: Out<'_, usize>,
-    ) -> Result<()> {
+    ) -> Result<(Opaque, usize)> {
         Err(Error::unsupported())
     }
 
-    /// `urIPCPutMemHandleExp`:
+    /// `urIPCPutMemHandleExp`: Gives back a token from `urIPCGetMemHandleExp`. The allocation stays.
     fn put_mem_handle_exp(
         context: &Ref<Self::Context>,
-        ipc_mem_handle_data: Address,
+        ipc_mem_handle_data: Opaque,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urIPCOpenMemHandleExp`:
+    /// `urIPCOpenMemHandleExp`: Maps another process's allocation into this one as device USM.
     ///
+    /// - `device`: The device that the allocation lies on.
+    /// - `ipc_mem_handle_data`: A copy of the token.
     /// - Returns `mem`.
     fn open_mem_handle_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
-        ipc_mem_handle_data: Address,
-        ipc_mem_handle_data_size: usize,
+        ipc_mem_handle_data: &[u8],
     ) -> Result<Address> {
         Err(Error::unsupported())
     }
 
-    /// `urIPCCloseMemHandleExp`:
+    /// `urIPCCloseMemHandleExp`: Unmaps memory that `urIPCOpenMemHandleExp` mapped. Its owner keeps it.
     fn close_mem_handle_exp(context: &Ref<Self::Context>, mem: Address) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urIPCGetPhysMemHandleExp`:
+    /// `urIPCGetPhysMemHandleExp`: Gives a token by which another process can open physical memory.
     ///
-    /// - Returns `ipc_phys_mem_handle_data`.
-    /// - Returns `ipc_phys_mem_handle_data_size_ret`.
+    /// - Returns `ipc_phys_mem_handle_data`. Receives the token's address, good until it is put back.
+    /// - Returns `ipc_phys_mem_handle_data_size_ret`. Receives the bytes in the token.
     fn get_phys_mem_handle_exp(
         context: &Ref<Self::Context>,
         phys_mem: &Ref<Self::PhysicalMem>,
-    ) -> Result<(Address, usize)> {
+    ) -> Result<(Opaque, usize)> {
         Err(Error::unsupported())
     }
 
-    /// `urIPCPutPhysMemHandleExp`:
+    /// `urIPCPutPhysMemHandleExp`: Gives back a token from `urIPCGetPhysMemHandleExp`. The memory stays.
     fn put_phys_mem_handle_exp(
         context: &Ref<Self::Context>,
-        ipc_phys_mem_handle_data: Address,
+        ipc_phys_mem_handle_data: Opaque,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urIPCOpenPhysMemHandleExp`:
+    /// `urIPCOpenPhysMemHandleExp`: Gives a handle to another process's physical memory, ready to be
+    /// mapped.
     ///
+    /// - `device`: The device that the memory lies on.
+    /// - `ipc_phys_mem_handle_data`: A copy of the token.
     /// - Returns `phys_mem`.
     fn open_phys_mem_handle_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
-        ipc_phys_mem_handle_data: Address,
-        ipc_phys_mem_handle_data_size: usize,
+        ipc_phys_mem_handle_data: &[u8],
     ) -> Result<Ref<Self::PhysicalMem>> {
         Err(Error::unsupported())
     }
 
-    /// `urIPCClosePhysMemHandleExp`:
+    /// `urIPCClosePhysMemHandleExp`: Gives back a handle from `urIPCOpenPhysMemHandleExp`. The memory's
+    /// owner keeps it.
     fn close_phys_mem_handle_exp(
         context: &Ref<Self::Context>,
         phys_mem: &Ref<Self::PhysicalMem>,
@@ -79,29 +84,31 @@ pub trait Ipc: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urIPCGetEventHandleExp`:
+    /// `urIPCGetEventHandleExp`: Gives a token by which another process can open an event.
     ///
-    /// - Returns `ipc_event_handle_data`.
-    /// - Returns `ipc_event_handle_data_size_ret`.
-    fn get_event_handle_exp(event: &Ref<Self::Event>) -> Result<(Address, usize)> {
+    /// - Returns `ipc_event_handle_data`. Receives the token's address, good until it is put back.
+    /// - Returns `ipc_event_handle_data_size_ret`. Receives the bytes in the token.
+    fn get_event_handle_exp(event: &Ref<Self::Event>) -> Result<(Opaque, usize)> {
         Err(Error::unsupported())
     }
 
-    /// `urIPCPutEventHandleExp`:
+    /// `urIPCPutEventHandleExp`: Gives back a token from `urIPCGetEventHandleExp`. Events opened from it
+    /// keep working.
     fn put_event_handle_exp(
         context: &Ref<Self::Context>,
-        ipc_event_handle_data: Address,
+        ipc_event_handle_data: Opaque,
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urIPCOpenEventHandleExp`:
+    /// `urIPCOpenEventHandleExp`: Gives an event that shares its state with another process's. Release it
+    /// like any other.
     ///
+    /// - `ipc_event_handle_data`: A copy of the token.
     /// - Returns `event`.
     fn open_event_handle_exp(
         context: &Ref<Self::Context>,
-        ipc_event_handle_data: Address,
-        ipc_event_handle_data_size: usize,
+        ipc_event_handle_data: &[u8],
     ) -> Result<Ref<Self::Event>> {
         Err(Error::unsupported())
     }

@@ -5,8 +5,9 @@ use crate::prelude::*;
 /// The functions that start with `urKernel`.
 #[allow(unused_variables)]
 pub trait Kernel: Objects {
-    /// `urKernelCreate`:
+    /// `urKernelCreate`: Finds a kernel in a built program.
     ///
+    /// - `kernel_name`: Its symbol, mangled if the source language mangles.
     /// - Returns `kernel`.
     fn create(
         program: &Ref<Self::Program>,
@@ -15,7 +16,14 @@ pub trait Kernel: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urKernelGetInfo`:
+    /// `urKernelRelease`: Gives back a reference. Launches that were enqueued still run after the last one.
+    ///
+    /// Called when the callers' last reference has gone. The default drops the object.
+    fn release(kernel: Ref<Self::Kernel>) -> Result<()> {
+        Ok(())
+    }
+
+    /// `urKernelGetInfo`: Answers one query about a kernel.
     fn get_info(
         kernel: &Ref<Self::Kernel>,
         query: query::KernelInfo<'_, Self>,
@@ -23,7 +31,7 @@ pub trait Kernel: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urKernelGetGroupInfo`:
+    /// `urKernelGetGroupInfo`: Answers one query about a kernel's work-groups on a device.
     fn get_group_info(
         kernel: &Ref<Self::Kernel>,
         device: &Ref<Self::Device>,
@@ -32,7 +40,7 @@ pub trait Kernel: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urKernelGetSubGroupInfo`:
+    /// `urKernelGetSubGroupInfo`: Answers one query about a kernel's sub-groups on a device.
     fn get_sub_group_info(
         kernel: &Ref<Self::Kernel>,
         device: &Ref<Self::Device>,
@@ -41,14 +49,7 @@ pub trait Kernel: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urKernelRelease`:
-    ///
-    /// Called when the callers' last reference has gone. The default drops the object.
-    fn release(kernel: Ref<Self::Kernel>) -> Result<()> {
-        Ok(())
-    }
-
-    /// `urKernelSetExecInfo`:
+    /// `urKernelSetExecInfo`: Tells a kernel something that holds for all its later launches.
     fn set_exec_info(
         kernel: &Ref<Self::Kernel>,
         prop_name: types::KernelExecInfo,
@@ -58,24 +59,65 @@ pub trait Kernel: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urKernelSetSpecializationConstants`:
+    /// `urKernelSetSpecializationConstants`: Gives values to a kernel's specialisation constants, on
+    /// devices that can do so after the build.
     fn set_specialization_constants(
         kernel: &Ref<Self::Kernel>,
-        count: u32,
-        spec_constants: &types::SpecializationConstantInfo,
+        spec_constants: &[types::SpecializationConstantInfo],
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urKernelGetNativeHandle`:
+    /// `urKernelGetSuggestedLocalWorkSize`: Gives the work-group size that a launch over a range would get
+    /// if it named none.
+    fn get_suggested_local_work_size(
+        kernel: &Ref<Self::Kernel>,
+        queue: &Ref<Self::Queue>,
+        global_work_offset: &[usize],
+        global_work_size: &[usize],
+        suggested_local_work_size: Listing<'_, usize>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urKernelGetSuggestedLocalWorkSizeWithArgs`: Gives the work-group size that a launch with these
+    /// arguments would get if it named none.
+    fn get_suggested_local_work_size_with_args(
+        kernel: &Ref<Self::Kernel>,
+        queue: &Ref<Self::Queue>,
+        global_work_offset: &[usize],
+        global_work_size: &[usize],
+        args: &[types::ExpKernelArgProperties],
+        suggested_local_work_size: Listing<'_, usize>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urKernelSuggestMaxCooperativeGroupCount`: Gives the most work-groups that a cooperative launch can
+    /// have.
+    ///
+    /// - `dynamic_shared_memory_size`: The bytes of local memory that the launch would add to the kernel's
+    ///   own.
+    /// - Returns `group_count_ret`.
+    fn suggest_max_cooperative_group_count(
+        kernel: &Ref<Self::Kernel>,
+        device: &Ref<Self::Device>,
+        local_work_size: &[usize],
+        dynamic_shared_memory_size: usize,
+    ) -> Result<u32> {
+        Err(Error::unsupported())
+    }
+
+    /// `urKernelGetNativeHandle`: Gives the backend's kernel, which still belongs to this one.
     ///
     /// - Returns `native_kernel`.
     fn get_native_handle(kernel: &Ref<Self::Kernel>) -> Result<types::NativeHandle> {
         Err(Error::unsupported())
     }
 
-    /// `urKernelCreateWithNativeHandle`:
+    /// `urKernelCreateWithNativeHandle`: Wraps a kernel that was made through the backend.
     ///
+    /// - `program`: The program that holds it, which some backends need.
     /// - Returns `kernel`.
     fn create_with_native_handle(
         native_kernel: types::NativeHandle,
@@ -86,43 +128,66 @@ pub trait Kernel: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urKernelGetSuggestedLocalWorkSize`:
+    /// `urKernelSetArgValue`: Stores a copy of some bytes as an argument.
     ///
-    /// - Returns `suggested_local_work_size`.
-    fn get_suggested_local_work_size(
+    /// - `arg_index`: The parameter's position, from 0.
+    fn set_arg_value(
         kernel: &Ref<Self::Kernel>,
-        queue: &Ref<Self::Queue>,
-        num_work_dim: u32,
-        global_work_offset: &usize,
-        global_work_size: &usize,
-    ) -> Result<usize> {
+        arg_index: u32,
+        properties: Option<&types::KernelArgValueProperties>,
+        arg_value: &[u8],
+    ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urKernelGetSuggestedLocalWorkSizeWithArgs`:
+    /// `urKernelSetArgLocal`: Stores an argument that gives each work-group its own local memory.
     ///
-    /// - Returns `suggested_local_work_size`.
-    fn get_suggested_local_work_size_with_args(
+    /// - `arg_index`: The parameter's position, from 0.
+    /// - `arg_size`: Bytes for each work-group.
+    fn set_arg_local(
         kernel: &Ref<Self::Kernel>,
-        queue: &Ref<Self::Queue>,
-        num_work_dim: u32,
-        global_work_offset: &usize,
-        global_work_size: &usize,
-        args: &[types::ExpKernelArgProperties],
-    ) -> Result<usize> {
+        arg_index: u32,
+        arg_size: usize,
+        properties: Option<&types::KernelArgLocalProperties>,
+    ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urKernelSuggestMaxCooperativeGroupCount`:
+    /// `urKernelSetArgPointer`: Stores a USM pointer as an argument.
     ///
-    /// - Returns `group_count_ret`.
-    fn suggest_max_cooperative_group_count(
+    /// - `arg_index`: The parameter's position, from 0.
+    /// - `arg_value`: The address itself, not where it is stored.
+    fn set_arg_pointer(
         kernel: &Ref<Self::Kernel>,
-        device: &Ref<Self::Device>,
-        work_dim: u32,
-        local_work_size: &usize,
-        dynamic_shared_memory_size: usize,
-    ) -> Result<u32> {
+        arg_index: u32,
+        properties: Option<&types::KernelArgPointerProperties>,
+        arg_value: Option<Address>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urKernelSetArgSampler`: Stores a sampler as an argument.
+    ///
+    /// - `arg_index`: The parameter's position, from 0.
+    fn set_arg_sampler(
+        kernel: &Ref<Self::Kernel>,
+        arg_index: u32,
+        properties: Option<&types::KernelArgSamplerProperties>,
+        arg_value: &Ref<Self::Sampler>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urKernelSetArgMemObj`: Stores a buffer or an image as an argument.
+    ///
+    /// - `arg_index`: The parameter's position, from 0.
+    /// - `arg_value`: Null passes a null pointer.
+    fn set_arg_mem_obj(
+        kernel: &Ref<Self::Kernel>,
+        arg_index: u32,
+        properties: Option<&types::KernelArgMemObjProperties>,
+        arg_value: Option<&Ref<Self::Mem>>,
+    ) -> Result<()> {
         Err(Error::unsupported())
     }
 }

@@ -5,8 +5,9 @@ use crate::prelude::*;
 /// The functions that start with `urMem`.
 #[allow(unused_variables)]
 pub trait Mem: Objects {
-    /// `urMemImageCreate`:
+    /// `urMemImageCreate`: Makes an image that every device of the context can use.
     ///
+    /// - `host`: The pixels to use or to copy, as the flags say.
     /// - Returns `mem`.
     fn image_create(
         context: &Ref<Self::Context>,
@@ -18,59 +19,16 @@ pub trait Mem: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urMemBufferCreate`:
-    ///
-    /// - Returns `buffer`.
-    fn buffer_create(
-        context: &Ref<Self::Context>,
-        flags: types::MemFlags,
-        size: usize,
-        properties: Option<&types::BufferProperties>,
-    ) -> Result<Ref<Self::Mem>> {
+    /// `urMemImageGetInfo`: Answers one query about an image's format or size.
+    fn image_get_info(
+        memory: &Ref<Self::Mem>,
+        query: query::ImageInfo<'_>,
+    ) -> Result<Answered> {
         Err(Error::unsupported())
     }
 
-    /// `urMemRelease`:
-    ///
-    /// Called when the callers' last reference has gone. The default drops the object.
-    fn release(mem: Ref<Self::Mem>) -> Result<()> {
-        Ok(())
-    }
-
-    /// `urMemBufferPartition`:
-    ///
-    /// - Returns `mem`.
-    fn buffer_partition(
-        buffer: &Ref<Self::Mem>,
-        flags: types::MemFlags,
-        buffer_create_type: types::BufferCreateType,
-        region: &types::BufferRegion,
-    ) -> Result<Ref<Self::Mem>> {
-        Err(Error::unsupported())
-    }
-
-    /// `urMemGetNativeHandle`:
-    ///
-    /// - Returns `native_mem`.
-    fn get_native_handle(
-        mem: &Ref<Self::Mem>,
-        device: Option<&Ref<Self::Device>>,
-    ) -> Result<types::NativeHandle> {
-        Err(Error::unsupported())
-    }
-
-    /// `urMemBufferCreateWithNativeHandle`:
-    ///
-    /// - Returns `mem`.
-    fn buffer_create_with_native_handle(
-        native_mem: types::NativeHandle,
-        context: &Ref<Self::Context>,
-        properties: Option<&types::MemNativeProperties>,
-    ) -> Result<Ref<Self::Mem>> {
-        Err(Error::unsupported())
-    }
-
-    /// `urMemImageCreateWithNativeHandle`:
+    /// `urMemImageCreateWithNativeHandle`: Wraps an image that was made through the backend. The format and
+    /// size must be those that it has.
     ///
     /// - Returns `mem`.
     fn image_create_with_native_handle(
@@ -83,7 +41,40 @@ pub trait Mem: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urMemGetInfo`:
+    /// `urMemBufferCreate`: Makes a buffer that every device of the context can use.
+    ///
+    /// - `size`: Bytes that it holds.
+    /// - Returns `buffer`.
+    fn buffer_create(
+        context: &Ref<Self::Context>,
+        flags: types::MemFlags,
+        size: usize,
+        properties: Option<&types::BufferProperties>,
+    ) -> Result<Ref<Self::Mem>> {
+        Err(Error::unsupported())
+    }
+
+    /// `urMemBufferPartition`: Makes a buffer that shares part of another's storage.
+    ///
+    /// - Returns `mem`.
+    fn buffer_partition(
+        buffer: &Ref<Self::Mem>,
+        flags: types::MemFlags,
+        buffer_create_type: types::BufferCreateType,
+        region: &types::BufferRegion,
+    ) -> Result<Ref<Self::Mem>> {
+        Err(Error::unsupported())
+    }
+
+    /// `urMemRelease`: Gives back a reference. The storage goes after the last one, once no command uses
+    /// it.
+    ///
+    /// Called when the callers' last reference has gone. The default drops the object.
+    fn release(mem: Ref<Self::Mem>) -> Result<()> {
+        Ok(())
+    }
+
+    /// `urMemGetInfo`: Answers one query that buffers and images have in common.
     fn get_info(
         memory: &Ref<Self::Mem>,
         query: query::MemInfo<'_, Self>,
@@ -91,11 +82,27 @@ pub trait Mem: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urMemImageGetInfo`:
-    fn image_get_info(
-        memory: &Ref<Self::Mem>,
-        query: query::ImageInfo<'_>,
-    ) -> Result<Answered> {
+    /// `urMemGetNativeHandle`: Gives the backend's name for the storage, which still belongs to the memory
+    /// object.
+    ///
+    /// - `device`: The device whose copy is wanted.
+    /// - Returns `native_mem`.
+    fn get_native_handle(
+        mem: &Ref<Self::Mem>,
+        device: Option<&Ref<Self::Device>>,
+    ) -> Result<types::NativeHandle> {
+        Err(Error::unsupported())
+    }
+
+    /// `urMemBufferCreateWithNativeHandle`: Wraps memory that was allocated through the backend as a
+    /// buffer.
+    ///
+    /// - Returns `mem`.
+    fn buffer_create_with_native_handle(
+        native_mem: types::NativeHandle,
+        context: &Ref<Self::Context>,
+        properties: Option<&types::MemNativeProperties>,
+    ) -> Result<Ref<Self::Mem>> {
         Err(Error::unsupported())
     }
 }

@@ -5,8 +5,10 @@ use crate::prelude::*;
 /// The functions that start with `urMemoryExport`.
 #[allow(unused_variables)]
 pub trait MemoryExport: Objects {
-    /// `urMemoryExportAllocExportableMemoryExp`:
+    /// `urMemoryExportAllocExportableMemoryExp`: Allocates device memory that another API can import.
     ///
+    /// - `alignment`: A power of two, in bytes; 0 leaves it to the adapter.
+    /// - `size`: The bytes needed.
     /// - Returns `mem`.
     fn alloc_exportable_memory_exp(
         context: &Ref<Self::Context>,
@@ -18,22 +20,27 @@ pub trait MemoryExport: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urMemoryExportFreeExportableMemoryExp`:
-    fn free_exportable_memory_exp(
-        context: &Ref<Self::Context>,
-        device: &Ref<Self::Device>,
-        mem: Address,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urMemoryExportExportMemoryHandleExp`:
+    /// `urMemoryExportExportMemoryHandleExp`: Gives the system handle by which another API imports an
+    /// exportable allocation.
+    ///
+    /// - `handle_type_to_export`: The kind that it was allocated for.
+    /// - `mem_handle_ret`: Points to an `int` for a file descriptor, or else a `HANDLE`, which receives it.
     fn export_memory_handle_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         handle_type_to_export: types::ExpExternalMemType,
         mem: Address,
-        mem_handle_ret: Address,
+        mem_handle_ret: Opaque,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urMemoryExportFreeExportableMemoryExp`: Frees an exportable allocation. No other API may still be
+    /// using it.
+    fn free_exportable_memory_exp(
+        context: &Ref<Self::Context>,
+        device: &Ref<Self::Device>,
+        mem: Address,
     ) -> Result<()> {
         Err(Error::unsupported())
     }

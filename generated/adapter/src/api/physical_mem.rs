@@ -5,8 +5,9 @@ use crate::prelude::*;
 /// The functions that start with `urPhysicalMem`.
 #[allow(unused_variables)]
 pub trait PhysicalMem: Objects {
-    /// `urPhysicalMemCreate`:
+    /// `urPhysicalMemCreate`: Allocates memory on a device for `urVirtualMemMap`.
     ///
+    /// - `size`: Bytes that it holds.
     /// - Returns `physical_mem`.
     fn create(
         context: &Ref<Self::Context>,
@@ -17,14 +18,14 @@ pub trait PhysicalMem: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urPhysicalMemRelease`:
+    /// `urPhysicalMemRelease`: Gives back a reference. Unmap the memory before the last.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
     fn release(physical_mem: Ref<Self::PhysicalMem>) -> Result<()> {
         Ok(())
     }
 
-    /// `urPhysicalMemGetInfo`:
+    /// `urPhysicalMemGetInfo`: Answers one query about physical memory.
     fn get_info(
         physical_mem: &Ref<Self::PhysicalMem>,
         query: query::PhysicalMemInfo<'_, Self>,

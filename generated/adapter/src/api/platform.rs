@@ -5,7 +5,8 @@ use crate::prelude::*;
 /// The functions that start with `urPlatform`.
 #[allow(unused_variables)]
 pub trait Platform: Objects {
-    /// `urPlatformGet`:
+    /// `urPlatformGet`: Lists an adapter's platforms, as the same handles each time. With no driver or no
+    /// device there are none.
     fn get(
         adapter: &Ref<Self::Adapter>,
         platforms: Listing<'_, Ref<Self::Platform>>,
@@ -13,7 +14,7 @@ pub trait Platform: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urPlatformGetInfo`:
+    /// `urPlatformGetInfo`: Answers one query about a platform.
     fn get_info(
         platform: &Ref<Self::Platform>,
         query: query::PlatformInfo<'_, Self>,
@@ -21,22 +22,24 @@ pub trait Platform: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urPlatformGetApiVersion`:
+    /// `urPlatformGetApiVersion`: Gives the release of this API that the platform's adapter was built for.
     ///
     /// - Returns `version`.
     fn get_api_version(platform: &Ref<Self::Platform>) -> Result<types::ApiVersion> {
         Err(Error::unsupported())
     }
 
-    /// `urPlatformGetNativeHandle`:
+    /// `urPlatformGetNativeHandle`: Gives the driver's own handle for a platform, where the driver has such
+    /// a thing.
     ///
     /// - Returns `native_platform`.
     fn get_native_handle(platform: &Ref<Self::Platform>) -> Result<types::NativeHandle> {
         Err(Error::unsupported())
     }
 
-    /// `urPlatformCreateWithNativeHandle`:
+    /// `urPlatformCreateWithNativeHandle`: Finds the platform for a driver's handle.
     ///
+    /// - `adapter`: The adapter for that driver.
     /// - Returns `platform`.
     fn create_with_native_handle(
         native_platform: types::NativeHandle,
@@ -46,9 +49,11 @@ pub trait Platform: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urPlatformGetBackendOption`:
+    /// `urPlatformGetBackendOption`: Translates an option of the host compiler into one for
+    /// `urProgramBuild`.
     ///
-    /// - Returns `platform_option`.
+    /// - `frontend_option`: One option, such as `-O2`.
+    /// - Returns `platform_option`. Receives the adapter's own text, empty if nothing need be passed.
     fn get_backend_option(
         platform: &Ref<Self::Platform>,
         frontend_option: &CStr,

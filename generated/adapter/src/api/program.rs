@@ -5,15 +5,97 @@ use crate::prelude::*;
 /// The functions that start with `urProgram`.
 #[allow(unused_variables)]
 pub trait Program: Objects {
-    /// `urProgramDynamicLinkExp`:
-    fn dynamic_link_exp(
+    /// `urProgramCreateWithIL`: Makes a program from intermediate code such as SPIR-V. The code is copied,
+    /// and may not be read until it is built.
+    ///
+    /// - Returns `program`.
+    fn create_with_il(
         context: &Ref<Self::Context>,
-        programs: &[Ref<Self::Program>],
+        il: &[u8],
+        properties: Option<&types::ProgramProperties>,
+    ) -> Result<Ref<Self::Program>> {
+        Err(Error::unsupported())
+    }
+
+    /// `urProgramCreateWithBinary`: Makes a program from one binary for each device. It must still be built
+    /// or linked.
+    ///
+    /// - Returns `program`.
+    fn create_with_binary(
+        context: &Ref<Self::Context>,
+        devices: &[Ref<Self::Device>],
+        binaries: Slices<'_, u8>,
+        properties: Option<&types::ProgramProperties>,
+    ) -> Result<Ref<Self::Program>> {
+        Err(Error::unsupported())
+    }
+
+    /// `urProgramCreateWithNativeHandle`: Wraps a program that was made through the backend.
+    ///
+    /// - Returns `program`.
+    fn create_with_native_handle(
+        native_program: types::NativeHandle,
+        context: &Ref<Self::Context>,
+        properties: Option<&types::ProgramNativeProperties>,
+    ) -> Result<Ref<Self::Program>> {
+        Err(Error::unsupported())
+    }
+
+    /// `urProgramRelease`: Gives back a reference. The code stays loaded while any of its kernels lives.
+    ///
+    /// Called when the callers' last reference has gone. The default drops the object.
+    fn release(program: Ref<Self::Program>) -> Result<()> {
+        Ok(())
+    }
+
+    /// `urProgramSetSpecializationConstants`: Sets constants in a program made from intermediate code, for
+    /// the builds and compilations that follow.
+    fn set_specialization_constants(
+        program: &Ref<Self::Program>,
+        spec_constants: &[types::SpecializationConstantInfo],
     ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urProgramBuildExp`:
+    /// `urProgramBuild`: Compiles and links a program in place, for every device of the context.
+    ///
+    /// - `options`: Options in the backend's own syntax.
+    fn build(
+        context: &Ref<Self::Context>,
+        program: &Ref<Self::Program>,
+        options: Option<&CStr>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urProgramCompile`: Compiles a program in place into an object for `urProgramLink`, for every device
+    /// of the context.
+    ///
+    /// - `options`: Options in the backend's own syntax.
+    fn compile(
+        context: &Ref<Self::Context>,
+        program: &Ref<Self::Program>,
+        options: Option<&CStr>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urProgramLink`: Joins compiled programs into a new executable, for every device of the context.
+    ///
+    /// - `options`: Options in the backend's own syntax.
+    /// - Returns `program`. Receives the executable. After a failure: null, or a program that holds only the
+    ///   log.
+    fn link(
+        context: &Ref<Self::Context>,
+        programs: &[Ref<Self::Program>],
+        options: Option<&CStr>,
+    ) -> Result<Ref<Self::Program>> {
+        Err(Error::unsupported())
+    }
+
+    /// `urProgramBuildExp`: Compiles and links a program in place, for the given devices only.
+    ///
+    /// - `options`: Options in the backend's own syntax.
     fn build_exp(
         program: &Ref<Self::Program>,
         devices: &[Ref<Self::Device>],
@@ -23,7 +105,10 @@ pub trait Program: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urProgramCompileExp`:
+    /// `urProgramCompileExp`: Compiles a program in place into an object for `urProgramLinkExp`, for the
+    /// given devices only.
+    ///
+    /// - `options`: Options in the backend's own syntax.
     fn compile_exp(
         program: &Ref<Self::Program>,
         devices: &[Ref<Self::Device>],
@@ -33,9 +118,11 @@ pub trait Program: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urProgramLinkExp`:
+    /// `urProgramLinkExp`: Joins compiled programs into a new executable, for the given devices only.
     ///
-    /// - Returns `program`.
+    /// - `options`: Options in the backend's own syntax.
+    /// - Returns `program`. Receives the executable. After a failure: null, or a program that holds only the
+    ///   log.
     fn link_exp(
         context: &Ref<Self::Context>,
         devices: &[Ref<Self::Device>],
@@ -46,69 +133,37 @@ pub trait Program: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urProgramCreateWithIL`:
-    ///
-    /// - Returns `program`.
-    fn create_with_il(
-        context: &Ref<Self::Context>,
-        il: Address,
-        length: usize,
-        properties: Option<&types::ProgramProperties>,
-    ) -> Result<Ref<Self::Program>> {
-        Err(Error::unsupported())
-    }
-
-    /// `urProgramCreateWithBinary`:
-    ///
-    /// - Returns `program`.
-    fn create_with_binary(
-        context: &Ref<Self::Context>,
-        devices: &[Ref<Self::Device>],
-        lengths: &[usize],
-        binaries: *mut *const u8,
-        properties: Option<&types::ProgramProperties>,
-    ) -> Result<Ref<Self::Program>> {
-        Err(Error::unsupported())
-    }
-
-    /// `urProgramBuild`:
-    fn build(
-        context: &Ref<Self::Context>,
-        program: &Ref<Self::Program>,
-        options: Option<&CStr>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urProgramCompile`:
-    fn compile(
-        context: &Ref<Self::Context>,
-        program: &Ref<Self::Program>,
-        options: Option<&CStr>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urProgramLink`:
-    ///
-    /// - Returns `program`.
-    fn link(
+    /// `urProgramDynamicLinkExp`: Binds the open imports of built programs to one another's exports, in
+    /// place.
+    fn dynamic_link_exp(
         context: &Ref<Self::Context>,
         programs: &[Ref<Self::Program>],
-        options: Option<&CStr>,
-    ) -> Result<Ref<Self::Program>> {
+    ) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urProgramRelease`:
-    ///
-    /// Called when the callers' last reference has gone. The default drops the object.
-    fn release(program: Ref<Self::Program>) -> Result<()> {
-        Ok(())
+    /// `urProgramGetInfo`: Answers one query about a program.
+    fn get_info(
+        program: &Ref<Self::Program>,
+        query: query::ProgramInfo<'_, Self>,
+    ) -> Result<Answered> {
+        Err(Error::unsupported())
     }
 
-    /// `urProgramGetFunctionPointer`:
+    /// `urProgramGetBuildInfo`: Answers one query about a program's latest build, compilation or link for a
+    /// device.
+    fn get_build_info(
+        program: &Ref<Self::Program>,
+        device: &Ref<Self::Device>,
+        query: query::ProgramBuildInfo<'_>,
+    ) -> Result<Answered> {
+        Err(Error::unsupported())
+    }
+
+    /// `urProgramGetFunctionPointer`: Gives the address by which device code can call one of a built
+    /// program's functions.
     ///
+    /// - `function_name`: The symbol, mangled as in the binary.
     /// - Returns `function_pointer`.
     fn get_function_pointer(
         device: &Ref<Self::Device>,
@@ -118,8 +173,11 @@ pub trait Program: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urProgramGetGlobalVariablePointer`:
+    /// `urProgramGetGlobalVariablePointer`: Finds a global variable of a built program. Its address can be
+    /// used as device USM while the program lives.
     ///
+    /// - `global_variable_name`: The symbol, or the name that `global_id_mapping` metadata gives it.
+    /// - `global_variable_size_ret`: Receives its size in bytes.
     /// - Returns `global_variable_pointer_ret`.
     fn get_global_variable_pointer(
         device: &Ref<Self::Device>,
@@ -130,46 +188,11 @@ pub trait Program: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urProgramGetInfo`:
-    fn get_info(
-        program: &Ref<Self::Program>,
-        query: query::ProgramInfo<'_, Self>,
-    ) -> Result<Answered> {
-        Err(Error::unsupported())
-    }
-
-    /// `urProgramGetBuildInfo`:
-    fn get_build_info(
-        program: &Ref<Self::Program>,
-        device: &Ref<Self::Device>,
-        query: query::ProgramBuildInfo<'_>,
-    ) -> Result<Answered> {
-        Err(Error::unsupported())
-    }
-
-    /// `urProgramSetSpecializationConstants`:
-    fn set_specialization_constants(
-        program: &Ref<Self::Program>,
-        spec_constants: &[types::SpecializationConstantInfo],
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urProgramGetNativeHandle`:
+    /// `urProgramGetNativeHandle`: Gives the backend's name for the built code, which still belongs to the
+    /// program.
     ///
     /// - Returns `native_program`.
     fn get_native_handle(program: &Ref<Self::Program>) -> Result<types::NativeHandle> {
-        Err(Error::unsupported())
-    }
-
-    /// `urProgramCreateWithNativeHandle`:
-    ///
-    /// - Returns `program`.
-    fn create_with_native_handle(
-        native_program: types::NativeHandle,
-        context: &Ref<Self::Context>,
-        properties: Option<&types::ProgramNativeProperties>,
-    ) -> Result<Ref<Self::Program>> {
         Err(Error::unsupported())
     }
 }

@@ -5,12 +5,14 @@ use crate::prelude::*;
 /// The functions that start with `urQueue`.
 #[allow(unused_variables)]
 pub trait Queue: Objects {
-    /// `urQueueBeginGraphCaptureExp`:
+    /// `urQueueBeginGraphCaptureExp`: Makes a queue record its commands into a new graph instead of running
+    /// them.
     fn begin_graph_capture_exp(queue: &Ref<Self::Queue>) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urQueueBeginCaptureIntoGraphExp`:
+    /// `urQueueBeginCaptureIntoGraphExp`: Makes a queue record its commands into the caller's graph instead
+    /// of running them.
     fn begin_capture_into_graph_exp(
         queue: &Ref<Self::Queue>,
         graph: &Ref<Self::ExpGraph>,
@@ -18,36 +20,31 @@ pub trait Queue: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urQueueEndGraphCaptureExp`:
+    /// `urQueueEndGraphCaptureExp`: Makes a queue run its commands again, and gives the graph that it
+    /// captured.
     ///
-    /// - Returns `graph`.
+    /// - Returns `graph`. Receives the caller's own graph, or else a new one to destroy later.
     fn end_graph_capture_exp(queue: &Ref<Self::Queue>) -> Result<Ref<Self::ExpGraph>> {
         Err(Error::unsupported())
     }
 
-    /// `urQueueIsGraphCaptureEnabledExp`:
+    /// `urQueueIsGraphCaptureEnabledExp`: Says whether a queue is capturing rather than running its
+    /// commands.
     ///
     /// - Returns `result`.
     fn is_graph_capture_enabled_exp(queue: &Ref<Self::Queue>) -> Result<bool> {
         Err(Error::unsupported())
     }
 
-    /// `urQueueGetGraphExp`:
+    /// `urQueueGetGraphExp`: Gives the graph that a queue is capturing into, which the caller does not come
+    /// to own.
     ///
     /// - Returns `graph`.
     fn get_graph_exp(queue: &Ref<Self::Queue>) -> Result<Ref<Self::ExpGraph>> {
         Err(Error::unsupported())
     }
 
-    /// `urQueueGetInfo`:
-    fn get_info(
-        queue: &Ref<Self::Queue>,
-        query: query::QueueInfo<'_, Self>,
-    ) -> Result<Answered> {
-        Err(Error::unsupported())
-    }
-
-    /// `urQueueCreate`:
+    /// `urQueueCreate`: Makes a queue for one device of a context.
     ///
     /// - Returns `queue`.
     fn create(
@@ -58,15 +55,34 @@ pub trait Queue: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urQueueRelease`:
+    /// `urQueueRelease`: Gives back a reference. Commands that were enqueued still run after the last one.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
     fn release(queue: Ref<Self::Queue>) -> Result<()> {
         Ok(())
     }
 
-    /// `urQueueGetNativeHandle`:
+    /// `urQueueGetInfo`: Answers one query about a queue.
+    fn get_info(
+        queue: &Ref<Self::Queue>,
+        query: query::QueueInfo<'_, Self>,
+    ) -> Result<Answered> {
+        Err(Error::unsupported())
+    }
+
+    /// `urQueueFinish`: Waits until every command enqueued so far has completed.
+    fn finish(queue: &Ref<Self::Queue>) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urQueueFlush`: Hands every command enqueued so far to the device, without waiting for any.
+    fn flush(queue: &Ref<Self::Queue>) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urQueueGetNativeHandle`: Gives the backend's queue or stream, which still belongs to the queue.
     ///
+    /// - `desc`: Its `pNativeData` receives what kind of handle this is.
     /// - Returns `native_queue`.
     fn get_native_handle(
         queue: &Ref<Self::Queue>,
@@ -75,8 +91,9 @@ pub trait Queue: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urQueueCreateWithNativeHandle`:
+    /// `urQueueCreateWithNativeHandle`: Wraps a queue or stream that was made through the backend.
     ///
+    /// - `device`: Null stands for the context's first device.
     /// - Returns `queue`.
     fn create_with_native_handle(
         native_queue: types::NativeHandle,
@@ -84,16 +101,6 @@ pub trait Queue: Objects {
         device: Option<&Ref<Self::Device>>,
         properties: Option<&types::QueueNativeProperties>,
     ) -> Result<Ref<Self::Queue>> {
-        Err(Error::unsupported())
-    }
-
-    /// `urQueueFinish`:
-    fn finish(queue: &Ref<Self::Queue>) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urQueueFlush`:
-    fn flush(queue: &Ref<Self::Queue>) -> Result<()> {
         Err(Error::unsupported())
     }
 }

@@ -5,7 +5,7 @@ use crate::prelude::*;
 /// The functions that start with `urSampler`.
 #[allow(unused_variables)]
 pub trait Sampler: Objects {
-    /// `urSamplerCreate`:
+    /// `urSamplerCreate`: Makes a sampler to pass to kernels. The devices must report IMAGE_SUPPORT.
     ///
     /// - Returns `sampler`.
     fn create(
@@ -15,14 +15,14 @@ pub trait Sampler: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urSamplerRelease`:
+    /// `urSamplerRelease`: Gives back a reference. The last destroys the sampler.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
     fn release(sampler: Ref<Self::Sampler>) -> Result<()> {
         Ok(())
     }
 
-    /// `urSamplerGetInfo`:
+    /// `urSamplerGetInfo`: Answers one query about a sampler.
     fn get_info(
         sampler: &Ref<Self::Sampler>,
         query: query::SamplerInfo<'_, Self>,
@@ -30,14 +30,14 @@ pub trait Sampler: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urSamplerGetNativeHandle`:
+    /// `urSamplerGetNativeHandle`: Gives the backend's sampler, which still belongs to this one.
     ///
     /// - Returns `native_sampler`.
     fn get_native_handle(sampler: &Ref<Self::Sampler>) -> Result<types::NativeHandle> {
         Err(Error::unsupported())
     }
 
-    /// `urSamplerCreateWithNativeHandle`:
+    /// `urSamplerCreateWithNativeHandle`: Wraps a sampler that was made through the backend.
     ///
     /// - Returns `sampler`.
     fn create_with_native_handle(

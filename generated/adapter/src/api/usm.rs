@@ -5,89 +5,13 @@ use crate::prelude::*;
 /// The functions that start with `urUSM`.
 #[allow(unused_variables)]
 pub trait Usm: Objects {
-    /// `urUSMPoolCreateExp`:
+    /// `urUSMPitchedAllocExp`: Allocates device USM for a 2-D image, with each row padded as the device
+    /// needs.
     ///
-    /// - Returns `pool`.
-    fn pool_create_exp(
-        context: &Ref<Self::Context>,
-        device: &Ref<Self::Device>,
-        pool_desc: &types::UsmPoolDesc,
-    ) -> Result<Ref<Self::UsmPool>> {
-        Err(Error::unsupported())
-    }
-
-    /// `urUSMPoolDestroyExp`:
-    fn pool_destroy_exp(
-        context: &Ref<Self::Context>,
-        device: &Ref<Self::Device>,
-        pool: &Ref<Self::UsmPool>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urUSMPoolGetDefaultDevicePoolExp`:
-    ///
-    /// - Returns `pool`.
-    fn pool_get_default_device_pool_exp(
-        context: &Ref<Self::Context>,
-        device: &Ref<Self::Device>,
-    ) -> Result<Ref<Self::UsmPool>> {
-        Err(Error::unsupported())
-    }
-
-    /// `urUSMPoolGetInfoExp`:
-    fn pool_get_info_exp(
-        pool: &Ref<Self::UsmPool>,
-        prop_name: types::UsmPoolInfo,
-        prop_value: Option<Address>,
-        prop_size_ret: Out<'_, usize>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urUSMPoolSetInfoExp`:
-    fn pool_set_info_exp(
-        pool: &Ref<Self::UsmPool>,
-        prop_name: types::UsmPoolInfo,
-        prop_value: Address,
-        prop_size: usize,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urUSMPoolSetDevicePoolExp`:
-    fn pool_set_device_pool_exp(
-        context: &Ref<Self::Context>,
-        device: &Ref<Self::Device>,
-        pool: &Ref<Self::UsmPool>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urUSMPoolGetDevicePoolExp`:
-    ///
-    /// - Returns `pool`.
-    fn pool_get_device_pool_exp(
-        context: &Ref<Self::Context>,
-        device: &Ref<Self::Device>,
-    ) -> Result<Ref<Self::UsmPool>> {
-        Err(Error::unsupported())
-    }
-
-    /// `urUSMPoolTrimToExp`:
-    fn pool_trim_to_exp(
-        context: &Ref<Self::Context>,
-        device: &Ref<Self::Device>,
-        pool: &Ref<Self::UsmPool>,
-        min_bytes_to_keep: usize,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urUSMPitchedAllocExp`:
-    ///
+    /// - `pool`: The pool to take it from; null for the adapter's own.
+    /// - `height`: The number of rows.
     /// - Returns `mem`.
-    /// - Returns `result_pitch`.
+    /// - Returns `result_pitch`. Receives the bytes from one row to the next.
     fn pitched_alloc_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -100,51 +24,11 @@ pub trait Usm: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urUSMContextMemcpyExp`:
-    fn context_memcpy_exp(
-        context: &Ref<Self::Context>,
-        dst: Address,
-        src: Address,
-        size: usize,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urUSMHostAllocRegisterExp`:
-    fn host_alloc_register_exp(
-        context: &Ref<Self::Context>,
-        host_mem: Address,
-        size: usize,
-        properties: Option<&types::ExpUsmHostAllocRegisterProperties>,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urUSMHostAllocUnregisterExp`:
-    fn host_alloc_unregister_exp(
-        context: &Ref<Self::Context>,
-        host_mem: Address,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urUSMImportExp`:
-    fn import_exp(
-        context: &Ref<Self::Context>,
-        mem: Address,
-        size: usize,
-    ) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urUSMReleaseExp`:
-    fn release_exp(context: &Ref<Self::Context>, mem: Address) -> Result<()> {
-        Err(Error::unsupported())
-    }
-
-    /// `urUSMHostAlloc`:
+    /// `urUSMHostAlloc`: Allocates host memory that every device of the context can reach.
     ///
-    /// - Returns `mem`.
+    /// - `pool`: The pool to take it from; null for the adapter's own.
+    /// - `size`: The bytes needed.
+    /// - Returns `mem`. Receives the memory, uninitialised.
     fn host_alloc(
         context: &Ref<Self::Context>,
         usm_desc: Option<&types::UsmDesc>,
@@ -154,9 +38,11 @@ pub trait Usm: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urUSMDeviceAlloc`:
+    /// `urUSMDeviceAlloc`: Allocates memory on a device. The host must not follow the pointer.
     ///
-    /// - Returns `mem`.
+    /// - `pool`: The pool to take it from; null for the adapter's own.
+    /// - `size`: The bytes needed.
+    /// - Returns `mem`. Receives the memory, uninitialised.
     fn device_alloc(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -167,9 +53,11 @@ pub trait Usm: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urUSMSharedAlloc`:
+    /// `urUSMSharedAlloc`: Allocates memory that moves between the host and a device as they use it.
     ///
-    /// - Returns `mem`.
+    /// - `pool`: The pool to take it from; null for the adapter's own.
+    /// - `size`: The bytes needed.
+    /// - Returns `mem`. Receives the memory, uninitialised.
     fn shared_alloc(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -180,12 +68,16 @@ pub trait Usm: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urUSMFree`:
+    /// `urUSMFree`: Frees an allocation, after any commands already enqueued that may use it.
+    ///
+    /// - `mem`: The address that the allocation returned.
     fn free(context: &Ref<Self::Context>, mem: Address) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urUSMGetMemAllocInfo`:
+    /// `urUSMGetMemAllocInfo`: Answers one query about the allocation that holds an address.
+    ///
+    /// - `mem`: Any byte of the allocation.
     fn get_mem_alloc_info(
         context: &Ref<Self::Context>,
         mem: Address,
@@ -194,7 +86,60 @@ pub trait Usm: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urUSMPoolCreate`:
+    /// `urUSMContextMemcpyExp`: Copies between allocations without a queue, and returns when the copy is
+    /// done.
+    ///
+    /// - `size`: Bytes to copy.
+    fn context_memcpy_exp(
+        context: &Ref<Self::Context>,
+        dst: Address,
+        src: Address,
+        size: usize,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urUSMImportExp`: Pins ordinary host memory, so that copies to and from it are faster.
+    ///
+    /// - `size`: Bytes to pin.
+    fn import_exp(
+        context: &Ref<Self::Context>,
+        mem: Address,
+        size: usize,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urUSMReleaseExp`: Unpins memory that `urUSMImportExp` pinned. The memory is still the caller's.
+    fn release_exp(context: &Ref<Self::Context>, mem: Address) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urUSMHostAllocRegisterExp`: Lets devices use the caller's memory as host USM. It must stay mapped
+    /// until it is unregistered.
+    ///
+    /// - `host_mem`: The start of a page.
+    /// - `size`: Bytes to register, in whole pages.
+    fn host_alloc_register_exp(
+        context: &Ref<Self::Context>,
+        host_mem: Address,
+        size: usize,
+        properties: Option<&types::ExpUsmHostAllocRegisterProperties>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urUSMHostAllocUnregisterExp`: Ends the devices' access to registered memory. The memory is still
+    /// the caller's.
+    fn host_alloc_unregister_exp(
+        context: &Ref<Self::Context>,
+        host_mem: Address,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urUSMPoolCreate`: Makes a pool for every kind of USM and every device of the context. They must
+    /// report USM_POOL_SUPPORT.
     ///
     /// - Returns `pool`.
     fn pool_create(
@@ -204,18 +149,103 @@ pub trait Usm: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urUSMPoolRelease`:
+    /// `urUSMPoolRelease`: Gives back a reference. The last returns the pool's memory to the driver, so
+    /// free its allocations first.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
     fn pool_release(pool: Ref<Self::UsmPool>) -> Result<()> {
         Ok(())
     }
 
-    /// `urUSMPoolGetInfo`:
+    /// `urUSMPoolGetInfo`: Answers one query about a pool.
     fn pool_get_info(
         pool: &Ref<Self::UsmPool>,
         query: query::UsmPoolInfo<'_, Self>,
     ) -> Result<Answered> {
+        Err(Error::unsupported())
+    }
+
+    /// `urUSMPoolCreateExp`: Makes a pool for one device's enqueued allocations.
+    ///
+    /// - Returns `pool`.
+    fn pool_create_exp(
+        context: &Ref<Self::Context>,
+        device: &Ref<Self::Device>,
+        pool_desc: &types::UsmPoolDesc,
+    ) -> Result<Ref<Self::UsmPool>> {
+        Err(Error::unsupported())
+    }
+
+    /// `urUSMPoolDestroyExp`: Ends a pool that `urUSMPoolCreateExp` made.
+    fn pool_destroy_exp(
+        context: &Ref<Self::Context>,
+        device: &Ref<Self::Device>,
+        pool: &Ref<Self::UsmPool>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urUSMPoolGetDefaultDevicePoolExp`: Gives the pool that a device starts with. It belongs to the
+    /// context.
+    ///
+    /// - Returns `pool`.
+    fn pool_get_default_device_pool_exp(
+        context: &Ref<Self::Context>,
+        device: &Ref<Self::Device>,
+    ) -> Result<Ref<Self::UsmPool>> {
+        Err(Error::unsupported())
+    }
+
+    /// `urUSMPoolGetDevicePoolExp`: Gives the pool that serves a device's enqueued allocations when they
+    /// name none. No reference is added.
+    ///
+    /// - Returns `pool`.
+    fn pool_get_device_pool_exp(
+        context: &Ref<Self::Context>,
+        device: &Ref<Self::Device>,
+    ) -> Result<Ref<Self::UsmPool>> {
+        Err(Error::unsupported())
+    }
+
+    /// `urUSMPoolSetDevicePoolExp`: Chooses the pool that serves a device's enqueued allocations when they
+    /// name none.
+    fn pool_set_device_pool_exp(
+        context: &Ref<Self::Context>,
+        device: &Ref<Self::Device>,
+        pool: &Ref<Self::UsmPool>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urUSMPoolGetInfoExp`: Answers one query about a pool, into memory that must be large enough for the
+    /// answer's type.
+    fn pool_get_info_exp(
+        pool: &Ref<Self::UsmPool>,
+        prop_name: types::UsmPoolInfo,
+        prop_value: *mut c_void,
+        prop_size_ret: Out<'_, usize>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urUSMPoolSetInfoExp`: Changes a pool's release threshold, or restarts one of its high-water marks.
+    fn pool_set_info_exp(
+        pool: &Ref<Self::UsmPool>,
+        prop_name: types::UsmPoolInfo,
+        prop_value: &[u8],
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
+    /// `urUSMPoolTrimToExp`: Returns a pool's unused memory to the driver.
+    ///
+    /// - `min_bytes_to_keep`: It stops before the pool holds fewer bytes than this.
+    fn pool_trim_to_exp(
+        context: &Ref<Self::Context>,
+        device: &Ref<Self::Device>,
+        pool: &Ref<Self::UsmPool>,
+        min_bytes_to_keep: usize,
+    ) -> Result<()> {
         Err(Error::unsupported())
     }
 }

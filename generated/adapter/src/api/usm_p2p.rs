@@ -5,7 +5,11 @@ use crate::prelude::*;
 /// The functions that start with `urUsmP2P`.
 #[allow(unused_variables)]
 pub trait UsmP2p: Objects {
-    /// `urUsmP2PEnablePeerAccessExp`:
+    /// `urUsmP2PEnablePeerAccessExp`: Lets one device's kernels use another's allocations. The reverse
+    /// needs a call of its own.
+    ///
+    /// - `command_device`: The device whose kernels do the access.
+    /// - `peer_device`: The device that holds the memory.
     fn enable_peer_access_exp(
         command_device: &Ref<Self::Device>,
         peer_device: &Ref<Self::Device>,
@@ -13,7 +17,11 @@ pub trait UsmP2p: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urUsmP2PDisablePeerAccessExp`:
+    /// `urUsmP2PDisablePeerAccessExp`: Ends the access that `urUsmP2PEnablePeerAccessExp` gave. Copies
+    /// between the two may still work.
+    ///
+    /// - `command_device`: The device whose kernels do the access.
+    /// - `peer_device`: The device that holds the memory.
     fn disable_peer_access_exp(
         command_device: &Ref<Self::Device>,
         peer_device: &Ref<Self::Device>,
@@ -21,7 +29,10 @@ pub trait UsmP2p: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urUsmP2PPeerAccessGetInfoExp`:
+    /// `urUsmP2PPeerAccessGetInfoExp`: Answers one query about the link between two devices.
+    ///
+    /// - `command_device`: The device whose kernels do the access.
+    /// - `peer_device`: The device that holds the memory.
     fn peer_access_get_info_exp(
         command_device: &Ref<Self::Device>,
         peer_device: &Ref<Self::Device>,

@@ -5,7 +5,10 @@ use crate::prelude::*;
 /// The functions that start with `urVirtualMem`.
 #[allow(unused_variables)]
 pub trait VirtualMem: Objects {
-    /// `urVirtualMemGranularityGetInfo`:
+    /// `urVirtualMemGranularityGetInfo`: Gives the unit in which memory is reserved and mapped.
+    ///
+    /// - `device`: Null asks for a unit that suits every device of the context.
+    /// - `allocation_size`: The bytes that will be mapped; larger ranges may have larger pages.
     fn granularity_get_info(
         context: &Ref<Self::Context>,
         device: Option<&Ref<Self::Device>>,
@@ -15,9 +18,11 @@ pub trait VirtualMem: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urVirtualMemReserve`:
+    /// `urVirtualMemReserve`: Sets aside a range of addresses with no memory behind it.
     ///
-    /// - Returns `start`.
+    /// - `p_start`: Where the caller would like it to start.
+    /// - `size`: Its bytes, a multiple of the granularity.
+    /// - Returns `start`. Receives where it does start.
     fn reserve(
         context: &Ref<Self::Context>,
         p_start: Option<Address>,
@@ -26,12 +31,17 @@ pub trait VirtualMem: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urVirtualMemFree`:
+    /// `urVirtualMemFree`: Gives back a whole reserved range, none of which may still be mapped.
+    ///
+    /// - `size`: The bytes that were reserved.
     fn free(context: &Ref<Self::Context>, start: Address, size: usize) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urVirtualMemMap`:
+    /// `urVirtualMemMap`: Puts physical memory behind part of a reserved range.
+    ///
+    /// - `size`: Its bytes, a multiple of the granularity.
+    /// - `offset`: The byte of the physical memory that `pStart` will name.
     fn map(
         context: &Ref<Self::Context>,
         start: Address,
@@ -43,12 +53,17 @@ pub trait VirtualMem: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urVirtualMemUnmap`:
+    /// `urVirtualMemUnmap`: Takes the memory from behind a mapped range, which stays reserved and can be
+    /// mapped again.
+    ///
+    /// - `size`: Its bytes, a multiple of the granularity.
     fn unmap(context: &Ref<Self::Context>, start: Address, size: usize) -> Result<()> {
         Err(Error::unsupported())
     }
 
-    /// `urVirtualMemSetAccess`:
+    /// `urVirtualMemSetAccess`: Changes what devices may do with a mapped range.
+    ///
+    /// - `size`: Its bytes, a multiple of the granularity.
     fn set_access(
         context: &Ref<Self::Context>,
         start: Address,
@@ -58,7 +73,9 @@ pub trait VirtualMem: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urVirtualMemGetInfo`:
+    /// `urVirtualMemGetInfo`: Answers one query about a mapped range.
+    ///
+    /// - `size`: Its bytes, a multiple of the granularity.
     fn get_info(
         context: &Ref<Self::Context>,
         start: Address,

@@ -77,13 +77,17 @@ unsafe extern "C" fn urAdapterGetLastError<A: api::Adapter>(
     crate::error::guard(
         "urAdapterGetLastError",
         || unsafe {
-            input::required(core::ptr::NonNull::new(ppMessage), "ppMessage")?;
-            input::required(core::ptr::NonNull::new(pError), "pError")?;
-            let (_ppMessage, _pError) = <A as api::Adapter>::get_last_error(
-                kind::adapter::<A>().object(&hAdapter, "hAdapter")?,
-            )?;
-            ppMessage.write_unaligned(_ppMessage.as_ptr());
-            pError.write_unaligned(_pError);
+            let _ = kind::adapter::<A>().object(&hAdapter, "hAdapter")?;
+            if !ppMessage.is_null() {
+                ppMessage.write_unaligned(last_error::get().0);
+            } else {
+                return Err(Fault::NullPointer("ppMessage").into());
+            }
+            if !pError.is_null() {
+                pError.write_unaligned(last_error::get().1 as _);
+            } else {
+                return Err(Fault::NullPointer("pError").into());
+            }
             Ok(())
         },
     )

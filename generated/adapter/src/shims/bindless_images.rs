@@ -31,46 +31,6 @@ impl<A: api::BindlessImages> Probe<A> {
     ];
 }
 
-unsafe extern "C" fn urBindlessImagesUnsampledImageHandleDestroyExp<
-    A: api::BindlessImages,
->(
-    hContext: ur_context_handle_t,
-    hDevice: ur_device_handle_t,
-    hImage: ur_exp_image_native_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urBindlessImagesUnsampledImageHandleDestroyExp",
-        || unsafe {
-            <A as api::BindlessImages>::unsampled_image_handle_destroy_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                kind::device::<A>().object(&hDevice, "hDevice")?,
-                hImage,
-            )?;
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urBindlessImagesSampledImageHandleDestroyExp<
-    A: api::BindlessImages,
->(
-    hContext: ur_context_handle_t,
-    hDevice: ur_device_handle_t,
-    hImage: ur_exp_image_native_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urBindlessImagesSampledImageHandleDestroyExp",
-        || unsafe {
-            <A as api::BindlessImages>::sampled_image_handle_destroy_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                kind::device::<A>().object(&hDevice, "hDevice")?,
-                hImage,
-            )?;
-            Ok(())
-        },
-    )
-}
-
 unsafe extern "C" fn urBindlessImagesImageAllocateExp<A: api::BindlessImages>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
@@ -118,6 +78,74 @@ unsafe extern "C" fn urBindlessImagesImageFreeExp<A: api::BindlessImages>(
     )
 }
 
+unsafe extern "C" fn urBindlessImagesMipmapGetLevelExp<A: api::BindlessImages>(
+    hContext: ur_context_handle_t,
+    hDevice: ur_device_handle_t,
+    hImageMem: ur_exp_image_mem_native_handle_t,
+    mipmapLevel: u32,
+    phImageMem: *mut ur_exp_image_mem_native_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urBindlessImagesMipmapGetLevelExp",
+        || unsafe {
+            input::required(core::ptr::NonNull::new(phImageMem), "phImageMem")?;
+            let _phImageMem = <A as api::BindlessImages>::mipmap_get_level_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                kind::device::<A>().object(&hDevice, "hDevice")?,
+                hImageMem,
+                mipmapLevel,
+            )?;
+            phImageMem.write_unaligned(_phImageMem);
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urBindlessImagesMipmapFreeExp<A: api::BindlessImages>(
+    hContext: ur_context_handle_t,
+    hDevice: ur_device_handle_t,
+    hMem: ur_exp_image_mem_native_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urBindlessImagesMipmapFreeExp",
+        || unsafe {
+            <A as api::BindlessImages>::mipmap_free_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                kind::device::<A>().object(&hDevice, "hDevice")?,
+                hMem,
+            )?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urBindlessImagesImageGetInfoExp<A: api::BindlessImages>(
+    hContext: ur_context_handle_t,
+    hImageMem: ur_exp_image_mem_native_handle_t,
+    propName: ur_image_info_t,
+    pPropValue: *mut c_void,
+    pPropSizeRet: *mut usize,
+) -> Code {
+    crate::error::guard(
+        "urBindlessImagesImageGetInfoExp",
+        || unsafe {
+            let mut _pPropSizeRet = None::<usize>;
+            <A as api::BindlessImages>::image_get_info_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                hImageMem,
+                propName,
+                pPropValue,
+                Out::new(!pPropSizeRet.is_null(), &mut _pPropSizeRet),
+            )?;
+            if !pPropSizeRet.is_null() {
+                pPropSizeRet
+                    .write_unaligned(_pPropSizeRet.ok_or(Fault::Unset("pPropSizeRet"))?);
+            }
+            Ok(())
+        },
+    )
+}
+
 unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp<A: api::BindlessImages>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
@@ -144,6 +172,26 @@ unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp<A: api::BindlessIma
                 )?,
             )?;
             phImage.write_unaligned(_phImage);
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urBindlessImagesUnsampledImageHandleDestroyExp<
+    A: api::BindlessImages,
+>(
+    hContext: ur_context_handle_t,
+    hDevice: ur_device_handle_t,
+    hImage: ur_exp_image_native_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urBindlessImagesUnsampledImageHandleDestroyExp",
+        || unsafe {
+            <A as api::BindlessImages>::unsampled_image_handle_destroy_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                kind::device::<A>().object(&hDevice, "hDevice")?,
+                hImage,
+            )?;
             Ok(())
         },
     )
@@ -180,6 +228,26 @@ unsafe extern "C" fn urBindlessImagesSampledImageCreateExp<A: api::BindlessImage
                 )?,
             )?;
             phImage.write_unaligned(_phImage);
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urBindlessImagesSampledImageHandleDestroyExp<
+    A: api::BindlessImages,
+>(
+    hContext: ur_context_handle_t,
+    hDevice: ur_device_handle_t,
+    hImage: ur_exp_image_native_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urBindlessImagesSampledImageHandleDestroyExp",
+        || unsafe {
+            <A as api::BindlessImages>::sampled_image_handle_destroy_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                kind::device::<A>().object(&hDevice, "hDevice")?,
+                hImage,
+            )?;
             Ok(())
         },
     )
@@ -230,49 +298,32 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp<A: api::BindlessImages>(
                 )?,
                 imageCopyFlags,
                 imageCopyInputTypes,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
                     .write_unaligned(
                         kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
                     );
-            }
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urBindlessImagesImageGetInfoExp<A: api::BindlessImages>(
-    hContext: ur_context_handle_t,
-    hImageMem: ur_exp_image_mem_native_handle_t,
-    propName: ur_image_info_t,
-    pPropValue: *mut c_void,
-    pPropSizeRet: *mut usize,
-) -> Code {
-    crate::error::guard(
-        "urBindlessImagesImageGetInfoExp",
-        || unsafe {
-            let mut _pPropSizeRet = None::<usize>;
-            <A as api::BindlessImages>::image_get_info_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                hImageMem,
-                propName,
-                input::address(pPropValue),
-                Out::new(!pPropSizeRet.is_null(), &mut _pPropSizeRet),
-            )?;
-            if !pPropSizeRet.is_null() {
-                pPropSizeRet
-                    .write_unaligned(_pPropSizeRet.ok_or(Fault::Unset("pPropSizeRet"))?);
             }
             Ok(())
         },
@@ -378,42 +429,22 @@ unsafe extern "C" fn urBindlessImagesGetImageSampledHandleSupportExp<
     )
 }
 
-unsafe extern "C" fn urBindlessImagesMipmapGetLevelExp<A: api::BindlessImages>(
-    hContext: ur_context_handle_t,
+unsafe extern "C" fn urBindlessImagesSupportsImportingHandleTypeExp<
+    A: api::BindlessImages,
+>(
     hDevice: ur_device_handle_t,
-    hImageMem: ur_exp_image_mem_native_handle_t,
-    mipmapLevel: u32,
-    phImageMem: *mut ur_exp_image_mem_native_handle_t,
+    memHandleType: ur_exp_external_mem_type_t,
+    pSupportedRet: *mut ur_bool_t,
 ) -> Code {
     crate::error::guard(
-        "urBindlessImagesMipmapGetLevelExp",
+        "urBindlessImagesSupportsImportingHandleTypeExp",
         || unsafe {
-            input::required(core::ptr::NonNull::new(phImageMem), "phImageMem")?;
-            let _phImageMem = <A as api::BindlessImages>::mipmap_get_level_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
+            input::required(core::ptr::NonNull::new(pSupportedRet), "pSupportedRet")?;
+            let _pSupportedRet = <A as api::BindlessImages>::supports_importing_handle_type_exp(
                 kind::device::<A>().object(&hDevice, "hDevice")?,
-                hImageMem,
-                mipmapLevel,
+                memHandleType,
             )?;
-            phImageMem.write_unaligned(_phImageMem);
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urBindlessImagesMipmapFreeExp<A: api::BindlessImages>(
-    hContext: ur_context_handle_t,
-    hDevice: ur_device_handle_t,
-    hMem: ur_exp_image_mem_native_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urBindlessImagesMipmapFreeExp",
-        || unsafe {
-            <A as api::BindlessImages>::mipmap_free_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                kind::device::<A>().object(&hDevice, "hDevice")?,
-                hMem,
-            )?;
+            pSupportedRet.write_unaligned(u8::from(_pSupportedRet));
             Ok(())
         },
     )
@@ -505,28 +536,6 @@ unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp<A: api::Bindless
     )
 }
 
-unsafe extern "C" fn urBindlessImagesReleaseExternalMemoryExp<A: api::BindlessImages>(
-    hContext: ur_context_handle_t,
-    hDevice: ur_device_handle_t,
-    hExternalMem: ur_exp_external_mem_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urBindlessImagesReleaseExternalMemoryExp",
-        || unsafe {
-            <A as api::BindlessImages>::release_external_memory_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                kind::device::<A>().object(&hDevice, "hDevice")?,
-                kind::exp_external_mem::<A>().object(&hExternalMem, "hExternalMem")?,
-            )?;
-            object::release(
-                kind::exp_external_mem::<A>().object(&hExternalMem, "hExternalMem")?,
-                "hExternalMem",
-            )?;
-            Ok(())
-        },
-    )
-}
-
 unsafe extern "C" fn urBindlessImagesFreeMappedLinearMemoryExp<A: api::BindlessImages>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
@@ -545,22 +554,23 @@ unsafe extern "C" fn urBindlessImagesFreeMappedLinearMemoryExp<A: api::BindlessI
     )
 }
 
-unsafe extern "C" fn urBindlessImagesSupportsImportingHandleTypeExp<
-    A: api::BindlessImages,
->(
+unsafe extern "C" fn urBindlessImagesReleaseExternalMemoryExp<A: api::BindlessImages>(
+    hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
-    memHandleType: ur_exp_external_mem_type_t,
-    pSupportedRet: *mut ur_bool_t,
+    hExternalMem: ur_exp_external_mem_handle_t,
 ) -> Code {
     crate::error::guard(
-        "urBindlessImagesSupportsImportingHandleTypeExp",
+        "urBindlessImagesReleaseExternalMemoryExp",
         || unsafe {
-            input::required(core::ptr::NonNull::new(pSupportedRet), "pSupportedRet")?;
-            let _pSupportedRet = <A as api::BindlessImages>::supports_importing_handle_type_exp(
+            <A as api::BindlessImages>::release_external_memory_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
                 kind::device::<A>().object(&hDevice, "hDevice")?,
-                memHandleType,
+                kind::exp_external_mem::<A>().object(&hExternalMem, "hExternalMem")?,
             )?;
-            pSupportedRet.write_unaligned(u8::from(_pSupportedRet));
+            object::release(
+                kind::exp_external_mem::<A>().object(&hExternalMem, "hExternalMem")?,
+                "hExternalMem",
+            )?;
             Ok(())
         },
     )
@@ -602,30 +612,6 @@ unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp<A: api::Bindless
     )
 }
 
-unsafe extern "C" fn urBindlessImagesReleaseExternalSemaphoreExp<A: api::BindlessImages>(
-    hContext: ur_context_handle_t,
-    hDevice: ur_device_handle_t,
-    hExternalSemaphore: ur_exp_external_semaphore_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urBindlessImagesReleaseExternalSemaphoreExp",
-        || unsafe {
-            <A as api::BindlessImages>::release_external_semaphore_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                kind::device::<A>().object(&hDevice, "hDevice")?,
-                kind::exp_external_semaphore::<A>()
-                    .object(&hExternalSemaphore, "hExternalSemaphore")?,
-            )?;
-            object::release(
-                kind::exp_external_semaphore::<A>()
-                    .object(&hExternalSemaphore, "hExternalSemaphore")?,
-                "hExternalSemaphore",
-            )?;
-            Ok(())
-        },
-    )
-}
-
 unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp<A: api::BindlessImages>(
     hQueue: ur_queue_handle_t,
     hSemaphore: ur_exp_external_semaphore_handle_t,
@@ -644,16 +630,26 @@ unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp<A: api::BindlessIm
                 kind::exp_external_semaphore::<A>().object(&hSemaphore, "hSemaphore")?,
                 hasWaitValue,
                 waitValue,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -684,16 +680,26 @@ unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp<A: api::Bindless
                 kind::exp_external_semaphore::<A>().object(&hSemaphore, "hSemaphore")?,
                 hasSignalValue,
                 signalValue,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -701,6 +707,30 @@ unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp<A: api::Bindless
                         kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
                     );
             }
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urBindlessImagesReleaseExternalSemaphoreExp<A: api::BindlessImages>(
+    hContext: ur_context_handle_t,
+    hDevice: ur_device_handle_t,
+    hExternalSemaphore: ur_exp_external_semaphore_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urBindlessImagesReleaseExternalSemaphoreExp",
+        || unsafe {
+            <A as api::BindlessImages>::release_external_semaphore_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                kind::device::<A>().object(&hDevice, "hDevice")?,
+                kind::exp_external_semaphore::<A>()
+                    .object(&hExternalSemaphore, "hExternalSemaphore")?,
+            )?;
+            object::release(
+                kind::exp_external_semaphore::<A>()
+                    .object(&hExternalSemaphore, "hExternalSemaphore")?,
+                "hExternalSemaphore",
+            )?;
             Ok(())
         },
     )

@@ -106,6 +106,110 @@ unsafe extern "C" fn urCommandBufferFinalizeExp<A: api::CommandBuffer>(
     )
 }
 
+unsafe extern "C" fn urCommandBufferGetInfoExp<A: api::CommandBuffer>(
+    hCommandBuffer: ur_exp_command_buffer_handle_t,
+    propName: ur_exp_command_buffer_info_t,
+    propSize: usize,
+    pPropValue: *mut c_void,
+    pPropSizeRet: *mut usize,
+) -> Code {
+    crate::error::guard(
+        "urCommandBufferGetInfoExp",
+        || unsafe {
+            let mut _pPropValue_total = 0;
+            let _destination = reply::Destination::new(
+                pPropValue,
+                propSize as usize,
+                &mut _pPropValue_total,
+            );
+            let _answered = if propName == ur_exp_command_buffer_info_t::REFERENCE_COUNT
+            {
+                reply::Value::new(_destination)
+                    .set(
+                        Ref::reference_count(
+                            kind::exp_command_buffer::<A>()
+                                .object(&hCommandBuffer, "hCommandBuffer")?,
+                        ) as u32,
+                    )
+            } else {
+                <A as api::CommandBuffer>::get_info_exp(
+                    kind::exp_command_buffer::<A>()
+                        .object(&hCommandBuffer, "hCommandBuffer")?,
+                    query::ExpCommandBufferInfo::new(propName, _destination)?,
+                )?
+            };
+            if !pPropSizeRet.is_null() {
+                pPropSizeRet.write_unaligned(_pPropValue_total as _);
+            }
+            _answered.into_result()?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urCommandBufferGetNativeHandleExp<A: api::CommandBuffer>(
+    hCommandBuffer: ur_exp_command_buffer_handle_t,
+    phNativeCommandBuffer: *mut ur_native_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urCommandBufferGetNativeHandleExp",
+        || unsafe {
+            input::required(
+                core::ptr::NonNull::new(phNativeCommandBuffer),
+                "phNativeCommandBuffer",
+            )?;
+            let _phNativeCommandBuffer = <A as api::CommandBuffer>::get_native_handle_exp(
+                kind::exp_command_buffer::<A>()
+                    .object(&hCommandBuffer, "hCommandBuffer")?,
+            )?;
+            phNativeCommandBuffer.write_unaligned(_phNativeCommandBuffer);
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urCommandBufferAppendNativeCommandExp<A: api::CommandBuffer>(
+    hCommandBuffer: ur_exp_command_buffer_handle_t,
+    pfnNativeCommand: ur_exp_command_buffer_native_command_function_t,
+    pData: *mut c_void,
+    hChildCommandBuffer: ur_exp_command_buffer_handle_t,
+    numSyncPointsInWaitList: u32,
+    pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+    pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+) -> Code {
+    crate::error::guard(
+        "urCommandBufferAppendNativeCommandExp",
+        || unsafe {
+            let mut _pSyncPoint = None::<types::ExpCommandBufferSyncPoint>;
+            <A as api::CommandBuffer>::append_native_command_exp(
+                kind::exp_command_buffer::<A>()
+                    .object(&hCommandBuffer, "hCommandBuffer")?,
+                input::required(
+                    pfnNativeCommand
+                        .map(|_function| types::ExpCommandBufferNativeCommandFunction(
+                            _function,
+                            Opaque(pData as _),
+                        )),
+                    "pfnNativeCommand",
+                )?,
+                kind::exp_command_buffer::<A>()
+                    .optional(&hChildCommandBuffer, "hChildCommandBuffer")?,
+                input::slice(
+                    pSyncPointWaitList.cast(),
+                    numSyncPointsInWaitList as usize,
+                    "pSyncPointWaitList",
+                )?,
+                Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
+            )?;
+            if !pSyncPoint.is_null() {
+                pSyncPoint
+                    .write_unaligned(_pSyncPoint.ok_or(Fault::Unset("pSyncPoint"))?);
+            }
+            Ok(())
+        },
+    )
+}
+
 unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp<A: api::CommandBuffer>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hKernel: ur_kernel_handle_t,
@@ -133,13 +237,23 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp<A: api::CommandBuffer>
                 kind::exp_command_buffer::<A>()
                     .object(&hCommandBuffer, "hCommandBuffer")?,
                 kind::kernel::<A>().object(&hKernel, "hKernel")?,
-                workDim,
-                input::reference(pGlobalWorkOffset.cast(), "pGlobalWorkOffset")?,
-                input::required(
-                    input::reference(pGlobalWorkSize.cast(), "pGlobalWorkSize")?,
-                    "pGlobalWorkSize",
-                )?,
-                input::reference(pLocalWorkSize.cast(), "pLocalWorkSize")?,
+                args::LaunchRange {
+                    global_work_offset: input::optional_slice(
+                        pGlobalWorkOffset.cast(),
+                        workDim as usize,
+                        "pGlobalWorkOffset",
+                    )?,
+                    global_work_size: input::slice(
+                        pGlobalWorkSize.cast(),
+                        workDim as usize,
+                        "pGlobalWorkSize",
+                    )?,
+                    local_work_size: input::optional_slice(
+                        pLocalWorkSize.cast(),
+                        workDim as usize,
+                        "pLocalWorkSize",
+                    )?,
+                },
                 kind::kernel::<A>()
                     .objects(
                         input::slice(
@@ -149,20 +263,33 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp<A: api::CommandBuffer>
                         )?,
                         "phKernelAlternatives",
                     )?,
-                numSyncPointsInWaitList,
-                input::reference(pSyncPointWaitList.cast(), "pSyncPointWaitList")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
+                args::RecordedCommand {
+                    sync_point_wait_list: input::slice(
+                        pSyncPointWaitList.cast(),
+                        numSyncPointsInWaitList as usize,
+                        "pSyncPointWaitList",
                     )?,
-                Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-                Out::new(!phCommand.is_null(), &mut _phCommand),
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    sync_point: Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                    command: Out::new(!phCommand.is_null(), &mut _phCommand),
+                },
             )?;
             if !pSyncPoint.is_null() {
                 pSyncPoint
@@ -178,7 +305,7 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp<A: api::CommandBuffer>
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -215,13 +342,23 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp<A: api::Comman
                 kind::exp_command_buffer::<A>()
                     .object(&hCommandBuffer, "hCommandBuffer")?,
                 kind::kernel::<A>().object(&hKernel, "hKernel")?,
-                workDim,
-                input::reference(pGlobalWorkOffset.cast(), "pGlobalWorkOffset")?,
-                input::required(
-                    input::reference(pGlobalWorkSize.cast(), "pGlobalWorkSize")?,
-                    "pGlobalWorkSize",
-                )?,
-                input::reference(pLocalWorkSize.cast(), "pLocalWorkSize")?,
+                args::LaunchRange {
+                    global_work_offset: input::optional_slice(
+                        pGlobalWorkOffset.cast(),
+                        workDim as usize,
+                        "pGlobalWorkOffset",
+                    )?,
+                    global_work_size: input::slice(
+                        pGlobalWorkSize.cast(),
+                        workDim as usize,
+                        "pGlobalWorkSize",
+                    )?,
+                    local_work_size: input::optional_slice(
+                        pLocalWorkSize.cast(),
+                        workDim as usize,
+                        "pLocalWorkSize",
+                    )?,
+                },
                 input::slice(pArgs.cast(), numArgs as usize, "pArgs")?,
                 kind::kernel::<A>()
                     .objects(
@@ -232,20 +369,33 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp<A: api::Comman
                         )?,
                         "phKernelAlternatives",
                     )?,
-                numSyncPointsInWaitList,
-                input::reference(pSyncPointWaitList.cast(), "pSyncPointWaitList")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
+                args::RecordedCommand {
+                    sync_point_wait_list: input::slice(
+                        pSyncPointWaitList.cast(),
+                        numSyncPointsInWaitList as usize,
+                        "pSyncPointWaitList",
                     )?,
-                Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-                Out::new(!phCommand.is_null(), &mut _phCommand),
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    sync_point: Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                    command: Out::new(!phCommand.is_null(), &mut _phCommand),
+                },
             )?;
             if !pSyncPoint.is_null() {
                 pSyncPoint
@@ -261,7 +411,7 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp<A: api::Comman
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -294,20 +444,33 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp<A: api::CommandBuffer>(
                 input::required(input::address(pDst), "pDst")?,
                 input::required(input::address(pSrc), "pSrc")?,
                 size,
-                numSyncPointsInWaitList,
-                input::reference(pSyncPointWaitList.cast(), "pSyncPointWaitList")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
+                args::RecordedCommand {
+                    sync_point_wait_list: input::slice(
+                        pSyncPointWaitList.cast(),
+                        numSyncPointsInWaitList as usize,
+                        "pSyncPointWaitList",
                     )?,
-                Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-                Out::new(!phCommand.is_null(), &mut _phCommand),
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    sync_point: Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                    command: Out::new(!phCommand.is_null(), &mut _phCommand),
+                },
             )?;
             if !pSyncPoint.is_null() {
                 pSyncPoint
@@ -323,7 +486,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp<A: api::CommandBuffer>(
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -355,23 +518,35 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp<A: api::CommandBuffer>(
                 kind::exp_command_buffer::<A>()
                     .object(&hCommandBuffer, "hCommandBuffer")?,
                 input::required(input::address(pMemory), "pMemory")?,
-                input::required(input::address(pPattern), "pPattern")?,
-                patternSize,
+                input::slice(pPattern.cast(), patternSize as usize, "pPattern")?,
                 size,
-                numSyncPointsInWaitList,
-                input::reference(pSyncPointWaitList.cast(), "pSyncPointWaitList")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
+                args::RecordedCommand {
+                    sync_point_wait_list: input::slice(
+                        pSyncPointWaitList.cast(),
+                        numSyncPointsInWaitList as usize,
+                        "pSyncPointWaitList",
                     )?,
-                Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-                Out::new(!phCommand.is_null(), &mut _phCommand),
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    sync_point: Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                    command: Out::new(!phCommand.is_null(), &mut _phCommand),
+                },
             )?;
             if !pSyncPoint.is_null() {
                 pSyncPoint
@@ -387,7 +562,157 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp<A: api::CommandBuffer>(
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                    );
+            }
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp<A: api::CommandBuffer>(
+    hCommandBuffer: ur_exp_command_buffer_handle_t,
+    pMemory: *const c_void,
+    size: usize,
+    flags: ur_usm_migration_flags_t,
+    numSyncPointsInWaitList: u32,
+    pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+    numEventsInWaitList: u32,
+    phEventWaitList: *const ur_event_handle_t,
+    pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+    phEvent: *mut ur_event_handle_t,
+    phCommand: *mut ur_exp_command_buffer_command_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urCommandBufferAppendUSMPrefetchExp",
+        || unsafe {
+            let mut _pSyncPoint = None::<types::ExpCommandBufferSyncPoint>;
+            let mut _phEvent = None::<Ref<A::Event>>;
+            let mut _phCommand = None::<Ref<A::ExpCommandBufferCommand>>;
+            <A as api::CommandBuffer>::append_usm_prefetch_exp(
+                kind::exp_command_buffer::<A>()
+                    .object(&hCommandBuffer, "hCommandBuffer")?,
+                input::required(input::address(pMemory), "pMemory")?,
+                size,
+                flags,
+                args::RecordedCommand {
+                    sync_point_wait_list: input::slice(
+                        pSyncPointWaitList.cast(),
+                        numSyncPointsInWaitList as usize,
+                        "pSyncPointWaitList",
+                    )?,
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    sync_point: Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                    command: Out::new(!phCommand.is_null(), &mut _phCommand),
+                },
+            )?;
+            if !pSyncPoint.is_null() {
+                pSyncPoint
+                    .write_unaligned(_pSyncPoint.ok_or(Fault::Unset("pSyncPoint"))?);
+            }
+            if !phEvent.is_null() {
+                phEvent
+                    .write_unaligned(
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                    );
+            }
+            if !phCommand.is_null() {
+                phCommand
+                    .write_unaligned(
+                        kind::exp_command_buffer_command::<A>()
+                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                    );
+            }
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp<A: api::CommandBuffer>(
+    hCommandBuffer: ur_exp_command_buffer_handle_t,
+    pMemory: *const c_void,
+    size: usize,
+    advice: ur_usm_advice_flags_t,
+    numSyncPointsInWaitList: u32,
+    pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+    numEventsInWaitList: u32,
+    phEventWaitList: *const ur_event_handle_t,
+    pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+    phEvent: *mut ur_event_handle_t,
+    phCommand: *mut ur_exp_command_buffer_command_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urCommandBufferAppendUSMAdviseExp",
+        || unsafe {
+            let mut _pSyncPoint = None::<types::ExpCommandBufferSyncPoint>;
+            let mut _phEvent = None::<Ref<A::Event>>;
+            let mut _phCommand = None::<Ref<A::ExpCommandBufferCommand>>;
+            <A as api::CommandBuffer>::append_usm_advise_exp(
+                kind::exp_command_buffer::<A>()
+                    .object(&hCommandBuffer, "hCommandBuffer")?,
+                input::required(input::address(pMemory), "pMemory")?,
+                size,
+                advice,
+                args::RecordedCommand {
+                    sync_point_wait_list: input::slice(
+                        pSyncPointWaitList.cast(),
+                        numSyncPointsInWaitList as usize,
+                        "pSyncPointWaitList",
+                    )?,
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    sync_point: Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                    command: Out::new(!phCommand.is_null(), &mut _phCommand),
+                },
+            )?;
+            if !pSyncPoint.is_null() {
+                pSyncPoint
+                    .write_unaligned(_pSyncPoint.ok_or(Fault::Unset("pSyncPoint"))?);
+            }
+            if !phEvent.is_null() {
+                phEvent
+                    .write_unaligned(
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                    );
+            }
+            if !phCommand.is_null() {
+                phCommand
+                    .write_unaligned(
+                        kind::exp_command_buffer_command::<A>()
+                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -424,20 +749,33 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp<A: api::CommandBuffer
                 srcOffset,
                 dstOffset,
                 size,
-                numSyncPointsInWaitList,
-                input::reference(pSyncPointWaitList.cast(), "pSyncPointWaitList")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
+                args::RecordedCommand {
+                    sync_point_wait_list: input::slice(
+                        pSyncPointWaitList.cast(),
+                        numSyncPointsInWaitList as usize,
+                        "pSyncPointWaitList",
                     )?,
-                Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-                Out::new(!phCommand.is_null(), &mut _phCommand),
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    sync_point: Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                    command: Out::new(!phCommand.is_null(), &mut _phCommand),
+                },
             )?;
             if !pSyncPoint.is_null() {
                 pSyncPoint
@@ -453,7 +791,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp<A: api::CommandBuffer
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -488,20 +826,33 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp<A: api::CommandBuffe
                 offset,
                 size,
                 input::required(input::address(pSrc), "pSrc")?,
-                numSyncPointsInWaitList,
-                input::reference(pSyncPointWaitList.cast(), "pSyncPointWaitList")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
+                args::RecordedCommand {
+                    sync_point_wait_list: input::slice(
+                        pSyncPointWaitList.cast(),
+                        numSyncPointsInWaitList as usize,
+                        "pSyncPointWaitList",
                     )?,
-                Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-                Out::new(!phCommand.is_null(), &mut _phCommand),
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    sync_point: Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                    command: Out::new(!phCommand.is_null(), &mut _phCommand),
+                },
             )?;
             if !pSyncPoint.is_null() {
                 pSyncPoint
@@ -517,7 +868,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp<A: api::CommandBuffe
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -552,20 +903,33 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp<A: api::CommandBuffer
                 offset,
                 size,
                 input::required(input::address(pDst), "pDst")?,
-                numSyncPointsInWaitList,
-                input::reference(pSyncPointWaitList.cast(), "pSyncPointWaitList")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
+                args::RecordedCommand {
+                    sync_point_wait_list: input::slice(
+                        pSyncPointWaitList.cast(),
+                        numSyncPointsInWaitList as usize,
+                        "pSyncPointWaitList",
                     )?,
-                Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-                Out::new(!phCommand.is_null(), &mut _phCommand),
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    sync_point: Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                    command: Out::new(!phCommand.is_null(), &mut _phCommand),
+                },
             )?;
             if !pSyncPoint.is_null() {
                 pSyncPoint
@@ -581,7 +945,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp<A: api::CommandBuffer
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -626,20 +990,33 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp<A: api::CommandBu
                 srcSlicePitch,
                 dstRowPitch,
                 dstSlicePitch,
-                numSyncPointsInWaitList,
-                input::reference(pSyncPointWaitList.cast(), "pSyncPointWaitList")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
+                args::RecordedCommand {
+                    sync_point_wait_list: input::slice(
+                        pSyncPointWaitList.cast(),
+                        numSyncPointsInWaitList as usize,
+                        "pSyncPointWaitList",
                     )?,
-                Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-                Out::new(!phCommand.is_null(), &mut _phCommand),
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    sync_point: Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                    command: Out::new(!phCommand.is_null(), &mut _phCommand),
+                },
             )?;
             if !pSyncPoint.is_null() {
                 pSyncPoint
@@ -655,7 +1032,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp<A: api::CommandBu
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -700,20 +1077,33 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<A: api::CommandB
                 hostRowPitch,
                 hostSlicePitch,
                 input::required(input::address(pSrc), "pSrc")?,
-                numSyncPointsInWaitList,
-                input::reference(pSyncPointWaitList.cast(), "pSyncPointWaitList")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
+                args::RecordedCommand {
+                    sync_point_wait_list: input::slice(
+                        pSyncPointWaitList.cast(),
+                        numSyncPointsInWaitList as usize,
+                        "pSyncPointWaitList",
                     )?,
-                Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-                Out::new(!phCommand.is_null(), &mut _phCommand),
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    sync_point: Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                    command: Out::new(!phCommand.is_null(), &mut _phCommand),
+                },
             )?;
             if !pSyncPoint.is_null() {
                 pSyncPoint
@@ -729,7 +1119,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<A: api::CommandB
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -774,20 +1164,33 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<A: api::CommandBu
                 hostRowPitch,
                 hostSlicePitch,
                 input::required(input::address(pDst), "pDst")?,
-                numSyncPointsInWaitList,
-                input::reference(pSyncPointWaitList.cast(), "pSyncPointWaitList")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
+                args::RecordedCommand {
+                    sync_point_wait_list: input::slice(
+                        pSyncPointWaitList.cast(),
+                        numSyncPointsInWaitList as usize,
+                        "pSyncPointWaitList",
                     )?,
-                Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-                Out::new(!phCommand.is_null(), &mut _phCommand),
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    sync_point: Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                    command: Out::new(!phCommand.is_null(), &mut _phCommand),
+                },
             )?;
             if !pSyncPoint.is_null() {
                 pSyncPoint
@@ -796,15 +1199,14 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<A: api::CommandBu
             if !phEvent.is_null() {
                 phEvent
                     .write_unaligned(
-                        kind::event::<A>()
-                            .lend_owned(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
                     );
             }
             if !phCommand.is_null() {
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .lend_owned(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -837,24 +1239,36 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp<A: api::CommandBuffer
                 kind::exp_command_buffer::<A>()
                     .object(&hCommandBuffer, "hCommandBuffer")?,
                 kind::mem::<A>().object(&hBuffer, "hBuffer")?,
-                input::required(input::address(pPattern), "pPattern")?,
-                patternSize,
+                input::slice(pPattern.cast(), patternSize as usize, "pPattern")?,
                 offset,
                 size,
-                numSyncPointsInWaitList,
-                input::reference(pSyncPointWaitList.cast(), "pSyncPointWaitList")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
+                args::RecordedCommand {
+                    sync_point_wait_list: input::slice(
+                        pSyncPointWaitList.cast(),
+                        numSyncPointsInWaitList as usize,
+                        "pSyncPointWaitList",
                     )?,
-                Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-                Out::new(!phCommand.is_null(), &mut _phCommand),
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    sync_point: Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                    command: Out::new(!phCommand.is_null(), &mut _phCommand),
+                },
             )?;
             if !pSyncPoint.is_null() {
                 pSyncPoint
@@ -870,171 +1284,8 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp<A: api::CommandBuffer
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
-            }
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp<A: api::CommandBuffer>(
-    hCommandBuffer: ur_exp_command_buffer_handle_t,
-    pMemory: *const c_void,
-    size: usize,
-    flags: ur_usm_migration_flags_t,
-    numSyncPointsInWaitList: u32,
-    pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
-    numEventsInWaitList: u32,
-    phEventWaitList: *const ur_event_handle_t,
-    pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
-    phEvent: *mut ur_event_handle_t,
-    phCommand: *mut ur_exp_command_buffer_command_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urCommandBufferAppendUSMPrefetchExp",
-        || unsafe {
-            let mut _pSyncPoint = None::<types::ExpCommandBufferSyncPoint>;
-            let mut _phEvent = None::<Ref<A::Event>>;
-            let mut _phCommand = None::<Ref<A::ExpCommandBufferCommand>>;
-            <A as api::CommandBuffer>::append_usm_prefetch_exp(
-                kind::exp_command_buffer::<A>()
-                    .object(&hCommandBuffer, "hCommandBuffer")?,
-                input::required(input::address(pMemory), "pMemory")?,
-                size,
-                flags,
-                numSyncPointsInWaitList,
-                input::reference(pSyncPointWaitList.cast(), "pSyncPointWaitList")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-                Out::new(!phCommand.is_null(), &mut _phCommand),
-            )?;
-            if !pSyncPoint.is_null() {
-                pSyncPoint
-                    .write_unaligned(_pSyncPoint.ok_or(Fault::Unset("pSyncPoint"))?);
-            }
-            if !phEvent.is_null() {
-                phEvent
-                    .write_unaligned(
-                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
-                    );
-            }
-            if !phCommand.is_null() {
-                phCommand
-                    .write_unaligned(
-                        kind::exp_command_buffer_command::<A>()
-                            .give(_phCommand.ok_or(Fault::Unset("phCommand"))?),
-                    );
-            }
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp<A: api::CommandBuffer>(
-    hCommandBuffer: ur_exp_command_buffer_handle_t,
-    pMemory: *const c_void,
-    size: usize,
-    advice: ur_usm_advice_flags_t,
-    numSyncPointsInWaitList: u32,
-    pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
-    numEventsInWaitList: u32,
-    phEventWaitList: *const ur_event_handle_t,
-    pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
-    phEvent: *mut ur_event_handle_t,
-    phCommand: *mut ur_exp_command_buffer_command_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urCommandBufferAppendUSMAdviseExp",
-        || unsafe {
-            let mut _pSyncPoint = None::<types::ExpCommandBufferSyncPoint>;
-            let mut _phEvent = None::<Ref<A::Event>>;
-            let mut _phCommand = None::<Ref<A::ExpCommandBufferCommand>>;
-            <A as api::CommandBuffer>::append_usm_advise_exp(
-                kind::exp_command_buffer::<A>()
-                    .object(&hCommandBuffer, "hCommandBuffer")?,
-                input::required(input::address(pMemory), "pMemory")?,
-                size,
-                advice,
-                numSyncPointsInWaitList,
-                input::reference(pSyncPointWaitList.cast(), "pSyncPointWaitList")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-                Out::new(!phCommand.is_null(), &mut _phCommand),
-            )?;
-            if !pSyncPoint.is_null() {
-                pSyncPoint
-                    .write_unaligned(_pSyncPoint.ok_or(Fault::Unset("pSyncPoint"))?);
-            }
-            if !phEvent.is_null() {
-                phEvent
-                    .write_unaligned(
-                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
-                    );
-            }
-            if !phCommand.is_null() {
-                phCommand
-                    .write_unaligned(
-                        kind::exp_command_buffer_command::<A>()
-                            .give(_phCommand.ok_or(Fault::Unset("phCommand"))?),
-                    );
-            }
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urCommandBufferAppendNativeCommandExp<A: api::CommandBuffer>(
-    hCommandBuffer: ur_exp_command_buffer_handle_t,
-    pfnNativeCommand: ur_exp_command_buffer_native_command_function_t,
-    pData: *mut c_void,
-    hChildCommandBuffer: ur_exp_command_buffer_handle_t,
-    numSyncPointsInWaitList: u32,
-    pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
-    pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
-) -> Code {
-    crate::error::guard(
-        "urCommandBufferAppendNativeCommandExp",
-        || unsafe {
-            let mut _pSyncPoint = None::<types::ExpCommandBufferSyncPoint>;
-            <A as api::CommandBuffer>::append_native_command_exp(
-                kind::exp_command_buffer::<A>()
-                    .object(&hCommandBuffer, "hCommandBuffer")?,
-                input::required(
-                    pfnNativeCommand
-                        .map(|_function| types::ExpCommandBufferNativeCommandFunction(
-                            _function,
-                            Opaque(pData as _),
-                        )),
-                    "pfnNativeCommand",
-                )?,
-                kind::exp_command_buffer::<A>()
-                    .optional(&hChildCommandBuffer, "hChildCommandBuffer")?,
-                numSyncPointsInWaitList,
-                input::reference(pSyncPointWaitList.cast(), "pSyncPointWaitList")?,
-                Out::new(!pSyncPoint.is_null(), &mut _pSyncPoint),
-            )?;
-            if !pSyncPoint.is_null() {
-                pSyncPoint
-                    .write_unaligned(_pSyncPoint.ok_or(Fault::Unset("pSyncPoint"))?);
             }
             Ok(())
         },
@@ -1094,75 +1345,21 @@ unsafe extern "C" fn urCommandBufferUpdateWaitEventsExp<A: api::CommandBuffer>(
                 kind::event::<A>()
                     .objects(
                         input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
+                                phEventWaitList,
+                                numEventsInWaitList as usize,
+                                "phEventWaitList",
+                            )
+                            .map_err(|_fault| Error::fault(
+                                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                _fault,
+                            ))?,
                         "phEventWaitList",
-                    )?,
-            )?;
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urCommandBufferGetInfoExp<A: api::CommandBuffer>(
-    hCommandBuffer: ur_exp_command_buffer_handle_t,
-    propName: ur_exp_command_buffer_info_t,
-    propSize: usize,
-    pPropValue: *mut c_void,
-    pPropSizeRet: *mut usize,
-) -> Code {
-    crate::error::guard(
-        "urCommandBufferGetInfoExp",
-        || unsafe {
-            let mut _pPropValue_total = 0;
-            let _destination = reply::Destination::new(
-                pPropValue,
-                propSize as usize,
-                &mut _pPropValue_total,
-            );
-            let _answered = if propName == ur_exp_command_buffer_info_t::REFERENCE_COUNT
-            {
-                reply::Value::new(_destination)
-                    .set(
-                        Ref::reference_count(
-                            kind::exp_command_buffer::<A>()
-                                .object(&hCommandBuffer, "hCommandBuffer")?,
-                        ) as u32,
                     )
-            } else {
-                <A as api::CommandBuffer>::get_info_exp(
-                    kind::exp_command_buffer::<A>()
-                        .object(&hCommandBuffer, "hCommandBuffer")?,
-                    query::ExpCommandBufferInfo::new(propName, _destination)?,
-                )?
-            };
-            if !pPropSizeRet.is_null() {
-                pPropSizeRet.write_unaligned(_pPropValue_total as _);
-            }
-            _answered.into_result()?;
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urCommandBufferGetNativeHandleExp<A: api::CommandBuffer>(
-    hCommandBuffer: ur_exp_command_buffer_handle_t,
-    phNativeCommandBuffer: *mut ur_native_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urCommandBufferGetNativeHandleExp",
-        || unsafe {
-            input::required(
-                core::ptr::NonNull::new(phNativeCommandBuffer),
-                "phNativeCommandBuffer",
+                    .map_err(|_fault| Error::fault(
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                        _fault,
+                    ))?,
             )?;
-            let _phNativeCommandBuffer = <A as api::CommandBuffer>::get_native_handle_exp(
-                kind::exp_command_buffer::<A>()
-                    .object(&hCommandBuffer, "hCommandBuffer")?,
-            )?;
-            phNativeCommandBuffer.write_unaligned(_phNativeCommandBuffer);
             Ok(())
         },
     )

@@ -30,7 +30,9 @@ unsafe extern "C" fn urDeviceGet<A: api::Device>(
         || unsafe {
             let mut _phDevices_total = 0;
             let mut _phDevices_write = |_index, _item: Ref<A::Device>| {
-                phDevices.add(_index).write_unaligned(kind::device::<A>().give(_item))
+                phDevices
+                    .add(_index)
+                    .write_unaligned(kind::device::<A>().give_permanent(_item))
             };
             <A as api::Device>::get(
                 kind::platform::<A>().object(&hPlatform, "hPlatform")?,
@@ -123,9 +125,7 @@ unsafe extern "C" fn urDevicePartition<A: api::Device>(
         || unsafe {
             let mut _phSubDevices_total = 0;
             let mut _phSubDevices_write = |_index, _item: Ref<A::Device>| {
-                phSubDevices
-                    .add(_index)
-                    .write_unaligned(kind::device::<A>().lend_owned(_item))
+                phSubDevices.add(_index).write_unaligned(kind::device::<A>().give(_item))
             };
             <A as api::Device>::partition(
                 kind::device::<A>().object(&hDevice, "hDevice")?,
@@ -162,11 +162,7 @@ unsafe extern "C" fn urDeviceSelectBinary<A: api::Device>(
             )?;
             let _pSelectedBinary = <A as api::Device>::select_binary(
                 kind::device::<A>().object(&hDevice, "hDevice")?,
-                input::required(
-                    input::reference(pBinaries.cast(), "pBinaries")?,
-                    "pBinaries",
-                )?,
-                NumBinaries,
+                input::slice(pBinaries.cast(), NumBinaries as usize, "pBinaries")?,
             )?;
             pSelectedBinary.write_unaligned(_pSelectedBinary);
             Ok(())
@@ -207,7 +203,7 @@ unsafe extern "C" fn urDeviceCreateWithNativeHandle<A: api::Device>(
                 kind::adapter::<A>().object(&hAdapter, "hAdapter")?,
                 input::reference(pProperties.cast(), "pProperties")?,
             )?;
-            phDevice.write_unaligned(kind::device::<A>().give(_phDevice));
+            phDevice.write_unaligned(kind::device::<A>().give_permanent(_phDevice));
             Ok(())
         },
     )

@@ -40,7 +40,57 @@ impl<A: api::Enqueue> Probe<A> {
         (125, urEnqueueHostTaskExp::<A> as *const c_void),
         (126, urEnqueueNativeCommandExp::<A> as *const c_void),
         (127, urEnqueueGraphExp::<A> as *const c_void),
+        (246, urEnqueueKernelLaunch::<A> as *const c_void),
+        (247, urEnqueueCooperativeKernelLaunchExp::<A> as *const c_void),
+        (248, urEnqueueKernelLaunchCustomExp::<A> as *const c_void),
     ];
+}
+
+unsafe extern "C" fn urEnqueueCommandBufferExp<A: api::Enqueue>(
+    hQueue: ur_queue_handle_t,
+    hCommandBuffer: ur_exp_command_buffer_handle_t,
+    numEventsInWaitList: u32,
+    phEventWaitList: *const ur_event_handle_t,
+    phEvent: *mut ur_event_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urEnqueueCommandBufferExp",
+        || unsafe {
+            let mut _phEvent = None::<Ref<A::Event>>;
+            <A as api::Enqueue>::command_buffer_exp(
+                kind::queue::<A>().object(&hQueue, "hQueue")?,
+                kind::exp_command_buffer::<A>()
+                    .object(&hCommandBuffer, "hCommandBuffer")?,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
+            )?;
+            if !phEvent.is_null() {
+                phEvent
+                    .write_unaligned(
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                    );
+            }
+            Ok(())
+        },
+    )
 }
 
 unsafe extern "C" fn urEnqueueEventsWait<A: api::Enqueue>(
@@ -55,16 +105,26 @@ unsafe extern "C" fn urEnqueueEventsWait<A: api::Enqueue>(
             let mut _phEvent = None::<Ref<A::Event>>;
             <A as api::Enqueue>::events_wait(
                 kind::queue::<A>().object(&hQueue, "hQueue")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -89,16 +149,239 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrier<A: api::Enqueue>(
             let mut _phEvent = None::<Ref<A::Event>>;
             <A as api::Enqueue>::events_wait_with_barrier(
                 kind::queue::<A>().object(&hQueue, "hQueue")?,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
+            )?;
+            if !phEvent.is_null() {
+                phEvent
+                    .write_unaligned(
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                    );
+            }
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urEnqueueEventsWaitWithBarrierExt<A: api::Enqueue>(
+    hQueue: ur_queue_handle_t,
+    pProperties: *const ur_exp_enqueue_ext_properties_t,
+    numEventsInWaitList: u32,
+    phEventWaitList: *const ur_event_handle_t,
+    phEvent: *mut ur_event_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urEnqueueEventsWaitWithBarrierExt",
+        || unsafe {
+            let (mut _phEvent, mut _phEvent_kept) = (None, false);
+            <A as api::Enqueue>::events_wait_with_barrier_ext(
+                kind::queue::<A>().object(&hQueue, "hQueue")?,
+                input::reference(pProperties.cast(), "pProperties")?,
                 kind::event::<A>()
                     .objects(
                         input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
+                                phEventWaitList,
+                                numEventsInWaitList as usize,
+                                "phEventWaitList",
+                            )
+                            .map_err(|_fault| Error::fault(
+                                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                _fault,
+                            ))?,
                         "phEventWaitList",
+                    )
+                    .map_err(|_fault| Error::fault(
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                        _fault,
+                    ))?,
+                InOut::new(
+                    if phEvent.is_null() { 0 } else { phEvent.read_volatile().addr() },
+                    Out::new(!phEvent.is_null(), &mut _phEvent),
+                    &mut _phEvent_kept,
+                ),
+            )?;
+            if !phEvent.is_null() && !_phEvent_kept {
+                phEvent
+                    .write_unaligned(
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                    );
+            }
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urEnqueueTimestampRecordingExp<A: api::Enqueue>(
+    hQueue: ur_queue_handle_t,
+    blocking: bool,
+    numEventsInWaitList: u32,
+    phEventWaitList: *const ur_event_handle_t,
+    phEvent: *mut ur_event_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urEnqueueTimestampRecordingExp",
+        || unsafe {
+            let mut _phEvent = None::<Ref<A::Event>>;
+            <A as api::Enqueue>::timestamp_recording_exp(
+                kind::queue::<A>().object(&hQueue, "hQueue")?,
+                blocking,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
+            )?;
+            if !phEvent.is_null() {
+                phEvent
+                    .write_unaligned(
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                    );
+            }
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urEnqueueHostTaskExp<A: api::Enqueue>(
+    hQueue: ur_queue_handle_t,
+    pfnHostTask: ur_exp_host_task_function_t,
+    data: *mut c_void,
+    pProperties: *const ur_exp_host_task_properties_t,
+    numEventsInWaitList: u32,
+    phEventWaitList: *const ur_event_handle_t,
+    phEvent: *mut ur_event_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urEnqueueHostTaskExp",
+        || unsafe {
+            let mut _phEvent = None::<Ref<A::Event>>;
+            <A as api::Enqueue>::host_task_exp(
+                kind::queue::<A>().object(&hQueue, "hQueue")?,
+                input::required(
+                    pfnHostTask
+                        .map(|_function| types::ExpHostTaskFunction(
+                            _function,
+                            Opaque(data as _),
+                        )),
+                    "pfnHostTask",
+                )?,
+                input::reference(pProperties.cast(), "pProperties")?,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
+            )?;
+            if !phEvent.is_null() {
+                phEvent
+                    .write_unaligned(
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                    );
+            }
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urEnqueueNativeCommandExp<A: api::Enqueue>(
+    hQueue: ur_queue_handle_t,
+    pfnNativeEnqueue: ur_exp_enqueue_native_command_function_t,
+    data: *mut c_void,
+    numMemsInMemList: u32,
+    phMemList: *const ur_mem_handle_t,
+    pProperties: *const ur_exp_enqueue_native_command_properties_t,
+    numEventsInWaitList: u32,
+    phEventWaitList: *const ur_event_handle_t,
+    phEvent: *mut ur_event_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urEnqueueNativeCommandExp",
+        || unsafe {
+            let mut _phEvent = None::<Ref<A::Event>>;
+            <A as api::Enqueue>::native_command_exp(
+                kind::queue::<A>().object(&hQueue, "hQueue")?,
+                input::required(
+                    pfnNativeEnqueue
+                        .map(|_function| types::ExpEnqueueNativeCommandFunction(
+                            _function,
+                            Opaque(data as _),
+                        )),
+                    "pfnNativeEnqueue",
+                )?,
+                kind::mem::<A>()
+                    .objects(
+                        input::slice(phMemList, numMemsInMemList as usize, "phMemList")?,
+                        "phMemList",
                     )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                input::reference(pProperties.cast(), "pProperties")?,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -133,16 +416,26 @@ unsafe extern "C" fn urEnqueueMemBufferRead<A: api::Enqueue>(
                 offset,
                 size,
                 input::required(input::address(pDst), "pDst")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -177,16 +470,80 @@ unsafe extern "C" fn urEnqueueMemBufferWrite<A: api::Enqueue>(
                 offset,
                 size,
                 input::required(input::address(pSrc), "pSrc")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
+            )?;
+            if !phEvent.is_null() {
+                phEvent
+                    .write_unaligned(
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                    );
+            }
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urEnqueueMemBufferCopy<A: api::Enqueue>(
+    hQueue: ur_queue_handle_t,
+    hBufferSrc: ur_mem_handle_t,
+    hBufferDst: ur_mem_handle_t,
+    srcOffset: usize,
+    dstOffset: usize,
+    size: usize,
+    numEventsInWaitList: u32,
+    phEventWaitList: *const ur_event_handle_t,
+    phEvent: *mut ur_event_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urEnqueueMemBufferCopy",
+        || unsafe {
+            let mut _phEvent = None::<Ref<A::Event>>;
+            <A as api::Enqueue>::mem_buffer_copy(
+                kind::queue::<A>().object(&hQueue, "hQueue")?,
+                kind::mem::<A>().object(&hBufferSrc, "hBufferSrc")?,
+                kind::mem::<A>().object(&hBufferDst, "hBufferDst")?,
+                srcOffset,
+                dstOffset,
+                size,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -231,16 +588,26 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect<A: api::Enqueue>(
                 hostRowPitch,
                 hostSlicePitch,
                 input::required(input::address(pDst), "pDst")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -285,60 +652,26 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect<A: api::Enqueue>(
                 hostRowPitch,
                 hostSlicePitch,
                 input::required(input::address(pSrc), "pSrc")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-            )?;
-            if !phEvent.is_null() {
-                phEvent
-                    .write_unaligned(
-                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
-                    );
-            }
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urEnqueueMemBufferCopy<A: api::Enqueue>(
-    hQueue: ur_queue_handle_t,
-    hBufferSrc: ur_mem_handle_t,
-    hBufferDst: ur_mem_handle_t,
-    srcOffset: usize,
-    dstOffset: usize,
-    size: usize,
-    numEventsInWaitList: u32,
-    phEventWaitList: *const ur_event_handle_t,
-    phEvent: *mut ur_event_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urEnqueueMemBufferCopy",
-        || unsafe {
-            let mut _phEvent = None::<Ref<A::Event>>;
-            <A as api::Enqueue>::mem_buffer_copy(
-                kind::queue::<A>().object(&hQueue, "hQueue")?,
-                kind::mem::<A>().object(&hBufferSrc, "hBufferSrc")?,
-                kind::mem::<A>().object(&hBufferDst, "hBufferDst")?,
-                srcOffset,
-                dstOffset,
-                size,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -381,16 +714,26 @@ unsafe extern "C" fn urEnqueueMemBufferCopyRect<A: api::Enqueue>(
                 srcSlicePitch,
                 dstRowPitch,
                 dstSlicePitch,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -421,20 +764,134 @@ unsafe extern "C" fn urEnqueueMemBufferFill<A: api::Enqueue>(
             <A as api::Enqueue>::mem_buffer_fill(
                 kind::queue::<A>().object(&hQueue, "hQueue")?,
                 kind::mem::<A>().object(&hBuffer, "hBuffer")?,
-                input::required(input::address(pPattern), "pPattern")?,
-                patternSize,
+                input::slice(pPattern.cast(), patternSize as usize, "pPattern")?,
                 offset,
                 size,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
+            )?;
+            if !phEvent.is_null() {
+                phEvent
+                    .write_unaligned(
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                    );
+            }
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urEnqueueMemBufferMap<A: api::Enqueue>(
+    hQueue: ur_queue_handle_t,
+    hBuffer: ur_mem_handle_t,
+    blockingMap: bool,
+    mapFlags: ur_map_flags_t,
+    offset: usize,
+    size: usize,
+    numEventsInWaitList: u32,
+    phEventWaitList: *const ur_event_handle_t,
+    phEvent: *mut ur_event_handle_t,
+    ppRetMap: *mut *mut c_void,
+) -> Code {
+    crate::error::guard(
+        "urEnqueueMemBufferMap",
+        || unsafe {
+            let mut _phEvent = None::<Ref<A::Event>>;
+            input::required(core::ptr::NonNull::new(ppRetMap), "ppRetMap")?;
+            let _ppRetMap = <A as api::Enqueue>::mem_buffer_map(
+                kind::queue::<A>().object(&hQueue, "hQueue")?,
+                kind::mem::<A>().object(&hBuffer, "hBuffer")?,
+                blockingMap,
+                mapFlags,
+                offset,
+                size,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
+            )?;
+            if !phEvent.is_null() {
+                phEvent
+                    .write_unaligned(
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                    );
+            }
+            ppRetMap.write_unaligned(_ppRetMap.as_ptr::<c_void>());
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urEnqueueMemUnmap<A: api::Enqueue>(
+    hQueue: ur_queue_handle_t,
+    hMem: ur_mem_handle_t,
+    pMappedPtr: *mut c_void,
+    numEventsInWaitList: u32,
+    phEventWaitList: *const ur_event_handle_t,
+    phEvent: *mut ur_event_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urEnqueueMemUnmap",
+        || unsafe {
+            let mut _phEvent = None::<Ref<A::Event>>;
+            <A as api::Enqueue>::mem_unmap(
+                kind::queue::<A>().object(&hQueue, "hQueue")?,
+                kind::mem::<A>().object(&hMem, "hMem")?,
+                input::required(input::address(pMappedPtr), "pMappedPtr")?,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -473,16 +930,26 @@ unsafe extern "C" fn urEnqueueMemImageRead<A: api::Enqueue>(
                 rowPitch,
                 slicePitch,
                 input::required(input::address(pDst), "pDst")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -521,16 +988,26 @@ unsafe extern "C" fn urEnqueueMemImageWrite<A: api::Enqueue>(
                 rowPitch,
                 slicePitch,
                 input::required(input::address(pSrc), "pSrc")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -565,16 +1042,26 @@ unsafe extern "C" fn urEnqueueMemImageCopy<A: api::Enqueue>(
                 srcOrigin,
                 dstOrigin,
                 region,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -587,40 +1074,122 @@ unsafe extern "C" fn urEnqueueMemImageCopy<A: api::Enqueue>(
     )
 }
 
-unsafe extern "C" fn urEnqueueMemBufferMap<A: api::Enqueue>(
+unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp<A: api::Enqueue>(
     hQueue: ur_queue_handle_t,
-    hBuffer: ur_mem_handle_t,
-    blockingMap: bool,
-    mapFlags: ur_map_flags_t,
+    hKernel: ur_kernel_handle_t,
+    workDim: u32,
+    pGlobalWorkOffset: *const usize,
+    pGlobalWorkSize: *const usize,
+    pLocalWorkSize: *const usize,
+    numArgs: u32,
+    pArgs: *const ur_exp_kernel_arg_properties_t,
+    launchPropList: *const ur_kernel_launch_ext_properties_t,
+    numEventsInWaitList: u32,
+    phEventWaitList: *const ur_event_handle_t,
+    phEvent: *mut ur_event_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urEnqueueKernelLaunchWithArgsExp",
+        || unsafe {
+            let mut _phEvent = None::<Ref<A::Event>>;
+            <A as api::Enqueue>::kernel_launch_with_args_exp(
+                kind::queue::<A>().object(&hQueue, "hQueue")?,
+                kind::kernel::<A>().object(&hKernel, "hKernel")?,
+                args::LaunchRange {
+                    global_work_offset: input::optional_slice(
+                        pGlobalWorkOffset.cast(),
+                        workDim as usize,
+                        "pGlobalWorkOffset",
+                    )?,
+                    global_work_size: input::slice(
+                        pGlobalWorkSize.cast(),
+                        workDim as usize,
+                        "pGlobalWorkSize",
+                    )?,
+                    local_work_size: input::optional_slice(
+                        pLocalWorkSize.cast(),
+                        workDim as usize,
+                        "pLocalWorkSize",
+                    )?,
+                },
+                input::slice(pArgs.cast(), numArgs as usize, "pArgs")?,
+                input::reference(launchPropList.cast(), "launchPropList")?,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
+            )?;
+            if !phEvent.is_null() {
+                phEvent
+                    .write_unaligned(
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                    );
+            }
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite<A: api::Enqueue>(
+    hQueue: ur_queue_handle_t,
+    hProgram: ur_program_handle_t,
+    name: *const c_char,
+    blockingWrite: bool,
+    count: usize,
     offset: usize,
-    size: usize,
+    pSrc: *const c_void,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
-    ppRetMap: *mut *mut c_void,
 ) -> Code {
     crate::error::guard(
-        "urEnqueueMemBufferMap",
+        "urEnqueueDeviceGlobalVariableWrite",
         || unsafe {
             let mut _phEvent = None::<Ref<A::Event>>;
-            input::required(core::ptr::NonNull::new(ppRetMap), "ppRetMap")?;
-            let _ppRetMap = <A as api::Enqueue>::mem_buffer_map(
+            <A as api::Enqueue>::device_global_variable_write(
                 kind::queue::<A>().object(&hQueue, "hQueue")?,
-                kind::mem::<A>().object(&hBuffer, "hBuffer")?,
-                blockingMap,
-                mapFlags,
+                kind::program::<A>().object(&hProgram, "hProgram")?,
+                input::required(input::text(name), "name")?,
+                blockingWrite,
+                count,
                 offset,
-                size,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                input::required(input::address(pSrc), "pSrc")?,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -628,38 +1197,55 @@ unsafe extern "C" fn urEnqueueMemBufferMap<A: api::Enqueue>(
                         kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
                     );
             }
-            ppRetMap.write_unaligned(_ppRetMap.as_ptr::<c_void>());
             Ok(())
         },
     )
 }
 
-unsafe extern "C" fn urEnqueueMemUnmap<A: api::Enqueue>(
+unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead<A: api::Enqueue>(
     hQueue: ur_queue_handle_t,
-    hMem: ur_mem_handle_t,
-    pMappedPtr: *mut c_void,
+    hProgram: ur_program_handle_t,
+    name: *const c_char,
+    blockingRead: bool,
+    count: usize,
+    offset: usize,
+    pDst: *mut c_void,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> Code {
     crate::error::guard(
-        "urEnqueueMemUnmap",
+        "urEnqueueDeviceGlobalVariableRead",
         || unsafe {
             let mut _phEvent = None::<Ref<A::Event>>;
-            <A as api::Enqueue>::mem_unmap(
+            <A as api::Enqueue>::device_global_variable_read(
                 kind::queue::<A>().object(&hQueue, "hQueue")?,
-                kind::mem::<A>().object(&hMem, "hMem")?,
-                input::required(input::address(pMappedPtr), "pMappedPtr")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                kind::program::<A>().object(&hProgram, "hProgram")?,
+                input::required(input::text(name), "name")?,
+                blockingRead,
+                count,
+                offset,
+                input::required(input::address(pDst), "pDst")?,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -672,36 +1258,102 @@ unsafe extern "C" fn urEnqueueMemUnmap<A: api::Enqueue>(
     )
 }
 
-unsafe extern "C" fn urEnqueueUSMFill<A: api::Enqueue>(
+unsafe extern "C" fn urEnqueueReadHostPipe<A: api::Enqueue>(
     hQueue: ur_queue_handle_t,
-    pMem: *mut c_void,
-    patternSize: usize,
-    pPattern: *const c_void,
+    hProgram: ur_program_handle_t,
+    pipe_symbol: *const c_char,
+    blocking: bool,
+    pDst: *mut c_void,
     size: usize,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> Code {
     crate::error::guard(
-        "urEnqueueUSMFill",
+        "urEnqueueReadHostPipe",
         || unsafe {
             let mut _phEvent = None::<Ref<A::Event>>;
-            <A as api::Enqueue>::usm_fill(
+            <A as api::Enqueue>::read_host_pipe(
                 kind::queue::<A>().object(&hQueue, "hQueue")?,
-                input::required(input::address(pMem), "pMem")?,
-                patternSize,
-                input::required(input::address(pPattern), "pPattern")?,
+                kind::program::<A>().object(&hProgram, "hProgram")?,
+                input::required(input::text(pipe_symbol), "pipe_symbol")?,
+                blocking,
+                input::required(input::address(pDst), "pDst")?,
                 size,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
+            )?;
+            if !phEvent.is_null() {
+                phEvent
+                    .write_unaligned(
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                    );
+            }
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urEnqueueWriteHostPipe<A: api::Enqueue>(
+    hQueue: ur_queue_handle_t,
+    hProgram: ur_program_handle_t,
+    pipe_symbol: *const c_char,
+    blocking: bool,
+    pSrc: *mut c_void,
+    size: usize,
+    numEventsInWaitList: u32,
+    phEventWaitList: *const ur_event_handle_t,
+    phEvent: *mut ur_event_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urEnqueueWriteHostPipe",
+        || unsafe {
+            let mut _phEvent = None::<Ref<A::Event>>;
+            <A as api::Enqueue>::write_host_pipe(
+                kind::queue::<A>().object(&hQueue, "hQueue")?,
+                kind::program::<A>().object(&hProgram, "hProgram")?,
+                input::required(input::text(pipe_symbol), "pipe_symbol")?,
+                blocking,
+                input::required(input::address(pSrc), "pSrc")?,
+                size,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -734,16 +1386,190 @@ unsafe extern "C" fn urEnqueueUSMMemcpy<A: api::Enqueue>(
                 input::required(input::address(pDst), "pDst")?,
                 input::required(input::address(pSrc), "pSrc")?,
                 size,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
+            )?;
+            if !phEvent.is_null() {
+                phEvent
+                    .write_unaligned(
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                    );
+            }
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urEnqueueUSMMemcpy2D<A: api::Enqueue>(
+    hQueue: ur_queue_handle_t,
+    blocking: bool,
+    pDst: *mut c_void,
+    dstPitch: usize,
+    pSrc: *const c_void,
+    srcPitch: usize,
+    width: usize,
+    height: usize,
+    numEventsInWaitList: u32,
+    phEventWaitList: *const ur_event_handle_t,
+    phEvent: *mut ur_event_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urEnqueueUSMMemcpy2D",
+        || unsafe {
+            let mut _phEvent = None::<Ref<A::Event>>;
+            <A as api::Enqueue>::usm_memcpy_2d(
+                kind::queue::<A>().object(&hQueue, "hQueue")?,
+                blocking,
+                input::required(input::address(pDst), "pDst")?,
+                dstPitch,
+                input::required(input::address(pSrc), "pSrc")?,
+                srcPitch,
+                width,
+                height,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
+            )?;
+            if !phEvent.is_null() {
+                phEvent
+                    .write_unaligned(
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                    );
+            }
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urEnqueueUSMFill<A: api::Enqueue>(
+    hQueue: ur_queue_handle_t,
+    pMem: *mut c_void,
+    patternSize: usize,
+    pPattern: *const c_void,
+    size: usize,
+    numEventsInWaitList: u32,
+    phEventWaitList: *const ur_event_handle_t,
+    phEvent: *mut ur_event_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urEnqueueUSMFill",
+        || unsafe {
+            let mut _phEvent = None::<Ref<A::Event>>;
+            <A as api::Enqueue>::usm_fill(
+                kind::queue::<A>().object(&hQueue, "hQueue")?,
+                input::required(input::address(pMem), "pMem")?,
+                input::slice(pPattern.cast(), patternSize as usize, "pPattern")?,
+                size,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
+            )?;
+            if !phEvent.is_null() {
+                phEvent
+                    .write_unaligned(
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                    );
+            }
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urEnqueueUSMFill2D<A: api::Enqueue>(
+    hQueue: ur_queue_handle_t,
+    pMem: *mut c_void,
+    pitch: usize,
+    patternSize: usize,
+    pPattern: *const c_void,
+    width: usize,
+    height: usize,
+    numEventsInWaitList: u32,
+    phEventWaitList: *const ur_event_handle_t,
+    phEvent: *mut ur_event_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urEnqueueUSMFill2D",
+        || unsafe {
+            let mut _phEvent = None::<Ref<A::Event>>;
+            <A as api::Enqueue>::usm_fill_2d(
+                kind::queue::<A>().object(&hQueue, "hQueue")?,
+                input::required(input::address(pMem), "pMem")?,
+                pitch,
+                input::slice(pPattern.cast(), patternSize as usize, "pPattern")?,
+                width,
+                height,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -774,16 +1600,26 @@ unsafe extern "C" fn urEnqueueUSMPrefetch<A: api::Enqueue>(
                 input::required(input::address(pMem), "pMem")?,
                 size,
                 flags,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -825,40 +1661,40 @@ unsafe extern "C" fn urEnqueueUSMAdvise<A: api::Enqueue>(
     )
 }
 
-unsafe extern "C" fn urEnqueueUSMFill2D<A: api::Enqueue>(
+unsafe extern "C" fn urEnqueueGraphExp<A: api::Enqueue>(
     hQueue: ur_queue_handle_t,
-    pMem: *mut c_void,
-    pitch: usize,
-    patternSize: usize,
-    pPattern: *const c_void,
-    width: usize,
-    height: usize,
+    hGraph: ur_exp_executable_graph_handle_t,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> Code {
     crate::error::guard(
-        "urEnqueueUSMFill2D",
+        "urEnqueueGraphExp",
         || unsafe {
             let mut _phEvent = None::<Ref<A::Event>>;
-            <A as api::Enqueue>::usm_fill_2d(
+            <A as api::Enqueue>::graph_exp(
                 kind::queue::<A>().object(&hQueue, "hQueue")?,
-                input::required(input::address(pMem), "pMem")?,
-                pitch,
-                patternSize,
-                input::required(input::address(pPattern), "pPattern")?,
-                width,
-                height,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                kind::exp_executable_graph::<A>().object(&hGraph, "hGraph")?,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -871,42 +1707,63 @@ unsafe extern "C" fn urEnqueueUSMFill2D<A: api::Enqueue>(
     )
 }
 
-unsafe extern "C" fn urEnqueueUSMMemcpy2D<A: api::Enqueue>(
+unsafe extern "C" fn urEnqueueKernelLaunch<A: api::Enqueue>(
     hQueue: ur_queue_handle_t,
-    blocking: bool,
-    pDst: *mut c_void,
-    dstPitch: usize,
-    pSrc: *const c_void,
-    srcPitch: usize,
-    width: usize,
-    height: usize,
+    hKernel: ur_kernel_handle_t,
+    workDim: u32,
+    pGlobalWorkOffset: *const usize,
+    pGlobalWorkSize: *const usize,
+    pLocalWorkSize: *const usize,
+    launchPropList: *const ur_kernel_launch_ext_properties_t,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> Code {
     crate::error::guard(
-        "urEnqueueUSMMemcpy2D",
+        "urEnqueueKernelLaunch",
         || unsafe {
             let mut _phEvent = None::<Ref<A::Event>>;
-            <A as api::Enqueue>::usm_memcpy_2d(
+            <A as api::Enqueue>::kernel_launch(
                 kind::queue::<A>().object(&hQueue, "hQueue")?,
-                blocking,
-                input::required(input::address(pDst), "pDst")?,
-                dstPitch,
-                input::required(input::address(pSrc), "pSrc")?,
-                srcPitch,
-                width,
-                height,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
+                kind::kernel::<A>().object(&hKernel, "hKernel")?,
+                args::LaunchRange {
+                    global_work_offset: input::optional_slice(
+                        pGlobalWorkOffset.cast(),
+                        workDim as usize,
+                        "pGlobalWorkOffset",
                     )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                    global_work_size: input::slice(
+                        pGlobalWorkSize.cast(),
+                        workDim as usize,
+                        "pGlobalWorkSize",
+                    )?,
+                    local_work_size: input::optional_slice(
+                        pLocalWorkSize.cast(),
+                        workDim as usize,
+                        "pLocalWorkSize",
+                    )?,
+                },
+                input::reference(launchPropList.cast(), "launchPropList")?,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -919,40 +1776,61 @@ unsafe extern "C" fn urEnqueueUSMMemcpy2D<A: api::Enqueue>(
     )
 }
 
-unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite<A: api::Enqueue>(
+unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp<A: api::Enqueue>(
     hQueue: ur_queue_handle_t,
-    hProgram: ur_program_handle_t,
-    name: *const c_char,
-    blockingWrite: bool,
-    count: usize,
-    offset: usize,
-    pSrc: *const c_void,
+    hKernel: ur_kernel_handle_t,
+    workDim: u32,
+    pGlobalWorkOffset: *const usize,
+    pGlobalWorkSize: *const usize,
+    pLocalWorkSize: *const usize,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> Code {
     crate::error::guard(
-        "urEnqueueDeviceGlobalVariableWrite",
+        "urEnqueueCooperativeKernelLaunchExp",
         || unsafe {
             let mut _phEvent = None::<Ref<A::Event>>;
-            <A as api::Enqueue>::device_global_variable_write(
+            <A as api::Enqueue>::cooperative_kernel_launch_exp(
                 kind::queue::<A>().object(&hQueue, "hQueue")?,
-                kind::program::<A>().object(&hProgram, "hProgram")?,
-                input::required(input::text(name), "name")?,
-                blockingWrite,
-                count,
-                offset,
-                input::required(input::address(pSrc), "pSrc")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
+                kind::kernel::<A>().object(&hKernel, "hKernel")?,
+                args::LaunchRange {
+                    global_work_offset: input::optional_slice(
+                        pGlobalWorkOffset.cast(),
+                        workDim as usize,
+                        "pGlobalWorkOffset",
                     )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                    global_work_size: input::slice(
+                        pGlobalWorkSize.cast(),
+                        workDim as usize,
+                        "pGlobalWorkSize",
+                    )?,
+                    local_work_size: input::optional_slice(
+                        pLocalWorkSize.cast(),
+                        workDim as usize,
+                        "pLocalWorkSize",
+                    )?,
+                },
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -965,128 +1843,68 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite<A: api::Enqueue>(
     )
 }
 
-unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead<A: api::Enqueue>(
+unsafe extern "C" fn urEnqueueKernelLaunchCustomExp<A: api::Enqueue>(
     hQueue: ur_queue_handle_t,
-    hProgram: ur_program_handle_t,
-    name: *const c_char,
-    blockingRead: bool,
-    count: usize,
-    offset: usize,
-    pDst: *mut c_void,
+    hKernel: ur_kernel_handle_t,
+    workDim: u32,
+    pGlobalWorkOffset: *const usize,
+    pGlobalWorkSize: *const usize,
+    pLocalWorkSize: *const usize,
+    numPropsInLaunchPropList: u32,
+    launchPropList: *const ur_exp_launch_property_t,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> Code {
     crate::error::guard(
-        "urEnqueueDeviceGlobalVariableRead",
+        "urEnqueueKernelLaunchCustomExp",
         || unsafe {
             let mut _phEvent = None::<Ref<A::Event>>;
-            <A as api::Enqueue>::device_global_variable_read(
+            <A as api::Enqueue>::kernel_launch_custom_exp(
                 kind::queue::<A>().object(&hQueue, "hQueue")?,
-                kind::program::<A>().object(&hProgram, "hProgram")?,
-                input::required(input::text(name), "name")?,
-                blockingRead,
-                count,
-                offset,
-                input::required(input::address(pDst), "pDst")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
+                kind::kernel::<A>().object(&hKernel, "hKernel")?,
+                args::LaunchRange {
+                    global_work_offset: input::optional_slice(
+                        pGlobalWorkOffset.cast(),
+                        workDim as usize,
+                        "pGlobalWorkOffset",
                     )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-            )?;
-            if !phEvent.is_null() {
-                phEvent
-                    .write_unaligned(
-                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
-                    );
-            }
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urEnqueueReadHostPipe<A: api::Enqueue>(
-    hQueue: ur_queue_handle_t,
-    hProgram: ur_program_handle_t,
-    pipe_symbol: *const c_char,
-    blocking: bool,
-    pDst: *mut c_void,
-    size: usize,
-    numEventsInWaitList: u32,
-    phEventWaitList: *const ur_event_handle_t,
-    phEvent: *mut ur_event_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urEnqueueReadHostPipe",
-        || unsafe {
-            let mut _phEvent = None::<Ref<A::Event>>;
-            <A as api::Enqueue>::read_host_pipe(
-                kind::queue::<A>().object(&hQueue, "hQueue")?,
-                kind::program::<A>().object(&hProgram, "hProgram")?,
-                input::required(input::text(pipe_symbol), "pipe_symbol")?,
-                blocking,
-                input::required(input::address(pDst), "pDst")?,
-                size,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
+                    global_work_size: input::slice(
+                        pGlobalWorkSize.cast(),
+                        workDim as usize,
+                        "pGlobalWorkSize",
                     )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-            )?;
-            if !phEvent.is_null() {
-                phEvent
-                    .write_unaligned(
-                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
-                    );
-            }
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urEnqueueWriteHostPipe<A: api::Enqueue>(
-    hQueue: ur_queue_handle_t,
-    hProgram: ur_program_handle_t,
-    pipe_symbol: *const c_char,
-    blocking: bool,
-    pSrc: *mut c_void,
-    size: usize,
-    numEventsInWaitList: u32,
-    phEventWaitList: *const ur_event_handle_t,
-    phEvent: *mut ur_event_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urEnqueueWriteHostPipe",
-        || unsafe {
-            let mut _phEvent = None::<Ref<A::Event>>;
-            <A as api::Enqueue>::write_host_pipe(
-                kind::queue::<A>().object(&hQueue, "hQueue")?,
-                kind::program::<A>().object(&hProgram, "hProgram")?,
-                input::required(input::text(pipe_symbol), "pipe_symbol")?,
-                blocking,
-                input::required(input::address(pSrc), "pSrc")?,
-                size,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
+                    local_work_size: input::optional_slice(
+                        pLocalWorkSize.cast(),
+                        workDim as usize,
+                        "pLocalWorkSize",
                     )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
+                input::slice(
+                    launchPropList.cast(),
+                    numPropsInLaunchPropList as usize,
+                    "launchPropList",
+                )?,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
+                            "phEventWaitList",
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent
@@ -1122,20 +1940,27 @@ unsafe extern "C" fn urEnqueueUSMDeviceAllocExp<A: api::Enqueue>(
                 kind::event::<A>()
                     .objects(
                         input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
+                                phEventWaitList,
+                                numEventsInWaitList as usize,
+                                "phEventWaitList",
+                            )
+                            .map_err(|_fault| Error::fault(
+                                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                _fault,
+                            ))?,
                         "phEventWaitList",
-                    )?,
+                    )
+                    .map_err(|_fault| Error::fault(
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                        _fault,
+                    ))?,
                 Out::new(!phEvent.is_null(), &mut _phEvent),
             )?;
             ppMem.write_unaligned(_ppMem.as_ptr::<c_void>());
             if !phEvent.is_null() {
                 phEvent
                     .write_unaligned(
-                        kind::event::<A>()
-                            .lend_owned(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
                     );
             }
             Ok(())
@@ -1166,20 +1991,27 @@ unsafe extern "C" fn urEnqueueUSMSharedAllocExp<A: api::Enqueue>(
                 kind::event::<A>()
                     .objects(
                         input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
+                                phEventWaitList,
+                                numEventsInWaitList as usize,
+                                "phEventWaitList",
+                            )
+                            .map_err(|_fault| Error::fault(
+                                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                _fault,
+                            ))?,
                         "phEventWaitList",
-                    )?,
+                    )
+                    .map_err(|_fault| Error::fault(
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                        _fault,
+                    ))?,
                 Out::new(!phEvent.is_null(), &mut _phEvent),
             )?;
             ppMem.write_unaligned(_ppMem.as_ptr::<c_void>());
             if !phEvent.is_null() {
                 phEvent
                     .write_unaligned(
-                        kind::event::<A>()
-                            .lend_owned(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
                     );
             }
             Ok(())
@@ -1210,20 +2042,27 @@ unsafe extern "C" fn urEnqueueUSMHostAllocExp<A: api::Enqueue>(
                 kind::event::<A>()
                     .objects(
                         input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
+                                phEventWaitList,
+                                numEventsInWaitList as usize,
+                                "phEventWaitList",
+                            )
+                            .map_err(|_fault| Error::fault(
+                                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                _fault,
+                            ))?,
                         "phEventWaitList",
-                    )?,
+                    )
+                    .map_err(|_fault| Error::fault(
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                        _fault,
+                    ))?,
                 Out::new(!phEvent.is_null(), &mut _phEvent),
             )?;
             ppMem.write_unaligned(_ppMem.as_ptr::<c_void>());
             if !phEvent.is_null() {
                 phEvent
                     .write_unaligned(
-                        kind::event::<A>()
-                            .lend_owned(_phEvent.ok_or(Fault::Unset("phEvent"))?),
+                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
                     );
             }
             Ok(())
@@ -1247,299 +2086,26 @@ unsafe extern "C" fn urEnqueueUSMFreeExp<A: api::Enqueue>(
                 kind::queue::<A>().object(&hQueue, "hQueue")?,
                 kind::usm_pool::<A>().optional(&pPool, "pPool")?,
                 input::required(input::address(pMem), "pMem")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
+                args::Command {
+                    event_wait_list: kind::event::<A>()
+                        .objects(
+                            input::slice(
+                                    phEventWaitList,
+                                    numEventsInWaitList as usize,
+                                    "phEventWaitList",
+                                )
+                                .map_err(|_fault| Error::fault(
+                                    ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                                    _fault,
+                                ))?,
                             "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-            )?;
-            if !phEvent.is_null() {
-                phEvent
-                    .write_unaligned(
-                        kind::event::<A>()
-                            .lend_owned(_phEvent.ok_or(Fault::Unset("phEvent"))?),
-                    );
-            }
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urEnqueueCommandBufferExp<A: api::Enqueue>(
-    hQueue: ur_queue_handle_t,
-    hCommandBuffer: ur_exp_command_buffer_handle_t,
-    numEventsInWaitList: u32,
-    phEventWaitList: *const ur_event_handle_t,
-    phEvent: *mut ur_event_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urEnqueueCommandBufferExp",
-        || unsafe {
-            let mut _phEvent = None::<Ref<A::Event>>;
-            <A as api::Enqueue>::command_buffer_exp(
-                kind::queue::<A>().object(&hQueue, "hQueue")?,
-                kind::exp_command_buffer::<A>()
-                    .object(&hCommandBuffer, "hCommandBuffer")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-            )?;
-            if !phEvent.is_null() {
-                phEvent
-                    .write_unaligned(
-                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
-                    );
-            }
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp<A: api::Enqueue>(
-    hQueue: ur_queue_handle_t,
-    hKernel: ur_kernel_handle_t,
-    workDim: u32,
-    pGlobalWorkOffset: *const usize,
-    pGlobalWorkSize: *const usize,
-    pLocalWorkSize: *const usize,
-    numArgs: u32,
-    pArgs: *const ur_exp_kernel_arg_properties_t,
-    launchPropList: *const ur_kernel_launch_ext_properties_t,
-    numEventsInWaitList: u32,
-    phEventWaitList: *const ur_event_handle_t,
-    phEvent: *mut ur_event_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urEnqueueKernelLaunchWithArgsExp",
-        || unsafe {
-            let mut _phEvent = None::<Ref<A::Event>>;
-            <A as api::Enqueue>::kernel_launch_with_args_exp(
-                kind::queue::<A>().object(&hQueue, "hQueue")?,
-                kind::kernel::<A>().object(&hKernel, "hKernel")?,
-                workDim,
-                input::reference(pGlobalWorkOffset.cast(), "pGlobalWorkOffset")?,
-                input::required(
-                    input::reference(pGlobalWorkSize.cast(), "pGlobalWorkSize")?,
-                    "pGlobalWorkSize",
-                )?,
-                input::reference(pLocalWorkSize.cast(), "pLocalWorkSize")?,
-                input::slice(pArgs.cast(), numArgs as usize, "pArgs")?,
-                input::reference(launchPropList.cast(), "launchPropList")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-            )?;
-            if !phEvent.is_null() {
-                phEvent
-                    .write_unaligned(
-                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
-                    );
-            }
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urEnqueueTimestampRecordingExp<A: api::Enqueue>(
-    hQueue: ur_queue_handle_t,
-    blocking: bool,
-    numEventsInWaitList: u32,
-    phEventWaitList: *const ur_event_handle_t,
-    phEvent: *mut ur_event_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urEnqueueTimestampRecordingExp",
-        || unsafe {
-            <A as api::Enqueue>::timestamp_recording_exp(
-                kind::queue::<A>().object(&hQueue, "hQueue")?,
-                blocking,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                phEvent,
-            )?;
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urEnqueueGraphExp<A: api::Enqueue>(
-    hQueue: ur_queue_handle_t,
-    hGraph: ur_exp_executable_graph_handle_t,
-    numEventsInWaitList: u32,
-    phEventWaitList: *const ur_event_handle_t,
-    phEvent: *mut ur_event_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urEnqueueGraphExp",
-        || unsafe {
-            let mut _phEvent = None::<Ref<A::Event>>;
-            <A as api::Enqueue>::graph_exp(
-                kind::queue::<A>().object(&hQueue, "hQueue")?,
-                kind::exp_executable_graph::<A>().object(&hGraph, "hGraph")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-            )?;
-            if !phEvent.is_null() {
-                phEvent
-                    .write_unaligned(
-                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
-                    );
-            }
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urEnqueueHostTaskExp<A: api::Enqueue>(
-    hQueue: ur_queue_handle_t,
-    pfnHostTask: ur_exp_host_task_function_t,
-    data: *mut c_void,
-    pProperties: *const ur_exp_host_task_properties_t,
-    numEventsInWaitList: u32,
-    phEventWaitList: *const ur_event_handle_t,
-    phEvent: *mut ur_event_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urEnqueueHostTaskExp",
-        || unsafe {
-            let mut _phEvent = None::<Ref<A::Event>>;
-            <A as api::Enqueue>::host_task_exp(
-                kind::queue::<A>().object(&hQueue, "hQueue")?,
-                input::required(
-                    pfnHostTask
-                        .map(|_function| types::ExpHostTaskFunction(
-                            _function,
-                            Opaque(data as _),
-                        )),
-                    "pfnHostTask",
-                )?,
-                input::reference(pProperties.cast(), "pProperties")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
-            )?;
-            if !phEvent.is_null() {
-                phEvent
-                    .write_unaligned(
-                        kind::event::<A>().give(_phEvent.ok_or(Fault::Unset("phEvent"))?),
-                    );
-            }
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urEnqueueEventsWaitWithBarrierExt<A: api::Enqueue>(
-    hQueue: ur_queue_handle_t,
-    pProperties: *const ur_exp_enqueue_ext_properties_t,
-    numEventsInWaitList: u32,
-    phEventWaitList: *const ur_event_handle_t,
-    phEvent: *mut ur_event_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urEnqueueEventsWaitWithBarrierExt",
-        || unsafe {
-            <A as api::Enqueue>::events_wait_with_barrier_ext(
-                kind::queue::<A>().object(&hQueue, "hQueue")?,
-                input::reference(pProperties.cast(), "pProperties")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                phEvent,
-            )?;
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urEnqueueNativeCommandExp<A: api::Enqueue>(
-    hQueue: ur_queue_handle_t,
-    pfnNativeEnqueue: ur_exp_enqueue_native_command_function_t,
-    data: *mut c_void,
-    numMemsInMemList: u32,
-    phMemList: *const ur_mem_handle_t,
-    pProperties: *const ur_exp_enqueue_native_command_properties_t,
-    numEventsInWaitList: u32,
-    phEventWaitList: *const ur_event_handle_t,
-    phEvent: *mut ur_event_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urEnqueueNativeCommandExp",
-        || unsafe {
-            let mut _phEvent = None::<Ref<A::Event>>;
-            <A as api::Enqueue>::native_command_exp(
-                kind::queue::<A>().object(&hQueue, "hQueue")?,
-                input::required(
-                    pfnNativeEnqueue
-                        .map(|_function| types::ExpEnqueueNativeCommandFunction(
-                            _function,
-                            Opaque(data as _),
-                        )),
-                    "pfnNativeEnqueue",
-                )?,
-                kind::mem::<A>()
-                    .objects(
-                        input::slice(phMemList, numMemsInMemList as usize, "phMemList")?,
-                        "phMemList",
-                    )?,
-                input::reference(pProperties.cast(), "pProperties")?,
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEventsInWaitList as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
-                Out::new(!phEvent.is_null(), &mut _phEvent),
+                        )
+                        .map_err(|_fault| Error::fault(
+                            ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                            _fault,
+                        ))?,
+                    event: Out::new(!phEvent.is_null(), &mut _phEvent),
+                },
             )?;
             if !phEvent.is_null() {
                 phEvent

@@ -17,6 +17,49 @@ impl<A: api::Event> Probe<A> {
     ];
 }
 
+unsafe extern "C" fn urEventWait<A: api::Event>(
+    numEvents: u32,
+    phEventWaitList: *const ur_event_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urEventWait",
+        || unsafe {
+            <A as api::Event>::wait(
+                kind::event::<A>()
+                    .objects(
+                        input::slice(
+                            phEventWaitList,
+                            numEvents as usize,
+                            "phEventWaitList",
+                        )?,
+                        "phEventWaitList",
+                    )?,
+            )?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urEventRetain<A: api::Event>(hEvent: ur_event_handle_t) -> Code {
+    crate::error::guard(
+        "urEventRetain",
+        || unsafe {
+            object::retain(kind::event::<A>().object(&hEvent, "hEvent")?);
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urEventRelease<A: api::Event>(hEvent: ur_event_handle_t) -> Code {
+    crate::error::guard(
+        "urEventRelease",
+        || unsafe {
+            object::release(kind::event::<A>().object(&hEvent, "hEvent")?, "hEvent")?
+                .map_or(Ok(()), <A as api::Event>::release)
+        },
+    )
+}
+
 unsafe extern "C" fn urEventGetInfo<A: api::Event>(
     hEvent: ur_event_handle_t,
     propName: ur_event_info_t,
@@ -84,45 +127,28 @@ unsafe extern "C" fn urEventGetProfilingInfo<A: api::Event>(
     )
 }
 
-unsafe extern "C" fn urEventWait<A: api::Event>(
-    numEvents: u32,
-    phEventWaitList: *const ur_event_handle_t,
+unsafe extern "C" fn urEventSetCallback<A: api::Event>(
+    hEvent: ur_event_handle_t,
+    execStatus: ur_execution_info_t,
+    pfnNotify: ur_event_callback_t,
+    pUserData: *mut c_void,
 ) -> Code {
     crate::error::guard(
-        "urEventWait",
+        "urEventSetCallback",
         || unsafe {
-            <A as api::Event>::wait(
-                kind::event::<A>()
-                    .objects(
-                        input::slice(
-                            phEventWaitList,
-                            numEvents as usize,
-                            "phEventWaitList",
-                        )?,
-                        "phEventWaitList",
-                    )?,
+            <A as api::Event>::set_callback(
+                kind::event::<A>().object(&hEvent, "hEvent")?,
+                execStatus,
+                input::required(
+                    pfnNotify
+                        .map(|_function| types::EventCallback(
+                            _function,
+                            Opaque(pUserData as _),
+                        )),
+                    "pfnNotify",
+                )?,
             )?;
             Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urEventRetain<A: api::Event>(hEvent: ur_event_handle_t) -> Code {
-    crate::error::guard(
-        "urEventRetain",
-        || unsafe {
-            object::retain(kind::event::<A>().object(&hEvent, "hEvent")?);
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urEventRelease<A: api::Event>(hEvent: ur_event_handle_t) -> Code {
-    crate::error::guard(
-        "urEventRelease",
-        || unsafe {
-            object::release(kind::event::<A>().object(&hEvent, "hEvent")?, "hEvent")?
-                .map_or(Ok(()), <A as api::Event>::release)
         },
     )
 }
@@ -161,32 +187,6 @@ unsafe extern "C" fn urEventCreateWithNativeHandle<A: api::Event>(
                 input::reference(pProperties.cast(), "pProperties")?,
             )?;
             phEvent.write_unaligned(kind::event::<A>().give(_phEvent));
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urEventSetCallback<A: api::Event>(
-    hEvent: ur_event_handle_t,
-    execStatus: ur_execution_info_t,
-    pfnNotify: ur_event_callback_t,
-    pUserData: *mut c_void,
-) -> Code {
-    crate::error::guard(
-        "urEventSetCallback",
-        || unsafe {
-            <A as api::Event>::set_callback(
-                kind::event::<A>().object(&hEvent, "hEvent")?,
-                execStatus,
-                input::required(
-                    pfnNotify
-                        .map(|_function| types::EventCallback(
-                            _function,
-                            Opaque(pUserData as _),
-                        )),
-                    "pfnNotify",
-                )?,
-            )?;
             Ok(())
         },
     )

@@ -36,52 +36,14 @@ unsafe extern "C" fn urGraphCreateExp<A: api::Graph>(
     )
 }
 
-unsafe extern "C" fn urGraphInstantiateGraphExp<A: api::Graph>(
-    hGraph: ur_exp_graph_handle_t,
-    phExecGraph: *mut ur_exp_executable_graph_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urGraphInstantiateGraphExp",
-        || unsafe {
-            input::required(core::ptr::NonNull::new(phExecGraph), "phExecGraph")?;
-            phExecGraph.write_unaligned(core::ptr::null_mut());
-            let _phExecGraph = <A as api::Graph>::instantiate_graph_exp(
-                kind::exp_graph::<A>().object(&hGraph, "hGraph")?,
-            )?;
-            phExecGraph
-                .write_unaligned(
-                    kind::exp_executable_graph::<A>().lend_owned(_phExecGraph),
-                );
-            Ok(())
-        },
-    )
-}
-
 unsafe extern "C" fn urGraphDestroyExp<A: api::Graph>(
     hGraph: ur_exp_graph_handle_t,
 ) -> Code {
     crate::error::guard(
         "urGraphDestroyExp",
         || unsafe {
-            <A as api::Graph>::destroy_exp(
-                kind::exp_graph::<A>().object(&hGraph, "hGraph")?,
-            )?;
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urGraphExecutableGraphDestroyExp<A: api::Graph>(
-    hExecutableGraph: ur_exp_executable_graph_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urGraphExecutableGraphDestroyExp",
-        || unsafe {
-            <A as api::Graph>::executable_graph_destroy_exp(
-                kind::exp_executable_graph::<A>()
-                    .object(&hExecutableGraph, "hExecutableGraph")?,
-            )?;
-            Ok(())
+            object::release(kind::exp_graph::<A>().object(&hGraph, "hGraph")?, "hGraph")?
+                .map_or(Ok(()), <A as api::Graph>::destroy_exp)
         },
     )
 }
@@ -173,6 +135,41 @@ unsafe extern "C" fn urGraphGetNativeHandleExp<A: api::Graph>(
             )?;
             phNativeGraph.write_unaligned(_phNativeGraph);
             Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urGraphInstantiateGraphExp<A: api::Graph>(
+    hGraph: ur_exp_graph_handle_t,
+    phExecGraph: *mut ur_exp_executable_graph_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urGraphInstantiateGraphExp",
+        || unsafe {
+            input::required(core::ptr::NonNull::new(phExecGraph), "phExecGraph")?;
+            phExecGraph.write_unaligned(core::ptr::null_mut());
+            let _phExecGraph = <A as api::Graph>::instantiate_graph_exp(
+                kind::exp_graph::<A>().object(&hGraph, "hGraph")?,
+            )?;
+            phExecGraph
+                .write_unaligned(kind::exp_executable_graph::<A>().give(_phExecGraph));
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urGraphExecutableGraphDestroyExp<A: api::Graph>(
+    hExecutableGraph: ur_exp_executable_graph_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urGraphExecutableGraphDestroyExp",
+        || unsafe {
+            object::release(
+                    kind::exp_executable_graph::<A>()
+                        .object(&hExecutableGraph, "hExecutableGraph")?,
+                    "hExecutableGraph",
+                )?
+                .map_or(Ok(()), <A as api::Graph>::executable_graph_destroy_exp)
         },
     )
 }

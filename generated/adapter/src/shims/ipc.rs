@@ -28,32 +28,20 @@ unsafe extern "C" fn urIPCGetMemHandleExp<A: api::Ipc>(
     crate::error::guard(
         "urIPCGetMemHandleExp",
         || unsafe {
-            let mut _ppIPCMemHandleData = None::<Address>;
-            let mut _pIPCMemHandleDataSizeRet = None::<usize>;
-            <A as api::Ipc>::get_mem_handle_exp(
+            input::required(
+                core::ptr::NonNull::new(ppIPCMemHandleData),
+                "ppIPCMemHandleData",
+            )?;
+            input::required(
+                core::ptr::NonNull::new(pIPCMemHandleDataSizeRet),
+                "pIPCMemHandleDataSizeRet",
+            )?;
+            let (_ppIPCMemHandleData, _pIPCMemHandleDataSizeRet) = <A as api::Ipc>::get_mem_handle_exp(
                 kind::context::<A>().object(&hContext, "hContext")?,
                 input::required(input::address(pMem), "pMem")?,
-                Out::new(!ppIPCMemHandleData.is_null(), &mut _ppIPCMemHandleData),
-                Out::new(
-                    !pIPCMemHandleDataSizeRet.is_null(),
-                    &mut _pIPCMemHandleDataSizeRet,
-                ),
             )?;
-            if !ppIPCMemHandleData.is_null() {
-                ppIPCMemHandleData
-                    .write_unaligned(
-                        _ppIPCMemHandleData
-                            .ok_or(Fault::Unset("ppIPCMemHandleData"))?
-                            .as_ptr::<c_void>(),
-                    );
-            }
-            if !pIPCMemHandleDataSizeRet.is_null() {
-                pIPCMemHandleDataSizeRet
-                    .write_unaligned(
-                        _pIPCMemHandleDataSizeRet
-                            .ok_or(Fault::Unset("pIPCMemHandleDataSizeRet"))?,
-                    );
-            }
+            ppIPCMemHandleData.write_unaligned(_ppIPCMemHandleData.0);
+            pIPCMemHandleDataSizeRet.write_unaligned(_pIPCMemHandleDataSizeRet);
             Ok(())
         },
     )
@@ -68,7 +56,7 @@ unsafe extern "C" fn urIPCPutMemHandleExp<A: api::Ipc>(
         || unsafe {
             <A as api::Ipc>::put_mem_handle_exp(
                 kind::context::<A>().object(&hContext, "hContext")?,
-                input::required(input::address(pIPCMemHandleData), "pIPCMemHandleData")?,
+                Opaque(pIPCMemHandleData as _),
             )?;
             Ok(())
         },
@@ -89,8 +77,11 @@ unsafe extern "C" fn urIPCOpenMemHandleExp<A: api::Ipc>(
             let _ppMem = <A as api::Ipc>::open_mem_handle_exp(
                 kind::context::<A>().object(&hContext, "hContext")?,
                 kind::device::<A>().object(&hDevice, "hDevice")?,
-                input::required(input::address(pIPCMemHandleData), "pIPCMemHandleData")?,
-                ipcMemHandleDataSize,
+                input::slice(
+                    pIPCMemHandleData.cast(),
+                    ipcMemHandleDataSize as usize,
+                    "pIPCMemHandleData",
+                )?,
             )?;
             ppMem.write_unaligned(_ppMem.as_ptr::<c_void>());
             Ok(())
@@ -135,8 +126,7 @@ unsafe extern "C" fn urIPCGetPhysMemHandleExp<A: api::Ipc>(
                 kind::context::<A>().object(&hContext, "hContext")?,
                 kind::physical_mem::<A>().object(&hPhysMem, "hPhysMem")?,
             )?;
-            ppIPCPhysMemHandleData
-                .write_unaligned(_ppIPCPhysMemHandleData.as_ptr::<c_void>());
+            ppIPCPhysMemHandleData.write_unaligned(_ppIPCPhysMemHandleData.0);
             pIPCPhysMemHandleDataSizeRet.write_unaligned(_pIPCPhysMemHandleDataSizeRet);
             Ok(())
         },
@@ -152,10 +142,7 @@ unsafe extern "C" fn urIPCPutPhysMemHandleExp<A: api::Ipc>(
         || unsafe {
             <A as api::Ipc>::put_phys_mem_handle_exp(
                 kind::context::<A>().object(&hContext, "hContext")?,
-                input::required(
-                    input::address(pIPCPhysMemHandleData),
-                    "pIPCPhysMemHandleData",
-                )?,
+                Opaque(pIPCPhysMemHandleData as _),
             )?;
             Ok(())
         },
@@ -177,13 +164,13 @@ unsafe extern "C" fn urIPCOpenPhysMemHandleExp<A: api::Ipc>(
             let _phPhysMem = <A as api::Ipc>::open_phys_mem_handle_exp(
                 kind::context::<A>().object(&hContext, "hContext")?,
                 kind::device::<A>().object(&hDevice, "hDevice")?,
-                input::required(
-                    input::address(pIPCPhysMemHandleData),
+                input::slice(
+                    pIPCPhysMemHandleData.cast(),
+                    ipcPhysMemHandleDataSize as usize,
                     "pIPCPhysMemHandleData",
                 )?,
-                ipcPhysMemHandleDataSize,
             )?;
-            phPhysMem.write_unaligned(kind::physical_mem::<A>().lend_owned(_phPhysMem));
+            phPhysMem.write_unaligned(kind::physical_mem::<A>().give(_phPhysMem));
             Ok(())
         },
     )
@@ -199,6 +186,10 @@ unsafe extern "C" fn urIPCClosePhysMemHandleExp<A: api::Ipc>(
             <A as api::Ipc>::close_phys_mem_handle_exp(
                 kind::context::<A>().object(&hContext, "hContext")?,
                 kind::physical_mem::<A>().object(&hPhysMem, "hPhysMem")?,
+            )?;
+            object::release(
+                kind::physical_mem::<A>().object(&hPhysMem, "hPhysMem")?,
+                "hPhysMem",
             )?;
             Ok(())
         },
@@ -224,8 +215,7 @@ unsafe extern "C" fn urIPCGetEventHandleExp<A: api::Ipc>(
             let (_ppIPCEventHandleData, _pIPCEventHandleDataSizeRet) = <A as api::Ipc>::get_event_handle_exp(
                 kind::event::<A>().object(&hEvent, "hEvent")?,
             )?;
-            ppIPCEventHandleData
-                .write_unaligned(_ppIPCEventHandleData.as_ptr::<c_void>());
+            ppIPCEventHandleData.write_unaligned(_ppIPCEventHandleData.0);
             pIPCEventHandleDataSizeRet.write_unaligned(_pIPCEventHandleDataSizeRet);
             Ok(())
         },
@@ -241,10 +231,7 @@ unsafe extern "C" fn urIPCPutEventHandleExp<A: api::Ipc>(
         || unsafe {
             <A as api::Ipc>::put_event_handle_exp(
                 kind::context::<A>().object(&hContext, "hContext")?,
-                input::required(
-                    input::address(pIPCEventHandleData),
-                    "pIPCEventHandleData",
-                )?,
+                Opaque(pIPCEventHandleData as _),
             )?;
             Ok(())
         },
@@ -264,11 +251,11 @@ unsafe extern "C" fn urIPCOpenEventHandleExp<A: api::Ipc>(
             phEvent.write_unaligned(core::ptr::null_mut());
             let _phEvent = <A as api::Ipc>::open_event_handle_exp(
                 kind::context::<A>().object(&hContext, "hContext")?,
-                input::required(
-                    input::address(pIPCEventHandleData),
+                input::slice(
+                    pIPCEventHandleData.cast(),
+                    ipcEventHandleDataSize as usize,
                     "pIPCEventHandleData",
                 )?,
-                ipcEventHandleDataSize,
             )?;
             phEvent.write_unaligned(kind::event::<A>().give(_phEvent));
             Ok(())

@@ -18,6 +18,11 @@ impl<A: api::Kernel> Probe<A> {
         (57, urKernelSetExecInfo::<A> as *const c_void),
         (58, urKernelSetSpecializationConstants::<A> as *const c_void),
         (59, urKernelSuggestMaxCooperativeGroupCount::<A> as *const c_void),
+        (241, urKernelSetArgValue::<A> as *const c_void),
+        (242, urKernelSetArgLocal::<A> as *const c_void),
+        (243, urKernelSetArgPointer::<A> as *const c_void),
+        (244, urKernelSetArgSampler::<A> as *const c_void),
+        (245, urKernelSetArgMemObj::<A> as *const c_void),
     ];
 }
 
@@ -37,6 +42,30 @@ unsafe extern "C" fn urKernelCreate<A: api::Kernel>(
             )?;
             phKernel.write_unaligned(kind::kernel::<A>().give(_phKernel));
             Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urKernelRetain<A: api::Kernel>(
+    hKernel: ur_kernel_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urKernelRetain",
+        || unsafe {
+            object::retain(kind::kernel::<A>().object(&hKernel, "hKernel")?);
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urKernelRelease<A: api::Kernel>(
+    hKernel: ur_kernel_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urKernelRelease",
+        || unsafe {
+            object::release(kind::kernel::<A>().object(&hKernel, "hKernel")?, "hKernel")?
+                .map_or(Ok(()), <A as api::Kernel>::release)
         },
     )
 }
@@ -141,30 +170,6 @@ unsafe extern "C" fn urKernelGetSubGroupInfo<A: api::Kernel>(
     )
 }
 
-unsafe extern "C" fn urKernelRetain<A: api::Kernel>(
-    hKernel: ur_kernel_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urKernelRetain",
-        || unsafe {
-            object::retain(kind::kernel::<A>().object(&hKernel, "hKernel")?);
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urKernelRelease<A: api::Kernel>(
-    hKernel: ur_kernel_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urKernelRelease",
-        || unsafe {
-            object::release(kind::kernel::<A>().object(&hKernel, "hKernel")?, "hKernel")?
-                .map_or(Ok(()), <A as api::Kernel>::release)
-        },
-    )
-}
-
 unsafe extern "C" fn urKernelSetExecInfo<A: api::Kernel>(
     hKernel: ur_kernel_handle_t,
     propName: ur_kernel_exec_info_t,
@@ -196,12 +201,129 @@ unsafe extern "C" fn urKernelSetSpecializationConstants<A: api::Kernel>(
         || unsafe {
             <A as api::Kernel>::set_specialization_constants(
                 kind::kernel::<A>().object(&hKernel, "hKernel")?,
-                count,
-                input::required(
-                    input::reference(pSpecConstants.cast(), "pSpecConstants")?,
-                    "pSpecConstants",
-                )?,
+                input::slice(pSpecConstants.cast(), count as usize, "pSpecConstants")?,
             )?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize<A: api::Kernel>(
+    hKernel: ur_kernel_handle_t,
+    hQueue: ur_queue_handle_t,
+    numWorkDim: u32,
+    pGlobalWorkOffset: *const usize,
+    pGlobalWorkSize: *const usize,
+    pSuggestedLocalWorkSize: *mut usize,
+) -> Code {
+    crate::error::guard(
+        "urKernelGetSuggestedLocalWorkSize",
+        || unsafe {
+            input::required(
+                core::ptr::NonNull::new(pSuggestedLocalWorkSize),
+                "pSuggestedLocalWorkSize",
+            )?;
+            let mut _pSuggestedLocalWorkSize_total = 0;
+            let mut _pSuggestedLocalWorkSize_write = |_index, _item: usize| {
+                pSuggestedLocalWorkSize.add(_index).write_unaligned(_item)
+            };
+            <A as api::Kernel>::get_suggested_local_work_size(
+                kind::kernel::<A>().object(&hKernel, "hKernel")?,
+                kind::queue::<A>().object(&hQueue, "hQueue")?,
+                input::slice(
+                    pGlobalWorkOffset.cast(),
+                    numWorkDim as usize,
+                    "pGlobalWorkOffset",
+                )?,
+                input::slice(
+                    pGlobalWorkSize.cast(),
+                    numWorkDim as usize,
+                    "pGlobalWorkSize",
+                )?,
+                Listing::new(
+                    if pSuggestedLocalWorkSize.is_null() {
+                        0
+                    } else {
+                        numWorkDim as usize
+                    },
+                    &mut _pSuggestedLocalWorkSize_write,
+                    &mut _pSuggestedLocalWorkSize_total,
+                ),
+            )?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs<A: api::Kernel>(
+    hKernel: ur_kernel_handle_t,
+    hQueue: ur_queue_handle_t,
+    numWorkDim: u32,
+    pGlobalWorkOffset: *const usize,
+    pGlobalWorkSize: *const usize,
+    numArgs: u32,
+    pArgs: *const ur_exp_kernel_arg_properties_t,
+    pSuggestedLocalWorkSize: *mut usize,
+) -> Code {
+    crate::error::guard(
+        "urKernelGetSuggestedLocalWorkSizeWithArgs",
+        || unsafe {
+            input::required(
+                core::ptr::NonNull::new(pSuggestedLocalWorkSize),
+                "pSuggestedLocalWorkSize",
+            )?;
+            let mut _pSuggestedLocalWorkSize_total = 0;
+            let mut _pSuggestedLocalWorkSize_write = |_index, _item: usize| {
+                pSuggestedLocalWorkSize.add(_index).write_unaligned(_item)
+            };
+            <A as api::Kernel>::get_suggested_local_work_size_with_args(
+                kind::kernel::<A>().object(&hKernel, "hKernel")?,
+                kind::queue::<A>().object(&hQueue, "hQueue")?,
+                input::slice(
+                    pGlobalWorkOffset.cast(),
+                    numWorkDim as usize,
+                    "pGlobalWorkOffset",
+                )?,
+                input::slice(
+                    pGlobalWorkSize.cast(),
+                    numWorkDim as usize,
+                    "pGlobalWorkSize",
+                )?,
+                input::slice(pArgs.cast(), numArgs as usize, "pArgs")?,
+                Listing::new(
+                    if pSuggestedLocalWorkSize.is_null() {
+                        0
+                    } else {
+                        numWorkDim as usize
+                    },
+                    &mut _pSuggestedLocalWorkSize_write,
+                    &mut _pSuggestedLocalWorkSize_total,
+                ),
+            )?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount<A: api::Kernel>(
+    hKernel: ur_kernel_handle_t,
+    hDevice: ur_device_handle_t,
+    workDim: u32,
+    pLocalWorkSize: *const usize,
+    dynamicSharedMemorySize: usize,
+    pGroupCountRet: *mut u32,
+) -> Code {
+    crate::error::guard(
+        "urKernelSuggestMaxCooperativeGroupCount",
+        || unsafe {
+            input::required(core::ptr::NonNull::new(pGroupCountRet), "pGroupCountRet")?;
+            let _pGroupCountRet = <A as api::Kernel>::suggest_max_cooperative_group_count(
+                kind::kernel::<A>().object(&hKernel, "hKernel")?,
+                kind::device::<A>().object(&hDevice, "hDevice")?,
+                input::slice(pLocalWorkSize.cast(), workDim as usize, "pLocalWorkSize")?,
+                dynamicSharedMemorySize,
+            )?;
+            pGroupCountRet.write_unaligned(_pGroupCountRet);
             Ok(())
         },
     )
@@ -248,100 +370,102 @@ unsafe extern "C" fn urKernelCreateWithNativeHandle<A: api::Kernel>(
     )
 }
 
-unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize<A: api::Kernel>(
+unsafe extern "C" fn urKernelSetArgValue<A: api::Kernel>(
     hKernel: ur_kernel_handle_t,
-    hQueue: ur_queue_handle_t,
-    numWorkDim: u32,
-    pGlobalWorkOffset: *const usize,
-    pGlobalWorkSize: *const usize,
-    pSuggestedLocalWorkSize: *mut usize,
+    argIndex: u32,
+    argSize: usize,
+    pProperties: *const ur_kernel_arg_value_properties_t,
+    pArgValue: *const c_void,
 ) -> Code {
     crate::error::guard(
-        "urKernelGetSuggestedLocalWorkSize",
+        "urKernelSetArgValue",
         || unsafe {
-            input::required(
-                core::ptr::NonNull::new(pSuggestedLocalWorkSize),
-                "pSuggestedLocalWorkSize",
-            )?;
-            let _pSuggestedLocalWorkSize = <A as api::Kernel>::get_suggested_local_work_size(
+            <A as api::Kernel>::set_arg_value(
                 kind::kernel::<A>().object(&hKernel, "hKernel")?,
-                kind::queue::<A>().object(&hQueue, "hQueue")?,
-                numWorkDim,
-                input::required(
-                    input::reference(pGlobalWorkOffset.cast(), "pGlobalWorkOffset")?,
-                    "pGlobalWorkOffset",
-                )?,
-                input::required(
-                    input::reference(pGlobalWorkSize.cast(), "pGlobalWorkSize")?,
-                    "pGlobalWorkSize",
-                )?,
+                argIndex,
+                input::reference(pProperties.cast(), "pProperties")?,
+                input::slice(pArgValue.cast(), argSize as usize, "pArgValue")?,
             )?;
-            pSuggestedLocalWorkSize.write_unaligned(_pSuggestedLocalWorkSize);
             Ok(())
         },
     )
 }
 
-unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs<A: api::Kernel>(
+unsafe extern "C" fn urKernelSetArgLocal<A: api::Kernel>(
     hKernel: ur_kernel_handle_t,
-    hQueue: ur_queue_handle_t,
-    numWorkDim: u32,
-    pGlobalWorkOffset: *const usize,
-    pGlobalWorkSize: *const usize,
-    numArgs: u32,
-    pArgs: *const ur_exp_kernel_arg_properties_t,
-    pSuggestedLocalWorkSize: *mut usize,
+    argIndex: u32,
+    argSize: usize,
+    pProperties: *const ur_kernel_arg_local_properties_t,
 ) -> Code {
     crate::error::guard(
-        "urKernelGetSuggestedLocalWorkSizeWithArgs",
+        "urKernelSetArgLocal",
         || unsafe {
-            input::required(
-                core::ptr::NonNull::new(pSuggestedLocalWorkSize),
-                "pSuggestedLocalWorkSize",
-            )?;
-            let _pSuggestedLocalWorkSize = <A as api::Kernel>::get_suggested_local_work_size_with_args(
+            <A as api::Kernel>::set_arg_local(
                 kind::kernel::<A>().object(&hKernel, "hKernel")?,
-                kind::queue::<A>().object(&hQueue, "hQueue")?,
-                numWorkDim,
-                input::required(
-                    input::reference(pGlobalWorkOffset.cast(), "pGlobalWorkOffset")?,
-                    "pGlobalWorkOffset",
-                )?,
-                input::required(
-                    input::reference(pGlobalWorkSize.cast(), "pGlobalWorkSize")?,
-                    "pGlobalWorkSize",
-                )?,
-                input::slice(pArgs.cast(), numArgs as usize, "pArgs")?,
+                argIndex,
+                argSize,
+                input::reference(pProperties.cast(), "pProperties")?,
             )?;
-            pSuggestedLocalWorkSize.write_unaligned(_pSuggestedLocalWorkSize);
             Ok(())
         },
     )
 }
 
-unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount<A: api::Kernel>(
+unsafe extern "C" fn urKernelSetArgPointer<A: api::Kernel>(
     hKernel: ur_kernel_handle_t,
-    hDevice: ur_device_handle_t,
-    workDim: u32,
-    pLocalWorkSize: *const usize,
-    dynamicSharedMemorySize: usize,
-    pGroupCountRet: *mut u32,
+    argIndex: u32,
+    pProperties: *const ur_kernel_arg_pointer_properties_t,
+    pArgValue: *const c_void,
 ) -> Code {
     crate::error::guard(
-        "urKernelSuggestMaxCooperativeGroupCount",
+        "urKernelSetArgPointer",
         || unsafe {
-            input::required(core::ptr::NonNull::new(pGroupCountRet), "pGroupCountRet")?;
-            let _pGroupCountRet = <A as api::Kernel>::suggest_max_cooperative_group_count(
+            <A as api::Kernel>::set_arg_pointer(
                 kind::kernel::<A>().object(&hKernel, "hKernel")?,
-                kind::device::<A>().object(&hDevice, "hDevice")?,
-                workDim,
-                input::required(
-                    input::reference(pLocalWorkSize.cast(), "pLocalWorkSize")?,
-                    "pLocalWorkSize",
-                )?,
-                dynamicSharedMemorySize,
+                argIndex,
+                input::reference(pProperties.cast(), "pProperties")?,
+                input::address(pArgValue),
             )?;
-            pGroupCountRet.write_unaligned(_pGroupCountRet);
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urKernelSetArgSampler<A: api::Kernel>(
+    hKernel: ur_kernel_handle_t,
+    argIndex: u32,
+    pProperties: *const ur_kernel_arg_sampler_properties_t,
+    hArgValue: ur_sampler_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urKernelSetArgSampler",
+        || unsafe {
+            <A as api::Kernel>::set_arg_sampler(
+                kind::kernel::<A>().object(&hKernel, "hKernel")?,
+                argIndex,
+                input::reference(pProperties.cast(), "pProperties")?,
+                kind::sampler::<A>().object(&hArgValue, "hArgValue")?,
+            )?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urKernelSetArgMemObj<A: api::Kernel>(
+    hKernel: ur_kernel_handle_t,
+    argIndex: u32,
+    pProperties: *const ur_kernel_arg_mem_obj_properties_t,
+    hArgValue: ur_mem_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urKernelSetArgMemObj",
+        || unsafe {
+            <A as api::Kernel>::set_arg_mem_obj(
+                kind::kernel::<A>().object(&hKernel, "hKernel")?,
+                argIndex,
+                input::reference(pProperties.cast(), "pProperties")?,
+                kind::mem::<A>().optional(&hArgValue, "hArgValue")?,
+            )?;
             Ok(())
         },
     )

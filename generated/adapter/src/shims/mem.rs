@@ -50,110 +50,30 @@ unsafe extern "C" fn urMemImageCreate<A: api::Mem>(
     )
 }
 
-unsafe extern "C" fn urMemBufferCreate<A: api::Mem>(
-    hContext: ur_context_handle_t,
-    flags: ur_mem_flags_t,
-    size: usize,
-    pProperties: *const ur_buffer_properties_t,
-    phBuffer: *mut ur_mem_handle_t,
+unsafe extern "C" fn urMemImageGetInfo<A: api::Mem>(
+    hMemory: ur_mem_handle_t,
+    propName: ur_image_info_t,
+    propSize: usize,
+    pPropValue: *mut c_void,
+    pPropSizeRet: *mut usize,
 ) -> Code {
     crate::error::guard(
-        "urMemBufferCreate",
+        "urMemImageGetInfo",
         || unsafe {
-            input::required(core::ptr::NonNull::new(phBuffer), "phBuffer")?;
-            phBuffer.write_unaligned(core::ptr::null_mut());
-            let _phBuffer = <A as api::Mem>::buffer_create(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                flags,
-                size,
-                input::reference(pProperties.cast(), "pProperties")?,
+            let mut _pPropValue_total = 0;
+            let _destination = reply::Destination::new(
+                pPropValue,
+                propSize as usize,
+                &mut _pPropValue_total,
+            );
+            let _answered = <A as api::Mem>::image_get_info(
+                kind::mem::<A>().object(&hMemory, "hMemory")?,
+                query::ImageInfo::new(propName, _destination)?,
             )?;
-            phBuffer.write_unaligned(kind::mem::<A>().give(_phBuffer));
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urMemRetain<A: api::Mem>(hMem: ur_mem_handle_t) -> Code {
-    crate::error::guard(
-        "urMemRetain",
-        || unsafe {
-            object::retain(kind::mem::<A>().object(&hMem, "hMem")?);
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urMemRelease<A: api::Mem>(hMem: ur_mem_handle_t) -> Code {
-    crate::error::guard(
-        "urMemRelease",
-        || unsafe {
-            object::release(kind::mem::<A>().object(&hMem, "hMem")?, "hMem")?
-                .map_or(Ok(()), <A as api::Mem>::release)
-        },
-    )
-}
-
-unsafe extern "C" fn urMemBufferPartition<A: api::Mem>(
-    hBuffer: ur_mem_handle_t,
-    flags: ur_mem_flags_t,
-    bufferCreateType: ur_buffer_create_type_t,
-    pRegion: *const ur_buffer_region_t,
-    phMem: *mut ur_mem_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urMemBufferPartition",
-        || unsafe {
-            input::required(core::ptr::NonNull::new(phMem), "phMem")?;
-            phMem.write_unaligned(core::ptr::null_mut());
-            let _phMem = <A as api::Mem>::buffer_partition(
-                kind::mem::<A>().object(&hBuffer, "hBuffer")?,
-                flags,
-                bufferCreateType,
-                input::required(input::reference(pRegion.cast(), "pRegion")?, "pRegion")?,
-            )?;
-            phMem.write_unaligned(kind::mem::<A>().lend_owned(_phMem));
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urMemGetNativeHandle<A: api::Mem>(
-    hMem: ur_mem_handle_t,
-    hDevice: ur_device_handle_t,
-    phNativeMem: *mut ur_native_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urMemGetNativeHandle",
-        || unsafe {
-            input::required(core::ptr::NonNull::new(phNativeMem), "phNativeMem")?;
-            let _phNativeMem = <A as api::Mem>::get_native_handle(
-                kind::mem::<A>().object(&hMem, "hMem")?,
-                kind::device::<A>().optional(&hDevice, "hDevice")?,
-            )?;
-            phNativeMem.write_unaligned(_phNativeMem);
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urMemBufferCreateWithNativeHandle<A: api::Mem>(
-    hNativeMem: ur_native_handle_t,
-    hContext: ur_context_handle_t,
-    pProperties: *const ur_mem_native_properties_t,
-    phMem: *mut ur_mem_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urMemBufferCreateWithNativeHandle",
-        || unsafe {
-            input::required(core::ptr::NonNull::new(phMem), "phMem")?;
-            phMem.write_unaligned(core::ptr::null_mut());
-            let _phMem = <A as api::Mem>::buffer_create_with_native_handle(
-                hNativeMem,
-                kind::context::<A>().object(&hContext, "hContext")?,
-                input::reference(pProperties.cast(), "pProperties")?,
-            )?;
-            phMem.write_unaligned(kind::mem::<A>().give(_phMem));
+            if !pPropSizeRet.is_null() {
+                pPropSizeRet.write_unaligned(_pPropValue_total as _);
+            }
+            _answered.into_result()?;
             Ok(())
         },
     )
@@ -187,6 +107,74 @@ unsafe extern "C" fn urMemImageCreateWithNativeHandle<A: api::Mem>(
             )?;
             phMem.write_unaligned(kind::mem::<A>().give(_phMem));
             Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urMemBufferCreate<A: api::Mem>(
+    hContext: ur_context_handle_t,
+    flags: ur_mem_flags_t,
+    size: usize,
+    pProperties: *const ur_buffer_properties_t,
+    phBuffer: *mut ur_mem_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urMemBufferCreate",
+        || unsafe {
+            input::required(core::ptr::NonNull::new(phBuffer), "phBuffer")?;
+            phBuffer.write_unaligned(core::ptr::null_mut());
+            let _phBuffer = <A as api::Mem>::buffer_create(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                flags,
+                size,
+                input::reference(pProperties.cast(), "pProperties")?,
+            )?;
+            phBuffer.write_unaligned(kind::mem::<A>().give(_phBuffer));
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urMemBufferPartition<A: api::Mem>(
+    hBuffer: ur_mem_handle_t,
+    flags: ur_mem_flags_t,
+    bufferCreateType: ur_buffer_create_type_t,
+    pRegion: *const ur_buffer_region_t,
+    phMem: *mut ur_mem_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urMemBufferPartition",
+        || unsafe {
+            input::required(core::ptr::NonNull::new(phMem), "phMem")?;
+            phMem.write_unaligned(core::ptr::null_mut());
+            let _phMem = <A as api::Mem>::buffer_partition(
+                kind::mem::<A>().object(&hBuffer, "hBuffer")?,
+                flags,
+                bufferCreateType,
+                input::required(input::reference(pRegion.cast(), "pRegion")?, "pRegion")?,
+            )?;
+            phMem.write_unaligned(kind::mem::<A>().give(_phMem));
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urMemRetain<A: api::Mem>(hMem: ur_mem_handle_t) -> Code {
+    crate::error::guard(
+        "urMemRetain",
+        || unsafe {
+            object::retain(kind::mem::<A>().object(&hMem, "hMem")?);
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urMemRelease<A: api::Mem>(hMem: ur_mem_handle_t) -> Code {
+    crate::error::guard(
+        "urMemRelease",
+        || unsafe {
+            object::release(kind::mem::<A>().object(&hMem, "hMem")?, "hMem")?
+                .map_or(Ok(()), <A as api::Mem>::release)
         },
     )
 }
@@ -229,30 +217,42 @@ unsafe extern "C" fn urMemGetInfo<A: api::Mem>(
     )
 }
 
-unsafe extern "C" fn urMemImageGetInfo<A: api::Mem>(
-    hMemory: ur_mem_handle_t,
-    propName: ur_image_info_t,
-    propSize: usize,
-    pPropValue: *mut c_void,
-    pPropSizeRet: *mut usize,
+unsafe extern "C" fn urMemGetNativeHandle<A: api::Mem>(
+    hMem: ur_mem_handle_t,
+    hDevice: ur_device_handle_t,
+    phNativeMem: *mut ur_native_handle_t,
 ) -> Code {
     crate::error::guard(
-        "urMemImageGetInfo",
+        "urMemGetNativeHandle",
         || unsafe {
-            let mut _pPropValue_total = 0;
-            let _destination = reply::Destination::new(
-                pPropValue,
-                propSize as usize,
-                &mut _pPropValue_total,
-            );
-            let _answered = <A as api::Mem>::image_get_info(
-                kind::mem::<A>().object(&hMemory, "hMemory")?,
-                query::ImageInfo::new(propName, _destination)?,
+            input::required(core::ptr::NonNull::new(phNativeMem), "phNativeMem")?;
+            let _phNativeMem = <A as api::Mem>::get_native_handle(
+                kind::mem::<A>().object(&hMem, "hMem")?,
+                kind::device::<A>().optional(&hDevice, "hDevice")?,
             )?;
-            if !pPropSizeRet.is_null() {
-                pPropSizeRet.write_unaligned(_pPropValue_total as _);
-            }
-            _answered.into_result()?;
+            phNativeMem.write_unaligned(_phNativeMem);
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urMemBufferCreateWithNativeHandle<A: api::Mem>(
+    hNativeMem: ur_native_handle_t,
+    hContext: ur_context_handle_t,
+    pProperties: *const ur_mem_native_properties_t,
+    phMem: *mut ur_mem_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urMemBufferCreateWithNativeHandle",
+        || unsafe {
+            input::required(core::ptr::NonNull::new(phMem), "phMem")?;
+            phMem.write_unaligned(core::ptr::null_mut());
+            let _phMem = <A as api::Mem>::buffer_create_with_native_handle(
+                hNativeMem,
+                kind::context::<A>().object(&hContext, "hContext")?,
+                input::reference(pProperties.cast(), "pProperties")?,
+            )?;
+            phMem.write_unaligned(kind::mem::<A>().give(_phMem));
             Ok(())
         },
     )

@@ -36,24 +36,6 @@ unsafe extern "C" fn urMemoryExportAllocExportableMemoryExp<A: api::MemoryExport
     )
 }
 
-unsafe extern "C" fn urMemoryExportFreeExportableMemoryExp<A: api::MemoryExport>(
-    hContext: ur_context_handle_t,
-    hDevice: ur_device_handle_t,
-    pMem: *mut c_void,
-) -> Code {
-    crate::error::guard(
-        "urMemoryExportFreeExportableMemoryExp",
-        || unsafe {
-            <A as api::MemoryExport>::free_exportable_memory_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                kind::device::<A>().object(&hDevice, "hDevice")?,
-                input::required(input::address(pMem), "pMem")?,
-            )?;
-            Ok(())
-        },
-    )
-}
-
 unsafe extern "C" fn urMemoryExportExportMemoryHandleExp<A: api::MemoryExport>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
@@ -69,7 +51,25 @@ unsafe extern "C" fn urMemoryExportExportMemoryHandleExp<A: api::MemoryExport>(
                 kind::device::<A>().object(&hDevice, "hDevice")?,
                 handleTypeToExport,
                 input::required(input::address(pMem), "pMem")?,
-                input::required(input::address(pMemHandleRet), "pMemHandleRet")?,
+                Opaque(pMemHandleRet as _),
+            )?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urMemoryExportFreeExportableMemoryExp<A: api::MemoryExport>(
+    hContext: ur_context_handle_t,
+    hDevice: ur_device_handle_t,
+    pMem: *mut c_void,
+) -> Code {
+    crate::error::guard(
+        "urMemoryExportFreeExportableMemoryExp",
+        || unsafe {
+            <A as api::MemoryExport>::free_exportable_memory_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                kind::device::<A>().object(&hDevice, "hDevice")?,
+                input::required(input::address(pMem), "pMem")?,
             )?;
             Ok(())
         },

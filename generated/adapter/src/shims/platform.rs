@@ -27,7 +27,7 @@ unsafe extern "C" fn urPlatformGet<A: api::Platform>(
             let mut _phPlatforms_write = |_index, _item: Ref<A::Platform>| {
                 phPlatforms
                     .add(_index)
-                    .write_unaligned(kind::platform::<A>().lend_owned(_item))
+                    .write_unaligned(kind::platform::<A>().give_permanent(_item))
             };
             <A as api::Platform>::get(
                 kind::adapter::<A>().object(&hAdapter, "hAdapter")?,
@@ -127,7 +127,8 @@ unsafe extern "C" fn urPlatformCreateWithNativeHandle<A: api::Platform>(
                 kind::adapter::<A>().object(&hAdapter, "hAdapter")?,
                 input::reference(pProperties.cast(), "pProperties")?,
             )?;
-            phPlatform.write_unaligned(kind::platform::<A>().give(_phPlatform));
+            phPlatform
+                .write_unaligned(kind::platform::<A>().give_permanent(_phPlatform));
             Ok(())
         },
     )

@@ -26,22 +26,187 @@ impl<A: api::Program> Probe<A> {
     ];
 }
 
-unsafe extern "C" fn urProgramDynamicLinkExp<A: api::Program>(
+unsafe extern "C" fn urProgramCreateWithIL<A: api::Program>(
+    hContext: ur_context_handle_t,
+    pIL: *const c_void,
+    length: usize,
+    pProperties: *const ur_program_properties_t,
+    phProgram: *mut ur_program_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urProgramCreateWithIL",
+        || unsafe {
+            input::required(core::ptr::NonNull::new(phProgram), "phProgram")?;
+            phProgram.write_unaligned(core::ptr::null_mut());
+            let _phProgram = <A as api::Program>::create_with_il(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                input::slice(pIL.cast(), length as usize, "pIL")?,
+                input::reference(pProperties.cast(), "pProperties")?,
+            )?;
+            phProgram.write_unaligned(kind::program::<A>().give(_phProgram));
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urProgramCreateWithBinary<A: api::Program>(
+    hContext: ur_context_handle_t,
+    numDevices: u32,
+    phDevices: *mut ur_device_handle_t,
+    pLengths: *mut usize,
+    ppBinaries: *mut *const u8,
+    pProperties: *const ur_program_properties_t,
+    phProgram: *mut ur_program_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urProgramCreateWithBinary",
+        || unsafe {
+            input::required(core::ptr::NonNull::new(phProgram), "phProgram")?;
+            phProgram.write_unaligned(core::ptr::null_mut());
+            let _phProgram = <A as api::Program>::create_with_binary(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                kind::device::<A>()
+                    .objects(
+                        input::slice(phDevices, numDevices as usize, "phDevices")?,
+                        "phDevices",
+                    )?,
+                Slices::new(
+                    input::slice(ppBinaries.cast(), numDevices as usize, "ppBinaries")?,
+                    input::slice(pLengths, numDevices as usize, "ppBinaries")?,
+                    "ppBinaries",
+                )?,
+                input::reference(pProperties.cast(), "pProperties")?,
+            )?;
+            phProgram.write_unaligned(kind::program::<A>().give(_phProgram));
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urProgramCreateWithNativeHandle<A: api::Program>(
+    hNativeProgram: ur_native_handle_t,
+    hContext: ur_context_handle_t,
+    pProperties: *const ur_program_native_properties_t,
+    phProgram: *mut ur_program_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urProgramCreateWithNativeHandle",
+        || unsafe {
+            input::required(core::ptr::NonNull::new(phProgram), "phProgram")?;
+            phProgram.write_unaligned(core::ptr::null_mut());
+            let _phProgram = <A as api::Program>::create_with_native_handle(
+                hNativeProgram,
+                kind::context::<A>().object(&hContext, "hContext")?,
+                input::reference(pProperties.cast(), "pProperties")?,
+            )?;
+            phProgram.write_unaligned(kind::program::<A>().give(_phProgram));
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urProgramRetain<A: api::Program>(
+    hProgram: ur_program_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urProgramRetain",
+        || unsafe {
+            object::retain(kind::program::<A>().object(&hProgram, "hProgram")?);
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urProgramRelease<A: api::Program>(
+    hProgram: ur_program_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urProgramRelease",
+        || unsafe {
+            object::release(
+                    kind::program::<A>().object(&hProgram, "hProgram")?,
+                    "hProgram",
+                )?
+                .map_or(Ok(()), <A as api::Program>::release)
+        },
+    )
+}
+
+unsafe extern "C" fn urProgramSetSpecializationConstants<A: api::Program>(
+    hProgram: ur_program_handle_t,
+    count: u32,
+    pSpecConstants: *const ur_specialization_constant_info_t,
+) -> Code {
+    crate::error::guard(
+        "urProgramSetSpecializationConstants",
+        || unsafe {
+            <A as api::Program>::set_specialization_constants(
+                kind::program::<A>().object(&hProgram, "hProgram")?,
+                input::slice(pSpecConstants.cast(), count as usize, "pSpecConstants")?,
+            )?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urProgramBuild<A: api::Program>(
+    hContext: ur_context_handle_t,
+    hProgram: ur_program_handle_t,
+    pOptions: *const c_char,
+) -> Code {
+    crate::error::guard(
+        "urProgramBuild",
+        || unsafe {
+            <A as api::Program>::build(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                kind::program::<A>().object(&hProgram, "hProgram")?,
+                input::text(pOptions),
+            )?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urProgramCompile<A: api::Program>(
+    hContext: ur_context_handle_t,
+    hProgram: ur_program_handle_t,
+    pOptions: *const c_char,
+) -> Code {
+    crate::error::guard(
+        "urProgramCompile",
+        || unsafe {
+            <A as api::Program>::compile(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                kind::program::<A>().object(&hProgram, "hProgram")?,
+                input::text(pOptions),
+            )?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urProgramLink<A: api::Program>(
     hContext: ur_context_handle_t,
     count: u32,
     phPrograms: *const ur_program_handle_t,
+    pOptions: *const c_char,
+    phProgram: *mut ur_program_handle_t,
 ) -> Code {
     crate::error::guard(
-        "urProgramDynamicLinkExp",
+        "urProgramLink",
         || unsafe {
-            <A as api::Program>::dynamic_link_exp(
+            input::required(core::ptr::NonNull::new(phProgram), "phProgram")?;
+            phProgram.write_unaligned(core::ptr::null_mut());
+            let _phProgram = <A as api::Program>::link(
                 kind::context::<A>().object(&hContext, "hContext")?,
                 kind::program::<A>()
                     .objects(
                         input::slice(phPrograms, count as usize, "phPrograms")?,
                         "phPrograms",
                     )?,
+                input::text(pOptions),
             )?;
+            phProgram.write_unaligned(kind::program::<A>().give(_phProgram));
             Ok(())
         },
     )
@@ -133,208 +298,22 @@ unsafe extern "C" fn urProgramLinkExp<A: api::Program>(
     )
 }
 
-unsafe extern "C" fn urProgramCreateWithIL<A: api::Program>(
-    hContext: ur_context_handle_t,
-    pIL: *const c_void,
-    length: usize,
-    pProperties: *const ur_program_properties_t,
-    phProgram: *mut ur_program_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urProgramCreateWithIL",
-        || unsafe {
-            input::required(core::ptr::NonNull::new(phProgram), "phProgram")?;
-            phProgram.write_unaligned(core::ptr::null_mut());
-            let _phProgram = <A as api::Program>::create_with_il(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                input::required(input::address(pIL), "pIL")?,
-                length,
-                input::reference(pProperties.cast(), "pProperties")?,
-            )?;
-            phProgram.write_unaligned(kind::program::<A>().give(_phProgram));
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urProgramCreateWithBinary<A: api::Program>(
-    hContext: ur_context_handle_t,
-    numDevices: u32,
-    phDevices: *mut ur_device_handle_t,
-    pLengths: *mut usize,
-    ppBinaries: *mut *const u8,
-    pProperties: *const ur_program_properties_t,
-    phProgram: *mut ur_program_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urProgramCreateWithBinary",
-        || unsafe {
-            input::required(core::ptr::NonNull::new(phProgram), "phProgram")?;
-            phProgram.write_unaligned(core::ptr::null_mut());
-            let _phProgram = <A as api::Program>::create_with_binary(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                kind::device::<A>()
-                    .objects(
-                        input::slice(phDevices, numDevices as usize, "phDevices")?,
-                        "phDevices",
-                    )?,
-                input::slice(pLengths.cast(), numDevices as usize, "pLengths")?,
-                ppBinaries,
-                input::reference(pProperties.cast(), "pProperties")?,
-            )?;
-            phProgram.write_unaligned(kind::program::<A>().give(_phProgram));
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urProgramBuild<A: api::Program>(
-    hContext: ur_context_handle_t,
-    hProgram: ur_program_handle_t,
-    pOptions: *const c_char,
-) -> Code {
-    crate::error::guard(
-        "urProgramBuild",
-        || unsafe {
-            <A as api::Program>::build(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                kind::program::<A>().object(&hProgram, "hProgram")?,
-                input::text(pOptions),
-            )?;
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urProgramCompile<A: api::Program>(
-    hContext: ur_context_handle_t,
-    hProgram: ur_program_handle_t,
-    pOptions: *const c_char,
-) -> Code {
-    crate::error::guard(
-        "urProgramCompile",
-        || unsafe {
-            <A as api::Program>::compile(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                kind::program::<A>().object(&hProgram, "hProgram")?,
-                input::text(pOptions),
-            )?;
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urProgramLink<A: api::Program>(
+unsafe extern "C" fn urProgramDynamicLinkExp<A: api::Program>(
     hContext: ur_context_handle_t,
     count: u32,
     phPrograms: *const ur_program_handle_t,
-    pOptions: *const c_char,
-    phProgram: *mut ur_program_handle_t,
 ) -> Code {
     crate::error::guard(
-        "urProgramLink",
+        "urProgramDynamicLinkExp",
         || unsafe {
-            input::required(core::ptr::NonNull::new(phProgram), "phProgram")?;
-            phProgram.write_unaligned(core::ptr::null_mut());
-            let _phProgram = <A as api::Program>::link(
+            <A as api::Program>::dynamic_link_exp(
                 kind::context::<A>().object(&hContext, "hContext")?,
                 kind::program::<A>()
                     .objects(
                         input::slice(phPrograms, count as usize, "phPrograms")?,
                         "phPrograms",
                     )?,
-                input::text(pOptions),
             )?;
-            phProgram.write_unaligned(kind::program::<A>().give(_phProgram));
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urProgramRetain<A: api::Program>(
-    hProgram: ur_program_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urProgramRetain",
-        || unsafe {
-            object::retain(kind::program::<A>().object(&hProgram, "hProgram")?);
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urProgramRelease<A: api::Program>(
-    hProgram: ur_program_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urProgramRelease",
-        || unsafe {
-            object::release(
-                    kind::program::<A>().object(&hProgram, "hProgram")?,
-                    "hProgram",
-                )?
-                .map_or(Ok(()), <A as api::Program>::release)
-        },
-    )
-}
-
-unsafe extern "C" fn urProgramGetFunctionPointer<A: api::Program>(
-    hDevice: ur_device_handle_t,
-    hProgram: ur_program_handle_t,
-    pFunctionName: *const c_char,
-    ppFunctionPointer: *mut *mut c_void,
-) -> Code {
-    crate::error::guard(
-        "urProgramGetFunctionPointer",
-        || unsafe {
-            input::required(
-                core::ptr::NonNull::new(ppFunctionPointer),
-                "ppFunctionPointer",
-            )?;
-            let _ppFunctionPointer = <A as api::Program>::get_function_pointer(
-                kind::device::<A>().object(&hDevice, "hDevice")?,
-                kind::program::<A>().object(&hProgram, "hProgram")?,
-                input::required(input::text(pFunctionName), "pFunctionName")?,
-            )?;
-            ppFunctionPointer.write_unaligned(_ppFunctionPointer.as_ptr::<c_void>());
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urProgramGetGlobalVariablePointer<A: api::Program>(
-    hDevice: ur_device_handle_t,
-    hProgram: ur_program_handle_t,
-    pGlobalVariableName: *const c_char,
-    pGlobalVariableSizeRet: *mut usize,
-    ppGlobalVariablePointerRet: *mut *mut c_void,
-) -> Code {
-    crate::error::guard(
-        "urProgramGetGlobalVariablePointer",
-        || unsafe {
-            let mut _pGlobalVariableSizeRet = None::<usize>;
-            input::required(
-                core::ptr::NonNull::new(ppGlobalVariablePointerRet),
-                "ppGlobalVariablePointerRet",
-            )?;
-            let _ppGlobalVariablePointerRet = <A as api::Program>::get_global_variable_pointer(
-                kind::device::<A>().object(&hDevice, "hDevice")?,
-                kind::program::<A>().object(&hProgram, "hProgram")?,
-                input::required(
-                    input::text(pGlobalVariableName),
-                    "pGlobalVariableName",
-                )?,
-                Out::new(!pGlobalVariableSizeRet.is_null(), &mut _pGlobalVariableSizeRet),
-            )?;
-            if !pGlobalVariableSizeRet.is_null() {
-                pGlobalVariableSizeRet
-                    .write_unaligned(
-                        _pGlobalVariableSizeRet
-                            .ok_or(Fault::Unset("pGlobalVariableSizeRet"))?,
-                    );
-            }
-            ppGlobalVariablePointerRet
-                .write_unaligned(_ppGlobalVariablePointerRet.as_ptr::<c_void>());
             Ok(())
         },
     )
@@ -409,18 +388,63 @@ unsafe extern "C" fn urProgramGetBuildInfo<A: api::Program>(
     )
 }
 
-unsafe extern "C" fn urProgramSetSpecializationConstants<A: api::Program>(
+unsafe extern "C" fn urProgramGetFunctionPointer<A: api::Program>(
+    hDevice: ur_device_handle_t,
     hProgram: ur_program_handle_t,
-    count: u32,
-    pSpecConstants: *const ur_specialization_constant_info_t,
+    pFunctionName: *const c_char,
+    ppFunctionPointer: *mut *mut c_void,
 ) -> Code {
     crate::error::guard(
-        "urProgramSetSpecializationConstants",
+        "urProgramGetFunctionPointer",
         || unsafe {
-            <A as api::Program>::set_specialization_constants(
-                kind::program::<A>().object(&hProgram, "hProgram")?,
-                input::slice(pSpecConstants.cast(), count as usize, "pSpecConstants")?,
+            input::required(
+                core::ptr::NonNull::new(ppFunctionPointer),
+                "ppFunctionPointer",
             )?;
+            let _ppFunctionPointer = <A as api::Program>::get_function_pointer(
+                kind::device::<A>().object(&hDevice, "hDevice")?,
+                kind::program::<A>().object(&hProgram, "hProgram")?,
+                input::required(input::text(pFunctionName), "pFunctionName")?,
+            )?;
+            ppFunctionPointer.write_unaligned(_ppFunctionPointer.as_ptr::<c_void>());
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urProgramGetGlobalVariablePointer<A: api::Program>(
+    hDevice: ur_device_handle_t,
+    hProgram: ur_program_handle_t,
+    pGlobalVariableName: *const c_char,
+    pGlobalVariableSizeRet: *mut usize,
+    ppGlobalVariablePointerRet: *mut *mut c_void,
+) -> Code {
+    crate::error::guard(
+        "urProgramGetGlobalVariablePointer",
+        || unsafe {
+            let mut _pGlobalVariableSizeRet = None::<usize>;
+            input::required(
+                core::ptr::NonNull::new(ppGlobalVariablePointerRet),
+                "ppGlobalVariablePointerRet",
+            )?;
+            let _ppGlobalVariablePointerRet = <A as api::Program>::get_global_variable_pointer(
+                kind::device::<A>().object(&hDevice, "hDevice")?,
+                kind::program::<A>().object(&hProgram, "hProgram")?,
+                input::required(
+                    input::text(pGlobalVariableName),
+                    "pGlobalVariableName",
+                )?,
+                Out::new(!pGlobalVariableSizeRet.is_null(), &mut _pGlobalVariableSizeRet),
+            )?;
+            if !pGlobalVariableSizeRet.is_null() {
+                pGlobalVariableSizeRet
+                    .write_unaligned(
+                        _pGlobalVariableSizeRet
+                            .ok_or(Fault::Unset("pGlobalVariableSizeRet"))?,
+                    );
+            }
+            ppGlobalVariablePointerRet
+                .write_unaligned(_ppGlobalVariablePointerRet.as_ptr::<c_void>());
             Ok(())
         },
     )
@@ -441,28 +465,6 @@ unsafe extern "C" fn urProgramGetNativeHandle<A: api::Program>(
                 kind::program::<A>().object(&hProgram, "hProgram")?,
             )?;
             phNativeProgram.write_unaligned(_phNativeProgram);
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urProgramCreateWithNativeHandle<A: api::Program>(
-    hNativeProgram: ur_native_handle_t,
-    hContext: ur_context_handle_t,
-    pProperties: *const ur_program_native_properties_t,
-    phProgram: *mut ur_program_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urProgramCreateWithNativeHandle",
-        || unsafe {
-            input::required(core::ptr::NonNull::new(phProgram), "phProgram")?;
-            phProgram.write_unaligned(core::ptr::null_mut());
-            let _phProgram = <A as api::Program>::create_with_native_handle(
-                hNativeProgram,
-                kind::context::<A>().object(&hContext, "hContext")?,
-                input::reference(pProperties.cast(), "pProperties")?,
-            )?;
-            phProgram.write_unaligned(kind::program::<A>().give(_phProgram));
             Ok(())
         },
     )

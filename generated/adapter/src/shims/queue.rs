@@ -63,7 +63,7 @@ unsafe extern "C" fn urQueueEndGraphCaptureExp<A: api::Queue>(
             let _phGraph = <A as api::Queue>::end_graph_capture_exp(
                 kind::queue::<A>().object(&hQueue, "hQueue")?,
             )?;
-            phGraph.write_unaligned(kind::exp_graph::<A>().lend_owned(_phGraph));
+            phGraph.write_unaligned(kind::exp_graph::<A>().give_permanent(_phGraph));
             Ok(())
         },
     )
@@ -99,44 +99,6 @@ unsafe extern "C" fn urQueueGetGraphExp<A: api::Queue>(
                 kind::queue::<A>().object(&hQueue, "hQueue")?,
             )?;
             phGraph.write_unaligned(kind::exp_graph::<A>().lend_owned(_phGraph));
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urQueueGetInfo<A: api::Queue>(
-    hQueue: ur_queue_handle_t,
-    propName: ur_queue_info_t,
-    propSize: usize,
-    pPropValue: *mut c_void,
-    pPropSizeRet: *mut usize,
-) -> Code {
-    crate::error::guard(
-        "urQueueGetInfo",
-        || unsafe {
-            let mut _pPropValue_total = 0;
-            let _destination = reply::Destination::new(
-                pPropValue,
-                propSize as usize,
-                &mut _pPropValue_total,
-            );
-            let _answered = if propName == ur_queue_info_t::REFERENCE_COUNT {
-                reply::Value::new(_destination)
-                    .set(
-                        Ref::reference_count(
-                            kind::queue::<A>().object(&hQueue, "hQueue")?,
-                        ) as u32,
-                    )
-            } else {
-                <A as api::Queue>::get_info(
-                    kind::queue::<A>().object(&hQueue, "hQueue")?,
-                    query::QueueInfo::new(propName, _destination)?,
-                )?
-            };
-            if !pPropSizeRet.is_null() {
-                pPropSizeRet.write_unaligned(_pPropValue_total as _);
-            }
-            _answered.into_result()?;
             Ok(())
         },
     )
@@ -184,6 +146,64 @@ unsafe extern "C" fn urQueueRelease<A: api::Queue>(hQueue: ur_queue_handle_t) ->
     )
 }
 
+unsafe extern "C" fn urQueueGetInfo<A: api::Queue>(
+    hQueue: ur_queue_handle_t,
+    propName: ur_queue_info_t,
+    propSize: usize,
+    pPropValue: *mut c_void,
+    pPropSizeRet: *mut usize,
+) -> Code {
+    crate::error::guard(
+        "urQueueGetInfo",
+        || unsafe {
+            let mut _pPropValue_total = 0;
+            let _destination = reply::Destination::new(
+                pPropValue,
+                propSize as usize,
+                &mut _pPropValue_total,
+            );
+            let _answered = if propName == ur_queue_info_t::REFERENCE_COUNT {
+                reply::Value::new(_destination)
+                    .set(
+                        Ref::reference_count(
+                            kind::queue::<A>().object(&hQueue, "hQueue")?,
+                        ) as u32,
+                    )
+            } else {
+                <A as api::Queue>::get_info(
+                    kind::queue::<A>().object(&hQueue, "hQueue")?,
+                    query::QueueInfo::new(propName, _destination)?,
+                )?
+            };
+            if !pPropSizeRet.is_null() {
+                pPropSizeRet.write_unaligned(_pPropValue_total as _);
+            }
+            _answered.into_result()?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urQueueFinish<A: api::Queue>(hQueue: ur_queue_handle_t) -> Code {
+    crate::error::guard(
+        "urQueueFinish",
+        || unsafe {
+            <A as api::Queue>::finish(kind::queue::<A>().object(&hQueue, "hQueue")?)?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urQueueFlush<A: api::Queue>(hQueue: ur_queue_handle_t) -> Code {
+    crate::error::guard(
+        "urQueueFlush",
+        || unsafe {
+            <A as api::Queue>::flush(kind::queue::<A>().object(&hQueue, "hQueue")?)?;
+            Ok(())
+        },
+    )
+}
+
 unsafe extern "C" fn urQueueGetNativeHandle<A: api::Queue>(
     hQueue: ur_queue_handle_t,
     pDesc: *mut ur_queue_native_desc_t,
@@ -222,26 +242,6 @@ unsafe extern "C" fn urQueueCreateWithNativeHandle<A: api::Queue>(
                 input::reference(pProperties.cast(), "pProperties")?,
             )?;
             phQueue.write_unaligned(kind::queue::<A>().give(_phQueue));
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urQueueFinish<A: api::Queue>(hQueue: ur_queue_handle_t) -> Code {
-    crate::error::guard(
-        "urQueueFinish",
-        || unsafe {
-            <A as api::Queue>::finish(kind::queue::<A>().object(&hQueue, "hQueue")?)?;
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urQueueFlush<A: api::Queue>(hQueue: ur_queue_handle_t) -> Code {
-    crate::error::guard(
-        "urQueueFlush",
-        || unsafe {
-            <A as api::Queue>::flush(kind::queue::<A>().object(&hQueue, "hQueue")?)?;
             Ok(())
         },
     )

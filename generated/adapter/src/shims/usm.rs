@@ -31,172 +31,6 @@ impl<A: api::Usm> Probe<A> {
     ];
 }
 
-unsafe extern "C" fn urUSMPoolCreateExp<A: api::Usm>(
-    hContext: ur_context_handle_t,
-    hDevice: ur_device_handle_t,
-    pPoolDesc: *mut ur_usm_pool_desc_t,
-    pPool: *mut ur_usm_pool_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urUSMPoolCreateExp",
-        || unsafe {
-            input::required(core::ptr::NonNull::new(pPool), "pPool")?;
-            pPool.write_unaligned(core::ptr::null_mut());
-            let _pPool = <A as api::Usm>::pool_create_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                kind::device::<A>().object(&hDevice, "hDevice")?,
-                input::required(
-                    input::reference(pPoolDesc.cast(), "pPoolDesc")?,
-                    "pPoolDesc",
-                )?,
-            )?;
-            pPool.write_unaligned(kind::usm_pool::<A>().give(_pPool));
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urUSMPoolDestroyExp<A: api::Usm>(
-    hContext: ur_context_handle_t,
-    hDevice: ur_device_handle_t,
-    hPool: ur_usm_pool_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urUSMPoolDestroyExp",
-        || unsafe {
-            <A as api::Usm>::pool_destroy_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                kind::device::<A>().object(&hDevice, "hDevice")?,
-                kind::usm_pool::<A>().object(&hPool, "hPool")?,
-            )?;
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urUSMPoolGetDefaultDevicePoolExp<A: api::Usm>(
-    hContext: ur_context_handle_t,
-    hDevice: ur_device_handle_t,
-    pPool: *mut ur_usm_pool_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urUSMPoolGetDefaultDevicePoolExp",
-        || unsafe {
-            input::required(core::ptr::NonNull::new(pPool), "pPool")?;
-            pPool.write_unaligned(core::ptr::null_mut());
-            let _pPool = <A as api::Usm>::pool_get_default_device_pool_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                kind::device::<A>().object(&hDevice, "hDevice")?,
-            )?;
-            pPool.write_unaligned(kind::usm_pool::<A>().lend_owned(_pPool));
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urUSMPoolGetInfoExp<A: api::Usm>(
-    hPool: ur_usm_pool_handle_t,
-    propName: ur_usm_pool_info_t,
-    pPropValue: *mut c_void,
-    pPropSizeRet: *mut usize,
-) -> Code {
-    crate::error::guard(
-        "urUSMPoolGetInfoExp",
-        || unsafe {
-            let mut _pPropSizeRet = None::<usize>;
-            <A as api::Usm>::pool_get_info_exp(
-                kind::usm_pool::<A>().object(&hPool, "hPool")?,
-                propName,
-                input::address(pPropValue),
-                Out::new(!pPropSizeRet.is_null(), &mut _pPropSizeRet),
-            )?;
-            if !pPropSizeRet.is_null() {
-                pPropSizeRet
-                    .write_unaligned(_pPropSizeRet.ok_or(Fault::Unset("pPropSizeRet"))?);
-            }
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urUSMPoolSetInfoExp<A: api::Usm>(
-    hPool: ur_usm_pool_handle_t,
-    propName: ur_usm_pool_info_t,
-    pPropValue: *mut c_void,
-    propSize: usize,
-) -> Code {
-    crate::error::guard(
-        "urUSMPoolSetInfoExp",
-        || unsafe {
-            <A as api::Usm>::pool_set_info_exp(
-                kind::usm_pool::<A>().object(&hPool, "hPool")?,
-                propName,
-                input::required(input::address(pPropValue), "pPropValue")?,
-                propSize,
-            )?;
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urUSMPoolSetDevicePoolExp<A: api::Usm>(
-    hContext: ur_context_handle_t,
-    hDevice: ur_device_handle_t,
-    hPool: ur_usm_pool_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urUSMPoolSetDevicePoolExp",
-        || unsafe {
-            <A as api::Usm>::pool_set_device_pool_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                kind::device::<A>().object(&hDevice, "hDevice")?,
-                kind::usm_pool::<A>().object(&hPool, "hPool")?,
-            )?;
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urUSMPoolGetDevicePoolExp<A: api::Usm>(
-    hContext: ur_context_handle_t,
-    hDevice: ur_device_handle_t,
-    pPool: *mut ur_usm_pool_handle_t,
-) -> Code {
-    crate::error::guard(
-        "urUSMPoolGetDevicePoolExp",
-        || unsafe {
-            input::required(core::ptr::NonNull::new(pPool), "pPool")?;
-            pPool.write_unaligned(core::ptr::null_mut());
-            let _pPool = <A as api::Usm>::pool_get_device_pool_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                kind::device::<A>().object(&hDevice, "hDevice")?,
-            )?;
-            pPool.write_unaligned(kind::usm_pool::<A>().lend_owned(_pPool));
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urUSMPoolTrimToExp<A: api::Usm>(
-    hContext: ur_context_handle_t,
-    hDevice: ur_device_handle_t,
-    hPool: ur_usm_pool_handle_t,
-    minBytesToKeep: usize,
-) -> Code {
-    crate::error::guard(
-        "urUSMPoolTrimToExp",
-        || unsafe {
-            <A as api::Usm>::pool_trim_to_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                kind::device::<A>().object(&hDevice, "hDevice")?,
-                kind::usm_pool::<A>().object(&hPool, "hPool")?,
-                minBytesToKeep,
-            )?;
-            Ok(())
-        },
-    )
-}
-
 unsafe extern "C" fn urUSMPitchedAllocExp<A: api::Usm>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
@@ -224,96 +58,6 @@ unsafe extern "C" fn urUSMPitchedAllocExp<A: api::Usm>(
             )?;
             ppMem.write_unaligned(_ppMem.as_ptr::<c_void>());
             pResultPitch.write_unaligned(_pResultPitch);
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urUSMContextMemcpyExp<A: api::Usm>(
-    hContext: ur_context_handle_t,
-    pDst: *mut c_void,
-    pSrc: *const c_void,
-    size: usize,
-) -> Code {
-    crate::error::guard(
-        "urUSMContextMemcpyExp",
-        || unsafe {
-            <A as api::Usm>::context_memcpy_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                input::required(input::address(pDst), "pDst")?,
-                input::required(input::address(pSrc), "pSrc")?,
-                size,
-            )?;
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urUSMHostAllocRegisterExp<A: api::Usm>(
-    hContext: ur_context_handle_t,
-    pHostMem: *mut c_void,
-    size: usize,
-    pProperties: *const ur_exp_usm_host_alloc_register_properties_t,
-) -> Code {
-    crate::error::guard(
-        "urUSMHostAllocRegisterExp",
-        || unsafe {
-            <A as api::Usm>::host_alloc_register_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                input::required(input::address(pHostMem), "pHostMem")?,
-                size,
-                input::reference(pProperties.cast(), "pProperties")?,
-            )?;
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urUSMHostAllocUnregisterExp<A: api::Usm>(
-    hContext: ur_context_handle_t,
-    pHostMem: *mut c_void,
-) -> Code {
-    crate::error::guard(
-        "urUSMHostAllocUnregisterExp",
-        || unsafe {
-            <A as api::Usm>::host_alloc_unregister_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                input::required(input::address(pHostMem), "pHostMem")?,
-            )?;
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urUSMImportExp<A: api::Usm>(
-    hContext: ur_context_handle_t,
-    pMem: *mut c_void,
-    size: usize,
-) -> Code {
-    crate::error::guard(
-        "urUSMImportExp",
-        || unsafe {
-            <A as api::Usm>::import_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                input::required(input::address(pMem), "pMem")?,
-                size,
-            )?;
-            Ok(())
-        },
-    )
-}
-
-unsafe extern "C" fn urUSMReleaseExp<A: api::Usm>(
-    hContext: ur_context_handle_t,
-    pMem: *mut c_void,
-) -> Code {
-    crate::error::guard(
-        "urUSMReleaseExp",
-        || unsafe {
-            <A as api::Usm>::release_exp(
-                kind::context::<A>().object(&hContext, "hContext")?,
-                input::required(input::address(pMem), "pMem")?,
-            )?;
             Ok(())
         },
     )
@@ -439,6 +183,96 @@ unsafe extern "C" fn urUSMGetMemAllocInfo<A: api::Usm>(
     )
 }
 
+unsafe extern "C" fn urUSMContextMemcpyExp<A: api::Usm>(
+    hContext: ur_context_handle_t,
+    pDst: *mut c_void,
+    pSrc: *const c_void,
+    size: usize,
+) -> Code {
+    crate::error::guard(
+        "urUSMContextMemcpyExp",
+        || unsafe {
+            <A as api::Usm>::context_memcpy_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                input::required(input::address(pDst), "pDst")?,
+                input::required(input::address(pSrc), "pSrc")?,
+                size,
+            )?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urUSMImportExp<A: api::Usm>(
+    hContext: ur_context_handle_t,
+    pMem: *mut c_void,
+    size: usize,
+) -> Code {
+    crate::error::guard(
+        "urUSMImportExp",
+        || unsafe {
+            <A as api::Usm>::import_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                input::required(input::address(pMem), "pMem")?,
+                size,
+            )?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urUSMReleaseExp<A: api::Usm>(
+    hContext: ur_context_handle_t,
+    pMem: *mut c_void,
+) -> Code {
+    crate::error::guard(
+        "urUSMReleaseExp",
+        || unsafe {
+            <A as api::Usm>::release_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                input::required(input::address(pMem), "pMem")?,
+            )?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urUSMHostAllocRegisterExp<A: api::Usm>(
+    hContext: ur_context_handle_t,
+    pHostMem: *mut c_void,
+    size: usize,
+    pProperties: *const ur_exp_usm_host_alloc_register_properties_t,
+) -> Code {
+    crate::error::guard(
+        "urUSMHostAllocRegisterExp",
+        || unsafe {
+            <A as api::Usm>::host_alloc_register_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                input::required(input::address(pHostMem), "pHostMem")?,
+                size,
+                input::reference(pProperties.cast(), "pProperties")?,
+            )?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urUSMHostAllocUnregisterExp<A: api::Usm>(
+    hContext: ur_context_handle_t,
+    pHostMem: *mut c_void,
+) -> Code {
+    crate::error::guard(
+        "urUSMHostAllocUnregisterExp",
+        || unsafe {
+            <A as api::Usm>::host_alloc_unregister_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                input::required(input::address(pHostMem), "pHostMem")?,
+            )?;
+            Ok(())
+        },
+    )
+}
+
 unsafe extern "C" fn urUSMPoolCreate<A: api::Usm>(
     hContext: ur_context_handle_t,
     pPoolDesc: *mut ur_usm_pool_desc_t,
@@ -515,6 +349,172 @@ unsafe extern "C" fn urUSMPoolGetInfo<A: api::Usm>(
                 pPropSizeRet.write_unaligned(_pPropValue_total as _);
             }
             _answered.into_result()?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urUSMPoolCreateExp<A: api::Usm>(
+    hContext: ur_context_handle_t,
+    hDevice: ur_device_handle_t,
+    pPoolDesc: *mut ur_usm_pool_desc_t,
+    pPool: *mut ur_usm_pool_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urUSMPoolCreateExp",
+        || unsafe {
+            input::required(core::ptr::NonNull::new(pPool), "pPool")?;
+            pPool.write_unaligned(core::ptr::null_mut());
+            let _pPool = <A as api::Usm>::pool_create_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                kind::device::<A>().object(&hDevice, "hDevice")?,
+                input::required(
+                    input::reference(pPoolDesc.cast(), "pPoolDesc")?,
+                    "pPoolDesc",
+                )?,
+            )?;
+            pPool.write_unaligned(kind::usm_pool::<A>().give(_pPool));
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urUSMPoolDestroyExp<A: api::Usm>(
+    hContext: ur_context_handle_t,
+    hDevice: ur_device_handle_t,
+    hPool: ur_usm_pool_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urUSMPoolDestroyExp",
+        || unsafe {
+            <A as api::Usm>::pool_destroy_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                kind::device::<A>().object(&hDevice, "hDevice")?,
+                kind::usm_pool::<A>().object(&hPool, "hPool")?,
+            )?;
+            object::release(kind::usm_pool::<A>().object(&hPool, "hPool")?, "hPool")?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urUSMPoolGetDefaultDevicePoolExp<A: api::Usm>(
+    hContext: ur_context_handle_t,
+    hDevice: ur_device_handle_t,
+    pPool: *mut ur_usm_pool_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urUSMPoolGetDefaultDevicePoolExp",
+        || unsafe {
+            input::required(core::ptr::NonNull::new(pPool), "pPool")?;
+            pPool.write_unaligned(core::ptr::null_mut());
+            let _pPool = <A as api::Usm>::pool_get_default_device_pool_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                kind::device::<A>().object(&hDevice, "hDevice")?,
+            )?;
+            pPool.write_unaligned(kind::usm_pool::<A>().give_permanent(_pPool));
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urUSMPoolGetDevicePoolExp<A: api::Usm>(
+    hContext: ur_context_handle_t,
+    hDevice: ur_device_handle_t,
+    pPool: *mut ur_usm_pool_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urUSMPoolGetDevicePoolExp",
+        || unsafe {
+            input::required(core::ptr::NonNull::new(pPool), "pPool")?;
+            pPool.write_unaligned(core::ptr::null_mut());
+            let _pPool = <A as api::Usm>::pool_get_device_pool_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                kind::device::<A>().object(&hDevice, "hDevice")?,
+            )?;
+            pPool.write_unaligned(kind::usm_pool::<A>().lend_owned(_pPool));
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urUSMPoolSetDevicePoolExp<A: api::Usm>(
+    hContext: ur_context_handle_t,
+    hDevice: ur_device_handle_t,
+    hPool: ur_usm_pool_handle_t,
+) -> Code {
+    crate::error::guard(
+        "urUSMPoolSetDevicePoolExp",
+        || unsafe {
+            <A as api::Usm>::pool_set_device_pool_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                kind::device::<A>().object(&hDevice, "hDevice")?,
+                kind::usm_pool::<A>().object(&hPool, "hPool")?,
+            )?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urUSMPoolGetInfoExp<A: api::Usm>(
+    hPool: ur_usm_pool_handle_t,
+    propName: ur_usm_pool_info_t,
+    pPropValue: *mut c_void,
+    pPropSizeRet: *mut usize,
+) -> Code {
+    crate::error::guard(
+        "urUSMPoolGetInfoExp",
+        || unsafe {
+            let mut _pPropSizeRet = None::<usize>;
+            <A as api::Usm>::pool_get_info_exp(
+                kind::usm_pool::<A>().object(&hPool, "hPool")?,
+                propName,
+                pPropValue,
+                Out::new(!pPropSizeRet.is_null(), &mut _pPropSizeRet),
+            )?;
+            if !pPropSizeRet.is_null() {
+                pPropSizeRet
+                    .write_unaligned(_pPropSizeRet.ok_or(Fault::Unset("pPropSizeRet"))?);
+            }
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urUSMPoolSetInfoExp<A: api::Usm>(
+    hPool: ur_usm_pool_handle_t,
+    propName: ur_usm_pool_info_t,
+    pPropValue: *mut c_void,
+    propSize: usize,
+) -> Code {
+    crate::error::guard(
+        "urUSMPoolSetInfoExp",
+        || unsafe {
+            <A as api::Usm>::pool_set_info_exp(
+                kind::usm_pool::<A>().object(&hPool, "hPool")?,
+                propName,
+                input::slice(pPropValue.cast(), propSize as usize, "pPropValue")?,
+            )?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urUSMPoolTrimToExp<A: api::Usm>(
+    hContext: ur_context_handle_t,
+    hDevice: ur_device_handle_t,
+    hPool: ur_usm_pool_handle_t,
+    minBytesToKeep: usize,
+) -> Code {
+    crate::error::guard(
+        "urUSMPoolTrimToExp",
+        || unsafe {
+            <A as api::Usm>::pool_trim_to_exp(
+                kind::context::<A>().object(&hContext, "hContext")?,
+                kind::device::<A>().object(&hDevice, "hDevice")?,
+                kind::usm_pool::<A>().object(&hPool, "hPool")?,
+                minBytesToKeep,
+            )?;
             Ok(())
         },
     )

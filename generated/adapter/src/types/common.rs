@@ -3,8 +3,9 @@
 use crate::prelude::*;
 pub use crate::sys::ur_bool_t as Boolean;
 pub use crate::sys::ur_native_handle_t as NativeHandle;
-pub use crate::sys::ur_backend_t as Backend;
+pub use crate::sys::ur_structure_type_t as StructureType;
 
+/// The start of every struct in a chain that the callee may write to.
 #[repr(transparent)]
 pub struct BaseProperties(ur_base_properties_t);
 
@@ -40,6 +41,7 @@ impl BaseProperties {
     }
 }
 
+/// The start of every struct in a chain that the callee only reads.
 #[repr(transparent)]
 pub struct BaseDesc(ur_base_desc_t);
 
@@ -77,4 +79,3 @@ impl BaseDesc {
 
 pub use crate::sys::ur_rect_offset_t as RectOffset;
 pub use crate::sys::ur_rect_region_t as RectRegion;
-pub use crate::sys::ur_function_t as Function;

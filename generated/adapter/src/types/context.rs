@@ -4,6 +4,7 @@ use crate::prelude::*;
 pub use crate::sys::ur_context_info_t as ContextInfo;
 pub use crate::sys::ur_context_flags_t as ContextFlags;
 
+/// The options of `urContextCreate`.
 #[repr(transparent)]
 pub struct ContextProperties(ur_context_properties_t);
 
@@ -48,10 +49,12 @@ unsafe impl types::Chained for ContextProperties {
     const TAG: ur_structure_type_t = ur_structure_type_t::CONTEXT_PROPERTIES;
 }
 
+/// Who frees a native context that is wrapped.
 #[repr(transparent)]
 pub struct ContextNativeProperties(ur_context_native_properties_t);
 
 impl ContextNativeProperties {
+    /// The last release frees the native context.
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }
@@ -92,7 +95,7 @@ unsafe impl types::Chained for ContextNativeProperties {
     const TAG: ur_structure_type_t = ur_structure_type_t::CONTEXT_NATIVE_PROPERTIES;
 }
 
-#[derive(Clone)]
+/// Frees what a client has tied to a context.
 pub struct ContextExtendedDeleter(
     pub(crate) unsafe extern "C" fn(*mut c_void),
     pub(crate) Opaque,
@@ -100,7 +103,7 @@ pub struct ContextExtendedDeleter(
 
 impl ContextExtendedDeleter {
     /// Calls it with the user data that came with it, for both of which the C caller has vouched.
-    pub fn call(&self) {
+    pub fn call(self) {
         unsafe { (self.0)(self.1.0) }
     }
 

@@ -2,23 +2,15 @@
 
 use crate::prelude::*;
 pub use crate::sys::ur_device_type_t as DeviceType;
-pub use crate::sys::ur_device_info_t as DeviceInfo;
 pub use crate::sys::ur_device_partition_t as DevicePartition;
-pub use crate::sys::ur_device_mem_cache_type_t as DeviceMemCacheType;
-pub use crate::sys::ur_device_local_mem_type_t as DeviceLocalMemType;
 pub use crate::sys::ur_device_affinity_domain_flags_t as DeviceAffinityDomainFlags;
-pub use crate::sys::ur_device_fp_capability_flags_t as DeviceFpCapabilityFlags;
-pub use crate::sys::ur_device_exec_capability_flags_t as DeviceExecCapabilityFlags;
-pub use crate::sys::ur_memory_order_capability_flags_t as MemoryOrderCapabilityFlags;
-pub use crate::sys::ur_memory_scope_capability_flags_t as MemoryScopeCapabilityFlags;
-pub use crate::sys::ur_device_usm_access_capability_flags_t as DeviceUsmAccessCapabilityFlags;
-pub use crate::sys::ur_device_throttle_reasons_flags_t as DeviceThrottleReasonsFlags;
-pub use crate::sys::ur_kernel_launch_properties_flags_t as KernelLaunchPropertiesFlags;
 
+/// One candidate for `urDeviceSelectBinary`.
 #[repr(transparent)]
 pub struct DeviceBinary(ur_device_binary_t);
 
 impl DeviceBinary {
+    /// One of the `UR_DEVICE_BINARY_TARGET_` names.
     pub fn device_target_spec(&self) -> Result<&CStr> {
         unsafe {
             Ok(
@@ -66,6 +58,7 @@ unsafe impl types::Chained for DeviceBinary {
     const TAG: ur_structure_type_t = ur_structure_type_t::DEVICE_BINARY;
 }
 
+/// A way of splitting, with its argument.
 #[repr(transparent)]
 pub struct DevicePartitionProperty(ur_device_partition_property_t);
 
@@ -104,23 +97,30 @@ impl DevicePartitionProperty {
     }
 }
 
+/// The argument of one way of splitting.
 #[non_exhaustive]
 pub enum DevicePartitionPropertyValue {
+    /// Into as many parts of one size as fit.
     Equally(u32),
+    /// Into parts of given sizes, one property for each.
     ByCounts(u32),
+    /// Into parts that each share a cache or a memory node.
     ByAffinityDomain(types::DeviceAffinityDomainFlags),
+    /// Into the compute slices of an Intel GPU.
     ByCslice,
 }
 
+/// How to split a device. Only BY_COUNTS takes more than one property.
 #[repr(transparent)]
 pub struct DevicePartitionProperties(ur_device_partition_properties_t);
 
 impl DevicePartitionProperties {
-    pub fn properties(&self) -> Result<&types::DevicePartitionProperty> {
+    pub fn properties(&self) -> Result<&[types::DevicePartitionProperty]> {
         unsafe {
             Ok(
-                input::required(
-                    input::reference(self.0.pProperties.cast(), "pProperties")?,
+                input::slice(
+                    self.0.pProperties.cast(),
+                    self.0.PropCount as usize,
                     "pProperties",
                 )?,
             )
@@ -167,10 +167,12 @@ unsafe impl types::Chained for DevicePartitionProperties {
     const TAG: ur_structure_type_t = ur_structure_type_t::DEVICE_PARTITION_PROPERTIES;
 }
 
+/// Who frees a native device that is wrapped.
 #[repr(transparent)]
 pub struct DeviceNativeProperties(ur_device_native_properties_t);
 
 impl DeviceNativeProperties {
+    /// The last release frees the native device.
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }

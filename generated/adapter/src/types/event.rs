@@ -3,14 +3,17 @@
 use crate::prelude::*;
 pub use crate::sys::ur_command_t as Command;
 pub use crate::sys::ur_event_status_t as EventStatus;
+pub use crate::sys::ur_execution_info_t as ExecutionInfo;
 pub use crate::sys::ur_event_info_t as EventInfo;
 pub use crate::sys::ur_profiling_info_t as ProfilingInfo;
-pub use crate::sys::ur_execution_info_t as ExecutionInfo;
+pub use crate::sys::ur_exp_event_flags_t as ExpEventFlags;
 
+/// Says who destroys a backend's event once it is wrapped.
 #[repr(transparent)]
 pub struct EventNativeProperties(ur_event_native_properties_t);
 
 impl EventNativeProperties {
+    /// The last release destroys the backend's event too.
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }
@@ -51,7 +54,52 @@ unsafe impl types::Chained for EventNativeProperties {
     const TAG: ur_structure_type_t = ur_structure_type_t::EVENT_NATIVE_PROPERTIES;
 }
 
-#[derive(Clone)]
+/// Chooses what a new reusable event records.
+#[repr(transparent)]
+pub struct ExpEventDesc(ur_exp_event_desc_t);
+
+impl ExpEventDesc {
+    pub fn flags(&self) -> types::ExpEventFlags {
+        unsafe { self.0.flags }
+    }
+
+    /// The first struct of type `T` that is chained to this one.
+    pub fn find<T: types::Chained<Tag = ur_structure_type_t>>(&self) -> Option<&T> {
+        unsafe {
+            input::chain(
+                    self.0.pNext.cast(),
+                    core::mem::offset_of!(ur_exp_event_desc_t, stype),
+                    core::mem::offset_of!(ur_exp_event_desc_t, pNext),
+                )
+                .find(|link| link.0 == T::TAG.0)
+                .map(|link| &*link.1.cast())
+        }
+    }
+
+    /// The tag of each struct that is chained to this one.
+    pub fn chained_tags(&self) -> impl Iterator<Item = ur_structure_type_t> {
+        unsafe {
+            input::chain(
+                    self.0.pNext.cast(),
+                    core::mem::offset_of!(ur_exp_event_desc_t, stype),
+                    core::mem::offset_of!(ur_exp_event_desc_t, pNext),
+                )
+                .map(|link| ur_structure_type_t(link.0))
+        }
+    }
+
+    /// The C struct itself.
+    pub fn as_raw(&self) -> &ur_exp_event_desc_t {
+        &self.0
+    }
+}
+
+unsafe impl types::Chained for ExpEventDesc {
+    type Tag = ur_structure_type_t;
+    const TAG: ur_structure_type_t = ur_structure_type_t::EXP_EVENT_DESC;
+}
+
+/// Hears that a command has reached a step. It may run on any thread, and must not block.
 pub struct EventCallback(
     pub(crate) unsafe extern "C" fn(ur_event_handle_t, ur_execution_info_t, *mut c_void),
     pub(crate) Opaque,
@@ -60,7 +108,7 @@ pub struct EventCallback(
 impl EventCallback {
     /// Calls it with the user data that came with it, for both of which the C caller has vouched.
     pub fn call<A: Objects>(
-        &self,
+        self,
         event: &Ref<A::Event>,
         exec_status: types::ExecutionInfo,
     ) {

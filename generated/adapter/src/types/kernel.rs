@@ -4,129 +4,10 @@ use crate::prelude::*;
 pub use crate::sys::ur_kernel_info_t as KernelInfo;
 pub use crate::sys::ur_kernel_group_info_t as KernelGroupInfo;
 pub use crate::sys::ur_kernel_sub_group_info_t as KernelSubGroupInfo;
-pub use crate::sys::ur_kernel_cache_config_t as KernelCacheConfig;
 pub use crate::sys::ur_kernel_exec_info_t as KernelExecInfo;
+pub use crate::sys::ur_kernel_cache_config_t as KernelCacheConfig;
 
-#[repr(transparent)]
-pub struct KernelArgValueProperties(ur_kernel_arg_value_properties_t);
-
-impl KernelArgValueProperties {
-    /// The first struct of type `T` that is chained to this one.
-    pub fn find<T: types::Chained<Tag = ur_structure_type_t>>(&self) -> Option<&T> {
-        unsafe {
-            input::chain(
-                    self.0.pNext.cast(),
-                    core::mem::offset_of!(ur_kernel_arg_value_properties_t, stype),
-                    core::mem::offset_of!(ur_kernel_arg_value_properties_t, pNext),
-                )
-                .find(|link| link.0 == T::TAG.0)
-                .map(|link| &*link.1.cast())
-        }
-    }
-
-    /// The tag of each struct that is chained to this one.
-    pub fn chained_tags(&self) -> impl Iterator<Item = ur_structure_type_t> {
-        unsafe {
-            input::chain(
-                    self.0.pNext.cast(),
-                    core::mem::offset_of!(ur_kernel_arg_value_properties_t, stype),
-                    core::mem::offset_of!(ur_kernel_arg_value_properties_t, pNext),
-                )
-                .map(|link| ur_structure_type_t(link.0))
-        }
-    }
-
-    /// The C struct itself.
-    pub fn as_raw(&self) -> &ur_kernel_arg_value_properties_t {
-        &self.0
-    }
-}
-
-unsafe impl types::Chained for KernelArgValueProperties {
-    type Tag = ur_structure_type_t;
-    const TAG: ur_structure_type_t = ur_structure_type_t::KERNEL_ARG_VALUE_PROPERTIES;
-}
-
-#[repr(transparent)]
-pub struct KernelArgLocalProperties(ur_kernel_arg_local_properties_t);
-
-impl KernelArgLocalProperties {
-    /// The first struct of type `T` that is chained to this one.
-    pub fn find<T: types::Chained<Tag = ur_structure_type_t>>(&self) -> Option<&T> {
-        unsafe {
-            input::chain(
-                    self.0.pNext.cast(),
-                    core::mem::offset_of!(ur_kernel_arg_local_properties_t, stype),
-                    core::mem::offset_of!(ur_kernel_arg_local_properties_t, pNext),
-                )
-                .find(|link| link.0 == T::TAG.0)
-                .map(|link| &*link.1.cast())
-        }
-    }
-
-    /// The tag of each struct that is chained to this one.
-    pub fn chained_tags(&self) -> impl Iterator<Item = ur_structure_type_t> {
-        unsafe {
-            input::chain(
-                    self.0.pNext.cast(),
-                    core::mem::offset_of!(ur_kernel_arg_local_properties_t, stype),
-                    core::mem::offset_of!(ur_kernel_arg_local_properties_t, pNext),
-                )
-                .map(|link| ur_structure_type_t(link.0))
-        }
-    }
-
-    /// The C struct itself.
-    pub fn as_raw(&self) -> &ur_kernel_arg_local_properties_t {
-        &self.0
-    }
-}
-
-unsafe impl types::Chained for KernelArgLocalProperties {
-    type Tag = ur_structure_type_t;
-    const TAG: ur_structure_type_t = ur_structure_type_t::KERNEL_ARG_LOCAL_PROPERTIES;
-}
-
-#[repr(transparent)]
-pub struct KernelArgPointerProperties(ur_kernel_arg_pointer_properties_t);
-
-impl KernelArgPointerProperties {
-    /// The first struct of type `T` that is chained to this one.
-    pub fn find<T: types::Chained<Tag = ur_structure_type_t>>(&self) -> Option<&T> {
-        unsafe {
-            input::chain(
-                    self.0.pNext.cast(),
-                    core::mem::offset_of!(ur_kernel_arg_pointer_properties_t, stype),
-                    core::mem::offset_of!(ur_kernel_arg_pointer_properties_t, pNext),
-                )
-                .find(|link| link.0 == T::TAG.0)
-                .map(|link| &*link.1.cast())
-        }
-    }
-
-    /// The tag of each struct that is chained to this one.
-    pub fn chained_tags(&self) -> impl Iterator<Item = ur_structure_type_t> {
-        unsafe {
-            input::chain(
-                    self.0.pNext.cast(),
-                    core::mem::offset_of!(ur_kernel_arg_pointer_properties_t, stype),
-                    core::mem::offset_of!(ur_kernel_arg_pointer_properties_t, pNext),
-                )
-                .map(|link| ur_structure_type_t(link.0))
-        }
-    }
-
-    /// The C struct itself.
-    pub fn as_raw(&self) -> &ur_kernel_arg_pointer_properties_t {
-        &self.0
-    }
-}
-
-unsafe impl types::Chained for KernelArgPointerProperties {
-    type Tag = ur_structure_type_t;
-    const TAG: ur_structure_type_t = ur_structure_type_t::KERNEL_ARG_POINTER_PROPERTIES;
-}
-
+/// The head of a chain of options for `urKernelSetExecInfo`. There are none yet.
 #[repr(transparent)]
 pub struct KernelExecInfoProperties(ur_kernel_exec_info_properties_t);
 
@@ -167,94 +48,12 @@ unsafe impl types::Chained for KernelExecInfoProperties {
     const TAG: ur_structure_type_t = ur_structure_type_t::KERNEL_EXEC_INFO_PROPERTIES;
 }
 
-#[repr(transparent)]
-pub struct KernelArgSamplerProperties(ur_kernel_arg_sampler_properties_t);
-
-impl KernelArgSamplerProperties {
-    /// The first struct of type `T` that is chained to this one.
-    pub fn find<T: types::Chained<Tag = ur_structure_type_t>>(&self) -> Option<&T> {
-        unsafe {
-            input::chain(
-                    self.0.pNext.cast(),
-                    core::mem::offset_of!(ur_kernel_arg_sampler_properties_t, stype),
-                    core::mem::offset_of!(ur_kernel_arg_sampler_properties_t, pNext),
-                )
-                .find(|link| link.0 == T::TAG.0)
-                .map(|link| &*link.1.cast())
-        }
-    }
-
-    /// The tag of each struct that is chained to this one.
-    pub fn chained_tags(&self) -> impl Iterator<Item = ur_structure_type_t> {
-        unsafe {
-            input::chain(
-                    self.0.pNext.cast(),
-                    core::mem::offset_of!(ur_kernel_arg_sampler_properties_t, stype),
-                    core::mem::offset_of!(ur_kernel_arg_sampler_properties_t, pNext),
-                )
-                .map(|link| ur_structure_type_t(link.0))
-        }
-    }
-
-    /// The C struct itself.
-    pub fn as_raw(&self) -> &ur_kernel_arg_sampler_properties_t {
-        &self.0
-    }
-}
-
-unsafe impl types::Chained for KernelArgSamplerProperties {
-    type Tag = ur_structure_type_t;
-    const TAG: ur_structure_type_t = ur_structure_type_t::KERNEL_ARG_SAMPLER_PROPERTIES;
-}
-
-#[repr(transparent)]
-pub struct KernelArgMemObjProperties(ur_kernel_arg_mem_obj_properties_t);
-
-impl KernelArgMemObjProperties {
-    pub fn memory_access(&self) -> types::MemFlags {
-        unsafe { self.0.memoryAccess }
-    }
-
-    /// The first struct of type `T` that is chained to this one.
-    pub fn find<T: types::Chained<Tag = ur_structure_type_t>>(&self) -> Option<&T> {
-        unsafe {
-            input::chain(
-                    self.0.pNext.cast(),
-                    core::mem::offset_of!(ur_kernel_arg_mem_obj_properties_t, stype),
-                    core::mem::offset_of!(ur_kernel_arg_mem_obj_properties_t, pNext),
-                )
-                .find(|link| link.0 == T::TAG.0)
-                .map(|link| &*link.1.cast())
-        }
-    }
-
-    /// The tag of each struct that is chained to this one.
-    pub fn chained_tags(&self) -> impl Iterator<Item = ur_structure_type_t> {
-        unsafe {
-            input::chain(
-                    self.0.pNext.cast(),
-                    core::mem::offset_of!(ur_kernel_arg_mem_obj_properties_t, stype),
-                    core::mem::offset_of!(ur_kernel_arg_mem_obj_properties_t, pNext),
-                )
-                .map(|link| ur_structure_type_t(link.0))
-        }
-    }
-
-    /// The C struct itself.
-    pub fn as_raw(&self) -> &ur_kernel_arg_mem_obj_properties_t {
-        &self.0
-    }
-}
-
-unsafe impl types::Chained for KernelArgMemObjProperties {
-    type Tag = ur_structure_type_t;
-    const TAG: ur_structure_type_t = ur_structure_type_t::KERNEL_ARG_MEM_OBJ_PROPERTIES;
-}
-
+/// Says who destroys a backend's kernel once it is wrapped.
 #[repr(transparent)]
 pub struct KernelNativeProperties(ur_kernel_native_properties_t);
 
 impl KernelNativeProperties {
+    /// The last release destroys the backend's kernel too.
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }

@@ -4,16 +4,17 @@ use crate::prelude::*;
 pub use crate::sys::ur_loader_config_info_t as LoaderConfigInfo;
 pub use crate::sys::ur_device_init_flags_t as DeviceInitFlags;
 
+/// The place in a user's source that led to a call.
 #[repr(transparent)]
 pub struct CodeLocation(ur_code_location_t);
 
 impl CodeLocation {
-    pub fn function_name(&self) -> Result<&CStr> {
-        unsafe { Ok(input::required(input::text(self.0.functionName), "functionName")?) }
+    pub fn function_name(&self) -> Option<&CStr> {
+        unsafe { input::text(self.0.functionName) }
     }
 
-    pub fn source_file(&self) -> Result<&CStr> {
-        unsafe { Ok(input::required(input::text(self.0.sourceFile), "sourceFile")?) }
+    pub fn source_file(&self) -> Option<&CStr> {
+        unsafe { input::text(self.0.sourceFile) }
     }
 
     pub fn line_number(&self) -> u32 {
@@ -30,6 +31,7 @@ impl CodeLocation {
     }
 }
 
+/// Says where in the user's source the calling thread is.
 #[derive(Clone)]
 pub struct CodeLocationCallback(
     pub(crate) unsafe extern "C" fn(*mut c_void) -> ur_code_location_t,

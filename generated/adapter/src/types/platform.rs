@@ -4,10 +4,12 @@ use crate::prelude::*;
 pub use crate::sys::ur_platform_info_t as PlatformInfo;
 pub use crate::sys::ur_api_version_t as ApiVersion;
 
+/// Who frees a native platform that is wrapped.
 #[repr(transparent)]
 pub struct PlatformNativeProperties(ur_platform_native_properties_t);
 
 impl PlatformNativeProperties {
+    /// The adapter frees the native platform when it shuts down.
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }

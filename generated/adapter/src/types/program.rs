@@ -6,11 +6,14 @@ pub use crate::sys::ur_program_info_t as ProgramInfo;
 pub use crate::sys::ur_program_build_status_t as ProgramBuildStatus;
 pub use crate::sys::ur_program_binary_type_t as ProgramBinaryType;
 pub use crate::sys::ur_program_build_info_t as ProgramBuildInfo;
+pub use crate::sys::ur_exp_program_flags_t as ExpProgramFlags;
 
+/// A fact about a kernel or a global variable that the binary itself does not carry.
 #[repr(transparent)]
 pub struct ProgramMetadata(ur_program_metadata_t);
 
 impl ProgramMetadata {
+    /// `SYMBOL@TAG`, such as `scale@reqd_work_group_size`.
     pub fn name(&self) -> Result<&CStr> {
         unsafe { Ok(input::required(input::text(self.0.pName), "pName")?) }
     }
@@ -19,6 +22,7 @@ impl ProgramMetadata {
         unsafe { self.0.type_ }
     }
 
+    /// Bytes in a byte array. It means nothing for the other types.
     pub fn size(&self) -> usize {
         unsafe { self.0.size }
     }
@@ -35,7 +39,11 @@ impl ProgramMetadata {
                     }
                     ur_program_metadata_type_t::BYTE_ARRAY => {
                         ProgramMetadataValue::ByteArray(
-                            input::required(input::address(self.0.value.pData), "pData")?,
+                            input::slice(
+                                self.0.value.pData.cast(),
+                                self.0.size as usize,
+                                "pData",
+                            )?,
                         )
                     }
                     ur_program_metadata_type_t::STRING => {
@@ -58,14 +66,20 @@ impl ProgramMetadata {
     }
 }
 
+/// The value of one piece of metadata.
 #[non_exhaustive]
 pub enum ProgramMetadataValue<'a> {
+    /// A number, in `data32`.
     Uint32(u32),
+    /// A number, in `data64`.
     Uint64(u64),
-    ByteArray(Address),
+    /// `size` bytes at `pData`. SYCL starts them with a 64-bit count of bits.
+    ByteArray(&'a [u8]),
+    /// Text, at `pString`.
     String(&'a CStr),
 }
 
+/// Gives a new program its metadata.
 #[repr(transparent)]
 pub struct ProgramProperties(ur_program_properties_t);
 
@@ -122,32 +136,12 @@ unsafe impl types::Chained for ProgramProperties {
     const TAG: ur_structure_type_t = ur_structure_type_t::PROGRAM_PROPERTIES;
 }
 
-#[repr(transparent)]
-pub struct SpecializationConstantInfo(ur_specialization_constant_info_t);
-
-impl SpecializationConstantInfo {
-    pub fn id(&self) -> u32 {
-        unsafe { self.0.id }
-    }
-
-    pub fn size(&self) -> usize {
-        unsafe { self.0.size }
-    }
-
-    pub fn value(&self) -> Result<Address> {
-        unsafe { Ok(input::required(input::address(self.0.pValue), "pValue")?) }
-    }
-
-    /// The C struct itself.
-    pub fn as_raw(&self) -> &ur_specialization_constant_info_t {
-        &self.0
-    }
-}
-
+/// Says who destroys a backend's program once it is wrapped.
 #[repr(transparent)]
 pub struct ProgramNativeProperties(ur_program_native_properties_t);
 
 impl ProgramNativeProperties {
+    /// The last release destroys the backend's program too.
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }
@@ -186,4 +180,30 @@ impl ProgramNativeProperties {
 unsafe impl types::Chained for ProgramNativeProperties {
     type Tag = ur_structure_type_t;
     const TAG: ur_structure_type_t = ur_structure_type_t::PROGRAM_NATIVE_PROPERTIES;
+}
+
+/// The value of one specialisation constant.
+#[repr(transparent)]
+pub struct SpecializationConstantInfo(ur_specialization_constant_info_t);
+
+impl SpecializationConstantInfo {
+    /// Its `SpecId` in the SPIR-V.
+    pub fn id(&self) -> u32 {
+        unsafe { self.0.id }
+    }
+
+    pub fn size(&self) -> usize {
+        unsafe { self.0.size }
+    }
+
+    pub fn value(&self) -> Result<&[u8]> {
+        unsafe {
+            Ok(input::slice(self.0.pValue.cast(), self.0.size as usize, "pValue")?)
+        }
+    }
+
+    /// The C struct itself.
+    pub fn as_raw(&self) -> &ur_specialization_constant_info_t {
+        &self.0
+    }
 }

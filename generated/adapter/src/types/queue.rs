@@ -4,6 +4,7 @@ use crate::prelude::*;
 pub use crate::sys::ur_queue_info_t as QueueInfo;
 pub use crate::sys::ur_queue_flags_t as QueueFlags;
 
+/// Chooses how a new queue behaves.
 #[repr(transparent)]
 pub struct QueueProperties(ur_queue_properties_t);
 
@@ -48,10 +49,12 @@ unsafe impl types::Chained for QueueProperties {
     const TAG: ur_structure_type_t = ur_structure_type_t::QUEUE_PROPERTIES;
 }
 
+/// Ties a queue to one of its device's compute engines.
 #[repr(transparent)]
 pub struct QueueIndexProperties(ur_queue_index_properties_t);
 
 impl QueueIndexProperties {
+    /// The engine's number.
     pub fn compute_index(&self) -> u32 {
         unsafe { self.0.computeIndex }
     }
@@ -92,10 +95,12 @@ unsafe impl types::Chained for QueueIndexProperties {
     const TAG: ur_structure_type_t = ur_structure_type_t::QUEUE_INDEX_PROPERTIES;
 }
 
+/// Carries what a backend needs to know about its own queue, besides the handle.
 #[repr(transparent)]
 pub struct QueueNativeDesc(ur_queue_native_desc_t);
 
 impl QueueNativeDesc {
+    /// On Level Zero, an `int32_t` that is 1 for an immediate command list.
     pub fn native_data(&self) -> Option<Address> {
         unsafe { input::address(self.0.pNativeData) }
     }
@@ -136,10 +141,12 @@ unsafe impl types::Chained for QueueNativeDesc {
     const TAG: ur_structure_type_t = ur_structure_type_t::QUEUE_NATIVE_DESC;
 }
 
+/// Says who destroys a backend's queue once it is wrapped.
 #[repr(transparent)]
 pub struct QueueNativeProperties(ur_queue_native_properties_t);
 
 impl QueueNativeProperties {
+    /// The last release destroys the backend's queue too.
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }

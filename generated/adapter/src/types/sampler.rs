@@ -3,12 +3,15 @@
 use crate::prelude::*;
 pub use crate::sys::ur_sampler_filter_mode_t as SamplerFilterMode;
 pub use crate::sys::ur_sampler_addressing_mode_t as SamplerAddressingMode;
+pub use crate::sys::ur_exp_sampler_cubemap_filter_mode_t as ExpSamplerCubemapFilterMode;
 pub use crate::sys::ur_sampler_info_t as SamplerInfo;
 
+/// How a sampler reads.
 #[repr(transparent)]
 pub struct SamplerDesc(ur_sampler_desc_t);
 
 impl SamplerDesc {
+    /// Coordinates run from 0 to 1 rather than counting pixels.
     pub fn normalized_coords(&self) -> bool {
         unsafe { self.0.normalizedCoords }
     }
@@ -57,10 +60,164 @@ unsafe impl types::Chained for SamplerDesc {
     const TAG: ur_structure_type_t = ur_structure_type_t::SAMPLER_DESC;
 }
 
+/// How a sampler picks among an image's levels of detail.
+#[repr(transparent)]
+pub struct ExpSamplerMipProperties(ur_exp_sampler_mip_properties_t);
+
+impl ExpSamplerMipProperties {
+    /// The finest level that it reads; 0 is full size.
+    pub fn min_mipmap_level_clamp(&self) -> f32 {
+        unsafe { self.0.minMipmapLevelClamp }
+    }
+
+    /// The coarsest level that it reads.
+    pub fn max_mipmap_level_clamp(&self) -> f32 {
+        unsafe { self.0.maxMipmapLevelClamp }
+    }
+
+    /// How far the filter may stretch along one axis.
+    pub fn max_anisotropy(&self) -> f32 {
+        unsafe { self.0.maxAnisotropy }
+    }
+
+    /// What it reads between two levels.
+    pub fn mip_filter_mode(&self) -> types::SamplerFilterMode {
+        unsafe { self.0.mipFilterMode }
+    }
+
+    /// The first struct of type `T` that is chained to this one.
+    pub fn find<T: types::Chained<Tag = ur_structure_type_t>>(&self) -> Option<&T> {
+        unsafe {
+            input::chain(
+                    self.0.pNext.cast(),
+                    core::mem::offset_of!(ur_exp_sampler_mip_properties_t, stype),
+                    core::mem::offset_of!(ur_exp_sampler_mip_properties_t, pNext),
+                )
+                .find(|link| link.0 == T::TAG.0)
+                .map(|link| &*link.1.cast())
+        }
+    }
+
+    /// The tag of each struct that is chained to this one.
+    pub fn chained_tags(&self) -> impl Iterator<Item = ur_structure_type_t> {
+        unsafe {
+            input::chain(
+                    self.0.pNext.cast(),
+                    core::mem::offset_of!(ur_exp_sampler_mip_properties_t, stype),
+                    core::mem::offset_of!(ur_exp_sampler_mip_properties_t, pNext),
+                )
+                .map(|link| ur_structure_type_t(link.0))
+        }
+    }
+
+    /// The C struct itself.
+    pub fn as_raw(&self) -> &ur_exp_sampler_mip_properties_t {
+        &self.0
+    }
+}
+
+unsafe impl types::Chained for ExpSamplerMipProperties {
+    type Tag = ur_structure_type_t;
+    const TAG: ur_structure_type_t = ur_structure_type_t::EXP_SAMPLER_MIP_PROPERTIES;
+}
+
+/// Gives each axis its own addressing mode.
+#[repr(transparent)]
+pub struct ExpSamplerAddrModes(ur_exp_sampler_addr_modes_t);
+
+impl ExpSamplerAddrModes {
+    /// For x, y and z.
+    pub fn addr_modes(&self) -> [types::SamplerAddressingMode; 3] {
+        unsafe { self.0.addrModes }
+    }
+
+    /// The first struct of type `T` that is chained to this one.
+    pub fn find<T: types::Chained<Tag = ur_structure_type_t>>(&self) -> Option<&T> {
+        unsafe {
+            input::chain(
+                    self.0.pNext.cast(),
+                    core::mem::offset_of!(ur_exp_sampler_addr_modes_t, stype),
+                    core::mem::offset_of!(ur_exp_sampler_addr_modes_t, pNext),
+                )
+                .find(|link| link.0 == T::TAG.0)
+                .map(|link| &*link.1.cast())
+        }
+    }
+
+    /// The tag of each struct that is chained to this one.
+    pub fn chained_tags(&self) -> impl Iterator<Item = ur_structure_type_t> {
+        unsafe {
+            input::chain(
+                    self.0.pNext.cast(),
+                    core::mem::offset_of!(ur_exp_sampler_addr_modes_t, stype),
+                    core::mem::offset_of!(ur_exp_sampler_addr_modes_t, pNext),
+                )
+                .map(|link| ur_structure_type_t(link.0))
+        }
+    }
+
+    /// The C struct itself.
+    pub fn as_raw(&self) -> &ur_exp_sampler_addr_modes_t {
+        &self.0
+    }
+}
+
+unsafe impl types::Chained for ExpSamplerAddrModes {
+    type Tag = ur_structure_type_t;
+    const TAG: ur_structure_type_t = ur_structure_type_t::EXP_SAMPLER_ADDR_MODES;
+}
+
+/// How a sampler reads a cube map.
+#[repr(transparent)]
+pub struct ExpSamplerCubemapProperties(ur_exp_sampler_cubemap_properties_t);
+
+impl ExpSamplerCubemapProperties {
+    pub fn cubemap_filter_mode(&self) -> types::ExpSamplerCubemapFilterMode {
+        unsafe { self.0.cubemapFilterMode }
+    }
+
+    /// The first struct of type `T` that is chained to this one.
+    pub fn find<T: types::Chained<Tag = ur_structure_type_t>>(&self) -> Option<&T> {
+        unsafe {
+            input::chain(
+                    self.0.pNext.cast(),
+                    core::mem::offset_of!(ur_exp_sampler_cubemap_properties_t, stype),
+                    core::mem::offset_of!(ur_exp_sampler_cubemap_properties_t, pNext),
+                )
+                .find(|link| link.0 == T::TAG.0)
+                .map(|link| &*link.1.cast())
+        }
+    }
+
+    /// The tag of each struct that is chained to this one.
+    pub fn chained_tags(&self) -> impl Iterator<Item = ur_structure_type_t> {
+        unsafe {
+            input::chain(
+                    self.0.pNext.cast(),
+                    core::mem::offset_of!(ur_exp_sampler_cubemap_properties_t, stype),
+                    core::mem::offset_of!(ur_exp_sampler_cubemap_properties_t, pNext),
+                )
+                .map(|link| ur_structure_type_t(link.0))
+        }
+    }
+
+    /// The C struct itself.
+    pub fn as_raw(&self) -> &ur_exp_sampler_cubemap_properties_t {
+        &self.0
+    }
+}
+
+unsafe impl types::Chained for ExpSamplerCubemapProperties {
+    type Tag = ur_structure_type_t;
+    const TAG: ur_structure_type_t = ur_structure_type_t::EXP_SAMPLER_CUBEMAP_PROPERTIES;
+}
+
+/// Says who destroys a backend's sampler once it is wrapped.
 #[repr(transparent)]
 pub struct SamplerNativeProperties(ur_sampler_native_properties_t);
 
 impl SamplerNativeProperties {
+    /// The last release destroys the backend's sampler too.
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }

@@ -3,12 +3,12 @@
 use crate::prelude::*;
 pub use crate::sys::ur_usm_type_t as UsmType;
 pub use crate::sys::ur_usm_alloc_info_t as UsmAllocInfo;
-pub use crate::sys::ur_usm_pool_info_t as UsmPoolInfo;
 pub use crate::sys::ur_usm_host_mem_flags_t as UsmHostMemFlags;
 pub use crate::sys::ur_usm_device_mem_flags_t as UsmDeviceMemFlags;
-pub use crate::sys::ur_usm_pool_flags_t as UsmPoolFlags;
 pub use crate::sys::ur_usm_advice_flags_t as UsmAdviceFlags;
+pub use crate::sys::ur_exp_usm_host_alloc_register_flags_t as ExpUsmHostAllocRegisterFlags;
 
+/// Alignment and advice for one allocation.
 #[repr(transparent)]
 pub struct UsmDesc(ur_usm_desc_t);
 
@@ -17,6 +17,7 @@ impl UsmDesc {
         unsafe { self.0.hints }
     }
 
+    /// A power of two, in bytes; 0 leaves it to the adapter.
     pub fn align(&self) -> u32 {
         unsafe { self.0.align }
     }
@@ -57,6 +58,7 @@ unsafe impl types::Chained for UsmDesc {
     const TAG: ur_structure_type_t = ur_structure_type_t::USM_DESC;
 }
 
+/// Adds hints to a host or shared allocation.
 #[repr(transparent)]
 pub struct UsmHostDesc(ur_usm_host_desc_t);
 
@@ -101,6 +103,7 @@ unsafe impl types::Chained for UsmHostDesc {
     const TAG: ur_structure_type_t = ur_structure_type_t::USM_HOST_DESC;
 }
 
+/// Adds hints to a device or shared allocation.
 #[repr(transparent)]
 pub struct UsmDeviceDesc(ur_usm_device_desc_t);
 
@@ -145,10 +148,12 @@ unsafe impl types::Chained for UsmDeviceDesc {
     const TAG: ur_structure_type_t = ur_structure_type_t::USM_DEVICE_DESC;
 }
 
+/// Places an allocation in one partition of global memory.
 #[repr(transparent)]
 pub struct UsmAllocLocationDesc(ur_usm_alloc_location_desc_t);
 
 impl UsmAllocLocationDesc {
+    /// The partition's number.
     pub fn location(&self) -> u32 {
         unsafe { self.0.location }
     }
@@ -189,11 +194,14 @@ unsafe impl types::Chained for UsmAllocLocationDesc {
     const TAG: ur_structure_type_t = ur_structure_type_t::USM_ALLOC_LOCATION_DESC;
 }
 
+/// Limits what devices do with registered host memory.
 #[repr(transparent)]
-pub struct UsmPoolDesc(ur_usm_pool_desc_t);
+pub struct ExpUsmHostAllocRegisterProperties(
+    ur_exp_usm_host_alloc_register_properties_t,
+);
 
-impl UsmPoolDesc {
-    pub fn flags(&self) -> types::UsmPoolFlags {
+impl ExpUsmHostAllocRegisterProperties {
+    pub fn flags(&self) -> types::ExpUsmHostAllocRegisterFlags {
         unsafe { self.0.flags }
     }
 
@@ -202,8 +210,12 @@ impl UsmPoolDesc {
         unsafe {
             input::chain(
                     self.0.pNext.cast(),
-                    core::mem::offset_of!(ur_usm_pool_desc_t, stype),
-                    core::mem::offset_of!(ur_usm_pool_desc_t, pNext),
+                    core::mem::offset_of!(
+                        ur_exp_usm_host_alloc_register_properties_t, stype
+                    ),
+                    core::mem::offset_of!(
+                        ur_exp_usm_host_alloc_register_properties_t, pNext
+                    ),
                 )
                 .find(|link| link.0 == T::TAG.0)
                 .map(|link| &*link.1.cast())
@@ -215,68 +227,24 @@ impl UsmPoolDesc {
         unsafe {
             input::chain(
                     self.0.pNext.cast(),
-                    core::mem::offset_of!(ur_usm_pool_desc_t, stype),
-                    core::mem::offset_of!(ur_usm_pool_desc_t, pNext),
+                    core::mem::offset_of!(
+                        ur_exp_usm_host_alloc_register_properties_t, stype
+                    ),
+                    core::mem::offset_of!(
+                        ur_exp_usm_host_alloc_register_properties_t, pNext
+                    ),
                 )
                 .map(|link| ur_structure_type_t(link.0))
         }
     }
 
     /// The C struct itself.
-    pub fn as_raw(&self) -> &ur_usm_pool_desc_t {
+    pub fn as_raw(&self) -> &ur_exp_usm_host_alloc_register_properties_t {
         &self.0
     }
 }
 
-unsafe impl types::Chained for UsmPoolDesc {
+unsafe impl types::Chained for ExpUsmHostAllocRegisterProperties {
     type Tag = ur_structure_type_t;
-    const TAG: ur_structure_type_t = ur_structure_type_t::USM_POOL_DESC;
-}
-
-#[repr(transparent)]
-pub struct UsmPoolLimitsDesc(ur_usm_pool_limits_desc_t);
-
-impl UsmPoolLimitsDesc {
-    pub fn max_poolable_size(&self) -> usize {
-        unsafe { self.0.maxPoolableSize }
-    }
-
-    pub fn min_driver_alloc_size(&self) -> usize {
-        unsafe { self.0.minDriverAllocSize }
-    }
-
-    /// The first struct of type `T` that is chained to this one.
-    pub fn find<T: types::Chained<Tag = ur_structure_type_t>>(&self) -> Option<&T> {
-        unsafe {
-            input::chain(
-                    self.0.pNext.cast(),
-                    core::mem::offset_of!(ur_usm_pool_limits_desc_t, stype),
-                    core::mem::offset_of!(ur_usm_pool_limits_desc_t, pNext),
-                )
-                .find(|link| link.0 == T::TAG.0)
-                .map(|link| &*link.1.cast())
-        }
-    }
-
-    /// The tag of each struct that is chained to this one.
-    pub fn chained_tags(&self) -> impl Iterator<Item = ur_structure_type_t> {
-        unsafe {
-            input::chain(
-                    self.0.pNext.cast(),
-                    core::mem::offset_of!(ur_usm_pool_limits_desc_t, stype),
-                    core::mem::offset_of!(ur_usm_pool_limits_desc_t, pNext),
-                )
-                .map(|link| ur_structure_type_t(link.0))
-        }
-    }
-
-    /// The C struct itself.
-    pub fn as_raw(&self) -> &ur_usm_pool_limits_desc_t {
-        &self.0
-    }
-}
-
-unsafe impl types::Chained for UsmPoolLimitsDesc {
-    type Tag = ur_structure_type_t;
-    const TAG: ur_structure_type_t = ur_structure_type_t::USM_POOL_LIMITS_DESC;
+    const TAG: ur_structure_type_t = ur_structure_type_t::EXP_USM_HOST_ALLOC_REGISTER_PROPERTIES;
 }

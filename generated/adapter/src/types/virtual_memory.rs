@@ -7,6 +7,7 @@ pub use crate::sys::ur_physical_mem_info_t as PhysicalMemInfo;
 pub use crate::sys::ur_virtual_mem_access_flags_t as VirtualMemAccessFlags;
 pub use crate::sys::ur_physical_mem_flags_t as PhysicalMemFlags;
 
+/// Options of new physical memory.
 #[repr(transparent)]
 pub struct PhysicalMemProperties(ur_physical_mem_properties_t);
 
