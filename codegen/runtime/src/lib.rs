@@ -10,4 +10,5 @@ pub mod last_error;
 pub mod loader;
 pub mod object;
 pub mod output;
+pub mod print;
 pub mod reply;

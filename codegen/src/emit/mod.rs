@@ -6,6 +6,7 @@ pub mod describe;
 pub mod dispatch;
 pub mod headers;
 pub mod manifest;
+pub mod print;
 pub mod rust;
 mod schema;
 pub mod sys;
@@ -47,6 +48,7 @@ pub fn jobs(api: &crate::model::Api) -> Vec<Job<'_>> {
     jobs.extend(schema::jobs());
     jobs.extend(headers::jobs(api));
     jobs.extend(sys::jobs(api));
+    jobs.extend(print::jobs(api));
     jobs.extend(adapter::jobs(api));
     jobs.extend(dispatch::jobs(api));
     jobs

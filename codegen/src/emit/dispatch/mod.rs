@@ -12,7 +12,8 @@ use crate::model::{Api, Function, TopicId, names};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-const DEPENDENCIES: &[Dependency] = &[Dependency::Sibling("sys"), Dependency::Runtime];
+const DEPENDENCIES: &[Dependency] =
+    &[Dependency::Sibling("print"), Dependency::Sibling("sys"), Dependency::Runtime];
 
 pub fn jobs(api: &Api) -> Vec<Job<'_>> {
     let mut jobs = vec![
@@ -23,6 +24,7 @@ pub fn jobs(api: &Api) -> Vec<Job<'_>> {
         rust::file("dispatch/src/table.rs", || tables::chain(api)),
         rust::file("dispatch/src/loader.rs", || loader::all(api)),
         rust::file("dispatch/src/getters.rs", || getters::all(api)),
+        rust::file("dispatch/src/printers.rs", || printers(api)),
         rust::file("dispatch/src/topics.rs", || topics(api)),
     ];
     jobs.extend(topics_with_functions(api).map(|id| {
@@ -62,6 +64,7 @@ fn root(api: &Api) -> TokenStream {
         mod getters;
         pub mod index;
         mod loader;
+        mod printers;
         mod table;
         mod topics;
 
@@ -111,6 +114,16 @@ fn root(api: &Api) -> TokenStream {
                 Refusal::Unsupported => #unsupported,
             }
         }
+    }
+}
+
+fn printers(api: &Api) -> TokenStream {
+    let super::print::Exports { names, items } = super::print::exports(api);
+    let versions = symbol_versions(api, names.iter());
+    quote! {
+        #![doc = " The exports that print values and calls."]
+        #items
+        #versions
     }
 }
 

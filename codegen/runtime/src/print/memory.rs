@@ -1,0 +1,88 @@
+//! Where a printer reads what a pointer points to.
+
+use std::ffi::c_char;
+use std::slice;
+
+pub trait Memory {
+    /// False if the walk is only made for what it reads.
+    const PRINTS: bool = true;
+    /// The most items of an array, and bytes of a text or an answer, that are read.
+    const MOST_ITEMS: usize;
+    const MOST_BYTES: usize;
+
+    /// Where the `len` bytes at `address` can be read, for as long as this lives.
+    ///
+    /// # Safety
+    /// They must be readable, or have been when they were recorded.
+    unsafe fn fetch(&mut self, address: *const u8, len: usize) -> Option<*const u8>;
+
+    /// The length of the text at `address`, up to one more than [`Self::MOST_BYTES`].
+    ///
+    /// # Safety
+    /// As for [`Self::fetch`], up to a NUL.
+    unsafe fn text_len(&mut self, address: *const u8) -> usize {
+        // SAFETY: the caller's promise.
+        unsafe { libc::strnlen(address.cast::<c_char>(), Self::MOST_BYTES + 1) }
+    }
+}
+
+/// The program's own memory.
+pub struct Live;
+
+impl Memory for Live {
+    const MOST_ITEMS: usize = 1024;
+    const MOST_BYTES: usize = 1 << 20;
+
+    #[inline]
+    unsafe fn fetch(&mut self, address: *const u8, _: usize) -> Option<*const u8> {
+        Some(address)
+    }
+}
+
+/// Prints nothing, and appends all that a walk reads, for [`Replay`].
+pub struct Recorder<'a>(pub &'a mut Vec<u8>);
+
+impl Memory for Recorder<'_> {
+    const PRINTS: bool = false;
+    const MOST_ITEMS: usize = 32;
+    const MOST_BYTES: usize = 1024;
+
+    #[inline(always)]
+    unsafe fn fetch(&mut self, address: *const u8, len: usize) -> Option<*const u8> {
+        // SAFETY: the caller's promise. Padding is copied too, and never looked at.
+        unsafe {
+            // A copy of a fixed size needs no call.
+            match len {
+                8 => self.0.extend_from_slice(slice::from_raw_parts(address, 8)),
+                4 => self.0.extend_from_slice(slice::from_raw_parts(address, 4)),
+                _ => self.0.extend_from_slice(slice::from_raw_parts(address, len)),
+            }
+        }
+        Some(address)
+    }
+
+    unsafe fn text_len(&mut self, address: *const u8) -> usize {
+        // SAFETY: the caller's promise.
+        let len = unsafe { libc::strnlen(address.cast::<c_char>(), Self::MOST_BYTES + 1) };
+        self.0.extend_from_slice(&(len as u16).to_ne_bytes());
+        len
+    }
+}
+
+/// What a [`Recorder`] wrote. The same walk asks for the same pieces in the same order, and none of the
+/// addresses is followed.
+pub struct Replay<'a>(pub &'a [u8]);
+
+impl Memory for Replay<'_> {
+    const MOST_ITEMS: usize = Recorder::MOST_ITEMS;
+    const MOST_BYTES: usize = Recorder::MOST_BYTES;
+
+    #[inline]
+    unsafe fn fetch(&mut self, _: *const u8, len: usize) -> Option<*const u8> {
+        self.0.split_off(..len).map(<[u8]>::as_ptr)
+    }
+
+    unsafe fn text_len(&mut self, _: *const u8) -> usize {
+        self.0.split_off(..2).map_or(0, |len| u16::from_ne_bytes([len[0], len[1]]).into())
+    }
+}
