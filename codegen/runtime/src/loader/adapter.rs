@@ -76,9 +76,9 @@ impl Adapter {
         &self.library
     }
 
-    /// The layouts that it may have. Only the functions on which they agree are used.
-    pub fn layouts(&self) -> &[&'static Layout] {
-        &self.layouts
+    /// The layouts that it may have, in words. Only the functions on which they agree are used.
+    pub fn layout_names(&self) -> String {
+        self.layouts.iter().map(|layout| layout.name).collect::<Vec<_>>().join(" or ")
     }
 
     pub fn handshake(&self) -> Option<&'static Handshake> {

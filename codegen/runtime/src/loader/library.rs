@@ -3,7 +3,10 @@
 use libloading::os::unix;
 use std::error::Error;
 use std::ffi::{CStr, OsStr, c_int, c_void};
+use std::fs::File;
+use std::mem::offset_of;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 pub struct Library {
@@ -21,6 +24,9 @@ impl Library {
     /// # Safety
     /// The library's initialisers run.
     pub unsafe fn open(path: &Path, deep_bind: bool) -> Result<Self, String> {
+        if path.components().count() > 1 && is_cut_short(path) == Some(true) {
+            return Err("the file is cut short".to_owned());
+        }
         let flags = unix::RTLD_LAZY | unix::RTLD_LOCAL | if deep_bind { libc::RTLD_DEEPBIND } else { 0 };
         // SAFETY: the caller's promise.
         match unsafe { unix::Library::open(Some(path), flags) } {
@@ -47,6 +53,21 @@ impl Library {
         // SAFETY: the library is already loaded, so nothing runs.
         drop(unsafe { unix::Library::open(Some(&self.path), flags) });
     }
+}
+
+/// Whether an ELF file ends before its section headers, which come last. The dynamic linker would map the
+/// missing pages, and die on reading them.
+fn is_cut_short(path: &Path) -> Option<bool> {
+    let (file, mut header) = (File::open(path).ok()?, [0; size_of::<libc::Elf64_Ehdr>()]);
+    file.read_exact_at(&mut header, 0).ok()?;
+    let sections = u64::from_ne_bytes(*header[offset_of!(libc::Elf64_Ehdr, e_shoff)..].first_chunk()?);
+    Some(header.starts_with(b"\x7fELF\x02") && file.metadata().ok()?.len() < sections)
+}
+
+/// Whether a library that is opened now would find `symbol` among the program's own.
+pub fn is_global(symbol: &CStr) -> bool {
+    // SAFETY: it is only looked for.
+    unsafe { unix::Library::this().get::<*const ()>(symbol) }.is_ok()
 }
 
 /// The real path of the library or program that this code is part of.

@@ -12,7 +12,7 @@ mod slot;
 
 pub use adapter::Adapter;
 pub use layout::{Description, Layout, TableLayout};
-pub use library::{Library, loaded_libraries, own_path};
+pub use library::{Library, is_global, loaded_libraries, own_path};
 pub use router::{Refusal, Router};
 pub use session::Session;
 pub use slot::{Index, Nullable, Slot};

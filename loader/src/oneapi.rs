@@ -1,0 +1,102 @@
+//! Living in a process with Intel's oneAPI runtime.
+
+use crate::variables;
+use std::env;
+use std::ffi::{CStr, OsString};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use tenon_runtime::loader::{Library, is_global, loaded_libraries, own_path};
+use ur_sys::{ur_device_init_flags_t, ur_pfnLoaderInit_t, ur_result_t};
+
+const SONAME: &str = "libur_loader.so.0";
+/// Only a loader of 2026.2 or later has this getter, and only those have their OpenCL adapter built in.
+const NEWEST_GETTER: &CStr = c"urGetEventExpProcAddrTable";
+
+/// Calls arrive through the library that translates 2025.3's.
+pub static IS_TRANSLATED: AtomicBool = AtomicBool::new(false);
+
+/// The SYCL runtime that the process has loaded, with the major version in its name.
+fn libsycl() -> Option<(PathBuf, u32)> {
+    loaded_libraries().into_iter().find_map(|path| {
+        let (name, version) = path.file_name()?.to_str()?.split_once(".so.")?;
+        let major = version.split('.').next()?.parse().ok()?;
+        matches!(name, "libsycl" | "libsycl-preview").then(|| (path.clone(), major))
+    })
+}
+
+/// The folder that has the adapters which the program would have had without us.
+pub fn folder() -> Option<PathBuf> {
+    let named = env::var_os(variables::ONEAPI).filter(|folder| !folder.is_empty());
+    named.map(PathBuf::from).or_else(|| Some(libsycl()?.0.parent()?.to_owned()))
+}
+
+/// Refuses a program whose calls have other signatures than ours, and says what it needs.
+pub fn check_client() -> Result<(), String> {
+    match libsycl() {
+        Some((path, ..=8)) if !IS_TRANSLATED.load(Ordering::Acquire) => {
+            let right = own_path().unwrap_or_default().with_file_name("oneapi-2025.3").join(SONAME);
+            Err(format!(
+                "{} is of oneAPI 2025, and needs {} in place of this loader",
+                path.display(),
+                right.display()
+            ))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Intel's loader in `folder`.
+pub fn other_loader(folder: &Path) -> Option<PathBuf> {
+    let path = folder.join(SONAME).canonicalize().ok()?;
+    (Some(&path) != own_path().as_ref()).then_some(path)
+}
+
+/// Starts Intel's loader with its built-in OpenCL adapter alone, so that its getters give that adapter's tables.
+pub fn open_for_opencl(loader: &Path) -> Result<Library, String> {
+    // It calls its own getters by name, and would get ours if we are preloaded.
+    // SAFETY: it is the runtime that the program came with.
+    let library = unsafe { Library::open(loader, is_global(NEWEST_GETTER)) }?;
+    // SAFETY: these are the symbols' types, and the first is only looked for.
+    let (getter, init) = unsafe {
+        (library.symbol::<*const ()>(NEWEST_GETTER), library.symbol::<ur_pfnLoaderInit_t>(c"urLoaderInit"))
+    };
+    // SAFETY: it is only looked for.
+    let is_ours = unsafe { library.symbol::<*const ()>(crate::private::LIST_ADAPTERS) }.is_some();
+    let init = getter.and(init.flatten()).filter(|_| !is_ours).ok_or("it has no OpenCL adapter built in")?;
+    let _settings = [
+        Override::new(variables::SELECTOR, Some("opencl:*")),
+        Override::new(variables::FORCE_LOAD, None),
+        Override::new(variables::PRELOAD_FILTER, None),
+        Override::new(variables::LAYERS, None),
+        Override::new(variables::INTERCEPT, None),
+    ];
+    library.pin();
+    // SAFETY: no configuration is a valid one.
+    match unsafe { init(ur_device_init_flags_t::empty(), std::ptr::null_mut()) } {
+        ur_result_t::SUCCESS => Ok(library),
+        result => Err(format!("its urLoaderInit fails with {result:?}")),
+    }
+}
+
+/// A variable that has another value until this is dropped.
+struct Override(&'static str, Option<OsString>);
+
+impl Override {
+    fn new(variable: &'static str, value: Option<&str>) -> Self {
+        let earlier = Self(variable, env::var_os(variable));
+        set(variable, value.map(OsString::from));
+        earlier
+    }
+}
+
+impl Drop for Override {
+    fn drop(&mut self) {
+        set(self.0, self.1.take());
+    }
+}
+
+fn set(variable: &str, value: Option<OsString>) {
+    // SAFETY: no other thread may read the environment meanwhile. That is already a condition of starting
+    // SYCL, which sets variables just before this; and Intel's loader takes these settings in no other way.
+    unsafe { value.map_or_else(|| env::remove_var(variable), |value| env::set_var(variable, value)) }
+}

@@ -1,0 +1,21 @@
+//! The environment variables that the loader reads, and that its commands set.
+
+pub const FORCE_LOAD: &str = "UR_ADAPTERS_FORCE_LOAD";
+pub const SEARCH_PATH: &str = "UR_ADAPTERS_SEARCH_PATH";
+pub const DEEP_BIND: &str = "UR_ADAPTERS_DEEP_BIND";
+pub const LAYERS: &str = "UR_ENABLE_LAYERS";
+pub const PRELOAD_FILTER: &str = "UR_LOADER_PRELOAD_FILTER";
+pub const SELECTOR: &str = "ONEAPI_DEVICE_SELECTOR";
+/// Makes Intel's loader dispatch by handle, which would take calls past ours when we are its adapter.
+pub const INTERCEPT: &str = "UR_ENABLE_LOADER_INTERCEPT";
+
+/// As [`LAYERS`], but unknown to an Intel loader in the same process.
+pub const OWN_LAYERS: &str = "UR_TENON_LAYERS";
+/// As [`FORCE_LOAD`], for when that is taken up with naming this loader.
+pub const OWN_FORCE_LOAD: &str = "UR_TENON_FORCE_LOAD";
+/// The table layout of adapters that have no handshake.
+pub const LAYOUT: &str = "UR_TENON_ADAPTER_LAYOUT";
+/// The `lib` folder of the oneAPI runtime whose adapters the program keeps.
+pub const ONEAPI: &str = "UR_TENON_ONEAPI";
+/// A file that the loader creates when it starts, as proof that it was used.
+pub const WITNESS: &str = "UR_TENON_WITNESS";
