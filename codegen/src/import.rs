@@ -7,7 +7,7 @@ use crate::read::syntax::Spec;
 use crate::read::upstream::{self, Prose};
 use crate::source::Sources;
 use crate::yaml_text::{self, Style};
-use crate::{Error, lock, output};
+use crate::{Error, Generator, lock, output};
 use serde::Serialize;
 use std::path::Path;
 
@@ -15,18 +15,12 @@ use std::path::Path;
 /// imported spec is then edited by hand.
 pub fn import(folder: &Path, out: &Path, prose: Prose) -> Result<Report, Error> {
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-    let spec =
-        upstream::read(folder, prose, &mut sources, &mut diagnostics).filter(|_| !diagnostics.has_errors());
-    let report = Report::new(sources, diagnostics);
-    let Some(spec) = spec else { return Err(Error::Spec(report)) };
-    let lock = Lock {
-        format: lock::FORMAT,
-        function_ids: spec.assigned.function_ids.clone(),
-        tables: spec.assigned.tables.clone().into_iter().flatten().collect(),
-        ..Lock::default()
+    let Some(spec) = upstream::read(folder, prose, &mut sources, &mut diagnostics) else {
+        return Err(Error::Spec(Report::new(sources, diagnostics)));
     };
-    output::fresh::create(out, files(&spec, &lock))?;
-    Ok(report)
+    let checked = Generator::new(folder).check()?;
+    output::fresh::create(out, files(&spec, checked.abi()))?;
+    Ok(checked.warnings().clone())
 }
 
 fn files(spec: &Spec, lock: &Lock) -> Vec<File> {

@@ -2,10 +2,11 @@
 
 use crate::diagnostic::{Diagnostics, Report, Severity};
 use crate::emit::{self, File, Job};
+use crate::lock::{self, Lock};
 use crate::model::Api;
 use crate::output::Plan;
 use crate::source::Sources;
-use crate::{Error, read};
+use crate::{Error, check, read};
 use rayon::prelude::*;
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -30,8 +31,9 @@ pub struct Generator {
 #[derive(Debug)]
 pub struct Checked {
     api: Api,
-    /// `abi.lock` as it should now be, with its own path. Upstream's dialect has none.
-    lock: Option<File>,
+    abi: Lock,
+    /// Upstream's dialect has no lock.
+    lock_path: Option<PathBuf>,
     warnings: Report,
 }
 
@@ -61,34 +63,62 @@ impl Generator {
 
     /// Finds every fault, and writes nothing.
     pub fn check(&self) -> Result<Checked, Error> {
+        self.check_after(None)
+    }
+
+    /// A spec that has no lock of its own is numbered as if `earlier` were its lock.
+    pub(crate) fn check_after(&self, earlier: Option<&Lock>) -> Result<Checked, Error> {
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-        let analysed = self.analyse(&mut sources, &mut diagnostics);
+        let lock_path = (!read::upstream::is_spec(&self.spec)).then(|| self.spec.join(lock::FILE_NAME));
+        let analysed = self.analyse(lock_path.as_deref(), earlier, &mut sources, &mut diagnostics);
         if self.deny_warnings {
             diagnostics.0.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
         }
         match analysed.filter(|_| !diagnostics.has_errors()) {
-            Some((api, lock)) => Ok(Checked { api, lock, warnings: Report::new(sources, diagnostics) }),
+            Some((api, abi)) => {
+                Ok(Checked { api, abi, lock_path, warnings: Report::new(sources, diagnostics) })
+            }
             None => Err(Error::Spec(Report::new(sources, diagnostics))),
         }
     }
 
-    fn analyse(&self, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<(Api, Option<File>)> {
+    fn analyse(
+        &self,
+        lock_path: Option<&Path>,
+        earlier: Option<&Lock>,
+        sources: &mut Sources,
+        diagnostics: &mut Diagnostics,
+    ) -> Option<(Api, Lock)> {
         let mut spec = read::spec(&self.spec, sources, diagnostics)?;
         let unread = diagnostics.faulty_files();
-        let lock = self.spec.join(crate::lock::FILE_NAME);
-        if lock.exists() {
-            spec.assigned = crate::lock::Lock::read(&lock, sources, diagnostics)?.0.assigned();
+        let frozen = match lock_path.filter(|path| path.symlink_metadata().is_ok()) {
+            Some(path) => Some(Lock::read(path, sources, diagnostics)?),
+            None => None,
+        };
+        if let Some(lock) = frozen.as_ref().map(|(lock, _)| lock).or(lock_path.and(earlier)) {
+            spec.assigned = lock.assigned();
         }
         let api = crate::model::resolve(&spec, diagnostics);
         diagnostics.drop_echoes(&unread, sources);
-        let api = api?;
-        Some((api, None))
+        // What a fault has taken out of the model would look like a break.
+        let api = api.filter(|_| !diagnostics.has_errors())?;
+        let mut abi = Lock::of(&api);
+        abi.retire(&spec.assigned);
+        if let Some((frozen, file)) = frozen.filter(|_| !self.allow_breaking) {
+            check::abi::enforce(&api, &abi, &frozen, file, &sources[file].text, diagnostics);
+        }
+        Some((api, abi))
     }
 }
 
 impl Checked {
     pub fn api(&self) -> &Api {
         &self.api
+    }
+
+    /// What `abi.lock` should now hold.
+    pub fn abi(&self) -> &Lock {
+        &self.abi
     }
 
     pub fn warnings(&self) -> &Report {
@@ -117,8 +147,8 @@ impl Checked {
 
     fn plan(&self, out: &Path) -> Result<Plan, Error> {
         let mut plan = Plan::new(out, self.render())?;
-        if let Some(lock) = &self.lock {
-            plan.add(lock.clone())?;
+        if let Some(path) = self.lock_path.clone() {
+            plan.add(File { path, text: self.abi.to_text() })?;
         }
         Ok(plan)
     }

@@ -42,7 +42,8 @@ impl Lock {
                 diagnostics.error("newer-format", span, message).help("use a newer Tenon");
             }
             Some(_) => match serde_yaml::from_str(text) {
-                Ok(lock) => return Some((lock, file)),
+                Ok(lock) if has_sound_tables(&documents[0], diagnostics) => return Some((lock, file)),
+                Ok(_) => {}
                 Err(error) => {
                     let at =
                         error.location().map_or(0, |location| text.floor_char_boundary(location.index()));
@@ -61,6 +62,7 @@ impl Lock {
             });
         }
         let style = |path: &[&str]| match path {
+            ["symbol_version"] => Style::Line,
             [_] => Style::Paragraph,
             ["enums" | "flags", _] => Style::Block,
             _ => Style::Line,
@@ -72,7 +74,7 @@ impl Lock {
     pub fn assigned(&self) -> Assigned {
         Assigned {
             function_ids: self.function_ids.clone(),
-            retired_ids: self.retired_ids.keys().copied().collect(),
+            retired_ids: self.retired_ids.clone(),
             values: self
                 .enums
                 .values()
@@ -83,4 +85,21 @@ impl Lock {
             tables: Some(self.tables.clone().into_iter().collect()),
         }
     }
+}
+
+/// Tables are the only part of a lock whose names reach generated code.
+fn has_sound_tables(lock: &yaml::Node, diagnostics: &mut Diagnostics) -> bool {
+    let Some(tables) = lock.get("tables").and_then(yaml::Node::as_mapping) else {
+        diagnostics.error("bad-lock", lock.span, "this lock has no `tables`").help("restore it from Git");
+        return false;
+    };
+    let is_name = |name: &str| {
+        name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    };
+    let unsound = tables.iter().find(|(name, _)| !is_name(name));
+    if let Some((name, _)) = unsound {
+        diagnostics.error("bad-lock", name.span, format!("`{}` cannot name a table", name.escape_debug()));
+    }
+    unsound.is_none()
 }

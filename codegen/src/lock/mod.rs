@@ -1,6 +1,7 @@
 //! `abi.lock`: an ABI as C sees it, complete in itself and by C names. It says nothing of meaning.
 
 mod file;
+mod record;
 
 pub use file::{FILE_NAME, FORMAT};
 
@@ -38,6 +39,9 @@ pub struct Lock {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Signature {
+    /// The version from which a table's getter fills the function's slot.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub since: Option<String>,
     pub returns: TypeName,
     pub params: IndexMap<String, TypeName>,
 }

@@ -4,7 +4,7 @@ use super::record::records;
 use crate::source::Spanned;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 pub type Text = Spanned<String>;
 pub type Number = Spanned<i64>;
@@ -44,8 +44,8 @@ pub struct Spec {
 #[derive(Debug, Clone, Default)]
 pub struct Assigned {
     pub function_ids: BTreeMap<String, u32>,
-    /// Ids of functions that have gone, never to be given out again.
-    pub retired_ids: BTreeSet<u32>,
+    /// Ids never to be given out again, each with the function that had it.
+    pub retired_ids: BTreeMap<u32, String>,
     pub values: BTreeMap<String, i64>,
     /// The frozen tables in order, each with its functions in slot order. `None` freezes them anew.
     pub tables: Option<Vec<(String, Vec<String>)>>,

@@ -2,6 +2,8 @@
 
 mod command;
 mod diagnostics;
+mod diff;
+mod lock;
 mod output;
 mod project;
 mod saved_files;

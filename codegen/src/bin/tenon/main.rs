@@ -1,6 +1,7 @@
-//! The `tenon` command. Exit status: 0 for success, 1 for a fault in the spec, 2 for a wrong call.
+//! The `tenon` command. Exit status: 0 for success, 1 for a fault or a break, 2 for a wrong call.
 
 mod check;
+mod diff;
 mod generate;
 mod import;
 mod shared;
@@ -18,6 +19,8 @@ enum Command {
     Generate(generate::Args),
     /// Convert a spec from upstream's dialect to ours.
     Import(import::Args),
+    /// Sort the changes between two ABIs into breaking and compatible. A break exits 1.
+    Diff(diff::Args),
 }
 
 fn main() -> ExitCode {
@@ -25,5 +28,6 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Import(args) => import::run(&args),
+        Command::Diff(args) => diff::run(&args),
     }
 }

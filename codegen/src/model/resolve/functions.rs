@@ -29,7 +29,7 @@ impl<'s> Resolver<'s> {
         let mut names = Names::new(&self.api.prefix, "function", "unknown-function");
         let stated =
             declared.functions.iter().filter_map(|(_, _, syntax)| Some(syntax.id.as_ref()?.value as u32));
-        let locked = assigned.function_ids.values().chain(&assigned.retired_ids).copied();
+        let locked = assigned.function_ids.values().chain(assigned.retired_ids.keys()).copied();
         let mut taken: HashSet<u32> = stated.chain(locked).collect();
         let mut heads = Vec::new();
         for &(topic, name, syntax) in &declared.functions {
@@ -56,6 +56,10 @@ impl<'s> Resolver<'s> {
             });
             if id.value < 0 {
                 self.report.error("out-of-range", id.span, "an id cannot be negative");
+            }
+            if let Some(owner) = assigned.retired_ids.get(&(id.value as u32)) {
+                let message = format!("the id {} was that of `{owner}`, and is never used again", id.value);
+                self.report.error("retired-id", id.span, message).help("leave `id` out, to get a free one");
             }
             heads.push(FunctionHead { item, syntax, id, rank: 0 });
         }

@@ -48,7 +48,7 @@ pub fn assigned(
             };
             match functions.get(&squashed(&format!("{namespace}{}", *item.name))) {
                 Some(function) => _ = assigned.function_ids.insert(function.value.clone(), id),
-                None => _ = assigned.retired_ids.insert(id),
+                None => _ = assigned.retired_ids.insert(id, item.name.value.clone()),
             }
         }
     }
