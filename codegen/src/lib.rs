@@ -20,4 +20,6 @@ mod yaml_text;
 
 pub use diagnostic::Report;
 pub use error::Error;
+#[doc(hidden)]
+pub use output::fresh::create_project;
 pub use pipeline::{Changes, Checked, Generator};

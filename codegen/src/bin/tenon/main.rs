@@ -4,6 +4,7 @@ mod check;
 mod diff;
 mod generate;
 mod import;
+mod new;
 mod shared;
 
 use clap::Parser;
@@ -21,6 +22,8 @@ enum Command {
     Import(import::Args),
     /// Sort the changes between two ABIs into breaking and compatible. A break exits 1.
     Diff(diff::Args),
+    /// Start a working project for a new API.
+    New(new::Args),
 }
 
 fn main() -> ExitCode {
@@ -29,5 +32,6 @@ fn main() -> ExitCode {
         Command::Generate(args) => generate::run(&args),
         Command::Import(args) => import::run(&args),
         Command::Diff(args) => diff::run(&args),
+        Command::New(args) => new::run(&args),
     }
 }

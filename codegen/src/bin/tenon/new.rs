@@ -1,0 +1,104 @@
+//! `tenon new`: a copy of `examples/kv` under another prefix, with its own copy of the runtime.
+//!
+//! The copies are part of the command and not of the library, so that a change to one rebuilds no build script.
+
+use crate::shared::Format;
+use include_dir::{Dir, include_dir};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use tenon_codegen::emit::File;
+
+const EXAMPLE_PREFIX: &str = "kv";
+const EXAMPLE_FOLDERS: [(&str, Dir); 3] = [
+    ("adapter", include_dir!("$CARGO_MANIFEST_DIR/../examples/kv/adapter")),
+    ("loader", include_dir!("$CARGO_MANIFEST_DIR/../examples/kv/loader")),
+    ("spec", include_dir!("$CARGO_MANIFEST_DIR/../examples/kv/spec")),
+];
+const LOOSE_FILES: [(&str, &str); 4] = [
+    ("README.md", include_str!("../../../../examples/kv/README.md")),
+    ("example.c", include_str!("../../../../examples/kv/example.c")),
+    (".gitattributes", include_str!("../../../../.gitattributes")),
+    (".gitignore", "/target/\n"),
+];
+const RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/runtime/src");
+const RUNTIME_MANIFEST: &str = include_str!("../../../runtime/Cargo.toml");
+const OUR_WORKSPACE: &str = include_str!("../../../../Cargo.toml");
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The folder to make, which must be missing or empty.
+    dir: PathBuf,
+    /// What every C name starts with [default: the letters and digits of the folder's name].
+    #[arg(long, value_parser = prefix)]
+    prefix: Option<String>,
+}
+
+pub fn run(Args { dir, prefix }: &Args) -> ExitCode {
+    let prefix = prefix.clone().or_else(|| prefix_of(dir)).unwrap_or_else(|| EXAMPLE_PREFIX.to_owned());
+    let mut files = [example(&prefix), runtime()].concat();
+    // A repository that was made first keeps its own settings.
+    files.retain(|file| !(file.path.to_string_lossy().starts_with('.') && dir.join(&file.path).exists()));
+    match tenon_codegen::create_project(dir, files, workspace) {
+        Ok(()) => {
+            eprintln!("{}: a new API with the prefix `{prefix}`; run `cargo test` there", dir.display());
+            ExitCode::SUCCESS
+        }
+        Err(error) => Format::Text.fail(&error, None),
+    }
+}
+
+fn prefix(text: &str) -> Result<String, &'static str> {
+    let is_valid = text.starts_with(|c: char| c.is_ascii_lowercase())
+        && text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit());
+    is_valid.then(|| text.to_owned()).ok_or("a prefix is a small letter, and then small letters and digits")
+}
+
+fn prefix_of(dir: &Path) -> Option<String> {
+    let name = std::path::absolute(dir).ok()?.file_name()?.to_string_lossy().to_ascii_lowercase();
+    prefix(&name.replace(|c: char| !c.is_ascii_alphanumeric(), "")).ok()
+}
+
+fn example(prefix: &str) -> Vec<File> {
+    let mut files =
+        LOOSE_FILES.map(|(path, text)| File { path: path.into(), text: text.to_owned() }).to_vec();
+    files.extend(EXAMPLE_FOLDERS.iter().flat_map(|(name, folder)| contents(folder, name)));
+    files.retain(|file| !file.path.ends_with(tenon_codegen::lock::FILE_NAME));
+    for File { text, .. } in &mut files {
+        *text = text.replace(EXAMPLE_PREFIX, prefix);
+        *text = text.replace(&EXAMPLE_PREFIX.to_uppercase(), &prefix.to_uppercase());
+    }
+    files
+}
+
+/// The runtime as a package that inherits nothing, and whose own tests do not run.
+fn runtime() -> Vec<File> {
+    let needed = RUNTIME_MANIFEST.lines().skip_while(|line| *line != "[dependencies]").skip(1);
+    let needed = needed.map_while(|line| line.strip_suffix(".workspace = true"));
+    let declared = |name| OUR_WORKSPACE.lines().find(|line| line.starts_with(&format!("{name} = ")));
+    let text = format!(
+        "# Copied from Tenon, under its licence. It must be of the release that wrote `generated`.\n\n\
+         [package]\nname = \"tenon-runtime\"\nversion = \"{}\"\nedition = \"2024\"\nlicense = \"{}\"\n\
+         publish = false\n\n[lib]\ntest = false\ndoctest = false\n\n[dependencies]\n{}\n",
+        env!("CARGO_PKG_VERSION"),
+        env!("CARGO_PKG_LICENSE"),
+        needed.filter_map(declared).collect::<Vec<_>>().join("\n"),
+    );
+    [contents(&RUNTIME, "runtime/src"), vec![File { path: "runtime/Cargo.toml".into(), text }]].concat()
+}
+
+fn workspace(packages: &[&Path]) -> String {
+    let members: String = packages.iter().map(|folder| format!("    \"{}\",\n", folder.display())).collect();
+    format!(
+        "[workspace]\nresolver = \"3\"\nmembers = [\n{members}]\n\n\
+         [workspace.package]\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n\n\
+         [workspace.dependencies]\ntenon-runtime = {{ path = \"runtime\" }}\n"
+    )
+}
+
+/// The text files of `folder`, with their paths below `to`.
+fn contents(folder: &Dir, to: &str) -> Vec<File> {
+    let own = folder.files().filter_map(|file| {
+        Some(File { path: Path::new(to).join(file.path()), text: file.contents_utf8()?.to_owned() })
+    });
+    own.chain(folder.dirs().flat_map(|below| contents(below, to))).collect()
+}
