@@ -13,6 +13,7 @@ mod description;
 mod getters;
 pub mod index;
 mod loader;
+mod printers;
 mod table;
 mod topics;
 pub use description::DESCRIPTION;
