@@ -6,6 +6,7 @@ pub mod describe;
 pub mod dispatch;
 pub mod headers;
 pub mod manifest;
+mod package;
 pub mod print;
 pub mod rust;
 mod schema;
@@ -47,6 +48,7 @@ pub fn jobs(api: &crate::model::Api) -> Vec<Job<'_>> {
         vec![Job::new("rustfmt.toml", || format!("# {BANNER}\n\ndisable_all_formatting = true\n"))];
     jobs.extend(schema::jobs());
     jobs.extend(headers::jobs(api));
+    jobs.extend(package::jobs(api));
     jobs.extend(sys::jobs(api));
     jobs.extend(print::jobs(api));
     jobs.extend(adapter::jobs(api));

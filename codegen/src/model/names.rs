@@ -132,6 +132,13 @@ impl Api {
         format!("{}TenonHandshake", self.prefix)
     }
 
+    /// Its folder of headers and its CMake package: `unified-runtime`.
+    pub fn project_name(&self) -> String {
+        let words: Vec<_> =
+            self.name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        if words.is_empty() { self.prefix.clone() } else { words.join("-").to_ascii_lowercase() }
+    }
+
     /// A generated package: `ur-sys`.
     pub fn package_name(&self, part: &str) -> String {
         format!("{}-{part}", self.prefix)

@@ -3,7 +3,9 @@
 mod command;
 mod diagnostics;
 mod diff;
+mod headers;
 mod lock;
+mod needs_libclang;
 mod output;
 mod project;
 mod saved_files;

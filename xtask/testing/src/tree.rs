@@ -48,6 +48,7 @@ impl Tree {
             }
         }
         tree.add_headers(&root().join("generated/include"))?;
+        place_all(&root().join("generated/package"), &tree.lib())?;
         Ok(tree)
     }
 

@@ -5,10 +5,11 @@ mod order;
 mod types;
 
 use super::c::{self, Comment};
-use super::{Job, text};
+use super::{BANNER, Job, text};
 use crate::model::{Api, Constant, ConstantValue, Item, Macro};
 use order::Order;
 use serde::Serialize;
+use std::path::Path;
 
 const API: &str = include_str!("../../../templates/c/api.h.tera");
 const DDI: &str = include_str!("../../../templates/c/ddi.h.tera");
@@ -25,7 +26,17 @@ pub fn jobs(api: &Api) -> Vec<Job<'_>> {
     jobs.extend(namespaces(api).into_iter().map(|namespace| {
         text::file(format!("include/{namespace}_api.h"), API, move || api_header(api, namespace))
     }));
+    let forwarders: Vec<_> = jobs.iter().map(|job| forwarder(api, &job.path)).collect();
+    jobs.extend(forwarders);
     jobs
+}
+
+/// Makes `<unified-runtime/ur_api.h>` mean `<ur_api.h>`.
+fn forwarder<'a>(api: &Api, header: &Path) -> Job<'a> {
+    let name = header.file_name().unwrap_or_default().display().to_string();
+    Job::new(format!("include/{}/{name}", api.project_name()), move || {
+        format!("/* {BANNER} */\n\n#include \"../{name}\"\n")
+    })
 }
 
 /// The API's own namespace, and then the others.
