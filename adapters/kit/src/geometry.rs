@@ -1,0 +1,165 @@
+//! The shape of a launch: its range, and the work-groups that it is cut into.
+
+use crate::metadata::KernelMetadata;
+use ur_adapter::args::LaunchRange;
+use ur_adapter::{Code, Error, Result};
+
+/// The largest work-group that a device can run a kernel in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Limits {
+    pub max_size: [usize; 3],
+    /// The most work-items, whatever the shape.
+    pub max_items: usize,
+    pub required_size: Option<[usize; 3]>,
+}
+
+impl Limits {
+    /// The device's limits, narrowed by what the kernel's source demands.
+    pub fn new(max_size: [usize; 3], max_items: usize, kernel: &KernelMetadata) -> Self {
+        let kernel_size = kernel.max_size.unwrap_or(max_size);
+        Self {
+            max_size: [0, 1, 2].map(|axis| max_size[axis].min(kernel_size[axis])),
+            max_items: max_items.min(kernel.max_items.unwrap_or(max_items)),
+            required_size: kernel.required_size,
+        }
+    }
+
+    /// A work-group size that divides `global`, with up to `preferred_items` work-items.
+    ///
+    /// The first axis gets as many as it can, in whole 32s if possible, since devices run such sets together.
+    pub fn suggest(&self, global: [usize; 3], preferred_items: usize) -> [usize; 3] {
+        self.required_size.unwrap_or_else(|| {
+            let mut room = preferred_items.min(self.max_items).max(1);
+            [0, 1, 2].map(|axis| {
+                let most = room.min(self.max_size[axis]).min(global[axis]);
+                let step = if axis == 0 && most >= 32 && global[0].is_multiple_of(32) { 32 } else { 1 };
+                let mut sizes = (1..=most / step).rev().map(|steps| steps * step);
+                let size = sizes.find(|size| global[axis].is_multiple_of(*size)).unwrap_or(1);
+                room /= size;
+                size
+            })
+        })
+    }
+
+    #[inline]
+    fn check(&self, local: [usize; 3], global: [usize; 3]) -> Result<()> {
+        let refuse = |why| Err(bad_size(local, why));
+        if (0..3).any(|axis| local[axis] == 0 || !global[axis].is_multiple_of(local[axis])) {
+            refuse(format_args!("does not divide the global size {global:?}"))
+        } else if let Some(required) = self.required_size.filter(|required| *required != local) {
+            Err(bad_size(local, format_args!("is not the {required:?} that the kernel requires")))
+        } else if (0..3).any(|axis| local[axis] > self.max_size[axis]) {
+            Err(bad_size(local, format_args!("is above the limit of {:?}", self.max_size)))
+        } else if local.into_iter().fold(1, usize::saturating_mul) > self.max_items {
+            Err(bad_size(local, format_args!("is above the limit of {} work-items", self.max_items)))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+#[cold]
+fn bad_size(local: [usize; 3], why: std::fmt::Arguments<'_>) -> Error {
+    Error::new(Code::ERROR_INVALID_WORK_GROUP_SIZE, format!("the work-group size {local:?} {why}"))
+}
+
+/// A launch's range over three axes. One that is not used has size 1 and offset 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Geometry {
+    pub dimensions: u32,
+    pub offset: [usize; 3],
+    pub global: [usize; 3],
+    pub local: [usize; 3],
+}
+
+impl Geometry {
+    /// Checks `range`. If it has no work-group size, `suggest` is given the global size and picks one.
+    #[inline]
+    pub fn new(
+        range: &LaunchRange<'_>,
+        limits: &Limits,
+        suggest: impl FnOnce([usize; 3]) -> Result<[usize; 3]>,
+    ) -> Result<Self> {
+        let global = global_size(range.global_work_size)?;
+        let offset = padded(range.global_work_offset.unwrap_or_default(), 0);
+        let mut geometry =
+            Self { dimensions: range.global_work_size.len() as u32, offset, global, local: [1; 3] };
+        if geometry.is_empty() {
+            return Ok(geometry);
+        }
+        if (0..3).any(|axis| offset[axis].checked_add(global[axis]).is_none()) {
+            return Err(Error::new(Code::ERROR_INVALID_VALUE, "the global offset and size overflow"));
+        }
+        geometry.local = match (range.local_work_size, limits.required_size) {
+            (Some(local), _) => padded(local, 1),
+            (None, Some(required)) => required,
+            (None, None) => suggest(global)?,
+        };
+        limits.check(geometry.local, global)?;
+        Ok(geometry)
+    }
+
+    /// Whether there is nothing to run. Such a launch still waits, and still has an event.
+    pub fn is_empty(&self) -> bool {
+        self.global.contains(&0)
+    }
+
+    /// The number of work-groups along each axis.
+    pub fn groups(&self) -> [usize; 3] {
+        [0, 1, 2].map(|axis| self.global[axis] / self.local[axis])
+    }
+}
+
+/// A global size of one to three dimensions, over three axes.
+#[inline]
+pub fn global_size(sizes: &[usize]) -> Result<[usize; 3]> {
+    if !(1..=3).contains(&sizes.len()) {
+        let message = format!("a range has 1 to 3 dimensions, not {}", sizes.len());
+        return Err(Error::new(Code::ERROR_INVALID_WORK_DIMENSION, message));
+    }
+    Ok(padded(sizes, 1))
+}
+
+#[inline]
+fn padded(values: &[usize], padding: usize) -> [usize; 3] {
+    [0, 1, 2].map(|axis| values.get(axis).copied().unwrap_or(padding))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LIMITS: Limits = Limits { max_size: [1024, 1024, 64], max_items: 1024, required_size: None };
+
+    fn geometry(global: &[usize], local: Option<&[usize]>, limits: Limits) -> Result<Geometry, Code> {
+        let range =
+            LaunchRange { global_work_offset: None, global_work_size: global, local_work_size: local };
+        Geometry::new(&range, &limits, |global| Ok(limits.suggest(global, 256))).map_err(|error| error.code)
+    }
+
+    #[test]
+    fn a_suggested_size_divides_the_range_on_every_axis() {
+        assert_eq!(LIMITS.suggest([3, 1021, 7], 256), [3, 1, 7]);
+        assert_eq!(LIMITS.suggest([31, 13, 7], 1024), [31, 13, 1]);
+        assert_eq!(LIMITS.suggest([1_000_000, 1, 1], 256), [160, 1, 1]);
+        assert_eq!(LIMITS.suggest([1, 1, 4096], 256), [1, 1, 64]);
+        assert_eq!(LIMITS.suggest([0, 8, 8], 256), [1, 8, 8]);
+    }
+
+    #[test]
+    fn a_required_size_is_both_the_default_and_the_only_one() {
+        let limits = Limits { required_size: Some([8, 2, 1]), ..LIMITS };
+        assert_eq!(geometry(&[64, 4], None, limits).unwrap().groups(), [8, 2, 1]);
+        assert_eq!(geometry(&[64, 4], Some(&[8, 4]), limits), Err(Code::ERROR_INVALID_WORK_GROUP_SIZE));
+        assert_eq!(geometry(&[60, 4], None, limits), Err(Code::ERROR_INVALID_WORK_GROUP_SIZE));
+    }
+
+    #[test]
+    fn sizes_that_do_not_fit_are_refused() {
+        for local in [[0, 1, 1], [3, 1, 1], [64, 64, 1], [1, 1, 128]] {
+            assert_eq!(geometry(&[128; 3], Some(&local), LIMITS), Err(Code::ERROR_INVALID_WORK_GROUP_SIZE));
+        }
+        assert_eq!(geometry(&[], None, LIMITS), Err(Code::ERROR_INVALID_WORK_DIMENSION));
+        assert_eq!(geometry(&[1; 4], None, LIMITS), Err(Code::ERROR_INVALID_WORK_DIMENSION));
+    }
+}

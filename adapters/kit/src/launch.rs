@@ -1,0 +1,201 @@
+//! The four launch functions and the five that store arguments, in terms of one launch.
+
+use crate::arguments::{self, Argument, Arguments, StoredArguments};
+use ur_adapter::args::{Command, LaunchRange};
+use ur_adapter::types::{
+    Chained, ExpKernelArgProperties, ExpLaunchProperty, ExpLaunchPropertyValue, KernelLaunchClusterProperty,
+    KernelLaunchExtProperties, KernelLaunchFlags, KernelLaunchWorkgroupProperty,
+};
+use ur_adapter::{Code, Error, Objects, Ref, Result};
+
+/// A launch's properties, from whichever form they came in.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Options {
+    pub cooperative: bool,
+    /// It may start before the kernel ahead of it ends.
+    pub overlap: bool,
+    /// Work-groups in a cluster, as the caller gave them: x is the last of the launch's dimensions.
+    pub cluster: Option<[u32; 3]>,
+    /// Local memory that is not an argument.
+    pub work_group_memory: usize,
+}
+
+impl Options {
+    #[inline]
+    pub fn from_chain(properties: Option<&KernelLaunchExtProperties>) -> Result<Self> {
+        let Some(properties) = properties else { return Ok(Self::default()) };
+        let known = [KernelLaunchClusterProperty::TAG, KernelLaunchWorkgroupProperty::TAG];
+        if let Some(tag) = properties.chained_tags().find(|tag| !known.contains(tag)) {
+            return Err(Error::new(
+                Code::ERROR_INVALID_ENUMERATION,
+                format!("{tag:?} is no launch property"),
+            ));
+        }
+        Ok(Self {
+            cooperative: properties.flags().contains(KernelLaunchFlags::COOPERATIVE),
+            overlap: properties.flags().contains(KernelLaunchFlags::OPPORTUNISTIC_QUEUE_SERIALIZE),
+            cluster: properties.find().map(KernelLaunchClusterProperty::cluster_dim),
+            work_group_memory: properties.find().map_or(0, KernelLaunchWorkgroupProperty::workgroup_mem_size),
+        })
+    }
+
+    pub fn from_list(properties: &[ExpLaunchProperty]) -> Result<Self> {
+        let mut options = Self::default();
+        for property in properties {
+            match property.value()? {
+                ExpLaunchPropertyValue::Ignore => {}
+                ExpLaunchPropertyValue::Cooperative(on) => options.cooperative = on != 0,
+                ExpLaunchPropertyValue::OpportunisticQueueSerialize(on) => options.overlap = on != 0,
+                ExpLaunchPropertyValue::ClusterDimension(size) => options.cluster = Some(size),
+                ExpLaunchPropertyValue::WorkGroupMemory(bytes) => options.work_group_memory = bytes,
+                _ => return Err(Error::unsupported()),
+            }
+        }
+        Ok(options)
+    }
+}
+
+/// Implement this, then put [`launch_methods!`](crate::launch_methods!) in the adapter's `Enqueue`
+/// and [`argument_methods!`](crate::argument_methods!) in its `Kernel`.
+pub trait Launch: Objects {
+    fn launch<'a>(
+        queue: &Ref<Self::Queue>,
+        kernel: &Ref<Self::Kernel>,
+        range: &LaunchRange<'_>,
+        arguments: impl Arguments<'a, Self>,
+        options: Options,
+        command: Command<'_, Self>,
+    ) -> Result<()>;
+
+    fn stored_arguments(kernel: &Self::Kernel) -> &StoredArguments<Self>;
+
+    /// Refuses an argument that the kernel cannot take, before it is stored.
+    fn check_argument(kernel: &Self::Kernel, index: u32, argument: &Argument<'_, Self>) -> Result<()>;
+}
+
+/// Launches with `args` or, if there are none, with the kernel's stored arguments.
+#[inline]
+pub fn launch<A: Launch>(
+    queue: &Ref<A::Queue>,
+    kernel: &Ref<A::Kernel>,
+    range: &LaunchRange<'_>,
+    args: &[ExpKernelArgProperties],
+    options: Options,
+    command: Command<'_, A>,
+) -> Result<()> {
+    if args.is_empty() {
+        A::launch(queue, kernel, range, A::stored_arguments(kernel).read().iter(), options, command)
+    } else {
+        A::launch(queue, kernel, range, arguments::given(args), options, command)
+    }
+}
+
+pub fn store<A: Launch>(kernel: &A::Kernel, index: u32, argument: Argument<'_, A>) -> Result<()> {
+    A::check_argument(kernel, index, &argument)?;
+    A::stored_arguments(kernel).set(index, argument);
+    Ok(())
+}
+
+/// The launch methods of `api::Enqueue`, for an adapter that implements [`Launch`].
+#[macro_export]
+macro_rules! launch_methods {
+    () => {
+        #[inline]
+        fn kernel_launch_with_args_exp(
+            queue: &ur_adapter::Ref<Self::Queue>,
+            kernel: &ur_adapter::Ref<Self::Kernel>,
+            range: ur_adapter::args::LaunchRange<'_>,
+            args: &[ur_adapter::types::ExpKernelArgProperties],
+            properties: Option<&ur_adapter::types::KernelLaunchExtProperties>,
+            command: ur_adapter::args::Command<'_, Self>,
+        ) -> ur_adapter::Result<()> {
+            let options = $crate::launch::Options::from_chain(properties)?;
+            $crate::launch::launch(queue, kernel, &range, args, options, command)
+        }
+
+        fn kernel_launch(
+            queue: &ur_adapter::Ref<Self::Queue>,
+            kernel: &ur_adapter::Ref<Self::Kernel>,
+            range: ur_adapter::args::LaunchRange<'_>,
+            properties: Option<&ur_adapter::types::KernelLaunchExtProperties>,
+            command: ur_adapter::args::Command<'_, Self>,
+        ) -> ur_adapter::Result<()> {
+            Self::kernel_launch_with_args_exp(queue, kernel, range, &[], properties, command)
+        }
+
+        fn cooperative_kernel_launch_exp(
+            queue: &ur_adapter::Ref<Self::Queue>,
+            kernel: &ur_adapter::Ref<Self::Kernel>,
+            range: ur_adapter::args::LaunchRange<'_>,
+            command: ur_adapter::args::Command<'_, Self>,
+        ) -> ur_adapter::Result<()> {
+            let options = $crate::launch::Options { cooperative: true, ..Default::default() };
+            $crate::launch::launch(queue, kernel, &range, &[], options, command)
+        }
+
+        fn kernel_launch_custom_exp(
+            queue: &ur_adapter::Ref<Self::Queue>,
+            kernel: &ur_adapter::Ref<Self::Kernel>,
+            range: ur_adapter::args::LaunchRange<'_>,
+            properties: &[ur_adapter::types::ExpLaunchProperty],
+            command: ur_adapter::args::Command<'_, Self>,
+        ) -> ur_adapter::Result<()> {
+            let options = $crate::launch::Options::from_list(properties)?;
+            $crate::launch::launch(queue, kernel, &range, &[], options, command)
+        }
+    };
+}
+
+/// The methods of `api::Kernel` that store an argument, for an adapter that implements [`Launch`].
+#[macro_export]
+macro_rules! argument_methods {
+    () => {
+        fn set_arg_value(
+            kernel: &ur_adapter::Ref<Self::Kernel>,
+            index: u32,
+            _: Option<&ur_adapter::types::KernelArgValueProperties>,
+            value: &[u8],
+        ) -> ur_adapter::Result<()> {
+            $crate::launch::store::<Self>(kernel, index, $crate::arguments::Argument::Value(value))
+        }
+
+        fn set_arg_local(
+            kernel: &ur_adapter::Ref<Self::Kernel>,
+            index: u32,
+            size: usize,
+            _: Option<&ur_adapter::types::KernelArgLocalProperties>,
+        ) -> ur_adapter::Result<()> {
+            $crate::launch::store::<Self>(kernel, index, $crate::arguments::Argument::Local(size))
+        }
+
+        fn set_arg_pointer(
+            kernel: &ur_adapter::Ref<Self::Kernel>,
+            index: u32,
+            _: Option<&ur_adapter::types::KernelArgPointerProperties>,
+            address: Option<ur_adapter::Address>,
+        ) -> ur_adapter::Result<()> {
+            let address = address.unwrap_or(ur_adapter::Address::NULL);
+            $crate::launch::store::<Self>(kernel, index, $crate::arguments::Argument::Pointer(address))
+        }
+
+        fn set_arg_sampler(
+            kernel: &ur_adapter::Ref<Self::Kernel>,
+            index: u32,
+            _: Option<&ur_adapter::types::KernelArgSamplerProperties>,
+            sampler: &ur_adapter::Ref<Self::Sampler>,
+        ) -> ur_adapter::Result<()> {
+            $crate::launch::store::<Self>(kernel, index, $crate::arguments::Argument::Sampler(sampler))
+        }
+
+        fn set_arg_mem_obj(
+            kernel: &ur_adapter::Ref<Self::Kernel>,
+            index: u32,
+            properties: Option<&ur_adapter::types::KernelArgMemObjProperties>,
+            memory: Option<&ur_adapter::Ref<Self::Mem>>,
+        ) -> ur_adapter::Result<()> {
+            let access =
+                properties.map_or(ur_adapter::types::MemFlags::READ_WRITE, |given| given.memory_access());
+            $crate::launch::store::<Self>(kernel, index, $crate::arguments::Argument::memory(memory, access))
+        }
+    };
+}

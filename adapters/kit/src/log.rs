@@ -1,0 +1,23 @@
+//! An adapter's log, as the API's callers configure it.
+
+use tenon_runtime::log::Level;
+pub use tenon_runtime::log::Logger;
+use ur_adapter::types::{LoggerCallback, LoggerLevel};
+use ur_adapter::{Code, Error, Result};
+
+/// The body of `urAdapterSetLoggerCallback`.
+pub fn set_callback(log: &Logger, callback: LoggerCallback, level: LoggerLevel) -> Result<()> {
+    log.set_callback(threshold(level)?, move |level, line| callback.call(LoggerLevel(level as u32), line));
+    Ok(())
+}
+
+/// The body of `urAdapterSetLoggerCallbackLevel`.
+pub fn set_callback_level(log: &Logger, level: LoggerLevel) -> Result<()> {
+    log.set_callback_level(threshold(level)?);
+    Ok(())
+}
+
+fn threshold(level: LoggerLevel) -> Result<Level> {
+    Level::from_index(level.0)
+        .ok_or_else(|| Error::new(Code::ERROR_INVALID_ENUMERATION, format!("{} is no log level", level.0)))
+}

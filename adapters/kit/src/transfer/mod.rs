@@ -1,0 +1,174 @@
+//! Every copy and fill of buffers and USM, in terms of one copy and one fill.
+
+mod layout;
+mod methods;
+
+pub use layout::{Extent, Layout, extent};
+
+use ur_adapter::args::Command;
+use ur_adapter::types::{Command as Kind, RectOffset, RectRegion};
+use ur_adapter::{Address, Code, Error, Objects, Ref, Result};
+
+/// Implement this, then put [`transfer_methods!`](crate::transfer_methods!) in the adapter's `Enqueue`.
+/// `kind` is what the command's event reports.
+pub trait Transfer: Objects {
+    /// The bytes in a buffer; an error for an image.
+    fn buffer_size(buffer: &Self::Mem) -> Result<usize>;
+
+    fn copy(
+        queue: &Ref<Self::Queue>,
+        kind: Kind,
+        copy: Copy<'_, Self>,
+        blocking: bool,
+        command: Command<'_, Self>,
+    ) -> Result<()>;
+
+    fn fill(
+        queue: &Ref<Self::Queue>,
+        kind: Kind,
+        fill: Fill<'_, Self>,
+        command: Command<'_, Self>,
+    ) -> Result<()>;
+}
+
+pub enum Memory<'a, A: Objects> {
+    /// USM, or ordinary host memory.
+    Address(Address),
+    Buffer(&'a Ref<A::Mem>),
+}
+
+/// A box in some memory. If that is a buffer, the box has been checked to lie inside it.
+#[non_exhaustive]
+pub struct Place<'a, A: Objects> {
+    pub memory: Memory<'a, A>,
+    pub layout: Layout,
+}
+
+impl<'a, A: Transfer> Place<'a, A> {
+    #[inline]
+    pub fn new(memory: Memory<'a, A>, layout: Layout, extent: Extent) -> Result<Self> {
+        let end = layout.end(extent)?;
+        if let Memory::Buffer(buffer) = memory {
+            let size = A::buffer_size(buffer)?;
+            if end > size {
+                let message = format!("bytes {} to {end} do not lie in a buffer of {size}", layout.offset);
+                return Err(Error::new(Code::ERROR_INVALID_SIZE, message));
+            }
+        }
+        Ok(Self { memory, layout })
+    }
+
+    #[inline]
+    pub fn linear(memory: Memory<'a, A>, offset: usize, size: usize) -> Result<Self> {
+        Self::new(memory, Layout::linear(offset, size), [size, 1, 1])
+    }
+}
+
+/// One side of a copy of a box: its memory, its origin there, and the row and slice pitches.
+pub type Pitched<'a, A> = (Memory<'a, A>, RectOffset, usize, usize);
+
+/// A copy whose two sides have been checked. It may be empty.
+#[non_exhaustive]
+pub struct Copy<'a, A: Objects> {
+    pub to: Place<'a, A>,
+    pub from: Place<'a, A>,
+    /// A box with no gaps on either side has been made one row.
+    pub extent: Extent,
+}
+
+impl<'a, A: Transfer> Copy<'a, A> {
+    /// Each side is its memory and an offset.
+    #[inline]
+    pub fn linear(to: (Memory<'a, A>, usize), from: (Memory<'a, A>, usize), size: usize) -> Result<Self> {
+        let (to, from) = (Place::linear(to.0, to.1, size)?, Place::linear(from.0, from.1, size)?);
+        Ok(Self { to, from, extent: [size, 1, 1] })
+    }
+
+    pub fn rect(to: Pitched<'a, A>, from: Pitched<'a, A>, region: RectRegion) -> Result<Self> {
+        let extent = extent(region);
+        let place = |(memory, origin, row_pitch, slice_pitch): Pitched<'a, A>| {
+            Place::new(memory, Layout::pitched(origin, row_pitch, slice_pitch, extent)?, extent)
+        };
+        let (to, from) = (place(to)?, place(from)?);
+        if extent.contains(&0) || (to.layout.is_packed(extent) && from.layout.is_packed(extent)) {
+            let size = to.layout.end(extent)? - to.layout.offset;
+            return Self::linear((to.memory, to.layout.offset), (from.memory, from.layout.offset), size);
+        }
+        Ok(Self { to, from, extent })
+    }
+
+    /// Each side is its address and its row pitch.
+    pub fn rows(to: (Address, usize), from: (Address, usize), width: usize, height: usize) -> Result<Self> {
+        let side = |(address, pitch)| (Memory::Address(address), RectOffset::default(), pitch, 0);
+        Self::rect(side(to), side(from), RectRegion { width: width as u64, height: height as u64, depth: 1 })
+    }
+}
+
+/// A fill whose rows each hold a whole number of patterns, and at least one.
+#[non_exhaustive]
+pub struct Fill<'a, A: Objects> {
+    pub to: Place<'a, A>,
+    /// The shortest pattern that repeats to give the caller's, since devices fill fastest with short ones.
+    pub pattern: &'a [u8],
+    pub width: usize,
+    /// Rows with no gaps between them have been made one.
+    pub height: usize,
+}
+
+impl<'a, A: Transfer> Fill<'a, A> {
+    pub fn linear(memory: Memory<'a, A>, offset: usize, pattern: &'a [u8], size: usize) -> Result<Self> {
+        Ok(Self {
+            to: Place::linear(memory, offset, size)?,
+            pattern: shortest(pattern, size)?,
+            width: size,
+            height: 1,
+        })
+    }
+
+    pub fn rows(
+        address: Address,
+        pitch: usize,
+        pattern: &'a [u8],
+        width: usize,
+        height: usize,
+    ) -> Result<Self> {
+        let (extent, pattern) = ([width, height, 1], shortest(pattern, width)?);
+        let layout = Layout::pitched(RectOffset::default(), pitch, 0, extent)?;
+        if layout.is_packed(extent) {
+            return Self::linear(Memory::Address(address), 0, pattern, layout.end(extent)?);
+        }
+        Ok(Self { to: Place::new(Memory::Address(address), layout, extent)?, pattern, width, height })
+    }
+}
+
+/// `pattern`, halved for as long as its halves are equal.
+fn shortest(mut pattern: &[u8], width: usize) -> Result<&[u8]> {
+    if width == 0 || !width.is_multiple_of(pattern.len()) {
+        let message = format!("{width} bytes cannot be filled with a pattern of {}", pattern.len());
+        return Err(Error::new(Code::ERROR_INVALID_SIZE, message));
+    }
+    if pattern.iter().all(|byte| *byte == pattern[0]) {
+        return Ok(&pattern[..1]);
+    }
+    while let (first, second) = pattern.split_at(pattern.len() / 2)
+        && first == second
+    {
+        pattern = first;
+    }
+    Ok(pattern)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_pattern_is_cut_to_what_repeats_and_must_divide_the_row() {
+        assert_eq!(shortest(b"abababab", 16).unwrap(), b"ab");
+        assert_eq!(shortest(b"aaa", 9).unwrap(), b"a");
+        assert_eq!(shortest(b"aba", 9).unwrap(), b"aba");
+        for (pattern, width) in [(&b""[..], 4), (b"", 0), (b"ab", 0), (b"aa", 3)] {
+            assert_eq!(shortest(pattern, width).unwrap_err().code, Code::ERROR_INVALID_SIZE);
+        }
+    }
+}
