@@ -86,8 +86,8 @@ impl<'a, T> Slices<'a, T> {
     }
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &'a [T]> + use<'a, T> {
-        // SAFETY: `new` has made each of these slices once already.
         iter::zip(self.pointers, self.lens)
+            // SAFETY: `new` has made each of these slices once already.
             .map(|(pointer, len)| unsafe { slice(*pointer, *len, "") }.unwrap_or(&[]))
     }
 }
@@ -103,8 +103,8 @@ pub unsafe fn chain(
 ) -> impl Iterator<Item = (u32, *const c_void)> {
     let present =
         |link: *const c_void| (!link.is_null() && link.cast::<usize>().is_aligned()).then_some(link);
-    // SAFETY: the module's contract, for each link; all of them start with the same two fields.
     let next = move |link: &*const c_void| {
+        // SAFETY: the module's contract, for each link; all of them start with the same two fields.
         present(unsafe { link.byte_add(next_offset).cast::<*const c_void>().read() })
     };
     // SAFETY: as above.

@@ -1,0 +1,133 @@
+//! A program binary: a shared object of kernels, and the same once it is loaded.
+
+use crate::launch::Entry;
+use elf::abi::{ET_DYN, PT_LOAD, STT_FUNC, STT_OBJECT};
+use elf::endian::NativeEndian;
+use elf::{ElfBytes, ParseError};
+use libloading::os::unix::{Library, RTLD_LOCAL, RTLD_NOW};
+use std::collections::BTreeMap;
+use std::error::Error as _;
+use std::ffi::CStr;
+use std::fs::File;
+use std::io::{self, Write};
+use std::mem::ManuallyDrop;
+use std::os::fd::{AsRawFd, FromRawFd};
+use std::sync::Arc;
+use ur_adapter::{Address, Code, Error, Result};
+
+const KERNEL_PREFIX: &str = "ur_kernel_";
+const ARG_COUNT_PREFIX: &str = "ur_arg_count_";
+
+pub struct Image {
+    pub bytes: Vec<u8>,
+    pub kernels: Vec<String>,
+    /// The size of each exported variable.
+    variables: BTreeMap<String, usize>,
+}
+
+impl Image {
+    pub fn parse(bytes: &[u8]) -> Result<Self> {
+        let invalid =
+            |why| Error::new(Code::ERROR_INVALID_BINARY, format!("the binary is no shared object: {why}"));
+        Self::read(bytes)
+            .map_err(|error| invalid(error.to_string()))?
+            .ok_or_else(|| invalid("it exports nothing".into()))
+    }
+
+    fn read(bytes: &[u8]) -> Result<Option<Self>, ParseError> {
+        let file = ElfBytes::<NativeEndian>::minimal_parse(bytes)?;
+        // The dynamic linker maps a file that is cut short, and the process then dies of SIGBUS.
+        for segment in file.segments().into_iter().flatten().filter(|segment| segment.p_type == PT_LOAD) {
+            file.segment_data(&segment)?;
+        }
+        let Some((symbols, names)) = file.dynamic_symbol_table()?.filter(|_| file.ehdr.e_type == ET_DYN)
+        else {
+            return Ok(None);
+        };
+        let mut image = Self { bytes: bytes.to_vec(), kernels: Vec::new(), variables: BTreeMap::new() };
+        for symbol in symbols.iter().filter(|symbol| !symbol.is_undefined()) {
+            let name = names.get(symbol.st_name as usize)?;
+            match symbol.st_symtype() {
+                STT_FUNC => image.kernels.extend(name.strip_prefix(KERNEL_PREFIX).map(String::from)),
+                STT_OBJECT => drop(image.variables.insert(name.to_owned(), symbol.st_size as usize)),
+                _ => {}
+            }
+        }
+        image.kernels.sort();
+        Ok(Some(image))
+    }
+}
+
+/// A loaded image, with global variables of its own.
+pub struct Module {
+    pub image: Arc<Image>,
+    library: ManuallyDrop<Library>,
+    /// The dynamic linker knows a library by its path, which holds this file's number.
+    file: ManuallyDrop<File>,
+}
+
+impl Module {
+    /// The error is the dynamic linker's complaint.
+    pub fn load(image: &Arc<Image>) -> Result<Self, String> {
+        let file = memory_file(&image.bytes)
+            .map_err(|error| format!("cannot hold the binary in memory: {error}"))?;
+        // SAFETY: to run the binary's code is what the caller asks for.
+        let library =
+            unsafe { Library::open(Some(path(&file)), RTLD_NOW | RTLD_LOCAL) }.map_err(|error| {
+                let complaint = error.source().map_or_else(|| error.to_string(), ToString::to_string);
+                complaint.replace(&path(&file), "the binary")
+            })?;
+        Ok(Self { image: image.clone(), library: ManuallyDrop::new(library), file: ManuallyDrop::new(file) })
+    }
+
+    /// A kernel's entry point, and how many arguments it says that it takes.
+    pub fn kernel(&self, name: &CStr) -> Option<(Entry, Option<u32>)> {
+        let name = self.image.kernels.iter().find(|kernel| kernel.as_bytes() == name.to_bytes())?;
+        // SAFETY: `ur_native_cpu.h` gives symbols of these names these types.
+        unsafe {
+            let entry = *self.library.get::<Entry>(format!("{KERNEL_PREFIX}{name}").as_str()).ok()?;
+            let count = self.library.get::<*const u32>(format!("{ARG_COUNT_PREFIX}{name}").as_str());
+            Some((entry, count.ok().map(|count| **count)))
+        }
+    }
+
+    /// An exported variable's place and size.
+    pub fn variable(&self, name: &CStr) -> Option<(Address, usize)> {
+        let size = *self.image.variables.get(name.to_str().ok()?)?;
+        Some((self.symbol(name)?, size))
+    }
+
+    pub fn symbol(&self, name: &CStr) -> Option<Address> {
+        // SAFETY: any symbol is an address, which is valid while the module is loaded.
+        unsafe { Some(Address::new(*self.library.get::<*const u8>(name).ok()?)) }
+    }
+}
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        // SAFETY: neither field is used again, and `RTLD_NOLOAD` runs no code.
+        unsafe {
+            ManuallyDrop::drop(&mut self.library);
+            // A library that could not be unloaded keeps its path, or a later one would be mistaken for it.
+            if Library::open(Some(path(&self.file)), RTLD_NOW | libc::RTLD_NOLOAD).is_err() {
+                ManuallyDrop::drop(&mut self.file);
+            }
+        }
+    }
+}
+
+fn memory_file(contents: &[u8]) -> io::Result<File> {
+    // SAFETY: the name is a C string.
+    let descriptor = unsafe { libc::memfd_create(c"ur-program".as_ptr(), libc::MFD_CLOEXEC) };
+    if descriptor < 0 {
+        return Err(io::Error::last_os_error());
+    }
+    // SAFETY: the descriptor is new, so nothing else owns it.
+    let mut file = unsafe { File::from_raw_fd(descriptor) };
+    file.write_all(contents)?;
+    Ok(file)
+}
+
+fn path(file: &File) -> String {
+    format!("/proc/self/fd/{}", file.as_raw_fd())
+}

@@ -1,0 +1,137 @@
+//! Kernels.
+
+use crate::device::{Device, MAX_WORK_GROUP_SIZE};
+use crate::launch::Entry;
+use crate::program::Program;
+use crate::queue::Queue;
+use crate::{NativeCpu, host};
+use std::ffi::{CStr, CString};
+use ur_adapter::query::{KernelGroupInfo, KernelInfo, KernelSubGroupInfo};
+use ur_adapter::types::{ExpKernelArgProperties, KernelExecInfo, KernelExecInfoProperties};
+use ur_adapter::{Answered, Code, Error, Listing, Ref, Result, api};
+use ur_adapter_kit::arguments::StoredArguments;
+use ur_adapter_kit::geometry::{Limits, global_size};
+use ur_adapter_kit::metadata::KernelMetadata;
+
+/// A group is one call, so large ones run faster, so long as there are enough to keep the cores level.
+const PREFERRED_ITEMS: usize = 1024;
+const GROUPS_FOR_EACH_CORE: usize = 4;
+
+pub struct Kernel {
+    pub entry: Entry,
+    /// How many arguments it takes, if it says.
+    pub arg_count: Option<u32>,
+    pub limits: Limits,
+    pub stored: StoredArguments<NativeCpu>,
+    name: CString,
+    metadata: KernelMetadata,
+    program: Ref<Program>,
+}
+
+impl Kernel {
+    pub fn suggest_local_size(&self, global: [usize; 3]) -> [usize; 3] {
+        let items = global.into_iter().fold(1, usize::saturating_mul);
+        self.limits.suggest(global, PREFERRED_ITEMS.min(items / (host::cores() * GROUPS_FOR_EACH_CORE)))
+    }
+}
+
+impl api::Kernel for NativeCpu {
+    ur_adapter_kit::argument_methods!();
+
+    fn create(program: &Ref<Program>, name: &CStr) -> Result<Ref<Kernel>> {
+        let unknown =
+            || Error::new(Code::ERROR_INVALID_KERNEL_NAME, format!("the program has no kernel {name:?}"));
+        let (entry, arg_count) =
+            program.modules()?.iter().find_map(|module| module.kernel(name)).ok_or_else(unknown)?;
+        let metadata = program.metadata.kernel(name);
+        let limits = Limits::new([MAX_WORK_GROUP_SIZE; 3], MAX_WORK_GROUP_SIZE, &metadata);
+        let (name, program) = (name.to_owned(), program.clone());
+        Ok(Ref::new(Kernel {
+            entry,
+            arg_count,
+            limits,
+            stored: StoredArguments::default(),
+            name,
+            metadata,
+            program,
+        }))
+    }
+
+    fn get_info(kernel: &Ref<Kernel>, query: KernelInfo<'_, Self>) -> Result<Answered> {
+        Ok(match query {
+            KernelInfo::FunctionName(reply) => reply.set(kernel.name.to_bytes()),
+            KernelInfo::NumArgs(reply) => reply.set(kernel.arg_count.ok_or_else(Error::unsupported_query)?),
+            KernelInfo::Context(reply) => reply.set(&kernel.program.context),
+            KernelInfo::Program(reply) => reply.set(&kernel.program),
+            KernelInfo::Attributes(reply) => reply.set(""),
+            _ => return Err(Error::unsupported_query()),
+        })
+    }
+
+    fn get_group_info(kernel: &Ref<Kernel>, _: &Ref<Device>, query: KernelGroupInfo<'_>) -> Result<Answered> {
+        use KernelGroupInfo as Info;
+        let metadata = &kernel.metadata;
+        Ok(match query {
+            Info::WorkGroupSize(reply) => reply.set(kernel.limits.max_items),
+            Info::CompileWorkGroupSize(reply) => reply.set(metadata.required_size.unwrap_or_default()),
+            Info::CompileMaxWorkGroupSize(reply) => reply.set(metadata.max_size.unwrap_or_default()),
+            Info::CompileMaxLinearWorkGroupSize(reply) => reply.set(metadata.max_items.unwrap_or_default()),
+            Info::PreferredWorkGroupSizeMultiple(reply) => {
+                reply.set(host::vector_size() as usize / size_of::<f32>())
+            }
+            // What a kernel keeps on its stack counts against no limit of the device's.
+            Info::LocalMemSize(reply) | Info::PrivateMemSize(reply) => reply.set(0),
+            _ => return Err(Error::unsupported_query()),
+        })
+    }
+
+    fn get_sub_group_info(
+        kernel: &Ref<Kernel>,
+        _: &Ref<Device>,
+        query: KernelSubGroupInfo<'_>,
+    ) -> Result<Answered> {
+        use KernelSubGroupInfo as Info;
+        Ok(match query {
+            Info::MaxSubGroupSize(reply) => reply.set(1),
+            Info::MaxNumSubGroups(reply) => reply.set(kernel.limits.max_items as u32),
+            Info::CompileNumSubGroups(reply) => reply.set(0),
+            Info::SubGroupSizeIntel(reply) => reply.set(kernel.metadata.sub_group_size.unwrap_or_default()),
+            _ => return Err(Error::unsupported_query()),
+        })
+    }
+
+    /// Kernels can reach all memory already, and the caches cannot be configured.
+    fn set_exec_info(
+        _: &Ref<Kernel>,
+        setting: KernelExecInfo,
+        _: Option<&KernelExecInfoProperties>,
+        _: &[u8],
+    ) -> Result<()> {
+        setting
+            .name()
+            .map(drop)
+            .ok_or_else(|| Error::new(Code::ERROR_INVALID_ENUMERATION, format!("{setting:?} is unknown")))
+    }
+
+    fn get_suggested_local_work_size(
+        kernel: &Ref<Kernel>,
+        _: &Ref<Queue>,
+        _: &[usize],
+        global: &[usize],
+        local: Listing<'_, usize>,
+    ) -> Result<()> {
+        local.set(kernel.suggest_local_size(global_size(global)?));
+        Ok(())
+    }
+
+    fn get_suggested_local_work_size_with_args(
+        kernel: &Ref<Kernel>,
+        queue: &Ref<Queue>,
+        offset: &[usize],
+        global: &[usize],
+        _: &[ExpKernelArgProperties],
+        local: Listing<'_, usize>,
+    ) -> Result<()> {
+        Self::get_suggested_local_work_size(kernel, queue, offset, global, local)
+    }
+}

@@ -1,0 +1,151 @@
+//! Running a kernel's work-groups on all cores.
+
+use crate::frame::{self, Frame};
+use crate::kernel::Kernel;
+use crate::queue::{Queue, enqueue};
+use crate::task::Work;
+use crate::{NativeCpu, host, pool};
+use parking_lot::{Condvar, Mutex};
+use std::ffi::c_void;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use ur_adapter::args::{Command, LaunchRange};
+use ur_adapter::types::Command as Kind;
+use ur_adapter::{Code, Error, Ref, Result};
+use ur_adapter_kit::arguments::{Argument, Arguments, StoredArguments};
+use ur_adapter_kit::geometry::Geometry;
+use ur_adapter_kit::launch::{Launch, Options};
+
+/// `ur_native_cpu_kernel_t`
+pub type Entry = unsafe extern "C" fn(group: *const Group, args: *const *const c_void);
+
+/// `ur_native_cpu_group_t`
+#[repr(C)]
+pub struct Group {
+    id: [usize; 3],
+    count: [usize; 3],
+    local_size: [usize; 3],
+    global_size: [usize; 3],
+    global_offset: [usize; 3],
+    work_group_memory: *mut c_void,
+    dimensions: u32,
+    arg_count: u32,
+}
+
+/// Threads take groups in batches: few enough to be cheap, and enough to even out slow ones.
+const BATCHES_FOR_EACH_CORE: usize = 16;
+
+/// A launch that has been checked, and can be run any number of times.
+pub struct Plan {
+    kernel: Ref<Kernel>,
+    geometry: Geometry,
+    groups: usize,
+    frame: Frame,
+}
+
+impl Plan {
+    pub fn new<'a>(
+        kernel: &Ref<Kernel>,
+        range: &LaunchRange<'_>,
+        arguments: impl Arguments<'a, NativeCpu>,
+        options: Options,
+    ) -> Result<Arc<Self>> {
+        if options.cooperative || options.cluster.is_some() {
+            return Err(Error::new(
+                Code::ERROR_UNSUPPORTED_FEATURE,
+                "work-groups cannot be made to run together",
+            ));
+        }
+        let geometry = Geometry::new(range, &kernel.limits, |global| Ok(kernel.suggest_local_size(global)))?;
+        let groups = geometry.groups().into_iter().try_fold(1, usize::checked_mul);
+        let groups = groups
+            .ok_or_else(|| Error::new(Code::ERROR_INVALID_VALUE, "the work-groups are too many to count"))?;
+        let frame = Frame::new(kernel, arguments, options.work_group_memory)?;
+        Ok(Arc::new(Self { kernel: kernel.clone(), geometry, groups, frame }))
+    }
+
+    /// Returns when every group has run. This thread works too, so a busy pool cannot hold it up.
+    pub fn run(self: &Arc<Self>) {
+        let (left, done) = (Mutex::new(self.groups), Condvar::new());
+        let run = Arc::new(Run { plan: Arc::downgrade(self), next: AtomicUsize::new(0), left, done });
+        for _ in 1..host::cores().min(self.groups) {
+            let run = run.clone();
+            pool::spawn(move || run.help());
+        }
+        run.help();
+        run.done.wait_while(&mut run.left.lock(), |left| *left > 0);
+    }
+
+    fn call(&self, groups: Range<usize>, args: &[*const c_void], work_group_memory: *mut c_void) {
+        let Geometry { dimensions, offset, global, local } = self.geometry;
+        let count @ [x, y, _] = self.geometry.groups();
+        for index in groups {
+            let group = Group {
+                id: [index % x, index / x % y, index / x / y],
+                count,
+                local_size: local,
+                global_size: global,
+                global_offset: offset,
+                work_group_memory,
+                dimensions,
+                arg_count: args.len() as u32,
+            };
+            // SAFETY: the kernel keeps its code loaded, and the caller vouches for its arguments.
+            unsafe { (self.kernel.entry)(&group, args.as_ptr()) };
+        }
+    }
+}
+
+/// One run of a plan, shared by the threads that work on it.
+struct Run {
+    /// Weak, so that a helper that starts late keeps no buffer or program alive.
+    plan: std::sync::Weak<Plan>,
+    next: AtomicUsize,
+    left: Mutex<usize>,
+    done: Condvar,
+}
+
+impl Run {
+    fn help(&self) {
+        let Some(plan) = self.plan.upgrade() else { return };
+        let batch = (plan.groups / (host::cores() * BATCHES_FOR_EACH_CORE)).max(1);
+        let end = |first: usize| plan.groups.min(first.saturating_add(batch));
+        let mut ran = 0;
+        plan.frame.bind(|args, memory| {
+            while let Ok(first) =
+                self.next.fetch_update(Relaxed, Relaxed, |first| (first < plan.groups).then(|| end(first)))
+            {
+                plan.call(first..end(first), args, memory);
+                ran += end(first) - first;
+            }
+        });
+        drop(plan);
+        *self.left.lock() -= ran;
+        self.done.notify_one();
+    }
+}
+
+impl Launch for NativeCpu {
+    fn launch<'a>(
+        queue: &Ref<Queue>,
+        kernel: &Ref<Kernel>,
+        range: &LaunchRange<'_>,
+        arguments: impl Arguments<'a, Self>,
+        options: Options,
+        command: Command<'_, Self>,
+    ) -> Result<()> {
+        let plan = Plan::new(kernel, range, arguments, options)?;
+        let work: Work = Box::new(move || plan.run());
+        enqueue(queue, Kind::KERNEL_LAUNCH, Some(work), command);
+        Ok(())
+    }
+
+    fn stored_arguments(kernel: &Kernel) -> &StoredArguments<Self> {
+        &kernel.stored
+    }
+
+    fn check_argument(kernel: &Kernel, index: u32, argument: &Argument<'_, Self>) -> Result<()> {
+        frame::check(kernel, index, argument)
+    }
+}

@@ -1,0 +1,58 @@
+//! The threads that run commands.
+//!
+//! A command may block until another has run, so the pool grows past the number of cores when all of
+//! its threads are taken, and shrinks again when they idle.
+
+use crate::host;
+use parking_lot::{Condvar, Mutex, MutexGuard};
+use std::collections::VecDeque;
+use std::thread;
+use std::time::Duration;
+
+const SPARE_THREADS: usize = 64;
+const IDLE_TIME: Duration = Duration::from_secs(2);
+/// Kernels keep their private memory on the stack.
+const STACK_BYTES: usize = 8 << 20;
+
+struct Pool {
+    jobs: VecDeque<Box<dyn FnOnce() + Send>>,
+    threads: usize,
+    idle: usize,
+}
+
+static POOL: Mutex<Pool> = Mutex::new(Pool { jobs: VecDeque::new(), threads: 0, idle: 0 });
+static JOB_ADDED: Condvar = Condvar::new();
+
+pub fn spawn(job: impl FnOnce() + Send + 'static) {
+    let mut pool = POOL.lock();
+    pool.jobs.push_back(Box::new(job));
+    JOB_ADDED.notify_one();
+    if pool.jobs.len() <= pool.idle || pool.threads >= host::cores() + SPARE_THREADS {
+        return;
+    }
+    let started = thread::Builder::new().name("ur-native-cpu".into()).stack_size(STACK_BYTES).spawn(work);
+    if started.is_ok() {
+        pool.threads += 1;
+        pool.idle += 1;
+    } else if pool.threads == 0 {
+        // With no thread to be had, running late would mean never.
+        let job = pool.jobs.pop_back();
+        drop(pool);
+        job.into_iter().for_each(|job| job());
+    }
+}
+
+fn work() {
+    let mut pool = POOL.lock();
+    loop {
+        if let Some(job) = pool.jobs.pop_front() {
+            pool.idle -= 1;
+            MutexGuard::unlocked(&mut pool, job);
+            pool.idle += 1;
+        } else if JOB_ADDED.wait_for(&mut pool, IDLE_TIME).timed_out() && pool.jobs.is_empty() {
+            pool.idle -= 1;
+            pool.threads -= 1;
+            return;
+        }
+    }
+}

@@ -1,0 +1,220 @@
+//! Programs. To build one is to load its shared objects; to link is to gather several programs' into one.
+
+use crate::NativeCpu;
+use crate::context::Context;
+use crate::device::{DEVICE, Device};
+use crate::image::{Image, Module};
+use crate::platform::LOG;
+use parking_lot::Mutex;
+use std::collections::HashSet;
+use std::ffi::CStr;
+use std::slice;
+use std::sync::{Arc, OnceLock};
+use ur_adapter::query::{ProgramBuildInfo, ProgramInfo};
+use ur_adapter::types::{ExpProgramFlags, ProgramBinaryType, ProgramBuildStatus, ProgramProperties};
+use ur_adapter::{Address, Answered, Code, Error, Out, Ref, Result, Slices, api};
+use ur_adapter_kit::metadata::Metadata;
+
+pub struct Program {
+    pub context: Ref<Context>,
+    pub metadata: Metadata,
+    images: Vec<Arc<Image>>,
+    modules: OnceLock<Vec<Module>>,
+    build: Mutex<Build>,
+}
+
+/// The latest build, compilation or link.
+#[derive(Default)]
+struct Build {
+    status: ProgramBuildStatus,
+    options: Vec<u8>,
+    log: String,
+}
+
+impl Build {
+    fn new(options: Option<&CStr>, failure: Option<String>) -> Self {
+        Self {
+            status: if failure.is_some() { ProgramBuildStatus::ERROR } else { ProgramBuildStatus::SUCCESS },
+            options: options.unwrap_or_default().to_bytes().to_vec(),
+            log: failure.unwrap_or_default(),
+        }
+    }
+}
+
+impl Program {
+    fn new(context: &Ref<Context>, metadata: Metadata, images: Vec<Arc<Image>>) -> Ref<Self> {
+        Ref::new(Self {
+            context: context.clone(),
+            metadata,
+            images,
+            modules: OnceLock::new(),
+            build: Mutex::default(),
+        })
+    }
+
+    pub fn modules(&self) -> Result<&[Module]> {
+        let unbuilt = || Error::new(Code::ERROR_INVALID_PROGRAM_EXECUTABLE, "the program has not been built");
+        self.modules.get().map(Vec::as_slice).ok_or_else(unbuilt)
+    }
+
+    /// A global variable's place and size.
+    pub fn variable(&self, name: &CStr) -> Result<(Address, usize)> {
+        let symbol = self.metadata.global_symbol(name);
+        let found = self.modules()?.iter().find_map(|module| module.variable(symbol));
+        found.ok_or_else(|| {
+            Error::new(Code::ERROR_INVALID_VALUE, format!("the program exports no variable {symbol:?}"))
+        })
+    }
+
+    fn kernel_names(&self) -> impl Iterator<Item = &str> {
+        self.images.iter().flat_map(|image| &image.kernels).map(String::as_str)
+    }
+
+    /// `code` is the result if it cannot be done.
+    fn load(&self, options: Option<&CStr>, code: Code) -> Result<()> {
+        let mut build = self.build.lock();
+        let mut names = HashSet::new();
+        let failure = match self.kernel_names().find(|name| !names.insert(*name)) {
+            Some(name) => Some(format!("the kernel {name} is defined twice")),
+            None if self.modules.get().is_some() => None,
+            None => self
+                .images
+                .iter()
+                .map(Module::load)
+                .collect::<Result<_, _>>()
+                .map(|modules| self.modules.set(modules))
+                .err(),
+        };
+        *build = Build::new(options, failure.clone());
+        drop(build);
+        failure.inspect(|why| LOG.error(why)).map_or(Ok(()), |why| Err(Error::new(code, why)))
+    }
+
+    /// What `urProgramCreateWithBinary` would make it from again. Several shared objects have no such form.
+    fn binary(&self) -> &[u8] {
+        if let [image] = self.images.as_slice() { &image.bytes } else { &[] }
+    }
+}
+
+impl api::Program for NativeCpu {
+    fn create_with_binary(
+        context: &Ref<Context>,
+        _: &[Ref<Device>],
+        binaries: Slices<'_, u8>,
+        properties: Option<&ProgramProperties>,
+    ) -> Result<Ref<Program>> {
+        let binary = binaries
+            .iter()
+            .next()
+            .ok_or_else(|| Error::new(Code::ERROR_INVALID_SIZE, "no binary is given"))?;
+        Ok(Program::new(context, Metadata::parse(properties)?, vec![Arc::new(Image::parse(binary)?)]))
+    }
+
+    fn build(_: &Ref<Context>, program: &Ref<Program>, options: Option<&CStr>) -> Result<()> {
+        program.load(options, Code::ERROR_PROGRAM_BUILD_FAILURE)
+    }
+
+    /// A binary is machine code already, and was checked when the program was made.
+    fn compile(_: &Ref<Context>, program: &Ref<Program>, options: Option<&CStr>) -> Result<()> {
+        *program.build.lock() = Build::new(options, None);
+        Ok(())
+    }
+
+    fn link(
+        context: &Ref<Context>,
+        programs: &[Ref<Program>],
+        options: Option<&CStr>,
+    ) -> Result<Ref<Program>> {
+        let mut metadata = Metadata::default();
+        programs.iter().for_each(|program| metadata.merge(&program.metadata));
+        let linked = Program::new(
+            context,
+            metadata,
+            programs.iter().flat_map(|program| program.images.clone()).collect(),
+        );
+        linked.load(options, Code::ERROR_PROGRAM_LINK_FAILURE)?;
+        Ok(linked)
+    }
+
+    fn build_exp(
+        program: &Ref<Program>,
+        _: &[Ref<Device>],
+        _: ExpProgramFlags,
+        options: Option<&CStr>,
+    ) -> Result<()> {
+        Self::build(&program.context, program, options)
+    }
+
+    fn compile_exp(
+        program: &Ref<Program>,
+        _: &[Ref<Device>],
+        _: ExpProgramFlags,
+        options: Option<&CStr>,
+    ) -> Result<()> {
+        Self::compile(&program.context, program, options)
+    }
+
+    fn link_exp(
+        context: &Ref<Context>,
+        _: &[Ref<Device>],
+        _: ExpProgramFlags,
+        programs: &[Ref<Program>],
+        options: Option<&CStr>,
+    ) -> Result<Ref<Program>> {
+        Self::link(context, programs, options)
+    }
+
+    fn get_global_variable_pointer(
+        _: &Ref<Device>,
+        program: &Ref<Program>,
+        name: &CStr,
+        size: Out<'_, usize>,
+    ) -> Result<Address> {
+        let (address, bytes) = program.variable(name)?;
+        size.set(bytes);
+        Ok(address)
+    }
+
+    fn get_function_pointer(_: &Ref<Device>, program: &Ref<Program>, name: &CStr) -> Result<Address> {
+        let found = program.modules()?.iter().find_map(|module| module.symbol(name));
+        found.ok_or_else(|| {
+            Error::new(Code::ERROR_INVALID_KERNEL_NAME, format!("the program exports no function {name:?}"))
+        })
+    }
+
+    fn get_info(program: &Ref<Program>, query: ProgramInfo<'_, Self>) -> Result<Answered> {
+        Ok(match query {
+            ProgramInfo::Context(reply) => reply.set(&program.context),
+            ProgramInfo::NumDevices(reply) => reply.set(1),
+            ProgramInfo::Devices(reply) => reply.set(slice::from_ref(&DEVICE)),
+            ProgramInfo::Il(reply) => reply.set(&[]),
+            ProgramInfo::BinarySizes(reply) => reply.set(&[program.binary().len()]),
+            // SAFETY: it is as long as the answer above says.
+            ProgramInfo::Binaries(reply) => unsafe { reply.set(&[program.binary()]) },
+            ProgramInfo::NumKernels(reply) => reply.set(program.kernel_names().count()),
+            ProgramInfo::KernelNames(reply) => {
+                reply.set(program.kernel_names().collect::<Vec<_>>().join(";"))
+            }
+            _ => return Err(Error::unsupported_query()),
+        })
+    }
+
+    fn get_build_info(
+        program: &Ref<Program>,
+        _: &Ref<Device>,
+        query: ProgramBuildInfo<'_>,
+    ) -> Result<Answered> {
+        let build = program.build.lock();
+        Ok(match query {
+            ProgramBuildInfo::Status(reply) => reply.set(build.status),
+            ProgramBuildInfo::Options(reply) => reply.set(&build.options),
+            ProgramBuildInfo::Log(reply) => reply.set(&build.log),
+            ProgramBuildInfo::BinaryType(reply) => reply.set(match build.status {
+                _ if program.modules.get().is_some() => ProgramBinaryType::EXECUTABLE,
+                ProgramBuildStatus::SUCCESS => ProgramBinaryType::COMPILED_OBJECT,
+                _ => ProgramBinaryType::NONE,
+            }),
+            _ => return Err(Error::unsupported_query()),
+        })
+    }
+}

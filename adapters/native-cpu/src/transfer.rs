@@ -1,0 +1,93 @@
+//! Copies and fills.
+
+use crate::NativeCpu;
+use crate::buffer::Buffer;
+use crate::queue::{Queue, enqueue};
+use std::iter::zip;
+use ur_adapter::args::Command;
+use ur_adapter::types::Command as Kind;
+use ur_adapter::{Address, Ref, Result};
+use ur_adapter_kit::transfer::{Copy, Extent, Fill, Layout, Memory, Place, Transfer};
+
+/// A fill is copied from its own first bytes, no more at once than stay in the cache.
+const FILL_BLOCK: usize = 16 << 10;
+
+/// A box of bytes, which keeps its buffer alive.
+struct Rows {
+    start: Address,
+    layout: Layout,
+    _buffer: Option<Ref<Buffer>>,
+}
+
+impl Rows {
+    fn new(place: &Place<'_, NativeCpu>) -> Self {
+        let (start, buffer) = match place.memory {
+            Memory::Address(address) => (address, None),
+            Memory::Buffer(buffer) => (buffer.address, Some(buffer.clone())),
+        };
+        Self { start, layout: place.layout, _buffer: buffer }
+    }
+
+    fn each(&self, extent: Extent) -> impl Iterator<Item = *mut u8> {
+        self.layout.rows(extent).map(|row| self.start.as_ptr::<u8>().wrapping_add(self.layout.offset + row))
+    }
+}
+
+pub fn copy_work(copy: &Copy<'_, NativeCpu>) -> impl Fn() + Send + Sync + use<> {
+    let (to, from, extent) = (Rows::new(&copy.to), Rows::new(&copy.from), copy.extent);
+    move || {
+        for (to, from) in zip(to.each(extent), from.each(extent)) {
+            // SAFETY: a buffer's box has been checked, and the caller vouches for any other.
+            unsafe { to.copy_from(from, extent[0]) };
+        }
+    }
+}
+
+pub fn fill_work(fill: &Fill<'_, NativeCpu>) -> impl Fn() + Send + Sync + use<> {
+    let (to, pattern, width, height) = (Rows::new(&fill.to), fill.pattern.to_vec(), fill.width, fill.height);
+    // SAFETY: as for a copy; and a `Fill`'s rows hold whole patterns.
+    move || to.each([width, height, 1]).for_each(|row| unsafe { fill_row(row, width, &pattern) })
+}
+
+/// # Safety
+/// `row` must be writable for `width` bytes, which is one or more whole patterns.
+unsafe fn fill_row(row: *mut u8, width: usize, pattern: &[u8]) {
+    // SAFETY: every write ends within `width`, and reads only what has been written.
+    unsafe {
+        if let [byte] = pattern {
+            return row.write_bytes(*byte, width);
+        }
+        row.copy_from_nonoverlapping(pattern.as_ptr(), pattern.len());
+        let (block, mut filled) = (FILL_BLOCK.next_multiple_of(pattern.len()), pattern.len());
+        while filled < width {
+            let step = filled.min(block).min(width - filled);
+            row.add(filled).copy_from_nonoverlapping(row, step);
+            filled += step;
+        }
+    }
+}
+
+impl Transfer for NativeCpu {
+    fn buffer_size(buffer: &Buffer) -> Result<usize> {
+        Ok(buffer.size)
+    }
+
+    fn copy(
+        queue: &Ref<Queue>,
+        kind: Kind,
+        copy: Copy<'_, Self>,
+        blocking: bool,
+        command: Command<'_, Self>,
+    ) -> Result<()> {
+        let task = enqueue(queue, kind, Some(Box::new(copy_work(&copy))), command);
+        if blocking {
+            task.wait();
+        }
+        Ok(())
+    }
+
+    fn fill(queue: &Ref<Queue>, kind: Kind, fill: Fill<'_, Self>, command: Command<'_, Self>) -> Result<()> {
+        enqueue(queue, kind, Some(Box::new(fill_work(&fill))), command);
+        Ok(())
+    }
+}
