@@ -1,5 +1,8 @@
 //! `cargo xtask bench`
 
+mod calls;
+mod dispatch;
+
 use anyhow::{Result, ensure};
 
 /// Measures a set of figures and prints them, each beside its baseline.
@@ -7,6 +10,7 @@ type Benchmark = fn() -> Result<()>;
 
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     // One a line. Each has a module below this one.
+    ("dispatch", dispatch::run),
 ];
 
 #[derive(clap::Args)]
