@@ -51,6 +51,7 @@ fn root(api: &Api) -> TokenStream {
         mod topics;
 
         pub use functions::Functions;
+        pub use newtypes::{Query, Shape};
         pub use tables::*;
         pub use topics::*;
     }

@@ -35,7 +35,7 @@ pub fn definition(api: &Api, definition: &TypeDef) -> TokenStream {
             }
         }
         TypeKind::Enum(enumeration) => {
-            let items = enumerators(&name, enumeration);
+            let items = enumerators(api, &name, enumeration);
             quote! {
                 #doc
                 #[repr(transparent)]
@@ -72,7 +72,7 @@ pub fn definition(api: &Api, definition: &TypeDef) -> TokenStream {
     }
 }
 
-fn enumerators(name: &Ident, enumeration: &Enum) -> TokenStream {
+fn enumerators(api: &Api, name: &Ident, enumeration: &Enum) -> TokenStream {
     // A negative value keeps its bits, as it does in C.
     let number = |value: i64| match value as u32 {
         small @ ..0x1000 if enumeration.flags.is_none() => Literal::u32_unsuffixed(small),
@@ -86,6 +86,7 @@ fn enumerators(name: &Ident, enumeration: &Enum) -> TokenStream {
         let (number, name) = (number(value.value), &value.item.c_name);
         quote!((#number, #name))
     });
+    let queries = enumeration.is_query().then(|| queries(api, enumeration));
     let common = match &enumeration.flags {
         None => quote!(enumeration!(#name);),
         Some(flags) => {
@@ -102,8 +103,36 @@ fn enumerators(name: &Ident, enumeration: &Enum) -> TokenStream {
             #(#constants)*
             #[doc = " Each distinct value, with its name in C."]
             pub const fn names() -> &'static [(u32, &'static str)] { &[#(#names),*] }
+            #queries
         }
         #common
+    }
+}
+
+fn queries(api: &Api, enumeration: &Enum) -> TokenStream {
+    let size = |ty: &Type| {
+        let ty = c_type(api, &ty.c_type());
+        quote!(size_of::<#ty>())
+    };
+    let current = enumeration.values.iter().filter(|value| value.item.deprecated.is_none());
+    let queries = current.filter_map(|value| {
+        let shape = match value.answer.as_ref()? {
+            Type::String => quote!(Text),
+            Type::List(item) => {
+                let size = size(item);
+                quote!(List(#size))
+            }
+            one => {
+                let size = size(one);
+                quote!(One(#size))
+            }
+        };
+        let (name, optional) = (ident(&value.item.name), value.optional);
+        Some(quote!(Query { name: Self::#name, shape: Shape::#shape, optional: #optional }))
+    });
+    quote! {
+        #[doc = " Each query that is not deprecated."]
+        pub const fn queries() -> &'static [Query<Self>] { const { &[#(#queries),*] } }
     }
 }
 

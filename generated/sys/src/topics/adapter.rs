@@ -67,6 +67,29 @@ impl ur_adapter_info_t {
             (2, "UR_ADAPTER_INFO_VERSION"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::BACKEND,
+                    shape: Shape::One(size_of::<ur_backend_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::REFERENCE_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::VERSION,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_adapter_info_t);

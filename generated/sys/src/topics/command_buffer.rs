@@ -37,6 +37,24 @@ impl ur_exp_command_buffer_info_t {
             (1, "UR_EXP_COMMAND_BUFFER_INFO_DESCRIPTOR"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::REFERENCE_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::DESCRIPTOR,
+                    shape: Shape::One(size_of::<ur_exp_command_buffer_desc_t>()),
+                    optional: false,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_exp_command_buffer_info_t);
@@ -52,6 +70,19 @@ impl ur_exp_command_buffer_command_info_t {
     /// Each distinct value, with its name in C.
     pub const fn names() -> &'static [(u32, &'static str)] {
         &[(0, "UR_EXP_COMMAND_BUFFER_COMMAND_INFO_REFERENCE_COUNT")]
+    }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::REFERENCE_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+            ]
+        }
     }
 }
 

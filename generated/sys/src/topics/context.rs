@@ -37,6 +37,39 @@ impl ur_context_info_t {
             (4, "UR_CONTEXT_INFO_USM_FILL2D_SUPPORT"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::NUM_DEVICES,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::DEVICES,
+                    shape: Shape::List(size_of::<ur_device_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::REFERENCE_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::USM_MEMCPY2D_SUPPORT,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::USM_FILL2D_SUPPORT,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_context_info_t);

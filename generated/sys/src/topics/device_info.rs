@@ -597,6 +597,988 @@ impl ur_device_info_t {
             (0x2050, "UR_DEVICE_INFO_ASYNC_USM_ALLOCATIONS_SUPPORT_EXP"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::TYPE,
+                    shape: Shape::One(size_of::<ur_device_type_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::VENDOR_ID,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::DEVICE_ID,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::MAX_COMPUTE_UNITS,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_WORK_ITEM_DIMENSIONS,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_WORK_ITEM_SIZES,
+                    shape: Shape::List(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_WORK_GROUP_SIZE,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::SINGLE_FP_CONFIG,
+                    shape: Shape::One(size_of::<ur_device_fp_capability_flags_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::HALF_FP_CONFIG,
+                    shape: Shape::One(size_of::<ur_device_fp_capability_flags_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::DOUBLE_FP_CONFIG,
+                    shape: Shape::One(size_of::<ur_device_fp_capability_flags_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::QUEUE_PROPERTIES,
+                    shape: Shape::One(size_of::<ur_queue_flags_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PREFERRED_VECTOR_WIDTH_CHAR,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PREFERRED_VECTOR_WIDTH_SHORT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PREFERRED_VECTOR_WIDTH_INT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PREFERRED_VECTOR_WIDTH_LONG,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PREFERRED_VECTOR_WIDTH_FLOAT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PREFERRED_VECTOR_WIDTH_DOUBLE,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PREFERRED_VECTOR_WIDTH_HALF,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::NATIVE_VECTOR_WIDTH_CHAR,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::NATIVE_VECTOR_WIDTH_SHORT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::NATIVE_VECTOR_WIDTH_INT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::NATIVE_VECTOR_WIDTH_LONG,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::NATIVE_VECTOR_WIDTH_FLOAT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::NATIVE_VECTOR_WIDTH_DOUBLE,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::NATIVE_VECTOR_WIDTH_HALF,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_CLOCK_FREQUENCY,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MEMORY_CLOCK_RATE,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::ADDRESS_BITS,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_MEM_ALLOC_SIZE,
+                    shape: Shape::One(size_of::<u64>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::IMAGE_SUPPORT,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_READ_IMAGE_ARGS,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_WRITE_IMAGE_ARGS,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_READ_WRITE_IMAGE_ARGS,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::IMAGE2D_MAX_WIDTH,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::IMAGE2D_MAX_HEIGHT,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::IMAGE3D_MAX_WIDTH,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::IMAGE3D_MAX_HEIGHT,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::IMAGE3D_MAX_DEPTH,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::IMAGE_MAX_BUFFER_SIZE,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::IMAGE_MAX_ARRAY_SIZE,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_SAMPLERS,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_PARAMETER_SIZE,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MEM_BASE_ADDR_ALIGN,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::GLOBAL_MEM_CACHE_TYPE,
+                    shape: Shape::One(size_of::<ur_device_mem_cache_type_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::GLOBAL_MEM_CACHELINE_SIZE,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::GLOBAL_MEM_CACHE_SIZE,
+                    shape: Shape::One(size_of::<u64>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::GLOBAL_MEM_SIZE,
+                    shape: Shape::One(size_of::<u64>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::GLOBAL_MEM_FREE,
+                    shape: Shape::One(size_of::<u64>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::MAX_CONSTANT_BUFFER_SIZE,
+                    shape: Shape::One(size_of::<u64>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_CONSTANT_ARGS,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::LOCAL_MEM_TYPE,
+                    shape: Shape::One(size_of::<ur_device_local_mem_type_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::LOCAL_MEM_SIZE,
+                    shape: Shape::One(size_of::<u64>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ERROR_CORRECTION_SUPPORT,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::HOST_UNIFIED_MEMORY,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PROFILING_TIMER_RESOLUTION,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ENDIAN_LITTLE,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::AVAILABLE,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::COMPILER_AVAILABLE,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::LINKER_AVAILABLE,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::EXECUTION_CAPABILITIES,
+                    shape: Shape::One(size_of::<ur_device_exec_capability_flags_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::QUEUE_ON_DEVICE_PROPERTIES,
+                    shape: Shape::One(size_of::<ur_queue_flags_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::QUEUE_ON_HOST_PROPERTIES,
+                    shape: Shape::One(size_of::<ur_queue_flags_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BUILT_IN_KERNELS,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::PLATFORM,
+                    shape: Shape::One(size_of::<ur_platform_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::REFERENCE_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::IL_VERSION,
+                    shape: Shape::Text,
+                    optional: true,
+                },
+                Query {
+                    name: Self::NAME,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::VENDOR,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::DRIVER_VERSION,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::PROFILE,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::VERSION,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::BACKEND_RUNTIME_VERSION,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::EXTENSIONS,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::PRINTF_BUFFER_SIZE,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PREFERRED_INTEROP_USER_SYNC,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PARENT_DEVICE,
+                    shape: Shape::One(size_of::<ur_device_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::SUPPORTED_PARTITIONS,
+                    shape: Shape::List(size_of::<ur_device_partition_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PARTITION_MAX_SUB_DEVICES,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PARTITION_AFFINITY_DOMAIN,
+                    shape: Shape::One(size_of::<ur_device_affinity_domain_flags_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PARTITION_TYPE,
+                    shape: Shape::List(size_of::<ur_device_partition_property_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_NUM_SUB_GROUPS,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::SUB_GROUP_SIZES_INTEL,
+                    shape: Shape::List(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::USM_HOST_SUPPORT,
+                    shape: Shape::One(
+                        size_of::<ur_device_usm_access_capability_flags_t>(),
+                    ),
+                    optional: false,
+                },
+                Query {
+                    name: Self::USM_DEVICE_SUPPORT,
+                    shape: Shape::One(
+                        size_of::<ur_device_usm_access_capability_flags_t>(),
+                    ),
+                    optional: false,
+                },
+                Query {
+                    name: Self::USM_SINGLE_SHARED_SUPPORT,
+                    shape: Shape::One(
+                        size_of::<ur_device_usm_access_capability_flags_t>(),
+                    ),
+                    optional: false,
+                },
+                Query {
+                    name: Self::USM_CROSS_SHARED_SUPPORT,
+                    shape: Shape::One(
+                        size_of::<ur_device_usm_access_capability_flags_t>(),
+                    ),
+                    optional: false,
+                },
+                Query {
+                    name: Self::USM_SYSTEM_SHARED_SUPPORT,
+                    shape: Shape::One(
+                        size_of::<ur_device_usm_access_capability_flags_t>(),
+                    ),
+                    optional: false,
+                },
+                Query {
+                    name: Self::UUID,
+                    shape: Shape::List(size_of::<u8>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::PCI_ADDRESS,
+                    shape: Shape::Text,
+                    optional: true,
+                },
+                Query {
+                    name: Self::GPU_EU_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::GPU_EU_SIMD_WIDTH,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::GPU_EU_SLICES,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::GPU_EU_COUNT_PER_SUBSLICE,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::GPU_SUBSLICES_PER_SLICE,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::GPU_HW_THREADS_PER_EU,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::MAX_MEMORY_BANDWIDTH,
+                    shape: Shape::One(size_of::<u64>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::IMAGE_SRGB,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BUILD_ON_SUBDEVICE,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ATOMIC_64,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ATOMIC_MEMORY_ORDER_CAPABILITIES,
+                    shape: Shape::One(size_of::<ur_memory_order_capability_flags_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ATOMIC_MEMORY_SCOPE_CAPABILITIES,
+                    shape: Shape::One(size_of::<ur_memory_scope_capability_flags_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ATOMIC_FENCE_ORDER_CAPABILITIES,
+                    shape: Shape::One(size_of::<ur_memory_order_capability_flags_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ATOMIC_FENCE_SCOPE_CAPABILITIES,
+                    shape: Shape::One(size_of::<ur_memory_scope_capability_flags_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_COMPUTE_QUEUE_INDICES,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::KERNEL_SET_SPECIALIZATION_CONSTANTS,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MEMORY_BUS_WIDTH,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::MAX_WORK_GROUPS_3D,
+                    shape: Shape::One(size_of::<[usize; 3]>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ASYNC_BARRIER,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MEM_CHANNEL_SUPPORT,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::HOST_PIPE_READ_WRITE_SUPPORT,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_REGISTERS_PER_WORK_GROUP,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::IP_VERSION,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::VIRTUAL_MEMORY_SUPPORT,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ESIMD_SUPPORT,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::COMPONENT_DEVICES,
+                    shape: Shape::List(size_of::<ur_device_handle_t>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::COMPOSITE_DEVICE,
+                    shape: Shape::One(size_of::<ur_device_handle_t>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::GLOBAL_VARIABLE_SUPPORT,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::USM_POOL_SUPPORT,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::NUM_COMPUTE_UNITS,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PROGRAM_SET_SPECIALIZATION_CONSTANTS,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::USE_NATIVE_ASSERT,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::CURRENT_CLOCK_THROTTLE_REASONS,
+                    shape: Shape::One(size_of::<ur_device_throttle_reasons_flags_t>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::FAN_SPEED,
+                    shape: Shape::One(size_of::<i32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::MIN_POWER_LIMIT,
+                    shape: Shape::One(size_of::<i32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::MAX_POWER_LIMIT,
+                    shape: Shape::One(size_of::<i32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::BFLOAT16_CONVERSIONS_NATIVE,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::KERNEL_LAUNCH_CAPABILITIES,
+                    shape: Shape::One(size_of::<ur_kernel_launch_properties_flags_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::LUID,
+                    shape: Shape::List(size_of::<u8>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::NODE_MASK,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::PREFERRED_VECTOR_WIDTH_LONG_LONG,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::NATIVE_VECTOR_WIDTH_LONG_LONG,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_WORK_GROUPS,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::XE_STACK_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::XE_REGIONS_PER_STACK,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::XE_CLUSTERS_PER_REGION,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::XE_CORES_PER_CLUSTER,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::EUS_PER_XE_CORE,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::MAX_LANES_PER_HW_THREAD,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::_2D_BLOCK_ARRAY_CAPABILITIES_EXP,
+                    shape: Shape::One(
+                        size_of::<ur_exp_device_2d_block_array_capability_flags_t>(),
+                    ),
+                    optional: false,
+                },
+                Query {
+                    name: Self::CLOCK_SUB_GROUP_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::CLOCK_WORK_GROUP_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::CLOCK_DEVICE_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::IS_INTEGRATED_GPU,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::DEVICE_WAIT_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BINDLESS_IMAGES_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BINDLESS_IMAGES_SHARED_USM_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BINDLESS_IMAGES_1D_USM_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BINDLESS_IMAGES_2D_USM_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::IMAGE_PITCH_ALIGN_EXP,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_IMAGE_LINEAR_WIDTH_EXP,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_IMAGE_LINEAR_HEIGHT_EXP,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_IMAGE_LINEAR_PITCH_EXP,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MIPMAP_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MIPMAP_ANISOTROPY_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MIPMAP_MAX_ANISOTROPY_EXP,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MIPMAP_LEVEL_REFERENCE_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::CUBEMAP_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::CUBEMAP_SEAMLESS_FILTERING_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BINDLESS_SAMPLED_IMAGE_FETCH_1D_USM_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BINDLESS_SAMPLED_IMAGE_FETCH_1D_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BINDLESS_SAMPLED_IMAGE_FETCH_2D_USM_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BINDLESS_SAMPLED_IMAGE_FETCH_2D_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BINDLESS_SAMPLED_IMAGE_FETCH_3D_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::IMAGE_ARRAY_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BINDLESS_UNIQUE_ADDRESSING_PER_DIM_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BINDLESS_SAMPLE_1D_USM_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BINDLESS_SAMPLE_2D_USM_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BINDLESS_IMAGES_GATHER_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::COMMAND_BUFFER_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::COMMAND_BUFFER_EVENT_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::COMMAND_BUFFER_SUBGRAPH_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP,
+                    shape: Shape::One(
+                        size_of::<ur_device_command_buffer_update_capability_flags_t>(),
+                    ),
+                    optional: false,
+                },
+                Query {
+                    name: Self::TIMESTAMP_RECORDING_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ENQUEUE_NATIVE_COMMAND_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::LOW_POWER_EVENTS_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ENQUEUE_HOST_TASK_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::REUSABLE_EVENTS_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PER_EVENT_PROFILING_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::EXTERNAL_MEMORY_IMPORT_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::EXTERNAL_SEMAPHORE_IMPORT_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MEMORY_EXPORT_EXPORTABLE_DEVICE_MEM_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::GRAPH_RECORD_AND_REPLAY_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::IPC_MEMORY_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::IPC_PHYSICAL_MEMORY_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::IPC_EVENT_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::USM_P2P_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MULTI_DEVICE_COMPILE_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::DYNAMIC_LINK_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::USM_HOST_ALLOC_REGISTER_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::USM_CONTEXT_MEMCPY_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ASYNC_USM_ALLOCATIONS_SUPPORT_EXP,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_device_info_t);

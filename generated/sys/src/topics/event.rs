@@ -217,6 +217,39 @@ impl ur_event_info_t {
             (4, "UR_EVENT_INFO_REFERENCE_COUNT"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::COMMAND_QUEUE,
+                    shape: Shape::One(size_of::<ur_queue_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::CONTEXT,
+                    shape: Shape::One(size_of::<ur_context_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::COMMAND_TYPE,
+                    shape: Shape::One(size_of::<ur_command_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::COMMAND_EXECUTION_STATUS,
+                    shape: Shape::One(size_of::<ur_event_status_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::REFERENCE_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_event_info_t);
@@ -247,6 +280,39 @@ impl ur_profiling_info_t {
             (3, "UR_PROFILING_INFO_COMMAND_END"),
             (4, "UR_PROFILING_INFO_COMMAND_COMPLETE"),
         ]
+    }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::COMMAND_QUEUED,
+                    shape: Shape::One(size_of::<u64>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::COMMAND_SUBMIT,
+                    shape: Shape::One(size_of::<u64>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::COMMAND_START,
+                    shape: Shape::One(size_of::<u64>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::COMMAND_END,
+                    shape: Shape::One(size_of::<u64>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::COMMAND_COMPLETE,
+                    shape: Shape::One(size_of::<u64>()),
+                    optional: true,
+                },
+            ]
+        }
     }
 }
 

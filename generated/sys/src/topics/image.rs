@@ -202,6 +202,64 @@ impl ur_image_info_t {
             (9, "UR_IMAGE_INFO_NUM_SAMPLES"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::FORMAT,
+                    shape: Shape::One(size_of::<ur_image_format_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ELEMENT_SIZE,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ROW_PITCH,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::SLICE_PITCH,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::WIDTH,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::HEIGHT,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::DEPTH,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ARRAY_SIZE,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::NUM_MIP_LEVELS,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::NUM_SAMPLES,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_image_info_t);

@@ -46,6 +46,54 @@ impl ur_kernel_info_t {
             (7, "UR_KERNEL_INFO_SPILL_MEM_SIZE"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::FUNCTION_NAME,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::NUM_ARGS,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::REFERENCE_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::CONTEXT,
+                    shape: Shape::One(size_of::<ur_context_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PROGRAM,
+                    shape: Shape::One(size_of::<ur_program_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ATTRIBUTES,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::NUM_REGS,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::SPILL_MEM_SIZE,
+                    shape: Shape::List(size_of::<u32>()),
+                    optional: true,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_kernel_info_t);
@@ -85,6 +133,54 @@ impl ur_kernel_group_info_t {
             (7, "UR_KERNEL_GROUP_INFO_COMPILE_MAX_LINEAR_WORK_GROUP_SIZE"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::GLOBAL_WORK_SIZE,
+                    shape: Shape::One(size_of::<[usize; 3]>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::WORK_GROUP_SIZE,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::COMPILE_WORK_GROUP_SIZE,
+                    shape: Shape::One(size_of::<[usize; 3]>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::LOCAL_MEM_SIZE,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PRIVATE_MEM_SIZE,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::COMPILE_MAX_WORK_GROUP_SIZE,
+                    shape: Shape::One(size_of::<[usize; 3]>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::COMPILE_MAX_LINEAR_WORK_GROUP_SIZE,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: true,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_kernel_group_info_t);
@@ -112,6 +208,34 @@ impl ur_kernel_sub_group_info_t {
             (3, "UR_KERNEL_SUB_GROUP_INFO_SUB_GROUP_SIZE_INTEL"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::MAX_SUB_GROUP_SIZE,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAX_NUM_SUB_GROUPS,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::COMPILE_NUM_SUB_GROUPS,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::SUB_GROUP_SIZE_INTEL,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_kernel_sub_group_info_t);
@@ -135,6 +259,29 @@ impl ur_kernel_exec_info_t {
             (1, "UR_KERNEL_EXEC_INFO_USM_PTRS"),
             (2, "UR_KERNEL_EXEC_INFO_CACHE_CONFIG"),
         ]
+    }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::USM_INDIRECT_ACCESS,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::USM_PTRS,
+                    shape: Shape::List(size_of::<*mut c_void>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::CACHE_CONFIG,
+                    shape: Shape::One(size_of::<ur_kernel_cache_config_t>()),
+                    optional: false,
+                },
+            ]
+        }
     }
 }
 

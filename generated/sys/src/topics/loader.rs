@@ -28,6 +28,24 @@ impl ur_loader_config_info_t {
             (1, "UR_LOADER_CONFIG_INFO_REFERENCE_COUNT"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::AVAILABLE_LAYERS,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::REFERENCE_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_loader_config_info_t);

@@ -31,6 +31,29 @@ impl ur_mem_info_t {
             (2, "UR_MEM_INFO_REFERENCE_COUNT"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::SIZE,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::CONTEXT,
+                    shape: Shape::One(size_of::<ur_context_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::REFERENCE_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_mem_info_t);

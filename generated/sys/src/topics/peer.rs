@@ -22,6 +22,24 @@ impl ur_exp_peer_info_t {
             (1, "UR_EXP_PEER_INFO_UR_PEER_ATOMICS_SUPPORT"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::UR_PEER_ACCESS_SUPPORT,
+                    shape: Shape::One(size_of::<c_int>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::UR_PEER_ATOMICS_SUPPORT,
+                    shape: Shape::One(size_of::<c_int>()),
+                    optional: false,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_exp_peer_info_t);

@@ -43,6 +43,49 @@ impl ur_platform_info_t {
             (7, "UR_PLATFORM_INFO_ADAPTER"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::NAME,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::VENDOR_NAME,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::VERSION,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::EXTENSIONS,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::PROFILE,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::BACKEND,
+                    shape: Shape::One(size_of::<ur_backend_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ADAPTER,
+                    shape: Shape::One(size_of::<ur_adapter_handle_t>()),
+                    optional: false,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_platform_info_t);

@@ -76,6 +76,59 @@ impl ur_program_info_t {
             (8, "UR_PROGRAM_INFO_KERNEL_NAMES"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::REFERENCE_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::CONTEXT,
+                    shape: Shape::One(size_of::<ur_context_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::NUM_DEVICES,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::DEVICES,
+                    shape: Shape::List(size_of::<ur_device_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::IL,
+                    shape: Shape::List(size_of::<c_char>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BINARY_SIZES,
+                    shape: Shape::List(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BINARIES,
+                    shape: Shape::List(size_of::<*mut u8>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::NUM_KERNELS,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: true,
+                },
+                Query {
+                    name: Self::KERNEL_NAMES,
+                    shape: Shape::Text,
+                    optional: true,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_program_info_t);
@@ -156,6 +209,34 @@ impl ur_program_build_info_t {
             (2, "UR_PROGRAM_BUILD_INFO_LOG"),
             (3, "UR_PROGRAM_BUILD_INFO_BINARY_TYPE"),
         ]
+    }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::STATUS,
+                    shape: Shape::One(size_of::<ur_program_build_status_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::OPTIONS,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::LOG,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::BINARY_TYPE,
+                    shape: Shape::One(size_of::<ur_program_binary_type_t>()),
+                    optional: false,
+                },
+            ]
+        }
     }
 }
 

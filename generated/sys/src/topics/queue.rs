@@ -43,6 +43,49 @@ impl ur_queue_info_t {
             (6, "UR_QUEUE_INFO_EMPTY"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::CONTEXT,
+                    shape: Shape::One(size_of::<ur_context_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::DEVICE,
+                    shape: Shape::One(size_of::<ur_device_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::DEVICE_DEFAULT,
+                    shape: Shape::One(size_of::<ur_queue_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::FLAGS,
+                    shape: Shape::One(size_of::<ur_queue_flags_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::REFERENCE_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::SIZE,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::EMPTY,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: true,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_queue_info_t);

@@ -106,6 +106,39 @@ impl ur_sampler_info_t {
             (4, "UR_SAMPLER_INFO_FILTER_MODE"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::REFERENCE_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::CONTEXT,
+                    shape: Shape::One(size_of::<ur_context_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::NORMALIZED_COORDS,
+                    shape: Shape::One(size_of::<ur_bool_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::ADDRESSING_MODE,
+                    shape: Shape::One(size_of::<ur_sampler_addressing_mode_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::FILTER_MODE,
+                    shape: Shape::One(size_of::<ur_sampler_filter_mode_t>()),
+                    optional: false,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_sampler_info_t);

@@ -58,6 +58,39 @@ impl ur_usm_alloc_info_t {
             (4, "UR_USM_ALLOC_INFO_POOL"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::TYPE,
+                    shape: Shape::One(size_of::<ur_usm_type_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::BASE_PTR,
+                    shape: Shape::One(size_of::<*mut c_void>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::SIZE,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::DEVICE,
+                    shape: Shape::One(size_of::<ur_device_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::POOL,
+                    shape: Shape::One(size_of::<ur_usm_pool_handle_t>()),
+                    optional: true,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_usm_alloc_info_t);

@@ -46,6 +46,54 @@ impl ur_usm_pool_info_t {
             (0x2055, "UR_USM_POOL_INFO_USED_HIGH_EXP"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::REFERENCE_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::CONTEXT,
+                    shape: Shape::One(size_of::<ur_context_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::RELEASE_THRESHOLD_EXP,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::MAXIMUM_SIZE_EXP,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::RESERVED_CURRENT_EXP,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::RESERVED_HIGH_EXP,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::USED_CURRENT_EXP,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::USED_HIGH_EXP,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_usm_pool_info_t);

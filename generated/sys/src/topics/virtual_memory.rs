@@ -29,6 +29,24 @@ impl ur_virtual_mem_granularity_info_t {
             (0x30101, "UR_VIRTUAL_MEM_GRANULARITY_INFO_RECOMMENDED"),
         ]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::MINIMUM,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::RECOMMENDED,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(ur_virtual_mem_granularity_info_t);
@@ -44,6 +62,19 @@ impl ur_virtual_mem_info_t {
     /// Each distinct value, with its name in C.
     pub const fn names() -> &'static [(u32, &'static str)] {
         &[(0, "UR_VIRTUAL_MEM_INFO_ACCESS_MODE")]
+    }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::ACCESS_MODE,
+                    shape: Shape::One(size_of::<ur_virtual_mem_access_flags_t>()),
+                    optional: false,
+                },
+            ]
+        }
     }
 }
 
@@ -74,6 +105,39 @@ impl ur_physical_mem_info_t {
             (3, "UR_PHYSICAL_MEM_INFO_PROPERTIES"),
             (4, "UR_PHYSICAL_MEM_INFO_REFERENCE_COUNT"),
         ]
+    }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::CONTEXT,
+                    shape: Shape::One(size_of::<ur_context_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::DEVICE,
+                    shape: Shape::One(size_of::<ur_device_handle_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::SIZE,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::PROPERTIES,
+                    shape: Shape::One(size_of::<ur_physical_mem_properties_t>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::REFERENCE_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+            ]
+        }
     }
 }
 
