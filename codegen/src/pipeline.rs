@@ -100,8 +100,12 @@ impl Generator {
         }
         let api = crate::model::resolve(&spec, diagnostics);
         diagnostics.drop_echoes(&unread, sources);
+        let api = api?;
+        check::run(&api, diagnostics);
         // What a fault has taken out of the model would look like a break.
-        let api = api.filter(|_| !diagnostics.has_errors())?;
+        if diagnostics.has_errors() {
+            return None;
+        }
         let mut abi = Lock::of(&api);
         abi.retire(&spec.assigned);
         if let Some((frozen, file)) = frozen.filter(|_| !self.allow_breaking) {

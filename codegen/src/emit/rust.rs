@@ -1,19 +1,11 @@
 //! What the emitters of Rust share.
 
 use super::{BANNER, Job};
-use crate::model::{Api, CType, EnumeratorId, Primitive};
+use crate::model::{Api, CType, EnumeratorId, Primitive, keywords};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::quote;
 use std::ffi::CStr;
 use std::path::PathBuf;
-
-const KEYWORDS: &[&str] = &[
-    "Self", "abstract", "as", "async", "await", "become", "box", "break", "const", "continue", "crate", "do",
-    "dyn", "else", "enum", "extern", "false", "final", "fn", "for", "gen", "if", "impl", "in", "let", "loop",
-    "macro", "match", "mod", "move", "mut", "override", "priv", "pub", "ref", "return", "self", "static",
-    "struct", "super", "trait", "true", "try", "type", "typeof", "unsafe", "unsized", "use", "virtual",
-    "where", "while", "yield",
-];
 
 /// A Rust file, rendered from tokens.
 pub fn file<'a>(path: impl Into<PathBuf>, tokens: impl FnOnce() -> TokenStream + Send + 'a) -> Job<'a> {
@@ -55,7 +47,7 @@ fn wants_gap(previous: &str, line: &str) -> bool {
 
 /// `name` as an identifier: a keyword gains an underscore at the end, a leading digit one in front.
 pub fn ident(name: &str) -> Ident {
-    if KEYWORDS.contains(&name) {
+    if keywords::is_rust(name) {
         Ident::new(&format!("{name}_"), Span::call_site())
     } else if name.starts_with(|c: char| c.is_ascii_digit()) {
         Ident::new(&format!("_{name}"), Span::call_site())

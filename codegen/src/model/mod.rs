@@ -2,6 +2,7 @@
 
 mod expr;
 mod function;
+pub mod keywords;
 mod layout;
 mod member;
 pub mod names;
@@ -75,6 +76,8 @@ pub struct Topic {
     pub doc: String,
     /// The prefix of its items' C names.
     pub namespace: String,
+    /// The start of its file.
+    pub span: Span,
 }
 
 /// What every named thing has.

@@ -1,6 +1,9 @@
 //! Every derived name, so that all outputs agree on them.
 
-use super::{Api, Function, Member, Table, TypeDef};
+use super::{Api, Function, Item, Member, Table, TypeDef};
+
+/// The table and the trait of the functions that have no class.
+pub const NO_CLASS: &str = "Global";
 
 /// The words of a name in any case: `USMFill2D` has `USM`, `Fill` and `2D`.
 pub fn words(name: &str) -> Vec<&str> {
@@ -38,7 +41,47 @@ pub fn pascal(name: &str) -> String {
     words(name).into_iter().map(capitalised).collect()
 }
 
+/// The enumerator that keeps the C enum `c_name` 32 bits wide: `UR_RESULT_FORCE_UINT32`.
+pub fn widener_c_name(c_name: &str) -> String {
+    format!("{}_FORCE_UINT32", macro_stem(c_name))
+}
+
+/// The macro that initialises the tagged struct `c_name`: `UR_USM_DESC_INIT`.
+pub fn initialiser_c_name(c_name: &str) -> String {
+    format!("{}_INIT", macro_stem(c_name))
+}
+
+/// `ur_usm_desc_t` gives `UR_USM_DESC`.
+pub(super) fn macro_stem(c_name: &str) -> String {
+    c_name.strip_suffix("_t").unwrap_or(c_name).to_ascii_uppercase()
+}
+
+impl Item {
+    /// Its name for an output that has no namespaces: `device`, but `zes_device`.
+    pub fn qualified_name(&self, api: &Api) -> String {
+        self.qualify(api, &self.name)
+    }
+
+    fn qualify(&self, api: &Api, name: &str) -> String {
+        let namespace = &api[self.topic].namespace;
+        if *namespace == api.prefix { name.to_owned() } else { format!("{namespace}_{name}") }
+    }
+}
+
 impl Member {
+    /// The plain name of each of `members`, or its whole name in snake case if two would be the same.
+    pub fn short_names(members: &[Member]) -> Vec<String> {
+        let plain: Vec<_> = members.iter().map(Member::plain_name).collect();
+        let short = |(member, name): (&Member, &String)| {
+            if plain.iter().filter(|other| *other == name).count() > 1 {
+                snake(&member.name)
+            } else {
+                name.clone()
+            }
+        };
+        members.iter().zip(&plain).map(short).collect()
+    }
+
     /// Its name in snake case, without a prefix that only says "pointer" or "handle":
     /// `phEventWaitList` gives `event_wait_list`.
     pub fn plain_name(&self) -> String {
@@ -74,6 +117,12 @@ impl Function {
         printer(&api[self.item.topic].namespace, &self.params_c_name(api))
     }
 
+    /// Its name as a method of its class: `usm_fill`, but `zes_get_properties`.
+    pub fn method_name(&self, api: &Api) -> String {
+        let name = snake(self.name_in_class());
+        self.item.qualify(api, &if name.is_empty() { snake(&self.item.name) } else { name })
+    }
+
     /// Its field in its table: `pfnUSMFill`.
     pub fn slot_name(&self) -> String {
         format!("pfn{}", self.name_in_class())
@@ -81,6 +130,11 @@ impl Function {
 }
 
 impl TypeDef {
+    /// The name of the choice that its union `field` and that one's tag make together.
+    pub fn tagged_union_name(&self, api: &Api, field: &Member) -> String {
+        format!("{}_{}", self.item.qualified_name(api), field.plain_name())
+    }
+
     /// The function that prints a value of it, for an enum or a struct: `urPrintUsmDesc`.
     pub fn printer_c_name(&self, api: &Api) -> Option<String> {
         (self.as_enum().is_some() || self.as_struct().is_some())
@@ -92,7 +146,7 @@ impl TypeDef {
 fn printer(namespace: &str, c_name: &str) -> String {
     let stem = c_name.strip_prefix(&format!("{namespace}_")).unwrap_or(c_name);
     let words = stem.strip_suffix("_t").unwrap_or(stem).split('_').filter(|word| !word.is_empty());
-    let capitalised = |word: &str| match word.split_at(1) {
+    let capitalised = |word: &str| match word.split_at(word.ceil_char_boundary(1)) {
         (first, _) if first.as_bytes()[0].is_ascii_digit() => format!("_{word}"),
         (first, rest) => first.to_ascii_uppercase() + rest,
     };

@@ -16,7 +16,7 @@ pub(super) struct Order {
 impl Api {
     /// Every type after those that it needs, and otherwise as written. It takes for granted that all
     /// structs and unions have been declared forward, so a pointer to one needs nothing.
-    pub(super) fn declaration_order(&self) -> Vec<TypeId> {
+    pub(crate) fn declaration_order(&self) -> Vec<TypeId> {
         sort(self).sorted
     }
 }

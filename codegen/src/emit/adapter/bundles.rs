@@ -26,7 +26,7 @@ pub fn parameter(
     fields: &[Argument<'_>],
     site: Site,
 ) -> (Ident, TokenStream, TokenStream) {
-    let name = naming::type_name(&api[group].item.name);
+    let name = naming::type_name(&api[group].item.qualified_name(api));
     let types = fields.iter().map(|field| &field.ty);
     let generics = Generics::of(&quote!(#(#types)*)).apply(site);
     let (names, values) = (fields.iter().map(|field| &field.name), fields.iter().map(|field| &field.value));
@@ -51,8 +51,11 @@ pub fn module(api: &Api) -> TokenStream {
                 quote!(#doc pub #name: #ty,)
             });
             let (item, fields) = (&api[group].item, fields.collect());
-            let (doc, name, generics) =
-                (doc(&item.doc), naming::type_name(&item.name), Generics::of(&fields).declare());
+            let (doc, name, generics) = (
+                doc(&item.doc),
+                naming::type_name(&item.qualified_name(api)),
+                Generics::of(&fields).declare(),
+            );
             Some(quote!(#doc pub struct #name #generics { #fields }))
         });
     quote! {

@@ -1,7 +1,7 @@
 //! Rust names for the adapter package.
 
 use crate::emit::rust::ident;
-use crate::model::names::{pascal, snake};
+use crate::model::names::{NO_CLASS, pascal, snake};
 use crate::model::{Api, Function, Member, TypeId};
 use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
@@ -20,13 +20,7 @@ pub fn type_name(name: &str) -> Ident {
 }
 
 pub fn named(api: &Api, id: TypeId) -> Ident {
-    let item = &api[id].item;
-    let namespace = &api[item.topic].namespace;
-    if *namespace == api.prefix {
-        type_name(&item.name)
-    } else {
-        type_name(&format!("{namespace}_{}", item.name))
-    }
+    type_name(&api[id].item.qualified_name(api))
 }
 
 pub fn variant(name: &str) -> Ident {
@@ -34,7 +28,7 @@ pub fn variant(name: &str) -> Ident {
 }
 
 fn class_or_global(class: &str) -> &str {
-    if class.is_empty() { "Global" } else { class }
+    if class.is_empty() { NO_CLASS } else { class }
 }
 
 pub fn class_trait(class: &str) -> Ident {
@@ -50,8 +44,8 @@ pub fn class_slots(class: &str) -> Ident {
     ident(&snake(class_or_global(class)).to_ascii_uppercase())
 }
 
-pub fn method(function: &Function) -> Ident {
-    ident(&snake(function.name_in_class()))
+pub fn method(api: &Api, function: &Function) -> Ident {
+    ident(&function.method_name(api))
 }
 
 /// A member's name in Rust. It keeps its prefix if it would otherwise be the same as another's.

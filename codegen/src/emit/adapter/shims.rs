@@ -1,6 +1,6 @@
 //! The C functions that call an adapter's methods.
 
-use super::input::Scope;
+use super::input::{Input, Scope};
 use super::method::{Method, Special, special};
 use super::naming::{self, Site};
 use super::{export, queries};
@@ -66,7 +66,7 @@ fn shim(api: &Api, function: &Function) -> TokenStream {
 
 fn body(api: &Api, function: &Function) -> TokenStream {
     let scope = Scope { api, members: &function.params, fields: false, site: Site::Function };
-    let (class, name) = (naming::class_trait(&function.class), naming::method(function));
+    let (class, name) = (naming::class_trait(&function.class), naming::method(api, function));
     let callee = quote!(<A as api::#class>::#name);
     match special(api, function) {
         Some(Special::Retain(handle)) => {
@@ -114,8 +114,8 @@ fn last_error(scope: Scope<'_>) -> TokenStream {
         let (place, name) = (ident(&param.name), &param.name);
         let value = match scope.api.unaliased(&param.ty) {
             _ if param.dir == Direction::In => {
-                let checked = scope.lower(param).value;
-                return quote!(let _ = #checked;);
+                let Input { ty, value, .. } = scope.lower(param);
+                return quote!(let _: #ty = #value;);
             }
             Type::String => quote!(last_error::get().0),
             _ => quote!(last_error::get().1 as _),

@@ -136,7 +136,7 @@ fn tagged_union(scope: Scope<'_>, holder: TypeId, field: &Member) -> Option<(Tok
         return None;
     };
     let (union, place) = (api.definition(&field.ty)?, scope.place(&field.name));
-    let name = naming::type_name(&format!("{}_{}", api[holder].item.name, field.plain_name()));
+    let name = naming::type_name(&api[holder].tagged_union_name(api, field));
 
     let tags = api[*enumeration].as_enum()?.values.iter().enumerate().filter(|(_, tag)| !tag.derived);
     let (mut variants, mut arms, mut types) = (Vec::new(), Vec::new(), TokenStream::new());

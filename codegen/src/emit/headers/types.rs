@@ -3,7 +3,7 @@
 use super::{deprecation, item_comment};
 use crate::emit::c::{self, Comment};
 use crate::emit::describe;
-use crate::model::{Api, CType, Enum, Enumerator, Member, Role, Struct, TypeDef, TypeKind};
+use crate::model::{Api, CType, Enum, Enumerator, Member, Role, Struct, TypeDef, TypeKind, names};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -88,7 +88,7 @@ fn enum_view<'a>(api: &Api, definition: &'a TypeDef, enumeration: &'a Enum) -> T
         name,
         deprecation: deprecation(api, item),
         values: enumeration.values.iter().map(value).collect(),
-        widener: format!("{}_FORCE_UINT32", macro_stem(name)),
+        widener: names::widener_c_name(name),
         flags: enumeration.flags.as_ref().map(|flags| FlagsView {
             name: &item.c_name,
             mask: &flags.mask_c_name,
@@ -126,14 +126,8 @@ fn record_view<'a>(api: &Api, definition: &'a TypeDef) -> TypeView<'a> {
         keyword: keyword(definition),
         name,
         fields: definition.fields().iter().map(field).collect(),
-        initialiser: tagged
-            .map(|structure| (format!("{}_INIT", macro_stem(name)), initialiser(api, structure))),
+        initialiser: tagged.map(|structure| (names::initialiser_c_name(name), initialiser(api, structure))),
     }
-}
-
-/// `ur_usm_desc_t` gives `UR_USM_DESC`.
-fn macro_stem(c_name: &str) -> String {
-    c_name.strip_suffix("_t").unwrap_or(c_name).to_uppercase()
 }
 
 /// Every field is given, since neither language lets one be left out without a warning.

@@ -116,7 +116,7 @@ impl<'s> Resolver<'s> {
             Some(namespace) => header::namespace(namespace, &mut self.report),
             None => self.api.prefix.clone(),
         };
-        self.api.topics.push(Topic { name, doc: text(&file.doc), namespace });
+        self.api.topics.push(Topic { name, doc: text(&file.doc), namespace, span: path.span });
         TopicId(self.api.topics.len() - 1)
     }
 

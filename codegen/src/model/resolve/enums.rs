@@ -5,6 +5,7 @@ use super::functions::FunctionHead;
 use super::report::{Harm, is_word};
 use super::type_text::{Place, parse_number};
 use super::{Resolver, numbering};
+use crate::model::names::macro_stem;
 use crate::model::*;
 use crate::read::syntax::{self, Number, Text};
 use crate::source::Span;
@@ -30,10 +31,6 @@ fn singular(name: &str) -> Option<String> {
     let mut words: Vec<&str> = name.split('_').collect();
     *words.iter_mut().rfind(|word| **word == "flags")? = "flag";
     Some(words.join("_"))
-}
-
-fn macro_stem(c_name: &str) -> String {
-    c_name.strip_suffix("_t").unwrap_or(c_name).to_ascii_uppercase()
 }
 
 impl<'s> Resolver<'s> {
@@ -112,6 +109,14 @@ impl<'s> Resolver<'s> {
             // Unlike other names it may start with a digit, as it follows the enum's in C.
             if !is_word(name) || name.starts_with('_') {
                 self.report.check_name(name);
+            } else if name.starts_with(|c: char| c.is_ascii_lowercase()) {
+                self.report
+                    .error(
+                        "invalid-name",
+                        name.span,
+                        format!("the enumerator `{}` is not in upper case", name.value),
+                    )
+                    .help(format!("write `{}`", names::shouting(name)));
             }
             let ways = [value.value.is_some(), value.bit.is_some(), !value.of.0.is_empty()];
             if ways.into_iter().filter(|given| *given).count() > 1 {

@@ -1,11 +1,9 @@
 //! The frozen dispatch tables.
 
 use super::Resolver;
+use crate::model::names::NO_CLASS;
 use crate::model::{Api, FunctionId, Table};
 use std::collections::HashMap;
-
-/// The table of the functions that have no class.
-const GLOBAL: &str = "Global";
 
 impl Resolver<'_> {
     pub(super) fn fill_tables(&mut self) {
@@ -38,7 +36,7 @@ fn one_per_class(api: &Api) -> Vec<Table> {
     for (index, function) in api.functions.iter().enumerate() {
         // A table's name has the API's prefix, so the functions of other namespaces are found by id.
         if function.reaches_adapters() && api[function.item.topic].namespace == api.prefix {
-            let class = if function.class.is_empty() { GLOBAL } else { &function.class };
+            let class = if function.class.is_empty() { NO_CLASS } else { &function.class };
             by_class.entry(class).or_default().push(FunctionId(index));
         }
     }
@@ -47,5 +45,5 @@ fn one_per_class(api: &Api) -> Vec<Table> {
         slots.sort_by_key(|function| api[*function].since);
         Some(Table { name: name.to_owned(), slots })
     };
-    [GLOBAL].into_iter().chain(api.classes.iter().map(String::as_str)).filter_map(table).collect()
+    [NO_CLASS].into_iter().chain(api.classes.iter().map(String::as_str)).filter_map(table).collect()
 }

@@ -1,0 +1,189 @@
+//! C has one space for all names, the derived ones too, and each may be taken once.
+
+use super::reserved;
+use crate::diagnostic::Diagnostics;
+use crate::model::{Api, Item, TypeDef, TypeKind, names};
+use crate::source::Span;
+use std::collections::{BTreeSet, HashMap};
+
+/// The headers' macros, after the prefix, that a spec may define in its own way.
+const DEFAULT_MACROS: [&str; 3] = ["APICALL", "APIEXPORT", "DLLEXPORT"];
+const FIXED_MACROS: [&str; 9] = [
+    "API_H_INCLUDED",
+    "BEGIN_DECLARATIONS",
+    "BEGIN_QUIET",
+    "DDI_H_INCLUDED",
+    "DEPRECATED",
+    "END_DECLARATIONS",
+    "END_QUIET",
+    "NO_DEPRECATION_WARNINGS",
+    "PRINT_H_INCLUDED",
+];
+
+/// What has a name: "the mask of" `queue_flags`.
+#[derive(Clone, Copy)]
+struct Owner<'a> {
+    part: &'static str,
+    name: &'a str,
+}
+
+impl Owner<'_> {
+    fn describe(self) -> String {
+        format!("{}`{}`", self.part, self.name)
+    }
+}
+
+struct Space<'a> {
+    taken: HashMap<String, (Owner<'a>, Span)>,
+    diagnostics: &'a mut Diagnostics,
+}
+
+pub fn check(api: &Api, diagnostics: &mut Diagnostics) {
+    let namespaces: BTreeSet<_> =
+        api.topics.iter().map(|topic| topic.namespace.as_str()).chain([api.prefix.as_str()]).collect();
+    for item in super::items(api) {
+        check_prefix(item, &namespaces, diagnostics);
+    }
+    let mut space = Space { taken: HashMap::new(), diagnostics };
+    space.claim_fixed(api, &namespaces);
+    for item in super::items(api) {
+        space.claim(item.c_name.clone(), "", item);
+    }
+    for definition in &api.types {
+        space.claim_for_type(api, definition);
+    }
+    space.claim_for_functions(api);
+    space.check_members(api);
+}
+
+/// An irregular name must not be one that a program, or the generated code, would have for itself.
+fn check_prefix(item: &Item, namespaces: &BTreeSet<&str>, diagnostics: &mut Diagnostics) {
+    let name = &item.c_name;
+    let starts_with =
+        |prefix: &&str| name.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix));
+    if !namespaces.iter().any(starts_with) && !name.ends_with("_t") {
+        diagnostics
+            .error("invalid-name", item.span, format!("the C name `{name}` lacks the API's prefix"))
+            .help("a `c_name` starts with the prefix, in any case, or ends with `_t`");
+    } else if !name.contains('_') && names::words(name).len() == 1 {
+        diagnostics
+            .error("invalid-name", item.span, format!("the C name `{name}` is a single word"))
+            .help("set the prefix apart with a capital or an underscore");
+    }
+}
+
+impl<'a> Space<'a> {
+    fn claim(&mut self, c_name: String, part: &'static str, item: &'a Item) {
+        self.claim_for(c_name, Owner { part, name: &item.name }, item.span);
+    }
+
+    fn claim_for(&mut self, c_name: String, owner: Owner<'a>, span: Span) {
+        if reserved::is_keyword(&c_name) || reserved::is_standard(&c_name) || reserved::is_rust(&c_name) {
+            let message = format!("{} would be `{c_name}`, which C, C++ or Rust has taken", owner.describe());
+            self.diagnostics.error("reserved-name", span, message);
+        } else if let Some(other) = self.taken.get(&c_name) {
+            self.clash(&c_name, (owner, span), *other);
+        } else {
+            self.taken.insert(c_name, (owner, span));
+        }
+    }
+
+    fn clash(&mut self, c_name: &str, a: (Owner, Span), b: (Owner, Span)) {
+        let [(second, span), (first, first_span)] = super::blame(a, b);
+        let message = format!("{} and {} would both be `{c_name}` in C", second.describe(), first.describe());
+        let fault = self.diagnostics.error("name-clash", span, message).help("rename one");
+        if first_span != Span::NOWHERE {
+            fault.related(first_span, "the other one");
+        }
+    }
+
+    fn claim_fixed(&mut self, api: &'a Api, namespaces: &BTreeSet<&'a str>) {
+        let macro_name = |namespace: &str, name| format!("{}_{name}", namespace.to_ascii_uppercase());
+        let is_defined = |name: &String| api.macros.iter().any(|definition| definition.item.c_name == *name);
+        let defaults = DEFAULT_MACROS.map(|name| macro_name(&api.prefix, name));
+        let macros = FIXED_MACROS.map(|name| macro_name(&api.prefix, name));
+        let guards = namespaces.iter().map(|namespace| macro_name(namespace, FIXED_MACROS[0]));
+        let others = [api.whole_table_c_name(), api.params_printer_c_name(), api.handshake_c_name()];
+        let defaults = defaults.into_iter().filter(|name| !is_defined(name));
+        for name in defaults.chain(macros).chain(guards).chain(others) {
+            let owner = Owner { part: "a part of every API with the prefix ", name: &api.prefix };
+            self.taken.insert(name, (owner, Span::NOWHERE));
+        }
+    }
+
+    fn claim_for_type(&mut self, api: &Api, definition: &'a TypeDef) {
+        let item = &definition.item;
+        if let Some(printer) = definition.printer_c_name(api) {
+            self.claim(printer, "the printer of ", item);
+        }
+        match &definition.kind {
+            TypeKind::Handle(_) => self.claim(format!("{}_", item.c_name), "the struct behind ", item),
+            TypeKind::Struct(structure) if structure.tag.is_some() => {
+                self.claim(names::initialiser_c_name(&item.c_name), "the initialiser of ", item);
+            }
+            TypeKind::Enum(enumeration) => {
+                let enum_name = enumeration.flags.as_ref().map_or(&item.c_name, |flags| &flags.bits_c_name);
+                self.claim(names::widener_c_name(enum_name), "the last enumerator of ", item);
+                if let Some(flags) = &enumeration.flags {
+                    self.claim(flags.bits_c_name.clone(), "the bits of ", item);
+                    self.claim(flags.mask_c_name.clone(), "the mask of ", item);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn claim_for_functions(&mut self, api: &'a Api) {
+        for function in &api.functions {
+            self.claim(function.params_c_name(api), "the parameter block of ", &function.item);
+            self.claim(function.pointer_c_name(api), "a pointer to ", &function.item);
+            self.claim(function.printer_c_name(api), "the printer of ", &function.item);
+        }
+        for table in &api.tables {
+            let span = table.slots.first().map_or(Span::NOWHERE, |first| api[*first].item.span);
+            let owner = |part| Owner { part, name: &table.name };
+            self.claim_for(table.c_name(api), owner("the table "), span);
+            self.claim_for(table.getter_c_name(api), owner("the getter of the table "), span);
+            self.claim_for(table.getter_pointer_c_name(api), owner("a pointer to the getter of "), span);
+            self.check_member(Owner { part: "the table ", name: &table.name }, span);
+
+            // A frozen table may hold functions of several classes.
+            let mut slots = HashMap::new();
+            for function in table.slots.iter().map(|id| &api[*id]) {
+                let slot = (Owner { part: "the slot of ", name: &function.item.name }, function.item.span);
+                if let Some(other) = slots.insert(function.slot_name(), slot) {
+                    self.clash(&function.slot_name(), slot, other);
+                }
+            }
+        }
+    }
+
+    /// A macro would replace a member of its name, and a member would hide a type or a constant.
+    fn check_members(&mut self, api: &Api) {
+        for members in super::member_lists(api) {
+            let part = if members.are_params { "the parameter " } else { "the field " };
+            for member in members.list {
+                self.check_member(Owner { part, name: &member.name }, member.span);
+                if members.are_params && reserved::is_pattern(&member.name) {
+                    let message = format!("Rust would read the parameter `{}` as a constant", member.name);
+                    self.diagnostics
+                        .error("reserved-name", member.span, message)
+                        .help("write it in lower case");
+                }
+            }
+        }
+    }
+
+    fn check_member(&mut self, member: Owner, span: Span) {
+        if let Some(other) = self.taken.get(member.name) {
+            let message = format!("{} has the name that {} has in C", member.describe(), other.0.describe());
+            let fault = self.diagnostics.error("name-clash", span, message).help("rename one");
+            if other.1 != Span::NOWHERE {
+                fault.related(other.1, "the other one");
+            }
+        } else if reserved::is_standard(member.name) {
+            let message = format!("{} has a name that C's standard headers have taken", member.describe());
+            self.diagnostics.error("reserved-name", span, message);
+        }
+    }
+}

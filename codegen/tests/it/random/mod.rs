@@ -1,0 +1,112 @@
+//! If a spec passes the checks, everything generated from it compiles.
+//!
+//! A random spec is written without regard for the rules, and loses each line that is reported until it passes.
+//! `TENON_SEEDS=100..120 cargo test -p tenon-codegen random` tries other seeds; the specs and their
+//! output stay in `target/tmp/random-specs`.
+
+mod compile;
+mod expressions;
+mod items;
+mod members;
+mod words;
+
+use crate::project::Project;
+use compile::Workspace;
+use items::Author;
+use serde_json::Value;
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::ops::Range;
+use std::path::Path;
+use tenon_codegen::diagnostic::Severity;
+use tenon_codegen::{Checked, Error, Generator};
+
+/// The seeds that `TENON_SEEDS` names, or else the first `count`.
+pub fn seeds(count: u64) -> Range<u64> {
+    let Ok(range) = std::env::var("TENON_SEEDS") else { return 0..count };
+    let (first, end) = range.split_once("..").expect("TENON_SEEDS is FIRST..END");
+    first.parse().unwrap()..end.parse().unwrap()
+}
+
+/// Large specs combine the most for the time that they take, and small ones lack whole kinds of item.
+fn size(seed: u64) -> usize {
+    [24, 0, 1, 24, 2, 1][seed as usize % 6]
+}
+
+#[test]
+fn a_spec_that_passes_the_checks_compiles() {
+    let hostile = words::used_by_generated_code();
+    let mut workspace = Workspace::new();
+    for seed in seeds(6) {
+        let mut author = Author::new(seed, &hostile);
+        let folder = workspace.folder(seed);
+        let mut checked = write_passing(&folder.join("spec"), author.spec(size(seed)));
+        checked.write(folder.join("generated")).unwrap();
+        if seed % 2 == 1 {
+            // What comes after the lock lies outside the frozen tables.
+            checked = write_passing(&folder.join("spec"), author.addition());
+            checked.write(folder.join("generated")).unwrap();
+        }
+        workspace.add(seed, checked.api());
+    }
+    let failures = workspace.compile();
+    assert!(failures.is_empty(), "{failures}");
+}
+
+#[test]
+fn random_specs_use_every_key_of_the_language() {
+    let project = Project::new();
+    let mut used = BTreeSet::new();
+    for seed in 0..3 {
+        let folder = project.path(&format!("random/{seed}"));
+        write_passing(&folder, Author::new(seed, &[]).spec(24));
+        for text in project.files(&format!("random/{seed}")).values() {
+            let keys = text.lines().filter_map(|line| line.trim_start_matches([' ', '-']).split_once(':'));
+            used.extend(keys.map(|(key, _)| key.to_owned()));
+        }
+    }
+    let unused: Vec<_> = crate::reference::keys().into_iter().filter(|key| !used.contains(key)).collect();
+    assert!(unused.is_empty(), "no random spec keeps {unused:?}");
+}
+
+/// Writes `files`, less what the checks refuse.
+fn write_passing(folder: &Path, files: Vec<(String, Value)>) -> Checked {
+    fs::create_dir_all(folder).unwrap();
+    for (name, value) in files {
+        fs::write(folder.join(format!("{name}.yml")), serde_yaml::to_string(&value).unwrap()).unwrap();
+    }
+    loop {
+        let report = match Generator::new(folder).check() {
+            Ok(checked) => return checked,
+            Err(Error::Spec(report)) => report,
+            Err(error) => panic!("{error}"),
+        };
+        let mut refused: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+        for fault in report.diagnostics().iter().filter(|fault| fault.severity == Severity::Error) {
+            let file = report.sources().file(fault.span).unwrap_or_else(|| panic!("no place: {report}"));
+            let line =
+                file.text.as_bytes()[..fault.span.start as usize].iter().filter(|byte| **byte == b'\n');
+            refused.entry((&file.path, &file.text)).or_default().insert(line.count());
+        }
+        for ((path, text), lines) in refused {
+            let kept = without(text, &lines);
+            assert!(kept.len() < text.len() && !path.ends_with("abi.lock"), "{report}");
+            fs::write(path, if kept.trim().is_empty() { "" } else { &kept }).unwrap();
+        }
+    }
+}
+
+/// `text` without these lines, and without what is nested below them.
+fn without(text: &str, lines: &BTreeSet<usize>) -> String {
+    let depth = |line: &str| line.len() - line.trim_start_matches([' ', '-']).len();
+    let (mut kept, mut below) = (String::new(), None);
+    for (number, line) in text.lines().enumerate() {
+        below = below.filter(|above| line.is_empty() || depth(line) > *above);
+        if below.is_none() && lines.contains(&number) {
+            below = Some(depth(line));
+        } else if below.is_none() {
+            kept.extend([line, "\n"]);
+        }
+    }
+    kept
+}
