@@ -1,0 +1,51 @@
+//! The two exports through which a test steers and watches the driver, and the report of leaks.
+
+use crate::entry::CALLS;
+use crate::report::{COMPLAINTS, report};
+use crate::schedule;
+use crate::world::world;
+use std::ffi::{CStr, c_char};
+use std::sync::atomic::Ordering;
+
+/// Changes settings, and says whether they were understood.
+///
+/// # Safety
+/// `settings` is a C string.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zeSoftwareSet(settings: *const c_char) -> bool {
+    let mut world = world();
+    // SAFETY: the caller's promise.
+    let applied = world.settings.apply(&unsafe { CStr::from_ptr(settings) }.to_string_lossy());
+    if world.settings.lost {
+        schedule::abandon(&mut world);
+    }
+    applied.inspect_err(|error| report(format_args!("{error}"))).is_ok()
+}
+
+/// A count: of `complaints`, of `live` objects and allocations, of `refused` ones, of allocated `bytes`,
+/// or of the calls whose names hold `what` (`ze` for all of them).
+///
+/// # Safety
+/// `what` is a C string.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn zeSoftwareCount(what: *const c_char) -> u64 {
+    // SAFETY: the caller's promise.
+    match &*unsafe { CStr::from_ptr(what) }.to_string_lossy() {
+        "complaints" => COMPLAINTS.load(Ordering::Relaxed),
+        "live" => world().ledger.live().values().sum(),
+        "refused" => world().refused,
+        "bytes" => world().allocated as u64,
+        part => CALLS.lock().iter().filter(|(name, _)| name.contains(part)).map(|(_, count)| count).sum(),
+    }
+}
+
+/// Finalisers run after every `atexit` handler, and after those of the libraries that loaded this one.
+#[used]
+#[unsafe(link_section = ".fini_array")]
+static AT_EXIT: extern "C" fn() = report_leaks;
+
+extern "C" fn report_leaks() {
+    for (kind, count) in world().ledger.live() {
+        report(format_args!("leak: {count} of {kind}"));
+    }
+}

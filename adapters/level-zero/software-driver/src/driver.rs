@@ -1,0 +1,129 @@
+//! The driver itself, and contexts.
+
+use crate::Result;
+use crate::device::Device;
+use crate::entry::{array, enumerate, expect_type, fixed};
+use crate::report::require;
+use crate::world::{World, alive, world};
+use std::ffi::{CStr, c_void};
+use std::ptr;
+use ze_sys::*;
+
+const DRIVER: ze_driver_handle_t = ptr::without_provenance_mut(0x800);
+
+/// Each with the minor version of the API that brought it.
+const EXTENSIONS: &[(&CStr, u32)] = &[
+    (ZE_MODULE_PROGRAM_EXP_NAME, 0),
+    (ZE_GLOBAL_OFFSET_EXP_NAME, 1),
+    (ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME, 1),
+    (ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME, 9),
+];
+
+pub fn require_driver(driver: ze_driver_handle_t) -> Result {
+    require!(driver == DRIVER, INVALID_ARGUMENT, "{driver:?} is no driver");
+    Ok(())
+}
+
+pub fn zeInit(flags: ze_init_flags_t) -> Result {
+    let world = world();
+    let wanted = flags == 0 || flags & ZE_INIT_FLAG_GPU_ONLY != 0 && world.settings.gpu;
+    if wanted && world.configured { Ok(()) } else { Err(ZE_RESULT_ERROR_UNINITIALIZED) }
+}
+
+pub fn zeInitDrivers(
+    count: &mut u32,
+    drivers: *mut ze_driver_handle_t,
+    desc: &mut ze_init_driver_type_desc_t,
+) -> Result {
+    match desc.flags {
+        u32::MAX => zeInit(0)?,
+        flags if flags & ZE_INIT_DRIVER_TYPE_FLAG_GPU != 0 => zeInit(ZE_INIT_FLAG_GPU_ONLY)?,
+        _ => return Err(ZE_RESULT_ERROR_UNINITIALIZED),
+    }
+    zeDriverGet(count, drivers)
+}
+
+pub fn zeDriverGet(count: &mut u32, drivers: *mut ze_driver_handle_t) -> Result {
+    // SAFETY: the application gives room for `count`.
+    unsafe { enumerate(&[DRIVER], count, drivers) }
+}
+
+/// The driver's own version, which may be newer than the loader's.
+pub fn zeDriverGetApiVersion(driver: ze_driver_handle_t, version: &mut ze_api_version_t) -> Result {
+    *version = ZE_API_VERSION_1_0 + world().settings.api;
+    require_driver(driver)
+}
+
+pub fn zeDriverGetProperties(driver: ze_driver_handle_t, properties: &mut ze_driver_properties_t) -> Result {
+    expect_type(properties.stype, ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES)?;
+    properties.uuid.id = *b"software driver ";
+    properties.driverVersion = 0x0106_8000;
+    require_driver(driver)
+}
+
+pub fn zeDriverGetExtensionProperties(
+    driver: ze_driver_handle_t,
+    count: &mut u32,
+    extensions: *mut ze_driver_extension_properties_t,
+) -> Result {
+    require_driver(driver)?;
+    let api = world().settings.api;
+    let known = EXTENSIONS.iter().filter(|(_, since)| *since <= api);
+    let known =
+        known.map(|(name, _)| ze_driver_extension_properties_t { name: fixed(name), version: 1 << 16 });
+    // SAFETY: the application gives room for `count`.
+    unsafe { enumerate(&known.collect::<Vec<_>>(), count, extensions) }
+}
+
+/// The driver has no function outside the tables.
+pub fn zeDriverGetExtensionFunctionAddress(
+    driver: ze_driver_handle_t,
+    _name: &CStr,
+    function: &mut *mut c_void,
+) -> Result {
+    require_driver(driver)?;
+    *function = ptr::null_mut();
+    Err(ZE_RESULT_ERROR_INVALID_ARGUMENT)
+}
+
+pub fn zeContextCreate(
+    driver: ze_driver_handle_t,
+    desc: &ze_context_desc_t,
+    context: &mut ze_context_handle_t,
+) -> Result {
+    zeContextCreateEx(driver, desc, 0, ptr::null_mut(), context)
+}
+
+pub fn zeContextCreateEx(
+    driver: ze_driver_handle_t,
+    desc: &ze_context_desc_t,
+    count: u32,
+    devices: *mut ze_device_handle_t,
+    context: &mut ze_context_handle_t,
+) -> Result {
+    require_driver(driver)?;
+    expect_type(desc.stype, ZE_STRUCTURE_TYPE_CONTEXT_DESC)?;
+    let mut world = alive()?;
+    // SAFETY: the application gives `count` devices.
+    let devices = world.devices_or_all(unsafe { array(devices, count as usize) }?)?;
+    *context = world.create(|world| &mut world.contexts, None, devices)?;
+    Ok(())
+}
+
+pub fn zeContextDestroy(context: ze_context_handle_t) -> Result {
+    world().destroy(|world| &mut world.contexts, context).map(drop)
+}
+
+pub fn zeContextGetStatus(context: ze_context_handle_t) -> Result {
+    alive()?.contexts.get(context).map(drop)
+}
+
+impl World {
+    /// The device, which the context must have.
+    pub fn device_in(&self, context: ze_context_handle_t, device: ze_device_handle_t) -> Result<Device> {
+        let device = self.device(device)?;
+        let has = self.contexts.get(context)?.iter().any(|each| each.holds(device));
+        require!(has, INVALID_ARGUMENT, "the context does not have {device:?}");
+        Ok(device)
+    }
+}

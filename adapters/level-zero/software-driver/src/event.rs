@@ -1,0 +1,137 @@
+//! Events and their pools.
+
+use crate::Result;
+use crate::device::Device;
+use crate::entry::{array, expect_type};
+use crate::report::require;
+use crate::schedule::{self, Goal};
+use crate::world::{World, alive, world};
+use std::collections::HashSet;
+use ze_sys::*;
+
+pub struct EventPool {
+    flags: ze_event_pool_flags_t,
+    count: u32,
+    devices: Vec<Device>,
+    taken: HashSet<u32>,
+}
+
+pub struct Event {
+    pool: ze_event_pool_handle_t,
+    index: u32,
+    pub signalled: bool,
+    /// Of the last command that signalled it. A reset leaves them.
+    pub times: ze_kernel_timestamp_data_t,
+}
+
+impl World {
+    fn pool_of(&self, event: ze_event_handle_t) -> Result<&EventPool> {
+        self.event_pools.get(self.events.get(event)?.pool)
+    }
+
+    pub fn require_visible_to(&self, event: ze_event_handle_t, device: Device) -> Result {
+        let visible = self.pool_of(event)?.devices.iter().any(|each| each.holds(device));
+        require!(visible, INVALID_EVENT, "the event's pool was not made for {device:?}");
+        Ok(())
+    }
+
+    fn require_host_visible(&self, event: ze_event_handle_t) -> Result {
+        let visible = self.pool_of(event)?.flags & ZE_EVENT_POOL_FLAG_HOST_VISIBLE != 0;
+        require!(visible, INVALID_EVENT, "the event's pool is not visible to the host");
+        Ok(())
+    }
+
+    pub fn require_timestamps(&self, event: ze_event_handle_t) -> Result {
+        let timed = ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP | ZE_EVENT_POOL_FLAG_KERNEL_MAPPED_TIMESTAMP;
+        require!(
+            self.pool_of(event)?.flags & timed != 0,
+            INVALID_EVENT,
+            "the event's pool has no timestamps"
+        );
+        Ok(())
+    }
+}
+
+pub fn zeEventPoolCreate(
+    context: ze_context_handle_t,
+    desc: &ze_event_pool_desc_t,
+    count: u32,
+    devices: *mut ze_device_handle_t,
+    pool: &mut ze_event_pool_handle_t,
+) -> Result {
+    expect_type(desc.stype, ZE_STRUCTURE_TYPE_EVENT_POOL_DESC)?;
+    require!(desc.count > 0, INVALID_SIZE, "the pool is empty");
+    let mut world = alive()?;
+    world.contexts.get(context)?;
+    // SAFETY: the application gives `count` devices.
+    let devices = world.devices_or_all(unsafe { array(devices, count as usize) }?)?;
+    let new = EventPool { flags: desc.flags, count: desc.count, devices, taken: HashSet::new() };
+    *pool = world.create(|world| &mut world.event_pools, Some(context.addr()), new)?;
+    Ok(())
+}
+
+pub fn zeEventPoolDestroy(pool: ze_event_pool_handle_t) -> Result {
+    world().destroy(|world| &mut world.event_pools, pool).map(drop)
+}
+
+pub fn zeEventCreate(
+    pool: ze_event_pool_handle_t,
+    desc: &ze_event_desc_t,
+    event: &mut ze_event_handle_t,
+) -> Result {
+    expect_type(desc.stype, ZE_STRUCTURE_TYPE_EVENT_DESC)?;
+    let mut world = alive()?;
+    let (EventPool { count, taken, .. }, index) = (world.event_pools.get(pool)?, desc.index);
+    require!(
+        index < *count && !taken.contains(&index),
+        INVALID_ARGUMENT,
+        "place {index} of the pool is not free"
+    );
+    let new = Event { pool, index, signalled: false, times: Default::default() };
+    *event = world.create(|world| &mut world.events, Some(pool.addr()), new)?;
+    world.event_pools.get_mut(pool)?.taken.insert(index);
+    Ok(())
+}
+
+pub fn zeEventDestroy(event: ze_event_handle_t) -> Result {
+    let mut world = world();
+    let Event { pool, index, .. } = world.destroy(|world| &mut world.events, event)?;
+    world.event_pools.get_mut(pool)?.taken.remove(&index);
+    Ok(())
+}
+
+pub fn zeEventHostSignal(event: ze_event_handle_t) -> Result {
+    let mut world = alive()?;
+    world.require_host_visible(event)?;
+    world.events.get_mut(event)?.signalled = true;
+    schedule::announce(&world);
+    Ok(())
+}
+
+pub fn zeEventHostReset(event: ze_event_handle_t) -> Result {
+    let mut world = alive()?;
+    world.ledger.require_idle(event.addr())?;
+    world.events.get_mut(event)?.signalled = false;
+    Ok(())
+}
+
+pub fn zeEventHostSynchronize(event: ze_event_handle_t, timeout: u64) -> Result {
+    let world = alive()?;
+    world.require_host_visible(event)?;
+    schedule::wait(world, Goal::Event(event), timeout)
+}
+
+pub fn zeEventQueryStatus(event: ze_event_handle_t) -> Result {
+    zeEventHostSynchronize(event, 0)
+}
+
+pub fn zeEventQueryKernelTimestamp(
+    event: ze_event_handle_t,
+    out: &mut ze_kernel_timestamp_result_t,
+) -> Result {
+    let world = alive()?;
+    world.require_timestamps(event)?;
+    let event = Some(world.events.get(event)?).filter(|event| event.signalled).ok_or(ZE_RESULT_NOT_READY)?;
+    *out = ze_kernel_timestamp_result_t { global: event.times, context: event.times };
+    Ok(())
+}

@@ -1,0 +1,209 @@
+//! Reserved ranges and physical memory, over the host's own pages: a forbidden access really faults.
+
+use crate::Result;
+use crate::entry::expect_type;
+use crate::memory::Allocation;
+use crate::report::require;
+use crate::world::{World, alive, world};
+use libc::{MAP_ANONYMOUS, MAP_FAILED, MAP_FIXED, MAP_NORESERVE, MAP_PRIVATE, MAP_SHARED, PROT_NONE};
+use std::ffi::{c_int, c_void};
+use std::fs::File;
+use std::os::fd::{AsRawFd, FromRawFd};
+use std::ptr;
+use ze_sys::*;
+
+pub const PAGE: usize = 64 << 10;
+
+const UNBACKED: c_int = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+
+pub struct Physical {
+    file: File,
+    size: usize,
+}
+
+pub struct Page {
+    physical: ze_physical_mem_handle_t,
+    access: ze_memory_access_attribute_t,
+}
+
+fn protection(access: ze_memory_access_attribute_t) -> c_int {
+    match access {
+        ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE => libc::PROT_READ | libc::PROT_WRITE,
+        ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY => libc::PROT_READ,
+        _ => PROT_NONE,
+    }
+}
+
+fn require_pages(numbers: &[usize]) -> Result {
+    let whole = numbers.iter().all(|number| number.is_multiple_of(PAGE));
+    require!(whole, UNSUPPORTED_ALIGNMENT, "{numbers:#x?} are not all whole pages");
+    Ok(())
+}
+
+impl World {
+    /// The pages of a range, which must lie in one of the context's reservations.
+    fn reserved(
+        &self,
+        context: ze_context_handle_t,
+        start: *const c_void,
+        size: usize,
+    ) -> Result<Vec<usize>> {
+        require_pages(&[start.addr(), size])?;
+        let found = self.allocation(start.addr()).filter(|(_, found)| found.layout.is_none());
+        let (base, room) = found.map_or((0, 0), |(base, found)| (base, base + found.size - start.addr()));
+        require!(0 < size && size <= room, INVALID_ARGUMENT, "{size} bytes at {start:?} are not reserved");
+        self.ledger.require_same_context(base, context.addr())?;
+        Ok((start.addr()..start.addr() + size).step_by(PAGE).collect())
+    }
+}
+
+pub fn zeVirtualMemQueryPageSize(
+    context: ze_context_handle_t,
+    device: ze_device_handle_t,
+    _size: usize,
+    page: &mut usize,
+) -> Result {
+    *page = PAGE;
+    world().device_in(context, device).map(drop)
+}
+
+/// The wished-for start is never granted.
+pub fn zeVirtualMemReserve(
+    context: ze_context_handle_t,
+    wish: *const c_void,
+    size: usize,
+    start: &mut *mut c_void,
+) -> Result {
+    let mut world = alive()?;
+    world.contexts.get(context)?;
+    require_pages(&[wish.addr(), size])?;
+    world.admit(0, ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY)?;
+    // SAFETY: this makes a new mapping, and then gives back the ends that alignment leaves over.
+    unsafe {
+        let wide = libc::mmap(ptr::null_mut(), size.saturating_add(PAGE), PROT_NONE, UNBACKED, -1, 0);
+        if wide == MAP_FAILED {
+            return Err(ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY);
+        }
+        let before = wide.addr().next_multiple_of(PAGE) - wide.addr();
+        *start = wide.byte_add(before);
+        libc::munmap(wide, before);
+        libc::munmap(start.byte_add(size), PAGE - before);
+    }
+    let (kind, serial) = (ZE_MEMORY_TYPE_DEVICE, world.next_id());
+    let range = Allocation { size, kind, device: None, resident: Vec::new(), serial, layout: None };
+    world.allocations.insert(start.expose_provenance(), range);
+    world.ledger.enter(start.addr(), "reserved range", Some(context.addr()));
+    Ok(())
+}
+
+pub fn zeVirtualMemFree(context: ze_context_handle_t, start: *const c_void, size: usize) -> Result {
+    let mut world = world();
+    let pages = world.reserved(context, start, size)?;
+    let is_whole = world.allocations.get(&start.addr()).is_some_and(|range| range.size == size);
+    require!(is_whole, INVALID_ARGUMENT, "{size} bytes at {start:?} are only part of a reservation");
+    world.ledger.strike(start.addr())?;
+    world.allocations.remove(&start.addr());
+    pages.iter().for_each(|page| _ = world.pages.remove(page));
+    // SAFETY: the range is the driver's own, and no command uses it.
+    unsafe { libc::munmap(start.cast_mut(), size) };
+    Ok(())
+}
+
+pub fn zePhysicalMemCreate(
+    context: ze_context_handle_t,
+    device: ze_device_handle_t,
+    desc: &mut ze_physical_mem_desc_t,
+    physical: &mut ze_physical_mem_handle_t,
+) -> Result {
+    let mut world = alive()?;
+    world.device_in(context, device)?;
+    expect_type(desc.stype, ZE_STRUCTURE_TYPE_PHYSICAL_MEM_DESC)?;
+    require_pages(&[desc.size])?;
+    world.admit(desc.size, ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY)?;
+    // SAFETY: the name is a C string, and nothing else owns a descriptor that was just made.
+    let file = match unsafe { libc::memfd_create(c"physical".as_ptr(), libc::MFD_CLOEXEC) } {
+        ..0 => return Err(ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY),
+        // SAFETY: as above.
+        descriptor => unsafe { File::from_raw_fd(descriptor) },
+    };
+    file.set_len(desc.size as u64).map_err(|_| ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY)?;
+    let memory = Physical { file, size: desc.size };
+    *physical = world.create(|world| &mut world.physicals, Some(context.addr()), memory)?;
+    world.allocated += desc.size;
+    Ok(())
+}
+
+pub fn zePhysicalMemDestroy(context: ze_context_handle_t, physical: ze_physical_mem_handle_t) -> Result {
+    let mut world = world();
+    world.ledger.require_same_context(physical.addr(), context.addr())?;
+    require!(world.pages.values().all(|page| page.physical != physical), IN_USE, "it is still mapped");
+    world.allocated -= world.destroy(|world| &mut world.physicals, physical)?.size;
+    Ok(())
+}
+
+pub fn zeVirtualMemMap(
+    context: ze_context_handle_t,
+    start: *const c_void,
+    size: usize,
+    physical: ze_physical_mem_handle_t,
+    offset: usize,
+    access: ze_memory_access_attribute_t,
+) -> Result {
+    let mut world = alive()?;
+    let pages = world.reserved(context, start, size)?;
+    require_pages(&[offset])?;
+    require!(
+        !pages.iter().any(|page| world.pages.contains_key(page)),
+        INVALID_ARGUMENT,
+        "it is mapped already"
+    );
+    let Physical { file, size: available } = world.physicals.get(physical)?;
+    require!(offset.saturating_add(size) <= *available, INVALID_SIZE, "the physical memory is too small");
+    let (flags, file) = (MAP_SHARED | MAP_FIXED, file.as_raw_fd());
+    // SAFETY: the range is the driver's own.
+    if unsafe { libc::mmap(start.cast_mut(), size, protection(access), flags, file, offset as i64) }
+        == MAP_FAILED
+    {
+        return Err(ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY);
+    }
+    world.pages.extend(pages.into_iter().map(|page| (page, Page { physical, access })));
+    Ok(())
+}
+
+pub fn zeVirtualMemUnmap(context: ze_context_handle_t, start: *const c_void, size: usize) -> Result {
+    let mut world = world();
+    world.reserved(context, start, size)?.iter().for_each(|page| _ = world.pages.remove(page));
+    // SAFETY: the range is the driver's own.
+    unsafe { libc::mmap(start.cast_mut(), size, PROT_NONE, UNBACKED | MAP_FIXED, -1, 0) };
+    Ok(())
+}
+
+pub fn zeVirtualMemSetAccessAttribute(
+    context: ze_context_handle_t,
+    start: *const c_void,
+    size: usize,
+    access: ze_memory_access_attribute_t,
+) -> Result {
+    let mut world = alive()?;
+    let pages = world.reserved(context, start, size)?;
+    require!(pages.iter().all(|page| world.pages.contains_key(page)), INVALID_ARGUMENT, "it is not mapped");
+    pages.into_iter().for_each(|page| _ = world.pages.entry(page).and_modify(|page| page.access = access));
+    // SAFETY: the range is the driver's own.
+    unsafe { libc::mprotect(start.cast_mut(), size, protection(access)) };
+    Ok(())
+}
+
+pub fn zeVirtualMemGetAccessAttribute(
+    context: ze_context_handle_t,
+    start: *const c_void,
+    size: usize,
+    access: &mut ze_memory_access_attribute_t,
+    alike: &mut usize,
+) -> Result {
+    let world = world();
+    let access_of = |page| world.pages.get(&page).map_or(ZE_MEMORY_ACCESS_ATTRIBUTE_NONE, |page| page.access);
+    *access = access_of(start.addr());
+    let pages = world.reserved(context, start, size)?;
+    *alike = PAGE * pages.into_iter().take_while(|page| access_of(*page) == *access).count();
+    Ok(())
+}
