@@ -12,3 +12,5 @@ pub mod object;
 pub mod output;
 pub mod print;
 pub mod reply;
+pub mod rule;
+pub mod validation;

@@ -1,0 +1,210 @@
+//! The memory that the API has allocated.
+
+use super::Origin;
+use crate::rule::Int;
+use parking_lot::RwLock;
+use std::cell::Cell;
+use std::collections::{BTreeMap, VecDeque};
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::{Acquire, Release};
+
+/// How many frees are remembered, so that a second one is told from that of memory made by other means.
+const REMEMBERED_FREES: usize = 1 << 16;
+
+pub struct Allocation {
+    /// Zero if it is not known.
+    size: usize,
+    /// Above one if several calls have given this address, as opening one's own shared memory does.
+    owners: usize,
+    origin: Origin,
+}
+
+struct Table {
+    live: BTreeMap<usize, Allocation>,
+    /// Each address with how often it stands in `free_order`.
+    freed: BTreeMap<usize, usize>,
+    free_order: VecDeque<usize>,
+}
+
+static TABLE: RwLock<Table> =
+    RwLock::new(Table { live: BTreeMap::new(), freed: BTreeMap::new(), free_order: VecDeque::new() });
+
+/// Changes with the live allocations.
+static EPOCH: AtomicU64 = AtomicU64::new(1);
+
+/// One allocation, or the gap between two.
+#[derive(Clone, Copy)]
+struct Stretch {
+    start: usize,
+    len: usize,
+    /// Where a range that starts in it has to end.
+    limit: usize,
+}
+
+/// What one thread has looked up in one epoch, so that calls on the same memory take no lock.
+struct Recent {
+    epoch: Cell<u64>,
+    count: Cell<usize>,
+    stretches: [Cell<Stretch>; 8],
+}
+
+thread_local! {
+    static RECENT: Recent = const {
+        Recent {
+            epoch: Cell::new(0),
+            count: Cell::new(0),
+            stretches: [const { Cell::new(Stretch { start: 0, len: 0, limit: 0 }) }; _],
+        }
+    };
+}
+
+impl Allocation {
+    pub(super) fn new(size: usize, origin: Origin) -> Self {
+        Self { size, owners: 1, origin }
+    }
+}
+
+impl Table {
+    fn around(&self, address: usize) -> Option<(usize, &Allocation)> {
+        let (&start, allocation) = self.live.range(..=address).next_back()?;
+        (address - start < allocation.size).then_some((start, allocation))
+    }
+
+    fn stretch(&self, address: usize) -> Stretch {
+        let next = self.live.range(address.saturating_add(1)..).next().map_or(usize::MAX, |(&next, _)| next);
+        let below = self.live.range(..=address).next_back();
+        match below.map_or((0, 0), |(&start, allocation)| (start, start.saturating_add(allocation.size))) {
+            (start, end) if address < end => Stretch { start, len: end.min(next) - start, limit: end },
+            (_, end) => Stretch { start: end, len: next - end, limit: usize::MAX },
+        }
+    }
+
+    fn remember_free(&mut self, address: usize) {
+        *self.freed.entry(address).or_default() += 1;
+        self.free_order.push_back(address);
+        if self.free_order.len() > REMEMBERED_FREES
+            && let Some(oldest) = self.free_order.pop_front()
+            && let Some(times @ 2..) = self.freed.remove(&oldest)
+        {
+            self.freed.insert(oldest, times - 1);
+        }
+    }
+}
+
+/// The bytes from `address` to the end of its allocation; for other memory, to the end of all addresses.
+pub fn room_after(address: usize) -> usize {
+    RECENT.with(|recent| {
+        let epoch = EPOCH.load(Acquire);
+        if recent.epoch.replace(epoch) != epoch {
+            recent.count.set(0);
+        }
+        let mut known = recent.stretches.iter().take(recent.count.get()).map(Cell::get);
+        let stretch = known.find(|stretch| address.wrapping_sub(stretch.start) < stretch.len);
+        stretch.unwrap_or_else(|| recent.look_up(address)).limit - address
+    })
+}
+
+impl Recent {
+    #[cold]
+    fn look_up(&self, address: usize) -> Stretch {
+        let (stretch, count) = (TABLE.read().stretch(address), self.count.get());
+        self.stretches[count % self.stretches.len()].set(stretch);
+        self.count.set(count + 1);
+        stretch
+    }
+}
+
+/// What is wrong with a range that has too little room.
+pub fn overrun(address: usize, extent: Int) -> String {
+    match TABLE.read().around(address) {
+        Some((start, Allocation { size, origin, .. })) => {
+            format!("{extent} bytes from offset {} overrun its allocation of {size}, {origin}", address - start)
+        }
+        None => format!("{extent} bytes from there pass the end of memory"),
+    }
+}
+
+pub fn insert(address: usize, mut allocation: Allocation) {
+    let mut table = TABLE.write();
+    // What lay in this range has gone with its pool or its context.
+    let inside = address.saturating_add(1)..address.saturating_add(allocation.size.max(1));
+    table.live.extract_if(inside, |_, _| true).for_each(drop);
+    if let Some(earlier) = table.live.remove(&address) {
+        allocation.owners += earlier.owners;
+        allocation.size = allocation.size.max(earlier.size);
+    }
+    table.live.insert(address, allocation);
+    EPOCH.fetch_add(1, Release);
+}
+
+/// The allocation that has been freed: none, for memory that the layer has never seen.
+///
+/// # Errors
+/// Why `address` cannot be freed, as the end of a sentence.
+pub fn free(address: usize) -> Result<Option<Allocation>, String> {
+    let mut table = TABLE.write();
+    if let Some(shared) = table.live.get_mut(&address).filter(|allocation| allocation.owners > 1) {
+        shared.owners -= 1;
+        let origin = Origin { function: shared.origin.function, backtrace: None };
+        return Ok(Some(Allocation::new(shared.size, origin)));
+    }
+    if let Some(allocation) = table.live.remove(&address) {
+        table.remember_free(address);
+        EPOCH.fetch_add(1, Release);
+        return Ok(Some(allocation));
+    }
+    match table.around(address) {
+        Some((start, Allocation { origin, .. })) => {
+            Err(format!("which is {} bytes into an allocation {origin}", address - start))
+        }
+        None if table.freed.contains_key(&address) => Err("which has been freed already".to_owned()),
+        None => Ok(None),
+    }
+}
+
+/// Forgets every allocation, and describes each that was not freed.
+pub fn drain() -> Vec<String> {
+    let mut table = TABLE.write();
+    (table.freed, table.free_order) = Default::default();
+    EPOCH.fetch_add(1, Release);
+    let leak = |(address, Allocation { size, origin, .. })| match size {
+        0 => format!("Leaked the allocation at {address:#x}, {origin}"),
+        _ => format!("Leaked {size} byte(s) at {address:#x}, {origin}"),
+    };
+    std::mem::take(&mut table.live).into_iter().map(leak).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn allocate(address: usize, size: usize) {
+        insert(address, Allocation::new(size, Origin::default()));
+    }
+
+    #[test]
+    fn a_thread_sees_what_another_has_allocated_since_it_last_looked() {
+        assert_eq!(room_after(0x1040), usize::MAX - 0x1040);
+        std::thread::spawn(|| allocate(0x1000, 0x100)).join().unwrap();
+        assert_eq!([0x1000, 0x1040, 0x10ff].map(room_after), [0x100, 0xc0, 1]);
+        assert_eq!([0xfff, 0x1100, usize::MAX].map(room_after), [usize::MAX - 0xfff, usize::MAX - 0x1100, 0]);
+    }
+
+    #[test]
+    fn an_allocation_that_went_unseen_does_not_limit_the_next_one_in_its_place() {
+        allocate(0x2080, 8);
+        allocate(0x2000, 0x100);
+        assert_eq!(room_after(0x2080), 0x80);
+    }
+
+    #[test]
+    fn only_so_many_frees_are_remembered() {
+        let addresses = (0..=REMEMBERED_FREES).map(|index| 0x10_0000 + 16 * index);
+        for address in addresses {
+            allocate(address, 16);
+            assert!(matches!(free(address), Ok(Some(_))));
+        }
+        assert!(matches!(free(0x10_0000), Ok(None)));
+        assert_eq!(free(0x10_0010).err().unwrap(), "which has been freed already");
+    }
+}

@@ -1,0 +1,78 @@
+//! What is wrong with a call. All of this is off the path that a good call takes.
+
+use super::{Checks, FAILED_HERE, Site};
+use crate::last_error;
+use std::mem::ManuallyDrop;
+
+/// Of several faults in one call, the one of the earliest stage is reported.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Stage {
+    Pointer,
+    Handle,
+    Enumerator,
+    Rule,
+    /// A null that the spec gives a result of its own.
+    Item,
+    Lifetime,
+    Bounds,
+}
+
+pub(super) struct Finding {
+    pub stage: Stage,
+    pub result: u32,
+    /// The way to the value, such as `pArgs[2].type`. Empty for the call as a whole.
+    pub place: String,
+    /// The rest of the sentence that the place starts.
+    pub text: String,
+}
+
+/// The fault to report so far. It is passed by value and has no destructor, so that it can stay in a
+/// register; [`Self::report`] frees it.
+#[derive(Default)]
+pub(super) struct Worst(Option<ManuallyDrop<Box<Finding>>>);
+
+impl Worst {
+    #[inline]
+    pub fn is_none(&self) -> bool {
+        self.0.is_none()
+    }
+
+    #[cold]
+    pub fn with(self, checks: Checks, finding: Finding) -> Self {
+        let is_wanted = finding.stage > Stage::Item || checks.any(Checks::PARAMETERS);
+        self.earliest(is_wanted.then(|| Box::new(finding)))
+    }
+
+    /// Takes in what was found inside the member `name`, or inside one item of it.
+    #[cold]
+    pub fn with_inner(self, inner: Self, name: &str, index: Option<usize>) -> Self {
+        let mut inner = inner.into_finding();
+        if let Some(Finding { place, .. }) = inner.as_deref_mut() {
+            let index = index.map(|index| format!("[{index}]")).unwrap_or_default();
+            let dot = if place.is_empty() || place.starts_with('[') { "" } else { "." };
+            *place = format!("{name}{index}{dot}{place}");
+        }
+        self.earliest(inner)
+    }
+
+    /// Logs it, makes it the thread's last error, and gives its result.
+    #[cold]
+    pub fn report(self, site: Site) -> u32 {
+        let Some(finding) = self.into_finding() else { return site.validator.results.success };
+        let place = if finding.place.is_empty() { "the call" } else { &finding.place };
+        let message = format!("{}: {place} {}", site.function, finding.text);
+        site.validator.log.error(&message);
+        last_error::set(format_args!("{message}"), finding.result.cast_signed());
+        FAILED_HERE.set(true);
+        finding.result
+    }
+
+    fn earliest(self, later: Option<Box<Finding>>) -> Self {
+        let earliest = self.into_finding().into_iter().chain(later).min_by_key(|finding| finding.stage);
+        Self(earliest.map(ManuallyDrop::new))
+    }
+
+    fn into_finding(self) -> Option<Box<Finding>> {
+        self.0.map(ManuallyDrop::into_inner)
+    }
+}
