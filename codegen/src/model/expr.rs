@@ -1,6 +1,6 @@
 //! The typed form of the rule language, in which lengths and extents are written too.
 
-use super::{Api, ConstantId, EnumeratorId, Member, Type};
+use super::{Api, ConstantId, EnumeratorId, Member, Type, TypeId};
 
 #[derive(Debug, Clone)]
 pub struct Expr {
@@ -82,14 +82,31 @@ impl Expr {
 
     /// The fields of the struct or union that it is, or points to.
     pub fn fields<'a>(&self, api: &'a Api) -> &'a [Member] {
-        let record = match &self.ty {
+        self.record(api).map_or(&[], |id| api[id].fields())
+    }
+
+    /// The named type that it has, or points to.
+    pub fn record(&self, api: &Api) -> Option<TypeId> {
+        match &self.ty {
             ExprType::Indirect(ty) => api.named(ty),
             ExprType::Value(ty) => match api.unaliased(ty) {
                 Type::Pointer { to, .. } => api.named(to),
                 ty => api.named(ty),
             },
             _ => None,
-        };
-        record.map_or(&[], |id| api[id].fields())
+        }
+    }
+
+    /// The members, fields and items that it reads, in its order.
+    pub fn operands(&self) -> Vec<&Self> {
+        match &self.kind {
+            ExprKind::Member(_) | ExprKind::Field(..) | ExprKind::Index(..) => vec![self],
+            ExprKind::Not(inner) | ExprKind::IsPowerOfTwo(inner) => inner.operands(),
+            ExprKind::Binary(left, _, right) => [left.operands(), right.operands()].concat(),
+            ExprKind::If { condition, then, otherwise } => {
+                [condition.operands(), then.operands(), otherwise.operands()].concat()
+            }
+            _ => Vec::new(),
+        }
     }
 }

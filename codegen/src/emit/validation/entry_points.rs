@@ -1,0 +1,78 @@
+//! The layer's function for each of the API's.
+
+use super::effects::{self, Effects};
+use super::walk::Walk;
+use crate::emit::expr::Scope;
+use crate::emit::rust::{self, c_type, ident};
+use crate::model::{Api, Direction, Function, Role, TopicId, Type};
+use proc_macro2::TokenStream;
+use quote::quote;
+
+/// The names that an entry point uses beside its parameters.
+const TAKEN: &[&str] = &[
+    "call", "outcome", "taken", "spare", "is_needed", "value", "message", "code", "it", "NEXT", "HOOKS", "VALIDATOR",
+];
+
+pub fn of_topic(walk: &mut Walk, topic: TopicId) -> TokenStream {
+    let api = walk.api;
+    let names = super::functions(api, topic).map(|function| ident(&function.item.c_name));
+    let definitions = super::functions(api, topic).map(|function| definition(walk, function));
+    let doc = rust::module_doc(&api[topic].doc);
+    quote! {
+        #doc
+        use super::super::*;
+
+        pub fn install(top: &Table) { #(top.#names.set(#names);)* }
+
+        #(#definitions)*
+    }
+}
+
+fn definition(walk: &mut Walk, function: &Function) -> TokenStream {
+    let api = walk.api;
+    let scope = Scope::of_params(api, &function.params, TAKEN);
+    let (text, name) = (&function.item.c_name, ident(&function.item.c_name));
+    let args: Vec<_> = function.params.iter().map(|param| scope.member(&param.name)).collect();
+    let types = function.params.iter().map(|param| c_type(api, &param.c_type()));
+    let returns = function.return_type(api).map(|ty| c_type(api, &ty.c_type()));
+
+    let checks = walk.members(&function.params, &function.rules, &scope);
+    let Effects { before, after } = effects::of(api, function, &scope);
+    let after = (!after.is_empty()).then(|| quote!(if let Some(outcome) = call.outcome() { #after }));
+    let next = quote!(NEXT.#name.get()(#(#args),*));
+    let (run, end) = if function.return_type(api) != Some(Type::Named(api.results.enumeration)) {
+        (quote!(let value = if call.proceeds() { #next } else { core::mem::zeroed() };), quote!(value))
+    } else if function.role == Some(Role::LastError) {
+        let own = own_last_error(api, function, &scope);
+        (quote!(if call.proceeds() { #own return #next; }), quote!(#returns(call.result())))
+    } else {
+        (quote!(if call.proceeds() { call.returned(#next.0); }), quote!(#returns(call.result())))
+    };
+    let returns = returns.iter();
+    quote! {
+        unsafe extern "C" fn #name(#(#args: #types),*) #(-> #returns)* {
+            let call = &mut VALIDATOR.call(#text);
+            #checks
+            #before
+            #run
+            #after
+            #end
+        }
+    }
+}
+
+/// No adapter has heard of a call that was refused, so the layer tells of it itself.
+fn own_last_error(api: &Api, function: &Function, scope: &Scope) -> TokenStream {
+    let outputs = function.params.iter().filter(|param| param.dir != Direction::In && param.len.is_none());
+    let writes = outputs.filter_map(|param| {
+        let value = match api.unaliased(&param.ty) {
+            Type::String => quote!(message),
+            ty if api.is_integer(ty) => quote!(code as _),
+            _ => return None,
+        };
+        let output = scope.member(&param.name);
+        Some(quote!(if !#output.is_null() { #output.write_unaligned(#value); }))
+    });
+    let success = rust::enumerator(api, api.results.success);
+    quote!(if let Some((message, code)) = VALIDATOR.last_refusal() { #(#writes)* return #success; })
+}

@@ -1,0 +1,270 @@
+//! The statements that check parameters and fields, and all that they point to.
+
+use super::{code, facts, hooks};
+use crate::emit::expr::Scope;
+use crate::emit::rust::{self, ident};
+use crate::model::{Api, Direction, EnumeratorId, Member, Role, Rule, Struct, Type, TypeId, TypeKind};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+use std::collections::BTreeMap;
+
+/// A function that checks a struct.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Checker {
+    Fields(TypeId),
+    /// The fields, and then the chain that starts there.
+    Chain(TypeId),
+}
+
+/// Whether each has anything to check. One that is still being worked out counts as having nothing, so a
+/// struct that leads back to itself is followed once.
+pub type Checked = BTreeMap<Checker, bool>;
+
+pub struct Walk<'a> {
+    pub api: &'a Api,
+    checked: Checked,
+    definitions: Vec<(Checker, TokenStream)>,
+}
+
+/// What a null value means.
+#[derive(Clone, Copy)]
+enum Null {
+    Allowed,
+    Refused(Option<EnumeratorId>),
+}
+
+impl<'a> Walk<'a> {
+    pub fn new(api: &'a Api, checked: Checked) -> Self {
+        Self { api, checked, definitions: Vec::new() }
+    }
+
+    /// The module of the functions that check structs.
+    pub fn records(api: &'a Api) -> (Checked, TokenStream) {
+        let mut walk = Self::new(api, Checked::new());
+        for id in api.type_ids().filter(|&id| api[id].as_struct().is_some()) {
+            walk.struct_checker(id);
+        }
+        let (fields, chains): (Vec<_>, Vec<_>) =
+            walk.definitions.into_iter().partition(|(checker, _)| matches!(checker, Checker::Fields(_)));
+        let [fields, chains] = [fields, chains].map(|all| all.into_iter().map(|(_, definition)| definition));
+        let module = quote! {
+            #![doc = " The checks of each struct, whose pointers are trusted as the program's arguments are."]
+            use super::*;
+
+            #(#fields)*
+
+            #[doc = " The same, and then those of the structs that are chained to it."]
+            pub mod chained {
+                use super::super::*;
+                #(#chains)*
+            }
+        };
+        (walk.checked, module)
+    }
+
+    pub fn members(&mut self, members: &[Member], rules: &[Rule], scope: &Scope) -> TokenStream {
+        let mut checks = TokenStream::new();
+        for member in members.iter().filter(|member| member.role.is_none()) {
+            checks.extend(self.member(member, &member.name, &scope.member(&member.name), scope));
+        }
+        checks.extend(rules.iter().map(|rule| {
+            let (result, text) = (rust::enumerator(self.api, rule.result), &rule.text);
+            let (condition, operands) = (scope.condition(&rule.condition), scope.operands(&rule.condition));
+            quote!(refuse_if!(call, #result, #text, #condition; #(#operands),*);)
+        }));
+        for object in members.iter().filter(|member| !member.unchecked) {
+            let (name, value) = (&object.name, scope.member(&object.name));
+            if let Some(extent) = object.extent.as_ref().filter(|_| !object.is_indirect()) {
+                let extent = scope.int(extent);
+                checks.extend(quote!(call.extent(#name, #value.addr(), || Some(#extent));));
+            }
+            if let Some(bounds) = &object.bounds {
+                let hook = hooks::Use { object, bounds, siblings: members }.call(self.api, scope, &value);
+                checks.extend(quote!(call.bounds(#name, #value.addr(), || #hook);));
+            }
+        }
+        checks
+    }
+
+    fn member(&mut self, member: &Member, name: &str, value: &TokenStream, scope: &Scope) -> TokenStream {
+        if member.unchecked {
+            return TokenStream::new();
+        }
+        if let Some(tag) = &member.tagged_by {
+            return self.selected(member, tag, value, scope);
+        }
+        let null = if member.optional { Null::Allowed } else { Null::Refused(member.on_null) };
+        if !member.is_indirect() {
+            return self.value(&member.ty, name, value, null);
+        }
+        let is_null = quote!(#value.is_null());
+        let Some(len) = &member.len else { return self.required(name, is_null, null) };
+        let len = scope.length(len);
+        let mut checks = match (member.optional, member.on_null) {
+            // A union has no way to say that its array may be empty.
+            (false, _) if member.when.is_some() => {
+                self.required(name, quote!(#is_null && #len != 0), Null::Refused(None))
+            }
+            (false, _) => self.required(name, is_null, Null::Refused(None)),
+            (true, None) => TokenStream::new(),
+            (true, on_null) => self.required(name, quote!(#is_null && #len != 0), Null::Refused(on_null)),
+        };
+        let may_be_null = member.on_null.is_none()
+            && matches!(self.api.unaliased(&member.ty), Type::Address { .. } | Type::Opaque { .. });
+        let null = if may_be_null { Null::Allowed } else { Null::Refused(member.on_null) };
+        if member.dir == Direction::In
+            && let Some(check) = self.checker(&member.ty, null)
+        {
+            checks.extend(quote!(call.each(#name, #value, #len, #check);));
+        }
+        checks
+    }
+
+    /// The member of a union that its tag selects.
+    fn selected(&mut self, union: &Member, tag: &str, value: &TokenStream, scope: &Scope) -> TokenStream {
+        let members = self.api.definition(&union.ty).map_or(&[][..], |definition| definition.fields());
+        let arms: Vec<_> = members.iter().filter_map(|member| {
+            let (when, field) = (rust::enumerator(self.api, member.when?), ident(&member.name));
+            let name = format!("{}.{}", union.name, member.name);
+            let checks = self.member(member, &name, &quote!(#value.#field), scope);
+            (!checks.is_empty()).then(|| quote!(#when => { #checks }))
+        }).collect();
+        let tag = scope.member(tag);
+        if arms.is_empty() { TokenStream::new() } else { quote!(match #tag { #(#arms)* _ => {} }) }
+    }
+
+    fn required(&self, name: &str, is_null: TokenStream, null: Null) -> TokenStream {
+        match null {
+            Null::Allowed => TokenStream::new(),
+            Null::Refused(None) => quote!(call.pointer(#name, #is_null);),
+            Null::Refused(Some(result)) => {
+                let result = code(self.api, result);
+                quote!(call.present(#name, #is_null, #result);)
+            }
+        }
+    }
+
+    fn value(&mut self, ty: &Type, name: &str, value: &TokenStream, null: Null) -> TokenStream {
+        let api = self.api;
+        let is_null = quote!(#value.is_null());
+        match api.unaliased(ty) {
+            Type::String | Type::Address { .. } | Type::Opaque { .. } => self.required(name, is_null, null),
+            Type::Pointer { to, .. } => {
+                let required = self.required(name, is_null, null);
+                let check = self.checker(to, Null::Allowed).into_iter();
+                quote!(#required #(call.inside(#name, #value, #check);)*)
+            }
+            Type::Array { of, len, .. } => {
+                let (check, len) = (self.checker(of, Null::Allowed).into_iter(), Literal::u64_unsuffixed(*len));
+                quote!(#(call.each(#name, #value.as_ptr(), #len, #check);)*)
+            }
+            Type::Named(id) => match &api[*id].kind {
+                TypeKind::Handle(_) => {
+                    let kind = facts::kind(api, *id);
+                    if let Null::Refused(None) = null {
+                        return quote!(call.handle(#name, #value.addr(), #kind););
+                    }
+                    let required = self.required(name, is_null, null);
+                    quote!(#required call.optional_handle(#name, #value.addr(), #kind);)
+                }
+                TypeKind::Enum(enumeration) => match &enumeration.flags {
+                    Some(flags) => {
+                        let mask = ident(&flags.mask_c_name);
+                        quote!(call.flags(#name, #value.0, #mask);)
+                    }
+                    None => {
+                        let values = ident(&api[*id].item.c_name);
+                        quote!(call.enumerator(#name, #value.0, &enums::#values);)
+                    }
+                },
+                TypeKind::Callback(_) => self.required(name, quote!(#value.is_none()), null),
+                TypeKind::Struct(_) => {
+                    let check = self.struct_checker(*id).into_iter();
+                    quote!(#(call.inside(#name, &#value, #check);)*)
+                }
+                TypeKind::Union(_) | TypeKind::Alias(_) => TokenStream::new(),
+            },
+            Type::Primitive(_) | Type::Bytes | Type::List(_) => TokenStream::new(),
+        }
+    }
+
+    /// A function or a closure that checks a `&T`, if there is anything to check.
+    fn checker(&mut self, ty: &Type, null: Null) -> Option<TokenStream> {
+        if let Some(id) = self.api.named(ty).filter(|&id| self.api[id].as_struct().is_some()) {
+            return self.struct_checker(id);
+        }
+        let checks = self.value(ty, "", &quote!(it), null);
+        (!checks.is_empty()).then(|| quote!(|call, &it| { #checks }))
+    }
+
+    fn struct_checker(&mut self, id: TypeId) -> Option<TokenStream> {
+        let fields = self.function(Checker::Fields(id));
+        self.function(Checker::Chain(id)).or(fields)
+    }
+
+    /// The path of `checker`, which is defined the first time that it is asked for.
+    fn function(&mut self, checker: Checker) -> Option<TokenStream> {
+        let (api, (Checker::Fields(id) | Checker::Chain(id))) = (self.api, checker);
+        let (name, structure) = (ident(&api[id].item.c_name), api[id].as_struct()?);
+        if !self.checked.contains_key(&checker) {
+            self.checked.insert(checker, false);
+            let body = match checker {
+                Checker::Fields(_) => {
+                    let scope = Scope::of_fields(api, &structure.fields, quote!(it));
+                    Some(self.members(&structure.fields, &structure.rules, &scope))
+                }
+                Checker::Chain(_) => self.chain(id, structure),
+            };
+            if let Some(body) = body.filter(|body| !body.is_empty()) {
+                let definition = quote!(#[inline] pub fn #name(call: &mut Call, it: &#name) { unsafe { #body } });
+                self.definitions.push((checker, definition));
+                self.checked.insert(checker, true);
+            }
+        }
+        let module = matches!(checker, Checker::Chain(_)).then(|| quote!(chained::));
+        self.checked[&checker].then(|| quote!(records::#module #name))
+    }
+
+    /// A link is looked into only if its tag is that of a struct which may stand in this chain. The head's
+    /// own tag is left alone, as real programs leave it unset.
+    fn chain(&mut self, head: TypeId, structure: &Struct) -> Option<TokenStream> {
+        let api = self.api;
+        let (tag, next) = (structure.field_with(Role::Tag)?, structure.field_with(Role::Next)?);
+        let links = extensions(api, head);
+        if links.is_empty() || next.unchecked {
+            return None;
+        }
+        let arms: Vec<_> = links.into_iter().filter_map(|id| {
+            let when = api[id].as_struct()?.tag.filter(|when| api.named(&tag.ty) == Some(when.enumeration))?;
+            let (when, check) = (rust::enumerator(api, when), self.function(Checker::Fields(id))?);
+            Some(quote!(#when => call.inside("", link.cast(), #check),))
+        }).collect();
+        let tag_type = rust::c_type(api, &tag.c_type());
+        let check = match arms.is_empty() {
+            true => quote!(|_, _, _| {}),
+            false => quote!(|call, tag, link| match #tag_type(tag) { #(#arms)* _ => {} }),
+        };
+        let (own, name) = (self.function(Checker::Fields(head)).into_iter(), &next.name);
+        let (head, tag, next) = (ident(&api[head].item.c_name), ident(&tag.name), ident(name));
+        Some(quote! {
+            #(#own(call, it);)*
+            let link = Link { tag: offset_of!(#head, #tag), next: offset_of!(#head, #next) };
+            call.chain(#name, it.#next, link, #check);
+        })
+    }
+}
+
+/// The structs that extend `head`, or that extend one of those.
+fn extensions(api: &Api, head: TypeId) -> Vec<TypeId> {
+    let mut found = Vec::new();
+    let mut pending = vec![head];
+    while let Some(extended) = pending.pop() {
+        for id in api.type_ids() {
+            if api[id].as_struct().is_some_and(|link| link.extends.contains(&extended)) && !found.contains(&id) {
+                found.push(id);
+                pending.push(id);
+            }
+        }
+    }
+    found
+}

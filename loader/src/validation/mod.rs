@@ -1,0 +1,42 @@
+//! What is particular to Unified Runtime in the validation layer, which `ur-layers` has the rest of.
+
+mod bounds;
+
+use crate::layers::{Layer, Setup};
+use crate::variables;
+use tenon_runtime::env;
+use ur_dispatch::Table;
+use ur_layers::validation::{self, Checks};
+
+const FULL: &str = "UR_LAYER_FULL_VALIDATION";
+const PARAMETERS: &str = "UR_LAYER_PARAMETER_VALIDATION";
+const BOUNDS: &str = "UR_LAYER_BOUNDS_CHECKING";
+const LEAKS: &str = "UR_LAYER_LEAK_CHECKING";
+const LIFETIMES: &str = "UR_LAYER_LIFETIME_VALIDATION";
+
+pub const LAYER: Layer =
+    Layer { names: &[FULL, PARAMETERS, BOUNDS, LEAKS, LIFETIMES], start, stop: validation::stop };
+
+fn start(top: &Table, setup: &Setup) {
+    let asked = |name| setup.enabled(FULL) || setup.enabled(name);
+    let checks = [
+        (asked(PARAMETERS), Checks::PARAMETERS),
+        (asked(BOUNDS), Checks::BOUNDS),
+        (asked(LIFETIMES), Checks::LIFETIMES | Checks::LEAKS),
+        (asked(LEAKS), Checks::LEAKS),
+        (env::flag(variables::BACKTRACES) == Some(true), Checks::BACKTRACES),
+    ];
+    let checks = checks.into_iter().filter(|(is_on, _)| *is_on).fold(Checks::NONE, |all, (_, one)| all | one);
+    validation::install(top, checks, &bounds::AskAdapter);
+}
+
+/// Reports the leaks of a program that exits without a teardown. A library's finaliser runs after those of
+/// the libraries that use it, which may still release what they hold; an exit handler would run before them.
+#[used]
+#[unsafe(link_section = ".fini_array")]
+static AT_EXIT: extern "C" fn() = {
+    extern "C" fn at_exit() {
+        validation::stop();
+    }
+    at_exit
+};
