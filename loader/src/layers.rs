@@ -16,7 +16,7 @@ pub struct Layer {
 /// From the adapters upward.
 const LAYERS: &[Layer] = &[
     // Validation, which is nearest to the adapters.
-
+    crate::validation::LAYER,
     // Tracing, which is nearest to the program.
 ];
 

@@ -10,6 +10,7 @@ mod lifetime;
 mod oneapi;
 mod private;
 mod selector;
+mod validation;
 mod variables;
 
 use std::fmt::Display;

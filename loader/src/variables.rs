@@ -19,3 +19,5 @@ pub const LAYOUT: &str = "UR_TENON_ADAPTER_LAYOUT";
 pub const ONEAPI: &str = "UR_TENON_ONEAPI";
 /// A file that the loader creates when it starts, as proof that it was used.
 pub const WITNESS: &str = "UR_TENON_WITNESS";
+/// Makes leak checking record where in the program each handle and allocation was made.
+pub const BACKTRACES: &str = "UR_VALIDATION_BACKTRACES";

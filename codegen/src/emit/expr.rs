@@ -39,8 +39,9 @@ impl<'a> Scope<'a> {
     }
 
     fn variable(&self, name: &str) -> Ident {
-        let is_taken =
-            |name: &str| self.taken.contains(&name) || ["int", "at", "item", "length", "Some"].contains(&name);
+        let is_taken = |name: &str| {
+            self.taken.contains(&name) || ["int", "at", "item", "length", "Some"].contains(&name)
+        };
         if !is_taken(name) {
             return ident(name);
         }
@@ -93,7 +94,8 @@ impl<'a> Scope<'a> {
         } else if self.is_condition(left) {
             (grouped(true, self.condition(left)), grouped(true, self.condition(right)))
         } else if let (Operator::Has, Some(flags)) = (operator, enumeration) {
-            let (set, wanted) = (grouped(is_compound(left), self.of_enum(left, flags)), self.of_enum(right, flags));
+            let (set, wanted) =
+                (grouped(is_compound(left), self.of_enum(left, flags)), self.of_enum(right, flags));
             return quote!(#set.intersects(#wanted));
         } else if self.is_plain_comparison(left, right) {
             (self.operand(left), self.operand(right))
@@ -138,7 +140,8 @@ impl<'a> Scope<'a> {
             }
             (&ExprKind::Integer(value), _) => {
                 let is_small = i32::try_from(value).is_ok();
-                let number = if is_small { Literal::u64_unsuffixed(value) } else { Literal::u64_suffixed(value) };
+                let number =
+                    if is_small { Literal::u64_unsuffixed(value) } else { Literal::u64_suffixed(value) };
                 quote!(#number)
             }
             (ExprKind::Constant(id), _) => {
@@ -167,7 +170,8 @@ impl<'a> Scope<'a> {
             }
             ExprKind::Enumerator(id) => rust::enumerator(self.api, *id),
             ExprKind::Binary(left, operator, right) => {
-                let [left, right] = [left, right].map(|side| grouped(is_compound(side), self.of_enum(side, enumeration)));
+                let [left, right] =
+                    [left, right].map(|side| grouped(is_compound(side), self.of_enum(side, enumeration)));
                 let operator = symbol(*operator);
                 quote!(#left #operator #right)
             }
@@ -249,7 +253,11 @@ impl<'a> Scope<'a> {
 
     fn address(&self, pointer: &Expr) -> TokenStream {
         let value = self.value(pointer);
-        if self.is_callback(pointer) { quote!(#value.map_or(0, |f| f as usize)) } else { quote!(#value.addr()) }
+        if self.is_callback(pointer) {
+            quote!(#value.map_or(0, |f| f as usize))
+        } else {
+            quote!(#value.addr())
+        }
     }
 
     /// What a rule names, as `refuse_if!` takes it.
@@ -272,7 +280,8 @@ impl<'a> Scope<'a> {
     }
 
     fn is_pointer(&self, expr: &Expr) -> bool {
-        matches!(expr.ty, ExprType::Indirect(_)) || self.type_of(expr).is_some_and(|ty| self.api.is_pointer(ty))
+        matches!(expr.ty, ExprType::Indirect(_))
+            || self.type_of(expr).is_some_and(|ty| self.api.is_pointer(ty))
     }
 
     fn is_callback(&self, expr: &Expr) -> bool {

@@ -10,7 +10,8 @@ const DEPENDENCIES: &[Dependency] =
 
 pub fn jobs(api: &Api) -> Vec<Job<'_>> {
     let root = || {
-        let doc = rust::module_doc(&format!("The layers that a loader for {} can put into its chain.", api.name));
+        let doc =
+            rust::module_doc(&format!("The layers that a loader for {} can put into its chain.", api.name));
         quote! {
             #doc
             #![allow(non_snake_case, non_upper_case_globals, unsafe_op_in_unsafe_fn, unused, clippy::all)]
@@ -18,7 +19,8 @@ pub fn jobs(api: &Api) -> Vec<Job<'_>> {
             pub mod validation;
         }
     };
-    let mut jobs = vec![manifest::package(api, "layers", DEPENDENCIES), rust::file("layers/src/lib.rs", root)];
+    let mut jobs =
+        vec![manifest::package(api, "layers", DEPENDENCIES), rust::file("layers/src/lib.rs", root)];
     jobs.extend(validation::jobs(api));
     jobs
 }

@@ -4,7 +4,9 @@ pub mod adapter;
 pub mod c;
 pub mod describe;
 pub mod dispatch;
+pub mod expr;
 pub mod headers;
+mod layers;
 pub mod manifest;
 mod package;
 pub mod print;
@@ -12,6 +14,7 @@ pub mod rust;
 mod schema;
 pub mod sys;
 pub mod text;
+mod validation;
 
 use std::path::PathBuf;
 
@@ -50,6 +53,7 @@ pub fn jobs(api: &crate::model::Api) -> Vec<Job<'_>> {
     jobs.extend(headers::jobs(api));
     jobs.extend(package::jobs(api));
     jobs.extend(sys::jobs(api));
+    jobs.extend(layers::jobs(api));
     jobs.extend(print::jobs(api));
     jobs.extend(adapter::jobs(api));
     jobs.extend(dispatch::jobs(api));

@@ -45,7 +45,8 @@ impl Hooks for AskAdapter {
         region: ur_rect_region_t,
     ) -> Option<String> {
         // SAFETY: the program is about to pass this handle to its adapter, and each answer is a `usize`.
-        let ask = |query| size(|len, out| unsafe { urMemImageGetInfo(image, query, len, out, ptr::null_mut()) });
+        let ask =
+            |query| size(|len, out| unsafe { urMemImageGetInfo(image, query, len, out, ptr::null_mut()) });
         let width = ask(ur_image_info_t::WIDTH).filter(|&width| width != 0)?;
         // An axis that the image lacks may count the layers of an array, and no query says which kind it is.
         let or_layers = |query| match ask(query)? {
@@ -58,7 +59,9 @@ impl Hooks for AskAdapter {
             ("depth", int(origin.z) + region.depth, or_layers(ur_image_info_t::DEPTH)),
         ];
         axes.into_iter().find_map(|(axis, end, extent)| {
-            extent.filter(|&extent| end > extent).map(|extent| format!("a box that ends at {end} overruns its {axis} of {extent}"))
+            extent
+                .filter(|&extent| end > extent)
+                .map(|extent| format!("a box that ends at {end} overruns its {axis} of {extent}"))
         })
     }
 }
@@ -69,7 +72,8 @@ impl Hooks for AskAdapter {
 /// `buffer` must be a live handle.
 unsafe fn buffer_size(buffer: ur_mem_handle_t) -> Option<usize> {
     // SAFETY: the caller's promise, and the answer is a `usize`.
-    let held = size(|len, out| unsafe { urMemGetInfo(buffer, ur_mem_info_t::SIZE, len, out, ptr::null_mut()) });
+    let held =
+        size(|len, out| unsafe { urMemGetInfo(buffer, ur_mem_info_t::SIZE, len, out, ptr::null_mut()) });
     held.filter(|&held| held != 0)
 }
 

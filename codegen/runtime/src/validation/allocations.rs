@@ -118,7 +118,10 @@ impl Recent {
 pub fn overrun(address: usize, extent: Int) -> String {
     match TABLE.read().around(address) {
         Some((start, Allocation { size, origin, .. })) => {
-            format!("{extent} bytes from offset {} overrun its allocation of {size}, {origin}", address - start)
+            format!(
+                "{extent} bytes from offset {} overrun its allocation of {size}, {origin}",
+                address - start
+            )
         }
         None => format!("{extent} bytes from there pass the end of memory"),
     }

@@ -96,7 +96,9 @@ impl Call {
     #[inline]
     pub fn optional_handle(&mut self, name: &'static str, handle: usize, kind: &'static Kind) {
         if self.site.checks.any(Checks::LIFETIMES) && handle != 0 && !handles::is_held(handle, kind) {
-            self.note(move || Some(lifetime_fault(name, handle, kind.invalid, handles::fault(handle, kind)?)));
+            self.note(move || {
+                Some(lifetime_fault(name, handle, kind.invalid, handles::fault(handle, kind)?))
+            });
         }
     }
 
@@ -183,7 +185,8 @@ impl Call {
         }
         let site = self.site;
         self.note(move || {
-            let cause = handles::fault(handle, kind).unwrap_or("of which the caller holds no reference".into());
+            let cause =
+                handles::fault(handle, kind).unwrap_or("of which the caller holds no reference".into());
             site.refuse_or_log(lifetime_fault(name, handle, kind.invalid, cause))
         });
         Taken::Nothing

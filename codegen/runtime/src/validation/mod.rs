@@ -103,6 +103,9 @@ impl Validator {
     /// Logs what has leaked, and forgets every handle and allocation.
     pub fn stop(&self) {
         let checks = Checks(self.checks.swap(0, Relaxed));
+        if checks == Checks::NONE {
+            return;
+        }
         let (handles, allocations) = (handles::drain(), allocations::drain());
         if checks.any(Checks::COUNTS_HANDLES) {
             handles.iter().for_each(|leak| self.log.error(leak));

@@ -21,7 +21,8 @@ impl Call {
     fn within(&mut self, name: &'static str, index: Option<usize>, check: impl FnOnce(&mut Self)) {
         let outer = take(&mut self.worst);
         check(self);
-        self.worst = if self.is_clean() { outer } else { outer.with_inner(take(&mut self.worst), name, index) };
+        self.worst =
+            if self.is_clean() { outer } else { outer.with_inner(take(&mut self.worst), name, index) };
     }
 
     /// Checks what `pointer` points to, unless it is null.
@@ -29,7 +30,12 @@ impl Call {
     /// # Safety
     /// `pointer` must be null or valid.
     #[inline]
-    pub unsafe fn inside<T>(&mut self, name: &'static str, pointer: *const T, check: impl FnOnce(&mut Self, &T)) {
+    pub unsafe fn inside<T>(
+        &mut self,
+        name: &'static str,
+        pointer: *const T,
+        check: impl FnOnce(&mut Self, &T),
+    ) {
         // SAFETY: the caller's promise.
         if let Some(value) = unsafe { at(pointer) } {
             self.within(name, None, |call| check(call, value));

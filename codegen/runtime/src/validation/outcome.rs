@@ -31,7 +31,11 @@ pub struct Made<'a>(&'a [usize]);
 unsafe fn addresses<'a, T>(array: *const T, len: usize) -> &'a [usize] {
     let array = array.cast::<usize>();
     // SAFETY: the caller's promise.
-    if array.is_null() || !array.is_aligned() { &[] } else { unsafe { std::slice::from_raw_parts(array, len) } }
+    if array.is_null() || !array.is_aligned() {
+        &[]
+    } else {
+        unsafe { std::slice::from_raw_parts(array, len) }
+    }
 }
 
 #[expect(clippy::missing_safety_doc, reason = "the type says it once")]
@@ -81,7 +85,13 @@ impl Outcome {
     }
 
     /// A query's answer, if it is of handles.
-    pub unsafe fn answered(&self, answer: *const c_void, bytes: usize, kind: Option<&'static Kind>, owner: usize) {
+    pub unsafe fn answered(
+        &self,
+        answer: *const c_void,
+        bytes: usize,
+        kind: Option<&'static Kind>,
+        owner: usize,
+    ) {
         if let Some(kind) = kind {
             // SAFETY: the caller's promise.
             unsafe { self.lent(answer, bytes / size_of::<usize>(), kind, owner) }
@@ -109,7 +119,9 @@ impl Outcome {
     pub fn settle(&self, taken: Taken) {
         match taken {
             Taken::Reference(handle, kind) if !self.succeeded => _ = handles::retain(handle, kind),
-            Taken::Allocation(address, allocation) if !self.succeeded => allocations::insert(address, *allocation),
+            Taken::Allocation(address, allocation) if !self.succeeded => {
+                allocations::insert(address, *allocation)
+            }
             _ => {}
         }
     }

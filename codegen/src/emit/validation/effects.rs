@@ -25,7 +25,8 @@ struct Builder<'a> {
 }
 
 pub fn of(api: &Api, function: &Function, scope: &Scope) -> Effects {
-    let mut builder = Builder { api, function, scope, effects: Effects::default(), is_watching: false, taken: 0 };
+    let mut builder =
+        Builder { api, function, scope, effects: Effects::default(), is_watching: false, taken: 0 };
     for param in &function.params {
         match param.dir {
             Direction::In if !param.is_indirect() => builder.input(param),
@@ -59,8 +60,11 @@ impl Builder<'_> {
     }
 
     fn is_given_to_a_callback(&self, kind: TypeId) -> bool {
-        let callbacks = self.function.params.iter().filter_map(|param| self.api.definition(&param.ty)?.as_callback());
-        callbacks.flat_map(|callback| &callback.params).any(|param| self.api.handle_kind(&param.ty) == Some(kind))
+        let callbacks =
+            self.function.params.iter().filter_map(|param| self.api.definition(&param.ty)?.as_callback());
+        callbacks
+            .flat_map(|callback| &callback.params)
+            .any(|param| self.api.handle_kind(&param.ty) == Some(kind))
     }
 
     fn output(&mut self, param: &Member) {
@@ -68,7 +72,8 @@ impl Builder<'_> {
         let effect = if let Some(id) = self.api.handle_kind(&param.ty) {
             self.handles(param, id)
         } else if let Some((query, enumeration)) = facts::query(self.api, self.function, param) {
-            let (query, answers) = (self.scope.member(&query.name), ident(&self.api[enumeration].item.c_name));
+            let (query, answers) =
+                (self.scope.member(&query.name), ident(&self.api[enumeration].item.c_name));
             let kind = quote!(answers::#answers(#query));
             let (bytes, owner) = (self.written(param, quote!(&& #kind.is_some())), self.owner());
             quote!(outcome.answered(#value, #bytes, #kind, #owner);)
@@ -101,7 +106,8 @@ impl Builder<'_> {
         };
         let kept = self.api[id].as_handle().map_or(&[][..], |handle| &handle.keeps);
         let is_kept = |parent: &&Member| {
-            parent.dir == Direction::In && self.api.handle_kind(&parent.ty).is_some_and(|id| kept.contains(&id))
+            parent.dir == Direction::In
+                && self.api.handle_kind(&parent.ty).is_some_and(|id| kept.contains(&id))
         };
         let keeps = self.function.params.iter().filter(is_kept).map(|parent| {
             let value = self.scope.member(&parent.name);
@@ -134,6 +140,8 @@ impl Builder<'_> {
     /// The handle that the call is about.
     fn owner(&self) -> TokenStream {
         let owner = self.function.dispatch_param(self.api).filter(|param| param.len.is_none());
-        owner.map(|owner| self.scope.member(&owner.name)).map_or_else(|| quote!(0), |owner| quote!(#owner.addr()))
+        owner
+            .map(|owner| self.scope.member(&owner.name))
+            .map_or_else(|| quote!(0), |owner| quote!(#owner.addr()))
     }
 }

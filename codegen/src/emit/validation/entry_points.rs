@@ -10,7 +10,18 @@ use quote::quote;
 
 /// The names that an entry point uses beside its parameters.
 const TAKEN: &[&str] = &[
-    "call", "outcome", "taken", "spare", "is_needed", "value", "message", "code", "it", "NEXT", "HOOKS", "VALIDATOR",
+    "call",
+    "outcome",
+    "taken",
+    "spare",
+    "is_needed",
+    "value",
+    "message",
+    "code",
+    "it",
+    "NEXT",
+    "HOOKS",
+    "VALIDATOR",
 ];
 
 pub fn of_topic(walk: &mut Walk, topic: TopicId) -> TokenStream {

@@ -40,7 +40,8 @@ fn followed_kinds(api: &Api) -> BTreeSet<TypeId> {
         sources.extend(outputs().filter_map(|param| query(api, function, param)).flat_map(|(_, id)| {
             api[id].as_enum().map(|queries| handle_answers(api, queries)).unwrap_or_default().into_keys()
         }));
-        let fields = outputs().filter_map(|param| api.definition(&param.ty)).flat_map(|record| record.fields());
+        let fields =
+            outputs().filter_map(|param| api.definition(&param.ty)).flat_map(|record| record.fields());
         unseen.extend(fields.filter_map(|field| api.handle_kind(&field.ty)));
         if let Some(Returns::Value(ty)) = &function.returns {
             unseen.extend(api.handle_kind(ty));
@@ -99,7 +100,8 @@ pub fn enums(api: &Api) -> TokenStream {
         let values: BTreeSet<_> = enumeration.values.iter().map(|value| value.value as u32).collect();
         let values: Vec<_> = values.into_iter().collect();
         let ranges = values.chunk_by(|low, high| high - low == 1).map(|run| {
-            let number = |value| if value < 0x1000 { Literal::u32_unsuffixed(value) } else { rust::hex(value) };
+            let number =
+                |value| if value < 0x1000 { Literal::u32_unsuffixed(value) } else { rust::hex(value) };
             let (first, last) = (number(run[0]), number(run[run.len() - 1]));
             quote!(#first..=#last)
         });

@@ -23,7 +23,10 @@ impl Use<'_> {
             (ExprType::Bool, _) => quote!(bool),
             _ => quote!(*const c_void),
         };
-        [c_type(api, &self.object.c_type())].into_iter().chain(self.bounds.args.iter().map(of_argument)).collect()
+        [c_type(api, &self.object.c_type())]
+            .into_iter()
+            .chain(self.bounds.args.iter().map(of_argument))
+            .collect()
     }
 
     fn signature(&self, api: &Api) -> String {
@@ -34,7 +37,10 @@ impl Use<'_> {
     /// The check's name, with a number for each further list of types that the spec gives it.
     fn method(&self, api: &Api) -> Ident {
         let mut signatures = Vec::new();
-        for signature in uses(api).filter(|other| other.bounds.check == self.bounds.check).map(|other| other.signature(api)) {
+        for signature in uses(api)
+            .filter(|other| other.bounds.check == self.bounds.check)
+            .map(|other| other.signature(api))
+        {
             if signature == self.signature(api) {
                 break;
             } else if !signatures.contains(&signature) {
@@ -63,7 +69,9 @@ fn uses(api: &Api) -> impl Iterator<Item = Use<'_>> {
     let params = api.functions.iter().map(|function| function.params.as_slice());
     let fields = api.types.iter().filter_map(|definition| Some(definition.as_struct()?.fields.as_slice()));
     params.chain(fields).flat_map(|siblings| {
-        siblings.iter().filter_map(move |object| Some(Use { object, bounds: object.bounds.as_ref()?, siblings }))
+        siblings
+            .iter()
+            .filter_map(move |object| Some(Use { object, bounds: object.bounds.as_ref()?, siblings }))
     })
 }
 
@@ -78,7 +86,9 @@ pub fn definition(api: &Api) -> TokenStream {
         let mut names = vec![ident("object")];
         for (position, arg) in first.bounds.args.iter().enumerate() {
             let name = arg.named_member(api, first.siblings).map(|member| ident(&member.plain_name()));
-            names.push(name.filter(|name| !names.contains(name)).unwrap_or_else(|| format_ident!("_{position}")));
+            names.push(
+                name.filter(|name| !names.contains(name)).unwrap_or_else(|| format_ident!("_{position}")),
+            );
         }
         let (doc, types) = (rust::doc(&format!("The spec's `{}`.", first.bounds.check)), first.types(api));
         Some(quote!(#doc unsafe fn #method(&self, #(#names: #types),*) -> Option<String>;))

@@ -123,12 +123,15 @@ impl<'a> Walk<'a> {
     /// The member of a union that its tag selects.
     fn selected(&mut self, union: &Member, tag: &str, value: &TokenStream, scope: &Scope) -> TokenStream {
         let members = self.api.definition(&union.ty).map_or(&[][..], |definition| definition.fields());
-        let arms: Vec<_> = members.iter().filter_map(|member| {
-            let (when, field) = (rust::enumerator(self.api, member.when?), ident(&member.name));
-            let name = format!("{}.{}", union.name, member.name);
-            let checks = self.member(member, &name, &quote!(#value.#field), scope);
-            (!checks.is_empty()).then(|| quote!(#when => { #checks }))
-        }).collect();
+        let arms: Vec<_> = members
+            .iter()
+            .filter_map(|member| {
+                let (when, field) = (rust::enumerator(self.api, member.when?), ident(&member.name));
+                let name = format!("{}.{}", union.name, member.name);
+                let checks = self.member(member, &name, &quote!(#value.#field), scope);
+                (!checks.is_empty()).then(|| quote!(#when => { #checks }))
+            })
+            .collect();
         let tag = scope.member(tag);
         if arms.is_empty() { TokenStream::new() } else { quote!(match #tag { #(#arms)* _ => {} }) }
     }
@@ -155,7 +158,8 @@ impl<'a> Walk<'a> {
                 quote!(#required #(call.inside(#name, #value, #check);)*)
             }
             Type::Array { of, len, .. } => {
-                let (check, len) = (self.checker(of, Null::Allowed).into_iter(), Literal::u64_unsuffixed(*len));
+                let (check, len) =
+                    (self.checker(of, Null::Allowed).into_iter(), Literal::u64_unsuffixed(*len));
                 quote!(#(call.each(#name, #value.as_ptr(), #len, #check);)*)
             }
             Type::Named(id) => match &api[*id].kind {
@@ -204,7 +208,7 @@ impl<'a> Walk<'a> {
 
     /// The path of `checker`, which is defined the first time that it is asked for.
     fn function(&mut self, checker: Checker) -> Option<TokenStream> {
-        let (api, (Checker::Fields(id) | Checker::Chain(id))) = (self.api, checker);
+        let (api, Checker::Fields(id) | Checker::Chain(id)) = (self.api, checker);
         let (name, structure) = (ident(&api[id].item.c_name), api[id].as_struct()?);
         if !self.checked.contains_key(&checker) {
             self.checked.insert(checker, false);
@@ -216,7 +220,8 @@ impl<'a> Walk<'a> {
                 Checker::Chain(_) => self.chain(id, structure),
             };
             if let Some(body) = body.filter(|body| !body.is_empty()) {
-                let definition = quote!(#[inline] pub fn #name(call: &mut Call, it: &#name) { unsafe { #body } });
+                let definition =
+                    quote!(#[inline] pub fn #name(call: &mut Call, it: &#name) { unsafe { #body } });
                 self.definitions.push((checker, definition));
                 self.checked.insert(checker, true);
             }
@@ -234,11 +239,15 @@ impl<'a> Walk<'a> {
         if links.is_empty() || next.unchecked {
             return None;
         }
-        let arms: Vec<_> = links.into_iter().filter_map(|id| {
-            let when = api[id].as_struct()?.tag.filter(|when| api.named(&tag.ty) == Some(when.enumeration))?;
-            let (when, check) = (rust::enumerator(api, when), self.function(Checker::Fields(id))?);
-            Some(quote!(#when => call.inside("", link.cast(), #check),))
-        }).collect();
+        let arms: Vec<_> = links
+            .into_iter()
+            .filter_map(|id| {
+                let when =
+                    api[id].as_struct()?.tag.filter(|when| api.named(&tag.ty) == Some(when.enumeration))?;
+                let (when, check) = (rust::enumerator(api, when), self.function(Checker::Fields(id))?);
+                Some(quote!(#when => call.inside("", link.cast(), #check),))
+            })
+            .collect();
         let tag_type = rust::c_type(api, &tag.c_type());
         let check = match arms.is_empty() {
             true => quote!(|_, _, _| {}),
@@ -260,7 +269,9 @@ fn extensions(api: &Api, head: TypeId) -> Vec<TypeId> {
     let mut pending = vec![head];
     while let Some(extended) = pending.pop() {
         for id in api.type_ids() {
-            if api[id].as_struct().is_some_and(|link| link.extends.contains(&extended)) && !found.contains(&id) {
+            if api[id].as_struct().is_some_and(|link| link.extends.contains(&extended))
+                && !found.contains(&id)
+            {
                 found.push(id);
                 pending.push(id);
             }

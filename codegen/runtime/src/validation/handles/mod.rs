@@ -80,7 +80,8 @@ fn is_kept_alive(target: &'static Entry) -> bool {
                 target.details.lock().witness = Some((root, births));
                 return true;
             }
-            pending.extend(entry.details.lock().keeps.iter().filter(|kept| seen.insert(ptr::from_ref(**kept))));
+            pending
+                .extend(entry.details.lock().keeps.iter().filter(|kept| seen.insert(ptr::from_ref(**kept))));
         }
     }
     false
@@ -132,7 +133,8 @@ pub fn lend(handle: usize, kind: &Kind, owner: usize, function: &'static str) {
     let is_permanent = owner.is_none_or(|owner| owner.state.load(Acquire) & PERMANENT != 0);
     let fresh = if is_permanent { PERMANENT } else { KEPT };
     let known = table::find(handle).filter(|entry| kind.matches(entry.state.load(Acquire)));
-    let lent = known.unwrap_or_else(|| arrive(handle, kind, Origin { function, backtrace: None }, fresh, Some));
+    let lent =
+        known.unwrap_or_else(|| arrive(handle, kind, Origin { function, backtrace: None }, fresh, Some));
     if let Some(owner) = owner {
         link(owner, lent);
     }
@@ -194,7 +196,9 @@ pub fn drain() -> Vec<String> {
         let Details { kind_name, origin, .. } = std::mem::take(&mut *entry.details.lock());
         let (references, handle) = (entry.state.swap(0, AcqRel) & REFERENCES, entry.address());
         if references != 0 {
-            leaks.push(format!("Retained {references} reference(s) to handle {handle:#x}, a {kind_name} {origin}"));
+            leaks.push(format!(
+                "Retained {references} reference(s) to handle {handle:#x}, a {kind_name} {origin}"
+            ));
         }
     }
     leaks

@@ -83,7 +83,10 @@ pub fn claim(address: usize, is_spare: fn(u64) -> bool) -> (&'static Entry, Mute
 
 /// `None` if another thread has just done it.
 #[cold]
-fn insert(address: usize, is_spare: fn(u64) -> bool) -> Option<(&'static Entry, MutexGuard<'static, Details>)> {
+fn insert(
+    address: usize,
+    is_spare: fn(u64) -> bool,
+) -> Option<(&'static Entry, MutexGuard<'static, Details>)> {
     let mut entries = ENTRIES.lock();
     if find(address).is_some() {
         return None;
