@@ -122,6 +122,7 @@ records! {
         pub params: Option<List<Text>>,
         /// The first case whose condition holds gives the body.
         pub cases: List<MacroCase>,
+        pub c_name: Option<Text>,
     }
 
     #[shorthand(body)]

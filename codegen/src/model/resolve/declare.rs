@@ -145,7 +145,8 @@ impl<'s> Resolver<'s> {
             if cases.is_empty() {
                 cases.push((None, String::new()));
             }
-            let item = self.item(topic, name, self.macro_name(topic, name), Common::only(&syntax.doc));
+            let keys = Common { c_name: &syntax.c_name, ..Common::only(&syntax.doc) };
+            let item = self.item(topic, name, self.macro_name(topic, name), keys);
             self.api.macros.push(Macro { item, params, cases });
         }
     }

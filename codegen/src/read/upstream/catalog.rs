@@ -3,6 +3,7 @@
 use super::SpecFile;
 use super::declarator::Declarator;
 use super::document::{Document, Kind};
+use super::expression::CExpr;
 use crate::model::Primitive;
 use crate::read::syntax::Text;
 use crate::source::Spanned;
@@ -33,11 +34,18 @@ pub struct Catalog<'a> {
     pub macros: HashMap<&'a str, (&'a str, &'a str)>,
     /// The structs that others start with.
     pub bases: HashSet<&'a str>,
+    native_handles_are_integers: bool,
 }
 
 impl<'a> Catalog<'a> {
     pub fn new(files: &'a [SpecFile]) -> Self {
-        let mut catalog = Self::default();
+        // Until 0.10, which is told by the versions that the spec lists, they were handles like any other.
+        let documents = files.iter().flat_map(|file| &file.documents);
+        let versions =
+            documents.filter(|it| it.name.ends_with("_api_version_t")).flat_map(|it| &it.enumerators);
+        let latest = versions.filter_map(|it| CExpr::parse(it.value.as_ref()?)?.evaluate(&|_| None)).max();
+        let native_handles_are_integers = latest.is_none_or(|packed| packed >= 10);
+        let mut catalog = Self { native_handles_are_integers, ..Self::default() };
         let mut taken = HashSet::new();
         for file in files {
             for document in &file.documents {
@@ -51,7 +59,7 @@ impl<'a> Catalog<'a> {
         let c_name = document.name.as_str();
         self.bases.extend(document.base.as_ref().map(|base| base.as_str()));
         for value in document.enumerators.iter().filter(|value| !value.is_draft) {
-            self.enumerators.insert(enumerator_c_name(c_name, &value.name), (c_name, &value.name));
+            self.enumerators.insert(value.c_name.clone(), (c_name, &value.name));
         }
         if let (Kind::Macro, Some(body)) = (document.kind, &document.value) {
             self.macros.insert(c_name, (namespace, body));
@@ -60,7 +68,8 @@ impl<'a> Catalog<'a> {
             return;
         }
         // Upstream's templates know a native handle, which is an integer, by its name.
-        let is_alias = document.value.is_some() || c_name.ends_with("native_handle_t");
+        let is_alias = document.value.is_some()
+            || self.native_handles_are_integers && c_name.ends_with("_native_handle_t");
         let kind = if document.kind == Kind::Handle && is_alias { Kind::Typedef } else { document.kind };
         let suffix = if kind == Kind::Handle { "_handle_t" } else { "_t" };
         let bare = without_namespace(c_name, namespace).unwrap_or(c_name);
@@ -76,9 +85,25 @@ impl<'a> Catalog<'a> {
         self.types.insert(c_name, Entry { document, kind, namespace, name, c_name: c_name_override });
     }
 
+    /// The enum of a set's bits, `foo_flag_t`, stands for the set: both are four bytes.
+    fn entry(&self, c_name: &str) -> Option<&Entry<'a>> {
+        let set = || self.types.get(format!("{}_flags_t", c_name.strip_suffix("_flag_t")?).as_str());
+        self.types.get(c_name).or_else(set)
+    }
+
+    /// The value of an expression over numbers and macros.
+    pub fn number(&self, text: &str) -> Option<i64> {
+        self.number_within(text, 4)
+    }
+
+    fn number_within(&self, text: &str, depth: u8) -> Option<i64> {
+        let named = |name: &str| self.number_within(self.macros.get(name)?.1, depth.checked_sub(1)?);
+        CExpr::parse(text)?.evaluate(&named)
+    }
+
     /// The type's name as a file of namespace `from` writes it. An unknown one is left for the resolver to report.
     pub fn reference(&self, c_name: &str, from: &str) -> String {
-        match self.types.get(c_name) {
+        match self.entry(c_name) {
             Some(entry) => qualified(entry.namespace, &entry.name, from),
             None => c_name.to_owned(),
         }
@@ -90,7 +115,7 @@ impl<'a> Catalog<'a> {
 
     /// What a type's name stands for, through aliases.
     pub fn definition(&self, c_name: &str) -> Option<&Entry<'a>> {
-        let chain = std::iter::successors(self.types.get(c_name), |entry| {
+        let chain = std::iter::successors(self.entry(c_name), |entry| {
             self.types.get(entry.document.value.as_ref()?.as_str())
         });
         // A cycle of aliases is the resolver's to report.
@@ -120,9 +145,11 @@ impl<'a> Catalog<'a> {
             text = format!("{} {text}", if is_const { "ref" } else { "mut" });
         }
         for length in ty.dimensions.iter().rev() {
-            let constant = self.macros.get(length.as_str()).and_then(|(namespace, _)| {
-                Some(qualified(namespace, without_namespace(length, namespace)?, from))
+            let constant = self.macros.get(length.as_str()).and_then(|(namespace, body)| {
+                literal(body)?;
+                Some(qualified(namespace, without_namespace(length, namespace).unwrap_or(length), from))
             });
+            let constant = constant.or_else(|| Some(self.number(length)?.to_string()));
             text = match constant.as_ref().unwrap_or(length).as_str() {
                 "" if text == "char" => "string".to_owned(),
                 "" => format!("list {text}"),
@@ -131,6 +158,11 @@ impl<'a> Catalog<'a> {
         }
         text
     }
+}
+
+/// The number that a macro's body is, if it is no more than that.
+pub fn literal(body: &str) -> Option<i64> {
+    if let CExpr::Number(number) = CExpr::parse(body)? { Some(number) } else { None }
 }
 
 fn is_reserved(name: &str) -> bool {

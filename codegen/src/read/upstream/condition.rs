@@ -56,7 +56,20 @@ impl Scope<'_> {
 
     /// A length or an offset.
     pub fn quantity(&self, text: &str) -> Translation<String> {
-        Ok(self.value(&CExpr::parse(text).ok_or(Untranslated::Unsupported)?)?.0)
+        match self.catalog.number(text) {
+            Some(number) => Ok(number.to_string()),
+            None => Ok(self.value(&CExpr::parse(text).ok_or(Untranslated::Unsupported)?)?.0),
+        }
+    }
+
+    /// Whether `text` names a member that is no integer, such as a pointer to one.
+    pub fn is_unfit_as_length(&self, text: &str) -> bool {
+        let is_integer = |ty: &Declarator| {
+            let aliased = self.catalog.definition(&ty.base).and_then(|it| it.document.value.as_ref());
+            let primitive = ty.primitive().or_else(|| Declarator::parse(aliased?)?.primitive());
+            ty.is_value() && primitive.is_some_and(|primitive| primitive.is_integer())
+        };
+        CExpr::parse(text).and_then(|length| self.type_of(&length)).is_some_and(|ty| !is_integer(&ty))
     }
 
     fn is_implicit(&self, condition: &CExpr) -> bool {
@@ -172,7 +185,9 @@ impl Scope<'_> {
             CExpr::Name(name) => match self.catalog.enumerators.get(*name) {
                 Some((_, short)) if short.starts_with(char::is_alphabetic) => atom((*short).to_owned()),
                 Some(_) => Err(Untranslated::Unsupported),
-                None if self.catalog.macros.contains_key(name) => Err(Untranslated::Unsupported),
+                None if self.catalog.macros.contains_key(name) => {
+                    atom(self.catalog.number(name).ok_or(Untranslated::Unsupported)?.to_string())
+                }
                 None => atom(self.member(expression)?.name.value.clone()),
             },
             CExpr::Field(owner, _) => {

@@ -65,6 +65,9 @@ impl Declarator {
             "unsigned char" => Some(Primitive::U8),
             "unsigned short" => Some(Primitive::U16),
             "unsigned" | "unsigned int" => Some(Primitive::U32),
+            "unsigned long" | "unsigned long long" => Some(Primitive::U64),
+            "long" | "long long" | "intptr_t" | "ptrdiff_t" | "ssize_t" => Some(Primitive::I64),
+            "signed char" => Some(Primitive::I8),
             "short" => Some(Primitive::I16),
             base => Primitive::all()
                 .find(|primitive| *primitive != Primitive::Bool8 && primitive.c_name() == base),

@@ -1,17 +1,10 @@
-//! Upstream's YAML documents as typed records, with their tags expanded.
+//! Upstream's YAML documents as typed records.
 
-use super::config::Section;
-use crate::diagnostic::Diagnostics;
 use crate::model::Version;
-use crate::read::decode::Decode;
 use crate::read::syntax::Text;
-use crate::read::yaml::{Node, Value};
 use crate::source::Spanned;
 
-/// Upstream's generator emits nothing of this version: it marks drafts.
-const DRAFT: Version = Version { major: 9999, minor: 0 };
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Kind {
     Header,
     Macro,
@@ -24,28 +17,9 @@ pub enum Kind {
     Function,
     Class,
     /// It has no part in the C API.
+    #[default]
     Ignored,
 }
-
-const COMMON_KEYS: &str = "type name desc details version ordinal class condition analogue todo requires";
-const ITEM_KEYS: &str = "name type desc details version value init tag todo";
-
-/// Each `type`, and the keys that it has beyond the common ones.
-const KINDS: [(&str, Kind, &str); 13] = [
-    ("header", Kind::Header, ""),
-    ("macro", Kind::Macro, "value altvalue params returns"),
-    ("typedef", Kind::Typedef, "value params"),
-    ("handle", Kind::Handle, "alias loader_only"),
-    ("enum", Kind::Enum, "etors extend typed_etors max_id"),
-    ("struct", Kind::Struct, "members base"),
-    ("union", Kind::Union, "members tag"),
-    ("callback", Kind::Callback, "params returntype convention"),
-    ("fptr_typedef", Kind::Callback, "params return"),
-    ("function", Kind::Function, "params returns return_type return_desc decl loader_only hash"),
-    ("class", Kind::Class, "attribute owner base members"),
-    ("env", Kind::Ignored, "category values default"),
-    ("manifest", Kind::Ignored, "backend device_types"),
-];
 
 impl Kind {
     pub fn is_in_c(self) -> bool {
@@ -60,7 +34,7 @@ impl Kind {
     }
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Document {
     pub kind: Kind,
     /// In C. A function's includes its class.
@@ -70,6 +44,8 @@ pub struct Document {
     pub class: Option<Text>,
     pub version: Option<Spanned<Version>>,
     pub ordinal: Option<i64>,
+    /// A function's id, in the releases before the registry.
+    pub id: Option<Spanned<i64>>,
     pub condition: Option<Text>,
     /// A macro's body, or the type that a typedef or a handle stands for.
     pub value: Option<Text>,
@@ -88,13 +64,15 @@ pub struct Document {
 }
 
 /// A parameter, a field or an enumerator.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Item {
     pub name: Text,
     pub description: Text,
     /// With any array lengths, which upstream may write after the name.
     pub ty: Text,
     pub value: Option<Text>,
+    /// An enumerator's name in C.
+    pub c_name: String,
     /// For a union's member, the enumerator that selects it.
     pub tag: Option<Text>,
     /// An enumerator that is not emitted, though it takes a value.
@@ -117,185 +95,4 @@ impl Document {
     pub fn paragraphs(&self) -> impl Iterator<Item = &Text> {
         std::iter::once(&self.description).chain(&self.details)
     }
-}
-
-pub struct Reader<'a> {
-    pub section: &'a Section,
-    pub diagnostics: &'a mut Diagnostics,
-}
-
-impl Reader<'_> {
-    /// `None` for a draft, and after a fault.
-    pub fn document(&mut self, node: &Node) -> Option<Document> {
-        let kind = self.kind(node)?;
-        let version = self.version(node);
-        if version.as_ref().is_some_and(|version| version.value >= DRAFT) {
-            return None;
-        }
-        let mut name = if kind == Kind::Header { Text::default() } else { self.required(node, "name")? };
-        let class = self.text(node, if kind == Kind::Class { "name" } else { "class" });
-        if let (Kind::Function, Some(class)) = (kind, &class) {
-            name.value.insert_str(0, class);
-        }
-        let members = match kind {
-            Kind::Struct | Kind::Union => self.items(node, "members"),
-            Kind::Function | Kind::Callback => self.items(node, "params"),
-            _ => Vec::new(),
-        };
-        let value = match kind {
-            Kind::Macro | Kind::Typedef => Some(self.required(node, "value")?),
-            _ => self.text(node, "alias"),
-        };
-        Some(Document {
-            description: self.description(node),
-            details: self.list(node, "details").iter().flat_map(|detail| self.paragraphs(detail)).collect(),
-            ordinal: self.decode(node, "ordinal"),
-            condition: self.text(node, "condition"),
-            other_value: self.text(node, "altvalue"),
-            base: self.text(node, "base").filter(|_| kind == Kind::Struct),
-            return_type: self.return_type(node),
-            loader_only: self.decode(node, "loader_only").unwrap_or_default(),
-            extend: self.decode(node, "extend").unwrap_or_default(),
-            typed: self.decode(node, "typed_etors").unwrap_or_default(),
-            enumerators: self.items(node, "etors"),
-            outcomes: if kind == Kind::Function { self.outcomes(node) } else { Vec::new() },
-            kind,
-            name,
-            class,
-            version,
-            value,
-            members,
-        })
-    }
-
-    fn kind(&mut self, node: &Node) -> Option<Kind> {
-        let written = self.required(node, "type")?;
-        let Some((_, kind, keys)) = KINDS.iter().find(|(name, ..)| *name == *written) else {
-            let message = format!("`{}` is not a type of document", *written);
-            self.diagnostics
-                .error("unknown-word", written.span, message)
-                .suggest(&written, KINDS.map(|it| it.0));
-            return None;
-        };
-        self.report_unknown_keys(node, COMMON_KEYS.split(' ').chain(keys.split(' ')));
-        Some(*kind)
-    }
-
-    fn report_unknown_keys<'k>(&mut self, node: &Node, known: impl Iterator<Item = &'k str> + Clone) {
-        for (key, _) in node.as_mapping().unwrap_or_default() {
-            if !known.clone().any(|known| known == **key) {
-                let message = format!("unknown key `{}`, which is passed over", **key);
-                self.diagnostics.warning("unknown-key", key.span, message).suggest(key, known.clone());
-            }
-        }
-    }
-
-    fn items(&mut self, owner: &Node, key: &str) -> Vec<Item> {
-        self.list(owner, key).iter().filter_map(|node| self.item(node, key != "etors")).collect()
-    }
-
-    fn item(&mut self, node: &Node, has_type: bool) -> Option<Item> {
-        self.report_unknown_keys(node, ITEM_KEYS.split(' '));
-        let is_draft = self.version(node).is_some_and(|version| version.value >= DRAFT);
-        if is_draft && has_type {
-            return None;
-        }
-        let mut name = self.required(node, "name")?;
-        let mut ty = if has_type { self.required(node, "type")? } else { Text::default() };
-        if let Some(lengths) = name.find('[') {
-            ty.value += &name.value.split_off(lengths);
-        }
-        let (value, tag) = (self.text(node, "value"), self.text(node, "tag"));
-        Some(Item { name, description: self.description(node), ty, value, tag, is_draft })
-    }
-
-    /// Level Zero also writes `returns` as a mapping that has the type.
-    fn return_type(&mut self, owner: &Node) -> Option<Text> {
-        let keyed = ["return", "returntype", "return_type"].iter().find_map(|key| self.text(owner, key));
-        keyed.or_else(|| self.text(owner.get("returns")?, "type"))
-    }
-
-    fn outcomes(&mut self, function: &Node) -> Vec<Outcome> {
-        let mut outcomes = Vec::new();
-        for node in self.list(function, "returns") {
-            outcomes.extend(self.scalar(node).map(|result| Outcome { result, conditions: Vec::new() }));
-            for (result, conditions) in node.as_mapping().unwrap_or_default() {
-                let result = Spanned::new(self.section.expand(result), result.span);
-                outcomes.push(Outcome { result, conditions: self.paragraphs(conditions) });
-            }
-        }
-        outcomes
-    }
-
-    /// Of a description with a text for each version, the latest.
-    fn description(&mut self, owner: &Node) -> Text {
-        let versions = owner.get("desc").and_then(Node::as_mapping).unwrap_or_default();
-        let latest = versions.iter().max_by_key(|(version, _)| parse_version(version)).map(|(_, text)| text);
-        let text = latest.or(owner.get("desc")).and_then(|node| self.scalar(node));
-        text.unwrap_or(Spanned::new(String::new(), owner.span))
-    }
-
-    /// All the text in a node. A key is a version, or a sentence that introduces a list.
-    fn paragraphs(&self, node: &Node) -> Vec<Text> {
-        match &node.value {
-            Value::Sequence(items) => items.iter().flat_map(|item| self.paragraphs(item)).collect(),
-            Value::Mapping(entries) => {
-                let heading = |key: &Text| {
-                    parse_version(key).is_none().then(|| Spanned::new(self.section.expand(key), key.span))
-                };
-                entries
-                    .iter()
-                    .flat_map(|(key, value)| heading(key).into_iter().chain(self.paragraphs(value)))
-                    .collect()
-            }
-            _ => self.scalar(node).into_iter().collect(),
-        }
-    }
-
-    fn version(&mut self, owner: &Node) -> Option<Spanned<Version>> {
-        let written = self.text(owner, "version")?;
-        let version = parse_version(&written);
-        if version.is_none() {
-            self.diagnostics.error("bad-version", written.span, format!("`{}` is not MAJOR.MINOR", *written));
-        }
-        Some(Spanned::new(version?, written.span))
-    }
-
-    fn list<'n>(&mut self, owner: &'n Node, key: &str) -> &'n [Node] {
-        let Some(node) = owner.get(key).filter(|node| !node.is_null()) else { return &[] };
-        node.as_sequence().unwrap_or(std::slice::from_ref(node))
-    }
-
-    fn decode<T: Decode>(&mut self, owner: &Node, key: &str) -> Option<T> {
-        T::decode(owner.get(key)?, self.diagnostics)
-    }
-
-    fn required(&mut self, owner: &Node, key: &str) -> Option<Text> {
-        if owner.get(key).is_none_or(Node::is_null) {
-            let span = owner.as_mapping().and_then(<[_]>::first).map_or(owner.span, |(first, _)| first.span);
-            self.diagnostics.error("missing-key", span, format!("`{key}` is missing here"));
-        }
-        self.text(owner, key)
-    }
-
-    fn text(&mut self, owner: &Node, key: &str) -> Option<Text> {
-        let node = owner.get(key).filter(|node| !node.is_null())?;
-        if node.as_str().is_none() {
-            self.diagnostics.error(
-                "wrong-shape",
-                node.span,
-                format!("`{key}` is {}, not text", node.describe()),
-            );
-        }
-        self.scalar(node)
-    }
-
-    fn scalar(&self, node: &Node) -> Option<Text> {
-        Some(Spanned::new(self.section.expand(node.as_str()?.trim()), node.span))
-    }
-}
-
-fn parse_version(text: &str) -> Option<Version> {
-    let (major, minor) = text.split_once('.')?;
-    Some(Version { major: major.parse().ok()?, minor: minor.parse().ok()? })
 }

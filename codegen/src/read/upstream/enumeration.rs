@@ -1,10 +1,11 @@
 //! Enums and flags.
 
-use super::Lowering;
 use super::annotation::leading_brackets;
 use super::catalog::{Catalog, enumerator_c_name, is_flags};
+use super::declarator::Declarator;
 use super::document::{Document, Item};
 use super::expression::CExpr;
+use super::{Lowering, SpecFile};
 use crate::diagnostic::Diagnostics;
 use crate::read::syntax::{Enum, Enumerator, List, Role, Text};
 use crate::source::Spanned;
@@ -20,7 +21,7 @@ pub fn values<'a>(
     let mut earlier = HashMap::new();
     for item in &document.enumerators {
         let named = |name: &str| {
-            let constant = || CExpr::parse(catalog.macros.get(name)?.1)?.evaluate(&|_| None);
+            let constant = || catalog.number(name);
             let short = catalog.enumerators.get(name).map_or(name, |(_, short)| short);
             earlier.get(short).copied().or_else(constant)
         };
@@ -51,27 +52,50 @@ pub fn values<'a>(
     values
 }
 
+/// The enumerators that share each value of each enum, with its extensions; the enum's own come first.
+pub struct Namesakes<'a>(HashMap<(&'a str, i64), Vec<&'a Item>>);
+
+impl<'a> Namesakes<'a> {
+    pub fn new(files: &'a [SpecFile], catalog: &Catalog) -> Self {
+        let mut documents: Vec<_> = files.iter().flat_map(|file| &file.documents).collect();
+        documents.sort_by_key(|document| document.extend);
+        let mut namesakes = HashMap::<_, Vec<_>>::new();
+        for document in documents {
+            // Faults in the values are reported when the enum itself is lowered.
+            for (item, value) in values(document, catalog, &mut Diagnostics::default()) {
+                namesakes.entry((document.name.as_str(), value)).or_default().push(item);
+            }
+        }
+        Self(namesakes)
+    }
+
+    pub fn of<'s>(&'s self, enumeration: &'s Document, value: i64) -> &'s [&'s Item] {
+        self.0.get(&(enumeration.name.as_str(), value)).map_or(&[], Vec::as_slice)
+    }
+}
+
 impl Lowering<'_> {
     pub(super) fn enumeration(&mut self, document: &Document) -> Enum {
         let mut lowered = Enum { extend: document.extend, ..Enum::default() };
         if !document.extend {
             (lowered.doc, lowered.deprecated) = (self.description(document), self.deprecation(document));
         }
-        let mut first_with_value = HashMap::new();
         for (item, value) in values(document, self.catalog, self.diagnostics) {
-            if self.tags.is_derived(&enumerator_c_name(&document.name, &item.name)) {
+            if self.tags.is_derived(&item.c_name) {
                 continue;
             }
             let mut enumerator = self.enumerator(document, item);
             let number = |value| Some(Spanned::new(value, item.value.as_ref().unwrap_or(&item.name).span));
-            if let Some(first) = first_with_value.get(&value) {
-                enumerator.of = List(vec![Text::clone(first)]);
+            let first =
+                self.namesakes.of(document, value).first().filter(|first| first.c_name != item.c_name);
+            if let Some(first) = first {
+                self.report_coincidence(item, first, value);
+                enumerator.of = List(vec![first.name.clone()]);
             } else if is_flags(&document.name) && value.count_ones() == 1 {
                 enumerator.bit = number(value.trailing_zeros().into());
             } else {
                 enumerator.value = number(value);
             }
-            first_with_value.entry(value).or_insert_with(|| item.name.clone());
             lowered.values.0.push((item.name.clone(), enumerator));
         }
         if document.name.ends_with("version_t") && !document.extend {
@@ -80,24 +104,52 @@ impl Lowering<'_> {
         lowered
     }
 
+    /// A shared value is meant if it is written as a name, or if one of the two is on its way out.
+    fn report_coincidence(&mut self, item: &Item, first: &Item, value: i64) {
+        let is_number =
+            item.value.as_ref().is_none_or(|written| written.starts_with(|c: char| c.is_ascii_digit()));
+        let is_replaced = |it: &&Item| it.description.to_lowercase().contains("deprecated");
+        if is_number && ![item, first].iter().any(is_replaced) {
+            let message = format!("`{}` has the value {value}, which `{}` has too", *item.name, *first.name);
+            self.diagnostics
+                .warning("duplicate-value", item.name.span, message)
+                .related(first.name.span, "first given here");
+        }
+    }
+
+    /// The header is the same without it, so a type that cannot be told is only a slip.
+    fn answer(&mut self, item: &Item, written: Option<&str>) -> Option<Declarator> {
+        let is_known = |ty: &Declarator| {
+            ty.primitive().is_some()
+                || self.catalog.kind_of(&ty.base).is_some()
+                || ty.base == "void" && ty.is_pointer()
+        };
+        let answer = written.and_then(Declarator::parse).filter(is_known);
+        if answer.is_none() {
+            let message = match written {
+                Some(ty) => format!("the query `{}` answers with `{ty}`, which is not a type", *item.name),
+                None => format!("the query `{}` does not say the type of its answer", *item.name),
+            };
+            self.diagnostics.warning("untyped-query", item.description.span, message);
+        }
+        answer
+    }
+
     fn enumerator(&mut self, document: &Document, item: &Item) -> Enumerator {
         let at = |text: &str| Spanned::new(text.to_owned(), item.description.span);
         let (brackets, prose) = leading_brackets(&item.description);
         let defined = self.catalog.types.get(document.name.as_str());
         let is_query = document.typed || defined.is_some_and(|entry| entry.document.typed);
         let is_marker = |bracket: &&&str| matches!(**bracket, "optional-query" | "deprecated-value");
-        let answer = brackets.iter().find(|bracket| !is_marker(bracket)).filter(|_| is_query);
-        if is_query && answer.is_none() {
-            let message = format!("the query `{}` does not say the type of its answer", *item.name);
-            self.diagnostics.warning("untyped-query", item.description.span, message);
-        }
-        let answer = answer.and_then(|ty| self.declarator(&at(ty)));
+        let written = brackets.iter().find(|bracket| !is_marker(bracket)).copied();
+        let answer = is_query.then(|| self.answer(item, written)).flatten();
         let is_count = answer.is_some() && item.name.value == "REFERENCE_COUNT";
         Enumerator {
             doc: self.prose(at(prose)),
             r#type: answer.map(|ty| at(&self.catalog.spell(&ty, "address", self.namespace))),
             optional: brackets.contains(&"optional-query"),
             role: is_count.then(|| Spanned::new(Role::ReferenceCount, item.name.span)),
+            c_name: (item.c_name != enumerator_c_name(&document.name, &item.name)).then(|| at(&item.c_name)),
             deprecated: self.deprecation_in(&item.description),
             ..Enumerator::default()
         }

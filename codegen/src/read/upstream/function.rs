@@ -10,7 +10,12 @@ use crate::source::{Span, Spanned};
 
 impl Lowering<'_> {
     pub(super) fn function(&mut self, document: &Document) -> (Text, Function) {
-        let name = document.name.strip_prefix(self.namespace).unwrap_or(&document.name);
+        let name = document.name.strip_prefix(self.namespace).unwrap_or_else(|| {
+            let message =
+                format!("`{}` lacks the prefix of its section, `{}`", *document.name, self.namespace);
+            self.diagnostics.error("foreign-name", document.name.span, message);
+            &document.name
+        });
         let class = document.class_in(self.namespace);
         let implied = self.api.classes.0.iter().filter(|class| starts_with_words(name, class));
         let implied = implied.map(|class| class.as_str()).max_by_key(|class| class.len());
@@ -24,6 +29,7 @@ impl Lowering<'_> {
         let mut function = Function {
             doc: self.description(document),
             class: (implied.unwrap_or_default() != class).then(|| Spanned::new(class.to_owned(), span)),
+            id: document.id.clone(),
             since: document.version.as_ref().map(|version| Spanned::new(version.to_string(), version.span)),
             implemented_by: implementer.map(|implementer| Spanned::new(implementer, span)),
             params,

@@ -72,6 +72,11 @@ impl Lowering<'_> {
             self.diagnostics.warning("range-of-value", item.description.span, message);
             return None;
         }
+        if (Scope { catalog: self.catalog, members: &owner.members }).is_unfit_as_length(length) {
+            let message = format!("`{length}` is not an integer, so `{}` has no known length", *item.name);
+            self.diagnostics.warning("bad-range", item.description.span, message);
+            return None;
+        }
         self.quantity(owner, item, length)
     }
 

@@ -1,11 +1,12 @@
 //! The dialect of Unified Runtime's and Level Zero's own specs, lowered to our syntax.
 //!
-//! `document` reads the files, `catalog` indexes what they define, and `Lowering` turns each file into a topic.
+//! `reader` reads the files, `catalog` indexes what they define, and `Lowering` turns each file into a topic.
 //! A slip that leaves the output correct is reported as a warning and mended here, so that what `import`
 //! writes is valid in our own, stricter, dialect.
 
 mod annotation;
 mod api;
+mod callbacks;
 mod catalog;
 mod condition;
 mod config;
@@ -16,6 +17,8 @@ mod expression;
 mod function;
 mod member;
 mod numbering;
+mod reader;
+mod sift;
 mod structure;
 mod topic;
 
@@ -25,8 +28,9 @@ use crate::diagnostic::{Diagnostics, Severity};
 use crate::source::{Sources, Span};
 use catalog::Catalog;
 use config::Section;
-use document::{Document, Reader};
+use document::Document;
 use rayon::prelude::*;
+use reader::Reader;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -50,6 +54,7 @@ struct SpecFile {
 struct Lowering<'a> {
     api: &'a ApiFile,
     catalog: &'a Catalog<'a>,
+    namesakes: &'a enumeration::Namesakes<'a>,
     tags: &'a structure::Tags,
     result_enum: &'a str,
     universal_results: &'a HashSet<String>,
@@ -126,11 +131,14 @@ fn read_section(
 }
 
 fn lower(prefix: &Text, mut files: Vec<SpecFile>, prose: Prose, diagnostics: &mut Diagnostics) -> Spec {
+    sift::sift(&mut files, diagnostics);
+    files.extend(callbacks::implied(prefix, &files));
     let registries = numbering::take_registries(&mut files);
     files.retain(|file| file.documents.iter().any(|document| document.kind.is_in_c()));
     let catalog = &Catalog::new(&files);
     let api = api::api_file(prefix, &files, catalog);
-    let tags = &structure::Tags::new(&files, catalog);
+    let namesakes = &enumeration::Namesakes::new(&files, catalog);
+    let tags = &structure::Tags::new(&files, catalog, namesakes);
     let (result_enum, universal_results) =
         (&api::result_enum(prefix), &api::universal_results(prefix, catalog));
     let mut topics = Map::default();
@@ -139,6 +147,7 @@ fn lower(prefix: &Text, mut files: Vec<SpecFile>, prose: Prose, diagnostics: &mu
         let mut lowering = Lowering {
             api: &api,
             catalog,
+            namesakes,
             tags,
             result_enum,
             universal_results,
@@ -151,6 +160,6 @@ fn lower(prefix: &Text, mut files: Vec<SpecFile>, prose: Prose, diagnostics: &mu
         topics.0.push((file.name.clone(), topic));
     }
     topics.0.sort_by(|(a, _), (b, _)| a.value.cmp(b));
-    let assigned = numbering::assigned(&files, &registries, catalog, diagnostics);
+    let assigned = numbering::assigned(prefix, &files, &registries, catalog, diagnostics);
     Spec { api, topics, assigned, lenient: true }
 }

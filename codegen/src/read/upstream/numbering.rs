@@ -9,7 +9,7 @@ use crate::read::syntax::Assigned;
 use indexmap::IndexMap;
 use std::collections::HashMap;
 
-const DEFAULT_VERSION: Version = Version { major: 1, minor: 0 };
+pub const DEFAULT_VERSION: Version = Version { major: 1, minor: 0 };
 const DEFAULT_FILE_ORDINAL: i64 = 1000;
 const DEFAULT_FUNCTION_ORDINAL: i64 = 100;
 
@@ -25,6 +25,7 @@ pub fn take_registries(files: &mut [SpecFile]) -> Vec<(String, Document)> {
 }
 
 pub fn assigned(
+    prefix: &str,
     files: &[SpecFile],
     registries: &[(String, Document)],
     catalog: &Catalog,
@@ -35,7 +36,7 @@ pub fn assigned(
     let functions = files.iter().flat_map(|file| &file.documents).filter(|it| it.kind == Kind::Function);
     let functions: HashMap<_, _> =
         functions.map(|function| (squashed(&function.name), &function.name)).collect();
-    let mut assigned = Assigned { tables: Some(tables(files)), ..Assigned::default() };
+    let mut assigned = Assigned { tables: Some(tables(prefix, files)), ..Assigned::default() };
     for (namespace, registry) in registries {
         for (item, id) in enumeration::values(registry, catalog, diagnostics) {
             let Ok(id) = u32::try_from(id) else {
@@ -55,7 +56,7 @@ pub fn assigned(
     assigned
 }
 
-fn version(document: &Document) -> Version {
+pub fn version(document: &Document) -> Version {
     document.version.as_ref().map_or(DEFAULT_VERSION, |version| version.value)
 }
 
@@ -74,13 +75,12 @@ struct Class<'a> {
     functions: Vec<(&'a SpecFile, &'a Document)>,
 }
 
-/// A class has one table for its experimental functions and one for the others.
-fn tables(files: &[SpecFile]) -> Vec<(String, Vec<String>)> {
+/// The classes of one namespace in the order of their tables, each with its functions in slot order.
+pub fn classes<'a>(namespace: &str, files: &'a [SpecFile]) -> Vec<(&'a str, Vec<&'a Document>)> {
     let mut classes = IndexMap::<_, Class>::new();
-    for file in files {
+    for file in files.iter().filter(|file| *file.namespace == namespace) {
         for document in file.documents.iter().filter(|it| it.class.is_some() || it.kind == Kind::Function) {
-            let class =
-                classes.entry((file.namespace.as_str(), document.class_in(&file.namespace))).or_default();
+            let class = classes.entry(document.class_in(namespace)).or_default();
             match document.kind {
                 Kind::Class => class.order = file_order(file),
                 Kind::Function if !document.loader_only => class.functions.push((file, document)),
@@ -89,16 +89,27 @@ fn tables(files: &[SpecFile]) -> Vec<(String, Vec<String>)> {
         }
     }
     classes.sort_by(|_, a, _, b| a.order.cmp(&b.order));
-    let mut tables = Vec::new();
-    for ((_, name), Class { mut functions, .. }) in classes {
+    let in_slot_order = |(name, Class { mut functions, .. }): (&'a str, Class<'a>)| {
         functions.sort_by_key(|(file, it)| {
             (version(it), it.ordinal.unwrap_or(DEFAULT_FUNCTION_ORDINAL), file_order(file))
         });
-        let names = functions.iter().map(|(_, function)| function.name.value.clone());
+        (name, functions.into_iter().map(|(_, function)| function).collect())
+    };
+    classes.into_iter().map(in_slot_order).collect()
+}
+
+pub fn table_name(class: &str) -> &str {
+    if class.is_empty() { "Global" } else { class }
+}
+
+/// A class has one table for its experimental functions and one for the others. Only the main section has any.
+fn tables(prefix: &str, files: &[SpecFile]) -> Vec<(String, Vec<String>)> {
+    let mut tables = IndexMap::<_, Vec<_>>::new();
+    for (class, functions) in classes(prefix, files) {
+        let names = functions.iter().map(|function| function.name.value.clone());
         let (experimental, stable): (Vec<_>, Vec<_>) = names.partition(|name| name.ends_with("Exp"));
-        let name = if name.is_empty() { "Global" } else { name };
-        tables.extend([(name.to_owned(), stable), (format!("{name}Exp"), experimental)]);
+        tables.entry(table_name(class).to_owned()).or_default().extend(stable);
+        tables.entry(format!("{}Exp", table_name(class))).or_default().extend(experimental);
     }
-    tables.retain(|(_, slots)| !slots.is_empty());
-    tables
+    tables.into_iter().filter(|(_, slots)| !slots.is_empty()).collect()
 }

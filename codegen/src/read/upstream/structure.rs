@@ -1,11 +1,12 @@
 //! Structs, and the type tags of those that are chained.
 
-use super::catalog::{Catalog, enumerator_c_name};
+use super::catalog::Catalog;
 use super::declarator::is_identifier_char;
 use super::document::{Document, Kind};
+use super::enumeration::Namesakes;
 use super::{Lowering, SpecFile, enumeration};
 use crate::diagnostic::Diagnostics;
-use crate::read::syntax::{List, Role, Struct, Text};
+use crate::read::syntax::{List, Map, Member, Role, Struct, Text};
 use crate::source::Spanned;
 use std::collections::{HashMap, HashSet};
 
@@ -19,10 +20,12 @@ pub struct Tags {
     of_struct: HashMap<String, Text>,
     /// The enumerators that a numeric `tag:` stands for.
     derived: HashSet<String>,
+    /// The structs that some value is named after or describes, chained or not.
+    named: HashSet<String>,
 }
 
 impl Tags {
-    pub fn new(files: &[SpecFile], catalog: &Catalog) -> Self {
+    pub fn new(files: &[SpecFile], catalog: &Catalog, namesakes: &Namesakes) -> Self {
         let mut tags = Self::default();
         let documents = files.iter().flat_map(|file| &file.documents);
         for document in documents.filter(|it| it.kind == Kind::Enum && it.name.ends_with("_structure_type_t"))
@@ -36,12 +39,14 @@ impl Tags {
             };
             for &(item, value) in &values {
                 let regular = format!("{namespace}_{}_t", item.name.to_lowercase());
+                tags.named.extend(identifiers(&item.description).chain([&*regular]).map(str::to_owned));
                 let described = || identifiers(&item.description).find_map(chained);
                 let Some(structure) = chained(&regular).or_else(described) else { continue };
-                let is_derived =
-                    *structure.name == regular && catalog.types[regular.as_str()].c_name.is_none();
+                let is_derived = *structure.name == regular
+                    && catalog.types[regular.as_str()].c_name.is_none()
+                    && namesakes.of(document, value).len() == 1;
                 if is_derived {
-                    tags.derived.insert(enumerator_c_name(&document.name, &item.name));
+                    tags.derived.insert(item.c_name.clone());
                     let number = if value < 0x100 { value.to_string() } else { format!("{value:#x}") };
                     tags.of_struct.insert(regular, Spanned::new(number, item.name.span));
                 } else {
@@ -82,10 +87,17 @@ impl Lowering<'_> {
                 field.role = role.map(|(_, role)| Spanned::new(role, name.span));
             }
         }
-        let Some(base) = &document.base else { return lowered };
+        let Some(base) = &document.base else {
+            self.report_missing_tag(document);
+            return lowered;
+        };
         lowered.tag = self.tags.of_struct.get(document.name.as_str()).cloned();
         match self.catalog.definition(base) {
-            Some(base) if lowered.tag.is_none() => self.inline_base(document, base.document, &mut lowered),
+            // It keeps its layout, though it cannot be a link of a chain.
+            Some(_) if lowered.tag.is_none() => {
+                self.report_missing_tag(document);
+                lowered.fields.0.splice(..0, self.inherited_members(document).0);
+            }
             _ => {
                 lowered.base = Some(self.catalog.reference_at(base, self.namespace));
                 lowered.extends = self.chains_joined(document);
@@ -94,24 +106,29 @@ impl Lowering<'_> {
         lowered
     }
 
-    /// Keeps the layout of a struct that has no tag, though it cannot be a link of a chain.
-    fn inline_base(&mut self, document: &Document, base: &Document, lowered: &mut Struct) {
-        if let Some(tags) = tag_enum(document, self.catalog) {
-            let message =
-                format!("`{}` has a `{TAG_FIELD}`, but `{tags}` has no value for it", *document.name);
+    fn report_missing_tag(&mut self, document: &Document) {
+        let own =
+            document.members.iter().find(|field| *field.name == TAG_FIELD).map(|field| field.ty.as_str());
+        let Some(tags) = own.or_else(|| tag_enum(document, self.catalog)) else { return };
+        let name = document.name.as_str();
+        if !self.catalog.bases.contains(name) && !self.tags.named.contains(name) {
+            let message = format!("`{name}` has a `{TAG_FIELD}`, but `{tags}` has no value for it");
             self.diagnostics.warning("missing-tag", document.name.span, message);
         }
-        let bases = std::iter::successors(Some(base), |base| {
-            Some(self.catalog.definition(base.base.as_ref()?)?.document)
-        });
+    }
+
+    pub(super) fn inherited_members(&mut self, document: &Document) -> Map<Member> {
+        let catalog = self.catalog;
+        let base = |of: &Document| Some(catalog.definition(of.base.as_ref()?)?.document);
+        let mut inherited = Vec::new();
         // A struct that is its own base ends up with repeated fields, which the resolver reports.
-        for base in bases.take(4).collect::<Vec<_>>() {
-            let mut inherited = self.members(base).0;
-            for (name, field) in &mut inherited {
-                field.unchecked = **name == TAG_FIELD;
-            }
-            lowered.fields.0.splice(..0, inherited);
+        for base in std::iter::successors(base(document), |of| base(of)).take(4) {
+            inherited.splice(..0, self.members(base).0);
         }
+        for (name, field) in &mut inherited {
+            field.unchecked = **name == TAG_FIELD;
+        }
+        Map(inherited)
     }
 
     /// The structs that the description names along with `pNext`: upstream has no key for them.

@@ -1,9 +1,8 @@
 //! One of upstream's files becomes one topic.
 
-use super::catalog::{is_flags, without_namespace};
+use super::catalog::{is_flags, literal, without_namespace};
 use super::condition::is_boolean;
 use super::document::{Document, Kind};
-use super::expression::CExpr;
 use super::function::entry;
 use super::{Lowering, Prose, SpecFile};
 use crate::model::Primitive;
@@ -74,7 +73,9 @@ impl Lowering<'_> {
             }
             Kind::Struct => topic.structs.0.push((name, Struct { c_name, ..self.structure(document) })),
             Kind::Union => {
-                topic.unions.0.push((name, Union { fields: self.members(document), doc, c_name, deprecated }))
+                let mut fields = self.inherited_members(document);
+                fields.0.extend(self.members(document).0);
+                topic.unions.0.push((name, Union { fields, doc, c_name, deprecated }))
             }
             _ => {
                 let (params, returns) = (self.members(document), self.return_type(document));
@@ -105,14 +106,11 @@ impl Lowering<'_> {
             Some((c_name, rest)) => (c_name, Some(rest.trim_end().trim_end_matches(')'))),
             None => (document.name.as_str(), None),
         };
-        let Some(name) = without_namespace(c_name, self.namespace).map(at) else {
-            let message = format!("`{c_name}` does not start with `{}_`", self.namespace.to_uppercase());
-            self.diagnostics.error("foreign-macro", document.name.span, message);
-            return;
-        };
+        let own_name = without_namespace(c_name, self.namespace);
+        let name = at(own_name.unwrap_or(c_name));
+        let c_name = own_name.is_none().then(|| name.clone());
         let doc = self.description(document);
-        let number =
-            CExpr::parse(body).and_then(|value| if let CExpr::Number(it) = value { Some(it) } else { None });
+        let number = literal(body);
         let text = body
             .strip_prefix('"')
             .and_then(|rest| rest.strip_suffix('"'))
@@ -120,10 +118,11 @@ impl Lowering<'_> {
         if params.is_none() && document.condition.is_none() && (number.is_some() || text.is_some()) {
             let value = number.map(|number| Spanned::new(number, body.span));
             let text = text.map(|text| Spanned::new(text.to_owned(), body.span));
-            return topic.constants.0.push((name, Constant { value, text, doc, ..Constant::default() }));
+            return topic.constants.0.push((name, Constant { value, text, doc, c_name, deprecated: None }));
         }
         // Upstream defines a macro once for each condition.
         let lowered = entry(&mut topic.macros, &name);
+        lowered.c_name = c_name;
         lowered.doc = lowered.doc.take().or(doc);
         lowered.params =
             params.map(|params| List(params.split(',').filter(|it| !it.trim().is_empty()).map(at).collect()));

@@ -1,5 +1,7 @@
 //! A spec in upstream's dialect, written out in ours.
 
+mod prune;
+
 use crate::diagnostic::{Diagnostics, Report};
 use crate::emit::File;
 use crate::lock::Lock;
@@ -15,10 +17,11 @@ use std::path::Path;
 /// imported spec is then edited by hand.
 pub fn import(folder: &Path, out: &Path, prose: Prose) -> Result<Report, Error> {
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-    let Some(spec) = upstream::read(folder, prose, &mut sources, &mut diagnostics) else {
+    let Some(mut spec) = upstream::read(folder, prose, &mut sources, &mut diagnostics) else {
         return Err(Error::Spec(Report::new(sources, diagnostics)));
     };
     let checked = Generator::new(folder).check()?;
+    prune::prune(&mut spec, checked.api());
     output::fresh::create(out, files(&spec, checked.abi()))?;
     Ok(checked.warnings().clone())
 }

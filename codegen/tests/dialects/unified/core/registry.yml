@@ -1,0 +1,9 @@
+--- { type: header, desc: Ids, ordinal: "-1" }
+---
+type: enum
+desc: Ids
+name: $x_function_t
+etors:
+  - { name: WHEEL_GET_INFO, value: "1", desc: An id }
+  - { name: WHEEL_GREASE, value: "2", desc: Its function has gone }
+  - { name: WHEEL_USM_FILL2_D_EXP, value: "36", desc: Spelt the old way }
