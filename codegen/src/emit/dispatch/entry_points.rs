@@ -102,7 +102,7 @@ fn result_for_zero(function: &Function, count: &str) -> Option<EnumeratorId> {
 }
 
 fn own_body(api: &Api, function: &Function) -> TokenStream {
-    let (method, args) = (method_name(function), args(function));
+    let (method, args) = (method_name(api, function), args(function));
     let panicked = failure(api, function, rust::enumerator(api, api.results.internal));
     quote!(loader::guard(#panicked, || LOADER.#method(#args)))
 }

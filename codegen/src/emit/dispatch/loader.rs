@@ -67,7 +67,7 @@ pub fn all(api: &Api) -> TokenStream {
 }
 
 fn method(api: &Api, function: &Function) -> TokenStream {
-    let (doc, name) = (rust::doc(&function.item.doc), method_name(function));
+    let (doc, name) = (rust::doc(&function.item.doc), method_name(api, function));
     let (params, returns) = (params(api, function), returns(api, function));
     let body = match Listing::of(api, function) {
         Some(listing) => listing.gather(api, function),

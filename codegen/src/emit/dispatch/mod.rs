@@ -135,8 +135,8 @@ fn topics(api: &Api) -> TokenStream {
     }
 }
 
-fn method_name(function: &Function) -> proc_macro2::Ident {
-    ident(&names::snake(&function.item.name))
+fn method_name(api: &Api, function: &Function) -> proc_macro2::Ident {
+    ident(&function.item.qualify(api, &names::snake(&function.item.name)))
 }
 
 /// The types that a signature may name.

@@ -1,6 +1,7 @@
 //! Enums and flags.
 
 use super::annotation::leading_brackets;
+use super::api::result_enum;
 use super::catalog::{Catalog, enumerator_c_name, is_flags};
 use super::declarator::Declarator;
 use super::document::{Document, Item};
@@ -10,6 +11,21 @@ use crate::diagnostic::Diagnostics;
 use crate::read::syntax::{Enum, Enumerator, List, Role, Text};
 use crate::source::Spanned;
 use std::collections::HashMap;
+
+/// Gives each enumerator its C name. Before 1.0 Level Zero wrote that whole, as its results show.
+pub fn name_in_c(prefix: &str, files: &mut [SpecFile]) {
+    let success = enumerator_c_name(&result_enum(prefix), "SUCCESS");
+    let documents = files.iter().flat_map(|file| &file.documents);
+    let are_whole = documents.flat_map(|document| &document.enumerators).any(|item| *item.name == success);
+    for Document { name, enumerators, .. } in files.iter_mut().flat_map(|file| &mut file.documents) {
+        let stem = enumerator_c_name(name, "");
+        for item in enumerators {
+            item.c_name = if are_whole { item.name.value.clone() } else { format!("{stem}{}", *item.name) };
+            let short = item.c_name.strip_prefix(&stem).or(item.c_name.split_once('_').map(|(_, rest)| rest));
+            item.name.value = short.unwrap_or(&item.c_name).to_owned();
+        }
+    }
+}
 
 /// The enumerators that have a value, each with it. One that is left out follows the one before it.
 pub fn values<'a>(
@@ -122,7 +138,7 @@ impl Lowering<'_> {
         let is_known = |ty: &Declarator| {
             ty.primitive().is_some()
                 || self.catalog.kind_of(&ty.base).is_some()
-                || ty.base == "void" && ty.is_pointer()
+                || ty.base == "void" && !ty.pointers.is_empty()
         };
         let answer = written.and_then(Declarator::parse).filter(is_known);
         if answer.is_none() {

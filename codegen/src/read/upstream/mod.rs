@@ -131,6 +131,7 @@ fn read_section(
 }
 
 fn lower(prefix: &Text, mut files: Vec<SpecFile>, prose: Prose, diagnostics: &mut Diagnostics) -> Spec {
+    enumeration::name_in_c(prefix, &mut files);
     sift::sift(&mut files, diagnostics);
     files.extend(callbacks::implied(prefix, &files));
     let registries = numbering::take_registries(&mut files);

@@ -1,6 +1,5 @@
 //! YAML to documents, with their tags expanded.
 
-use super::catalog::enumerator_c_name;
 use super::config::Section;
 use super::document::{Document, Item, Kind, Outcome};
 use crate::diagnostic::Diagnostics;
@@ -75,7 +74,7 @@ impl Reader<'_> {
             loader_only: self.decode(node, "loader_only").unwrap_or_default(),
             extend: self.decode(node, "extend").unwrap_or_default(),
             typed: self.decode(node, "typed_etors").unwrap_or_default(),
-            enumerators: self.enumerators(node, &name),
+            enumerators: self.items(node, "etors"),
             outcomes: if kind == Kind::Function { self.outcomes(node) } else { Vec::new() },
             kind,
             name,
@@ -109,24 +108,7 @@ impl Reader<'_> {
     }
 
     fn items(&mut self, owner: &Node, key: &str) -> Vec<Item> {
-        self.list(owner, key).iter().filter_map(|node| self.item(node, true)).collect()
-    }
-
-    /// Before 1.0 Level Zero wrote each enumerator's whole name, which starts with a tag.
-    fn enumerators(&mut self, owner: &Node, enum_name: &str) -> Vec<Item> {
-        let mut enumerators = Vec::new();
-        for node in self.list(owner, "etors") {
-            let Some(mut item) = self.item(node, false) else { continue };
-            item.c_name = enumerator_c_name(enum_name, &item.name);
-            if node.get("name").and_then(Node::as_str).is_some_and(|name| name.starts_with('$')) {
-                item.c_name = item.name.value.clone();
-                let short = item.c_name.strip_prefix(&enumerator_c_name(enum_name, ""));
-                let short = short.or(item.c_name.split_once('_').map(|(_, rest)| rest));
-                item.name.value = short.unwrap_or(&item.c_name).to_owned();
-            }
-            enumerators.push(item);
-        }
-        enumerators
+        self.list(owner, key).iter().filter_map(|node| self.item(node, key != "etors")).collect()
     }
 
     fn item(&mut self, node: &Node, has_type: bool) -> Option<Item> {

@@ -9,7 +9,7 @@ HOLDS(GD_API_VERSION_CURRENT == GD_MAKE_VERSION(1, 17) && GD_SOIL_FLAG_CLAY == G
 HOLDS(sizeof(gd_bed_properties_t) == 72 && offsetof(gd_bed_properties_t, type) == 64);
 IS(gdBedGetExp, gd_result_t(uint32_t *, gd_bed_handle_t *));
 
-HOLDS(GDS_FLOW_NONE == 0 && GDS_TRICKLE == 1 && GD_HALF(GD_MAX_PUMPS) == 2 && GDS_NO_LIMIT == UINT64_MAX);
+HOLDS(GDS_FLOW_NONE == 0 && GDS_FLOW_GDS_TRICKLE == 1 && GD_HALF(GD_MAX_PUMPS) == 2 && GDS_NO_LIMIT == UINT64_MAX);
 HOLDS(GDS_STRUCTURE_TYPE_BED_PROPERTIES == 1 && GDS_STRUCTURE_TYPE_BED_STATE == 1);
 HOLDS(sizeof(gds_bed_properties_t) == 104 && offsetof(gds_pump_state_t, Pressure) == 16);
 IS(gdsBedGetProperties, gd_result_t(gd_bed_handle_t, gds_bed_properties_t *));

@@ -14,10 +14,10 @@ etors:
   - { name: BED_STATE, value: "0x1", desc: $s_bed_state_t }
 ---
 type: enum
-desc: Whole names, as before 1.0
+desc: A name with a tag gets the prefix all the same
 name: $s_flow_t
 etors:
-  - { name: $S_FLOW_NONE, value: "0", desc: Shut }
+  - { name: NONE, value: "0", desc: Shut }
   - { name: $S_TRICKLE, desc: Slow }
 ---
 type: struct
