@@ -4,6 +4,7 @@
 //! [`check`] (errors, lints, ABI comparison), [`emit`] (the API to files).
 
 pub mod check;
+pub mod coverage;
 pub mod diagnostic;
 pub mod diff;
 pub mod emit;

@@ -105,7 +105,9 @@ static void run_on(ur_platform_handle_t platform, const char *folder) {
   uint32_t count = 0;
   ur_backend_t backend;
   CHECK(urPlatformGetInfo(platform, UR_PLATFORM_INFO_BACKEND, sizeof backend, &backend, NULL));
-  CHECK(urDeviceGetSelected(platform, UR_DEVICE_TYPE_ALL, MOST, devices, &count));
+  /* In two calls, because Intel's loader refuses to give the count and the devices in one. */
+  CHECK(urDeviceGetSelected(platform, UR_DEVICE_TYPE_ALL, 0, NULL, &count));
+  if (count > 0) CHECK(urDeviceGetSelected(platform, UR_DEVICE_TYPE_ALL, MOST, devices, NULL));
   for (uint32_t d = 0; d < count && d < MOST; d++) {
     char name[256];
     CHECK(urDeviceGetInfo(devices[d], UR_DEVICE_INFO_NAME, sizeof name, name, NULL));

@@ -1,6 +1,6 @@
 //! What a program asks of the loader before it starts.
 
-use crate::{LOG, layers, list, variables};
+use crate::{LOG, layers, list, tracing, variables};
 use parking_lot::{Mutex, MutexGuard};
 use std::collections::BTreeSet;
 use std::ffi::c_void;
@@ -61,6 +61,9 @@ impl Setup {
 
     /// Adds the layers that the environment names.
     pub fn read_environment(&mut self) {
+        if tracing::file().is_some() {
+            self.layers.insert(tracing::NAME);
+        }
         for variable in [variables::LAYERS, variables::OWN_LAYERS] {
             for name in list(variable) {
                 if self.enable(name.as_bytes()).is_err() {

@@ -6,13 +6,12 @@ use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use tenon_runtime::env::flag;
-use tenon_runtime::loader::discover::{adapter_name, scan};
+use tenon_runtime::loader::discover::{MOCK, adapter_name, scan};
 use tenon_runtime::loader::{Adapter, Layout, Library, own_path};
 use tenon_runtime::log::Level;
 use ur_dispatch::DESCRIPTION;
 
 const PREFIX: &str = "libur_adapter_";
-const MOCK: &str = "mock";
 const NATIVE_CPU: &str = "native_cpu";
 /// Intel has two adapters for Level Zero. Each knows which GPUs to leave to the other.
 const SECOND_LEVEL_ZERO: &str = "level_zero_v2";
@@ -42,13 +41,12 @@ pub fn mock() -> Vec<Adapter> {
     search.load_first(MOCK, &paths).into_iter().collect()
 }
 
-/// The libraries that take the place of a search. This loader is not one: a list names it to make it
+/// The libraries that take the place of a search. A loader is not one: a list names this one to make it
 /// another loader's adapter.
 fn forced() -> Option<Vec<PathBuf>> {
-    let own = own_path();
     let paths = [variables::OWN_FORCE_LOAD, variables::FORCE_LOAD].into_iter().map(|variable| {
         let paths = list(variable).into_iter().map(PathBuf::from);
-        paths.filter(|path| own.is_none() || path.canonicalize().ok() != own).collect::<Vec<_>>()
+        paths.filter(|path| !path.ends_with(oneapi::SONAME)).collect::<Vec<_>>()
     });
     paths.into_iter().find(|paths| !paths.is_empty())
 }

@@ -18,6 +18,7 @@ const LAYERS: &[Layer] = &[
     // Validation, which is nearest to the adapters.
     crate::validation::LAYER,
     // Tracing, which is nearest to the program.
+    crate::tracing::LAYER,
 ];
 
 /// The layers that have been started.

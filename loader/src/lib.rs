@@ -10,6 +10,7 @@ mod lifetime;
 mod oneapi;
 mod private;
 mod selector;
+mod tracing;
 mod validation;
 mod variables;
 

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use tenon_runtime::loader::{Library, is_global, loaded_libraries, own_path};
 use ur_sys::{ur_device_init_flags_t, ur_pfnLoaderInit_t, ur_result_t};
 
-const SONAME: &str = "libur_loader.so.0";
+pub const SONAME: &str = "libur_loader.so.0";
 /// Only a loader of 2026.2 or later has this getter, and only those have their OpenCL adapter built in.
 const NEWEST_GETTER: &CStr = c"urGetEventExpProcAddrTable";
 

@@ -17,7 +17,11 @@ pub const OWN_FORCE_LOAD: &str = "UR_TENON_FORCE_LOAD";
 pub const LAYOUT: &str = "UR_TENON_ADAPTER_LAYOUT";
 /// The `lib` folder of the oneAPI runtime whose adapters the program keeps.
 pub const ONEAPI: &str = "UR_TENON_ONEAPI";
-/// A file that the loader creates when it starts, as proof that it was used.
+/// A file that the loader creates when it starts, as proof that it was used. It lists the traces.
 pub const WITNESS: &str = "UR_TENON_WITNESS";
 /// Makes leak checking record where in the program each handle and allocation was made.
 pub const BACKTRACES: &str = "UR_VALIDATION_BACKTRACES";
+/// Turns tracing on, and names the trace's file.
+pub const TRACE: &str = "UR_TRACE";
+/// Shell patterns for the functions that are traced.
+pub const TRACE_FILTER: &str = "UR_TRACE_FILTER";

@@ -2,6 +2,8 @@
 
 mod calls;
 mod dispatch;
+mod generator;
+mod layers;
 
 use anyhow::{Result, ensure};
 
@@ -10,7 +12,9 @@ type Benchmark = fn() -> Result<()>;
 
 const BENCHMARKS: &[(&str, Benchmark)] = &[
     // One a line. Each has a module below this one.
+    ("generator", generator::run),
     ("dispatch", dispatch::run),
+    ("layers", layers::run),
 ];
 
 #[derive(clap::Args)]

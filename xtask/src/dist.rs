@@ -8,6 +8,7 @@ use tenon_testing::{Profile, Tree, root, target};
 const SHIPPED: &[&str] = &[
     // One a line, in the order of the map.
     "tenon-codegen",
+    "ur-adapter-mock",
     "ur-adapter-native-cpu",
     "ur-loader",
 ];

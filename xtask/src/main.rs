@@ -1,6 +1,7 @@
 //! The project's tasks. Each is thin: the work is done by a library or by another program.
 
 mod bench;
+mod coverage;
 mod dist;
 mod generate;
 mod needs;
@@ -20,6 +21,8 @@ enum Task {
     Test(test::Options),
     /// Write generated/ from spec/, and likewise for each example API.
     Generate(generate::Options),
+    /// Show which adapter implements which function and query, or the method that one lacks.
+    Coverage(coverage::Options),
     /// Build a relocatable release tree in target/dist.
     Dist,
     /// Measure every published figure, each beside its baseline.
@@ -31,6 +34,7 @@ fn main() -> Result<()> {
         Task::Run => run::run(),
         Task::Test(options) => test::run(&options),
         Task::Generate(options) => generate::run(&options),
+        Task::Coverage(options) => coverage::run(&options),
         Task::Dist => dist::build().map(|tree| println!("{}", tree.dir.display())),
         Task::Bench(options) => bench::run(&options),
     }

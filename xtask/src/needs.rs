@@ -4,7 +4,7 @@ use anyhow::Result;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use tenon_testing::{oneapi, run, shared};
+use tenon_testing::{cache, oneapi, run, shared};
 
 pub struct Need {
     pub name: &'static str,
@@ -37,6 +37,17 @@ pub const NEEDS: &[Need] = &[
         oneapi: false,
         is_met: || has_packages(&["libclang-dev"]),
         install: Some(|| install_packages(&["libclang-dev"])),
+    },
+    Need {
+        name: "viewers",
+        what: "Chromium, Perfetto and Holistic Trace Analysis",
+        oneapi: false,
+        is_met: || has_packages(&["chromium"]) && is_complete(&cache().join("viewers")),
+        install: Some(|| {
+            install_packages(&["chromium"])?;
+            let viewers = ["viztracer==1.1.*", "playwright", "HolisticTraceAnalysis==0.5.*"];
+            install_python(&cache().join("viewers"), &viewers.map(String::from))
+        }),
     },
     Need {
         name: "oneapi",

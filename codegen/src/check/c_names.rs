@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, HashMap};
 
 /// The headers' macros, after the prefix, that a spec may define in its own way.
 const DEFAULT_MACROS: [&str; 3] = ["APICALL", "APIEXPORT", "DLLEXPORT"];
-const FIXED_MACROS: [&str; 9] = [
+const FIXED_MACROS: [&str; 13] = [
     "API_H_INCLUDED",
     "BEGIN_DECLARATIONS",
     "BEGIN_QUIET",
@@ -18,6 +18,10 @@ const FIXED_MACROS: [&str; 9] = [
     "END_QUIET",
     "NO_DEPRECATION_WARNINGS",
     "PRINT_H_INCLUDED",
+    "MOCK_H_INCLUDED",
+    "MOCK_BEFORE",
+    "MOCK_REPLACE",
+    "MOCK_AFTER",
 ];
 
 /// What has a name: "the mask of" `queue_flags`.
@@ -105,6 +109,8 @@ impl<'a> Space<'a> {
         let guards = namespaces.iter().map(|namespace| macro_name(namespace, FIXED_MACROS[0]));
         let others = [api.whole_table_c_name(), api.params_printer_c_name(), api.handshake_c_name()];
         let defaults = defaults.into_iter().filter(|name| !is_defined(name));
+        let mock_types = ["stage", "hook"].map(|name| format!("{}_mock_{name}_t", api.prefix));
+        let others = others.into_iter().chain(api.mock_c_names()).chain(mock_types);
         for name in defaults.chain(macros).chain(guards).chain(others) {
             let owner = Owner { part: "a part of every API with the prefix ", name: &api.prefix };
             self.taken.insert(name, (owner, Span::NOWHERE));

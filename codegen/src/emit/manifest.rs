@@ -12,17 +12,26 @@ pub enum Dependency {
 
 /// The manifest of the package in the folder `part`.
 pub fn package<'a>(api: &'a Api, part: &'static str, dependencies: &'a [Dependency]) -> Job<'a> {
+    Job::new(format!("{part}/Cargo.toml"), move || text(api, part, "", dependencies))
+}
+
+/// As [`package`], for an adapter, which is a shared library too.
+pub fn adapter<'a>(api: &'a Api, part: &'static str, dependencies: &'a [Dependency]) -> Job<'a> {
     Job::new(format!("{part}/Cargo.toml"), move || {
-        let line = |dependency: &Dependency| match dependency {
-            Dependency::Sibling(part) => format!("{} = {{ path = \"../{part}\" }}\n", api.package_name(part)),
-            Dependency::Runtime => "tenon-runtime.workspace = true\n".to_owned(),
-        };
-        format!(
-            "# {BANNER}\n\n[package]\nname = \"{}\"\nversion = \"{}.0\"\nedition = \"2024\"\npublish = false\n\n\
-             [lib]\ntest = false\ndoctest = false\n\n[dependencies]\n{}",
-            api.package_name(part),
-            api.version,
-            dependencies.iter().map(line).collect::<String>(),
-        )
+        text(api, &format!("adapter-{part}"), "crate-type = [\"cdylib\", \"rlib\"]\n", dependencies)
     })
+}
+
+fn text(api: &Api, name: &str, settings: &str, dependencies: &[Dependency]) -> String {
+    let line = |dependency: &Dependency| match dependency {
+        Dependency::Sibling(part) => format!("{} = {{ path = \"../{part}\" }}\n", api.package_name(part)),
+        Dependency::Runtime => "tenon-runtime.workspace = true\n".to_owned(),
+    };
+    format!(
+        "# {BANNER}\n\n[package]\nname = \"{}\"\nversion = \"{}.0\"\nedition = \"2024\"\npublish = false\n\n\
+         [lib]\n{settings}test = false\ndoctest = false\n\n[dependencies]\n{}",
+        api.package_name(name),
+        api.version,
+        dependencies.iter().map(line).collect::<String>(),
+    )
 }

@@ -8,12 +8,14 @@ pub mod expr;
 pub mod headers;
 mod layers;
 pub mod manifest;
+mod mock;
 mod package;
 pub mod print;
 pub mod rust;
 mod schema;
 pub mod sys;
 pub mod text;
+mod tracing;
 mod validation;
 
 use std::path::PathBuf;
@@ -57,5 +59,6 @@ pub fn jobs(api: &crate::model::Api) -> Vec<Job<'_>> {
     jobs.extend(print::jobs(api));
     jobs.extend(adapter::jobs(api));
     jobs.extend(dispatch::jobs(api));
+    jobs.extend(mock::jobs(api));
     jobs
 }

@@ -89,6 +89,11 @@ impl Function {
         }
     }
 
+    /// Whether it returns a result code.
+    pub fn returns_result(&self, api: &Api) -> bool {
+        self.return_type(api) == Some(Type::Named(api.results.enumeration))
+    }
+
     /// Whether adapters have an implementation of it.
     pub fn reaches_adapters(&self) -> bool {
         self.implemented_by != Implementer::Loader
@@ -121,6 +126,13 @@ impl Function {
 }
 
 impl Api {
+    /// The functions that adapters have: those of the frozen tables in their order, then those found by id.
+    pub fn adapter_functions(&self) -> impl Iterator<Item = &Function> {
+        let frozen = self.tables.iter().flat_map(|table| &table.slots).map(|&id| &self[id]);
+        let is_later = |function: &&Function| function.reaches_adapters() && function.table.is_none();
+        frozen.chain(self.functions.iter().filter(is_later))
+    }
+
     /// A fingerprint of the frozen tables, by which a loader and an adapter know that they agree (FNV-1a).
     pub fn layout_fingerprint(&self) -> u64 {
         let slots = self.tables.iter().flat_map(|table| &table.slots);

@@ -62,7 +62,7 @@ impl Item {
         self.qualify(api, &self.name)
     }
 
-    fn qualify(&self, api: &Api, name: &str) -> String {
+    pub fn qualify(&self, api: &Api, name: &str) -> String {
         let namespace = &api[self.topic].namespace;
         if *namespace == api.prefix { name.to_owned() } else { format!("{namespace}_{name}") }
     }
@@ -184,6 +184,12 @@ impl Api {
     /// The one export that our adapters have beyond the table getters: `urTenonHandshake`.
     pub fn handshake_c_name(&self) -> String {
         format!("{}TenonHandshake", self.prefix)
+    }
+
+    /// The functions that steer the mock adapter: `urMockSetHook` and so on.
+    pub fn mock_c_names(&self) -> [String; 6] {
+        ["SetHook", "Fail", "CallCount", "LiveHandles", "NewHandle", "Reset"]
+            .map(|name| format!("{}Mock{name}", self.prefix))
     }
 
     /// Its folder of headers and its CMake package: `unified-runtime`.

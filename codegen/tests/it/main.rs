@@ -1,13 +1,17 @@
 //! The generator's tests, as one program.
 
 mod command;
+mod coverage;
 mod diagnostics;
+mod dialects;
 mod diff;
 mod fuzz;
 mod headers;
 mod known_faults;
 mod lock;
 mod needs_libclang;
+mod needs_shared;
+mod new_project;
 mod output;
 mod project;
 mod random;

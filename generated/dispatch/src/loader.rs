@@ -11,8 +11,8 @@ use ur_sys::*;
 /// Each method gets the C caller's arguments unchecked. A panic becomes an error result.
 pub trait Loader: Sync {
     /// Runs before each call that takes no handle. The first loads every `libur_adapter_*` library in the
-    /// folders of `UR_ADAPTERS_SEARCH_PATH` and beside the loader. A loader with an init function of its
-    /// own does nothing here, and calls `start` and `stop` itself.
+    /// folders of `UR_ADAPTERS_SEARCH_PATH` and beside the loader, or with `UR_MOCK=1` the mock alone. A
+    /// loader with an init function of its own does nothing here, and calls `start` and `stop` itself.
     fn start_on_demand(&self) {
         static LOG: Logger = Logger::new("UR_LOG_LOADER", "LOADER")
             .with_default(Level::Warning);
@@ -24,6 +24,7 @@ pub trait Loader: Sync {
                         &DESCRIPTION,
                         "libur_adapter_",
                         "UR_ADAPTERS_SEARCH_PATH",
+                        "UR_MOCK",
                         &LOG,
                     )
                 };

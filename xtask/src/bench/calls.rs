@@ -36,6 +36,10 @@ impl Path {
         self.variables.push((variable, value.into()));
         self
     }
+
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
 }
 
 impl Harness {
@@ -65,6 +69,10 @@ impl Harness {
         Path { loader: self.intel.clone(), ..self.ours() }
     }
 
+    pub fn trace(&self) -> PathBuf {
+        self.dir.join("trace.json")
+    }
+
     /// Straight through the adapter's table.
     pub fn direct(&self) -> Path {
         Path { is_direct: true, ..self.ours() }
@@ -86,6 +94,8 @@ impl Harness {
         program.arg(&path.loader).arg(path.threads.to_string()).args(path.is_direct.then_some("direct"));
         program.env("UR_ADAPTERS_FORCE_LOAD", self.dir.join("libur_adapter_idle.so.0"));
         let printed = output(program.envs(path.variables.iter().cloned()))?;
+        // A trace never overwrites one that is there.
+        let _ = std::fs::remove_file(self.trace());
         let figures: Vec<f64> = printed.lines().map(str::parse).collect::<Result<_, _>>()?;
         figures.try_into().map_err(|_| anyhow!("not one figure a case: {printed}"))
     }

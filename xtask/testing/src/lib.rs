@@ -1,11 +1,15 @@
 //! Builds and stages the libraries, for tests and for `xtask`.
 
+mod checkout;
 mod command;
 mod places;
 mod saxpy;
+mod trace;
 mod tree;
 
+pub use checkout::copy_checkout;
 pub use command::{c_compiler, cargo, output, run};
 pub use places::{cache, oneapi, root, shared, target};
 pub use saxpy::{Saxpy, saxpy};
+pub use trace::{Trace, xpti_subscriber};
 pub use tree::{Profile, Tree, stage};

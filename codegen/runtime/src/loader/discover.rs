@@ -6,6 +6,9 @@ use crate::log::Logger;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+/// The name of the mock adapter, which is loaded only on request.
+pub const MOCK: &str = "mock";
+
 /// The name in `<prefix><name>.so`, which may be followed by a version.
 pub fn adapter_name<'a>(path: &'a Path, prefix: &str) -> Option<&'a str> {
     let (name, version) = path.file_name()?.to_str()?.strip_prefix(prefix)?.split_once(".so")?;
@@ -33,6 +36,7 @@ pub fn scan(folders: &[impl AsRef<Path>], prefix: &str) -> BTreeMap<String, Vec<
 
 /// Loads the first usable library of each name, from the folders that `variable` lists and then from the
 /// loader's own. `log` is told of each that is skipped.
+/// If `mock_variable` is true, the mock takes their place.
 ///
 /// # Safety
 /// Libraries whose names start with `prefix` must be adapters of this API, or export none of its names.
@@ -40,9 +44,11 @@ pub unsafe fn load_all(
     api: &'static Description,
     prefix: &str,
     variable: &str,
+    mock_variable: &str,
     log: &Logger,
 ) -> Vec<Adapter> {
     let listed = env::list(variable).inspect_err(|complaint| log.error(complaint)).unwrap_or_default();
+    let is_mocking = env::flag(mock_variable) == Some(true);
     let own = own_path().and_then(|path| Some(path.parent()?.to_owned()));
     let folders: Vec<_> = listed.into_iter().map(PathBuf::from).chain(own).collect();
     let load = |name: &str, path: &Path| {
@@ -53,6 +59,7 @@ pub unsafe fn load_all(
     };
     scan(&folders, prefix)
         .iter()
+        .filter(|(name, _)| (*name == MOCK) == is_mocking)
         .filter_map(|(name, paths)| paths.iter().find_map(|path| load(name, path)))
         .collect()
 }

@@ -47,6 +47,16 @@ impl Library {
         unsafe { self.library.get::<F>(name) }.ok().map(|symbol| *symbol)
     }
 
+    /// As [`Self::symbol`], for one that must be there.
+    ///
+    /// # Safety
+    /// As for [`Self::symbol`].
+    pub unsafe fn require<F: Copy>(&self, name: &CStr) -> Result<F, String> {
+        // SAFETY: the caller's promise.
+        let symbol = unsafe { self.symbol(name) };
+        symbol.ok_or_else(|| format!("{} lacks {}", self.path.display(), name.to_string_lossy()))
+    }
+
     /// Keeps the library's code in memory for good.
     pub fn pin(&self) {
         let flags = unix::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE;

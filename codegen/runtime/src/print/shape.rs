@@ -29,7 +29,7 @@ pub enum Shape {
 
 impl Shape {
     #[inline]
-    pub(super) fn size(self) -> usize {
+    pub(crate) fn size(self) -> usize {
         match self {
             Self::Bool | Self::Char => 1,
             Self::Signed(bytes) | Self::Unsigned(bytes) => bytes.into(),

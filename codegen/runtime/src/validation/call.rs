@@ -33,7 +33,7 @@ pub struct Operand<'a>(pub &'static str, pub Option<&'a dyn Debug>);
 #[macro_export]
 macro_rules! refuse_if {
     ($call:ident, $result:expr, $text:literal, $condition:expr; $($name:tt $(= $value:expr)?),*) => {
-        if $call.is_clean() && (|| Some($condition))() == Some(true) {
+        if $call.needs_rules() && (|| Some($condition))() == Some(true) {
             $call.broke($result.0, $text, &[$($crate::refuse_if!(@operand $name $(= $value)?)),*]);
         }
     };
@@ -54,6 +54,12 @@ impl Call {
     #[inline]
     pub fn is_clean(&self) -> bool {
         self.worst.is_none()
+    }
+
+    /// Whether a broken rule would be the fault to report.
+    #[inline]
+    pub fn needs_rules(&self) -> bool {
+        self.worst.is_after(Stage::Rule)
     }
 
     /// Keeps a fault. It is built out of line, from values alone, to keep the good path short.

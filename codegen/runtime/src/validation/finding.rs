@@ -37,6 +37,11 @@ impl Worst {
         self.0.is_none()
     }
 
+    #[inline]
+    pub fn is_after(&self, stage: Stage) -> bool {
+        self.0.as_ref().is_none_or(|finding| finding.stage > stage)
+    }
+
     #[cold]
     pub fn with(self, checks: Checks, finding: Finding) -> Self {
         let is_wanted = finding.stage > Stage::Item || checks.any(Checks::PARAMETERS);

@@ -30,12 +30,11 @@ pub struct Made<'a>(&'a [usize]);
 #[inline]
 unsafe fn addresses<'a, T>(array: *const T, len: usize) -> &'a [usize] {
     let array = array.cast::<usize>();
-    // SAFETY: the caller's promise.
     if array.is_null() || !array.is_aligned() {
-        &[]
-    } else {
-        unsafe { std::slice::from_raw_parts(array, len) }
+        return &[];
     }
+    // SAFETY: the caller's promise.
+    unsafe { std::slice::from_raw_parts(array, len) }
 }
 
 #[expect(clippy::missing_safety_doc, reason = "the type says it once")]

@@ -2,15 +2,9 @@
 
 use super::{naming, objects};
 use crate::emit::rust::{self, enumerator, ident};
-use crate::model::{Api, Function, Version};
+use crate::model::{Api, Version};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
-
-/// The functions of an adapter's table in order: the frozen slots, and then all that came later.
-pub fn slots(api: &Api) -> impl Iterator<Item = &Function> {
-    let frozen = api.tables.iter().flat_map(|table| &table.slots).map(|id| &api[*id]);
-    frozen.chain(super::functions(api).filter(|function| function.table.is_none()))
-}
 
 pub fn module(api: &Api) -> TokenStream {
     let (table, detection, export) = (table(api), detection(api), export_macro(api));
@@ -30,16 +24,16 @@ pub fn module(api: &Api) -> TokenStream {
 /// Before 1.0 each minor version stands alone.
 fn oldest_version(api: &Api) -> Version {
     let first = if api.version.major == 0 { api.version } else { Version { minor: 0, ..api.version } };
-    slots(api)
+    api.adapter_functions()
         .map(|function| function.since)
         .filter(|since| *since != Version::default())
         .fold(first, Ord::min)
 }
 
 fn table(api: &Api) -> TokenStream {
-    let count = Literal::usize_unsuffixed(slots(api).count());
-    let ids = slots(api).map(|function| Literal::u32_unsuffixed(function.id));
-    let since = slots(api).map(|function| Literal::u32_unsuffixed(function.since.packed()));
+    let count = Literal::usize_unsuffixed(api.adapter_functions().count());
+    let ids = api.adapter_functions().map(|function| Literal::u32_unsuffixed(function.id));
+    let since = api.adapter_functions().map(|function| Literal::u32_unsuffixed(function.since.packed()));
     let (oldest, newest) = (rust::hex(oldest_version(api).packed()), rust::hex(api.version.packed()));
     let layout = api.layout_fingerprint();
     let results = &api.results;

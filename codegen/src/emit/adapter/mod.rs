@@ -11,6 +11,7 @@ mod objects;
 mod output;
 mod queries;
 mod shims;
+pub mod surface;
 mod traits;
 mod views;
 

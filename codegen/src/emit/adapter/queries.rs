@@ -37,7 +37,7 @@ fn reply(api: &Api, answer: &Type) -> (TokenStream, TokenStream) {
 }
 
 /// The queries of one enum, each with its answer.
-fn queries(api: &Api, enumeration: TypeId) -> impl Iterator<Item = (EnumeratorId, &Type)> {
+pub fn queries(api: &Api, enumeration: TypeId) -> impl Iterator<Item = (EnumeratorId, &Type)> {
     let values = api[enumeration].as_enum().into_iter().flat_map(|definition| &definition.values);
     values
         .enumerate()

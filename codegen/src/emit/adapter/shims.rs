@@ -3,7 +3,7 @@
 use super::input::{Input, Scope};
 use super::method::{Method, Special, special};
 use super::naming::{self, Site};
-use super::{export, queries};
+use super::queries;
 use crate::emit::rust::{self, ident};
 use crate::model::{Api, Direction, Function, Returns, Type};
 use proc_macro2::{Literal, TokenStream};
@@ -23,7 +23,7 @@ pub fn index(api: &Api) -> TokenStream {
 
 pub fn module(api: &Api, class: &str) -> TokenStream {
     let (class_trait, constant) = (naming::class_trait(class), naming::class_slots(class));
-    let slots = export::slots(api).enumerate().filter(|(_, function)| function.class == class);
+    let slots = api.adapter_functions().enumerate().filter(|(_, function)| function.class == class);
     let slots = slots.map(|(slot, function)| {
         let (slot, name) = (Literal::usize_unsuffixed(slot), ident(&function.item.c_name));
         quote!((#slot, #name::<A> as *const c_void))

@@ -33,7 +33,7 @@ pub fn module(api: &Api, class: &str) -> TokenStream {
     }
 }
 
-fn method(api: &Api, function: &Function) -> TokenStream {
+pub fn method(api: &Api, function: &Function) -> TokenStream {
     let name = naming::method(api, function);
     let summary = format!("`{}`: {}", function.item.c_name, function.item.doc);
     match special(api, function) {

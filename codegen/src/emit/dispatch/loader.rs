@@ -12,9 +12,10 @@ pub fn all(api: &Api) -> TokenStream {
     let (imports, symbol) = (imports(api), format!("{}_tenon_loader", api.prefix));
     let (libraries, shouted) = (format!("lib{}_adapter_", api.prefix), api.prefix.to_uppercase());
     let (search_path, log) = (format!("{shouted}_ADAPTERS_SEARCH_PATH"), format!("{shouted}_LOG_LOADER"));
+    let mock = format!("{shouted}_MOCK");
     let on_demand = rust::doc(&format!(
         "Runs before each call that takes no handle. The first loads every `{libraries}*` library in the \
-         folders of `{search_path}` and beside the loader. A loader with an init function of its own does \
+         folders of `{search_path}` and beside the loader, or with `{mock}=1` the mock alone. A loader with an init function of its own does \
          nothing here, and calls `start` and `stop` itself."
     ));
     quote! {
@@ -31,7 +32,7 @@ pub fn all(api: &Api) -> TokenStream {
                 static LOG: Logger = Logger::new(#log, "LOADER").with_default(Level::Warning);
                 static STARTED: std::sync::Once = std::sync::Once::new();
                 STARTED.call_once(|| {
-                    let adapters = unsafe { discover::load_all(&DESCRIPTION, #libraries, #search_path, &LOG) };
+                    let adapters = unsafe { discover::load_all(&DESCRIPTION, #libraries, #search_path, #mock, &LOG) };
                     crate::start(adapters, |top| self.add_layers(top));
                 });
             }

@@ -162,8 +162,7 @@ fn returns(api: &Api, function: &Function) -> Option<TokenStream> {
 
 /// `result`, or zero for a function that returns no result code.
 fn failure(api: &Api, function: &Function, result: TokenStream) -> TokenStream {
-    let is_result = function.return_type(api) == Some(crate::model::Type::Named(api.results.enumeration));
-    if is_result { result } else { quote!(core::mem::zeroed()) }
+    if function.returns_result(api) { result } else { quote!(core::mem::zeroed()) }
 }
 
 /// Gives the exports of this module the API's symbol version. The directive has no effect from any other.

@@ -1,21 +1,13 @@
 //! The data by which calls are routed.
 
 use crate::emit::rust::{self, ident};
-use crate::model::{Api, Function};
+use crate::model::Api;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-/// The functions that adapters have: those of the frozen tables in their order, then those found by id.
-fn adapter_functions(api: &Api) -> impl Iterator<Item = &Function> {
-    let frozen = api.tables.iter().flat_map(|table| &table.slots).map(|&id| &api[id]);
-    frozen.chain(
-        api.functions.iter().filter(|function| function.reaches_adapters() && function.table.is_none()),
-    )
-}
-
 pub fn indices(api: &Api) -> TokenStream {
     let sys = ident(&api.crate_name("sys"));
-    let indices = adapter_functions(api).enumerate().map(|(index, function)| {
+    let indices = api.adapter_functions().enumerate().map(|(index, function)| {
         let (name, ty) = (ident(&function.item.c_name), ident(&function.pointer_c_name(api)));
         let index = Literal::usize_unsuffixed(index);
         quote!(pub const #name: Index<#ty> = unsafe { Index::new(#index) };)
@@ -33,7 +25,7 @@ pub fn description(api: &Api) -> TokenStream {
     let (version, handshake) = (rust::hex(api.version.packed()), rust::c_string(&api.handshake_c_name()));
     let success = Literal::u32_unsuffixed(api[api.results.success].value as u32);
     let fingerprint = Literal::u64_unsuffixed(api.layout_fingerprint());
-    let functions = adapter_functions(api).map(|function| {
+    let functions = api.adapter_functions().map(|function| {
         let (name, id) = (&function.item.c_name, Literal::u32_unsuffixed(function.id));
         quote!((#name, #id))
     });

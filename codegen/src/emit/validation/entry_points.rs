@@ -51,7 +51,7 @@ fn definition(walk: &mut Walk, function: &Function) -> TokenStream {
     let Effects { before, after } = effects::of(api, function, &scope);
     let after = (!after.is_empty()).then(|| quote!(if let Some(outcome) = call.outcome() { #after }));
     let next = quote!(NEXT.#name.get()(#(#args),*));
-    let (run, end) = if function.return_type(api) != Some(Type::Named(api.results.enumeration)) {
+    let (run, end) = if !function.returns_result(api) {
         (quote!(let value = if call.proceeds() { #next } else { core::mem::zeroed() };), quote!(value))
     } else if function.role == Some(Role::LastError) {
         let own = own_last_error(api, function, &scope);

@@ -53,7 +53,7 @@ impl Author<'_> {
         match self.rng.usize(..if depth == 0 { 4 } else { 8 }) {
             0 => self.pick(&["0", "1", "3", "0x100", "0xffffffffffffffff"]).to_owned(),
             1 if self.rng.bool() => self.rng.choice(&self.constants).cloned().unwrap_or("2".into()),
-            ..4 => {
+            1..4 => {
                 let paths: Vec<_> = (0..2).map(|_| self.path(members)).collect();
                 let integer = paths
                     .into_iter()
@@ -79,7 +79,7 @@ impl Author<'_> {
                 let [left, right] = [(); 2].map(|()| self.integer(members, depth));
                 format!("{left} {} {right}", self.pick(&["==", "!=", "<", "<=", ">", ">="]))
             }
-            ..5 => self.test_of_a_path(members),
+            2..5 => self.test_of_a_path(members),
             5 => format!("not {}", part(self)),
             6 => format!("if {} then {} else {}", part(self), part(self), self.pick(&["true", "false"])),
             _ => format!("{} {} {}", part(self), self.pick(&["and", "or", "==", "!="]), part(self)),

@@ -21,8 +21,12 @@ fn a_c_program_reads_back_what_it_has_put() {
     cc.current_dir(project).args(["-std=c99", "-Wall", "-Werror", "-Igenerated/include", "example.c"]);
     output(cc.arg("-L").arg(&libraries).args(["-lkv_loader", "-o"]).arg(&program));
 
+    let mut program = Command::new(program);
     assert_eq!(
-        output(Command::new(program).env("LD_LIBRARY_PATH", libraries)),
+        output(program.env("LD_LIBRARY_PATH", libraries).env("KV_VALIDATE", "1")),
         "backend: memory\ngreeting: hello\nrefused: kvStorePut: \"greeting\" has a value already\n"
+    );
+    assert!(
+        output(program.env("KV_LOG_TRACING", "level:info;output:stdout")).contains("   ---> kvStorePut\n")
     );
 }

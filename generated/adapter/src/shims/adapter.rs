@@ -77,7 +77,8 @@ unsafe extern "C" fn urAdapterGetLastError<A: api::Adapter>(
     crate::error::guard(
         "urAdapterGetLastError",
         || unsafe {
-            let _ = kind::adapter::<A>().object(&hAdapter, "hAdapter")?;
+            let _: &Ref<A::Adapter> = kind::adapter::<A>()
+                .object(&hAdapter, "hAdapter")?;
             if !ppMessage.is_null() {
                 ppMessage.write_unaligned(last_error::get().0);
             } else {

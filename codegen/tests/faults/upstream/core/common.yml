@@ -28,3 +28,9 @@ params:
   - { type: uint32_t, name: count, desc: "[in][range(0, heat)] Not a pointer." }
   - { type: uint32_t, name: result, desc: "[out] Not a pointer." }
   - { type: "uint32_t*", name: pItems, desc: "[in][range(0, many of them)] Prose." }
+---
+type: struct
+desc: Only on another system.
+name: $x_window_t
+condition: "defined(_WIN32)"
+members: [{ type: uint32_t, name: width, desc: "[in] In pixels." }]

@@ -8,4 +8,5 @@
     unused,
     clippy::all
 )]
+pub mod tracing;
 pub mod validation;

@@ -21,5 +21,6 @@ mod functions;
 mod tables;
 mod topics;
 pub use functions::Functions;
+pub use newtypes::{Query, Shape};
 pub use tables::*;
 pub use topics::*;

@@ -2,6 +2,26 @@
 
 //! What all enums, flags and structs have in common.
 
+/// What the spec says of one query, for code that asks them all.
+#[derive(Debug, Clone, Copy)]
+pub struct Query<E> {
+    pub name: E,
+    pub shape: Shape,
+    /// An adapter may leave it unsupported.
+    pub optional: bool,
+}
+
+/// How the answer to a query is laid out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Shape {
+    /// A value of this many bytes.
+    One(usize),
+    /// Any number of items, each of this many bytes.
+    List(usize),
+    /// Characters, and a NUL.
+    Text,
+}
+
 /// Gives an enum's newtype the name of its value.
 macro_rules! enumeration {
     ($type:ident) => {

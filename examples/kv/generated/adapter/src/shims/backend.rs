@@ -77,7 +77,8 @@ unsafe extern "C" fn kvBackendGetLastError<A: api::Backend>(
     crate::error::guard(
         "kvBackendGetLastError",
         || unsafe {
-            let _ = kind::backend::<A>().object(&hBackend, "hBackend")?;
+            let _: &Ref<A::Backend> = kind::backend::<A>()
+                .object(&hBackend, "hBackend")?;
             if !ppMessage.is_null() {
                 ppMessage.write_unaligned(last_error::get().0);
             } else {

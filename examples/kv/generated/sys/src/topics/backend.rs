@@ -25,6 +25,24 @@ impl kv_backend_info_t {
     pub const fn names() -> &'static [(u32, &'static str)] {
         &[(0, "KV_BACKEND_INFO_NAME"), (1, "KV_BACKEND_INFO_PERSISTENT")]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::NAME,
+                    shape: Shape::Text,
+                    optional: false,
+                },
+                Query {
+                    name: Self::PERSISTENT,
+                    shape: Shape::One(size_of::<bool>()),
+                    optional: false,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(kv_backend_info_t);

@@ -28,6 +28,24 @@ impl kv_store_info_t {
     pub const fn names() -> &'static [(u32, &'static str)] {
         &[(0, "KV_STORE_INFO_KEY_COUNT"), (1, "KV_STORE_INFO_REFERENCE_COUNT")]
     }
+
+    /// Each query that is not deprecated.
+    pub const fn queries() -> &'static [Query<Self>] {
+        const {
+            &[
+                Query {
+                    name: Self::KEY_COUNT,
+                    shape: Shape::One(size_of::<usize>()),
+                    optional: false,
+                },
+                Query {
+                    name: Self::REFERENCE_COUNT,
+                    shape: Shape::One(size_of::<u32>()),
+                    optional: false,
+                },
+            ]
+        }
+    }
 }
 
 enumeration!(kv_store_info_t);

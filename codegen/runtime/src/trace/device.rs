@@ -1,0 +1,117 @@
+//! Device work, from its submission until its times are known.
+
+use super::buffer::Entry;
+use super::kineto::{DeviceSlice, Kineto};
+use super::{Function, Hooks, Progress, Submission};
+use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
+
+/// The most unfinished commands of a queue that are kept. Beyond it the oldest is shown untimed.
+const MOST_PENDING: usize = 1 << 18;
+
+#[derive(Default)]
+pub struct Timeline {
+    /// By device and stream.
+    queues: BTreeMap<(u32, u32), Queue>,
+    correlations: u64,
+    lanes: u32,
+}
+
+#[derive(Default)]
+struct Queue {
+    pending: VecDeque<Pending>,
+    /// Slices on one track must not overlap, so commands that run at once each get a lane: its track, and
+    /// when its last slice ends.
+    lanes: Vec<(u32, u64)>,
+}
+
+struct Pending {
+    submission: Submission,
+    function: &'static Function,
+    thread: u32,
+    call: Range<u64>,
+    correlation: u64,
+}
+
+impl Timeline {
+    /// The id that the next piece of work will have.
+    pub fn next_correlation(&self) -> u64 {
+        self.correlations + 1
+    }
+
+    pub fn add(
+        &mut self,
+        submission: Submission,
+        function: &'static Function,
+        call: &Entry,
+        hooks: &dyn Hooks,
+        out: &mut Kineto,
+    ) {
+        self.correlations += 1;
+        let queue = self.queues.entry((submission.device, submission.stream)).or_default();
+        let (thread, call, correlation) = (call.thread, call.time.clone(), self.correlations);
+        queue.pending.push_back(Pending { submission, function, thread, call, correlation });
+        if queue.pending.len() > MOST_PENDING {
+            queue.poll(&mut self.lanes, MOST_PENDING, hooks, out);
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.queues.values().all(|queue| queue.pending.is_empty())
+    }
+
+    /// How many references to `event` it holds.
+    pub fn holds(&self, event: usize) -> usize {
+        let pending = self.queues.values().flat_map(|queue| &queue.pending);
+        pending.filter(|pending| pending.submission.work.event == event).count()
+    }
+
+    /// Writes the work that has ended.
+    pub fn poll(&mut self, hooks: &dyn Hooks, out: &mut Kineto) {
+        self.queues.values_mut().for_each(|queue| queue.poll(&mut self.lanes, usize::MAX, hooks, out));
+    }
+
+    /// Writes all the work, ended or not.
+    pub fn give_up(&mut self, hooks: &dyn Hooks, out: &mut Kineto) {
+        self.queues.values_mut().for_each(|queue| queue.poll(&mut self.lanes, 0, hooks, out));
+    }
+}
+
+impl Queue {
+    /// Writes work in order, up to the first that is unfinished and among the latest `kept`.
+    fn poll(&mut self, lanes: &mut u32, kept: usize, hooks: &dyn Hooks, out: &mut Kineto) {
+        while let Some(first) = self.pending.front() {
+            let times = match hooks.progress(&first.submission, first.call.start) {
+                Progress::Unfinished if self.pending.len() <= kept => return,
+                Progress::Timed(start, end) => Some(start..end),
+                _ => None,
+            };
+            let Some(pending) = self.pending.pop_front() else { return };
+            self.write(&pending, times, lanes, out);
+            hooks.release(pending.submission);
+        }
+    }
+
+    fn write(&mut self, pending: &Pending, times: Option<Range<u64>>, lanes: &mut u32, out: &mut Kineto) {
+        let Pending { submission, function, thread, call, correlation } = pending;
+        // An arrow needs a slice to end in, and cannot point backwards.
+        let start = times.as_ref().map_or(call.end, |times| times.start).max(call.start + 1);
+        let length = times.as_ref().map_or(0, |times| times.end.saturating_sub(times.start)).max(1);
+        let lane = self.lanes.iter().position(|(_, end)| *end <= start).unwrap_or_else(|| {
+            *lanes += 1;
+            out.name_lane(submission, *lanes, self.lanes.len());
+            self.lanes.push((*lanes, 0));
+            self.lanes.len() - 1
+        });
+        self.lanes[lane].1 = start + length;
+        out.device_slice(&DeviceSlice {
+            submission,
+            name: submission.name.unwrap_or(function.name.to_bytes()),
+            track: self.lanes[lane].0,
+            time: start..start + length,
+            is_timed: times.is_some(),
+            caller: (*thread, call.start),
+            correlation: *correlation,
+        });
+    }
+}

@@ -1,0 +1,93 @@
+//! The trace's file, which is whole JSON after every write.
+
+use super::complain;
+use std::fs::File;
+use std::io::{self, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::FileExt;
+use std::path::{Path, PathBuf};
+
+/// Closes the array of events, on the file's last line.
+pub const END_OF_EVENTS: &str = "\n]";
+
+/// The variables in which launchers give a process its rank.
+const RANK_VARIABLES: [&str; 5] = ["OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "RANK", "SLURM_PROCID"];
+
+pub struct TraceFile {
+    file: File,
+    path: PathBuf,
+    /// Where the events end.
+    end: u64,
+    /// What follows them.
+    ending: String,
+}
+
+pub fn rank() -> Option<u32> {
+    RANK_VARIABLES.iter().find_map(|variable| std::env::var(variable).ok()?.parse().ok())
+}
+
+/// `trace.json`, or `trace.rank3.json` in a process that has a rank.
+pub fn ranked(path: &Path) -> PathBuf {
+    rank().map_or_else(|| path.to_owned(), |rank| marked(path, &format!("rank{rank}")))
+}
+
+fn marked(path: &Path, mark: &str) -> PathBuf {
+    let extension = path.extension().unwrap_or_default();
+    path.with_extension(Path::new(mark).with_extension(extension))
+}
+
+impl TraceFile {
+    /// No file is overwritten: if `path` is taken, by a parent for one, the name gains the process's id.
+    pub fn create(path: &Path, index: Option<&Path>) -> io::Result<Self> {
+        let (wanted, process) = (ranked(&std::path::absolute(path)?), std::process::id());
+        let (mut path, mut attempts) = (wanted.clone(), 0);
+        let file = loop {
+            match File::create_new(&path) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => attempts += 1,
+                created => break created?,
+            }
+            let mark = if attempts == 1 { process.to_string() } else { format!("{process}-{attempts}") };
+            path = marked(&wanted, &mark);
+        };
+        match index {
+            // Whoever asked for the index may have ended, and taken its folder along.
+            Some(index) => _ = note_in(index, &path),
+            None if attempts > 0 => {
+                complain(format_args!("{} exists, so this trace is {}", wanted.display(), path.display()));
+            }
+            None => {}
+        }
+        Ok(Self { file, path, end: 0, ending: String::new() })
+    }
+
+    /// Adds `events`, and ends the file with `ending`. On a failure it says so, and leaves the file as it was.
+    pub fn append(&mut self, events: &mut Vec<u8>, ending: &str) -> bool {
+        let len = events.len() as u64;
+        events.extend_from_slice(ending.as_bytes());
+        let Err(error) = self.file.write_all_at(events, self.end) else {
+            self.end += len;
+            ending.clone_into(&mut self.ending);
+            return true;
+        };
+        let _ = self.file.set_len(self.end + self.ending.len() as u64);
+        let _ = self.file.write_all_at(self.ending.as_bytes(), self.end);
+        complain(format_args!("{} lacks all later events: {error}", self.path.display()));
+        false
+    }
+}
+
+fn note_in(index: &Path, trace: &Path) -> io::Result<()> {
+    let line = [trace.as_os_str().as_bytes(), b"\0"].concat();
+    File::options().append(true).create(true).open(index)?.write_all(&line)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_mark_goes_before_the_last_extension() {
+        let marked = ["a/t.json", "t", "w.pt.trace.json"].map(|path| marked(Path::new(path), "7"));
+        assert_eq!(marked, ["a/t.7.json", "t.7", "w.pt.trace.7.json"].map(PathBuf::from));
+    }
+}

@@ -1,0 +1,232 @@
+//! One process's trace: its buffers, its writer, and what becomes of them at a fork and at exit.
+
+use super::buffer::{Buffer, Slot, ThreadState, What};
+use super::device::Timeline;
+use super::file::TraceFile;
+use super::kineto::Kineto;
+use super::{Tracer, complain};
+use crate::loader::guard;
+use std::path::PathBuf;
+use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
+use std::sync::atomic::{AtomicBool, AtomicPtr};
+use std::sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError};
+use std::time::{Duration, Instant};
+use std::{mem, ptr, thread};
+
+/// How often the writer looks for new calls, which bounds what a kill can lose.
+const PERIOD: Duration = Duration::from_millis(10);
+/// How long a teardown or an exit waits for device work. What has not ended by then is shown untimed.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// Null in a child of `fork`, until its first call.
+static CURRENT: AtomicPtr<Session> = AtomicPtr::new(ptr::null_mut());
+/// The session that was opened last, in this process or in one that it was forked from.
+static LATEST: AtomicPtr<Session> = AtomicPtr::new(ptr::null_mut());
+
+/// It is never freed, and after a fork never touched: its locks may be held by threads that are gone.
+pub struct Session {
+    tracer: &'static Tracer,
+    path: PathBuf,
+    index: Option<PathBuf>,
+    slots: Mutex<Vec<&'static Slot>>,
+    output: OnceLock<Mutex<Output>>,
+    writer: OnceLock<thread::Thread>,
+    /// No writer will come, so each thread writes its own calls.
+    is_unattended: AtomicBool,
+}
+
+struct Output {
+    kineto: Kineto,
+    timeline: Timeline,
+    /// For each slot, the buffer that takes turns with its own.
+    spares: Vec<Buffer>,
+}
+
+fn load(session: &AtomicPtr<Session>) -> Option<&'static Session> {
+    // SAFETY: sessions are never freed.
+    unsafe { session.load(Acquire).as_ref() }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Session {
+    pub fn open(tracer: &'static Tracer, path: PathBuf, index: Option<PathBuf>) {
+        let earlier = Self::existing();
+        if earlier.is_some_and(|earlier| earlier.path == path) {
+            return;
+        }
+        let session = Box::leak(Box::new(Self {
+            tracer,
+            path,
+            index,
+            slots: Mutex::default(),
+            output: OnceLock::new(),
+            writer: OnceLock::new(),
+            is_unattended: AtomicBool::new(false),
+        }));
+        let replaced = earlier.map_or(ptr::null(), ptr::from_ref).cast_mut();
+        if CURRENT.compare_exchange(replaced, session, AcqRel, Acquire).is_ok() {
+            LATEST.store(session, Release);
+            session.start();
+        }
+    }
+
+    pub fn existing() -> Option<&'static Self> {
+        load(&CURRENT)
+    }
+
+    /// As [`Self::existing`], but a child of `fork` starts a trace of its own.
+    pub fn current() -> Option<&'static Self> {
+        if Self::existing().is_none() {
+            let parent = load(&LATEST)?;
+            Self::open(parent.tracer, parent.path.clone(), parent.index.clone());
+        }
+        Self::existing()
+    }
+
+    #[inline]
+    pub fn is_current(&self) -> bool {
+        ptr::eq(self, CURRENT.load(Relaxed))
+    }
+
+    #[inline]
+    pub fn is_unattended(&self) -> bool {
+        self.is_unattended.load(Relaxed)
+    }
+
+    pub fn vacant_slot(&self) -> &'static Slot {
+        let mut slots = lock(&self.slots);
+        let vacant = slots.iter().copied().find(|slot| slot.is_vacant.swap(false, AcqRel));
+        vacant.unwrap_or_else(|| {
+            let slot: &Slot = Box::leak(Box::default());
+            slots.push(slot);
+            slot
+        })
+    }
+
+    /// Returns once `slot` has been emptied.
+    #[cold]
+    pub fn make_room(&self, slot: &Slot) {
+        if self.is_unattended() {
+            return self.write(|_| {});
+        }
+        while slot.is_full() && !self.is_unattended() {
+            self.writer.get().inspect(|writer| writer.unpark());
+            thread::sleep(Duration::from_micros(100));
+        }
+    }
+
+    pub fn finish(&self) {
+        let deadline = Instant::now() + PATIENCE;
+        while self.write(|output| !output.timeline.is_empty()) && Instant::now() < deadline {
+            thread::sleep(Duration::from_micros(200));
+        }
+        self.write(|output| output.timeline.give_up(self.tracer.hooks(), &mut output.kineto));
+    }
+
+    pub fn settled<R>(&self, then: impl FnOnce(&dyn Fn(usize) -> usize) -> R) -> R {
+        let mut then = Some(then);
+        let result = self.write(|output| then.take().map(|then| then(&|event| output.timeline.holds(event))));
+        result.or_else(|| then.map(|then| then(&|_| 0))).expect("it is run in one place or the other")
+    }
+
+    fn start(&'static self) {
+        static HANDLERS: Once = Once::new();
+        // SAFETY: the handler only stores a pointer.
+        HANDLERS.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(after_fork)) });
+        self.write(|_| {});
+        let run = || {
+            while self.is_current() && !self.is_unattended() {
+                self.write(|_| {});
+                thread::park_timeout(PERIOD);
+            }
+        };
+        match without_signals(|| thread::Builder::new().name("tenon-trace".into()).spawn(run)) {
+            Ok(writer) => _ = self.writer.set(writer.thread().clone()),
+            Err(_) => self.is_unattended.store(true, Release),
+        }
+    }
+
+    /// Writes what has been recorded, and runs `then` before the file is made whole. A thread that is
+    /// writing already, and has been called back by the adapter, does nothing.
+    fn write<R: Default>(&self, then: impl FnOnce(&mut Output) -> R) -> R {
+        let thread = ThreadState::get();
+        if thread.is_writing.replace(true) {
+            return R::default();
+        }
+        let result = guard(R::default(), || {
+            let output = &mut *lock(self.output.get_or_init(|| Mutex::new(self.new_output())));
+            self.take_buffers(output);
+            output.timeline.poll(self.tracer.hooks(), &mut output.kineto);
+            let result = then(output);
+            output.kineto.commit(|| self.tracer.hooks().devices());
+            result
+        });
+        thread.is_writing.set(false);
+        result
+    }
+
+    fn new_output(&self) -> Output {
+        let file = TraceFile::create(&self.path, self.index.as_deref()).inspect_err(|error| {
+            complain(format_args!("no trace is written: cannot create {}: {error}", self.path.display()));
+        });
+        Output {
+            kineto: Kineto::new(file.ok(), self.tracer.results),
+            timeline: Timeline::default(),
+            spares: Vec::new(),
+        }
+    }
+
+    fn take_buffers(&self, Output { kineto, timeline, spares }: &mut Output) {
+        let slots = lock(&self.slots).clone();
+        spares.resize_with(slots.len(), Buffer::default);
+        for (slot, spare) in slots.iter().zip(spares) {
+            mem::swap(&mut *slot.lock(), spare);
+            let (mut bytes, mut submissions) = (&spare.bytes[..], spare.submissions.drain(..));
+            for entry in spare.entries.drain(..) {
+                let own = bytes.split_off(..entry.len as usize).unwrap_or_default();
+                let work = entry.has_work.then(|| submissions.next()).flatten();
+                let correlation = work.is_some().then(|| timeline.next_correlation());
+                kineto.host_slice(&entry, own, correlation);
+                if let (Some(work), What::Call { function, .. }) = (work, entry.what) {
+                    timeline.add(work, function, &entry, self.tracer.hooks(), kineto);
+                }
+            }
+            spare.bytes.clear();
+        }
+    }
+}
+
+/// Runs `spawn` so that its thread takes none of the program's signals. That includes the one for a file
+/// that is too large, so the write fails instead.
+fn without_signals<R>(spawn: impl FnOnce() -> R) -> R {
+    // SAFETY: the sets are plain data, and the thread's own mask is put back.
+    unsafe {
+        let [mut all, mut own]: [libc::sigset_t; 2] = mem::zeroed();
+        libc::sigfillset(&raw mut all);
+        libc::pthread_sigmask(libc::SIG_SETMASK, &raw const all, &raw mut own);
+        let result = spawn();
+        libc::pthread_sigmask(libc::SIG_SETMASK, &raw const own, ptr::null_mut());
+        result
+    }
+}
+
+extern "C" fn after_fork() {
+    CURRENT.store(ptr::null_mut(), Release);
+}
+
+/// Makes the process finish its device work's trace when it exits. Handlers run in reverse order, so this is
+/// called once a driver is up, and comes before that driver's own.
+pub fn finish_at_exit() {
+    // SAFETY: the handler stays loaded, as its library is never unloaded.
+    unsafe { libc::atexit(at_exit) };
+}
+
+pub extern "C" fn at_exit() {
+    if let Some(session) = Session::existing() {
+        session.is_unattended.store(true, Release);
+        session.finish();
+    }
+}

@@ -1,0 +1,43 @@
+//! Queries that the layer makes for itself. They go straight to the adapter.
+
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::ptr::null_mut;
+use ur_sys::ur_result_t;
+
+/// A query of an object: it takes the size of a buffer, the buffer, and the place for the answer's size.
+pub trait Query: Fn(usize, *mut c_void, *mut usize) -> ur_result_t {}
+
+impl<F: Fn(usize, *mut c_void, *mut usize) -> ur_result_t> Query for F {}
+
+/// # Safety
+/// The answer must be a `T`, for which zeros are a value.
+pub unsafe fn value<T>(query: impl Query) -> Option<T> {
+    let mut value = MaybeUninit::<T>::zeroed();
+    let result = query(size_of::<T>(), value.as_mut_ptr().cast(), null_mut());
+    // SAFETY: the caller's promise.
+    (result == ur_result_t::SUCCESS).then(|| unsafe { value.assume_init() })
+}
+
+pub fn text(query: impl Query) -> Option<Vec<u8>> {
+    let mut size = 0;
+    (query(0, null_mut(), &raw mut size) == ur_result_t::SUCCESS).then_some(())?;
+    let mut text = vec![0; size];
+    (query(size, text.as_mut_ptr().cast(), null_mut()) == ur_result_t::SUCCESS).then_some(())?;
+    text.truncate(text.iter().position(|byte| *byte == 0).unwrap_or(size));
+    Some(text)
+}
+
+/// `ask!(urQueueGetInfo(queue, DEVICE) as T)`, or `as text`. It needs an `unsafe` block.
+macro_rules! ask {
+    ($function:ident($($argument:expr),*) as text) => {
+        $crate::tracing::ask::text(|size, value, total| ur_dispatch::routed::$function($($argument,)* size, value, total))
+    };
+    ($function:ident($($argument:expr),*) as $type:ty) => {
+        $crate::tracing::ask::value::<$type>(|size, value, total| {
+            ur_dispatch::routed::$function($($argument,)* size, value, total)
+        })
+    };
+}
+
+pub(super) use ask;

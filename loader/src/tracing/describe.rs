@@ -1,0 +1,158 @@
+//! What a trace calls a queue, a device, a kernel and a copy.
+//!
+//! Each is asked on the calling thread, while the object is surely alive, and kept until the tracer's epoch ends.
+
+use super::ask::ask;
+use super::clock::Clock;
+use parking_lot::Mutex;
+use serde_json::{Value, json};
+use std::cell::Cell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ptr::with_exposed_provenance_mut as handle;
+use std::thread::LocalKey;
+use tenon_runtime::trace::{Fact, finish_at_exit};
+use ur_layers::tracing::TRACER;
+use ur_sys::*;
+
+/// The devices that have had work, by their numbers in the trace.
+pub static DEVICES: Mutex<Vec<Device>> = Mutex::new(Vec::new());
+/// The number of each queue that has had work, and how many numbers have been given out.
+static STREAMS: Mutex<(BTreeMap<usize, u32>, u32)> = Mutex::new((BTreeMap::new(), 0));
+static NAMES: Mutex<BTreeSet<&'static [u8]>> = Mutex::new(BTreeSet::new());
+
+pub struct Device {
+    pub handle: usize,
+    pub properties: Value,
+    pub clock: Clock,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Queue {
+    pub device: u32,
+    pub stream: u32,
+    context: usize,
+}
+
+/// A thread's latest answers, each with its epoch and its key.
+type Memo<T> = [Cell<Option<(u64, usize, T)>>; 16];
+
+thread_local! {
+    static QUEUES: Memo<Queue> = const { [const { Cell::new(None) }; _] };
+    static KERNELS: Memo<Option<&'static [u8]>> = const { [const { Cell::new(None) }; _] };
+    static IS_ON_DEVICE: Memo<bool> = const { [const { Cell::new(None) }; _] };
+}
+
+fn recall<T: Copy>(memo: &'static LocalKey<Memo<T>>, key: usize, find: impl FnOnce() -> T) -> T {
+    memo.with(|memo| {
+        let (epoch, entry) = (TRACER.epoch(), &memo[key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 60]);
+        let known = entry.get().filter(|known| (known.0, known.1) == (epoch, key));
+        let value = known.map_or_else(find, |known| known.2);
+        entry.set(Some((epoch, key, value)));
+        value
+    })
+}
+
+/// Makes the next queue at this address a new one.
+pub fn forget_queue(queue: ur_queue_handle_t) {
+    STREAMS.lock().0.remove(&queue.addr());
+}
+
+/// # Safety
+/// `address` must be a live queue's.
+pub unsafe fn queue(address: usize) -> Queue {
+    recall(&QUEUES, address, || {
+        // SAFETY: the caller's promise, and each answer is a handle.
+        let (device, context) = unsafe {
+            let owner = |query| ask!(urQueueGetInfo(handle(address), query) as usize).unwrap_or(0);
+            (device_number(owner(ur_queue_info_t::DEVICE)), owner(ur_queue_info_t::CONTEXT))
+        };
+        let (streams, count) = &mut *STREAMS.lock();
+        let stream = *streams.entry(address).or_insert_with(|| {
+            *count += 1;
+            *count
+        });
+        Queue { device, stream, context }
+    })
+}
+
+/// # Safety
+/// `address` must be 0 or a live device's.
+unsafe fn device_number(address: usize) -> u32 {
+    let mut devices = DEVICES.lock();
+    let number = devices.iter().position(|device| device.handle == address).unwrap_or(devices.len());
+    if number == devices.len() {
+        use ur_device_info_t as Info;
+        let device = handle(address);
+        // SAFETY: the caller's promise, and these are the answers' types. The clock needs the device for good.
+        let properties = unsafe {
+            ur_dispatch::routed::urDeviceRetain(device);
+            json!({
+                "id": number,
+                "name": String::from_utf8_lossy(&ask!(urDeviceGetInfo(device, Info::NAME) as text).unwrap_or_default()),
+                "totalGlobalMem": ask!(urDeviceGetInfo(device, Info::GLOBAL_MEM_SIZE) as u64),
+                "numSms": ask!(urDeviceGetInfo(device, Info::MAX_COMPUTE_UNITS) as u32),
+                "maxThreadsPerBlock": ask!(urDeviceGetInfo(device, Info::MAX_WORK_GROUP_SIZE) as usize),
+                "sharedMemPerBlock": ask!(urDeviceGetInfo(device, Info::LOCAL_MEM_SIZE) as u64),
+            })
+        };
+        devices.push(Device { handle: address, properties, clock: Clock::default() });
+        finish_at_exit();
+    }
+    number as u32
+}
+
+/// # Safety
+/// `address` must be a live kernel's.
+pub unsafe fn kernel_name(address: usize) -> Option<&'static [u8]> {
+    recall(&KERNELS, address, || {
+        // SAFETY: the caller's promise.
+        let symbol =
+            unsafe { ask!(urKernelGetInfo(handle(address), ur_kernel_info_t::FUNCTION_NAME) as text) };
+        let name = readable(symbol.filter(|symbol| !symbol.is_empty())?);
+        let mut names = NAMES.lock();
+        let name = names.get(&name[..]).copied().unwrap_or_else(|| name.leak());
+        names.insert(name);
+        Some(name)
+    })
+}
+
+/// SYCL names a kernel with the mangled name of a type.
+fn readable(symbol: Vec<u8>) -> Vec<u8> {
+    let parsed = symbol.starts_with(b"_Z").then(|| cpp_demangle::Symbol::new(&symbol[..]).ok()).flatten();
+    let name = parsed.and_then(|parsed| parsed.demangle().ok());
+    name.map_or(symbol, |name| name.trim_start_matches("typeinfo name for ").into())
+}
+
+/// As the PyTorch profiler has it, by which tools tell copies apart.
+///
+/// # Safety
+/// The queue must still be live.
+pub unsafe fn copy_name(queue: Queue, from: Fact, to: Fact) -> &'static [u8] {
+    let is_on_device = |side| {
+        let Fact::Address(address) = side else { return true };
+        recall(&IS_ON_DEVICE, address, || {
+            let (context, query) = (handle(queue.context), ur_usm_alloc_info_t::TYPE);
+            // SAFETY: the queue keeps its context alive, and any address may be asked about.
+            let kind =
+                unsafe { ask!(urUSMGetMemAllocInfo(context, handle(address), query) as ur_usm_type_t) };
+            matches!(kind, Some(ur_usm_type_t::DEVICE | ur_usm_type_t::SHARED))
+        })
+    };
+    match (is_on_device(from), is_on_device(to)) {
+        (false, false) => b"Memcpy HtoH",
+        (false, true) => b"Memcpy HtoD",
+        (true, false) => b"Memcpy DtoH",
+        (true, true) => b"Memcpy DtoD",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_mangled_name_is_changed() {
+        let names = ["_ZTSN4demo5ScaleIfEE", "f", "_Zx"].map(|name| readable(name.into()));
+        assert_eq!(names, ["demo::Scale<float>", "f", "_Zx"].map(Vec::from));
+    }
+}

@@ -1,0 +1,86 @@
+//! Device work, timed through its events.
+
+use super::ask::ask;
+use super::{BELOW, describe};
+use serde_json::Value;
+use std::ptr::with_exposed_provenance_mut as handle;
+use tenon_runtime::trace::{Fact, Hooks, Progress, Submission, Work, WorkKind};
+use ur_dispatch::routed::{urEventRelease, urEventRetain};
+use ur_sys::*;
+
+pub struct Events;
+
+impl Hooks for Events {
+    unsafe fn submitted(&self, work: &Work, facts: &[(&'static str, Fact)]) -> Option<Submission> {
+        let fact = |name| facts.iter().find(|fact| fact.0 == name).map_or(Fact::Absent, |fact| fact.1);
+        // SAFETY: the caller's promise. The reference is taken below validation, which must not count it.
+        let (queue, is_held) = unsafe {
+            let is_held = work.owns_event || urEventRetain(handle(work.event)) == ur_result_t::SUCCESS;
+            (describe::queue(work.queue), is_held)
+        };
+        let name = match (work.kind, fact("kernel")) {
+            // SAFETY: the caller's promise.
+            (_, Fact::Handle(kernel)) => unsafe { describe::kernel_name(kernel) },
+            // SAFETY: the caller's promise.
+            (WorkKind::Memcpy, _) => Some(unsafe { describe::copy_name(queue, fact("from"), fact("to")) }),
+            (WorkKind::Memset, _) => Some(&b"Memset"[..]),
+            _ => None,
+        };
+        let sizes = match (fact("global"), fact("local")) {
+            (Fact::Sizes(global), Fact::Sizes(local)) => {
+                let grid = [0, 1, 2].map(|axis| global[axis] / local[axis].max(1));
+                [Some(("grid", grid)), Some(("block", local))]
+            }
+            (Fact::Sizes(global), _) => [Some(("global size", global)), None],
+            _ => [None; 2],
+        };
+        let bytes = if let Fact::Number(bytes) = fact("bytes") { Some(bytes) } else { None };
+        let work = Work { event: if is_held { work.event } else { 0 }, ..*work };
+        Some(Submission { work, name, device: queue.device, stream: queue.stream, bytes, sizes })
+    }
+
+    fn progress(&self, submission: &Submission, called: u64) -> Progress {
+        let (event, status) = (handle(submission.work.event), ur_event_info_t::COMMAND_EXECUTION_STATUS);
+        // SAFETY: the submission keeps its event alive, and a null one is refused.
+        match unsafe { ask!(urEventGetInfo(event, status) as ur_event_status_t) } {
+            Some(ur_event_status_t::COMPLETE) => times(submission, called)
+                .map_or(Progress::Untimed, |(start, end)| Progress::Timed(start, end)),
+            Some(ur_event_status_t::ERROR) | None => Progress::Untimed,
+            Some(_) => Progress::Unfinished,
+        }
+    }
+
+    fn release(&self, Submission { work, .. }: Submission) {
+        // Validation has seen the tracer's own event being made.
+        let release = if work.owns_event { BELOW.urEventRelease.get() } else { urEventRelease };
+        if work.event != 0 {
+            // SAFETY: the submission owned this reference.
+            unsafe { release(handle(work.event)) };
+        }
+    }
+
+    fn devices(&self) -> Vec<Value> {
+        describe::DEVICES.lock().iter().map(|device| device.properties.clone()).collect()
+    }
+}
+
+/// Without the device's clock, the work is placed by how long after its call it began.
+fn times(submission: &Submission, called: u64) -> Option<(u64, u64)> {
+    use ur_profiling_info_t as Info;
+    let event = handle(submission.work.event);
+    // SAFETY: the submission keeps its event alive, and each time is a `u64`.
+    let time =
+        |query| unsafe { ask!(urEventGetProfilingInfo(event, query) as u64) }.filter(|time| *time != 0);
+    let (start, end) = (time(Info::COMMAND_START)?, time(Info::COMMAND_END)?);
+    let mut devices = describe::DEVICES.lock();
+    let device = devices.get_mut(submission.device as usize)?;
+    // SAFETY: a device in the list has been retained.
+    let offset = unsafe { device.clock.offset(handle(device.handle)) };
+    drop(devices);
+    let is_possible = |offset: &u64| start.wrapping_add(*offset) < tenon_runtime::trace::now() + 1_000_000;
+    let offset = offset.filter(is_possible).unwrap_or_else(|| {
+        let queued = time(Info::COMMAND_QUEUED).filter(|queued| *queued <= start);
+        called.wrapping_sub(queued.unwrap_or(start))
+    });
+    Some((start.wrapping_add(offset), end.max(start).wrapping_add(offset)))
+}

@@ -1,0 +1,184 @@
+#include "check.h"
+#include <ur_mock.h>
+
+static ur_kernel_handle_t some_kernel(void) {
+  ur_program_handle_t program;
+  ur_kernel_handle_t kernel;
+  OK(urProgramCreateWithIL(context, "il", 2, NULL, &program));
+  OK(urKernelCreate(program, "k", &kernel));
+  OK(urProgramRelease(program));
+  return kernel;
+}
+
+static ur_result_t launch(ur_kernel_handle_t kernel, ur_exp_kernel_arg_properties_t arg) {
+  const size_t one = 1;
+  return urEnqueueKernelLaunchWithArgsExp(queue, kernel, 1, NULL, &one, NULL, 1, &arg, NULL, 0, NULL, NULL);
+}
+
+static void order_of_faults(void) {
+  ur_exp_command_buffer_desc_t desc = UR_EXP_COMMAND_BUFFER_DESC_INIT;
+  ur_exp_command_buffer_update_kernel_launch_desc_t update = UR_EXP_COMMAND_BUFFER_UPDATE_KERNEL_LAUNCH_DESC_INIT;
+  ur_queue_properties_t properties = UR_QUEUE_PROPERTIES_INIT;
+  ur_exp_command_buffer_handle_t buffer;
+  ur_event_handle_t none = NULL;
+  start_mocked();
+  OK(urCommandBufferCreateExp(context, device, &desc, &buffer));
+  FAILS(INVALID_NULL_POINTER, urCommandBufferUpdateKernelLaunchExp(buffer, 1, NULL));
+  FAILS(INVALID_NULL_HANDLE, urCommandBufferUpdateKernelLaunchExp(buffer, 1, &update));
+  HOLDS(strstr(last_error(), "pUpdateKernelLaunch[0].hCommand is null"));
+  FAILS(INVALID_NULL_POINTER, urCommandBufferUpdateKernelLaunchExp(NULL, 1, NULL));
+  properties.flags = 1 << 30;
+  FAILS(INVALID_NULL_HANDLE, urQueueCreate(context, NULL, &properties, &queue));
+  FAILS(INVALID_ENUMERATION, urQueueCreate(context, device, &properties, &queue));
+  FAILS(INVALID_EVENT_WAIT_LIST, urEnqueueEventsWait(queue, 1, &none, NULL));
+  FAILS(INVALID_SIZE, urEnqueueUSMFill(queue, &none, 4, "abcd", 6, 1, &none, NULL));
+  puts(last_error());
+  HOLDS(urMockCallCount(UR_FUNCTION_ENQUEUE_USM_FILL) == 0 && urMockCallCount(UR_FUNCTION_QUEUE_CREATE) == 1);
+}
+
+static void what_sycl_sends(void) {
+  ur_usm_desc_t untagged = {0};
+  ur_device_binary_t binary = {.pDeviceTargetSpec = "spir64"};
+  uint32_t chosen;
+  void *memory;
+  start_mocked();
+  OK(urUSMSharedAlloc(context, device, &untagged, NULL, 8, &memory));
+  OK(urDeviceSelectBinary(device, &binary, 1, &chosen));
+  OK(urEnqueueUSMPrefetch(queue, memory, 8, 0, 0, NULL, NULL));
+  for (int i = 0; i < 32; i++) OK(urDeviceRelease(device));
+  OK(urUSMFree(context, memory));
+  OK(urContextRelease(context));
+  OK(urQueueRelease(queue));
+  OK(urAdapterRelease(adapter));
+}
+
+static void bounds(void) {
+  char host[64], *memory;
+  ur_mem_handle_t buffer;
+  const ur_rect_offset_t origin = {0, 0, 0}, far = {0, SIZE_MAX / 4, 0};
+  const ur_rect_region_t box = {8, 4, 1};
+  start();
+  memory = device_memory(32);
+  OK(urEnqueueUSMMemcpy(queue, true, memory + 24, host, 8, 0, NULL, NULL));
+  FAILS(INVALID_SIZE, urEnqueueUSMMemcpy(queue, true, memory + 24, host, 9, 0, NULL, NULL));
+  HOLDS(strstr(last_error(), "9 bytes from offset 24 overrun its allocation of 32"));
+  FAILS(INVALID_SIZE, urEnqueueUSMFill(queue, memory + 1, 1, host, SIZE_MAX, 0, NULL, NULL));
+  OK(urEnqueueUSMMemcpy2D(queue, true, memory, 12, host, 8, 8, 3, 0, NULL, NULL));
+  FAILS(INVALID_SIZE, urEnqueueUSMMemcpy2D(queue, true, memory, 13, host, 8, 8, 3, 0, NULL, NULL));
+  OK(urMemBufferCreate(context, 0, 32, NULL, &buffer));
+  FAILS(INVALID_SIZE, urEnqueueMemBufferRead(queue, buffer, true, SIZE_MAX, 2, host, 0, NULL, NULL));
+  HOLDS(strstr(last_error(), "overrun its 32"));
+  OK(urEnqueueMemBufferReadRect(queue, buffer, true, origin, origin, box, 8, 0, 0, 0, host, 0, NULL, NULL));
+  FAILS(INVALID_SIZE, urEnqueueMemBufferReadRect(queue, buffer, true, far, origin, box, 8, 0, 0, 0, host, 0, NULL, NULL));
+  HOLDS(strstr(last_error(), "a box that ends at"));
+}
+
+static ur_result_t image_of_eight(void *params, void *data) {
+  const ur_mem_image_get_info_params_t *call = params;
+  **(size_t **)call->ppPropValue = *call->ppropName == UR_IMAGE_INFO_WIDTH || *call->ppropName == UR_IMAGE_INFO_HEIGHT ? 8 : 0;
+  return UR_RESULT_SUCCESS;
+}
+
+static void image_bounds(void) {
+  ur_image_desc_t desc = UR_IMAGE_DESC_INIT;
+  const ur_image_format_t format = {UR_IMAGE_CHANNEL_ORDER_R, UR_IMAGE_CHANNEL_TYPE_UNSIGNED_INT8};
+  const ur_rect_offset_t origin = {0, 4, 0};
+  ur_mem_handle_t image;
+  char host[64];
+  start_mocked();
+  desc.type = UR_MEM_TYPE_IMAGE2D, desc.width = desc.height = 8;
+  OK(urMemImageCreate(context, 0, &format, &desc, NULL, &image));
+  OK(urMockSetHook(UR_FUNCTION_MEM_IMAGE_GET_INFO, UR_MOCK_REPLACE, image_of_eight, NULL));
+  OK(urEnqueueMemImageRead(queue, image, true, origin, (ur_rect_region_t){8, 4, 1}, 0, 0, host, 0, NULL, NULL));
+  FAILS(INVALID_SIZE, urEnqueueMemImageRead(queue, image, true, origin, (ur_rect_region_t){8, 5, 1}, 0, 0, host, 0, NULL, NULL));
+}
+
+static void lifetimes(void) {
+  ur_exp_kernel_arg_properties_t arg = UR_EXP_KERNEL_ARG_PROPERTIES_INIT;
+  ur_event_handle_t event;
+  ur_kernel_handle_t kernel;
+  char *memory;
+  start_mocked();
+  kernel = some_kernel();
+  arg.type = UR_EXP_KERNEL_ARG_TYPE_MEM_OBJ;
+  OK(urMemBufferCreate(context, 0, 32, NULL, &arg.value.memObjTuple.hMem));
+  OK(launch(kernel, arg));
+  OK(urEnqueueEventsWait(queue, 0, NULL, &event));
+  OK(urMemRelease(arg.value.memObjTuple.hMem));
+  FAILS(INVALID_MEM_OBJECT, launch(kernel, arg));
+  OK(urEventRelease(event));
+  FAILS(INVALID_EVENT, urEventRelease(event));
+  FAILS(INVALID_EVENT, urEnqueueEventsWait(queue, 1, &event, NULL));
+  FAILS(INVALID_QUEUE, urQueueFinish((ur_queue_handle_t)context));
+  HOLDS(strstr(last_error(), "no ur_queue_handle_t but a ur_context_handle_t made by urContextCreate"));
+  FAILS(INVALID_QUEUE, urQueueFinish((ur_queue_handle_t)16));
+  memory = device_memory(8);
+  OK(urUSMFree(context, memory));
+  HOLDS(urUSMFree(context, memory) != UR_RESULT_SUCCESS && urMockCallCount(UR_FUNCTION_USM_FREE) == 1);
+  HOLDS(urMockCallCount(UR_FUNCTION_QUEUE_FINISH) == 0 && urMockCallCount(UR_FUNCTION_EVENT_RELEASE) == 1);
+}
+
+static void kept_by_a_child(void) {
+  ur_context_handle_t asked;
+  uint32_t count;
+  start();
+  OK(urContextRelease(context));
+  OK(urQueueGetInfo(queue, UR_QUEUE_INFO_CONTEXT, sizeof asked, &asked, NULL));
+  OK(urContextGetInfo(asked, UR_CONTEXT_INFO_NUM_DEVICES, sizeof count, &count, NULL));
+  OK(urQueueRelease(queue));
+  FAILS(INVALID_CONTEXT, urContextGetInfo(asked, UR_CONTEXT_INFO_NUM_DEVICES, sizeof count, &count, NULL));
+}
+
+static void no_leak(void) {
+  ur_event_handle_t event;
+  start_mocked();
+  OK(urEnqueueEventsWait(queue, 0, NULL, &event));
+  OK(urEventRelease(event));
+  OK(urEnqueueEventsWait(queue, 0, NULL, NULL));
+  stop();
+  HOLDS(urMockLiveHandles() == 0);
+}
+
+static void leaks(void) {
+  ur_event_handle_t event;
+  start_mocked();
+  OK(urEnqueueEventsWait(queue, 0, NULL, &event));
+  printf("%p %p", (void *)event, (void *)device_memory(24));
+  stop();
+  HOLDS(urMockLiveHandles() == 1);
+}
+
+static ur_result_t count_and_refuse(void *params, void *calls) {
+  HOLDS(*((ur_queue_flush_params_t *)params)->phQueue == queue);
+  return ++*(int *)calls > 1 ? UR_RESULT_ERROR_DEVICE_LOST : UR_RESULT_SUCCESS;
+}
+
+static void steering_the_mock(void) {
+  int calls = 0;
+  uint32_t references;
+  start_mocked();
+  OK(urMockSetHook(UR_FUNCTION_QUEUE_FLUSH, UR_MOCK_BEFORE, count_and_refuse, &calls));
+  OK(urQueueFlush(queue));
+  FAILS(DEVICE_LOST, urQueueFlush(queue));
+  urMockFail(UR_FUNCTION_QUEUE_RETAIN, UR_RESULT_ERROR_OUT_OF_RESOURCES);
+  FAILS(OUT_OF_RESOURCES, urQueueRetain(queue));
+  urMockReset();
+  OK(urQueueFlush(queue));
+  OK(urQueueRetain(queue));
+  OK(urQueueGetInfo(queue, UR_QUEUE_INFO_REFERENCE_COUNT, sizeof references, &references, NULL));
+  HOLDS(references == 2 && calls == 2);
+  FAILS(INVALID_ENUMERATION, urMockSetHook(UR_FUNCTION_LOADER_INIT, UR_MOCK_BEFORE, NULL, NULL));
+}
+
+int main(int argc, char **argv) {
+  SCENARIO(order_of_faults);
+  SCENARIO(what_sycl_sends);
+  SCENARIO(bounds);
+  SCENARIO(image_bounds);
+  SCENARIO(lifetimes);
+  SCENARIO(kept_by_a_child);
+  SCENARIO(no_leak);
+  SCENARIO(leaks);
+  SCENARIO(steering_the_mock);
+  return 2;
+}

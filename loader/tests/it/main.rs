@@ -1,0 +1,13 @@
+//! The loader's tests, as one program. A loader starts once a process, so each runs a C program of `tests/c`.
+
+mod commands;
+mod discovery;
+mod lifetime;
+mod mock;
+mod needs_oneapi;
+mod needs_shared;
+mod needs_viewers;
+mod rules;
+mod support;
+mod tracing;
+mod validation;

@@ -1,0 +1,56 @@
+use crate::support::{run, scenario};
+use std::process::Command;
+
+fn under(layer: &str, name: &str) -> Command {
+    let mut command = scenario("validation", name);
+    command.env("UR_ENABLE_LAYERS", format!("UR_LAYER_{layer}")).env("UR_LOG_VALIDATION", "level:error");
+    command
+}
+
+#[test]
+fn faults_are_found_in_order_and_named_in_the_log_and_the_last_error() {
+    let (last_error, log) = run(&mut under("PARAMETER_VALIDATION", "order_of_faults"));
+    let expected = "urEnqueueUSMFill: the call is refused because `size % patternSize != 0`, \
+                    with size = 6, patternSize = 4\n";
+    assert_eq!(last_error, expected);
+    assert!(log.ends_with(&format!("<VALIDATION>[ERROR]: {expected}")), "{log}");
+}
+
+#[test]
+fn what_sycl_sends_is_accepted() {
+    assert_eq!(run(&mut under("FULL_VALIDATION", "what_sycl_sends")).1, "");
+}
+
+#[test]
+fn bounds_are_checked_on_their_own_and_no_sum_wraps() {
+    run(&mut under("BOUNDS_CHECKING", "bounds"));
+    run(&mut under("BOUNDS_CHECKING", "image_bounds"));
+}
+
+#[test]
+fn a_dead_foreign_or_mistyped_handle_never_reaches_the_adapter() {
+    run(&mut under("LIFETIME_VALIDATION", "lifetimes"));
+}
+
+#[test]
+fn a_handle_is_valid_while_a_child_keeps_it_alive() {
+    run(&mut under("FULL_VALIDATION", "kept_by_a_child"));
+}
+
+#[test]
+fn an_event_that_is_released_or_not_asked_for_is_no_leak() {
+    assert_eq!(run(&mut under("LEAK_CHECKING", "no_leak")).1, "");
+}
+
+#[test]
+fn each_leak_is_named_with_the_call_that_made_it() {
+    let (addresses, log) = run(&mut under("LEAK_CHECKING", "leaks"));
+    let (event, memory) = addresses.split_once(' ').unwrap();
+    let expected = [
+        format!("Retained 1 reference(s) to handle {event}, a ur_event_handle_t made by urEnqueueEventsWait"),
+        format!("Leaked 24 byte(s) at {memory}, made by urUSMDeviceAlloc"),
+    ];
+    assert_eq!(log, expected.map(|leak| format!("<VALIDATION>[ERROR]: {leak}\n")).concat());
+    let (_, log) = run(under("LEAK_CHECKING", "leaks").env("UR_VALIDATION_BACKTRACES", "1"));
+    assert!(log.contains("urEnqueueEventsWait, at:\n") && log.contains(": leaks\n"), "{log}");
+}

@@ -1,0 +1,59 @@
+//! What validation and tracing cost the calling thread.
+
+use super::calls::{Harness, Path, combine, print};
+use anyhow::Result;
+use std::thread::available_parallelism;
+
+const MOST_THREADS: usize = 8;
+
+pub fn run() -> Result<()> {
+    let harness = Harness::build()?;
+    let layer = |path: Path, name: &str| path.env("UR_ENABLE_LAYERS", format!("UR_LAYER_{name}"));
+    let log = format!("level:info;output:file,{}", harness.dir.join("log.txt").display());
+    let text = |path| layer(path, "TRACING").env("UR_LOG_TRACING", &log);
+    let traced = || harness.ours().env("UR_TRACE", harness.trace());
+    let threads = available_parallelism()?.get().min(MOST_THREADS);
+    let [
+        parameters,
+        their_parameters,
+        full,
+        their_full,
+        trace,
+        log,
+        their_log,
+        full_together,
+        trace_together,
+    ] = harness.measure([
+        layer(harness.ours(), "PARAMETER_VALIDATION"),
+        layer(harness.intel(), "PARAMETER_VALIDATION"),
+        layer(harness.ours(), "FULL_VALIDATION"),
+        layer(harness.intel(), "FULL_VALIDATION"),
+        traced(),
+        text(harness.ours()),
+        text(harness.intel()),
+        layer(harness.ours(), "FULL_VALIDATION").threads(threads),
+        traced().threads(threads),
+    ])?;
+    let times = [
+        ("Parameter validation", parameters),
+        ("Intel's", their_parameters),
+        ("Full validation", full),
+        ("Intel's", their_full),
+        ("Tracing to a file", trace),
+        ("Text log", log),
+        ("Intel's text log", their_log),
+    ];
+    print("ns a call", &times);
+    println!();
+    let ratio = |left, right| combine(left, right, |left, right| left / right);
+    let ratios = [
+        ("Intel's parameter validation / ours", ratio(their_parameters, parameters)),
+        ("Intel's full validation / ours", ratio(their_full, full)),
+        ("Intel's text log / our trace", ratio(their_log, trace)),
+        ("Intel's text log / ours", ratio(their_log, log)),
+        (&format!("Full validation, each of {threads} threads / one"), ratio(full_together, full)),
+        (&format!("Tracing, each of {threads} threads / one"), ratio(trace_together, trace)),
+    ];
+    print("Ratio", &ratios);
+    Ok(())
+}
