@@ -8,8 +8,10 @@ use tenon_testing::{Profile, Tree, root, target};
 const SHIPPED: &[&str] = &[
     // One a line, in the order of the map.
     "tenon-codegen",
+    "ur-adapter-cuda",
     "ur-adapter-mock",
     "ur-adapter-native-cpu",
+    "ur-conformance",
     "ur-loader",
 ];
 

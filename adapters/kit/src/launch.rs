@@ -3,8 +3,9 @@
 use crate::arguments::{self, Argument, Arguments, StoredArguments};
 use ur_adapter::args::{Command, LaunchRange};
 use ur_adapter::types::{
-    Chained, ExpKernelArgProperties, ExpLaunchProperty, ExpLaunchPropertyValue, KernelLaunchClusterProperty,
-    KernelLaunchExtProperties, KernelLaunchFlags, KernelLaunchWorkgroupProperty,
+    Chained, ExpKernelArgProperties, ExpLaunchProperty, ExpLaunchPropertyValue, KernelCacheConfig,
+    KernelExecInfo, KernelLaunchClusterProperty, KernelLaunchExtProperties, KernelLaunchFlags,
+    KernelLaunchWorkgroupProperty,
 };
 use ur_adapter::{Code, Error, Objects, Ref, Result};
 
@@ -87,6 +88,19 @@ pub fn launch<A: Launch>(
         A::launch(queue, kernel, range, A::stored_arguments(kernel).read().iter(), options, command)
     } else {
         A::launch(queue, kernel, range, arguments::given(args), options, command)
+    }
+}
+
+/// Checks the arguments of `urKernelSetExecInfo`, and gives the cache's configuration if they set that.
+pub fn cache_config(setting: KernelExecInfo, value: &[u8]) -> Result<Option<KernelCacheConfig>> {
+    let config = value.first_chunk().map(|bytes| KernelCacheConfig(u32::from_ne_bytes(*bytes)));
+    match setting {
+        KernelExecInfo::USM_INDIRECT_ACCESS | KernelExecInfo::USM_PTRS => Ok(None),
+        KernelExecInfo::CACHE_CONFIG if config.is_some_and(|config| config.name().is_some()) => Ok(config),
+        _ => Err(Error::new(
+            Code::ERROR_INVALID_ENUMERATION,
+            format!("{setting:?} cannot be set to {value:?}"),
+        )),
     }
 }
 

@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 use std::ffi::{CStr, CString};
+use ur_adapter::query::KernelGroupInfo;
 use ur_adapter::types::{ProgramMetadataValue as Value, ProgramProperties};
-use ur_adapter::{Code, Error, Result};
+use ur_adapter::{Answered, Code, Error, Result};
 
 /// What a kernel's source demands of its launches.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -13,6 +14,20 @@ pub struct KernelMetadata {
     /// The most work-items in a group, whatever its shape.
     pub max_items: Option<usize>,
     pub sub_group_size: Option<u32>,
+}
+
+impl KernelMetadata {
+    /// Answers the queries about what the source demands.
+    pub fn answer(&self, query: KernelGroupInfo<'_>) -> Result<Answered> {
+        Ok(match query {
+            KernelGroupInfo::CompileWorkGroupSize(reply) => reply.set(self.required_size.unwrap_or_default()),
+            KernelGroupInfo::CompileMaxWorkGroupSize(reply) => reply.set(self.max_size.unwrap_or_default()),
+            KernelGroupInfo::CompileMaxLinearWorkGroupSize(reply) => {
+                reply.set(self.max_items.unwrap_or_default())
+            }
+            _ => return Err(Error::unsupported_query()),
+        })
+    }
 }
 
 #[derive(Debug, Clone, Default)]

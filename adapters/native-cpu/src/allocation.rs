@@ -31,10 +31,6 @@ impl Allocation {
         // SAFETY: it is the start of a live allocation.
         unsafe { Address::new(self.start.as_ptr()) }
     }
-
-    pub fn size(&self) -> usize {
-        self.layout.size()
-    }
 }
 
 impl Drop for Allocation {

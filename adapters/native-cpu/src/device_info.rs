@@ -4,16 +4,17 @@ use crate::allocation::ALIGNMENT;
 use crate::device::{LOCAL_MEMORY_SIZE, MAX_ARGUMENT_BYTES, MAX_ARGUMENTS, MAX_WORK_GROUP_SIZE};
 use crate::platform::PLATFORM;
 use crate::{NativeCpu, host};
-use ur_adapter::Answered;
 use ur_adapter::query::DeviceInfo as Info;
 use ur_adapter::types::{
-    DeviceExecCapabilityFlags, DeviceFpCapabilityFlags as Fp, DeviceLocalMemType, DeviceMemCacheType,
-    DeviceType, DeviceUsmAccessCapabilityFlags as Usm, MemoryOrderCapabilityFlags as Order,
-    MemoryScopeCapabilityFlags as Scope, QueueFlags,
+    DeviceCommandBufferUpdateCapabilityFlags as Update, DeviceFpCapabilityFlags as Fp, DeviceLocalMemType,
+    DeviceMemCacheType, DeviceType, DeviceUsmAccessCapabilityFlags as Usm, KernelLaunchPropertiesFlags,
+    MemoryOrderCapabilityFlags as Order, MemoryScopeCapabilityFlags as Scope,
 };
+use ur_adapter::{Answered, Result};
+use ur_adapter_kit::device_info::{ieee_754, plain};
 
-pub fn answer(query: Info<'_, NativeCpu>) -> Option<Answered> {
-    Some(match query {
+pub fn answer(query: Info<'_, NativeCpu>) -> Result<Answered> {
+    Ok(match query {
         Info::Type(reply) => reply.set(DeviceType::CPU),
         Info::Platform(reply) => reply.set(&PLATFORM),
         Info::Name(reply) => reply.set(host::processor("model name").unwrap_or("Host CPU")),
@@ -22,16 +23,13 @@ pub fn answer(query: Info<'_, NativeCpu>) -> Option<Answered> {
         Info::Version(reply) | Info::DriverVersion(reply) | Info::BackendRuntimeVersion(reply) => {
             reply.set(env!("CARGO_PKG_VERSION"))
         }
-        Info::Profile(reply) => reply.set("FULL_PROFILE"),
         Info::Extensions(reply) => reply.set("cl_khr_fp64"),
-        Info::BuiltInKernels(reply) | Info::IlVersion(reply) => reply.set(""),
-        Info::MaxClockFrequency(reply) => reply.set(host::processor("cpu MHz")?.parse::<f64>().ok()? as u32),
-        Info::AddressBits(reply) => reply.set(usize::BITS),
-        Info::EndianLittle(reply) => reply.set(cfg!(target_endian = "little")),
+        Info::MaxClockFrequency(reply) => {
+            reply.set(host::processor("cpu MHz").and_then(|rate| rate.parse().ok()).unwrap_or(0.0_f64) as u32)
+        }
         Info::ProfilingTimerResolution(reply) => reply.set(1),
 
         Info::MaxComputeUnits(reply) | Info::NumComputeUnits(reply) => reply.set(host::cores() as u32),
-        Info::MaxWorkItemDimensions(reply) => reply.set(3),
         Info::MaxWorkItemSizes(reply) => reply.set(&[MAX_WORK_GROUP_SIZE; 3]),
         Info::MaxWorkGroupSize(reply) => reply.set(MAX_WORK_GROUP_SIZE),
         Info::MaxWorkGroups(reply) => reply.set(usize::MAX),
@@ -41,13 +39,6 @@ pub fn answer(query: Info<'_, NativeCpu>) -> Option<Answered> {
         Info::MaxParameterSize(reply) => reply.set(MAX_ARGUMENT_BYTES),
         Info::MaxConstantArgs(reply) => reply.set(MAX_ARGUMENTS as u32),
         Info::PrintfBufferSize(reply) => reply.set(usize::MAX),
-        Info::ExecutionCapabilities(reply) => reply.set(DeviceExecCapabilityFlags::KERNEL),
-        Info::KernelLaunchCapabilities(reply) => reply.set(Default::default()),
-        Info::QueueProperties(reply) | Info::QueueOnHostProperties(reply) => {
-            reply.set(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE | QueueFlags::PROFILING_ENABLE)
-        }
-        Info::QueueOnDeviceProperties(reply) => reply.set(QueueFlags::empty()),
-        Info::MaxComputeQueueIndices(reply) => reply.set(1),
 
         Info::SingleFpConfig(reply) | Info::DoubleFpConfig(reply) => reply.set(ieee_754()),
         Info::HalfFpConfig(reply) => reply.set(Fp::empty()),
@@ -92,78 +83,24 @@ pub fn answer(query: Info<'_, NativeCpu>) -> Option<Answered> {
             reply.set(Scope::WORK_ITEM | Scope::SUB_GROUP | Scope::WORK_GROUP | Scope::DEVICE | Scope::SYSTEM)
         }
 
-        Info::ParentDevice(reply) | Info::CompositeDevice(reply) => reply.set_optional(None),
-        Info::ComponentDevices(reply) => reply.set(&[]),
-        Info::SupportedPartitions(reply) => reply.set(&[]),
-        Info::PartitionType(reply) => reply.set(&[]),
-        Info::PartitionMaxSubDevices(reply) => reply.set(0),
-        Info::PartitionAffinityDomain(reply) => reply.set(Default::default()),
-
-        Info::MaxReadImageArgs(reply)
-        | Info::MaxWriteImageArgs(reply)
-        | Info::MaxReadWriteImageArgs(reply)
-        | Info::MaxSamplers(reply) => reply.set(0),
-        Info::Image2dMaxWidth(reply)
-        | Info::Image2dMaxHeight(reply)
-        | Info::Image3dMaxWidth(reply)
-        | Info::Image3dMaxHeight(reply)
-        | Info::Image3dMaxDepth(reply)
-        | Info::ImageMaxBufferSize(reply)
-        | Info::ImageMaxArraySize(reply) => reply.set(0),
-        Info::CommandBufferUpdateCapabilitiesExp(reply) => reply.set(Default::default()),
-        Info::_2dBlockArrayCapabilitiesExp(reply) => reply.set(Default::default()),
+        Info::KernelLaunchCapabilities(reply) => reply.set(KernelLaunchPropertiesFlags::COOPERATIVE),
+        Info::CommandBufferUpdateCapabilitiesExp(reply) => reply.set(
+            Update::KERNEL_ARGUMENTS
+                | Update::LOCAL_WORK_SIZE
+                | Update::GLOBAL_WORK_SIZE
+                | Update::GLOBAL_WORK_OFFSET
+                | Update::KERNEL_HANDLE,
+        ),
         Info::HostUnifiedMemory(reply)
-        | Info::Available(reply)
-        | Info::LinkerAvailable(reply)
         | Info::Atomic64(reply)
-        | Info::GlobalVariableSupport(reply)
         | Info::UseNativeAssert(reply)
-        | Info::TimestampRecordingSupportExp(reply)
-        | Info::EnqueueHostTaskSupportExp(reply)
-        | Info::MultiDeviceCompileSupportExp(reply)
-        | Info::UsmContextMemcpySupportExp(reply) => reply.set(true),
-        Info::ImageSupport(reply)
-        | Info::ErrorCorrectionSupport(reply)
-        | Info::CompilerAvailable(reply)
-        | Info::PreferredInteropUserSync(reply)
-        | Info::SubGroupIndependentForwardProgress(reply)
-        | Info::ImageSrgb(reply)
-        | Info::BuildOnSubdevice(reply)
-        | Info::Bfloat16(reply)
-        | Info::Bfloat16ConversionsNative(reply)
-        | Info::KernelSetSpecializationConstants(reply)
-        | Info::ProgramSetSpecializationConstants(reply)
-        | Info::AsyncBarrier(reply)
-        | Info::MemChannelSupport(reply)
-        | Info::HostPipeReadWriteSupport(reply)
         | Info::VirtualMemorySupport(reply)
-        | Info::EsimdSupport(reply)
-        | Info::UsmPoolSupport(reply)
-        | Info::IsIntegratedGpu(reply)
-        | Info::AsyncUsmAllocationsSupportExp(reply)
-        | Info::BindlessImagesSupportExp(reply)
-        | Info::ExternalMemoryImportSupportExp(reply)
-        | Info::ExternalSemaphoreImportSupportExp(reply)
-        | Info::ClockSubGroupSupportExp(reply)
-        | Info::ClockWorkGroupSupportExp(reply)
-        | Info::ClockDeviceSupportExp(reply)
         | Info::CommandBufferSupportExp(reply)
-        | Info::CommandBufferEventSupportExp(reply)
-        | Info::CommandBufferSubgraphSupportExp(reply)
         | Info::DeviceWaitSupportExp(reply)
-        | Info::DynamicLinkSupportExp(reply)
+        | Info::EnqueueHostTaskSupportExp(reply)
         | Info::GraphRecordAndReplaySupportExp(reply)
-        | Info::IpcMemorySupportExp(reply)
-        | Info::IpcPhysicalMemorySupportExp(reply)
-        | Info::IpcEventSupportExp(reply)
-        | Info::LowPowerEventsSupportExp(reply)
-        | Info::MemoryExportExportableDeviceMemExp(reply)
-        | Info::EnqueueNativeCommandSupportExp(reply)
-        | Info::PerEventProfilingSupportExp(reply)
-        | Info::ReusableEventsSupportExp(reply)
-        | Info::UsmHostAllocRegisterSupportExp(reply)
-        | Info::UsmP2pSupportExp(reply) => reply.set(false),
-        _ => return None,
+        | Info::MultiDeviceCompileSupportExp(reply) => reply.set(true),
+        other => return plain(other),
     })
 }
 
@@ -174,9 +111,4 @@ fn vendor_id() -> u32 {
         Some("AuthenticAMD") => 0x1022,
         _ => 0,
     }
-}
-
-fn ieee_754() -> Fp {
-    let rounding = Fp::ROUND_TO_NEAREST | Fp::ROUND_TO_ZERO | Fp::ROUND_TO_INF;
-    rounding | Fp::CORRECTLY_ROUNDED_DIVIDE_SQRT | Fp::INF_NAN | Fp::DENORM | Fp::FMA
 }

@@ -1,6 +1,7 @@
 //! Events: a caller's view of a task.
 
 use crate::NativeCpu;
+use crate::graph::Capture;
 use crate::queue::Queue;
 use crate::task::{Stage, Task};
 use std::sync::Arc;
@@ -12,6 +13,8 @@ pub struct Event {
     pub queue: Ref<Queue>,
     pub kind: Kind,
     pub task: Arc<Task>,
+    /// The capture that its command went into.
+    pub capture: Option<Arc<Capture>>,
 }
 
 impl api::Event for NativeCpu {

@@ -11,6 +11,7 @@ use ur_adapter::types::{ExpKernelArgProperties, KernelExecInfo, KernelExecInfoPr
 use ur_adapter::{Answered, Code, Error, Listing, Ref, Result, api};
 use ur_adapter_kit::arguments::StoredArguments;
 use ur_adapter_kit::geometry::{Limits, global_size};
+use ur_adapter_kit::launch::cache_config;
 use ur_adapter_kit::metadata::KernelMetadata;
 
 /// A group is one call, so large ones run faster, so long as there are enough to keep the cores level.
@@ -70,18 +71,14 @@ impl api::Kernel for NativeCpu {
 
     fn get_group_info(kernel: &Ref<Kernel>, _: &Ref<Device>, query: KernelGroupInfo<'_>) -> Result<Answered> {
         use KernelGroupInfo as Info;
-        let metadata = &kernel.metadata;
         Ok(match query {
             Info::WorkGroupSize(reply) => reply.set(kernel.limits.max_items),
-            Info::CompileWorkGroupSize(reply) => reply.set(metadata.required_size.unwrap_or_default()),
-            Info::CompileMaxWorkGroupSize(reply) => reply.set(metadata.max_size.unwrap_or_default()),
-            Info::CompileMaxLinearWorkGroupSize(reply) => reply.set(metadata.max_items.unwrap_or_default()),
             Info::PreferredWorkGroupSizeMultiple(reply) => {
                 reply.set(host::vector_size() as usize / size_of::<f32>())
             }
             // What a kernel keeps on its stack counts against no limit of the device's.
             Info::LocalMemSize(reply) | Info::PrivateMemSize(reply) => reply.set(0),
-            _ => return Err(Error::unsupported_query()),
+            other => return kernel.metadata.answer(other),
         })
     }
 
@@ -100,17 +97,23 @@ impl api::Kernel for NativeCpu {
         })
     }
 
+    fn suggest_max_cooperative_group_count(
+        _: &Ref<Kernel>,
+        _: &Ref<Device>,
+        _: &[usize],
+        _: usize,
+    ) -> Result<u32> {
+        Ok(host::cores() as u32)
+    }
+
     /// Kernels can reach all memory already, and the caches cannot be configured.
     fn set_exec_info(
         _: &Ref<Kernel>,
         setting: KernelExecInfo,
         _: Option<&KernelExecInfoProperties>,
-        _: &[u8],
+        value: &[u8],
     ) -> Result<()> {
-        setting
-            .name()
-            .map(drop)
-            .ok_or_else(|| Error::new(Code::ERROR_INVALID_ENUMERATION, format!("{setting:?} is unknown")))
+        cache_config(setting, value).map(drop)
     }
 
     fn get_suggested_local_work_size(

@@ -3,7 +3,6 @@
 use crate::frame::{self, Frame};
 use crate::kernel::Kernel;
 use crate::queue::{Queue, enqueue};
-use crate::task::Work;
 use crate::{NativeCpu, host, pool};
 use parking_lot::{Condvar, Mutex};
 use std::ffi::c_void;
@@ -51,16 +50,18 @@ impl Plan {
         arguments: impl Arguments<'a, NativeCpu>,
         options: Options,
     ) -> Result<Arc<Self>> {
-        if options.cooperative || options.cluster.is_some() {
-            return Err(Error::new(
-                Code::ERROR_UNSUPPORTED_FEATURE,
-                "work-groups cannot be made to run together",
-            ));
+        if options.cluster.is_some() {
+            return Err(Error::new(Code::ERROR_UNSUPPORTED_FEATURE, "work-groups cannot form clusters"));
         }
         let geometry = Geometry::new(range, &kernel.limits, |global| Ok(kernel.suggest_local_size(global)))?;
         let groups = geometry.groups().into_iter().try_fold(1, usize::checked_mul);
         let groups = groups
             .ok_or_else(|| Error::new(Code::ERROR_INVALID_VALUE, "the work-groups are too many to count"))?;
+        // With no more groups than cores, each is a batch of its own, and gets a thread.
+        if options.cooperative && groups > host::cores() {
+            let message = format!("{groups} work-groups cannot run at once on {} cores", host::cores());
+            return Err(Error::new(Code::ERROR_OUT_OF_RESOURCES, message));
+        }
         let frame = Frame::new(kernel, arguments, options.work_group_memory)?;
         Ok(Arc::new(Self { kernel: kernel.clone(), geometry, groups, frame }))
     }
@@ -136,9 +137,7 @@ impl Launch for NativeCpu {
         command: Command<'_, Self>,
     ) -> Result<()> {
         let plan = Plan::new(kernel, range, arguments, options)?;
-        let work: Work = Box::new(move || plan.run());
-        enqueue(queue, Kind::KERNEL_LAUNCH, Some(work), command);
-        Ok(())
+        enqueue(queue, Kind::KERNEL_LAUNCH, Some(Arc::new(move || plan.run())), false, command)
     }
 
     fn stored_arguments(kernel: &Kernel) -> &StoredArguments<Self> {

@@ -2,12 +2,14 @@
 
 mod allocation;
 mod buffer;
+mod command_buffer;
 mod context;
 mod device;
 mod device_info;
 mod enqueue;
 mod event;
 mod frame;
+mod graph;
 mod host;
 mod image;
 mod kernel;
@@ -19,6 +21,7 @@ mod queue;
 mod task;
 mod transfer;
 mod usm;
+mod virtual_memory;
 
 pub struct NativeCpu;
 
@@ -32,4 +35,10 @@ ur_adapter::export!(NativeCpu {
     Mem: buffer::Buffer,
     Program: program::Program,
     Kernel: kernel::Kernel,
+    UsmPool: ur_adapter_kit::usm::Pool<NativeCpu>,
+    PhysicalMem: virtual_memory::PhysicalMemory,
+    ExpCommandBuffer: command_buffer::CommandBuffer,
+    ExpCommandBufferCommand: command_buffer::Step,
+    ExpGraph: graph::Graph,
+    ExpExecutableGraph: graph::Executable,
 });

@@ -5,7 +5,7 @@ use std::ffi::CStr;
 use std::sync::LazyLock;
 use ur_adapter::query::{AdapterInfo, PlatformInfo};
 use ur_adapter::types::{ApiVersion, Backend, LoggerCallback, LoggerLevel};
-use ur_adapter::{Answered, Code, Error, Listing, Ref, Result, api};
+use ur_adapter::{Answered, Error, Listing, Ref, Result, api};
 use ur_adapter_kit::log::{self, Logger};
 
 pub struct Adapter;
@@ -69,9 +69,6 @@ impl api::Platform for NativeCpu {
 
     /// Binaries are machine code already, so no level of optimisation needs an option.
     fn get_backend_option(_: &Ref<Platform>, option: &CStr) -> Result<&'static CStr> {
-        match option.to_bytes() {
-            b"" | b"-O0" | b"-O1" | b"-O2" | b"-O3" => Ok(c""),
-            _ => Err(Error::new(Code::ERROR_INVALID_VALUE, format!("{option:?} is no known option"))),
-        }
+        ur_adapter_kit::build_log::backend_option(option, [c""; 4])
     }
 }

@@ -11,8 +11,9 @@ use std::ffi::CStr;
 use std::slice;
 use std::sync::{Arc, OnceLock};
 use ur_adapter::query::{ProgramBuildInfo, ProgramInfo};
-use ur_adapter::types::{ExpProgramFlags, ProgramBinaryType, ProgramBuildStatus, ProgramProperties};
+use ur_adapter::types::{ExpProgramFlags, ProgramProperties};
 use ur_adapter::{Address, Answered, Code, Error, Out, Ref, Result, Slices, api};
+use ur_adapter_kit::build_log::{BuildLog, not_built};
 use ur_adapter_kit::metadata::Metadata;
 
 pub struct Program {
@@ -20,24 +21,14 @@ pub struct Program {
     pub metadata: Metadata,
     images: Vec<Arc<Image>>,
     modules: OnceLock<Vec<Module>>,
-    build: Mutex<Build>,
+    build: Mutex<BuildLog>,
 }
 
-/// The latest build, compilation or link.
-#[derive(Default)]
-struct Build {
-    status: ProgramBuildStatus,
-    options: Vec<u8>,
-    log: String,
-}
-
-impl Build {
-    fn new(options: Option<&CStr>, failure: Option<String>) -> Self {
-        Self {
-            status: if failure.is_some() { ProgramBuildStatus::ERROR } else { ProgramBuildStatus::SUCCESS },
-            options: options.unwrap_or_default().to_bytes().to_vec(),
-            log: failure.unwrap_or_default(),
-        }
+impl Drop for Program {
+    /// Commands may still be copying to or from its variables.
+    fn drop(&mut self) {
+        let modules = self.modules.take();
+        self.context.after_all_commands(Box::new(|| drop(modules)));
     }
 }
 
@@ -53,8 +44,7 @@ impl Program {
     }
 
     pub fn modules(&self) -> Result<&[Module]> {
-        let unbuilt = || Error::new(Code::ERROR_INVALID_PROGRAM_EXECUTABLE, "the program has not been built");
-        self.modules.get().map(Vec::as_slice).ok_or_else(unbuilt)
+        self.modules.get().map(Vec::as_slice).ok_or_else(not_built)
     }
 
     /// A global variable's place and size.
@@ -85,7 +75,7 @@ impl Program {
                 .map(|modules| self.modules.set(modules))
                 .err(),
         };
-        *build = Build::new(options, failure.clone());
+        *build = BuildLog::new(options, failure.is_none(), failure.clone().unwrap_or_default());
         drop(build);
         failure.inspect(|why| LOG.error(why)).map_or(Ok(()), |why| Err(Error::new(code, why)))
     }
@@ -116,7 +106,7 @@ impl api::Program for NativeCpu {
 
     /// A binary is machine code already, and was checked when the program was made.
     fn compile(_: &Ref<Context>, program: &Ref<Program>, options: Option<&CStr>) -> Result<()> {
-        *program.build.lock() = Build::new(options, None);
+        *program.build.lock() = BuildLog::new(options, true, String::new());
         Ok(())
     }
 
@@ -204,17 +194,6 @@ impl api::Program for NativeCpu {
         _: &Ref<Device>,
         query: ProgramBuildInfo<'_>,
     ) -> Result<Answered> {
-        let build = program.build.lock();
-        Ok(match query {
-            ProgramBuildInfo::Status(reply) => reply.set(build.status),
-            ProgramBuildInfo::Options(reply) => reply.set(&build.options),
-            ProgramBuildInfo::Log(reply) => reply.set(&build.log),
-            ProgramBuildInfo::BinaryType(reply) => reply.set(match build.status {
-                _ if program.modules.get().is_some() => ProgramBinaryType::EXECUTABLE,
-                ProgramBuildStatus::SUCCESS => ProgramBinaryType::COMPILED_OBJECT,
-                _ => ProgramBinaryType::NONE,
-            }),
-            _ => return Err(Error::unsupported_query()),
-        })
+        program.build.lock().answer(program.modules.get().is_some(), query)
     }
 }

@@ -4,17 +4,22 @@ use crate::NativeCpu;
 use crate::context::Context;
 use crate::device::{DEVICE, Device};
 use crate::event::Event;
+use crate::graph::{Capturing, Graph};
 use crate::task::{Stage, Task, Work};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use ur_adapter::args::Command;
 use ur_adapter::query::QueueInfo;
 use ur_adapter::types::{Command as Kind, QueueFlags, QueueProperties};
-use ur_adapter::{Answered, Code, Error, Ref, Result, api};
+use ur_adapter::{Answered, Ref, Result, WeakRef, api};
+use ur_adapter_kit::commands::{self, Commands, QueueFacts};
+use ur_adapter_kit::graph::{hand_over, not_capturing};
+use ur_adapter_kit::usm::Fence;
 
 pub struct Queue {
     pub context: Ref<Context>,
     pub flags: QueueFlags,
+    pub capture: Capturing,
     order: Mutex<Order>,
 }
 
@@ -26,24 +31,64 @@ struct Order {
     loose: Vec<Arc<Task>>,
 }
 
-/// Enqueues `work`; a marker or a barrier has none.
+/// What a command does. A command buffer or a graph does it again with each run.
+pub type Job = Arc<dyn Fn() + Send + Sync>;
+
+/// Every queue that may be alive.
+static QUEUES: Mutex<Vec<WeakRef<Queue>>> = Mutex::new(Vec::new());
+
+/// Tasks that end only when all that is enqueued so far on some queues has.
+pub struct Unfinished(pub Vec<Arc<Task>>);
+
+impl Fence for Unfinished {
+    fn has_passed(&self) -> bool {
+        self.0.iter().all(|task| task.stage() == Stage::Ended)
+    }
+
+    fn wait(&self) {
+        self.0.iter().for_each(|task| task.wait());
+    }
+}
+
+pub fn unfinished(is_wanted: impl Fn(&Queue) -> bool) -> Unfinished {
+    let queues: Vec<_> = QUEUES.lock().iter().filter_map(WeakRef::upgrade).collect();
+    Unfinished(
+        queues.iter().filter(|queue| is_wanted(queue)).flat_map(|queue| queue.unfinished().0).collect(),
+    )
+}
+
+/// A marker or a barrier has no job.
 pub fn enqueue(
     queue: &Ref<Queue>,
     kind: Kind,
-    work: Option<Work>,
+    job: Option<Job>,
+    blocking: bool,
     command: Command<'_, NativeCpu>,
-) -> Arc<Task> {
-    let task = Task::new(work);
+) -> Result<()> {
+    let (job, capture) = queue.capture.divert(job, blocking, command.event_wait_list)?;
+    let task = Task::new(job.map(|job| Box::new(move || job()) as Work));
     command.event_wait_list.iter().for_each(|event| task.follow(&event.task));
     let in_order = !queue.flags.contains(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE);
-    let is_barrier = kind == Kind::EVENTS_WAIT_WITH_BARRIER;
-    let is_marker = is_barrier || kind == Kind::EVENTS_WAIT || kind == Kind::TIMESTAMP_RECORDING_EXP;
-    queue.order.lock().add(&task, is_marker && command.event_wait_list.is_empty(), in_order || is_barrier);
+    let order = commands::Order::of(kind, !command.event_wait_list.is_empty());
+    queue.order.lock().add(&task, order.follows_all, in_order || order.holds_back);
     task.submit();
-    if command.event.wanted() {
-        command.event.set(Ref::new(Event { queue: queue.clone(), kind, task: task.clone() }));
+    if blocking {
+        task.wait();
     }
-    task
+    if command.event.wanted() {
+        command.event.set(Ref::new(Event { queue: queue.clone(), kind, task, capture }));
+    }
+    Ok(())
+}
+
+impl Commands for NativeCpu {
+    fn describe(queue: &Queue) -> QueueFacts<'_, Self> {
+        QueueFacts { context: &queue.context, device: &DEVICE, flags: queue.flags }
+    }
+
+    fn mark(queue: &Ref<Queue>, kind: Kind, blocking: bool, command: Command<'_, Self>) -> Result<()> {
+        enqueue(queue, kind, None, blocking, command)
+    }
 }
 
 impl Order {
@@ -66,16 +111,10 @@ impl Order {
 }
 
 impl Queue {
-    /// Tasks that end only when all that is enqueued so far has.
-    pub fn unfinished(&self) -> Vec<Arc<Task>> {
+    fn unfinished(&self) -> Unfinished {
         let order = self.order.lock();
-        order
-            .barrier
-            .iter()
-            .chain(&order.loose)
-            .filter(|task| task.stage() != Stage::Ended)
-            .cloned()
-            .collect()
+        let tasks = order.barrier.iter().chain(&order.loose);
+        Unfinished(tasks.filter(|task| task.stage() != Stage::Ended).cloned().collect())
     }
 }
 
@@ -85,12 +124,19 @@ impl api::Queue for NativeCpu {
         _: &Ref<Device>,
         properties: Option<&QueueProperties>,
     ) -> Result<Ref<Queue>> {
-        let flags = properties.map(QueueProperties::flags).unwrap_or_default();
-        if flags.intersects(QueueFlags::ON_DEVICE | QueueFlags::ON_DEVICE_DEFAULT) {
-            return Err(Error::new(Code::ERROR_INVALID_QUEUE_PROPERTIES, "kernels cannot submit commands"));
-        }
-        let queue = Ref::new(Queue { context: context.clone(), flags, order: Mutex::default() });
-        context.add_queue(&queue);
+        let flags = commands::queue_flags(properties)?;
+        let queue = Ref::new(Queue {
+            context: context.clone(),
+            flags,
+            capture: Capturing::default(),
+            order: Mutex::default(),
+        });
+        let mut queues = QUEUES.lock();
+        queues.push(Ref::downgrade(&queue));
+        // Dropped after the lock, as a queue may be the last to hold its context.
+        let alive: Vec<_> = queues.iter().filter_map(WeakRef::upgrade).collect();
+        *queues = alive.iter().map(Ref::downgrade).collect();
+        drop(queues);
         Ok(queue)
     }
 
@@ -100,18 +146,32 @@ impl api::Queue for NativeCpu {
     }
 
     fn get_info(queue: &Ref<Queue>, query: QueueInfo<'_, Self>) -> Result<Answered> {
-        Ok(match query {
-            QueueInfo::Context(reply) => reply.set(&queue.context),
-            QueueInfo::Device(reply) => reply.set(&DEVICE),
-            QueueInfo::Flags(reply) => reply.set(queue.flags),
-            QueueInfo::Empty(reply) => reply.set(queue.unfinished().is_empty()),
-            _ => return Err(Error::unsupported_query()),
-        })
+        Self::describe(queue).answer(query, || Ok(queue.unfinished().has_passed()))
     }
 
     fn finish(queue: &Ref<Queue>) -> Result<()> {
-        queue.unfinished().iter().for_each(|task| task.wait());
+        queue.unfinished().wait();
         Ok(())
+    }
+
+    fn begin_graph_capture_exp(queue: &Ref<Queue>) -> Result<()> {
+        queue.capture.begin(Graph::new())
+    }
+
+    fn begin_capture_into_graph_exp(queue: &Ref<Queue>, graph: &Ref<Graph>) -> Result<()> {
+        queue.capture.begin(graph.clone())
+    }
+
+    fn end_graph_capture_exp(queue: &Ref<Queue>) -> Result<Ref<Graph>> {
+        queue.capture.end().inspect(hand_over)
+    }
+
+    fn is_graph_capture_enabled_exp(queue: &Ref<Queue>) -> Result<bool> {
+        Ok(queue.capture.graph().is_some())
+    }
+
+    fn get_graph_exp(queue: &Ref<Queue>) -> Result<Ref<Graph>> {
+        queue.capture.graph().ok_or_else(not_capturing)
     }
 
     /// Commands are handed to the pool as soon as they can run.

@@ -2,8 +2,9 @@
 
 use crate::NativeCpu;
 use crate::buffer::Buffer;
-use crate::queue::{Queue, enqueue};
+use crate::queue::{Job, Queue, enqueue};
 use std::iter::zip;
+use std::sync::Arc;
 use ur_adapter::args::Command;
 use ur_adapter::types::Command as Kind;
 use ur_adapter::{Address, Ref, Result};
@@ -33,20 +34,20 @@ impl Rows {
     }
 }
 
-pub fn copy_work(copy: &Copy<'_, NativeCpu>) -> impl Fn() + Send + Sync + use<> {
+pub fn copy_job(copy: &Copy<'_, NativeCpu>) -> Job {
     let (to, from, extent) = (Rows::new(&copy.to), Rows::new(&copy.from), copy.extent);
-    move || {
+    Arc::new(move || {
         for (to, from) in zip(to.each(extent), from.each(extent)) {
             // SAFETY: a buffer's box has been checked, and the caller vouches for any other.
             unsafe { to.copy_from(from, extent[0]) };
         }
-    }
+    })
 }
 
-pub fn fill_work(fill: &Fill<'_, NativeCpu>) -> impl Fn() + Send + Sync + use<> {
+pub fn fill_job(fill: &Fill<'_, NativeCpu>) -> Job {
     let (to, pattern, width, height) = (Rows::new(&fill.to), fill.pattern.to_vec(), fill.width, fill.height);
     // SAFETY: as for a copy; and a `Fill`'s rows hold whole patterns.
-    move || to.each([width, height, 1]).for_each(|row| unsafe { fill_row(row, width, &pattern) })
+    Arc::new(move || to.each([width, height, 1]).for_each(|row| unsafe { fill_row(row, width, &pattern) }))
 }
 
 /// # Safety
@@ -79,15 +80,10 @@ impl Transfer for NativeCpu {
         blocking: bool,
         command: Command<'_, Self>,
     ) -> Result<()> {
-        let task = enqueue(queue, kind, Some(Box::new(copy_work(&copy))), command);
-        if blocking {
-            task.wait();
-        }
-        Ok(())
+        enqueue(queue, kind, Some(copy_job(&copy)), blocking, command)
     }
 
     fn fill(queue: &Ref<Queue>, kind: Kind, fill: Fill<'_, Self>, command: Command<'_, Self>) -> Result<()> {
-        enqueue(queue, kind, Some(Box::new(fill_work(&fill))), command);
-        Ok(())
+        enqueue(queue, kind, Some(fill_job(&fill)), false, command)
     }
 }

@@ -244,10 +244,10 @@ impl<T> Kind<T> {
         handle
     }
 
-    /// A handle that is never freed.
+    /// A handle that is never freed, unless callers count references to it already.
     pub fn give_permanent<H>(self, object: Ref<T>) -> *mut H {
         let handle = self.lend(&object);
-        if object.header().callers.fetch_or(PERMANENT, Relaxed) & PERMANENT == 0 {
+        if object.header().callers.compare_exchange(0, PERMANENT, Relaxed, Relaxed).is_ok() {
             std::mem::forget(object);
         }
         handle

@@ -29,12 +29,12 @@ struct Scanner {
 }
 
 impl Source {
-    /// Reads the files below `folder`. `library` has the macros that may write methods for it.
+    /// Reads the files below `folder`. `library` has the macros that may write methods for it, and the answers that it falls back on.
     pub fn read(folder: &Path, library: Option<&Path>) -> io::Result<Self> {
         let mut scanner = Scanner::default();
         if let Some(library) = library {
             scanner.read(library)?;
-            (scanner.source, scanner.calls) = Default::default();
+            (scanner.source.methods, scanner.calls) = Default::default();
         }
         scanner.read(folder)?;
         for (of_trait, name) in &scanner.calls {

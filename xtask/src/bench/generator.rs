@@ -47,6 +47,8 @@ fn write_copies(spec: &Path, copies: usize) -> Result<()> {
             let own = text.replace("c_name: ur", &format!("c_name: {prefix}"));
             let own = own.replace("c_name: UR", &format!("c_name: {}", prefix.to_uppercase()));
             let own = own.replace("role: last_error", "since: \"0.12\"");
+            let own: String =
+                own.split_inclusive('\n').filter(|line| !line.starts_with("    id: ")).collect();
             fs::write(spec.join(format!("{prefix}-{name}")), format!("namespace: {prefix}\n{own}"))?;
         }
     }
@@ -67,7 +69,7 @@ fn best_run(tree: &Tree, spec: &Path) -> Result<(f64, f64)> {
             libc::wait4(process.cast_signed(), &raw mut status, 0, &raw mut usage);
             (status, usage)
         };
-        ensure!(status == 0, "{tenon:?} failed: {:?}", tenon.stderr(Stdio::piped()).output()?);
+        ensure!(status == 0, "{tenon:?} failed");
         if start.elapsed().as_secs_f64() < best.0 {
             best = (start.elapsed().as_secs_f64(), usage.ru_maxrss as f64 * 1024e-6);
         }

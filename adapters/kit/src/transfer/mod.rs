@@ -11,7 +11,7 @@ use ur_adapter::{Address, Code, Error, Objects, Ref, Result};
 
 /// Implement this, then put [`transfer_methods!`](crate::transfer_methods!) in the adapter's `Enqueue`.
 /// `kind` is what the command's event reports.
-pub trait Transfer: Objects {
+pub trait Transfer: crate::commands::Commands {
     /// The bytes in a buffer; an error for an image.
     fn buffer_size(buffer: &Self::Mem) -> Result<usize>;
 
@@ -29,6 +29,13 @@ pub trait Transfer: Objects {
         fill: Fill<'_, Self>,
         command: Command<'_, Self>,
     ) -> Result<()>;
+}
+
+/// The answer to `USM_FILL2D_SUPPORT`. libsycl gives `urEnqueueUSMFill2D` its pitch and width in elements where
+/// the API has bytes, so a process that has it loaded is told no, and SYCL fills with a kernel of its own.
+pub fn advertises_fill_2d() -> bool {
+    let is_sycl = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b"libsycl");
+    !tenon_runtime::loader::loaded_libraries().iter().any(|path| path.file_name().is_some_and(is_sycl))
 }
 
 pub enum Memory<'a, A: Objects> {

@@ -86,7 +86,7 @@ fn root(api: &Api) -> TokenStream {
         pub use tenon_runtime::address::{Address, Opaque};
         pub use tenon_runtime::handshake::set_absence;
         pub use tenon_runtime::input::Slices;
-        pub use tenon_runtime::object::{Ref, WeakRef};
+        pub use tenon_runtime::object::{Ref, WeakRef, retain};
         pub use tenon_runtime::output::{InOut, Listing, Out};
         pub use tenon_runtime::reply::{self, Answered};
         pub use #sys as sys;

@@ -305,7 +305,7 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp<A: api::CommandBuffer>
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .lend_owned(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -411,7 +411,7 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp<A: api::Comman
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .lend_owned(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -486,7 +486,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp<A: api::CommandBuffer>(
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .lend_owned(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -562,7 +562,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp<A: api::CommandBuffer>(
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .lend_owned(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -637,7 +637,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp<A: api::CommandBuffer>(
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .lend_owned(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -712,7 +712,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp<A: api::CommandBuffer>(
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .lend_owned(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -791,7 +791,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp<A: api::CommandBuffer
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .lend_owned(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -868,7 +868,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp<A: api::CommandBuffe
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .lend_owned(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -945,7 +945,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp<A: api::CommandBuffer
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .lend_owned(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -1032,7 +1032,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp<A: api::CommandBu
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .lend_owned(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -1119,7 +1119,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<A: api::CommandB
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .lend_owned(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -1206,7 +1206,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<A: api::CommandBu
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .lend_owned(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())
@@ -1284,7 +1284,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp<A: api::CommandBuffer
                 phCommand
                     .write_unaligned(
                         kind::exp_command_buffer_command::<A>()
-                            .give_permanent(_phCommand.ok_or(Fault::Unset("phCommand"))?),
+                            .lend_owned(_phCommand.ok_or(Fault::Unset("phCommand"))?),
                     );
             }
             Ok(())

@@ -21,7 +21,7 @@ pub use objects::{Objects, absent};
 pub use tenon_runtime::address::{Address, Opaque};
 pub use tenon_runtime::handshake::set_absence;
 pub use tenon_runtime::input::Slices;
-pub use tenon_runtime::object::{Ref, WeakRef};
+pub use tenon_runtime::object::{Ref, WeakRef, retain};
 pub use tenon_runtime::output::{InOut, Listing, Out};
 pub use tenon_runtime::reply::{self, Answered};
 pub use kv_sys as sys;

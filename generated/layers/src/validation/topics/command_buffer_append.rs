@@ -135,7 +135,13 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp(
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome.permanent(phCommand, 1, &kinds::ur_exp_command_buffer_command_handle_t);
+        outcome
+            .lent(
+                phCommand,
+                1,
+                &kinds::ur_exp_command_buffer_command_handle_t,
+                hCommandBuffer.addr(),
+            );
     }
     ur_result_t(call.result())
 }
@@ -264,7 +270,13 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp(
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome.permanent(phCommand, 1, &kinds::ur_exp_command_buffer_command_handle_t);
+        outcome
+            .lent(
+                phCommand,
+                1,
+                &kinds::ur_exp_command_buffer_command_handle_t,
+                hCommandBuffer.addr(),
+            );
     }
     ur_result_t(call.result())
 }
@@ -341,7 +353,13 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp(
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome.permanent(phCommand, 1, &kinds::ur_exp_command_buffer_command_handle_t);
+        outcome
+            .lent(
+                phCommand,
+                1,
+                &kinds::ur_exp_command_buffer_command_handle_t,
+                hCommandBuffer.addr(),
+            );
     }
     ur_result_t(call.result())
 }
@@ -427,7 +445,13 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp(
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome.permanent(phCommand, 1, &kinds::ur_exp_command_buffer_command_handle_t);
+        outcome
+            .lent(
+                phCommand,
+                1,
+                &kinds::ur_exp_command_buffer_command_handle_t,
+                hCommandBuffer.addr(),
+            );
     }
     ur_result_t(call.result())
 }
@@ -503,7 +527,13 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp(
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome.permanent(phCommand, 1, &kinds::ur_exp_command_buffer_command_handle_t);
+        outcome
+            .lent(
+                phCommand,
+                1,
+                &kinds::ur_exp_command_buffer_command_handle_t,
+                hCommandBuffer.addr(),
+            );
     }
     ur_result_t(call.result())
 }
@@ -579,7 +609,13 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp(
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome.permanent(phCommand, 1, &kinds::ur_exp_command_buffer_command_handle_t);
+        outcome
+            .lent(
+                phCommand,
+                1,
+                &kinds::ur_exp_command_buffer_command_handle_t,
+                hCommandBuffer.addr(),
+            );
     }
     ur_result_t(call.result())
 }
@@ -667,7 +703,13 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp(
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome.permanent(phCommand, 1, &kinds::ur_exp_command_buffer_command_handle_t);
+        outcome
+            .lent(
+                phCommand,
+                1,
+                &kinds::ur_exp_command_buffer_command_handle_t,
+                hCommandBuffer.addr(),
+            );
     }
     ur_result_t(call.result())
 }
@@ -749,7 +791,13 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp(
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome.permanent(phCommand, 1, &kinds::ur_exp_command_buffer_command_handle_t);
+        outcome
+            .lent(
+                phCommand,
+                1,
+                &kinds::ur_exp_command_buffer_command_handle_t,
+                hCommandBuffer.addr(),
+            );
     }
     ur_result_t(call.result())
 }
@@ -831,7 +879,13 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp(
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome.permanent(phCommand, 1, &kinds::ur_exp_command_buffer_command_handle_t);
+        outcome
+            .lent(
+                phCommand,
+                1,
+                &kinds::ur_exp_command_buffer_command_handle_t,
+                hCommandBuffer.addr(),
+            );
     }
     ur_result_t(call.result())
 }
@@ -947,7 +1001,13 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp(
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome.permanent(phCommand, 1, &kinds::ur_exp_command_buffer_command_handle_t);
+        outcome
+            .lent(
+                phCommand,
+                1,
+                &kinds::ur_exp_command_buffer_command_handle_t,
+                hCommandBuffer.addr(),
+            );
     }
     ur_result_t(call.result())
 }
@@ -1048,7 +1108,13 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp(
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome.permanent(phCommand, 1, &kinds::ur_exp_command_buffer_command_handle_t);
+        outcome
+            .lent(
+                phCommand,
+                1,
+                &kinds::ur_exp_command_buffer_command_handle_t,
+                hCommandBuffer.addr(),
+            );
     }
     ur_result_t(call.result())
 }
@@ -1149,7 +1215,13 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp(
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome.permanent(phCommand, 1, &kinds::ur_exp_command_buffer_command_handle_t);
+        outcome
+            .lent(
+                phCommand,
+                1,
+                &kinds::ur_exp_command_buffer_command_handle_t,
+                hCommandBuffer.addr(),
+            );
     }
     ur_result_t(call.result())
 }
@@ -1240,7 +1312,13 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp(
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome.permanent(phCommand, 1, &kinds::ur_exp_command_buffer_command_handle_t);
+        outcome
+            .lent(
+                phCommand,
+                1,
+                &kinds::ur_exp_command_buffer_command_handle_t,
+                hCommandBuffer.addr(),
+            );
     }
     ur_result_t(call.result())
 }

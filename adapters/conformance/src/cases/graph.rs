@@ -1,0 +1,95 @@
+//! Capturing a queue's commands, and replaying them.
+
+use crate::harness::*;
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+
+cases! {
+    a_captured_command_runs_only_when_replayed(step in Step::RECORDABLE, order in Order::BOTH),
+    a_second_queue_joins_through_events,
+    a_queue_says_what_it_is_capturing_into,
+    a_graphs_callback_runs_when_it_is_destroyed,
+}
+
+fn begin(t: Test, queue: Queue) {
+    t.needs(DeviceInfo::GRAPH_RECORD_AND_REPLAY_SUPPORT_EXP);
+    call!(urQueueBeginGraphCaptureExp(queue.handle)).succeeds();
+}
+
+fn own(t: Test, graph: ur_exp_graph_handle_t) -> ur_exp_graph_handle_t {
+    t.defer(graph.addr(), move || call!(urGraphDestroyExp(graph)).succeeds());
+    graph
+}
+
+/// Ends the capture, checks that nothing has run, and replays `ops` twice.
+fn replay(t: Test, queue: Queue, ops: &[Op]) {
+    let graph = own(t, make!(urQueueEndGraphCaptureExp(queue.handle)).succeeds());
+    queue.verify();
+    let executable = make!(urGraphInstantiateGraphExp(graph)).succeeds();
+    t.defer(0, move || call!(urGraphExecutableGraphDestroyExp(executable)).succeeds());
+    for _ in 0..2 {
+        enqueue!(queue.waiting(&[]), urEnqueueGraphExp(executable)).succeeds().wait();
+        ops.iter().for_each(Op::apply);
+        t.verify();
+    }
+}
+
+fn capture(queues: [Queue; 3], ops: &[Op; 3]) {
+    queues
+        .iter()
+        .zip(ops)
+        .fold(Vec::new(), |after, (queue, op)| vec![op.enqueue(queue.waiting(&after)).succeeds()]);
+}
+
+fn a_captured_command_runs_only_when_replayed(t: Test, step: Step, order: Order) {
+    let (queue, Staged { op, source, target }) = (t.queue(order), step.stage(t));
+    let ops = [Op::stir_slowly(t, source), op, Op::stir(target)];
+    begin(t, queue);
+    capture([queue; 3], &ops);
+    replay(t, queue, &ops);
+}
+
+fn a_second_queue_joins_through_events(t: Test) {
+    let ([first, second], words) =
+        ([Order::InOrder; 2].map(|order| t.queue(order)), t.words(Kind::Device, 64));
+    let ops = [1, 2, 3].map(|salt| Op::Mix { out: words, a: words, b: words, salt, rounds: t.slow });
+    begin(t, first);
+    capture([first, second, first], &ops);
+    assert!(make!(urQueueIsGraphCaptureEnabledExp(second.handle)).succeeds());
+    replay(t, first, &ops);
+    second.run(&Op::stir(words));
+    second.verify();
+}
+
+fn a_queue_says_what_it_is_capturing_into(t: Test) {
+    t.needs(DeviceInfo::GRAPH_RECORD_AND_REPLAY_SUPPORT_EXP);
+    let (queue, op) = (t.queue(Order::InOrder), Op::stir(t.words(Kind::Device, 64)));
+    let [earlier, graph] = [(); 2].map(|()| own(t, make!(urGraphCreateExp(t.context)).succeeds()));
+    assert!(make!(urGraphGetIdExp(earlier)).succeeds() < make!(urGraphGetIdExp(graph)).succeeds());
+    let state = || {
+        (
+            make!(urQueueIsGraphCaptureEnabledExp(queue.handle)).succeeds(),
+            make!(urQueueGetGraphExp(queue.handle)).code,
+        )
+    };
+    assert!(make!(urGraphIsEmptyExp(graph)).succeeds() && state() == (false, Code::ERROR_INVALID_OPERATION));
+    call!(urQueueBeginCaptureIntoGraphExp(queue.handle, graph)).succeeds();
+    op.enqueue(queue.quietly()).succeeds();
+    assert!(state().0 && make!(urQueueGetGraphExp(queue.handle)).succeeds() == graph);
+    assert_eq!(make!(urQueueEndGraphCaptureExp(queue.handle)).succeeds(), graph);
+    assert!(!make!(urGraphIsEmptyExp(graph)).succeeds() && !state().0);
+    make!(urQueueEndGraphCaptureExp(queue.handle)).is_refused();
+}
+
+fn a_graphs_callback_runs_when_it_is_destroyed(t: Test) {
+    static CALLS: AtomicU32 = AtomicU32::new(0);
+    unsafe extern "C" fn count(_: *mut c_void) {
+        CALLS.fetch_add(1, SeqCst);
+    }
+    let queue = t.queue(Order::InOrder);
+    begin(t, queue);
+    let graph = make!(urQueueEndGraphCaptureExp(queue.handle)).succeeds();
+    call!(urGraphSetDestructionCallbackExp(graph, Some(count), null_mut())).succeeds();
+    assert_eq!(CALLS.load(SeqCst), 0);
+    call!(urGraphDestroyExp(graph)).succeeds();
+    eventually("the callback runs", || CALLS.load(SeqCst) == 1);
+}

@@ -1,0 +1,105 @@
+//! The backend's own handles. Each goes out and comes back, and must then be the same object.
+
+use crate::harness::*;
+
+cases! {
+    platform,
+    device,
+    context,
+    queue,
+    event,
+    buffer,
+    program_and_kernel,
+    a_native_command_takes_its_turn(order in Order::BOTH),
+}
+
+fn platform(t: Test) {
+    let native = make!(urPlatformGetNativeHandle(t.platform)).or_skip();
+    assert_eq!(make!(urPlatformCreateWithNativeHandle(native, t.adapter, null())).or_skip(), t.platform);
+}
+
+fn device(t: Test) {
+    let native = make!(urDeviceGetNativeHandle(t.device)).or_skip();
+    assert_eq!(make!(urDeviceCreateWithNativeHandle(native, t.adapter, null())).or_skip(), t.device);
+}
+
+fn context(t: Test) {
+    let native = make!(urContextGetNativeHandle(t.context)).or_skip();
+    let context = t.own(
+        make!(urContextCreateWithNativeHandle(native, t.adapter, 1, &t.device, &Default::default()))
+            .or_skip(),
+    );
+    let queue = t.own_queue(make!(urQueueCreate(context, t.device, null())).succeeds());
+    queue.run(&Op::Fill { to: t.words(Kind::Device, 64), pattern: t.noise(8) });
+    queue.verify();
+}
+
+fn queue(t: Test) {
+    let (original, words, mut is_immediate) = (t.queue(Order::InOrder), t.words(Kind::Device, 64), 0_i32);
+    let mut desc =
+        ur_queue_native_desc_t { pNativeData: (&raw mut is_immediate).cast(), ..Default::default() };
+    let native = make!(urQueueGetNativeHandle(original.handle, &mut desc)).or_skip();
+    let properties = ur_queue_native_properties_t { pNext: pointer(&desc), ..Default::default() };
+    let wrapped =
+        t.own_queue(make!(urQueueCreateWithNativeHandle(native, t.context, t.device, &properties)).or_skip());
+    [Op::stir_slowly(t, words), Op::stir(words)].iter().for_each(|op| wrapped.run(op));
+    wrapped.verify();
+    t.release(wrapped.handle);
+    original.run(&Op::stir(words));
+    original.verify();
+}
+
+fn event(t: Test) {
+    let ([first, second], words) =
+        ([Order::InOrder; 2].map(|order| t.queue(order)), t.words(Kind::Device, 64));
+    let native = make!(urEventGetNativeHandle(first.after(&[], &Op::stir_slowly(t, words)).0)).or_skip();
+    let wrapped =
+        Event(t.own(make!(urEventCreateWithNativeHandle(native, t.context, &Default::default())).or_skip()));
+    second.after(&[wrapped], &Op::stir(words)).wait();
+    assert!(
+        wrapped.is_complete() && wrapped.info::<ur_context_handle_t>(ur_event_info_t::CONTEXT) == t.context
+    );
+    t.verify();
+}
+
+fn buffer(t: Test) {
+    let (queue, words) = (t.queue(Order::InOrder), t.words(Kind::Buffer, 64));
+    let native = make!(urMemGetNativeHandle(words.buffer(), t.device)).or_skip();
+    let wrapped =
+        t.own(make!(urMemBufferCreateWithNativeHandle(native, t.context, &Default::default())).or_skip());
+    queue.run(&Op::stir(words.seen_as(Kind::Buffer, wrapped.cast())));
+    queue.finish();
+    t.release(wrapped);
+    t.verify();
+}
+
+fn program_and_kernel(t: Test) {
+    let native = make!(urProgramGetNativeHandle(t.main_program())).or_skip();
+    let program =
+        t.own(make!(urProgramCreateWithNativeHandle(native, t.context, &Default::default())).or_skip());
+    let native = make!(urKernelGetNativeHandle(t.kernel_of(program, c"store"))).or_skip();
+    let kernel = t.own(
+        make!(urKernelCreateWithNativeHandle(native, t.context, program, &Default::default())).or_skip(),
+    );
+    let words = t.words(Kind::Device, 64);
+    words.expect_words([7; 64]);
+    Launch::of(t, kernel, [64], [words.into(), value(7_u32)]).verify(Route::WithArgs);
+}
+
+fn a_native_command_takes_its_turn(t: Test, order: Order) {
+    unsafe extern "C" fn note(queue: ur_queue_handle_t, seen: *mut c_void) {
+        // SAFETY: the case passes a place for a handle, and waits for the command.
+        unsafe { seen.cast::<ur_queue_handle_t>().write(queue) };
+    }
+    t.needs(DeviceInfo::ENQUEUE_NATIVE_COMMAND_SUPPORT_EXP);
+    let (queue, mut seen): (_, ur_queue_handle_t) = (t.queue(order), null_mut());
+    let slow = [t.queue(Order::InOrder).after(&[], &Op::stir_slowly(t, t.words(Kind::Host, 64)))];
+    enqueue!(
+        queue.waiting(&slow),
+        urEnqueueNativeCommandExp(Some(note), (&raw mut seen).cast(), 0, null(), null())
+    )
+    .succeeds()
+    .wait();
+    assert_eq!(seen, queue.handle);
+    t.verify();
+}

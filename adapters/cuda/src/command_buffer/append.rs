@@ -1,0 +1,137 @@
+//! Recording a command as a chain of nodes: its waits, its work and its event.
+
+use super::update::{Nodes, Step};
+use super::{CommandBuffer, State};
+use crate::Cuda;
+use crate::driver::{self, Chain, Node, Signal, Sink};
+use crate::event::{Event, Origin};
+use crate::kernel::Kernel;
+use crate::launch::with_call;
+use crate::transfer::{fill_in, side};
+use ur_adapter::args::{LaunchRange, RecordedCommand};
+use ur_adapter::types::Command as Kind;
+use ur_adapter::{Ref, Result};
+use ur_adapter_kit::arguments::{Argument, Arguments};
+use ur_adapter_kit::launch::Options;
+use ur_adapter_kit::record::{Record, RecordedLaunch};
+use ur_adapter_kit::transfer::{Copy, Fill, Memory, Place};
+
+/// `work` adds the command's own nodes, and gives the launch that can be updated, if there is one.
+#[inline]
+pub(super) fn append(
+    buffer: &Ref<CommandBuffer>,
+    kind: Kind,
+    links: RecordedCommand<'_, Cuda>,
+    work: impl FnOnce(&mut Chain<'_>, &mut State) -> Result<Option<(Node, RecordedLaunch<Cuda>)>>,
+) -> Result<()> {
+    let (_current, state) = (buffer.gpu.context.enter()?, &mut *buffer.state.lock());
+    let (points, is_final) = (links.sync_point_wait_list, buffer.executable.get().is_some());
+    buffer.manner.admit(state.ends.len(), is_final, points, links.command.wanted())?;
+    let mut chain = Chain { graph: &buffer.graph, context: buffer.gpu.context, after: Default::default() };
+    if buffer.manner.is_in_order {
+        chain.after.extend(state.ends.last().copied());
+    } else {
+        chain.after.extend(points.iter().map(|point| state.ends[*point as usize]));
+        chain.after.sort_by_key(|node| node.to_native());
+        chain.after.dedup();
+    }
+    let mut nodes = Nodes::default();
+    for event in links.event_wait_list {
+        // SAFETY: the buffer keeps the event.
+        nodes.waits.push(unsafe { chain.wait_for(&event.end) }?);
+        state.events.push(event.clone());
+    }
+    nodes.launch = work(&mut chain, state)?;
+    if links.event.wanted() {
+        let event = Ref::new(Event::of(Signal::new(false)?, kind, Origin::Context(buffer.context.clone())));
+        // SAFETY: the buffer keeps the event.
+        nodes.signal = Some(unsafe { chain.record(&event.end) }?);
+        state.events.push(event.clone());
+        links.event.set(event);
+    }
+    links.sync_point.set(state.ends.len() as u32);
+    state.ends.push(chain.tail()?);
+    if links.command.wanted() {
+        let step = Step::new(buffer, kind, nodes);
+        state.steps.push(step.clone());
+        links.command.set(step);
+    }
+    Ok(())
+}
+
+impl State {
+    fn keep(&mut self, place: &Place<'_, Cuda>) {
+        if let Memory::Buffer(memory) = place.memory {
+            self.memories.push(memory.clone());
+        }
+    }
+}
+
+impl Record for Cuda {
+    #[inline]
+    fn append_launch<'a>(
+        buffer: &Ref<CommandBuffer>,
+        kernel: &Ref<Kernel>,
+        range: &LaunchRange<'_>,
+        arguments: impl Arguments<'a, Self>,
+        alternatives: &[Ref<Kernel>],
+        links: RecordedCommand<'_, Self>,
+    ) -> Result<()> {
+        let recorded = links
+            .command
+            .wanted()
+            .then(|| RecordedLaunch::new(kernel, range, arguments.clone(), alternatives))
+            .transpose()?;
+        append(buffer, Kind::KERNEL_LAUNCH, links, |chain, state| {
+            let kept = arguments.clone().flatten().filter_map(|(_, argument)| match argument {
+                Argument::Memory(memory, _) => Some(memory.clone()),
+                _ => None,
+            });
+            state.memories.extend(kept);
+            if state.kernels.last() != Some(kernel) {
+                state.kernels.push(kernel.clone());
+            }
+            with_call(kernel.on(&buffer.device)?, range, arguments, Options::default(), |call| {
+                // SAFETY: the caller vouches for the arguments.
+                unsafe { chain.launch(call) }?;
+                let node = chain.tail()?;
+                state.idle.extend(call.is_empty().then_some(node));
+                Ok(recorded.map(|launch| (node, launch)))
+            })
+        })
+    }
+
+    fn append_copy(
+        buffer: &Ref<CommandBuffer>,
+        kind: Kind,
+        copy: Copy<'_, Self>,
+        links: RecordedCommand<'_, Self>,
+    ) -> Result<()> {
+        append(buffer, kind, links, |chain, state| {
+            [&copy.to, &copy.from].into_iter().for_each(|place| state.keep(place));
+            // SAFETY: a buffer's box has been checked and is kept, and the caller vouches for any other.
+            unsafe { driver::copy(chain, side(&copy.to)?, side(&copy.from)?, copy.extent) }?;
+            Ok(None)
+        })
+    }
+
+    fn append_fill(
+        buffer: &Ref<CommandBuffer>,
+        kind: Kind,
+        fill: Fill<'_, Self>,
+        links: RecordedCommand<'_, Self>,
+    ) -> Result<()> {
+        append(buffer, kind, links, |chain, state| {
+            state.keep(&fill.to);
+            fill_in(chain, &buffer.gpu, &fill).map(|()| None)
+        })
+    }
+
+    fn append_marker(
+        buffer: &Ref<CommandBuffer>,
+        kind: Kind,
+        links: RecordedCommand<'_, Self>,
+    ) -> Result<()> {
+        append(buffer, kind, links, |_, _| Ok(None))
+    }
+}

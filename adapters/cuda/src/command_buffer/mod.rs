@@ -1,0 +1,131 @@
+//! Command buffers, as the driver's graphs.
+
+mod append;
+mod update;
+
+pub use update::Step;
+
+use crate::Cuda;
+use crate::context::Context;
+use crate::device::{Device, Gpu};
+use crate::driver::{CudaGraph, Executable, Node};
+use crate::event::Event;
+use crate::kernel::Kernel;
+use crate::memory::Memory;
+use parking_lot::Mutex;
+use std::sync::{Arc, OnceLock};
+use ur_adapter::args::RecordedCommand;
+use ur_adapter::query::ExpCommandBufferInfo;
+use ur_adapter::types::{
+    Command as Kind, ExpCommandBufferDesc, ExpCommandBufferNativeCommandFunction,
+    ExpCommandBufferUpdateKernelLaunchDesc, NativeHandle,
+};
+use ur_adapter::{Answered, Out, Ref, Result, api};
+use ur_adapter_kit::record::{self, Manner};
+
+pub struct CommandBuffer {
+    executable: OnceLock<Executable>,
+    graph: CudaGraph,
+    state: Mutex<State>,
+    manner: Manner,
+    gpu: Arc<Gpu>,
+    device: Ref<Device>,
+    context: Ref<Context>,
+}
+
+#[derive(Default)]
+struct State {
+    /// The last node of each command, by its sync point.
+    ends: Vec<Node>,
+    /// The launches of no work-items, which are switched off in the executable.
+    idle: Vec<Node>,
+    // What the nodes name.
+    kernels: Vec<Ref<Kernel>>,
+    memories: Vec<Ref<Memory>>,
+    events: Vec<Ref<Event>>,
+    children: Vec<Ref<CommandBuffer>>,
+    steps: Vec<Ref<Step>>,
+}
+
+impl CommandBuffer {
+    pub fn executable(&self) -> Result<&Executable> {
+        self.executable.get().ok_or_else(record::not_final)
+    }
+}
+
+impl api::CommandBuffer for Cuda {
+    ur_adapter_kit::record_methods!();
+
+    fn create_exp(
+        context: &Ref<Context>,
+        device: &Ref<Device>,
+        desc: &ExpCommandBufferDesc,
+    ) -> Result<Ref<CommandBuffer>> {
+        Ok(Ref::new(CommandBuffer {
+            executable: OnceLock::new(),
+            graph: CudaGraph::new()?,
+            state: Mutex::default(),
+            manner: Manner::new(desc),
+            gpu: context.gpu(device)?.clone(),
+            device: device.clone(),
+            context: context.clone(),
+        }))
+    }
+
+    fn finalize_exp(buffer: &Ref<CommandBuffer>) -> Result<()> {
+        let state = buffer.state.lock();
+        if buffer.executable.get().is_some() {
+            return Err(record::already_final());
+        }
+        let executable = buffer.graph.instantiate(buffer.gpu.context)?;
+        // SAFETY: a node that is switched off does nothing.
+        state.idle.iter().try_for_each(|node| unsafe { executable.set_enabled(*node, false) })?;
+        buffer.executable.set(executable).map_err(|_| record::already_final())
+    }
+
+    fn get_info_exp(buffer: &Ref<CommandBuffer>, query: ExpCommandBufferInfo<'_>) -> Result<Answered> {
+        buffer.manner.answer(query)
+    }
+
+    fn get_native_handle_exp(buffer: &Ref<CommandBuffer>) -> Result<NativeHandle> {
+        Ok(buffer.graph.to_native())
+    }
+
+    fn append_native_command_exp(
+        buffer: &Ref<CommandBuffer>,
+        function: ExpCommandBufferNativeCommandFunction,
+        child: Option<&Ref<CommandBuffer>>,
+        after: &[u32],
+        sync_point: Out<'_, u32>,
+    ) -> Result<()> {
+        let _current = buffer.gpu.context.enter()?;
+        function.call();
+        let (event, command) = (Out::unwanted(), Out::unwanted());
+        let links =
+            RecordedCommand { sync_point_wait_list: after, event_wait_list: &[], sync_point, event, command };
+        append::append(buffer, Kind::ENQUEUE_NATIVE_EXP, links, |chain, state| {
+            if let Some(child) = child.filter(|child| *child != buffer) {
+                // SAFETY: the caller vouches for what it has put there, and the buffer keeps the child.
+                unsafe { chain.nest(&child.graph) }?;
+                state.children.push(child.clone());
+            }
+            Ok(None)
+        })
+    }
+
+    fn update_kernel_launch_exp(
+        buffer: &Ref<CommandBuffer>,
+        updates: &[ExpCommandBufferUpdateKernelLaunchDesc],
+    ) -> Result<()> {
+        buffer.manner.admit_update(buffer.executable.get().is_some())?;
+        updates.iter().try_for_each(|update| update.command::<Self>()?.update_launch(buffer, update))
+    }
+
+    fn update_signal_event_exp(step: &Ref<Step>) -> Result<Ref<Event>> {
+        step.renew_event()
+    }
+
+    fn update_wait_events_exp(step: &Ref<Step>, events: &[Ref<Event>]) -> Result<()> {
+        step.wait_instead_for(events)
+    }
+}

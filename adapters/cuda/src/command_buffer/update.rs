@@ -1,0 +1,98 @@
+//! Changing a recorded command for the runs that follow.
+
+use super::CommandBuffer;
+use crate::Cuda;
+use crate::driver::{Node, Signal};
+use crate::event::{Event, Origin};
+use crate::launch::with_call;
+use parking_lot::Mutex;
+use ur_adapter::types::{Command as Kind, ExpCommandBufferUpdateKernelLaunchDesc};
+use ur_adapter::{Code, Error, Ref, Result, WeakRef};
+use ur_adapter_kit::launch::Options;
+use ur_adapter_kit::record::{RecordedLaunch, launch_of};
+
+pub struct Step {
+    buffer: WeakRef<CommandBuffer>,
+    kind: Kind,
+    nodes: Mutex<Nodes>,
+}
+
+#[derive(Default)]
+pub struct Nodes {
+    pub waits: Vec<Node>,
+    pub launch: Option<(Node, RecordedLaunch<Cuda>)>,
+    pub signal: Option<Node>,
+    /// The events that updates have put in.
+    awaited: Vec<Ref<Event>>,
+    signalled: Option<Ref<Event>>,
+}
+
+impl Step {
+    pub fn new(buffer: &Ref<CommandBuffer>, kind: Kind, nodes: Nodes) -> Ref<Self> {
+        Ref::new(Self { buffer: Ref::downgrade(buffer), kind, nodes: Mutex::new(nodes) })
+    }
+
+    pub fn update_launch(
+        &self,
+        buffer: &Ref<CommandBuffer>,
+        update: &ExpCommandBufferUpdateKernelLaunchDesc,
+    ) -> Result<()> {
+        let (mut nodes, executable) = (self.nodes.lock(), buffer.executable()?);
+        let (node, launch) =
+            launch_of(nodes.launch.as_mut().filter(|_| self.buffer.upgrade().as_ref() == Some(buffer)))?;
+        let (updated, _current) = (launch.updated(update)?, buffer.gpu.context.enter()?);
+        with_call(
+            updated.kernel.on(&buffer.device)?,
+            &updated.range(),
+            updated.arguments.iter(),
+            Options::default(),
+            |call| {
+                // SAFETY: the caller vouches for the arguments, and this keeps the objects among them.
+                unsafe {
+                    executable.set_kernel(*node, call)?;
+                    Ok(executable.set_enabled(*node, !call.is_empty())?)
+                }
+            },
+        )?;
+        *launch = updated;
+        Ok(())
+    }
+
+    pub fn renew_event(&self) -> Result<Ref<Event>> {
+        let (buffer, mut nodes) = (self.buffer()?, self.nodes.lock());
+        let node = nodes.signal.ok_or_else(|| {
+            Error::new(Code::ERROR_INVALID_OPERATION, "the command was recorded with no event")
+        })?;
+        let signal = buffer.gpu.context.with(|| Signal::new(false))?;
+        // SAFETY: this keeps the event.
+        unsafe { buffer.executable()?.set_recorded(node, &signal) }?;
+        Ok(nodes
+            .signalled
+            .insert(Ref::new(Event::of(signal, self.kind, Origin::Context(buffer.context.clone()))))
+            .clone())
+    }
+
+    pub fn wait_instead_for(&self, events: &[Ref<Event>]) -> Result<()> {
+        let (buffer, mut nodes) = (self.buffer()?, self.nodes.lock());
+        if events.len() != nodes.waits.len() {
+            let message = format!("the command waits for {} events, not {}", nodes.waits.len(), events.len());
+            return Err(Error::new(Code::ERROR_INVALID_EVENT_WAIT_LIST, message));
+        }
+        let executable = buffer.executable()?;
+        nodes.awaited.extend_from_slice(events);
+        // SAFETY: this keeps the events.
+        nodes
+            .waits
+            .iter()
+            .zip(events)
+            .try_for_each(|(node, event)| unsafe { executable.set_awaited(*node, &event.end) })?;
+        nodes.awaited = events.into();
+        Ok(())
+    }
+
+    fn buffer(&self) -> Result<Ref<CommandBuffer>> {
+        self.buffer
+            .upgrade()
+            .ok_or_else(|| Error::new(Code::ERROR_INVALID_COMMAND_BUFFER_EXP, "its command buffer has gone"))
+    }
+}

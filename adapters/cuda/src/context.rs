@@ -1,0 +1,91 @@
+//! Contexts. One makes none of the driver's until a device is used.
+
+use crate::Cuda;
+use crate::device::{Device, Gpu};
+use crate::driver::{CudaContext, OwnedContext};
+use crate::platform::Adapter;
+use crate::queue::{Fence, Lane};
+use parking_lot::RwLock;
+use std::sync::{Arc, Weak};
+use ur_adapter::query::ContextInfo;
+use ur_adapter::types::{ContextExtendedDeleter, ContextNativeProperties, ContextProperties, NativeHandle};
+use ur_adapter::{Answered, Ref, Result, api};
+use ur_adapter_kit::context::{self, Deleters};
+use ur_adapter_kit::usm::Heap;
+
+pub struct Context {
+    deleters: Deleters,
+    pub heap: Heap<Cuda>,
+    pub devices: Vec<Ref<Device>>,
+    lanes: RwLock<Vec<Weak<Lane>>>,
+    /// The caller's own context, in place of its one device's primary one.
+    adopted: Option<Arc<Gpu>>,
+}
+
+impl Context {
+    fn new(devices: Vec<Ref<Device>>, adopted: Option<Arc<Gpu>>) -> Ref<Self> {
+        Ref::new_cyclic(|this| Self {
+            deleters: Deleters::default(),
+            heap: Heap::new(this),
+            devices,
+            lanes: RwLock::default(),
+            adopted,
+        })
+    }
+
+    pub fn gpu<'a>(&'a self, device: &'a Ref<Device>) -> Result<&'a Arc<Gpu>> {
+        context::check_member(&self.devices, device)?;
+        self.adopted.as_ref().map_or_else(|| device.primary(), Ok)
+    }
+
+    /// For what belongs to no one device. One that is in use already is preferred.
+    pub fn any_gpu(&self) -> Result<&Arc<Gpu>> {
+        self.gpu(self.devices.iter().find(|device| device.is_in_use()).unwrap_or(&self.devices[0]))
+    }
+
+    pub fn add_lane(&self, lane: &Arc<Lane>) {
+        let mut lanes = self.lanes.write();
+        lanes.retain(|lane| lane.strong_count() > 0);
+        lanes.push(Arc::downgrade(lane));
+    }
+
+    /// Stands for all that has been enqueued so far. A lane that cannot be marked has lost its work.
+    pub fn fence(&self) -> Fence {
+        Fence(self.lanes.read().iter().filter_map(|lane| lane.upgrade()?.end().ok()?).collect())
+    }
+}
+
+impl api::Context for Cuda {
+    fn create(devices: &[Ref<Device>], _: Option<&ContextProperties>) -> Result<Ref<Context>> {
+        Ok(Context::new(context::distinct(devices)?, None))
+    }
+
+    fn get_info(context: &Ref<Context>, query: ContextInfo<'_, Self>) -> Result<Answered> {
+        context::answer(&context.devices, query)
+    }
+
+    fn get_native_handle(context: &Ref<Context>) -> Result<NativeHandle> {
+        Ok(context.gpu(&context.devices[0])?.context.handle().to_native())
+    }
+
+    fn create_with_native_handle(
+        native: NativeHandle,
+        _: &Ref<Adapter>,
+        _: &[Ref<Device>],
+        properties: Option<&ContextNativeProperties>,
+    ) -> Result<Ref<Context>> {
+        // SAFETY: the caller vouches for the handle.
+        let context = unsafe { CudaContext::from_native(native) };
+        let device = Device::of(context.device()?)?;
+        let is_primary = device.is_in_use() && device.primary()?.context == context;
+        let is_owned = properties.is_some_and(ContextNativeProperties::is_native_handle_owned);
+        let adopted =
+            (!is_primary).then(|| Gpu::new(device, context, is_owned.then(|| OwnedContext(context))));
+        Ok(Context::new(vec![device.clone()], adopted))
+    }
+
+    fn set_extended_deleter(context: &Ref<Context>, deleter: ContextExtendedDeleter) -> Result<()> {
+        context.deleters.add(deleter);
+        Ok(())
+    }
+}

@@ -1,0 +1,83 @@
+//! Graphs that queues capture.
+
+use crate::Cuda;
+use crate::context::Context;
+use crate::driver::{CudaContext, CudaGraph, Executable, Status, Stream};
+use crate::event::Event;
+use parking_lot::Mutex;
+use std::ffi::CStr;
+use ur_adapter::types::{ExpGraphDestructionCallback, NativeHandle};
+use ur_adapter::{Ref, Result, api};
+use ur_adapter_kit::graph::Identity;
+
+pub struct Graph {
+    pub cuda: CudaGraph,
+    /// The events from outside the capture that it waits for.
+    pub awaited: Mutex<Vec<Ref<Event>>>,
+    captured_in: Mutex<Option<CudaContext>>,
+    identity: Identity,
+    context: Ref<Context>,
+}
+
+pub struct ExecutableGraph {
+    pub executable: Executable,
+    _graph: Ref<Graph>,
+}
+
+impl Graph {
+    pub fn new(context: &Ref<Context>) -> Result<Ref<Self>> {
+        let (awaited, captured_in, identity) = Default::default();
+        Ok(Ref::new(Self {
+            cuda: CudaGraph::new()?,
+            awaited,
+            captured_in,
+            identity,
+            context: context.clone(),
+        }))
+    }
+
+    /// # Safety
+    /// It must live until the capture has ended.
+    pub unsafe fn begin_capture(&self, stream: &Stream, context: CudaContext) -> Status {
+        *self.captured_in.lock() = Some(context);
+        // SAFETY: the caller's promise.
+        unsafe { self.cuda.begin_capture(stream) }
+    }
+}
+
+impl api::Graph for Cuda {
+    fn create_exp(context: &Ref<Context>) -> Result<Ref<Graph>> {
+        Graph::new(context)
+    }
+
+    fn is_empty_exp(graph: &Ref<Graph>) -> Result<bool> {
+        Ok(graph.cuda.is_empty()?)
+    }
+
+    fn get_id_exp(graph: &Ref<Graph>) -> Result<u64> {
+        Ok(graph.identity.id)
+    }
+
+    fn set_destruction_callback_exp(graph: &Ref<Graph>, callback: ExpGraphDestructionCallback) -> Result<()> {
+        graph.identity.on_destruction(callback);
+        Ok(())
+    }
+
+    fn dump_contents_exp(graph: &Ref<Graph>, path: &CStr) -> Result<()> {
+        Ok(graph.cuda.write_dot(path)?)
+    }
+
+    fn get_native_handle_exp(graph: &Ref<Graph>) -> Result<NativeHandle> {
+        Ok(graph.cuda.to_native())
+    }
+
+    fn instantiate_graph_exp(graph: &Ref<Graph>) -> Result<Ref<ExecutableGraph>> {
+        let context =
+            graph.captured_in.lock().map_or_else(|| graph.context.any_gpu().map(|gpu| gpu.context), Ok)?;
+        Ok(Ref::new(ExecutableGraph { executable: graph.cuda.instantiate(context)?, _graph: graph.clone() }))
+    }
+
+    fn executable_graph_get_native_handle_exp(graph: &Ref<ExecutableGraph>) -> Result<NativeHandle> {
+        Ok(graph.executable.to_native())
+    }
+}

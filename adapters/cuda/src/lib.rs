@@ -1,0 +1,53 @@
+//! The adapter for NVIDIA GPUs. It opens the driver at run time, and with none reports no platform.
+
+mod binary;
+mod clock;
+mod command_buffer;
+mod context;
+mod cupti;
+mod device;
+mod device_info;
+mod driver;
+mod enqueue;
+mod event;
+mod fill;
+mod graph;
+mod image;
+mod ipc;
+mod kernel;
+mod launch;
+mod memory;
+mod parameters;
+mod peer;
+mod platform;
+mod program;
+mod queue;
+mod sampler;
+mod transfer;
+mod usm;
+mod virtual_memory;
+
+use tenon_runtime::log::{Level, Logger};
+
+static LOG: Logger = Logger::new("UR_LOG_CUDA", "CUDA").with_default(Level::Error);
+
+pub struct Cuda;
+
+ur_adapter::export!(Cuda {
+    Adapter: platform::Adapter,
+    Platform: platform::Platform,
+    Device: device::Device,
+    Context: context::Context,
+    Queue: queue::Queue,
+    Event: event::Event,
+    Mem: memory::Memory,
+    Sampler: sampler::Sampler,
+    Program: program::Program,
+    Kernel: kernel::Kernel,
+    UsmPool: ur_adapter_kit::usm::Pool<Cuda>,
+    PhysicalMem: virtual_memory::PhysicalMemory,
+    ExpCommandBuffer: command_buffer::CommandBuffer,
+    ExpCommandBufferCommand: command_buffer::Step,
+    ExpGraph: graph::Graph,
+    ExpExecutableGraph: graph::ExecutableGraph,
+});

@@ -1,0 +1,143 @@
+//! The adapter and its one platform.
+
+use crate::cupti::Cupti;
+use crate::device::Device;
+use crate::driver::{CudaDevice, symbol};
+use crate::{Cuda, LOG};
+use parking_lot::Mutex;
+use std::ffi::{CStr, OsString};
+use std::sync::LazyLock;
+use ur_adapter::query::{AdapterInfo, PlatformInfo};
+use ur_adapter::types::{ApiVersion, Backend, LoggerCallback, LoggerLevel};
+use ur_adapter::{Answered, Code, Error, Listing, Ref, Result, api, set_absence};
+use ur_adapter_kit::log;
+
+/// The first wins.
+pub const LOCAL_MEMORY_VARIABLES: [&str; 2] =
+    ["UR_CUDA_MAX_LOCAL_MEM_SIZE", "SYCL_PI_CUDA_MAX_LOCAL_MEM_SIZE"];
+
+pub struct Adapter {
+    /// From the first reference to the last. `Some(None)` if the driver's calls are not traced.
+    cupti: Mutex<Option<Option<Cupti>>>,
+}
+
+pub struct Platform {
+    pub devices: Vec<Ref<Device>>,
+    pub version: String,
+}
+
+static ADAPTER: LazyLock<Ref<Adapter>> = LazyLock::new(|| Ref::new(Adapter { cupti: Mutex::default() }));
+
+static PLATFORM: LazyLock<Result<Option<Ref<Platform>>>> = LazyLock::new(|| {
+    let listed = symbol::load().and_then(|()| CudaDevice::all().map_err(|failure| failure.to_string()));
+    let listed = listed
+        .and_then(|all| if all.is_empty() { Err("the NVIDIA driver has no device".into()) } else { Ok(all) });
+    let Ok(all) = listed.inspect_err(|reason| set_absence(reason)) else { return Ok(None) };
+    let limit = local_memory_limit(std::env::var_os).inspect_err(|error| set_absence(&error.message))?;
+    let devices = all.into_iter().map(|device| Device::new(device, limit)).collect::<Result<_>>()?;
+    let version = CudaDevice::driver_version()?;
+    Ok(Some(Ref::new(Platform {
+        devices,
+        version: format!("CUDA {}.{}", version / 1000, version % 1000 / 10),
+    })))
+});
+
+pub fn platform() -> Result<&'static Ref<Platform>> {
+    let absent = || Error::new(Code::ERROR_INVALID_PLATFORM, "there is no NVIDIA device");
+    PLATFORM.as_ref().map_err(Clone::clone)?.as_ref().ok_or_else(absent)
+}
+
+/// An error whose text matters. libsycl shows the text only after ADAPTER_SPECIFIC.
+pub fn explained(code: Code, message: String) -> Error {
+    Error::new(Code::ERROR_ADAPTER_SPECIFIC, message).with_native(code.0.cast_signed())
+}
+
+fn local_memory_limit(read: impl Fn(&'static str) -> Option<OsString>) -> Result<Option<usize>> {
+    let mut set = LOCAL_MEMORY_VARIABLES.into_iter().filter_map(|name| Some((name, read(name)?)));
+    let Some((name, value)) = set.find(|(_, value)| !value.is_empty()) else { return Ok(None) };
+    let bytes = value.to_str().and_then(|text| text.trim().parse().ok()).filter(|bytes| *bytes > 0);
+    let bad = || {
+        explained(Code::ERROR_INVALID_VALUE, format!("{name} is {value:?}, not a positive number of bytes"))
+    };
+    bytes.map(Some).ok_or_else(bad)
+}
+
+impl api::Adapter for Cuda {
+    fn get(adapters: Listing<'_, Ref<Adapter>>) -> Result<()> {
+        if adapters.capacity() > 0 {
+            LOG.reconfigure();
+            ADAPTER.cupti.lock().get_or_insert_with(Cupti::start);
+        }
+        adapters.set([ADAPTER.clone()]);
+        Ok(())
+    }
+
+    fn release(adapter: Ref<Adapter>) -> Result<()> {
+        *adapter.cupti.lock() = None;
+        LOG.clear_callback();
+        Ok(())
+    }
+
+    fn get_info(_: &Ref<Adapter>, query: AdapterInfo<'_>) -> Result<Answered> {
+        Ok(match query {
+            AdapterInfo::Backend(reply) => reply.set(Backend::CUDA),
+            AdapterInfo::Version(reply) => reply.set(1),
+            _ => return Err(Error::unsupported_query()),
+        })
+    }
+
+    fn set_logger_callback(_: &Ref<Adapter>, callback: LoggerCallback, level: LoggerLevel) -> Result<()> {
+        log::set_callback(&LOG, callback, level)
+    }
+
+    fn set_logger_callback_level(_: &Ref<Adapter>, level: LoggerLevel) -> Result<()> {
+        log::set_callback_level(&LOG, level)
+    }
+}
+
+impl api::Platform for Cuda {
+    fn get(_: &Ref<Adapter>, platforms: Listing<'_, Ref<Platform>>) -> Result<()> {
+        platforms.set(PLATFORM.clone()?);
+        Ok(())
+    }
+
+    fn get_info(platform: &Ref<Platform>, query: PlatformInfo<'_, Self>) -> Result<Answered> {
+        Ok(match query {
+            PlatformInfo::Name(reply) => reply.set("NVIDIA CUDA BACKEND"),
+            PlatformInfo::VendorName(reply) => reply.set("NVIDIA Corporation"),
+            PlatformInfo::Version(reply) => reply.set(&platform.version),
+            PlatformInfo::Extensions(reply) => reply.set(""),
+            PlatformInfo::Profile(reply) => reply.set("FULL_PROFILE"),
+            PlatformInfo::Backend(reply) => reply.set(Backend::CUDA),
+            PlatformInfo::Adapter(reply) => reply.set(&ADAPTER),
+            _ => return Err(Error::unsupported_query()),
+        })
+    }
+
+    fn get_api_version(_: &Ref<Platform>) -> Result<ApiVersion> {
+        Ok(ApiVersion::CURRENT)
+    }
+
+    fn get_backend_option(_: &Ref<Platform>, option: &CStr) -> Result<&'static CStr> {
+        ur_adapter_kit::build_log::backend_option(option, [c""; 4])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn limit(values: [&str; 2]) -> Result<Option<usize>> {
+        local_memory_limit(|name| Some(values[usize::from(name.starts_with("SYCL"))].into()))
+    }
+
+    #[test]
+    fn the_newer_variable_wins_and_a_bad_value_is_named() {
+        let limits = [["", ""], ["", "7"], [" 9 ", "7"]].map(|values| limit(values).unwrap());
+        assert_eq!(limits, [None, Some(7), Some(9)]);
+        for bad in ["0", "-1", "64K"] {
+            let message = format!("UR_CUDA_MAX_LOCAL_MEM_SIZE is {bad:?}, not a positive number of bytes");
+            assert_eq!(limit([bad, "7"]).unwrap_err().message, message);
+        }
+    }
+}

@@ -1,0 +1,163 @@
+//! USM: device, pinned and managed memory.
+
+use crate::Cuda;
+use crate::context::Context;
+use crate::device::Device;
+use crate::driver::{self, Block, MemoryKind, PointerInfo, Sink, Stream, cu, sys};
+use crate::queue::Fence;
+use ur_adapter::types::{
+    ExpUsmHostAllocRegisterFlags, ExpUsmHostAllocRegisterProperties, UsmAdviceFlags, UsmType,
+};
+use ur_adapter::{Address, Code, Error, Ref, Result, api};
+use ur_adapter_kit::usm::{Allocate, Found, Heap, Limits, Request};
+
+pub fn number(address: Address) -> u64 {
+    address.to_usize() as u64
+}
+
+/// # Safety
+/// As for [`Address::new`].
+pub unsafe fn address(number: u64) -> Address {
+    // SAFETY: the caller's promise.
+    unsafe { Address::from_usize(number as usize) }
+}
+
+impl Allocate for Cuda {
+    type Block = Block;
+    type Fence = Fence;
+
+    const LIMITS: Limits = Limits { max_block: 256 << 20, max_total: 1 << 30 };
+
+    fn heap(context: &Context) -> &Heap<Self> {
+        &context.heap
+    }
+
+    fn devices(context: &Context) -> &[Ref<Device>] {
+        &context.devices
+    }
+
+    fn max_size(context: &Context, device: Option<&Ref<Device>>) -> usize {
+        device.unwrap_or(&context.devices[0]).memory
+    }
+
+    fn allocate(context: &Context, request: &Request<'_, Self>) -> Result<(Block, Address)> {
+        let gpu = request.device.map_or_else(|| context.any_gpu(), |device| context.gpu(device))?;
+        let kind = match request.kind {
+            UsmType::HOST => MemoryKind::Pinned,
+            UsmType::SHARED => MemoryKind::Managed,
+            _ => MemoryKind::Device,
+        };
+        let slack = request.alignment.saturating_sub(Block::ALIGNMENT);
+        let block =
+            Block::new(gpu.context, kind, request.size + slack).map_err(|failure| {
+                match Error::from(failure) {
+                    error if kind == MemoryKind::Pinned && error.code == Code::ERROR_OUT_OF_DEVICE_MEMORY => {
+                        Error { code: Code::ERROR_OUT_OF_HOST_MEMORY, ..error }
+                    }
+                    error => error,
+                }
+            })?;
+        // SAFETY: the slack keeps the aligned range inside the block.
+        let start = unsafe { address(block.address.next_multiple_of(request.alignment as u64)) };
+        Ok((block, start))
+    }
+
+    fn fence(context: &Context) -> Fence {
+        context.fence()
+    }
+
+    /// Another library's memory is as good as ours, since the driver's context is the same.
+    fn foreign(_: &Context, at: Address) -> Option<Found<Self>> {
+        let info = PointerInfo::of(number(at)).ok()??;
+        let (kind, device) = match info.kind {
+            MemoryKind::Pinned => (UsmType::HOST, None),
+            MemoryKind::Managed => (UsmType::SHARED, Device::of(info.device).ok()),
+            MemoryKind::Device => (UsmType::DEVICE, Device::of(info.device).ok()),
+        };
+        // SAFETY: the driver says that an allocation starts there.
+        Some(Found { kind, device: device.cloned(), base: unsafe { address(info.base) }, size: info.size })
+    }
+}
+
+/// Hints apply only to managed memory, on a device that can page it.
+pub fn takes_hints(device: &Device, memory: Address) -> Result<bool> {
+    let pages = device.cuda.has(sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_CONCURRENT_MANAGED_ACCESS);
+    Ok(pages && PointerInfo::of(number(memory))?.is_some_and(|info| info.kind == MemoryKind::Managed))
+}
+
+/// The device's context must be current.
+pub fn advise(device: &Device, memory: Address, size: usize, advice: UsmAdviceFlags) -> driver::Status {
+    use UsmAdviceFlags as Flags;
+    use sys::CUmem_advise::*;
+    let (own, host, all) = (device.cuda.0, driver::HOST, Flags::DEFAULT);
+    let meanings = [
+        (all | Flags::CLEAR_READ_MOSTLY, CU_MEM_ADVISE_UNSET_READ_MOSTLY, own),
+        (
+            all | Flags::CLEAR_PREFERRED_LOCATION | Flags::CLEAR_PREFERRED_LOCATION_HOST,
+            CU_MEM_ADVISE_UNSET_PREFERRED_LOCATION,
+            own,
+        ),
+        (all | Flags::CLEAR_ACCESSED_BY_DEVICE, CU_MEM_ADVISE_UNSET_ACCESSED_BY, own),
+        (all | Flags::CLEAR_ACCESSED_BY_HOST, CU_MEM_ADVISE_UNSET_ACCESSED_BY, host),
+        (Flags::SET_READ_MOSTLY, CU_MEM_ADVISE_SET_READ_MOSTLY, own),
+        (Flags::SET_PREFERRED_LOCATION, CU_MEM_ADVISE_SET_PREFERRED_LOCATION, own),
+        (Flags::SET_PREFERRED_LOCATION_HOST, CU_MEM_ADVISE_SET_PREFERRED_LOCATION, host),
+        (Flags::SET_ACCESSED_BY_DEVICE, CU_MEM_ADVISE_SET_ACCESSED_BY, own),
+        (Flags::SET_ACCESSED_BY_HOST, CU_MEM_ADVISE_SET_ACCESSED_BY, host),
+    ];
+    let mut given = meanings.into_iter().filter(|(flags, ..)| advice.intersects(*flags));
+    // SAFETY: advice changes no byte.
+    given.try_for_each(|(_, advice, place)| unsafe { cu!(cuMemAdvise(number(memory), size, advice, place)) })
+}
+
+/// Runs `work` on a stream of its own, and waits for it.
+pub fn at_once(context: driver::CudaContext, work: impl FnOnce(&Stream) -> driver::Status) -> driver::Status {
+    let stream = Stream::new(context, false, 0)?;
+    context.with(|| work(&stream))?;
+    stream.synchronize()
+}
+
+fn register(context: &Context, memory: Address, size: usize, flags: u32) -> Result<()> {
+    let flags = flags | sys::CU_MEMHOSTREGISTER_PORTABLE | sys::CU_MEMHOSTREGISTER_DEVICEMAP;
+    // SAFETY: the caller vouches for the range.
+    Ok(context
+        .any_gpu()?
+        .context
+        .with(|| unsafe { cu!(cuMemHostRegister_v2(memory.as_ptr(), size, flags)) })?)
+}
+
+impl api::Usm for Cuda {
+    ur_adapter_kit::usm_methods!();
+
+    fn context_memcpy_exp(context: &Ref<Context>, to: Address, from: Address, size: usize) -> Result<()> {
+        // SAFETY: the caller vouches for `size` bytes at each address.
+        Ok(at_once(context.any_gpu()?.context, |mut stream| unsafe {
+            stream.copy(number(to), number(from), size)
+        })?)
+    }
+
+    fn import_exp(context: &Ref<Context>, memory: Address, size: usize) -> Result<()> {
+        register(context, memory, size, 0)
+    }
+
+    fn release_exp(context: &Ref<Context>, memory: Address) -> Result<()> {
+        Self::host_alloc_unregister_exp(context, memory)
+    }
+
+    fn host_alloc_register_exp(
+        context: &Ref<Context>,
+        memory: Address,
+        size: usize,
+        properties: Option<&ExpUsmHostAllocRegisterProperties>,
+    ) -> Result<()> {
+        let is_read_only =
+            properties.is_some_and(|given| given.flags().contains(ExpUsmHostAllocRegisterFlags::READ_ONLY));
+        register(context, memory, size, if is_read_only { sys::CU_MEMHOSTREGISTER_READ_ONLY } else { 0 })
+    }
+
+    fn host_alloc_unregister_exp(context: &Ref<Context>, memory: Address) -> Result<()> {
+        ur_adapter_kit::usm::Fence::wait(&context.fence());
+        // SAFETY: the driver refuses an address that is not registered.
+        Ok(context.any_gpu()?.context.with(|| unsafe { cu!(cuMemHostUnregister(memory.as_ptr())) })?)
+    }
+}

@@ -1,0 +1,166 @@
+//! Virtual memory.
+
+use crate::Cuda;
+use crate::context::Context;
+use crate::device::Device;
+use crate::driver::sys::{self, CUmemAccess_flags, CUmemAllocationGranularity_flags as Granularity};
+use crate::driver::{Status, cu, cu_get};
+use crate::usm::{address, number};
+use ur_adapter::query::{PhysicalMemInfo, VirtualMemGranularityInfo, VirtualMemInfo};
+use ur_adapter::types::{PhysicalMemProperties, VirtualMemAccessFlags as Access};
+use ur_adapter::{Address, Answered, Error, Ref, Result, api};
+use ur_adapter_kit::usm::Fence;
+use ur_adapter_kit::virtual_memory::Physical;
+
+pub type PhysicalMemory = Physical<Cuda, Pages>;
+
+pub struct Pages(sys::CUmemGenericAllocationHandle);
+
+impl Drop for Pages {
+    fn drop(&mut self) {
+        // SAFETY: this owns it, and the driver keeps it while it is mapped.
+        let _ = unsafe { cu!(cuMemRelease(self.0)) };
+    }
+}
+
+fn properties(device: &Device) -> sys::CUmemAllocationProp {
+    sys::CUmemAllocationProp {
+        type_: sys::CUmemAllocationType::CU_MEM_ALLOCATION_TYPE_PINNED,
+        location: device.cuda.location(),
+        // SAFETY: zeros ask for nothing special.
+        ..unsafe { std::mem::zeroed() }
+    }
+}
+
+fn granularity(device: &Device, which: Granularity) -> Status<usize> {
+    // SAFETY: the properties are only read.
+    unsafe { cu_get!(cuMemGetAllocationGranularity(&properties(device), which)) }
+}
+
+/// Runs `calls` with one of the context's devices current.
+fn within<T>(context: &Context, calls: impl FnOnce() -> Status<T>) -> Result<T> {
+    Ok(context.any_gpu()?.context.with(calls)?)
+}
+
+fn grant(
+    context: &Context,
+    devices: &[Ref<Device>],
+    start: Address,
+    size: usize,
+    access: Access,
+) -> Result<()> {
+    let flags = match access {
+        _ if access.contains(Access::READ_WRITE) => CUmemAccess_flags::CU_MEM_ACCESS_FLAGS_PROT_READWRITE,
+        _ if access.contains(Access::READ_ONLY) => CUmemAccess_flags::CU_MEM_ACCESS_FLAGS_PROT_READ,
+        _ => CUmemAccess_flags::CU_MEM_ACCESS_FLAGS_PROT_NONE,
+    };
+    let grants: Vec<_> = devices
+        .iter()
+        .map(|device| sys::CUmemAccessDesc { location: device.cuda.location(), flags })
+        .collect();
+    // SAFETY: the driver refuses a range that is not mapped.
+    within(context, || unsafe { cu!(cuMemSetAccess(number(start), size, grants.as_ptr(), grants.len())) })
+}
+
+impl api::VirtualMem for Cuda {
+    fn granularity_get_info(
+        context: &Ref<Context>,
+        device: Option<&Ref<Device>>,
+        _: usize,
+        query: VirtualMemGranularityInfo<'_>,
+    ) -> Result<Answered> {
+        let (reply, which) = match query {
+            VirtualMemGranularityInfo::Minimum(reply) => {
+                (reply, Granularity::CU_MEM_ALLOC_GRANULARITY_MINIMUM)
+            }
+            VirtualMemGranularityInfo::Recommended(reply) => {
+                (reply, Granularity::CU_MEM_ALLOC_GRANULARITY_RECOMMENDED)
+            }
+            _ => return Err(Error::unsupported_query()),
+        };
+        let devices = device.map_or(&context.devices[..], std::slice::from_ref);
+        Ok(reply.set(
+            devices
+                .iter()
+                .try_fold(1, |most, device| granularity(device, which).map(|size| size.max(most)))?,
+        ))
+    }
+
+    fn reserve(context: &Ref<Context>, wish: Option<Address>, size: usize) -> Result<Address> {
+        // SAFETY: it takes only numbers and its output, which is the new range.
+        within(context, || unsafe {
+            cu_get!(cuMemAddressReserve(size, 0, wish.map_or(0, number), 0)).map(|start| address(start))
+        })
+    }
+
+    fn free(context: &Ref<Context>, start: Address, size: usize) -> Result<()> {
+        // SAFETY: the driver refuses a range that is not reserved.
+        within(context, || unsafe { cu!(cuMemAddressFree(number(start), size)) })
+    }
+
+    fn map(
+        context: &Ref<Context>,
+        start: Address,
+        size: usize,
+        memory: &Ref<PhysicalMemory>,
+        offset: usize,
+        access: Access,
+    ) -> Result<()> {
+        memory.check_part(offset, size)?;
+        // SAFETY: the driver refuses a range that is not reserved.
+        within(context, || unsafe { cu!(cuMemMap(number(start), size, offset, memory.native.0, 0)) })?;
+        // Not every device need be able to reach another's memory.
+        let granted = grant(context, &context.devices, start, size, access);
+        let granted =
+            granted.or_else(|_| grant(context, std::slice::from_ref(memory.device()), start, size, access));
+        granted.inspect_err(|_| _ = Self::unmap(context, start, size))
+    }
+
+    fn unmap(context: &Ref<Context>, start: Address, size: usize) -> Result<()> {
+        context.fence().wait();
+        // SAFETY: no command uses it any more.
+        within(context, || unsafe { cu!(cuMemUnmap(number(start), size)) })
+    }
+
+    fn set_access(context: &Ref<Context>, start: Address, size: usize, access: Access) -> Result<()> {
+        grant(context, &context.devices, start, size, access)
+    }
+
+    fn get_info(
+        context: &Ref<Context>,
+        start: Address,
+        _: usize,
+        query: VirtualMemInfo<'_>,
+    ) -> Result<Answered> {
+        let VirtualMemInfo::AccessMode(reply) = query else { return Err(Error::unsupported_query()) };
+        // SAFETY: the location is only read.
+        let flags = within(context, || unsafe {
+            cu_get!(cuMemGetAccess(&context.devices[0].cuda.location(), number(start)))
+        })?;
+        Ok(reply.set(match flags {
+            0 => Access::NONE,
+            _ if flags == CUmemAccess_flags::CU_MEM_ACCESS_FLAGS_PROT_READ as u64 => Access::READ_ONLY,
+            _ => Access::READ_WRITE,
+        }))
+    }
+}
+
+impl api::PhysicalMem for Cuda {
+    fn create(
+        context: &Ref<Context>,
+        device: &Ref<Device>,
+        size: usize,
+        given: Option<&PhysicalMemProperties>,
+    ) -> Result<Ref<PhysicalMemory>> {
+        let (gpu, page) =
+            (context.gpu(device)?, granularity(device, Granularity::CU_MEM_ALLOC_GRANULARITY_MINIMUM)?);
+        // SAFETY: the properties are only read.
+        let create =
+            || Ok(Pages(gpu.context.with(|| unsafe { cu_get!(cuMemCreate(size, &properties(device), 0)) })?));
+        Physical::new(context, device, size, page, given, create)
+    }
+
+    fn get_info(memory: &Ref<PhysicalMemory>, query: PhysicalMemInfo<'_, Self>) -> Result<Answered> {
+        memory.answer(query)
+    }
+}

@@ -1,0 +1,229 @@
+//! USM of every kind, with pools and enqueued allocation, in terms of one allocation from a driver.
+
+mod cache;
+mod methods;
+mod pool;
+
+pub use cache::{Fence, Limits};
+pub use pool::{Pool, retrying};
+
+use crate::commands::Commands;
+use crate::context::check_member;
+use cache::Shelf;
+use parking_lot::{Mutex, RwLock};
+use std::collections::BTreeMap;
+use ur_adapter::args::Command;
+use ur_adapter::query::UsmAllocInfo;
+use ur_adapter::types::{Command as Kind, QueueFlags, UsmDesc, UsmType};
+use ur_adapter::{Address, Answered, Code, Error, Objects, Ref, Result, WeakRef, api};
+
+/// Implement this, then put [`usm_methods!`](crate::usm_methods!) in the adapter's `Usm` and
+/// [`enqueued_usm_methods!`](crate::enqueued_usm_methods!) in its `Enqueue`.
+pub trait Allocate: Commands + api::Usm + Objects<UsmPool = Pool<Self>> {
+    /// Dropping it gives it back to the driver.
+    type Block: Send + Sync + 'static;
+    type Fence: Fence + Send + Sync + 'static;
+
+    /// How much freed memory a pool keeps, unless it is told otherwise.
+    const LIMITS: Limits;
+
+    fn heap(context: &Self::Context) -> &Heap<Self>;
+
+    fn devices(context: &Self::Context) -> &[Ref<Self::Device>];
+
+    /// The most bytes that one allocation may have.
+    fn max_size(context: &Self::Context, device: Option<&Ref<Self::Device>>) -> usize;
+
+    fn allocate(context: &Self::Context, request: &Request<'_, Self>) -> Result<(Self::Block, Address)>;
+
+    /// For all that has been enqueued in the context so far.
+    fn fence(context: &Self::Context) -> Self::Fence;
+
+    /// Describes memory that the driver knows, and that was not allocated here.
+    fn foreign(_context: &Self::Context, _address: Address) -> Option<Found<Self>> {
+        None
+    }
+}
+
+pub struct Request<'a, A: Objects> {
+    pub kind: UsmType,
+    /// `None` for host memory.
+    pub device: Option<&'a Ref<A::Device>>,
+    pub size: usize,
+    /// A power of two.
+    pub alignment: usize,
+}
+
+/// The allocation that holds an address.
+pub struct Found<A: Objects> {
+    pub kind: UsmType,
+    pub device: Option<Ref<A::Device>>,
+    pub base: Address,
+    pub size: usize,
+}
+
+/// A context's allocations.
+pub struct Heap<A: Allocate> {
+    live: RwLock<BTreeMap<Address, Live<A>>>,
+    default_pool: Ref<Pool<A>>,
+    /// The pools that serve enqueued allocations in its place, by their devices' addresses.
+    device_pools: Mutex<BTreeMap<usize, WeakRef<Pool<A>>>>,
+}
+
+struct Live<A: Allocate> {
+    found: Found<A>,
+    block: A::Block,
+    /// Where it goes when it is freed, if it is to be kept.
+    shelf: Option<Shelf>,
+    pool: Ref<Pool<A>>,
+}
+
+impl<A: Allocate> Heap<A> {
+    pub fn new(context: &WeakRef<A::Context>) -> Self {
+        let default_pool = Ref::new(Pool::default_of(context));
+        Self { live: RwLock::default(), default_pool, device_pools: Mutex::default() }
+    }
+
+    pub fn default_pool(&self) -> &Ref<Pool<A>> {
+        &self.default_pool
+    }
+
+    pub fn device_pool(&self, device: &Ref<A::Device>) -> Ref<Pool<A>> {
+        let chosen = self.device_pools.lock().get(&Ref::addr(device)).and_then(WeakRef::upgrade);
+        chosen.unwrap_or_else(|| self.default_pool.clone())
+    }
+
+    pub fn set_device_pool(&self, device: &Ref<A::Device>, pool: &Ref<Pool<A>>) {
+        self.device_pools.lock().insert(Ref::addr(device), Ref::downgrade(pool));
+    }
+
+    fn find(&self, address: Address) -> Option<(Found<A>, Ref<Pool<A>>)> {
+        let live = self.live.read();
+        let Live { found, pool, .. } = live.range(..=address).next_back()?.1;
+        (address.to_usize() - found.base.to_usize() < found.size)
+            .then(|| (Found { device: found.device.clone(), ..*found }, pool.clone()))
+    }
+}
+
+impl<A: Allocate> Drop for Heap<A> {
+    /// A caller may still have the default pool's handle, which is never freed.
+    fn drop(&mut self) {
+        self.default_pool.trim(0);
+    }
+}
+
+/// What a caller's description of an allocation comes to.
+pub fn request<'a, A: Objects>(
+    kind: UsmType,
+    device: Option<&'a Ref<A::Device>>,
+    desc: Option<&UsmDesc>,
+    size: usize,
+) -> Request<'a, A> {
+    Request { kind, device, size, alignment: desc.map_or(0, UsmDesc::align).max(1) as usize }
+}
+
+pub fn allocate<A: Allocate>(
+    context: &A::Context,
+    pool: Option<&Ref<Pool<A>>>,
+    request: Request<'_, A>,
+) -> Result<Address> {
+    allocate_for(context, pool.unwrap_or(A::heap(context).default_pool()), request, None)
+}
+
+fn allocate_for<A: Allocate>(
+    context: &A::Context,
+    pool: &Ref<Pool<A>>,
+    request: Request<'_, A>,
+    queue: Option<usize>,
+) -> Result<Address> {
+    let Request { kind, device, size, alignment } = request;
+    if !alignment.is_power_of_two() {
+        return Err(Error::new(
+            Code::ERROR_INVALID_VALUE,
+            format!("the alignment {alignment} is no power of two"),
+        ));
+    }
+    device.map_or(Ok(()), |device| check_member(A::devices(context), device))?;
+    let most = A::max_size(context, device);
+    if !(1..=most).contains(&size) {
+        let message = format!("an allocation has 1 to {most} bytes, not {size}");
+        return Err(Error::new(Code::ERROR_INVALID_USM_SIZE, message));
+    }
+    let (block, base, shelf) = pool.take(context, request, queue)?;
+    let found = Found { kind, device: device.cloned(), base, size };
+    A::heap(context).live.write().insert(base, Live { found, block, shelf, pool: pool.clone() });
+    Ok(base)
+}
+
+pub fn free<A: Allocate>(context: &A::Context, address: Address) -> Result<()> {
+    give_back(context, remove::<A>(context, address)?, None);
+    Ok(())
+}
+
+fn remove<A: Allocate>(context: &A::Context, address: Address) -> Result<Live<A>> {
+    let unknown = || Error::new(Code::ERROR_INVALID_VALUE, format!("no allocation starts at {address:?}"));
+    A::heap(context).live.write().remove(&address).ok_or_else(unknown)
+}
+
+fn give_back<A: Allocate>(context: &A::Context, live: Live<A>, queue: Option<usize>) {
+    live.pool.put((live.block, live.found.base), live.found.size, live.shelf, A::fence(context), queue);
+}
+
+/// A key for the queue, if it runs its commands in order.
+fn in_order<A: Allocate>(queue: &Ref<A::Queue>) -> Option<usize> {
+    (!A::describe(queue).flags.contains(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE)).then(|| Ref::addr(queue))
+}
+
+pub fn enqueue_allocation<A: Allocate>(
+    queue: &Ref<A::Queue>,
+    pool: Option<&Ref<Pool<A>>>,
+    kind: UsmType,
+    size: usize,
+    command: Command<'_, A>,
+) -> Result<Address> {
+    let (context, device) = (A::describe(queue).context, A::describe(queue).device);
+    let pool = pool.cloned().unwrap_or_else(|| A::heap(context).device_pool(device));
+    let (device, step) = match kind {
+        UsmType::HOST => (None, Kind::ENQUEUE_USM_HOST_ALLOC_EXP),
+        UsmType::SHARED => (Some(device), Kind::ENQUEUE_USM_SHARED_ALLOC_EXP),
+        _ => (Some(device), Kind::ENQUEUE_USM_DEVICE_ALLOC_EXP),
+    };
+    let address = allocate_for(&**context, &pool, request(kind, device, None, size), in_order::<A>(queue))?;
+    A::mark(queue, step, false, command).inspect_err(|_| _ = free::<A>(context, address))?;
+    Ok(address)
+}
+
+pub fn enqueue_free<A: Allocate>(
+    queue: &Ref<A::Queue>,
+    address: Address,
+    command: Command<'_, A>,
+) -> Result<()> {
+    let context = &**A::describe(queue).context;
+    let live = remove::<A>(context, address)?;
+    let marked = A::mark(queue, Kind::ENQUEUE_USM_FREE_EXP, false, command);
+    match marked {
+        Ok(()) => give_back(context, live, in_order::<A>(queue)),
+        Err(_) => drop(A::heap(context).live.write().insert(address, live)),
+    }
+    marked
+}
+
+pub fn answer<A: Allocate>(
+    context: &A::Context,
+    address: Address,
+    query: UsmAllocInfo<'_, A>,
+) -> Result<Answered> {
+    let heap = A::heap(context);
+    let (found, pool) = heap.find(address).unzip();
+    Ok(match (query, found.or_else(|| A::foreign(context, address))) {
+        (UsmAllocInfo::Type(reply), found) => reply.set(found.map_or(UsmType::UNKNOWN, |found| found.kind)),
+        (_, None) => return Err(Error::new(Code::ERROR_INVALID_VALUE, format!("{address:?} is not USM"))),
+        (UsmAllocInfo::BasePtr(reply), Some(found)) => reply.set(found.base),
+        (UsmAllocInfo::Size(reply), Some(found)) => reply.set(found.size),
+        (UsmAllocInfo::Device(reply), Some(found)) => reply.set_optional(found.device.as_ref()),
+        (UsmAllocInfo::Pool(reply), _) => {
+            reply.set_optional(pool.as_ref().filter(|pool| **pool != heap.default_pool))
+        }
+        _ => return Err(Error::unsupported_query()),
+    })
+}

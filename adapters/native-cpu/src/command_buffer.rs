@@ -1,0 +1,174 @@
+//! Command buffers. Their commands run in the order recorded, which sync points always allow.
+
+use crate::NativeCpu;
+use crate::context::Context;
+use crate::device::Device;
+use crate::event::Event;
+use crate::kernel::Kernel;
+use crate::launch::Plan;
+use crate::queue::{Job, Queue, enqueue};
+use crate::task::Task;
+use crate::transfer::{copy_job, fill_job};
+use parking_lot::Mutex;
+use std::sync::Arc;
+use ur_adapter::args::{Command, LaunchRange, RecordedCommand};
+use ur_adapter::query::ExpCommandBufferInfo;
+use ur_adapter::types::{Command as Kind, ExpCommandBufferDesc, ExpCommandBufferUpdateKernelLaunchDesc};
+use ur_adapter::{Answered, Out, Ref, Result, api};
+use ur_adapter_kit::arguments::Arguments;
+use ur_adapter_kit::launch::Options;
+use ur_adapter_kit::record::{self, Manner, Record, RecordedLaunch};
+use ur_adapter_kit::transfer::{Copy, Fill};
+
+pub struct CommandBuffer {
+    manner: Manner,
+    state: Mutex<State>,
+}
+
+/// A recorded command's place in its buffer.
+pub struct Step(usize);
+
+#[derive(Default)]
+struct State {
+    jobs: Vec<Option<Job>>,
+    /// The commands whose handles were asked for.
+    steps: Vec<(Ref<Step>, Option<RecordedLaunch<NativeCpu>>)>,
+    is_final: bool,
+    latest_run: Option<Arc<Task>>,
+}
+
+/// One job that does all of `jobs`.
+pub fn sequence<'a>(jobs: impl Iterator<Item = &'a Job>) -> Job {
+    let jobs: Vec<_> = jobs.cloned().collect();
+    Arc::new(move || jobs.iter().for_each(|job| job()))
+}
+
+fn launch_job<'a>(
+    kernel: &Ref<Kernel>,
+    range: &LaunchRange<'_>,
+    arguments: impl Arguments<'a, NativeCpu>,
+) -> Result<Job> {
+    let plan = Plan::new(kernel, range, arguments, Options::default())?;
+    Ok(Arc::new(move || plan.run()))
+}
+
+impl CommandBuffer {
+    pub fn enqueue(&self, queue: &Ref<Queue>, command: Command<'_, NativeCpu>) -> Result<()> {
+        let mut state = self.state.lock();
+        if !state.is_final {
+            return Err(record::not_final());
+        }
+        let (kind, capture) = (Kind::ENQUEUE_COMMAND_BUFFER_EXP, None);
+        let earlier = state
+            .latest_run
+            .clone()
+            .map(|task| Ref::new(Event { queue: queue.clone(), kind, task, capture }));
+        let (waits, mut run) =
+            (command.event_wait_list.iter().cloned().chain(earlier).collect::<Vec<_>>(), None);
+        let own = Command { event_wait_list: &waits, event: Out::new(true, &mut run) };
+        enqueue(queue, kind, Some(sequence(state.jobs.iter().flatten())), false, own)?;
+        state.latest_run = run.as_ref().map(|event| event.task.clone());
+        run.into_iter().zip([command.event]).for_each(|(event, output)| output.set(event));
+        Ok(())
+    }
+
+    fn append(
+        &self,
+        job: Option<Job>,
+        launch: Option<RecordedLaunch<NativeCpu>>,
+        links: RecordedCommand<'_, NativeCpu>,
+    ) -> Result<()> {
+        record::refuse_events(&links)?;
+        let mut state = self.state.lock();
+        let index = state.jobs.len();
+        self.manner.admit(index, state.is_final, links.sync_point_wait_list, links.command.wanted())?;
+        state.jobs.push(job);
+        links.sync_point.set(index as u32);
+        if links.command.wanted() {
+            let step = Ref::new(Step(index));
+            state.steps.push((step.clone(), launch));
+            links.command.set(step);
+        }
+        Ok(())
+    }
+}
+
+impl Record for NativeCpu {
+    fn append_launch<'a>(
+        buffer: &Ref<CommandBuffer>,
+        kernel: &Ref<Kernel>,
+        range: &LaunchRange<'_>,
+        arguments: impl Arguments<'a, Self>,
+        alternatives: &[Ref<Kernel>],
+        links: RecordedCommand<'_, Self>,
+    ) -> Result<()> {
+        let launch = links
+            .command
+            .wanted()
+            .then(|| RecordedLaunch::new(kernel, range, arguments.clone(), alternatives));
+        buffer.append(Some(launch_job(kernel, range, arguments)?), launch.transpose()?, links)
+    }
+
+    fn append_copy(
+        buffer: &Ref<CommandBuffer>,
+        _: Kind,
+        copy: Copy<'_, Self>,
+        links: RecordedCommand<'_, Self>,
+    ) -> Result<()> {
+        buffer.append(Some(copy_job(&copy)), None, links)
+    }
+
+    fn append_fill(
+        buffer: &Ref<CommandBuffer>,
+        _: Kind,
+        fill: Fill<'_, Self>,
+        links: RecordedCommand<'_, Self>,
+    ) -> Result<()> {
+        buffer.append(Some(fill_job(&fill)), None, links)
+    }
+
+    fn append_marker(buffer: &Ref<CommandBuffer>, _: Kind, links: RecordedCommand<'_, Self>) -> Result<()> {
+        buffer.append(None, None, links)
+    }
+}
+
+impl api::CommandBuffer for NativeCpu {
+    ur_adapter_kit::record_methods!();
+
+    fn create_exp(
+        _: &Ref<Context>,
+        _: &Ref<Device>,
+        desc: &ExpCommandBufferDesc,
+    ) -> Result<Ref<CommandBuffer>> {
+        Ok(Ref::new(CommandBuffer { manner: Manner::new(desc), state: Mutex::default() }))
+    }
+
+    fn finalize_exp(buffer: &Ref<CommandBuffer>) -> Result<()> {
+        if std::mem::replace(&mut buffer.state.lock().is_final, true) {
+            Err(record::already_final())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn get_info_exp(buffer: &Ref<CommandBuffer>, query: ExpCommandBufferInfo<'_>) -> Result<Answered> {
+        buffer.manner.answer(query)
+    }
+
+    fn update_kernel_launch_exp(
+        buffer: &Ref<CommandBuffer>,
+        updates: &[ExpCommandBufferUpdateKernelLaunchDesc],
+    ) -> Result<()> {
+        let State { jobs, steps, is_final, .. } = &mut *buffer.state.lock();
+        buffer.manner.admit_update(*is_final)?;
+        for update in updates {
+            let step = update.command::<Self>()?;
+            let found = steps.iter_mut().find(|(known, _)| known == step);
+            let launch = record::launch_of(found.and_then(|(_, launch)| launch.as_mut()))?;
+            let updated = launch.updated(update)?;
+            jobs[step.0] = Some(launch_job(&updated.kernel, &updated.range(), updated.arguments.iter())?);
+            *launch = updated;
+        }
+        Ok(())
+    }
+}
