@@ -1,6 +1,7 @@
 //! `cargo xtask bench`
 
 mod calls;
+mod cuda;
 mod dispatch;
 mod generator;
 mod layers;
@@ -15,6 +16,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("generator", generator::run),
     ("dispatch", dispatch::run),
     ("layers", layers::run),
+    ("cuda", cuda::run),
 ];
 
 #[derive(clap::Args)]

@@ -9,6 +9,7 @@ const SHIPPED: &[&str] = &[
     // One a line, in the order of the map.
     "tenon-codegen",
     "ur-adapter-cuda",
+    "ur-adapter-level-zero",
     "ur-adapter-mock",
     "ur-adapter-native-cpu",
     "ur-conformance",

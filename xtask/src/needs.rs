@@ -24,13 +24,7 @@ pub const NEEDS: &[Need] = &[
         is_met: || shared().join("abi").is_dir(),
         install: None,
     },
-    Need {
-        name: "gpu",
-        what: "an NVIDIA GPU",
-        oneapi: false,
-        is_met: || succeeds(Command::new("nvidia-smi").arg("--list-gpus")),
-        install: None,
-    },
+    Need { name: "gpu", what: "an NVIDIA GPU", oneapi: false, is_met: has_gpu, install: None },
     Need {
         name: "libclang",
         what: "libclang, for bindgen",
@@ -57,6 +51,10 @@ pub const NEEDS: &[Need] = &[
         install: Some(|| install_oneapi("2026.2.1", "2026.2.*")),
     },
 ];
+
+pub fn has_gpu() -> bool {
+    succeeds(Command::new("nvidia-smi").arg("--list-gpus"))
+}
 
 fn succeeds(command: &mut Command) -> bool {
     command.stdout(Stdio::null()).stderr(Stdio::null()).status().is_ok_and(|status| status.success())

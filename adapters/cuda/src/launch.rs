@@ -4,7 +4,7 @@ use crate::Cuda;
 use crate::device::Device;
 use crate::driver::{KernelCall, Sink};
 use crate::kernel::{Entry, Kernel, Variant};
-use crate::parameters::{self, Parameters, Pointers};
+use crate::parameters::{self, Parameters};
 use crate::platform::{LOCAL_MEMORY_VARIABLES, explained};
 use crate::queue::{Queue, submit};
 use ur_adapter::args::{Command, LaunchRange};
@@ -18,7 +18,7 @@ use ur_adapter_kit::launch::{Launch, Options};
 const DEFAULT_LOCAL_MEMORY: usize = 48 << 10;
 
 /// Checks a launch, and passes it to `then`. The kernel's context must be current.
-#[inline]
+#[inline(always)]
 pub fn with_call<'a, T>(
     entry: &Entry,
     range: &LaunchRange<'_>,
@@ -27,12 +27,11 @@ pub fn with_call<'a, T>(
     then: impl FnOnce(&KernelCall<'_>) -> Result<T>,
 ) -> Result<T> {
     let geometry = Geometry::new(range, &entry.limits, |global| Ok(entry.suggest(global)))?;
-    let (mut parameters, mut pointers) = (Parameters::default(), Pointers::new());
-    parameters.gather(entry.sizes.as_deref(), arguments)?;
-    let local = parameters.place(options.work_group_memory, &mut pointers)?;
+    let mut parameters = Parameters::default();
+    let local = parameters.fill(entry.sizes.as_deref(), arguments, options.work_group_memory)?;
     let offset = geometry.offset.map(|offset| offset as u32);
     let variant = if geometry.offset == [0; 3] { &entry.plain } else { offset_variant(entry, &geometry)? };
-    pointers.push(offset.as_ptr().cast());
+    parameters.places.push(offset.as_ptr().cast());
     let groups = geometry.groups();
     check_shape(&entry.device, variant, geometry.local, groups)?;
     if local > 0 {
@@ -43,7 +42,7 @@ pub fn with_call<'a, T>(
         [0, 1, 2].map(|axis| if axis < dimensions { size[dimensions - 1 - axis] } else { 1 })
     });
     let narrow = |sizes: [usize; 3]| sizes.map(|size| size as u32);
-    let call = KernelCall::new(variant.function, narrow(groups), narrow(geometry.local), &pointers);
+    let call = KernelCall::new(variant.function, narrow(groups), narrow(geometry.local), &parameters.places);
     then(&KernelCall {
         shared_bytes: local as u32,
         cooperative: options.cooperative,
@@ -104,8 +103,8 @@ impl Launch for Cuda {
     ) -> Result<()> {
         let entry = kernel.on(&queue.device)?;
         submit(queue, Kind::KERNEL_LAUNCH, false, command, |mut stream| {
-            // SAFETY: the caller vouches for the arguments.
             with_call(entry, range, arguments, options, |call| {
+                // SAFETY: the caller vouches for the arguments.
                 if call.is_empty() { Ok(()) } else { Ok(unsafe { stream.launch(call) }?) }
             })
         })

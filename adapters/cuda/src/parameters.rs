@@ -11,30 +11,24 @@ const INLINE: usize = 64;
 /// Each parameter has a byte at least, and no driver takes more bytes than this.
 const MOST: usize = 32_764;
 const MOST_ALIGNMENT: usize = 128;
+/// The place of a local argument, while its word is still its size.
+const UNPLACED: *const c_void = std::ptr::dangling();
 
-#[derive(Debug, Clone, Copy, PartialEq)]
-enum Slot<'a> {
-    Missing,
-    Value(&'a [u8]),
-    /// The driver reads as many of its bytes as the parameter has.
-    Word(u64),
-    Local(usize),
-}
-
+/// It points into itself once it is filled, so it must not be moved then.
 #[derive(Default)]
-pub struct Parameters<'a> {
-    slots: SmallVec<[Slot<'a>; INLINE]>,
+pub struct Parameters {
+    /// Where each parameter's value is.
+    pub places: SmallVec<[*const c_void; INLINE]>,
+    /// The values that the caller does not hold. The driver reads as many bytes of one as its parameter has.
+    words: SmallVec<[u64; INLINE]>,
 }
-
-pub type Pointers = SmallVec<[*const c_void; INLINE]>;
 
 /// Refuses an argument that the kernel has no such parameter for. An old driver gives no `sizes`.
-#[inline]
+#[inline(always)]
 pub fn check(sizes: Option<&[usize]>, index: u32, argument: &Argument<'_, Cuda>) -> Result<()> {
     let count = sizes.map_or(MOST, <[usize]>::len);
     if index as usize >= count {
-        let message = format!("there is no argument {index}: the kernel takes {count}");
-        return Err(Error::new(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX, message));
+        return Err(no_such_parameter(index, count));
     }
     let size = sizes.map(|sizes| sizes[index as usize]);
     let (given, fits) = match argument {
@@ -44,60 +38,72 @@ pub fn check(sizes: Option<&[usize]>, index: u32, argument: &Argument<'_, Cuda>)
         Argument::Pointer(_) | Argument::Memory(..) => (8, size.is_none_or(|size| size == 8)),
         Argument::Local(_) | Argument::Sampler(_) => (8, size.is_none_or(|size| size <= 8)),
     };
-    if !fits {
-        let message =
-            format!("argument {index} has {given} bytes, and its parameter {}", size.unwrap_or(MOST));
-        return Err(Error::new(Code::ERROR_INVALID_KERNEL_ARGUMENT_SIZE, message));
-    }
-    Ok(())
+    if fits { Ok(()) } else { Err(wrong_size(index, given, size.unwrap_or(MOST))) }
 }
 
-impl<'a> Parameters<'a> {
-    #[inline]
-    pub fn gather(&mut self, sizes: Option<&[usize]>, arguments: impl Arguments<'a, Cuda>) -> Result<()> {
-        self.slots.resize(sizes.map_or(0, <[usize]>::len), Slot::Missing);
+#[cold]
+fn no_such_parameter(index: u32, count: usize) -> Error {
+    let message = format!("there is no argument {index}: the kernel takes {count}");
+    Error::new(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX, message)
+}
+
+#[cold]
+fn wrong_size(index: u32, given: usize, size: usize) -> Error {
+    let message = format!("argument {index} has {given} bytes, and its parameter {size}");
+    Error::new(Code::ERROR_INVALID_KERNEL_ARGUMENT_SIZE, message)
+}
+
+impl Parameters {
+    /// Gives the bytes of local memory. As DPC++ has it, a local argument is an offset into one block, which
+    /// starts with the launch's own `work_group_memory`.
+    #[inline(always)]
+    pub fn fill<'a>(&mut self, sizes: Option<&[usize]>, arguments: impl Arguments<'a, Cuda>, work_group_memory: usize) -> Result<usize> {
+        let implied = || arguments.clone().flatten().map(|(index, _)| MOST.min(index as usize + 1)).max();
+        let count = sizes.map_or_else(|| implied().unwrap_or(0), <[usize]>::len);
+        // SAFETY: zeros are valid for both.
+        let (places, words) = unsafe { (zeroed(&mut self.places, count), zeroed(&mut self.words, count)) };
+        let mut has_local = false;
         for argument in arguments {
             let (index, argument) = argument?;
             check(sizes, index, &argument)?;
-            if self.slots.len() <= index as usize {
-                self.slots.resize(index as usize + 1, Slot::Missing);
-            }
-            self.slots[index as usize] = match argument {
-                Argument::Value(bytes) => Slot::Value(bytes),
-                Argument::Pointer(address) => Slot::Word(address.to_usize() as u64),
-                Argument::Memory(memory, _) => Slot::Word(memory.word()),
-                Argument::Sampler(sampler) => Slot::Word(sampler.word()),
-                Argument::Local(size) => Slot::Local(size),
+            let (place, word) = (&mut places[index as usize], &mut words[index as usize]);
+            (*place, *word) = match argument {
+                Argument::Value(bytes) => (bytes.as_ptr().cast(), 0),
+                Argument::Pointer(address) => (&raw const *word as _, address.to_usize() as u64),
+                Argument::Memory(memory, _) => (&raw const *word as _, memory.word()),
+                Argument::Sampler(sampler) => (&raw const *word as _, sampler.word()),
+                Argument::Local(size) => {
+                    has_local = true;
+                    (UNPLACED, size as u64)
+                }
             };
         }
-        Ok(())
-    }
-
-    /// Adds the place of each value to `pointers`, and gives the bytes of local memory. As DPC++ has it, a
-    /// local argument is an offset into one block, which starts with the launch's own `work_group_memory`.
-    #[inline]
-    pub fn place(&mut self, work_group_memory: usize, pointers: &mut Pointers) -> Result<usize> {
+        if let Some(index) = places.iter().position(|place| place.is_null()) {
+            return Err(Error::new(Code::ERROR_INVALID_KERNEL_ARGS, format!("argument {index} is not given")));
+        }
         let mut local = work_group_memory;
-        for (index, slot) in self.slots.iter_mut().enumerate() {
-            if let Slot::Local(size) = *slot {
-                let offset = local
-                    .checked_next_multiple_of(size.min(MOST_ALIGNMENT).next_power_of_two())
-                    .unwrap_or(local);
-                (*slot, local) = (Slot::Word(offset as u64), offset.saturating_add(size));
-            }
-            pointers.push(match slot {
-                Slot::Value(bytes) => bytes.as_ptr().cast(),
-                Slot::Word(word) => std::ptr::from_ref(word).cast(),
-                _ => {
-                    return Err(Error::new(
-                        Code::ERROR_INVALID_KERNEL_ARGS,
-                        format!("argument {index} is not given"),
-                    ));
-                }
-            });
+        for (place, word) in places.iter_mut().zip(words).take_while(|_| has_local).filter(|(place, _)| **place == UNPLACED) {
+            let size = *word as usize;
+            let offset = local.checked_next_multiple_of(size.min(MOST_ALIGNMENT).next_power_of_two()).unwrap_or(local);
+            (*word, *place, local) = (offset as u64, &raw const *word as _, offset.saturating_add(size));
         }
         Ok(local)
     }
+}
+
+/// As `resize`, which goes an item at a time.
+///
+/// # Safety
+/// Zeros must be a valid `T`.
+#[inline(always)]
+unsafe fn zeroed<T: Copy>(items: &mut SmallVec<[T; INLINE]>, count: usize) -> &mut [T] {
+    items.reserve(count);
+    // SAFETY: there is room, and the caller's promise.
+    unsafe {
+        items.as_mut_ptr().write_bytes(0, count);
+        items.set_len(count);
+    }
+    items
 }
 
 #[cfg(test)]
@@ -107,20 +113,21 @@ mod tests {
     /// Each argument is its index, and its bytes or else the size of its local memory.
     type Given<'a> = (u32, Result<&'a [u8], usize>);
 
-    fn pack<'a>(sizes: Option<&[usize]>, given: &'a [Given<'a>]) -> Result<(Vec<Slot<'a>>, usize), Code> {
+    /// The first four bytes of each parameter, and the local memory.
+    fn pack<'a>(sizes: Option<&[usize]>, given: &'a [Given<'a>]) -> Result<(Vec<u32>, usize), Code> {
         let arguments = given
             .iter()
             .map(|(index, value)| Ok((*index, value.map_or_else(Argument::Local, Argument::Value))));
         let mut parameters = Parameters::default();
-        let local =
-            parameters.gather(sizes, arguments).and_then(|()| parameters.place(5, &mut Pointers::new()));
-        Ok((parameters.slots.to_vec(), local.map_err(|error| error.code)?))
+        let local = parameters.fill(sizes, arguments, 5).map_err(|error| error.code)?;
+        // SAFETY: each value here has four bytes at least.
+        Ok((parameters.places.iter().map(|place| unsafe { place.cast::<u32>().read_unaligned() }).collect(), local))
     }
 
     #[test]
     fn arguments_come_in_any_order_and_local_ones_are_laid_out_by_index() {
-        let given = [(3, Err(1000)), (1, Ok(&b"12345678"[..])), (2, Err(6)), (0, Ok(b"1234"))];
-        let expected = vec![Slot::Value(b"1234"), Slot::Value(b"12345678"), Slot::Word(8), Slot::Word(128)];
+        let given = [(3, Err(1000)), (1, Ok(&b"abcdefgh"[..])), (2, Err(6)), (0, Ok(b"1234"))];
+        let expected = vec![u32::from_ne_bytes(*b"1234"), u32::from_ne_bytes(*b"abcd"), 8, 128];
         for sizes in [None, Some(&[4, 8, 4, 4][..])] {
             assert_eq!(pack(sizes, &given), Ok((expected.clone(), 1128)));
         }

@@ -79,8 +79,8 @@ impl Program {
         let (mut build, mut jit) = (target.build.lock(), Jit::new(max_registers(options)?));
         let built = match target.binary.as_ref().filter(|_| target.module.get().is_none()) {
             None => Ok(()),
-            // SAFETY: a `Binary` is whole, and ends in a NUL.
             Some(binary) if loads => {
+                // SAFETY: a `Binary` is whole, and ends in a NUL.
                 unsafe { jit.load(context, binary.terminated()) }.map(|module| _ = target.module.set(module))
             }
             Some(binary) => jit.compile(context, &[(binary.form, binary.terminated())]),
@@ -151,7 +151,7 @@ impl api::Program for Cuda {
         code: &[u8],
         properties: Option<&ProgramProperties>,
     ) -> Result<Ref<Program>> {
-        let binaries = vec![Arc::new(Binary::new(code)?); context.devices.len()];
+        let binaries = std::iter::repeat_n(Arc::new(Binary::new(code)?), context.devices.len()).collect();
         Program::new(context, &context.devices, binaries, Metadata::parse(properties)?)
     }
 

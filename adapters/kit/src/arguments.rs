@@ -31,7 +31,7 @@ impl<'a, A: Objects, I: Iterator<Item = Result<(u32, Argument<'a, A>)>> + Clone>
 /// The arguments that a caller passes with a launch.
 #[inline]
 pub fn given<A: Objects>(args: &[ExpKernelArgProperties]) -> impl Arguments<'_, A> {
-    args.iter().map(|arg| {
+    args.iter().map(#[inline(always)] |arg| {
         let argument = match arg.value::<A>()? {
             Given::Value(bytes) => Argument::Value(bytes),
             Given::Pointer(address) => Argument::Pointer(address.unwrap_or(Address::NULL)),

@@ -41,7 +41,7 @@ impl Limits {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn check(&self, local: [usize; 3], global: [usize; 3]) -> Result<()> {
         let refuse = |why| Err(bad_size(local, why));
         if (0..3).any(|axis| local[axis] == 0 || !global[axis].is_multiple_of(local[axis])) {
@@ -74,7 +74,7 @@ pub struct Geometry {
 
 impl Geometry {
     /// Checks `range`. If it has no work-group size, `suggest` is given the global size and picks one.
-    #[inline]
+    #[inline(always)]
     pub fn new(
         range: &LaunchRange<'_>,
         limits: &Limits,
@@ -105,8 +105,9 @@ impl Geometry {
     }
 
     /// The number of work-groups along each axis.
+    #[inline]
     pub fn groups(&self) -> [usize; 3] {
-        [0, 1, 2].map(|axis| self.global[axis] / self.local[axis])
+        std::array::from_fn(|axis| self.global[axis] / self.local[axis])
     }
 }
 
@@ -122,7 +123,8 @@ pub fn global_size(sizes: &[usize]) -> Result<[usize; 3]> {
 
 #[inline]
 fn padded(values: &[usize], padding: usize) -> [usize; 3] {
-    [0, 1, 2].map(|axis| values.get(axis).copied().unwrap_or(padding))
+    let at = |axis| values.get(axis).copied().unwrap_or(padding);
+    [at(0), at(1), at(2)]
 }
 
 #[cfg(test)]

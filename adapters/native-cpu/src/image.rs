@@ -1,6 +1,7 @@
 //! A program binary: a shared object of kernels, and the same once it is loaded.
 
 use crate::launch::Entry;
+use crate::link;
 use elf::abi::{ET_DYN, PT_LOAD, STT_FUNC, STT_OBJECT};
 use elf::endian::NativeEndian;
 use elf::{ElfBytes, ParseError};
@@ -61,23 +62,34 @@ impl Image {
 /// A loaded image, with global variables of its own.
 pub struct Module {
     pub image: Arc<Image>,
-    library: ManuallyDrop<Library>,
-    /// The dynamic linker knows a library by its path, which holds this file's number.
-    file: ManuallyDrop<File>,
+    library: Library,
+    /// After the library, so that it is dropped after it.
+    _files: Arc<Vec<MemoryFile>>,
 }
 
 impl Module {
-    /// The error is the dynamic linker's complaint.
-    pub fn load(image: &Arc<Image>) -> Result<Self, String> {
-        let file = memory_file(&image.bytes)
-            .map_err(|error| format!("cannot hold the binary in memory: {error}"))?;
-        // SAFETY: to run the binary's code is what the caller asks for.
-        let library =
-            unsafe { Library::open(Some(path(&file)), RTLD_NOW | RTLD_LOCAL) }.map_err(|error| {
+    /// Loads the images, each bound to the others' symbols. The error is the dynamic linker's complaint.
+    pub fn load_all(images: &[Arc<Image>]) -> Result<Vec<Self>, String> {
+        let files = images.iter().map(|image| MemoryFile::new(&image.bytes));
+        let files = Arc::new(files.collect::<Result<Vec<_>, _>>()?);
+        let paths: Vec<_> = files.iter().map(MemoryFile::path).collect();
+        let open = |path: &str| {
+            // SAFETY: to run the binary's code is what the caller asks for.
+            unsafe { Library::open(Some(path), RTLD_NOW | RTLD_LOCAL) }.map_err(|error| {
                 let complaint = error.source().map_or_else(|| error.to_string(), ToString::to_string);
-                complaint.replace(&path(&file), "the binary")
-            })?;
-        Ok(Self { image: image.clone(), library: ManuallyDrop::new(library), file: ManuallyDrop::new(file) })
+                let named = |complaint: String, path| complaint.replace(&format!("{path}:"), "the binary:");
+                paths.iter().fold(complaint, named)
+            })
+        };
+        let list = match images {
+            [first, _, ..] => Some(MemoryFile::new(&link::needing(&paths, &first.bytes))?),
+            _ => None,
+        };
+        let _bound = list.as_ref().map(|list| open(&list.path())).transpose()?;
+        let load = |(image, path): (&Arc<Image>, &String)| {
+            Ok(Self { image: image.clone(), library: open(path)?, _files: files.clone() })
+        };
+        images.iter().zip(&paths).map(load).collect()
     }
 
     /// A kernel's entry point, and how many arguments it says that it takes.
@@ -103,31 +115,36 @@ impl Module {
     }
 }
 
-impl Drop for Module {
+/// The dynamic linker knows a library by its path, which holds this file's number.
+struct MemoryFile(ManuallyDrop<File>);
+
+impl MemoryFile {
+    fn new(contents: &[u8]) -> Result<Self, String> {
+        let failed = |error| format!("cannot hold the binary in memory: {error}");
+        // SAFETY: the name is a C string.
+        let descriptor = unsafe { libc::memfd_create(c"ur-program".as_ptr(), libc::MFD_CLOEXEC) };
+        if descriptor < 0 {
+            return Err(failed(io::Error::last_os_error()));
+        }
+        // SAFETY: the descriptor is new, so nothing else owns it.
+        let mut file = unsafe { File::from_raw_fd(descriptor) };
+        file.write_all(contents).map_err(failed)?;
+        Ok(Self(ManuallyDrop::new(file)))
+    }
+
+    fn path(&self) -> String {
+        format!("/proc/self/fd/{}", self.0.as_raw_fd())
+    }
+}
+
+impl Drop for MemoryFile {
     fn drop(&mut self) {
-        // SAFETY: neither field is used again, and `RTLD_NOLOAD` runs no code.
+        // SAFETY: the file is not used again, and `RTLD_NOLOAD` runs no code.
         unsafe {
-            ManuallyDrop::drop(&mut self.library);
             // A library that could not be unloaded keeps its path, or a later one would be mistaken for it.
-            if Library::open(Some(path(&self.file)), RTLD_NOW | libc::RTLD_NOLOAD).is_err() {
-                ManuallyDrop::drop(&mut self.file);
+            if Library::open(Some(self.path()), RTLD_NOW | libc::RTLD_NOLOAD).is_err() {
+                ManuallyDrop::drop(&mut self.0);
             }
         }
     }
-}
-
-fn memory_file(contents: &[u8]) -> io::Result<File> {
-    // SAFETY: the name is a C string.
-    let descriptor = unsafe { libc::memfd_create(c"ur-program".as_ptr(), libc::MFD_CLOEXEC) };
-    if descriptor < 0 {
-        return Err(io::Error::last_os_error());
-    }
-    // SAFETY: the descriptor is new, so nothing else owns it.
-    let mut file = unsafe { File::from_raw_fd(descriptor) };
-    file.write_all(contents)?;
-    Ok(file)
-}
-
-fn path(file: &File) -> String {
-    format!("/proc/self/fd/{}", file.as_raw_fd())
 }

@@ -14,6 +14,7 @@ mod host;
 mod image;
 mod kernel;
 mod launch;
+mod link;
 mod platform;
 mod pool;
 mod program;

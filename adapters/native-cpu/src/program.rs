@@ -67,13 +67,7 @@ impl Program {
         let failure = match self.kernel_names().find(|name| !names.insert(*name)) {
             Some(name) => Some(format!("the kernel {name} is defined twice")),
             None if self.modules.get().is_some() => None,
-            None => self
-                .images
-                .iter()
-                .map(Module::load)
-                .collect::<Result<_, _>>()
-                .map(|modules| self.modules.set(modules))
-                .err(),
+            None => Module::load_all(&self.images).map(|modules| self.modules.set(modules)).err(),
         };
         *build = BuildLog::new(options, failure.is_none(), failure.clone().unwrap_or_default());
         drop(build);

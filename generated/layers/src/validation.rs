@@ -16,10 +16,8 @@ use std::sync::OnceLock;
 use tenon_runtime::refuse_if;
 use tenon_runtime::rule::{Int, at, int, item, length};
 use tenon_runtime::validation::{Call, Link, Results, Validator};
-use ur_dispatch::Table;
+use ur_dispatch::{Table, routed};
 use ur_sys::*;
-
-static NEXT: Table = Table::new();
 
 static HOOKS: OnceLock<&dyn Hooks> = OnceLock::new();
 
@@ -35,11 +33,10 @@ static VALIDATOR: Validator = Validator::new(
     },
 );
 
-/// Puts the layer on top of the chain. A process keeps the hooks that it first gives.
+/// Starts the chain with this layer, which calls the adapters directly. A process keeps the hooks that it first gives.
 pub fn install(top: &Table, checks: Checks, hooks: &'static dyn Hooks) {
     HOOKS.get_or_init(|| hooks);
     VALIDATOR.start(checks);
-    NEXT.copy_from(top);
     topics::install(top);
 }
 

@@ -23,10 +23,15 @@ pub struct Tree {
 
 /// Debug builds of `packages`, in a tree that holds nothing else, so a loader there finds just those adapters.
 ///
+/// `TENON_TREE` names a finished tree to use instead, so that tests built elsewhere run where there is no Rust.
+///
 /// # Panics
 /// If the build fails: this is for tests.
 pub fn stage(packages: &[&str]) -> Tree {
     static STAGED: Mutex<BTreeMap<String, Tree>> = Mutex::new(BTreeMap::new());
+    if let Some(dir) = std::env::var_os("TENON_TREE") {
+        return Tree { dir: root().join(dir) };
+    }
     let name = packages.join("+");
     let dir = target().join("stage").join(&name);
     let mut staged = STAGED.lock().unwrap_or_else(PoisonError::into_inner);
@@ -79,6 +84,16 @@ impl Tree {
         let mut cc = c_compiler();
         cc.arg("-I").arg(self.include()).arg(source).arg("-o").arg(program).arg(self.library(name));
         output(cc.args(["-Xlinker", "-rpath", "-Xlinker"]).arg(self.lib())).map(drop)
+    }
+
+    /// Compiles a test's or a benchmark's C program. It finds the loader from `bin`, wherever the tree is moved.
+    pub fn compile_scenarios(&self, source: &Path, program: &Path) -> Result<()> {
+        fs::create_dir_all(self.dir.join("bin"))?;
+        let mut cc = c_compiler();
+        cc.args(["-std=gnu11", "-Wno-pedantic", "-Wno-unused-parameter", "-Wno-unused-variable"]);
+        cc.arg("-I").arg(self.include()).arg("-I").arg(root().join("xtask/testing/c")).arg(source);
+        cc.arg("-o").arg(program).arg(self.library("ur_loader"));
+        output(cc.args(["-pthread", "-ldl", "-Wl,-rpath,$ORIGIN/../lib"])).map(drop)
     }
 
     fn add_library(&self, built: &Path, name: &str) -> Result<()> {

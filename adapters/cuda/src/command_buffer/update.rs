@@ -80,12 +80,10 @@ impl Step {
         }
         let executable = buffer.executable()?;
         nodes.awaited.extend_from_slice(events);
-        // SAFETY: this keeps the events.
-        nodes
-            .waits
-            .iter()
-            .zip(events)
-            .try_for_each(|(node, event)| unsafe { executable.set_awaited(*node, &event.end) })?;
+        for (node, event) in nodes.waits.iter().zip(events) {
+            // SAFETY: this keeps the events.
+            unsafe { executable.set_awaited(*node, &event.end) }?;
+        }
         nodes.awaited = events.into();
         Ok(())
     }

@@ -77,7 +77,7 @@ pub fn submit(
 }
 
 /// The graph that the command goes into. A queue joins a capture by waiting for one of its events.
-#[inline]
+#[inline(always)]
 fn capture_of(queue: &Queue, blocking: bool, waits: &[Ref<Event>]) -> Result<Option<Ref<Graph>>> {
     let own = queue.capturing()?;
     let joined =

@@ -79,6 +79,7 @@ macro_rules! usm_methods {
             pool.answer(query)
         }
 
+        #[allow(clippy::not_unsafe_ptr_arg_deref, reason = "only the generated shim calls it")]
         fn pool_get_info_exp(
             pool: &$crate::Ref<Self::UsmPool>,
             query: $crate::types::UsmPoolInfo,

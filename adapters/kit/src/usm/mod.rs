@@ -97,6 +97,11 @@ impl<A: Allocate> Heap<A> {
         self.device_pools.lock().insert(Ref::addr(device), Ref::downgrade(pool));
     }
 
+    /// `UNKNOWN` for memory that was not allocated here.
+    pub fn kind_of(&self, address: Address) -> UsmType {
+        self.find(address).map_or(UsmType::UNKNOWN, |(found, _)| found.kind)
+    }
+
     fn find(&self, address: Address) -> Option<(Found<A>, Ref<Pool<A>>)> {
         let live = self.live.read();
         let Live { found, pool, .. } = live.range(..=address).next_back()?.1;

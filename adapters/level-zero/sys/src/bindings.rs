@@ -1341,7 +1341,16 @@ pub const ZE_KERNEL_FLAG_EXPLICIT_RESIDENCY: ze_kernel_flag_t = 2;
 pub const ZE_KERNEL_FLAG_FORCE_UINT32: ze_kernel_flag_t = 2147483647;
 pub type ze_kernel_flag_t = ::core::ffi::c_uint;
 pub type ze_kernel_indirect_access_flags_t = u32;
+pub const ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST: ze_kernel_indirect_access_flag_t = 1;
+pub const ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE: ze_kernel_indirect_access_flag_t = 2;
+pub const ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED: ze_kernel_indirect_access_flag_t = 4;
+pub const ZE_KERNEL_INDIRECT_ACCESS_FLAG_FORCE_UINT32: ze_kernel_indirect_access_flag_t = 2147483647;
+pub type ze_kernel_indirect_access_flag_t = ::core::ffi::c_uint;
 pub type ze_cache_config_flags_t = u32;
+pub const ZE_CACHE_CONFIG_FLAG_LARGE_SLM: ze_cache_config_flag_t = 1;
+pub const ZE_CACHE_CONFIG_FLAG_LARGE_DATA: ze_cache_config_flag_t = 2;
+pub const ZE_CACHE_CONFIG_FLAG_FORCE_UINT32: ze_cache_config_flag_t = 2147483647;
+pub type ze_cache_config_flag_t = ::core::ffi::c_uint;
 #[repr(C)]
 #[derive(Copy, Clone)]
 pub struct ze_module_constants_t {

@@ -12,12 +12,15 @@ unsafe extern "C" {
     static mut stderr: *mut libc::FILE;
 }
 
+/// With the C library's own size, half of the text log's time goes to system calls.
+const BUFFER: usize = 64 << 10;
+
 pub struct Stream(Kind);
 
 enum Kind {
     Stdout,
     Stderr,
-    File(NonNull<libc::FILE>),
+    File { stream: NonNull<libc::FILE>, _buffer: Box<[libc::c_char]> },
 }
 
 // SAFETY: the C library locks a stream for each call on it.
@@ -45,7 +48,10 @@ impl Stream {
         let stream = NonNull::new(unsafe { libc::fdopen(file.as_raw_fd(), c"a".as_ptr()) });
         let stream = stream.ok_or_else(|| failure(std::io::Error::last_os_error()))?;
         let _ = file.into_raw_fd();
-        Ok(Self(Kind::File(stream)))
+        let mut buffer = vec![0; BUFFER].into_boxed_slice();
+        // SAFETY: nothing has been written yet, and the buffer is kept until the stream is closed.
+        unsafe { libc::setvbuf(stream.as_ptr(), buffer.as_mut_ptr(), libc::_IOFBF, BUFFER) };
+        Ok(Self(Kind::File { stream, _buffer: buffer }))
     }
 
     pub fn write(&self, bytes: &[u8]) {
@@ -64,16 +70,16 @@ impl Stream {
             Kind::Stdout => unsafe { stdout },
             // SAFETY: as above.
             Kind::Stderr => unsafe { stderr },
-            Kind::File(file) => file.as_ptr(),
+            Kind::File { stream, .. } => stream.as_ptr(),
         }
     }
 }
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        if let Kind::File(file) = self.0 {
+        if let Kind::File { stream, .. } = self.0 {
             // SAFETY: this is the stream's only owner.
-            unsafe { libc::fclose(file.as_ptr()) };
+            unsafe { libc::fclose(stream.as_ptr()) };
         }
     }
 }

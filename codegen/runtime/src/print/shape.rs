@@ -111,6 +111,8 @@ pub struct Field {
     pub(super) shape: Shape,
     pub(super) form: Form,
     pub(super) is_output: bool,
+    /// Its own bytes are all there is to it.
+    pub(super) is_whole: bool,
     /// The output that receives its full length.
     pub(super) total: Option<usize>,
 }
@@ -139,7 +141,15 @@ pub enum Length {
 
 impl Field {
     pub const fn new(name: &'static str, shape: Shape) -> Self {
-        Self { name, offset: 0, shape, form: Form::Value, is_output: false, total: None }
+        Self {
+            name,
+            offset: 0,
+            shape,
+            form: Form::Value,
+            is_output: false,
+            is_whole: shape.is_flat(),
+            total: None,
+        }
     }
 
     pub const fn at(self, offset: usize) -> Self {
@@ -147,11 +157,11 @@ impl Field {
     }
 
     pub const fn items(self, length: Length) -> Self {
-        Self { form: Form::Items(length), ..self }
+        Self { form: Form::Items(length), is_whole: false, ..self }
     }
 
     pub const fn answers(self, query: usize, length: Length) -> Self {
-        Self { form: Form::Answer(query, length), ..self }
+        Self { form: Form::Answer(query, length), is_whole: false, ..self }
     }
 
     pub const fn tagged_by(self, tag: usize) -> Self {
@@ -168,7 +178,7 @@ impl Field {
 
     pub const fn output(self) -> Self {
         let form = if matches!(self.form, Form::Value) { Form::Pointer } else { self.form };
-        Self { form, is_output: true, ..self }
+        Self { form, is_output: true, is_whole: false, ..self }
     }
 
     /// The size of the field or the argument itself.

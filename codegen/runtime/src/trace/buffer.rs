@@ -1,5 +1,6 @@
 //! What each thread has recorded and the writer has not yet taken.
 
+use super::clock::QuickClock;
 use super::session::Session;
 use super::{Function, Submission};
 use crate::print::{Outcome, Printer, Recorder, Style};
@@ -71,6 +72,7 @@ impl Slot {
 pub struct ThreadState {
     place: Cell<Option<(&'static Session, &'static Slot)>>,
     id: Cell<u32>,
+    pub clock: QuickClock,
     /// The traced calls that the thread is inside.
     depth: Cell<u32>,
     /// The thread is writing the trace, and so must not wait for that.
@@ -82,7 +84,11 @@ struct Tenancy;
 
 thread_local! {
     static STATE: ThreadState = const {
-        ThreadState { place: Cell::new(None), id: Cell::new(0), depth: Cell::new(0), is_writing: Cell::new(false) }
+        ThreadState { place: Cell::new(None),
+ id: Cell::new(0),
+ clock: QuickClock::new(),
+ depth: Cell::new(0),
+ is_writing: Cell::new(false) }
     };
     static TENANCY: Tenancy = const { Tenancy };
 }

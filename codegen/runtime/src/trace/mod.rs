@@ -5,6 +5,7 @@
 //! arguments into a buffer of its own; a writer thread formats them, and waits for device work to end.
 
 mod buffer;
+mod clock;
 mod device;
 pub mod driver;
 mod file;
@@ -13,6 +14,7 @@ mod session;
 mod text;
 mod work;
 
+pub use clock::now;
 pub use file::{END_OF_EVENTS, ranked};
 pub use session::finish_at_exit;
 pub use work::{Fact, Hooks, NoDevices, Progress, Submission, Work, WorkKind};
@@ -139,7 +141,11 @@ impl Tracer {
         // SAFETY: it is null, or came from a reference that lives for good.
         let subscribers = unsafe { self.subscribers.load(Acquire).as_ref() };
         let notice = subscribers.and_then(|to| to.begin(function.id, function.name, block.as_ptr().cast()));
-        let recording = self.is_recording.load(Relaxed).then(|| (ThreadState::enter(), now()));
+        let recording = self
+            .is_recording
+            .load(Relaxed)
+            .then(ThreadState::enter)
+            .map(|thread| (thread, thread.clock.now()));
         Call { tracer: self, function, block, notice, recording }
     }
 
@@ -159,7 +165,7 @@ impl Call<'_> {
     /// `result` is `None` for a function that returns no result code.
     #[inline]
     pub fn leave(self, result: Option<u32>) {
-        let end = if self.recording.is_some() { now() } else { 0 };
+        let end = self.recording.map_or(0, |(thread, _)| thread.clock.now());
         self.close(result, end, None);
     }
 
@@ -173,13 +179,13 @@ impl Call<'_> {
         result: Option<u32>,
         work: impl FnOnce() -> (Work, [(&'static str, Fact); N]),
     ) {
-        if self.recording.is_none() || self.outcome(result) != Outcome::Succeeded {
+        let Some((thread, _)) = self.recording.filter(|_| self.outcome(result) == Outcome::Succeeded) else {
             return self.leave(result);
-        }
-        let (end, (work, facts)) = (now(), work());
+        };
+        let (end, (work, facts)) = (thread.clock.now(), work());
         // SAFETY: the caller's promise.
         let submitted = || unsafe { self.tracer.hooks().submitted(&work, &facts) };
-        let submission = ThreadState::get().aside(|| crate::loader::guard(None, submitted));
+        let submission = thread.aside(|| crate::loader::guard(None, submitted));
         self.close(result, end, submission);
     }
 
@@ -205,15 +211,6 @@ impl Call<'_> {
             unsafe { text::left(self.tracer, self.function, self.block, result, outcome) };
         }
     }
-}
-
-/// The host's monotonic clock, in nanoseconds. All times in a trace are on it.
-#[inline]
-pub fn now() -> u64 {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: it only writes `time`.
-    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &raw mut time) };
-    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
 }
 
 /// Says one line to the user, whatever the logs are set to.

@@ -92,6 +92,7 @@ impl Table {
 }
 
 /// The bytes from `address` to the end of its allocation; for other memory, to the end of all addresses.
+#[inline]
 pub fn room_after(address: usize) -> usize {
     RECENT.with(|recent| {
         let epoch = EPOCH.load(Acquire);

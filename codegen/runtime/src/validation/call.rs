@@ -2,6 +2,9 @@
 //!
 //! None of them returns early: the call keeps the fault of the earliest stage, so one pass over the
 //! arguments gives the result that a pass for each stage would.
+//!
+//! A call is first only screened, by code that can say no more than that something looks wrong. That is what
+//! makes a good call cheap. A suspect one is checked again by the same source, compiled to explain.
 
 use super::finding::{Finding, Stage, Worst};
 use super::{Checks, FAILED_HERE, Kind, Outcome, Site, Taken, allocations, handles};
@@ -11,9 +14,10 @@ use std::mem::take;
 use std::ops::RangeInclusive;
 
 /// One call on its way through the layer.
-pub struct Call {
+pub struct Call<const EXPLAINS: bool> {
     pub(super) site: Site,
     pub(super) worst: Worst,
+    is_suspect: bool,
     result: u32,
     /// What the watched output held before the call.
     before: usize,
@@ -45,15 +49,21 @@ macro_rules! refuse_if {
     };
 }
 
-impl Call {
+impl<const EXPLAINS: bool> Call<EXPLAINS> {
     #[inline]
     pub(super) fn new(site: Site) -> Self {
-        Self { site, worst: Worst::default(), result: 0, before: 0 }
+        Self { site, worst: Worst::default(), is_suspect: false, result: 0, before: 0 }
     }
 
     #[inline]
     pub fn is_clean(&self) -> bool {
-        self.worst.is_none()
+        self.worst.is_none() && !self.is_suspect
+    }
+
+    /// Whether the checks must be made again, to explain. Nothing may have been counted yet.
+    #[inline]
+    pub fn is_suspect(&self) -> bool {
+        !EXPLAINS && self.is_suspect
     }
 
     /// Whether a broken rule would be the fault to report.
@@ -62,9 +72,14 @@ impl Call {
         self.worst.is_after(Stage::Rule)
     }
 
-    /// Keeps a fault. It is built out of line, from values alone, to keep the good path short.
     #[inline(always)]
     pub(super) fn note(&mut self, finding: impl FnOnce() -> Option<Finding>) {
+        if EXPLAINS { self.explain(finding) } else { self.is_suspect = true }
+    }
+
+    /// Keeps a fault. It is built out of line, from values alone, to keep the good path short.
+    #[inline(always)]
+    fn explain(&mut self, finding: impl FnOnce() -> Option<Finding>) {
         #[cold]
         #[inline(never)]
         fn note(worst: Worst, checks: Checks, finding: impl FnOnce() -> Option<Finding>) -> Worst {
@@ -190,7 +205,7 @@ impl Call {
             return Taken::Reference(handle, kind);
         }
         let site = self.site;
-        self.note(move || {
+        self.explain(move || {
             let cause =
                 handles::fault(handle, kind).unwrap_or("of which the caller holds no reference".into());
             site.refuse_or_log(lifetime_fault(name, handle, kind.invalid, cause))
@@ -208,7 +223,7 @@ impl Call {
             Ok(freed) => freed.map_or(Taken::Nothing, |freed| Taken::Allocation(address, Box::new(freed))),
             Err(cause) => {
                 let (site, result) = (self.site, self.site.validator.results.invalid_handle);
-                self.note(move || site.refuse_or_log(lifetime_fault(name, address, result, cause)));
+                self.explain(move || site.refuse_or_log(lifetime_fault(name, address, result, cause)));
                 Taken::Nothing
             }
         }
@@ -237,6 +252,12 @@ impl Call {
     #[inline]
     pub fn counts_handles(&self) -> bool {
         self.site.checks.any(Checks::COUNTS_HANDLES)
+    }
+
+    /// Whether the call may go on, and the layer has no use for its result.
+    #[inline]
+    pub fn is_done(&self) -> bool {
+        !EXPLAINS && !self.site.checks.any(Checks::NEEDS_RESULTS)
     }
 
     /// Whether the call may go on. If not, it has been reported.

@@ -69,6 +69,7 @@ impl Worst {
         site.validator.log.error(&message);
         last_error::set(format_args!("{message}"), finding.result.cast_signed());
         FAILED_HERE.set(true);
+        site.validator.checks.fetch_or(Checks::HAS_REFUSED.0, std::sync::atomic::Ordering::Relaxed);
         finding.result
     }
 

@@ -41,8 +41,12 @@ impl Checks {
     /// Where in the program each handle and allocation was made.
     pub const BACKTRACES: Self = Self(16);
 
+    /// A call has been refused, so a later failure below must replace that as the last error.
+    const HAS_REFUSED: Self = Self(32);
+
     const COUNTS_HANDLES: Self = Self(Self::LIFETIMES.0 | Self::LEAKS.0);
     const FOLLOWS_ALLOCATIONS: Self = Self(Self::COUNTS_HANDLES.0 | Self::BOUNDS.0);
+    const NEEDS_RESULTS: Self = Self(Self::FOLLOWS_ALLOCATIONS.0 | Self::HAS_REFUSED.0);
 
     #[inline]
     fn any(self, of: Self) -> bool {
@@ -91,7 +95,7 @@ impl Validator {
     }
 
     #[inline]
-    pub fn call(&'static self, function: &'static str) -> Call {
+    pub fn call<const EXPLAINS: bool>(&'static self, function: &'static str) -> Call<EXPLAINS> {
         Call::new(Site { validator: self, function, checks: Checks(self.checks.load(Relaxed)) })
     }
 

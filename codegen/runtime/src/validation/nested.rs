@@ -15,10 +15,13 @@ pub struct Link {
     pub next: usize,
 }
 
-impl Call {
+impl<const EXPLAINS: bool> Call<EXPLAINS> {
     /// Runs `check`, and puts `name` and `index` before the place of what it finds.
     #[inline]
     fn within(&mut self, name: &'static str, index: Option<usize>, check: impl FnOnce(&mut Self)) {
+        if !EXPLAINS {
+            return check(self);
+        }
         let outer = take(&mut self.worst);
         check(self);
         self.worst =

@@ -105,7 +105,7 @@ fn accessor(field: &Member, siblings: &[Member], Input { ty, value, fallible }: 
     let generics = Generics { lifetime: false, ..Generics::of(&ty) }.declare();
     let (ty, value) = if fallible { (quote!(Result<#ty>), quote!(Ok(#value))) } else { (ty, value) };
     let doc = doc(&field.doc);
-    quote!(#doc pub fn #name #generics(&self) -> #ty { unsafe { #value } })
+    quote!(#doc #[inline] pub fn #name #generics(&self) -> #ty { unsafe { #value } })
 }
 
 fn chain(api: &Api, id: TypeId, structure: &Struct) -> Option<TokenStream> {

@@ -19,7 +19,7 @@ const TAKEN: &[&str] = &[
     "message",
     "code",
     "it",
-    "NEXT",
+    "EXPLAINS",
     "HOOKS",
     "VALIDATOR",
 ];
@@ -33,7 +33,7 @@ pub fn of_topic(walk: &mut Walk, topic: TopicId) -> TokenStream {
         #doc
         use super::super::*;
 
-        pub fn install(top: &Table) { #(top.#names.set(#names);)* }
+        pub fn install(top: &Table) { #(top.#names.set(#names::<false>);)* }
 
         #(#definitions)*
     }
@@ -50,20 +50,25 @@ fn definition(walk: &mut Walk, function: &Function) -> TokenStream {
     let checks = walk.members(&function.params, &function.rules, &scope);
     let Effects { before, after } = effects::of(api, function, &scope);
     let after = (!after.is_empty()).then(|| quote!(if let Some(outcome) = call.outcome() { #after }));
-    let next = quote!(NEXT.#name.get()(#(#args),*));
+    let next = quote!(routed::#name(#(#args),*));
     let (run, end) = if !function.returns_result(api) {
         (quote!(let value = if call.proceeds() { #next } else { core::mem::zeroed() };), quote!(value))
     } else if function.role == Some(Role::LastError) {
         let own = own_last_error(api, function, &scope);
         (quote!(if call.proceeds() { #own return #next; }), quote!(#returns(call.result())))
     } else {
-        (quote!(if call.proceeds() { call.returned(#next.0); }), quote!(#returns(call.result())))
+        (
+            quote!(if call.is_done() { return #next; } if call.proceeds() { call.returned(#next.0); }),
+            quote!(#returns(call.result())),
+        )
     };
     let returns = returns.iter();
     quote! {
-        unsafe extern "C" fn #name(#(#args: #types),*) #(-> #returns)* {
-            let call = &mut VALIDATOR.call(#text);
+        #[inline(never)]
+        unsafe extern "C" fn #name<const EXPLAINS: bool>(#(#args: #types),*) #(-> #returns)* {
+            let call = &mut VALIDATOR.call::<EXPLAINS>(#text);
             #checks
+            if call.is_suspect() { return self::#name::<true>(#(#args),*); }
             #before
             #run
             #after

@@ -78,10 +78,9 @@ fn root(api: &Api) -> TokenStream {
         use tenon_runtime::refuse_if;
         use tenon_runtime::rule::{Int, at, int, item, length};
         use tenon_runtime::validation::{Call, Link, Results, Validator};
-        use #dispatch::Table;
+        use #dispatch::{Table, routed};
         use #sys::*;
 
-        static NEXT: Table = Table::new();
         static HOOKS: OnceLock<&dyn Hooks> = OnceLock::new();
         static VALIDATOR: Validator = Validator::new(
             #variable,
@@ -95,11 +94,10 @@ fn root(api: &Api) -> TokenStream {
             },
         );
 
-        #[doc = " Puts the layer on top of the chain. A process keeps the hooks that it first gives."]
+        #[doc = " Starts the chain with this layer, which calls the adapters directly. A process keeps the hooks that it first gives."]
         pub fn install(top: &Table, checks: Checks, hooks: &'static dyn Hooks) {
             HOOKS.get_or_init(|| hooks);
             VALIDATOR.start(checks);
-            NEXT.copy_from(top);
             topics::install(top);
         }
 

@@ -220,8 +220,7 @@ impl<'a> Walk<'a> {
                 Checker::Chain(_) => self.chain(id, structure),
             };
             if let Some(body) = body.filter(|body| !body.is_empty()) {
-                let definition =
-                    quote!(#[inline] pub fn #name(call: &mut Call, it: &#name) { unsafe { #body } });
+                let definition = quote!(#[inline] pub fn #name<const EXPLAINS: bool>(call: &mut Call<EXPLAINS>, it: &#name) { unsafe { #body } });
                 self.definitions.push((checker, definition));
                 self.checked.insert(checker, true);
             }

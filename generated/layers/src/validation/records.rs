@@ -5,8 +5,8 @@
 use super::*;
 
 #[inline]
-pub fn ur_kernel_arg_mem_obj_properties_t(
-    call: &mut Call,
+pub fn ur_kernel_arg_mem_obj_properties_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
     it: &ur_kernel_arg_mem_obj_properties_t,
 ) {
     unsafe {
@@ -15,8 +15,8 @@ pub fn ur_kernel_arg_mem_obj_properties_t(
 }
 
 #[inline]
-pub fn ur_exp_command_buffer_update_memobj_arg_desc_t(
-    call: &mut Call,
+pub fn ur_exp_command_buffer_update_memobj_arg_desc_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
     it: &ur_exp_command_buffer_update_memobj_arg_desc_t,
 ) {
     unsafe {
@@ -34,8 +34,8 @@ pub fn ur_exp_command_buffer_update_memobj_arg_desc_t(
 }
 
 #[inline]
-pub fn ur_exp_command_buffer_update_kernel_launch_desc_t(
-    call: &mut Call,
+pub fn ur_exp_command_buffer_update_kernel_launch_desc_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
     it: &ur_exp_command_buffer_update_kernel_launch_desc_t,
 ) {
     unsafe {
@@ -64,22 +64,28 @@ pub fn ur_exp_command_buffer_update_kernel_launch_desc_t(
 }
 
 #[inline]
-pub fn ur_context_properties_t(call: &mut Call, it: &ur_context_properties_t) {
+pub fn ur_context_properties_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_context_properties_t,
+) {
     unsafe {
         call.flags("flags", it.flags.0, UR_CONTEXT_FLAGS_MASK);
     }
 }
 
 #[inline]
-pub fn ur_device_binary_t(call: &mut Call, it: &ur_device_binary_t) {
+pub fn ur_device_binary_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_device_binary_t,
+) {
     unsafe {
         call.pointer("pDeviceTargetSpec", it.pDeviceTargetSpec.is_null());
     }
 }
 
 #[inline]
-pub fn ur_device_partition_property_t(
-    call: &mut Call,
+pub fn ur_device_partition_property_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
     it: &ur_device_partition_property_t,
 ) {
     unsafe {
@@ -98,8 +104,8 @@ pub fn ur_device_partition_property_t(
 }
 
 #[inline]
-pub fn ur_device_partition_properties_t(
-    call: &mut Call,
+pub fn ur_device_partition_properties_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
     it: &ur_device_partition_properties_t,
 ) {
     unsafe {
@@ -114,8 +120,8 @@ pub fn ur_device_partition_properties_t(
 }
 
 #[inline]
-pub fn ur_exp_enqueue_ext_properties_t(
-    call: &mut Call,
+pub fn ur_exp_enqueue_ext_properties_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
     it: &ur_exp_enqueue_ext_properties_t,
 ) {
     unsafe {
@@ -124,8 +130,8 @@ pub fn ur_exp_enqueue_ext_properties_t(
 }
 
 #[inline]
-pub fn ur_exp_host_task_properties_t(
-    call: &mut Call,
+pub fn ur_exp_host_task_properties_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
     it: &ur_exp_host_task_properties_t,
 ) {
     unsafe {
@@ -134,8 +140,8 @@ pub fn ur_exp_host_task_properties_t(
 }
 
 #[inline]
-pub fn ur_exp_enqueue_native_command_properties_t(
-    call: &mut Call,
+pub fn ur_exp_enqueue_native_command_properties_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
     it: &ur_exp_enqueue_native_command_properties_t,
 ) {
     unsafe {
@@ -144,8 +150,8 @@ pub fn ur_exp_enqueue_native_command_properties_t(
 }
 
 #[inline]
-pub fn ur_exp_kernel_arg_mem_obj_tuple_t(
-    call: &mut Call,
+pub fn ur_exp_kernel_arg_mem_obj_tuple_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
     it: &ur_exp_kernel_arg_mem_obj_tuple_t,
 ) {
     unsafe {
@@ -155,8 +161,8 @@ pub fn ur_exp_kernel_arg_mem_obj_tuple_t(
 }
 
 #[inline]
-pub fn ur_exp_kernel_arg_properties_t(
-    call: &mut Call,
+pub fn ur_exp_kernel_arg_properties_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
     it: &ur_exp_kernel_arg_properties_t,
 ) {
     unsafe {
@@ -188,8 +194,8 @@ pub fn ur_exp_kernel_arg_properties_t(
 }
 
 #[inline]
-pub fn ur_kernel_launch_ext_properties_t(
-    call: &mut Call,
+pub fn ur_kernel_launch_ext_properties_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
     it: &ur_kernel_launch_ext_properties_t,
 ) {
     unsafe {
@@ -198,28 +204,40 @@ pub fn ur_kernel_launch_ext_properties_t(
 }
 
 #[inline]
-pub fn ur_exp_event_desc_t(call: &mut Call, it: &ur_exp_event_desc_t) {
+pub fn ur_exp_event_desc_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_exp_event_desc_t,
+) {
     unsafe {
         call.flags("flags", it.flags.0, UR_EXP_EVENT_FLAGS_MASK);
     }
 }
 
 #[inline]
-pub fn ur_exp_win32_handle_t(call: &mut Call, it: &ur_exp_win32_handle_t) {
+pub fn ur_exp_win32_handle_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_exp_win32_handle_t,
+) {
     unsafe {
         call.pointer("handle", it.handle.is_null());
     }
 }
 
 #[inline]
-pub fn ur_exp_win32_name_t(call: &mut Call, it: &ur_exp_win32_name_t) {
+pub fn ur_exp_win32_name_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_exp_win32_name_t,
+) {
     unsafe {
         call.pointer("name", it.name.is_null());
     }
 }
 
 #[inline]
-pub fn ur_image_format_t(call: &mut Call, it: &ur_image_format_t) {
+pub fn ur_image_format_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_image_format_t,
+) {
     unsafe {
         call.enumerator(
             "channelOrder",
@@ -235,14 +253,20 @@ pub fn ur_image_format_t(call: &mut Call, it: &ur_image_format_t) {
 }
 
 #[inline]
-pub fn ur_exp_launch_property_t(call: &mut Call, it: &ur_exp_launch_property_t) {
+pub fn ur_exp_launch_property_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_exp_launch_property_t,
+) {
     unsafe {
         call.enumerator("id", it.id.0, &enums::ur_exp_launch_property_id_t);
     }
 }
 
 #[inline]
-pub fn ur_program_metadata_t(call: &mut Call, it: &ur_program_metadata_t) {
+pub fn ur_program_metadata_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_program_metadata_t,
+) {
     unsafe {
         call.pointer("pName", it.pName.is_null());
         call.enumerator("type", it.type_.0, &enums::ur_program_metadata_type_t);
@@ -262,7 +286,10 @@ pub fn ur_program_metadata_t(call: &mut Call, it: &ur_program_metadata_t) {
 }
 
 #[inline]
-pub fn ur_program_properties_t(call: &mut Call, it: &ur_program_properties_t) {
+pub fn ur_program_properties_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_program_properties_t,
+) {
     unsafe {
         call.each(
             "pMetadatas",
@@ -284,8 +311,8 @@ pub fn ur_program_properties_t(call: &mut Call, it: &ur_program_properties_t) {
 }
 
 #[inline]
-pub fn ur_specialization_constant_info_t(
-    call: &mut Call,
+pub fn ur_specialization_constant_info_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
     it: &ur_specialization_constant_info_t,
 ) {
     unsafe {
@@ -294,14 +321,20 @@ pub fn ur_specialization_constant_info_t(
 }
 
 #[inline]
-pub fn ur_queue_properties_t(call: &mut Call, it: &ur_queue_properties_t) {
+pub fn ur_queue_properties_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_queue_properties_t,
+) {
     unsafe {
         call.flags("flags", it.flags.0, UR_QUEUE_FLAGS_MASK);
     }
 }
 
 #[inline]
-pub fn ur_sampler_desc_t(call: &mut Call, it: &ur_sampler_desc_t) {
+pub fn ur_sampler_desc_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_sampler_desc_t,
+) {
     unsafe {
         call.enumerator(
             "addressingMode",
@@ -313,8 +346,8 @@ pub fn ur_sampler_desc_t(call: &mut Call, it: &ur_sampler_desc_t) {
 }
 
 #[inline]
-pub fn ur_exp_sampler_mip_properties_t(
-    call: &mut Call,
+pub fn ur_exp_sampler_mip_properties_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
     it: &ur_exp_sampler_mip_properties_t,
 ) {
     unsafe {
@@ -327,7 +360,10 @@ pub fn ur_exp_sampler_mip_properties_t(
 }
 
 #[inline]
-pub fn ur_exp_sampler_addr_modes_t(call: &mut Call, it: &ur_exp_sampler_addr_modes_t) {
+pub fn ur_exp_sampler_addr_modes_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_exp_sampler_addr_modes_t,
+) {
     unsafe {
         call.each(
             "addrModes",
@@ -341,8 +377,8 @@ pub fn ur_exp_sampler_addr_modes_t(call: &mut Call, it: &ur_exp_sampler_addr_mod
 }
 
 #[inline]
-pub fn ur_exp_sampler_cubemap_properties_t(
-    call: &mut Call,
+pub fn ur_exp_sampler_cubemap_properties_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
     it: &ur_exp_sampler_cubemap_properties_t,
 ) {
     unsafe {
@@ -355,7 +391,10 @@ pub fn ur_exp_sampler_cubemap_properties_t(
 }
 
 #[inline]
-pub fn ur_usm_desc_t(call: &mut Call, it: &ur_usm_desc_t) {
+pub fn ur_usm_desc_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_usm_desc_t,
+) {
     unsafe {
         call.flags("hints", it.hints.0, UR_USM_ADVICE_FLAGS_MASK);
         refuse_if!(
@@ -367,22 +406,28 @@ pub fn ur_usm_desc_t(call: &mut Call, it: &ur_usm_desc_t) {
 }
 
 #[inline]
-pub fn ur_usm_host_desc_t(call: &mut Call, it: &ur_usm_host_desc_t) {
+pub fn ur_usm_host_desc_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_usm_host_desc_t,
+) {
     unsafe {
         call.flags("flags", it.flags.0, UR_USM_HOST_MEM_FLAGS_MASK);
     }
 }
 
 #[inline]
-pub fn ur_usm_device_desc_t(call: &mut Call, it: &ur_usm_device_desc_t) {
+pub fn ur_usm_device_desc_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_usm_device_desc_t,
+) {
     unsafe {
         call.flags("flags", it.flags.0, UR_USM_DEVICE_MEM_FLAGS_MASK);
     }
 }
 
 #[inline]
-pub fn ur_exp_usm_host_alloc_register_properties_t(
-    call: &mut Call,
+pub fn ur_exp_usm_host_alloc_register_properties_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
     it: &ur_exp_usm_host_alloc_register_properties_t,
 ) {
     unsafe {
@@ -391,14 +436,20 @@ pub fn ur_exp_usm_host_alloc_register_properties_t(
 }
 
 #[inline]
-pub fn ur_usm_pool_desc_t(call: &mut Call, it: &ur_usm_pool_desc_t) {
+pub fn ur_usm_pool_desc_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_usm_pool_desc_t,
+) {
     unsafe {
         call.flags("flags", it.flags.0, UR_USM_POOL_FLAGS_MASK);
     }
 }
 
 #[inline]
-pub fn ur_usm_pool_buffer_desc_t(call: &mut Call, it: &ur_usm_pool_buffer_desc_t) {
+pub fn ur_usm_pool_buffer_desc_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_usm_pool_buffer_desc_t,
+) {
     unsafe {
         call.pointer("pMem", it.pMem.is_null());
         call.enumerator("memType", it.memType.0, &enums::ur_usm_type_t);
@@ -408,8 +459,8 @@ pub fn ur_usm_pool_buffer_desc_t(call: &mut Call, it: &ur_usm_pool_buffer_desc_t
 }
 
 #[inline]
-pub fn ur_exp_async_usm_alloc_properties_t(
-    call: &mut Call,
+pub fn ur_exp_async_usm_alloc_properties_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
     it: &ur_exp_async_usm_alloc_properties_t,
 ) {
     unsafe {
@@ -418,7 +469,10 @@ pub fn ur_exp_async_usm_alloc_properties_t(
 }
 
 #[inline]
-pub fn ur_physical_mem_properties_t(call: &mut Call, it: &ur_physical_mem_properties_t) {
+pub fn ur_physical_mem_properties_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_physical_mem_properties_t,
+) {
     unsafe {
         call.flags("flags", it.flags.0, UR_PHYSICAL_MEM_FLAGS_MASK);
     }
@@ -428,8 +482,8 @@ pub fn ur_physical_mem_properties_t(call: &mut Call, it: &ur_physical_mem_proper
 pub mod chained {
     use super::super::*;
     #[inline]
-    pub fn ur_kernel_launch_ext_properties_t(
-        call: &mut Call,
+    pub fn ur_kernel_launch_ext_properties_t<const EXPLAINS: bool>(
+        call: &mut Call<EXPLAINS>,
         it: &ur_kernel_launch_ext_properties_t,
     ) {
         unsafe {
@@ -443,7 +497,10 @@ pub mod chained {
     }
 
     #[inline]
-    pub fn ur_exp_external_mem_desc_t(call: &mut Call, it: &ur_exp_external_mem_desc_t) {
+    pub fn ur_exp_external_mem_desc_t<const EXPLAINS: bool>(
+        call: &mut Call<EXPLAINS>,
+        it: &ur_exp_external_mem_desc_t,
+    ) {
         unsafe {
             let link = Link {
                 tag: offset_of!(ur_exp_external_mem_desc_t, stype),
@@ -467,8 +524,8 @@ pub mod chained {
     }
 
     #[inline]
-    pub fn ur_exp_external_semaphore_desc_t(
-        call: &mut Call,
+    pub fn ur_exp_external_semaphore_desc_t<const EXPLAINS: bool>(
+        call: &mut Call<EXPLAINS>,
         it: &ur_exp_external_semaphore_desc_t,
     ) {
         unsafe {
@@ -494,7 +551,10 @@ pub mod chained {
     }
 
     #[inline]
-    pub fn ur_buffer_properties_t(call: &mut Call, it: &ur_buffer_properties_t) {
+    pub fn ur_buffer_properties_t<const EXPLAINS: bool>(
+        call: &mut Call<EXPLAINS>,
+        it: &ur_buffer_properties_t,
+    ) {
         unsafe {
             let link = Link {
                 tag: offset_of!(ur_buffer_properties_t, stype),
@@ -505,7 +565,10 @@ pub mod chained {
     }
 
     #[inline]
-    pub fn ur_queue_properties_t(call: &mut Call, it: &ur_queue_properties_t) {
+    pub fn ur_queue_properties_t<const EXPLAINS: bool>(
+        call: &mut Call<EXPLAINS>,
+        it: &ur_queue_properties_t,
+    ) {
         unsafe {
             records::ur_queue_properties_t(call, it);
             let link = Link {
@@ -517,8 +580,8 @@ pub mod chained {
     }
 
     #[inline]
-    pub fn ur_queue_native_properties_t(
-        call: &mut Call,
+    pub fn ur_queue_native_properties_t<const EXPLAINS: bool>(
+        call: &mut Call<EXPLAINS>,
         it: &ur_queue_native_properties_t,
     ) {
         unsafe {
@@ -531,7 +594,10 @@ pub mod chained {
     }
 
     #[inline]
-    pub fn ur_sampler_desc_t(call: &mut Call, it: &ur_sampler_desc_t) {
+    pub fn ur_sampler_desc_t<const EXPLAINS: bool>(
+        call: &mut Call<EXPLAINS>,
+        it: &ur_sampler_desc_t,
+    ) {
         unsafe {
             records::ur_sampler_desc_t(call, it);
             let link = Link {
@@ -571,7 +637,10 @@ pub mod chained {
     }
 
     #[inline]
-    pub fn ur_usm_desc_t(call: &mut Call, it: &ur_usm_desc_t) {
+    pub fn ur_usm_desc_t<const EXPLAINS: bool>(
+        call: &mut Call<EXPLAINS>,
+        it: &ur_usm_desc_t,
+    ) {
         unsafe {
             records::ur_usm_desc_t(call, it);
             let link = Link {
@@ -596,7 +665,10 @@ pub mod chained {
     }
 
     #[inline]
-    pub fn ur_usm_pool_desc_t(call: &mut Call, it: &ur_usm_pool_desc_t) {
+    pub fn ur_usm_pool_desc_t<const EXPLAINS: bool>(
+        call: &mut Call<EXPLAINS>,
+        it: &ur_usm_pool_desc_t,
+    ) {
         unsafe {
             records::ur_usm_pool_desc_t(call, it);
             let link = Link {

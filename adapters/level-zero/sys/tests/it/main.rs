@@ -21,6 +21,7 @@ mod needs_shared {
         const OTHER_TYPES: &[&str] = &[
             "ze_base_(desc|properties)_t",
             "ze_(init|context|command_(queue|list)|command_queue_group_property|event_(pool|scope))_flag_t",
+            "ze_(cache_config|kernel_indirect_access)_flag_t",
             "ze_(init_driver_type|fence|kernel|module_property|memory_access_cap)_flag_t",
             "ze_device_(property|module|fp|p2p_property)_flag_t",
             "ze_(device|host)_mem_alloc_flag_t",

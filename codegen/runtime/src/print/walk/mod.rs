@@ -63,7 +63,7 @@ impl<'a, M: Memory> Printer<'a, M> {
         let places = Places::Arguments(&places);
         for (index, param) in function.fields.iter().enumerate() {
             let is_plain = matches!(param.form, Form::Value);
-            if !M::PRINTS && is_plain && param.shape.is_flat() {
+            if !M::PRINTS && param.is_whole {
                 continue;
             }
             let quoted = self.style == Style::Json && !(is_plain && is_json_literal(param.shape));
@@ -155,6 +155,9 @@ impl<'a, M: Memory> Printer<'a, M> {
     unsafe fn record(&mut self, record: &Record, place: *const u8) {
         self.open("(struct ", record);
         for (index, field) in record.fields.iter().enumerate() {
+            if !M::PRINTS && field.is_whole {
+                continue;
+            }
             self.label(index, field);
             // SAFETY: the caller's promise.
             unsafe { self.field(record, Places::Struct(place), index) };

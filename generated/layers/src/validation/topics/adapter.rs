@@ -5,31 +5,38 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urAdapterGet.set(urAdapterGet);
-    top.urAdapterRelease.set(urAdapterRelease);
-    top.urAdapterRetain.set(urAdapterRetain);
-    top.urAdapterGetLastError.set(urAdapterGetLastError);
-    top.urAdapterGetInfo.set(urAdapterGetInfo);
-    top.urAdapterSetLoggerCallback.set(urAdapterSetLoggerCallback);
-    top.urAdapterSetLoggerCallbackLevel.set(urAdapterSetLoggerCallbackLevel);
+    top.urAdapterGet.set(urAdapterGet::<false>);
+    top.urAdapterRelease.set(urAdapterRelease::<false>);
+    top.urAdapterRetain.set(urAdapterRetain::<false>);
+    top.urAdapterGetLastError.set(urAdapterGetLastError::<false>);
+    top.urAdapterGetInfo.set(urAdapterGetInfo::<false>);
+    top.urAdapterSetLoggerCallback.set(urAdapterSetLoggerCallback::<false>);
+    top.urAdapterSetLoggerCallbackLevel.set(urAdapterSetLoggerCallbackLevel::<false>);
 }
 
-unsafe extern "C" fn urAdapterGet(
+#[inline(never)]
+unsafe extern "C" fn urAdapterGet<const EXPLAINS: bool>(
     NumEntries: u32,
     phAdapters: *mut ur_adapter_handle_t,
     pNumAdapters: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urAdapterGet");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urAdapterGet");
     refuse_if!(
         call, ur_result_t::ERROR_INVALID_SIZE, "NumEntries == 0 and phAdapters != null",
         NumEntries == 0 && ! phAdapters.is_null(); NumEntries, phAdapters
     );
+    if call.is_suspect() {
+        return self::urAdapterGet::<true>(NumEntries, phAdapters, pNumAdapters);
+    }
     let spare = &mut { u32::MAX };
     let is_needed = call.counts_handles() && pNumAdapters.is_null()
         && !phAdapters.is_null();
     let pNumAdapters = if is_needed { spare } else { pNumAdapters };
+    if call.is_done() {
+        return routed::urAdapterGet(NumEntries, phAdapters, pNumAdapters);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urAdapterGet.get()(NumEntries, phAdapters, pNumAdapters).0);
+        call.returned(routed::urAdapterGet(NumEntries, phAdapters, pNumAdapters).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome
@@ -42,12 +49,21 @@ unsafe extern "C" fn urAdapterGet(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urAdapterRelease(hAdapter: ur_adapter_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urAdapterRelease");
+#[inline(never)]
+unsafe extern "C" fn urAdapterRelease<const EXPLAINS: bool>(
+    hAdapter: ur_adapter_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urAdapterRelease");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
+    if call.is_suspect() {
+        return self::urAdapterRelease::<true>(hAdapter);
+    }
     let taken = call.release("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
+    if call.is_done() {
+        return routed::urAdapterRelease(hAdapter);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urAdapterRelease.get()(hAdapter).0);
+        call.returned(routed::urAdapterRelease(hAdapter).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -55,11 +71,20 @@ unsafe extern "C" fn urAdapterRelease(hAdapter: ur_adapter_handle_t) -> ur_resul
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urAdapterRetain(hAdapter: ur_adapter_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urAdapterRetain");
+#[inline(never)]
+unsafe extern "C" fn urAdapterRetain<const EXPLAINS: bool>(
+    hAdapter: ur_adapter_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urAdapterRetain");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
+    if call.is_suspect() {
+        return self::urAdapterRetain::<true>(hAdapter);
+    }
+    if call.is_done() {
+        return routed::urAdapterRetain(hAdapter);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urAdapterRetain.get()(hAdapter).0);
+        call.returned(routed::urAdapterRetain(hAdapter).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hAdapter.addr(), &kinds::ur_adapter_handle_t);
@@ -67,15 +92,19 @@ unsafe extern "C" fn urAdapterRetain(hAdapter: ur_adapter_handle_t) -> ur_result
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urAdapterGetLastError(
+#[inline(never)]
+unsafe extern "C" fn urAdapterGetLastError<const EXPLAINS: bool>(
     hAdapter: ur_adapter_handle_t,
     ppMessage: *mut *const c_char,
     pError: *mut i32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urAdapterGetLastError");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urAdapterGetLastError");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     call.pointer("ppMessage", ppMessage.is_null());
     call.pointer("pError", pError.is_null());
+    if call.is_suspect() {
+        return self::urAdapterGetLastError::<true>(hAdapter, ppMessage, pError);
+    }
     if call.proceeds() {
         if let Some((message, code)) = VALIDATOR.last_refusal() {
             if !ppMessage.is_null() {
@@ -86,19 +115,20 @@ unsafe extern "C" fn urAdapterGetLastError(
             }
             return ur_result_t::SUCCESS;
         }
-        return NEXT.urAdapterGetLastError.get()(hAdapter, ppMessage, pError);
+        return routed::urAdapterGetLastError(hAdapter, ppMessage, pError);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urAdapterGetInfo(
+#[inline(never)]
+unsafe extern "C" fn urAdapterGetInfo<const EXPLAINS: bool>(
     hAdapter: ur_adapter_handle_t,
     propName: ur_adapter_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urAdapterGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urAdapterGetInfo");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_adapter_info_t);
     refuse_if!(
@@ -115,47 +145,89 @@ unsafe extern "C" fn urAdapterGetInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urAdapterGetInfo::<
+            true,
+        >(hAdapter, propName, propSize, pPropValue, pPropSizeRet);
+    }
+    if call.is_done() {
+        return routed::urAdapterGetInfo(
+            hAdapter,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urAdapterGetInfo
-                .get()(hAdapter, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urAdapterGetInfo(
+                    hAdapter,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urAdapterSetLoggerCallback(
+#[inline(never)]
+unsafe extern "C" fn urAdapterSetLoggerCallback<const EXPLAINS: bool>(
     hAdapter: ur_adapter_handle_t,
     pfnLoggerCallback: ur_logger_callback_t,
     pUserData: *mut c_void,
     level: ur_logger_level_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urAdapterSetLoggerCallback");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urAdapterSetLoggerCallback");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     call.pointer("pfnLoggerCallback", pfnLoggerCallback.is_none());
     call.enumerator("level", level.0, &enums::ur_logger_level_t);
+    if call.is_suspect() {
+        return self::urAdapterSetLoggerCallback::<
+            true,
+        >(hAdapter, pfnLoggerCallback, pUserData, level);
+    }
+    if call.is_done() {
+        return routed::urAdapterSetLoggerCallback(
+            hAdapter,
+            pfnLoggerCallback,
+            pUserData,
+            level,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urAdapterSetLoggerCallback
-                .get()(hAdapter, pfnLoggerCallback, pUserData, level)
+            routed::urAdapterSetLoggerCallback(
+                    hAdapter,
+                    pfnLoggerCallback,
+                    pUserData,
+                    level,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urAdapterSetLoggerCallbackLevel(
+#[inline(never)]
+unsafe extern "C" fn urAdapterSetLoggerCallbackLevel<const EXPLAINS: bool>(
     hAdapter: ur_adapter_handle_t,
     level: ur_logger_level_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urAdapterSetLoggerCallbackLevel");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urAdapterSetLoggerCallbackLevel");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     call.enumerator("level", level.0, &enums::ur_logger_level_t);
+    if call.is_suspect() {
+        return self::urAdapterSetLoggerCallbackLevel::<true>(hAdapter, level);
+    }
+    if call.is_done() {
+        return routed::urAdapterSetLoggerCallbackLevel(hAdapter, level);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urAdapterSetLoggerCallbackLevel.get()(hAdapter, level).0);
+        call.returned(routed::urAdapterSetLoggerCallbackLevel(hAdapter, level).0);
     }
     ur_result_t(call.result())
 }

@@ -6,29 +6,32 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urUSMPitchedAllocExp.set(urUSMPitchedAllocExp);
-    top.urBindlessImagesImageAllocateExp.set(urBindlessImagesImageAllocateExp);
-    top.urBindlessImagesImageFreeExp.set(urBindlessImagesImageFreeExp);
-    top.urBindlessImagesMipmapGetLevelExp.set(urBindlessImagesMipmapGetLevelExp);
-    top.urBindlessImagesMipmapFreeExp.set(urBindlessImagesMipmapFreeExp);
-    top.urBindlessImagesImageGetInfoExp.set(urBindlessImagesImageGetInfoExp);
+    top.urUSMPitchedAllocExp.set(urUSMPitchedAllocExp::<false>);
+    top.urBindlessImagesImageAllocateExp.set(urBindlessImagesImageAllocateExp::<false>);
+    top.urBindlessImagesImageFreeExp.set(urBindlessImagesImageFreeExp::<false>);
+    top.urBindlessImagesMipmapGetLevelExp
+        .set(urBindlessImagesMipmapGetLevelExp::<false>);
+    top.urBindlessImagesMipmapFreeExp.set(urBindlessImagesMipmapFreeExp::<false>);
+    top.urBindlessImagesImageGetInfoExp.set(urBindlessImagesImageGetInfoExp::<false>);
     top.urBindlessImagesUnsampledImageCreateExp
-        .set(urBindlessImagesUnsampledImageCreateExp);
+        .set(urBindlessImagesUnsampledImageCreateExp::<false>);
     top.urBindlessImagesUnsampledImageHandleDestroyExp
-        .set(urBindlessImagesUnsampledImageHandleDestroyExp);
-    top.urBindlessImagesSampledImageCreateExp.set(urBindlessImagesSampledImageCreateExp);
+        .set(urBindlessImagesUnsampledImageHandleDestroyExp::<false>);
+    top.urBindlessImagesSampledImageCreateExp
+        .set(urBindlessImagesSampledImageCreateExp::<false>);
     top.urBindlessImagesSampledImageHandleDestroyExp
-        .set(urBindlessImagesSampledImageHandleDestroyExp);
-    top.urBindlessImagesImageCopyExp.set(urBindlessImagesImageCopyExp);
+        .set(urBindlessImagesSampledImageHandleDestroyExp::<false>);
+    top.urBindlessImagesImageCopyExp.set(urBindlessImagesImageCopyExp::<false>);
     top.urBindlessImagesGetImageMemoryHandleTypeSupportExp
-        .set(urBindlessImagesGetImageMemoryHandleTypeSupportExp);
+        .set(urBindlessImagesGetImageMemoryHandleTypeSupportExp::<false>);
     top.urBindlessImagesGetImageUnsampledHandleSupportExp
-        .set(urBindlessImagesGetImageUnsampledHandleSupportExp);
+        .set(urBindlessImagesGetImageUnsampledHandleSupportExp::<false>);
     top.urBindlessImagesGetImageSampledHandleSupportExp
-        .set(urBindlessImagesGetImageSampledHandleSupportExp);
+        .set(urBindlessImagesGetImageSampledHandleSupportExp::<false>);
 }
 
-unsafe extern "C" fn urUSMPitchedAllocExp(
+#[inline(never)]
+unsafe extern "C" fn urUSMPitchedAllocExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pUSMDesc: *const ur_usm_desc_t,
@@ -39,7 +42,7 @@ unsafe extern "C" fn urUSMPitchedAllocExp(
     ppMem: *mut *mut c_void,
     pResultPitch: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMPitchedAllocExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPitchedAllocExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
@@ -50,11 +53,37 @@ unsafe extern "C" fn urUSMPitchedAllocExp(
         call, ur_result_t::ERROR_INVALID_USM_SIZE, "widthInBytes == 0", widthInBytes ==
         0; widthInBytes
     );
+    if call.is_suspect() {
+        return self::urUSMPitchedAllocExp::<
+            true,
+        >(
+            hContext,
+            hDevice,
+            pUSMDesc,
+            pool,
+            widthInBytes,
+            height,
+            elementSizeBytes,
+            ppMem,
+            pResultPitch,
+        );
+    }
+    if call.is_done() {
+        return routed::urUSMPitchedAllocExp(
+            hContext,
+            hDevice,
+            pUSMDesc,
+            pool,
+            widthInBytes,
+            height,
+            elementSizeBytes,
+            ppMem,
+            pResultPitch,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urUSMPitchedAllocExp
-                .get()(
+            routed::urUSMPitchedAllocExp(
                     hContext,
                     hDevice,
                     pUSMDesc,
@@ -74,14 +103,15 @@ unsafe extern "C" fn urUSMPitchedAllocExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesImageAllocateExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesImageAllocateExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pImageFormat: *const ur_image_format_t,
     pImageDesc: *const ur_image_desc_t,
     phImageMem: *mut ur_exp_image_mem_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesImageAllocateExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urBindlessImagesImageAllocateExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pImageFormat", pImageFormat.is_null());
@@ -93,79 +123,129 @@ unsafe extern "C" fn urBindlessImagesImageAllocateExp(
         "pImageDesc.type > IMAGE_GATHER_EXP", at(pImageDesc) ? .type_.0 >
         ur_mem_type_t::IMAGE_GATHER_EXP.0; "pImageDesc.type" = at(pImageDesc) ? .type_
     );
+    if call.is_suspect() {
+        return self::urBindlessImagesImageAllocateExp::<
+            true,
+        >(hContext, hDevice, pImageFormat, pImageDesc, phImageMem);
+    }
+    if call.is_done() {
+        return routed::urBindlessImagesImageAllocateExp(
+            hContext,
+            hDevice,
+            pImageFormat,
+            pImageDesc,
+            phImageMem,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesImageAllocateExp
-                .get()(hContext, hDevice, pImageFormat, pImageDesc, phImageMem)
+            routed::urBindlessImagesImageAllocateExp(
+                    hContext,
+                    hDevice,
+                    pImageFormat,
+                    pImageDesc,
+                    phImageMem,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesImageFreeExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesImageFreeExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hImageMem: ur_exp_image_mem_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesImageFreeExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urBindlessImagesImageFreeExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+    if call.is_suspect() {
+        return self::urBindlessImagesImageFreeExp::<true>(hContext, hDevice, hImageMem);
+    }
+    if call.is_done() {
+        return routed::urBindlessImagesImageFreeExp(hContext, hDevice, hImageMem);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urBindlessImagesImageFreeExp.get()(hContext, hDevice, hImageMem).0,
+            routed::urBindlessImagesImageFreeExp(hContext, hDevice, hImageMem).0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesMipmapGetLevelExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesMipmapGetLevelExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hImageMem: ur_exp_image_mem_native_handle_t,
     mipmapLevel: u32,
     phImageMem: *mut ur_exp_image_mem_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesMipmapGetLevelExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urBindlessImagesMipmapGetLevelExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("phImageMem", phImageMem.is_null());
+    if call.is_suspect() {
+        return self::urBindlessImagesMipmapGetLevelExp::<
+            true,
+        >(hContext, hDevice, hImageMem, mipmapLevel, phImageMem);
+    }
+    if call.is_done() {
+        return routed::urBindlessImagesMipmapGetLevelExp(
+            hContext,
+            hDevice,
+            hImageMem,
+            mipmapLevel,
+            phImageMem,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesMipmapGetLevelExp
-                .get()(hContext, hDevice, hImageMem, mipmapLevel, phImageMem)
+            routed::urBindlessImagesMipmapGetLevelExp(
+                    hContext,
+                    hDevice,
+                    hImageMem,
+                    mipmapLevel,
+                    phImageMem,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesMipmapFreeExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesMipmapFreeExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hMem: ur_exp_image_mem_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesMipmapFreeExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urBindlessImagesMipmapFreeExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+    if call.is_suspect() {
+        return self::urBindlessImagesMipmapFreeExp::<true>(hContext, hDevice, hMem);
+    }
+    if call.is_done() {
+        return routed::urBindlessImagesMipmapFreeExp(hContext, hDevice, hMem);
+    }
     if call.proceeds() {
-        call.returned(
-            NEXT.urBindlessImagesMipmapFreeExp.get()(hContext, hDevice, hMem).0,
-        );
+        call.returned(routed::urBindlessImagesMipmapFreeExp(hContext, hDevice, hMem).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesImageGetInfoExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesImageGetInfoExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hImageMem: ur_exp_image_mem_native_handle_t,
     propName: ur_image_info_t,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesImageGetInfoExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urBindlessImagesImageGetInfoExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_image_info_t);
     refuse_if!(
@@ -173,18 +253,37 @@ unsafe extern "C" fn urBindlessImagesImageGetInfoExp(
         "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
         pPropSizeRet.is_null(); pPropValue, pPropSizeRet
     );
+    if call.is_suspect() {
+        return self::urBindlessImagesImageGetInfoExp::<
+            true,
+        >(hContext, hImageMem, propName, pPropValue, pPropSizeRet);
+    }
+    if call.is_done() {
+        return routed::urBindlessImagesImageGetInfoExp(
+            hContext,
+            hImageMem,
+            propName,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesImageGetInfoExp
-                .get()(hContext, hImageMem, propName, pPropValue, pPropSizeRet)
+            routed::urBindlessImagesImageGetInfoExp(
+                    hContext,
+                    hImageMem,
+                    propName,
+                    pPropValue,
+                    pPropSizeRet,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hImageMem: ur_exp_image_mem_native_handle_t,
@@ -192,7 +291,8 @@ unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp(
     pImageDesc: *const ur_image_desc_t,
     phImage: *mut ur_exp_image_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesUnsampledImageCreateExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urBindlessImagesUnsampledImageCreateExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pImageFormat", pImageFormat.is_null());
@@ -204,37 +304,76 @@ unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp(
         "pImageDesc.type > IMAGE_GATHER_EXP", at(pImageDesc) ? .type_.0 >
         ur_mem_type_t::IMAGE_GATHER_EXP.0; "pImageDesc.type" = at(pImageDesc) ? .type_
     );
+    if call.is_suspect() {
+        return self::urBindlessImagesUnsampledImageCreateExp::<
+            true,
+        >(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage);
+    }
+    if call.is_done() {
+        return routed::urBindlessImagesUnsampledImageCreateExp(
+            hContext,
+            hDevice,
+            hImageMem,
+            pImageFormat,
+            pImageDesc,
+            phImage,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesUnsampledImageCreateExp
-                .get()(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage)
+            routed::urBindlessImagesUnsampledImageCreateExp(
+                    hContext,
+                    hDevice,
+                    hImageMem,
+                    pImageFormat,
+                    pImageDesc,
+                    phImage,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesUnsampledImageHandleDestroyExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesUnsampledImageHandleDestroyExp<
+    const EXPLAINS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hImage: ur_exp_image_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesUnsampledImageHandleDestroyExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urBindlessImagesUnsampledImageHandleDestroyExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+    if call.is_suspect() {
+        return self::urBindlessImagesUnsampledImageHandleDestroyExp::<
+            true,
+        >(hContext, hDevice, hImage);
+    }
+    if call.is_done() {
+        return routed::urBindlessImagesUnsampledImageHandleDestroyExp(
+            hContext,
+            hDevice,
+            hImage,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesUnsampledImageHandleDestroyExp
-                .get()(hContext, hDevice, hImage)
+            routed::urBindlessImagesUnsampledImageHandleDestroyExp(
+                    hContext,
+                    hDevice,
+                    hImage,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesSampledImageCreateExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesSampledImageCreateExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hImageMem: ur_exp_image_mem_native_handle_t,
@@ -243,7 +382,7 @@ unsafe extern "C" fn urBindlessImagesSampledImageCreateExp(
     pSamplerDesc: *const ur_sampler_desc_t,
     phImage: *mut ur_exp_image_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesSampledImageCreateExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urBindlessImagesSampledImageCreateExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pImageFormat", pImageFormat.is_null());
@@ -257,11 +396,25 @@ unsafe extern "C" fn urBindlessImagesSampledImageCreateExp(
         "pImageDesc.type > IMAGE_GATHER_EXP", at(pImageDesc) ? .type_.0 >
         ur_mem_type_t::IMAGE_GATHER_EXP.0; "pImageDesc.type" = at(pImageDesc) ? .type_
     );
+    if call.is_suspect() {
+        return self::urBindlessImagesSampledImageCreateExp::<
+            true,
+        >(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, pSamplerDesc, phImage);
+    }
+    if call.is_done() {
+        return routed::urBindlessImagesSampledImageCreateExp(
+            hContext,
+            hDevice,
+            hImageMem,
+            pImageFormat,
+            pImageDesc,
+            pSamplerDesc,
+            phImage,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesSampledImageCreateExp
-                .get()(
+            routed::urBindlessImagesSampledImageCreateExp(
                     hContext,
                     hDevice,
                     hImageMem,
@@ -276,26 +429,43 @@ unsafe extern "C" fn urBindlessImagesSampledImageCreateExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesSampledImageHandleDestroyExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesSampledImageHandleDestroyExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hImage: ur_exp_image_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesSampledImageHandleDestroyExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urBindlessImagesSampledImageHandleDestroyExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+    if call.is_suspect() {
+        return self::urBindlessImagesSampledImageHandleDestroyExp::<
+            true,
+        >(hContext, hDevice, hImage);
+    }
+    if call.is_done() {
+        return routed::urBindlessImagesSampledImageHandleDestroyExp(
+            hContext,
+            hDevice,
+            hImage,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesSampledImageHandleDestroyExp
-                .get()(hContext, hDevice, hImage)
+            routed::urBindlessImagesSampledImageHandleDestroyExp(
+                    hContext,
+                    hDevice,
+                    hImage,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesImageCopyExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesImageCopyExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     pSrc: *const c_void,
     pDst: *mut c_void,
@@ -310,7 +480,7 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesImageCopyExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urBindlessImagesImageCopyExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pSrc", pSrc.is_null());
     call.pointer("pDst", pDst.is_null());
@@ -358,12 +528,46 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urBindlessImagesImageCopyExp::<
+            true,
+        >(
+            hQueue,
+            pSrc,
+            pDst,
+            pSrcImageDesc,
+            pDstImageDesc,
+            pSrcImageFormat,
+            pDstImageFormat,
+            pCopyRegion,
+            imageCopyFlags,
+            imageCopyInputTypes,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urBindlessImagesImageCopyExp(
+            hQueue,
+            pSrc,
+            pDst,
+            pSrcImageDesc,
+            pDstImageDesc,
+            pSrcImageFormat,
+            pDstImageFormat,
+            pCopyRegion,
+            imageCopyFlags,
+            imageCopyInputTypes,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesImageCopyExp
-                .get()(
+            routed::urBindlessImagesImageCopyExp(
                     hQueue,
                     pSrc,
                     pDst,
@@ -387,7 +591,10 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp<
+    const EXPLAINS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pImageDesc: *const ur_image_desc_t,
@@ -395,7 +602,8 @@ unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp(
     imageMemHandleType: ur_exp_image_mem_type_t,
     pSupportedRet: *mut ur_bool_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesGetImageMemoryHandleTypeSupportExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urBindlessImagesGetImageMemoryHandleTypeSupportExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pImageDesc", pImageDesc.is_null());
@@ -407,11 +615,31 @@ unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp(
         &enums::ur_exp_image_mem_type_t,
     );
     call.pointer("pSupportedRet", pSupportedRet.is_null());
+    if call.is_suspect() {
+        return self::urBindlessImagesGetImageMemoryHandleTypeSupportExp::<
+            true,
+        >(
+            hContext,
+            hDevice,
+            pImageDesc,
+            pImageFormat,
+            imageMemHandleType,
+            pSupportedRet,
+        );
+    }
+    if call.is_done() {
+        return routed::urBindlessImagesGetImageMemoryHandleTypeSupportExp(
+            hContext,
+            hDevice,
+            pImageDesc,
+            pImageFormat,
+            imageMemHandleType,
+            pSupportedRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesGetImageMemoryHandleTypeSupportExp
-                .get()(
+            routed::urBindlessImagesGetImageMemoryHandleTypeSupportExp(
                     hContext,
                     hDevice,
                     pImageDesc,
@@ -425,7 +653,10 @@ unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp<
+    const EXPLAINS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pImageDesc: *const ur_image_desc_t,
@@ -433,7 +664,8 @@ unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp(
     imageMemHandleType: ur_exp_image_mem_type_t,
     pSupportedRet: *mut ur_bool_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesGetImageUnsampledHandleSupportExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urBindlessImagesGetImageUnsampledHandleSupportExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pImageDesc", pImageDesc.is_null());
@@ -445,11 +677,31 @@ unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp(
         &enums::ur_exp_image_mem_type_t,
     );
     call.pointer("pSupportedRet", pSupportedRet.is_null());
+    if call.is_suspect() {
+        return self::urBindlessImagesGetImageUnsampledHandleSupportExp::<
+            true,
+        >(
+            hContext,
+            hDevice,
+            pImageDesc,
+            pImageFormat,
+            imageMemHandleType,
+            pSupportedRet,
+        );
+    }
+    if call.is_done() {
+        return routed::urBindlessImagesGetImageUnsampledHandleSupportExp(
+            hContext,
+            hDevice,
+            pImageDesc,
+            pImageFormat,
+            imageMemHandleType,
+            pSupportedRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesGetImageUnsampledHandleSupportExp
-                .get()(
+            routed::urBindlessImagesGetImageUnsampledHandleSupportExp(
                     hContext,
                     hDevice,
                     pImageDesc,
@@ -463,7 +715,10 @@ unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesGetImageSampledHandleSupportExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesGetImageSampledHandleSupportExp<
+    const EXPLAINS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pImageDesc: *const ur_image_desc_t,
@@ -471,7 +726,8 @@ unsafe extern "C" fn urBindlessImagesGetImageSampledHandleSupportExp(
     imageMemHandleType: ur_exp_image_mem_type_t,
     pSupportedRet: *mut ur_bool_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesGetImageSampledHandleSupportExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urBindlessImagesGetImageSampledHandleSupportExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pImageDesc", pImageDesc.is_null());
@@ -483,11 +739,31 @@ unsafe extern "C" fn urBindlessImagesGetImageSampledHandleSupportExp(
         &enums::ur_exp_image_mem_type_t,
     );
     call.pointer("pSupportedRet", pSupportedRet.is_null());
+    if call.is_suspect() {
+        return self::urBindlessImagesGetImageSampledHandleSupportExp::<
+            true,
+        >(
+            hContext,
+            hDevice,
+            pImageDesc,
+            pImageFormat,
+            imageMemHandleType,
+            pSupportedRet,
+        );
+    }
+    if call.is_done() {
+        return routed::urBindlessImagesGetImageSampledHandleSupportExp(
+            hContext,
+            hDevice,
+            pImageDesc,
+            pImageFormat,
+            imageMemHandleType,
+            pSupportedRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesGetImageSampledHandleSupportExp
-                .get()(
+            routed::urBindlessImagesGetImageSampledHandleSupportExp(
                     hContext,
                     hDevice,
                     pImageDesc,

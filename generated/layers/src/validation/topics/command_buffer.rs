@@ -5,33 +5,52 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urCommandBufferCreateExp.set(urCommandBufferCreateExp);
-    top.urCommandBufferRetainExp.set(urCommandBufferRetainExp);
-    top.urCommandBufferReleaseExp.set(urCommandBufferReleaseExp);
-    top.urCommandBufferFinalizeExp.set(urCommandBufferFinalizeExp);
-    top.urEnqueueCommandBufferExp.set(urEnqueueCommandBufferExp);
-    top.urCommandBufferGetInfoExp.set(urCommandBufferGetInfoExp);
-    top.urCommandBufferGetNativeHandleExp.set(urCommandBufferGetNativeHandleExp);
-    top.urCommandBufferAppendNativeCommandExp.set(urCommandBufferAppendNativeCommandExp);
+    top.urCommandBufferCreateExp.set(urCommandBufferCreateExp::<false>);
+    top.urCommandBufferRetainExp.set(urCommandBufferRetainExp::<false>);
+    top.urCommandBufferReleaseExp.set(urCommandBufferReleaseExp::<false>);
+    top.urCommandBufferFinalizeExp.set(urCommandBufferFinalizeExp::<false>);
+    top.urEnqueueCommandBufferExp.set(urEnqueueCommandBufferExp::<false>);
+    top.urCommandBufferGetInfoExp.set(urCommandBufferGetInfoExp::<false>);
+    top.urCommandBufferGetNativeHandleExp
+        .set(urCommandBufferGetNativeHandleExp::<false>);
+    top.urCommandBufferAppendNativeCommandExp
+        .set(urCommandBufferAppendNativeCommandExp::<false>);
 }
 
-unsafe extern "C" fn urCommandBufferCreateExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferCreateExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pCommandBufferDesc: *const ur_exp_command_buffer_desc_t,
     phCommandBuffer: *mut ur_exp_command_buffer_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferCreateExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferCreateExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pCommandBufferDesc", pCommandBufferDesc.is_null());
     call.pointer("phCommandBuffer", phCommandBuffer.is_null());
+    if call.is_suspect() {
+        return self::urCommandBufferCreateExp::<
+            true,
+        >(hContext, hDevice, pCommandBufferDesc, phCommandBuffer);
+    }
     call.watch(phCommandBuffer);
+    if call.is_done() {
+        return routed::urCommandBufferCreateExp(
+            hContext,
+            hDevice,
+            pCommandBufferDesc,
+            phCommandBuffer,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferCreateExp
-                .get()(hContext, hDevice, pCommandBufferDesc, phCommandBuffer)
+            routed::urCommandBufferCreateExp(
+                    hContext,
+                    hDevice,
+                    pCommandBufferDesc,
+                    phCommandBuffer,
+                )
                 .0,
         );
     }
@@ -44,17 +63,24 @@ unsafe extern "C" fn urCommandBufferCreateExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferRetainExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferRetainExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferRetainExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferRetainExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
         &kinds::ur_exp_command_buffer_handle_t,
     );
+    if call.is_suspect() {
+        return self::urCommandBufferRetainExp::<true>(hCommandBuffer);
+    }
+    if call.is_done() {
+        return routed::urCommandBufferRetainExp(hCommandBuffer);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urCommandBufferRetainExp.get()(hCommandBuffer).0);
+        call.returned(routed::urCommandBufferRetainExp(hCommandBuffer).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hCommandBuffer.addr(), &kinds::ur_exp_command_buffer_handle_t);
@@ -62,23 +88,30 @@ unsafe extern "C" fn urCommandBufferRetainExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferReleaseExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferReleaseExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferReleaseExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferReleaseExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
         &kinds::ur_exp_command_buffer_handle_t,
     );
+    if call.is_suspect() {
+        return self::urCommandBufferReleaseExp::<true>(hCommandBuffer);
+    }
     let taken = call
         .release(
             "hCommandBuffer",
             hCommandBuffer.addr(),
             &kinds::ur_exp_command_buffer_handle_t,
         );
+    if call.is_done() {
+        return routed::urCommandBufferReleaseExp(hCommandBuffer);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urCommandBufferReleaseExp.get()(hCommandBuffer).0);
+        call.returned(routed::urCommandBufferReleaseExp(hCommandBuffer).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -86,29 +119,37 @@ unsafe extern "C" fn urCommandBufferReleaseExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferFinalizeExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferFinalizeExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferFinalizeExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferFinalizeExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
         &kinds::ur_exp_command_buffer_handle_t,
     );
+    if call.is_suspect() {
+        return self::urCommandBufferFinalizeExp::<true>(hCommandBuffer);
+    }
+    if call.is_done() {
+        return routed::urCommandBufferFinalizeExp(hCommandBuffer);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urCommandBufferFinalizeExp.get()(hCommandBuffer).0);
+        call.returned(routed::urCommandBufferFinalizeExp(hCommandBuffer).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueCommandBufferExp(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueCommandBufferExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueCommandBufferExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueCommandBufferExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle(
         "hCommandBuffer",
@@ -134,12 +175,24 @@ unsafe extern "C" fn urEnqueueCommandBufferExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueCommandBufferExp::<
+            true,
+        >(hQueue, hCommandBuffer, numEventsInWaitList, phEventWaitList, phEvent);
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueCommandBufferExp(
+            hQueue,
+            hCommandBuffer,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueCommandBufferExp
-                .get()(
+            routed::urEnqueueCommandBufferExp(
                     hQueue,
                     hCommandBuffer,
                     numEventsInWaitList,
@@ -155,14 +208,15 @@ unsafe extern "C" fn urEnqueueCommandBufferExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferGetInfoExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferGetInfoExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     propName: ur_exp_command_buffer_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferGetInfoExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferGetInfoExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -183,40 +237,72 @@ unsafe extern "C" fn urCommandBufferGetInfoExp(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urCommandBufferGetInfoExp::<
+            true,
+        >(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet);
+    }
+    if call.is_done() {
+        return routed::urCommandBufferGetInfoExp(
+            hCommandBuffer,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferGetInfoExp
-                .get()(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urCommandBufferGetInfoExp(
+                    hCommandBuffer,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferGetNativeHandleExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferGetNativeHandleExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     phNativeCommandBuffer: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferGetNativeHandleExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferGetNativeHandleExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
         &kinds::ur_exp_command_buffer_handle_t,
     );
     call.pointer("phNativeCommandBuffer", phNativeCommandBuffer.is_null());
+    if call.is_suspect() {
+        return self::urCommandBufferGetNativeHandleExp::<
+            true,
+        >(hCommandBuffer, phNativeCommandBuffer);
+    }
+    if call.is_done() {
+        return routed::urCommandBufferGetNativeHandleExp(
+            hCommandBuffer,
+            phNativeCommandBuffer,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferGetNativeHandleExp
-                .get()(hCommandBuffer, phNativeCommandBuffer)
+            routed::urCommandBufferGetNativeHandleExp(
+                    hCommandBuffer,
+                    phNativeCommandBuffer,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferAppendNativeCommandExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferAppendNativeCommandExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     pfnNativeCommand: ur_exp_command_buffer_native_command_function_t,
     pData: *mut c_void,
@@ -225,7 +311,7 @@ unsafe extern "C" fn urCommandBufferAppendNativeCommandExp(
     pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
     pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferAppendNativeCommandExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendNativeCommandExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -243,11 +329,33 @@ unsafe extern "C" fn urCommandBufferAppendNativeCommandExp(
         (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
         pSyncPointWaitList, numSyncPointsInWaitList
     );
+    if call.is_suspect() {
+        return self::urCommandBufferAppendNativeCommandExp::<
+            true,
+        >(
+            hCommandBuffer,
+            pfnNativeCommand,
+            pData,
+            hChildCommandBuffer,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            pSyncPoint,
+        );
+    }
+    if call.is_done() {
+        return routed::urCommandBufferAppendNativeCommandExp(
+            hCommandBuffer,
+            pfnNativeCommand,
+            pData,
+            hChildCommandBuffer,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            pSyncPoint,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferAppendNativeCommandExp
-                .get()(
+            routed::urCommandBufferAppendNativeCommandExp(
                     hCommandBuffer,
                     pfnNativeCommand,
                     pData,

@@ -5,27 +5,35 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urCommandBufferAppendKernelLaunchExp.set(urCommandBufferAppendKernelLaunchExp);
+    top.urCommandBufferAppendKernelLaunchExp
+        .set(urCommandBufferAppendKernelLaunchExp::<false>);
     top.urCommandBufferAppendKernelLaunchWithArgsExp
-        .set(urCommandBufferAppendKernelLaunchWithArgsExp);
-    top.urCommandBufferAppendUSMMemcpyExp.set(urCommandBufferAppendUSMMemcpyExp);
-    top.urCommandBufferAppendUSMFillExp.set(urCommandBufferAppendUSMFillExp);
-    top.urCommandBufferAppendUSMPrefetchExp.set(urCommandBufferAppendUSMPrefetchExp);
-    top.urCommandBufferAppendUSMAdviseExp.set(urCommandBufferAppendUSMAdviseExp);
-    top.urCommandBufferAppendMemBufferCopyExp.set(urCommandBufferAppendMemBufferCopyExp);
+        .set(urCommandBufferAppendKernelLaunchWithArgsExp::<false>);
+    top.urCommandBufferAppendUSMMemcpyExp
+        .set(urCommandBufferAppendUSMMemcpyExp::<false>);
+    top.urCommandBufferAppendUSMFillExp.set(urCommandBufferAppendUSMFillExp::<false>);
+    top.urCommandBufferAppendUSMPrefetchExp
+        .set(urCommandBufferAppendUSMPrefetchExp::<false>);
+    top.urCommandBufferAppendUSMAdviseExp
+        .set(urCommandBufferAppendUSMAdviseExp::<false>);
+    top.urCommandBufferAppendMemBufferCopyExp
+        .set(urCommandBufferAppendMemBufferCopyExp::<false>);
     top.urCommandBufferAppendMemBufferWriteExp
-        .set(urCommandBufferAppendMemBufferWriteExp);
-    top.urCommandBufferAppendMemBufferReadExp.set(urCommandBufferAppendMemBufferReadExp);
+        .set(urCommandBufferAppendMemBufferWriteExp::<false>);
+    top.urCommandBufferAppendMemBufferReadExp
+        .set(urCommandBufferAppendMemBufferReadExp::<false>);
     top.urCommandBufferAppendMemBufferCopyRectExp
-        .set(urCommandBufferAppendMemBufferCopyRectExp);
+        .set(urCommandBufferAppendMemBufferCopyRectExp::<false>);
     top.urCommandBufferAppendMemBufferWriteRectExp
-        .set(urCommandBufferAppendMemBufferWriteRectExp);
+        .set(urCommandBufferAppendMemBufferWriteRectExp::<false>);
     top.urCommandBufferAppendMemBufferReadRectExp
-        .set(urCommandBufferAppendMemBufferReadRectExp);
-    top.urCommandBufferAppendMemBufferFillExp.set(urCommandBufferAppendMemBufferFillExp);
+        .set(urCommandBufferAppendMemBufferReadRectExp::<false>);
+    top.urCommandBufferAppendMemBufferFillExp
+        .set(urCommandBufferAppendMemBufferFillExp::<false>);
 }
 
-unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hKernel: ur_kernel_handle_t,
     workDim: u32,
@@ -42,7 +50,7 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferAppendKernelLaunchExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendKernelLaunchExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -108,12 +116,50 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urCommandBufferAppendKernelLaunchExp::<
+            true,
+        >(
+            hCommandBuffer,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            numKernelAlternatives,
+            phKernelAlternatives,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urCommandBufferAppendKernelLaunchExp(
+            hCommandBuffer,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            numKernelAlternatives,
+            phKernelAlternatives,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferAppendKernelLaunchExp
-                .get()(
+            routed::urCommandBufferAppendKernelLaunchExp(
                     hCommandBuffer,
                     hKernel,
                     workDim,
@@ -146,7 +192,8 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hKernel: ur_kernel_handle_t,
     workDim: u32,
@@ -165,7 +212,8 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferAppendKernelLaunchWithArgsExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urCommandBufferAppendKernelLaunchWithArgsExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -241,12 +289,54 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urCommandBufferAppendKernelLaunchWithArgsExp::<
+            true,
+        >(
+            hCommandBuffer,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            numArgs,
+            pArgs,
+            numKernelAlternatives,
+            phKernelAlternatives,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urCommandBufferAppendKernelLaunchWithArgsExp(
+            hCommandBuffer,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            numArgs,
+            pArgs,
+            numKernelAlternatives,
+            phKernelAlternatives,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferAppendKernelLaunchWithArgsExp
-                .get()(
+            routed::urCommandBufferAppendKernelLaunchWithArgsExp(
                     hCommandBuffer,
                     hKernel,
                     workDim,
@@ -281,7 +371,8 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     pDst: *mut c_void,
     pSrc: *const c_void,
@@ -294,7 +385,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferAppendUSMMemcpyExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendUSMMemcpyExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -330,12 +421,42 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp(
     );
     call.extent("pDst", pDst.addr(), || Some(int(size)));
     call.extent("pSrc", pSrc.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urCommandBufferAppendUSMMemcpyExp::<
+            true,
+        >(
+            hCommandBuffer,
+            pDst,
+            pSrc,
+            size,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urCommandBufferAppendUSMMemcpyExp(
+            hCommandBuffer,
+            pDst,
+            pSrc,
+            size,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferAppendUSMMemcpyExp
-                .get()(
+            routed::urCommandBufferAppendUSMMemcpyExp(
                     hCommandBuffer,
                     pDst,
                     pSrc,
@@ -364,7 +485,8 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferAppendUSMFillExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferAppendUSMFillExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     pMemory: *mut c_void,
     pPattern: *const c_void,
@@ -378,7 +500,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferAppendUSMFillExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendUSMFillExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -421,12 +543,44 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp(
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
     call.extent("pMemory", pMemory.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urCommandBufferAppendUSMFillExp::<
+            true,
+        >(
+            hCommandBuffer,
+            pMemory,
+            pPattern,
+            patternSize,
+            size,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urCommandBufferAppendUSMFillExp(
+            hCommandBuffer,
+            pMemory,
+            pPattern,
+            patternSize,
+            size,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferAppendUSMFillExp
-                .get()(
+            routed::urCommandBufferAppendUSMFillExp(
                     hCommandBuffer,
                     pMemory,
                     pPattern,
@@ -456,7 +610,8 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     pMemory: *const c_void,
     size: usize,
@@ -469,7 +624,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferAppendUSMPrefetchExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendUSMPrefetchExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -504,12 +659,42 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp(
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
     call.extent("pMemory", pMemory.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urCommandBufferAppendUSMPrefetchExp::<
+            true,
+        >(
+            hCommandBuffer,
+            pMemory,
+            size,
+            flags,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urCommandBufferAppendUSMPrefetchExp(
+            hCommandBuffer,
+            pMemory,
+            size,
+            flags,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferAppendUSMPrefetchExp
-                .get()(
+            routed::urCommandBufferAppendUSMPrefetchExp(
                     hCommandBuffer,
                     pMemory,
                     size,
@@ -538,7 +723,8 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     pMemory: *const c_void,
     size: usize,
@@ -551,7 +737,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferAppendUSMAdviseExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendUSMAdviseExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -586,12 +772,42 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp(
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
     call.extent("pMemory", pMemory.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urCommandBufferAppendUSMAdviseExp::<
+            true,
+        >(
+            hCommandBuffer,
+            pMemory,
+            size,
+            advice,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urCommandBufferAppendUSMAdviseExp(
+            hCommandBuffer,
+            pMemory,
+            size,
+            advice,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferAppendUSMAdviseExp
-                .get()(
+            routed::urCommandBufferAppendUSMAdviseExp(
                     hCommandBuffer,
                     pMemory,
                     size,
@@ -620,7 +836,8 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hSrcMem: ur_mem_handle_t,
     hDstMem: ur_mem_handle_t,
@@ -635,7 +852,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferAppendMemBufferCopyExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendMemBufferCopyExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -678,12 +895,46 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp(
         hDstMem.addr(),
         || HOOKS.get()?.buffer_range(hDstMem, int(dstOffset), int(size)),
     );
+    if call.is_suspect() {
+        return self::urCommandBufferAppendMemBufferCopyExp::<
+            true,
+        >(
+            hCommandBuffer,
+            hSrcMem,
+            hDstMem,
+            srcOffset,
+            dstOffset,
+            size,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urCommandBufferAppendMemBufferCopyExp(
+            hCommandBuffer,
+            hSrcMem,
+            hDstMem,
+            srcOffset,
+            dstOffset,
+            size,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferAppendMemBufferCopyExp
-                .get()(
+            routed::urCommandBufferAppendMemBufferCopyExp(
                     hCommandBuffer,
                     hSrcMem,
                     hDstMem,
@@ -714,7 +965,8 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hBuffer: ur_mem_handle_t,
     offset: usize,
@@ -728,7 +980,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferAppendMemBufferWriteExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendMemBufferWriteExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -767,12 +1019,44 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp(
         || HOOKS.get()?.buffer_range(hBuffer, int(offset), int(size)),
     );
     call.extent("pSrc", pSrc.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urCommandBufferAppendMemBufferWriteExp::<
+            true,
+        >(
+            hCommandBuffer,
+            hBuffer,
+            offset,
+            size,
+            pSrc,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urCommandBufferAppendMemBufferWriteExp(
+            hCommandBuffer,
+            hBuffer,
+            offset,
+            size,
+            pSrc,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferAppendMemBufferWriteExp
-                .get()(
+            routed::urCommandBufferAppendMemBufferWriteExp(
                     hCommandBuffer,
                     hBuffer,
                     offset,
@@ -802,7 +1086,8 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hBuffer: ur_mem_handle_t,
     offset: usize,
@@ -816,7 +1101,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferAppendMemBufferReadExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendMemBufferReadExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -855,12 +1140,44 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp(
         || HOOKS.get()?.buffer_range(hBuffer, int(offset), int(size)),
     );
     call.extent("pDst", pDst.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urCommandBufferAppendMemBufferReadExp::<
+            true,
+        >(
+            hCommandBuffer,
+            hBuffer,
+            offset,
+            size,
+            pDst,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urCommandBufferAppendMemBufferReadExp(
+            hCommandBuffer,
+            hBuffer,
+            offset,
+            size,
+            pDst,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferAppendMemBufferReadExp
-                .get()(
+            routed::urCommandBufferAppendMemBufferReadExp(
                     hCommandBuffer,
                     hBuffer,
                     offset,
@@ -890,7 +1207,8 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hSrcMem: ur_mem_handle_t,
     hDstMem: ur_mem_handle_t,
@@ -909,7 +1227,8 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferAppendMemBufferCopyRectExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urCommandBufferAppendMemBufferCopyRectExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -972,12 +1291,54 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp(
                 )
         },
     );
+    if call.is_suspect() {
+        return self::urCommandBufferAppendMemBufferCopyRectExp::<
+            true,
+        >(
+            hCommandBuffer,
+            hSrcMem,
+            hDstMem,
+            srcOrigin,
+            dstOrigin,
+            region,
+            srcRowPitch,
+            srcSlicePitch,
+            dstRowPitch,
+            dstSlicePitch,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urCommandBufferAppendMemBufferCopyRectExp(
+            hCommandBuffer,
+            hSrcMem,
+            hDstMem,
+            srcOrigin,
+            dstOrigin,
+            region,
+            srcRowPitch,
+            srcSlicePitch,
+            dstRowPitch,
+            dstSlicePitch,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferAppendMemBufferCopyRectExp
-                .get()(
+            routed::urCommandBufferAppendMemBufferCopyRectExp(
                     hCommandBuffer,
                     hSrcMem,
                     hDstMem,
@@ -1012,7 +1373,8 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hBuffer: ur_mem_handle_t,
     bufferOffset: ur_rect_offset_t,
@@ -1031,7 +1393,8 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferAppendMemBufferWriteRectExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urCommandBufferAppendMemBufferWriteRectExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -1079,12 +1442,54 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp(
                 )
         },
     );
+    if call.is_suspect() {
+        return self::urCommandBufferAppendMemBufferWriteRectExp::<
+            true,
+        >(
+            hCommandBuffer,
+            hBuffer,
+            bufferOffset,
+            hostOffset,
+            region,
+            bufferRowPitch,
+            bufferSlicePitch,
+            hostRowPitch,
+            hostSlicePitch,
+            pSrc,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urCommandBufferAppendMemBufferWriteRectExp(
+            hCommandBuffer,
+            hBuffer,
+            bufferOffset,
+            hostOffset,
+            region,
+            bufferRowPitch,
+            bufferSlicePitch,
+            hostRowPitch,
+            hostSlicePitch,
+            pSrc,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferAppendMemBufferWriteRectExp
-                .get()(
+            routed::urCommandBufferAppendMemBufferWriteRectExp(
                     hCommandBuffer,
                     hBuffer,
                     bufferOffset,
@@ -1119,7 +1524,8 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hBuffer: ur_mem_handle_t,
     bufferOffset: ur_rect_offset_t,
@@ -1138,7 +1544,8 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferAppendMemBufferReadRectExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urCommandBufferAppendMemBufferReadRectExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -1186,12 +1593,54 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp(
                 )
         },
     );
+    if call.is_suspect() {
+        return self::urCommandBufferAppendMemBufferReadRectExp::<
+            true,
+        >(
+            hCommandBuffer,
+            hBuffer,
+            bufferOffset,
+            hostOffset,
+            region,
+            bufferRowPitch,
+            bufferSlicePitch,
+            hostRowPitch,
+            hostSlicePitch,
+            pDst,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urCommandBufferAppendMemBufferReadRectExp(
+            hCommandBuffer,
+            hBuffer,
+            bufferOffset,
+            hostOffset,
+            region,
+            bufferRowPitch,
+            bufferSlicePitch,
+            hostRowPitch,
+            hostSlicePitch,
+            pDst,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferAppendMemBufferReadRectExp
-                .get()(
+            routed::urCommandBufferAppendMemBufferReadRectExp(
                     hCommandBuffer,
                     hBuffer,
                     bufferOffset,
@@ -1226,7 +1675,8 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hBuffer: ur_mem_handle_t,
     pPattern: *const c_void,
@@ -1241,7 +1691,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferAppendMemBufferFillExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendMemBufferFillExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -1287,12 +1737,46 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp(
         hBuffer.addr(),
         || HOOKS.get()?.buffer_range(hBuffer, int(offset), int(size)),
     );
+    if call.is_suspect() {
+        return self::urCommandBufferAppendMemBufferFillExp::<
+            true,
+        >(
+            hCommandBuffer,
+            hBuffer,
+            pPattern,
+            patternSize,
+            offset,
+            size,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urCommandBufferAppendMemBufferFillExp(
+            hCommandBuffer,
+            hBuffer,
+            pPattern,
+            patternSize,
+            offset,
+            size,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferAppendMemBufferFillExp
-                .get()(
+            routed::urCommandBufferAppendMemBufferFillExp(
                     hCommandBuffer,
                     hBuffer,
                     pPattern,

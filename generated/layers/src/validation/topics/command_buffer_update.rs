@@ -5,17 +5,21 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urCommandBufferUpdateKernelLaunchExp.set(urCommandBufferUpdateKernelLaunchExp);
-    top.urCommandBufferUpdateSignalEventExp.set(urCommandBufferUpdateSignalEventExp);
-    top.urCommandBufferUpdateWaitEventsExp.set(urCommandBufferUpdateWaitEventsExp);
+    top.urCommandBufferUpdateKernelLaunchExp
+        .set(urCommandBufferUpdateKernelLaunchExp::<false>);
+    top.urCommandBufferUpdateSignalEventExp
+        .set(urCommandBufferUpdateSignalEventExp::<false>);
+    top.urCommandBufferUpdateWaitEventsExp
+        .set(urCommandBufferUpdateWaitEventsExp::<false>);
 }
 
-unsafe extern "C" fn urCommandBufferUpdateKernelLaunchExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferUpdateKernelLaunchExp<const EXPLAINS: bool>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     numKernelUpdates: u32,
     pUpdateKernelLaunch: *const ur_exp_command_buffer_update_kernel_launch_desc_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferUpdateKernelLaunchExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferUpdateKernelLaunchExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -32,32 +36,55 @@ unsafe extern "C" fn urCommandBufferUpdateKernelLaunchExp(
         call, ur_result_t::ERROR_INVALID_SIZE, "numKernelUpdates == 0", numKernelUpdates
         == 0; numKernelUpdates
     );
+    if call.is_suspect() {
+        return self::urCommandBufferUpdateKernelLaunchExp::<
+            true,
+        >(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch);
+    }
+    if call.is_done() {
+        return routed::urCommandBufferUpdateKernelLaunchExp(
+            hCommandBuffer,
+            numKernelUpdates,
+            pUpdateKernelLaunch,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferUpdateKernelLaunchExp
-                .get()(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch)
+            routed::urCommandBufferUpdateKernelLaunchExp(
+                    hCommandBuffer,
+                    numKernelUpdates,
+                    pUpdateKernelLaunch,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferUpdateSignalEventExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferUpdateSignalEventExp<const EXPLAINS: bool>(
     hCommand: ur_exp_command_buffer_command_handle_t,
     phSignalEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferUpdateSignalEventExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferUpdateSignalEventExp");
     call.handle(
         "hCommand",
         hCommand.addr(),
         &kinds::ur_exp_command_buffer_command_handle_t,
     );
     call.pointer("phSignalEvent", phSignalEvent.is_null());
+    if call.is_suspect() {
+        return self::urCommandBufferUpdateSignalEventExp::<
+            true,
+        >(hCommand, phSignalEvent);
+    }
     call.watch(phSignalEvent);
+    if call.is_done() {
+        return routed::urCommandBufferUpdateSignalEventExp(hCommand, phSignalEvent);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urCommandBufferUpdateSignalEventExp.get()(hCommand, phSignalEvent).0,
+            routed::urCommandBufferUpdateSignalEventExp(hCommand, phSignalEvent).0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -66,12 +93,13 @@ unsafe extern "C" fn urCommandBufferUpdateSignalEventExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urCommandBufferUpdateWaitEventsExp(
+#[inline(never)]
+unsafe extern "C" fn urCommandBufferUpdateWaitEventsExp<const EXPLAINS: bool>(
     hCommand: ur_exp_command_buffer_command_handle_t,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urCommandBufferUpdateWaitEventsExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferUpdateWaitEventsExp");
     call.handle(
         "hCommand",
         hCommand.addr(),
@@ -96,11 +124,25 @@ unsafe extern "C" fn urCommandBufferUpdateWaitEventsExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urCommandBufferUpdateWaitEventsExp::<
+            true,
+        >(hCommand, numEventsInWaitList, phEventWaitList);
+    }
+    if call.is_done() {
+        return routed::urCommandBufferUpdateWaitEventsExp(
+            hCommand,
+            numEventsInWaitList,
+            phEventWaitList,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urCommandBufferUpdateWaitEventsExp
-                .get()(hCommand, numEventsInWaitList, phEventWaitList)
+            routed::urCommandBufferUpdateWaitEventsExp(
+                    hCommand,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                )
                 .0,
         );
     }

@@ -5,22 +5,23 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urContextCreate.set(urContextCreate);
-    top.urContextRetain.set(urContextRetain);
-    top.urContextRelease.set(urContextRelease);
-    top.urContextGetInfo.set(urContextGetInfo);
-    top.urContextGetNativeHandle.set(urContextGetNativeHandle);
-    top.urContextCreateWithNativeHandle.set(urContextCreateWithNativeHandle);
-    top.urContextSetExtendedDeleter.set(urContextSetExtendedDeleter);
+    top.urContextCreate.set(urContextCreate::<false>);
+    top.urContextRetain.set(urContextRetain::<false>);
+    top.urContextRelease.set(urContextRelease::<false>);
+    top.urContextGetInfo.set(urContextGetInfo::<false>);
+    top.urContextGetNativeHandle.set(urContextGetNativeHandle::<false>);
+    top.urContextCreateWithNativeHandle.set(urContextCreateWithNativeHandle::<false>);
+    top.urContextSetExtendedDeleter.set(urContextSetExtendedDeleter::<false>);
 }
 
-unsafe extern "C" fn urContextCreate(
+#[inline(never)]
+unsafe extern "C" fn urContextCreate<const EXPLAINS: bool>(
     DeviceCount: u32,
     phDevices: *const ur_device_handle_t,
     pProperties: *const ur_context_properties_t,
     phContext: *mut ur_context_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urContextCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urContextCreate");
     call.pointer("phDevices", phDevices.is_null());
     call.each(
         "phDevices",
@@ -36,10 +37,18 @@ unsafe extern "C" fn urContextCreate(
         call, ur_result_t::ERROR_INVALID_SIZE, "DeviceCount == 0", DeviceCount == 0;
         DeviceCount
     );
+    if call.is_suspect() {
+        return self::urContextCreate::<
+            true,
+        >(DeviceCount, phDevices, pProperties, phContext);
+    }
     call.watch(phContext);
+    if call.is_done() {
+        return routed::urContextCreate(DeviceCount, phDevices, pProperties, phContext);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urContextCreate.get()(DeviceCount, phDevices, pProperties, phContext).0,
+            routed::urContextCreate(DeviceCount, phDevices, pProperties, phContext).0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -50,11 +59,20 @@ unsafe extern "C" fn urContextCreate(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urContextRetain(hContext: ur_context_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urContextRetain");
+#[inline(never)]
+unsafe extern "C" fn urContextRetain<const EXPLAINS: bool>(
+    hContext: ur_context_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urContextRetain");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+    if call.is_suspect() {
+        return self::urContextRetain::<true>(hContext);
+    }
+    if call.is_done() {
+        return routed::urContextRetain(hContext);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urContextRetain.get()(hContext).0);
+        call.returned(routed::urContextRetain(hContext).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hContext.addr(), &kinds::ur_context_handle_t);
@@ -62,12 +80,21 @@ unsafe extern "C" fn urContextRetain(hContext: ur_context_handle_t) -> ur_result
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urContextRelease(hContext: ur_context_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urContextRelease");
+#[inline(never)]
+unsafe extern "C" fn urContextRelease<const EXPLAINS: bool>(
+    hContext: ur_context_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urContextRelease");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+    if call.is_suspect() {
+        return self::urContextRelease::<true>(hContext);
+    }
     let taken = call.release("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+    if call.is_done() {
+        return routed::urContextRelease(hContext);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urContextRelease.get()(hContext).0);
+        call.returned(routed::urContextRelease(hContext).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -75,14 +102,15 @@ unsafe extern "C" fn urContextRelease(hContext: ur_context_handle_t) -> ur_resul
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urContextGetInfo(
+#[inline(never)]
+unsafe extern "C" fn urContextGetInfo<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     propName: ur_context_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urContextGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urContextGetInfo");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_context_info_t);
     refuse_if!(
@@ -99,15 +127,33 @@ unsafe extern "C" fn urContextGetInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urContextGetInfo::<
+            true,
+        >(hContext, propName, propSize, pPropValue, pPropSizeRet);
+    }
     let spare = &mut { usize::MAX };
     let is_needed = call.counts_handles() && pPropSizeRet.is_null()
         && !pPropValue.is_null() && answers::ur_context_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+    if call.is_done() {
+        return routed::urContextGetInfo(
+            hContext,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urContextGetInfo
-                .get()(hContext, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urContextGetInfo(
+                    hContext,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                )
                 .0,
         );
     }
@@ -123,20 +169,28 @@ unsafe extern "C" fn urContextGetInfo(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urContextGetNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urContextGetNativeHandle<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     phNativeContext: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urContextGetNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urContextGetNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phNativeContext", phNativeContext.is_null());
+    if call.is_suspect() {
+        return self::urContextGetNativeHandle::<true>(hContext, phNativeContext);
+    }
+    if call.is_done() {
+        return routed::urContextGetNativeHandle(hContext, phNativeContext);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urContextGetNativeHandle.get()(hContext, phNativeContext).0);
+        call.returned(routed::urContextGetNativeHandle(hContext, phNativeContext).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urContextCreateWithNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urContextCreateWithNativeHandle<const EXPLAINS: bool>(
     hNativeContext: ur_native_handle_t,
     hAdapter: ur_adapter_handle_t,
     numDevices: u32,
@@ -144,7 +198,7 @@ unsafe extern "C" fn urContextCreateWithNativeHandle(
     pProperties: *const ur_context_native_properties_t,
     phContext: *mut ur_context_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urContextCreateWithNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urContextCreateWithNativeHandle");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     call.each(
         "phDevices",
@@ -155,12 +209,25 @@ unsafe extern "C" fn urContextCreateWithNativeHandle(
         },
     );
     call.pointer("phContext", phContext.is_null());
+    if call.is_suspect() {
+        return self::urContextCreateWithNativeHandle::<
+            true,
+        >(hNativeContext, hAdapter, numDevices, phDevices, pProperties, phContext);
+    }
     call.watch(phContext);
+    if call.is_done() {
+        return routed::urContextCreateWithNativeHandle(
+            hNativeContext,
+            hAdapter,
+            numDevices,
+            phDevices,
+            pProperties,
+            phContext,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urContextCreateWithNativeHandle
-                .get()(
+            routed::urContextCreateWithNativeHandle(
                     hNativeContext,
                     hAdapter,
                     numDevices,
@@ -179,17 +246,26 @@ unsafe extern "C" fn urContextCreateWithNativeHandle(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urContextSetExtendedDeleter(
+#[inline(never)]
+unsafe extern "C" fn urContextSetExtendedDeleter<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pfnDeleter: ur_context_extended_deleter_t,
     pUserData: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urContextSetExtendedDeleter");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urContextSetExtendedDeleter");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pfnDeleter", pfnDeleter.is_none());
+    if call.is_suspect() {
+        return self::urContextSetExtendedDeleter::<
+            true,
+        >(hContext, pfnDeleter, pUserData);
+    }
+    if call.is_done() {
+        return routed::urContextSetExtendedDeleter(hContext, pfnDeleter, pUserData);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urContextSetExtendedDeleter.get()(hContext, pfnDeleter, pUserData).0,
+            routed::urContextSetExtendedDeleter(hContext, pfnDeleter, pUserData).0,
         );
     }
     ur_result_t(call.result())

@@ -5,27 +5,28 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urDeviceGet.set(urDeviceGet);
-    top.urDeviceGetSelected.set(urDeviceGetSelected);
-    top.urDeviceGetInfo.set(urDeviceGetInfo);
-    top.urDeviceRetain.set(urDeviceRetain);
-    top.urDeviceRelease.set(urDeviceRelease);
-    top.urDevicePartition.set(urDevicePartition);
-    top.urDeviceSelectBinary.set(urDeviceSelectBinary);
-    top.urDeviceGetNativeHandle.set(urDeviceGetNativeHandle);
-    top.urDeviceCreateWithNativeHandle.set(urDeviceCreateWithNativeHandle);
-    top.urDeviceGetGlobalTimestamps.set(urDeviceGetGlobalTimestamps);
-    top.urDeviceWaitExp.set(urDeviceWaitExp);
+    top.urDeviceGet.set(urDeviceGet::<false>);
+    top.urDeviceGetSelected.set(urDeviceGetSelected::<false>);
+    top.urDeviceGetInfo.set(urDeviceGetInfo::<false>);
+    top.urDeviceRetain.set(urDeviceRetain::<false>);
+    top.urDeviceRelease.set(urDeviceRelease::<false>);
+    top.urDevicePartition.set(urDevicePartition::<false>);
+    top.urDeviceSelectBinary.set(urDeviceSelectBinary::<false>);
+    top.urDeviceGetNativeHandle.set(urDeviceGetNativeHandle::<false>);
+    top.urDeviceCreateWithNativeHandle.set(urDeviceCreateWithNativeHandle::<false>);
+    top.urDeviceGetGlobalTimestamps.set(urDeviceGetGlobalTimestamps::<false>);
+    top.urDeviceWaitExp.set(urDeviceWaitExp::<false>);
 }
 
-unsafe extern "C" fn urDeviceGet(
+#[inline(never)]
+unsafe extern "C" fn urDeviceGet<const EXPLAINS: bool>(
     hPlatform: ur_platform_handle_t,
     DeviceType: ur_device_type_t,
     NumEntries: u32,
     phDevices: *mut ur_device_handle_t,
     pNumDevices: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urDeviceGet");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceGet");
     call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
     call.enumerator("DeviceType", DeviceType.0, &enums::ur_device_type_t);
     refuse_if!(
@@ -37,15 +38,33 @@ unsafe extern "C" fn urDeviceGet(
         "NumEntries > 0 and phDevices == null", NumEntries > 0 && phDevices.is_null();
         NumEntries, phDevices
     );
+    if call.is_suspect() {
+        return self::urDeviceGet::<
+            true,
+        >(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
+    }
     let spare = &mut { u32::MAX };
     let is_needed = call.counts_handles() && pNumDevices.is_null()
         && !phDevices.is_null();
     let pNumDevices = if is_needed { spare } else { pNumDevices };
+    if call.is_done() {
+        return routed::urDeviceGet(
+            hPlatform,
+            DeviceType,
+            NumEntries,
+            phDevices,
+            pNumDevices,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urDeviceGet
-                .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices)
+            routed::urDeviceGet(
+                    hPlatform,
+                    DeviceType,
+                    NumEntries,
+                    phDevices,
+                    pNumDevices,
+                )
                 .0,
         );
     }
@@ -60,14 +79,15 @@ unsafe extern "C" fn urDeviceGet(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urDeviceGetSelected(
+#[inline(never)]
+unsafe extern "C" fn urDeviceGetSelected<const EXPLAINS: bool>(
     hPlatform: ur_platform_handle_t,
     DeviceType: ur_device_type_t,
     NumEntries: u32,
     phDevices: *mut ur_device_handle_t,
     pNumDevices: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urDeviceGetSelected");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceGetSelected");
     call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
     call.enumerator("DeviceType", DeviceType.0, &enums::ur_device_type_t);
     refuse_if!(
@@ -79,15 +99,33 @@ unsafe extern "C" fn urDeviceGetSelected(
         "NumEntries > 0 and phDevices == null", NumEntries > 0 && phDevices.is_null();
         NumEntries, phDevices
     );
+    if call.is_suspect() {
+        return self::urDeviceGetSelected::<
+            true,
+        >(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
+    }
     let spare = &mut { u32::MAX };
     let is_needed = call.counts_handles() && pNumDevices.is_null()
         && !phDevices.is_null();
     let pNumDevices = if is_needed { spare } else { pNumDevices };
+    if call.is_done() {
+        return routed::urDeviceGetSelected(
+            hPlatform,
+            DeviceType,
+            NumEntries,
+            phDevices,
+            pNumDevices,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urDeviceGetSelected
-                .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices)
+            routed::urDeviceGetSelected(
+                    hPlatform,
+                    DeviceType,
+                    NumEntries,
+                    phDevices,
+                    pNumDevices,
+                )
                 .0,
         );
     }
@@ -102,14 +140,15 @@ unsafe extern "C" fn urDeviceGetSelected(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urDeviceGetInfo(
+#[inline(never)]
+unsafe extern "C" fn urDeviceGetInfo<const EXPLAINS: bool>(
     hDevice: ur_device_handle_t,
     propName: ur_device_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urDeviceGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceGetInfo");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_device_info_t);
     refuse_if!(
@@ -126,15 +165,33 @@ unsafe extern "C" fn urDeviceGetInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urDeviceGetInfo::<
+            true,
+        >(hDevice, propName, propSize, pPropValue, pPropSizeRet);
+    }
     let spare = &mut { usize::MAX };
     let is_needed = call.counts_handles() && pPropSizeRet.is_null()
         && !pPropValue.is_null() && answers::ur_device_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+    if call.is_done() {
+        return routed::urDeviceGetInfo(
+            hDevice,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urDeviceGetInfo
-                .get()(hDevice, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urDeviceGetInfo(
+                    hDevice,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                )
                 .0,
         );
     }
@@ -150,11 +207,20 @@ unsafe extern "C" fn urDeviceGetInfo(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urDeviceRetain(hDevice: ur_device_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urDeviceRetain");
+#[inline(never)]
+unsafe extern "C" fn urDeviceRetain<const EXPLAINS: bool>(
+    hDevice: ur_device_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceRetain");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+    if call.is_suspect() {
+        return self::urDeviceRetain::<true>(hDevice);
+    }
+    if call.is_done() {
+        return routed::urDeviceRetain(hDevice);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urDeviceRetain.get()(hDevice).0);
+        call.returned(routed::urDeviceRetain(hDevice).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hDevice.addr(), &kinds::ur_device_handle_t);
@@ -162,12 +228,21 @@ unsafe extern "C" fn urDeviceRetain(hDevice: ur_device_handle_t) -> ur_result_t 
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urDeviceRelease(hDevice: ur_device_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urDeviceRelease");
+#[inline(never)]
+unsafe extern "C" fn urDeviceRelease<const EXPLAINS: bool>(
+    hDevice: ur_device_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceRelease");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+    if call.is_suspect() {
+        return self::urDeviceRelease::<true>(hDevice);
+    }
     let taken = call.release("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+    if call.is_done() {
+        return routed::urDeviceRelease(hDevice);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urDeviceRelease.get()(hDevice).0);
+        call.returned(routed::urDeviceRelease(hDevice).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -175,26 +250,45 @@ unsafe extern "C" fn urDeviceRelease(hDevice: ur_device_handle_t) -> ur_result_t
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urDevicePartition(
+#[inline(never)]
+unsafe extern "C" fn urDevicePartition<const EXPLAINS: bool>(
     hDevice: ur_device_handle_t,
     pProperties: *const ur_device_partition_properties_t,
     NumDevices: u32,
     phSubDevices: *mut ur_device_handle_t,
     pNumDevicesRet: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urDevicePartition");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urDevicePartition");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pProperties", pProperties.is_null());
     call.inside("pProperties", pProperties, records::ur_device_partition_properties_t);
+    if call.is_suspect() {
+        return self::urDevicePartition::<
+            true,
+        >(hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet);
+    }
     let spare = &mut { u32::MAX };
     let is_needed = call.counts_handles() && pNumDevicesRet.is_null()
         && !phSubDevices.is_null();
     let pNumDevicesRet = if is_needed { spare } else { pNumDevicesRet };
+    if call.is_done() {
+        return routed::urDevicePartition(
+            hDevice,
+            pProperties,
+            NumDevices,
+            phSubDevices,
+            pNumDevicesRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urDevicePartition
-                .get()(hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet)
+            routed::urDevicePartition(
+                    hDevice,
+                    pProperties,
+                    NumDevices,
+                    phSubDevices,
+                    pNumDevicesRet,
+                )
                 .0,
         );
     }
@@ -210,13 +304,14 @@ unsafe extern "C" fn urDevicePartition(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urDeviceSelectBinary(
+#[inline(never)]
+unsafe extern "C" fn urDeviceSelectBinary<const EXPLAINS: bool>(
     hDevice: ur_device_handle_t,
     pBinaries: *const ur_device_binary_t,
     NumBinaries: u32,
     pSelectedBinary: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urDeviceSelectBinary");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceSelectBinary");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pBinaries", pBinaries.is_null());
     call.each(
@@ -230,44 +325,84 @@ unsafe extern "C" fn urDeviceSelectBinary(
         call, ur_result_t::ERROR_INVALID_SIZE, "NumBinaries == 0", NumBinaries == 0;
         NumBinaries
     );
+    if call.is_suspect() {
+        return self::urDeviceSelectBinary::<
+            true,
+        >(hDevice, pBinaries, NumBinaries, pSelectedBinary);
+    }
+    if call.is_done() {
+        return routed::urDeviceSelectBinary(
+            hDevice,
+            pBinaries,
+            NumBinaries,
+            pSelectedBinary,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urDeviceSelectBinary
-                .get()(hDevice, pBinaries, NumBinaries, pSelectedBinary)
+            routed::urDeviceSelectBinary(
+                    hDevice,
+                    pBinaries,
+                    NumBinaries,
+                    pSelectedBinary,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urDeviceGetNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urDeviceGetNativeHandle<const EXPLAINS: bool>(
     hDevice: ur_device_handle_t,
     phNativeDevice: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urDeviceGetNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceGetNativeHandle");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("phNativeDevice", phNativeDevice.is_null());
+    if call.is_suspect() {
+        return self::urDeviceGetNativeHandle::<true>(hDevice, phNativeDevice);
+    }
+    if call.is_done() {
+        return routed::urDeviceGetNativeHandle(hDevice, phNativeDevice);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urDeviceGetNativeHandle.get()(hDevice, phNativeDevice).0);
+        call.returned(routed::urDeviceGetNativeHandle(hDevice, phNativeDevice).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urDeviceCreateWithNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urDeviceCreateWithNativeHandle<const EXPLAINS: bool>(
     hNativeDevice: ur_native_handle_t,
     hAdapter: ur_adapter_handle_t,
     pProperties: *const ur_device_native_properties_t,
     phDevice: *mut ur_device_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urDeviceCreateWithNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceCreateWithNativeHandle");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     call.pointer("phDevice", phDevice.is_null());
+    if call.is_suspect() {
+        return self::urDeviceCreateWithNativeHandle::<
+            true,
+        >(hNativeDevice, hAdapter, pProperties, phDevice);
+    }
+    if call.is_done() {
+        return routed::urDeviceCreateWithNativeHandle(
+            hNativeDevice,
+            hAdapter,
+            pProperties,
+            phDevice,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urDeviceCreateWithNativeHandle
-                .get()(hNativeDevice, hAdapter, pProperties, phDevice)
+            routed::urDeviceCreateWithNativeHandle(
+                    hNativeDevice,
+                    hAdapter,
+                    pProperties,
+                    phDevice,
+                )
                 .0,
         );
     }
@@ -277,29 +412,53 @@ unsafe extern "C" fn urDeviceCreateWithNativeHandle(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urDeviceGetGlobalTimestamps(
+#[inline(never)]
+unsafe extern "C" fn urDeviceGetGlobalTimestamps<const EXPLAINS: bool>(
     hDevice: ur_device_handle_t,
     pDeviceTimestamp: *mut u64,
     pHostTimestamp: *mut u64,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urDeviceGetGlobalTimestamps");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceGetGlobalTimestamps");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+    if call.is_suspect() {
+        return self::urDeviceGetGlobalTimestamps::<
+            true,
+        >(hDevice, pDeviceTimestamp, pHostTimestamp);
+    }
+    if call.is_done() {
+        return routed::urDeviceGetGlobalTimestamps(
+            hDevice,
+            pDeviceTimestamp,
+            pHostTimestamp,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urDeviceGetGlobalTimestamps
-                .get()(hDevice, pDeviceTimestamp, pHostTimestamp)
+            routed::urDeviceGetGlobalTimestamps(
+                    hDevice,
+                    pDeviceTimestamp,
+                    pHostTimestamp,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urDeviceWaitExp(hDevice: ur_device_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urDeviceWaitExp");
+#[inline(never)]
+unsafe extern "C" fn urDeviceWaitExp<const EXPLAINS: bool>(
+    hDevice: ur_device_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceWaitExp");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+    if call.is_suspect() {
+        return self::urDeviceWaitExp::<true>(hDevice);
+    }
+    if call.is_done() {
+        return routed::urDeviceWaitExp(hDevice);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urDeviceWaitExp.get()(hDevice).0);
+        call.returned(routed::urDeviceWaitExp(hDevice).0);
     }
     ur_result_t(call.result())
 }

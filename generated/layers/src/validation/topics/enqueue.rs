@@ -5,21 +5,23 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urEnqueueEventsWait.set(urEnqueueEventsWait);
-    top.urEnqueueEventsWaitWithBarrier.set(urEnqueueEventsWaitWithBarrier);
-    top.urEnqueueEventsWaitWithBarrierExt.set(urEnqueueEventsWaitWithBarrierExt);
-    top.urEnqueueTimestampRecordingExp.set(urEnqueueTimestampRecordingExp);
-    top.urEnqueueHostTaskExp.set(urEnqueueHostTaskExp);
-    top.urEnqueueNativeCommandExp.set(urEnqueueNativeCommandExp);
+    top.urEnqueueEventsWait.set(urEnqueueEventsWait::<false>);
+    top.urEnqueueEventsWaitWithBarrier.set(urEnqueueEventsWaitWithBarrier::<false>);
+    top.urEnqueueEventsWaitWithBarrierExt
+        .set(urEnqueueEventsWaitWithBarrierExt::<false>);
+    top.urEnqueueTimestampRecordingExp.set(urEnqueueTimestampRecordingExp::<false>);
+    top.urEnqueueHostTaskExp.set(urEnqueueHostTaskExp::<false>);
+    top.urEnqueueNativeCommandExp.set(urEnqueueNativeCommandExp::<false>);
 }
 
-unsafe extern "C" fn urEnqueueEventsWait(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueEventsWait<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueEventsWait");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueEventsWait");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.present(
         "phEventWaitList",
@@ -40,12 +42,28 @@ unsafe extern "C" fn urEnqueueEventsWait(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueEventsWait::<
+            true,
+        >(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueEventsWait(
+            hQueue,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueEventsWait
-                .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
+            routed::urEnqueueEventsWait(
+                    hQueue,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                )
                 .0,
         );
     }
@@ -55,13 +73,14 @@ unsafe extern "C" fn urEnqueueEventsWait(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueEventsWaitWithBarrier(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueEventsWaitWithBarrier<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueEventsWaitWithBarrier");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueEventsWaitWithBarrier");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.present(
         "phEventWaitList",
@@ -82,12 +101,28 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrier(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueEventsWaitWithBarrier::<
+            true,
+        >(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueEventsWaitWithBarrier(
+            hQueue,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueEventsWaitWithBarrier
-                .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
+            routed::urEnqueueEventsWaitWithBarrier(
+                    hQueue,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                )
                 .0,
         );
     }
@@ -97,14 +132,15 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrier(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueEventsWaitWithBarrierExt(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueEventsWaitWithBarrierExt<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     pProperties: *const ur_exp_enqueue_ext_properties_t,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueEventsWaitWithBarrierExt");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueEventsWaitWithBarrierExt");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.inside("pProperties", pProperties, records::ur_exp_enqueue_ext_properties_t);
     call.present(
@@ -126,12 +162,24 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrierExt(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueEventsWaitWithBarrierExt::<
+            true,
+        >(hQueue, pProperties, numEventsInWaitList, phEventWaitList, phEvent);
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueEventsWaitWithBarrierExt(
+            hQueue,
+            pProperties,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueEventsWaitWithBarrierExt
-                .get()(
+            routed::urEnqueueEventsWaitWithBarrierExt(
                     hQueue,
                     pProperties,
                     numEventsInWaitList,
@@ -147,14 +195,15 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrierExt(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueTimestampRecordingExp(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueTimestampRecordingExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     blocking: bool,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueTimestampRecordingExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueTimestampRecordingExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.present(
         "phEventWaitList",
@@ -179,12 +228,30 @@ unsafe extern "C" fn urEnqueueTimestampRecordingExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueTimestampRecordingExp::<
+            true,
+        >(hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent);
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueTimestampRecordingExp(
+            hQueue,
+            blocking,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueTimestampRecordingExp
-                .get()(hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent)
+            routed::urEnqueueTimestampRecordingExp(
+                    hQueue,
+                    blocking,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                )
                 .0,
         );
     }
@@ -194,7 +261,8 @@ unsafe extern "C" fn urEnqueueTimestampRecordingExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueHostTaskExp(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueHostTaskExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     pfnHostTask: ur_exp_host_task_function_t,
     data: *mut c_void,
@@ -203,7 +271,7 @@ unsafe extern "C" fn urEnqueueHostTaskExp(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueHostTaskExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueHostTaskExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pfnHostTask", pfnHostTask.is_none());
     call.inside("pProperties", pProperties, records::ur_exp_host_task_properties_t);
@@ -226,12 +294,34 @@ unsafe extern "C" fn urEnqueueHostTaskExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueHostTaskExp::<
+            true,
+        >(
+            hQueue,
+            pfnHostTask,
+            data,
+            pProperties,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueHostTaskExp(
+            hQueue,
+            pfnHostTask,
+            data,
+            pProperties,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueHostTaskExp
-                .get()(
+            routed::urEnqueueHostTaskExp(
                     hQueue,
                     pfnHostTask,
                     data,
@@ -249,7 +339,8 @@ unsafe extern "C" fn urEnqueueHostTaskExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueNativeCommandExp(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueNativeCommandExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     pfnNativeEnqueue: ur_exp_enqueue_native_command_function_t,
     data: *mut c_void,
@@ -260,7 +351,7 @@ unsafe extern "C" fn urEnqueueNativeCommandExp(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueNativeCommandExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueNativeCommandExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pfnNativeEnqueue", pfnNativeEnqueue.is_none());
     call.each(
@@ -295,13 +386,39 @@ unsafe extern "C" fn urEnqueueNativeCommandExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueNativeCommandExp::<
+            true,
+        >(
+            hQueue,
+            pfnNativeEnqueue,
+            data,
+            numMemsInMemList,
+            phMemList,
+            pProperties,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.promise(hQueue.addr(), &kinds::ur_queue_handle_t);
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueNativeCommandExp(
+            hQueue,
+            pfnNativeEnqueue,
+            data,
+            numMemsInMemList,
+            phMemList,
+            pProperties,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueNativeCommandExp
-                .get()(
+            routed::urEnqueueNativeCommandExp(
                     hQueue,
                     pfnNativeEnqueue,
                     data,

@@ -6,18 +6,19 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urEnqueueMemBufferRead.set(urEnqueueMemBufferRead);
-    top.urEnqueueMemBufferWrite.set(urEnqueueMemBufferWrite);
-    top.urEnqueueMemBufferCopy.set(urEnqueueMemBufferCopy);
-    top.urEnqueueMemBufferReadRect.set(urEnqueueMemBufferReadRect);
-    top.urEnqueueMemBufferWriteRect.set(urEnqueueMemBufferWriteRect);
-    top.urEnqueueMemBufferCopyRect.set(urEnqueueMemBufferCopyRect);
-    top.urEnqueueMemBufferFill.set(urEnqueueMemBufferFill);
-    top.urEnqueueMemBufferMap.set(urEnqueueMemBufferMap);
-    top.urEnqueueMemUnmap.set(urEnqueueMemUnmap);
+    top.urEnqueueMemBufferRead.set(urEnqueueMemBufferRead::<false>);
+    top.urEnqueueMemBufferWrite.set(urEnqueueMemBufferWrite::<false>);
+    top.urEnqueueMemBufferCopy.set(urEnqueueMemBufferCopy::<false>);
+    top.urEnqueueMemBufferReadRect.set(urEnqueueMemBufferReadRect::<false>);
+    top.urEnqueueMemBufferWriteRect.set(urEnqueueMemBufferWriteRect::<false>);
+    top.urEnqueueMemBufferCopyRect.set(urEnqueueMemBufferCopyRect::<false>);
+    top.urEnqueueMemBufferFill.set(urEnqueueMemBufferFill::<false>);
+    top.urEnqueueMemBufferMap.set(urEnqueueMemBufferMap::<false>);
+    top.urEnqueueMemUnmap.set(urEnqueueMemUnmap::<false>);
 }
 
-unsafe extern "C" fn urEnqueueMemBufferRead(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueMemBufferRead<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hBuffer: ur_mem_handle_t,
     blockingRead: bool,
@@ -28,7 +29,7 @@ unsafe extern "C" fn urEnqueueMemBufferRead(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueMemBufferRead");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemBufferRead");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
     call.pointer("pDst", pDst.is_null());
@@ -57,12 +58,38 @@ unsafe extern "C" fn urEnqueueMemBufferRead(
         || HOOKS.get()?.buffer_range(hBuffer, int(offset), int(size)),
     );
     call.extent("pDst", pDst.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urEnqueueMemBufferRead::<
+            true,
+        >(
+            hQueue,
+            hBuffer,
+            blockingRead,
+            offset,
+            size,
+            pDst,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueMemBufferRead(
+            hQueue,
+            hBuffer,
+            blockingRead,
+            offset,
+            size,
+            pDst,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueMemBufferRead
-                .get()(
+            routed::urEnqueueMemBufferRead(
                     hQueue,
                     hBuffer,
                     blockingRead,
@@ -82,7 +109,8 @@ unsafe extern "C" fn urEnqueueMemBufferRead(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueMemBufferWrite(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueMemBufferWrite<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hBuffer: ur_mem_handle_t,
     blockingWrite: bool,
@@ -93,7 +121,7 @@ unsafe extern "C" fn urEnqueueMemBufferWrite(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueMemBufferWrite");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemBufferWrite");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
     call.pointer("pSrc", pSrc.is_null());
@@ -122,12 +150,38 @@ unsafe extern "C" fn urEnqueueMemBufferWrite(
         || HOOKS.get()?.buffer_range(hBuffer, int(offset), int(size)),
     );
     call.extent("pSrc", pSrc.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urEnqueueMemBufferWrite::<
+            true,
+        >(
+            hQueue,
+            hBuffer,
+            blockingWrite,
+            offset,
+            size,
+            pSrc,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueMemBufferWrite(
+            hQueue,
+            hBuffer,
+            blockingWrite,
+            offset,
+            size,
+            pSrc,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueMemBufferWrite
-                .get()(
+            routed::urEnqueueMemBufferWrite(
                     hQueue,
                     hBuffer,
                     blockingWrite,
@@ -147,7 +201,8 @@ unsafe extern "C" fn urEnqueueMemBufferWrite(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueMemBufferCopy(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueMemBufferCopy<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hBufferSrc: ur_mem_handle_t,
     hBufferDst: ur_mem_handle_t,
@@ -158,7 +213,7 @@ unsafe extern "C" fn urEnqueueMemBufferCopy(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueMemBufferCopy");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemBufferCopy");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hBufferSrc", hBufferSrc.addr(), &kinds::ur_mem_handle_t);
     call.handle("hBufferDst", hBufferDst.addr(), &kinds::ur_mem_handle_t);
@@ -191,12 +246,38 @@ unsafe extern "C" fn urEnqueueMemBufferCopy(
         hBufferDst.addr(),
         || HOOKS.get()?.buffer_range(hBufferDst, int(dstOffset), int(size)),
     );
+    if call.is_suspect() {
+        return self::urEnqueueMemBufferCopy::<
+            true,
+        >(
+            hQueue,
+            hBufferSrc,
+            hBufferDst,
+            srcOffset,
+            dstOffset,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueMemBufferCopy(
+            hQueue,
+            hBufferSrc,
+            hBufferDst,
+            srcOffset,
+            dstOffset,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueMemBufferCopy
-                .get()(
+            routed::urEnqueueMemBufferCopy(
                     hQueue,
                     hBufferSrc,
                     hBufferDst,
@@ -216,7 +297,8 @@ unsafe extern "C" fn urEnqueueMemBufferCopy(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueMemBufferReadRect(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueMemBufferReadRect<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hBuffer: ur_mem_handle_t,
     blockingRead: bool,
@@ -232,7 +314,7 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueMemBufferReadRect");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemBufferReadRect");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
     call.pointer("pDst", pDst.is_null());
@@ -316,12 +398,48 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect(
                 )
         },
     );
+    if call.is_suspect() {
+        return self::urEnqueueMemBufferReadRect::<
+            true,
+        >(
+            hQueue,
+            hBuffer,
+            blockingRead,
+            bufferOrigin,
+            hostOrigin,
+            region,
+            bufferRowPitch,
+            bufferSlicePitch,
+            hostRowPitch,
+            hostSlicePitch,
+            pDst,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueMemBufferReadRect(
+            hQueue,
+            hBuffer,
+            blockingRead,
+            bufferOrigin,
+            hostOrigin,
+            region,
+            bufferRowPitch,
+            bufferSlicePitch,
+            hostRowPitch,
+            hostSlicePitch,
+            pDst,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueMemBufferReadRect
-                .get()(
+            routed::urEnqueueMemBufferReadRect(
                     hQueue,
                     hBuffer,
                     blockingRead,
@@ -346,7 +464,8 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueMemBufferWriteRect(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueMemBufferWriteRect<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hBuffer: ur_mem_handle_t,
     blockingWrite: bool,
@@ -362,7 +481,7 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueMemBufferWriteRect");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemBufferWriteRect");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
     call.pointer("pSrc", pSrc.is_null());
@@ -446,12 +565,48 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect(
                 )
         },
     );
+    if call.is_suspect() {
+        return self::urEnqueueMemBufferWriteRect::<
+            true,
+        >(
+            hQueue,
+            hBuffer,
+            blockingWrite,
+            bufferOrigin,
+            hostOrigin,
+            region,
+            bufferRowPitch,
+            bufferSlicePitch,
+            hostRowPitch,
+            hostSlicePitch,
+            pSrc,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueMemBufferWriteRect(
+            hQueue,
+            hBuffer,
+            blockingWrite,
+            bufferOrigin,
+            hostOrigin,
+            region,
+            bufferRowPitch,
+            bufferSlicePitch,
+            hostRowPitch,
+            hostSlicePitch,
+            pSrc,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueMemBufferWriteRect
-                .get()(
+            routed::urEnqueueMemBufferWriteRect(
                     hQueue,
                     hBuffer,
                     blockingWrite,
@@ -476,7 +631,8 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueMemBufferCopyRect(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueMemBufferCopyRect<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hBufferSrc: ur_mem_handle_t,
     hBufferDst: ur_mem_handle_t,
@@ -491,7 +647,7 @@ unsafe extern "C" fn urEnqueueMemBufferCopyRect(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueMemBufferCopyRect");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemBufferCopyRect");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hBufferSrc", hBufferSrc.addr(), &kinds::ur_mem_handle_t);
     call.handle("hBufferDst", hBufferDst.addr(), &kinds::ur_mem_handle_t);
@@ -586,12 +742,46 @@ unsafe extern "C" fn urEnqueueMemBufferCopyRect(
                 )
         },
     );
+    if call.is_suspect() {
+        return self::urEnqueueMemBufferCopyRect::<
+            true,
+        >(
+            hQueue,
+            hBufferSrc,
+            hBufferDst,
+            srcOrigin,
+            dstOrigin,
+            region,
+            srcRowPitch,
+            srcSlicePitch,
+            dstRowPitch,
+            dstSlicePitch,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueMemBufferCopyRect(
+            hQueue,
+            hBufferSrc,
+            hBufferDst,
+            srcOrigin,
+            dstOrigin,
+            region,
+            srcRowPitch,
+            srcSlicePitch,
+            dstRowPitch,
+            dstSlicePitch,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueMemBufferCopyRect
-                .get()(
+            routed::urEnqueueMemBufferCopyRect(
                     hQueue,
                     hBufferSrc,
                     hBufferDst,
@@ -615,7 +805,8 @@ unsafe extern "C" fn urEnqueueMemBufferCopyRect(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueMemBufferFill(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueMemBufferFill<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hBuffer: ur_mem_handle_t,
     pPattern: *const c_void,
@@ -626,7 +817,7 @@ unsafe extern "C" fn urEnqueueMemBufferFill(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueMemBufferFill");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemBufferFill");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
     call.pointer("pPattern", pPattern.is_null());
@@ -667,12 +858,38 @@ unsafe extern "C" fn urEnqueueMemBufferFill(
         hBuffer.addr(),
         || HOOKS.get()?.buffer_range(hBuffer, int(offset), int(size)),
     );
+    if call.is_suspect() {
+        return self::urEnqueueMemBufferFill::<
+            true,
+        >(
+            hQueue,
+            hBuffer,
+            pPattern,
+            patternSize,
+            offset,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueMemBufferFill(
+            hQueue,
+            hBuffer,
+            pPattern,
+            patternSize,
+            offset,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueMemBufferFill
-                .get()(
+            routed::urEnqueueMemBufferFill(
                     hQueue,
                     hBuffer,
                     pPattern,
@@ -692,7 +909,8 @@ unsafe extern "C" fn urEnqueueMemBufferFill(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueMemBufferMap(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueMemBufferMap<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hBuffer: ur_mem_handle_t,
     blockingMap: bool,
@@ -704,7 +922,7 @@ unsafe extern "C" fn urEnqueueMemBufferMap(
     phEvent: *mut ur_event_handle_t,
     ppRetMap: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueMemBufferMap");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemBufferMap");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
     call.flags("mapFlags", mapFlags.0, UR_MAP_FLAGS_MASK);
@@ -733,12 +951,40 @@ unsafe extern "C" fn urEnqueueMemBufferMap(
         hBuffer.addr(),
         || HOOKS.get()?.buffer_range(hBuffer, int(offset), int(size)),
     );
+    if call.is_suspect() {
+        return self::urEnqueueMemBufferMap::<
+            true,
+        >(
+            hQueue,
+            hBuffer,
+            blockingMap,
+            mapFlags,
+            offset,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+            ppRetMap,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueMemBufferMap(
+            hQueue,
+            hBuffer,
+            blockingMap,
+            mapFlags,
+            offset,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+            ppRetMap,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueMemBufferMap
-                .get()(
+            routed::urEnqueueMemBufferMap(
                     hQueue,
                     hBuffer,
                     blockingMap,
@@ -759,7 +1005,8 @@ unsafe extern "C" fn urEnqueueMemBufferMap(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueMemUnmap(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueMemUnmap<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hMem: ur_mem_handle_t,
     pMappedPtr: *mut c_void,
@@ -767,7 +1014,7 @@ unsafe extern "C" fn urEnqueueMemUnmap(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueMemUnmap");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemUnmap");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
     call.pointer("pMappedPtr", pMappedPtr.is_null());
@@ -790,12 +1037,25 @@ unsafe extern "C" fn urEnqueueMemUnmap(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueMemUnmap::<
+            true,
+        >(hQueue, hMem, pMappedPtr, numEventsInWaitList, phEventWaitList, phEvent);
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueMemUnmap(
+            hQueue,
+            hMem,
+            pMappedPtr,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueMemUnmap
-                .get()(
+            routed::urEnqueueMemUnmap(
                     hQueue,
                     hMem,
                     pMappedPtr,

@@ -5,12 +5,13 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urEnqueueMemImageRead.set(urEnqueueMemImageRead);
-    top.urEnqueueMemImageWrite.set(urEnqueueMemImageWrite);
-    top.urEnqueueMemImageCopy.set(urEnqueueMemImageCopy);
+    top.urEnqueueMemImageRead.set(urEnqueueMemImageRead::<false>);
+    top.urEnqueueMemImageWrite.set(urEnqueueMemImageWrite::<false>);
+    top.urEnqueueMemImageCopy.set(urEnqueueMemImageCopy::<false>);
 }
 
-unsafe extern "C" fn urEnqueueMemImageRead(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueMemImageRead<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hImage: ur_mem_handle_t,
     blockingRead: bool,
@@ -23,7 +24,7 @@ unsafe extern "C" fn urEnqueueMemImageRead(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueMemImageRead");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemImageRead");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hImage", hImage.addr(), &kinds::ur_mem_handle_t);
     call.pointer("pDst", pDst.is_null());
@@ -57,12 +58,42 @@ unsafe extern "C" fn urEnqueueMemImageRead(
         hImage.addr(),
         || HOOKS.get()?.image_rect(hImage, origin, region),
     );
+    if call.is_suspect() {
+        return self::urEnqueueMemImageRead::<
+            true,
+        >(
+            hQueue,
+            hImage,
+            blockingRead,
+            origin,
+            region,
+            rowPitch,
+            slicePitch,
+            pDst,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueMemImageRead(
+            hQueue,
+            hImage,
+            blockingRead,
+            origin,
+            region,
+            rowPitch,
+            slicePitch,
+            pDst,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueMemImageRead
-                .get()(
+            routed::urEnqueueMemImageRead(
                     hQueue,
                     hImage,
                     blockingRead,
@@ -84,7 +115,8 @@ unsafe extern "C" fn urEnqueueMemImageRead(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueMemImageWrite(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueMemImageWrite<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hImage: ur_mem_handle_t,
     blockingWrite: bool,
@@ -97,7 +129,7 @@ unsafe extern "C" fn urEnqueueMemImageWrite(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueMemImageWrite");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemImageWrite");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hImage", hImage.addr(), &kinds::ur_mem_handle_t);
     call.pointer("pSrc", pSrc.is_null());
@@ -131,12 +163,42 @@ unsafe extern "C" fn urEnqueueMemImageWrite(
         hImage.addr(),
         || HOOKS.get()?.image_rect(hImage, origin, region),
     );
+    if call.is_suspect() {
+        return self::urEnqueueMemImageWrite::<
+            true,
+        >(
+            hQueue,
+            hImage,
+            blockingWrite,
+            origin,
+            region,
+            rowPitch,
+            slicePitch,
+            pSrc,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueMemImageWrite(
+            hQueue,
+            hImage,
+            blockingWrite,
+            origin,
+            region,
+            rowPitch,
+            slicePitch,
+            pSrc,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueMemImageWrite
-                .get()(
+            routed::urEnqueueMemImageWrite(
                     hQueue,
                     hImage,
                     blockingWrite,
@@ -158,7 +220,8 @@ unsafe extern "C" fn urEnqueueMemImageWrite(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueMemImageCopy(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueMemImageCopy<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hImageSrc: ur_mem_handle_t,
     hImageDst: ur_mem_handle_t,
@@ -169,7 +232,7 @@ unsafe extern "C" fn urEnqueueMemImageCopy(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueMemImageCopy");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemImageCopy");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hImageSrc", hImageSrc.addr(), &kinds::ur_mem_handle_t);
     call.handle("hImageDst", hImageDst.addr(), &kinds::ur_mem_handle_t);
@@ -208,12 +271,38 @@ unsafe extern "C" fn urEnqueueMemImageCopy(
         hImageDst.addr(),
         || HOOKS.get()?.image_rect(hImageDst, dstOrigin, region),
     );
+    if call.is_suspect() {
+        return self::urEnqueueMemImageCopy::<
+            true,
+        >(
+            hQueue,
+            hImageSrc,
+            hImageDst,
+            srcOrigin,
+            dstOrigin,
+            region,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueMemImageCopy(
+            hQueue,
+            hImageSrc,
+            hImageDst,
+            srcOrigin,
+            dstOrigin,
+            region,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueMemImageCopy
-                .get()(
+            routed::urEnqueueMemImageCopy(
                     hQueue,
                     hImageSrc,
                     hImageDst,

@@ -5,10 +5,11 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urEnqueueKernelLaunchWithArgsExp.set(urEnqueueKernelLaunchWithArgsExp);
+    top.urEnqueueKernelLaunchWithArgsExp.set(urEnqueueKernelLaunchWithArgsExp::<false>);
 }
 
-unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hKernel: ur_kernel_handle_t,
     workDim: u32,
@@ -22,7 +23,7 @@ unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueKernelLaunchWithArgsExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueKernelLaunchWithArgsExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
@@ -79,12 +80,44 @@ unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueKernelLaunchWithArgsExp::<
+            true,
+        >(
+            hQueue,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            numArgs,
+            pArgs,
+            launchPropList,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueKernelLaunchWithArgsExp(
+            hQueue,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            numArgs,
+            pArgs,
+            launchPropList,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueKernelLaunchWithArgsExp
-                .get()(
+            routed::urEnqueueKernelLaunchWithArgsExp(
                     hQueue,
                     hKernel,
                     workDim,

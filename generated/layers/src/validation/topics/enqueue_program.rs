@@ -5,13 +5,16 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urEnqueueDeviceGlobalVariableWrite.set(urEnqueueDeviceGlobalVariableWrite);
-    top.urEnqueueDeviceGlobalVariableRead.set(urEnqueueDeviceGlobalVariableRead);
-    top.urEnqueueReadHostPipe.set(urEnqueueReadHostPipe);
-    top.urEnqueueWriteHostPipe.set(urEnqueueWriteHostPipe);
+    top.urEnqueueDeviceGlobalVariableWrite
+        .set(urEnqueueDeviceGlobalVariableWrite::<false>);
+    top.urEnqueueDeviceGlobalVariableRead
+        .set(urEnqueueDeviceGlobalVariableRead::<false>);
+    top.urEnqueueReadHostPipe.set(urEnqueueReadHostPipe::<false>);
+    top.urEnqueueWriteHostPipe.set(urEnqueueWriteHostPipe::<false>);
 }
 
-unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hProgram: ur_program_handle_t,
     name: *const c_char,
@@ -23,7 +26,7 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueDeviceGlobalVariableWrite");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueDeviceGlobalVariableWrite");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("name", name.is_null());
@@ -48,12 +51,40 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite(
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
     call.extent("pSrc", pSrc.addr(), || Some(int(count)));
+    if call.is_suspect() {
+        return self::urEnqueueDeviceGlobalVariableWrite::<
+            true,
+        >(
+            hQueue,
+            hProgram,
+            name,
+            blockingWrite,
+            count,
+            offset,
+            pSrc,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueDeviceGlobalVariableWrite(
+            hQueue,
+            hProgram,
+            name,
+            blockingWrite,
+            count,
+            offset,
+            pSrc,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueDeviceGlobalVariableWrite
-                .get()(
+            routed::urEnqueueDeviceGlobalVariableWrite(
                     hQueue,
                     hProgram,
                     name,
@@ -74,7 +105,8 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hProgram: ur_program_handle_t,
     name: *const c_char,
@@ -86,7 +118,7 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueDeviceGlobalVariableRead");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueDeviceGlobalVariableRead");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("name", name.is_null());
@@ -111,12 +143,40 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead(
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
     call.extent("pDst", pDst.addr(), || Some(int(count)));
+    if call.is_suspect() {
+        return self::urEnqueueDeviceGlobalVariableRead::<
+            true,
+        >(
+            hQueue,
+            hProgram,
+            name,
+            blockingRead,
+            count,
+            offset,
+            pDst,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueDeviceGlobalVariableRead(
+            hQueue,
+            hProgram,
+            name,
+            blockingRead,
+            count,
+            offset,
+            pDst,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueDeviceGlobalVariableRead
-                .get()(
+            routed::urEnqueueDeviceGlobalVariableRead(
                     hQueue,
                     hProgram,
                     name,
@@ -137,7 +197,8 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueReadHostPipe(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueReadHostPipe<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hProgram: ur_program_handle_t,
     pipe_symbol: *const c_char,
@@ -148,7 +209,7 @@ unsafe extern "C" fn urEnqueueReadHostPipe(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueReadHostPipe");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueReadHostPipe");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("pipe_symbol", pipe_symbol.is_null());
@@ -173,12 +234,38 @@ unsafe extern "C" fn urEnqueueReadHostPipe(
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
     call.extent("pDst", pDst.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urEnqueueReadHostPipe::<
+            true,
+        >(
+            hQueue,
+            hProgram,
+            pipe_symbol,
+            blocking,
+            pDst,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueReadHostPipe(
+            hQueue,
+            hProgram,
+            pipe_symbol,
+            blocking,
+            pDst,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueReadHostPipe
-                .get()(
+            routed::urEnqueueReadHostPipe(
                     hQueue,
                     hProgram,
                     pipe_symbol,
@@ -198,7 +285,8 @@ unsafe extern "C" fn urEnqueueReadHostPipe(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueWriteHostPipe(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueWriteHostPipe<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hProgram: ur_program_handle_t,
     pipe_symbol: *const c_char,
@@ -209,7 +297,7 @@ unsafe extern "C" fn urEnqueueWriteHostPipe(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueWriteHostPipe");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueWriteHostPipe");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("pipe_symbol", pipe_symbol.is_null());
@@ -234,12 +322,38 @@ unsafe extern "C" fn urEnqueueWriteHostPipe(
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
     call.extent("pSrc", pSrc.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urEnqueueWriteHostPipe::<
+            true,
+        >(
+            hQueue,
+            hProgram,
+            pipe_symbol,
+            blocking,
+            pSrc,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueWriteHostPipe(
+            hQueue,
+            hProgram,
+            pipe_symbol,
+            blocking,
+            pSrc,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueWriteHostPipe
-                .get()(
+            routed::urEnqueueWriteHostPipe(
                     hQueue,
                     hProgram,
                     pipe_symbol,

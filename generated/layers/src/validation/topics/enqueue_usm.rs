@@ -5,15 +5,16 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urEnqueueUSMMemcpy.set(urEnqueueUSMMemcpy);
-    top.urEnqueueUSMMemcpy2D.set(urEnqueueUSMMemcpy2D);
-    top.urEnqueueUSMFill.set(urEnqueueUSMFill);
-    top.urEnqueueUSMFill2D.set(urEnqueueUSMFill2D);
-    top.urEnqueueUSMPrefetch.set(urEnqueueUSMPrefetch);
-    top.urEnqueueUSMAdvise.set(urEnqueueUSMAdvise);
+    top.urEnqueueUSMMemcpy.set(urEnqueueUSMMemcpy::<false>);
+    top.urEnqueueUSMMemcpy2D.set(urEnqueueUSMMemcpy2D::<false>);
+    top.urEnqueueUSMFill.set(urEnqueueUSMFill::<false>);
+    top.urEnqueueUSMFill2D.set(urEnqueueUSMFill2D::<false>);
+    top.urEnqueueUSMPrefetch.set(urEnqueueUSMPrefetch::<false>);
+    top.urEnqueueUSMAdvise.set(urEnqueueUSMAdvise::<false>);
 }
 
-unsafe extern "C" fn urEnqueueUSMMemcpy(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueUSMMemcpy<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     blocking: bool,
     pDst: *mut c_void,
@@ -23,7 +24,7 @@ unsafe extern "C" fn urEnqueueUSMMemcpy(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueUSMMemcpy");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMMemcpy");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pDst", pDst.is_null());
     call.pointer("pSrc", pSrc.is_null());
@@ -49,12 +50,36 @@ unsafe extern "C" fn urEnqueueUSMMemcpy(
     );
     call.extent("pDst", pDst.addr(), || Some(int(size)));
     call.extent("pSrc", pSrc.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urEnqueueUSMMemcpy::<
+            true,
+        >(
+            hQueue,
+            blocking,
+            pDst,
+            pSrc,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueUSMMemcpy(
+            hQueue,
+            blocking,
+            pDst,
+            pSrc,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueUSMMemcpy
-                .get()(
+            routed::urEnqueueUSMMemcpy(
                     hQueue,
                     blocking,
                     pDst,
@@ -73,7 +98,8 @@ unsafe extern "C" fn urEnqueueUSMMemcpy(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueUSMMemcpy2D(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueUSMMemcpy2D<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     blocking: bool,
     pDst: *mut c_void,
@@ -86,7 +112,7 @@ unsafe extern "C" fn urEnqueueUSMMemcpy2D(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueUSMMemcpy2D");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMMemcpy2D");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pDst", pDst.is_null());
     call.pointer("pSrc", pSrc.is_null());
@@ -136,12 +162,42 @@ unsafe extern "C" fn urEnqueueUSMMemcpy2D(
         pSrc.addr(),
         || Some((int(srcPitch) * (int(height) - 1)) + width),
     );
+    if call.is_suspect() {
+        return self::urEnqueueUSMMemcpy2D::<
+            true,
+        >(
+            hQueue,
+            blocking,
+            pDst,
+            dstPitch,
+            pSrc,
+            srcPitch,
+            width,
+            height,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueUSMMemcpy2D(
+            hQueue,
+            blocking,
+            pDst,
+            dstPitch,
+            pSrc,
+            srcPitch,
+            width,
+            height,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueUSMMemcpy2D
-                .get()(
+            routed::urEnqueueUSMMemcpy2D(
                     hQueue,
                     blocking,
                     pDst,
@@ -163,7 +219,8 @@ unsafe extern "C" fn urEnqueueUSMMemcpy2D(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueUSMFill(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueUSMFill<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     pMem: *mut c_void,
     patternSize: usize,
@@ -173,7 +230,7 @@ unsafe extern "C" fn urEnqueueUSMFill(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueUSMFill");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMFill");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pMem", pMem.is_null());
     call.pointer("pPattern", pPattern.is_null());
@@ -206,12 +263,36 @@ unsafe extern "C" fn urEnqueueUSMFill(
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
     call.extent("pMem", pMem.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urEnqueueUSMFill::<
+            true,
+        >(
+            hQueue,
+            pMem,
+            patternSize,
+            pPattern,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueUSMFill(
+            hQueue,
+            pMem,
+            patternSize,
+            pPattern,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueUSMFill
-                .get()(
+            routed::urEnqueueUSMFill(
                     hQueue,
                     pMem,
                     patternSize,
@@ -230,7 +311,8 @@ unsafe extern "C" fn urEnqueueUSMFill(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueUSMFill2D(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueUSMFill2D<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     pMem: *mut c_void,
     pitch: usize,
@@ -242,7 +324,7 @@ unsafe extern "C" fn urEnqueueUSMFill2D(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueUSMFill2D");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMFill2D");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pMem", pMem.is_null());
     call.pointer("pPattern", pPattern.is_null());
@@ -282,12 +364,40 @@ unsafe extern "C" fn urEnqueueUSMFill2D(
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
     call.extent("pMem", pMem.addr(), || Some((int(pitch) * (int(height) - 1)) + width));
+    if call.is_suspect() {
+        return self::urEnqueueUSMFill2D::<
+            true,
+        >(
+            hQueue,
+            pMem,
+            pitch,
+            patternSize,
+            pPattern,
+            width,
+            height,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueUSMFill2D(
+            hQueue,
+            pMem,
+            pitch,
+            patternSize,
+            pPattern,
+            width,
+            height,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueUSMFill2D
-                .get()(
+            routed::urEnqueueUSMFill2D(
                     hQueue,
                     pMem,
                     pitch,
@@ -308,7 +418,8 @@ unsafe extern "C" fn urEnqueueUSMFill2D(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueUSMPrefetch(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueUSMPrefetch<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     pMem: *const c_void,
     size: usize,
@@ -317,7 +428,7 @@ unsafe extern "C" fn urEnqueueUSMPrefetch(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueUSMPrefetch");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMPrefetch");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pMem", pMem.is_null());
     call.flags("flags", flags.0, UR_USM_MIGRATION_FLAGS_MASK);
@@ -342,12 +453,26 @@ unsafe extern "C" fn urEnqueueUSMPrefetch(
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
     call.extent("pMem", pMem.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urEnqueueUSMPrefetch::<
+            true,
+        >(hQueue, pMem, size, flags, numEventsInWaitList, phEventWaitList, phEvent);
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueUSMPrefetch(
+            hQueue,
+            pMem,
+            size,
+            flags,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueUSMPrefetch
-                .get()(
+            routed::urEnqueueUSMPrefetch(
                     hQueue,
                     pMem,
                     size,
@@ -365,24 +490,29 @@ unsafe extern "C" fn urEnqueueUSMPrefetch(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueUSMAdvise(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueUSMAdvise<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     pMem: *const c_void,
     size: usize,
     advice: ur_usm_advice_flags_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueUSMAdvise");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMAdvise");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pMem", pMem.is_null());
     call.flags("advice", advice.0, UR_USM_ADVICE_FLAGS_MASK);
     refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size);
     call.extent("pMem", pMem.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urEnqueueUSMAdvise::<true>(hQueue, pMem, size, advice, phEvent);
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueUSMAdvise(hQueue, pMem, size, advice, phEvent);
+    }
     if call.proceeds() {
-        call.returned(
-            NEXT.urEnqueueUSMAdvise.get()(hQueue, pMem, size, advice, phEvent).0,
-        );
+        call.returned(routed::urEnqueueUSMAdvise(hQueue, pMem, size, advice, phEvent).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());

@@ -5,22 +5,23 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urEventWait.set(urEventWait);
-    top.urEventRetain.set(urEventRetain);
-    top.urEventRelease.set(urEventRelease);
-    top.urEventGetInfo.set(urEventGetInfo);
-    top.urEventGetProfilingInfo.set(urEventGetProfilingInfo);
-    top.urEventSetCallback.set(urEventSetCallback);
-    top.urEventGetNativeHandle.set(urEventGetNativeHandle);
-    top.urEventCreateWithNativeHandle.set(urEventCreateWithNativeHandle);
-    top.urEventCreateExp.set(urEventCreateExp);
+    top.urEventWait.set(urEventWait::<false>);
+    top.urEventRetain.set(urEventRetain::<false>);
+    top.urEventRelease.set(urEventRelease::<false>);
+    top.urEventGetInfo.set(urEventGetInfo::<false>);
+    top.urEventGetProfilingInfo.set(urEventGetProfilingInfo::<false>);
+    top.urEventSetCallback.set(urEventSetCallback::<false>);
+    top.urEventGetNativeHandle.set(urEventGetNativeHandle::<false>);
+    top.urEventCreateWithNativeHandle.set(urEventCreateWithNativeHandle::<false>);
+    top.urEventCreateExp.set(urEventCreateExp::<false>);
 }
 
-unsafe extern "C" fn urEventWait(
+#[inline(never)]
+unsafe extern "C" fn urEventWait<const EXPLAINS: bool>(
     numEvents: u32,
     phEventWaitList: *const ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEventWait");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventWait");
     call.pointer("phEventWaitList", phEventWaitList.is_null());
     call.each(
         "phEventWaitList",
@@ -34,17 +35,32 @@ unsafe extern "C" fn urEventWait(
         call, ur_result_t::ERROR_INVALID_VALUE, "numEvents == 0", numEvents == 0;
         numEvents
     );
+    if call.is_suspect() {
+        return self::urEventWait::<true>(numEvents, phEventWaitList);
+    }
+    if call.is_done() {
+        return routed::urEventWait(numEvents, phEventWaitList);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urEventWait.get()(numEvents, phEventWaitList).0);
+        call.returned(routed::urEventWait(numEvents, phEventWaitList).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEventRetain(hEvent: ur_event_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEventRetain");
+#[inline(never)]
+unsafe extern "C" fn urEventRetain<const EXPLAINS: bool>(
+    hEvent: ur_event_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventRetain");
     call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
+    if call.is_suspect() {
+        return self::urEventRetain::<true>(hEvent);
+    }
+    if call.is_done() {
+        return routed::urEventRetain(hEvent);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urEventRetain.get()(hEvent).0);
+        call.returned(routed::urEventRetain(hEvent).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hEvent.addr(), &kinds::ur_event_handle_t);
@@ -52,12 +68,21 @@ unsafe extern "C" fn urEventRetain(hEvent: ur_event_handle_t) -> ur_result_t {
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEventRelease(hEvent: ur_event_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEventRelease");
+#[inline(never)]
+unsafe extern "C" fn urEventRelease<const EXPLAINS: bool>(
+    hEvent: ur_event_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventRelease");
     call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
+    if call.is_suspect() {
+        return self::urEventRelease::<true>(hEvent);
+    }
     let taken = call.release("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
+    if call.is_done() {
+        return routed::urEventRelease(hEvent);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urEventRelease.get()(hEvent).0);
+        call.returned(routed::urEventRelease(hEvent).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -65,14 +90,15 @@ unsafe extern "C" fn urEventRelease(hEvent: ur_event_handle_t) -> ur_result_t {
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEventGetInfo(
+#[inline(never)]
+unsafe extern "C" fn urEventGetInfo<const EXPLAINS: bool>(
     hEvent: ur_event_handle_t,
     propName: ur_event_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEventGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventGetInfo");
     call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_event_info_t);
     refuse_if!(
@@ -89,15 +115,27 @@ unsafe extern "C" fn urEventGetInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urEventGetInfo::<
+            true,
+        >(hEvent, propName, propSize, pPropValue, pPropSizeRet);
+    }
     let spare = &mut { usize::MAX };
     let is_needed = call.counts_handles() && pPropSizeRet.is_null()
         && !pPropValue.is_null() && answers::ur_event_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+    if call.is_done() {
+        return routed::urEventGetInfo(
+            hEvent,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEventGetInfo
-                .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urEventGetInfo(hEvent, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -113,14 +151,15 @@ unsafe extern "C" fn urEventGetInfo(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEventGetProfilingInfo(
+#[inline(never)]
+unsafe extern "C" fn urEventGetProfilingInfo<const EXPLAINS: bool>(
     hEvent: ur_event_handle_t,
     propName: ur_profiling_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEventGetProfilingInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventGetProfilingInfo");
     call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_profiling_info_t);
     refuse_if!(
@@ -137,24 +176,43 @@ unsafe extern "C" fn urEventGetProfilingInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urEventGetProfilingInfo::<
+            true,
+        >(hEvent, propName, propSize, pPropValue, pPropSizeRet);
+    }
+    if call.is_done() {
+        return routed::urEventGetProfilingInfo(
+            hEvent,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEventGetProfilingInfo
-                .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urEventGetProfilingInfo(
+                    hEvent,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEventSetCallback(
+#[inline(never)]
+unsafe extern "C" fn urEventSetCallback<const EXPLAINS: bool>(
     hEvent: ur_event_handle_t,
     execStatus: ur_execution_info_t,
     pfnNotify: ur_event_callback_t,
     pUserData: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEventSetCallback");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventSetCallback");
     call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
     call.enumerator("execStatus", execStatus.0, &enums::ur_execution_info_t);
     call.pointer("pfnNotify", pfnNotify.is_none());
@@ -162,43 +220,75 @@ unsafe extern "C" fn urEventSetCallback(
         call, ur_result_t::ERROR_UNSUPPORTED_ENUMERATION, "execStatus == QUEUED",
         execStatus.0 == ur_execution_info_t::QUEUED.0; execStatus
     );
+    if call.is_suspect() {
+        return self::urEventSetCallback::<
+            true,
+        >(hEvent, execStatus, pfnNotify, pUserData);
+    }
     call.promise(hEvent.addr(), &kinds::ur_event_handle_t);
+    if call.is_done() {
+        return routed::urEventSetCallback(hEvent, execStatus, pfnNotify, pUserData);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urEventSetCallback.get()(hEvent, execStatus, pfnNotify, pUserData).0,
+            routed::urEventSetCallback(hEvent, execStatus, pfnNotify, pUserData).0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEventGetNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urEventGetNativeHandle<const EXPLAINS: bool>(
     hEvent: ur_event_handle_t,
     phNativeEvent: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEventGetNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventGetNativeHandle");
     call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
     call.pointer("phNativeEvent", phNativeEvent.is_null());
+    if call.is_suspect() {
+        return self::urEventGetNativeHandle::<true>(hEvent, phNativeEvent);
+    }
+    if call.is_done() {
+        return routed::urEventGetNativeHandle(hEvent, phNativeEvent);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urEventGetNativeHandle.get()(hEvent, phNativeEvent).0);
+        call.returned(routed::urEventGetNativeHandle(hEvent, phNativeEvent).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEventCreateWithNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urEventCreateWithNativeHandle<const EXPLAINS: bool>(
     hNativeEvent: ur_native_handle_t,
     hContext: ur_context_handle_t,
     pProperties: *const ur_event_native_properties_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEventCreateWithNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventCreateWithNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phEvent", phEvent.is_null());
+    if call.is_suspect() {
+        return self::urEventCreateWithNativeHandle::<
+            true,
+        >(hNativeEvent, hContext, pProperties, phEvent);
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEventCreateWithNativeHandle(
+            hNativeEvent,
+            hContext,
+            pProperties,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEventCreateWithNativeHandle
-                .get()(hNativeEvent, hContext, pProperties, phEvent)
+            routed::urEventCreateWithNativeHandle(
+                    hNativeEvent,
+                    hContext,
+                    pProperties,
+                    phEvent,
+                )
                 .0,
         );
     }
@@ -208,22 +298,29 @@ unsafe extern "C" fn urEventCreateWithNativeHandle(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEventCreateExp(
+#[inline(never)]
+unsafe extern "C" fn urEventCreateExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pEventDesc: *const ur_exp_event_desc_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEventCreateExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventCreateExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pEventDesc", pEventDesc.is_null());
     call.inside("pEventDesc", pEventDesc, records::ur_exp_event_desc_t);
     call.pointer("phEvent", phEvent.is_null());
+    if call.is_suspect() {
+        return self::urEventCreateExp::<true>(hContext, hDevice, pEventDesc, phEvent);
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEventCreateExp(hContext, hDevice, pEventDesc, phEvent);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urEventCreateExp.get()(hContext, hDevice, pEventDesc, phEvent).0,
+            routed::urEventCreateExp(hContext, hDevice, pEventDesc, phEvent).0,
         );
     }
     if let Some(outcome) = call.outcome() {

@@ -7,31 +7,35 @@ use super::super::*;
 
 pub fn install(top: &Table) {
     top.urMemoryExportAllocExportableMemoryExp
-        .set(urMemoryExportAllocExportableMemoryExp);
-    top.urMemoryExportExportMemoryHandleExp.set(urMemoryExportExportMemoryHandleExp);
-    top.urMemoryExportFreeExportableMemoryExp.set(urMemoryExportFreeExportableMemoryExp);
+        .set(urMemoryExportAllocExportableMemoryExp::<false>);
+    top.urMemoryExportExportMemoryHandleExp
+        .set(urMemoryExportExportMemoryHandleExp::<false>);
+    top.urMemoryExportFreeExportableMemoryExp
+        .set(urMemoryExportFreeExportableMemoryExp::<false>);
     top.urBindlessImagesSupportsImportingHandleTypeExp
-        .set(urBindlessImagesSupportsImportingHandleTypeExp);
+        .set(urBindlessImagesSupportsImportingHandleTypeExp::<false>);
     top.urBindlessImagesImportExternalMemoryExp
-        .set(urBindlessImagesImportExternalMemoryExp);
-    top.urBindlessImagesMapExternalArrayExp.set(urBindlessImagesMapExternalArrayExp);
+        .set(urBindlessImagesImportExternalMemoryExp::<false>);
+    top.urBindlessImagesMapExternalArrayExp
+        .set(urBindlessImagesMapExternalArrayExp::<false>);
     top.urBindlessImagesMapExternalLinearMemoryExp
-        .set(urBindlessImagesMapExternalLinearMemoryExp);
+        .set(urBindlessImagesMapExternalLinearMemoryExp::<false>);
     top.urBindlessImagesFreeMappedLinearMemoryExp
-        .set(urBindlessImagesFreeMappedLinearMemoryExp);
+        .set(urBindlessImagesFreeMappedLinearMemoryExp::<false>);
     top.urBindlessImagesReleaseExternalMemoryExp
-        .set(urBindlessImagesReleaseExternalMemoryExp);
+        .set(urBindlessImagesReleaseExternalMemoryExp::<false>);
     top.urBindlessImagesImportExternalSemaphoreExp
-        .set(urBindlessImagesImportExternalSemaphoreExp);
+        .set(urBindlessImagesImportExternalSemaphoreExp::<false>);
     top.urBindlessImagesWaitExternalSemaphoreExp
-        .set(urBindlessImagesWaitExternalSemaphoreExp);
+        .set(urBindlessImagesWaitExternalSemaphoreExp::<false>);
     top.urBindlessImagesSignalExternalSemaphoreExp
-        .set(urBindlessImagesSignalExternalSemaphoreExp);
+        .set(urBindlessImagesSignalExternalSemaphoreExp::<false>);
     top.urBindlessImagesReleaseExternalSemaphoreExp
-        .set(urBindlessImagesReleaseExternalSemaphoreExp);
+        .set(urBindlessImagesReleaseExternalSemaphoreExp::<false>);
 }
 
-unsafe extern "C" fn urMemoryExportAllocExportableMemoryExp(
+#[inline(never)]
+unsafe extern "C" fn urMemoryExportAllocExportableMemoryExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     alignment: usize,
@@ -39,7 +43,7 @@ unsafe extern "C" fn urMemoryExportAllocExportableMemoryExp(
     handleTypeToExport: ur_exp_external_mem_type_t,
     ppMem: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urMemoryExportAllocExportableMemoryExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemoryExportAllocExportableMemoryExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator(
@@ -54,11 +58,31 @@ unsafe extern "C" fn urMemoryExportAllocExportableMemoryExp(
         int(alignment).is_power_of_two(); alignment
     );
     refuse_if!(call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size);
+    if call.is_suspect() {
+        return self::urMemoryExportAllocExportableMemoryExp::<
+            true,
+        >(hContext, hDevice, alignment, size, handleTypeToExport, ppMem);
+    }
+    if call.is_done() {
+        return routed::urMemoryExportAllocExportableMemoryExp(
+            hContext,
+            hDevice,
+            alignment,
+            size,
+            handleTypeToExport,
+            ppMem,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urMemoryExportAllocExportableMemoryExp
-                .get()(hContext, hDevice, alignment, size, handleTypeToExport, ppMem)
+            routed::urMemoryExportAllocExportableMemoryExp(
+                    hContext,
+                    hDevice,
+                    alignment,
+                    size,
+                    handleTypeToExport,
+                    ppMem,
+                )
                 .0,
         );
     }
@@ -68,14 +92,15 @@ unsafe extern "C" fn urMemoryExportAllocExportableMemoryExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urMemoryExportExportMemoryHandleExp(
+#[inline(never)]
+unsafe extern "C" fn urMemoryExportExportMemoryHandleExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     handleTypeToExport: ur_exp_external_mem_type_t,
     pMem: *mut c_void,
     pMemHandleRet: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urMemoryExportExportMemoryHandleExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemoryExportExportMemoryHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator(
@@ -85,30 +110,57 @@ unsafe extern "C" fn urMemoryExportExportMemoryHandleExp(
     );
     call.pointer("pMem", pMem.is_null());
     call.pointer("pMemHandleRet", pMemHandleRet.is_null());
+    if call.is_suspect() {
+        return self::urMemoryExportExportMemoryHandleExp::<
+            true,
+        >(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet);
+    }
+    if call.is_done() {
+        return routed::urMemoryExportExportMemoryHandleExp(
+            hContext,
+            hDevice,
+            handleTypeToExport,
+            pMem,
+            pMemHandleRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urMemoryExportExportMemoryHandleExp
-                .get()(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet)
+            routed::urMemoryExportExportMemoryHandleExp(
+                    hContext,
+                    hDevice,
+                    handleTypeToExport,
+                    pMem,
+                    pMemHandleRet,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urMemoryExportFreeExportableMemoryExp(
+#[inline(never)]
+unsafe extern "C" fn urMemoryExportFreeExportableMemoryExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pMem: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urMemoryExportFreeExportableMemoryExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemoryExportFreeExportableMemoryExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pMem", pMem.is_null());
+    if call.is_suspect() {
+        return self::urMemoryExportFreeExportableMemoryExp::<
+            true,
+        >(hContext, hDevice, pMem);
+    }
     let taken = call.free("pMem", pMem.addr());
+    if call.is_done() {
+        return routed::urMemoryExportFreeExportableMemoryExp(hContext, hDevice, pMem);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urMemoryExportFreeExportableMemoryExp.get()(hContext, hDevice, pMem).0,
+            routed::urMemoryExportFreeExportableMemoryExp(hContext, hDevice, pMem).0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -117,12 +169,16 @@ unsafe extern "C" fn urMemoryExportFreeExportableMemoryExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesSupportsImportingHandleTypeExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesSupportsImportingHandleTypeExp<
+    const EXPLAINS: bool,
+>(
     hDevice: ur_device_handle_t,
     memHandleType: ur_exp_external_mem_type_t,
     pSupportedRet: *mut ur_bool_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesSupportsImportingHandleTypeExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urBindlessImagesSupportsImportingHandleTypeExp");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator(
         "memHandleType",
@@ -130,18 +186,33 @@ unsafe extern "C" fn urBindlessImagesSupportsImportingHandleTypeExp(
         &enums::ur_exp_external_mem_type_t,
     );
     call.pointer("pSupportedRet", pSupportedRet.is_null());
+    if call.is_suspect() {
+        return self::urBindlessImagesSupportsImportingHandleTypeExp::<
+            true,
+        >(hDevice, memHandleType, pSupportedRet);
+    }
+    if call.is_done() {
+        return routed::urBindlessImagesSupportsImportingHandleTypeExp(
+            hDevice,
+            memHandleType,
+            pSupportedRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesSupportsImportingHandleTypeExp
-                .get()(hDevice, memHandleType, pSupportedRet)
+            routed::urBindlessImagesSupportsImportingHandleTypeExp(
+                    hDevice,
+                    memHandleType,
+                    pSupportedRet,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     size: usize,
@@ -149,7 +220,8 @@ unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp(
     pExternalMemDesc: *mut ur_exp_external_mem_desc_t,
     phExternalMem: *mut ur_exp_external_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesImportExternalMemoryExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urBindlessImagesImportExternalMemoryExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator(
@@ -164,12 +236,25 @@ unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp(
         records::chained::ur_exp_external_mem_desc_t,
     );
     call.pointer("phExternalMem", phExternalMem.is_null());
+    if call.is_suspect() {
+        return self::urBindlessImagesImportExternalMemoryExp::<
+            true,
+        >(hContext, hDevice, size, memHandleType, pExternalMemDesc, phExternalMem);
+    }
     call.watch(phExternalMem);
+    if call.is_done() {
+        return routed::urBindlessImagesImportExternalMemoryExp(
+            hContext,
+            hDevice,
+            size,
+            memHandleType,
+            pExternalMemDesc,
+            phExternalMem,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesImportExternalMemoryExp
-                .get()(
+            routed::urBindlessImagesImportExternalMemoryExp(
                     hContext,
                     hDevice,
                     size,
@@ -188,7 +273,8 @@ unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesMapExternalArrayExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesMapExternalArrayExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pImageFormat: *const ur_image_format_t,
@@ -196,7 +282,7 @@ unsafe extern "C" fn urBindlessImagesMapExternalArrayExp(
     hExternalMem: ur_exp_external_mem_handle_t,
     phImageMem: *mut ur_exp_image_mem_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesMapExternalArrayExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urBindlessImagesMapExternalArrayExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pImageFormat", pImageFormat.is_null());
@@ -213,11 +299,24 @@ unsafe extern "C" fn urBindlessImagesMapExternalArrayExp(
         "pImageDesc.type > IMAGE_GATHER_EXP", at(pImageDesc) ? .type_.0 >
         ur_mem_type_t::IMAGE_GATHER_EXP.0; "pImageDesc.type" = at(pImageDesc) ? .type_
     );
+    if call.is_suspect() {
+        return self::urBindlessImagesMapExternalArrayExp::<
+            true,
+        >(hContext, hDevice, pImageFormat, pImageDesc, hExternalMem, phImageMem);
+    }
+    if call.is_done() {
+        return routed::urBindlessImagesMapExternalArrayExp(
+            hContext,
+            hDevice,
+            pImageFormat,
+            pImageDesc,
+            hExternalMem,
+            phImageMem,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesMapExternalArrayExp
-                .get()(
+            routed::urBindlessImagesMapExternalArrayExp(
                     hContext,
                     hDevice,
                     pImageFormat,
@@ -231,7 +330,8 @@ unsafe extern "C" fn urBindlessImagesMapExternalArrayExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     offset: u64,
@@ -239,7 +339,8 @@ unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp(
     hExternalMem: ur_exp_external_mem_handle_t,
     ppRetMem: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesMapExternalLinearMemoryExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urBindlessImagesMapExternalLinearMemoryExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.handle(
@@ -248,11 +349,31 @@ unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp(
         &kinds::ur_exp_external_mem_handle_t,
     );
     call.pointer("ppRetMem", ppRetMem.is_null());
+    if call.is_suspect() {
+        return self::urBindlessImagesMapExternalLinearMemoryExp::<
+            true,
+        >(hContext, hDevice, offset, size, hExternalMem, ppRetMem);
+    }
+    if call.is_done() {
+        return routed::urBindlessImagesMapExternalLinearMemoryExp(
+            hContext,
+            hDevice,
+            offset,
+            size,
+            hExternalMem,
+            ppRetMem,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesMapExternalLinearMemoryExp
-                .get()(hContext, hDevice, offset, size, hExternalMem, ppRetMem)
+            routed::urBindlessImagesMapExternalLinearMemoryExp(
+                    hContext,
+                    hDevice,
+                    offset,
+                    size,
+                    hExternalMem,
+                    ppRetMem,
+                )
                 .0,
         );
     }
@@ -262,22 +383,33 @@ unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesFreeMappedLinearMemoryExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesFreeMappedLinearMemoryExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pMem: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesFreeMappedLinearMemoryExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urBindlessImagesFreeMappedLinearMemoryExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pMem", pMem.is_null());
+    if call.is_suspect() {
+        return self::urBindlessImagesFreeMappedLinearMemoryExp::<
+            true,
+        >(hContext, hDevice, pMem);
+    }
     let taken = call.free("pMem", pMem.addr());
+    if call.is_done() {
+        return routed::urBindlessImagesFreeMappedLinearMemoryExp(
+            hContext,
+            hDevice,
+            pMem,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesFreeMappedLinearMemoryExp
-                .get()(hContext, hDevice, pMem)
-                .0,
+            routed::urBindlessImagesFreeMappedLinearMemoryExp(hContext, hDevice, pMem).0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -286,12 +418,14 @@ unsafe extern "C" fn urBindlessImagesFreeMappedLinearMemoryExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesReleaseExternalMemoryExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesReleaseExternalMemoryExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hExternalMem: ur_exp_external_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesReleaseExternalMemoryExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urBindlessImagesReleaseExternalMemoryExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.handle(
@@ -299,17 +433,31 @@ unsafe extern "C" fn urBindlessImagesReleaseExternalMemoryExp(
         hExternalMem.addr(),
         &kinds::ur_exp_external_mem_handle_t,
     );
+    if call.is_suspect() {
+        return self::urBindlessImagesReleaseExternalMemoryExp::<
+            true,
+        >(hContext, hDevice, hExternalMem);
+    }
     let taken = call
         .release(
             "hExternalMem",
             hExternalMem.addr(),
             &kinds::ur_exp_external_mem_handle_t,
         );
+    if call.is_done() {
+        return routed::urBindlessImagesReleaseExternalMemoryExp(
+            hContext,
+            hDevice,
+            hExternalMem,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesReleaseExternalMemoryExp
-                .get()(hContext, hDevice, hExternalMem)
+            routed::urBindlessImagesReleaseExternalMemoryExp(
+                    hContext,
+                    hDevice,
+                    hExternalMem,
+                )
                 .0,
         );
     }
@@ -319,14 +467,16 @@ unsafe extern "C" fn urBindlessImagesReleaseExternalMemoryExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     semHandleType: ur_exp_external_semaphore_type_t,
     pExternalSemaphoreDesc: *mut ur_exp_external_semaphore_desc_t,
     phExternalSemaphore: *mut ur_exp_external_semaphore_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesImportExternalSemaphoreExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urBindlessImagesImportExternalSemaphoreExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator(
@@ -341,12 +491,24 @@ unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp(
         records::chained::ur_exp_external_semaphore_desc_t,
     );
     call.pointer("phExternalSemaphore", phExternalSemaphore.is_null());
+    if call.is_suspect() {
+        return self::urBindlessImagesImportExternalSemaphoreExp::<
+            true,
+        >(hContext, hDevice, semHandleType, pExternalSemaphoreDesc, phExternalSemaphore);
+    }
     call.watch(phExternalSemaphore);
+    if call.is_done() {
+        return routed::urBindlessImagesImportExternalSemaphoreExp(
+            hContext,
+            hDevice,
+            semHandleType,
+            pExternalSemaphoreDesc,
+            phExternalSemaphore,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesImportExternalSemaphoreExp
-                .get()(
+            routed::urBindlessImagesImportExternalSemaphoreExp(
                     hContext,
                     hDevice,
                     semHandleType,
@@ -364,7 +526,8 @@ unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hSemaphore: ur_exp_external_semaphore_handle_t,
     hasWaitValue: bool,
@@ -373,7 +536,8 @@ unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesWaitExternalSemaphoreExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urBindlessImagesWaitExternalSemaphoreExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle(
         "hSemaphore",
@@ -399,12 +563,34 @@ unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urBindlessImagesWaitExternalSemaphoreExp::<
+            true,
+        >(
+            hQueue,
+            hSemaphore,
+            hasWaitValue,
+            waitValue,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urBindlessImagesWaitExternalSemaphoreExp(
+            hQueue,
+            hSemaphore,
+            hasWaitValue,
+            waitValue,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesWaitExternalSemaphoreExp
-                .get()(
+            routed::urBindlessImagesWaitExternalSemaphoreExp(
                     hQueue,
                     hSemaphore,
                     hasWaitValue,
@@ -422,7 +608,8 @@ unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hSemaphore: ur_exp_external_semaphore_handle_t,
     hasSignalValue: bool,
@@ -431,7 +618,8 @@ unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesSignalExternalSemaphoreExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urBindlessImagesSignalExternalSemaphoreExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle(
         "hSemaphore",
@@ -457,12 +645,34 @@ unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urBindlessImagesSignalExternalSemaphoreExp::<
+            true,
+        >(
+            hQueue,
+            hSemaphore,
+            hasSignalValue,
+            signalValue,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urBindlessImagesSignalExternalSemaphoreExp(
+            hQueue,
+            hSemaphore,
+            hasSignalValue,
+            signalValue,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesSignalExternalSemaphoreExp
-                .get()(
+            routed::urBindlessImagesSignalExternalSemaphoreExp(
                     hQueue,
                     hSemaphore,
                     hasSignalValue,
@@ -480,12 +690,14 @@ unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urBindlessImagesReleaseExternalSemaphoreExp(
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesReleaseExternalSemaphoreExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hExternalSemaphore: ur_exp_external_semaphore_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urBindlessImagesReleaseExternalSemaphoreExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urBindlessImagesReleaseExternalSemaphoreExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.handle(
@@ -493,17 +705,31 @@ unsafe extern "C" fn urBindlessImagesReleaseExternalSemaphoreExp(
         hExternalSemaphore.addr(),
         &kinds::ur_exp_external_semaphore_handle_t,
     );
+    if call.is_suspect() {
+        return self::urBindlessImagesReleaseExternalSemaphoreExp::<
+            true,
+        >(hContext, hDevice, hExternalSemaphore);
+    }
     let taken = call
         .release(
             "hExternalSemaphore",
             hExternalSemaphore.addr(),
             &kinds::ur_exp_external_semaphore_handle_t,
         );
+    if call.is_done() {
+        return routed::urBindlessImagesReleaseExternalSemaphoreExp(
+            hContext,
+            hDevice,
+            hExternalSemaphore,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urBindlessImagesReleaseExternalSemaphoreExp
-                .get()(hContext, hDevice, hExternalSemaphore)
+            routed::urBindlessImagesReleaseExternalSemaphoreExp(
+                    hContext,
+                    hDevice,
+                    hExternalSemaphore,
+                )
                 .0,
         );
     }

@@ -5,58 +5,79 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urQueueBeginGraphCaptureExp.set(urQueueBeginGraphCaptureExp);
-    top.urQueueBeginCaptureIntoGraphExp.set(urQueueBeginCaptureIntoGraphExp);
-    top.urQueueEndGraphCaptureExp.set(urQueueEndGraphCaptureExp);
-    top.urQueueIsGraphCaptureEnabledExp.set(urQueueIsGraphCaptureEnabledExp);
-    top.urQueueGetGraphExp.set(urQueueGetGraphExp);
-    top.urGraphCreateExp.set(urGraphCreateExp);
-    top.urGraphDestroyExp.set(urGraphDestroyExp);
-    top.urGraphIsEmptyExp.set(urGraphIsEmptyExp);
-    top.urGraphGetIdExp.set(urGraphGetIdExp);
-    top.urGraphSetDestructionCallbackExp.set(urGraphSetDestructionCallbackExp);
-    top.urGraphDumpContentsExp.set(urGraphDumpContentsExp);
-    top.urGraphGetNativeHandleExp.set(urGraphGetNativeHandleExp);
-    top.urGraphInstantiateGraphExp.set(urGraphInstantiateGraphExp);
-    top.urEnqueueGraphExp.set(urEnqueueGraphExp);
-    top.urGraphExecutableGraphDestroyExp.set(urGraphExecutableGraphDestroyExp);
+    top.urQueueBeginGraphCaptureExp.set(urQueueBeginGraphCaptureExp::<false>);
+    top.urQueueBeginCaptureIntoGraphExp.set(urQueueBeginCaptureIntoGraphExp::<false>);
+    top.urQueueEndGraphCaptureExp.set(urQueueEndGraphCaptureExp::<false>);
+    top.urQueueIsGraphCaptureEnabledExp.set(urQueueIsGraphCaptureEnabledExp::<false>);
+    top.urQueueGetGraphExp.set(urQueueGetGraphExp::<false>);
+    top.urGraphCreateExp.set(urGraphCreateExp::<false>);
+    top.urGraphDestroyExp.set(urGraphDestroyExp::<false>);
+    top.urGraphIsEmptyExp.set(urGraphIsEmptyExp::<false>);
+    top.urGraphGetIdExp.set(urGraphGetIdExp::<false>);
+    top.urGraphSetDestructionCallbackExp.set(urGraphSetDestructionCallbackExp::<false>);
+    top.urGraphDumpContentsExp.set(urGraphDumpContentsExp::<false>);
+    top.urGraphGetNativeHandleExp.set(urGraphGetNativeHandleExp::<false>);
+    top.urGraphInstantiateGraphExp.set(urGraphInstantiateGraphExp::<false>);
+    top.urEnqueueGraphExp.set(urEnqueueGraphExp::<false>);
+    top.urGraphExecutableGraphDestroyExp.set(urGraphExecutableGraphDestroyExp::<false>);
     top.urGraphExecutableGraphGetNativeHandleExp
-        .set(urGraphExecutableGraphGetNativeHandleExp);
+        .set(urGraphExecutableGraphGetNativeHandleExp::<false>);
 }
 
-unsafe extern "C" fn urQueueBeginGraphCaptureExp(
+#[inline(never)]
+unsafe extern "C" fn urQueueBeginGraphCaptureExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urQueueBeginGraphCaptureExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueBeginGraphCaptureExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+    if call.is_suspect() {
+        return self::urQueueBeginGraphCaptureExp::<true>(hQueue);
+    }
+    if call.is_done() {
+        return routed::urQueueBeginGraphCaptureExp(hQueue);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urQueueBeginGraphCaptureExp.get()(hQueue).0);
+        call.returned(routed::urQueueBeginGraphCaptureExp(hQueue).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urQueueBeginCaptureIntoGraphExp(
+#[inline(never)]
+unsafe extern "C" fn urQueueBeginCaptureIntoGraphExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hGraph: ur_exp_graph_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urQueueBeginCaptureIntoGraphExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueBeginCaptureIntoGraphExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
+    if call.is_suspect() {
+        return self::urQueueBeginCaptureIntoGraphExp::<true>(hQueue, hGraph);
+    }
+    if call.is_done() {
+        return routed::urQueueBeginCaptureIntoGraphExp(hQueue, hGraph);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urQueueBeginCaptureIntoGraphExp.get()(hQueue, hGraph).0);
+        call.returned(routed::urQueueBeginCaptureIntoGraphExp(hQueue, hGraph).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urQueueEndGraphCaptureExp(
+#[inline(never)]
+unsafe extern "C" fn urQueueEndGraphCaptureExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     phGraph: *mut ur_exp_graph_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urQueueEndGraphCaptureExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueEndGraphCaptureExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("phGraph", phGraph.is_null());
+    if call.is_suspect() {
+        return self::urQueueEndGraphCaptureExp::<true>(hQueue, phGraph);
+    }
+    if call.is_done() {
+        return routed::urQueueEndGraphCaptureExp(hQueue, phGraph);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urQueueEndGraphCaptureExp.get()(hQueue, phGraph).0);
+        call.returned(routed::urQueueEndGraphCaptureExp(hQueue, phGraph).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.permanent(phGraph, 1, &kinds::ur_exp_graph_handle_t);
@@ -64,28 +85,42 @@ unsafe extern "C" fn urQueueEndGraphCaptureExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urQueueIsGraphCaptureEnabledExp(
+#[inline(never)]
+unsafe extern "C" fn urQueueIsGraphCaptureEnabledExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     pResult: *mut bool,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urQueueIsGraphCaptureEnabledExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueIsGraphCaptureEnabledExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pResult", pResult.is_null());
+    if call.is_suspect() {
+        return self::urQueueIsGraphCaptureEnabledExp::<true>(hQueue, pResult);
+    }
+    if call.is_done() {
+        return routed::urQueueIsGraphCaptureEnabledExp(hQueue, pResult);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urQueueIsGraphCaptureEnabledExp.get()(hQueue, pResult).0);
+        call.returned(routed::urQueueIsGraphCaptureEnabledExp(hQueue, pResult).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urQueueGetGraphExp(
+#[inline(never)]
+unsafe extern "C" fn urQueueGetGraphExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     phGraph: *mut ur_exp_graph_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urQueueGetGraphExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueGetGraphExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("phGraph", phGraph.is_null());
+    if call.is_suspect() {
+        return self::urQueueGetGraphExp::<true>(hQueue, phGraph);
+    }
+    if call.is_done() {
+        return routed::urQueueGetGraphExp(hQueue, phGraph);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urQueueGetGraphExp.get()(hQueue, phGraph).0);
+        call.returned(routed::urQueueGetGraphExp(hQueue, phGraph).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.lent(phGraph, 1, &kinds::ur_exp_graph_handle_t, hQueue.addr());
@@ -93,16 +128,23 @@ unsafe extern "C" fn urQueueGetGraphExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urGraphCreateExp(
+#[inline(never)]
+unsafe extern "C" fn urGraphCreateExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     phGraph: *mut ur_exp_graph_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urGraphCreateExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphCreateExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phGraph", phGraph.is_null());
+    if call.is_suspect() {
+        return self::urGraphCreateExp::<true>(hContext, phGraph);
+    }
     call.watch(phGraph);
+    if call.is_done() {
+        return routed::urGraphCreateExp(hContext, phGraph);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urGraphCreateExp.get()(hContext, phGraph).0);
+        call.returned(routed::urGraphCreateExp(hContext, phGraph).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phGraph, &kinds::ur_exp_graph_handle_t).keeps(hContext.addr());
@@ -110,12 +152,21 @@ unsafe extern "C" fn urGraphCreateExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urGraphDestroyExp(hGraph: ur_exp_graph_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urGraphDestroyExp");
+#[inline(never)]
+unsafe extern "C" fn urGraphDestroyExp<const EXPLAINS: bool>(
+    hGraph: ur_exp_graph_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphDestroyExp");
     call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
+    if call.is_suspect() {
+        return self::urGraphDestroyExp::<true>(hGraph);
+    }
     let taken = call.release("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
+    if call.is_done() {
+        return routed::urGraphDestroyExp(hGraph);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urGraphDestroyExp.get()(hGraph).0);
+        call.returned(routed::urGraphDestroyExp(hGraph).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -123,84 +174,128 @@ unsafe extern "C" fn urGraphDestroyExp(hGraph: ur_exp_graph_handle_t) -> ur_resu
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urGraphIsEmptyExp(
+#[inline(never)]
+unsafe extern "C" fn urGraphIsEmptyExp<const EXPLAINS: bool>(
     hGraph: ur_exp_graph_handle_t,
     pResult: *mut bool,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urGraphIsEmptyExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphIsEmptyExp");
     call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
     call.pointer("pResult", pResult.is_null());
+    if call.is_suspect() {
+        return self::urGraphIsEmptyExp::<true>(hGraph, pResult);
+    }
+    if call.is_done() {
+        return routed::urGraphIsEmptyExp(hGraph, pResult);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urGraphIsEmptyExp.get()(hGraph, pResult).0);
+        call.returned(routed::urGraphIsEmptyExp(hGraph, pResult).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urGraphGetIdExp(
+#[inline(never)]
+unsafe extern "C" fn urGraphGetIdExp<const EXPLAINS: bool>(
     hGraph: ur_exp_graph_handle_t,
     pGraphId: *mut u64,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urGraphGetIdExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphGetIdExp");
     call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
     call.pointer("pGraphId", pGraphId.is_null());
+    if call.is_suspect() {
+        return self::urGraphGetIdExp::<true>(hGraph, pGraphId);
+    }
+    if call.is_done() {
+        return routed::urGraphGetIdExp(hGraph, pGraphId);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urGraphGetIdExp.get()(hGraph, pGraphId).0);
+        call.returned(routed::urGraphGetIdExp(hGraph, pGraphId).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urGraphSetDestructionCallbackExp(
+#[inline(never)]
+unsafe extern "C" fn urGraphSetDestructionCallbackExp<const EXPLAINS: bool>(
     hGraph: ur_exp_graph_handle_t,
     pfnCallback: ur_exp_graph_destruction_callback_t,
     pUserData: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urGraphSetDestructionCallbackExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphSetDestructionCallbackExp");
     call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
     call.pointer("pfnCallback", pfnCallback.is_none());
+    if call.is_suspect() {
+        return self::urGraphSetDestructionCallbackExp::<
+            true,
+        >(hGraph, pfnCallback, pUserData);
+    }
+    if call.is_done() {
+        return routed::urGraphSetDestructionCallbackExp(hGraph, pfnCallback, pUserData);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urGraphSetDestructionCallbackExp.get()(hGraph, pfnCallback, pUserData).0,
+            routed::urGraphSetDestructionCallbackExp(hGraph, pfnCallback, pUserData).0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urGraphDumpContentsExp(
+#[inline(never)]
+unsafe extern "C" fn urGraphDumpContentsExp<const EXPLAINS: bool>(
     hGraph: ur_exp_graph_handle_t,
     filePath: *const c_char,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urGraphDumpContentsExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphDumpContentsExp");
     call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
     call.pointer("filePath", filePath.is_null());
+    if call.is_suspect() {
+        return self::urGraphDumpContentsExp::<true>(hGraph, filePath);
+    }
+    if call.is_done() {
+        return routed::urGraphDumpContentsExp(hGraph, filePath);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urGraphDumpContentsExp.get()(hGraph, filePath).0);
+        call.returned(routed::urGraphDumpContentsExp(hGraph, filePath).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urGraphGetNativeHandleExp(
+#[inline(never)]
+unsafe extern "C" fn urGraphGetNativeHandleExp<const EXPLAINS: bool>(
     hGraph: ur_exp_graph_handle_t,
     phNativeGraph: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urGraphGetNativeHandleExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphGetNativeHandleExp");
     call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
     call.pointer("phNativeGraph", phNativeGraph.is_null());
+    if call.is_suspect() {
+        return self::urGraphGetNativeHandleExp::<true>(hGraph, phNativeGraph);
+    }
+    if call.is_done() {
+        return routed::urGraphGetNativeHandleExp(hGraph, phNativeGraph);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urGraphGetNativeHandleExp.get()(hGraph, phNativeGraph).0);
+        call.returned(routed::urGraphGetNativeHandleExp(hGraph, phNativeGraph).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urGraphInstantiateGraphExp(
+#[inline(never)]
+unsafe extern "C" fn urGraphInstantiateGraphExp<const EXPLAINS: bool>(
     hGraph: ur_exp_graph_handle_t,
     phExecGraph: *mut ur_exp_executable_graph_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urGraphInstantiateGraphExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphInstantiateGraphExp");
     call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
     call.pointer("phExecGraph", phExecGraph.is_null());
+    if call.is_suspect() {
+        return self::urGraphInstantiateGraphExp::<true>(hGraph, phExecGraph);
+    }
     call.watch(phExecGraph);
+    if call.is_done() {
+        return routed::urGraphInstantiateGraphExp(hGraph, phExecGraph);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urGraphInstantiateGraphExp.get()(hGraph, phExecGraph).0);
+        call.returned(routed::urGraphInstantiateGraphExp(hGraph, phExecGraph).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phExecGraph, &kinds::ur_exp_executable_graph_handle_t);
@@ -208,14 +303,15 @@ unsafe extern "C" fn urGraphInstantiateGraphExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueGraphExp(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueGraphExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hGraph: ur_exp_executable_graph_handle_t,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueGraphExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueGraphExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_executable_graph_handle_t);
     call.present(
@@ -237,12 +333,30 @@ unsafe extern "C" fn urEnqueueGraphExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueGraphExp::<
+            true,
+        >(hQueue, hGraph, numEventsInWaitList, phEventWaitList, phEvent);
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueGraphExp(
+            hQueue,
+            hGraph,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueGraphExp
-                .get()(hQueue, hGraph, numEventsInWaitList, phEventWaitList, phEvent)
+            routed::urEnqueueGraphExp(
+                    hQueue,
+                    hGraph,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                )
                 .0,
         );
     }
@@ -252,23 +366,30 @@ unsafe extern "C" fn urEnqueueGraphExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urGraphExecutableGraphDestroyExp(
+#[inline(never)]
+unsafe extern "C" fn urGraphExecutableGraphDestroyExp<const EXPLAINS: bool>(
     hExecutableGraph: ur_exp_executable_graph_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urGraphExecutableGraphDestroyExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphExecutableGraphDestroyExp");
     call.handle(
         "hExecutableGraph",
         hExecutableGraph.addr(),
         &kinds::ur_exp_executable_graph_handle_t,
     );
+    if call.is_suspect() {
+        return self::urGraphExecutableGraphDestroyExp::<true>(hExecutableGraph);
+    }
     let taken = call
         .release(
             "hExecutableGraph",
             hExecutableGraph.addr(),
             &kinds::ur_exp_executable_graph_handle_t,
         );
+    if call.is_done() {
+        return routed::urGraphExecutableGraphDestroyExp(hExecutableGraph);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urGraphExecutableGraphDestroyExp.get()(hExecutableGraph).0);
+        call.returned(routed::urGraphExecutableGraphDestroyExp(hExecutableGraph).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -276,22 +397,36 @@ unsafe extern "C" fn urGraphExecutableGraphDestroyExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urGraphExecutableGraphGetNativeHandleExp(
+#[inline(never)]
+unsafe extern "C" fn urGraphExecutableGraphGetNativeHandleExp<const EXPLAINS: bool>(
     hExecutableGraph: ur_exp_executable_graph_handle_t,
     phNativeExecutableGraph: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urGraphExecutableGraphGetNativeHandleExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urGraphExecutableGraphGetNativeHandleExp");
     call.handle(
         "hExecutableGraph",
         hExecutableGraph.addr(),
         &kinds::ur_exp_executable_graph_handle_t,
     );
     call.pointer("phNativeExecutableGraph", phNativeExecutableGraph.is_null());
+    if call.is_suspect() {
+        return self::urGraphExecutableGraphGetNativeHandleExp::<
+            true,
+        >(hExecutableGraph, phNativeExecutableGraph);
+    }
+    if call.is_done() {
+        return routed::urGraphExecutableGraphGetNativeHandleExp(
+            hExecutableGraph,
+            phNativeExecutableGraph,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urGraphExecutableGraphGetNativeHandleExp
-                .get()(hExecutableGraph, phNativeExecutableGraph)
+            routed::urGraphExecutableGraphGetNativeHandleExp(
+                    hExecutableGraph,
+                    phNativeExecutableGraph,
+                )
                 .0,
         );
     }

@@ -5,12 +5,13 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urMemImageCreate.set(urMemImageCreate);
-    top.urMemImageGetInfo.set(urMemImageGetInfo);
-    top.urMemImageCreateWithNativeHandle.set(urMemImageCreateWithNativeHandle);
+    top.urMemImageCreate.set(urMemImageCreate::<false>);
+    top.urMemImageGetInfo.set(urMemImageGetInfo::<false>);
+    top.urMemImageCreateWithNativeHandle.set(urMemImageCreateWithNativeHandle::<false>);
 }
 
-unsafe extern "C" fn urMemImageCreate(
+#[inline(never)]
+unsafe extern "C" fn urMemImageCreate<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     flags: ur_mem_flags_t,
     pImageFormat: *const ur_image_format_t,
@@ -18,7 +19,7 @@ unsafe extern "C" fn urMemImageCreate(
     pHost: *mut c_void,
     phMem: *mut ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urMemImageCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemImageCreate");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.flags("flags", flags.0, UR_MEM_FLAGS_MASK);
     call.pointer("pImageFormat", pImageFormat.is_null());
@@ -55,12 +56,32 @@ unsafe extern "C" fn urMemImageCreate(
         pHost.is_null()) != (flags.intersects(ur_mem_flags_t::USE_HOST_POINTER |
         ur_mem_flags_t::ALLOC_COPY_HOST_POINTER)); pHost, flags
     );
+    if call.is_suspect() {
+        return self::urMemImageCreate::<
+            true,
+        >(hContext, flags, pImageFormat, pImageDesc, pHost, phMem);
+    }
     call.watch(phMem);
+    if call.is_done() {
+        return routed::urMemImageCreate(
+            hContext,
+            flags,
+            pImageFormat,
+            pImageDesc,
+            pHost,
+            phMem,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urMemImageCreate
-                .get()(hContext, flags, pImageFormat, pImageDesc, pHost, phMem)
+            routed::urMemImageCreate(
+                    hContext,
+                    flags,
+                    pImageFormat,
+                    pImageDesc,
+                    pHost,
+                    phMem,
+                )
                 .0,
         );
     }
@@ -70,14 +91,15 @@ unsafe extern "C" fn urMemImageCreate(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urMemImageGetInfo(
+#[inline(never)]
+unsafe extern "C" fn urMemImageGetInfo<const EXPLAINS: bool>(
     hMemory: ur_mem_handle_t,
     propName: ur_image_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urMemImageGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemImageGetInfo");
     call.handle("hMemory", hMemory.addr(), &kinds::ur_mem_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_image_info_t);
     refuse_if!(
@@ -94,18 +116,37 @@ unsafe extern "C" fn urMemImageGetInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urMemImageGetInfo::<
+            true,
+        >(hMemory, propName, propSize, pPropValue, pPropSizeRet);
+    }
+    if call.is_done() {
+        return routed::urMemImageGetInfo(
+            hMemory,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urMemImageGetInfo
-                .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urMemImageGetInfo(
+                    hMemory,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urMemImageCreateWithNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urMemImageCreateWithNativeHandle<const EXPLAINS: bool>(
     hNativeMem: ur_native_handle_t,
     hContext: ur_context_handle_t,
     pImageFormat: *const ur_image_format_t,
@@ -113,18 +154,31 @@ unsafe extern "C" fn urMemImageCreateWithNativeHandle(
     pProperties: *const ur_mem_native_properties_t,
     phMem: *mut ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urMemImageCreateWithNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemImageCreateWithNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pImageFormat", pImageFormat.is_null());
     call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
     call.pointer("pImageDesc", pImageDesc.is_null());
     call.pointer("phMem", phMem.is_null());
+    if call.is_suspect() {
+        return self::urMemImageCreateWithNativeHandle::<
+            true,
+        >(hNativeMem, hContext, pImageFormat, pImageDesc, pProperties, phMem);
+    }
     call.watch(phMem);
+    if call.is_done() {
+        return routed::urMemImageCreateWithNativeHandle(
+            hNativeMem,
+            hContext,
+            pImageFormat,
+            pImageDesc,
+            pProperties,
+            phMem,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urMemImageCreateWithNativeHandle
-                .get()(
+            routed::urMemImageCreateWithNativeHandle(
                     hNativeMem,
                     hContext,
                     pImageFormat,

@@ -7,71 +7,114 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urIPCGetMemHandleExp.set(urIPCGetMemHandleExp);
-    top.urIPCPutMemHandleExp.set(urIPCPutMemHandleExp);
-    top.urIPCOpenMemHandleExp.set(urIPCOpenMemHandleExp);
-    top.urIPCCloseMemHandleExp.set(urIPCCloseMemHandleExp);
-    top.urIPCGetPhysMemHandleExp.set(urIPCGetPhysMemHandleExp);
-    top.urIPCPutPhysMemHandleExp.set(urIPCPutPhysMemHandleExp);
-    top.urIPCOpenPhysMemHandleExp.set(urIPCOpenPhysMemHandleExp);
-    top.urIPCClosePhysMemHandleExp.set(urIPCClosePhysMemHandleExp);
-    top.urIPCGetEventHandleExp.set(urIPCGetEventHandleExp);
-    top.urIPCPutEventHandleExp.set(urIPCPutEventHandleExp);
-    top.urIPCOpenEventHandleExp.set(urIPCOpenEventHandleExp);
+    top.urIPCGetMemHandleExp.set(urIPCGetMemHandleExp::<false>);
+    top.urIPCPutMemHandleExp.set(urIPCPutMemHandleExp::<false>);
+    top.urIPCOpenMemHandleExp.set(urIPCOpenMemHandleExp::<false>);
+    top.urIPCCloseMemHandleExp.set(urIPCCloseMemHandleExp::<false>);
+    top.urIPCGetPhysMemHandleExp.set(urIPCGetPhysMemHandleExp::<false>);
+    top.urIPCPutPhysMemHandleExp.set(urIPCPutPhysMemHandleExp::<false>);
+    top.urIPCOpenPhysMemHandleExp.set(urIPCOpenPhysMemHandleExp::<false>);
+    top.urIPCClosePhysMemHandleExp.set(urIPCClosePhysMemHandleExp::<false>);
+    top.urIPCGetEventHandleExp.set(urIPCGetEventHandleExp::<false>);
+    top.urIPCPutEventHandleExp.set(urIPCPutEventHandleExp::<false>);
+    top.urIPCOpenEventHandleExp.set(urIPCOpenEventHandleExp::<false>);
 }
 
-unsafe extern "C" fn urIPCGetMemHandleExp(
+#[inline(never)]
+unsafe extern "C" fn urIPCGetMemHandleExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pMem: *mut c_void,
     ppIPCMemHandleData: *mut *mut c_void,
     pIPCMemHandleDataSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urIPCGetMemHandleExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCGetMemHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pMem", pMem.is_null());
     call.pointer("ppIPCMemHandleData", ppIPCMemHandleData.is_null());
     call.pointer("pIPCMemHandleDataSizeRet", pIPCMemHandleDataSizeRet.is_null());
+    if call.is_suspect() {
+        return self::urIPCGetMemHandleExp::<
+            true,
+        >(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet);
+    }
+    if call.is_done() {
+        return routed::urIPCGetMemHandleExp(
+            hContext,
+            pMem,
+            ppIPCMemHandleData,
+            pIPCMemHandleDataSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urIPCGetMemHandleExp
-                .get()(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet)
+            routed::urIPCGetMemHandleExp(
+                    hContext,
+                    pMem,
+                    ppIPCMemHandleData,
+                    pIPCMemHandleDataSizeRet,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urIPCPutMemHandleExp(
+#[inline(never)]
+unsafe extern "C" fn urIPCPutMemHandleExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pIPCMemHandleData: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urIPCPutMemHandleExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCPutMemHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pIPCMemHandleData", pIPCMemHandleData.is_null());
+    if call.is_suspect() {
+        return self::urIPCPutMemHandleExp::<true>(hContext, pIPCMemHandleData);
+    }
+    if call.is_done() {
+        return routed::urIPCPutMemHandleExp(hContext, pIPCMemHandleData);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urIPCPutMemHandleExp.get()(hContext, pIPCMemHandleData).0);
+        call.returned(routed::urIPCPutMemHandleExp(hContext, pIPCMemHandleData).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urIPCOpenMemHandleExp(
+#[inline(never)]
+unsafe extern "C" fn urIPCOpenMemHandleExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pIPCMemHandleData: *mut c_void,
     ipcMemHandleDataSize: usize,
     ppMem: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urIPCOpenMemHandleExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCOpenMemHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pIPCMemHandleData", pIPCMemHandleData.is_null());
     call.pointer("ppMem", ppMem.is_null());
+    if call.is_suspect() {
+        return self::urIPCOpenMemHandleExp::<
+            true,
+        >(hContext, hDevice, pIPCMemHandleData, ipcMemHandleDataSize, ppMem);
+    }
+    if call.is_done() {
+        return routed::urIPCOpenMemHandleExp(
+            hContext,
+            hDevice,
+            pIPCMemHandleData,
+            ipcMemHandleDataSize,
+            ppMem,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urIPCOpenMemHandleExp
-                .get()(hContext, hDevice, pIPCMemHandleData, ipcMemHandleDataSize, ppMem)
+            routed::urIPCOpenMemHandleExp(
+                    hContext,
+                    hDevice,
+                    pIPCMemHandleData,
+                    ipcMemHandleDataSize,
+                    ppMem,
+                )
                 .0,
         );
     }
@@ -81,16 +124,23 @@ unsafe extern "C" fn urIPCOpenMemHandleExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urIPCCloseMemHandleExp(
+#[inline(never)]
+unsafe extern "C" fn urIPCCloseMemHandleExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pMem: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urIPCCloseMemHandleExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCCloseMemHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pMem", pMem.is_null());
+    if call.is_suspect() {
+        return self::urIPCCloseMemHandleExp::<true>(hContext, pMem);
+    }
     let taken = call.free("pMem", pMem.addr());
+    if call.is_done() {
+        return routed::urIPCCloseMemHandleExp(hContext, pMem);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urIPCCloseMemHandleExp.get()(hContext, pMem).0);
+        call.returned(routed::urIPCCloseMemHandleExp(hContext, pMem).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -98,22 +148,34 @@ unsafe extern "C" fn urIPCCloseMemHandleExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urIPCGetPhysMemHandleExp(
+#[inline(never)]
+unsafe extern "C" fn urIPCGetPhysMemHandleExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hPhysMem: ur_physical_mem_handle_t,
     ppIPCPhysMemHandleData: *mut *mut c_void,
     pIPCPhysMemHandleDataSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urIPCGetPhysMemHandleExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCGetPhysMemHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hPhysMem", hPhysMem.addr(), &kinds::ur_physical_mem_handle_t);
     call.pointer("ppIPCPhysMemHandleData", ppIPCPhysMemHandleData.is_null());
     call.pointer("pIPCPhysMemHandleDataSizeRet", pIPCPhysMemHandleDataSizeRet.is_null());
+    if call.is_suspect() {
+        return self::urIPCGetPhysMemHandleExp::<
+            true,
+        >(hContext, hPhysMem, ppIPCPhysMemHandleData, pIPCPhysMemHandleDataSizeRet);
+    }
+    if call.is_done() {
+        return routed::urIPCGetPhysMemHandleExp(
+            hContext,
+            hPhysMem,
+            ppIPCPhysMemHandleData,
+            pIPCPhysMemHandleDataSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urIPCGetPhysMemHandleExp
-                .get()(
+            routed::urIPCGetPhysMemHandleExp(
                     hContext,
                     hPhysMem,
                     ppIPCPhysMemHandleData,
@@ -125,39 +187,59 @@ unsafe extern "C" fn urIPCGetPhysMemHandleExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urIPCPutPhysMemHandleExp(
+#[inline(never)]
+unsafe extern "C" fn urIPCPutPhysMemHandleExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pIPCPhysMemHandleData: *const c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urIPCPutPhysMemHandleExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCPutPhysMemHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pIPCPhysMemHandleData", pIPCPhysMemHandleData.is_null());
+    if call.is_suspect() {
+        return self::urIPCPutPhysMemHandleExp::<true>(hContext, pIPCPhysMemHandleData);
+    }
+    if call.is_done() {
+        return routed::urIPCPutPhysMemHandleExp(hContext, pIPCPhysMemHandleData);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urIPCPutPhysMemHandleExp.get()(hContext, pIPCPhysMemHandleData).0,
+            routed::urIPCPutPhysMemHandleExp(hContext, pIPCPhysMemHandleData).0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urIPCOpenPhysMemHandleExp(
+#[inline(never)]
+unsafe extern "C" fn urIPCOpenPhysMemHandleExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pIPCPhysMemHandleData: *const c_void,
     ipcPhysMemHandleDataSize: usize,
     phPhysMem: *mut ur_physical_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urIPCOpenPhysMemHandleExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCOpenPhysMemHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pIPCPhysMemHandleData", pIPCPhysMemHandleData.is_null());
     call.pointer("phPhysMem", phPhysMem.is_null());
+    if call.is_suspect() {
+        return self::urIPCOpenPhysMemHandleExp::<
+            true,
+        >(hContext, hDevice, pIPCPhysMemHandleData, ipcPhysMemHandleDataSize, phPhysMem);
+    }
     call.watch(phPhysMem);
+    if call.is_done() {
+        return routed::urIPCOpenPhysMemHandleExp(
+            hContext,
+            hDevice,
+            pIPCPhysMemHandleData,
+            ipcPhysMemHandleDataSize,
+            phPhysMem,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urIPCOpenPhysMemHandleExp
-                .get()(
+            routed::urIPCOpenPhysMemHandleExp(
                     hContext,
                     hDevice,
                     pIPCPhysMemHandleData,
@@ -176,17 +258,24 @@ unsafe extern "C" fn urIPCOpenPhysMemHandleExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urIPCClosePhysMemHandleExp(
+#[inline(never)]
+unsafe extern "C" fn urIPCClosePhysMemHandleExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hPhysMem: ur_physical_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urIPCClosePhysMemHandleExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCClosePhysMemHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hPhysMem", hPhysMem.addr(), &kinds::ur_physical_mem_handle_t);
+    if call.is_suspect() {
+        return self::urIPCClosePhysMemHandleExp::<true>(hContext, hPhysMem);
+    }
     let taken = call
         .release("hPhysMem", hPhysMem.addr(), &kinds::ur_physical_mem_handle_t);
+    if call.is_done() {
+        return routed::urIPCClosePhysMemHandleExp(hContext, hPhysMem);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urIPCClosePhysMemHandleExp.get()(hContext, hPhysMem).0);
+        call.returned(routed::urIPCClosePhysMemHandleExp(hContext, hPhysMem).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -194,57 +283,94 @@ unsafe extern "C" fn urIPCClosePhysMemHandleExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urIPCGetEventHandleExp(
+#[inline(never)]
+unsafe extern "C" fn urIPCGetEventHandleExp<const EXPLAINS: bool>(
     hEvent: ur_event_handle_t,
     ppIPCEventHandleData: *mut *mut c_void,
     pIPCEventHandleDataSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urIPCGetEventHandleExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCGetEventHandleExp");
     call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
     call.pointer("ppIPCEventHandleData", ppIPCEventHandleData.is_null());
     call.pointer("pIPCEventHandleDataSizeRet", pIPCEventHandleDataSizeRet.is_null());
+    if call.is_suspect() {
+        return self::urIPCGetEventHandleExp::<
+            true,
+        >(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet);
+    }
+    if call.is_done() {
+        return routed::urIPCGetEventHandleExp(
+            hEvent,
+            ppIPCEventHandleData,
+            pIPCEventHandleDataSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urIPCGetEventHandleExp
-                .get()(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet)
+            routed::urIPCGetEventHandleExp(
+                    hEvent,
+                    ppIPCEventHandleData,
+                    pIPCEventHandleDataSizeRet,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urIPCPutEventHandleExp(
+#[inline(never)]
+unsafe extern "C" fn urIPCPutEventHandleExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pIPCEventHandleData: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urIPCPutEventHandleExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCPutEventHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pIPCEventHandleData", pIPCEventHandleData.is_null());
+    if call.is_suspect() {
+        return self::urIPCPutEventHandleExp::<true>(hContext, pIPCEventHandleData);
+    }
+    if call.is_done() {
+        return routed::urIPCPutEventHandleExp(hContext, pIPCEventHandleData);
+    }
     if call.proceeds() {
-        call.returned(
-            NEXT.urIPCPutEventHandleExp.get()(hContext, pIPCEventHandleData).0,
-        );
+        call.returned(routed::urIPCPutEventHandleExp(hContext, pIPCEventHandleData).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urIPCOpenEventHandleExp(
+#[inline(never)]
+unsafe extern "C" fn urIPCOpenEventHandleExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pIPCEventHandleData: *const c_void,
     ipcEventHandleDataSize: usize,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urIPCOpenEventHandleExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCOpenEventHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pIPCEventHandleData", pIPCEventHandleData.is_null());
     call.pointer("phEvent", phEvent.is_null());
+    if call.is_suspect() {
+        return self::urIPCOpenEventHandleExp::<
+            true,
+        >(hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent);
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urIPCOpenEventHandleExp(
+            hContext,
+            pIPCEventHandleData,
+            ipcEventHandleDataSize,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urIPCOpenEventHandleExp
-                .get()(hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent)
+            routed::urIPCOpenEventHandleExp(
+                    hContext,
+                    pIPCEventHandleData,
+                    ipcEventHandleDataSize,
+                    phEvent,
+                )
                 .0,
         );
     }

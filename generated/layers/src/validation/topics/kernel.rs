@@ -5,35 +5,44 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urKernelCreate.set(urKernelCreate);
-    top.urKernelRetain.set(urKernelRetain);
-    top.urKernelRelease.set(urKernelRelease);
-    top.urKernelGetInfo.set(urKernelGetInfo);
-    top.urKernelGetGroupInfo.set(urKernelGetGroupInfo);
-    top.urKernelGetSubGroupInfo.set(urKernelGetSubGroupInfo);
-    top.urKernelSetExecInfo.set(urKernelSetExecInfo);
-    top.urKernelSetSpecializationConstants.set(urKernelSetSpecializationConstants);
-    top.urKernelGetSuggestedLocalWorkSize.set(urKernelGetSuggestedLocalWorkSize);
+    top.urKernelCreate.set(urKernelCreate::<false>);
+    top.urKernelRetain.set(urKernelRetain::<false>);
+    top.urKernelRelease.set(urKernelRelease::<false>);
+    top.urKernelGetInfo.set(urKernelGetInfo::<false>);
+    top.urKernelGetGroupInfo.set(urKernelGetGroupInfo::<false>);
+    top.urKernelGetSubGroupInfo.set(urKernelGetSubGroupInfo::<false>);
+    top.urKernelSetExecInfo.set(urKernelSetExecInfo::<false>);
+    top.urKernelSetSpecializationConstants
+        .set(urKernelSetSpecializationConstants::<false>);
+    top.urKernelGetSuggestedLocalWorkSize
+        .set(urKernelGetSuggestedLocalWorkSize::<false>);
     top.urKernelGetSuggestedLocalWorkSizeWithArgs
-        .set(urKernelGetSuggestedLocalWorkSizeWithArgs);
+        .set(urKernelGetSuggestedLocalWorkSizeWithArgs::<false>);
     top.urKernelSuggestMaxCooperativeGroupCount
-        .set(urKernelSuggestMaxCooperativeGroupCount);
-    top.urKernelGetNativeHandle.set(urKernelGetNativeHandle);
-    top.urKernelCreateWithNativeHandle.set(urKernelCreateWithNativeHandle);
+        .set(urKernelSuggestMaxCooperativeGroupCount::<false>);
+    top.urKernelGetNativeHandle.set(urKernelGetNativeHandle::<false>);
+    top.urKernelCreateWithNativeHandle.set(urKernelCreateWithNativeHandle::<false>);
 }
 
-unsafe extern "C" fn urKernelCreate(
+#[inline(never)]
+unsafe extern "C" fn urKernelCreate<const EXPLAINS: bool>(
     hProgram: ur_program_handle_t,
     pKernelName: *const c_char,
     phKernel: *mut ur_kernel_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelCreate");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("pKernelName", pKernelName.is_null());
     call.pointer("phKernel", phKernel.is_null());
+    if call.is_suspect() {
+        return self::urKernelCreate::<true>(hProgram, pKernelName, phKernel);
+    }
     call.watch(phKernel);
+    if call.is_done() {
+        return routed::urKernelCreate(hProgram, pKernelName, phKernel);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urKernelCreate.get()(hProgram, pKernelName, phKernel).0);
+        call.returned(routed::urKernelCreate(hProgram, pKernelName, phKernel).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phKernel, &kinds::ur_kernel_handle_t).keeps(hProgram.addr());
@@ -41,11 +50,20 @@ unsafe extern "C" fn urKernelCreate(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urKernelRetain(hKernel: ur_kernel_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelRetain");
+#[inline(never)]
+unsafe extern "C" fn urKernelRetain<const EXPLAINS: bool>(
+    hKernel: ur_kernel_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelRetain");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+    if call.is_suspect() {
+        return self::urKernelRetain::<true>(hKernel);
+    }
+    if call.is_done() {
+        return routed::urKernelRetain(hKernel);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urKernelRetain.get()(hKernel).0);
+        call.returned(routed::urKernelRetain(hKernel).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hKernel.addr(), &kinds::ur_kernel_handle_t);
@@ -53,12 +71,21 @@ unsafe extern "C" fn urKernelRetain(hKernel: ur_kernel_handle_t) -> ur_result_t 
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urKernelRelease(hKernel: ur_kernel_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelRelease");
+#[inline(never)]
+unsafe extern "C" fn urKernelRelease<const EXPLAINS: bool>(
+    hKernel: ur_kernel_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelRelease");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+    if call.is_suspect() {
+        return self::urKernelRelease::<true>(hKernel);
+    }
     let taken = call.release("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+    if call.is_done() {
+        return routed::urKernelRelease(hKernel);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urKernelRelease.get()(hKernel).0);
+        call.returned(routed::urKernelRelease(hKernel).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -66,14 +93,15 @@ unsafe extern "C" fn urKernelRelease(hKernel: ur_kernel_handle_t) -> ur_result_t
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urKernelGetInfo(
+#[inline(never)]
+unsafe extern "C" fn urKernelGetInfo<const EXPLAINS: bool>(
     hKernel: ur_kernel_handle_t,
     propName: ur_kernel_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelGetInfo");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_kernel_info_t);
     refuse_if!(
@@ -90,15 +118,33 @@ unsafe extern "C" fn urKernelGetInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urKernelGetInfo::<
+            true,
+        >(hKernel, propName, propSize, pPropValue, pPropSizeRet);
+    }
     let spare = &mut { usize::MAX };
     let is_needed = call.counts_handles() && pPropSizeRet.is_null()
         && !pPropValue.is_null() && answers::ur_kernel_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+    if call.is_done() {
+        return routed::urKernelGetInfo(
+            hKernel,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urKernelGetInfo
-                .get()(hKernel, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urKernelGetInfo(
+                    hKernel,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                )
                 .0,
         );
     }
@@ -114,7 +160,8 @@ unsafe extern "C" fn urKernelGetInfo(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urKernelGetGroupInfo(
+#[inline(never)]
+unsafe extern "C" fn urKernelGetGroupInfo<const EXPLAINS: bool>(
     hKernel: ur_kernel_handle_t,
     hDevice: ur_device_handle_t,
     propName: ur_kernel_group_info_t,
@@ -122,7 +169,7 @@ unsafe extern "C" fn urKernelGetGroupInfo(
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelGetGroupInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelGetGroupInfo");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_kernel_group_info_t);
@@ -140,18 +187,39 @@ unsafe extern "C" fn urKernelGetGroupInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urKernelGetGroupInfo::<
+            true,
+        >(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
+    }
+    if call.is_done() {
+        return routed::urKernelGetGroupInfo(
+            hKernel,
+            hDevice,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urKernelGetGroupInfo
-                .get()(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urKernelGetGroupInfo(
+                    hKernel,
+                    hDevice,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urKernelGetSubGroupInfo(
+#[inline(never)]
+unsafe extern "C" fn urKernelGetSubGroupInfo<const EXPLAINS: bool>(
     hKernel: ur_kernel_handle_t,
     hDevice: ur_device_handle_t,
     propName: ur_kernel_sub_group_info_t,
@@ -159,7 +227,7 @@ unsafe extern "C" fn urKernelGetSubGroupInfo(
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelGetSubGroupInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelGetSubGroupInfo");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_kernel_sub_group_info_t);
@@ -177,45 +245,85 @@ unsafe extern "C" fn urKernelGetSubGroupInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urKernelGetSubGroupInfo::<
+            true,
+        >(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
+    }
+    if call.is_done() {
+        return routed::urKernelGetSubGroupInfo(
+            hKernel,
+            hDevice,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urKernelGetSubGroupInfo
-                .get()(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urKernelGetSubGroupInfo(
+                    hKernel,
+                    hDevice,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urKernelSetExecInfo(
+#[inline(never)]
+unsafe extern "C" fn urKernelSetExecInfo<const EXPLAINS: bool>(
     hKernel: ur_kernel_handle_t,
     propName: ur_kernel_exec_info_t,
     propSize: usize,
     pProperties: *const ur_kernel_exec_info_properties_t,
     pPropValue: *const c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelSetExecInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelSetExecInfo");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_kernel_exec_info_t);
     call.pointer("pPropValue", pPropValue.is_null());
+    if call.is_suspect() {
+        return self::urKernelSetExecInfo::<
+            true,
+        >(hKernel, propName, propSize, pProperties, pPropValue);
+    }
+    if call.is_done() {
+        return routed::urKernelSetExecInfo(
+            hKernel,
+            propName,
+            propSize,
+            pProperties,
+            pPropValue,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urKernelSetExecInfo
-                .get()(hKernel, propName, propSize, pProperties, pPropValue)
+            routed::urKernelSetExecInfo(
+                    hKernel,
+                    propName,
+                    propSize,
+                    pProperties,
+                    pPropValue,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urKernelSetSpecializationConstants(
+#[inline(never)]
+unsafe extern "C" fn urKernelSetSpecializationConstants<const EXPLAINS: bool>(
     hKernel: ur_kernel_handle_t,
     count: u32,
     pSpecConstants: *const ur_specialization_constant_info_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelSetSpecializationConstants");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelSetSpecializationConstants");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.pointer("pSpecConstants", pSpecConstants.is_null());
     call.each(
@@ -225,18 +333,28 @@ unsafe extern "C" fn urKernelSetSpecializationConstants(
         records::ur_specialization_constant_info_t,
     );
     refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "count == 0", count == 0; count);
+    if call.is_suspect() {
+        return self::urKernelSetSpecializationConstants::<
+            true,
+        >(hKernel, count, pSpecConstants);
+    }
+    if call.is_done() {
+        return routed::urKernelSetSpecializationConstants(
+            hKernel,
+            count,
+            pSpecConstants,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urKernelSetSpecializationConstants
-                .get()(hKernel, count, pSpecConstants)
-                .0,
+            routed::urKernelSetSpecializationConstants(hKernel, count, pSpecConstants).0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize(
+#[inline(never)]
+unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize<const EXPLAINS: bool>(
     hKernel: ur_kernel_handle_t,
     hQueue: ur_queue_handle_t,
     numWorkDim: u32,
@@ -244,7 +362,7 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize(
     pGlobalWorkSize: *const usize,
     pSuggestedLocalWorkSize: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelGetSuggestedLocalWorkSize");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelGetSuggestedLocalWorkSize");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pGlobalWorkOffset", pGlobalWorkOffset.is_null());
@@ -254,11 +372,31 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize(
         call, ur_result_t::ERROR_INVALID_WORK_DIMENSION,
         "numWorkDim < 1 or numWorkDim > 3", numWorkDim < 1 || numWorkDim > 3; numWorkDim
     );
+    if call.is_suspect() {
+        return self::urKernelGetSuggestedLocalWorkSize::<
+            true,
+        >(
+            hKernel,
+            hQueue,
+            numWorkDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pSuggestedLocalWorkSize,
+        );
+    }
+    if call.is_done() {
+        return routed::urKernelGetSuggestedLocalWorkSize(
+            hKernel,
+            hQueue,
+            numWorkDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pSuggestedLocalWorkSize,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urKernelGetSuggestedLocalWorkSize
-                .get()(
+            routed::urKernelGetSuggestedLocalWorkSize(
                     hKernel,
                     hQueue,
                     numWorkDim,
@@ -272,7 +410,8 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs(
+#[inline(never)]
+unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs<const EXPLAINS: bool>(
     hKernel: ur_kernel_handle_t,
     hQueue: ur_queue_handle_t,
     numWorkDim: u32,
@@ -282,7 +421,8 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs(
     pArgs: *const ur_exp_kernel_arg_properties_t,
     pSuggestedLocalWorkSize: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelGetSuggestedLocalWorkSizeWithArgs");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urKernelGetSuggestedLocalWorkSizeWithArgs");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pGlobalWorkOffset", pGlobalWorkOffset.is_null());
@@ -302,11 +442,35 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs(
         call, ur_result_t::ERROR_INVALID_NULL_POINTER, "pArgs == null and numArgs > 0",
         pArgs.is_null() && numArgs > 0; pArgs, numArgs
     );
+    if call.is_suspect() {
+        return self::urKernelGetSuggestedLocalWorkSizeWithArgs::<
+            true,
+        >(
+            hKernel,
+            hQueue,
+            numWorkDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            numArgs,
+            pArgs,
+            pSuggestedLocalWorkSize,
+        );
+    }
+    if call.is_done() {
+        return routed::urKernelGetSuggestedLocalWorkSizeWithArgs(
+            hKernel,
+            hQueue,
+            numWorkDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            numArgs,
+            pArgs,
+            pSuggestedLocalWorkSize,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urKernelGetSuggestedLocalWorkSizeWithArgs
-                .get()(
+            routed::urKernelGetSuggestedLocalWorkSizeWithArgs(
                     hKernel,
                     hQueue,
                     numWorkDim,
@@ -322,7 +486,8 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount(
+#[inline(never)]
+unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount<const EXPLAINS: bool>(
     hKernel: ur_kernel_handle_t,
     hDevice: ur_device_handle_t,
     workDim: u32,
@@ -330,7 +495,8 @@ unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount(
     dynamicSharedMemorySize: usize,
     pGroupCountRet: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelSuggestMaxCooperativeGroupCount");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS>("urKernelSuggestMaxCooperativeGroupCount");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pLocalWorkSize", pLocalWorkSize.is_null());
@@ -339,11 +505,31 @@ unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount(
         call, ur_result_t::ERROR_INVALID_WORK_DIMENSION, "workDim < 1 or workDim > 3",
         workDim < 1 || workDim > 3; workDim
     );
+    if call.is_suspect() {
+        return self::urKernelSuggestMaxCooperativeGroupCount::<
+            true,
+        >(
+            hKernel,
+            hDevice,
+            workDim,
+            pLocalWorkSize,
+            dynamicSharedMemorySize,
+            pGroupCountRet,
+        );
+    }
+    if call.is_done() {
+        return routed::urKernelSuggestMaxCooperativeGroupCount(
+            hKernel,
+            hDevice,
+            workDim,
+            pLocalWorkSize,
+            dynamicSharedMemorySize,
+            pGroupCountRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urKernelSuggestMaxCooperativeGroupCount
-                .get()(
+            routed::urKernelSuggestMaxCooperativeGroupCount(
                     hKernel,
                     hDevice,
                     workDim,
@@ -357,36 +543,62 @@ unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urKernelGetNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urKernelGetNativeHandle<const EXPLAINS: bool>(
     hKernel: ur_kernel_handle_t,
     phNativeKernel: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelGetNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelGetNativeHandle");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.pointer("phNativeKernel", phNativeKernel.is_null());
+    if call.is_suspect() {
+        return self::urKernelGetNativeHandle::<true>(hKernel, phNativeKernel);
+    }
+    if call.is_done() {
+        return routed::urKernelGetNativeHandle(hKernel, phNativeKernel);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urKernelGetNativeHandle.get()(hKernel, phNativeKernel).0);
+        call.returned(routed::urKernelGetNativeHandle(hKernel, phNativeKernel).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urKernelCreateWithNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urKernelCreateWithNativeHandle<const EXPLAINS: bool>(
     hNativeKernel: ur_native_handle_t,
     hContext: ur_context_handle_t,
     hProgram: ur_program_handle_t,
     pProperties: *const ur_kernel_native_properties_t,
     phKernel: *mut ur_kernel_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelCreateWithNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelCreateWithNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.optional_handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("phKernel", phKernel.is_null());
+    if call.is_suspect() {
+        return self::urKernelCreateWithNativeHandle::<
+            true,
+        >(hNativeKernel, hContext, hProgram, pProperties, phKernel);
+    }
     call.watch(phKernel);
+    if call.is_done() {
+        return routed::urKernelCreateWithNativeHandle(
+            hNativeKernel,
+            hContext,
+            hProgram,
+            pProperties,
+            phKernel,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urKernelCreateWithNativeHandle
-                .get()(hNativeKernel, hContext, hProgram, pProperties, phKernel)
+            routed::urKernelCreateWithNativeHandle(
+                    hNativeKernel,
+                    hContext,
+                    hProgram,
+                    pProperties,
+                    phKernel,
+                )
                 .0,
         );
     }

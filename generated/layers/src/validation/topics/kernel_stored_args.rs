@@ -5,105 +5,162 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urKernelSetArgValue.set(urKernelSetArgValue);
-    top.urKernelSetArgLocal.set(urKernelSetArgLocal);
-    top.urKernelSetArgPointer.set(urKernelSetArgPointer);
-    top.urKernelSetArgSampler.set(urKernelSetArgSampler);
-    top.urKernelSetArgMemObj.set(urKernelSetArgMemObj);
-    top.urEnqueueKernelLaunch.set(urEnqueueKernelLaunch);
-    top.urEnqueueCooperativeKernelLaunchExp.set(urEnqueueCooperativeKernelLaunchExp);
-    top.urEnqueueKernelLaunchCustomExp.set(urEnqueueKernelLaunchCustomExp);
+    top.urKernelSetArgValue.set(urKernelSetArgValue::<false>);
+    top.urKernelSetArgLocal.set(urKernelSetArgLocal::<false>);
+    top.urKernelSetArgPointer.set(urKernelSetArgPointer::<false>);
+    top.urKernelSetArgSampler.set(urKernelSetArgSampler::<false>);
+    top.urKernelSetArgMemObj.set(urKernelSetArgMemObj::<false>);
+    top.urEnqueueKernelLaunch.set(urEnqueueKernelLaunch::<false>);
+    top.urEnqueueCooperativeKernelLaunchExp
+        .set(urEnqueueCooperativeKernelLaunchExp::<false>);
+    top.urEnqueueKernelLaunchCustomExp.set(urEnqueueKernelLaunchCustomExp::<false>);
 }
 
-unsafe extern "C" fn urKernelSetArgValue(
+#[inline(never)]
+unsafe extern "C" fn urKernelSetArgValue<const EXPLAINS: bool>(
     hKernel: ur_kernel_handle_t,
     argIndex: u32,
     argSize: usize,
     pProperties: *const ur_kernel_arg_value_properties_t,
     pArgValue: *const c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelSetArgValue");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelSetArgValue");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.pointer("pArgValue", pArgValue.is_null());
+    if call.is_suspect() {
+        return self::urKernelSetArgValue::<
+            true,
+        >(hKernel, argIndex, argSize, pProperties, pArgValue);
+    }
+    if call.is_done() {
+        return routed::urKernelSetArgValue(
+            hKernel,
+            argIndex,
+            argSize,
+            pProperties,
+            pArgValue,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urKernelSetArgValue
-                .get()(hKernel, argIndex, argSize, pProperties, pArgValue)
+            routed::urKernelSetArgValue(
+                    hKernel,
+                    argIndex,
+                    argSize,
+                    pProperties,
+                    pArgValue,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urKernelSetArgLocal(
+#[inline(never)]
+unsafe extern "C" fn urKernelSetArgLocal<const EXPLAINS: bool>(
     hKernel: ur_kernel_handle_t,
     argIndex: u32,
     argSize: usize,
     pProperties: *const ur_kernel_arg_local_properties_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelSetArgLocal");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelSetArgLocal");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+    if call.is_suspect() {
+        return self::urKernelSetArgLocal::<
+            true,
+        >(hKernel, argIndex, argSize, pProperties);
+    }
+    if call.is_done() {
+        return routed::urKernelSetArgLocal(hKernel, argIndex, argSize, pProperties);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urKernelSetArgLocal.get()(hKernel, argIndex, argSize, pProperties).0,
+            routed::urKernelSetArgLocal(hKernel, argIndex, argSize, pProperties).0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urKernelSetArgPointer(
+#[inline(never)]
+unsafe extern "C" fn urKernelSetArgPointer<const EXPLAINS: bool>(
     hKernel: ur_kernel_handle_t,
     argIndex: u32,
     pProperties: *const ur_kernel_arg_pointer_properties_t,
     pArgValue: *const c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelSetArgPointer");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelSetArgPointer");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+    if call.is_suspect() {
+        return self::urKernelSetArgPointer::<
+            true,
+        >(hKernel, argIndex, pProperties, pArgValue);
+    }
+    if call.is_done() {
+        return routed::urKernelSetArgPointer(hKernel, argIndex, pProperties, pArgValue);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urKernelSetArgPointer.get()(hKernel, argIndex, pProperties, pArgValue).0,
+            routed::urKernelSetArgPointer(hKernel, argIndex, pProperties, pArgValue).0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urKernelSetArgSampler(
+#[inline(never)]
+unsafe extern "C" fn urKernelSetArgSampler<const EXPLAINS: bool>(
     hKernel: ur_kernel_handle_t,
     argIndex: u32,
     pProperties: *const ur_kernel_arg_sampler_properties_t,
     hArgValue: ur_sampler_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelSetArgSampler");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelSetArgSampler");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.handle("hArgValue", hArgValue.addr(), &kinds::ur_sampler_handle_t);
+    if call.is_suspect() {
+        return self::urKernelSetArgSampler::<
+            true,
+        >(hKernel, argIndex, pProperties, hArgValue);
+    }
+    if call.is_done() {
+        return routed::urKernelSetArgSampler(hKernel, argIndex, pProperties, hArgValue);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urKernelSetArgSampler.get()(hKernel, argIndex, pProperties, hArgValue).0,
+            routed::urKernelSetArgSampler(hKernel, argIndex, pProperties, hArgValue).0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urKernelSetArgMemObj(
+#[inline(never)]
+unsafe extern "C" fn urKernelSetArgMemObj<const EXPLAINS: bool>(
     hKernel: ur_kernel_handle_t,
     argIndex: u32,
     pProperties: *const ur_kernel_arg_mem_obj_properties_t,
     hArgValue: ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urKernelSetArgMemObj");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelSetArgMemObj");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.inside("pProperties", pProperties, records::ur_kernel_arg_mem_obj_properties_t);
     call.optional_handle("hArgValue", hArgValue.addr(), &kinds::ur_mem_handle_t);
+    if call.is_suspect() {
+        return self::urKernelSetArgMemObj::<
+            true,
+        >(hKernel, argIndex, pProperties, hArgValue);
+    }
+    if call.is_done() {
+        return routed::urKernelSetArgMemObj(hKernel, argIndex, pProperties, hArgValue);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urKernelSetArgMemObj.get()(hKernel, argIndex, pProperties, hArgValue).0,
+            routed::urKernelSetArgMemObj(hKernel, argIndex, pProperties, hArgValue).0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueKernelLaunch(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueKernelLaunch<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hKernel: ur_kernel_handle_t,
     workDim: u32,
@@ -115,7 +172,7 @@ unsafe extern "C" fn urEnqueueKernelLaunch(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueKernelLaunch");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueKernelLaunch");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
@@ -162,12 +219,40 @@ unsafe extern "C" fn urEnqueueKernelLaunch(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueKernelLaunch::<
+            true,
+        >(
+            hQueue,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            launchPropList,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueKernelLaunch(
+            hQueue,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            launchPropList,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueKernelLaunch
-                .get()(
+            routed::urEnqueueKernelLaunch(
                     hQueue,
                     hKernel,
                     workDim,
@@ -188,7 +273,8 @@ unsafe extern "C" fn urEnqueueKernelLaunch(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hKernel: ur_kernel_handle_t,
     workDim: u32,
@@ -199,7 +285,7 @@ unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueCooperativeKernelLaunchExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueCooperativeKernelLaunchExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
@@ -241,12 +327,38 @@ unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueCooperativeKernelLaunchExp::<
+            true,
+        >(
+            hQueue,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueCooperativeKernelLaunchExp(
+            hQueue,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueCooperativeKernelLaunchExp
-                .get()(
+            routed::urEnqueueCooperativeKernelLaunchExp(
                     hQueue,
                     hKernel,
                     workDim,
@@ -266,7 +378,8 @@ unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueKernelLaunchCustomExp(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueKernelLaunchCustomExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     hKernel: ur_kernel_handle_t,
     workDim: u32,
@@ -279,7 +392,7 @@ unsafe extern "C" fn urEnqueueKernelLaunchCustomExp(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueKernelLaunchCustomExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueKernelLaunchCustomExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
@@ -333,12 +446,42 @@ unsafe extern "C" fn urEnqueueKernelLaunchCustomExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueKernelLaunchCustomExp::<
+            true,
+        >(
+            hQueue,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            numPropsInLaunchPropList,
+            launchPropList,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueKernelLaunchCustomExp(
+            hQueue,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            numPropsInLaunchPropList,
+            launchPropList,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueKernelLaunchCustomExp
-                .get()(
+            routed::urEnqueueKernelLaunchCustomExp(
                     hQueue,
                     hKernel,
                     workDim,

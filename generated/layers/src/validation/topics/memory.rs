@@ -5,23 +5,25 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urMemBufferCreate.set(urMemBufferCreate);
-    top.urMemBufferPartition.set(urMemBufferPartition);
-    top.urMemRetain.set(urMemRetain);
-    top.urMemRelease.set(urMemRelease);
-    top.urMemGetInfo.set(urMemGetInfo);
-    top.urMemGetNativeHandle.set(urMemGetNativeHandle);
-    top.urMemBufferCreateWithNativeHandle.set(urMemBufferCreateWithNativeHandle);
+    top.urMemBufferCreate.set(urMemBufferCreate::<false>);
+    top.urMemBufferPartition.set(urMemBufferPartition::<false>);
+    top.urMemRetain.set(urMemRetain::<false>);
+    top.urMemRelease.set(urMemRelease::<false>);
+    top.urMemGetInfo.set(urMemGetInfo::<false>);
+    top.urMemGetNativeHandle.set(urMemGetNativeHandle::<false>);
+    top.urMemBufferCreateWithNativeHandle
+        .set(urMemBufferCreateWithNativeHandle::<false>);
 }
 
-unsafe extern "C" fn urMemBufferCreate(
+#[inline(never)]
+unsafe extern "C" fn urMemBufferCreate<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     flags: ur_mem_flags_t,
     size: usize,
     pProperties: *const ur_buffer_properties_t,
     phBuffer: *mut ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urMemBufferCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemBufferCreate");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.flags("flags", flags.0, UR_MEM_FLAGS_MASK);
     call.inside("pProperties", pProperties, records::chained::ur_buffer_properties_t);
@@ -43,10 +45,18 @@ unsafe extern "C" fn urMemBufferCreate(
         ur_mem_flags_t::ALLOC_COPY_HOST_POINTER)); "pProperties.pHost" = at(pProperties)
         ? .pHost, flags
     );
+    if call.is_suspect() {
+        return self::urMemBufferCreate::<
+            true,
+        >(hContext, flags, size, pProperties, phBuffer);
+    }
     call.watch(phBuffer);
+    if call.is_done() {
+        return routed::urMemBufferCreate(hContext, flags, size, pProperties, phBuffer);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urMemBufferCreate.get()(hContext, flags, size, pProperties, phBuffer).0,
+            routed::urMemBufferCreate(hContext, flags, size, pProperties, phBuffer).0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -55,14 +65,15 @@ unsafe extern "C" fn urMemBufferCreate(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urMemBufferPartition(
+#[inline(never)]
+unsafe extern "C" fn urMemBufferPartition<const EXPLAINS: bool>(
     hBuffer: ur_mem_handle_t,
     flags: ur_mem_flags_t,
     bufferCreateType: ur_buffer_create_type_t,
     pRegion: *const ur_buffer_region_t,
     phMem: *mut ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urMemBufferPartition");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemBufferPartition");
     call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
     call.flags("flags", flags.0, UR_MEM_FLAGS_MASK);
     call.enumerator(
@@ -76,12 +87,30 @@ unsafe extern "C" fn urMemBufferPartition(
         call, ur_result_t::ERROR_INVALID_BUFFER_SIZE, "pRegion.size == 0", at(pRegion) ?
         .size == 0; "pRegion.size" = at(pRegion) ? .size
     );
+    if call.is_suspect() {
+        return self::urMemBufferPartition::<
+            true,
+        >(hBuffer, flags, bufferCreateType, pRegion, phMem);
+    }
     call.watch(phMem);
+    if call.is_done() {
+        return routed::urMemBufferPartition(
+            hBuffer,
+            flags,
+            bufferCreateType,
+            pRegion,
+            phMem,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urMemBufferPartition
-                .get()(hBuffer, flags, bufferCreateType, pRegion, phMem)
+            routed::urMemBufferPartition(
+                    hBuffer,
+                    flags,
+                    bufferCreateType,
+                    pRegion,
+                    phMem,
+                )
                 .0,
         );
     }
@@ -91,11 +120,20 @@ unsafe extern "C" fn urMemBufferPartition(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urMemRetain(hMem: ur_mem_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urMemRetain");
+#[inline(never)]
+unsafe extern "C" fn urMemRetain<const EXPLAINS: bool>(
+    hMem: ur_mem_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemRetain");
     call.handle("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
+    if call.is_suspect() {
+        return self::urMemRetain::<true>(hMem);
+    }
+    if call.is_done() {
+        return routed::urMemRetain(hMem);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urMemRetain.get()(hMem).0);
+        call.returned(routed::urMemRetain(hMem).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hMem.addr(), &kinds::ur_mem_handle_t);
@@ -103,12 +141,21 @@ unsafe extern "C" fn urMemRetain(hMem: ur_mem_handle_t) -> ur_result_t {
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urMemRelease(hMem: ur_mem_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urMemRelease");
+#[inline(never)]
+unsafe extern "C" fn urMemRelease<const EXPLAINS: bool>(
+    hMem: ur_mem_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemRelease");
     call.handle("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
+    if call.is_suspect() {
+        return self::urMemRelease::<true>(hMem);
+    }
     let taken = call.release("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
+    if call.is_done() {
+        return routed::urMemRelease(hMem);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urMemRelease.get()(hMem).0);
+        call.returned(routed::urMemRelease(hMem).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -116,14 +163,15 @@ unsafe extern "C" fn urMemRelease(hMem: ur_mem_handle_t) -> ur_result_t {
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urMemGetInfo(
+#[inline(never)]
+unsafe extern "C" fn urMemGetInfo<const EXPLAINS: bool>(
     hMemory: ur_mem_handle_t,
     propName: ur_mem_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urMemGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemGetInfo");
     call.handle("hMemory", hMemory.addr(), &kinds::ur_mem_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_mem_info_t);
     refuse_if!(
@@ -140,16 +188,27 @@ unsafe extern "C" fn urMemGetInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urMemGetInfo::<
+            true,
+        >(hMemory, propName, propSize, pPropValue, pPropSizeRet);
+    }
     let spare = &mut { usize::MAX };
     let is_needed = call.counts_handles() && pPropSizeRet.is_null()
         && !pPropValue.is_null() && answers::ur_mem_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+    if call.is_done() {
+        return routed::urMemGetInfo(
+            hMemory,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urMemGetInfo
-                .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
+            routed::urMemGetInfo(hMemory, propName, propSize, pPropValue, pPropSizeRet).0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -164,36 +223,60 @@ unsafe extern "C" fn urMemGetInfo(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urMemGetNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urMemGetNativeHandle<const EXPLAINS: bool>(
     hMem: ur_mem_handle_t,
     hDevice: ur_device_handle_t,
     phNativeMem: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urMemGetNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemGetNativeHandle");
     call.handle("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
     call.optional_handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("phNativeMem", phNativeMem.is_null());
+    if call.is_suspect() {
+        return self::urMemGetNativeHandle::<true>(hMem, hDevice, phNativeMem);
+    }
+    if call.is_done() {
+        return routed::urMemGetNativeHandle(hMem, hDevice, phNativeMem);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urMemGetNativeHandle.get()(hMem, hDevice, phNativeMem).0);
+        call.returned(routed::urMemGetNativeHandle(hMem, hDevice, phNativeMem).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urMemBufferCreateWithNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urMemBufferCreateWithNativeHandle<const EXPLAINS: bool>(
     hNativeMem: ur_native_handle_t,
     hContext: ur_context_handle_t,
     pProperties: *const ur_mem_native_properties_t,
     phMem: *mut ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urMemBufferCreateWithNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemBufferCreateWithNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phMem", phMem.is_null());
+    if call.is_suspect() {
+        return self::urMemBufferCreateWithNativeHandle::<
+            true,
+        >(hNativeMem, hContext, pProperties, phMem);
+    }
     call.watch(phMem);
+    if call.is_done() {
+        return routed::urMemBufferCreateWithNativeHandle(
+            hNativeMem,
+            hContext,
+            pProperties,
+            phMem,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urMemBufferCreateWithNativeHandle
-                .get()(hNativeMem, hContext, pProperties, phMem)
+            routed::urMemBufferCreateWithNativeHandle(
+                    hNativeMem,
+                    hContext,
+                    pProperties,
+                    phMem,
+                )
                 .0,
         );
     }

@@ -5,42 +5,53 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urUsmP2PEnablePeerAccessExp.set(urUsmP2PEnablePeerAccessExp);
-    top.urUsmP2PDisablePeerAccessExp.set(urUsmP2PDisablePeerAccessExp);
-    top.urUsmP2PPeerAccessGetInfoExp.set(urUsmP2PPeerAccessGetInfoExp);
+    top.urUsmP2PEnablePeerAccessExp.set(urUsmP2PEnablePeerAccessExp::<false>);
+    top.urUsmP2PDisablePeerAccessExp.set(urUsmP2PDisablePeerAccessExp::<false>);
+    top.urUsmP2PPeerAccessGetInfoExp.set(urUsmP2PPeerAccessGetInfoExp::<false>);
 }
 
-unsafe extern "C" fn urUsmP2PEnablePeerAccessExp(
+#[inline(never)]
+unsafe extern "C" fn urUsmP2PEnablePeerAccessExp<const EXPLAINS: bool>(
     commandDevice: ur_device_handle_t,
     peerDevice: ur_device_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUsmP2PEnablePeerAccessExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUsmP2PEnablePeerAccessExp");
     call.handle("commandDevice", commandDevice.addr(), &kinds::ur_device_handle_t);
     call.handle("peerDevice", peerDevice.addr(), &kinds::ur_device_handle_t);
+    if call.is_suspect() {
+        return self::urUsmP2PEnablePeerAccessExp::<true>(commandDevice, peerDevice);
+    }
+    if call.is_done() {
+        return routed::urUsmP2PEnablePeerAccessExp(commandDevice, peerDevice);
+    }
     if call.proceeds() {
-        call.returned(
-            NEXT.urUsmP2PEnablePeerAccessExp.get()(commandDevice, peerDevice).0,
-        );
+        call.returned(routed::urUsmP2PEnablePeerAccessExp(commandDevice, peerDevice).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUsmP2PDisablePeerAccessExp(
+#[inline(never)]
+unsafe extern "C" fn urUsmP2PDisablePeerAccessExp<const EXPLAINS: bool>(
     commandDevice: ur_device_handle_t,
     peerDevice: ur_device_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUsmP2PDisablePeerAccessExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUsmP2PDisablePeerAccessExp");
     call.handle("commandDevice", commandDevice.addr(), &kinds::ur_device_handle_t);
     call.handle("peerDevice", peerDevice.addr(), &kinds::ur_device_handle_t);
+    if call.is_suspect() {
+        return self::urUsmP2PDisablePeerAccessExp::<true>(commandDevice, peerDevice);
+    }
+    if call.is_done() {
+        return routed::urUsmP2PDisablePeerAccessExp(commandDevice, peerDevice);
+    }
     if call.proceeds() {
-        call.returned(
-            NEXT.urUsmP2PDisablePeerAccessExp.get()(commandDevice, peerDevice).0,
-        );
+        call.returned(routed::urUsmP2PDisablePeerAccessExp(commandDevice, peerDevice).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUsmP2PPeerAccessGetInfoExp(
+#[inline(never)]
+unsafe extern "C" fn urUsmP2PPeerAccessGetInfoExp<const EXPLAINS: bool>(
     commandDevice: ur_device_handle_t,
     peerDevice: ur_device_handle_t,
     propName: ur_exp_peer_info_t,
@@ -48,7 +59,7 @@ unsafe extern "C" fn urUsmP2PPeerAccessGetInfoExp(
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUsmP2PPeerAccessGetInfoExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUsmP2PPeerAccessGetInfoExp");
     call.handle("commandDevice", commandDevice.addr(), &kinds::ur_device_handle_t);
     call.handle("peerDevice", peerDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_exp_peer_info_t);
@@ -66,11 +77,24 @@ unsafe extern "C" fn urUsmP2PPeerAccessGetInfoExp(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urUsmP2PPeerAccessGetInfoExp::<
+            true,
+        >(commandDevice, peerDevice, propName, propSize, pPropValue, pPropSizeRet);
+    }
+    if call.is_done() {
+        return routed::urUsmP2PPeerAccessGetInfoExp(
+            commandDevice,
+            peerDevice,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urUsmP2PPeerAccessGetInfoExp
-                .get()(
+            routed::urUsmP2PPeerAccessGetInfoExp(
                     commandDevice,
                     peerDevice,
                     propName,

@@ -5,21 +5,22 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urPlatformGet.set(urPlatformGet);
-    top.urPlatformGetInfo.set(urPlatformGetInfo);
-    top.urPlatformGetApiVersion.set(urPlatformGetApiVersion);
-    top.urPlatformGetNativeHandle.set(urPlatformGetNativeHandle);
-    top.urPlatformCreateWithNativeHandle.set(urPlatformCreateWithNativeHandle);
-    top.urPlatformGetBackendOption.set(urPlatformGetBackendOption);
+    top.urPlatformGet.set(urPlatformGet::<false>);
+    top.urPlatformGetInfo.set(urPlatformGetInfo::<false>);
+    top.urPlatformGetApiVersion.set(urPlatformGetApiVersion::<false>);
+    top.urPlatformGetNativeHandle.set(urPlatformGetNativeHandle::<false>);
+    top.urPlatformCreateWithNativeHandle.set(urPlatformCreateWithNativeHandle::<false>);
+    top.urPlatformGetBackendOption.set(urPlatformGetBackendOption::<false>);
 }
 
-unsafe extern "C" fn urPlatformGet(
+#[inline(never)]
+unsafe extern "C" fn urPlatformGet<const EXPLAINS: bool>(
     hAdapter: ur_adapter_handle_t,
     NumEntries: u32,
     phPlatforms: *mut ur_platform_handle_t,
     pNumPlatforms: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urPlatformGet");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urPlatformGet");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     refuse_if!(
         call, ur_result_t::ERROR_INVALID_SIZE, "NumEntries == 0 and phPlatforms != null",
@@ -30,13 +31,21 @@ unsafe extern "C" fn urPlatformGet(
         "pNumPlatforms == null and phPlatforms == null", pNumPlatforms.is_null() &&
         phPlatforms.is_null(); pNumPlatforms, phPlatforms
     );
+    if call.is_suspect() {
+        return self::urPlatformGet::<
+            true,
+        >(hAdapter, NumEntries, phPlatforms, pNumPlatforms);
+    }
     let spare = &mut { u32::MAX };
     let is_needed = call.counts_handles() && pNumPlatforms.is_null()
         && !phPlatforms.is_null();
     let pNumPlatforms = if is_needed { spare } else { pNumPlatforms };
+    if call.is_done() {
+        return routed::urPlatformGet(hAdapter, NumEntries, phPlatforms, pNumPlatforms);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urPlatformGet.get()(hAdapter, NumEntries, phPlatforms, pNumPlatforms).0,
+            routed::urPlatformGet(hAdapter, NumEntries, phPlatforms, pNumPlatforms).0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -50,14 +59,15 @@ unsafe extern "C" fn urPlatformGet(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urPlatformGetInfo(
+#[inline(never)]
+unsafe extern "C" fn urPlatformGetInfo<const EXPLAINS: bool>(
     hPlatform: ur_platform_handle_t,
     propName: ur_platform_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urPlatformGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urPlatformGetInfo");
     call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_platform_info_t);
     refuse_if!(
@@ -74,15 +84,33 @@ unsafe extern "C" fn urPlatformGetInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urPlatformGetInfo::<
+            true,
+        >(hPlatform, propName, propSize, pPropValue, pPropSizeRet);
+    }
     let spare = &mut { usize::MAX };
     let is_needed = call.counts_handles() && pPropSizeRet.is_null()
         && !pPropValue.is_null() && answers::ur_platform_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+    if call.is_done() {
+        return routed::urPlatformGetInfo(
+            hPlatform,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urPlatformGetInfo
-                .get()(hPlatform, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urPlatformGetInfo(
+                    hPlatform,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                )
                 .0,
         );
     }
@@ -98,48 +126,77 @@ unsafe extern "C" fn urPlatformGetInfo(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urPlatformGetApiVersion(
+#[inline(never)]
+unsafe extern "C" fn urPlatformGetApiVersion<const EXPLAINS: bool>(
     hPlatform: ur_platform_handle_t,
     pVersion: *mut ur_api_version_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urPlatformGetApiVersion");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urPlatformGetApiVersion");
     call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
     call.pointer("pVersion", pVersion.is_null());
+    if call.is_suspect() {
+        return self::urPlatformGetApiVersion::<true>(hPlatform, pVersion);
+    }
+    if call.is_done() {
+        return routed::urPlatformGetApiVersion(hPlatform, pVersion);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urPlatformGetApiVersion.get()(hPlatform, pVersion).0);
+        call.returned(routed::urPlatformGetApiVersion(hPlatform, pVersion).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urPlatformGetNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urPlatformGetNativeHandle<const EXPLAINS: bool>(
     hPlatform: ur_platform_handle_t,
     phNativePlatform: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urPlatformGetNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urPlatformGetNativeHandle");
     call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
     call.pointer("phNativePlatform", phNativePlatform.is_null());
+    if call.is_suspect() {
+        return self::urPlatformGetNativeHandle::<true>(hPlatform, phNativePlatform);
+    }
+    if call.is_done() {
+        return routed::urPlatformGetNativeHandle(hPlatform, phNativePlatform);
+    }
     if call.proceeds() {
-        call.returned(
-            NEXT.urPlatformGetNativeHandle.get()(hPlatform, phNativePlatform).0,
-        );
+        call.returned(routed::urPlatformGetNativeHandle(hPlatform, phNativePlatform).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urPlatformCreateWithNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urPlatformCreateWithNativeHandle<const EXPLAINS: bool>(
     hNativePlatform: ur_native_handle_t,
     hAdapter: ur_adapter_handle_t,
     pProperties: *const ur_platform_native_properties_t,
     phPlatform: *mut ur_platform_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urPlatformCreateWithNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urPlatformCreateWithNativeHandle");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     call.pointer("phPlatform", phPlatform.is_null());
+    if call.is_suspect() {
+        return self::urPlatformCreateWithNativeHandle::<
+            true,
+        >(hNativePlatform, hAdapter, pProperties, phPlatform);
+    }
+    if call.is_done() {
+        return routed::urPlatformCreateWithNativeHandle(
+            hNativePlatform,
+            hAdapter,
+            pProperties,
+            phPlatform,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urPlatformCreateWithNativeHandle
-                .get()(hNativePlatform, hAdapter, pProperties, phPlatform)
+            routed::urPlatformCreateWithNativeHandle(
+                    hNativePlatform,
+                    hAdapter,
+                    pProperties,
+                    phPlatform,
+                )
                 .0,
         );
     }
@@ -149,20 +206,35 @@ unsafe extern "C" fn urPlatformCreateWithNativeHandle(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urPlatformGetBackendOption(
+#[inline(never)]
+unsafe extern "C" fn urPlatformGetBackendOption<const EXPLAINS: bool>(
     hPlatform: ur_platform_handle_t,
     pFrontendOption: *const c_char,
     ppPlatformOption: *mut *const c_char,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urPlatformGetBackendOption");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urPlatformGetBackendOption");
     call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
     call.pointer("pFrontendOption", pFrontendOption.is_null());
     call.pointer("ppPlatformOption", ppPlatformOption.is_null());
+    if call.is_suspect() {
+        return self::urPlatformGetBackendOption::<
+            true,
+        >(hPlatform, pFrontendOption, ppPlatformOption);
+    }
+    if call.is_done() {
+        return routed::urPlatformGetBackendOption(
+            hPlatform,
+            pFrontendOption,
+            ppPlatformOption,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urPlatformGetBackendOption
-                .get()(hPlatform, pFrontendOption, ppPlatformOption)
+            routed::urPlatformGetBackendOption(
+                    hPlatform,
+                    pFrontendOption,
+                    ppPlatformOption,
+                )
                 .0,
         );
     }

@@ -5,34 +5,37 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urProgramCreateWithIL.set(urProgramCreateWithIL);
-    top.urProgramCreateWithBinary.set(urProgramCreateWithBinary);
-    top.urProgramCreateWithNativeHandle.set(urProgramCreateWithNativeHandle);
-    top.urProgramRetain.set(urProgramRetain);
-    top.urProgramRelease.set(urProgramRelease);
-    top.urProgramSetSpecializationConstants.set(urProgramSetSpecializationConstants);
-    top.urProgramBuild.set(urProgramBuild);
-    top.urProgramCompile.set(urProgramCompile);
-    top.urProgramLink.set(urProgramLink);
-    top.urProgramBuildExp.set(urProgramBuildExp);
-    top.urProgramCompileExp.set(urProgramCompileExp);
-    top.urProgramLinkExp.set(urProgramLinkExp);
-    top.urProgramDynamicLinkExp.set(urProgramDynamicLinkExp);
-    top.urProgramGetInfo.set(urProgramGetInfo);
-    top.urProgramGetBuildInfo.set(urProgramGetBuildInfo);
-    top.urProgramGetFunctionPointer.set(urProgramGetFunctionPointer);
-    top.urProgramGetGlobalVariablePointer.set(urProgramGetGlobalVariablePointer);
-    top.urProgramGetNativeHandle.set(urProgramGetNativeHandle);
+    top.urProgramCreateWithIL.set(urProgramCreateWithIL::<false>);
+    top.urProgramCreateWithBinary.set(urProgramCreateWithBinary::<false>);
+    top.urProgramCreateWithNativeHandle.set(urProgramCreateWithNativeHandle::<false>);
+    top.urProgramRetain.set(urProgramRetain::<false>);
+    top.urProgramRelease.set(urProgramRelease::<false>);
+    top.urProgramSetSpecializationConstants
+        .set(urProgramSetSpecializationConstants::<false>);
+    top.urProgramBuild.set(urProgramBuild::<false>);
+    top.urProgramCompile.set(urProgramCompile::<false>);
+    top.urProgramLink.set(urProgramLink::<false>);
+    top.urProgramBuildExp.set(urProgramBuildExp::<false>);
+    top.urProgramCompileExp.set(urProgramCompileExp::<false>);
+    top.urProgramLinkExp.set(urProgramLinkExp::<false>);
+    top.urProgramDynamicLinkExp.set(urProgramDynamicLinkExp::<false>);
+    top.urProgramGetInfo.set(urProgramGetInfo::<false>);
+    top.urProgramGetBuildInfo.set(urProgramGetBuildInfo::<false>);
+    top.urProgramGetFunctionPointer.set(urProgramGetFunctionPointer::<false>);
+    top.urProgramGetGlobalVariablePointer
+        .set(urProgramGetGlobalVariablePointer::<false>);
+    top.urProgramGetNativeHandle.set(urProgramGetNativeHandle::<false>);
 }
 
-unsafe extern "C" fn urProgramCreateWithIL(
+#[inline(never)]
+unsafe extern "C" fn urProgramCreateWithIL<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pIL: *const c_void,
     _length: usize,
     pProperties: *const ur_program_properties_t,
     phProgram: *mut ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramCreateWithIL");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramCreateWithIL");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pIL", pIL.is_null());
     call.inside("pProperties", pProperties, records::ur_program_properties_t);
@@ -41,12 +44,24 @@ unsafe extern "C" fn urProgramCreateWithIL(
         call, ur_result_t::ERROR_INVALID_SIZE, "length == 0", _length == 0; "length" =
         _length
     );
+    if call.is_suspect() {
+        return self::urProgramCreateWithIL::<
+            true,
+        >(hContext, pIL, _length, pProperties, phProgram);
+    }
     call.watch(phProgram);
+    if call.is_done() {
+        return routed::urProgramCreateWithIL(
+            hContext,
+            pIL,
+            _length,
+            pProperties,
+            phProgram,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urProgramCreateWithIL
-                .get()(hContext, pIL, _length, pProperties, phProgram)
+            routed::urProgramCreateWithIL(hContext, pIL, _length, pProperties, phProgram)
                 .0,
         );
     }
@@ -56,7 +71,8 @@ unsafe extern "C" fn urProgramCreateWithIL(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramCreateWithBinary(
+#[inline(never)]
+unsafe extern "C" fn urProgramCreateWithBinary<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     numDevices: u32,
     phDevices: *mut ur_device_handle_t,
@@ -65,7 +81,7 @@ unsafe extern "C" fn urProgramCreateWithBinary(
     pProperties: *const ur_program_properties_t,
     phProgram: *mut ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramCreateWithBinary");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramCreateWithBinary");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phDevices", phDevices.is_null());
     call.each(
@@ -92,12 +108,26 @@ unsafe extern "C" fn urProgramCreateWithBinary(
         call, ur_result_t::ERROR_INVALID_SIZE, "numDevices == 0", numDevices == 0;
         numDevices
     );
+    if call.is_suspect() {
+        return self::urProgramCreateWithBinary::<
+            true,
+        >(hContext, numDevices, phDevices, pLengths, ppBinaries, pProperties, phProgram);
+    }
     call.watch(phProgram);
+    if call.is_done() {
+        return routed::urProgramCreateWithBinary(
+            hContext,
+            numDevices,
+            phDevices,
+            pLengths,
+            ppBinaries,
+            pProperties,
+            phProgram,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urProgramCreateWithBinary
-                .get()(
+            routed::urProgramCreateWithBinary(
                     hContext,
                     numDevices,
                     phDevices,
@@ -115,21 +145,38 @@ unsafe extern "C" fn urProgramCreateWithBinary(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramCreateWithNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urProgramCreateWithNativeHandle<const EXPLAINS: bool>(
     hNativeProgram: ur_native_handle_t,
     hContext: ur_context_handle_t,
     pProperties: *const ur_program_native_properties_t,
     phProgram: *mut ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramCreateWithNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramCreateWithNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phProgram", phProgram.is_null());
+    if call.is_suspect() {
+        return self::urProgramCreateWithNativeHandle::<
+            true,
+        >(hNativeProgram, hContext, pProperties, phProgram);
+    }
     call.watch(phProgram);
+    if call.is_done() {
+        return routed::urProgramCreateWithNativeHandle(
+            hNativeProgram,
+            hContext,
+            pProperties,
+            phProgram,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urProgramCreateWithNativeHandle
-                .get()(hNativeProgram, hContext, pProperties, phProgram)
+            routed::urProgramCreateWithNativeHandle(
+                    hNativeProgram,
+                    hContext,
+                    pProperties,
+                    phProgram,
+                )
                 .0,
         );
     }
@@ -139,11 +186,20 @@ unsafe extern "C" fn urProgramCreateWithNativeHandle(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramRetain(hProgram: ur_program_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramRetain");
+#[inline(never)]
+unsafe extern "C" fn urProgramRetain<const EXPLAINS: bool>(
+    hProgram: ur_program_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramRetain");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+    if call.is_suspect() {
+        return self::urProgramRetain::<true>(hProgram);
+    }
+    if call.is_done() {
+        return routed::urProgramRetain(hProgram);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urProgramRetain.get()(hProgram).0);
+        call.returned(routed::urProgramRetain(hProgram).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hProgram.addr(), &kinds::ur_program_handle_t);
@@ -151,12 +207,21 @@ unsafe extern "C" fn urProgramRetain(hProgram: ur_program_handle_t) -> ur_result
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramRelease(hProgram: ur_program_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramRelease");
+#[inline(never)]
+unsafe extern "C" fn urProgramRelease<const EXPLAINS: bool>(
+    hProgram: ur_program_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramRelease");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+    if call.is_suspect() {
+        return self::urProgramRelease::<true>(hProgram);
+    }
     let taken = call.release("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+    if call.is_done() {
+        return routed::urProgramRelease(hProgram);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urProgramRelease.get()(hProgram).0);
+        call.returned(routed::urProgramRelease(hProgram).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -164,12 +229,13 @@ unsafe extern "C" fn urProgramRelease(hProgram: ur_program_handle_t) -> ur_resul
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramSetSpecializationConstants(
+#[inline(never)]
+unsafe extern "C" fn urProgramSetSpecializationConstants<const EXPLAINS: bool>(
     hProgram: ur_program_handle_t,
     count: u32,
     pSpecConstants: *const ur_specialization_constant_info_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramSetSpecializationConstants");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramSetSpecializationConstants");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("pSpecConstants", pSpecConstants.is_null());
     call.each(
@@ -179,53 +245,78 @@ unsafe extern "C" fn urProgramSetSpecializationConstants(
         records::ur_specialization_constant_info_t,
     );
     refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "count == 0", count == 0; count);
+    if call.is_suspect() {
+        return self::urProgramSetSpecializationConstants::<
+            true,
+        >(hProgram, count, pSpecConstants);
+    }
+    if call.is_done() {
+        return routed::urProgramSetSpecializationConstants(
+            hProgram,
+            count,
+            pSpecConstants,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urProgramSetSpecializationConstants
-                .get()(hProgram, count, pSpecConstants)
+            routed::urProgramSetSpecializationConstants(hProgram, count, pSpecConstants)
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramBuild(
+#[inline(never)]
+unsafe extern "C" fn urProgramBuild<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hProgram: ur_program_handle_t,
     pOptions: *const c_char,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramBuild");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramBuild");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+    if call.is_suspect() {
+        return self::urProgramBuild::<true>(hContext, hProgram, pOptions);
+    }
+    if call.is_done() {
+        return routed::urProgramBuild(hContext, hProgram, pOptions);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urProgramBuild.get()(hContext, hProgram, pOptions).0);
+        call.returned(routed::urProgramBuild(hContext, hProgram, pOptions).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramCompile(
+#[inline(never)]
+unsafe extern "C" fn urProgramCompile<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hProgram: ur_program_handle_t,
     pOptions: *const c_char,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramCompile");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramCompile");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+    if call.is_suspect() {
+        return self::urProgramCompile::<true>(hContext, hProgram, pOptions);
+    }
+    if call.is_done() {
+        return routed::urProgramCompile(hContext, hProgram, pOptions);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urProgramCompile.get()(hContext, hProgram, pOptions).0);
+        call.returned(routed::urProgramCompile(hContext, hProgram, pOptions).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramLink(
+#[inline(never)]
+unsafe extern "C" fn urProgramLink<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     count: u32,
     phPrograms: *const ur_program_handle_t,
     pOptions: *const c_char,
     phProgram: *mut ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramLink");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramLink");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phPrograms", phPrograms.is_null());
     call.each(
@@ -238,10 +329,18 @@ unsafe extern "C" fn urProgramLink(
     );
     call.pointer("phProgram", phProgram.is_null());
     refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "count == 0", count == 0; count);
+    if call.is_suspect() {
+        return self::urProgramLink::<
+            true,
+        >(hContext, count, phPrograms, pOptions, phProgram);
+    }
     call.watch(phProgram);
+    if call.is_done() {
+        return routed::urProgramLink(hContext, count, phPrograms, pOptions, phProgram);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urProgramLink.get()(hContext, count, phPrograms, pOptions, phProgram).0,
+            routed::urProgramLink(hContext, count, phPrograms, pOptions, phProgram).0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -250,14 +349,15 @@ unsafe extern "C" fn urProgramLink(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramBuildExp(
+#[inline(never)]
+unsafe extern "C" fn urProgramBuildExp<const EXPLAINS: bool>(
     hProgram: ur_program_handle_t,
     numDevices: u32,
     phDevices: *mut ur_device_handle_t,
     flags: ur_exp_program_flags_t,
     pOptions: *const c_char,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramBuildExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramBuildExp");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("phDevices", phDevices.is_null());
     call.each(
@@ -269,25 +369,37 @@ unsafe extern "C" fn urProgramBuildExp(
         },
     );
     call.flags("flags", flags.0, UR_EXP_PROGRAM_FLAGS_MASK);
+    if call.is_suspect() {
+        return self::urProgramBuildExp::<
+            true,
+        >(hProgram, numDevices, phDevices, flags, pOptions);
+    }
+    if call.is_done() {
+        return routed::urProgramBuildExp(
+            hProgram,
+            numDevices,
+            phDevices,
+            flags,
+            pOptions,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urProgramBuildExp
-                .get()(hProgram, numDevices, phDevices, flags, pOptions)
-                .0,
+            routed::urProgramBuildExp(hProgram, numDevices, phDevices, flags, pOptions).0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramCompileExp(
+#[inline(never)]
+unsafe extern "C" fn urProgramCompileExp<const EXPLAINS: bool>(
     hProgram: ur_program_handle_t,
     numDevices: u32,
     phDevices: *mut ur_device_handle_t,
     flags: ur_exp_program_flags_t,
     pOptions: *const c_char,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramCompileExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramCompileExp");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("phDevices", phDevices.is_null());
     call.each(
@@ -299,18 +411,31 @@ unsafe extern "C" fn urProgramCompileExp(
         },
     );
     call.flags("flags", flags.0, UR_EXP_PROGRAM_FLAGS_MASK);
+    if call.is_suspect() {
+        return self::urProgramCompileExp::<
+            true,
+        >(hProgram, numDevices, phDevices, flags, pOptions);
+    }
+    if call.is_done() {
+        return routed::urProgramCompileExp(
+            hProgram,
+            numDevices,
+            phDevices,
+            flags,
+            pOptions,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urProgramCompileExp
-                .get()(hProgram, numDevices, phDevices, flags, pOptions)
+            routed::urProgramCompileExp(hProgram, numDevices, phDevices, flags, pOptions)
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramLinkExp(
+#[inline(never)]
+unsafe extern "C" fn urProgramLinkExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     numDevices: u32,
     phDevices: *mut ur_device_handle_t,
@@ -320,7 +445,7 @@ unsafe extern "C" fn urProgramLinkExp(
     pOptions: *const c_char,
     phProgram: *mut ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramLinkExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramLinkExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phDevices", phDevices.is_null());
     call.each(
@@ -343,12 +468,36 @@ unsafe extern "C" fn urProgramLinkExp(
     );
     call.pointer("phProgram", phProgram.is_null());
     refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "count == 0", count == 0; count);
+    if call.is_suspect() {
+        return self::urProgramLinkExp::<
+            true,
+        >(
+            hContext,
+            numDevices,
+            phDevices,
+            flags,
+            count,
+            phPrograms,
+            pOptions,
+            phProgram,
+        );
+    }
     call.watch(phProgram);
+    if call.is_done() {
+        return routed::urProgramLinkExp(
+            hContext,
+            numDevices,
+            phDevices,
+            flags,
+            count,
+            phPrograms,
+            pOptions,
+            phProgram,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urProgramLinkExp
-                .get()(
+            routed::urProgramLinkExp(
                     hContext,
                     numDevices,
                     phDevices,
@@ -367,12 +516,13 @@ unsafe extern "C" fn urProgramLinkExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramDynamicLinkExp(
+#[inline(never)]
+unsafe extern "C" fn urProgramDynamicLinkExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     count: u32,
     phPrograms: *const ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramDynamicLinkExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramDynamicLinkExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phPrograms", phPrograms.is_null());
     call.each(
@@ -384,20 +534,27 @@ unsafe extern "C" fn urProgramDynamicLinkExp(
         },
     );
     refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "count == 0", count == 0; count);
+    if call.is_suspect() {
+        return self::urProgramDynamicLinkExp::<true>(hContext, count, phPrograms);
+    }
+    if call.is_done() {
+        return routed::urProgramDynamicLinkExp(hContext, count, phPrograms);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urProgramDynamicLinkExp.get()(hContext, count, phPrograms).0);
+        call.returned(routed::urProgramDynamicLinkExp(hContext, count, phPrograms).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramGetInfo(
+#[inline(never)]
+unsafe extern "C" fn urProgramGetInfo<const EXPLAINS: bool>(
     hProgram: ur_program_handle_t,
     propName: ur_program_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramGetInfo");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_program_info_t);
     refuse_if!(
@@ -410,15 +567,33 @@ unsafe extern "C" fn urProgramGetInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urProgramGetInfo::<
+            true,
+        >(hProgram, propName, propSize, pPropValue, pPropSizeRet);
+    }
     let spare = &mut { usize::MAX };
     let is_needed = call.counts_handles() && pPropSizeRet.is_null()
         && !pPropValue.is_null() && answers::ur_program_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+    if call.is_done() {
+        return routed::urProgramGetInfo(
+            hProgram,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urProgramGetInfo
-                .get()(hProgram, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urProgramGetInfo(
+                    hProgram,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                )
                 .0,
         );
     }
@@ -434,7 +609,8 @@ unsafe extern "C" fn urProgramGetInfo(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramGetBuildInfo(
+#[inline(never)]
+unsafe extern "C" fn urProgramGetBuildInfo<const EXPLAINS: bool>(
     hProgram: ur_program_handle_t,
     hDevice: ur_device_handle_t,
     propName: ur_program_build_info_t,
@@ -442,7 +618,7 @@ unsafe extern "C" fn urProgramGetBuildInfo(
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramGetBuildInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramGetBuildInfo");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_program_build_info_t);
@@ -460,56 +636,112 @@ unsafe extern "C" fn urProgramGetBuildInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urProgramGetBuildInfo::<
+            true,
+        >(hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet);
+    }
+    if call.is_done() {
+        return routed::urProgramGetBuildInfo(
+            hProgram,
+            hDevice,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urProgramGetBuildInfo
-                .get()(hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urProgramGetBuildInfo(
+                    hProgram,
+                    hDevice,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramGetFunctionPointer(
+#[inline(never)]
+unsafe extern "C" fn urProgramGetFunctionPointer<const EXPLAINS: bool>(
     hDevice: ur_device_handle_t,
     hProgram: ur_program_handle_t,
     pFunctionName: *const c_char,
     ppFunctionPointer: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramGetFunctionPointer");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramGetFunctionPointer");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("pFunctionName", pFunctionName.is_null());
     call.pointer("ppFunctionPointer", ppFunctionPointer.is_null());
+    if call.is_suspect() {
+        return self::urProgramGetFunctionPointer::<
+            true,
+        >(hDevice, hProgram, pFunctionName, ppFunctionPointer);
+    }
+    if call.is_done() {
+        return routed::urProgramGetFunctionPointer(
+            hDevice,
+            hProgram,
+            pFunctionName,
+            ppFunctionPointer,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urProgramGetFunctionPointer
-                .get()(hDevice, hProgram, pFunctionName, ppFunctionPointer)
+            routed::urProgramGetFunctionPointer(
+                    hDevice,
+                    hProgram,
+                    pFunctionName,
+                    ppFunctionPointer,
+                )
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramGetGlobalVariablePointer(
+#[inline(never)]
+unsafe extern "C" fn urProgramGetGlobalVariablePointer<const EXPLAINS: bool>(
     hDevice: ur_device_handle_t,
     hProgram: ur_program_handle_t,
     pGlobalVariableName: *const c_char,
     pGlobalVariableSizeRet: *mut usize,
     ppGlobalVariablePointerRet: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramGetGlobalVariablePointer");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramGetGlobalVariablePointer");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("pGlobalVariableName", pGlobalVariableName.is_null());
     call.pointer("ppGlobalVariablePointerRet", ppGlobalVariablePointerRet.is_null());
+    if call.is_suspect() {
+        return self::urProgramGetGlobalVariablePointer::<
+            true,
+        >(
+            hDevice,
+            hProgram,
+            pGlobalVariableName,
+            pGlobalVariableSizeRet,
+            ppGlobalVariablePointerRet,
+        );
+    }
+    if call.is_done() {
+        return routed::urProgramGetGlobalVariablePointer(
+            hDevice,
+            hProgram,
+            pGlobalVariableName,
+            pGlobalVariableSizeRet,
+            ppGlobalVariablePointerRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urProgramGetGlobalVariablePointer
-                .get()(
+            routed::urProgramGetGlobalVariablePointer(
                     hDevice,
                     hProgram,
                     pGlobalVariableName,
@@ -522,15 +754,22 @@ unsafe extern "C" fn urProgramGetGlobalVariablePointer(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urProgramGetNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urProgramGetNativeHandle<const EXPLAINS: bool>(
     hProgram: ur_program_handle_t,
     phNativeProgram: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urProgramGetNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramGetNativeHandle");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("phNativeProgram", phNativeProgram.is_null());
+    if call.is_suspect() {
+        return self::urProgramGetNativeHandle::<true>(hProgram, phNativeProgram);
+    }
+    if call.is_done() {
+        return routed::urProgramGetNativeHandle(hProgram, phNativeProgram);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urProgramGetNativeHandle.get()(hProgram, phNativeProgram).0);
+        call.returned(routed::urProgramGetNativeHandle(hProgram, phNativeProgram).0);
     }
     ur_result_t(call.result())
 }

@@ -5,23 +5,24 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urQueueCreate.set(urQueueCreate);
-    top.urQueueRetain.set(urQueueRetain);
-    top.urQueueRelease.set(urQueueRelease);
-    top.urQueueGetInfo.set(urQueueGetInfo);
-    top.urQueueFinish.set(urQueueFinish);
-    top.urQueueFlush.set(urQueueFlush);
-    top.urQueueGetNativeHandle.set(urQueueGetNativeHandle);
-    top.urQueueCreateWithNativeHandle.set(urQueueCreateWithNativeHandle);
+    top.urQueueCreate.set(urQueueCreate::<false>);
+    top.urQueueRetain.set(urQueueRetain::<false>);
+    top.urQueueRelease.set(urQueueRelease::<false>);
+    top.urQueueGetInfo.set(urQueueGetInfo::<false>);
+    top.urQueueFinish.set(urQueueFinish::<false>);
+    top.urQueueFlush.set(urQueueFlush::<false>);
+    top.urQueueGetNativeHandle.set(urQueueGetNativeHandle::<false>);
+    top.urQueueCreateWithNativeHandle.set(urQueueCreateWithNativeHandle::<false>);
 }
 
-unsafe extern "C" fn urQueueCreate(
+#[inline(never)]
+unsafe extern "C" fn urQueueCreate<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pProperties: *const ur_queue_properties_t,
     phQueue: *mut ur_queue_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urQueueCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueCreate");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.inside("pProperties", pProperties, records::chained::ur_queue_properties_t);
@@ -40,11 +41,15 @@ unsafe extern "C" fn urQueueCreate(
         at(pProperties) ? .flags.intersects(ur_queue_flags_t::SUBMISSION_IMMEDIATE);
         "pProperties.flags" = at(pProperties) ? .flags
     );
+    if call.is_suspect() {
+        return self::urQueueCreate::<true>(hContext, hDevice, pProperties, phQueue);
+    }
     call.watch(phQueue);
+    if call.is_done() {
+        return routed::urQueueCreate(hContext, hDevice, pProperties, phQueue);
+    }
     if call.proceeds() {
-        call.returned(
-            NEXT.urQueueCreate.get()(hContext, hDevice, pProperties, phQueue).0,
-        );
+        call.returned(routed::urQueueCreate(hContext, hDevice, pProperties, phQueue).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome
@@ -55,11 +60,20 @@ unsafe extern "C" fn urQueueCreate(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urQueueRetain(hQueue: ur_queue_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urQueueRetain");
+#[inline(never)]
+unsafe extern "C" fn urQueueRetain<const EXPLAINS: bool>(
+    hQueue: ur_queue_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueRetain");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+    if call.is_suspect() {
+        return self::urQueueRetain::<true>(hQueue);
+    }
+    if call.is_done() {
+        return routed::urQueueRetain(hQueue);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urQueueRetain.get()(hQueue).0);
+        call.returned(routed::urQueueRetain(hQueue).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hQueue.addr(), &kinds::ur_queue_handle_t);
@@ -67,12 +81,21 @@ unsafe extern "C" fn urQueueRetain(hQueue: ur_queue_handle_t) -> ur_result_t {
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urQueueRelease(hQueue: ur_queue_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urQueueRelease");
+#[inline(never)]
+unsafe extern "C" fn urQueueRelease<const EXPLAINS: bool>(
+    hQueue: ur_queue_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueRelease");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+    if call.is_suspect() {
+        return self::urQueueRelease::<true>(hQueue);
+    }
     let taken = call.release("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+    if call.is_done() {
+        return routed::urQueueRelease(hQueue);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urQueueRelease.get()(hQueue).0);
+        call.returned(routed::urQueueRelease(hQueue).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -80,14 +103,15 @@ unsafe extern "C" fn urQueueRelease(hQueue: ur_queue_handle_t) -> ur_result_t {
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urQueueGetInfo(
+#[inline(never)]
+unsafe extern "C" fn urQueueGetInfo<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     propName: ur_queue_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urQueueGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueGetInfo");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_queue_info_t);
     refuse_if!(
@@ -104,15 +128,27 @@ unsafe extern "C" fn urQueueGetInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urQueueGetInfo::<
+            true,
+        >(hQueue, propName, propSize, pPropValue, pPropSizeRet);
+    }
     let spare = &mut { usize::MAX };
     let is_needed = call.counts_handles() && pPropSizeRet.is_null()
         && !pPropValue.is_null() && answers::ur_queue_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+    if call.is_done() {
+        return routed::urQueueGetInfo(
+            hQueue,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urQueueGetInfo
-                .get()(hQueue, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urQueueGetInfo(hQueue, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -128,46 +164,72 @@ unsafe extern "C" fn urQueueGetInfo(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urQueueFinish(hQueue: ur_queue_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urQueueFinish");
+#[inline(never)]
+unsafe extern "C" fn urQueueFinish<const EXPLAINS: bool>(
+    hQueue: ur_queue_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueFinish");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+    if call.is_suspect() {
+        return self::urQueueFinish::<true>(hQueue);
+    }
+    if call.is_done() {
+        return routed::urQueueFinish(hQueue);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urQueueFinish.get()(hQueue).0);
+        call.returned(routed::urQueueFinish(hQueue).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urQueueFlush(hQueue: ur_queue_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urQueueFlush");
+#[inline(never)]
+unsafe extern "C" fn urQueueFlush<const EXPLAINS: bool>(
+    hQueue: ur_queue_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueFlush");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+    if call.is_suspect() {
+        return self::urQueueFlush::<true>(hQueue);
+    }
+    if call.is_done() {
+        return routed::urQueueFlush(hQueue);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urQueueFlush.get()(hQueue).0);
+        call.returned(routed::urQueueFlush(hQueue).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urQueueGetNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urQueueGetNativeHandle<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     pDesc: *mut ur_queue_native_desc_t,
     phNativeQueue: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urQueueGetNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueGetNativeHandle");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("phNativeQueue", phNativeQueue.is_null());
+    if call.is_suspect() {
+        return self::urQueueGetNativeHandle::<true>(hQueue, pDesc, phNativeQueue);
+    }
+    if call.is_done() {
+        return routed::urQueueGetNativeHandle(hQueue, pDesc, phNativeQueue);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urQueueGetNativeHandle.get()(hQueue, pDesc, phNativeQueue).0);
+        call.returned(routed::urQueueGetNativeHandle(hQueue, pDesc, phNativeQueue).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urQueueCreateWithNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urQueueCreateWithNativeHandle<const EXPLAINS: bool>(
     hNativeQueue: ur_native_handle_t,
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pProperties: *const ur_queue_native_properties_t,
     phQueue: *mut ur_queue_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urQueueCreateWithNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueCreateWithNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.optional_handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.inside(
@@ -176,12 +238,30 @@ unsafe extern "C" fn urQueueCreateWithNativeHandle(
         records::chained::ur_queue_native_properties_t,
     );
     call.pointer("phQueue", phQueue.is_null());
+    if call.is_suspect() {
+        return self::urQueueCreateWithNativeHandle::<
+            true,
+        >(hNativeQueue, hContext, hDevice, pProperties, phQueue);
+    }
     call.watch(phQueue);
+    if call.is_done() {
+        return routed::urQueueCreateWithNativeHandle(
+            hNativeQueue,
+            hContext,
+            hDevice,
+            pProperties,
+            phQueue,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urQueueCreateWithNativeHandle
-                .get()(hNativeQueue, hContext, hDevice, pProperties, phQueue)
+            routed::urQueueCreateWithNativeHandle(
+                    hNativeQueue,
+                    hContext,
+                    hDevice,
+                    pProperties,
+                    phQueue,
+                )
                 .0,
         );
     }

@@ -5,27 +5,34 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urSamplerCreate.set(urSamplerCreate);
-    top.urSamplerRetain.set(urSamplerRetain);
-    top.urSamplerRelease.set(urSamplerRelease);
-    top.urSamplerGetInfo.set(urSamplerGetInfo);
-    top.urSamplerGetNativeHandle.set(urSamplerGetNativeHandle);
-    top.urSamplerCreateWithNativeHandle.set(urSamplerCreateWithNativeHandle);
+    top.urSamplerCreate.set(urSamplerCreate::<false>);
+    top.urSamplerRetain.set(urSamplerRetain::<false>);
+    top.urSamplerRelease.set(urSamplerRelease::<false>);
+    top.urSamplerGetInfo.set(urSamplerGetInfo::<false>);
+    top.urSamplerGetNativeHandle.set(urSamplerGetNativeHandle::<false>);
+    top.urSamplerCreateWithNativeHandle.set(urSamplerCreateWithNativeHandle::<false>);
 }
 
-unsafe extern "C" fn urSamplerCreate(
+#[inline(never)]
+unsafe extern "C" fn urSamplerCreate<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pDesc: *const ur_sampler_desc_t,
     phSampler: *mut ur_sampler_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urSamplerCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urSamplerCreate");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pDesc", pDesc.is_null());
     call.inside("pDesc", pDesc, records::chained::ur_sampler_desc_t);
     call.pointer("phSampler", phSampler.is_null());
+    if call.is_suspect() {
+        return self::urSamplerCreate::<true>(hContext, pDesc, phSampler);
+    }
     call.watch(phSampler);
+    if call.is_done() {
+        return routed::urSamplerCreate(hContext, pDesc, phSampler);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urSamplerCreate.get()(hContext, pDesc, phSampler).0);
+        call.returned(routed::urSamplerCreate(hContext, pDesc, phSampler).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phSampler, &kinds::ur_sampler_handle_t).keeps(hContext.addr());
@@ -33,11 +40,20 @@ unsafe extern "C" fn urSamplerCreate(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urSamplerRetain(hSampler: ur_sampler_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urSamplerRetain");
+#[inline(never)]
+unsafe extern "C" fn urSamplerRetain<const EXPLAINS: bool>(
+    hSampler: ur_sampler_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urSamplerRetain");
     call.handle("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
+    if call.is_suspect() {
+        return self::urSamplerRetain::<true>(hSampler);
+    }
+    if call.is_done() {
+        return routed::urSamplerRetain(hSampler);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urSamplerRetain.get()(hSampler).0);
+        call.returned(routed::urSamplerRetain(hSampler).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hSampler.addr(), &kinds::ur_sampler_handle_t);
@@ -45,12 +61,21 @@ unsafe extern "C" fn urSamplerRetain(hSampler: ur_sampler_handle_t) -> ur_result
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urSamplerRelease(hSampler: ur_sampler_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urSamplerRelease");
+#[inline(never)]
+unsafe extern "C" fn urSamplerRelease<const EXPLAINS: bool>(
+    hSampler: ur_sampler_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urSamplerRelease");
     call.handle("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
+    if call.is_suspect() {
+        return self::urSamplerRelease::<true>(hSampler);
+    }
     let taken = call.release("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
+    if call.is_done() {
+        return routed::urSamplerRelease(hSampler);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urSamplerRelease.get()(hSampler).0);
+        call.returned(routed::urSamplerRelease(hSampler).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -58,14 +83,15 @@ unsafe extern "C" fn urSamplerRelease(hSampler: ur_sampler_handle_t) -> ur_resul
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urSamplerGetInfo(
+#[inline(never)]
+unsafe extern "C" fn urSamplerGetInfo<const EXPLAINS: bool>(
     hSampler: ur_sampler_handle_t,
     propName: ur_sampler_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urSamplerGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urSamplerGetInfo");
     call.handle("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_sampler_info_t);
     refuse_if!(
@@ -82,15 +108,33 @@ unsafe extern "C" fn urSamplerGetInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urSamplerGetInfo::<
+            true,
+        >(hSampler, propName, propSize, pPropValue, pPropSizeRet);
+    }
     let spare = &mut { usize::MAX };
     let is_needed = call.counts_handles() && pPropSizeRet.is_null()
         && !pPropValue.is_null() && answers::ur_sampler_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+    if call.is_done() {
+        return routed::urSamplerGetInfo(
+            hSampler,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urSamplerGetInfo
-                .get()(hSampler, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urSamplerGetInfo(
+                    hSampler,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                )
                 .0,
         );
     }
@@ -106,34 +150,58 @@ unsafe extern "C" fn urSamplerGetInfo(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urSamplerGetNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urSamplerGetNativeHandle<const EXPLAINS: bool>(
     hSampler: ur_sampler_handle_t,
     phNativeSampler: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urSamplerGetNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urSamplerGetNativeHandle");
     call.handle("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
     call.pointer("phNativeSampler", phNativeSampler.is_null());
+    if call.is_suspect() {
+        return self::urSamplerGetNativeHandle::<true>(hSampler, phNativeSampler);
+    }
+    if call.is_done() {
+        return routed::urSamplerGetNativeHandle(hSampler, phNativeSampler);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urSamplerGetNativeHandle.get()(hSampler, phNativeSampler).0);
+        call.returned(routed::urSamplerGetNativeHandle(hSampler, phNativeSampler).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urSamplerCreateWithNativeHandle(
+#[inline(never)]
+unsafe extern "C" fn urSamplerCreateWithNativeHandle<const EXPLAINS: bool>(
     hNativeSampler: ur_native_handle_t,
     hContext: ur_context_handle_t,
     pProperties: *const ur_sampler_native_properties_t,
     phSampler: *mut ur_sampler_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urSamplerCreateWithNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urSamplerCreateWithNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phSampler", phSampler.is_null());
+    if call.is_suspect() {
+        return self::urSamplerCreateWithNativeHandle::<
+            true,
+        >(hNativeSampler, hContext, pProperties, phSampler);
+    }
     call.watch(phSampler);
+    if call.is_done() {
+        return routed::urSamplerCreateWithNativeHandle(
+            hNativeSampler,
+            hContext,
+            pProperties,
+            phSampler,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urSamplerCreateWithNativeHandle
-                .get()(hNativeSampler, hContext, pProperties, phSampler)
+            routed::urSamplerCreateWithNativeHandle(
+                    hNativeSampler,
+                    hContext,
+                    pProperties,
+                    phSampler,
+                )
                 .0,
         );
     }

@@ -5,35 +5,40 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urUSMHostAlloc.set(urUSMHostAlloc);
-    top.urUSMDeviceAlloc.set(urUSMDeviceAlloc);
-    top.urUSMSharedAlloc.set(urUSMSharedAlloc);
-    top.urUSMFree.set(urUSMFree);
-    top.urUSMGetMemAllocInfo.set(urUSMGetMemAllocInfo);
-    top.urUSMContextMemcpyExp.set(urUSMContextMemcpyExp);
-    top.urUSMImportExp.set(urUSMImportExp);
-    top.urUSMReleaseExp.set(urUSMReleaseExp);
-    top.urUSMHostAllocRegisterExp.set(urUSMHostAllocRegisterExp);
-    top.urUSMHostAllocUnregisterExp.set(urUSMHostAllocUnregisterExp);
+    top.urUSMHostAlloc.set(urUSMHostAlloc::<false>);
+    top.urUSMDeviceAlloc.set(urUSMDeviceAlloc::<false>);
+    top.urUSMSharedAlloc.set(urUSMSharedAlloc::<false>);
+    top.urUSMFree.set(urUSMFree::<false>);
+    top.urUSMGetMemAllocInfo.set(urUSMGetMemAllocInfo::<false>);
+    top.urUSMContextMemcpyExp.set(urUSMContextMemcpyExp::<false>);
+    top.urUSMImportExp.set(urUSMImportExp::<false>);
+    top.urUSMReleaseExp.set(urUSMReleaseExp::<false>);
+    top.urUSMHostAllocRegisterExp.set(urUSMHostAllocRegisterExp::<false>);
+    top.urUSMHostAllocUnregisterExp.set(urUSMHostAllocUnregisterExp::<false>);
 }
 
-unsafe extern "C" fn urUSMHostAlloc(
+#[inline(never)]
+unsafe extern "C" fn urUSMHostAlloc<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pUSMDesc: *const ur_usm_desc_t,
     pool: ur_usm_pool_handle_t,
     size: usize,
     ppMem: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMHostAlloc");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMHostAlloc");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
     call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
     call.pointer("ppMem", ppMem.is_null());
     refuse_if!(call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size);
+    if call.is_suspect() {
+        return self::urUSMHostAlloc::<true>(hContext, pUSMDesc, pool, size, ppMem);
+    }
+    if call.is_done() {
+        return routed::urUSMHostAlloc(hContext, pUSMDesc, pool, size, ppMem);
+    }
     if call.proceeds() {
-        call.returned(
-            NEXT.urUSMHostAlloc.get()(hContext, pUSMDesc, pool, size, ppMem).0,
-        );
+        call.returned(routed::urUSMHostAlloc(hContext, pUSMDesc, pool, size, ppMem).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.allocated(ppMem, int(size).to_len());
@@ -41,33 +46,8 @@ unsafe extern "C" fn urUSMHostAlloc(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMDeviceAlloc(
-    hContext: ur_context_handle_t,
-    hDevice: ur_device_handle_t,
-    pUSMDesc: *const ur_usm_desc_t,
-    pool: ur_usm_pool_handle_t,
-    size: usize,
-    ppMem: *mut *mut c_void,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMDeviceAlloc");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
-    call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
-    call.pointer("ppMem", ppMem.is_null());
-    refuse_if!(call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size);
-    if call.proceeds() {
-        call.returned(
-            NEXT.urUSMDeviceAlloc.get()(hContext, hDevice, pUSMDesc, pool, size, ppMem).0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.allocated(ppMem, int(size).to_len());
-    }
-    ur_result_t(call.result())
-}
-
-unsafe extern "C" fn urUSMSharedAlloc(
+#[inline(never)]
+unsafe extern "C" fn urUSMDeviceAlloc<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pUSMDesc: *const ur_usm_desc_t,
@@ -75,16 +55,24 @@ unsafe extern "C" fn urUSMSharedAlloc(
     size: usize,
     ppMem: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMSharedAlloc");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMDeviceAlloc");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
     call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
     call.pointer("ppMem", ppMem.is_null());
     refuse_if!(call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size);
+    if call.is_suspect() {
+        return self::urUSMDeviceAlloc::<
+            true,
+        >(hContext, hDevice, pUSMDesc, pool, size, ppMem);
+    }
+    if call.is_done() {
+        return routed::urUSMDeviceAlloc(hContext, hDevice, pUSMDesc, pool, size, ppMem);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urUSMSharedAlloc.get()(hContext, hDevice, pUSMDesc, pool, size, ppMem).0,
+            routed::urUSMDeviceAlloc(hContext, hDevice, pUSMDesc, pool, size, ppMem).0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -93,16 +81,58 @@ unsafe extern "C" fn urUSMSharedAlloc(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMFree(
+#[inline(never)]
+unsafe extern "C" fn urUSMSharedAlloc<const EXPLAINS: bool>(
+    hContext: ur_context_handle_t,
+    hDevice: ur_device_handle_t,
+    pUSMDesc: *const ur_usm_desc_t,
+    pool: ur_usm_pool_handle_t,
+    size: usize,
+    ppMem: *mut *mut c_void,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMSharedAlloc");
+    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+    call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
+    call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
+    call.pointer("ppMem", ppMem.is_null());
+    refuse_if!(call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size);
+    if call.is_suspect() {
+        return self::urUSMSharedAlloc::<
+            true,
+        >(hContext, hDevice, pUSMDesc, pool, size, ppMem);
+    }
+    if call.is_done() {
+        return routed::urUSMSharedAlloc(hContext, hDevice, pUSMDesc, pool, size, ppMem);
+    }
+    if call.proceeds() {
+        call.returned(
+            routed::urUSMSharedAlloc(hContext, hDevice, pUSMDesc, pool, size, ppMem).0,
+        );
+    }
+    if let Some(outcome) = call.outcome() {
+        outcome.allocated(ppMem, int(size).to_len());
+    }
+    ur_result_t(call.result())
+}
+
+#[inline(never)]
+unsafe extern "C" fn urUSMFree<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pMem: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMFree");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMFree");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pMem", pMem.is_null());
+    if call.is_suspect() {
+        return self::urUSMFree::<true>(hContext, pMem);
+    }
     let taken = call.free("pMem", pMem.addr());
+    if call.is_done() {
+        return routed::urUSMFree(hContext, pMem);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urUSMFree.get()(hContext, pMem).0);
+        call.returned(routed::urUSMFree(hContext, pMem).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -110,7 +140,8 @@ unsafe extern "C" fn urUSMFree(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMGetMemAllocInfo(
+#[inline(never)]
+unsafe extern "C" fn urUSMGetMemAllocInfo<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pMem: *const c_void,
     propName: ur_usm_alloc_info_t,
@@ -118,7 +149,7 @@ unsafe extern "C" fn urUSMGetMemAllocInfo(
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMGetMemAllocInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMGetMemAllocInfo");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pMem", pMem.is_null());
     call.enumerator("propName", propName.0, &enums::ur_usm_alloc_info_t);
@@ -136,15 +167,35 @@ unsafe extern "C" fn urUSMGetMemAllocInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urUSMGetMemAllocInfo::<
+            true,
+        >(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet);
+    }
     let spare = &mut { usize::MAX };
     let is_needed = call.counts_handles() && pPropSizeRet.is_null()
         && !pPropValue.is_null() && answers::ur_usm_alloc_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+    if call.is_done() {
+        return routed::urUSMGetMemAllocInfo(
+            hContext,
+            pMem,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urUSMGetMemAllocInfo
-                .get()(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urUSMGetMemAllocInfo(
+                    hContext,
+                    pMem,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                )
                 .0,
         );
     }
@@ -160,60 +211,82 @@ unsafe extern "C" fn urUSMGetMemAllocInfo(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMContextMemcpyExp(
+#[inline(never)]
+unsafe extern "C" fn urUSMContextMemcpyExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pDst: *mut c_void,
     pSrc: *const c_void,
     size: usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMContextMemcpyExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMContextMemcpyExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pDst", pDst.is_null());
     call.pointer("pSrc", pSrc.is_null());
     refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size);
     call.extent("pDst", pDst.addr(), || Some(int(size)));
     call.extent("pSrc", pSrc.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urUSMContextMemcpyExp::<true>(hContext, pDst, pSrc, size);
+    }
+    if call.is_done() {
+        return routed::urUSMContextMemcpyExp(hContext, pDst, pSrc, size);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urUSMContextMemcpyExp.get()(hContext, pDst, pSrc, size).0);
+        call.returned(routed::urUSMContextMemcpyExp(hContext, pDst, pSrc, size).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMImportExp(
+#[inline(never)]
+unsafe extern "C" fn urUSMImportExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pMem: *mut c_void,
     size: usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMImportExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMImportExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pMem", pMem.is_null());
     call.extent("pMem", pMem.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urUSMImportExp::<true>(hContext, pMem, size);
+    }
+    if call.is_done() {
+        return routed::urUSMImportExp(hContext, pMem, size);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urUSMImportExp.get()(hContext, pMem, size).0);
+        call.returned(routed::urUSMImportExp(hContext, pMem, size).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMReleaseExp(
+#[inline(never)]
+unsafe extern "C" fn urUSMReleaseExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pMem: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMReleaseExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMReleaseExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pMem", pMem.is_null());
+    if call.is_suspect() {
+        return self::urUSMReleaseExp::<true>(hContext, pMem);
+    }
+    if call.is_done() {
+        return routed::urUSMReleaseExp(hContext, pMem);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urUSMReleaseExp.get()(hContext, pMem).0);
+        call.returned(routed::urUSMReleaseExp(hContext, pMem).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMHostAllocRegisterExp(
+#[inline(never)]
+unsafe extern "C" fn urUSMHostAllocRegisterExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pHostMem: *mut c_void,
     size: usize,
     pProperties: *const ur_exp_usm_host_alloc_register_properties_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMHostAllocRegisterExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMHostAllocRegisterExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pHostMem", pHostMem.is_null());
     call.inside(
@@ -223,23 +296,38 @@ unsafe extern "C" fn urUSMHostAllocRegisterExp(
     );
     refuse_if!(call, ur_result_t::ERROR_INVALID_VALUE, "size == 0", size == 0; size);
     call.extent("pHostMem", pHostMem.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urUSMHostAllocRegisterExp::<
+            true,
+        >(hContext, pHostMem, size, pProperties);
+    }
+    if call.is_done() {
+        return routed::urUSMHostAllocRegisterExp(hContext, pHostMem, size, pProperties);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urUSMHostAllocRegisterExp.get()(hContext, pHostMem, size, pProperties).0,
+            routed::urUSMHostAllocRegisterExp(hContext, pHostMem, size, pProperties).0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMHostAllocUnregisterExp(
+#[inline(never)]
+unsafe extern "C" fn urUSMHostAllocUnregisterExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pHostMem: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMHostAllocUnregisterExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMHostAllocUnregisterExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pHostMem", pHostMem.is_null());
+    if call.is_suspect() {
+        return self::urUSMHostAllocUnregisterExp::<true>(hContext, pHostMem);
+    }
+    if call.is_done() {
+        return routed::urUSMHostAllocUnregisterExp(hContext, pHostMem);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urUSMHostAllocUnregisterExp.get()(hContext, pHostMem).0);
+        call.returned(routed::urUSMHostAllocUnregisterExp(hContext, pHostMem).0);
     }
     ur_result_t(call.result())
 }

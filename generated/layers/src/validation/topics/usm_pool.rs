@@ -5,37 +5,44 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urUSMPoolCreate.set(urUSMPoolCreate);
-    top.urUSMPoolRetain.set(urUSMPoolRetain);
-    top.urUSMPoolRelease.set(urUSMPoolRelease);
-    top.urUSMPoolGetInfo.set(urUSMPoolGetInfo);
-    top.urUSMPoolCreateExp.set(urUSMPoolCreateExp);
-    top.urUSMPoolDestroyExp.set(urUSMPoolDestroyExp);
-    top.urUSMPoolGetDefaultDevicePoolExp.set(urUSMPoolGetDefaultDevicePoolExp);
-    top.urUSMPoolGetDevicePoolExp.set(urUSMPoolGetDevicePoolExp);
-    top.urUSMPoolSetDevicePoolExp.set(urUSMPoolSetDevicePoolExp);
-    top.urUSMPoolGetInfoExp.set(urUSMPoolGetInfoExp);
-    top.urUSMPoolSetInfoExp.set(urUSMPoolSetInfoExp);
-    top.urUSMPoolTrimToExp.set(urUSMPoolTrimToExp);
-    top.urEnqueueUSMDeviceAllocExp.set(urEnqueueUSMDeviceAllocExp);
-    top.urEnqueueUSMSharedAllocExp.set(urEnqueueUSMSharedAllocExp);
-    top.urEnqueueUSMHostAllocExp.set(urEnqueueUSMHostAllocExp);
-    top.urEnqueueUSMFreeExp.set(urEnqueueUSMFreeExp);
+    top.urUSMPoolCreate.set(urUSMPoolCreate::<false>);
+    top.urUSMPoolRetain.set(urUSMPoolRetain::<false>);
+    top.urUSMPoolRelease.set(urUSMPoolRelease::<false>);
+    top.urUSMPoolGetInfo.set(urUSMPoolGetInfo::<false>);
+    top.urUSMPoolCreateExp.set(urUSMPoolCreateExp::<false>);
+    top.urUSMPoolDestroyExp.set(urUSMPoolDestroyExp::<false>);
+    top.urUSMPoolGetDefaultDevicePoolExp.set(urUSMPoolGetDefaultDevicePoolExp::<false>);
+    top.urUSMPoolGetDevicePoolExp.set(urUSMPoolGetDevicePoolExp::<false>);
+    top.urUSMPoolSetDevicePoolExp.set(urUSMPoolSetDevicePoolExp::<false>);
+    top.urUSMPoolGetInfoExp.set(urUSMPoolGetInfoExp::<false>);
+    top.urUSMPoolSetInfoExp.set(urUSMPoolSetInfoExp::<false>);
+    top.urUSMPoolTrimToExp.set(urUSMPoolTrimToExp::<false>);
+    top.urEnqueueUSMDeviceAllocExp.set(urEnqueueUSMDeviceAllocExp::<false>);
+    top.urEnqueueUSMSharedAllocExp.set(urEnqueueUSMSharedAllocExp::<false>);
+    top.urEnqueueUSMHostAllocExp.set(urEnqueueUSMHostAllocExp::<false>);
+    top.urEnqueueUSMFreeExp.set(urEnqueueUSMFreeExp::<false>);
 }
 
-unsafe extern "C" fn urUSMPoolCreate(
+#[inline(never)]
+unsafe extern "C" fn urUSMPoolCreate<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pPoolDesc: *mut ur_usm_pool_desc_t,
     ppPool: *mut ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMPoolCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolCreate");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pPoolDesc", pPoolDesc.is_null());
     call.inside("pPoolDesc", pPoolDesc, records::chained::ur_usm_pool_desc_t);
     call.pointer("ppPool", ppPool.is_null());
+    if call.is_suspect() {
+        return self::urUSMPoolCreate::<true>(hContext, pPoolDesc, ppPool);
+    }
     call.watch(ppPool);
+    if call.is_done() {
+        return routed::urUSMPoolCreate(hContext, pPoolDesc, ppPool);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urUSMPoolCreate.get()(hContext, pPoolDesc, ppPool).0);
+        call.returned(routed::urUSMPoolCreate(hContext, pPoolDesc, ppPool).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(ppPool, &kinds::ur_usm_pool_handle_t).keeps(hContext.addr());
@@ -43,11 +50,20 @@ unsafe extern "C" fn urUSMPoolCreate(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMPoolRetain(pPool: ur_usm_pool_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMPoolRetain");
+#[inline(never)]
+unsafe extern "C" fn urUSMPoolRetain<const EXPLAINS: bool>(
+    pPool: ur_usm_pool_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolRetain");
     call.handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
+    if call.is_suspect() {
+        return self::urUSMPoolRetain::<true>(pPool);
+    }
+    if call.is_done() {
+        return routed::urUSMPoolRetain(pPool);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urUSMPoolRetain.get()(pPool).0);
+        call.returned(routed::urUSMPoolRetain(pPool).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(pPool.addr(), &kinds::ur_usm_pool_handle_t);
@@ -55,12 +71,21 @@ unsafe extern "C" fn urUSMPoolRetain(pPool: ur_usm_pool_handle_t) -> ur_result_t
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMPoolRelease(pPool: ur_usm_pool_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMPoolRelease");
+#[inline(never)]
+unsafe extern "C" fn urUSMPoolRelease<const EXPLAINS: bool>(
+    pPool: ur_usm_pool_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolRelease");
     call.handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
+    if call.is_suspect() {
+        return self::urUSMPoolRelease::<true>(pPool);
+    }
     let taken = call.release("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
+    if call.is_done() {
+        return routed::urUSMPoolRelease(pPool);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urUSMPoolRelease.get()(pPool).0);
+        call.returned(routed::urUSMPoolRelease(pPool).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -68,14 +93,15 @@ unsafe extern "C" fn urUSMPoolRelease(pPool: ur_usm_pool_handle_t) -> ur_result_
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMPoolGetInfo(
+#[inline(never)]
+unsafe extern "C" fn urUSMPoolGetInfo<const EXPLAINS: bool>(
     hPool: ur_usm_pool_handle_t,
     propName: ur_usm_pool_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMPoolGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolGetInfo");
     call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_usm_pool_info_t);
     refuse_if!(
@@ -92,15 +118,27 @@ unsafe extern "C" fn urUSMPoolGetInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urUSMPoolGetInfo::<
+            true,
+        >(hPool, propName, propSize, pPropValue, pPropSizeRet);
+    }
     let spare = &mut { usize::MAX };
     let is_needed = call.counts_handles() && pPropSizeRet.is_null()
         && !pPropValue.is_null() && answers::ur_usm_pool_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+    if call.is_done() {
+        return routed::urUSMPoolGetInfo(
+            hPool,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urUSMPoolGetInfo
-                .get()(hPool, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urUSMPoolGetInfo(hPool, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -116,23 +154,28 @@ unsafe extern "C" fn urUSMPoolGetInfo(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMPoolCreateExp(
+#[inline(never)]
+unsafe extern "C" fn urUSMPoolCreateExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pPoolDesc: *mut ur_usm_pool_desc_t,
     pPool: *mut ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMPoolCreateExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolCreateExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pPoolDesc", pPoolDesc.is_null());
     call.inside("pPoolDesc", pPoolDesc, records::chained::ur_usm_pool_desc_t);
     call.pointer("pPool", pPool.is_null());
+    if call.is_suspect() {
+        return self::urUSMPoolCreateExp::<true>(hContext, hDevice, pPoolDesc, pPool);
+    }
     call.watch(pPool);
+    if call.is_done() {
+        return routed::urUSMPoolCreateExp(hContext, hDevice, pPoolDesc, pPool);
+    }
     if call.proceeds() {
-        call.returned(
-            NEXT.urUSMPoolCreateExp.get()(hContext, hDevice, pPoolDesc, pPool).0,
-        );
+        call.returned(routed::urUSMPoolCreateExp(hContext, hDevice, pPoolDesc, pPool).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(pPool, &kinds::ur_usm_pool_handle_t).keeps(hContext.addr());
@@ -140,18 +183,25 @@ unsafe extern "C" fn urUSMPoolCreateExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMPoolDestroyExp(
+#[inline(never)]
+unsafe extern "C" fn urUSMPoolDestroyExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hPool: ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMPoolDestroyExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolDestroyExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
+    if call.is_suspect() {
+        return self::urUSMPoolDestroyExp::<true>(hContext, hDevice, hPool);
+    }
     let taken = call.release("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
+    if call.is_done() {
+        return routed::urUSMPoolDestroyExp(hContext, hDevice, hPool);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urUSMPoolDestroyExp.get()(hContext, hDevice, hPool).0);
+        call.returned(routed::urUSMPoolDestroyExp(hContext, hDevice, hPool).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -159,18 +209,25 @@ unsafe extern "C" fn urUSMPoolDestroyExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMPoolGetDefaultDevicePoolExp(
+#[inline(never)]
+unsafe extern "C" fn urUSMPoolGetDefaultDevicePoolExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pPool: *mut ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMPoolGetDefaultDevicePoolExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolGetDefaultDevicePoolExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pPool", pPool.is_null());
+    if call.is_suspect() {
+        return self::urUSMPoolGetDefaultDevicePoolExp::<true>(hContext, hDevice, pPool);
+    }
+    if call.is_done() {
+        return routed::urUSMPoolGetDefaultDevicePoolExp(hContext, hDevice, pPool);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urUSMPoolGetDefaultDevicePoolExp.get()(hContext, hDevice, pPool).0,
+            routed::urUSMPoolGetDefaultDevicePoolExp(hContext, hDevice, pPool).0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -179,17 +236,24 @@ unsafe extern "C" fn urUSMPoolGetDefaultDevicePoolExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMPoolGetDevicePoolExp(
+#[inline(never)]
+unsafe extern "C" fn urUSMPoolGetDevicePoolExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pPool: *mut ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMPoolGetDevicePoolExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolGetDevicePoolExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pPool", pPool.is_null());
+    if call.is_suspect() {
+        return self::urUSMPoolGetDevicePoolExp::<true>(hContext, hDevice, pPool);
+    }
+    if call.is_done() {
+        return routed::urUSMPoolGetDevicePoolExp(hContext, hDevice, pPool);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urUSMPoolGetDevicePoolExp.get()(hContext, hDevice, pPool).0);
+        call.returned(routed::urUSMPoolGetDevicePoolExp(hContext, hDevice, pPool).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.lent(pPool, 1, &kinds::ur_usm_pool_handle_t, hContext.addr());
@@ -197,28 +261,36 @@ unsafe extern "C" fn urUSMPoolGetDevicePoolExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMPoolSetDevicePoolExp(
+#[inline(never)]
+unsafe extern "C" fn urUSMPoolSetDevicePoolExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hPool: ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMPoolSetDevicePoolExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolSetDevicePoolExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
+    if call.is_suspect() {
+        return self::urUSMPoolSetDevicePoolExp::<true>(hContext, hDevice, hPool);
+    }
+    if call.is_done() {
+        return routed::urUSMPoolSetDevicePoolExp(hContext, hDevice, hPool);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urUSMPoolSetDevicePoolExp.get()(hContext, hDevice, hPool).0);
+        call.returned(routed::urUSMPoolSetDevicePoolExp(hContext, hDevice, hPool).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMPoolGetInfoExp(
+#[inline(never)]
+unsafe extern "C" fn urUSMPoolGetInfoExp<const EXPLAINS: bool>(
     hPool: ur_usm_pool_handle_t,
     propName: ur_usm_pool_info_t,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMPoolGetInfoExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolGetInfoExp");
     call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_usm_pool_info_t);
     refuse_if!(
@@ -226,13 +298,21 @@ unsafe extern "C" fn urUSMPoolGetInfoExp(
         "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
         pPropSizeRet.is_null(); pPropValue, pPropSizeRet
     );
+    if call.is_suspect() {
+        return self::urUSMPoolGetInfoExp::<
+            true,
+        >(hPool, propName, pPropValue, pPropSizeRet);
+    }
     let spare = &mut { usize::MAX };
     let is_needed = call.counts_handles() && pPropSizeRet.is_null()
         && !pPropValue.is_null() && answers::ur_usm_pool_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+    if call.is_done() {
+        return routed::urUSMPoolGetInfoExp(hPool, propName, pPropValue, pPropSizeRet);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urUSMPoolGetInfoExp.get()(hPool, propName, pPropValue, pPropSizeRet).0,
+            routed::urUSMPoolGetInfoExp(hPool, propName, pPropValue, pPropSizeRet).0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -257,43 +337,60 @@ unsafe extern "C" fn urUSMPoolGetInfoExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMPoolSetInfoExp(
+#[inline(never)]
+unsafe extern "C" fn urUSMPoolSetInfoExp<const EXPLAINS: bool>(
     hPool: ur_usm_pool_handle_t,
     propName: ur_usm_pool_info_t,
     pPropValue: *mut c_void,
     propSize: usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMPoolSetInfoExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolSetInfoExp");
     call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_usm_pool_info_t);
     call.pointer("pPropValue", pPropValue.is_null());
+    if call.is_suspect() {
+        return self::urUSMPoolSetInfoExp::<true>(hPool, propName, pPropValue, propSize);
+    }
+    if call.is_done() {
+        return routed::urUSMPoolSetInfoExp(hPool, propName, pPropValue, propSize);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urUSMPoolSetInfoExp.get()(hPool, propName, pPropValue, propSize).0,
+            routed::urUSMPoolSetInfoExp(hPool, propName, pPropValue, propSize).0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urUSMPoolTrimToExp(
+#[inline(never)]
+unsafe extern "C" fn urUSMPoolTrimToExp<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hPool: ur_usm_pool_handle_t,
     minBytesToKeep: usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urUSMPoolTrimToExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolTrimToExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
+    if call.is_suspect() {
+        return self::urUSMPoolTrimToExp::<
+            true,
+        >(hContext, hDevice, hPool, minBytesToKeep);
+    }
+    if call.is_done() {
+        return routed::urUSMPoolTrimToExp(hContext, hDevice, hPool, minBytesToKeep);
+    }
     if call.proceeds() {
         call.returned(
-            NEXT.urUSMPoolTrimToExp.get()(hContext, hDevice, hPool, minBytesToKeep).0,
+            routed::urUSMPoolTrimToExp(hContext, hDevice, hPool, minBytesToKeep).0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueUSMDeviceAllocExp(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueUSMDeviceAllocExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     pPool: ur_usm_pool_handle_t,
     size: usize,
@@ -303,7 +400,7 @@ unsafe extern "C" fn urEnqueueUSMDeviceAllocExp(
     ppMem: *mut *mut c_void,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueUSMDeviceAllocExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMDeviceAllocExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.optional_handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
     call.inside(
@@ -331,12 +428,36 @@ unsafe extern "C" fn urEnqueueUSMDeviceAllocExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueUSMDeviceAllocExp::<
+            true,
+        >(
+            hQueue,
+            pPool,
+            size,
+            pProperties,
+            numEventsInWaitList,
+            phEventWaitList,
+            ppMem,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueUSMDeviceAllocExp(
+            hQueue,
+            pPool,
+            size,
+            pProperties,
+            numEventsInWaitList,
+            phEventWaitList,
+            ppMem,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueUSMDeviceAllocExp
-                .get()(
+            routed::urEnqueueUSMDeviceAllocExp(
                     hQueue,
                     pPool,
                     size,
@@ -356,7 +477,8 @@ unsafe extern "C" fn urEnqueueUSMDeviceAllocExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueUSMSharedAllocExp(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueUSMSharedAllocExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     pPool: ur_usm_pool_handle_t,
     size: usize,
@@ -366,7 +488,7 @@ unsafe extern "C" fn urEnqueueUSMSharedAllocExp(
     ppMem: *mut *mut c_void,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueUSMSharedAllocExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMSharedAllocExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.optional_handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
     call.inside(
@@ -394,12 +516,36 @@ unsafe extern "C" fn urEnqueueUSMSharedAllocExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueUSMSharedAllocExp::<
+            true,
+        >(
+            hQueue,
+            pPool,
+            size,
+            pProperties,
+            numEventsInWaitList,
+            phEventWaitList,
+            ppMem,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueUSMSharedAllocExp(
+            hQueue,
+            pPool,
+            size,
+            pProperties,
+            numEventsInWaitList,
+            phEventWaitList,
+            ppMem,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueUSMSharedAllocExp
-                .get()(
+            routed::urEnqueueUSMSharedAllocExp(
                     hQueue,
                     pPool,
                     size,
@@ -419,7 +565,8 @@ unsafe extern "C" fn urEnqueueUSMSharedAllocExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueUSMHostAllocExp(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueUSMHostAllocExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     pPool: ur_usm_pool_handle_t,
     size: usize,
@@ -429,7 +576,7 @@ unsafe extern "C" fn urEnqueueUSMHostAllocExp(
     ppMem: *mut *mut c_void,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueUSMHostAllocExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMHostAllocExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.optional_handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
     call.inside(
@@ -457,12 +604,36 @@ unsafe extern "C" fn urEnqueueUSMHostAllocExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueUSMHostAllocExp::<
+            true,
+        >(
+            hQueue,
+            pPool,
+            size,
+            pProperties,
+            numEventsInWaitList,
+            phEventWaitList,
+            ppMem,
+            phEvent,
+        );
+    }
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueUSMHostAllocExp(
+            hQueue,
+            pPool,
+            size,
+            pProperties,
+            numEventsInWaitList,
+            phEventWaitList,
+            ppMem,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueUSMHostAllocExp
-                .get()(
+            routed::urEnqueueUSMHostAllocExp(
                     hQueue,
                     pPool,
                     size,
@@ -482,7 +653,8 @@ unsafe extern "C" fn urEnqueueUSMHostAllocExp(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urEnqueueUSMFreeExp(
+#[inline(never)]
+unsafe extern "C" fn urEnqueueUSMFreeExp<const EXPLAINS: bool>(
     hQueue: ur_queue_handle_t,
     pPool: ur_usm_pool_handle_t,
     pMem: *mut c_void,
@@ -490,7 +662,7 @@ unsafe extern "C" fn urEnqueueUSMFreeExp(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urEnqueueUSMFreeExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMFreeExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.optional_handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
     call.pointer("pMem", pMem.is_null());
@@ -513,13 +685,26 @@ unsafe extern "C" fn urEnqueueUSMFreeExp(
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    if call.is_suspect() {
+        return self::urEnqueueUSMFreeExp::<
+            true,
+        >(hQueue, pPool, pMem, numEventsInWaitList, phEventWaitList, phEvent);
+    }
     let taken = call.free("pMem", pMem.addr());
     call.watch(phEvent);
+    if call.is_done() {
+        return routed::urEnqueueUSMFreeExp(
+            hQueue,
+            pPool,
+            pMem,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urEnqueueUSMFreeExp
-                .get()(
+            routed::urEnqueueUSMFreeExp(
                     hQueue,
                     pPool,
                     pMem,

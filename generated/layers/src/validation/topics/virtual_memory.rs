@@ -6,20 +6,21 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.urVirtualMemGranularityGetInfo.set(urVirtualMemGranularityGetInfo);
-    top.urVirtualMemReserve.set(urVirtualMemReserve);
-    top.urVirtualMemFree.set(urVirtualMemFree);
-    top.urVirtualMemMap.set(urVirtualMemMap);
-    top.urVirtualMemUnmap.set(urVirtualMemUnmap);
-    top.urVirtualMemSetAccess.set(urVirtualMemSetAccess);
-    top.urVirtualMemGetInfo.set(urVirtualMemGetInfo);
-    top.urPhysicalMemCreate.set(urPhysicalMemCreate);
-    top.urPhysicalMemRetain.set(urPhysicalMemRetain);
-    top.urPhysicalMemRelease.set(urPhysicalMemRelease);
-    top.urPhysicalMemGetInfo.set(urPhysicalMemGetInfo);
+    top.urVirtualMemGranularityGetInfo.set(urVirtualMemGranularityGetInfo::<false>);
+    top.urVirtualMemReserve.set(urVirtualMemReserve::<false>);
+    top.urVirtualMemFree.set(urVirtualMemFree::<false>);
+    top.urVirtualMemMap.set(urVirtualMemMap::<false>);
+    top.urVirtualMemUnmap.set(urVirtualMemUnmap::<false>);
+    top.urVirtualMemSetAccess.set(urVirtualMemSetAccess::<false>);
+    top.urVirtualMemGetInfo.set(urVirtualMemGetInfo::<false>);
+    top.urPhysicalMemCreate.set(urPhysicalMemCreate::<false>);
+    top.urPhysicalMemRetain.set(urPhysicalMemRetain::<false>);
+    top.urPhysicalMemRelease.set(urPhysicalMemRelease::<false>);
+    top.urPhysicalMemGetInfo.set(urPhysicalMemGetInfo::<false>);
 }
 
-unsafe extern "C" fn urVirtualMemGranularityGetInfo(
+#[inline(never)]
+unsafe extern "C" fn urVirtualMemGranularityGetInfo<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     allocationSize: usize,
@@ -28,7 +29,7 @@ unsafe extern "C" fn urVirtualMemGranularityGetInfo(
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urVirtualMemGranularityGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urVirtualMemGranularityGetInfo");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.optional_handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_virtual_mem_granularity_info_t);
@@ -46,11 +47,33 @@ unsafe extern "C" fn urVirtualMemGranularityGetInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urVirtualMemGranularityGetInfo::<
+            true,
+        >(
+            hContext,
+            hDevice,
+            allocationSize,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
+    if call.is_done() {
+        return routed::urVirtualMemGranularityGetInfo(
+            hContext,
+            hDevice,
+            allocationSize,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urVirtualMemGranularityGetInfo
-                .get()(
+            routed::urVirtualMemGranularityGetInfo(
                     hContext,
                     hDevice,
                     allocationSize,
@@ -65,17 +88,24 @@ unsafe extern "C" fn urVirtualMemGranularityGetInfo(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urVirtualMemReserve(
+#[inline(never)]
+unsafe extern "C" fn urVirtualMemReserve<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pStart: *const c_void,
     size: usize,
     ppStart: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urVirtualMemReserve");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urVirtualMemReserve");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("ppStart", ppStart.is_null());
+    if call.is_suspect() {
+        return self::urVirtualMemReserve::<true>(hContext, pStart, size, ppStart);
+    }
+    if call.is_done() {
+        return routed::urVirtualMemReserve(hContext, pStart, size, ppStart);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urVirtualMemReserve.get()(hContext, pStart, size, ppStart).0);
+        call.returned(routed::urVirtualMemReserve(hContext, pStart, size, ppStart).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.allocated(ppStart, int(size).to_len());
@@ -83,18 +113,25 @@ unsafe extern "C" fn urVirtualMemReserve(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urVirtualMemFree(
+#[inline(never)]
+unsafe extern "C" fn urVirtualMemFree<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pStart: *const c_void,
     size: usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urVirtualMemFree");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urVirtualMemFree");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pStart", pStart.is_null());
     call.extent("pStart", pStart.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urVirtualMemFree::<true>(hContext, pStart, size);
+    }
     let taken = call.free("pStart", pStart.addr());
+    if call.is_done() {
+        return routed::urVirtualMemFree(hContext, pStart, size);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urVirtualMemFree.get()(hContext, pStart, size).0);
+        call.returned(routed::urVirtualMemFree(hContext, pStart, size).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -102,7 +139,8 @@ unsafe extern "C" fn urVirtualMemFree(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urVirtualMemMap(
+#[inline(never)]
+unsafe extern "C" fn urVirtualMemMap<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pStart: *const c_void,
     size: usize,
@@ -110,56 +148,84 @@ unsafe extern "C" fn urVirtualMemMap(
     offset: usize,
     flags: ur_virtual_mem_access_flags_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urVirtualMemMap");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urVirtualMemMap");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pStart", pStart.is_null());
     call.handle("hPhysicalMem", hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
     call.flags("flags", flags.0, UR_VIRTUAL_MEM_ACCESS_FLAGS_MASK);
     call.extent("pStart", pStart.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urVirtualMemMap::<
+            true,
+        >(hContext, pStart, size, hPhysicalMem, offset, flags);
+    }
+    if call.is_done() {
+        return routed::urVirtualMemMap(
+            hContext,
+            pStart,
+            size,
+            hPhysicalMem,
+            offset,
+            flags,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urVirtualMemMap
-                .get()(hContext, pStart, size, hPhysicalMem, offset, flags)
+            routed::urVirtualMemMap(hContext, pStart, size, hPhysicalMem, offset, flags)
                 .0,
         );
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urVirtualMemUnmap(
+#[inline(never)]
+unsafe extern "C" fn urVirtualMemUnmap<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pStart: *const c_void,
     size: usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urVirtualMemUnmap");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urVirtualMemUnmap");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pStart", pStart.is_null());
     call.extent("pStart", pStart.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urVirtualMemUnmap::<true>(hContext, pStart, size);
+    }
+    if call.is_done() {
+        return routed::urVirtualMemUnmap(hContext, pStart, size);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urVirtualMemUnmap.get()(hContext, pStart, size).0);
+        call.returned(routed::urVirtualMemUnmap(hContext, pStart, size).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urVirtualMemSetAccess(
+#[inline(never)]
+unsafe extern "C" fn urVirtualMemSetAccess<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pStart: *const c_void,
     size: usize,
     flags: ur_virtual_mem_access_flags_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urVirtualMemSetAccess");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urVirtualMemSetAccess");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pStart", pStart.is_null());
     call.flags("flags", flags.0, UR_VIRTUAL_MEM_ACCESS_FLAGS_MASK);
     call.extent("pStart", pStart.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urVirtualMemSetAccess::<true>(hContext, pStart, size, flags);
+    }
+    if call.is_done() {
+        return routed::urVirtualMemSetAccess(hContext, pStart, size, flags);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urVirtualMemSetAccess.get()(hContext, pStart, size, flags).0);
+        call.returned(routed::urVirtualMemSetAccess(hContext, pStart, size, flags).0);
     }
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urVirtualMemGetInfo(
+#[inline(never)]
+unsafe extern "C" fn urVirtualMemGetInfo<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     pStart: *const c_void,
     size: usize,
@@ -168,7 +234,7 @@ unsafe extern "C" fn urVirtualMemGetInfo(
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urVirtualMemGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urVirtualMemGetInfo");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pStart", pStart.is_null());
     call.enumerator("propName", propName.0, &enums::ur_virtual_mem_info_t);
@@ -187,11 +253,25 @@ unsafe extern "C" fn urVirtualMemGetInfo(
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
     call.extent("pStart", pStart.addr(), || Some(int(size)));
+    if call.is_suspect() {
+        return self::urVirtualMemGetInfo::<
+            true,
+        >(hContext, pStart, size, propName, propSize, pPropValue, pPropSizeRet);
+    }
+    if call.is_done() {
+        return routed::urVirtualMemGetInfo(
+            hContext,
+            pStart,
+            size,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urVirtualMemGetInfo
-                .get()(
+            routed::urVirtualMemGetInfo(
                     hContext,
                     pStart,
                     size,
@@ -206,24 +286,43 @@ unsafe extern "C" fn urVirtualMemGetInfo(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urPhysicalMemCreate(
+#[inline(never)]
+unsafe extern "C" fn urPhysicalMemCreate<const EXPLAINS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     size: usize,
     pProperties: *const ur_physical_mem_properties_t,
     phPhysicalMem: *mut ur_physical_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urPhysicalMemCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urPhysicalMemCreate");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.inside("pProperties", pProperties, records::ur_physical_mem_properties_t);
     call.pointer("phPhysicalMem", phPhysicalMem.is_null());
+    if call.is_suspect() {
+        return self::urPhysicalMemCreate::<
+            true,
+        >(hContext, hDevice, size, pProperties, phPhysicalMem);
+    }
     call.watch(phPhysicalMem);
+    if call.is_done() {
+        return routed::urPhysicalMemCreate(
+            hContext,
+            hDevice,
+            size,
+            pProperties,
+            phPhysicalMem,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urPhysicalMemCreate
-                .get()(hContext, hDevice, size, pProperties, phPhysicalMem)
+            routed::urPhysicalMemCreate(
+                    hContext,
+                    hDevice,
+                    size,
+                    pProperties,
+                    phPhysicalMem,
+                )
                 .0,
         );
     }
@@ -236,13 +335,20 @@ unsafe extern "C" fn urPhysicalMemCreate(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urPhysicalMemRetain(
+#[inline(never)]
+unsafe extern "C" fn urPhysicalMemRetain<const EXPLAINS: bool>(
     hPhysicalMem: ur_physical_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urPhysicalMemRetain");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urPhysicalMemRetain");
     call.handle("hPhysicalMem", hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
+    if call.is_suspect() {
+        return self::urPhysicalMemRetain::<true>(hPhysicalMem);
+    }
+    if call.is_done() {
+        return routed::urPhysicalMemRetain(hPhysicalMem);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urPhysicalMemRetain.get()(hPhysicalMem).0);
+        call.returned(routed::urPhysicalMemRetain(hPhysicalMem).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
@@ -250,15 +356,22 @@ unsafe extern "C" fn urPhysicalMemRetain(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urPhysicalMemRelease(
+#[inline(never)]
+unsafe extern "C" fn urPhysicalMemRelease<const EXPLAINS: bool>(
     hPhysicalMem: ur_physical_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urPhysicalMemRelease");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urPhysicalMemRelease");
     call.handle("hPhysicalMem", hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
+    if call.is_suspect() {
+        return self::urPhysicalMemRelease::<true>(hPhysicalMem);
+    }
     let taken = call
         .release("hPhysicalMem", hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
+    if call.is_done() {
+        return routed::urPhysicalMemRelease(hPhysicalMem);
+    }
     if call.proceeds() {
-        call.returned(NEXT.urPhysicalMemRelease.get()(hPhysicalMem).0);
+        call.returned(routed::urPhysicalMemRelease(hPhysicalMem).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -266,14 +379,15 @@ unsafe extern "C" fn urPhysicalMemRelease(
     ur_result_t(call.result())
 }
 
-unsafe extern "C" fn urPhysicalMemGetInfo(
+#[inline(never)]
+unsafe extern "C" fn urPhysicalMemGetInfo<const EXPLAINS: bool>(
     hPhysicalMem: ur_physical_mem_handle_t,
     propName: ur_physical_mem_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call("urPhysicalMemGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("urPhysicalMemGetInfo");
     call.handle("hPhysicalMem", hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_physical_mem_info_t);
     refuse_if!(
@@ -290,15 +404,33 @@ unsafe extern "C" fn urPhysicalMemGetInfo(
         call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
         propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
     );
+    if call.is_suspect() {
+        return self::urPhysicalMemGetInfo::<
+            true,
+        >(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet);
+    }
     let spare = &mut { usize::MAX };
     let is_needed = call.counts_handles() && pPropSizeRet.is_null()
         && !pPropValue.is_null() && answers::ur_physical_mem_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+    if call.is_done() {
+        return routed::urPhysicalMemGetInfo(
+            hPhysicalMem,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        );
+    }
     if call.proceeds() {
         call.returned(
-            NEXT
-                .urPhysicalMemGetInfo
-                .get()(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet)
+            routed::urPhysicalMemGetInfo(
+                    hPhysicalMem,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                )
                 .0,
         );
     }

@@ -5,7 +5,10 @@
 use super::*;
 
 #[inline]
-pub fn kv_store_desc_t(call: &mut Call, it: &kv_store_desc_t) {
+pub fn kv_store_desc_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &kv_store_desc_t,
+) {
     unsafe {
         call.flags("flags", it.flags.0, KV_STORE_FLAGS_MASK);
     }

@@ -5,22 +5,29 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.kvBackendGet.set(kvBackendGet);
-    top.kvBackendGetInfo.set(kvBackendGetInfo);
-    top.kvBackendGetLastError.set(kvBackendGetLastError);
+    top.kvBackendGet.set(kvBackendGet::<false>);
+    top.kvBackendGetInfo.set(kvBackendGetInfo::<false>);
+    top.kvBackendGetLastError.set(kvBackendGetLastError::<false>);
 }
 
-unsafe extern "C" fn kvBackendGet(
+#[inline(never)]
+unsafe extern "C" fn kvBackendGet<const EXPLAINS: bool>(
     capacity: u32,
     phBackends: *mut kv_backend_handle_t,
     pCount: *mut u32,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call("kvBackendGet");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("kvBackendGet");
+    if call.is_suspect() {
+        return self::kvBackendGet::<true>(capacity, phBackends, pCount);
+    }
     let spare = &mut { u32::MAX };
     let is_needed = call.counts_handles() && pCount.is_null() && !phBackends.is_null();
     let pCount = if is_needed { spare } else { pCount };
+    if call.is_done() {
+        return routed::kvBackendGet(capacity, phBackends, pCount);
+    }
     if call.proceeds() {
-        call.returned(NEXT.kvBackendGet.get()(capacity, phBackends, pCount).0);
+        call.returned(routed::kvBackendGet(capacity, phBackends, pCount).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome
@@ -33,33 +40,42 @@ unsafe extern "C" fn kvBackendGet(
     kv_result_t(call.result())
 }
 
-unsafe extern "C" fn kvBackendGetInfo(
+#[inline(never)]
+unsafe extern "C" fn kvBackendGetInfo<const EXPLAINS: bool>(
     hBackend: kv_backend_handle_t,
     info: kv_backend_info_t,
     size: usize,
     pAnswer: *mut c_void,
     pSize: *mut usize,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call("kvBackendGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("kvBackendGetInfo");
     call.handle("hBackend", hBackend.addr(), &kinds::kv_backend_handle_t);
     call.enumerator("info", info.0, &enums::kv_backend_info_t);
+    if call.is_suspect() {
+        return self::kvBackendGetInfo::<true>(hBackend, info, size, pAnswer, pSize);
+    }
+    if call.is_done() {
+        return routed::kvBackendGetInfo(hBackend, info, size, pAnswer, pSize);
+    }
     if call.proceeds() {
-        call.returned(
-            NEXT.kvBackendGetInfo.get()(hBackend, info, size, pAnswer, pSize).0,
-        );
+        call.returned(routed::kvBackendGetInfo(hBackend, info, size, pAnswer, pSize).0);
     }
     kv_result_t(call.result())
 }
 
-unsafe extern "C" fn kvBackendGetLastError(
+#[inline(never)]
+unsafe extern "C" fn kvBackendGetLastError<const EXPLAINS: bool>(
     hBackend: kv_backend_handle_t,
     ppMessage: *mut *const c_char,
     pCode: *mut i32,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call("kvBackendGetLastError");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("kvBackendGetLastError");
     call.handle("hBackend", hBackend.addr(), &kinds::kv_backend_handle_t);
     call.pointer("ppMessage", ppMessage.is_null());
     call.pointer("pCode", pCode.is_null());
+    if call.is_suspect() {
+        return self::kvBackendGetLastError::<true>(hBackend, ppMessage, pCode);
+    }
     if call.proceeds() {
         if let Some((message, code)) = VALIDATOR.last_refusal() {
             if !ppMessage.is_null() {
@@ -70,7 +86,7 @@ unsafe extern "C" fn kvBackendGetLastError(
             }
             return kv_result_t::SUCCESS;
         }
-        return NEXT.kvBackendGetLastError.get()(hBackend, ppMessage, pCode);
+        return routed::kvBackendGetLastError(hBackend, ppMessage, pCode);
     }
     kv_result_t(call.result())
 }

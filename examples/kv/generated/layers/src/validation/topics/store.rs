@@ -5,26 +5,33 @@
 use super::super::*;
 
 pub fn install(top: &Table) {
-    top.kvStoreCreate.set(kvStoreCreate);
-    top.kvStoreRetain.set(kvStoreRetain);
-    top.kvStoreRelease.set(kvStoreRelease);
-    top.kvStoreGetInfo.set(kvStoreGetInfo);
-    top.kvStorePut.set(kvStorePut);
-    top.kvStoreGet.set(kvStoreGet);
+    top.kvStoreCreate.set(kvStoreCreate::<false>);
+    top.kvStoreRetain.set(kvStoreRetain::<false>);
+    top.kvStoreRelease.set(kvStoreRelease::<false>);
+    top.kvStoreGetInfo.set(kvStoreGetInfo::<false>);
+    top.kvStorePut.set(kvStorePut::<false>);
+    top.kvStoreGet.set(kvStoreGet::<false>);
 }
 
-unsafe extern "C" fn kvStoreCreate(
+#[inline(never)]
+unsafe extern "C" fn kvStoreCreate<const EXPLAINS: bool>(
     hBackend: kv_backend_handle_t,
     pDesc: *const kv_store_desc_t,
     phStore: *mut kv_store_handle_t,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call("kvStoreCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("kvStoreCreate");
     call.handle("hBackend", hBackend.addr(), &kinds::kv_backend_handle_t);
     call.inside("pDesc", pDesc, records::kv_store_desc_t);
     call.pointer("phStore", phStore.is_null());
+    if call.is_suspect() {
+        return self::kvStoreCreate::<true>(hBackend, pDesc, phStore);
+    }
     call.watch(phStore);
+    if call.is_done() {
+        return routed::kvStoreCreate(hBackend, pDesc, phStore);
+    }
     if call.proceeds() {
-        call.returned(NEXT.kvStoreCreate.get()(hBackend, pDesc, phStore).0);
+        call.returned(routed::kvStoreCreate(hBackend, pDesc, phStore).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phStore, &kinds::kv_store_handle_t).keeps(hBackend.addr());
@@ -32,11 +39,20 @@ unsafe extern "C" fn kvStoreCreate(
     kv_result_t(call.result())
 }
 
-unsafe extern "C" fn kvStoreRetain(hStore: kv_store_handle_t) -> kv_result_t {
-    let call = &mut VALIDATOR.call("kvStoreRetain");
+#[inline(never)]
+unsafe extern "C" fn kvStoreRetain<const EXPLAINS: bool>(
+    hStore: kv_store_handle_t,
+) -> kv_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("kvStoreRetain");
     call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
+    if call.is_suspect() {
+        return self::kvStoreRetain::<true>(hStore);
+    }
+    if call.is_done() {
+        return routed::kvStoreRetain(hStore);
+    }
     if call.proceeds() {
-        call.returned(NEXT.kvStoreRetain.get()(hStore).0);
+        call.returned(routed::kvStoreRetain(hStore).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hStore.addr(), &kinds::kv_store_handle_t);
@@ -44,12 +60,21 @@ unsafe extern "C" fn kvStoreRetain(hStore: kv_store_handle_t) -> kv_result_t {
     kv_result_t(call.result())
 }
 
-unsafe extern "C" fn kvStoreRelease(hStore: kv_store_handle_t) -> kv_result_t {
-    let call = &mut VALIDATOR.call("kvStoreRelease");
+#[inline(never)]
+unsafe extern "C" fn kvStoreRelease<const EXPLAINS: bool>(
+    hStore: kv_store_handle_t,
+) -> kv_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS>("kvStoreRelease");
     call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
+    if call.is_suspect() {
+        return self::kvStoreRelease::<true>(hStore);
+    }
     let taken = call.release("hStore", hStore.addr(), &kinds::kv_store_handle_t);
+    if call.is_done() {
+        return routed::kvStoreRelease(hStore);
+    }
     if call.proceeds() {
-        call.returned(NEXT.kvStoreRelease.get()(hStore).0);
+        call.returned(routed::kvStoreRelease(hStore).0);
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -57,29 +82,37 @@ unsafe extern "C" fn kvStoreRelease(hStore: kv_store_handle_t) -> kv_result_t {
     kv_result_t(call.result())
 }
 
-unsafe extern "C" fn kvStoreGetInfo(
+#[inline(never)]
+unsafe extern "C" fn kvStoreGetInfo<const EXPLAINS: bool>(
     hStore: kv_store_handle_t,
     info: kv_store_info_t,
     size: usize,
     pAnswer: *mut c_void,
     pSize: *mut usize,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call("kvStoreGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("kvStoreGetInfo");
     call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
     call.enumerator("info", info.0, &enums::kv_store_info_t);
+    if call.is_suspect() {
+        return self::kvStoreGetInfo::<true>(hStore, info, size, pAnswer, pSize);
+    }
+    if call.is_done() {
+        return routed::kvStoreGetInfo(hStore, info, size, pAnswer, pSize);
+    }
     if call.proceeds() {
-        call.returned(NEXT.kvStoreGetInfo.get()(hStore, info, size, pAnswer, pSize).0);
+        call.returned(routed::kvStoreGetInfo(hStore, info, size, pAnswer, pSize).0);
     }
     kv_result_t(call.result())
 }
 
-unsafe extern "C" fn kvStorePut(
+#[inline(never)]
+unsafe extern "C" fn kvStorePut<const EXPLAINS: bool>(
     hStore: kv_store_handle_t,
     pKey: *const c_char,
     size: usize,
     pValue: *const c_void,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call("kvStorePut");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("kvStorePut");
     call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
     call.pointer("pKey", pKey.is_null());
     call.pointer("pValue", pValue.is_null());
@@ -87,24 +120,37 @@ unsafe extern "C" fn kvStorePut(
         call, kv_result_t::ERROR_INVALID_SIZE, "size > MAX_VALUE_SIZE", int(size) >
         KV_MAX_VALUE_SIZE; size
     );
+    if call.is_suspect() {
+        return self::kvStorePut::<true>(hStore, pKey, size, pValue);
+    }
+    if call.is_done() {
+        return routed::kvStorePut(hStore, pKey, size, pValue);
+    }
     if call.proceeds() {
-        call.returned(NEXT.kvStorePut.get()(hStore, pKey, size, pValue).0);
+        call.returned(routed::kvStorePut(hStore, pKey, size, pValue).0);
     }
     kv_result_t(call.result())
 }
 
-unsafe extern "C" fn kvStoreGet(
+#[inline(never)]
+unsafe extern "C" fn kvStoreGet<const EXPLAINS: bool>(
     hStore: kv_store_handle_t,
     pKey: *const c_char,
     capacity: usize,
     pValue: *mut u8,
     pSize: *mut usize,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call("kvStoreGet");
+    let call = &mut VALIDATOR.call::<EXPLAINS>("kvStoreGet");
     call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
     call.pointer("pKey", pKey.is_null());
+    if call.is_suspect() {
+        return self::kvStoreGet::<true>(hStore, pKey, capacity, pValue, pSize);
+    }
+    if call.is_done() {
+        return routed::kvStoreGet(hStore, pKey, capacity, pValue, pSize);
+    }
     if call.proceeds() {
-        call.returned(NEXT.kvStoreGet.get()(hStore, pKey, capacity, pValue, pSize).0);
+        call.returned(routed::kvStoreGet(hStore, pKey, capacity, pValue, pSize).0);
     }
     kv_result_t(call.result())
 }

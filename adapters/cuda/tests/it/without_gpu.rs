@@ -1,0 +1,43 @@
+//! A driver that is missing, broken or old.
+
+use crate::{on_cuda, scenario, source, tree};
+use tempfile::{TempDir, tempdir};
+use tenon_testing::{c_compiler, output};
+
+fn driver(options: &[&str]) -> TempDir {
+    let (folder, mut cc) = (tempdir().unwrap(), c_compiler());
+    cc.args(["-shared", "-fPIC", "-Wno-unused-parameter"]).args(options).arg(source("old_driver.c"));
+    output(cc.arg("-o").arg(folder.path().join("libcuda.so.1"))).unwrap();
+    folder
+}
+
+fn listing(driver: &TempDir) -> String {
+    let listed = on_cuda(tree().bin("urinfo")).env("LD_LIBRARY_PATH", driver.path()).output().unwrap();
+    String::from_utf8(listed.stdout).unwrap()
+}
+
+#[test]
+fn a_driver_that_cannot_be_loaded_is_the_reason_for_no_platform() {
+    // An empty file hides a real driver too.
+    let folder = tempdir().unwrap();
+    std::fs::write(folder.path().join("libcuda.so.1"), "").unwrap();
+    let listed = listing(&folder);
+    assert!(listed.contains("the NVIDIA driver cannot be loaded: "), "{listed}");
+}
+
+#[test]
+fn a_driver_that_cannot_start_says_why() {
+    let listed = listing(&driver(&["-DBROKEN"]));
+    assert!(listed.contains("CUDA_ERROR_SYSTEM_DRIVER_MISMATCH"), "{listed}");
+}
+
+#[test]
+fn an_old_driver_loses_only_what_it_lacks() {
+    let driver = driver(&[]);
+    assert!(listing(&driver).starts_with("[cuda:0] gpu: Old GPU"), "{}", listing(&driver));
+    let printed =
+        output(scenario("only_the_newer_launch_is_missing").env("LD_LIBRARY_PATH", driver.path())).unwrap();
+    let (launch, error) = printed.split_once('\n').unwrap();
+    assert_eq!(launch, "1 group of 32, last argument 7");
+    assert!(error.contains("CUDA_ERROR_OUT_OF_MEMORY") && error.contains("the driver's own text"), "{error}");
+}

@@ -1,0 +1,198 @@
+//! Command buffers. Their commands run in the order recorded, which sync points always allow.
+//!
+//! A regular list can be neither changed nor submitted while it runs. So the commands are kept, and a list is
+//! written from them whenever none is free. A driver that cannot run one list from another gets them singly.
+
+use crate::LevelZero;
+use crate::context::Context;
+use crate::device::Device;
+use crate::driver::{Link, List, functions, ze};
+use crate::kernel::Kernel;
+use crate::launch;
+use crate::queue::{Queue, Work, submit};
+use crate::signal::Signal;
+use crate::transfer::{Step, Steps, copy_steps, fill_steps};
+use parking_lot::Mutex;
+use std::sync::Arc;
+use ur_adapter::args::{Command, LaunchRange, RecordedCommand};
+use ur_adapter::query::ExpCommandBufferInfo;
+use ur_adapter::types::{Command as Kind, ExpCommandBufferDesc, ExpCommandBufferUpdateKernelLaunchDesc};
+use ur_adapter::{Answered, Code, Error, Ref, Result, api};
+use ur_adapter_kit::arguments::Arguments;
+use ur_adapter_kit::buffer::Buffer;
+use ur_adapter_kit::record::{self, Manner, Record, RecordedLaunch};
+use ur_adapter_kit::transfer::{Copy, Fill, Memory};
+use ze_sys::ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME;
+
+pub struct CommandBuffer {
+    manner: Manner,
+    state: Mutex<State>,
+    device: Ref<Device>,
+    context: Ref<Context>,
+}
+
+/// Where a recorded command's first step is.
+pub struct Position(usize);
+
+#[derive(Default)]
+struct State {
+    steps: Vec<Recorded>,
+    commands: usize,
+    positions: Vec<Ref<Position>>,
+    buffers: Vec<Ref<Buffer<LevelZero>>>,
+    is_final: bool,
+    /// The lists that hold the commands as they are now, each with the end of its latest run.
+    lists: Vec<(Arc<List>, Option<Arc<Signal>>)>,
+    latest_run: Option<Arc<Signal>>,
+}
+
+enum Recorded {
+    Transfer(Step),
+    Launch(RecordedLaunch<LevelZero>),
+}
+
+impl Drop for CommandBuffer {
+    /// A run may still be reading the seeds of its fills.
+    fn drop(&mut self) {
+        let transfer = |step| if let Recorded::Transfer(step) = step { Some(step) } else { None };
+        self.context.retire(self.state.get_mut().steps.drain(..).filter_map(transfer).collect::<Vec<_>>());
+    }
+}
+
+impl CommandBuffer {
+    pub fn enqueue(&self, queue: &Ref<Queue>, command: Command<'_, LevelZero>) -> Result<()> {
+        let state = &mut *self.state.lock();
+        if !state.is_final {
+            return Err(record::not_final());
+        }
+        if queue.context != self.context || queue.device != self.device {
+            return Err(Error::new(Code::ERROR_INVALID_QUEUE, "the command buffer is for another context or device"));
+        }
+        let also_after = state.latest_run.iter().cloned().collect();
+        let work = Work { needs_ends: true, also_after, ..Work::of(Kind::ENQUEUE_COMMAND_BUFFER_EXP) };
+        let [_, end] = if self.runs_lists() {
+            let free = self.free_list(state)?;
+            let (list, latest_run) = &mut state.lists[free];
+            let ends = submit(queue, Work { kept: Some(list.clone()), ..work }, command, |_, link| {
+                let (mut list, count, waits) = (list.handle.0, link.count(), link.waits());
+                // SAFETY: the list is closed and idle, and the queue keeps it.
+                Ok(unsafe { ze!(zeCommandListImmediateAppendCommandListsExp(link.list, 1, &mut list, link.signal, count, waits)) }?)
+            })?;
+            latest_run.clone_from(&ends[1]);
+            ends
+        } else {
+            submit(queue, Work { steps: state.steps.len(), ..work }, command, |step, link| self.write(&state.steps[step], link))?
+        };
+        state.latest_run = end;
+        Ok(())
+    }
+
+    fn runs_lists(&self) -> bool {
+        functions().zeCommandListImmediateAppendCommandListsExp.is_some() && self.device.platform().has(ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME)
+    }
+
+    fn free_list(&self, state: &mut State) -> Result<usize> {
+        if let Some(free) = state.lists.iter().position(|(_, run)| run.as_ref().is_none_or(|end| end.has_ended())) {
+            return Ok(free);
+        }
+        let list = List::regular(&self.context.ze, &self.device)?;
+        for step in &state.steps {
+            self.write(step, list.link())?;
+            list.separate()?;
+        }
+        // SAFETY: the list is alive.
+        unsafe { ze!(zeCommandListClose(list.handle.0)) }?;
+        state.lists.push((Arc::new(list), None));
+        Ok(state.lists.len() - 1)
+    }
+
+    fn write(&self, step: &Recorded, link: Link<'_>) -> Result<()> {
+        // SAFETY: the buffer keeps its kernels, buffers and seeds, and the caller vouches for other memory.
+        unsafe {
+            match step {
+                Recorded::Transfer(step) => Ok(step.append(link)?),
+                Recorded::Launch(launch) => launch::append(link, launch.kernel.on(&self.device)?, &launch.range(), launch.arguments.iter(), false),
+            }
+        }
+    }
+
+    /// Finds what is wrong with a launch when it is recorded, and not when it is first run.
+    fn checked(&self, launch: RecordedLaunch<LevelZero>) -> Result<Recorded> {
+        let entry = launch.kernel.on(&self.device)?;
+        entry.settings.lock().prepare(entry, &launch.range(), launch.arguments.iter())?;
+        Ok(Recorded::Launch(launch))
+    }
+
+    fn append(&self, steps: impl IntoIterator<Item = Recorded>, used: &[&Memory<'_, LevelZero>], links: RecordedCommand<'_, LevelZero>) -> Result<()> {
+        record::refuse_events(&links)?;
+        let state = &mut *self.state.lock();
+        self.manner.admit(state.commands, state.is_final, links.sync_point_wait_list, links.command.wanted())?;
+        links.sync_point.set(state.commands as u32);
+        if links.command.wanted() {
+            links.command.set(state.positions.push_mut(Ref::new(Position(state.steps.len()))).clone());
+        }
+        state.commands += 1;
+        state.steps.extend(steps);
+        state.buffers.extend(used.iter().filter_map(|memory| if let Memory::Buffer(buffer) = memory { Some((*buffer).clone()) } else { None }));
+        Ok(())
+    }
+}
+
+fn transfers(steps: Steps) -> impl Iterator<Item = Recorded> {
+    steps.into_iter().map(Recorded::Transfer)
+}
+
+impl Record for LevelZero {
+    fn append_launch<'a>(buffer: &Ref<CommandBuffer>, kernel: &Ref<Kernel>, range: &LaunchRange<'_>, arguments: impl Arguments<'a, Self>, alternatives: &[Ref<Kernel>], links: RecordedCommand<'_, Self>) -> Result<()> {
+        buffer.append([buffer.checked(RecordedLaunch::new(kernel, range, arguments, alternatives)?)?], &[], links)
+    }
+
+    fn append_copy(buffer: &Ref<CommandBuffer>, _: Kind, copy: Copy<'_, Self>, links: RecordedCommand<'_, Self>) -> Result<()> {
+        buffer.append(transfers(copy_steps(&copy)?), &[&copy.to.memory, &copy.from.memory], links)
+    }
+
+    fn append_fill(buffer: &Ref<CommandBuffer>, _: Kind, fill: Fill<'_, Self>, links: RecordedCommand<'_, Self>) -> Result<()> {
+        buffer.append(transfers(fill_steps(&fill, buffer.device.compute_engine.max_pattern)?), &[&fill.to.memory], links)
+    }
+
+    fn append_marker(buffer: &Ref<CommandBuffer>, _: Kind, links: RecordedCommand<'_, Self>) -> Result<()> {
+        buffer.append([Recorded::Transfer(Step::Marker)], &[], links)
+    }
+}
+
+impl api::CommandBuffer for LevelZero {
+    ur_adapter_kit::record_methods!();
+
+    fn create_exp(context: &Ref<Context>, device: &Ref<Device>, desc: &ExpCommandBufferDesc) -> Result<Ref<CommandBuffer>> {
+        context.check_reach(device)?;
+        Ok(Ref::new(CommandBuffer { manner: Manner::new(desc), state: Mutex::default(), device: device.clone(), context: context.clone() }))
+    }
+
+    fn finalize_exp(buffer: &Ref<CommandBuffer>) -> Result<()> {
+        let state = &mut *buffer.state.lock();
+        if std::mem::replace(&mut state.is_final, true) {
+            return Err(record::already_final());
+        }
+        if state.steps.is_empty() {
+            state.steps.push(Recorded::Transfer(Step::Marker));
+        }
+        if buffer.runs_lists() { buffer.free_list(state).map(drop) } else { Ok(()) }
+    }
+
+    fn get_info_exp(buffer: &Ref<CommandBuffer>, query: ExpCommandBufferInfo<'_>) -> Result<Answered> {
+        buffer.manner.answer(query)
+    }
+
+    fn update_kernel_launch_exp(buffer: &Ref<CommandBuffer>, updates: &[ExpCommandBufferUpdateKernelLaunchDesc]) -> Result<()> {
+        let State { steps, positions, is_final, lists, .. } = &mut *buffer.state.lock();
+        buffer.manner.admit_update(*is_final)?;
+        for update in updates {
+            let position = update.command::<Self>()?;
+            let found = positions.contains(position).then(|| &steps[position.0]);
+            let launch = record::launch_of(found.and_then(|step| if let Recorded::Launch(launch) = step { Some(launch) } else { None }))?;
+            steps[position.0] = buffer.checked(launch.updated(update)?)?;
+            lists.clear();
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,151 @@
+//! The loader's functions. One that an older loader lacks fails only when it is called.
+
+use libloading::Library;
+use std::sync::LazyLock;
+use ze_sys::*;
+
+const LIBRARY_NAME: &str = "libze_loader.so.1";
+
+macro_rules! declare {
+    ($($name:ident: $pointer:ty,)*) => {
+        #[derive(Default)]
+        #[allow(non_snake_case)]
+        pub struct Functions {
+            $(pub $name: $pointer,)*
+        }
+
+        /// # Safety
+        /// The library must be Level Zero's loader.
+        unsafe fn look_up(library: &'static Library) -> Functions {
+            // SAFETY: each symbol has the type that the specification gives it.
+            unsafe { Functions { $($name: library.get::<$pointer>(stringify!($name)).ok().and_then(|found| *found),)* } }
+        }
+    };
+}
+
+declare! {
+    zeInit: ze_pfnInit_t,
+    zeDriverGet: ze_pfnDriverGet_t,
+    zeDriverGetApiVersion: ze_pfnDriverGetApiVersion_t,
+    zeDriverGetProperties: ze_pfnDriverGetProperties_t,
+    zeDriverGetExtensionProperties: ze_pfnDriverGetExtensionProperties_t,
+    zeDeviceGet: ze_pfnDeviceGet_t,
+    zeDeviceGetSubDevices: ze_pfnDeviceGetSubDevices_t,
+    zeDeviceGetProperties: ze_pfnDeviceGetProperties_t,
+    zeDeviceGetComputeProperties: ze_pfnDeviceGetComputeProperties_t,
+    zeDeviceGetModuleProperties: ze_pfnDeviceGetModuleProperties_t,
+    zeDeviceGetCommandQueueGroupProperties: ze_pfnDeviceGetCommandQueueGroupProperties_t,
+    zeDeviceGetMemoryProperties: ze_pfnDeviceGetMemoryProperties_t,
+    zeDeviceGetCacheProperties: ze_pfnDeviceGetCacheProperties_t,
+    zeDeviceGetMemoryAccessProperties: ze_pfnDeviceGetMemoryAccessProperties_t,
+    zeDeviceGetP2PProperties: ze_pfnDeviceGetP2PProperties_t,
+    zeDeviceCanAccessPeer: ze_pfnDeviceCanAccessPeer_t,
+    zeDeviceGetGlobalTimestamps: ze_pfnDeviceGetGlobalTimestamps_t,
+    zeDeviceGetRootDevice: ze_pfnDeviceGetRootDevice_t,
+    zeContextCreate: ze_pfnContextCreate_t,
+    zeContextDestroy: ze_pfnContextDestroy_t,
+    zeContextMakeMemoryResident: ze_pfnContextMakeMemoryResident_t,
+    zeCommandListCreate: ze_pfnCommandListCreate_t,
+    zeCommandListCreateImmediate: ze_pfnCommandListCreateImmediate_t,
+    zeCommandListClose: ze_pfnCommandListClose_t,
+    zeCommandListDestroy: ze_pfnCommandListDestroy_t,
+    zeCommandListAppendBarrier: ze_pfnCommandListAppendBarrier_t,
+    zeCommandListAppendMemoryCopy: ze_pfnCommandListAppendMemoryCopy_t,
+    zeCommandListAppendMemoryCopyRegion: ze_pfnCommandListAppendMemoryCopyRegion_t,
+    zeCommandListAppendMemoryFill: ze_pfnCommandListAppendMemoryFill_t,
+    zeCommandListAppendMemoryPrefetch: ze_pfnCommandListAppendMemoryPrefetch_t,
+    zeCommandListAppendMemAdvise: ze_pfnCommandListAppendMemAdvise_t,
+    zeCommandListAppendLaunchKernel: ze_pfnCommandListAppendLaunchKernel_t,
+    zeCommandListAppendLaunchCooperativeKernel: ze_pfnCommandListAppendLaunchCooperativeKernel_t,
+    zeCommandListImmediateAppendCommandListsExp: ze_pfnCommandListImmediateAppendCommandListsExp_t,
+    zeEventPoolCreate: ze_pfnEventPoolCreate_t,
+    zeEventPoolDestroy: ze_pfnEventPoolDestroy_t,
+    zeEventCreate: ze_pfnEventCreate_t,
+    zeEventDestroy: ze_pfnEventDestroy_t,
+    zeEventHostSignal: ze_pfnEventHostSignal_t,
+    zeEventHostReset: ze_pfnEventHostReset_t,
+    zeEventHostSynchronize: ze_pfnEventHostSynchronize_t,
+    zeEventQueryStatus: ze_pfnEventQueryStatus_t,
+    zeEventQueryKernelTimestamp: ze_pfnEventQueryKernelTimestamp_t,
+    zeModuleCreate: ze_pfnModuleCreate_t,
+    zeModuleDestroy: ze_pfnModuleDestroy_t,
+    zeModuleDynamicLink: ze_pfnModuleDynamicLink_t,
+    zeModuleGetProperties: ze_pfnModuleGetProperties_t,
+    zeModuleGetNativeBinary: ze_pfnModuleGetNativeBinary_t,
+    zeModuleGetKernelNames: ze_pfnModuleGetKernelNames_t,
+    zeModuleGetGlobalPointer: ze_pfnModuleGetGlobalPointer_t,
+    zeModuleGetFunctionPointer: ze_pfnModuleGetFunctionPointer_t,
+    zeModuleBuildLogGetString: ze_pfnModuleBuildLogGetString_t,
+    zeModuleBuildLogDestroy: ze_pfnModuleBuildLogDestroy_t,
+    zeKernelCreate: ze_pfnKernelCreate_t,
+    zeKernelDestroy: ze_pfnKernelDestroy_t,
+    zeKernelGetProperties: ze_pfnKernelGetProperties_t,
+    zeKernelGetName: ze_pfnKernelGetName_t,
+    zeKernelSetArgumentValue: ze_pfnKernelSetArgumentValue_t,
+    zeKernelSetGroupSize: ze_pfnKernelSetGroupSize_t,
+    zeKernelSetGlobalOffsetExp: ze_pfnKernelSetGlobalOffsetExp_t,
+    zeKernelSetIndirectAccess: ze_pfnKernelSetIndirectAccess_t,
+    zeKernelSetCacheConfig: ze_pfnKernelSetCacheConfig_t,
+    zeKernelSuggestGroupSize: ze_pfnKernelSuggestGroupSize_t,
+    zeKernelSuggestMaxCooperativeGroupCount: ze_pfnKernelSuggestMaxCooperativeGroupCount_t,
+    zeMemAllocHost: ze_pfnMemAllocHost_t,
+    zeMemAllocDevice: ze_pfnMemAllocDevice_t,
+    zeMemAllocShared: ze_pfnMemAllocShared_t,
+    zeMemFree: ze_pfnMemFree_t,
+    zeMemGetAllocProperties: ze_pfnMemGetAllocProperties_t,
+    zeMemGetAddressRange: ze_pfnMemGetAddressRange_t,
+    zePhysicalMemCreate: ze_pfnPhysicalMemCreate_t,
+    zePhysicalMemDestroy: ze_pfnPhysicalMemDestroy_t,
+    zeVirtualMemQueryPageSize: ze_pfnVirtualMemQueryPageSize_t,
+    zeVirtualMemReserve: ze_pfnVirtualMemReserve_t,
+    zeVirtualMemFree: ze_pfnVirtualMemFree_t,
+    zeVirtualMemMap: ze_pfnVirtualMemMap_t,
+    zeVirtualMemUnmap: ze_pfnVirtualMemUnmap_t,
+    zeVirtualMemSetAccessAttribute: ze_pfnVirtualMemSetAccessAttribute_t,
+    zeVirtualMemGetAccessAttribute: ze_pfnVirtualMemGetAccessAttribute_t,
+}
+
+static LOADED: LazyLock<(Functions, Result<(), String>)> = LazyLock::new(|| {
+    // SAFETY: the loader's initialisers are sound to run, and it is never unloaded.
+    match unsafe { Library::new(LIBRARY_NAME).map(|library| look_up(Box::leak(Box::new(library)))) } {
+        Ok(functions) => (functions, Ok(())),
+        Err(error) => {
+            let cause = std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string);
+            (Functions::default(), Err(format!("the Level Zero loader cannot be loaded: {cause}")))
+        }
+    }
+});
+
+/// Opens the loader, or says why not.
+pub fn load() -> Result<(), String> {
+    LOADED.1.clone()
+}
+
+#[inline]
+pub fn functions() -> &'static Functions {
+    &LOADED.0
+}
+
+/// Calls a function of the loader's, and gives a `Status`. It is as unsafe as the call.
+macro_rules! ze {
+    ($name:ident($($argument:expr),* $(,)?)) => {
+        $crate::driver::Failure::check(stringify!($name), match $crate::driver::functions().$name {
+            Some(function) => function($($argument),*),
+            None => ze_sys::ZE_RESULT_ERROR_UNSUPPORTED_FEATURE,
+        })
+    };
+}
+
+/// As [`ze!`], for a function whose last parameter is its output. That one is left out, and returned.
+/// It starts as zeros, or as the value after a semicolon.
+macro_rules! ze_get {
+    ($name:ident($($argument:expr),* $(,)?)) => {
+        $crate::driver::ze_get!($name($($argument),*); std::mem::zeroed())
+    };
+    ($name:ident($($argument:expr),*); $blank:expr) => {{
+        let mut output = $blank;
+        $crate::driver::ze!($name($($argument,)* &mut output)).map(|()| output)
+    }};
+}
+
+pub(crate) use {ze, ze_get};

@@ -1,0 +1,91 @@
+//! Command lists.
+
+use super::{Handle, Status, ZeContext, tagged, ze, ze_get};
+use crate::device::Device;
+use std::ptr;
+use std::sync::Arc;
+use ze_sys::*;
+
+pub struct List {
+    pub handle: Handle<ze_command_list_handle_t_>,
+    /// The driver ends each of its commands before it starts the next.
+    pub is_in_order: bool,
+    is_owned: bool,
+    _context: Arc<ZeContext>,
+}
+
+/// What every append takes: the list, the event to signal, and those to wait for.
+#[derive(Clone, Copy)]
+pub struct Link<'a> {
+    pub list: ze_command_list_handle_t,
+    pub signal: ze_event_handle_t,
+    pub waits: &'a [ze_event_handle_t],
+}
+
+impl List {
+    /// `is_in_order` is a wish, which an older driver or loader cannot grant.
+    pub fn immediate(
+        context: &Arc<ZeContext>,
+        device: &Device,
+        mut desc: ze_command_queue_desc_t,
+        is_in_order: bool,
+    ) -> Status<Self> {
+        let is_in_order = is_in_order && device.platform().has_in_order_lists;
+        desc.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC;
+        desc.flags = if is_in_order { ZE_COMMAND_QUEUE_FLAG_IN_ORDER } else { 0 };
+        // SAFETY: the context and the device are alive.
+        let handle = unsafe { ze_get!(zeCommandListCreateImmediate(context.handle.0, device.handle.0, &desc)) }?;
+        Ok(Self { handle: Handle(handle), is_in_order, is_owned: true, _context: context.clone() })
+    }
+
+    pub fn regular(context: &Arc<ZeContext>, device: &Device) -> Status<Self> {
+        let ordinal = device.compute_engine.ordinal;
+        let desc = tagged!(ze_command_list_desc_t, ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC, commandQueueGroupOrdinal: ordinal);
+        // SAFETY: the context and the device are alive.
+        let handle = unsafe { ze_get!(zeCommandListCreate(context.handle.0, device.handle.0, &desc)) }?;
+        Ok(Self { handle: Handle(handle), is_in_order: false, is_owned: true, _context: context.clone() })
+    }
+
+    /// # Safety
+    /// `handle` must be an immediate list of the context's, which outlives this unless it is owned.
+    pub unsafe fn adopt(context: &Arc<ZeContext>, handle: usize, is_owned: bool) -> Self {
+        Self { handle: Handle::from_native(handle), is_in_order: false, is_owned, _context: context.clone() }
+    }
+
+    /// With no events.
+    pub fn link(&self) -> Link<'static> {
+        Link { list: self.handle.0, signal: ptr::null_mut(), waits: &[] }
+    }
+
+    /// Makes the next command wait for all before it.
+    pub fn separate(&self) -> Status {
+        // SAFETY: the list is alive.
+        if self.is_in_order { Ok(()) } else { unsafe { self.link().barrier() } }
+    }
+}
+
+impl Drop for List {
+    fn drop(&mut self) {
+        // SAFETY: it is owned, and its owner has waited for its commands.
+        let _ = self.is_owned.then(|| unsafe { ze!(zeCommandListDestroy(self.handle.0)) });
+    }
+}
+
+impl Link<'_> {
+    pub fn count(self) -> u32 {
+        self.waits.len() as u32
+    }
+
+    pub fn waits(self) -> *mut ze_event_handle_t {
+        if self.waits.is_empty() { ptr::null_mut() } else { self.waits.as_ptr().cast_mut() }
+    }
+
+    /// With no events to wait for, it waits for all of the list's earlier commands.
+    ///
+    /// # Safety
+    /// The list and the events must be alive.
+    pub unsafe fn barrier(self) -> Status {
+        // SAFETY: the caller's promise.
+        unsafe { ze!(zeCommandListAppendBarrier(self.list, self.signal, self.count(), self.waits())) }
+    }
+}

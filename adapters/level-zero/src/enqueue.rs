@@ -1,0 +1,94 @@
+//! The commands that the kit does not write.
+
+use crate::command_buffer::CommandBuffer;
+use crate::driver::{Link, ze};
+use crate::event::Event;
+use crate::queue::{Queue, Work, submit};
+use crate::{LOG, LevelZero};
+use ur_adapter::args::Command;
+use ur_adapter::types::{Command as Kind, ExpHostTaskFunction, ExpHostTaskProperties, UsmAdviceFlags as Advice, UsmMigrationFlags, UsmType};
+use ur_adapter::{Address, Out, Ref, Result, api};
+use ur_adapter_kit::watcher;
+use ze_sys::*;
+
+const ADVICE: [(Advice, ze_memory_advice_t); 10] = [
+    (Advice::SET_READ_MOSTLY, ZE_MEMORY_ADVICE_SET_READ_MOSTLY),
+    (Advice::CLEAR_READ_MOSTLY, ZE_MEMORY_ADVICE_CLEAR_READ_MOSTLY),
+    (Advice::SET_PREFERRED_LOCATION, ZE_MEMORY_ADVICE_SET_PREFERRED_LOCATION),
+    (Advice::CLEAR_PREFERRED_LOCATION, ZE_MEMORY_ADVICE_CLEAR_PREFERRED_LOCATION),
+    (Advice::SET_NON_ATOMIC_MOSTLY, ZE_MEMORY_ADVICE_SET_NON_ATOMIC_MOSTLY),
+    (Advice::CLEAR_NON_ATOMIC_MOSTLY, ZE_MEMORY_ADVICE_CLEAR_NON_ATOMIC_MOSTLY),
+    (Advice::BIAS_CACHED, ZE_MEMORY_ADVICE_BIAS_CACHED),
+    (Advice::BIAS_UNCACHED, ZE_MEMORY_ADVICE_BIAS_UNCACHED),
+    (Advice::DEFAULT, ZE_MEMORY_ADVICE_CLEAR_READ_MOSTLY),
+    (Advice::DEFAULT, ZE_MEMORY_ADVICE_CLEAR_PREFERRED_LOCATION),
+];
+
+/// A hint takes no events, so it goes between two barriers that do. It applies only to shared memory.
+fn hint(queue: &Ref<Queue>, kind: Kind, memory: Address, command: Command<'_, LevelZero>, give: impl Fn(Link<'_>) -> Result<()>) -> Result<()> {
+    let steps = if queue.context.heap.kind_of(memory) == UsmType::SHARED { 3 } else { 1 };
+    // SAFETY: the queue keeps the list and the events.
+    let append = |step, link: Link<'_>| if step == 1 { give(link) } else { Ok(unsafe { link.barrier() }?) };
+    submit(queue, Work { steps, ..Work::of(kind) }, command, append).map(drop)
+}
+
+impl api::Enqueue for LevelZero {
+    ur_adapter_kit::enqueued_usm_methods!();
+    ur_adapter_kit::launch_methods!();
+    ur_adapter_kit::map_methods!();
+    ur_adapter_kit::marker_methods!();
+    ur_adapter_kit::transfer_methods!();
+    ur_adapter_kit::variable_methods!();
+
+    /// The list signals that it is the task's turn, and waits until the host signals back.
+    fn host_task_exp(queue: &Ref<Queue>, task: ExpHostTaskFunction, _: Option<&ExpHostTaskProperties>, command: Command<'_, Self>) -> Result<()> {
+        let done = queue.context.signals.take(false)?;
+        let (awaited, kept) = ([done.handle.0], Some(done.clone() as _));
+        let work = Work { steps: 2, needs_ends: true, kept, ..Work::of(Kind::HOST_TASK_EXP) };
+        let [turn, _] = submit(queue, work, command, |step, link| {
+            // SAFETY: the queue keeps the list and the events.
+            Ok(unsafe { if step == 0 { link } else { Link { waits: &awaited, ..link } }.barrier() }?)
+        })?;
+        let (asked, if_unwatched) = (turn.clone(), done.clone());
+        // It may block, so it gets a thread of its own.
+        let run = move || {
+            let if_unstarted = done.clone();
+            let started = std::thread::Builder::new().name("ur-host-task".into()).spawn(move || {
+                if turn.is_some_and(|turn| turn.was_reached()) {
+                    task.call();
+                }
+                let _ = done.reach();
+            });
+            if let Err(error) = started {
+                LOG.error(format_args!("a host task has been left out: cannot start a thread: {error}"));
+                let _ = if_unstarted.reach();
+            }
+        };
+        watcher::when(move || asked.as_ref().is_none_or(|turn| turn.has_ended()), run).inspect_err(|_| _ = if_unwatched.reach())
+    }
+
+    fn usm_prefetch(queue: &Ref<Queue>, memory: Address, size: usize, flags: UsmMigrationFlags, command: Command<'_, Self>) -> Result<()> {
+        hint(queue, Kind::USM_PREFETCH, memory, command, |link| {
+            // The driver can prefetch only to the device.
+            if !flags.contains(UsmMigrationFlags::DEVICE_TO_HOST) {
+                // SAFETY: a prefetch changes no byte.
+                unsafe { ze!(zeCommandListAppendMemoryPrefetch(link.list, memory.as_ptr(), size)) }?;
+            }
+            Ok(())
+        })
+    }
+
+    fn usm_advise(queue: &Ref<Queue>, memory: Address, size: usize, advice: Advice, event: Out<'_, Ref<Event>>) -> Result<()> {
+        hint(queue, Kind::USM_ADVISE, memory, Command { event_wait_list: &[], event }, |link| {
+            for (_, advice) in ADVICE.iter().filter(|(flag, _)| advice.contains(*flag)) {
+                // SAFETY: advice changes no byte.
+                unsafe { ze!(zeCommandListAppendMemAdvise(link.list, queue.device.handle.0, memory.as_ptr(), size, *advice)) }?;
+            }
+            Ok(())
+        })
+    }
+
+    fn command_buffer_exp(queue: &Ref<Queue>, buffer: &Ref<CommandBuffer>, command: Command<'_, Self>) -> Result<()> {
+        buffer.enqueue(queue, command)
+    }
+}

@@ -1,0 +1,207 @@
+//! Kernels.
+
+use crate::LevelZero;
+use crate::context::Context;
+use crate::device::Device;
+use crate::driver::{self, Handle, Module, Status, tagged, ze, ze_get};
+use crate::launch::Settings;
+use crate::program::Program;
+use crate::queue::Queue;
+use parking_lot::Mutex;
+use std::ffi::{CStr, CString};
+use std::sync::Arc;
+use ur_adapter::query::{KernelGroupInfo, KernelInfo, KernelSubGroupInfo};
+use ur_adapter::types::{ExpKernelArgProperties, KernelCacheConfig, KernelExecInfo, KernelExecInfoProperties, KernelNativeProperties, NativeHandle};
+use ur_adapter::{Answered, Error, Listing, Ref, Result, api};
+use ur_adapter_kit::arguments::StoredArguments;
+use ur_adapter_kit::build_log::not_built;
+use ur_adapter_kit::geometry::{Limits, global_size};
+use ur_adapter_kit::metadata::KernelMetadata;
+use ze_sys::*;
+
+pub struct Kernel {
+    /// There is at least one.
+    pub entries: Vec<Entry>,
+    pub stored: StoredArguments<LevelZero>,
+    name: CString,
+    program: Option<Ref<Program>>,
+    context: Ref<Context>,
+}
+
+/// A kernel on one device.
+pub struct Entry {
+    pub native: Native,
+    pub device: Ref<Device>,
+    pub limits: Limits,
+    pub parameters: u32,
+    pub static_local: usize,
+    /// The driver's kernel has state, which a launch sets and then copies.
+    pub settings: Mutex<Settings>,
+    metadata: KernelMetadata,
+    private_memory: u32,
+    spill_memory: u32,
+    /// The largest size, the most in a group, and the count that the source demands.
+    sub_groups: [u32; 3],
+}
+
+pub struct Native {
+    pub handle: Handle<ze_kernel_handle_t_>,
+    is_owned: bool,
+    _module: Option<Arc<Module>>,
+}
+
+impl Drop for Native {
+    fn drop(&mut self) {
+        // SAFETY: it is owned, and its launches have ended.
+        let _ = self.is_owned.then(|| unsafe { ze!(zeKernelDestroy(self.handle.0)) });
+    }
+}
+
+impl Entry {
+    fn new(device: &Ref<Device>, native: Native, mut metadata: KernelMetadata) -> Status<Self> {
+        let mut most = tagged!(ze_kernel_max_group_size_properties_ext_t, ZE_STRUCTURE_TYPE_KERNEL_MAX_GROUP_SIZE_EXT_PROPERTIES);
+        let blank = tagged!(ze_kernel_properties_t, ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES, pNext: (&raw mut most).cast());
+        let anywhere = ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE | ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED;
+        // SAFETY: the kernel is alive. Its arguments may hold addresses of any USM, which the driver cannot see.
+        let facts = unsafe {
+            ze!(zeKernelSetIndirectAccess(native.handle.0, anywhere))?;
+            ze_get!(zeKernelGetProperties(native.handle.0); blank)?
+        };
+        let required = [facts.requiredGroupSizeX, facts.requiredGroupSizeY, facts.requiredGroupSizeZ].map(|size| size as usize);
+        metadata.required_size = metadata.required_size.or((required[0] > 0).then(|| required.map(|size| size.max(1))));
+        metadata.sub_group_size = metadata.sub_group_size.or(Some(facts.requiredSubgroupSize));
+        // An older driver leaves the extension's answer 0.
+        let bounds = [most.maxGroupSize, facts.maxSubgroupSize * facts.maxNumSubgroups, device.facts.compute.maxTotalGroupSize];
+        let max_items = bounds.into_iter().filter(|bound| *bound > 0).min().unwrap_or(1);
+        Ok(Self {
+            native,
+            device: device.clone(),
+            limits: Limits::new(device.facts.max_group(), max_items as usize, &metadata),
+            parameters: facts.numKernelArgs,
+            static_local: facts.localMemSize as usize,
+            settings: Mutex::new(Settings::new(facts.numKernelArgs)),
+            metadata,
+            private_memory: facts.privateMemSize,
+            spill_memory: facts.spillMemSize,
+            sub_groups: [facts.maxSubgroupSize, facts.maxNumSubgroups, facts.requiredNumSubGroups],
+        })
+    }
+}
+
+impl Kernel {
+    /// A sub-device runs what was built for its parent.
+    #[inline]
+    pub fn on(&self, device: &Ref<Device>) -> Result<&Entry> {
+        match self.entries.iter().find(|entry| entry.device == *device) {
+            Some(entry) => Ok(entry),
+            None => self.on(device.parent().ok_or_else(not_built)?),
+        }
+    }
+}
+
+impl Drop for Kernel {
+    fn drop(&mut self) {
+        self.context.retire(std::mem::take(&mut self.entries));
+    }
+}
+
+impl api::Kernel for LevelZero {
+    ur_adapter_kit::argument_methods!();
+
+    fn create(program: &Ref<Program>, name: &CStr) -> Result<Ref<Kernel>> {
+        let desc = tagged!(ze_kernel_desc_t, ZE_STRUCTURE_TYPE_KERNEL_DESC, pKernelName: name.as_ptr());
+        let entries = program.modules()?.into_iter().map(|(device, module)| {
+            // SAFETY: the module is alive.
+            let handle = Handle(unsafe { ze_get!(zeKernelCreate(module.handle.0, &desc)) }?);
+            Entry::new(device, Native { handle, is_owned: true, _module: Some(module.clone()) }, program.metadata.kernel(name))
+        });
+        let (entries, context) = (entries.collect::<Status<_>>()?, program.context.clone());
+        Ok(Ref::new(Kernel { entries, stored: StoredArguments::default(), name: name.into(), program: Some(program.clone()), context }))
+    }
+
+    fn create_with_native_handle(native: NativeHandle, context: &Ref<Context>, program: Option<&Ref<Program>>, properties: Option<&KernelNativeProperties>) -> Result<Ref<Kernel>> {
+        let (handle, is_owned) = (Handle::from_native(native), properties.is_some_and(KernelNativeProperties::is_native_handle_owned));
+        // SAFETY: the caller vouches for the handle, and the driver writes no more than `size` bytes.
+        let name = driver::bytes(|size, out| unsafe { ze!(zeKernelGetName(handle.0, size, out.cast())) })?;
+        let built = program.map(|program| program.modules()).transpose()?.map(|modules| modules[0]);
+        let native = Native { handle, is_owned, _module: built.map(|(_, module)| module.clone()) };
+        let entry = Entry::new(built.map_or(&context.devices[0], |(device, _)| device), native, KernelMetadata::default())?;
+        // Another owner may set its state too.
+        entry.settings.lock().is_shared = !is_owned;
+        let name = CStr::from_bytes_until_nul(&name).unwrap_or_default().into();
+        Ok(Ref::new(Kernel { entries: vec![entry], stored: StoredArguments::default(), name, program: program.cloned(), context: context.clone() }))
+    }
+
+    fn get_native_handle(kernel: &Ref<Kernel>) -> Result<NativeHandle> {
+        kernel.entries[0].settings.lock().is_shared = true;
+        Ok(kernel.entries[0].native.handle.to_native())
+    }
+
+    fn get_info(kernel: &Ref<Kernel>, query: KernelInfo<'_, Self>) -> Result<Answered> {
+        Ok(match query {
+            KernelInfo::FunctionName(reply) => reply.set(kernel.name.to_bytes()),
+            KernelInfo::NumArgs(reply) => reply.set(kernel.entries[0].parameters),
+            KernelInfo::Context(reply) => reply.set(&kernel.context),
+            KernelInfo::Program(reply) => reply.set_optional(kernel.program.as_ref()),
+            KernelInfo::Attributes(reply) => reply.set(""),
+            KernelInfo::SpillMemSize(reply) => reply.set(&kernel.entries.iter().map(|entry| entry.spill_memory).collect::<Vec<_>>()),
+            _ => return Err(Error::unsupported_query()),
+        })
+    }
+
+    fn get_group_info(kernel: &Ref<Kernel>, device: &Ref<Device>, query: KernelGroupInfo<'_>) -> Result<Answered> {
+        use KernelGroupInfo as Info;
+        let (entry, facts) = (kernel.on(device)?, &device.facts);
+        Ok(match query {
+            Info::GlobalWorkSize(reply) => reply.set([0, 1, 2].map(|axis| facts.max_groups()[axis] * facts.max_group()[axis])),
+            Info::WorkGroupSize(reply) => reply.set(entry.limits.max_items),
+            Info::LocalMemSize(reply) => reply.set(entry.static_local),
+            Info::PreferredWorkGroupSizeMultiple(reply) => reply.set(entry.sub_groups[0].max(1) as usize),
+            Info::PrivateMemSize(reply) => reply.set(entry.private_memory as usize),
+            other => return entry.metadata.answer(other),
+        })
+    }
+
+    fn get_sub_group_info(kernel: &Ref<Kernel>, device: &Ref<Device>, query: KernelSubGroupInfo<'_>) -> Result<Answered> {
+        use KernelSubGroupInfo as Info;
+        let Entry { sub_groups: [size, most, required], metadata, .. } = kernel.on(device)?;
+        Ok(match query {
+            Info::MaxSubGroupSize(reply) => reply.set(*size),
+            Info::MaxNumSubGroups(reply) => reply.set(*most),
+            Info::CompileNumSubGroups(reply) => reply.set(*required),
+            Info::SubGroupSizeIntel(reply) => reply.set(metadata.sub_group_size.unwrap_or_default()),
+            _ => return Err(Error::unsupported_query()),
+        })
+    }
+
+    /// Kernels can reach all memory already, and the cache's configuration is a hint that a driver may refuse.
+    fn set_exec_info(kernel: &Ref<Kernel>, setting: KernelExecInfo, _: Option<&KernelExecInfoProperties>, value: &[u8]) -> Result<()> {
+        let flags = match ur_adapter_kit::launch::cache_config(setting, value)? {
+            None => return Ok(()),
+            Some(KernelCacheConfig::LARGE_SLM) => ZE_CACHE_CONFIG_FLAG_LARGE_SLM,
+            Some(KernelCacheConfig::LARGE_DATA) => ZE_CACHE_CONFIG_FLAG_LARGE_DATA,
+            Some(_) => 0,
+        };
+        for entry in &kernel.entries {
+            let _settings = entry.settings.lock();
+            // SAFETY: the kernel is alive, and locked.
+            let _ = unsafe { ze!(zeKernelSetCacheConfig(entry.native.handle.0, flags)) };
+        }
+        Ok(())
+    }
+
+    fn get_suggested_local_work_size(kernel: &Ref<Kernel>, queue: &Ref<Queue>, _: &[usize], global: &[usize], local: Listing<'_, usize>) -> Result<()> {
+        let entry = kernel.on(&queue.device)?;
+        local.set(entry.settings.lock().suggest(entry, global_size(global)?)?);
+        Ok(())
+    }
+
+    fn get_suggested_local_work_size_with_args(kernel: &Ref<Kernel>, queue: &Ref<Queue>, offset: &[usize], global: &[usize], _: &[ExpKernelArgProperties], local: Listing<'_, usize>) -> Result<()> {
+        Self::get_suggested_local_work_size(kernel, queue, offset, global, local)
+    }
+
+    fn suggest_max_cooperative_group_count(kernel: &Ref<Kernel>, device: &Ref<Device>, local: &[usize], _: usize) -> Result<u32> {
+        let entry = kernel.on(device)?;
+        entry.settings.lock().cooperative_groups(entry, global_size(local)?)
+    }
+}

@@ -1,0 +1,42 @@
+//! The adapter for Level Zero. It opens the loader at run time, and with no driver reports no platform.
+
+mod clock;
+mod command_buffer;
+mod context;
+mod device;
+mod device_info;
+mod driver;
+mod enqueue;
+mod event;
+mod kernel;
+mod launch;
+mod memory;
+mod platform;
+mod program;
+mod queue;
+mod signal;
+mod transfer;
+mod usm;
+mod virtual_memory;
+
+use tenon_runtime::log::{Level, Logger};
+
+static LOG: Logger = Logger::new("UR_LOG_LEVEL_ZERO", "LEVEL_ZERO").with_default(Level::Error);
+
+pub struct LevelZero;
+
+ur_adapter::export!(LevelZero {
+    Adapter: platform::Adapter,
+    Platform: platform::Platform,
+    Device: device::Device,
+    Context: context::Context,
+    Queue: queue::Queue,
+    Event: event::Event,
+    Mem: ur_adapter_kit::buffer::Buffer<LevelZero>,
+    Program: program::Program,
+    Kernel: kernel::Kernel,
+    UsmPool: ur_adapter_kit::usm::Pool<LevelZero>,
+    PhysicalMem: virtual_memory::PhysicalMemory,
+    ExpCommandBuffer: command_buffer::CommandBuffer,
+    ExpCommandBufferCommand: command_buffer::Position,
+});

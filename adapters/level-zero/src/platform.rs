@@ -1,0 +1,144 @@
+//! The adapter, and a platform for each driver.
+
+use crate::device::Device;
+use crate::driver::{self, Handle, Status, enumerate, functions, tagged, text, ze, ze_get};
+use crate::{LOG, LevelZero};
+use std::ffi::CStr;
+use std::ptr::null_mut;
+use std::sync::LazyLock;
+use ur_adapter::query::{AdapterInfo, PlatformInfo};
+use ur_adapter::types::{ApiVersion, Backend, LoggerCallback, LoggerLevel, NativeHandle, PlatformNativeProperties};
+use ur_adapter::{Answered, Code, Error, Listing, Ref, Result, api, set_absence};
+use ur_adapter_kit::log;
+use ze_sys::*;
+
+pub struct Adapter;
+
+pub struct Platform {
+    pub handle: Handle<ze_driver_handle_t_>,
+    pub devices: Vec<Ref<Device>>,
+    pub api_version: String,
+    pub driver_version: String,
+    pub has_in_order_lists: bool,
+    extensions: Vec<String>,
+}
+
+static ADAPTER: LazyLock<Ref<Adapter>> = LazyLock::new(|| Ref::new(Adapter));
+
+pub static PLATFORMS: LazyLock<Vec<Ref<Platform>>> =
+    LazyLock::new(|| find_platforms().inspect_err(|reason| set_absence(reason)).unwrap_or_default());
+
+fn find_platforms() -> Result<Vec<Ref<Platform>>, String> {
+    driver::load()?;
+    // SAFETY: these take only numbers and their outputs.
+    let drivers = unsafe { ze!(zeInit(0)).and_then(|()| enumerate(null_mut(), |count, out| ze!(zeDriverGet(count, out)))) };
+    let drivers = drivers.map_err(|failure| format!("the Level Zero loader has found no driver: {failure}"))?;
+    let (mut platforms, mut reason) = (Vec::new(), "no Level Zero driver has a device".to_owned());
+    for driver in drivers {
+        match Platform::new(Handle(driver), platforms.len()) {
+            Ok(platform) => platforms.extend((!platform.devices.is_empty()).then(|| Ref::new(platform))),
+            Err(failure) => reason = format!("a Level Zero driver has failed: {failure}"),
+        }
+    }
+    if platforms.is_empty() { Err(reason) } else { Ok(platforms) }
+}
+
+impl Platform {
+    fn new(handle: Handle<ze_driver_handle_t_>, index: usize) -> Status<Self> {
+        let blank = tagged!(ze_driver_properties_t, ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES);
+        // SAFETY: the loader has listed the driver.
+        let (api, version, extensions, devices) = unsafe {
+            (
+                ze_get!(zeDriverGetApiVersion(handle.0))?,
+                ze_get!(zeDriverGetProperties(handle.0); blank)?.driverVersion,
+                enumerate(Default::default(), |count, out| ze!(zeDriverGetExtensionProperties(handle.0, count, out)))?,
+                enumerate(null_mut(), |count, out| ze!(zeDeviceGet(handle.0, count, out)))?,
+            )
+        };
+        Ok(Self {
+            handle,
+            devices: devices.into_iter().map(|device| Device::new(Handle(device), index, api, None)).collect::<Status<_>>()?,
+            api_version: format!("{}.{}", api >> 16, api & 0xffff),
+            driver_version: format!("{}.{}.{}", version >> 24, version >> 16 & 0xff, version & 0xffff),
+            // An older loader's validation refuses the flag. This function came with it.
+            has_in_order_lists: api >= ZE_API_VERSION_1_7 && functions().zeDeviceGetRootDevice.is_some(),
+            extensions: extensions.iter().map(|extension| text(&extension.name)).collect(),
+        })
+    }
+
+    pub fn has(&self, extension: &CStr) -> bool {
+        self.extensions.iter().any(|name| name.as_bytes() == extension.to_bytes())
+    }
+}
+
+impl api::Adapter for LevelZero {
+    fn get(adapters: Listing<'_, Ref<Adapter>>) -> Result<()> {
+        if adapters.capacity() > 0 {
+            LOG.reconfigure();
+        }
+        adapters.set([ADAPTER.clone()]);
+        Ok(())
+    }
+
+    fn release(_: Ref<Adapter>) -> Result<()> {
+        LOG.clear_callback();
+        Ok(())
+    }
+
+    fn get_info(_: &Ref<Adapter>, query: AdapterInfo<'_>) -> Result<Answered> {
+        Ok(match query {
+            AdapterInfo::Backend(reply) => reply.set(Backend::LEVEL_ZERO),
+            AdapterInfo::Version(reply) => reply.set(1),
+            _ => return Err(Error::unsupported_query()),
+        })
+    }
+
+    fn set_logger_callback(_: &Ref<Adapter>, callback: LoggerCallback, level: LoggerLevel) -> Result<()> {
+        log::set_callback(&LOG, callback, level)
+    }
+
+    fn set_logger_callback_level(_: &Ref<Adapter>, level: LoggerLevel) -> Result<()> {
+        log::set_callback_level(&LOG, level)
+    }
+}
+
+impl api::Platform for LevelZero {
+    fn get(_: &Ref<Adapter>, platforms: Listing<'_, Ref<Platform>>) -> Result<()> {
+        platforms.set(PLATFORMS.iter().cloned());
+        Ok(())
+    }
+
+    fn get_info(platform: &Ref<Platform>, query: PlatformInfo<'_, Self>) -> Result<Answered> {
+        Ok(match query {
+            PlatformInfo::Name(reply) => reply.set("Unified Runtime over Level-Zero"),
+            PlatformInfo::VendorName(reply) => reply.set("Intel(R) Corporation"),
+            PlatformInfo::Version(reply) => reply.set(&platform.api_version),
+            PlatformInfo::Extensions(reply) => reply.set(platform.extensions.join(" ")),
+            PlatformInfo::Profile(reply) => reply.set("FULL_PROFILE"),
+            PlatformInfo::Backend(reply) => reply.set(Backend::LEVEL_ZERO),
+            PlatformInfo::Adapter(reply) => reply.set(&ADAPTER),
+            _ => return Err(Error::unsupported_query()),
+        })
+    }
+
+    fn get_api_version(_: &Ref<Platform>) -> Result<ApiVersion> {
+        Ok(ApiVersion::CURRENT)
+    }
+
+    fn get_native_handle(platform: &Ref<Platform>) -> Result<NativeHandle> {
+        Ok(platform.handle.to_native())
+    }
+
+    fn create_with_native_handle(native: NativeHandle, _: &Ref<Adapter>, _: Option<&PlatformNativeProperties>) -> Result<Ref<Platform>> {
+        let found = PLATFORMS.iter().find(|platform| platform.handle.to_native() == native);
+        found.cloned().ok_or_else(|| Error::new(Code::ERROR_INVALID_VALUE, format!("{native:#x} is no driver")))
+    }
+
+    fn get_backend_option(_: &Ref<Platform>, option: &CStr) -> Result<&'static CStr> {
+        if option == c"-ftarget-compile-fast" {
+            return Ok(c"-igc_opts 'PartitionUnit=1,SubroutineThreshold=50000'");
+        }
+        let optimised = c"-ze-opt-level=2";
+        ur_adapter_kit::build_log::backend_option(option, [c"-ze-opt-disable", optimised, optimised, optimised])
+    }
+}

@@ -1,0 +1,158 @@
+//! A queue's command lists, and the order among their commands.
+//!
+//! A list promises no order unless it was made in order, and two lists promise none to each other, so order
+//! is kept with events. A command has none only where an in-order list does that job.
+
+use crate::driver::{Link, List, Status};
+use crate::signal::{Signal, Signals};
+use smallvec::SmallVec;
+use std::any::Any;
+use std::collections::VecDeque;
+use std::ptr::null_mut;
+use std::sync::Arc;
+use ur_adapter::Result;
+use ur_adapter_kit::commands::Order;
+
+/// Commands are asked whether they have ended only when more than this many are held.
+const HELD_UNASKED: usize = 16;
+
+pub type Waits = SmallVec<[Arc<Signal>; 4]>;
+
+pub struct Stream {
+    pub compute: List,
+    pub copy: Option<List>,
+    /// The caller has the compute list too, and may append to it unseen.
+    pub is_shared: bool,
+    is_in_order: bool,
+    /// When these are reached, every command that has an event has ended.
+    frontier: Vec<Arc<Signal>>,
+    /// The latest barrier or, in order, the latest command.
+    gate: Option<Arc<Signal>>,
+    gate_is_copy: bool,
+    /// The compute list's latest commands have no event.
+    has_silent_tail: bool,
+    unfinished: VecDeque<Unfinished>,
+    signals: Arc<Signals>,
+}
+
+/// What the driver uses until `end` is reached.
+struct Unfinished {
+    end: Arc<Signal>,
+    _signals: Waits,
+    _kept: Option<Arc<dyn Any + Send + Sync>>,
+}
+
+/// One of the API's commands, which is one or more of the driver's.
+pub struct Submission {
+    pub steps: usize,
+    pub is_copy: bool,
+    pub order: Order,
+    pub waits: Waits,
+    pub wants_start: bool,
+    pub wants_end: bool,
+    pub is_timed: bool,
+    pub kept: Option<Arc<dyn Any + Send + Sync>>,
+}
+
+/// The events of a command's first step and its last, where it has them.
+pub type Ends = [Option<Arc<Signal>>; 2];
+
+impl Stream {
+    pub fn new(compute: List, is_in_order: bool, is_shared: bool, signals: &Arc<Signals>) -> Self {
+        let (copy, frontier, gate, gate_is_copy, has_silent_tail, unfinished) = Default::default();
+        Self { compute, copy, is_shared, is_in_order, frontier, gate, gate_is_copy, has_silent_tail, unfinished, signals: signals.clone() }
+    }
+
+    /// `append` is called for each step in turn.
+    #[inline]
+    pub fn submit(&mut self, command: Submission, mut append: impl FnMut(usize, Link<'_>) -> Result<()>) -> Result<Ends> {
+        let Submission { steps, is_copy, order, mut waits, is_timed, kept, .. } = command;
+        if is_copy || (self.is_shared && !self.compute.is_in_order) {
+            self.mark_tail()?;
+        }
+        self.let_go_of_finished();
+        let list_keeps_order = self.compute.is_in_order && !is_copy;
+        if order.follows_all && !self.is_in_order {
+            waits.extend(self.frontier.iter().cloned());
+        } else if self.gate_is_copy || !list_keeps_order {
+            waits.extend(self.gate.clone());
+        }
+        waits.retain(|signal| !signal.was_reached());
+        let is_silent = list_keeps_order && !command.wants_end && waits.is_empty() && kept.is_none();
+        let end = (!is_silent).then(|| self.signals.take(is_timed)).transpose()?;
+        let start = (command.wants_start && steps > 1).then(|| self.signals.take(is_timed)).transpose()?;
+
+        let list = self.copy.as_ref().filter(|_| is_copy).unwrap_or(&self.compute);
+        let handle = |signal: &Option<Arc<Signal>>| signal.as_ref().map_or(null_mut(), |signal| signal.handle.0);
+        let awaited: SmallVec<[_; 8]> = waits.iter().map(|signal| signal.handle.0).collect();
+        append(0, Link { signal: handle(if steps == 1 { &end } else { &start }), waits: &awaited, ..list.link() })?;
+        let closing = Link { signal: handle(&end), ..list.link() };
+        let rest = (1..steps).try_for_each(|step| {
+            list.separate()?;
+            append(step, if step == steps - 1 { closing } else { list.link() })
+        });
+        if rest.is_err() {
+            // SAFETY: the list and the event are alive. The steps that went in still need an end.
+            unsafe { closing.barrier() }?;
+        }
+
+        self.has_silent_tail = is_silent;
+        if self.is_in_order || order.holds_back {
+            (self.gate, self.gate_is_copy) = (end.clone(), is_copy);
+        }
+        if let Some(end) = &end {
+            waits.extend(start.clone());
+            self.hold(Unfinished { end: end.clone(), _signals: waits, _kept: kept }, self.is_in_order || order.follows_all);
+        }
+        rest.map(|()| [start, end])
+    }
+
+    /// The events that are reached when all its commands so far have ended.
+    pub fn ends(&mut self) -> Status<Vec<Arc<Signal>>> {
+        self.mark_tail()?;
+        self.frontier.retain(|signal| !signal.was_reached());
+        Ok(self.frontier.clone())
+    }
+
+    /// Lets go of what has ended, after a wait.
+    pub fn settle(&mut self) {
+        while self.unfinished.pop_front_if(|command| command.end.has_ended()).is_some() {}
+    }
+
+    /// Gives an event to the commands that have none.
+    fn mark_tail(&mut self) -> Status {
+        if self.has_silent_tail || self.is_shared {
+            let end = self.signals.take(false)?;
+            // SAFETY: the list and the event are alive.
+            unsafe { Link { signal: end.handle.0, ..self.compute.link() }.barrier() }?;
+            if self.is_in_order && !self.gate_is_copy {
+                self.gate = Some(end.clone());
+            }
+            self.hold(Unfinished { end, _signals: Waits::new(), _kept: None }, self.has_silent_tail);
+            self.has_silent_tail = false;
+        }
+        Ok(())
+    }
+
+    fn hold(&mut self, command: Unfinished, follows_all: bool) {
+        if follows_all {
+            self.frontier.clear();
+        } else if self.frontier.len() > 2 * self.unfinished.len() {
+            self.frontier.retain(|signal| !signal.was_reached());
+        }
+        self.frontier.push(command.end.clone());
+        self.unfinished.push_back(command);
+    }
+
+    #[inline]
+    fn let_go_of_finished(&mut self) {
+        while self.unfinished.len() > HELD_UNASKED && self.unfinished.pop_front_if(|command| command.end.has_ended()).is_some() {}
+    }
+}
+
+impl Drop for Stream {
+    fn drop(&mut self) {
+        let _ = self.mark_tail();
+        self.unfinished.iter().for_each(|command| _ = command.end.wait());
+    }
+}

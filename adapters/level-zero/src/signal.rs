@@ -1,0 +1,158 @@
+//! The driver's events, which are made in pools and used again.
+
+use crate::driver::{Handle, Status, ZeContext, tagged, ze, ze_get};
+use parking_lot::Mutex;
+use std::ptr::null_mut;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use ur_adapter_kit::usm;
+use ze_sys::*;
+
+const POOL_SIZE: u32 = 256;
+
+/// A context's events: those without timestamps, and those with.
+pub struct Signals {
+    stocks: [Mutex<Stock>; 2],
+    context: Arc<ZeContext>,
+}
+
+#[derive(Default)]
+struct Stock {
+    pools: Vec<Handle<ze_event_pool_handle_t_>>,
+    made: u32,
+    spare: Vec<Handle<ze_event_handle_t_>>,
+}
+
+/// Whatever unfinished command signals it or waits for it holds it.
+pub struct Signal {
+    pub handle: Handle<ze_event_handle_t_>,
+    is_reached: AtomicBool,
+    source: Source,
+    pub home: Arc<Signals>,
+}
+
+enum Source {
+    Stock { is_timed: bool },
+    Caller { is_owned: bool },
+}
+
+/// The ends of some commands.
+pub struct Fence(pub Vec<Arc<Signal>>);
+
+impl Signals {
+    pub fn new(context: &Arc<ZeContext>) -> Arc<Self> {
+        Arc::new(Self { stocks: Default::default(), context: context.clone() })
+    }
+
+    pub fn take(self: &Arc<Self>, is_timed: bool) -> Status<Arc<Signal>> {
+        let spare = self.stocks[usize::from(is_timed)].lock().spare.pop();
+        let handle = spare.map_or_else(|| self.make(is_timed), Ok)?;
+        let signal = self.signal(handle, Source::Stock { is_timed });
+        // SAFETY: no command uses a spare one.
+        spare.map(|spare| unsafe { ze!(zeEventHostReset(spare.0)) }).transpose()?;
+        Ok(signal)
+    }
+
+    /// # Safety
+    /// `handle` must be an event of the context's, which outlives the result unless it is owned.
+    pub unsafe fn adopt(self: &Arc<Self>, handle: usize, is_owned: bool) -> Arc<Signal> {
+        self.signal(Handle::from_native(handle), Source::Caller { is_owned })
+    }
+
+    fn signal(self: &Arc<Self>, handle: Handle<ze_event_handle_t_>, source: Source) -> Arc<Signal> {
+        Arc::new(Signal { handle, is_reached: false.into(), source, home: self.clone() })
+    }
+
+    #[cold]
+    fn make(&self, is_timed: bool) -> Status<Handle<ze_event_handle_t_>> {
+        let Stock { pools, made, .. } = &mut *self.stocks[usize::from(is_timed)].lock();
+        let (pool, index) = ((*made / POOL_SIZE) as usize, *made % POOL_SIZE);
+        if pool == pools.len() {
+            let flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE | if is_timed { ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP } else { 0 };
+            let desc = tagged!(ze_event_pool_desc_t, ZE_STRUCTURE_TYPE_EVENT_POOL_DESC, flags: flags, count: POOL_SIZE);
+            // SAFETY: the context is alive.
+            pools.push(Handle(unsafe { ze_get!(zeEventPoolCreate(self.context.handle.0, &desc, 0, null_mut())) }?));
+        }
+        let desc = tagged!(ze_event_desc_t, ZE_STRUCTURE_TYPE_EVENT_DESC, index: index, signal: ZE_EVENT_SCOPE_FLAG_HOST);
+        // SAFETY: the pool is alive, and this place in it is free.
+        let event = unsafe { ze_get!(zeEventCreate(pools[pool].0, &desc)) }?;
+        *made += 1;
+        Ok(Handle(event))
+    }
+}
+
+impl Drop for Signals {
+    fn drop(&mut self) {
+        for Stock { pools, spare, .. } in self.stocks.iter_mut().map(Mutex::get_mut) {
+            // SAFETY: each event that is in use holds this, so all are spare.
+            unsafe {
+                spare.iter().for_each(|event| _ = ze!(zeEventDestroy(event.0)));
+                pools.iter().for_each(|pool| _ = ze!(zeEventPoolDestroy(pool.0)));
+            }
+        }
+    }
+}
+
+impl Signal {
+    /// Whether it has been seen to be reached. The driver is not asked.
+    #[inline]
+    pub fn was_reached(&self) -> bool {
+        self.is_reached.load(Acquire)
+    }
+
+    pub fn is_reached(&self) -> Status<bool> {
+        // SAFETY: the event is alive.
+        match self.unless_reached(|| unsafe { ze!(zeEventQueryStatus(self.handle.0)) }) {
+            Err(failure) if failure.code == ZE_RESULT_NOT_READY => Ok(false),
+            status => status.map(|()| true),
+        }
+    }
+
+    /// One that cannot be asked belongs to a device that is lost, where nothing runs any more.
+    pub fn has_ended(&self) -> bool {
+        self.is_reached().unwrap_or(true)
+    }
+
+    pub fn wait(&self) -> Status {
+        // SAFETY: the event is alive.
+        self.unless_reached(|| unsafe { ze!(zeEventHostSynchronize(self.handle.0, u64::MAX)) })
+    }
+
+    pub fn reach(&self) -> Status {
+        // SAFETY: the event is alive.
+        unsafe { ze!(zeEventHostSignal(self.handle.0)) }
+    }
+
+    /// It waits first, since until then the event may have the times of an earlier command.
+    pub fn times(&self) -> Status<ze_kernel_timestamp_data_t> {
+        self.wait()?;
+        // SAFETY: the event is alive.
+        Ok(unsafe { ze_get!(zeEventQueryKernelTimestamp(self.handle.0)) }?.global)
+    }
+
+    fn unless_reached(&self, ask: impl FnOnce() -> Status) -> Status {
+        if self.was_reached() { Ok(()) } else { ask().inspect(|()| self.is_reached.store(true, Release)) }
+    }
+}
+
+impl Drop for Signal {
+    fn drop(&mut self) {
+        match self.source {
+            Source::Stock { is_timed } => self.home.stocks[usize::from(is_timed)].lock().spare.push(self.handle),
+            // SAFETY: it is owned, and no command of ours uses it.
+            Source::Caller { is_owned: true } => _ = unsafe { ze!(zeEventDestroy(self.handle.0)) },
+            Source::Caller { is_owned: false } => {}
+        }
+    }
+}
+
+impl usm::Fence for Fence {
+    fn has_passed(&self) -> bool {
+        self.0.iter().all(|signal| signal.has_ended())
+    }
+
+    fn wait(&self) {
+        self.0.iter().for_each(|signal| _ = signal.wait());
+    }
+}

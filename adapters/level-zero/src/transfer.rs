@@ -1,0 +1,127 @@
+//! Copies and fills, as the steps that the driver can take.
+
+use crate::LevelZero;
+use crate::driver::{Link, Status, ze};
+use crate::queue::{Queue, Work, submit};
+use smallvec::{SmallVec, smallvec};
+use std::ptr::with_exposed_provenance_mut as pointer;
+use std::sync::Arc;
+use ur_adapter::args::Command;
+use ur_adapter::types::{Command as Kind, UsmType};
+use ur_adapter::{Ref, Result};
+use ur_adapter_kit::buffer::{Buffer, start};
+use ur_adapter_kit::transfer::{Copy, Extent, Fill, Layout, Transfer};
+use ze_sys::ze_copy_region_t;
+
+/// A smaller copy does not repay the events that a change of engine takes.
+const COPY_ENGINE_MINIMUM: usize = 4 << 10;
+/// How much of a fill comes from the host, if the driver cannot take its pattern.
+const SEED_SIZE: usize = 64 << 10;
+
+/// A layout's `offset` is an address here.
+#[derive(Clone)]
+pub enum Step {
+    Marker,
+    Copy { to: usize, from: usize, size: usize },
+    Region { to: Layout, from: Layout, extent: Extent },
+    Fill { to: usize, pattern: SmallVec<[u8; 16]>, size: usize },
+    /// The bytes must be kept until it has ended.
+    Seed { to: usize, bytes: Arc<Vec<u8>> },
+}
+
+/// Each must end before the next starts. There is at least one.
+pub type Steps = SmallVec<[Step; 1]>;
+
+impl Step {
+    /// # Safety
+    /// The link must be alive, and the memory must be there when the step runs.
+    pub unsafe fn append(&self, link: Link<'_>) -> Status {
+        let (list, signal, count, waits) = (link.list, link.signal, link.count(), link.waits());
+        // SAFETY: the caller's promise.
+        unsafe {
+            match *self {
+                Self::Marker => link.barrier(),
+                Self::Copy { to, from, size } => ze!(zeCommandListAppendMemoryCopy(list, pointer(to), pointer(from), size, signal, count, waits)),
+                Self::Seed { to, ref bytes } => Self::Copy { to, from: bytes.as_ptr().expose_provenance(), size: bytes.len() }.append(link),
+                Self::Fill { to, ref pattern, size } => {
+                    ze!(zeCommandListAppendMemoryFill(list, pointer(to), pattern.as_ptr().cast(), pattern.len(), size, signal, count, waits))
+                }
+                Self::Region { to, from, extent } => {
+                    let [width, height, depth] = extent.map(|size| size as u32);
+                    let region = ze_copy_region_t { width, height, depth, ..Default::default() };
+                    let slice = |side: Layout| if depth > 1 { side.slice_pitch as u32 } else { 0 };
+                    ze!(zeCommandListAppendMemoryCopyRegion(
+                        list, pointer(to.offset), &region, to.row_pitch as u32, slice(to),
+                        pointer(from.offset), &region, from.row_pitch as u32, slice(from), signal, count, waits
+                    ))
+                }
+            }
+        }
+    }
+}
+
+fn copy_box(to: Layout, from: Layout, extent @ [width, height, depth]: Extent) -> Steps {
+    let fits = |side: Layout| u32::try_from(if depth > 1 { side.slice_pitch } else { side.row_pitch }).is_ok();
+    if extent.contains(&0) {
+        smallvec![Step::Marker]
+    } else if [height, depth] != [1, 1] && fits(to) && fits(from) && u32::try_from(height.max(depth)).is_ok() {
+        smallvec![Step::Region { to, from, extent }]
+    } else {
+        let row = |(to_row, from_row)| Step::Copy { to: to.offset + to_row, from: from.offset + from_row, size: width };
+        to.rows(extent).zip(from.rows(extent)).map(row).collect()
+    }
+}
+
+pub fn copy_steps(copy: &Copy<'_, LevelZero>) -> Result<Steps> {
+    let to = Layout { offset: start(&copy.to)?.to_usize(), ..copy.to.layout };
+    Ok(copy_box(to, Layout { offset: start(&copy.from)?.to_usize(), ..copy.from.layout }, copy.extent))
+}
+
+/// The driver fills one row, and only with a short, aligned power of two. The rest is copied from what is
+/// filled already, which doubles with each step.
+pub fn fill_steps(fill: &Fill<'_, LevelZero>, max_pattern: usize) -> Result<Steps> {
+    let (to, pattern, width, height) = (start(&fill.to)?.to_usize(), fill.pattern, fill.width, fill.height);
+    let mut steps = Steps::new();
+    if pattern.len().is_power_of_two() && pattern.len() <= max_pattern && to.is_multiple_of(pattern.len()) {
+        steps.push(Step::Fill { to, pattern: pattern.into(), size: width });
+    } else {
+        let bytes = Arc::new(pattern.repeat((width.min(SEED_SIZE) / pattern.len()).max(1)));
+        let doubled = doublings(bytes.len(), width).map(|(done, size)| Step::Copy { to: to + done, from: to, size });
+        steps.extend([Step::Seed { to, bytes }].into_iter().chain(doubled));
+    }
+    let rows = Layout { offset: to, ..fill.to.layout };
+    for (done, count) in doublings(1, height) {
+        steps.extend(copy_box(Layout { offset: to + done * rows.row_pitch, ..rows }, rows, [width, count, 1]));
+    }
+    Ok(steps)
+}
+
+/// How much is done before each step, and how much that adds.
+fn doublings(first: usize, whole: usize) -> impl Iterator<Item = (usize, usize)> {
+    let done = std::iter::successors(Some(first), |done| done.checked_mul(2)).take_while(move |done| *done < whole);
+    done.map(move |done| (done, done.min(whole - done)))
+}
+
+fn enqueue(queue: &Ref<Queue>, work: Work, steps: &Steps, command: Command<'_, LevelZero>) -> Result<()> {
+    let kept = if let Step::Seed { bytes, .. } = &steps[0] { Some(bytes.clone() as _) } else { None };
+    // SAFETY: a buffer's box has been checked, the caller vouches for any other, and a seed is kept.
+    submit(queue, Work { steps: steps.len(), kept, ..work }, command, |step, link| Ok(unsafe { steps[step].append(link) }?)).map(drop)
+}
+
+impl Transfer for LevelZero {
+    fn buffer_size(buffer: &Buffer<Self>) -> Result<usize> {
+        Ok(buffer.size)
+    }
+
+    fn copy(queue: &Ref<Queue>, kind: Kind, copy: Copy<'_, Self>, blocking: bool, command: Command<'_, Self>) -> Result<()> {
+        // Within the device, the compute engine is the faster.
+        let is_on_device = |place| start(place).is_ok_and(|address| queue.context.heap.kind_of(address) == UsmType::DEVICE);
+        let is_large = copy.extent.iter().product::<usize>() >= COPY_ENGINE_MINIMUM;
+        let suits_copy_engine = is_large && !(is_on_device(&copy.to) && is_on_device(&copy.from));
+        enqueue(queue, Work { blocking, suits_copy_engine, ..Work::of(kind) }, &copy_steps(&copy)?, command)
+    }
+
+    fn fill(queue: &Ref<Queue>, kind: Kind, fill: Fill<'_, Self>, command: Command<'_, Self>) -> Result<()> {
+        enqueue(queue, Work::of(kind), &fill_steps(&fill, queue.device.compute_engine.max_pattern)?, command)
+    }
+}

@@ -1,0 +1,107 @@
+//! Ranges of addresses, and the physical memory that is mapped into them.
+
+use crate::LevelZero;
+use crate::context::Context;
+use crate::device::Device;
+use crate::driver::{Handle, ZeContext, tagged, ze, ze_get};
+use std::sync::Arc;
+use ur_adapter::query::{PhysicalMemInfo, VirtualMemGranularityInfo as Granularity, VirtualMemInfo};
+use ur_adapter::types::{PhysicalMemProperties, VirtualMemAccessFlags as Access};
+use ur_adapter::{Address, Answered, Error, Ref, Result, api};
+use ur_adapter_kit::usm::Fence;
+use ur_adapter_kit::virtual_memory::Physical;
+use ze_sys::*;
+
+pub type PhysicalMemory = Physical<LevelZero, Arc<Pages>>;
+
+/// The driver cannot destroy them while they are mapped, so each mapping holds them.
+pub struct Pages {
+    handle: Handle<ze_physical_mem_handle_t_>,
+    context: Arc<ZeContext>,
+}
+
+impl Drop for Pages {
+    fn drop(&mut self) {
+        // SAFETY: this owns them, and they are mapped nowhere.
+        let _ = unsafe { ze!(zePhysicalMemDestroy(self.context.handle.0, self.handle.0)) };
+    }
+}
+
+fn page_size(context: &Context, device: &Device, size: usize) -> Result<usize> {
+    // SAFETY: the context and the device are alive.
+    Ok(unsafe { ze_get!(zeVirtualMemQueryPageSize(context.ze.handle.0, device.handle.0, size.max(1))) }?)
+}
+
+fn attribute(access: Access) -> ze_memory_access_attribute_t {
+    match access {
+        _ if access.contains(Access::READ_WRITE) => ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE,
+        _ if access.contains(Access::READ_ONLY) => ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY,
+        _ => ZE_MEMORY_ACCESS_ATTRIBUTE_NONE,
+    }
+}
+
+impl api::VirtualMem for LevelZero {
+    fn granularity_get_info(context: &Ref<Context>, device: Option<&Ref<Device>>, size: usize, query: Granularity<'_>) -> Result<Answered> {
+        let (Granularity::Minimum(reply) | Granularity::Recommended(reply)) = query else { return Err(Error::unsupported_query()) };
+        let devices = device.map_or(&context.devices[..], std::slice::from_ref);
+        Ok(reply.set(devices.iter().try_fold(1, |most, device| page_size(context, device, size).map(|page| page.max(most)))?))
+    }
+
+    fn reserve(context: &Ref<Context>, wish: Option<Address>, size: usize) -> Result<Address> {
+        let wish = wish.unwrap_or(Address::NULL).as_ptr();
+        // SAFETY: it takes only numbers and its output, which is the new range.
+        unsafe { Ok(Address::new(ze_get!(zeVirtualMemReserve(context.ze.handle.0, wish, size))?)) }
+    }
+
+    fn free(context: &Ref<Context>, start: Address, size: usize) -> Result<()> {
+        // SAFETY: the caller vouches for the range.
+        Ok(unsafe { ze!(zeVirtualMemFree(context.ze.handle.0, start.as_ptr(), size)) }?)
+    }
+
+    fn map(context: &Ref<Context>, start: Address, size: usize, memory: &Ref<PhysicalMemory>, offset: usize, access: Access) -> Result<()> {
+        memory.check_part(offset, size)?;
+        // SAFETY: the caller vouches for the range.
+        unsafe { ze!(zeVirtualMemMap(context.ze.handle.0, start.as_ptr(), size, memory.native.handle.0, offset, attribute(access))) }?;
+        context.mappings.lock().insert(start.to_usize(), memory.native.clone());
+        Ok(())
+    }
+
+    fn unmap(context: &Ref<Context>, start: Address, size: usize) -> Result<()> {
+        context.fence().wait();
+        // SAFETY: no command uses it any more.
+        unsafe { ze!(zeVirtualMemUnmap(context.ze.handle.0, start.as_ptr(), size)) }?;
+        let range = start.to_usize()..start.to_usize().saturating_add(size);
+        context.mappings.lock().extract_if(range, |_, _| true).for_each(drop);
+        Ok(())
+    }
+
+    fn set_access(context: &Ref<Context>, start: Address, size: usize, access: Access) -> Result<()> {
+        context.fence().wait();
+        // SAFETY: the caller vouches for the range.
+        Ok(unsafe { ze!(zeVirtualMemSetAccessAttribute(context.ze.handle.0, start.as_ptr(), size, attribute(access))) }?)
+    }
+
+    fn get_info(context: &Ref<Context>, start: Address, size: usize, query: VirtualMemInfo<'_>) -> Result<Answered> {
+        let VirtualMemInfo::AccessMode(reply) = query else { return Err(Error::unsupported_query()) };
+        let mut access = ZE_MEMORY_ACCESS_ATTRIBUTE_NONE;
+        // SAFETY: the caller vouches for the range.
+        unsafe { ze!(zeVirtualMemGetAccessAttribute(context.ze.handle.0, start.as_ptr(), size, &mut access, &mut 0)) }?;
+        Ok(reply.set([Access::READ_WRITE, Access::READ_ONLY].into_iter().find(|known| attribute(*known) == access).unwrap_or(Access::NONE)))
+    }
+}
+
+impl api::PhysicalMem for LevelZero {
+    fn create(context: &Ref<Context>, device: &Ref<Device>, size: usize, given: Option<&PhysicalMemProperties>) -> Result<Ref<PhysicalMemory>> {
+        context.check_reach(device)?;
+        Physical::new(context, device, size, page_size(context, device, size)?, given, || {
+            let mut desc = tagged!(ze_physical_mem_desc_t, ZE_STRUCTURE_TYPE_PHYSICAL_MEM_DESC, size: size);
+            // SAFETY: the context and the device are alive.
+            let handle = unsafe { ze_get!(zePhysicalMemCreate(context.ze.handle.0, device.handle.0, &mut desc)) }?;
+            Ok(Arc::new(Pages { handle: Handle(handle), context: context.ze.clone() }))
+        })
+    }
+
+    fn get_info(memory: &Ref<PhysicalMemory>, query: PhysicalMemInfo<'_, Self>) -> Result<Answered> {
+        memory.answer(query)
+    }
+}
