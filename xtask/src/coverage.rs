@@ -1,6 +1,6 @@
 //! `cargo xtask coverage`
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use std::io::Write;
 use tenon_codegen::Generator;
 use tenon_codegen::coverage::{self, Source};
@@ -33,7 +33,21 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-pub fn tables(api: &Api, is_summary: bool) -> Result<String> {
+/// Writes the summary to the docs or, with `check`, fails unless it is there.
+pub fn publish(api: &Api, check: bool) -> Result<()> {
+    let (page, head) = (
+        root().join("docs/coverage.md"),
+        "# Coverage\n\n`cargo xtask generate` writes this page from the adapters' code.",
+    );
+    let text = format!("{head}\n\n{}", tables(api, true)?);
+    if std::fs::read_to_string(&page).ok().as_ref() != Some(&text) {
+        ensure!(!check, "{} is out of date: run `cargo xtask generate`", page.display());
+        std::fs::write(page, text)?;
+    }
+    Ok(())
+}
+
+fn tables(api: &Api, is_summary: bool) -> Result<String> {
     let (adapters, mut found) = (root().join("adapters"), Vec::new());
     for entry in adapters.read_dir()? {
         let folder = entry?.path();

@@ -1,5 +1,6 @@
 //! `cargo xtask generate`
 
+use crate::coverage;
 use anyhow::{Result, bail};
 use std::path::{Path, PathBuf};
 use tenon_codegen::{Error, Generator};
@@ -29,6 +30,9 @@ pub fn run(options: &Options) -> Result<()> {
             eprintln!("{}: {}", out.display(), checked.write(&out)?);
         } else if let Err(error) = checked.verify(&out) {
             bail!("{error}\nrun `cargo xtask generate`");
+        }
+        if project.join("adapters").is_dir() {
+            coverage::publish(checked.api(), options.check)?;
         }
     }
     Ok(())

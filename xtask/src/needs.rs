@@ -50,6 +50,29 @@ pub const NEEDS: &[Need] = &[
         is_met: || is_complete(&oneapi("2026.2.1")),
         install: Some(|| install_oneapi("2026.2.1", "2026.2.*")),
     },
+    Need {
+        name: "level_zero",
+        what: "Debian's Level Zero loader, and a current one from conda-forge (which takes micromamba)",
+        oneapi: true,
+        is_met: || has_packages(&["libze1"]) && cache().join("level-zero/lib/libze_loader.so.1").exists(),
+        install: Some(|| {
+            install_packages(&["libze1"])?;
+            let mut create = Command::new("micromamba");
+            create.args(["create", "--yes", "--channel", "conda-forge", "level-zero=1.33", "--prefix"]);
+            if succeeds(Command::new("micromamba").arg("--version")) {
+                run(create.arg(cache().join("level-zero")))
+            } else {
+                Ok(())
+            }
+        }),
+    },
+    Need {
+        name: "ruff",
+        what: "ruff, to lint Python",
+        oneapi: false,
+        is_met: || is_complete(&cache().join("ruff")),
+        install: Some(|| install_python(&cache().join("ruff"), &["ruff".into()])),
+    },
 ];
 
 pub fn has_gpu() -> bool {

@@ -3,8 +3,9 @@
 use crate::generate;
 use crate::needs::{NEEDS, Need};
 use anyhow::Result;
+use std::process::Command;
 use std::time::Instant;
-use tenon_testing::{cargo, run as execute};
+use tenon_testing::{cache, cargo, root, run as execute};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -30,6 +31,10 @@ pub fn run(options: &Options) -> Result<()> {
     step("clippy", || {
         execute(cargo().args(["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]))
     })?;
+    if met.iter().any(|need| need.name == "ruff") {
+        let mut ruff = Command::new(cache().join("ruff/bin/ruff"));
+        step("ruff", || execute(ruff.args(["check", "--no-cache"]).current_dir(root())))?;
+    }
     step("tests", || execute(cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"])))?;
     if !met.is_empty() {
         step("tests with further needs", || {

@@ -35,7 +35,9 @@ impl Cupti {
         }
         let subscribed = open().and_then(|library| Self::subscribe(&library, framework));
         subscribed
-            .inspect_err(|cause| complain(format_args!("the CUDA driver's calls are not traced without CUPTI: {cause}")))
+            .inspect_err(|cause| {
+                complain(format_args!("the CUDA driver's calls are not traced without CUPTI: {cause}"))
+            })
             .ok()
     }
 

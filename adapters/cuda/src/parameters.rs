@@ -57,7 +57,12 @@ impl Parameters {
     /// Gives the bytes of local memory. As DPC++ has it, a local argument is an offset into one block, which
     /// starts with the launch's own `work_group_memory`.
     #[inline(always)]
-    pub fn fill<'a>(&mut self, sizes: Option<&[usize]>, arguments: impl Arguments<'a, Cuda>, work_group_memory: usize) -> Result<usize> {
+    pub fn fill<'a>(
+        &mut self,
+        sizes: Option<&[usize]>,
+        arguments: impl Arguments<'a, Cuda>,
+        work_group_memory: usize,
+    ) -> Result<usize> {
         let implied = || arguments.clone().flatten().map(|(index, _)| MOST.min(index as usize + 1)).max();
         let count = sizes.map_or_else(|| implied().unwrap_or(0), <[usize]>::len);
         // SAFETY: zeros are valid for both.
@@ -79,12 +84,18 @@ impl Parameters {
             };
         }
         if let Some(index) = places.iter().position(|place| place.is_null()) {
-            return Err(Error::new(Code::ERROR_INVALID_KERNEL_ARGS, format!("argument {index} is not given")));
+            return Err(Error::new(
+                Code::ERROR_INVALID_KERNEL_ARGS,
+                format!("argument {index} is not given"),
+            ));
         }
         let mut local = work_group_memory;
-        for (place, word) in places.iter_mut().zip(words).take_while(|_| has_local).filter(|(place, _)| **place == UNPLACED) {
+        for (place, word) in
+            places.iter_mut().zip(words).take_while(|_| has_local).filter(|(place, _)| **place == UNPLACED)
+        {
             let size = *word as usize;
-            let offset = local.checked_next_multiple_of(size.min(MOST_ALIGNMENT).next_power_of_two()).unwrap_or(local);
+            let offset =
+                local.checked_next_multiple_of(size.min(MOST_ALIGNMENT).next_power_of_two()).unwrap_or(local);
             (*word, *place, local) = (offset as u64, &raw const *word as _, offset.saturating_add(size));
         }
         Ok(local)
@@ -121,7 +132,10 @@ mod tests {
         let mut parameters = Parameters::default();
         let local = parameters.fill(sizes, arguments, 5).map_err(|error| error.code)?;
         // SAFETY: each value here has four bytes at least.
-        Ok((parameters.places.iter().map(|place| unsafe { place.cast::<u32>().read_unaligned() }).collect(), local))
+        Ok((
+            parameters.places.iter().map(|place| unsafe { place.cast::<u32>().read_unaligned() }).collect(),
+            local,
+        ))
     }
 
     #[test]

@@ -31,22 +31,25 @@ impl<'a, A: Objects, I: Iterator<Item = Result<(u32, Argument<'a, A>)>> + Clone>
 /// The arguments that a caller passes with a launch.
 #[inline]
 pub fn given<A: Objects>(args: &[ExpKernelArgProperties]) -> impl Arguments<'_, A> {
-    args.iter().map(#[inline(always)] |arg| {
-        let argument = match arg.value::<A>()? {
-            Given::Value(bytes) => Argument::Value(bytes),
-            Given::Pointer(address) => Argument::Pointer(address.unwrap_or(Address::NULL)),
-            Given::MemObj(tuple) => Argument::memory(tuple.mem::<A>()?, tuple.flags()),
-            Given::Local => Argument::Local(arg.size()),
-            Given::Sampler(sampler) => Argument::Sampler(sampler),
-            _ => {
-                return Err(Error::new(
-                    Code::ERROR_UNSUPPORTED_ENUMERATION,
-                    "an argument is of an unknown kind",
-                ));
-            }
-        };
-        Ok((arg.index(), argument))
-    })
+    args.iter().map(
+        #[inline(always)]
+        |arg| {
+            let argument = match arg.value::<A>()? {
+                Given::Value(bytes) => Argument::Value(bytes),
+                Given::Pointer(address) => Argument::Pointer(address.unwrap_or(Address::NULL)),
+                Given::MemObj(tuple) => Argument::memory(tuple.mem::<A>()?, tuple.flags()),
+                Given::Local => Argument::Local(arg.size()),
+                Given::Sampler(sampler) => Argument::Sampler(sampler),
+                _ => {
+                    return Err(Error::new(
+                        Code::ERROR_UNSUPPORTED_ENUMERATION,
+                        "an argument is of an unknown kind",
+                    ));
+                }
+            };
+            Ok((arg.index(), argument))
+        },
+    )
 }
 
 enum Owned<A: Objects> {

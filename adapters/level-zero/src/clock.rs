@@ -81,6 +81,9 @@ mod tests {
 
     #[test]
     fn a_reading_is_placed_in_its_lap() {
-        assert_eq!([0xf8, 0xff, 0x00, 0x7f7].map(|reading| first_from(0x3f8, reading, 8)), [0x3f8, 0x3ff, 0x400, 0x4f7]);
+        assert_eq!(
+            [0xf8, 0xff, 0x00, 0x7f7].map(|reading| first_from(0x3f8, reading, 8)),
+            [0x3f8, 0x3ff, 0x400, 0x4f7]
+        );
     }
 }

@@ -66,7 +66,10 @@ impl CommandBuffer {
             return Err(record::not_final());
         }
         if queue.context != self.context || queue.device != self.device {
-            return Err(Error::new(Code::ERROR_INVALID_QUEUE, "the command buffer is for another context or device"));
+            return Err(Error::new(
+                Code::ERROR_INVALID_QUEUE,
+                "the command buffer is for another context or device",
+            ));
         }
         let also_after = state.latest_run.iter().cloned().collect();
         let work = Work { needs_ends: true, also_after, ..Work::of(Kind::ENQUEUE_COMMAND_BUFFER_EXP) };
@@ -76,23 +79,37 @@ impl CommandBuffer {
             let ends = submit(queue, Work { kept: Some(list.clone()), ..work }, command, |_, link| {
                 let (mut list, count, waits) = (list.handle.0, link.count(), link.waits());
                 // SAFETY: the list is closed and idle, and the queue keeps it.
-                Ok(unsafe { ze!(zeCommandListImmediateAppendCommandListsExp(link.list, 1, &mut list, link.signal, count, waits)) }?)
+                Ok(unsafe {
+                    ze!(zeCommandListImmediateAppendCommandListsExp(
+                        link.list,
+                        1,
+                        &mut list,
+                        link.signal,
+                        count,
+                        waits
+                    ))
+                }?)
             })?;
             latest_run.clone_from(&ends[1]);
             ends
         } else {
-            submit(queue, Work { steps: state.steps.len(), ..work }, command, |step, link| self.write(&state.steps[step], link))?
+            submit(queue, Work { steps: state.steps.len(), ..work }, command, |step, link| {
+                self.write(&state.steps[step], link)
+            })?
         };
         state.latest_run = end;
         Ok(())
     }
 
     fn runs_lists(&self) -> bool {
-        functions().zeCommandListImmediateAppendCommandListsExp.is_some() && self.device.platform().has(ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME)
+        functions().zeCommandListImmediateAppendCommandListsExp.is_some()
+            && self.device.platform().has(ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME)
     }
 
     fn free_list(&self, state: &mut State) -> Result<usize> {
-        if let Some(free) = state.lists.iter().position(|(_, run)| run.as_ref().is_none_or(|end| end.has_ended())) {
+        if let Some(free) =
+            state.lists.iter().position(|(_, run)| run.as_ref().is_none_or(|end| end.has_ended()))
+        {
             return Ok(free);
         }
         let list = List::regular(&self.context.ze, &self.device)?;
@@ -111,7 +128,13 @@ impl CommandBuffer {
         unsafe {
             match step {
                 Recorded::Transfer(step) => Ok(step.append(link)?),
-                Recorded::Launch(launch) => launch::append(link, launch.kernel.on(&self.device)?, &launch.range(), launch.arguments.iter(), false),
+                Recorded::Launch(launch) => launch::append(
+                    link,
+                    launch.kernel.on(&self.device)?,
+                    &launch.range(),
+                    launch.arguments.iter(),
+                    false,
+                ),
             }
         }
     }
@@ -123,17 +146,29 @@ impl CommandBuffer {
         Ok(Recorded::Launch(launch))
     }
 
-    fn append(&self, steps: impl IntoIterator<Item = Recorded>, used: &[&Memory<'_, LevelZero>], links: RecordedCommand<'_, LevelZero>) -> Result<()> {
+    fn append(
+        &self,
+        steps: impl IntoIterator<Item = Recorded>,
+        used: &[&Memory<'_, LevelZero>],
+        links: RecordedCommand<'_, LevelZero>,
+    ) -> Result<()> {
         record::refuse_events(&links)?;
         let state = &mut *self.state.lock();
-        self.manner.admit(state.commands, state.is_final, links.sync_point_wait_list, links.command.wanted())?;
+        self.manner.admit(
+            state.commands,
+            state.is_final,
+            links.sync_point_wait_list,
+            links.command.wanted(),
+        )?;
         links.sync_point.set(state.commands as u32);
         if links.command.wanted() {
             links.command.set(state.positions.push_mut(Ref::new(Position(state.steps.len()))).clone());
         }
         state.commands += 1;
         state.steps.extend(steps);
-        state.buffers.extend(used.iter().filter_map(|memory| if let Memory::Buffer(buffer) = memory { Some((*buffer).clone()) } else { None }));
+        state.buffers.extend(used.iter().filter_map(|memory| {
+            if let Memory::Buffer(buffer) = memory { Some((*buffer).clone()) } else { None }
+        }));
         Ok(())
     }
 }
@@ -143,16 +178,41 @@ fn transfers(steps: Steps) -> impl Iterator<Item = Recorded> {
 }
 
 impl Record for LevelZero {
-    fn append_launch<'a>(buffer: &Ref<CommandBuffer>, kernel: &Ref<Kernel>, range: &LaunchRange<'_>, arguments: impl Arguments<'a, Self>, alternatives: &[Ref<Kernel>], links: RecordedCommand<'_, Self>) -> Result<()> {
-        buffer.append([buffer.checked(RecordedLaunch::new(kernel, range, arguments, alternatives)?)?], &[], links)
+    fn append_launch<'a>(
+        buffer: &Ref<CommandBuffer>,
+        kernel: &Ref<Kernel>,
+        range: &LaunchRange<'_>,
+        arguments: impl Arguments<'a, Self>,
+        alternatives: &[Ref<Kernel>],
+        links: RecordedCommand<'_, Self>,
+    ) -> Result<()> {
+        buffer.append(
+            [buffer.checked(RecordedLaunch::new(kernel, range, arguments, alternatives)?)?],
+            &[],
+            links,
+        )
     }
 
-    fn append_copy(buffer: &Ref<CommandBuffer>, _: Kind, copy: Copy<'_, Self>, links: RecordedCommand<'_, Self>) -> Result<()> {
+    fn append_copy(
+        buffer: &Ref<CommandBuffer>,
+        _: Kind,
+        copy: Copy<'_, Self>,
+        links: RecordedCommand<'_, Self>,
+    ) -> Result<()> {
         buffer.append(transfers(copy_steps(&copy)?), &[&copy.to.memory, &copy.from.memory], links)
     }
 
-    fn append_fill(buffer: &Ref<CommandBuffer>, _: Kind, fill: Fill<'_, Self>, links: RecordedCommand<'_, Self>) -> Result<()> {
-        buffer.append(transfers(fill_steps(&fill, buffer.device.compute_engine.max_pattern)?), &[&fill.to.memory], links)
+    fn append_fill(
+        buffer: &Ref<CommandBuffer>,
+        _: Kind,
+        fill: Fill<'_, Self>,
+        links: RecordedCommand<'_, Self>,
+    ) -> Result<()> {
+        buffer.append(
+            transfers(fill_steps(&fill, buffer.device.compute_engine.max_pattern)?),
+            &[&fill.to.memory],
+            links,
+        )
     }
 
     fn append_marker(buffer: &Ref<CommandBuffer>, _: Kind, links: RecordedCommand<'_, Self>) -> Result<()> {
@@ -163,9 +223,18 @@ impl Record for LevelZero {
 impl api::CommandBuffer for LevelZero {
     ur_adapter_kit::record_methods!();
 
-    fn create_exp(context: &Ref<Context>, device: &Ref<Device>, desc: &ExpCommandBufferDesc) -> Result<Ref<CommandBuffer>> {
+    fn create_exp(
+        context: &Ref<Context>,
+        device: &Ref<Device>,
+        desc: &ExpCommandBufferDesc,
+    ) -> Result<Ref<CommandBuffer>> {
         context.check_reach(device)?;
-        Ok(Ref::new(CommandBuffer { manner: Manner::new(desc), state: Mutex::default(), device: device.clone(), context: context.clone() }))
+        Ok(Ref::new(CommandBuffer {
+            manner: Manner::new(desc),
+            state: Mutex::default(),
+            device: device.clone(),
+            context: context.clone(),
+        }))
     }
 
     fn finalize_exp(buffer: &Ref<CommandBuffer>) -> Result<()> {
@@ -183,13 +252,18 @@ impl api::CommandBuffer for LevelZero {
         buffer.manner.answer(query)
     }
 
-    fn update_kernel_launch_exp(buffer: &Ref<CommandBuffer>, updates: &[ExpCommandBufferUpdateKernelLaunchDesc]) -> Result<()> {
+    fn update_kernel_launch_exp(
+        buffer: &Ref<CommandBuffer>,
+        updates: &[ExpCommandBufferUpdateKernelLaunchDesc],
+    ) -> Result<()> {
         let State { steps, positions, is_final, lists, .. } = &mut *buffer.state.lock();
         buffer.manner.admit_update(*is_final)?;
         for update in updates {
             let position = update.command::<Self>()?;
             let found = positions.contains(position).then(|| &steps[position.0]);
-            let launch = record::launch_of(found.and_then(|step| if let Recorded::Launch(launch) = step { Some(launch) } else { None }))?;
+            let launch = record::launch_of(
+                found.and_then(|step| if let Recorded::Launch(launch) = step { Some(launch) } else { None }),
+            )?;
             steps[position.0] = buffer.checked(launch.updated(update)?)?;
             lists.clear();
         }

@@ -6,8 +6,8 @@ use crate::driver::{Handle, List, ZeContext};
 use crate::platform::Adapter;
 use crate::queue::Stream;
 use crate::signal::{Fence, Signals};
-use parking_lot::{Mutex, RwLock};
 use crate::virtual_memory::Pages;
+use parking_lot::{Mutex, RwLock};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Weak};
 use ur_adapter::query::ContextInfo;
@@ -48,7 +48,8 @@ impl Context {
 
     /// A sub-device may be used where its parent may.
     pub fn check_reach(&self, device: &Ref<Device>) -> Result<()> {
-        context::check_member(&self.devices, device).or_else(|error| self.check_reach(device.parent().ok_or(error)?))
+        context::check_member(&self.devices, device)
+            .or_else(|error| self.check_reach(device.parent().ok_or(error)?))
     }
 
     pub fn add_stream(&self, stream: &Arc<Mutex<Stream>>) {
@@ -100,7 +101,10 @@ impl api::Context for LevelZero {
         devices: &[Ref<Device>],
         properties: Option<&ContextNativeProperties>,
     ) -> Result<Ref<Context>> {
-        let (devices, is_owned) = (context::distinct(devices)?, properties.is_some_and(ContextNativeProperties::is_native_handle_owned));
+        let (devices, is_owned) = (
+            context::distinct(devices)?,
+            properties.is_some_and(ContextNativeProperties::is_native_handle_owned),
+        );
         // SAFETY: the caller vouches for the handle.
         Ok(Context::new(devices, unsafe { ZeContext::adopt(Handle::from_native(native), is_owned) }))
     }

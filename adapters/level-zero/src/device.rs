@@ -51,11 +51,16 @@ unsafe impl Sync for Facts {}
 impl Facts {
     fn of(Handle(device): Handle<ze_device_handle_t_>, api: ze_api_version_t) -> Status<Self> {
         // The newer tag asks for the timer's exact rate.
-        let tag = if api >= ZE_API_VERSION_1_2 { ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2 } else { ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES };
+        let tag = if api >= ZE_API_VERSION_1_2 {
+            ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2
+        } else {
+            ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES
+        };
         let general = tagged!(ze_device_properties_t, tag);
         let compute = tagged!(ze_device_compute_properties_t, ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES);
         let module = tagged!(ze_device_module_properties_t, ZE_STRUCTURE_TYPE_DEVICE_MODULE_PROPERTIES);
-        let access = tagged!(ze_device_memory_access_properties_t, ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES);
+        let access =
+            tagged!(ze_device_memory_access_properties_t, ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES);
         let memory = tagged!(ze_device_memory_properties_t, ZE_STRUCTURE_TYPE_DEVICE_MEMORY_PROPERTIES);
         let cache = tagged!(ze_device_cache_properties_t, ZE_STRUCTURE_TYPE_DEVICE_CACHE_PROPERTIES);
         // SAFETY: the driver has listed the device.
@@ -65,18 +70,22 @@ impl Facts {
                 compute: ze_get!(zeDeviceGetComputeProperties(device); compute)?,
                 module: ze_get!(zeDeviceGetModuleProperties(device); module)?,
                 access: ze_get!(zeDeviceGetMemoryAccessProperties(device); access)?,
-                memories: enumerate(memory, |count, out| ze!(zeDeviceGetMemoryProperties(device, count, out)))?,
+                memories: enumerate(memory, |count, out| {
+                    ze!(zeDeviceGetMemoryProperties(device, count, out))
+                })?,
                 caches: enumerate(cache, |count, out| ze!(zeDeviceGetCacheProperties(device, count, out)))?,
             })
         }
     }
 
     pub fn max_group(&self) -> [usize; 3] {
-        [self.compute.maxGroupSizeX, self.compute.maxGroupSizeY, self.compute.maxGroupSizeZ].map(|size| size as usize)
+        [self.compute.maxGroupSizeX, self.compute.maxGroupSizeY, self.compute.maxGroupSizeZ]
+            .map(|size| size as usize)
     }
 
     pub fn max_groups(&self) -> [usize; 3] {
-        [self.compute.maxGroupCountX, self.compute.maxGroupCountY, self.compute.maxGroupCountZ].map(|count| count as usize)
+        [self.compute.maxGroupCountX, self.compute.maxGroupCountY, self.compute.maxGroupCountZ]
+            .map(|count| count as usize)
     }
 }
 
@@ -87,15 +96,19 @@ impl Device {
         api: ze_api_version_t,
         parent: Option<Handle<ze_device_handle_t_>>,
     ) -> Status<Ref<Self>> {
-        let group = tagged!(ze_command_queue_group_properties_t, ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES);
+        let group =
+            tagged!(ze_command_queue_group_properties_t, ZE_STRUCTURE_TYPE_COMMAND_QUEUE_GROUP_PROPERTIES);
         // SAFETY: the driver has listed the device.
         let (groups, parts) = unsafe {
             (
-                enumerate(group, |count, out| ze!(zeDeviceGetCommandQueueGroupProperties(handle.0, count, out)))?,
+                enumerate(group, |count, out| {
+                    ze!(zeDeviceGetCommandQueueGroupProperties(handle.0, count, out))
+                })?,
                 enumerate(null_mut(), |count, out| ze!(zeDeviceGetSubDevices(handle.0, count, out)))?,
             )
         };
-        let (computes, copies) = (ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE, ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY);
+        let (computes, copies) =
+            (ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COMPUTE, ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COPY);
         let engine = |mask: u32, wanted: u32| {
             let (ordinal, group) = (0..).zip(&groups).find(|(_, group)| group.flags & mask == wanted)?;
             let is_cooperative = group.flags & ZE_COMMAND_QUEUE_GROUP_PROPERTY_FLAG_COOPERATIVE_KERNELS != 0;
@@ -106,9 +119,16 @@ impl Device {
             handle,
             clock: Clock::new(handle, &facts.general),
             facts,
-            compute_engine: engine(computes, computes).unwrap_or(Engine { ordinal: 0, max_pattern: 1, is_cooperative: false }),
+            compute_engine: engine(computes, computes).unwrap_or(Engine {
+                ordinal: 0,
+                max_pattern: 1,
+                is_cooperative: false,
+            }),
             copy_engine: engine(computes | copies, copies),
-            parts: parts.into_iter().map(|part| Self::new(Handle(part), platform, api, Some(handle))).collect::<Status<_>>()?,
+            parts: parts
+                .into_iter()
+                .map(|part| Self::new(Handle(part), platform, api, Some(handle)))
+                .collect::<Status<_>>()?,
             parent,
             platform,
         }))
@@ -116,7 +136,9 @@ impl Device {
 
     pub fn of(handle: Handle<ze_device_handle_t_>) -> Option<&'static Ref<Self>> {
         fn among(devices: &[Ref<Device>], handle: ze_device_handle_t) -> Option<&Ref<Device>> {
-            devices.iter().find_map(|device| (device.handle.0 == handle).then_some(device).or_else(|| among(&device.parts, handle)))
+            devices.iter().find_map(|device| {
+                (device.handle.0 == handle).then_some(device).or_else(|| among(&device.parts, handle))
+            })
         }
         PLATFORMS.iter().find_map(|platform| among(&platform.devices, handle.0))
     }
@@ -157,11 +179,18 @@ impl api::Device for LevelZero {
         device_info::answer(device, query)
     }
 
-    fn partition(device: &Ref<Device>, properties: &DevicePartitionProperties, parts: Listing<'_, Ref<Device>>) -> Result<()> {
+    fn partition(
+        device: &Ref<Device>,
+        properties: &DevicePartitionProperties,
+        parts: Listing<'_, Ref<Device>>,
+    ) -> Result<()> {
         let way = properties.properties()?.first().map(|property| property.value()).transpose()?;
         let domains = [Domain::NUMA, Domain::NEXT_PARTITIONABLE];
         if !matches!(way, Some(Partition::ByAffinityDomain(domain)) if domains.contains(&domain)) {
-            return Err(Error::new(Code::ERROR_INVALID_VALUE, "a device is divided only by its NUMA domains"));
+            return Err(Error::new(
+                Code::ERROR_INVALID_VALUE,
+                "a device is divided only by its NUMA domains",
+            ));
         }
         parts.set(device.parts.iter().cloned());
         Ok(())
@@ -175,12 +204,20 @@ impl api::Device for LevelZero {
         Ok(device.handle.to_native())
     }
 
-    fn create_with_native_handle(native: NativeHandle, _: &Ref<Adapter>, _: Option<&DeviceNativeProperties>) -> Result<Ref<Device>> {
+    fn create_with_native_handle(
+        native: NativeHandle,
+        _: &Ref<Adapter>,
+        _: Option<&DeviceNativeProperties>,
+    ) -> Result<Ref<Device>> {
         let unknown = || Error::new(Code::ERROR_INVALID_DEVICE, format!("{native:#x} is no device"));
         Device::of(Handle::from_native(native)).cloned().ok_or_else(unknown)
     }
 
-    fn get_global_timestamps(device: &Ref<Device>, on_device: Out<'_, u64>, on_host: Out<'_, u64>) -> Result<()> {
+    fn get_global_timestamps(
+        device: &Ref<Device>,
+        on_device: Out<'_, u64>,
+        on_host: Out<'_, u64>,
+    ) -> Result<()> {
         if on_device.wanted() {
             on_device.set(device.clock.nanoseconds(device.clock.read()?));
         }
@@ -192,7 +229,8 @@ impl api::Device for LevelZero {
 /// Access between a context's devices is always on, where it is possible.
 impl api::UsmP2p for LevelZero {
     fn enable_peer_access_exp(device: &Ref<Device>, peer: &Ref<Device>) -> Result<()> {
-        let refused = || Error::new(Code::ERROR_INVALID_OPERATION, "the device cannot reach the other's memory");
+        let refused =
+            || Error::new(Code::ERROR_INVALID_OPERATION, "the device cannot reach the other's memory");
         device.can_access(peer)?.then_some(()).ok_or_else(refused)
     }
 
@@ -200,7 +238,11 @@ impl api::UsmP2p for LevelZero {
         Self::enable_peer_access_exp(device, peer)
     }
 
-    fn peer_access_get_info_exp(device: &Ref<Device>, peer: &Ref<Device>, query: ExpPeerInfo<'_>) -> Result<Answered> {
+    fn peer_access_get_info_exp(
+        device: &Ref<Device>,
+        peer: &Ref<Device>,
+        query: ExpPeerInfo<'_>,
+    ) -> Result<Answered> {
         let (reply, flag) = match query {
             ExpPeerInfo::UrPeerAccessSupport(reply) => (reply, ZE_DEVICE_P2P_PROPERTY_FLAG_ACCESS),
             ExpPeerInfo::UrPeerAtomicsSupport(reply) => (reply, ZE_DEVICE_P2P_PROPERTY_FLAG_ATOMICS),
@@ -208,7 +250,8 @@ impl api::UsmP2p for LevelZero {
         };
         let blank = tagged!(ze_device_p2p_properties_t, ZE_STRUCTURE_TYPE_DEVICE_P2P_PROPERTIES);
         // SAFETY: devices are never destroyed.
-        let flags = unsafe { ze_get!(zeDeviceGetP2PProperties(device.handle.0, peer.handle.0); blank) }?.flags;
+        let flags =
+            unsafe { ze_get!(zeDeviceGetP2PProperties(device.handle.0, peer.handle.0); blank) }?.flags;
         Ok(reply.set((flags & flag != 0 && device.can_access(peer)?).into()))
     }
 }

@@ -6,9 +6,10 @@ use crate::driver::text;
 use ur_adapter::query::DeviceInfo as Info;
 use ur_adapter::sys::{ur_device_partition_property_t, ur_device_partition_value_t};
 use ur_adapter::types::{
-    DeviceAffinityDomainFlags as Domain, DeviceCommandBufferUpdateCapabilityFlags as Update, DeviceFpCapabilityFlags as Fp,
-    DeviceLocalMemType, DeviceMemCacheType, DevicePartition, DeviceUsmAccessCapabilityFlags as Usm,
-    KernelLaunchPropertiesFlags as Launch, MemoryOrderCapabilityFlags as Order, MemoryScopeCapabilityFlags as Scope,
+    DeviceAffinityDomainFlags as Domain, DeviceCommandBufferUpdateCapabilityFlags as Update,
+    DeviceFpCapabilityFlags as Fp, DeviceLocalMemType, DeviceMemCacheType, DevicePartition,
+    DeviceUsmAccessCapabilityFlags as Usm, KernelLaunchPropertiesFlags as Launch,
+    MemoryOrderCapabilityFlags as Order, MemoryScopeCapabilityFlags as Scope,
 };
 use ur_adapter::{Answered, Result};
 use ur_adapter_kit::device_info::plain;
@@ -20,13 +21,16 @@ const VECTOR: u32 = 16;
 pub fn answer(device: &Device, query: Info<'_, LevelZero>) -> Result<Answered> {
     let facts @ Facts { general, compute, module, access, memories, caches } = &device.facts;
     let (has, is) = (|flag: u32| module.flags & flag != 0, |flag: u32| general.flags & flag != 0);
-    let sub_groups = &compute.subGroupSizes[..compute.subGroupSizes.len().min(compute.numSubGroupSizes as usize)];
+    let sub_groups =
+        &compute.subGroupSizes[..compute.subGroupSizes.len().min(compute.numSubGroupSizes as usize)];
     let (is_divisible, platform) = (device.parts.len() > 1, device.platform());
     Ok(match query {
         Info::Type(reply) => reply.set(device.kind()),
         Info::Platform(reply) => reply.set(platform),
         Info::Name(reply) => reply.set(text(&general.name)),
-        Info::Vendor(reply) => reply.set(if general.vendorId == 0x8086 { "Intel(R) Corporation" } else { "" }),
+        Info::Vendor(reply) => {
+            reply.set(if general.vendorId == 0x8086 { "Intel(R) Corporation" } else { "" })
+        }
         Info::VendorId(reply) => reply.set(general.vendorId),
         Info::DeviceId(reply) => reply.set(general.deviceId),
         Info::Uuid(reply) => reply.set(&general.uuid.id),
@@ -43,11 +47,15 @@ pub fn answer(device: &Device, query: Info<'_, LevelZero>) -> Result<Answered> {
         Info::ParentDevice(reply) => reply.set_optional(device.parent()),
         Info::PartitionMaxSubDevices(reply) if is_divisible => reply.set(device.parts.len() as u32),
         Info::SupportedPartitions(reply) if is_divisible => reply.set(&[DevicePartition::BY_AFFINITY_DOMAIN]),
-        Info::PartitionAffinityDomain(reply) if is_divisible => reply.set(Domain::NUMA | Domain::NEXT_PARTITIONABLE),
-        Info::PartitionType(reply) if device.parent().is_some() => reply.set(&[ur_device_partition_property_t {
-            type_: DevicePartition::BY_AFFINITY_DOMAIN,
-            value: ur_device_partition_value_t { affinity_domain: Domain::NUMA },
-        }]),
+        Info::PartitionAffinityDomain(reply) if is_divisible => {
+            reply.set(Domain::NUMA | Domain::NEXT_PARTITIONABLE)
+        }
+        Info::PartitionType(reply) if device.parent().is_some() => {
+            reply.set(&[ur_device_partition_property_t {
+                type_: DevicePartition::BY_AFFINITY_DOMAIN,
+                value: ur_device_partition_value_t { affinity_domain: Domain::NUMA },
+            }])
+        }
 
         Info::MaxComputeUnits(reply) | Info::GpuEuCount(reply) => {
             reply.set(general.numSlices * general.numSubslicesPerSlice * general.numEUsPerSubslice)
@@ -60,9 +68,13 @@ pub fn answer(device: &Device, query: Info<'_, LevelZero>) -> Result<Answered> {
         Info::GpuHwThreadsPerEu(reply) => reply.set(general.numThreadsPerEU),
         Info::MaxWorkItemSizes(reply) => reply.set(&facts.max_group()),
         Info::MaxWorkGroupSize(reply) => reply.set(compute.maxTotalGroupSize as usize),
-        Info::MaxWorkGroups(reply) => reply.set(facts.max_groups().into_iter().fold(1, usize::saturating_mul)),
+        Info::MaxWorkGroups(reply) => {
+            reply.set(facts.max_groups().into_iter().fold(1, usize::saturating_mul))
+        }
         Info::MaxWorkGroups3d(reply) => reply.set(facts.max_groups()),
-        Info::MaxNumSubGroups(reply) => reply.set(compute.maxTotalGroupSize / sub_groups.iter().min().unwrap_or(&1).max(&1)),
+        Info::MaxNumSubGroups(reply) => {
+            reply.set(compute.maxTotalGroupSize / sub_groups.iter().min().unwrap_or(&1).max(&1))
+        }
         Info::SubGroupSizesIntel(reply) => reply.set(sub_groups),
         Info::MaxParameterSize(reply) => reply.set(module.maxArgumentsSize as usize),
         Info::MaxConstantArgs(reply) => reply.set(module.maxArgumentsSize / 8),
@@ -88,17 +100,27 @@ pub fn answer(device: &Device, query: Info<'_, LevelZero>) -> Result<Answered> {
         }
 
         Info::GlobalMemSize(reply) => reply.set(memories.iter().map(|memory| memory.totalSize).sum()),
-        Info::MaxMemAllocSize(reply) | Info::MaxConstantBufferSize(reply) => reply.set(general.maxMemAllocSize),
-        Info::MemoryClockRate(reply) => reply.set(memories.iter().map(|memory| memory.maxClockRate).min().unwrap_or(0)),
-        Info::MemoryBusWidth(reply) => reply.set(memories.iter().map(|memory| memory.maxBusWidth).min().unwrap_or(0)),
+        Info::MaxMemAllocSize(reply) | Info::MaxConstantBufferSize(reply) => {
+            reply.set(general.maxMemAllocSize)
+        }
+        Info::MemoryClockRate(reply) => {
+            reply.set(memories.iter().map(|memory| memory.maxClockRate).min().unwrap_or(0))
+        }
+        Info::MemoryBusWidth(reply) => {
+            reply.set(memories.iter().map(|memory| memory.maxBusWidth).min().unwrap_or(0))
+        }
         Info::GlobalMemCacheType(reply) => reply.set(DeviceMemCacheType::READ_WRITE_CACHE),
-        Info::GlobalMemCacheSize(reply) => reply.set(caches.iter().map(|cache| cache.cacheSize as u64).max().unwrap_or(0)),
+        Info::GlobalMemCacheSize(reply) => {
+            reply.set(caches.iter().map(|cache| cache.cacheSize as u64).max().unwrap_or(0))
+        }
         Info::GlobalMemCachelineSize(reply) => reply.set(64),
         Info::MemBaseAddrAlign(reply) => reply.set(crate::usm::ALIGNMENT as u32 * u8::BITS),
         Info::LocalMemType(reply) => reply.set(DeviceLocalMemType::LOCAL),
         Info::LocalMemSize(reply) => reply.set(compute.maxSharedLocalMemory.into()),
         Info::ErrorCorrectionSupport(reply) => reply.set(is(ZE_DEVICE_PROPERTY_FLAG_ECC)),
-        Info::HostUnifiedMemory(reply) | Info::IsIntegratedGpu(reply) => reply.set(is(ZE_DEVICE_PROPERTY_FLAG_INTEGRATED)),
+        Info::HostUnifiedMemory(reply) | Info::IsIntegratedGpu(reply) => {
+            reply.set(is(ZE_DEVICE_PROPERTY_FLAG_INTEGRATED))
+        }
         Info::UsmHostSupport(reply) => reply.set(usm(access.hostAllocCapabilities)),
         Info::UsmDeviceSupport(reply) => reply.set(usm(access.deviceAllocCapabilities)),
         Info::UsmSingleSharedSupport(reply) => reply.set(usm(access.sharedSingleDeviceAllocCapabilities)),
@@ -112,9 +134,15 @@ pub fn answer(device: &Device, query: Info<'_, LevelZero>) -> Result<Answered> {
             reply.set(Scope::WORK_ITEM | Scope::SUB_GROUP | Scope::WORK_GROUP | Scope::DEVICE | Scope::SYSTEM)
         }
 
-        Info::KernelLaunchCapabilities(reply) if device.compute_engine.is_cooperative => reply.set(Launch::COOPERATIVE),
+        Info::KernelLaunchCapabilities(reply) if device.compute_engine.is_cooperative => {
+            reply.set(Launch::COOPERATIVE)
+        }
         Info::CommandBufferUpdateCapabilitiesExp(reply) => reply.set(
-            Update::KERNEL_ARGUMENTS | Update::LOCAL_WORK_SIZE | Update::GLOBAL_WORK_SIZE | Update::GLOBAL_WORK_OFFSET | Update::KERNEL_HANDLE,
+            Update::KERNEL_ARGUMENTS
+                | Update::LOCAL_WORK_SIZE
+                | Update::GLOBAL_WORK_SIZE
+                | Update::GLOBAL_WORK_OFFSET
+                | Update::KERNEL_HANDLE,
         ),
         Info::CompilerAvailable(reply) => reply.set(module.spirvVersionSupported != 0),
         Info::LinkerAvailable(reply) => reply.set(platform.has(ZE_MODULE_PROGRAM_EXP_NAME)),
@@ -138,11 +166,22 @@ fn extensions(flags: ze_device_module_flags_t) -> String {
         (ZE_DEVICE_MODULE_FLAG_FP64, "cl_khr_fp64"),
         (ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS, "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"),
     ];
-    named.iter().filter(|(flag, _)| flags & flag == *flag).map(|(_, names)| *names).collect::<Vec<_>>().join(" ")
+    named
+        .iter()
+        .filter(|(flag, _)| flags & flag == *flag)
+        .map(|(_, names)| *names)
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
-fn translated<F: Default + std::ops::BitOr<Output = F>, const N: usize>(flags: u32, meanings: [(u32, F); N]) -> F {
-    meanings.into_iter().filter(|(flag, _)| flags & flag != 0).fold(F::default(), |all, (_, meaning)| all | meaning)
+fn translated<F: Default + std::ops::BitOr<Output = F>, const N: usize>(
+    flags: u32,
+    meanings: [(u32, F); N],
+) -> F {
+    meanings
+        .into_iter()
+        .filter(|(flag, _)| flags & flag != 0)
+        .fold(F::default(), |all, (_, meaning)| all | meaning)
 }
 
 fn floats(flags: ze_device_fp_flags_t) -> Fp {

@@ -6,7 +6,10 @@ use crate::event::Event;
 use crate::queue::{Queue, Work, submit};
 use crate::{LOG, LevelZero};
 use ur_adapter::args::Command;
-use ur_adapter::types::{Command as Kind, ExpHostTaskFunction, ExpHostTaskProperties, UsmAdviceFlags as Advice, UsmMigrationFlags, UsmType};
+use ur_adapter::types::{
+    Command as Kind, ExpHostTaskFunction, ExpHostTaskProperties, UsmAdviceFlags as Advice, UsmMigrationFlags,
+    UsmType,
+};
 use ur_adapter::{Address, Out, Ref, Result, api};
 use ur_adapter_kit::watcher;
 use ze_sys::*;
@@ -25,7 +28,13 @@ const ADVICE: [(Advice, ze_memory_advice_t); 10] = [
 ];
 
 /// A hint takes no events, so it goes between two barriers that do. It applies only to shared memory.
-fn hint(queue: &Ref<Queue>, kind: Kind, memory: Address, command: Command<'_, LevelZero>, give: impl Fn(Link<'_>) -> Result<()>) -> Result<()> {
+fn hint(
+    queue: &Ref<Queue>,
+    kind: Kind,
+    memory: Address,
+    command: Command<'_, LevelZero>,
+    give: impl Fn(Link<'_>) -> Result<()>,
+) -> Result<()> {
     let steps = if queue.context.heap.kind_of(memory) == UsmType::SHARED { 3 } else { 1 };
     // SAFETY: the queue keeps the list and the events.
     let append = |step, link: Link<'_>| if step == 1 { give(link) } else { Ok(unsafe { link.barrier() }?) };
@@ -41,7 +50,12 @@ impl api::Enqueue for LevelZero {
     ur_adapter_kit::variable_methods!();
 
     /// The list signals that it is the task's turn, and waits until the host signals back.
-    fn host_task_exp(queue: &Ref<Queue>, task: ExpHostTaskFunction, _: Option<&ExpHostTaskProperties>, command: Command<'_, Self>) -> Result<()> {
+    fn host_task_exp(
+        queue: &Ref<Queue>,
+        task: ExpHostTaskFunction,
+        _: Option<&ExpHostTaskProperties>,
+        command: Command<'_, Self>,
+    ) -> Result<()> {
         let done = queue.context.signals.take(false)?;
         let (awaited, kept) = ([done.handle.0], Some(done.clone() as _));
         let work = Work { steps: 2, needs_ends: true, kept, ..Work::of(Kind::HOST_TASK_EXP) };
@@ -64,10 +78,17 @@ impl api::Enqueue for LevelZero {
                 let _ = if_unstarted.reach();
             }
         };
-        watcher::when(move || asked.as_ref().is_none_or(|turn| turn.has_ended()), run).inspect_err(|_| _ = if_unwatched.reach())
+        watcher::when(move || asked.as_ref().is_none_or(|turn| turn.has_ended()), run)
+            .inspect_err(|_| _ = if_unwatched.reach())
     }
 
-    fn usm_prefetch(queue: &Ref<Queue>, memory: Address, size: usize, flags: UsmMigrationFlags, command: Command<'_, Self>) -> Result<()> {
+    fn usm_prefetch(
+        queue: &Ref<Queue>,
+        memory: Address,
+        size: usize,
+        flags: UsmMigrationFlags,
+        command: Command<'_, Self>,
+    ) -> Result<()> {
         hint(queue, Kind::USM_PREFETCH, memory, command, |link| {
             // The driver can prefetch only to the device.
             if !flags.contains(UsmMigrationFlags::DEVICE_TO_HOST) {
@@ -78,17 +99,35 @@ impl api::Enqueue for LevelZero {
         })
     }
 
-    fn usm_advise(queue: &Ref<Queue>, memory: Address, size: usize, advice: Advice, event: Out<'_, Ref<Event>>) -> Result<()> {
+    fn usm_advise(
+        queue: &Ref<Queue>,
+        memory: Address,
+        size: usize,
+        advice: Advice,
+        event: Out<'_, Ref<Event>>,
+    ) -> Result<()> {
         hint(queue, Kind::USM_ADVISE, memory, Command { event_wait_list: &[], event }, |link| {
             for (_, advice) in ADVICE.iter().filter(|(flag, _)| advice.contains(*flag)) {
                 // SAFETY: advice changes no byte.
-                unsafe { ze!(zeCommandListAppendMemAdvise(link.list, queue.device.handle.0, memory.as_ptr(), size, *advice)) }?;
+                unsafe {
+                    ze!(zeCommandListAppendMemAdvise(
+                        link.list,
+                        queue.device.handle.0,
+                        memory.as_ptr(),
+                        size,
+                        *advice
+                    ))
+                }?;
             }
             Ok(())
         })
     }
 
-    fn command_buffer_exp(queue: &Ref<Queue>, buffer: &Ref<CommandBuffer>, command: Command<'_, Self>) -> Result<()> {
+    fn command_buffer_exp(
+        queue: &Ref<Queue>,
+        buffer: &Ref<CommandBuffer>,
+        command: Command<'_, Self>,
+    ) -> Result<()> {
         buffer.enqueue(queue, command)
     }
 }

@@ -6,7 +6,9 @@ use crate::queue::Queue;
 use crate::signal::Signal;
 use std::sync::Arc;
 use ur_adapter::query::{EventInfo, ProfilingInfo};
-use ur_adapter::types::{Command as Kind, EventCallback, EventNativeProperties, EventStatus, ExecutionInfo, NativeHandle};
+use ur_adapter::types::{
+    Command as Kind, EventCallback, EventNativeProperties, EventStatus, ExecutionInfo, NativeHandle,
+};
 use ur_adapter::{Answered, Code, Error, Ref, Result, api};
 use ur_adapter_kit::watcher;
 
@@ -58,7 +60,9 @@ impl api::Event for LevelZero {
         };
         let (reply, ticks) = match query {
             // The estimate can be a little late.
-            ProfilingInfo::CommandQueued(reply) | ProfilingInfo::CommandSubmit(reply) => (reply, enqueued.min(start()?)),
+            ProfilingInfo::CommandQueued(reply) | ProfilingInfo::CommandSubmit(reply) => {
+                (reply, enqueued.min(start()?))
+            }
             ProfilingInfo::CommandStart(reply) => (reply, start()?),
             ProfilingInfo::CommandEnd(reply) => (reply, clock.after(start()?, event.end.times()?.kernelEnd)),
             _ => return Err(Error::unsupported_query()),
@@ -74,9 +78,17 @@ impl api::Event for LevelZero {
         Ok(event.end.handle.to_native())
     }
 
-    fn create_with_native_handle(native: NativeHandle, context: &Ref<Context>, properties: Option<&EventNativeProperties>) -> Result<Ref<Event>> {
+    fn create_with_native_handle(
+        native: NativeHandle,
+        context: &Ref<Context>,
+        properties: Option<&EventNativeProperties>,
+    ) -> Result<Ref<Event>> {
         // SAFETY: the caller vouches for the handle.
-        let end = unsafe { context.signals.adopt(native, properties.is_some_and(EventNativeProperties::is_native_handle_owned)) };
+        let end = unsafe {
+            context
+                .signals
+                .adopt(native, properties.is_some_and(EventNativeProperties::is_native_handle_owned))
+        };
         let origin = Origin::Imported(context.clone());
         Ok(Ref::new(Event { kind: Kind::EVENTS_WAIT, start: None, end, enqueued: None, origin }))
     }

@@ -11,7 +11,10 @@ use parking_lot::Mutex;
 use std::ffi::{CStr, CString};
 use std::sync::Arc;
 use ur_adapter::query::{KernelGroupInfo, KernelInfo, KernelSubGroupInfo};
-use ur_adapter::types::{ExpKernelArgProperties, KernelCacheConfig, KernelExecInfo, KernelExecInfoProperties, KernelNativeProperties, NativeHandle};
+use ur_adapter::types::{
+    ExpKernelArgProperties, KernelCacheConfig, KernelExecInfo, KernelExecInfoProperties,
+    KernelNativeProperties, NativeHandle,
+};
 use ur_adapter::{Answered, Error, Listing, Ref, Result, api};
 use ur_adapter_kit::arguments::StoredArguments;
 use ur_adapter_kit::build_log::not_built;
@@ -59,19 +62,30 @@ impl Drop for Native {
 
 impl Entry {
     fn new(device: &Ref<Device>, native: Native, mut metadata: KernelMetadata) -> Status<Self> {
-        let mut most = tagged!(ze_kernel_max_group_size_properties_ext_t, ZE_STRUCTURE_TYPE_KERNEL_MAX_GROUP_SIZE_EXT_PROPERTIES);
+        let mut most = tagged!(
+            ze_kernel_max_group_size_properties_ext_t,
+            ZE_STRUCTURE_TYPE_KERNEL_MAX_GROUP_SIZE_EXT_PROPERTIES
+        );
         let blank = tagged!(ze_kernel_properties_t, ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES, pNext: (&raw mut most).cast());
-        let anywhere = ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE | ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED;
+        let anywhere = ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST
+            | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE
+            | ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED;
         // SAFETY: the kernel is alive. Its arguments may hold addresses of any USM, which the driver cannot see.
         let facts = unsafe {
             ze!(zeKernelSetIndirectAccess(native.handle.0, anywhere))?;
             ze_get!(zeKernelGetProperties(native.handle.0); blank)?
         };
-        let required = [facts.requiredGroupSizeX, facts.requiredGroupSizeY, facts.requiredGroupSizeZ].map(|size| size as usize);
-        metadata.required_size = metadata.required_size.or((required[0] > 0).then(|| required.map(|size| size.max(1))));
+        let required = [facts.requiredGroupSizeX, facts.requiredGroupSizeY, facts.requiredGroupSizeZ]
+            .map(|size| size as usize);
+        metadata.required_size =
+            metadata.required_size.or((required[0] > 0).then(|| required.map(|size| size.max(1))));
         metadata.sub_group_size = metadata.sub_group_size.or(Some(facts.requiredSubgroupSize));
         // An older driver leaves the extension's answer 0.
-        let bounds = [most.maxGroupSize, facts.maxSubgroupSize * facts.maxNumSubgroups, device.facts.compute.maxTotalGroupSize];
+        let bounds = [
+            most.maxGroupSize,
+            facts.maxSubgroupSize * facts.maxNumSubgroups,
+            device.facts.compute.maxTotalGroupSize,
+        ];
         let max_items = bounds.into_iter().filter(|bound| *bound > 0).min().unwrap_or(1);
         Ok(Self {
             native,
@@ -113,23 +127,51 @@ impl api::Kernel for LevelZero {
         let entries = program.modules()?.into_iter().map(|(device, module)| {
             // SAFETY: the module is alive.
             let handle = Handle(unsafe { ze_get!(zeKernelCreate(module.handle.0, &desc)) }?);
-            Entry::new(device, Native { handle, is_owned: true, _module: Some(module.clone()) }, program.metadata.kernel(name))
+            Entry::new(
+                device,
+                Native { handle, is_owned: true, _module: Some(module.clone()) },
+                program.metadata.kernel(name),
+            )
         });
         let (entries, context) = (entries.collect::<Status<_>>()?, program.context.clone());
-        Ok(Ref::new(Kernel { entries, stored: StoredArguments::default(), name: name.into(), program: Some(program.clone()), context }))
+        Ok(Ref::new(Kernel {
+            entries,
+            stored: StoredArguments::default(),
+            name: name.into(),
+            program: Some(program.clone()),
+            context,
+        }))
     }
 
-    fn create_with_native_handle(native: NativeHandle, context: &Ref<Context>, program: Option<&Ref<Program>>, properties: Option<&KernelNativeProperties>) -> Result<Ref<Kernel>> {
-        let (handle, is_owned) = (Handle::from_native(native), properties.is_some_and(KernelNativeProperties::is_native_handle_owned));
+    fn create_with_native_handle(
+        native: NativeHandle,
+        context: &Ref<Context>,
+        program: Option<&Ref<Program>>,
+        properties: Option<&KernelNativeProperties>,
+    ) -> Result<Ref<Kernel>> {
+        let (handle, is_owned) = (
+            Handle::from_native(native),
+            properties.is_some_and(KernelNativeProperties::is_native_handle_owned),
+        );
         // SAFETY: the caller vouches for the handle, and the driver writes no more than `size` bytes.
         let name = driver::bytes(|size, out| unsafe { ze!(zeKernelGetName(handle.0, size, out.cast())) })?;
         let built = program.map(|program| program.modules()).transpose()?.map(|modules| modules[0]);
         let native = Native { handle, is_owned, _module: built.map(|(_, module)| module.clone()) };
-        let entry = Entry::new(built.map_or(&context.devices[0], |(device, _)| device), native, KernelMetadata::default())?;
+        let entry = Entry::new(
+            built.map_or(&context.devices[0], |(device, _)| device),
+            native,
+            KernelMetadata::default(),
+        )?;
         // Another owner may set its state too.
         entry.settings.lock().is_shared = !is_owned;
         let name = CStr::from_bytes_until_nul(&name).unwrap_or_default().into();
-        Ok(Ref::new(Kernel { entries: vec![entry], stored: StoredArguments::default(), name, program: program.cloned(), context: context.clone() }))
+        Ok(Ref::new(Kernel {
+            entries: vec![entry],
+            stored: StoredArguments::default(),
+            name,
+            program: program.cloned(),
+            context: context.clone(),
+        }))
     }
 
     fn get_native_handle(kernel: &Ref<Kernel>) -> Result<NativeHandle> {
@@ -144,16 +186,24 @@ impl api::Kernel for LevelZero {
             KernelInfo::Context(reply) => reply.set(&kernel.context),
             KernelInfo::Program(reply) => reply.set_optional(kernel.program.as_ref()),
             KernelInfo::Attributes(reply) => reply.set(""),
-            KernelInfo::SpillMemSize(reply) => reply.set(&kernel.entries.iter().map(|entry| entry.spill_memory).collect::<Vec<_>>()),
+            KernelInfo::SpillMemSize(reply) => {
+                reply.set(&kernel.entries.iter().map(|entry| entry.spill_memory).collect::<Vec<_>>())
+            }
             _ => return Err(Error::unsupported_query()),
         })
     }
 
-    fn get_group_info(kernel: &Ref<Kernel>, device: &Ref<Device>, query: KernelGroupInfo<'_>) -> Result<Answered> {
+    fn get_group_info(
+        kernel: &Ref<Kernel>,
+        device: &Ref<Device>,
+        query: KernelGroupInfo<'_>,
+    ) -> Result<Answered> {
         use KernelGroupInfo as Info;
         let (entry, facts) = (kernel.on(device)?, &device.facts);
         Ok(match query {
-            Info::GlobalWorkSize(reply) => reply.set([0, 1, 2].map(|axis| facts.max_groups()[axis] * facts.max_group()[axis])),
+            Info::GlobalWorkSize(reply) => {
+                reply.set([0, 1, 2].map(|axis| facts.max_groups()[axis] * facts.max_group()[axis]))
+            }
             Info::WorkGroupSize(reply) => reply.set(entry.limits.max_items),
             Info::LocalMemSize(reply) => reply.set(entry.static_local),
             Info::PreferredWorkGroupSizeMultiple(reply) => reply.set(entry.sub_groups[0].max(1) as usize),
@@ -162,7 +212,11 @@ impl api::Kernel for LevelZero {
         })
     }
 
-    fn get_sub_group_info(kernel: &Ref<Kernel>, device: &Ref<Device>, query: KernelSubGroupInfo<'_>) -> Result<Answered> {
+    fn get_sub_group_info(
+        kernel: &Ref<Kernel>,
+        device: &Ref<Device>,
+        query: KernelSubGroupInfo<'_>,
+    ) -> Result<Answered> {
         use KernelSubGroupInfo as Info;
         let Entry { sub_groups: [size, most, required], metadata, .. } = kernel.on(device)?;
         Ok(match query {
@@ -175,7 +229,12 @@ impl api::Kernel for LevelZero {
     }
 
     /// Kernels can reach all memory already, and the cache's configuration is a hint that a driver may refuse.
-    fn set_exec_info(kernel: &Ref<Kernel>, setting: KernelExecInfo, _: Option<&KernelExecInfoProperties>, value: &[u8]) -> Result<()> {
+    fn set_exec_info(
+        kernel: &Ref<Kernel>,
+        setting: KernelExecInfo,
+        _: Option<&KernelExecInfoProperties>,
+        value: &[u8],
+    ) -> Result<()> {
         let flags = match ur_adapter_kit::launch::cache_config(setting, value)? {
             None => return Ok(()),
             Some(KernelCacheConfig::LARGE_SLM) => ZE_CACHE_CONFIG_FLAG_LARGE_SLM,
@@ -190,17 +249,35 @@ impl api::Kernel for LevelZero {
         Ok(())
     }
 
-    fn get_suggested_local_work_size(kernel: &Ref<Kernel>, queue: &Ref<Queue>, _: &[usize], global: &[usize], local: Listing<'_, usize>) -> Result<()> {
+    fn get_suggested_local_work_size(
+        kernel: &Ref<Kernel>,
+        queue: &Ref<Queue>,
+        _: &[usize],
+        global: &[usize],
+        local: Listing<'_, usize>,
+    ) -> Result<()> {
         let entry = kernel.on(&queue.device)?;
         local.set(entry.settings.lock().suggest(entry, global_size(global)?)?);
         Ok(())
     }
 
-    fn get_suggested_local_work_size_with_args(kernel: &Ref<Kernel>, queue: &Ref<Queue>, offset: &[usize], global: &[usize], _: &[ExpKernelArgProperties], local: Listing<'_, usize>) -> Result<()> {
+    fn get_suggested_local_work_size_with_args(
+        kernel: &Ref<Kernel>,
+        queue: &Ref<Queue>,
+        offset: &[usize],
+        global: &[usize],
+        _: &[ExpKernelArgProperties],
+        local: Listing<'_, usize>,
+    ) -> Result<()> {
         Self::get_suggested_local_work_size(kernel, queue, offset, global, local)
     }
 
-    fn suggest_max_cooperative_group_count(kernel: &Ref<Kernel>, device: &Ref<Device>, local: &[usize], _: usize) -> Result<u32> {
+    fn suggest_max_cooperative_group_count(
+        kernel: &Ref<Kernel>,
+        device: &Ref<Device>,
+        local: &[usize],
+        _: usize,
+    ) -> Result<u32> {
         let entry = kernel.on(device)?;
         entry.settings.lock().cooperative_groups(entry, global_size(local)?)
     }

@@ -28,25 +28,39 @@ pub struct Settings {
 enum Told {
     Value(SmallVec<[u8; 16]>),
     /// Its memory may have been freed and allocated again since, which a driver has to be told.
-    Address { value: usize, frees: u64 },
+    Address {
+        value: usize,
+        frees: u64,
+    },
     Local(usize),
 }
 
 fn narrow(sizes: [usize; 3], what: &str) -> Result<[u32; 3]> {
     match sizes.map(u32::try_from) {
         [Ok(x), Ok(y), Ok(z)] => Ok([x, y, z]),
-        _ => Err(Error::new(Code::ERROR_INVALID_VALUE, format!("the {what} {sizes:?} does not fit in 32 bits"))),
+        _ => Err(Error::new(
+            Code::ERROR_INVALID_VALUE,
+            format!("the {what} {sizes:?} does not fit in 32 bits"),
+        )),
     }
 }
 
 fn check_index(entry: &Entry, index: u32) -> Result<()> {
     let message = || format!("there is no argument {index}: the kernel takes {}", entry.parameters);
-    (index < entry.parameters).then_some(()).ok_or_else(|| Error::new(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX, message()))
+    (index < entry.parameters)
+        .then_some(())
+        .ok_or_else(|| Error::new(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX, message()))
 }
 
 impl Settings {
     pub fn new(parameters: u32) -> Self {
-        Self { is_shared: false, arguments: vec![None; parameters as usize], group: [0; 3], offset: [0; 3], suggestion: Default::default() }
+        Self {
+            is_shared: false,
+            arguments: vec![None; parameters as usize],
+            group: [0; 3],
+            offset: [0; 3],
+            suggestion: Default::default(),
+        }
     }
 
     pub fn suggest(&mut self, entry: &Entry, global: [usize; 3]) -> Result<[usize; 3]> {
@@ -55,12 +69,16 @@ impl Settings {
             if let Ok([x, y, z]) = narrow(global, "").map(|sizes| sizes.map(|size| size.max(1))) {
                 let [local_x, local_y, local_z] = &mut by_driver;
                 // SAFETY: the kernel is alive, and locked.
-                unsafe { ze!(zeKernelSuggestGroupSize(entry.native.handle.0, x, y, z, local_x, local_y, local_z)) }?;
+                unsafe {
+                    ze!(zeKernelSuggestGroupSize(entry.native.handle.0, x, y, z, local_x, local_y, local_z))
+                }?;
             }
             // The driver does not know of the limits that came as metadata.
             let local = by_driver.map(|size| size as usize);
             let items = local.iter().product();
-            let fits = limits.required_size.is_none() && (1..=limits.max_items).contains(&items) && (0..3).all(|axis| local[axis] <= limits.max_size[axis]);
+            let fits = limits.required_size.is_none()
+                && (1..=limits.max_items).contains(&items)
+                && (0..3).all(|axis| local[axis] <= limits.max_size[axis]);
             self.suggestion = (global, if fits { local } else { limits.suggest(global, limits.max_items) });
         }
         Ok(self.suggestion.1)
@@ -99,7 +117,11 @@ impl Settings {
         let told = &mut self.arguments[index as usize];
         let address = |value| Told::Address { value, frees: crate::usm::frees() };
         let new = match argument {
-            Argument::Value(bytes) if !self.is_shared && matches!(told, Some(Told::Value(old)) if old[..] == **bytes) => return Ok(()),
+            Argument::Value(bytes)
+                if !self.is_shared && matches!(told, Some(Told::Value(old)) if old[..] == **bytes) =>
+            {
+                return Ok(());
+            }
             Argument::Value(bytes) => Told::Value(SmallVec::from_slice(bytes)),
             Argument::Pointer(pointer) => address(pointer.to_usize()),
             Argument::Memory(buffer, _) => address(buffer.address.to_usize()),
@@ -121,9 +143,15 @@ impl Settings {
 
     /// Sets all that a launch needs, and gives its count of work-groups. There is none if it is empty.
     #[inline]
-    pub fn prepare<'a>(&mut self, entry: &Entry, range: &LaunchRange<'_>, arguments: impl Arguments<'a, LevelZero>) -> Result<Option<[u32; 3]>> {
+    pub fn prepare<'a>(
+        &mut self,
+        entry: &Entry,
+        range: &LaunchRange<'_>,
+        arguments: impl Arguments<'a, LevelZero>,
+    ) -> Result<Option<[u32; 3]>> {
         let geometry = Geometry::new(range, &entry.limits, |global| self.suggest(entry, global))?;
-        let (mut given, mut local) = (SmallVec::<[bool; 64]>::from_elem(self.is_shared, self.arguments.len()), entry.static_local);
+        let (mut given, mut local) =
+            (SmallVec::<[bool; 64]>::from_elem(self.is_shared, self.arguments.len()), entry.static_local);
         for argument in arguments {
             let (index, argument) = argument?;
             self.set_argument(entry, index, &argument)?;
@@ -131,18 +159,28 @@ impl Settings {
             local = local.saturating_add(if let Argument::Local(size) = argument { size } else { 0 });
         }
         if let Some(index) = given.iter().position(|is_given| !is_given) {
-            return Err(Error::new(Code::ERROR_INVALID_KERNEL_ARGS, format!("argument {index} is not given")));
+            return Err(Error::new(
+                Code::ERROR_INVALID_KERNEL_ARGS,
+                format!("argument {index} is not given"),
+            ));
         }
-        let (capacity, most_groups) = (entry.device.facts.compute.maxSharedLocalMemory as usize, entry.device.facts.max_groups());
+        let (capacity, most_groups) =
+            (entry.device.facts.compute.maxSharedLocalMemory as usize, entry.device.facts.max_groups());
         if local > capacity {
-            return Err(Error::new(Code::ERROR_OUT_OF_RESOURCES, format!("the launch needs {local} bytes of local memory, and the device has {capacity}")));
+            return Err(Error::new(
+                Code::ERROR_OUT_OF_RESOURCES,
+                format!("the launch needs {local} bytes of local memory, and the device has {capacity}"),
+            ));
         }
         if geometry.is_empty() {
             return Ok(None);
         }
         let groups = geometry.groups();
         if (0..3).any(|axis| groups[axis] > most_groups[axis]) {
-            return Err(Error::new(Code::ERROR_INVALID_VALUE, format!("{groups:?} work-groups are above the limit of {most_groups:?}")));
+            return Err(Error::new(
+                Code::ERROR_INVALID_VALUE,
+                format!("{groups:?} work-groups are above the limit of {most_groups:?}"),
+            ));
         }
         self.set_group(entry, geometry.local)?;
         self.set_offset(entry, geometry.offset)?;
@@ -153,33 +191,68 @@ impl Settings {
 /// # Safety
 /// The link must be alive, and the arguments valid when the kernel runs.
 #[inline]
-pub unsafe fn append<'a>(link: Link<'_>, entry: &Entry, range: &LaunchRange<'_>, arguments: impl Arguments<'a, LevelZero>, is_cooperative: bool) -> Result<()> {
+pub unsafe fn append<'a>(
+    link: Link<'_>,
+    entry: &Entry,
+    range: &LaunchRange<'_>,
+    arguments: impl Arguments<'a, LevelZero>,
+    is_cooperative: bool,
+) -> Result<()> {
     let (mut settings, kernel) = (entry.settings.lock(), entry.native.handle.0);
     let Some(counts @ [x, y, z]) = settings.prepare(entry, range, arguments)? else {
         // SAFETY: the caller's promise.
         return Ok(unsafe { link.barrier() }?);
     };
-    let (groups, local) = (ze_group_count_t { groupCountX: x, groupCountY: y, groupCountZ: z }, settings.group);
+    let (groups, local) =
+        (ze_group_count_t { groupCountX: x, groupCountY: y, groupCountZ: z }, settings.group);
     if is_cooperative {
-        let (total, most) = (counts.into_iter().fold(1, u32::saturating_mul), settings.cooperative_groups(entry, local)?);
+        let (total, most) =
+            (counts.into_iter().fold(1, u32::saturating_mul), settings.cooperative_groups(entry, local)?);
         if total > most {
-            return Err(Error::new(Code::ERROR_OUT_OF_RESOURCES, format!("{most} work-groups can run at once, not {total}")));
+            return Err(Error::new(
+                Code::ERROR_OUT_OF_RESOURCES,
+                format!("{most} work-groups can run at once, not {total}"),
+            ));
         }
     }
     // SAFETY: the caller's promise, and the kernel is locked.
     Ok(unsafe {
         match is_cooperative {
-            true => ze!(zeCommandListAppendLaunchCooperativeKernel(link.list, kernel, &groups, link.signal, link.count(), link.waits())),
-            false => ze!(zeCommandListAppendLaunchKernel(link.list, kernel, &groups, link.signal, link.count(), link.waits())),
+            true => ze!(zeCommandListAppendLaunchCooperativeKernel(
+                link.list,
+                kernel,
+                &groups,
+                link.signal,
+                link.count(),
+                link.waits()
+            )),
+            false => ze!(zeCommandListAppendLaunchKernel(
+                link.list,
+                kernel,
+                &groups,
+                link.signal,
+                link.count(),
+                link.waits()
+            )),
         }
     }?)
 }
 
 impl Launch for LevelZero {
     #[inline]
-    fn launch<'a>(queue: &Ref<Queue>, kernel: &Ref<Kernel>, range: &LaunchRange<'_>, arguments: impl Arguments<'a, Self>, options: Options, command: Command<'_, Self>) -> Result<()> {
+    fn launch<'a>(
+        queue: &Ref<Queue>,
+        kernel: &Ref<Kernel>,
+        range: &LaunchRange<'_>,
+        arguments: impl Arguments<'a, Self>,
+        options: Options,
+        command: Command<'_, Self>,
+    ) -> Result<()> {
         if options.cluster.is_some() || options.work_group_memory > 0 {
-            return Err(Error::new(Code::ERROR_UNSUPPORTED_FEATURE, "Level Zero has no clusters, and no local memory but arguments"));
+            return Err(Error::new(
+                Code::ERROR_UNSUPPORTED_FEATURE,
+                "Level Zero has no clusters, and no local memory but arguments",
+            ));
         }
         let entry = kernel.on(&queue.device)?;
         submit(queue, Work::of(Kind::KERNEL_LAUNCH), command, |_, link| {

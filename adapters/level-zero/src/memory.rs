@@ -32,8 +32,13 @@ impl api::Mem for LevelZero {
         Ok(buffer.address.to_usize())
     }
 
-    fn buffer_create_with_native_handle(native: NativeHandle, context: &Ref<Context>, properties: Option<&MemNativeProperties>) -> Result<Ref<Buffer<Self>>> {
-        let unknown = || Error::new(Code::ERROR_INVALID_VALUE, format!("the driver has no allocation at {native:#x}"));
+    fn buffer_create_with_native_handle(
+        native: NativeHandle,
+        context: &Ref<Context>,
+        properties: Option<&MemNativeProperties>,
+    ) -> Result<Ref<Buffer<Self>>> {
+        let unknown =
+            || Error::new(Code::ERROR_INVALID_VALUE, format!("the driver has no allocation at {native:#x}"));
         // SAFETY: the caller vouches for the allocation, and gives it up if it says so.
         unsafe {
             let start = Address::from_usize(native);

@@ -1,13 +1,15 @@
 //! The adapter, and a platform for each driver.
 
 use crate::device::Device;
-use crate::driver::{self, Handle, Status, enumerate, functions, tagged, text, ze, ze_get};
+use crate::driver::{self, Handle, Status, enumerate, has_loader_1_7, tagged, text, ze, ze_get};
 use crate::{LOG, LevelZero};
 use std::ffi::CStr;
 use std::ptr::null_mut;
 use std::sync::LazyLock;
 use ur_adapter::query::{AdapterInfo, PlatformInfo};
-use ur_adapter::types::{ApiVersion, Backend, LoggerCallback, LoggerLevel, NativeHandle, PlatformNativeProperties};
+use ur_adapter::types::{
+    ApiVersion, Backend, LoggerCallback, LoggerLevel, NativeHandle, PlatformNativeProperties,
+};
 use ur_adapter::{Answered, Code, Error, Listing, Ref, Result, api, set_absence};
 use ur_adapter_kit::log;
 use ze_sys::*;
@@ -31,8 +33,11 @@ pub static PLATFORMS: LazyLock<Vec<Ref<Platform>>> =
 fn find_platforms() -> Result<Vec<Ref<Platform>>, String> {
     driver::load()?;
     // SAFETY: these take only numbers and their outputs.
-    let drivers = unsafe { ze!(zeInit(0)).and_then(|()| enumerate(null_mut(), |count, out| ze!(zeDriverGet(count, out)))) };
-    let drivers = drivers.map_err(|failure| format!("the Level Zero loader has found no driver: {failure}"))?;
+    let drivers = unsafe {
+        ze!(zeInit(0)).and_then(|()| enumerate(null_mut(), |count, out| ze!(zeDriverGet(count, out))))
+    };
+    let drivers =
+        drivers.map_err(|failure| format!("the Level Zero loader has found no driver: {failure}"))?;
     let (mut platforms, mut reason) = (Vec::new(), "no Level Zero driver has a device".to_owned());
     for driver in drivers {
         match Platform::new(Handle(driver), platforms.len()) {
@@ -51,17 +56,22 @@ impl Platform {
             (
                 ze_get!(zeDriverGetApiVersion(handle.0))?,
                 ze_get!(zeDriverGetProperties(handle.0); blank)?.driverVersion,
-                enumerate(Default::default(), |count, out| ze!(zeDriverGetExtensionProperties(handle.0, count, out)))?,
+                enumerate(Default::default(), |count, out| {
+                    ze!(zeDriverGetExtensionProperties(handle.0, count, out))
+                })?,
                 enumerate(null_mut(), |count, out| ze!(zeDeviceGet(handle.0, count, out)))?,
             )
         };
         Ok(Self {
             handle,
-            devices: devices.into_iter().map(|device| Device::new(Handle(device), index, api, None)).collect::<Status<_>>()?,
+            devices: devices
+                .into_iter()
+                .map(|device| Device::new(Handle(device), index, api, None))
+                .collect::<Status<_>>()?,
             api_version: format!("{}.{}", api >> 16, api & 0xffff),
             driver_version: format!("{}.{}.{}", version >> 24, version >> 16 & 0xff, version & 0xffff),
-            // An older loader's validation refuses the flag. This function came with it.
-            has_in_order_lists: api >= ZE_API_VERSION_1_7 && functions().zeDeviceGetRootDevice.is_some(),
+            // An older loader's validation refuses the flag.
+            has_in_order_lists: api >= ZE_API_VERSION_1_7 && has_loader_1_7(),
             extensions: extensions.iter().map(|extension| text(&extension.name)).collect(),
         })
     }
@@ -129,9 +139,15 @@ impl api::Platform for LevelZero {
         Ok(platform.handle.to_native())
     }
 
-    fn create_with_native_handle(native: NativeHandle, _: &Ref<Adapter>, _: Option<&PlatformNativeProperties>) -> Result<Ref<Platform>> {
+    fn create_with_native_handle(
+        native: NativeHandle,
+        _: &Ref<Adapter>,
+        _: Option<&PlatformNativeProperties>,
+    ) -> Result<Ref<Platform>> {
         let found = PLATFORMS.iter().find(|platform| platform.handle.to_native() == native);
-        found.cloned().ok_or_else(|| Error::new(Code::ERROR_INVALID_VALUE, format!("{native:#x} is no driver")))
+        found
+            .cloned()
+            .ok_or_else(|| Error::new(Code::ERROR_INVALID_VALUE, format!("{native:#x} is no driver")))
     }
 
     fn get_backend_option(_: &Ref<Platform>, option: &CStr) -> Result<&'static CStr> {
@@ -139,6 +155,9 @@ impl api::Platform for LevelZero {
             return Ok(c"-igc_opts 'PartitionUnit=1,SubroutineThreshold=50000'");
         }
         let optimised = c"-ze-opt-level=2";
-        ur_adapter_kit::build_log::backend_option(option, [c"-ze-opt-disable", optimised, optimised, optimised])
+        ur_adapter_kit::build_log::backend_option(
+            option,
+            [c"-ze-opt-disable", optimised, optimised, optimised],
+        )
     }
 }

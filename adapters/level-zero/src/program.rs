@@ -8,7 +8,9 @@ use parking_lot::Mutex;
 use std::ffi::{CStr, CString};
 use std::sync::{Arc, OnceLock};
 use ur_adapter::query::{ProgramBuildInfo, ProgramInfo};
-use ur_adapter::types::{ExpProgramFlags, NativeHandle, ProgramNativeProperties, ProgramProperties, SpecializationConstantInfo};
+use ur_adapter::types::{
+    ExpProgramFlags, NativeHandle, ProgramNativeProperties, ProgramProperties, SpecializationConstantInfo,
+};
 use ur_adapter::{Address, Answered, Code, Error, Out, Ref, Result, Slices, api};
 use ur_adapter_kit::build_log::{BuildLog, not_built};
 use ur_adapter_kit::metadata::Metadata;
@@ -33,11 +35,20 @@ struct Target {
 
 impl Target {
     fn new(device: &Ref<Device>, inputs: Vec<Input>) -> Self {
-        Self { device: device.clone(), inputs: inputs.into(), module: OnceLock::new(), linked: Mutex::default(), build: Mutex::default() }
+        Self {
+            device: device.clone(),
+            inputs: inputs.into(),
+            module: OnceLock::new(),
+            linked: Mutex::default(),
+            build: Mutex::default(),
+        }
     }
 
     fn of_code(device: &Ref<Device>, format: ze_module_format_t, code: Arc<[u8]>) -> Self {
-        Self::new(device, vec![Input { format, code, options: CString::default(), constants: Default::default() }])
+        Self::new(
+            device,
+            vec![Input { format, code, options: CString::default(), constants: Default::default() }],
+        )
     }
 
     fn build(&self, context: &Context, flags: ExpProgramFlags, options: Option<&CStr>) -> Result<()> {
@@ -71,12 +82,20 @@ fn with_options(input: &Input, options: Option<&CStr>) -> Input {
 }
 
 fn with_log(status: Status, log: &str) -> Result<()> {
-    let explained = |failure| Error { message: format!("{failure}\n{log}").trim_end().to_owned().into(), ..Error::from(failure) };
+    let explained = |failure| Error {
+        message: format!("{failure}\n{log}").trim_end().to_owned().into(),
+        ..Error::from(failure)
+    };
     status.map_err(explained).inspect_err(|error| LOG.error(&error.message))
 }
 
 impl Program {
-    fn new(context: &Ref<Context>, metadata: Metadata, il: Option<Arc<[u8]>>, targets: Vec<Target>) -> Ref<Self> {
+    fn new(
+        context: &Ref<Context>,
+        metadata: Metadata,
+        il: Option<Arc<[u8]>>,
+        targets: Vec<Target>,
+    ) -> Ref<Self> {
         Ref::new(Self { metadata, il, targets, context: context.clone() })
     }
 
@@ -112,34 +131,72 @@ impl Drop for Program {
 }
 
 impl api::Program for LevelZero {
-    fn create_with_il(context: &Ref<Context>, il: &[u8], properties: Option<&ProgramProperties>) -> Result<Ref<Program>> {
+    fn create_with_il(
+        context: &Ref<Context>,
+        il: &[u8],
+        properties: Option<&ProgramProperties>,
+    ) -> Result<Ref<Program>> {
         let il = Arc::<[u8]>::from(il);
-        let targets = context.devices.iter().map(|device| Target::of_code(device, ZE_MODULE_FORMAT_IL_SPIRV, il.clone())).collect();
+        let targets = context
+            .devices
+            .iter()
+            .map(|device| Target::of_code(device, ZE_MODULE_FORMAT_IL_SPIRV, il.clone()))
+            .collect();
         Ok(Program::new(context, Metadata::parse(properties)?, Some(il), targets))
     }
 
-    fn create_with_binary(context: &Ref<Context>, devices: &[Ref<Device>], binaries: Slices<'_, u8>, properties: Option<&ProgramProperties>) -> Result<Ref<Program>> {
+    fn create_with_binary(
+        context: &Ref<Context>,
+        devices: &[Ref<Device>],
+        binaries: Slices<'_, u8>,
+        properties: Option<&ProgramProperties>,
+    ) -> Result<Ref<Program>> {
         devices.iter().try_for_each(|device| context.check_reach(device))?;
-        let targets = devices.iter().zip(binaries.iter()).map(|(device, code)| Target::of_code(device, ZE_MODULE_FORMAT_NATIVE, code.into()));
+        let targets = devices
+            .iter()
+            .zip(binaries.iter())
+            .map(|(device, code)| Target::of_code(device, ZE_MODULE_FORMAT_NATIVE, code.into()));
         Ok(Program::new(context, Metadata::parse(properties)?, None, targets.collect()))
     }
 
-    fn create_with_native_handle(native: NativeHandle, context: &Ref<Context>, properties: Option<&ProgramNativeProperties>) -> Result<Ref<Program>> {
+    fn create_with_native_handle(
+        native: NativeHandle,
+        context: &Ref<Context>,
+        properties: Option<&ProgramNativeProperties>,
+    ) -> Result<Ref<Program>> {
         // SAFETY: the caller vouches for the handle.
-        let module = unsafe { Module::adopt(&context.ze, native, properties.is_some_and(ProgramNativeProperties::is_native_handle_owned)) };
+        let module = unsafe {
+            Module::adopt(
+                &context.ze,
+                native,
+                properties.is_some_and(ProgramNativeProperties::is_native_handle_owned),
+            )
+        };
         let (module, build) = (Arc::new(module).into(), BuildLog::new(None, true, String::new()).into());
-        Ok(Program::new(context, Metadata::default(), None, vec![Target { module, build, ..Target::new(&context.devices[0], Vec::new()) }]))
+        Ok(Program::new(
+            context,
+            Metadata::default(),
+            None,
+            vec![Target { module, build, ..Target::new(&context.devices[0], Vec::new()) }],
+        ))
     }
 
     fn get_native_handle(program: &Ref<Program>) -> Result<NativeHandle> {
         Ok(program.modules()?[0].1.handle.to_native())
     }
 
-    fn set_specialization_constants(program: &Ref<Program>, constants: &[SpecializationConstantInfo]) -> Result<()> {
+    fn set_specialization_constants(
+        program: &Ref<Program>,
+        constants: &[SpecializationConstantInfo],
+    ) -> Result<()> {
         for constant in constants {
             let (id, value) = (constant.id(), constant.value()?);
             for target in &program.targets {
-                target.inputs.lock().iter_mut().for_each(|input| _ = input.constants.insert(id, value.into()));
+                target
+                    .inputs
+                    .lock()
+                    .iter_mut()
+                    .for_each(|input| _ = input.constants.insert(id, value.into()));
             }
         }
         Ok(())
@@ -153,34 +210,67 @@ impl api::Program for LevelZero {
         Self::compile_exp(program, &program.devices(), ExpProgramFlags::default(), options)
     }
 
-    fn link(context: &Ref<Context>, programs: &[Ref<Program>], options: Option<&CStr>) -> Result<Ref<Program>> {
+    fn link(
+        context: &Ref<Context>,
+        programs: &[Ref<Program>],
+        options: Option<&CStr>,
+    ) -> Result<Ref<Program>> {
         Self::link_exp(context, &context.devices, ExpProgramFlags::default(), programs, options)
     }
 
-    fn build_exp(program: &Ref<Program>, devices: &[Ref<Device>], flags: ExpProgramFlags, options: Option<&CStr>) -> Result<()> {
+    fn build_exp(
+        program: &Ref<Program>,
+        devices: &[Ref<Device>],
+        flags: ExpProgramFlags,
+        options: Option<&CStr>,
+    ) -> Result<()> {
         devices.iter().try_for_each(|device| program.target(device)?.build(&program.context, flags, options))
     }
 
-    fn compile_exp(program: &Ref<Program>, devices: &[Ref<Device>], _: ExpProgramFlags, options: Option<&CStr>) -> Result<()> {
+    fn compile_exp(
+        program: &Ref<Program>,
+        devices: &[Ref<Device>],
+        _: ExpProgramFlags,
+        options: Option<&CStr>,
+    ) -> Result<()> {
         devices.iter().try_for_each(|device| {
             let target = program.target(device)?;
-            target.inputs.lock().iter_mut().for_each(|input| input.options = options.unwrap_or_default().into());
+            target
+                .inputs
+                .lock()
+                .iter_mut()
+                .for_each(|input| input.options = options.unwrap_or_default().into());
             *target.build.lock() = BuildLog::new(options, true, String::new());
             Ok(())
         })
     }
 
-    fn link_exp(context: &Ref<Context>, devices: &[Ref<Device>], flags: ExpProgramFlags, programs: &[Ref<Program>], options: Option<&CStr>) -> Result<Ref<Program>> {
+    fn link_exp(
+        context: &Ref<Context>,
+        devices: &[Ref<Device>],
+        flags: ExpProgramFlags,
+        programs: &[Ref<Program>],
+        options: Option<&CStr>,
+    ) -> Result<Ref<Program>> {
         let (mut metadata, mut targets) = (Metadata::default(), Vec::new());
         programs.iter().for_each(|program| metadata.merge(&program.metadata));
         for device in devices {
             let inputs = programs.iter().map(|program| Ok(program.target(device)?.inputs.lock().clone()));
             let inputs = inputs.collect::<Result<Vec<_>>>()?;
-            if inputs.is_empty() || inputs.iter().any(Vec::is_empty) || inputs.iter().flatten().any(|input| input.format != inputs[0][0].format) {
-                return Err(Error::new(Code::ERROR_INVALID_OPERATION, "programs to link must be all SPIR-V, or all binaries"));
+            if inputs.is_empty()
+                || inputs.iter().any(Vec::is_empty)
+                || inputs.iter().flatten().any(|input| input.format != inputs[0][0].format)
+            {
+                return Err(Error::new(
+                    Code::ERROR_INVALID_OPERATION,
+                    "programs to link must be all SPIR-V, or all binaries",
+                ));
             }
             if programs.len() > 1 && !device.platform().has(ZE_MODULE_PROGRAM_EXP_NAME) {
-                return Err(Error::new(Code::ERROR_UNSUPPORTED_FEATURE, "the driver cannot link several modules into one"));
+                return Err(Error::new(
+                    Code::ERROR_UNSUPPORTED_FEATURE,
+                    "the driver cannot link several modules into one",
+                ));
             }
             targets.push(Target::new(device, inputs.concat()));
         }
@@ -194,23 +284,41 @@ impl api::Program for LevelZero {
     fn dynamic_link_exp(context: &Ref<Context>, programs: &[Ref<Program>]) -> Result<()> {
         for device in &context.devices {
             let targets: Vec<_> = programs.iter().filter_map(|program| program.target(device).ok()).collect();
-            let (modules, mut log) = (targets.iter().filter_map(|target| target.module.get().cloned()).collect::<Vec<_>>(), String::new());
-            with_log(Module::link(&modules.iter().map(|module| &**module).collect::<Vec<_>>(), &mut log), &log)?;
+            let (modules, mut log) = (
+                targets.iter().filter_map(|target| target.module.get().cloned()).collect::<Vec<_>>(),
+                String::new(),
+            );
+            with_log(
+                Module::link(&modules.iter().map(|module| &**module).collect::<Vec<_>>(), &mut log),
+                &log,
+            )?;
             targets.iter().for_each(|target| target.linked.lock().extend_from_slice(&modules));
         }
         Ok(())
     }
 
-    fn get_global_variable_pointer(device: &Ref<Device>, program: &Ref<Program>, name: &CStr, size: Out<'_, usize>) -> Result<Address> {
+    fn get_global_variable_pointer(
+        device: &Ref<Device>,
+        program: &Ref<Program>,
+        name: &CStr,
+        size: Out<'_, usize>,
+    ) -> Result<Address> {
         let (module, mut bytes) = (program.module(device)?, 0);
         let find = |symbol: &CStr, bytes: &mut usize| {
             // SAFETY: the module is alive, and its variables with it.
-            unsafe { ze_get!(zeModuleGetGlobalPointer(module.handle.0, symbol.as_ptr(), bytes)).map(|start| Address::new(start)) }
+            unsafe {
+                ze_get!(zeModuleGetGlobalPointer(module.handle.0, symbol.as_ptr(), bytes))
+                    .map(|start| Address::new(start))
+            }
         };
-        let address = find(program.metadata.global_symbol(name), &mut bytes).or_else(|_| find(name, &mut bytes));
+        let address =
+            find(program.metadata.global_symbol(name), &mut bytes).or_else(|_| find(name, &mut bytes));
         let address = address.map_err(|failure| match failure.code {
             ZE_RESULT_ERROR_DEVICE_LOST => failure.into(),
-            _ => Error::new(Code::ERROR_INVALID_VALUE, format!("the program has no variable {name:?}: {failure}")),
+            _ => Error::new(
+                Code::ERROR_INVALID_VALUE,
+                format!("the program has no variable {name:?}: {failure}"),
+            ),
         })?;
         size.set(bytes);
         Ok(address)
@@ -219,9 +327,15 @@ impl api::Program for LevelZero {
     fn get_function_pointer(device: &Ref<Device>, program: &Ref<Program>, name: &CStr) -> Result<Address> {
         let (module, mut function) = (program.module(device)?, std::ptr::null_mut());
         // SAFETY: the module is alive, and its functions with it.
-        match unsafe { ze!(zeModuleGetFunctionPointer(module.handle.0, name.as_ptr(), &mut function)).map(|()| Address::new(function)) } {
+        match unsafe {
+            ze!(zeModuleGetFunctionPointer(module.handle.0, name.as_ptr(), &mut function))
+                .map(|()| Address::new(function))
+        } {
             Err(_) if !module.kernel_names()?.iter().any(|kernel| kernel.as_bytes() == name.to_bytes()) => {
-                Err(Error::new(Code::ERROR_INVALID_KERNEL_NAME, format!("the program has no function {name:?}")))
+                Err(Error::new(
+                    Code::ERROR_INVALID_KERNEL_NAME,
+                    format!("the program has no function {name:?}"),
+                ))
             }
             found => Ok(found?),
         }
@@ -234,17 +348,31 @@ impl api::Program for LevelZero {
             ProgramInfo::Context(reply) => reply.set(&program.context),
             ProgramInfo::NumDevices(reply) => reply.set(program.targets.len() as u32),
             ProgramInfo::Devices(reply) => reply.set(&program.devices()),
-            ProgramInfo::Il(reply) => reply.set(&program.il.iter().flat_map(|il| il.iter().map(|byte| byte.cast_signed())).collect::<Vec<_>>()),
-            ProgramInfo::BinarySizes(reply) => reply.set(&binaries()?.iter().map(Vec::len).collect::<Vec<_>>()),
+            ProgramInfo::Il(reply) => reply.set(
+                &program
+                    .il
+                    .iter()
+                    .flat_map(|il| il.iter().map(|byte| byte.cast_signed()))
+                    .collect::<Vec<_>>(),
+            ),
+            ProgramInfo::BinarySizes(reply) => {
+                reply.set(&binaries()?.iter().map(Vec::len).collect::<Vec<_>>())
+            }
             // SAFETY: each is as long as the answer above says.
-            ProgramInfo::Binaries(reply) => unsafe { reply.set(&binaries()?.iter().map(Vec::as_slice).collect::<Vec<_>>()) },
+            ProgramInfo::Binaries(reply) => unsafe {
+                reply.set(&binaries()?.iter().map(Vec::as_slice).collect::<Vec<_>>())
+            },
             ProgramInfo::NumKernels(reply) => reply.set(names()?.len()),
             ProgramInfo::KernelNames(reply) => reply.set(names()?.join(";")),
             _ => return Err(Error::unsupported_query()),
         })
     }
 
-    fn get_build_info(program: &Ref<Program>, device: &Ref<Device>, query: ProgramBuildInfo<'_>) -> Result<Answered> {
+    fn get_build_info(
+        program: &Ref<Program>,
+        device: &Ref<Device>,
+        query: ProgramBuildInfo<'_>,
+    ) -> Result<Answered> {
         let target = program.target(device)?;
         target.build.lock().answer(target.module.get().is_some(), query)
     }

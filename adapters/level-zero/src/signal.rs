@@ -69,10 +69,13 @@ impl Signals {
         let Stock { pools, made, .. } = &mut *self.stocks[usize::from(is_timed)].lock();
         let (pool, index) = ((*made / POOL_SIZE) as usize, *made % POOL_SIZE);
         if pool == pools.len() {
-            let flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE | if is_timed { ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP } else { 0 };
+            let flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE
+                | if is_timed { ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP } else { 0 };
             let desc = tagged!(ze_event_pool_desc_t, ZE_STRUCTURE_TYPE_EVENT_POOL_DESC, flags: flags, count: POOL_SIZE);
             // SAFETY: the context is alive.
-            pools.push(Handle(unsafe { ze_get!(zeEventPoolCreate(self.context.handle.0, &desc, 0, null_mut())) }?));
+            pools.push(Handle(unsafe {
+                ze_get!(zeEventPoolCreate(self.context.handle.0, &desc, 0, null_mut()))
+            }?));
         }
         let desc = tagged!(ze_event_desc_t, ZE_STRUCTURE_TYPE_EVENT_DESC, index: index, signal: ZE_EVENT_SCOPE_FLAG_HOST);
         // SAFETY: the pool is alive, and this place in it is free.
@@ -139,7 +142,9 @@ impl Signal {
 impl Drop for Signal {
     fn drop(&mut self) {
         match self.source {
-            Source::Stock { is_timed } => self.home.stocks[usize::from(is_timed)].lock().spare.push(self.handle),
+            Source::Stock { is_timed } => {
+                self.home.stocks[usize::from(is_timed)].lock().spare.push(self.handle)
+            }
             // SAFETY: it is owned, and no command of ours uses it.
             Source::Caller { is_owned: true } => _ = unsafe { ze!(zeEventDestroy(self.handle.0)) },
             Source::Caller { is_owned: false } => {}

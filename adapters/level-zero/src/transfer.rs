@@ -22,11 +22,26 @@ const SEED_SIZE: usize = 64 << 10;
 #[derive(Clone)]
 pub enum Step {
     Marker,
-    Copy { to: usize, from: usize, size: usize },
-    Region { to: Layout, from: Layout, extent: Extent },
-    Fill { to: usize, pattern: SmallVec<[u8; 16]>, size: usize },
+    Copy {
+        to: usize,
+        from: usize,
+        size: usize,
+    },
+    Region {
+        to: Layout,
+        from: Layout,
+        extent: Extent,
+    },
+    Fill {
+        to: usize,
+        pattern: SmallVec<[u8; 16]>,
+        size: usize,
+    },
     /// The bytes must be kept until it has ended.
-    Seed { to: usize, bytes: Arc<Vec<u8>> },
+    Seed {
+        to: usize,
+        bytes: Arc<Vec<u8>>,
+    },
 }
 
 /// Each must end before the next starts. There is at least one.
@@ -41,18 +56,48 @@ impl Step {
         unsafe {
             match *self {
                 Self::Marker => link.barrier(),
-                Self::Copy { to, from, size } => ze!(zeCommandListAppendMemoryCopy(list, pointer(to), pointer(from), size, signal, count, waits)),
-                Self::Seed { to, ref bytes } => Self::Copy { to, from: bytes.as_ptr().expose_provenance(), size: bytes.len() }.append(link),
+                Self::Copy { to, from, size } => ze!(zeCommandListAppendMemoryCopy(
+                    list,
+                    pointer(to),
+                    pointer(from),
+                    size,
+                    signal,
+                    count,
+                    waits
+                )),
+                Self::Seed { to, ref bytes } => {
+                    Self::Copy { to, from: bytes.as_ptr().expose_provenance(), size: bytes.len() }
+                        .append(link)
+                }
                 Self::Fill { to, ref pattern, size } => {
-                    ze!(zeCommandListAppendMemoryFill(list, pointer(to), pattern.as_ptr().cast(), pattern.len(), size, signal, count, waits))
+                    ze!(zeCommandListAppendMemoryFill(
+                        list,
+                        pointer(to),
+                        pattern.as_ptr().cast(),
+                        pattern.len(),
+                        size,
+                        signal,
+                        count,
+                        waits
+                    ))
                 }
                 Self::Region { to, from, extent } => {
                     let [width, height, depth] = extent.map(|size| size as u32);
                     let region = ze_copy_region_t { width, height, depth, ..Default::default() };
                     let slice = |side: Layout| if depth > 1 { side.slice_pitch as u32 } else { 0 };
                     ze!(zeCommandListAppendMemoryCopyRegion(
-                        list, pointer(to.offset), &region, to.row_pitch as u32, slice(to),
-                        pointer(from.offset), &region, from.row_pitch as u32, slice(from), signal, count, waits
+                        list,
+                        pointer(to.offset),
+                        &region,
+                        to.row_pitch as u32,
+                        slice(to),
+                        pointer(from.offset),
+                        &region,
+                        from.row_pitch as u32,
+                        slice(from),
+                        signal,
+                        count,
+                        waits
                     ))
                 }
             }
@@ -61,13 +106,19 @@ impl Step {
 }
 
 fn copy_box(to: Layout, from: Layout, extent @ [width, height, depth]: Extent) -> Steps {
-    let fits = |side: Layout| u32::try_from(if depth > 1 { side.slice_pitch } else { side.row_pitch }).is_ok();
+    let fits =
+        |side: Layout| u32::try_from(if depth > 1 { side.slice_pitch } else { side.row_pitch }).is_ok();
     if extent.contains(&0) {
         smallvec![Step::Marker]
-    } else if [height, depth] != [1, 1] && fits(to) && fits(from) && u32::try_from(height.max(depth)).is_ok() {
+    } else if [height, depth] != [1, 1] && fits(to) && fits(from) && u32::try_from(height.max(depth)).is_ok()
+    {
         smallvec![Step::Region { to, from, extent }]
     } else {
-        let row = |(to_row, from_row)| Step::Copy { to: to.offset + to_row, from: from.offset + from_row, size: width };
+        let row = |(to_row, from_row)| Step::Copy {
+            to: to.offset + to_row,
+            from: from.offset + from_row,
+            size: width,
+        };
         to.rows(extent).zip(from.rows(extent)).map(row).collect()
     }
 }
@@ -86,26 +137,35 @@ pub fn fill_steps(fill: &Fill<'_, LevelZero>, max_pattern: usize) -> Result<Step
         steps.push(Step::Fill { to, pattern: pattern.into(), size: width });
     } else {
         let bytes = Arc::new(pattern.repeat((width.min(SEED_SIZE) / pattern.len()).max(1)));
-        let doubled = doublings(bytes.len(), width).map(|(done, size)| Step::Copy { to: to + done, from: to, size });
+        let doubled =
+            doublings(bytes.len(), width).map(|(done, size)| Step::Copy { to: to + done, from: to, size });
         steps.extend([Step::Seed { to, bytes }].into_iter().chain(doubled));
     }
     let rows = Layout { offset: to, ..fill.to.layout };
     for (done, count) in doublings(1, height) {
-        steps.extend(copy_box(Layout { offset: to + done * rows.row_pitch, ..rows }, rows, [width, count, 1]));
+        steps.extend(copy_box(
+            Layout { offset: to + done * rows.row_pitch, ..rows },
+            rows,
+            [width, count, 1],
+        ));
     }
     Ok(steps)
 }
 
 /// How much is done before each step, and how much that adds.
 fn doublings(first: usize, whole: usize) -> impl Iterator<Item = (usize, usize)> {
-    let done = std::iter::successors(Some(first), |done| done.checked_mul(2)).take_while(move |done| *done < whole);
+    let done =
+        std::iter::successors(Some(first), |done| done.checked_mul(2)).take_while(move |done| *done < whole);
     done.map(move |done| (done, done.min(whole - done)))
 }
 
 fn enqueue(queue: &Ref<Queue>, work: Work, steps: &Steps, command: Command<'_, LevelZero>) -> Result<()> {
     let kept = if let Step::Seed { bytes, .. } = &steps[0] { Some(bytes.clone() as _) } else { None };
     // SAFETY: a buffer's box has been checked, the caller vouches for any other, and a seed is kept.
-    submit(queue, Work { steps: steps.len(), kept, ..work }, command, |step, link| Ok(unsafe { steps[step].append(link) }?)).map(drop)
+    submit(queue, Work { steps: steps.len(), kept, ..work }, command, |step, link| {
+        Ok(unsafe { steps[step].append(link) }?)
+    })
+    .map(drop)
 }
 
 impl Transfer for LevelZero {
@@ -113,9 +173,16 @@ impl Transfer for LevelZero {
         Ok(buffer.size)
     }
 
-    fn copy(queue: &Ref<Queue>, kind: Kind, copy: Copy<'_, Self>, blocking: bool, command: Command<'_, Self>) -> Result<()> {
+    fn copy(
+        queue: &Ref<Queue>,
+        kind: Kind,
+        copy: Copy<'_, Self>,
+        blocking: bool,
+        command: Command<'_, Self>,
+    ) -> Result<()> {
         // Within the device, the compute engine is the faster.
-        let is_on_device = |place| start(place).is_ok_and(|address| queue.context.heap.kind_of(address) == UsmType::DEVICE);
+        let is_on_device =
+            |place| start(place).is_ok_and(|address| queue.context.heap.kind_of(address) == UsmType::DEVICE);
         let is_large = copy.extent.iter().product::<usize>() >= COPY_ENGINE_MINIMUM;
         let suits_copy_engine = is_large && !(is_on_device(&copy.to) && is_on_device(&copy.from));
         enqueue(queue, Work { blocking, suits_copy_engine, ..Work::of(kind) }, &copy_steps(&copy)?, command)

@@ -78,7 +78,9 @@ impl Allocate for LevelZero {
         unsafe {
             let start = match request.kind {
                 UsmType::HOST => ze_get!(zeMemAllocHost(ze, &on_host, size, alignment)),
-                UsmType::SHARED => ze_get!(zeMemAllocShared(ze, &on_device, &on_host, size, alignment, device)),
+                UsmType::SHARED => {
+                    ze_get!(zeMemAllocShared(ze, &on_device, &on_host, size, alignment, device))
+                }
                 _ => ze_get!(zeMemAllocDevice(ze, &on_device, size, alignment, device)),
             }?;
             let block = Block::adopt(context, start);
@@ -99,7 +101,8 @@ impl Allocate for LevelZero {
     }
 
     fn foreign(context: &Context, at: Address) -> Option<Found<Self>> {
-        let mut properties = tagged!(ze_memory_allocation_properties_t, ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES);
+        let mut properties =
+            tagged!(ze_memory_allocation_properties_t, ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES);
         let (ze, mut base) = (context.ze.handle.0, null_mut());
         // SAFETY: any address may be asked about, and the driver says where its allocation starts.
         unsafe {
@@ -121,12 +124,20 @@ impl api::Usm for LevelZero {
 
     fn context_memcpy_exp(context: &Ref<Context>, to: Address, from: Address, size: usize) -> Result<()> {
         let (mut list, device) = (context.synchronous.lock(), &context.devices[0]);
-        let desc = ze_command_queue_desc_t { ordinal: device.compute_engine.ordinal, mode: ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS, ..Default::default() };
+        let desc = ze_command_queue_desc_t {
+            ordinal: device.compute_engine.ordinal,
+            mode: ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS,
+            ..Default::default()
+        };
         let list = match &mut *list {
             Some(list) => list,
             none => none.insert(List::immediate(&context.ze, device, desc, false)?),
         };
-        let step = if size == 0 { Step::Marker } else { Step::Copy { to: to.to_usize(), from: from.to_usize(), size } };
+        let step = if size == 0 {
+            Step::Marker
+        } else {
+            Step::Copy { to: to.to_usize(), from: from.to_usize(), size }
+        };
         // SAFETY: the caller vouches for `size` bytes at each address.
         Ok(unsafe { step.append(list.link()) }?)
     }

@@ -3,7 +3,7 @@
 use crate::LevelZero;
 use crate::context::Context;
 use crate::device::Device;
-use crate::driver::{Handle, ZeContext, tagged, ze, ze_get};
+use crate::driver::{Handle, ZeContext, has_loader_1_7, tagged, ze, ze_get};
 use std::sync::Arc;
 use ur_adapter::query::{PhysicalMemInfo, VirtualMemGranularityInfo as Granularity, VirtualMemInfo};
 use ur_adapter::types::{PhysicalMemProperties, VirtualMemAccessFlags as Access};
@@ -41,14 +41,27 @@ fn attribute(access: Access) -> ze_memory_access_attribute_t {
 }
 
 impl api::VirtualMem for LevelZero {
-    fn granularity_get_info(context: &Ref<Context>, device: Option<&Ref<Device>>, size: usize, query: Granularity<'_>) -> Result<Answered> {
-        let (Granularity::Minimum(reply) | Granularity::Recommended(reply)) = query else { return Err(Error::unsupported_query()) };
+    fn granularity_get_info(
+        context: &Ref<Context>,
+        device: Option<&Ref<Device>>,
+        size: usize,
+        query: Granularity<'_>,
+    ) -> Result<Answered> {
+        let (Granularity::Minimum(reply) | Granularity::Recommended(reply)) = query else {
+            return Err(Error::unsupported_query());
+        };
         let devices = device.map_or(&context.devices[..], std::slice::from_ref);
-        Ok(reply.set(devices.iter().try_fold(1, |most, device| page_size(context, device, size).map(|page| page.max(most)))?))
+        Ok(reply.set(
+            devices
+                .iter()
+                .try_fold(1, |most, device| page_size(context, device, size).map(|page| page.max(most)))?,
+        ))
     }
 
     fn reserve(context: &Ref<Context>, wish: Option<Address>, size: usize) -> Result<Address> {
-        let wish = wish.unwrap_or(Address::NULL).as_ptr();
+        // An old loader's validation refuses a null wish. A driver passes over one that it cannot grant.
+        let any = if has_loader_1_7() { 0 } else { 1 << 40 };
+        let wish = std::ptr::without_provenance(wish.map_or(any, Address::to_usize));
         // SAFETY: it takes only numbers and its output, which is the new range.
         unsafe { Ok(Address::new(ze_get!(zeVirtualMemReserve(context.ze.handle.0, wish, size))?)) }
     }
@@ -58,10 +71,26 @@ impl api::VirtualMem for LevelZero {
         Ok(unsafe { ze!(zeVirtualMemFree(context.ze.handle.0, start.as_ptr(), size)) }?)
     }
 
-    fn map(context: &Ref<Context>, start: Address, size: usize, memory: &Ref<PhysicalMemory>, offset: usize, access: Access) -> Result<()> {
+    fn map(
+        context: &Ref<Context>,
+        start: Address,
+        size: usize,
+        memory: &Ref<PhysicalMemory>,
+        offset: usize,
+        access: Access,
+    ) -> Result<()> {
         memory.check_part(offset, size)?;
         // SAFETY: the caller vouches for the range.
-        unsafe { ze!(zeVirtualMemMap(context.ze.handle.0, start.as_ptr(), size, memory.native.handle.0, offset, attribute(access))) }?;
+        unsafe {
+            ze!(zeVirtualMemMap(
+                context.ze.handle.0,
+                start.as_ptr(),
+                size,
+                memory.native.handle.0,
+                offset,
+                attribute(access)
+            ))
+        }?;
         context.mappings.lock().insert(start.to_usize(), memory.native.clone());
         Ok(())
     }
@@ -78,25 +107,51 @@ impl api::VirtualMem for LevelZero {
     fn set_access(context: &Ref<Context>, start: Address, size: usize, access: Access) -> Result<()> {
         context.fence().wait();
         // SAFETY: the caller vouches for the range.
-        Ok(unsafe { ze!(zeVirtualMemSetAccessAttribute(context.ze.handle.0, start.as_ptr(), size, attribute(access))) }?)
+        Ok(unsafe {
+            ze!(zeVirtualMemSetAccessAttribute(context.ze.handle.0, start.as_ptr(), size, attribute(access)))
+        }?)
     }
 
-    fn get_info(context: &Ref<Context>, start: Address, size: usize, query: VirtualMemInfo<'_>) -> Result<Answered> {
+    fn get_info(
+        context: &Ref<Context>,
+        start: Address,
+        size: usize,
+        query: VirtualMemInfo<'_>,
+    ) -> Result<Answered> {
         let VirtualMemInfo::AccessMode(reply) = query else { return Err(Error::unsupported_query()) };
         let mut access = ZE_MEMORY_ACCESS_ATTRIBUTE_NONE;
         // SAFETY: the caller vouches for the range.
-        unsafe { ze!(zeVirtualMemGetAccessAttribute(context.ze.handle.0, start.as_ptr(), size, &mut access, &mut 0)) }?;
-        Ok(reply.set([Access::READ_WRITE, Access::READ_ONLY].into_iter().find(|known| attribute(*known) == access).unwrap_or(Access::NONE)))
+        unsafe {
+            ze!(zeVirtualMemGetAccessAttribute(
+                context.ze.handle.0,
+                start.as_ptr(),
+                size,
+                &mut access,
+                &mut 0
+            ))
+        }?;
+        Ok(reply.set(
+            [Access::READ_WRITE, Access::READ_ONLY]
+                .into_iter()
+                .find(|known| attribute(*known) == access)
+                .unwrap_or(Access::NONE),
+        ))
     }
 }
 
 impl api::PhysicalMem for LevelZero {
-    fn create(context: &Ref<Context>, device: &Ref<Device>, size: usize, given: Option<&PhysicalMemProperties>) -> Result<Ref<PhysicalMemory>> {
+    fn create(
+        context: &Ref<Context>,
+        device: &Ref<Device>,
+        size: usize,
+        given: Option<&PhysicalMemProperties>,
+    ) -> Result<Ref<PhysicalMemory>> {
         context.check_reach(device)?;
         Physical::new(context, device, size, page_size(context, device, size)?, given, || {
             let mut desc = tagged!(ze_physical_mem_desc_t, ZE_STRUCTURE_TYPE_PHYSICAL_MEM_DESC, size: size);
             // SAFETY: the context and the device are alive.
-            let handle = unsafe { ze_get!(zePhysicalMemCreate(context.ze.handle.0, device.handle.0, &mut desc)) }?;
+            let handle =
+                unsafe { ze_get!(zePhysicalMemCreate(context.ze.handle.0, device.handle.0, &mut desc)) }?;
             Ok(Arc::new(Pages { handle: Handle(handle), context: context.ze.clone() }))
         })
     }

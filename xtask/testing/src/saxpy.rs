@@ -17,7 +17,7 @@ pub fn saxpy(tree: &Tree, out: &Path) -> Result<Saxpy> {
     fs::create_dir_all(out)?;
     fs::copy(source.join("saxpy.ptx"), out.join("saxpy.ptx"))?;
     let mut kernel = c_compiler();
-    kernel.args(["-shared", "-fPIC", "-I"]).arg(root().join("adapters/native-cpu/include"));
+    kernel.args(["-shared", "-fPIC", "-I"]).arg(tree.include());
     output(kernel.arg(source.join("kernel.c")).arg("-o").arg(out.join("saxpy.so")))?;
     let program = out.join("saxpy");
     tree.compile_program(&source.join("main.c"), "ur_loader", &program)?;

@@ -53,6 +53,7 @@ impl Tree {
             }
         }
         tree.add_headers(&root().join("generated/include"))?;
+        tree.add_headers(&root().join("adapters/native-cpu/include"))?;
         place_all(&root().join("generated/package"), &tree.lib())?;
         Ok(tree)
     }

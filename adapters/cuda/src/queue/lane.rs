@@ -34,7 +34,15 @@ pub struct Fence(pub SmallVec<[Arc<Point>; 2]>);
 impl Lane {
     pub fn new(stream: Stream, is_shared: bool) -> Arc<Self> {
         let (commands, has_grown, may_capture, latest, has_point) = Default::default();
-        Arc::new(Self { stream, commands, has_grown, is_shared: is_shared.into(), may_capture, latest, has_point })
+        Arc::new(Self {
+            stream,
+            commands,
+            has_grown,
+            is_shared: is_shared.into(),
+            may_capture,
+            latest,
+            has_point,
+        })
     }
 
     /// Counts a command that has been put into the stream, and gives its number.

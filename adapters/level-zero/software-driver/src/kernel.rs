@@ -88,7 +88,7 @@ pub fn zeKernelCreate(
     let name: &CStr = unsafe { FromC::from_c(desc.pKernelName) }?;
     let mut world = alive()?;
     let owner = world.modules.get(module)?;
-    let code = Arc::new(owner.program()?.kernel(name).ok_or(ZE_RESULT_ERROR_INVALID_KERNEL_NAME)?);
+    let code = Arc::new(owner.kernel(name)?.ok_or(ZE_RESULT_ERROR_INVALID_KERNEL_NAME)?);
     let (arguments, device) = (vec![None; code.parameters.len()], owner.device);
     let new = Kernel { code, name: name.into(), device, arguments, group: None, offset: [0; 3], indirect: 0 };
     *kernel = world.create(|world| &mut world.kernels, Some(module.addr()), new)?;

@@ -27,6 +27,12 @@ pub struct Module {
 type Failure = (ze_result_t, String);
 
 impl Module {
+    pub fn kernel(&self, name: &CStr) -> Result<Option<opencl::Kernel>> {
+        let (program, parameters) =
+            (self.program()?, self.parts.iter().find_map(|part| part.parameters(name.to_bytes())));
+        Ok(parameters.and_then(|parameters| program.kernel(name, parameters)))
+    }
+
     pub fn program(&self) -> Result<&Program> {
         self.program.as_ref().ok_or(ZE_RESULT_ERROR_INVALID_MODULE_UNLINKED)
     }

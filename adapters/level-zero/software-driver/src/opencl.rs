@@ -16,10 +16,6 @@ type Callback = *const c_void;
 const DEVICE_TYPE_CPU: u64 = 1 << 1;
 const PROGRAM_KERNEL_NAMES: u32 = 0x1168;
 const PROGRAM_BUILD_LOG: u32 = 0x1183;
-const KERNEL_NUM_ARGS: u32 = 0x1191;
-const KERNEL_ARG_ADDRESS_QUALIFIER: u32 = 0x1196;
-const ADDRESS_LOCAL: u32 = 0x119c;
-const ADDRESS_PRIVATE: u32 = 0x119e;
 const KERNEL_COMPILE_WORK_GROUP_SIZE: u32 = 0x11b1;
 const KERNEL_LOCAL_MEM_SIZE: u32 = 0x11b2;
 const KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE: u32 = 0x2033;
@@ -56,8 +52,6 @@ functions! {
     clGetDeviceGlobalVariablePointerINTEL(Object, Object, *const c_char, *mut usize, *mut Object) -> i32;
     clReleaseProgram(Object) -> i32;
     clCreateKernel(Object, *const c_char, *mut i32) -> Object;
-    clGetKernelInfo(Object, u32, usize, *mut u32, *mut usize) -> i32;
-    clGetKernelArgInfo(Object, u32, u32, usize, *mut u32, *mut usize) -> i32;
     clGetKernelWorkGroupInfo(Object, Object, u32, usize, *mut usize, *mut usize) -> i32;
     clGetKernelSubGroupInfo(Object, Object, u32, usize, *const usize, usize, *mut usize, *mut usize) -> i32;
     clSetKernelArg(Object, u32, usize, *const u8) -> i32;
@@ -207,17 +201,15 @@ impl Program {
         (code == 0 && address != 0).then_some(address as usize)
     }
 
-    pub fn kernel(&self, name: &CStr) -> Option<Kernel> {
+    pub fn kernel(&self, name: &CStr, parameters: Vec<Parameter>) -> Option<Kernel> {
         let Runtime { cl, device, .. } = self.runtime;
-        let (mut count, mut required, mut local_memory, mut sub_group, mut required_sub_group) =
-            (0, [0; 3], 0, 0, 0);
+        let (mut required, mut local_memory, mut sub_group, mut required_sub_group) = ([0; 3], 0, 0, 0);
         // SAFETY: the kernel is checked before it is used, and each query has room for its answer.
         unsafe {
             let raw = (cl.clCreateKernel)(self.raw, name.as_ptr(), null_mut());
             if raw.is_null() {
                 return None;
             }
-            (cl.clGetKernelInfo)(raw, KERNEL_NUM_ARGS, 4, &mut count, null_mut());
             let of_group =
                 |what, size, out| (cl.clGetKernelWorkGroupInfo)(raw, *device, what, size, out, null_mut());
             of_group(KERNEL_COMPILE_WORK_GROUP_SIZE, 24, required.as_mut_ptr());
@@ -226,16 +218,6 @@ impl Program {
                 |what, out| (cl.clGetKernelSubGroupInfo)(raw, *device, what, 8, &256, 8, out, null_mut());
             of_sub_group(KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE, &mut sub_group);
             of_sub_group(KERNEL_COMPILE_SUB_GROUP_SIZE, &mut required_sub_group);
-            let parameter = |index| {
-                let mut space = ADDRESS_PRIVATE;
-                (cl.clGetKernelArgInfo)(raw, index, KERNEL_ARG_ADDRESS_QUALIFIER, 4, &mut space, null_mut());
-                match space {
-                    ADDRESS_PRIVATE => Parameter::Value,
-                    ADDRESS_LOCAL => Parameter::Local,
-                    _ => Parameter::Pointer,
-                }
-            };
-            let parameters = (0..count).map(parameter).collect();
             let (runtime, raw) = (self.runtime, Mutex::new(raw));
             Some(Kernel { runtime, raw, parameters, required, local_memory, sub_group, required_sub_group })
         }

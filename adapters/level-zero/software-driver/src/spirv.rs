@@ -1,5 +1,6 @@
 //! The little that the driver reads of a SPIR-V module.
 
+use crate::opencl::Parameter;
 use std::collections::HashMap;
 
 const MAGIC: u32 = 0x0723_0203;
@@ -11,6 +12,11 @@ const OP_SPEC_CONSTANT: u32 = 50;
 const OP_TYPE_INT: u32 = 21;
 const OP_TYPE_FLOAT: u32 = 22;
 const OP_FUNCTION: u32 = 54;
+const OP_FUNCTION_PARAMETER: u32 = 55;
+const OP_ENTRY_POINT: u32 = 15;
+const OP_TYPE_POINTER: u32 = 32;
+const WORKGROUP_STORAGE: u32 = 4;
+const FUNCTION_STORAGE: u32 = 7;
 const OP_DECORATE: u32 = 71;
 const SPEC_ID: u32 = 1;
 const LINKAGE_ATTRIBUTES: u32 = 41;
@@ -52,12 +58,33 @@ impl Spirv {
             (_, OP_DECORATE, [_, LINKAGE_ATTRIBUTES, name @ .., linkage])
                 if (*linkage == IMPORT) == imported =>
             {
-                let bytes = name.iter().flat_map(|word| word.to_le_bytes()).take_while(|byte| *byte != 0);
-                Some(String::from_utf8_lossy(&bytes.collect::<Vec<_>>()).into_owned())
+                Some(String::from_utf8_lossy(&text(name)).into_owned())
             }
             _ => None,
         });
         names.filter(|name| !name.contains("__spirv_") && !name.starts_with("llvm.")).collect()
+    }
+
+    /// `None` if it has no such kernel.
+    pub fn parameters(&self, kernel: &[u8]) -> Option<Vec<Parameter>> {
+        let (mut entry, mut pointers) = (None, HashMap::new());
+        for (_, opcode, operands) in self.declarations() {
+            match (opcode, operands) {
+                (OP_ENTRY_POINT, [_, function, name @ ..]) if text(name) == kernel => entry = Some(function),
+                (OP_TYPE_POINTER, [ty, storage, _]) => _ = pointers.insert(ty, *storage),
+                _ => {}
+            }
+        }
+        let (entry, mut rest) = (entry?, self.instructions());
+        rest.find(|(_, opcode, operands)| *opcode == OP_FUNCTION && operands.get(1) == Some(entry))?;
+        let parameter =
+            |(_, _, operands): (_, _, &[u32])| match operands.first().and_then(|ty| pointers.get(ty)) {
+                // A struct is passed as a pointer to a copy.
+                None | Some(&FUNCTION_STORAGE) => Parameter::Value,
+                Some(&WORKGROUP_STORAGE) => Parameter::Local,
+                Some(_) => Parameter::Pointer,
+            };
+        Some(rest.take_while(|(_, opcode, _)| *opcode == OP_FUNCTION_PARAMETER).map(parameter).collect())
     }
 
     /// Writes new defaults. Level Zero gives no sizes, so `value` is told the id and the size to read.
@@ -84,4 +111,8 @@ impl Spirv {
         }
         changes.into_iter().for_each(|(place, word)| self.0[place] = word);
     }
+}
+
+fn text(words: &[u32]) -> Vec<u8> {
+    words.iter().flat_map(|word| word.to_le_bytes()).take_while(|byte| *byte != 0).collect()
 }

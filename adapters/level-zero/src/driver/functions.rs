@@ -110,7 +110,8 @@ static LOADED: LazyLock<(Functions, Result<(), String>)> = LazyLock::new(|| {
     match unsafe { Library::new(LIBRARY_NAME).map(|library| look_up(Box::leak(Box::new(library)))) } {
         Ok(functions) => (functions, Ok(())),
         Err(error) => {
-            let cause = std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string);
+            let cause =
+                std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string);
             (Functions::default(), Err(format!("the Level Zero loader cannot be loaded: {cause}")))
         }
     }
@@ -124,6 +125,11 @@ pub fn load() -> Result<(), String> {
 #[inline]
 pub fn functions() -> &'static Functions {
     &LOADED.0
+}
+
+/// Whether the loader knows version 1.7 of the API, which brought this function.
+pub fn has_loader_1_7() -> bool {
+    functions().zeDeviceGetRootDevice.is_some()
 }
 
 /// Calls a function of the loader's, and gives a `Status`. It is as unsafe as the call.

@@ -34,7 +34,8 @@ impl List {
         desc.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC;
         desc.flags = if is_in_order { ZE_COMMAND_QUEUE_FLAG_IN_ORDER } else { 0 };
         // SAFETY: the context and the device are alive.
-        let handle = unsafe { ze_get!(zeCommandListCreateImmediate(context.handle.0, device.handle.0, &desc)) }?;
+        let handle =
+            unsafe { ze_get!(zeCommandListCreateImmediate(context.handle.0, device.handle.0, &desc)) }?;
         Ok(Self { handle: Handle(handle), is_in_order, is_owned: true, _context: context.clone() })
     }
 

@@ -6,7 +6,7 @@ mod list;
 mod module;
 
 pub use failure::{Failure, Status};
-pub use functions::{functions, load};
+pub use functions::{functions, has_loader_1_7, load};
 pub(crate) use functions::{ze, ze_get};
 pub use list::{Link, List};
 pub use module::{Input, Module, bytes};
@@ -64,7 +64,8 @@ pub fn enumerate<T: Clone>(blank: T, ask: impl Fn(&mut u32, *mut T) -> Status) -
 
 /// The text in one of the driver's fixed arrays.
 pub fn text(characters: &[std::ffi::c_char]) -> String {
-    let bytes: Vec<_> = characters.iter().map(|character| *character as u8).take_while(|byte| *byte != 0).collect();
+    let bytes: Vec<_> =
+        characters.iter().map(|character| *character as u8).take_while(|byte| *byte != 0).collect();
     String::from_utf8_lossy(&bytes).into_owned()
 }
 

@@ -30,8 +30,12 @@ impl Module {
         inputs: &[Input],
         log: &mut String,
     ) -> Status<Self> {
-        let mut tables: Vec<(Vec<u32>, Vec<*const c_void>)> =
-            inputs.iter().map(|input| input.constants.iter().map(|(id, value)| (*id, value.as_ptr().cast::<c_void>())).unzip()).collect();
+        let mut tables: Vec<(Vec<u32>, Vec<*const c_void>)> = inputs
+            .iter()
+            .map(|input| {
+                input.constants.iter().map(|(id, value)| (*id, value.as_ptr().cast::<c_void>())).unzip()
+            })
+            .collect();
         let constants = tables.iter_mut().map(|(ids, values)| ze_module_constants_t {
             numConstants: ids.len() as u32,
             pConstantIds: ids.as_ptr(),
@@ -39,7 +43,8 @@ impl Module {
         });
         let constants: Vec<_> = constants.collect();
         let mut constants: Vec<_> = constants.iter().map(ptr::from_ref).collect();
-        let (mut codes, sizes): (Vec<_>, Vec<_>) = inputs.iter().map(|input| (input.code.as_ptr(), input.code.len())).unzip();
+        let (mut codes, sizes): (Vec<_>, Vec<_>) =
+            inputs.iter().map(|input| (input.code.as_ptr(), input.code.len())).unzip();
         let mut options: Vec<_> = inputs.iter().map(|input| input.options.as_ptr()).collect();
         let mut desc = ze_module_desc_t {
             stype: ZE_STRUCTURE_TYPE_MODULE_DESC,
@@ -64,7 +69,9 @@ impl Module {
         }
         let mut handle = null_mut();
         // SAFETY: all that `desc` points to outlives the call.
-        let built = logged(log, |log| unsafe { ze!(zeModuleCreate(context.handle.0, device.0, &desc, &mut handle, log)) });
+        let built = logged(log, |log| unsafe {
+            ze!(zeModuleCreate(context.handle.0, device.0, &desc, &mut handle, log))
+        });
         // A driver may make a module even when it fails.
         let module = Self { handle: Handle(handle), is_owned: !handle.is_null(), _context: context.clone() };
         built.map(|()| module)
@@ -82,7 +89,9 @@ impl Module {
         let mut handles: Vec<_> = modules.iter().map(|module| module.handle.0).collect();
         // SAFETY: the modules are alive.
         unsafe {
-            let flags = |all, module: &_| Ok::<_, Failure>(all | ze_get!(zeModuleGetProperties(*module); blank)?.flags);
+            let flags = |all, module: &_| {
+                Ok::<_, Failure>(all | ze_get!(zeModuleGetProperties(*module); blank)?.flags)
+            };
             if handles.iter().try_fold(0, flags)? & ZE_MODULE_PROPERTY_FLAG_IMPORTS == 0 {
                 return Ok(());
             }
@@ -98,7 +107,8 @@ impl Module {
     pub fn kernel_names(&self) -> Status<Vec<String>> {
         // SAFETY: the names are strings, which live as long as the module.
         unsafe {
-            let names = enumerate(ptr::null(), |count, out| ze!(zeModuleGetKernelNames(self.handle.0, count, out)))?;
+            let names =
+                enumerate(ptr::null(), |count, out| ze!(zeModuleGetKernelNames(self.handle.0, count, out)))?;
             Ok(names.into_iter().map(|name| CStr::from_ptr(name).to_string_lossy().into_owned()).collect())
         }
     }
@@ -125,7 +135,8 @@ fn logged(text: &mut String, call: impl FnOnce(&mut ze_module_build_log_handle_t
     if !log.is_null() {
         // SAFETY: the call has made the log, and the driver writes no more than `size` bytes.
         unsafe {
-            let words = bytes(|size, out| ze!(zeModuleBuildLogGetString(log, size, out.cast()))).unwrap_or_default();
+            let words =
+                bytes(|size, out| ze!(zeModuleBuildLogGetString(log, size, out.cast()))).unwrap_or_default();
             text.push_str(String::from_utf8_lossy(&words).trim_end_matches('\0'));
             let _ = ze!(zeModuleBuildLogDestroy(log));
         }

@@ -15,7 +15,9 @@ use std::sync::Arc;
 use stream::Submission;
 use ur_adapter::args::Command;
 use ur_adapter::query::QueueInfo;
-use ur_adapter::types::{Command as Kind, NativeHandle, QueueFlags, QueueNativeDesc, QueueNativeProperties, QueueProperties};
+use ur_adapter::types::{
+    Command as Kind, NativeHandle, QueueFlags, QueueNativeDesc, QueueNativeProperties, QueueProperties,
+};
 use ur_adapter::{Answered, Code, Error, Out, Ref, Result, api};
 use ur_adapter_kit::commands::{Commands, Order, QueueFacts, queue_flags};
 use ze_sys::*;
@@ -44,7 +46,15 @@ pub struct Work {
 impl Work {
     #[inline]
     pub fn of(kind: Kind) -> Self {
-        Self { kind, steps: 1, blocking: false, suits_copy_engine: false, needs_ends: false, also_after: Waits::new(), kept: None }
+        Self {
+            kind,
+            steps: 1,
+            blocking: false,
+            suits_copy_engine: false,
+            needs_ends: false,
+            also_after: Waits::new(),
+            kept: None,
+        }
     }
 }
 
@@ -54,7 +64,12 @@ fn list_on(context: &Context, device: &Device, engine: Engine, flags: QueueFlags
         _ if flags.contains(QueueFlags::PRIORITY_LOW) => ZE_COMMAND_QUEUE_PRIORITY_PRIORITY_LOW,
         _ => ZE_COMMAND_QUEUE_PRIORITY_NORMAL,
     };
-    let desc = ze_command_queue_desc_t { ordinal: engine.ordinal, mode: ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS, priority, ..Default::default() };
+    let desc = ze_command_queue_desc_t {
+        ordinal: engine.ordinal,
+        mode: ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS,
+        priority,
+        ..Default::default()
+    };
     List::immediate(&context.ze, device, desc, is_in_order(flags))
 }
 
@@ -63,7 +78,13 @@ fn is_in_order(flags: QueueFlags) -> bool {
 }
 
 impl Queue {
-    fn new(context: &Ref<Context>, device: &Ref<Device>, flags: QueueFlags, list: List, is_shared: bool) -> Ref<Self> {
+    fn new(
+        context: &Ref<Context>,
+        device: &Ref<Device>,
+        flags: QueueFlags,
+        list: List,
+        is_shared: bool,
+    ) -> Ref<Self> {
         let stream = Arc::new(Mutex::new(Stream::new(list, is_in_order(flags), is_shared, &context.signals)));
         context.add_stream(&stream);
         Ref::new(Self { stream, flags, device: device.clone(), context: context.clone() })
@@ -81,12 +102,16 @@ pub fn submit(
     let Work { kind, steps, blocking, needs_ends, also_after: mut waits, kept, .. } = work;
     for Event { end, .. } in command.event_wait_list.iter().map(|event| &**event) {
         if !Arc::ptr_eq(&end.home, &queue.context.signals) {
-            return Err(Error::new(Code::ERROR_INVALID_CONTEXT, "an event to wait for is of another context"));
+            return Err(Error::new(
+                Code::ERROR_INVALID_CONTEXT,
+                "an event to wait for is of another context",
+            ));
         }
         waits.push(end.clone());
     }
     let wants_event = command.event.wanted();
-    let is_timed = wants_event && (queue.flags.contains(QueueFlags::PROFILING_ENABLE) || kind == Kind::TIMESTAMP_RECORDING_EXP);
+    let is_timed = wants_event
+        && (queue.flags.contains(QueueFlags::PROFILING_ENABLE) || kind == Kind::TIMESTAMP_RECORDING_EXP);
     let enqueued = is_timed.then(|| queue.device.clock.estimate()).transpose()?;
 
     let mut stream = queue.stream.lock();
@@ -113,7 +138,13 @@ pub fn submit(
         }
         if wants_event {
             let origin = Origin::Queue(queue.clone());
-            command.event.set(Ref::new(Event { kind, start: start.clone(), end: end.clone(), enqueued, origin }));
+            command.event.set(Ref::new(Event {
+                kind,
+                start: start.clone(),
+                end: end.clone(),
+                enqueued,
+                origin,
+            }));
         }
     }
     Ok(ends)
@@ -126,12 +157,17 @@ impl Commands for LevelZero {
 
     fn mark(queue: &Ref<Queue>, kind: Kind, blocking: bool, command: Command<'_, Self>) -> Result<()> {
         // SAFETY: the queue keeps the list and the events.
-        submit(queue, Work { blocking, ..Work::of(kind) }, command, |_, link| Ok(unsafe { link.barrier() }?)).map(drop)
+        submit(queue, Work { blocking, ..Work::of(kind) }, command, |_, link| Ok(unsafe { link.barrier() }?))
+            .map(drop)
     }
 }
 
 impl api::Queue for LevelZero {
-    fn create(context: &Ref<Context>, device: &Ref<Device>, properties: Option<&QueueProperties>) -> Result<Ref<Queue>> {
+    fn create(
+        context: &Ref<Context>,
+        device: &Ref<Device>,
+        properties: Option<&QueueProperties>,
+    ) -> Result<Ref<Queue>> {
         context.check_reach(device)?;
         let flags = queue_flags(properties)?;
         Ok(Queue::new(context, device, flags, list_on(context, device, device.compute_engine, flags)?, false))
@@ -167,7 +203,12 @@ impl api::Queue for LevelZero {
     fn get_native_handle(queue: &Ref<Queue>, desc: Option<&QueueNativeDesc>) -> Result<NativeHandle> {
         queue.stream.lock().is_shared = true;
         // What the caller appends must come after the copies too.
-        Self::mark(queue, Kind::EVENTS_WAIT_WITH_BARRIER, false, Command { event_wait_list: &[], event: Out::new(false, &mut None) })?;
+        Self::mark(
+            queue,
+            Kind::EVENTS_WAIT_WITH_BARRIER,
+            false,
+            Command { event_wait_list: &[], event: Out::new(false, &mut None) },
+        )?;
         if let Some(is_immediate) = desc.and_then(QueueNativeDesc::native_data) {
             // SAFETY: the caller vouches for the place.
             unsafe { is_immediate.as_ptr::<i32>().write_unaligned(1) };
@@ -184,11 +225,20 @@ impl api::Queue for LevelZero {
         let kind = properties.and_then(QueueNativeProperties::find).and_then(QueueNativeDesc::native_data);
         // SAFETY: the caller vouches for the place.
         if kind.is_some_and(|is_immediate| unsafe { is_immediate.as_ptr::<i32>().read_unaligned() } == 0) {
-            return Err(Error::new(Code::ERROR_UNSUPPORTED_FEATURE, "a queue needs an immediate list, not a command queue"));
+            return Err(Error::new(
+                Code::ERROR_UNSUPPORTED_FEATURE,
+                "a queue needs an immediate list, not a command queue",
+            ));
         }
         let flags = queue_flags(properties.and_then(QueueNativeProperties::find))?;
         // SAFETY: the caller vouches for the handle.
-        let list = unsafe { List::adopt(&context.ze, native, properties.is_some_and(QueueNativeProperties::is_native_handle_owned)) };
+        let list = unsafe {
+            List::adopt(
+                &context.ze,
+                native,
+                properties.is_some_and(QueueNativeProperties::is_native_handle_owned),
+            )
+        };
         Ok(Queue::new(context, device.unwrap_or(&context.devices[0]), flags, list, true))
     }
 }

@@ -60,12 +60,27 @@ pub type Ends = [Option<Arc<Signal>>; 2];
 impl Stream {
     pub fn new(compute: List, is_in_order: bool, is_shared: bool, signals: &Arc<Signals>) -> Self {
         let (copy, frontier, gate, gate_is_copy, has_silent_tail, unfinished) = Default::default();
-        Self { compute, copy, is_shared, is_in_order, frontier, gate, gate_is_copy, has_silent_tail, unfinished, signals: signals.clone() }
+        Self {
+            compute,
+            copy,
+            is_shared,
+            is_in_order,
+            frontier,
+            gate,
+            gate_is_copy,
+            has_silent_tail,
+            unfinished,
+            signals: signals.clone(),
+        }
     }
 
     /// `append` is called for each step in turn.
     #[inline]
-    pub fn submit(&mut self, command: Submission, mut append: impl FnMut(usize, Link<'_>) -> Result<()>) -> Result<Ends> {
+    pub fn submit(
+        &mut self,
+        command: Submission,
+        mut append: impl FnMut(usize, Link<'_>) -> Result<()>,
+    ) -> Result<Ends> {
         let Submission { steps, is_copy, order, mut waits, is_timed, kept, .. } = command;
         if is_copy || (self.is_shared && !self.compute.is_in_order) {
             self.mark_tail()?;
@@ -83,9 +98,13 @@ impl Stream {
         let start = (command.wants_start && steps > 1).then(|| self.signals.take(is_timed)).transpose()?;
 
         let list = self.copy.as_ref().filter(|_| is_copy).unwrap_or(&self.compute);
-        let handle = |signal: &Option<Arc<Signal>>| signal.as_ref().map_or(null_mut(), |signal| signal.handle.0);
+        let handle =
+            |signal: &Option<Arc<Signal>>| signal.as_ref().map_or(null_mut(), |signal| signal.handle.0);
         let awaited: SmallVec<[_; 8]> = waits.iter().map(|signal| signal.handle.0).collect();
-        append(0, Link { signal: handle(if steps == 1 { &end } else { &start }), waits: &awaited, ..list.link() })?;
+        append(
+            0,
+            Link { signal: handle(if steps == 1 { &end } else { &start }), waits: &awaited, ..list.link() },
+        )?;
         let closing = Link { signal: handle(&end), ..list.link() };
         let rest = (1..steps).try_for_each(|step| {
             list.separate()?;
@@ -102,7 +121,10 @@ impl Stream {
         }
         if let Some(end) = &end {
             waits.extend(start.clone());
-            self.hold(Unfinished { end: end.clone(), _signals: waits, _kept: kept }, self.is_in_order || order.follows_all);
+            self.hold(
+                Unfinished { end: end.clone(), _signals: waits, _kept: kept },
+                self.is_in_order || order.follows_all,
+            );
         }
         rest.map(|()| [start, end])
     }
@@ -146,7 +168,9 @@ impl Stream {
 
     #[inline]
     fn let_go_of_finished(&mut self) {
-        while self.unfinished.len() > HELD_UNASKED && self.unfinished.pop_front_if(|command| command.end.has_ended()).is_some() {}
+        while self.unfinished.len() > HELD_UNASKED
+            && self.unfinished.pop_front_if(|command| command.end.has_ended()).is_some()
+        {}
     }
 }
 

@@ -12,14 +12,17 @@ pub use crate::sys::ur_exp_image_copy_flags_t as ExpImageCopyFlags;
 pub struct ExpImageCopyRegion(ur_exp_image_copy_region_t);
 
 impl ExpImageCopyRegion {
+    #[inline]
     pub fn src_offset(&self) -> types::RectOffset {
         unsafe { self.0.srcOffset }
     }
 
+    #[inline]
     pub fn dst_offset(&self) -> types::RectOffset {
         unsafe { self.0.dstOffset }
     }
 
+    #[inline]
     pub fn copy_extent(&self) -> types::RectRegion {
         unsafe { self.0.copyExtent }
     }

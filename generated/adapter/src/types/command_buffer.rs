@@ -11,16 +11,19 @@ pub struct ExpCommandBufferDesc(ur_exp_command_buffer_desc_t);
 
 impl ExpCommandBufferDesc {
     /// Its commands can be changed after it is finalised.
+    #[inline]
     pub fn is_updatable(&self) -> bool {
         unsafe { self.0.isUpdatable != 0 }
     }
 
     /// Its commands run in the order recorded, and sync points are ignored.
+    #[inline]
     pub fn is_in_order(&self) -> bool {
         unsafe { self.0.isInOrder != 0 }
     }
 
     /// The event of each run can be asked for its times.
+    #[inline]
     pub fn enable_profiling(&self) -> bool {
         unsafe { self.0.enableProfiling != 0 }
     }

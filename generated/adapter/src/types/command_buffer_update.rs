@@ -10,15 +10,18 @@ pub struct ExpCommandBufferUpdateMemobjArgDesc(
 );
 
 impl ExpCommandBufferUpdateMemobjArgDesc {
+    #[inline]
     pub fn arg_index(&self) -> u32 {
         unsafe { self.0.argIndex }
     }
 
+    #[inline]
     pub fn properties(&self) -> Result<Option<&types::KernelArgMemObjProperties>> {
         unsafe { Ok(input::reference(self.0.pProperties.cast(), "pProperties")?) }
     }
 
     /// Null passes a null pointer.
+    #[inline]
     pub fn new_mem_obj_arg<A: Objects>(&self) -> Result<Option<&Ref<A::Mem>>> {
         unsafe { Ok(kind::mem::<A>().optional(&self.0.hNewMemObjArg, "hNewMemObjArg")?) }
     }
@@ -74,15 +77,18 @@ pub struct ExpCommandBufferUpdatePointerArgDesc(
 );
 
 impl ExpCommandBufferUpdatePointerArgDesc {
+    #[inline]
     pub fn arg_index(&self) -> u32 {
         unsafe { self.0.argIndex }
     }
 
+    #[inline]
     pub fn properties(&self) -> Result<Option<&types::KernelArgPointerProperties>> {
         unsafe { Ok(input::reference(self.0.pProperties.cast(), "pProperties")?) }
     }
 
     /// Where the new pointer is stored, not the pointer itself.
+    #[inline]
     pub fn new_pointer_arg(&self) -> Result<Option<&[u8]>> {
         unsafe {
             Ok(
@@ -146,19 +152,23 @@ pub struct ExpCommandBufferUpdateValueArgDesc(
 );
 
 impl ExpCommandBufferUpdateValueArgDesc {
+    #[inline]
     pub fn arg_index(&self) -> u32 {
         unsafe { self.0.argIndex }
     }
 
+    #[inline]
     pub fn arg_size(&self) -> usize {
         unsafe { self.0.argSize }
     }
 
+    #[inline]
     pub fn properties(&self) -> Result<Option<&types::KernelArgValueProperties>> {
         unsafe { Ok(input::reference(self.0.pProperties.cast(), "pProperties")?) }
     }
 
     /// Null asks for `argSize` bytes of local memory.
+    #[inline]
     pub fn new_value_arg(&self) -> Result<Option<&[u8]>> {
         unsafe {
             Ok(
@@ -222,6 +232,7 @@ pub struct ExpCommandBufferUpdateKernelLaunchDesc(
 );
 
 impl ExpCommandBufferUpdateKernelLaunchDesc {
+    #[inline]
     pub fn command<A: Objects>(&self) -> Result<&Ref<A::ExpCommandBufferCommand>> {
         unsafe {
             Ok(
@@ -232,27 +243,33 @@ impl ExpCommandBufferUpdateKernelLaunchDesc {
     }
 
     /// One of the recorded alternatives, whose arguments and range must all be given.
+    #[inline]
     pub fn new_kernel<A: Objects>(&self) -> Result<Option<&Ref<A::Kernel>>> {
         unsafe { Ok(kind::kernel::<A>().optional(&self.0.hNewKernel, "hNewKernel")?) }
     }
 
+    #[inline]
     pub fn num_new_mem_obj_args(&self) -> u32 {
         unsafe { self.0.numNewMemObjArgs }
     }
 
+    #[inline]
     pub fn num_new_pointer_args(&self) -> u32 {
         unsafe { self.0.numNewPointerArgs }
     }
 
+    #[inline]
     pub fn num_new_value_args(&self) -> u32 {
         unsafe { self.0.numNewValueArgs }
     }
 
     /// 1, 2 or 3. Changing it takes a new global size and offset.
+    #[inline]
     pub fn new_work_dim(&self) -> u32 {
         unsafe { self.0.newWorkDim }
     }
 
+    #[inline]
     pub fn new_mem_obj_arg_list(
         &self,
     ) -> Result<&[types::ExpCommandBufferUpdateMemobjArgDesc]> {
@@ -267,6 +284,7 @@ impl ExpCommandBufferUpdateKernelLaunchDesc {
         }
     }
 
+    #[inline]
     pub fn new_pointer_arg_list(
         &self,
     ) -> Result<&[types::ExpCommandBufferUpdatePointerArgDesc]> {
@@ -281,6 +299,7 @@ impl ExpCommandBufferUpdateKernelLaunchDesc {
         }
     }
 
+    #[inline]
     pub fn new_value_arg_list(
         &self,
     ) -> Result<&[types::ExpCommandBufferUpdateValueArgDesc]> {
@@ -295,6 +314,7 @@ impl ExpCommandBufferUpdateKernelLaunchDesc {
         }
     }
 
+    #[inline]
     pub fn new_global_work_offset(&self) -> Result<Option<&[usize]>> {
         unsafe {
             Ok(
@@ -307,6 +327,7 @@ impl ExpCommandBufferUpdateKernelLaunchDesc {
         }
     }
 
+    #[inline]
     pub fn new_global_work_size(&self) -> Result<Option<&[usize]>> {
         unsafe {
             Ok(
@@ -320,6 +341,7 @@ impl ExpCommandBufferUpdateKernelLaunchDesc {
     }
 
     /// If null while the global size changes, the adapter picks one.
+    #[inline]
     pub fn new_local_work_size(&self) -> Result<Option<&[usize]>> {
         unsafe {
             Ok(

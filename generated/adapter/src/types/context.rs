@@ -9,6 +9,7 @@ pub use crate::sys::ur_context_flags_t as ContextFlags;
 pub struct ContextProperties(ur_context_properties_t);
 
 impl ContextProperties {
+    #[inline]
     pub fn flags(&self) -> types::ContextFlags {
         unsafe { self.0.flags }
     }
@@ -55,6 +56,7 @@ pub struct ContextNativeProperties(ur_context_native_properties_t);
 
 impl ContextNativeProperties {
     /// The last release frees the native context.
+    #[inline]
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }

@@ -11,6 +11,7 @@ pub struct DeviceBinary(ur_device_binary_t);
 
 impl DeviceBinary {
     /// One of the `UR_DEVICE_BINARY_TARGET_` names.
+    #[inline]
     pub fn device_target_spec(&self) -> Result<&CStr> {
         unsafe {
             Ok(
@@ -63,10 +64,12 @@ unsafe impl types::Chained for DeviceBinary {
 pub struct DevicePartitionProperty(ur_device_partition_property_t);
 
 impl DevicePartitionProperty {
+    #[inline]
     pub fn type_(&self) -> types::DevicePartition {
         unsafe { self.0.type_ }
     }
 
+    #[inline]
     pub fn value(&self) -> Result<DevicePartitionPropertyValue> {
         unsafe {
             Ok(
@@ -115,6 +118,7 @@ pub enum DevicePartitionPropertyValue {
 pub struct DevicePartitionProperties(ur_device_partition_properties_t);
 
 impl DevicePartitionProperties {
+    #[inline]
     pub fn properties(&self) -> Result<&[types::DevicePartitionProperty]> {
         unsafe {
             Ok(
@@ -127,6 +131,7 @@ impl DevicePartitionProperties {
         }
     }
 
+    #[inline]
     pub fn prop_count(&self) -> usize {
         unsafe { self.0.PropCount }
     }
@@ -173,6 +178,7 @@ pub struct DeviceNativeProperties(ur_device_native_properties_t);
 
 impl DeviceNativeProperties {
     /// The last release frees the native device.
+    #[inline]
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }

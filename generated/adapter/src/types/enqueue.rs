@@ -10,6 +10,7 @@ pub use crate::sys::ur_exp_enqueue_native_command_flags_t as ExpEnqueueNativeCom
 pub struct ExpEnqueueExtProperties(ur_exp_enqueue_ext_properties_t);
 
 impl ExpEnqueueExtProperties {
+    #[inline]
     pub fn flags(&self) -> types::ExpEnqueueExtFlags {
         unsafe { self.0.flags }
     }
@@ -55,6 +56,7 @@ unsafe impl types::Chained for ExpEnqueueExtProperties {
 pub struct ExpHostTaskProperties(ur_exp_host_task_properties_t);
 
 impl ExpHostTaskProperties {
+    #[inline]
     pub fn flags(&self) -> types::ExpHostTaskFlags {
         unsafe { self.0.flags }
     }
@@ -100,6 +102,7 @@ unsafe impl types::Chained for ExpHostTaskProperties {
 pub struct ExpEnqueueNativeCommandProperties(ur_exp_enqueue_native_command_properties_t);
 
 impl ExpEnqueueNativeCommandProperties {
+    #[inline]
     pub fn flags(&self) -> types::ExpEnqueueNativeCommandFlags {
         unsafe { self.0.flags }
     }

@@ -10,11 +10,13 @@ pub struct ExpKernelArgMemObjTuple(ur_exp_kernel_arg_mem_obj_tuple_t);
 
 impl ExpKernelArgMemObjTuple {
     /// Null passes a null pointer.
+    #[inline]
     pub fn mem<A: Objects>(&self) -> Result<Option<&Ref<A::Mem>>> {
         unsafe { Ok(kind::mem::<A>().optional(&self.0.hMem, "hMem")?) }
     }
 
     /// READ_WRITE, WRITE_ONLY or READ_ONLY.
+    #[inline]
     pub fn flags(&self) -> types::MemFlags {
         unsafe { self.0.flags }
     }
@@ -30,20 +32,24 @@ impl ExpKernelArgMemObjTuple {
 pub struct ExpKernelArgProperties(ur_exp_kernel_arg_properties_t);
 
 impl ExpKernelArgProperties {
+    #[inline]
     pub fn type_(&self) -> types::ExpKernelArgType {
         unsafe { self.0.type_ }
     }
 
     /// The parameter's position, from 0.
+    #[inline]
     pub fn index(&self) -> u32 {
         unsafe { self.0.index }
     }
 
     /// The bytes of a value or of local memory.
+    #[inline]
     pub fn size(&self) -> usize {
         unsafe { self.0.size }
     }
 
+    #[inline]
     pub fn value<A: Objects>(&self) -> Result<ExpKernelArgPropertiesValue<'_, A>> {
         unsafe {
             Ok(
@@ -136,6 +142,7 @@ pub enum ExpKernelArgPropertiesValue<'a, A: Objects> {
 pub struct KernelLaunchExtProperties(ur_kernel_launch_ext_properties_t);
 
 impl KernelLaunchExtProperties {
+    #[inline]
     pub fn flags(&self) -> types::KernelLaunchFlags {
         unsafe { self.0.flags }
     }
@@ -183,6 +190,7 @@ pub struct KernelLaunchClusterProperty(ur_kernel_launch_cluster_property_t);
 impl KernelLaunchClusterProperty {
     /// Work-groups in a cluster, with x last of the launch's dimensions. Each must divide the count of
     /// groups.
+    #[inline]
     pub fn cluster_dim(&self) -> [u32; 3] {
         unsafe { self.0.clusterDim }
     }
@@ -229,6 +237,7 @@ pub struct KernelLaunchWorkgroupProperty(ur_kernel_launch_workgroup_property_t);
 
 impl KernelLaunchWorkgroupProperty {
     /// Its bytes.
+    #[inline]
     pub fn workgroup_mem_size(&self) -> usize {
         unsafe { self.0.workgroup_mem_size }
     }

@@ -14,6 +14,7 @@ pub struct EventNativeProperties(ur_event_native_properties_t);
 
 impl EventNativeProperties {
     /// The last release destroys the backend's event too.
+    #[inline]
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }
@@ -59,6 +60,7 @@ unsafe impl types::Chained for EventNativeProperties {
 pub struct ExpEventDesc(ur_exp_event_desc_t);
 
 impl ExpEventDesc {
+    #[inline]
     pub fn flags(&self) -> types::ExpEventFlags {
         unsafe { self.0.flags }
     }

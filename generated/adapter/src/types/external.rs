@@ -91,6 +91,7 @@ unsafe impl types::Chained for ExpExternalSemaphoreDesc {
 pub struct ExpFileDescriptor(ur_exp_file_descriptor_t);
 
 impl ExpFileDescriptor {
+    #[inline]
     pub fn fd(&self) -> c_int {
         unsafe { self.0.fd }
     }
@@ -136,6 +137,7 @@ unsafe impl types::Chained for ExpFileDescriptor {
 pub struct ExpWin32Handle(ur_exp_win32_handle_t);
 
 impl ExpWin32Handle {
+    #[inline]
     pub fn handle(&self) -> Opaque {
         unsafe { Opaque(self.0.handle as _) }
     }
@@ -182,6 +184,7 @@ pub struct ExpWin32Name(ur_exp_win32_name_t);
 
 impl ExpWin32Name {
     /// UTF-16 text ended by a NUL.
+    #[inline]
     pub fn name(&self) -> Opaque {
         unsafe { Opaque(self.0.name as _) }
     }

@@ -12,46 +12,55 @@ pub use crate::sys::ur_image_format_t as ImageFormat;
 pub struct ImageDesc(ur_image_desc_t);
 
 impl ImageDesc {
+    #[inline]
     pub fn type_(&self) -> types::MemType {
         unsafe { self.0.type_ }
     }
 
     /// Pixels in a row.
+    #[inline]
     pub fn width(&self) -> usize {
         unsafe { self.0.width }
     }
 
     /// Rows in a slice.
+    #[inline]
     pub fn height(&self) -> usize {
         unsafe { self.0.height }
     }
 
     /// Slices in a 3-D image.
+    #[inline]
     pub fn depth(&self) -> usize {
         unsafe { self.0.depth }
     }
 
     /// Layers in an image array.
+    #[inline]
     pub fn array_size(&self) -> usize {
         unsafe { self.0.arraySize }
     }
 
     /// Bytes between rows of the host's copy; 0 if they are packed.
+    #[inline]
     pub fn row_pitch(&self) -> usize {
         unsafe { self.0.rowPitch }
     }
 
     /// Bytes between slices of the host's copy; 0 if they are packed.
+    #[inline]
     pub fn slice_pitch(&self) -> usize {
         unsafe { self.0.slicePitch }
     }
 
     /// Levels of detail. Only bindless images can have any.
+    #[inline]
     pub fn num_mip_level(&self) -> u32 {
         unsafe { self.0.numMipLevel }
     }
 
     /// Always 0.
+    #[inline]
     pub fn num_samples(&self) -> u32 {
         unsafe { self.0.numSamples }
     }

@@ -54,6 +54,7 @@ pub struct KernelNativeProperties(ur_kernel_native_properties_t);
 
 impl KernelNativeProperties {
     /// The last release destroys the backend's kernel too.
+    #[inline]
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }

@@ -8,10 +8,12 @@ pub use crate::sys::ur_exp_launch_property_id_t as ExpLaunchPropertyId;
 pub struct ExpLaunchProperty(ur_exp_launch_property_t);
 
 impl ExpLaunchProperty {
+    #[inline]
     pub fn id(&self) -> types::ExpLaunchPropertyId {
         unsafe { self.0.id }
     }
 
+    #[inline]
     pub fn value(&self) -> Result<ExpLaunchPropertyValue> {
         unsafe {
             Ok(
@@ -230,6 +232,7 @@ pub struct KernelArgMemObjProperties(ur_kernel_arg_mem_obj_properties_t);
 
 impl KernelArgMemObjProperties {
     /// READ_WRITE, WRITE_ONLY or READ_ONLY.
+    #[inline]
     pub fn memory_access(&self) -> types::MemFlags {
         unsafe { self.0.memoryAccess }
     }

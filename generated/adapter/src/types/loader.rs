@@ -9,18 +9,22 @@ pub use crate::sys::ur_device_init_flags_t as DeviceInitFlags;
 pub struct CodeLocation(ur_code_location_t);
 
 impl CodeLocation {
+    #[inline]
     pub fn function_name(&self) -> Option<&CStr> {
         unsafe { input::text(self.0.functionName) }
     }
 
+    #[inline]
     pub fn source_file(&self) -> Option<&CStr> {
         unsafe { input::text(self.0.sourceFile) }
     }
 
+    #[inline]
     pub fn line_number(&self) -> u32 {
         unsafe { self.0.lineNumber }
     }
 
+    #[inline]
     pub fn column_number(&self) -> u32 {
         unsafe { self.0.columnNumber }
     }

@@ -11,6 +11,7 @@ pub struct BufferProperties(ur_buffer_properties_t);
 
 impl BufferProperties {
     /// The memory to use or to copy, as the flags say.
+    #[inline]
     pub fn host(&self) -> Option<Address> {
         unsafe { input::address(self.0.pHost) }
     }
@@ -56,6 +57,7 @@ unsafe impl types::Chained for BufferProperties {
 pub struct BufferChannelProperties(ur_buffer_channel_properties_t);
 
 impl BufferChannelProperties {
+    #[inline]
     pub fn channel(&self) -> u32 {
         unsafe { self.0.channel }
     }
@@ -102,6 +104,7 @@ pub struct BufferAllocLocationProperties(ur_buffer_alloc_location_properties_t);
 
 impl BufferAllocLocationProperties {
     /// The partition's number.
+    #[inline]
     pub fn location(&self) -> u32 {
         unsafe { self.0.location }
     }
@@ -148,10 +151,12 @@ pub struct BufferRegion(ur_buffer_region_t);
 
 impl BufferRegion {
     /// The offset of its first byte.
+    #[inline]
     pub fn origin(&self) -> usize {
         unsafe { self.0.origin }
     }
 
+    #[inline]
     pub fn size(&self) -> usize {
         unsafe { self.0.size }
     }
@@ -198,6 +203,7 @@ pub struct MemNativeProperties(ur_mem_native_properties_t);
 
 impl MemNativeProperties {
     /// The last release frees the backend's memory too.
+    #[inline]
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }

@@ -10,6 +10,7 @@ pub struct PlatformNativeProperties(ur_platform_native_properties_t);
 
 impl PlatformNativeProperties {
     /// The adapter frees the native platform when it shuts down.
+    #[inline]
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }

@@ -14,19 +14,23 @@ pub struct ProgramMetadata(ur_program_metadata_t);
 
 impl ProgramMetadata {
     /// `SYMBOL@TAG`, such as `scale@reqd_work_group_size`.
+    #[inline]
     pub fn name(&self) -> Result<&CStr> {
         unsafe { Ok(input::required(input::text(self.0.pName), "pName")?) }
     }
 
+    #[inline]
     pub fn type_(&self) -> types::ProgramMetadataType {
         unsafe { self.0.type_ }
     }
 
     /// Bytes in a byte array. It means nothing for the other types.
+    #[inline]
     pub fn size(&self) -> usize {
         unsafe { self.0.size }
     }
 
+    #[inline]
     pub fn value(&self) -> Result<ProgramMetadataValue<'_>> {
         unsafe {
             Ok(
@@ -84,10 +88,12 @@ pub enum ProgramMetadataValue<'a> {
 pub struct ProgramProperties(ur_program_properties_t);
 
 impl ProgramProperties {
+    #[inline]
     pub fn count(&self) -> u32 {
         unsafe { self.0.count }
     }
 
+    #[inline]
     pub fn metadatas(&self) -> Result<&[types::ProgramMetadata]> {
         unsafe {
             Ok(
@@ -142,6 +148,7 @@ pub struct ProgramNativeProperties(ur_program_native_properties_t);
 
 impl ProgramNativeProperties {
     /// The last release destroys the backend's program too.
+    #[inline]
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }
@@ -188,14 +195,17 @@ pub struct SpecializationConstantInfo(ur_specialization_constant_info_t);
 
 impl SpecializationConstantInfo {
     /// Its `SpecId` in the SPIR-V.
+    #[inline]
     pub fn id(&self) -> u32 {
         unsafe { self.0.id }
     }
 
+    #[inline]
     pub fn size(&self) -> usize {
         unsafe { self.0.size }
     }
 
+    #[inline]
     pub fn value(&self) -> Result<&[u8]> {
         unsafe {
             Ok(input::slice(self.0.pValue.cast(), self.0.size as usize, "pValue")?)

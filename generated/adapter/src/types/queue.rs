@@ -9,6 +9,7 @@ pub use crate::sys::ur_queue_flags_t as QueueFlags;
 pub struct QueueProperties(ur_queue_properties_t);
 
 impl QueueProperties {
+    #[inline]
     pub fn flags(&self) -> types::QueueFlags {
         unsafe { self.0.flags }
     }
@@ -55,6 +56,7 @@ pub struct QueueIndexProperties(ur_queue_index_properties_t);
 
 impl QueueIndexProperties {
     /// The engine's number.
+    #[inline]
     pub fn compute_index(&self) -> u32 {
         unsafe { self.0.computeIndex }
     }
@@ -101,6 +103,7 @@ pub struct QueueNativeDesc(ur_queue_native_desc_t);
 
 impl QueueNativeDesc {
     /// On Level Zero, an `int32_t` that is 1 for an immediate command list.
+    #[inline]
     pub fn native_data(&self) -> Option<Address> {
         unsafe { input::address(self.0.pNativeData) }
     }
@@ -147,6 +150,7 @@ pub struct QueueNativeProperties(ur_queue_native_properties_t);
 
 impl QueueNativeProperties {
     /// The last release destroys the backend's queue too.
+    #[inline]
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }

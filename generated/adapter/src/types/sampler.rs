@@ -12,14 +12,17 @@ pub struct SamplerDesc(ur_sampler_desc_t);
 
 impl SamplerDesc {
     /// Coordinates run from 0 to 1 rather than counting pixels.
+    #[inline]
     pub fn normalized_coords(&self) -> bool {
         unsafe { self.0.normalizedCoords }
     }
 
+    #[inline]
     pub fn addressing_mode(&self) -> types::SamplerAddressingMode {
         unsafe { self.0.addressingMode }
     }
 
+    #[inline]
     pub fn filter_mode(&self) -> types::SamplerFilterMode {
         unsafe { self.0.filterMode }
     }
@@ -66,21 +69,25 @@ pub struct ExpSamplerMipProperties(ur_exp_sampler_mip_properties_t);
 
 impl ExpSamplerMipProperties {
     /// The finest level that it reads; 0 is full size.
+    #[inline]
     pub fn min_mipmap_level_clamp(&self) -> f32 {
         unsafe { self.0.minMipmapLevelClamp }
     }
 
     /// The coarsest level that it reads.
+    #[inline]
     pub fn max_mipmap_level_clamp(&self) -> f32 {
         unsafe { self.0.maxMipmapLevelClamp }
     }
 
     /// How far the filter may stretch along one axis.
+    #[inline]
     pub fn max_anisotropy(&self) -> f32 {
         unsafe { self.0.maxAnisotropy }
     }
 
     /// What it reads between two levels.
+    #[inline]
     pub fn mip_filter_mode(&self) -> types::SamplerFilterMode {
         unsafe { self.0.mipFilterMode }
     }
@@ -127,6 +134,7 @@ pub struct ExpSamplerAddrModes(ur_exp_sampler_addr_modes_t);
 
 impl ExpSamplerAddrModes {
     /// For x, y and z.
+    #[inline]
     pub fn addr_modes(&self) -> [types::SamplerAddressingMode; 3] {
         unsafe { self.0.addrModes }
     }
@@ -172,6 +180,7 @@ unsafe impl types::Chained for ExpSamplerAddrModes {
 pub struct ExpSamplerCubemapProperties(ur_exp_sampler_cubemap_properties_t);
 
 impl ExpSamplerCubemapProperties {
+    #[inline]
     pub fn cubemap_filter_mode(&self) -> types::ExpSamplerCubemapFilterMode {
         unsafe { self.0.cubemapFilterMode }
     }
@@ -218,6 +227,7 @@ pub struct SamplerNativeProperties(ur_sampler_native_properties_t);
 
 impl SamplerNativeProperties {
     /// The last release destroys the backend's sampler too.
+    #[inline]
     pub fn is_native_handle_owned(&self) -> bool {
         unsafe { self.0.isNativeHandleOwned }
     }

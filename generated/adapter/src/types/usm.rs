@@ -13,11 +13,13 @@ pub use crate::sys::ur_exp_usm_host_alloc_register_flags_t as ExpUsmHostAllocReg
 pub struct UsmDesc(ur_usm_desc_t);
 
 impl UsmDesc {
+    #[inline]
     pub fn hints(&self) -> types::UsmAdviceFlags {
         unsafe { self.0.hints }
     }
 
     /// A power of two, in bytes; 0 leaves it to the adapter.
+    #[inline]
     pub fn align(&self) -> u32 {
         unsafe { self.0.align }
     }
@@ -63,6 +65,7 @@ unsafe impl types::Chained for UsmDesc {
 pub struct UsmHostDesc(ur_usm_host_desc_t);
 
 impl UsmHostDesc {
+    #[inline]
     pub fn flags(&self) -> types::UsmHostMemFlags {
         unsafe { self.0.flags }
     }
@@ -108,6 +111,7 @@ unsafe impl types::Chained for UsmHostDesc {
 pub struct UsmDeviceDesc(ur_usm_device_desc_t);
 
 impl UsmDeviceDesc {
+    #[inline]
     pub fn flags(&self) -> types::UsmDeviceMemFlags {
         unsafe { self.0.flags }
     }
@@ -154,6 +158,7 @@ pub struct UsmAllocLocationDesc(ur_usm_alloc_location_desc_t);
 
 impl UsmAllocLocationDesc {
     /// The partition's number.
+    #[inline]
     pub fn location(&self) -> u32 {
         unsafe { self.0.location }
     }
@@ -201,6 +206,7 @@ pub struct ExpUsmHostAllocRegisterProperties(
 );
 
 impl ExpUsmHostAllocRegisterProperties {
+    #[inline]
     pub fn flags(&self) -> types::ExpUsmHostAllocRegisterFlags {
         unsafe { self.0.flags }
     }

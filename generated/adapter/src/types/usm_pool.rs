@@ -10,6 +10,7 @@ pub use crate::sys::ur_exp_async_usm_alloc_flags_t as ExpAsyncUsmAllocFlags;
 pub struct UsmPoolDesc(ur_usm_pool_desc_t);
 
 impl UsmPoolDesc {
+    #[inline]
     pub fn flags(&self) -> types::UsmPoolFlags {
         unsafe { self.0.flags }
     }
@@ -56,11 +57,13 @@ pub struct UsmPoolLimitsDesc(ur_usm_pool_limits_desc_t);
 
 impl UsmPoolLimitsDesc {
     /// Allocations of more bytes go straight to the driver and back.
+    #[inline]
     pub fn max_poolable_size(&self) -> usize {
         unsafe { self.0.maxPoolableSize }
     }
 
     /// The fewest bytes that it takes from the driver at a time.
+    #[inline]
     pub fn min_driver_alloc_size(&self) -> usize {
         unsafe { self.0.minDriverAllocSize }
     }
@@ -107,19 +110,23 @@ pub struct UsmPoolBufferDesc(ur_usm_pool_buffer_desc_t);
 
 impl UsmPoolBufferDesc {
     /// It must outlive the pool.
+    #[inline]
     pub fn mem(&self) -> Result<Address> {
         unsafe { Ok(input::required(input::address(self.0.pMem), "pMem")?) }
     }
 
+    #[inline]
     pub fn size(&self) -> usize {
         unsafe { self.0.size }
     }
 
+    #[inline]
     pub fn mem_type(&self) -> types::UsmType {
         unsafe { self.0.memType }
     }
 
     /// The device that it was made for; null for host memory.
+    #[inline]
     pub fn device<A: Objects>(&self) -> Result<Option<&Ref<A::Device>>> {
         unsafe { Ok(kind::device::<A>().optional(&self.0.device, "device")?) }
     }
@@ -165,6 +172,7 @@ unsafe impl types::Chained for UsmPoolBufferDesc {
 pub struct ExpAsyncUsmAllocProperties(ur_exp_async_usm_alloc_properties_t);
 
 impl ExpAsyncUsmAllocProperties {
+    #[inline]
     pub fn flags(&self) -> types::ExpAsyncUsmAllocFlags {
         unsafe { self.0.flags }
     }

@@ -12,6 +12,7 @@ pub use crate::sys::ur_physical_mem_flags_t as PhysicalMemFlags;
 pub struct PhysicalMemProperties(ur_physical_mem_properties_t);
 
 impl PhysicalMemProperties {
+    #[inline]
     pub fn flags(&self) -> types::PhysicalMemFlags {
         unsafe { self.0.flags }
     }
