@@ -67,7 +67,7 @@ fn one_edit_adds_a_function_and_old_binaries_keep_working() {
     insert_after(&copy.join("spec/enqueue-usm.yml"), "The host will use it next. }\n", flag);
     insert_after(&copy.join("spec/enqueue-kernel.yml"), "{ type: usize, doc: Its bytes. }\n", chained);
     let checked = Generator::new(copy.join("spec")).check().unwrap_or_else(|error| panic!("{error}"));
-    checked.write(&copy.join("generated")).unwrap();
+    checked.write(copy.join("generated")).unwrap();
     build();
     fs::create_dir_all(&new_lib).unwrap();
     fs::copy(built.join("libur_loader.so"), new_lib.join("libur_loader.so.0")).unwrap();
