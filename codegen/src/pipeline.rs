@@ -100,7 +100,7 @@ impl Generator {
         }
         let api = crate::model::resolve(&spec, diagnostics);
         diagnostics.drop_echoes(&unread, sources);
-        let api = api?;
+        let mut api = api?;
         check::run(&api, diagnostics);
         // What a fault has taken out of the model would look like a break.
         if diagnostics.has_errors() {
@@ -111,6 +111,7 @@ impl Generator {
         if let Some((frozen, file)) = frozen.filter(|_| !self.allow_breaking) {
             check::abi::enforce(&api, &abi, &frozen, file, &sources[file].text, diagnostics);
         }
+        api.releases = crate::model::release::read_all(&self.spec, &api, sources, diagnostics);
         Some((api, abi))
     }
 }

@@ -14,6 +14,7 @@ const SHIPPED: &[&str] = &[
     "ur-adapter-native-cpu",
     "ur-conformance",
     "ur-loader",
+    "ur-loader-oneapi-2025-3",
 ];
 
 pub fn build() -> Result<Tree> {

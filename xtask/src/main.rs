@@ -5,6 +5,7 @@ mod coverage;
 mod dist;
 mod generate;
 mod needs;
+mod record;
 mod run;
 mod test;
 
@@ -25,6 +26,8 @@ enum Task {
     Coverage(coverage::Options),
     /// Build a relocatable release tree in target/dist.
     Dist,
+    /// Record another oneAPI release's ABI in spec/releases.
+    Record(record::Options),
     /// Measure every published figure, each beside its baseline.
     Bench(bench::Options),
 }
@@ -36,6 +39,7 @@ fn main() -> Result<()> {
         Task::Generate(options) => generate::run(&options),
         Task::Coverage(options) => coverage::run(&options),
         Task::Dist => dist::build().map(|tree| println!("{}", tree.dir.display())),
+        Task::Record(options) => record::run(&options),
         Task::Bench(options) => bench::run(&options),
     }
 }

@@ -11,8 +11,9 @@ pub enum Dependency {
 }
 
 /// The manifest of the package in the folder `part`.
-pub fn package<'a>(api: &'a Api, part: &'static str, dependencies: &'a [Dependency]) -> Job<'a> {
-    Job::new(format!("{part}/Cargo.toml"), move || text(api, part, "", dependencies))
+pub fn package<'a>(api: &'a Api, part: impl Into<String>, dependencies: &'a [Dependency]) -> Job<'a> {
+    let part = part.into();
+    Job::new(format!("{part}/Cargo.toml"), move || text(api, &part, "", dependencies))
 }
 
 /// As [`package`], for an adapter, which is a shared library too.

@@ -16,6 +16,7 @@ mod schema;
 pub mod sys;
 pub mod text;
 mod tracing;
+mod translation;
 mod validation;
 
 use std::path::PathBuf;
@@ -60,5 +61,6 @@ pub fn jobs(api: &crate::model::Api) -> Vec<Job<'_>> {
     jobs.extend(adapter::jobs(api));
     jobs.extend(dispatch::jobs(api));
     jobs.extend(mock::jobs(api));
+    jobs.extend(translation::jobs(api));
     jobs
 }

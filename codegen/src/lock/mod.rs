@@ -4,6 +4,7 @@ mod file;
 mod record;
 
 pub use file::{FILE_NAME, FORMAT};
+pub(crate) use record::with_plain_lengths;
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};

@@ -85,7 +85,7 @@ fn spell(api: &Api, ty: CType) -> TypeName {
 }
 
 /// An array's length counts, and not the constant that names it.
-fn with_plain_lengths(ty: CType) -> CType {
+pub(crate) fn with_plain_lengths(ty: CType) -> CType {
     match ty {
         CType::Pointer { to, mutable } => with_plain_lengths(*to).pointer(mutable),
         CType::Array { of, len, .. } => {

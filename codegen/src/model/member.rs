@@ -55,6 +55,34 @@ pub struct Bounds {
 }
 
 impl Member {
+    /// An input of which only the type is known.
+    pub(super) fn plain(name: String, ty: Type, span: Span) -> Self {
+        Self {
+            name,
+            doc: String::new(),
+            ty,
+            dir: Direction::In,
+            optional: false,
+            len: None,
+            item_lens: None,
+            lacks_const: false,
+            is_const: false,
+            owns: Ownership::Borrowed,
+            extent: None,
+            bounds: None,
+            typed_by: None,
+            total_of: None,
+            data_of: None,
+            tagged_by: None,
+            when: None,
+            on_null: None,
+            unchecked: false,
+            role: None,
+            group: None,
+            span,
+        }
+    }
+
     /// Whether C passes a pointer to [`Self::ty`] rather than the value.
     pub fn is_indirect(&self) -> bool {
         self.dir != Direction::In || self.len.is_some() || self.ty == Type::Bytes

@@ -7,6 +7,7 @@ mod layout;
 mod member;
 pub mod names;
 mod order;
+pub mod release;
 mod resolve;
 mod types;
 
@@ -15,6 +16,7 @@ pub use expr::*;
 pub use function::*;
 pub use layout::*;
 pub use member::*;
+pub use release::{Release, Translation};
 pub use resolve::resolve;
 pub use types::*;
 
@@ -42,6 +44,8 @@ pub struct Api {
     pub classes: Vec<String>,
     /// The frozen dispatch tables, in the order in which the whole table holds them.
     pub tables: Vec<Table>,
+    /// Other ABIs of the same API.
+    pub releases: Vec<Release>,
     pub results: Results,
     /// The enum of function ids, which the resolver derives.
     pub function_enum: TypeId,

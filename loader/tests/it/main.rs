@@ -7,6 +7,7 @@ mod mock;
 mod needs_oneapi;
 mod needs_shared;
 mod needs_viewers;
+mod releases;
 mod rules;
 mod support;
 mod tracing;

@@ -1,6 +1,6 @@
 //! Each function twice: as it is exported, and as it is routed below the layers.
 
-use super::{failure, imports, method_name, params, returns, symbol_versions};
+use super::{args, failure, imports, method_name, params, returns, symbol_versions};
 use crate::emit::rust::{self, ident};
 use crate::model::{Api, EnumeratorId, ExprKind, ExprType, Function, Implementer, Member, Operator, TopicId};
 use proc_macro2::{Ident, TokenStream};
@@ -44,10 +44,14 @@ fn definition(api: &Api, function: &Function, body: TokenStream) -> TokenStream 
 
 fn exported_body(api: &Api, function: &Function) -> TokenStream {
     let (name, args) = (ident(&function.item.c_name), args(function));
+    let target = unused_name(function, "function");
     let is_direct = function.implemented_by == Implementer::Adapter && function.table.is_some();
     match function.dispatch_param(api).filter(|_| is_direct).map(handle) {
         _ if !function.passes_layers(api) => own_body(api, function),
-        Some(handle) => quote!(ROUTER.enter(#handle, index::#name, &TOP.#name)(#args)),
+        Some(handle) => quote! {
+            let #target = ROUTER.enter(#handle, index::#name, &TOP.#name);
+            #target(#args)
+        },
         None if function.dispatch_param(api).is_some() => quote!(TOP.#name.get()(#args)),
         None => quote! {
             loader::guard((), || LOADER.start_on_demand());
@@ -120,11 +124,6 @@ fn handle(param: &Member) -> TokenStream {
 /// The parameter that holds an array's length by value.
 fn count(array: &Member) -> Option<&str> {
     array.len.as_ref().filter(|len| matches!(len.ty, ExprType::Value(_)))?.as_member()
-}
-
-fn args(function: &Function) -> TokenStream {
-    let names = function.params.iter().map(|param| ident(&param.name));
-    quote!(#(#names),*)
 }
 
 fn unused_name(function: &Function, wanted: &str) -> Ident {

@@ -135,7 +135,7 @@ fn topics(api: &Api) -> TokenStream {
     }
 }
 
-fn method_name(api: &Api, function: &Function) -> proc_macro2::Ident {
+pub(super) fn method_name(api: &Api, function: &Function) -> proc_macro2::Ident {
     ident(&function.item.qualify(api, &names::snake(&function.item.name)))
 }
 
@@ -148,7 +148,7 @@ fn imports(api: &Api) -> TokenStream {
     }
 }
 
-fn params(api: &Api, function: &Function) -> Vec<TokenStream> {
+pub(super) fn params(api: &Api, function: &Function) -> Vec<TokenStream> {
     let param = |param: &crate::model::Member| {
         let (name, ty) = (ident(&param.name), c_type(api, &param.c_type()));
         quote!(#name: #ty)
@@ -156,17 +156,22 @@ fn params(api: &Api, function: &Function) -> Vec<TokenStream> {
     function.params.iter().map(param).collect()
 }
 
-fn returns(api: &Api, function: &Function) -> Option<TokenStream> {
+pub(super) fn args(function: &Function) -> TokenStream {
+    let names = function.params.iter().map(|param| ident(&param.name));
+    quote!(#(#names),*)
+}
+
+pub(super) fn returns(api: &Api, function: &Function) -> Option<TokenStream> {
     function.return_type(api).map(|ty| c_type(api, &ty.c_type())).map(|ty| quote!(-> #ty))
 }
 
 /// `result`, or zero for a function that returns no result code.
-fn failure(api: &Api, function: &Function, result: TokenStream) -> TokenStream {
+pub(super) fn failure(api: &Api, function: &Function, result: TokenStream) -> TokenStream {
     if function.returns_result(api) { result } else { quote!(core::mem::zeroed()) }
 }
 
 /// Gives the exports of this module the API's symbol version. The directive has no effect from any other.
-fn symbol_versions(api: &Api, names: impl Iterator<Item = impl std::fmt::Display>) -> Option<TokenStream> {
+pub(super) fn symbol_versions(api: &Api, names: impl Iterator<Item = impl std::fmt::Display>) -> Option<TokenStream> {
     let version = api.symbol_version.as_ref()?;
     let directives: Vec<_> = names.map(|name| format!(".symver {name}, {name}@@@{version}")).collect();
     (!directives.is_empty()).then(|| quote!(core::arch::global_asm!(#(#directives),*);))

@@ -1,7 +1,7 @@
 //! The data by which calls are routed.
 
 use crate::emit::rust::{self, ident};
-use crate::model::Api;
+use crate::model::{Api, Table};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -33,6 +33,13 @@ pub fn description(api: &Api) -> TokenStream {
         table_layout(&table.getter_c_name(api), table.slots.iter().map(|&id| api[id].item.c_name.as_str()))
     });
     let own = layout("current", own_tables);
+    let recorded = api.releases.iter().filter(|release| !release.tables.is_empty()).map(|release| {
+        let tables = release.tables.iter().map(|(name, slots)| {
+            let table = Table { name: name.clone(), slots: Vec::new() };
+            table_layout(&table.getter_c_name(api), slots.iter().map(String::as_str))
+        });
+        layout(&release.name, tables)
+    });
     quote! {
         #![doc = " What the loader knows of the API and of its table layouts."]
         use tenon_runtime::loader::{Description, Layout, TableLayout};
@@ -44,7 +51,7 @@ pub fn description(api: &Api) -> TokenStream {
             fingerprint: #fingerprint,
             functions: &[#(#functions),*],
             layout: #own,
-            recorded: &[],
+            recorded: &[#(#recorded),*],
         };
     }
 }

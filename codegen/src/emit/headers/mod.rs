@@ -6,7 +6,7 @@ mod types;
 
 use super::c::{self, Comment};
 use super::{BANNER, Job, text};
-use crate::model::{Api, Constant, ConstantValue, Item, Macro};
+use crate::model::{Api, Constant, ConstantValue, Item, Macro, Translation};
 use order::Order;
 use serde::Serialize;
 use std::path::Path;
@@ -28,6 +28,13 @@ pub fn jobs(api: &Api) -> Vec<Job<'_>> {
     }));
     let forwarders: Vec<_> = jobs.iter().map(|job| forwarder(api, &job.path)).collect();
     jobs.extend(forwarders);
+    for release in &api.releases {
+        let Some(Translation { api, .. }) = &release.translation else { continue };
+        jobs.extend(namespaces(api).into_iter().map(|namespace| {
+            let path = format!("include/{}/{namespace}_api.h", release.name);
+            text::file(path, API, move || api_header(api, namespace))
+        }));
+    }
     jobs
 }
 

@@ -39,6 +39,7 @@ pub fn empty_api(file: &ApiFile, report: &mut Report) -> Api {
         groups: Vec::new(),
         classes: classes(file, report),
         tables: Vec::new(),
+        releases: Vec::new(),
         results: results(TypeId(0), NO_RESULT, NO_RESULT, [NO_RESULT; 9]),
         function_enum: TypeId(0),
         version_enum: None,

@@ -49,29 +49,16 @@ impl Resolver<'_> {
             None => unknown_type(),
         };
         Member {
-            name: name.value.clone(),
             doc: text(&syntax.doc),
-            ty,
             dir: syntax.dir.as_ref().map(|dir| dir.value).unwrap_or_default(),
             optional: syntax.optional,
             // That there is a length decides the C type. Its value is typed later.
             len: syntax.len.as_ref().map(|_| Expr { kind: ExprKind::Integer(0), ty: ExprType::Integer }),
-            item_lens: None,
             lacks_const: syntax.r#const == Some(false),
             is_const: syntax.r#const == Some(true) && syntax.len.is_none() && syntax.dir.is_none(),
-            owns: Ownership::Borrowed,
-            extent: None,
-            bounds: None,
-            typed_by: None,
-            total_of: None,
-            data_of: None,
-            tagged_by: None,
-            when: None,
-            on_null: None,
             unchecked: syntax.unchecked,
-            role: None,
             group,
-            span: name.span,
+            ..Member::plain(name.value.clone(), ty, name.span)
         }
     }
 

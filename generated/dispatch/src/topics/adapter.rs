@@ -23,14 +23,18 @@ pub mod exported {
     pub unsafe extern "C" fn urAdapterRelease(
         hAdapter: ur_adapter_handle_t,
     ) -> ur_result_t {
-        ROUTER.enter(hAdapter, index::urAdapterRelease, &TOP.urAdapterRelease)(hAdapter)
+        let function = ROUTER
+            .enter(hAdapter, index::urAdapterRelease, &TOP.urAdapterRelease);
+        function(hAdapter)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urAdapterRetain(
         hAdapter: ur_adapter_handle_t,
     ) -> ur_result_t {
-        ROUTER.enter(hAdapter, index::urAdapterRetain, &TOP.urAdapterRetain)(hAdapter)
+        let function = ROUTER
+            .enter(hAdapter, index::urAdapterRetain, &TOP.urAdapterRetain);
+        function(hAdapter)
     }
 
     #[unsafe(no_mangle)]
@@ -39,12 +43,9 @@ pub mod exported {
         ppMessage: *mut *const c_char,
         pError: *mut i32,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hAdapter,
-                index::urAdapterGetLastError,
-                &TOP.urAdapterGetLastError,
-            )(hAdapter, ppMessage, pError)
+        let function = ROUTER
+            .enter(hAdapter, index::urAdapterGetLastError, &TOP.urAdapterGetLastError);
+        function(hAdapter, ppMessage, pError)
     }
 
     #[unsafe(no_mangle)]
@@ -55,12 +56,9 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hAdapter,
-                index::urAdapterGetInfo,
-                &TOP.urAdapterGetInfo,
-            )(hAdapter, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER
+            .enter(hAdapter, index::urAdapterGetInfo, &TOP.urAdapterGetInfo);
+        function(hAdapter, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -70,12 +68,13 @@ pub mod exported {
         pUserData: *mut c_void,
         level: ur_logger_level_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hAdapter,
                 index::urAdapterSetLoggerCallback,
                 &TOP.urAdapterSetLoggerCallback,
-            )(hAdapter, pfnLoggerCallback, pUserData, level)
+            );
+        function(hAdapter, pfnLoggerCallback, pUserData, level)
     }
 
     #[unsafe(no_mangle)]
@@ -83,12 +82,13 @@ pub mod exported {
         hAdapter: ur_adapter_handle_t,
         level: ur_logger_level_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hAdapter,
                 index::urAdapterSetLoggerCallbackLevel,
                 &TOP.urAdapterSetLoggerCallbackLevel,
-            )(hAdapter, level)
+            );
+        function(hAdapter, level)
     }
     core::arch::global_asm!(
         ".symver urAdapterGet, urAdapterGet@@@LIBUR_LOADER_0.12",

@@ -22,12 +22,9 @@ pub mod exported {
         ppMem: *mut *mut c_void,
         pResultPitch: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urUSMPitchedAllocExp,
-                &TOP.urUSMPitchedAllocExp,
-            )(
+        let function = ROUTER
+            .enter(hContext, index::urUSMPitchedAllocExp, &TOP.urUSMPitchedAllocExp);
+        function(
             hContext,
             hDevice,
             pUSMDesc,
@@ -48,12 +45,13 @@ pub mod exported {
         pImageDesc: *const ur_image_desc_t,
         phImageMem: *mut ur_exp_image_mem_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesImageAllocateExp,
                 &TOP.urBindlessImagesImageAllocateExp,
-            )(hContext, hDevice, pImageFormat, pImageDesc, phImageMem)
+            );
+        function(hContext, hDevice, pImageFormat, pImageDesc, phImageMem)
     }
 
     #[unsafe(no_mangle)]
@@ -62,12 +60,13 @@ pub mod exported {
         hDevice: ur_device_handle_t,
         hImageMem: ur_exp_image_mem_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesImageFreeExp,
                 &TOP.urBindlessImagesImageFreeExp,
-            )(hContext, hDevice, hImageMem)
+            );
+        function(hContext, hDevice, hImageMem)
     }
 
     #[unsafe(no_mangle)]
@@ -78,12 +77,13 @@ pub mod exported {
         mipmapLevel: u32,
         phImageMem: *mut ur_exp_image_mem_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesMipmapGetLevelExp,
                 &TOP.urBindlessImagesMipmapGetLevelExp,
-            )(hContext, hDevice, hImageMem, mipmapLevel, phImageMem)
+            );
+        function(hContext, hDevice, hImageMem, mipmapLevel, phImageMem)
     }
 
     #[unsafe(no_mangle)]
@@ -92,12 +92,13 @@ pub mod exported {
         hDevice: ur_device_handle_t,
         hMem: ur_exp_image_mem_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesMipmapFreeExp,
                 &TOP.urBindlessImagesMipmapFreeExp,
-            )(hContext, hDevice, hMem)
+            );
+        function(hContext, hDevice, hMem)
     }
 
     #[unsafe(no_mangle)]
@@ -108,12 +109,13 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesImageGetInfoExp,
                 &TOP.urBindlessImagesImageGetInfoExp,
-            )(hContext, hImageMem, propName, pPropValue, pPropSizeRet)
+            );
+        function(hContext, hImageMem, propName, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -125,12 +127,13 @@ pub mod exported {
         pImageDesc: *const ur_image_desc_t,
         phImage: *mut ur_exp_image_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesUnsampledImageCreateExp,
                 &TOP.urBindlessImagesUnsampledImageCreateExp,
-            )(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage)
+            );
+        function(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage)
     }
 
     #[unsafe(no_mangle)]
@@ -139,12 +142,13 @@ pub mod exported {
         hDevice: ur_device_handle_t,
         hImage: ur_exp_image_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesUnsampledImageHandleDestroyExp,
                 &TOP.urBindlessImagesUnsampledImageHandleDestroyExp,
-            )(hContext, hDevice, hImage)
+            );
+        function(hContext, hDevice, hImage)
     }
 
     #[unsafe(no_mangle)]
@@ -157,12 +161,13 @@ pub mod exported {
         pSamplerDesc: *const ur_sampler_desc_t,
         phImage: *mut ur_exp_image_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesSampledImageCreateExp,
                 &TOP.urBindlessImagesSampledImageCreateExp,
-            )(
+            );
+        function(
             hContext,
             hDevice,
             hImageMem,
@@ -179,12 +184,13 @@ pub mod exported {
         hDevice: ur_device_handle_t,
         hImage: ur_exp_image_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesSampledImageHandleDestroyExp,
                 &TOP.urBindlessImagesSampledImageHandleDestroyExp,
-            )(hContext, hDevice, hImage)
+            );
+        function(hContext, hDevice, hImage)
     }
 
     #[unsafe(no_mangle)]
@@ -203,12 +209,13 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urBindlessImagesImageCopyExp,
                 &TOP.urBindlessImagesImageCopyExp,
-            )(
+            );
+        function(
             hQueue,
             pSrc,
             pDst,
@@ -234,12 +241,13 @@ pub mod exported {
         imageMemHandleType: ur_exp_image_mem_type_t,
         pSupportedRet: *mut ur_bool_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesGetImageMemoryHandleTypeSupportExp,
                 &TOP.urBindlessImagesGetImageMemoryHandleTypeSupportExp,
-            )(
+            );
+        function(
             hContext,
             hDevice,
             pImageDesc,
@@ -258,12 +266,13 @@ pub mod exported {
         imageMemHandleType: ur_exp_image_mem_type_t,
         pSupportedRet: *mut ur_bool_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesGetImageUnsampledHandleSupportExp,
                 &TOP.urBindlessImagesGetImageUnsampledHandleSupportExp,
-            )(
+            );
+        function(
             hContext,
             hDevice,
             pImageDesc,
@@ -282,12 +291,13 @@ pub mod exported {
         imageMemHandleType: ur_exp_image_mem_type_t,
         pSupportedRet: *mut ur_bool_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesGetImageSampledHandleSupportExp,
                 &TOP.urBindlessImagesGetImageSampledHandleSupportExp,
-            )(
+            );
+        function(
             hContext,
             hDevice,
             pImageDesc,

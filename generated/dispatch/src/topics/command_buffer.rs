@@ -16,48 +16,52 @@ pub mod exported {
         pCommandBufferDesc: *const ur_exp_command_buffer_desc_t,
         phCommandBuffer: *mut ur_exp_command_buffer_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urCommandBufferCreateExp,
                 &TOP.urCommandBufferCreateExp,
-            )(hContext, hDevice, pCommandBufferDesc, phCommandBuffer)
+            );
+        function(hContext, hDevice, pCommandBufferDesc, phCommandBuffer)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urCommandBufferRetainExp(
         hCommandBuffer: ur_exp_command_buffer_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferRetainExp,
                 &TOP.urCommandBufferRetainExp,
-            )(hCommandBuffer)
+            );
+        function(hCommandBuffer)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urCommandBufferReleaseExp(
         hCommandBuffer: ur_exp_command_buffer_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferReleaseExp,
                 &TOP.urCommandBufferReleaseExp,
-            )(hCommandBuffer)
+            );
+        function(hCommandBuffer)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urCommandBufferFinalizeExp(
         hCommandBuffer: ur_exp_command_buffer_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferFinalizeExp,
                 &TOP.urCommandBufferFinalizeExp,
-            )(hCommandBuffer)
+            );
+        function(hCommandBuffer)
     }
 
     #[unsafe(no_mangle)]
@@ -68,12 +72,13 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urEnqueueCommandBufferExp,
                 &TOP.urEnqueueCommandBufferExp,
-            )(hQueue, hCommandBuffer, numEventsInWaitList, phEventWaitList, phEvent)
+            );
+        function(hQueue, hCommandBuffer, numEventsInWaitList, phEventWaitList, phEvent)
     }
 
     #[unsafe(no_mangle)]
@@ -84,12 +89,13 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferGetInfoExp,
                 &TOP.urCommandBufferGetInfoExp,
-            )(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet)
+            );
+        function(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -97,12 +103,13 @@ pub mod exported {
         hCommandBuffer: ur_exp_command_buffer_handle_t,
         phNativeCommandBuffer: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferGetNativeHandleExp,
                 &TOP.urCommandBufferGetNativeHandleExp,
-            )(hCommandBuffer, phNativeCommandBuffer)
+            );
+        function(hCommandBuffer, phNativeCommandBuffer)
     }
 
     #[unsafe(no_mangle)]
@@ -115,12 +122,13 @@ pub mod exported {
         pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
         pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferAppendNativeCommandExp,
                 &TOP.urCommandBufferAppendNativeCommandExp,
-            )(
+            );
+        function(
             hCommandBuffer,
             pfnNativeCommand,
             pData,

@@ -27,12 +27,13 @@ pub mod exported {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferAppendKernelLaunchExp,
                 &TOP.urCommandBufferAppendKernelLaunchExp,
-            )(
+            );
+        function(
             hCommandBuffer,
             hKernel,
             workDim,
@@ -71,12 +72,13 @@ pub mod exported {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferAppendKernelLaunchWithArgsExp,
                 &TOP.urCommandBufferAppendKernelLaunchWithArgsExp,
-            )(
+            );
+        function(
             hCommandBuffer,
             hKernel,
             workDim,
@@ -111,12 +113,13 @@ pub mod exported {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferAppendUSMMemcpyExp,
                 &TOP.urCommandBufferAppendUSMMemcpyExp,
-            )(
+            );
+        function(
             hCommandBuffer,
             pDst,
             pSrc,
@@ -146,12 +149,13 @@ pub mod exported {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferAppendUSMFillExp,
                 &TOP.urCommandBufferAppendUSMFillExp,
-            )(
+            );
+        function(
             hCommandBuffer,
             pMemory,
             pPattern,
@@ -181,12 +185,13 @@ pub mod exported {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferAppendUSMPrefetchExp,
                 &TOP.urCommandBufferAppendUSMPrefetchExp,
-            )(
+            );
+        function(
             hCommandBuffer,
             pMemory,
             size,
@@ -215,12 +220,13 @@ pub mod exported {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferAppendUSMAdviseExp,
                 &TOP.urCommandBufferAppendUSMAdviseExp,
-            )(
+            );
+        function(
             hCommandBuffer,
             pMemory,
             size,
@@ -251,12 +257,13 @@ pub mod exported {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferAppendMemBufferCopyExp,
                 &TOP.urCommandBufferAppendMemBufferCopyExp,
-            )(
+            );
+        function(
             hCommandBuffer,
             hSrcMem,
             hDstMem,
@@ -288,12 +295,13 @@ pub mod exported {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferAppendMemBufferWriteExp,
                 &TOP.urCommandBufferAppendMemBufferWriteExp,
-            )(
+            );
+        function(
             hCommandBuffer,
             hBuffer,
             offset,
@@ -324,12 +332,13 @@ pub mod exported {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferAppendMemBufferReadExp,
                 &TOP.urCommandBufferAppendMemBufferReadExp,
-            )(
+            );
+        function(
             hCommandBuffer,
             hBuffer,
             offset,
@@ -365,12 +374,13 @@ pub mod exported {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferAppendMemBufferCopyRectExp,
                 &TOP.urCommandBufferAppendMemBufferCopyRectExp,
-            )(
+            );
+        function(
             hCommandBuffer,
             hSrcMem,
             hDstMem,
@@ -411,12 +421,13 @@ pub mod exported {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferAppendMemBufferWriteRectExp,
                 &TOP.urCommandBufferAppendMemBufferWriteRectExp,
-            )(
+            );
+        function(
             hCommandBuffer,
             hBuffer,
             bufferOffset,
@@ -457,12 +468,13 @@ pub mod exported {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferAppendMemBufferReadRectExp,
                 &TOP.urCommandBufferAppendMemBufferReadRectExp,
-            )(
+            );
+        function(
             hCommandBuffer,
             hBuffer,
             bufferOffset,
@@ -499,12 +511,13 @@ pub mod exported {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferAppendMemBufferFillExp,
                 &TOP.urCommandBufferAppendMemBufferFillExp,
-            )(
+            );
+        function(
             hCommandBuffer,
             hBuffer,
             pPattern,

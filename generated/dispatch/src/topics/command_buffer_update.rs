@@ -15,12 +15,13 @@ pub mod exported {
         numKernelUpdates: u32,
         pUpdateKernelLaunch: *const ur_exp_command_buffer_update_kernel_launch_desc_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommandBuffer,
                 index::urCommandBufferUpdateKernelLaunchExp,
                 &TOP.urCommandBufferUpdateKernelLaunchExp,
-            )(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch)
+            );
+        function(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch)
     }
 
     #[unsafe(no_mangle)]
@@ -28,12 +29,13 @@ pub mod exported {
         hCommand: ur_exp_command_buffer_command_handle_t,
         phSignalEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommand,
                 index::urCommandBufferUpdateSignalEventExp,
                 &TOP.urCommandBufferUpdateSignalEventExp,
-            )(hCommand, phSignalEvent)
+            );
+        function(hCommand, phSignalEvent)
     }
 
     #[unsafe(no_mangle)]
@@ -42,12 +44,13 @@ pub mod exported {
         numEventsInWaitList: u32,
         phEventWaitList: *const ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hCommand,
                 index::urCommandBufferUpdateWaitEventsExp,
                 &TOP.urCommandBufferUpdateWaitEventsExp,
-            )(hCommand, numEventsInWaitList, phEventWaitList)
+            );
+        function(hCommand, numEventsInWaitList, phEventWaitList)
     }
     core::arch::global_asm!(
         ".symver urCommandBufferUpdateKernelLaunchExp, urCommandBufferUpdateKernelLaunchExp@@@LIBUR_LOADER_0.12",

@@ -16,26 +16,31 @@ pub mod exported {
         pProperties: *const ur_context_properties_t,
         phContext: *mut ur_context_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 loader::first(phDevices, DeviceCount as usize),
                 index::urContextCreate,
                 &TOP.urContextCreate,
-            )(DeviceCount, phDevices, pProperties, phContext)
+            );
+        function(DeviceCount, phDevices, pProperties, phContext)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urContextRetain(
         hContext: ur_context_handle_t,
     ) -> ur_result_t {
-        ROUTER.enter(hContext, index::urContextRetain, &TOP.urContextRetain)(hContext)
+        let function = ROUTER
+            .enter(hContext, index::urContextRetain, &TOP.urContextRetain);
+        function(hContext)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urContextRelease(
         hContext: ur_context_handle_t,
     ) -> ur_result_t {
-        ROUTER.enter(hContext, index::urContextRelease, &TOP.urContextRelease)(hContext)
+        let function = ROUTER
+            .enter(hContext, index::urContextRelease, &TOP.urContextRelease);
+        function(hContext)
     }
 
     #[unsafe(no_mangle)]
@@ -46,12 +51,9 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urContextGetInfo,
-                &TOP.urContextGetInfo,
-            )(hContext, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER
+            .enter(hContext, index::urContextGetInfo, &TOP.urContextGetInfo);
+        function(hContext, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -59,12 +61,13 @@ pub mod exported {
         hContext: ur_context_handle_t,
         phNativeContext: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urContextGetNativeHandle,
                 &TOP.urContextGetNativeHandle,
-            )(hContext, phNativeContext)
+            );
+        function(hContext, phNativeContext)
     }
 
     #[unsafe(no_mangle)]
@@ -76,12 +79,13 @@ pub mod exported {
         pProperties: *const ur_context_native_properties_t,
         phContext: *mut ur_context_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hAdapter,
                 index::urContextCreateWithNativeHandle,
                 &TOP.urContextCreateWithNativeHandle,
-            )(hNativeContext, hAdapter, numDevices, phDevices, pProperties, phContext)
+            );
+        function(hNativeContext, hAdapter, numDevices, phDevices, pProperties, phContext)
     }
 
     #[unsafe(no_mangle)]
@@ -90,12 +94,13 @@ pub mod exported {
         pfnDeleter: ur_context_extended_deleter_t,
         pUserData: *mut c_void,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urContextSetExtendedDeleter,
                 &TOP.urContextSetExtendedDeleter,
-            )(hContext, pfnDeleter, pUserData)
+            );
+        function(hContext, pfnDeleter, pUserData)
     }
     core::arch::global_asm!(
         ".symver urContextCreate, urContextCreate@@@LIBUR_LOADER_0.12",

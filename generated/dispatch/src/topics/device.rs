@@ -17,12 +17,8 @@ pub mod exported {
         phDevices: *mut ur_device_handle_t,
         pNumDevices: *mut u32,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hPlatform,
-                index::urDeviceGet,
-                &TOP.urDeviceGet,
-            )(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices)
+        let function = ROUTER.enter(hPlatform, index::urDeviceGet, &TOP.urDeviceGet);
+        function(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices)
     }
 
     #[unsafe(no_mangle)]
@@ -46,24 +42,24 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hDevice,
-                index::urDeviceGetInfo,
-                &TOP.urDeviceGetInfo,
-            )(hDevice, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER
+            .enter(hDevice, index::urDeviceGetInfo, &TOP.urDeviceGetInfo);
+        function(hDevice, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urDeviceRetain(hDevice: ur_device_handle_t) -> ur_result_t {
-        ROUTER.enter(hDevice, index::urDeviceRetain, &TOP.urDeviceRetain)(hDevice)
+        let function = ROUTER.enter(hDevice, index::urDeviceRetain, &TOP.urDeviceRetain);
+        function(hDevice)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urDeviceRelease(
         hDevice: ur_device_handle_t,
     ) -> ur_result_t {
-        ROUTER.enter(hDevice, index::urDeviceRelease, &TOP.urDeviceRelease)(hDevice)
+        let function = ROUTER
+            .enter(hDevice, index::urDeviceRelease, &TOP.urDeviceRelease);
+        function(hDevice)
     }
 
     #[unsafe(no_mangle)]
@@ -74,12 +70,9 @@ pub mod exported {
         phSubDevices: *mut ur_device_handle_t,
         pNumDevicesRet: *mut u32,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hDevice,
-                index::urDevicePartition,
-                &TOP.urDevicePartition,
-            )(hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet)
+        let function = ROUTER
+            .enter(hDevice, index::urDevicePartition, &TOP.urDevicePartition);
+        function(hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet)
     }
 
     #[unsafe(no_mangle)]
@@ -89,12 +82,9 @@ pub mod exported {
         NumBinaries: u32,
         pSelectedBinary: *mut u32,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hDevice,
-                index::urDeviceSelectBinary,
-                &TOP.urDeviceSelectBinary,
-            )(hDevice, pBinaries, NumBinaries, pSelectedBinary)
+        let function = ROUTER
+            .enter(hDevice, index::urDeviceSelectBinary, &TOP.urDeviceSelectBinary);
+        function(hDevice, pBinaries, NumBinaries, pSelectedBinary)
     }
 
     #[unsafe(no_mangle)]
@@ -102,12 +92,13 @@ pub mod exported {
         hDevice: ur_device_handle_t,
         phNativeDevice: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hDevice,
                 index::urDeviceGetNativeHandle,
                 &TOP.urDeviceGetNativeHandle,
-            )(hDevice, phNativeDevice)
+            );
+        function(hDevice, phNativeDevice)
     }
 
     #[unsafe(no_mangle)]
@@ -117,12 +108,13 @@ pub mod exported {
         pProperties: *const ur_device_native_properties_t,
         phDevice: *mut ur_device_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hAdapter,
                 index::urDeviceCreateWithNativeHandle,
                 &TOP.urDeviceCreateWithNativeHandle,
-            )(hNativeDevice, hAdapter, pProperties, phDevice)
+            );
+        function(hNativeDevice, hAdapter, pProperties, phDevice)
     }
 
     #[unsafe(no_mangle)]
@@ -131,19 +123,22 @@ pub mod exported {
         pDeviceTimestamp: *mut u64,
         pHostTimestamp: *mut u64,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hDevice,
                 index::urDeviceGetGlobalTimestamps,
                 &TOP.urDeviceGetGlobalTimestamps,
-            )(hDevice, pDeviceTimestamp, pHostTimestamp)
+            );
+        function(hDevice, pDeviceTimestamp, pHostTimestamp)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urDeviceWaitExp(
         hDevice: ur_device_handle_t,
     ) -> ur_result_t {
-        ROUTER.enter(hDevice, index::urDeviceWaitExp, &TOP.urDeviceWaitExp)(hDevice)
+        let function = ROUTER
+            .enter(hDevice, index::urDeviceWaitExp, &TOP.urDeviceWaitExp);
+        function(hDevice)
     }
     core::arch::global_asm!(
         ".symver urDeviceGet, urDeviceGet@@@LIBUR_LOADER_0.12",

@@ -16,12 +16,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueEventsWait,
-                &TOP.urEnqueueEventsWait,
-            )(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueEventsWait, &TOP.urEnqueueEventsWait);
+        function(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
     }
 
     #[unsafe(no_mangle)]
@@ -31,12 +28,13 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urEnqueueEventsWaitWithBarrier,
                 &TOP.urEnqueueEventsWaitWithBarrier,
-            )(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
+            );
+        function(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
     }
 
     #[unsafe(no_mangle)]
@@ -47,12 +45,13 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urEnqueueEventsWaitWithBarrierExt,
                 &TOP.urEnqueueEventsWaitWithBarrierExt,
-            )(hQueue, pProperties, numEventsInWaitList, phEventWaitList, phEvent)
+            );
+        function(hQueue, pProperties, numEventsInWaitList, phEventWaitList, phEvent)
     }
 
     #[unsafe(no_mangle)]
@@ -63,12 +62,13 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urEnqueueTimestampRecordingExp,
                 &TOP.urEnqueueTimestampRecordingExp,
-            )(hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent)
+            );
+        function(hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent)
     }
 
     #[unsafe(no_mangle)]
@@ -81,12 +81,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueHostTaskExp,
-                &TOP.urEnqueueHostTaskExp,
-            )(
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueHostTaskExp, &TOP.urEnqueueHostTaskExp);
+        function(
             hQueue,
             pfnHostTask,
             data,
@@ -109,12 +106,13 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urEnqueueNativeCommandExp,
                 &TOP.urEnqueueNativeCommandExp,
-            )(
+            );
+        function(
             hQueue,
             pfnNativeEnqueue,
             data,

@@ -22,12 +22,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueMemBufferRead,
-                &TOP.urEnqueueMemBufferRead,
-            )(
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueMemBufferRead, &TOP.urEnqueueMemBufferRead);
+        function(
             hQueue,
             hBuffer,
             blockingRead,
@@ -52,12 +49,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueMemBufferWrite,
-                &TOP.urEnqueueMemBufferWrite,
-            )(
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueMemBufferWrite, &TOP.urEnqueueMemBufferWrite);
+        function(
             hQueue,
             hBuffer,
             blockingWrite,
@@ -82,12 +76,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueMemBufferCopy,
-                &TOP.urEnqueueMemBufferCopy,
-            )(
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueMemBufferCopy, &TOP.urEnqueueMemBufferCopy);
+        function(
             hQueue,
             hBufferSrc,
             hBufferDst,
@@ -117,12 +108,13 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urEnqueueMemBufferReadRect,
                 &TOP.urEnqueueMemBufferReadRect,
-            )(
+            );
+        function(
             hQueue,
             hBuffer,
             blockingRead,
@@ -157,12 +149,13 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urEnqueueMemBufferWriteRect,
                 &TOP.urEnqueueMemBufferWriteRect,
-            )(
+            );
+        function(
             hQueue,
             hBuffer,
             blockingWrite,
@@ -196,12 +189,13 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urEnqueueMemBufferCopyRect,
                 &TOP.urEnqueueMemBufferCopyRect,
-            )(
+            );
+        function(
             hQueue,
             hBufferSrc,
             hBufferDst,
@@ -230,12 +224,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueMemBufferFill,
-                &TOP.urEnqueueMemBufferFill,
-            )(
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueMemBufferFill, &TOP.urEnqueueMemBufferFill);
+        function(
             hQueue,
             hBuffer,
             pPattern,
@@ -261,12 +252,9 @@ pub mod exported {
         phEvent: *mut ur_event_handle_t,
         ppRetMap: *mut *mut c_void,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueMemBufferMap,
-                &TOP.urEnqueueMemBufferMap,
-            )(
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueMemBufferMap, &TOP.urEnqueueMemBufferMap);
+        function(
             hQueue,
             hBuffer,
             blockingMap,
@@ -289,12 +277,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueMemUnmap,
-                &TOP.urEnqueueMemUnmap,
-            )(hQueue, hMem, pMappedPtr, numEventsInWaitList, phEventWaitList, phEvent)
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueMemUnmap, &TOP.urEnqueueMemUnmap);
+        function(hQueue, hMem, pMappedPtr, numEventsInWaitList, phEventWaitList, phEvent)
     }
     core::arch::global_asm!(
         ".symver urEnqueueMemBufferRead, urEnqueueMemBufferRead@@@LIBUR_LOADER_0.12",

@@ -23,12 +23,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueMemImageRead,
-                &TOP.urEnqueueMemImageRead,
-            )(
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueMemImageRead, &TOP.urEnqueueMemImageRead);
+        function(
             hQueue,
             hImage,
             blockingRead,
@@ -57,12 +54,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueMemImageWrite,
-                &TOP.urEnqueueMemImageWrite,
-            )(
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueMemImageWrite, &TOP.urEnqueueMemImageWrite);
+        function(
             hQueue,
             hImage,
             blockingWrite,
@@ -89,12 +83,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueMemImageCopy,
-                &TOP.urEnqueueMemImageCopy,
-            )(
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueMemImageCopy, &TOP.urEnqueueMemImageCopy);
+        function(
             hQueue,
             hImageSrc,
             hImageDst,

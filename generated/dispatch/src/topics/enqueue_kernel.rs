@@ -24,12 +24,13 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urEnqueueKernelLaunchWithArgsExp,
                 &TOP.urEnqueueKernelLaunchWithArgsExp,
-            )(
+            );
+        function(
             hQueue,
             hKernel,
             workDim,

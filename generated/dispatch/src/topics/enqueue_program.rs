@@ -22,12 +22,13 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urEnqueueDeviceGlobalVariableWrite,
                 &TOP.urEnqueueDeviceGlobalVariableWrite,
-            )(
+            );
+        function(
             hQueue,
             hProgram,
             name,
@@ -54,12 +55,13 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urEnqueueDeviceGlobalVariableRead,
                 &TOP.urEnqueueDeviceGlobalVariableRead,
-            )(
+            );
+        function(
             hQueue,
             hProgram,
             name,
@@ -85,12 +87,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueReadHostPipe,
-                &TOP.urEnqueueReadHostPipe,
-            )(
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueReadHostPipe, &TOP.urEnqueueReadHostPipe);
+        function(
             hQueue,
             hProgram,
             pipe_symbol,
@@ -115,12 +114,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueWriteHostPipe,
-                &TOP.urEnqueueWriteHostPipe,
-            )(
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueWriteHostPipe, &TOP.urEnqueueWriteHostPipe);
+        function(
             hQueue,
             hProgram,
             pipe_symbol,

@@ -20,12 +20,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueUSMMemcpy,
-                &TOP.urEnqueueUSMMemcpy,
-            )(
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueUSMMemcpy, &TOP.urEnqueueUSMMemcpy);
+        function(
             hQueue,
             blocking,
             pDst,
@@ -51,12 +48,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueUSMMemcpy2D,
-                &TOP.urEnqueueUSMMemcpy2D,
-            )(
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueUSMMemcpy2D, &TOP.urEnqueueUSMMemcpy2D);
+        function(
             hQueue,
             blocking,
             pDst,
@@ -82,12 +76,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueUSMFill,
-                &TOP.urEnqueueUSMFill,
-            )(
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueUSMFill, &TOP.urEnqueueUSMFill);
+        function(
             hQueue,
             pMem,
             patternSize,
@@ -112,12 +103,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueUSMFill2D,
-                &TOP.urEnqueueUSMFill2D,
-            )(
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueUSMFill2D, &TOP.urEnqueueUSMFill2D);
+        function(
             hQueue,
             pMem,
             pitch,
@@ -141,12 +129,17 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueUSMPrefetch,
-                &TOP.urEnqueueUSMPrefetch,
-            )(hQueue, pMem, size, flags, numEventsInWaitList, phEventWaitList, phEvent)
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueUSMPrefetch, &TOP.urEnqueueUSMPrefetch);
+        function(
+            hQueue,
+            pMem,
+            size,
+            flags,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     #[unsafe(no_mangle)]
@@ -157,12 +150,9 @@ pub mod exported {
         advice: ur_usm_advice_flags_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueUSMAdvise,
-                &TOP.urEnqueueUSMAdvise,
-            )(hQueue, pMem, size, advice, phEvent)
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueUSMAdvise, &TOP.urEnqueueUSMAdvise);
+        function(hQueue, pMem, size, advice, phEvent)
     }
     core::arch::global_asm!(
         ".symver urEnqueueUSMMemcpy, urEnqueueUSMMemcpy@@@LIBUR_LOADER_0.12",

@@ -14,22 +14,25 @@ pub mod exported {
         numEvents: u32,
         phEventWaitList: *const ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 loader::first(phEventWaitList, numEvents as usize),
                 index::urEventWait,
                 &TOP.urEventWait,
-            )(numEvents, phEventWaitList)
+            );
+        function(numEvents, phEventWaitList)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urEventRetain(hEvent: ur_event_handle_t) -> ur_result_t {
-        ROUTER.enter(hEvent, index::urEventRetain, &TOP.urEventRetain)(hEvent)
+        let function = ROUTER.enter(hEvent, index::urEventRetain, &TOP.urEventRetain);
+        function(hEvent)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urEventRelease(hEvent: ur_event_handle_t) -> ur_result_t {
-        ROUTER.enter(hEvent, index::urEventRelease, &TOP.urEventRelease)(hEvent)
+        let function = ROUTER.enter(hEvent, index::urEventRelease, &TOP.urEventRelease);
+        function(hEvent)
     }
 
     #[unsafe(no_mangle)]
@@ -40,12 +43,8 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hEvent,
-                index::urEventGetInfo,
-                &TOP.urEventGetInfo,
-            )(hEvent, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER.enter(hEvent, index::urEventGetInfo, &TOP.urEventGetInfo);
+        function(hEvent, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -56,12 +55,9 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hEvent,
-                index::urEventGetProfilingInfo,
-                &TOP.urEventGetProfilingInfo,
-            )(hEvent, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER
+            .enter(hEvent, index::urEventGetProfilingInfo, &TOP.urEventGetProfilingInfo);
+        function(hEvent, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -71,12 +67,9 @@ pub mod exported {
         pfnNotify: ur_event_callback_t,
         pUserData: *mut c_void,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hEvent,
-                index::urEventSetCallback,
-                &TOP.urEventSetCallback,
-            )(hEvent, execStatus, pfnNotify, pUserData)
+        let function = ROUTER
+            .enter(hEvent, index::urEventSetCallback, &TOP.urEventSetCallback);
+        function(hEvent, execStatus, pfnNotify, pUserData)
     }
 
     #[unsafe(no_mangle)]
@@ -84,12 +77,9 @@ pub mod exported {
         hEvent: ur_event_handle_t,
         phNativeEvent: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hEvent,
-                index::urEventGetNativeHandle,
-                &TOP.urEventGetNativeHandle,
-            )(hEvent, phNativeEvent)
+        let function = ROUTER
+            .enter(hEvent, index::urEventGetNativeHandle, &TOP.urEventGetNativeHandle);
+        function(hEvent, phNativeEvent)
     }
 
     #[unsafe(no_mangle)]
@@ -99,12 +89,13 @@ pub mod exported {
         pProperties: *const ur_event_native_properties_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urEventCreateWithNativeHandle,
                 &TOP.urEventCreateWithNativeHandle,
-            )(hNativeEvent, hContext, pProperties, phEvent)
+            );
+        function(hNativeEvent, hContext, pProperties, phEvent)
     }
 
     #[unsafe(no_mangle)]
@@ -114,12 +105,9 @@ pub mod exported {
         pEventDesc: *const ur_exp_event_desc_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urEventCreateExp,
-                &TOP.urEventCreateExp,
-            )(hContext, hDevice, pEventDesc, phEvent)
+        let function = ROUTER
+            .enter(hContext, index::urEventCreateExp, &TOP.urEventCreateExp);
+        function(hContext, hDevice, pEventDesc, phEvent)
     }
     core::arch::global_asm!(
         ".symver urEventWait, urEventWait@@@LIBUR_LOADER_0.12",

@@ -19,12 +19,13 @@ pub mod exported {
         handleTypeToExport: ur_exp_external_mem_type_t,
         ppMem: *mut *mut c_void,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urMemoryExportAllocExportableMemoryExp,
                 &TOP.urMemoryExportAllocExportableMemoryExp,
-            )(hContext, hDevice, alignment, size, handleTypeToExport, ppMem)
+            );
+        function(hContext, hDevice, alignment, size, handleTypeToExport, ppMem)
     }
 
     #[unsafe(no_mangle)]
@@ -35,12 +36,13 @@ pub mod exported {
         pMem: *mut c_void,
         pMemHandleRet: *mut c_void,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urMemoryExportExportMemoryHandleExp,
                 &TOP.urMemoryExportExportMemoryHandleExp,
-            )(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet)
+            );
+        function(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet)
     }
 
     #[unsafe(no_mangle)]
@@ -49,12 +51,13 @@ pub mod exported {
         hDevice: ur_device_handle_t,
         pMem: *mut c_void,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urMemoryExportFreeExportableMemoryExp,
                 &TOP.urMemoryExportFreeExportableMemoryExp,
-            )(hContext, hDevice, pMem)
+            );
+        function(hContext, hDevice, pMem)
     }
 
     #[unsafe(no_mangle)]
@@ -63,12 +66,13 @@ pub mod exported {
         memHandleType: ur_exp_external_mem_type_t,
         pSupportedRet: *mut ur_bool_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hDevice,
                 index::urBindlessImagesSupportsImportingHandleTypeExp,
                 &TOP.urBindlessImagesSupportsImportingHandleTypeExp,
-            )(hDevice, memHandleType, pSupportedRet)
+            );
+        function(hDevice, memHandleType, pSupportedRet)
     }
 
     #[unsafe(no_mangle)]
@@ -80,12 +84,13 @@ pub mod exported {
         pExternalMemDesc: *mut ur_exp_external_mem_desc_t,
         phExternalMem: *mut ur_exp_external_mem_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesImportExternalMemoryExp,
                 &TOP.urBindlessImagesImportExternalMemoryExp,
-            )(hContext, hDevice, size, memHandleType, pExternalMemDesc, phExternalMem)
+            );
+        function(hContext, hDevice, size, memHandleType, pExternalMemDesc, phExternalMem)
     }
 
     #[unsafe(no_mangle)]
@@ -97,12 +102,13 @@ pub mod exported {
         hExternalMem: ur_exp_external_mem_handle_t,
         phImageMem: *mut ur_exp_image_mem_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesMapExternalArrayExp,
                 &TOP.urBindlessImagesMapExternalArrayExp,
-            )(hContext, hDevice, pImageFormat, pImageDesc, hExternalMem, phImageMem)
+            );
+        function(hContext, hDevice, pImageFormat, pImageDesc, hExternalMem, phImageMem)
     }
 
     #[unsafe(no_mangle)]
@@ -114,12 +120,13 @@ pub mod exported {
         hExternalMem: ur_exp_external_mem_handle_t,
         ppRetMem: *mut *mut c_void,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesMapExternalLinearMemoryExp,
                 &TOP.urBindlessImagesMapExternalLinearMemoryExp,
-            )(hContext, hDevice, offset, size, hExternalMem, ppRetMem)
+            );
+        function(hContext, hDevice, offset, size, hExternalMem, ppRetMem)
     }
 
     #[unsafe(no_mangle)]
@@ -128,12 +135,13 @@ pub mod exported {
         hDevice: ur_device_handle_t,
         pMem: *mut c_void,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesFreeMappedLinearMemoryExp,
                 &TOP.urBindlessImagesFreeMappedLinearMemoryExp,
-            )(hContext, hDevice, pMem)
+            );
+        function(hContext, hDevice, pMem)
     }
 
     #[unsafe(no_mangle)]
@@ -142,12 +150,13 @@ pub mod exported {
         hDevice: ur_device_handle_t,
         hExternalMem: ur_exp_external_mem_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesReleaseExternalMemoryExp,
                 &TOP.urBindlessImagesReleaseExternalMemoryExp,
-            )(hContext, hDevice, hExternalMem)
+            );
+        function(hContext, hDevice, hExternalMem)
     }
 
     #[unsafe(no_mangle)]
@@ -158,12 +167,13 @@ pub mod exported {
         pExternalSemaphoreDesc: *mut ur_exp_external_semaphore_desc_t,
         phExternalSemaphore: *mut ur_exp_external_semaphore_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesImportExternalSemaphoreExp,
                 &TOP.urBindlessImagesImportExternalSemaphoreExp,
-            )(
+            );
+        function(
             hContext,
             hDevice,
             semHandleType,
@@ -182,12 +192,13 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urBindlessImagesWaitExternalSemaphoreExp,
                 &TOP.urBindlessImagesWaitExternalSemaphoreExp,
-            )(
+            );
+        function(
             hQueue,
             hSemaphore,
             hasWaitValue,
@@ -208,12 +219,13 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urBindlessImagesSignalExternalSemaphoreExp,
                 &TOP.urBindlessImagesSignalExternalSemaphoreExp,
-            )(
+            );
+        function(
             hQueue,
             hSemaphore,
             hasSignalValue,
@@ -230,12 +242,13 @@ pub mod exported {
         hDevice: ur_device_handle_t,
         hExternalSemaphore: ur_exp_external_semaphore_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urBindlessImagesReleaseExternalSemaphoreExp,
                 &TOP.urBindlessImagesReleaseExternalSemaphoreExp,
-            )(hContext, hDevice, hExternalSemaphore)
+            );
+        function(hContext, hDevice, hExternalSemaphore)
     }
     core::arch::global_asm!(
         ".symver urMemoryExportAllocExportableMemoryExp, urMemoryExportAllocExportableMemoryExp@@@LIBUR_LOADER_0.12",

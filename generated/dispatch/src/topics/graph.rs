@@ -13,12 +13,13 @@ pub mod exported {
     pub unsafe extern "C" fn urQueueBeginGraphCaptureExp(
         hQueue: ur_queue_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urQueueBeginGraphCaptureExp,
                 &TOP.urQueueBeginGraphCaptureExp,
-            )(hQueue)
+            );
+        function(hQueue)
     }
 
     #[unsafe(no_mangle)]
@@ -26,12 +27,13 @@ pub mod exported {
         hQueue: ur_queue_handle_t,
         hGraph: ur_exp_graph_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urQueueBeginCaptureIntoGraphExp,
                 &TOP.urQueueBeginCaptureIntoGraphExp,
-            )(hQueue, hGraph)
+            );
+        function(hQueue, hGraph)
     }
 
     #[unsafe(no_mangle)]
@@ -39,12 +41,13 @@ pub mod exported {
         hQueue: ur_queue_handle_t,
         phGraph: *mut ur_exp_graph_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urQueueEndGraphCaptureExp,
                 &TOP.urQueueEndGraphCaptureExp,
-            )(hQueue, phGraph)
+            );
+        function(hQueue, phGraph)
     }
 
     #[unsafe(no_mangle)]
@@ -52,12 +55,13 @@ pub mod exported {
         hQueue: ur_queue_handle_t,
         pResult: *mut bool,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urQueueIsGraphCaptureEnabledExp,
                 &TOP.urQueueIsGraphCaptureEnabledExp,
-            )(hQueue, pResult)
+            );
+        function(hQueue, pResult)
     }
 
     #[unsafe(no_mangle)]
@@ -65,12 +69,9 @@ pub mod exported {
         hQueue: ur_queue_handle_t,
         phGraph: *mut ur_exp_graph_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urQueueGetGraphExp,
-                &TOP.urQueueGetGraphExp,
-            )(hQueue, phGraph)
+        let function = ROUTER
+            .enter(hQueue, index::urQueueGetGraphExp, &TOP.urQueueGetGraphExp);
+        function(hQueue, phGraph)
     }
 
     #[unsafe(no_mangle)]
@@ -78,19 +79,18 @@ pub mod exported {
         hContext: ur_context_handle_t,
         phGraph: *mut ur_exp_graph_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urGraphCreateExp,
-                &TOP.urGraphCreateExp,
-            )(hContext, phGraph)
+        let function = ROUTER
+            .enter(hContext, index::urGraphCreateExp, &TOP.urGraphCreateExp);
+        function(hContext, phGraph)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urGraphDestroyExp(
         hGraph: ur_exp_graph_handle_t,
     ) -> ur_result_t {
-        ROUTER.enter(hGraph, index::urGraphDestroyExp, &TOP.urGraphDestroyExp)(hGraph)
+        let function = ROUTER
+            .enter(hGraph, index::urGraphDestroyExp, &TOP.urGraphDestroyExp);
+        function(hGraph)
     }
 
     #[unsafe(no_mangle)]
@@ -98,12 +98,9 @@ pub mod exported {
         hGraph: ur_exp_graph_handle_t,
         pResult: *mut bool,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hGraph,
-                index::urGraphIsEmptyExp,
-                &TOP.urGraphIsEmptyExp,
-            )(hGraph, pResult)
+        let function = ROUTER
+            .enter(hGraph, index::urGraphIsEmptyExp, &TOP.urGraphIsEmptyExp);
+        function(hGraph, pResult)
     }
 
     #[unsafe(no_mangle)]
@@ -111,12 +108,9 @@ pub mod exported {
         hGraph: ur_exp_graph_handle_t,
         pGraphId: *mut u64,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hGraph,
-                index::urGraphGetIdExp,
-                &TOP.urGraphGetIdExp,
-            )(hGraph, pGraphId)
+        let function = ROUTER
+            .enter(hGraph, index::urGraphGetIdExp, &TOP.urGraphGetIdExp);
+        function(hGraph, pGraphId)
     }
 
     #[unsafe(no_mangle)]
@@ -125,12 +119,13 @@ pub mod exported {
         pfnCallback: ur_exp_graph_destruction_callback_t,
         pUserData: *mut c_void,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hGraph,
                 index::urGraphSetDestructionCallbackExp,
                 &TOP.urGraphSetDestructionCallbackExp,
-            )(hGraph, pfnCallback, pUserData)
+            );
+        function(hGraph, pfnCallback, pUserData)
     }
 
     #[unsafe(no_mangle)]
@@ -138,12 +133,9 @@ pub mod exported {
         hGraph: ur_exp_graph_handle_t,
         filePath: *const c_char,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hGraph,
-                index::urGraphDumpContentsExp,
-                &TOP.urGraphDumpContentsExp,
-            )(hGraph, filePath)
+        let function = ROUTER
+            .enter(hGraph, index::urGraphDumpContentsExp, &TOP.urGraphDumpContentsExp);
+        function(hGraph, filePath)
     }
 
     #[unsafe(no_mangle)]
@@ -151,12 +143,13 @@ pub mod exported {
         hGraph: ur_exp_graph_handle_t,
         phNativeGraph: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hGraph,
                 index::urGraphGetNativeHandleExp,
                 &TOP.urGraphGetNativeHandleExp,
-            )(hGraph, phNativeGraph)
+            );
+        function(hGraph, phNativeGraph)
     }
 
     #[unsafe(no_mangle)]
@@ -164,12 +157,13 @@ pub mod exported {
         hGraph: ur_exp_graph_handle_t,
         phExecGraph: *mut ur_exp_executable_graph_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hGraph,
                 index::urGraphInstantiateGraphExp,
                 &TOP.urGraphInstantiateGraphExp,
-            )(hGraph, phExecGraph)
+            );
+        function(hGraph, phExecGraph)
     }
 
     #[unsafe(no_mangle)]
@@ -180,24 +174,22 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueGraphExp,
-                &TOP.urEnqueueGraphExp,
-            )(hQueue, hGraph, numEventsInWaitList, phEventWaitList, phEvent)
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueGraphExp, &TOP.urEnqueueGraphExp);
+        function(hQueue, hGraph, numEventsInWaitList, phEventWaitList, phEvent)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urGraphExecutableGraphDestroyExp(
         hExecutableGraph: ur_exp_executable_graph_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hExecutableGraph,
                 index::urGraphExecutableGraphDestroyExp,
                 &TOP.urGraphExecutableGraphDestroyExp,
-            )(hExecutableGraph)
+            );
+        function(hExecutableGraph)
     }
 
     #[unsafe(no_mangle)]
@@ -205,12 +197,13 @@ pub mod exported {
         hExecutableGraph: ur_exp_executable_graph_handle_t,
         phNativeExecutableGraph: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hExecutableGraph,
                 index::urGraphExecutableGraphGetNativeHandleExp,
                 &TOP.urGraphExecutableGraphGetNativeHandleExp,
-            )(hExecutableGraph, phNativeExecutableGraph)
+            );
+        function(hExecutableGraph, phNativeExecutableGraph)
     }
     core::arch::global_asm!(
         ".symver urQueueBeginGraphCaptureExp, urQueueBeginGraphCaptureExp@@@LIBUR_LOADER_0.12",

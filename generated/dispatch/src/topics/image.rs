@@ -18,12 +18,9 @@ pub mod exported {
         pHost: *mut c_void,
         phMem: *mut ur_mem_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urMemImageCreate,
-                &TOP.urMemImageCreate,
-            )(hContext, flags, pImageFormat, pImageDesc, pHost, phMem)
+        let function = ROUTER
+            .enter(hContext, index::urMemImageCreate, &TOP.urMemImageCreate);
+        function(hContext, flags, pImageFormat, pImageDesc, pHost, phMem)
     }
 
     #[unsafe(no_mangle)]
@@ -34,12 +31,9 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hMemory,
-                index::urMemImageGetInfo,
-                &TOP.urMemImageGetInfo,
-            )(hMemory, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER
+            .enter(hMemory, index::urMemImageGetInfo, &TOP.urMemImageGetInfo);
+        function(hMemory, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -51,12 +45,13 @@ pub mod exported {
         pProperties: *const ur_mem_native_properties_t,
         phMem: *mut ur_mem_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urMemImageCreateWithNativeHandle,
                 &TOP.urMemImageCreateWithNativeHandle,
-            )(hNativeMem, hContext, pImageFormat, pImageDesc, pProperties, phMem)
+            );
+        function(hNativeMem, hContext, pImageFormat, pImageDesc, pProperties, phMem)
     }
     core::arch::global_asm!(
         ".symver urMemImageCreate, urMemImageCreate@@@LIBUR_LOADER_0.12",

@@ -18,12 +18,9 @@ pub mod exported {
         ppIPCMemHandleData: *mut *mut c_void,
         pIPCMemHandleDataSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urIPCGetMemHandleExp,
-                &TOP.urIPCGetMemHandleExp,
-            )(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet)
+        let function = ROUTER
+            .enter(hContext, index::urIPCGetMemHandleExp, &TOP.urIPCGetMemHandleExp);
+        function(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -31,12 +28,9 @@ pub mod exported {
         hContext: ur_context_handle_t,
         pIPCMemHandleData: *mut c_void,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urIPCPutMemHandleExp,
-                &TOP.urIPCPutMemHandleExp,
-            )(hContext, pIPCMemHandleData)
+        let function = ROUTER
+            .enter(hContext, index::urIPCPutMemHandleExp, &TOP.urIPCPutMemHandleExp);
+        function(hContext, pIPCMemHandleData)
     }
 
     #[unsafe(no_mangle)]
@@ -47,12 +41,9 @@ pub mod exported {
         ipcMemHandleDataSize: usize,
         ppMem: *mut *mut c_void,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urIPCOpenMemHandleExp,
-                &TOP.urIPCOpenMemHandleExp,
-            )(hContext, hDevice, pIPCMemHandleData, ipcMemHandleDataSize, ppMem)
+        let function = ROUTER
+            .enter(hContext, index::urIPCOpenMemHandleExp, &TOP.urIPCOpenMemHandleExp);
+        function(hContext, hDevice, pIPCMemHandleData, ipcMemHandleDataSize, ppMem)
     }
 
     #[unsafe(no_mangle)]
@@ -60,12 +51,9 @@ pub mod exported {
         hContext: ur_context_handle_t,
         pMem: *mut c_void,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urIPCCloseMemHandleExp,
-                &TOP.urIPCCloseMemHandleExp,
-            )(hContext, pMem)
+        let function = ROUTER
+            .enter(hContext, index::urIPCCloseMemHandleExp, &TOP.urIPCCloseMemHandleExp);
+        function(hContext, pMem)
     }
 
     #[unsafe(no_mangle)]
@@ -75,12 +63,18 @@ pub mod exported {
         ppIPCPhysMemHandleData: *mut *mut c_void,
         pIPCPhysMemHandleDataSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urIPCGetPhysMemHandleExp,
                 &TOP.urIPCGetPhysMemHandleExp,
-            )(hContext, hPhysMem, ppIPCPhysMemHandleData, pIPCPhysMemHandleDataSizeRet)
+            );
+        function(
+            hContext,
+            hPhysMem,
+            ppIPCPhysMemHandleData,
+            pIPCPhysMemHandleDataSizeRet,
+        )
     }
 
     #[unsafe(no_mangle)]
@@ -88,12 +82,13 @@ pub mod exported {
         hContext: ur_context_handle_t,
         pIPCPhysMemHandleData: *const c_void,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urIPCPutPhysMemHandleExp,
                 &TOP.urIPCPutPhysMemHandleExp,
-            )(hContext, pIPCPhysMemHandleData)
+            );
+        function(hContext, pIPCPhysMemHandleData)
     }
 
     #[unsafe(no_mangle)]
@@ -104,12 +99,13 @@ pub mod exported {
         ipcPhysMemHandleDataSize: usize,
         phPhysMem: *mut ur_physical_mem_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urIPCOpenPhysMemHandleExp,
                 &TOP.urIPCOpenPhysMemHandleExp,
-            )(
+            );
+        function(
             hContext,
             hDevice,
             pIPCPhysMemHandleData,
@@ -123,12 +119,13 @@ pub mod exported {
         hContext: ur_context_handle_t,
         hPhysMem: ur_physical_mem_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urIPCClosePhysMemHandleExp,
                 &TOP.urIPCClosePhysMemHandleExp,
-            )(hContext, hPhysMem)
+            );
+        function(hContext, hPhysMem)
     }
 
     #[unsafe(no_mangle)]
@@ -137,12 +134,9 @@ pub mod exported {
         ppIPCEventHandleData: *mut *mut c_void,
         pIPCEventHandleDataSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hEvent,
-                index::urIPCGetEventHandleExp,
-                &TOP.urIPCGetEventHandleExp,
-            )(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet)
+        let function = ROUTER
+            .enter(hEvent, index::urIPCGetEventHandleExp, &TOP.urIPCGetEventHandleExp);
+        function(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -150,12 +144,9 @@ pub mod exported {
         hContext: ur_context_handle_t,
         pIPCEventHandleData: *mut c_void,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urIPCPutEventHandleExp,
-                &TOP.urIPCPutEventHandleExp,
-            )(hContext, pIPCEventHandleData)
+        let function = ROUTER
+            .enter(hContext, index::urIPCPutEventHandleExp, &TOP.urIPCPutEventHandleExp);
+        function(hContext, pIPCEventHandleData)
     }
 
     #[unsafe(no_mangle)]
@@ -165,12 +156,13 @@ pub mod exported {
         ipcEventHandleDataSize: usize,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urIPCOpenEventHandleExp,
                 &TOP.urIPCOpenEventHandleExp,
-            )(hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent)
+            );
+        function(hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent)
     }
     core::arch::global_asm!(
         ".symver urIPCGetMemHandleExp, urIPCGetMemHandleExp@@@LIBUR_LOADER_0.12",

@@ -15,24 +15,24 @@ pub mod exported {
         pKernelName: *const c_char,
         phKernel: *mut ur_kernel_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hProgram,
-                index::urKernelCreate,
-                &TOP.urKernelCreate,
-            )(hProgram, pKernelName, phKernel)
+        let function = ROUTER
+            .enter(hProgram, index::urKernelCreate, &TOP.urKernelCreate);
+        function(hProgram, pKernelName, phKernel)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urKernelRetain(hKernel: ur_kernel_handle_t) -> ur_result_t {
-        ROUTER.enter(hKernel, index::urKernelRetain, &TOP.urKernelRetain)(hKernel)
+        let function = ROUTER.enter(hKernel, index::urKernelRetain, &TOP.urKernelRetain);
+        function(hKernel)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urKernelRelease(
         hKernel: ur_kernel_handle_t,
     ) -> ur_result_t {
-        ROUTER.enter(hKernel, index::urKernelRelease, &TOP.urKernelRelease)(hKernel)
+        let function = ROUTER
+            .enter(hKernel, index::urKernelRelease, &TOP.urKernelRelease);
+        function(hKernel)
     }
 
     #[unsafe(no_mangle)]
@@ -43,12 +43,9 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hKernel,
-                index::urKernelGetInfo,
-                &TOP.urKernelGetInfo,
-            )(hKernel, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER
+            .enter(hKernel, index::urKernelGetInfo, &TOP.urKernelGetInfo);
+        function(hKernel, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -60,12 +57,9 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hKernel,
-                index::urKernelGetGroupInfo,
-                &TOP.urKernelGetGroupInfo,
-            )(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER
+            .enter(hKernel, index::urKernelGetGroupInfo, &TOP.urKernelGetGroupInfo);
+        function(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -77,12 +71,13 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hKernel,
                 index::urKernelGetSubGroupInfo,
                 &TOP.urKernelGetSubGroupInfo,
-            )(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet)
+            );
+        function(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -93,12 +88,9 @@ pub mod exported {
         pProperties: *const ur_kernel_exec_info_properties_t,
         pPropValue: *const c_void,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hKernel,
-                index::urKernelSetExecInfo,
-                &TOP.urKernelSetExecInfo,
-            )(hKernel, propName, propSize, pProperties, pPropValue)
+        let function = ROUTER
+            .enter(hKernel, index::urKernelSetExecInfo, &TOP.urKernelSetExecInfo);
+        function(hKernel, propName, propSize, pProperties, pPropValue)
     }
 
     #[unsafe(no_mangle)]
@@ -107,12 +99,13 @@ pub mod exported {
         count: u32,
         pSpecConstants: *const ur_specialization_constant_info_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hKernel,
                 index::urKernelSetSpecializationConstants,
                 &TOP.urKernelSetSpecializationConstants,
-            )(hKernel, count, pSpecConstants)
+            );
+        function(hKernel, count, pSpecConstants)
     }
 
     #[unsafe(no_mangle)]
@@ -124,12 +117,13 @@ pub mod exported {
         pGlobalWorkSize: *const usize,
         pSuggestedLocalWorkSize: *mut usize,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hKernel,
                 index::urKernelGetSuggestedLocalWorkSize,
                 &TOP.urKernelGetSuggestedLocalWorkSize,
-            )(
+            );
+        function(
             hKernel,
             hQueue,
             numWorkDim,
@@ -150,12 +144,13 @@ pub mod exported {
         pArgs: *const ur_exp_kernel_arg_properties_t,
         pSuggestedLocalWorkSize: *mut usize,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hKernel,
                 index::urKernelGetSuggestedLocalWorkSizeWithArgs,
                 &TOP.urKernelGetSuggestedLocalWorkSizeWithArgs,
-            )(
+            );
+        function(
             hKernel,
             hQueue,
             numWorkDim,
@@ -176,12 +171,13 @@ pub mod exported {
         dynamicSharedMemorySize: usize,
         pGroupCountRet: *mut u32,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hKernel,
                 index::urKernelSuggestMaxCooperativeGroupCount,
                 &TOP.urKernelSuggestMaxCooperativeGroupCount,
-            )(
+            );
+        function(
             hKernel,
             hDevice,
             workDim,
@@ -196,12 +192,13 @@ pub mod exported {
         hKernel: ur_kernel_handle_t,
         phNativeKernel: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hKernel,
                 index::urKernelGetNativeHandle,
                 &TOP.urKernelGetNativeHandle,
-            )(hKernel, phNativeKernel)
+            );
+        function(hKernel, phNativeKernel)
     }
 
     #[unsafe(no_mangle)]
@@ -212,12 +209,13 @@ pub mod exported {
         pProperties: *const ur_kernel_native_properties_t,
         phKernel: *mut ur_kernel_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urKernelCreateWithNativeHandle,
                 &TOP.urKernelCreateWithNativeHandle,
-            )(hNativeKernel, hContext, hProgram, pProperties, phKernel)
+            );
+        function(hNativeKernel, hContext, hProgram, pProperties, phKernel)
     }
     core::arch::global_asm!(
         ".symver urKernelCreate, urKernelCreate@@@LIBUR_LOADER_0.12",

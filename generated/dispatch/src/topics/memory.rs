@@ -17,12 +17,9 @@ pub mod exported {
         pProperties: *const ur_buffer_properties_t,
         phBuffer: *mut ur_mem_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urMemBufferCreate,
-                &TOP.urMemBufferCreate,
-            )(hContext, flags, size, pProperties, phBuffer)
+        let function = ROUTER
+            .enter(hContext, index::urMemBufferCreate, &TOP.urMemBufferCreate);
+        function(hContext, flags, size, pProperties, phBuffer)
     }
 
     #[unsafe(no_mangle)]
@@ -33,22 +30,21 @@ pub mod exported {
         pRegion: *const ur_buffer_region_t,
         phMem: *mut ur_mem_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hBuffer,
-                index::urMemBufferPartition,
-                &TOP.urMemBufferPartition,
-            )(hBuffer, flags, bufferCreateType, pRegion, phMem)
+        let function = ROUTER
+            .enter(hBuffer, index::urMemBufferPartition, &TOP.urMemBufferPartition);
+        function(hBuffer, flags, bufferCreateType, pRegion, phMem)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urMemRetain(hMem: ur_mem_handle_t) -> ur_result_t {
-        ROUTER.enter(hMem, index::urMemRetain, &TOP.urMemRetain)(hMem)
+        let function = ROUTER.enter(hMem, index::urMemRetain, &TOP.urMemRetain);
+        function(hMem)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urMemRelease(hMem: ur_mem_handle_t) -> ur_result_t {
-        ROUTER.enter(hMem, index::urMemRelease, &TOP.urMemRelease)(hMem)
+        let function = ROUTER.enter(hMem, index::urMemRelease, &TOP.urMemRelease);
+        function(hMem)
     }
 
     #[unsafe(no_mangle)]
@@ -59,12 +55,8 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hMemory,
-                index::urMemGetInfo,
-                &TOP.urMemGetInfo,
-            )(hMemory, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER.enter(hMemory, index::urMemGetInfo, &TOP.urMemGetInfo);
+        function(hMemory, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -73,12 +65,9 @@ pub mod exported {
         hDevice: ur_device_handle_t,
         phNativeMem: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hMem,
-                index::urMemGetNativeHandle,
-                &TOP.urMemGetNativeHandle,
-            )(hMem, hDevice, phNativeMem)
+        let function = ROUTER
+            .enter(hMem, index::urMemGetNativeHandle, &TOP.urMemGetNativeHandle);
+        function(hMem, hDevice, phNativeMem)
     }
 
     #[unsafe(no_mangle)]
@@ -88,12 +77,13 @@ pub mod exported {
         pProperties: *const ur_mem_native_properties_t,
         phMem: *mut ur_mem_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urMemBufferCreateWithNativeHandle,
                 &TOP.urMemBufferCreateWithNativeHandle,
-            )(hNativeMem, hContext, pProperties, phMem)
+            );
+        function(hNativeMem, hContext, pProperties, phMem)
     }
     core::arch::global_asm!(
         ".symver urMemBufferCreate, urMemBufferCreate@@@LIBUR_LOADER_0.12",

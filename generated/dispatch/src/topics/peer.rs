@@ -14,12 +14,13 @@ pub mod exported {
         commandDevice: ur_device_handle_t,
         peerDevice: ur_device_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 commandDevice,
                 index::urUsmP2PEnablePeerAccessExp,
                 &TOP.urUsmP2PEnablePeerAccessExp,
-            )(commandDevice, peerDevice)
+            );
+        function(commandDevice, peerDevice)
     }
 
     #[unsafe(no_mangle)]
@@ -27,12 +28,13 @@ pub mod exported {
         commandDevice: ur_device_handle_t,
         peerDevice: ur_device_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 commandDevice,
                 index::urUsmP2PDisablePeerAccessExp,
                 &TOP.urUsmP2PDisablePeerAccessExp,
-            )(commandDevice, peerDevice)
+            );
+        function(commandDevice, peerDevice)
     }
 
     #[unsafe(no_mangle)]
@@ -44,12 +46,13 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 commandDevice,
                 index::urUsmP2PPeerAccessGetInfoExp,
                 &TOP.urUsmP2PPeerAccessGetInfoExp,
-            )(commandDevice, peerDevice, propName, propSize, pPropValue, pPropSizeRet)
+            );
+        function(commandDevice, peerDevice, propName, propSize, pPropValue, pPropSizeRet)
     }
     core::arch::global_asm!(
         ".symver urUsmP2PEnablePeerAccessExp, urUsmP2PEnablePeerAccessExp@@@LIBUR_LOADER_0.12",

@@ -16,12 +16,8 @@ pub mod exported {
         phPlatforms: *mut ur_platform_handle_t,
         pNumPlatforms: *mut u32,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hAdapter,
-                index::urPlatformGet,
-                &TOP.urPlatformGet,
-            )(hAdapter, NumEntries, phPlatforms, pNumPlatforms)
+        let function = ROUTER.enter(hAdapter, index::urPlatformGet, &TOP.urPlatformGet);
+        function(hAdapter, NumEntries, phPlatforms, pNumPlatforms)
     }
 
     #[unsafe(no_mangle)]
@@ -32,12 +28,9 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hPlatform,
-                index::urPlatformGetInfo,
-                &TOP.urPlatformGetInfo,
-            )(hPlatform, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER
+            .enter(hPlatform, index::urPlatformGetInfo, &TOP.urPlatformGetInfo);
+        function(hPlatform, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -45,12 +38,13 @@ pub mod exported {
         hPlatform: ur_platform_handle_t,
         pVersion: *mut ur_api_version_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hPlatform,
                 index::urPlatformGetApiVersion,
                 &TOP.urPlatformGetApiVersion,
-            )(hPlatform, pVersion)
+            );
+        function(hPlatform, pVersion)
     }
 
     #[unsafe(no_mangle)]
@@ -58,12 +52,13 @@ pub mod exported {
         hPlatform: ur_platform_handle_t,
         phNativePlatform: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hPlatform,
                 index::urPlatformGetNativeHandle,
                 &TOP.urPlatformGetNativeHandle,
-            )(hPlatform, phNativePlatform)
+            );
+        function(hPlatform, phNativePlatform)
     }
 
     #[unsafe(no_mangle)]
@@ -73,12 +68,13 @@ pub mod exported {
         pProperties: *const ur_platform_native_properties_t,
         phPlatform: *mut ur_platform_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hAdapter,
                 index::urPlatformCreateWithNativeHandle,
                 &TOP.urPlatformCreateWithNativeHandle,
-            )(hNativePlatform, hAdapter, pProperties, phPlatform)
+            );
+        function(hNativePlatform, hAdapter, pProperties, phPlatform)
     }
 
     #[unsafe(no_mangle)]
@@ -87,12 +83,13 @@ pub mod exported {
         pFrontendOption: *const c_char,
         ppPlatformOption: *mut *const c_char,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hPlatform,
                 index::urPlatformGetBackendOption,
                 &TOP.urPlatformGetBackendOption,
-            )(hPlatform, pFrontendOption, ppPlatformOption)
+            );
+        function(hPlatform, pFrontendOption, ppPlatformOption)
     }
     core::arch::global_asm!(
         ".symver urPlatformGet, urPlatformGet@@@LIBUR_LOADER_0.12",

@@ -17,12 +17,9 @@ pub mod exported {
         pProperties: *const ur_program_properties_t,
         phProgram: *mut ur_program_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urProgramCreateWithIL,
-                &TOP.urProgramCreateWithIL,
-            )(hContext, pIL, length, pProperties, phProgram)
+        let function = ROUTER
+            .enter(hContext, index::urProgramCreateWithIL, &TOP.urProgramCreateWithIL);
+        function(hContext, pIL, length, pProperties, phProgram)
     }
 
     #[unsafe(no_mangle)]
@@ -35,12 +32,13 @@ pub mod exported {
         pProperties: *const ur_program_properties_t,
         phProgram: *mut ur_program_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urProgramCreateWithBinary,
                 &TOP.urProgramCreateWithBinary,
-            )(
+            );
+        function(
             hContext,
             numDevices,
             phDevices,
@@ -58,26 +56,31 @@ pub mod exported {
         pProperties: *const ur_program_native_properties_t,
         phProgram: *mut ur_program_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urProgramCreateWithNativeHandle,
                 &TOP.urProgramCreateWithNativeHandle,
-            )(hNativeProgram, hContext, pProperties, phProgram)
+            );
+        function(hNativeProgram, hContext, pProperties, phProgram)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urProgramRetain(
         hProgram: ur_program_handle_t,
     ) -> ur_result_t {
-        ROUTER.enter(hProgram, index::urProgramRetain, &TOP.urProgramRetain)(hProgram)
+        let function = ROUTER
+            .enter(hProgram, index::urProgramRetain, &TOP.urProgramRetain);
+        function(hProgram)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urProgramRelease(
         hProgram: ur_program_handle_t,
     ) -> ur_result_t {
-        ROUTER.enter(hProgram, index::urProgramRelease, &TOP.urProgramRelease)(hProgram)
+        let function = ROUTER
+            .enter(hProgram, index::urProgramRelease, &TOP.urProgramRelease);
+        function(hProgram)
     }
 
     #[unsafe(no_mangle)]
@@ -86,12 +89,13 @@ pub mod exported {
         count: u32,
         pSpecConstants: *const ur_specialization_constant_info_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hProgram,
                 index::urProgramSetSpecializationConstants,
                 &TOP.urProgramSetSpecializationConstants,
-            )(hProgram, count, pSpecConstants)
+            );
+        function(hProgram, count, pSpecConstants)
     }
 
     #[unsafe(no_mangle)]
@@ -100,12 +104,9 @@ pub mod exported {
         hProgram: ur_program_handle_t,
         pOptions: *const c_char,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urProgramBuild,
-                &TOP.urProgramBuild,
-            )(hContext, hProgram, pOptions)
+        let function = ROUTER
+            .enter(hContext, index::urProgramBuild, &TOP.urProgramBuild);
+        function(hContext, hProgram, pOptions)
     }
 
     #[unsafe(no_mangle)]
@@ -114,12 +115,9 @@ pub mod exported {
         hProgram: ur_program_handle_t,
         pOptions: *const c_char,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urProgramCompile,
-                &TOP.urProgramCompile,
-            )(hContext, hProgram, pOptions)
+        let function = ROUTER
+            .enter(hContext, index::urProgramCompile, &TOP.urProgramCompile);
+        function(hContext, hProgram, pOptions)
     }
 
     #[unsafe(no_mangle)]
@@ -130,12 +128,8 @@ pub mod exported {
         pOptions: *const c_char,
         phProgram: *mut ur_program_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urProgramLink,
-                &TOP.urProgramLink,
-            )(hContext, count, phPrograms, pOptions, phProgram)
+        let function = ROUTER.enter(hContext, index::urProgramLink, &TOP.urProgramLink);
+        function(hContext, count, phPrograms, pOptions, phProgram)
     }
 
     #[unsafe(no_mangle)]
@@ -146,12 +140,9 @@ pub mod exported {
         flags: ur_exp_program_flags_t,
         pOptions: *const c_char,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hProgram,
-                index::urProgramBuildExp,
-                &TOP.urProgramBuildExp,
-            )(hProgram, numDevices, phDevices, flags, pOptions)
+        let function = ROUTER
+            .enter(hProgram, index::urProgramBuildExp, &TOP.urProgramBuildExp);
+        function(hProgram, numDevices, phDevices, flags, pOptions)
     }
 
     #[unsafe(no_mangle)]
@@ -162,12 +153,9 @@ pub mod exported {
         flags: ur_exp_program_flags_t,
         pOptions: *const c_char,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hProgram,
-                index::urProgramCompileExp,
-                &TOP.urProgramCompileExp,
-            )(hProgram, numDevices, phDevices, flags, pOptions)
+        let function = ROUTER
+            .enter(hProgram, index::urProgramCompileExp, &TOP.urProgramCompileExp);
+        function(hProgram, numDevices, phDevices, flags, pOptions)
     }
 
     #[unsafe(no_mangle)]
@@ -181,12 +169,9 @@ pub mod exported {
         pOptions: *const c_char,
         phProgram: *mut ur_program_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urProgramLinkExp,
-                &TOP.urProgramLinkExp,
-            )(
+        let function = ROUTER
+            .enter(hContext, index::urProgramLinkExp, &TOP.urProgramLinkExp);
+        function(
             hContext,
             numDevices,
             phDevices,
@@ -204,12 +189,13 @@ pub mod exported {
         count: u32,
         phPrograms: *const ur_program_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urProgramDynamicLinkExp,
                 &TOP.urProgramDynamicLinkExp,
-            )(hContext, count, phPrograms)
+            );
+        function(hContext, count, phPrograms)
     }
 
     #[unsafe(no_mangle)]
@@ -220,12 +206,9 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hProgram,
-                index::urProgramGetInfo,
-                &TOP.urProgramGetInfo,
-            )(hProgram, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER
+            .enter(hProgram, index::urProgramGetInfo, &TOP.urProgramGetInfo);
+        function(hProgram, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -237,12 +220,9 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hProgram,
-                index::urProgramGetBuildInfo,
-                &TOP.urProgramGetBuildInfo,
-            )(hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER
+            .enter(hProgram, index::urProgramGetBuildInfo, &TOP.urProgramGetBuildInfo);
+        function(hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -252,12 +232,13 @@ pub mod exported {
         pFunctionName: *const c_char,
         ppFunctionPointer: *mut *mut c_void,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hDevice,
                 index::urProgramGetFunctionPointer,
                 &TOP.urProgramGetFunctionPointer,
-            )(hDevice, hProgram, pFunctionName, ppFunctionPointer)
+            );
+        function(hDevice, hProgram, pFunctionName, ppFunctionPointer)
     }
 
     #[unsafe(no_mangle)]
@@ -268,12 +249,13 @@ pub mod exported {
         pGlobalVariableSizeRet: *mut usize,
         ppGlobalVariablePointerRet: *mut *mut c_void,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hDevice,
                 index::urProgramGetGlobalVariablePointer,
                 &TOP.urProgramGetGlobalVariablePointer,
-            )(
+            );
+        function(
             hDevice,
             hProgram,
             pGlobalVariableName,
@@ -287,12 +269,13 @@ pub mod exported {
         hProgram: ur_program_handle_t,
         phNativeProgram: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hProgram,
                 index::urProgramGetNativeHandle,
                 &TOP.urProgramGetNativeHandle,
-            )(hProgram, phNativeProgram)
+            );
+        function(hProgram, phNativeProgram)
     }
     core::arch::global_asm!(
         ".symver urProgramCreateWithIL, urProgramCreateWithIL@@@LIBUR_LOADER_0.12",

@@ -16,22 +16,20 @@ pub mod exported {
         pProperties: *const ur_queue_properties_t,
         phQueue: *mut ur_queue_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urQueueCreate,
-                &TOP.urQueueCreate,
-            )(hContext, hDevice, pProperties, phQueue)
+        let function = ROUTER.enter(hContext, index::urQueueCreate, &TOP.urQueueCreate);
+        function(hContext, hDevice, pProperties, phQueue)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urQueueRetain(hQueue: ur_queue_handle_t) -> ur_result_t {
-        ROUTER.enter(hQueue, index::urQueueRetain, &TOP.urQueueRetain)(hQueue)
+        let function = ROUTER.enter(hQueue, index::urQueueRetain, &TOP.urQueueRetain);
+        function(hQueue)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urQueueRelease(hQueue: ur_queue_handle_t) -> ur_result_t {
-        ROUTER.enter(hQueue, index::urQueueRelease, &TOP.urQueueRelease)(hQueue)
+        let function = ROUTER.enter(hQueue, index::urQueueRelease, &TOP.urQueueRelease);
+        function(hQueue)
     }
 
     #[unsafe(no_mangle)]
@@ -42,22 +40,20 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urQueueGetInfo,
-                &TOP.urQueueGetInfo,
-            )(hQueue, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER.enter(hQueue, index::urQueueGetInfo, &TOP.urQueueGetInfo);
+        function(hQueue, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urQueueFinish(hQueue: ur_queue_handle_t) -> ur_result_t {
-        ROUTER.enter(hQueue, index::urQueueFinish, &TOP.urQueueFinish)(hQueue)
+        let function = ROUTER.enter(hQueue, index::urQueueFinish, &TOP.urQueueFinish);
+        function(hQueue)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urQueueFlush(hQueue: ur_queue_handle_t) -> ur_result_t {
-        ROUTER.enter(hQueue, index::urQueueFlush, &TOP.urQueueFlush)(hQueue)
+        let function = ROUTER.enter(hQueue, index::urQueueFlush, &TOP.urQueueFlush);
+        function(hQueue)
     }
 
     #[unsafe(no_mangle)]
@@ -66,12 +62,9 @@ pub mod exported {
         pDesc: *mut ur_queue_native_desc_t,
         phNativeQueue: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urQueueGetNativeHandle,
-                &TOP.urQueueGetNativeHandle,
-            )(hQueue, pDesc, phNativeQueue)
+        let function = ROUTER
+            .enter(hQueue, index::urQueueGetNativeHandle, &TOP.urQueueGetNativeHandle);
+        function(hQueue, pDesc, phNativeQueue)
     }
 
     #[unsafe(no_mangle)]
@@ -82,12 +75,13 @@ pub mod exported {
         pProperties: *const ur_queue_native_properties_t,
         phQueue: *mut ur_queue_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urQueueCreateWithNativeHandle,
                 &TOP.urQueueCreateWithNativeHandle,
-            )(hNativeQueue, hContext, hDevice, pProperties, phQueue)
+            );
+        function(hNativeQueue, hContext, hDevice, pProperties, phQueue)
     }
     core::arch::global_asm!(
         ".symver urQueueCreate, urQueueCreate@@@LIBUR_LOADER_0.12",

@@ -15,26 +15,27 @@ pub mod exported {
         pDesc: *const ur_sampler_desc_t,
         phSampler: *mut ur_sampler_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urSamplerCreate,
-                &TOP.urSamplerCreate,
-            )(hContext, pDesc, phSampler)
+        let function = ROUTER
+            .enter(hContext, index::urSamplerCreate, &TOP.urSamplerCreate);
+        function(hContext, pDesc, phSampler)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urSamplerRetain(
         hSampler: ur_sampler_handle_t,
     ) -> ur_result_t {
-        ROUTER.enter(hSampler, index::urSamplerRetain, &TOP.urSamplerRetain)(hSampler)
+        let function = ROUTER
+            .enter(hSampler, index::urSamplerRetain, &TOP.urSamplerRetain);
+        function(hSampler)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urSamplerRelease(
         hSampler: ur_sampler_handle_t,
     ) -> ur_result_t {
-        ROUTER.enter(hSampler, index::urSamplerRelease, &TOP.urSamplerRelease)(hSampler)
+        let function = ROUTER
+            .enter(hSampler, index::urSamplerRelease, &TOP.urSamplerRelease);
+        function(hSampler)
     }
 
     #[unsafe(no_mangle)]
@@ -45,12 +46,9 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hSampler,
-                index::urSamplerGetInfo,
-                &TOP.urSamplerGetInfo,
-            )(hSampler, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER
+            .enter(hSampler, index::urSamplerGetInfo, &TOP.urSamplerGetInfo);
+        function(hSampler, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -58,12 +56,13 @@ pub mod exported {
         hSampler: ur_sampler_handle_t,
         phNativeSampler: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hSampler,
                 index::urSamplerGetNativeHandle,
                 &TOP.urSamplerGetNativeHandle,
-            )(hSampler, phNativeSampler)
+            );
+        function(hSampler, phNativeSampler)
     }
 
     #[unsafe(no_mangle)]
@@ -73,12 +72,13 @@ pub mod exported {
         pProperties: *const ur_sampler_native_properties_t,
         phSampler: *mut ur_sampler_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urSamplerCreateWithNativeHandle,
                 &TOP.urSamplerCreateWithNativeHandle,
-            )(hNativeSampler, hContext, pProperties, phSampler)
+            );
+        function(hNativeSampler, hContext, pProperties, phSampler)
     }
     core::arch::global_asm!(
         ".symver urSamplerCreate, urSamplerCreate@@@LIBUR_LOADER_0.12",

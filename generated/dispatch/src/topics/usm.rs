@@ -17,12 +17,9 @@ pub mod exported {
         size: usize,
         ppMem: *mut *mut c_void,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urUSMHostAlloc,
-                &TOP.urUSMHostAlloc,
-            )(hContext, pUSMDesc, pool, size, ppMem)
+        let function = ROUTER
+            .enter(hContext, index::urUSMHostAlloc, &TOP.urUSMHostAlloc);
+        function(hContext, pUSMDesc, pool, size, ppMem)
     }
 
     #[unsafe(no_mangle)]
@@ -34,12 +31,9 @@ pub mod exported {
         size: usize,
         ppMem: *mut *mut c_void,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urUSMDeviceAlloc,
-                &TOP.urUSMDeviceAlloc,
-            )(hContext, hDevice, pUSMDesc, pool, size, ppMem)
+        let function = ROUTER
+            .enter(hContext, index::urUSMDeviceAlloc, &TOP.urUSMDeviceAlloc);
+        function(hContext, hDevice, pUSMDesc, pool, size, ppMem)
     }
 
     #[unsafe(no_mangle)]
@@ -51,12 +45,9 @@ pub mod exported {
         size: usize,
         ppMem: *mut *mut c_void,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urUSMSharedAlloc,
-                &TOP.urUSMSharedAlloc,
-            )(hContext, hDevice, pUSMDesc, pool, size, ppMem)
+        let function = ROUTER
+            .enter(hContext, index::urUSMSharedAlloc, &TOP.urUSMSharedAlloc);
+        function(hContext, hDevice, pUSMDesc, pool, size, ppMem)
     }
 
     #[unsafe(no_mangle)]
@@ -64,7 +55,8 @@ pub mod exported {
         hContext: ur_context_handle_t,
         pMem: *mut c_void,
     ) -> ur_result_t {
-        ROUTER.enter(hContext, index::urUSMFree, &TOP.urUSMFree)(hContext, pMem)
+        let function = ROUTER.enter(hContext, index::urUSMFree, &TOP.urUSMFree);
+        function(hContext, pMem)
     }
 
     #[unsafe(no_mangle)]
@@ -76,12 +68,9 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urUSMGetMemAllocInfo,
-                &TOP.urUSMGetMemAllocInfo,
-            )(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER
+            .enter(hContext, index::urUSMGetMemAllocInfo, &TOP.urUSMGetMemAllocInfo);
+        function(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -91,12 +80,9 @@ pub mod exported {
         pSrc: *const c_void,
         size: usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urUSMContextMemcpyExp,
-                &TOP.urUSMContextMemcpyExp,
-            )(hContext, pDst, pSrc, size)
+        let function = ROUTER
+            .enter(hContext, index::urUSMContextMemcpyExp, &TOP.urUSMContextMemcpyExp);
+        function(hContext, pDst, pSrc, size)
     }
 
     #[unsafe(no_mangle)]
@@ -105,12 +91,9 @@ pub mod exported {
         pMem: *mut c_void,
         size: usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urUSMImportExp,
-                &TOP.urUSMImportExp,
-            )(hContext, pMem, size)
+        let function = ROUTER
+            .enter(hContext, index::urUSMImportExp, &TOP.urUSMImportExp);
+        function(hContext, pMem, size)
     }
 
     #[unsafe(no_mangle)]
@@ -118,12 +101,9 @@ pub mod exported {
         hContext: ur_context_handle_t,
         pMem: *mut c_void,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urUSMReleaseExp,
-                &TOP.urUSMReleaseExp,
-            )(hContext, pMem)
+        let function = ROUTER
+            .enter(hContext, index::urUSMReleaseExp, &TOP.urUSMReleaseExp);
+        function(hContext, pMem)
     }
 
     #[unsafe(no_mangle)]
@@ -133,12 +113,13 @@ pub mod exported {
         size: usize,
         pProperties: *const ur_exp_usm_host_alloc_register_properties_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urUSMHostAllocRegisterExp,
                 &TOP.urUSMHostAllocRegisterExp,
-            )(hContext, pHostMem, size, pProperties)
+            );
+        function(hContext, pHostMem, size, pProperties)
     }
 
     #[unsafe(no_mangle)]
@@ -146,12 +127,13 @@ pub mod exported {
         hContext: ur_context_handle_t,
         pHostMem: *mut c_void,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urUSMHostAllocUnregisterExp,
                 &TOP.urUSMHostAllocUnregisterExp,
-            )(hContext, pHostMem)
+            );
+        function(hContext, pHostMem)
     }
     core::arch::global_asm!(
         ".symver urUSMHostAlloc, urUSMHostAlloc@@@LIBUR_LOADER_0.12",

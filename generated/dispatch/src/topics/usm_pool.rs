@@ -15,26 +15,26 @@ pub mod exported {
         pPoolDesc: *mut ur_usm_pool_desc_t,
         ppPool: *mut ur_usm_pool_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urUSMPoolCreate,
-                &TOP.urUSMPoolCreate,
-            )(hContext, pPoolDesc, ppPool)
+        let function = ROUTER
+            .enter(hContext, index::urUSMPoolCreate, &TOP.urUSMPoolCreate);
+        function(hContext, pPoolDesc, ppPool)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urUSMPoolRetain(
         pPool: ur_usm_pool_handle_t,
     ) -> ur_result_t {
-        ROUTER.enter(pPool, index::urUSMPoolRetain, &TOP.urUSMPoolRetain)(pPool)
+        let function = ROUTER.enter(pPool, index::urUSMPoolRetain, &TOP.urUSMPoolRetain);
+        function(pPool)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urUSMPoolRelease(
         pPool: ur_usm_pool_handle_t,
     ) -> ur_result_t {
-        ROUTER.enter(pPool, index::urUSMPoolRelease, &TOP.urUSMPoolRelease)(pPool)
+        let function = ROUTER
+            .enter(pPool, index::urUSMPoolRelease, &TOP.urUSMPoolRelease);
+        function(pPool)
     }
 
     #[unsafe(no_mangle)]
@@ -45,12 +45,9 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hPool,
-                index::urUSMPoolGetInfo,
-                &TOP.urUSMPoolGetInfo,
-            )(hPool, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER
+            .enter(hPool, index::urUSMPoolGetInfo, &TOP.urUSMPoolGetInfo);
+        function(hPool, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -60,12 +57,9 @@ pub mod exported {
         pPoolDesc: *mut ur_usm_pool_desc_t,
         pPool: *mut ur_usm_pool_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urUSMPoolCreateExp,
-                &TOP.urUSMPoolCreateExp,
-            )(hContext, hDevice, pPoolDesc, pPool)
+        let function = ROUTER
+            .enter(hContext, index::urUSMPoolCreateExp, &TOP.urUSMPoolCreateExp);
+        function(hContext, hDevice, pPoolDesc, pPool)
     }
 
     #[unsafe(no_mangle)]
@@ -74,12 +68,9 @@ pub mod exported {
         hDevice: ur_device_handle_t,
         hPool: ur_usm_pool_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urUSMPoolDestroyExp,
-                &TOP.urUSMPoolDestroyExp,
-            )(hContext, hDevice, hPool)
+        let function = ROUTER
+            .enter(hContext, index::urUSMPoolDestroyExp, &TOP.urUSMPoolDestroyExp);
+        function(hContext, hDevice, hPool)
     }
 
     #[unsafe(no_mangle)]
@@ -88,12 +79,13 @@ pub mod exported {
         hDevice: ur_device_handle_t,
         pPool: *mut ur_usm_pool_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urUSMPoolGetDefaultDevicePoolExp,
                 &TOP.urUSMPoolGetDefaultDevicePoolExp,
-            )(hContext, hDevice, pPool)
+            );
+        function(hContext, hDevice, pPool)
     }
 
     #[unsafe(no_mangle)]
@@ -102,12 +94,13 @@ pub mod exported {
         hDevice: ur_device_handle_t,
         pPool: *mut ur_usm_pool_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urUSMPoolGetDevicePoolExp,
                 &TOP.urUSMPoolGetDevicePoolExp,
-            )(hContext, hDevice, pPool)
+            );
+        function(hContext, hDevice, pPool)
     }
 
     #[unsafe(no_mangle)]
@@ -116,12 +109,13 @@ pub mod exported {
         hDevice: ur_device_handle_t,
         hPool: ur_usm_pool_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urUSMPoolSetDevicePoolExp,
                 &TOP.urUSMPoolSetDevicePoolExp,
-            )(hContext, hDevice, hPool)
+            );
+        function(hContext, hDevice, hPool)
     }
 
     #[unsafe(no_mangle)]
@@ -131,12 +125,9 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hPool,
-                index::urUSMPoolGetInfoExp,
-                &TOP.urUSMPoolGetInfoExp,
-            )(hPool, propName, pPropValue, pPropSizeRet)
+        let function = ROUTER
+            .enter(hPool, index::urUSMPoolGetInfoExp, &TOP.urUSMPoolGetInfoExp);
+        function(hPool, propName, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -146,12 +137,9 @@ pub mod exported {
         pPropValue: *mut c_void,
         propSize: usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hPool,
-                index::urUSMPoolSetInfoExp,
-                &TOP.urUSMPoolSetInfoExp,
-            )(hPool, propName, pPropValue, propSize)
+        let function = ROUTER
+            .enter(hPool, index::urUSMPoolSetInfoExp, &TOP.urUSMPoolSetInfoExp);
+        function(hPool, propName, pPropValue, propSize)
     }
 
     #[unsafe(no_mangle)]
@@ -161,12 +149,9 @@ pub mod exported {
         hPool: ur_usm_pool_handle_t,
         minBytesToKeep: usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urUSMPoolTrimToExp,
-                &TOP.urUSMPoolTrimToExp,
-            )(hContext, hDevice, hPool, minBytesToKeep)
+        let function = ROUTER
+            .enter(hContext, index::urUSMPoolTrimToExp, &TOP.urUSMPoolTrimToExp);
+        function(hContext, hDevice, hPool, minBytesToKeep)
     }
 
     #[unsafe(no_mangle)]
@@ -180,12 +165,13 @@ pub mod exported {
         ppMem: *mut *mut c_void,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urEnqueueUSMDeviceAllocExp,
                 &TOP.urEnqueueUSMDeviceAllocExp,
-            )(
+            );
+        function(
             hQueue,
             pPool,
             size,
@@ -208,12 +194,13 @@ pub mod exported {
         ppMem: *mut *mut c_void,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urEnqueueUSMSharedAllocExp,
                 &TOP.urEnqueueUSMSharedAllocExp,
-            )(
+            );
+        function(
             hQueue,
             pPool,
             size,
@@ -236,12 +223,13 @@ pub mod exported {
         ppMem: *mut *mut c_void,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hQueue,
                 index::urEnqueueUSMHostAllocExp,
                 &TOP.urEnqueueUSMHostAllocExp,
-            )(
+            );
+        function(
             hQueue,
             pPool,
             size,
@@ -262,12 +250,9 @@ pub mod exported {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hQueue,
-                index::urEnqueueUSMFreeExp,
-                &TOP.urEnqueueUSMFreeExp,
-            )(hQueue, pPool, pMem, numEventsInWaitList, phEventWaitList, phEvent)
+        let function = ROUTER
+            .enter(hQueue, index::urEnqueueUSMFreeExp, &TOP.urEnqueueUSMFreeExp);
+        function(hQueue, pPool, pMem, numEventsInWaitList, phEventWaitList, phEvent)
     }
     core::arch::global_asm!(
         ".symver urUSMPoolCreate, urUSMPoolCreate@@@LIBUR_LOADER_0.12",

@@ -20,12 +20,13 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
+        let function = ROUTER
             .enter(
                 hContext,
                 index::urVirtualMemGranularityGetInfo,
                 &TOP.urVirtualMemGranularityGetInfo,
-            )(
+            );
+        function(
             hContext,
             hDevice,
             allocationSize,
@@ -43,12 +44,9 @@ pub mod exported {
         size: usize,
         ppStart: *mut *mut c_void,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urVirtualMemReserve,
-                &TOP.urVirtualMemReserve,
-            )(hContext, pStart, size, ppStart)
+        let function = ROUTER
+            .enter(hContext, index::urVirtualMemReserve, &TOP.urVirtualMemReserve);
+        function(hContext, pStart, size, ppStart)
     }
 
     #[unsafe(no_mangle)]
@@ -57,12 +55,9 @@ pub mod exported {
         pStart: *const c_void,
         size: usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urVirtualMemFree,
-                &TOP.urVirtualMemFree,
-            )(hContext, pStart, size)
+        let function = ROUTER
+            .enter(hContext, index::urVirtualMemFree, &TOP.urVirtualMemFree);
+        function(hContext, pStart, size)
     }
 
     #[unsafe(no_mangle)]
@@ -74,12 +69,9 @@ pub mod exported {
         offset: usize,
         flags: ur_virtual_mem_access_flags_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urVirtualMemMap,
-                &TOP.urVirtualMemMap,
-            )(hContext, pStart, size, hPhysicalMem, offset, flags)
+        let function = ROUTER
+            .enter(hContext, index::urVirtualMemMap, &TOP.urVirtualMemMap);
+        function(hContext, pStart, size, hPhysicalMem, offset, flags)
     }
 
     #[unsafe(no_mangle)]
@@ -88,12 +80,9 @@ pub mod exported {
         pStart: *const c_void,
         size: usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urVirtualMemUnmap,
-                &TOP.urVirtualMemUnmap,
-            )(hContext, pStart, size)
+        let function = ROUTER
+            .enter(hContext, index::urVirtualMemUnmap, &TOP.urVirtualMemUnmap);
+        function(hContext, pStart, size)
     }
 
     #[unsafe(no_mangle)]
@@ -103,12 +92,9 @@ pub mod exported {
         size: usize,
         flags: ur_virtual_mem_access_flags_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urVirtualMemSetAccess,
-                &TOP.urVirtualMemSetAccess,
-            )(hContext, pStart, size, flags)
+        let function = ROUTER
+            .enter(hContext, index::urVirtualMemSetAccess, &TOP.urVirtualMemSetAccess);
+        function(hContext, pStart, size, flags)
     }
 
     #[unsafe(no_mangle)]
@@ -121,12 +107,9 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urVirtualMemGetInfo,
-                &TOP.urVirtualMemGetInfo,
-            )(hContext, pStart, size, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER
+            .enter(hContext, index::urVirtualMemGetInfo, &TOP.urVirtualMemGetInfo);
+        function(hContext, pStart, size, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     #[unsafe(no_mangle)]
@@ -137,36 +120,27 @@ pub mod exported {
         pProperties: *const ur_physical_mem_properties_t,
         phPhysicalMem: *mut ur_physical_mem_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hContext,
-                index::urPhysicalMemCreate,
-                &TOP.urPhysicalMemCreate,
-            )(hContext, hDevice, size, pProperties, phPhysicalMem)
+        let function = ROUTER
+            .enter(hContext, index::urPhysicalMemCreate, &TOP.urPhysicalMemCreate);
+        function(hContext, hDevice, size, pProperties, phPhysicalMem)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urPhysicalMemRetain(
         hPhysicalMem: ur_physical_mem_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hPhysicalMem,
-                index::urPhysicalMemRetain,
-                &TOP.urPhysicalMemRetain,
-            )(hPhysicalMem)
+        let function = ROUTER
+            .enter(hPhysicalMem, index::urPhysicalMemRetain, &TOP.urPhysicalMemRetain);
+        function(hPhysicalMem)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urPhysicalMemRelease(
         hPhysicalMem: ur_physical_mem_handle_t,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hPhysicalMem,
-                index::urPhysicalMemRelease,
-                &TOP.urPhysicalMemRelease,
-            )(hPhysicalMem)
+        let function = ROUTER
+            .enter(hPhysicalMem, index::urPhysicalMemRelease, &TOP.urPhysicalMemRelease);
+        function(hPhysicalMem)
     }
 
     #[unsafe(no_mangle)]
@@ -177,12 +151,9 @@ pub mod exported {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        ROUTER
-            .enter(
-                hPhysicalMem,
-                index::urPhysicalMemGetInfo,
-                &TOP.urPhysicalMemGetInfo,
-            )(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet)
+        let function = ROUTER
+            .enter(hPhysicalMem, index::urPhysicalMemGetInfo, &TOP.urPhysicalMemGetInfo);
+        function(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet)
     }
     core::arch::global_asm!(
         ".symver urVirtualMemGranularityGetInfo, urVirtualMemGranularityGetInfo@@@LIBUR_LOADER_0.12",

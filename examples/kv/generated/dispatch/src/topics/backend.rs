@@ -27,12 +27,9 @@ pub mod exported {
         pAnswer: *mut c_void,
         pSize: *mut usize,
     ) -> kv_result_t {
-        ROUTER
-            .enter(
-                hBackend,
-                index::kvBackendGetInfo,
-                &TOP.kvBackendGetInfo,
-            )(hBackend, info, size, pAnswer, pSize)
+        let function = ROUTER
+            .enter(hBackend, index::kvBackendGetInfo, &TOP.kvBackendGetInfo);
+        function(hBackend, info, size, pAnswer, pSize)
     }
 
     #[unsafe(no_mangle)]
@@ -41,12 +38,9 @@ pub mod exported {
         ppMessage: *mut *const c_char,
         pCode: *mut i32,
     ) -> kv_result_t {
-        ROUTER
-            .enter(
-                hBackend,
-                index::kvBackendGetLastError,
-                &TOP.kvBackendGetLastError,
-            )(hBackend, ppMessage, pCode)
+        let function = ROUTER
+            .enter(hBackend, index::kvBackendGetLastError, &TOP.kvBackendGetLastError);
+        function(hBackend, ppMessage, pCode)
     }
 }
 

@@ -15,22 +15,20 @@ pub mod exported {
         pDesc: *const kv_store_desc_t,
         phStore: *mut kv_store_handle_t,
     ) -> kv_result_t {
-        ROUTER
-            .enter(
-                hBackend,
-                index::kvStoreCreate,
-                &TOP.kvStoreCreate,
-            )(hBackend, pDesc, phStore)
+        let function = ROUTER.enter(hBackend, index::kvStoreCreate, &TOP.kvStoreCreate);
+        function(hBackend, pDesc, phStore)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn kvStoreRetain(hStore: kv_store_handle_t) -> kv_result_t {
-        ROUTER.enter(hStore, index::kvStoreRetain, &TOP.kvStoreRetain)(hStore)
+        let function = ROUTER.enter(hStore, index::kvStoreRetain, &TOP.kvStoreRetain);
+        function(hStore)
     }
 
     #[unsafe(no_mangle)]
     pub unsafe extern "C" fn kvStoreRelease(hStore: kv_store_handle_t) -> kv_result_t {
-        ROUTER.enter(hStore, index::kvStoreRelease, &TOP.kvStoreRelease)(hStore)
+        let function = ROUTER.enter(hStore, index::kvStoreRelease, &TOP.kvStoreRelease);
+        function(hStore)
     }
 
     #[unsafe(no_mangle)]
@@ -41,12 +39,8 @@ pub mod exported {
         pAnswer: *mut c_void,
         pSize: *mut usize,
     ) -> kv_result_t {
-        ROUTER
-            .enter(
-                hStore,
-                index::kvStoreGetInfo,
-                &TOP.kvStoreGetInfo,
-            )(hStore, info, size, pAnswer, pSize)
+        let function = ROUTER.enter(hStore, index::kvStoreGetInfo, &TOP.kvStoreGetInfo);
+        function(hStore, info, size, pAnswer, pSize)
     }
 
     #[unsafe(no_mangle)]
@@ -56,12 +50,8 @@ pub mod exported {
         size: usize,
         pValue: *const c_void,
     ) -> kv_result_t {
-        ROUTER
-            .enter(
-                hStore,
-                index::kvStorePut,
-                &TOP.kvStorePut,
-            )(hStore, pKey, size, pValue)
+        let function = ROUTER.enter(hStore, index::kvStorePut, &TOP.kvStorePut);
+        function(hStore, pKey, size, pValue)
     }
 
     #[unsafe(no_mangle)]
@@ -72,12 +62,8 @@ pub mod exported {
         pValue: *mut u8,
         pSize: *mut usize,
     ) -> kv_result_t {
-        ROUTER
-            .enter(
-                hStore,
-                index::kvStoreGet,
-                &TOP.kvStoreGet,
-            )(hStore, pKey, capacity, pValue, pSize)
+        let function = ROUTER.enter(hStore, index::kvStoreGet, &TOP.kvStoreGet);
+        function(hStore, pKey, capacity, pValue, pSize)
     }
 }
 

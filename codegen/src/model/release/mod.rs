@@ -1,0 +1,112 @@
+//! Other releases of the same API: `releases/NAME.lock`, beside the spec's own lock.
+//!
+//! Such a lock lists the release's tables and function ids. Of all else it needs only what differs.
+
+mod c_type;
+mod patch;
+
+use super::{Api, CType, Function, Member, Type, TypeId, TypeKind};
+use crate::diagnostic::Diagnostics;
+use crate::lock::Lock;
+use crate::read::files;
+use crate::source::{Sources, Span};
+use indexmap::IndexMap;
+use std::collections::BTreeSet;
+use std::path::Path;
+
+pub const FOLDER: &str = "releases";
+
+#[derive(Debug, Clone)]
+pub struct Release {
+    /// `oneapi-2026.0`
+    pub name: String,
+    /// Its tables, each with the C names of its slots. With no slots, its adapters cannot be called.
+    pub tables: IndexMap<String, Vec<String>>,
+    /// `None` if its programs can call today's functions as they are.
+    pub translation: Option<Translation>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Translation {
+    /// The API as that release has it, without tables. Type ids are today's, and more follow them.
+    pub api: Api,
+    /// The types that today's API lacks, or lays out in another way.
+    pub own_types: BTreeSet<TypeId>,
+    /// The C names of the functions whose calls cannot be passed on as they are.
+    pub changed: BTreeSet<String>,
+}
+
+impl Release {
+    /// Its generated package's folder: `release-oneapi-2025-3`.
+    pub fn package_part(&self) -> String {
+        format!("release-{}", self.name.replace('.', "-"))
+    }
+}
+
+/// The releases that the spec in `spec` records, sorted by name.
+pub fn read_all(spec: &Path, api: &Api, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Vec<Release> {
+    let entries = walkdir::WalkDir::new(spec.join(FOLDER)).min_depth(1).max_depth(1).sort_by_file_name();
+    let mut releases = Vec::new();
+    for path in entries.into_iter().flatten().map(walkdir::DirEntry::into_path) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let Some(name) = name.strip_suffix(".lock").filter(|name| !name.starts_with('.')) else { continue };
+        if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte)) {
+            let cause = std::io::Error::other("a release's name is made of letters, digits, `.`, `-` and `_`");
+            files::unreadable(&path, &cause, diagnostics);
+        } else if let Some((lock, file)) = Lock::read(&path, sources, diagnostics) {
+            match translation(api, name, &lock, Span::new(file, 0..0)) {
+                Ok(translation) => releases.push(Release { name: name.to_owned(), tables: lock.tables, translation }),
+                Err(patch::Fault { word, message }) => {
+                    let at = sources[file].text.find(&word).map_or(0..0, |at| at..at + word.len());
+                    diagnostics.error("bad-lock", Span::new(file, at), message);
+                }
+            }
+        }
+    }
+    releases
+}
+
+fn translation(today: &Api, name: &str, lock: &Lock, span: Span) -> Result<Option<Translation>, patch::Fault> {
+    let api = patch::apply(today, name, lock, span)?;
+    let own_types: BTreeSet<_> = api.type_ids().filter(|&id| !has_same_shape(today, &api, id)).collect();
+    let is_changed = |function: &&Function| {
+        let now = today.functions.iter().find(|now| now.item.c_name == function.item.c_name);
+        let types = signature(&api, function);
+        let mut seen = BTreeSet::new();
+        now.is_none_or(|now| signature(today, now) != types)
+            || types.iter().any(|ty| reaches(&api, ty, &own_types, &mut seen))
+    };
+    let changed: BTreeSet<_> = api.functions.iter().filter(is_changed).map(|it| it.item.c_name.clone()).collect();
+    Ok((!changed.is_empty()).then_some(Translation { api, own_types, changed }))
+}
+
+fn signature(api: &Api, function: &Function) -> Vec<CType> {
+    let returns = function.return_type(api).map_or(CType::Void, |ty| ty.c_type());
+    function.params.iter().map(Member::c_type).chain([returns]).collect()
+}
+
+fn has_same_shape(today: &Api, then: &Api, id: TypeId) -> bool {
+    id.0 < today.types.len() && parts(today, id) == parts(then, id)
+}
+
+/// The types that a definition is made of.
+fn parts(api: &Api, id: TypeId) -> Vec<CType> {
+    match &api[id].kind {
+        TypeKind::Alias(target) => vec![target.c_type()],
+        TypeKind::Callback(callback) => {
+            callback.params.iter().map(Member::c_type).chain(callback.returns.iter().map(Type::c_type)).collect()
+        }
+        _ => api[id].fields().iter().map(Member::c_type).collect(),
+    }
+}
+
+/// Whether a value of `ty` holds or points to one of `wanted`.
+fn reaches(api: &Api, ty: &CType, wanted: &BTreeSet<TypeId>, seen: &mut BTreeSet<TypeId>) -> bool {
+    match ty {
+        CType::Void | CType::Primitive(_) => false,
+        CType::Pointer { to: inner, .. } | CType::Array { of: inner, .. } => reaches(api, inner, wanted, seen),
+        CType::Named(id) => {
+            wanted.contains(id) || (seen.insert(*id) && parts(api, *id).iter().any(|it| reaches(api, it, wanted, seen)))
+        }
+    }
+}

@@ -1,0 +1,61 @@
+//! Programs of other oneAPI releases.
+
+use crate::support::{run, scratch, source};
+use std::process::Command;
+use tenon_testing::{Trace, Tree, c_compiler, oneapi, output, root, saxpy, stage};
+
+fn tree() -> Tree {
+    stage(&["ur-loader", "ur-loader-oneapi-2025-3", "ur-adapter-native-cpu"])
+}
+
+#[test]
+fn a_program_of_2025_runs_over_its_own_library() {
+    let (tree, program, mut cc) = (tree(), scratch("oneapi_2025"), c_compiler());
+    let (example, lib) = (saxpy(&tree, &scratch("saxpy_2025")).unwrap(), tree.lib().join("oneapi-2025.3"));
+    cc.arg("-I").arg(tree.include().join("oneapi-2025.3")).arg("-I").arg(root().join("xtask/testing/c"));
+    output(cc.arg(source("oneapi_2025.c")).arg(lib.join("libur_loader.so.0")).arg("-o").arg(&program)).unwrap();
+    let (printed, _) = run(Command::new(program).arg(example.kernels.join("saxpy.so")).env("LD_LIBRARY_PATH", lib));
+    assert_eq!(printed, "7 9");
+}
+
+mod needs_shared {
+    #[test]
+    #[ignore = "needs ../shared"]
+    fn the_library_and_header_of_2025_have_its_abi() {
+        let (tree, abi) = (super::tree(), tenon_testing::shared().join("abi"));
+        let mut check = super::Command::new(abi.join("check"));
+        check.arg(abi.join("oneapi-2025.3.json")).arg(tree.include().join("oneapi-2025.3"));
+        super::output(check.arg(tree.lib().join("oneapi-2025.3/libur_loader.so.0"))).unwrap();
+    }
+}
+
+mod needs_oneapi {
+    use super::*;
+
+    /// What Python prints under `urtrace --validate`, which must find nothing to refuse, and the trace.
+    fn traced(arguments: &[&str]) -> (String, Trace) {
+        let (release, folder) = (oneapi("2026.2.1"), tempfile::tempdir().unwrap());
+        let mut urtrace = Command::new(tree().bin("urtrace"));
+        urtrace.current_dir(&folder).env("OCL_ICD_FILENAMES", release.join("lib/libintelocl.so"));
+        let (printed, said) = run(urtrace.args(["--validate", "--"]).arg(release.join("bin/python")).args(arguments));
+        assert!(!said.contains("<VALIDATION>[ERROR]: ur"), "{said}");
+        (printed, Trace::read(&folder.path().join("trace.json")))
+    }
+
+    #[test]
+    #[ignore = "needs oneAPI"]
+    fn a_dpnp_script_gives_kernels_by_name_with_their_arrows() {
+        let (printed, trace) = traced(&["-c", "import dpnp; print(int(dpnp.sum(dpnp.arange(1000) * 2)))"]);
+        assert_eq!(printed, "999000\n");
+        assert!(trace.arrows().iter().any(|(_, work)| work["name"].as_str().unwrap().contains("multiply")));
+    }
+
+    #[test]
+    #[ignore = "needs oneAPI"]
+    fn dpctl_passes_its_own_tests() {
+        let tests = ["dpctl.tests.test_sycl_queue", "dpctl.tests.test_sycl_usm", "dpctl.tests.test_sycl_event"];
+        let options = ["-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "not test_cython_api", "--pyargs"];
+        let (printed, trace) = traced(&[&options[..], &tests].concat());
+        assert!(printed.contains(" passed") && trace.named("urQueueCreate").count() > 50, "{printed}");
+    }
+}
