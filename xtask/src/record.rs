@@ -22,16 +22,19 @@ pub struct Options {
     adapter: Option<PathBuf>,
 }
 
-const HEADING: &str = "# Another release's ABI, where it differs from the spec's. `cargo xtask record` wrote it.";
+const HEADING: &str =
+    "# Another release's ABI, where it differs from the spec's. `cargo xtask record` wrote it.";
 
 pub fn run(options: &Options) -> Result<()> {
-    let header = options.header.canonicalize().with_context(|| format!("cannot read {}", options.header.display()))?;
+    let header =
+        options.header.canonicalize().with_context(|| format!("cannot read {}", options.header.display()))?;
     let mut lock = declarations(&header)?;
     measure(&header, &mut lock)?;
     take_tables(&mut lock);
     if let Some(adapter) = &options.adapter {
         let symbols = output(Command::new("nm").args(["--dynamic", "--defined-only"]).arg(adapter))?;
-        let tables = symbols.split_whitespace().filter_map(|it| it.strip_prefix("urGet")?.split_once("ProcAddrTable"));
+        let tables =
+            symbols.split_whitespace().filter_map(|it| it.strip_prefix("urGet")?.split_once("ProcAddrTable"));
         lock.tables = tables.map(|(table, _)| (table.to_owned(), Vec::new())).collect();
     }
     keep_differences(&mut lock, Generator::new(root().join("spec")).check()?.abi());
@@ -44,7 +47,9 @@ pub fn run(options: &Options) -> Result<()> {
 
 fn clang(header: &Path) -> Command {
     let mut clang = Command::new("clang");
-    clang.args(["-w", "-xc", "-std=c2x", "-include", "stdbool.h", "-include", "stdio.h", "-include"]).arg(header);
+    clang
+        .args(["-w", "-xc", "-std=c2x", "-include", "stdbool.h", "-include", "stdio.h", "-include"])
+        .arg(header);
     clang.arg("-I").arg(header.with_file_name("..")).arg("-I").arg(header.with_file_name("."));
     clang
 }
@@ -57,26 +62,36 @@ fn declarations(header: &Path) -> Result<Lock> {
         let (called, ty) = (name(node), spelt(node));
         match node["kind"].as_str().unwrap_or_default() {
             "FunctionDecl" if !called.ends_with("ProcAddrTable") => {
-                let params = children(node, Some("ParmVarDecl")).map(|param| (name(param), spelt(param))).collect();
+                let params =
+                    children(node, Some("ParmVarDecl")).map(|param| (name(param), spelt(param))).collect();
                 let returns = ty.split_once('(').unwrap_or_default().0.trim().to_owned();
                 lock.functions.insert(called, Signature { since: None, returns, params });
             }
             "EnumDecl" => {
                 let names = children(node, Some("EnumConstantDecl")).map(name);
-                lock.enums.insert(called, names.filter(|name| !name.ends_with("_FORCE_UINT32")).map(|name| (name, 0)).collect());
+                lock.enums.insert(
+                    called,
+                    names.filter(|name| !name.ends_with("_FORCE_UINT32")).map(|name| (name, 0)).collect(),
+                );
             }
             "RecordDecl" if node["completeDefinition"] == true && !called.ends_with("_params_t") => {
-                let fields = children(node, Some("FieldDecl")).map(|field| (name(field), (0, spelt(field)))).collect();
+                let fields =
+                    children(node, Some("FieldDecl")).map(|field| (name(field), (0, spelt(field)))).collect();
                 let section = if node["tagUsed"] == "union" { &mut lock.unions } else { &mut lock.structs };
                 section.insert(called, Record { size: 0, fields });
             }
-            "TypedefDecl" if ty == called || called.starts_with("ur_pfn") || called.ends_with("_flags_t") => {}
+            "TypedefDecl" if ty == called || called.starts_with("ur_pfn") || called.ends_with("_flags_t") => {
+            }
             "TypedefDecl" if ty == format!("{called}_ *") => _ = lock.handles.insert(called),
             "TypedefDecl" => match ty.split_once("(*)(") {
                 Some((returns, params)) => {
-                    let params = params.trim_end_matches(')').split(", ").filter(|param| *param != "void").zip(0..);
+                    let params =
+                        params.trim_end_matches(')').split(", ").filter(|param| *param != "void").zip(0..);
                     let params = params.map(|(ty, place)| (format!("arg{place}"), ty.to_owned())).collect();
-                    lock.callbacks.insert(called, Signature { since: None, returns: returns.trim().to_owned(), params });
+                    lock.callbacks.insert(
+                        called,
+                        Signature { since: None, returns: returns.trim().to_owned(), params },
+                    );
                 }
                 None => _ = lock.aliases.insert(called, ty),
             },
@@ -95,7 +110,11 @@ fn declarations(header: &Path) -> Result<Lock> {
 }
 
 fn children<'a>(node: &'a Value, kind: Option<&'a str>) -> impl Iterator<Item = &'a Value> {
-    node["inner"].as_array().into_iter().flatten().filter(move |child| kind.is_none_or(|kind| child["kind"] == kind))
+    node["inner"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter(move |child| kind.is_none_or(|kind| child["kind"] == kind))
 }
 
 fn name(node: &Value) -> String {
@@ -104,9 +123,11 @@ fn name(node: &Value) -> String {
 
 /// A node's type, as a lock spells it.
 fn spelt(node: &Value) -> String {
-    let ty = node["type"]["qualType"].as_str().unwrap_or_default().replace("_Bool", "bool").replace('[', " [");
+    let ty =
+        node["type"]["qualType"].as_str().unwrap_or_default().replace("_Bool", "bool").replace('[', " [");
     let ty = ["struct ", "union ", "enum "].iter().fold(ty, |ty, keyword| ty.replace(keyword, ""));
-    let outermost = if ty.contains(['*', '[']) { ty.strip_suffix("const") } else { ty.strip_prefix("const ") };
+    let outermost =
+        if ty.contains(['*', '[']) { ty.strip_suffix("const") } else { ty.strip_prefix("const ") };
     outermost.unwrap_or(&ty).to_owned()
 }
 
@@ -125,12 +146,21 @@ fn measure(header: &Path, lock: &mut Lock) -> Result<()> {
     let program = target().join("measure-release");
     fs::write(program.with_extension("c"), source + "}\n")?;
     output(clang(header).arg(program.with_extension("c")).arg("-o").arg(&program))?;
-    let mut answers = output(&mut Command::new(program))?.lines().map(str::parse).collect::<Result<Vec<i64>, _>>()?.into_iter();
+    let mut answers = output(&mut Command::new(program))?
+        .lines()
+        .map(str::parse)
+        .collect::<Result<Vec<i64>, _>>()?
+        .into_iter();
     for record in lock.structs.values_mut().chain(lock.unions.values_mut()) {
-        let places = [&mut record.size].into_iter().chain(record.fields.values_mut().map(|(offset, _)| offset));
+        let places =
+            [&mut record.size].into_iter().chain(record.fields.values_mut().map(|(offset, _)| offset));
         places.zip(&mut answers).for_each(|(place, answer)| *place = answer as u64);
     }
-    lock.enums.values_mut().flat_map(BTreeMap::values_mut).zip(answers).for_each(|(place, answer)| *place = answer);
+    lock.enums
+        .values_mut()
+        .flat_map(BTreeMap::values_mut)
+        .zip(answers)
+        .for_each(|(place, answer)| *place = answer);
 
     let Some(ids) = lock.enums.remove("ur_function_t") else { bail!("the header has no ur_function_t") };
     for function in lock.functions.keys() {
@@ -144,15 +174,19 @@ fn measure(header: &Path, lock: &mut Lock) -> Result<()> {
 }
 
 fn take_tables(lock: &mut Lock) {
-    let tables: BTreeMap<_, _> = lock.structs.extract_if(.., |name, _| name.ends_with("_dditable_t")).collect();
+    let tables: BTreeMap<_, _> =
+        lock.structs.extract_if(.., |name, _| name.ends_with("_dditable_t")).collect();
     for (name, (_, ty)) in tables.get("ur_dditable_t").iter().flat_map(|whole| &whole.fields) {
-        let slots = tables[ty].fields.values().map(|(_, pointer)| pointer.replacen("_pfn", "", 1).replace("_t", ""));
+        let slots =
+            tables[ty].fields.values().map(|(_, pointer)| pointer.replacen("_pfn", "", 1).replace("_t", ""));
         lock.tables.insert(name.clone(), slots.collect());
     }
 }
 
 fn keep_differences(lock: &mut Lock, today: &Lock) {
-    let alike = |left: &Signature, right: &Signature| left.returns == right.returns && left.params.values().eq(right.params.values());
+    let alike = |left: &Signature, right: &Signature| {
+        left.returns == right.returns && left.params.values().eq(right.params.values())
+    };
     lock.functions.retain(|name, then| today.functions.get(name).is_none_or(|now| !alike(then, now)));
     lock.callbacks.retain(|name, then| today.callbacks.get(name).is_none_or(|now| !alike(then, now)));
     lock.handles.retain(|name| !today.handles.contains(name));
@@ -163,10 +197,13 @@ fn keep_differences(lock: &mut Lock, today: &Lock) {
         let flags = today.flags.get(&format!("{}_t", name.strip_suffix("_MASK")?.to_lowercase()))?;
         Some(Constant::Integer(flags.values().fold(i64::from(u32::MAX), |mask, bits| mask & !bits)))
     };
-    lock.constants.retain(|name, then| today.constants.get(name).cloned().or_else(|| mask(name)).as_ref() != Some(then));
+    lock.constants.retain(|name, then| {
+        today.constants.get(name).cloned().or_else(|| mask(name)).as_ref() != Some(then)
+    });
     for (then, now) in [(&mut lock.enums, &today.enums), (&mut lock.flags, &today.flags)] {
         then.retain(|name, values| {
-            values.retain(|enumerator, value| now.get(name).and_then(|now| now.get(enumerator)) != Some(value));
+            values
+                .retain(|enumerator, value| now.get(name).and_then(|now| now.get(enumerator)) != Some(value));
             !values.is_empty()
         });
     }

@@ -90,7 +90,9 @@ impl Worker {
             self.test = None;
             test.clean_up();
         }
-        skip.map(panic::resume_unwind);
+        if let Some(skip) = skip {
+            panic::resume_unwind(skip);
+        }
     }
 
     fn recover(&mut self) {

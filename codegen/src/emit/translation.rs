@@ -1,9 +1,9 @@
 //! For each release whose functions differ from today's, a package with that release's exports.
 
+use super::Job;
 use super::dispatch::{args, failure, method_name, params, returns, symbol_versions};
 use super::manifest::{self, Dependency};
 use super::rust::{self, c_type, ident};
-use super::Job;
 use crate::model::{Api, Function, Release, Translation, TypeDef, TypeKind};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;

@@ -18,9 +18,12 @@ static TODAY: LazyLock<Functions> = LazyLock::new(|| {
     let path = own_path().unwrap_or_default().with_file_name("../libur_loader.so.0");
     // SAFETY: it is the loader that this library ships with, so its symbols have these types.
     unsafe {
-        let loader = Library::open(&path, false).inspect_err(|error| eprintln!("<LOADER>[ERROR]: {error}")).ok();
+        let loader =
+            Library::open(&path, false).inspect_err(|error| eprintln!("<LOADER>[ERROR]: {error}")).ok();
         loader.iter().for_each(Library::pin);
-        if let Some(announce) = loader.as_ref().and_then(|it| it.symbol::<extern "C" fn()>(c"urTenonExpectTranslation")) {
+        if let Some(announce) =
+            loader.as_ref().and_then(|it| it.symbol::<extern "C" fn()>(c"urTenonExpectTranslation"))
+        {
             announce();
         }
         Functions::load(|name| loader.as_ref().and_then(|loader| loader.symbol(name)).unwrap_or(null()))
@@ -36,8 +39,18 @@ impl Translate for Translator {
 
     /// A list of properties has become a chain.
     unsafe fn enqueue_kernel_launch(
-        &self, queue: ur_queue_handle_t, kernel: ur_kernel_handle_t, dimensions: u32, offset: *const usize, global: *const usize, local: *const usize,
-        property_count: u32, properties: *const ur_kernel_launch_property_t, wait_count: u32, waits: *const ur_event_handle_t, event: *mut ur_event_handle_t,
+        &self,
+        queue: ur_queue_handle_t,
+        kernel: ur_kernel_handle_t,
+        dimensions: u32,
+        offset: *const usize,
+        global: *const usize,
+        local: *const usize,
+        property_count: u32,
+        properties: *const ur_kernel_launch_property_t,
+        wait_count: u32,
+        waits: *const ur_event_handle_t,
+        event: *mut ur_event_handle_t,
     ) -> ur_result_t {
         use ur_kernel_launch_flags_t as Flags;
         use ur_kernel_launch_property_id_t as Id;
@@ -47,13 +60,25 @@ impl Translate for Translator {
         let (mut head, mut cluster, mut memory) = (ur_kernel_launch_ext_properties_t::default(), None, None);
         // SAFETY: the caller gives that many properties, each with the member that its id names.
         unsafe {
-            for ur_kernel_launch_property_t { id, value } in (0..property_count as usize).map(|index| *properties.add(index)) {
+            for ur_kernel_launch_property_t { id, value } in
+                (0..property_count as usize).map(|index| *properties.add(index))
+            {
                 match id {
                     Id::COOPERATIVE if value.cooperative != 0 => head.flags |= Flags::COOPERATIVE,
-                    Id::OPPORTUNISTIC_QUEUE_SERIALIZE if value.opportunistic_queue_serialize != 0 => head.flags |= Flags::OPPORTUNISTIC_QUEUE_SERIALIZE,
-                    Id::CLUSTER_DIMENSION => cluster = Some(ur_kernel_launch_cluster_property_t { clusterDim: value.clusterDim, ..Default::default() }),
+                    Id::OPPORTUNISTIC_QUEUE_SERIALIZE if value.opportunistic_queue_serialize != 0 => {
+                        head.flags |= Flags::OPPORTUNISTIC_QUEUE_SERIALIZE
+                    }
+                    Id::CLUSTER_DIMENSION => {
+                        cluster = Some(ur_kernel_launch_cluster_property_t {
+                            clusterDim: value.clusterDim,
+                            ..Default::default()
+                        })
+                    }
                     Id::WORK_GROUP_MEMORY => {
-                        memory = Some(ur_kernel_launch_workgroup_property_t { workgroup_mem_size: value.workgroup_mem_size, ..Default::default() });
+                        memory = Some(ur_kernel_launch_workgroup_property_t {
+                            workgroup_mem_size: value.workgroup_mem_size,
+                            ..Default::default()
+                        });
                     }
                     Id::IGNORE | Id::COOPERATIVE | Id::OPPORTUNISTIC_QUEUE_SERIALIZE => {}
                     _ => return ur_result_t::ERROR_INVALID_ENUMERATION,
@@ -67,32 +92,75 @@ impl Translate for Translator {
         }
         let chain = if property_count == 0 { null() } else { &raw const head };
         // SAFETY: the rest are the caller's own arguments.
-        unsafe { (TODAY.urEnqueueKernelLaunch)(queue, kernel, dimensions, offset, global, local, chain, wait_count, waits, event) }
+        unsafe {
+            (TODAY.urEnqueueKernelLaunch)(
+                queue, kernel, dimensions, offset, global, local, chain, wait_count, waits, event,
+            )
+        }
     }
 
-    unsafe fn program_build_exp(&self, program: ur_program_handle_t, count: u32, devices: *mut ur_device_handle_t, options: *const c_char) -> ur_result_t {
+    unsafe fn program_build_exp(
+        &self,
+        program: ur_program_handle_t,
+        count: u32,
+        devices: *mut ur_device_handle_t,
+        options: *const c_char,
+    ) -> ur_result_t {
         // SAFETY: these are the caller's own arguments.
         unsafe { (TODAY.urProgramBuildExp)(program, count, devices, NO_FLAGS, options) }
     }
 
-    unsafe fn program_compile_exp(&self, program: ur_program_handle_t, count: u32, devices: *mut ur_device_handle_t, options: *const c_char) -> ur_result_t {
+    unsafe fn program_compile_exp(
+        &self,
+        program: ur_program_handle_t,
+        count: u32,
+        devices: *mut ur_device_handle_t,
+        options: *const c_char,
+    ) -> ur_result_t {
         // SAFETY: these are the caller's own arguments.
         unsafe { (TODAY.urProgramCompileExp)(program, count, devices, NO_FLAGS, options) }
     }
 
     unsafe fn program_link_exp(
-        &self, context: ur_context_handle_t, device_count: u32, devices: *mut ur_device_handle_t, count: u32, programs: *const ur_program_handle_t,
-        options: *const c_char, linked: *mut ur_program_handle_t,
+        &self,
+        context: ur_context_handle_t,
+        device_count: u32,
+        devices: *mut ur_device_handle_t,
+        count: u32,
+        programs: *const ur_program_handle_t,
+        options: *const c_char,
+        linked: *mut ur_program_handle_t,
     ) -> ur_result_t {
         // SAFETY: these are the caller's own arguments.
-        unsafe { (TODAY.urProgramLinkExp)(context, device_count, devices, NO_FLAGS, count, programs, options, linked) }
+        unsafe {
+            (TODAY.urProgramLinkExp)(
+                context,
+                device_count,
+                devices,
+                NO_FLAGS,
+                count,
+                programs,
+                options,
+                linked,
+            )
+        }
     }
 
     /// Then, the direction told which side is an image.
     unsafe fn bindless_images_image_copy_exp(
-        &self, queue: ur_queue_handle_t, from: *const c_void, to: *mut c_void, from_desc: *const ur_image_desc_t, to_desc: *const ur_image_desc_t,
-        from_format: *const ur_image_format_t, to_format: *const ur_image_format_t, region: *mut ur_exp_image_copy_region_t,
-        direction: ur_exp_image_copy_flags_t, wait_count: u32, waits: *const ur_event_handle_t, event: *mut ur_event_handle_t,
+        &self,
+        queue: ur_queue_handle_t,
+        from: *const c_void,
+        to: *mut c_void,
+        from_desc: *const ur_image_desc_t,
+        to_desc: *const ur_image_desc_t,
+        from_format: *const ur_image_format_t,
+        to_format: *const ur_image_format_t,
+        region: *mut ur_exp_image_copy_region_t,
+        direction: ur_exp_image_copy_flags_t,
+        wait_count: u32,
+        waits: *const ur_event_handle_t,
+        event: *mut ur_event_handle_t,
     ) -> ur_result_t {
         use ur_exp_image_copy_input_types_t as Sides;
         let sides = match direction {
@@ -103,6 +171,22 @@ impl Translate for Translator {
         };
         let copy = TODAY.urBindlessImagesImageCopyExp;
         // SAFETY: the rest are the caller's own arguments.
-        unsafe { copy(queue, from, to, from_desc, to_desc, from_format, to_format, region, direction, sides, wait_count, waits, event) }
+        unsafe {
+            copy(
+                queue,
+                from,
+                to,
+                from_desc,
+                to_desc,
+                from_format,
+                to_format,
+                region,
+                direction,
+                sides,
+                wait_count,
+                waits,
+                event,
+            )
+        }
     }
 }

@@ -13,8 +13,10 @@ fn a_program_of_2025_runs_over_its_own_library() {
     let (tree, program, mut cc) = (tree(), scratch("oneapi_2025"), c_compiler());
     let (example, lib) = (saxpy(&tree, &scratch("saxpy_2025")).unwrap(), tree.lib().join("oneapi-2025.3"));
     cc.arg("-I").arg(tree.include().join("oneapi-2025.3")).arg("-I").arg(root().join("xtask/testing/c"));
-    output(cc.arg(source("oneapi_2025.c")).arg(lib.join("libur_loader.so.0")).arg("-o").arg(&program)).unwrap();
-    let (printed, _) = run(Command::new(program).arg(example.kernels.join("saxpy.so")).env("LD_LIBRARY_PATH", lib));
+    output(cc.arg(source("oneapi_2025.c")).arg(lib.join("libur_loader.so.0")).arg("-o").arg(&program))
+        .unwrap();
+    let (printed, _) =
+        run(Command::new(program).arg(example.kernels.join("saxpy.so")).env("LD_LIBRARY_PATH", lib));
     assert_eq!(printed, "7 9");
 }
 
@@ -37,7 +39,8 @@ mod needs_oneapi {
         let (release, folder) = (oneapi("2026.2.1"), tempfile::tempdir().unwrap());
         let mut urtrace = Command::new(tree().bin("urtrace"));
         urtrace.current_dir(&folder).env("OCL_ICD_FILENAMES", release.join("lib/libintelocl.so"));
-        let (printed, said) = run(urtrace.args(["--validate", "--"]).arg(release.join("bin/python")).args(arguments));
+        let (printed, said) =
+            run(urtrace.args(["--validate", "--"]).arg(release.join("bin/python")).args(arguments));
         assert!(!said.contains("<VALIDATION>[ERROR]: ur"), "{said}");
         (printed, Trace::read(&folder.path().join("trace.json")))
     }
@@ -53,8 +56,10 @@ mod needs_oneapi {
     #[test]
     #[ignore = "needs oneAPI"]
     fn dpctl_passes_its_own_tests() {
-        let tests = ["dpctl.tests.test_sycl_queue", "dpctl.tests.test_sycl_usm", "dpctl.tests.test_sycl_event"];
-        let options = ["-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "not test_cython_api", "--pyargs"];
+        let tests =
+            ["dpctl.tests.test_sycl_queue", "dpctl.tests.test_sycl_usm", "dpctl.tests.test_sycl_event"];
+        let options =
+            ["-m", "pytest", "-q", "-p", "no:cacheprovider", "-k", "not test_cython_api", "--pyargs"];
         let (printed, trace) = traced(&[&options[..], &tests].concat());
         assert!(printed.contains(" passed") && trace.named("urQueueCreate").count() > 50, "{printed}");
     }

@@ -99,8 +99,13 @@ impl Tree {
 
     fn add_library(&self, built: &Path, name: &str) -> Result<()> {
         // An older release's loader has the same soname, so it gets a folder: `oneapi-2025.3`.
-        if let Some(version) = name.strip_prefix("libur_loader_oneapi_").and_then(|rest| rest.strip_suffix(".so")) {
-            return place(built, &self.lib().join(format!("oneapi-{}/libur_loader.so.0", version.replace('_', "."))));
+        if let Some(version) =
+            name.strip_prefix("libur_loader_oneapi_").and_then(|rest| rest.strip_suffix(".so"))
+        {
+            return place(
+                built,
+                &self.lib().join(format!("oneapi-{}/libur_loader.so.0", version.replace('_', "."))),
+            );
         }
         let soname = format!("{name}.0");
         place(built, &self.lib().join(&soname))?;

@@ -101,7 +101,7 @@ fn a_run_outlives_the_release_of_all_that_it_uses(t: Test) {
 
 fn it_is_finalised_once_and_then_only_run(t: Test) {
     let (mut recording, op) = (t.recording(Order::OutOfOrder), Op::stir(t.words(Kind::Device, 64)));
-    recording.append_linked(&op, &mut Links { after: vec![77], ..Links::default() }).is_refused();
+    recording.append_linked(&op, &mut Links { after: vec![77], ..Links::default() }).fails_somehow();
     enqueue!(t.queue(Order::InOrder).quietly(), urEnqueueCommandBufferExp(recording.handle))
         .fails(Code::ERROR_INVALID_OPERATION);
     recording.finalize();

@@ -88,9 +88,9 @@ fn a_range_outside_a_buffer_is_refused(t: Test) {
     let size: usize = query!(urMemGetInfo(buffer, ur_mem_info_t::SIZE)).value();
     for offset in [size - 1, usize::MAX] {
         enqueue!(queue.quietly(), urEnqueueMemBufferRead(buffer, true, offset, 2, host.address()))
-            .is_refused();
+            .fails_somehow();
         enqueue!(queue.quietly(), urEnqueueMemBufferWrite(buffer, true, offset, 2, host.address()))
-            .is_refused();
+            .fails_somehow();
     }
     queue.verify();
 }

@@ -39,7 +39,7 @@ fn bad_ptx_has_a_build_log(t: Test) {
     t.needs_backend(ur_backend_t::CUDA);
     let ptx = b".version 7.0\n.target sm_52\n.address_size 64\n.entry k() { frobnicate; }";
     let program = t.own(t.load(t.context, ptx, &[]).succeeds());
-    call!(urProgramBuild(t.context, program, null())).is_refused();
+    call!(urProgramBuild(t.context, program, null())).fails_somehow();
     let log = query!(urProgramGetBuildInfo(program, t.device, ur_program_build_info_t::LOG)).text();
     assert!(log.contains("frobnicate"), "{log}");
     t.device_still_works();
@@ -122,9 +122,9 @@ fn a_faulting_kernel_is_an_error(t: Test) {
     let queue = t.queue(Order::InOrder);
     let launch = t.launch(c"store", [64], [Arg::Pointer(std::ptr::without_provenance(64)), value(1_u32)]);
     let event = launch.enqueue(queue.waiting(&[])).succeeds();
-    call!(urEventWait(1, &event.0)).is_refused();
+    call!(urEventWait(1, &event.0)).fails_somehow();
     assert!(t.last_error().contains("CUDA_ERROR_ILLEGAL_ADDRESS"), "{}", t.last_error());
-    call!(urQueueFinish(queue.handle)).is_refused();
+    call!(urQueueFinish(queue.handle)).fails_somehow();
     t.abandon();
 }
 

@@ -77,7 +77,7 @@ fn a_queue_says_what_it_is_capturing_into(t: Test) {
     assert!(state().0 && make!(urQueueGetGraphExp(queue.handle)).succeeds() == graph);
     assert_eq!(make!(urQueueEndGraphCaptureExp(queue.handle)).succeeds(), graph);
     assert!(!make!(urGraphIsEmptyExp(graph)).succeeds() && !state().0);
-    make!(urQueueEndGraphCaptureExp(queue.handle)).is_refused();
+    make!(urQueueEndGraphCaptureExp(queue.handle)).fails_somehow();
 }
 
 fn a_graphs_callback_runs_when_it_is_destroyed(t: Test) {

@@ -199,7 +199,7 @@ fn nearly_all_of_the_local_memory(t: Test, route: Route) {
 
 fn too_much_local_memory_is_refused(t: Test) {
     let (launch, _) = one_local(t, t.info::<u64>(DeviceInfo::LOCAL_MEM_SIZE) as u32 * 64);
-    launch.enqueue(t.queue(Order::InOrder).quietly()).is_refused();
+    launch.enqueue(t.queue(Order::InOrder).quietly()).fails_somehow();
     t.device_still_works();
 }
 

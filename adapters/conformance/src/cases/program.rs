@@ -89,7 +89,7 @@ fn its_binary_makes_another(t: Test) {
 fn junk_is_refused(t: Test) {
     let made = t.load(t.context, &[0x5a; 64], &[]);
     if made.code == Code::SUCCESS {
-        call!(urProgramBuild(t.context, t.own(made.value), null())).is_refused();
+        call!(urProgramBuild(t.context, t.own(made.value), null())).fails_somehow();
     }
     t.device_still_works();
 }
@@ -125,7 +125,7 @@ fn two_are_compiled_and_linked(t: Test, by_device: bool) {
 fn an_unresolved_import_is_refused(t: Test) {
     link(t, &[Module::Caller], false).fails(Code::ERROR_PROGRAM_LINK_FAILURE);
     let program = t.unbuilt(Module::Caller);
-    call!(urProgramBuild(t.context, program, null())).is_refused();
+    call!(urProgramBuild(t.context, program, null())).fails_somehow();
     assert!(!query!(urProgramGetBuildInfo(program, t.device, BuildInfo::LOG)).text().is_empty());
 }
 
@@ -169,7 +169,7 @@ fn an_unknown_variable_or_a_range_outside_one_is_refused(t: Test) {
             queue.quietly(),
             urEnqueueDeviceGlobalVariableRead(program, c"counters".as_ptr(), true, count, offset, host)
         )
-        .is_refused();
+        .fails_somehow();
     }
 }
 

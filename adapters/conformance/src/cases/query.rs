@@ -93,5 +93,5 @@ fn sub_group(t: Test, query: Asked<ur_kernel_sub_group_info_t>) {
 }
 
 fn an_unknown_query_is_refused(t: Test) {
-    query!(urDeviceGetInfo(t.device, DeviceInfo(0x7654_3210))).size().is_refused();
+    query!(urDeviceGetInfo(t.device, DeviceInfo(0x7654_3210))).size().fails_somehow();
 }

@@ -80,7 +80,7 @@ impl<T> Outcome<T> {
 
     /// Any error will do, where the spec names none.
     #[track_caller]
-    pub fn is_refused(self) {
+    pub fn fails_somehow(self) {
         assert!(self.code != Code::SUCCESS, "{} succeeded, and should have been refused", self.function);
     }
 

@@ -111,6 +111,7 @@ pub(super) fn last_error() -> String {
     if message.is_null() {
         String::new()
     } else {
+        // SAFETY: the adapter keeps the text until this thread next fails.
         unsafe { CStr::from_ptr(message) }.to_string_lossy().into()
     }
 }

@@ -69,7 +69,9 @@ impl<F: Fn(usize, *mut c_void, *mut usize) -> Outcome> Question<F> {
         let size = size.succeeds();
         match query.shape {
             Shape::One(bytes) => assert_eq!(size, bytes, "the size of the answer"),
-            Shape::List(item) => assert!(size % item == 0, "{size} bytes are not whole items of {item}"),
+            Shape::List(item) => {
+                assert!(size.is_multiple_of(item), "{size} bytes are not whole items of {item}")
+            }
             Shape::Text => assert_eq!(size, self.text().len() + 1, "the size of the text and its NUL"),
         }
         for room in [size, size + 16].into_iter().filter(|room| *room > 0) {

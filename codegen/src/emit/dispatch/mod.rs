@@ -171,7 +171,10 @@ pub(super) fn failure(api: &Api, function: &Function, result: TokenStream) -> To
 }
 
 /// Gives the exports of this module the API's symbol version. The directive has no effect from any other.
-pub(super) fn symbol_versions(api: &Api, names: impl Iterator<Item = impl std::fmt::Display>) -> Option<TokenStream> {
+pub(super) fn symbol_versions(
+    api: &Api,
+    names: impl Iterator<Item = impl std::fmt::Display>,
+) -> Option<TokenStream> {
     let version = api.symbol_version.as_ref()?;
     let directives: Vec<_> = names.map(|name| format!(".symver {name}, {name}@@@{version}")).collect();
     (!directives.is_empty()).then(|| quote!(core::arch::global_asm!(#(#directives),*);))

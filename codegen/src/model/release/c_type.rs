@@ -29,5 +29,7 @@ pub fn parse(api: &Api, text: &str) -> Option<Option<Type>> {
 fn named(api: &Api, name: &str) -> Option<Type> {
     // `uint8_t` is also how a spec's booleans are spelt.
     let primitive = Primitive::all().find(|it| it.c_name() == name && *it != Primitive::Bool8);
-    primitive.map(Type::Primitive).or_else(|| api.type_ids().find(|&id| api[id].item.c_name == name).map(Type::Named))
+    primitive
+        .map(Type::Primitive)
+        .or_else(|| api.type_ids().find(|&id| api[id].item.c_name == name).map(Type::Named))
 }

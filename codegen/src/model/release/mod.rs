@@ -44,18 +44,26 @@ impl Release {
 }
 
 /// The releases that the spec in `spec` records, sorted by name.
-pub fn read_all(spec: &Path, api: &Api, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Vec<Release> {
+pub fn read_all(
+    spec: &Path,
+    api: &Api,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Vec<Release> {
     let entries = walkdir::WalkDir::new(spec.join(FOLDER)).min_depth(1).max_depth(1).sort_by_file_name();
     let mut releases = Vec::new();
     for path in entries.into_iter().flatten().map(walkdir::DirEntry::into_path) {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let Some(name) = name.strip_suffix(".lock").filter(|name| !name.starts_with('.')) else { continue };
         if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte)) {
-            let cause = std::io::Error::other("a release's name is made of letters, digits, `.`, `-` and `_`");
+            let cause =
+                std::io::Error::other("a release's name is made of letters, digits, `.`, `-` and `_`");
             files::unreadable(&path, &cause, diagnostics);
         } else if let Some((lock, file)) = Lock::read(&path, sources, diagnostics) {
             match translation(api, name, &lock, Span::new(file, 0..0)) {
-                Ok(translation) => releases.push(Release { name: name.to_owned(), tables: lock.tables, translation }),
+                Ok(translation) => {
+                    releases.push(Release { name: name.to_owned(), tables: lock.tables, translation })
+                }
                 Err(patch::Fault { word, message }) => {
                     let at = sources[file].text.find(&word).map_or(0..0, |at| at..at + word.len());
                     diagnostics.error("bad-lock", Span::new(file, at), message);
@@ -66,7 +74,12 @@ pub fn read_all(spec: &Path, api: &Api, sources: &mut Sources, diagnostics: &mut
     releases
 }
 
-fn translation(today: &Api, name: &str, lock: &Lock, span: Span) -> Result<Option<Translation>, patch::Fault> {
+fn translation(
+    today: &Api,
+    name: &str,
+    lock: &Lock,
+    span: Span,
+) -> Result<Option<Translation>, patch::Fault> {
     let api = patch::apply(today, name, lock, span)?;
     let own_types: BTreeSet<_> = api.type_ids().filter(|&id| !has_same_shape(today, &api, id)).collect();
     let is_changed = |function: &&Function| {
@@ -76,7 +89,8 @@ fn translation(today: &Api, name: &str, lock: &Lock, span: Span) -> Result<Optio
         now.is_none_or(|now| signature(today, now) != types)
             || types.iter().any(|ty| reaches(&api, ty, &own_types, &mut seen))
     };
-    let changed: BTreeSet<_> = api.functions.iter().filter(is_changed).map(|it| it.item.c_name.clone()).collect();
+    let changed: BTreeSet<_> =
+        api.functions.iter().filter(is_changed).map(|it| it.item.c_name.clone()).collect();
     Ok((!changed.is_empty()).then_some(Translation { api, own_types, changed }))
 }
 
@@ -93,9 +107,12 @@ fn has_same_shape(today: &Api, then: &Api, id: TypeId) -> bool {
 fn parts(api: &Api, id: TypeId) -> Vec<CType> {
     match &api[id].kind {
         TypeKind::Alias(target) => vec![target.c_type()],
-        TypeKind::Callback(callback) => {
-            callback.params.iter().map(Member::c_type).chain(callback.returns.iter().map(Type::c_type)).collect()
-        }
+        TypeKind::Callback(callback) => callback
+            .params
+            .iter()
+            .map(Member::c_type)
+            .chain(callback.returns.iter().map(Type::c_type))
+            .collect(),
         _ => api[id].fields().iter().map(Member::c_type).collect(),
     }
 }
@@ -104,9 +121,12 @@ fn parts(api: &Api, id: TypeId) -> Vec<CType> {
 fn reaches(api: &Api, ty: &CType, wanted: &BTreeSet<TypeId>, seen: &mut BTreeSet<TypeId>) -> bool {
     match ty {
         CType::Void | CType::Primitive(_) => false,
-        CType::Pointer { to: inner, .. } | CType::Array { of: inner, .. } => reaches(api, inner, wanted, seen),
+        CType::Pointer { to: inner, .. } | CType::Array { of: inner, .. } => {
+            reaches(api, inner, wanted, seen)
+        }
         CType::Named(id) => {
-            wanted.contains(id) || (seen.insert(*id) && parts(api, *id).iter().any(|it| reaches(api, it, wanted, seen)))
+            wanted.contains(id)
+                || (seen.insert(*id) && parts(api, *id).iter().any(|it| reaches(api, it, wanted, seen)))
         }
     }
 }

@@ -59,13 +59,23 @@ impl Patch<'_> {
     fn declare_types(&mut self) -> Result<(), Fault> {
         let lock = self.lock;
         let invalid = self.api.results.invalid_handle;
-        let handle = TypeKind::Handle(Handle { invalid, keeps: Vec::new(), implemented_by: Implementer::Adapter });
+        let handle =
+            TypeKind::Handle(Handle { invalid, keeps: Vec::new(), implemented_by: Implementer::Adapter });
         let enumeration = |flags| TypeKind::Enum(Enum { values: Vec::new(), flags });
         let bits = |name: &str| {
             let stem = name.strip_suffix("s_t").unwrap_or(name);
-            Flags { bits_c_name: format!("{stem}_t"), mask_c_name: format!("{}S_MASK", stem.to_uppercase()), accepted: 0 }
+            Flags {
+                bits_c_name: format!("{stem}_t"),
+                mask_c_name: format!("{}S_MASK", stem.to_uppercase()),
+                accepted: 0,
+            }
         };
-        let defined_later = lock.aliases.keys().chain(lock.structs.keys()).chain(lock.unions.keys()).chain(lock.callbacks.keys());
+        let defined_later = lock
+            .aliases
+            .keys()
+            .chain(lock.structs.keys())
+            .chain(lock.unions.keys())
+            .chain(lock.callbacks.keys());
         let declared = (lock.handles.iter().map(|name| (name, handle.clone())))
             .chain(lock.enums.keys().map(|name| (name, enumeration(None))))
             .chain(lock.flags.keys().map(|name| (name, enumeration(Some(bits(name))))))
@@ -94,7 +104,11 @@ impl Patch<'_> {
                 TypeKind::Union(fields(record)?)
             } else if let Some(Signature { returns, params, .. }) = lock.callbacks.get(name) {
                 let today = self.api[id].as_callback().map_or(&[][..], |today| &today.params);
-                TypeKind::Callback(Callback { params: self.members(today, params)?, returns: self.parse(returns)?, once: false })
+                TypeKind::Callback(Callback {
+                    params: self.members(today, params)?,
+                    returns: self.parse(returns)?,
+                    once: false,
+                })
             } else if let Some(target) = lock.aliases.get(name) {
                 if matches!(kind, TypeKind::Alias(today) if self.spells(&today.c_type(), target)) {
                     continue;
@@ -111,8 +125,14 @@ impl Patch<'_> {
     /// Today's enumerators stay, since the model refers to them.
     fn enumeration(&self, today: &TypeDef, values: &BTreeMap<String, i64>) -> Result<Enum, Fault> {
         let name = &today.item.c_name;
-        let mut enumeration = today.as_enum().ok_or_else(|| fault(name, "is not an enum in the spec"))?.clone();
-        let stem = enumeration.flags.as_ref().map_or(name, |flags| &flags.bits_c_name).trim_end_matches('t').to_uppercase();
+        let mut enumeration =
+            today.as_enum().ok_or_else(|| fault(name, "is not an enum in the spec"))?.clone();
+        let stem = enumeration
+            .flags
+            .as_ref()
+            .map_or(name, |flags| &flags.bits_c_name)
+            .trim_end_matches('t')
+            .to_uppercase();
         let mut values: Vec<_> = values.iter().collect();
         values.sort_by_key(|(_, value)| **value);
         for (c_name, &value) in values {
@@ -128,7 +148,8 @@ impl Patch<'_> {
     }
 
     fn enumerator(&self, stem: &str, c_name: &str, value: i64) -> Result<Enumerator, Fault> {
-        let item = self.item(c_name.strip_prefix(stem).filter(|name| !name.is_empty()).unwrap_or(c_name), c_name)?;
+        let item =
+            self.item(c_name.strip_prefix(stem).filter(|name| !name.is_empty()).unwrap_or(c_name), c_name)?;
         Ok(Enumerator { item, value, derived: false, answer: None, optional: false, role: None })
     }
 
@@ -165,7 +186,8 @@ impl Patch<'_> {
         }
         for index in 0..self.api.functions.len() {
             let mut function = self.api.functions[index].clone();
-            (function.id, function.table, function.item.deprecated) = (lock.function_ids[&function.item.c_name], None, None);
+            (function.id, function.table, function.item.deprecated) =
+                (lock.function_ids[&function.item.c_name], None, None);
             if let Some(Signature { returns, params, .. }) = lock.functions.get(&function.item.c_name) {
                 function.params = self.members(&function.params, params)?;
                 function.returns = match self.parse(returns)? {
@@ -217,11 +239,12 @@ impl Patch<'_> {
         today: &[Member],
         written: impl IntoIterator<Item = (&'m String, &'m String)>,
     ) -> Result<Vec<Member>, Fault> {
-        let member = |(name, ty): (&String, &String)| {
-            match today.iter().find(|member| member.name == *name && self.spells(&member.c_type(), ty)) {
-                Some(same) => Ok(same.clone()),
-                None => Ok(Member::plain(identifier(name)?, self.value_type(ty)?, self.span)),
-            }
+        let member = |(name, ty): (&String, &String)| match today
+            .iter()
+            .find(|member| member.name == *name && self.spells(&member.c_type(), ty))
+        {
+            Some(same) => Ok(same.clone()),
+            None => Ok(Member::plain(identifier(name)?, self.value_type(ty)?, self.span)),
         };
         written.into_iter().map(member).collect()
     }
