@@ -161,8 +161,8 @@ fn doublings(first: usize, whole: usize) -> impl Iterator<Item = (usize, usize)>
 
 fn enqueue(queue: &Ref<Queue>, work: Work, steps: &Steps, command: Command<'_, LevelZero>) -> Result<()> {
     let kept = if let Step::Seed { bytes, .. } = &steps[0] { Some(bytes.clone() as _) } else { None };
-    // SAFETY: a buffer's box has been checked, the caller vouches for any other, and a seed is kept.
     submit(queue, Work { steps: steps.len(), kept, ..work }, command, |step, link| {
+        // SAFETY: a buffer's box has been checked, the caller vouches for any other, and a seed is kept.
         Ok(unsafe { steps[step].append(link) }?)
     })
     .map(drop)
