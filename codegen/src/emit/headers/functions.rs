@@ -71,13 +71,13 @@ pub struct Tables<'a> {
     result: &'a str,
     version: String,
     pointers: Vec<String>,
-    tables: Vec<TableView<'a>>,
+    tables: Vec<TableView>,
     whole: String,
 }
 
 #[derive(Serialize)]
-struct TableView<'a> {
-    member: &'a str,
+struct TableView {
+    member: String,
     name: String,
     slots: Vec<String>,
     getter: String,
@@ -102,9 +102,9 @@ pub fn tables(api: &Api) -> Tables<'_> {
     }
 }
 
-fn table_view<'a>(api: &Api, table: &'a Table) -> TableView<'a> {
+fn table_view(api: &Api, table: &Table) -> TableView {
     TableView {
-        member: &table.name,
+        member: c::ident(&table.name),
         name: table.c_name(api),
         slots: table
             .slots
