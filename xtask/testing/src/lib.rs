@@ -2,6 +2,7 @@
 
 mod checkout;
 mod command;
+mod outside;
 mod places;
 mod saxpy;
 mod trace;
@@ -9,6 +10,7 @@ mod tree;
 
 pub use checkout::copy_checkout;
 pub use command::{c_compiler, cargo, output, run};
+pub use outside::{cargo_outside, git_url, pin_dependencies};
 pub use places::{cache, oneapi, root, shared, target};
 pub use saxpy::{Saxpy, saxpy};
 pub use trace::{Trace, xpti_subscriber};

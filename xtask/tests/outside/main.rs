@@ -1,0 +1,3 @@
+//! The product as its users get it: by git URL or as a release tree, in a folder outside the checkout.
+
+mod install;
