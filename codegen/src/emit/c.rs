@@ -1,7 +1,7 @@
 //! What the emitters of C share.
 
 use super::text::wrap;
-use crate::model::{Api, CType, keywords};
+use crate::model::{Api, CType, Constant, ConstantValue, Function, Macro, Member, keywords};
 use std::fmt::Write;
 
 /// `name` as an identifier: a keyword gains an underscore at the end.
@@ -33,6 +33,53 @@ fn declare_qualified(api: &Api, ty: &CType, constant: bool, declarator: String) 
         }
     };
     format!("{qualifier}{name} {declarator}").trim_end().to_owned()
+}
+
+/// The declaration of each parameter, or `void`.
+pub fn params(api: &Api, params: &[Member]) -> Vec<String> {
+    if params.is_empty() {
+        return vec!["void".to_owned()];
+    }
+    params.iter().map(|param| declare(api, &param.c_type(), &ident(&param.name))).collect()
+}
+
+/// `declarator` declared as what `function` returns.
+pub fn returning(api: &Api, function: &Function, declarator: &str) -> String {
+    declare(api, &function.return_type(api).map_or(CType::Void, |ty| ty.c_type()), declarator)
+}
+
+/// A macro's definitions, with the lines that choose among them.
+pub fn define_macro(definition: &Macro) -> Vec<String> {
+    let name = &definition.item.c_name;
+    let params =
+        definition.params.as_ref().map(|params| format!("({})", params.join(", "))).unwrap_or_default();
+    let continued = |code: &str| code.trim().lines().collect::<Vec<_>>().join(" \\\n    ");
+    let mut lines = Vec::new();
+    for (index, (condition, body)) in definition.cases.iter().enumerate() {
+        match (index, condition) {
+            (0, None) => {}
+            (0, Some(condition)) => lines.push(format!("#if {}", continued(condition))),
+            (_, Some(condition)) => lines.push(format!("#elif {}", continued(condition))),
+            (_, None) => lines.push("#else".to_owned()),
+        }
+        lines.push(format!("#define {name}{params} {}", continued(body)).trim_end().to_owned());
+    }
+    if definition.cases.first().is_some_and(|(condition, _)| condition.is_some()) {
+        lines.push("#endif".to_owned());
+    }
+    lines
+}
+
+pub fn define_constant(constant: &Constant) -> String {
+    let name = &constant.item.c_name;
+    let value = match &constant.value {
+        ConstantValue::Text(text) => string_literal(text),
+        ConstantValue::Integer(value @ 0..) => value.to_string(),
+        // C reads a minus sign and a number apart, and the lowest has no positive twin.
+        ConstantValue::Integer(i64::MIN) => "INT64_MIN".to_owned(),
+        ConstantValue::Integer(value) => format!("({value})"),
+    };
+    format!("#define {name} {value}")
 }
 
 /// `text` as a string literal.

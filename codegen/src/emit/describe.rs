@@ -1,7 +1,7 @@
 //! The spec's facts as sentences, for documentation in any language.
 
 use crate::model::{
-    Api, Direction, EnumeratorId, Expr, ExprKind, Function, Member, Operator, Ownership, Type,
+    Api, Direction, EnumeratorId, Expr, ExprKind, Function, Member, Operator, Ownership, Rule, Type,
 };
 use indexmap::IndexMap;
 
@@ -28,13 +28,18 @@ pub fn member(api: &Api, member: &Member) -> String {
 
 /// Each result that the spec names for a function, with its causes.
 pub fn results(function: &Function) -> Vec<(EnumeratorId, String)> {
+    causes(&function.rules, &function.errors)
+}
+
+/// Each result of `rules` with its conditions, joined with the sentences that `errors` has for it.
+pub fn causes(rules: &[Rule], errors: &[(EnumeratorId, String)]) -> Vec<(EnumeratorId, String)> {
     let mut conditions: IndexMap<EnumeratorId, Vec<String>> = IndexMap::new();
-    for rule in &function.rules {
+    for rule in rules {
         conditions.entry(rule.result).or_default().push(format!("`{}`", rule.text));
     }
     let mut causes: IndexMap<_, _> =
         conditions.into_iter().map(|(result, all)| (result, format!("If {}.", all.join(", or ")))).collect();
-    for (result, cause) in &function.errors {
+    for (result, cause) in errors {
         let causes = causes.entry(*result).or_default();
         *causes = format!("{causes} {cause}").trim().to_owned();
     }

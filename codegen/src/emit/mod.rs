@@ -11,6 +11,7 @@ pub mod manifest;
 mod mock;
 mod package;
 pub mod print;
+mod reference;
 pub mod rust;
 mod schema;
 pub mod sys;
@@ -55,6 +56,7 @@ pub fn jobs(api: &crate::model::Api) -> Vec<Job<'_>> {
     jobs.extend(schema::jobs());
     jobs.extend(headers::jobs(api));
     jobs.extend(package::jobs(api));
+    jobs.extend(reference::jobs(api));
     jobs.extend(sys::jobs(api));
     jobs.extend(layers::jobs(api));
     jobs.extend(print::jobs(api));

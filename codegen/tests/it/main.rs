@@ -16,4 +16,5 @@ mod output;
 mod project;
 mod random;
 mod reference;
+mod reference_pages;
 mod saved_files;

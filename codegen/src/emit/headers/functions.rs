@@ -3,7 +3,7 @@
 use super::{deprecation, item_comment};
 use crate::emit::c::{self, Comment};
 use crate::emit::describe;
-use crate::model::{Api, CType, Direction, Function, Member, Table, TypeDef};
+use crate::model::{Api, Direction, Function, Member, Table, TypeDef};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -28,19 +28,12 @@ pub fn view(api: &Api, function: &Function) -> FunctionView {
     };
     FunctionView {
         comment: comment.render(0),
-        head: returning(api, function, &format!("{} {}", convention(api), function.item.c_name)),
-        params: params(api, &function.params),
+        head: c::returning(api, function, &format!("{} {}", convention(api), function.item.c_name)),
+        params: c::params(api, &function.params),
         deprecation: deprecation(api, &function.item),
         block: function.params_c_name(api),
         block_fields: function.params.iter().map(block_field).collect(),
     }
-}
-
-pub fn params(api: &Api, params: &[Member]) -> Vec<String> {
-    if params.is_empty() {
-        return vec!["void".to_owned()];
-    }
-    params.iter().map(|param| c::declare(api, &param.c_type(), &c::ident(&param.name))).collect()
 }
 
 pub fn describe_params(api: &Api, params: &[Member], comment: &mut Comment) {
@@ -60,10 +53,6 @@ pub fn describe_params(api: &Api, params: &[Member], comment: &mut Comment) {
 
 fn convention(api: &Api) -> String {
     format!("{}_APICALL", api.prefix.to_uppercase())
-}
-
-fn returning(api: &Api, function: &Function, declarator: &str) -> String {
-    c::declare(api, &function.return_type(api).map_or(CType::Void, |ty| ty.c_type()), declarator)
 }
 
 #[derive(Serialize)]
@@ -86,8 +75,8 @@ struct TableView {
 
 pub fn tables(api: &Api) -> Tables<'_> {
     let pointer = |function: &Function| {
-        let params = params(api, &function.params).join(",\n    ");
-        returning(
+        let params = c::params(api, &function.params).join(",\n    ");
+        c::returning(
             api,
             function,
             &format!("({} *{})(\n    {params})", convention(api), function.pointer_c_name(api)),

@@ -6,7 +6,7 @@ mod types;
 
 use super::c::{self, Comment};
 use super::{BANNER, Job, text};
-use crate::model::{Api, Constant, ConstantValue, Item, Macro, Translation};
+use crate::model::{Api, Item, Translation};
 use order::Order;
 use serde::Serialize;
 use std::path::Path;
@@ -106,8 +106,16 @@ fn api_header<'a>(api: &'a Api, namespace: &'a str) -> Header<'a, Declarations<'
         sections = order.take_sections(namespace);
     }
 
-    let macros = api.macros.iter().filter(|each| is_own(&each.item)).map(macro_view);
-    let constants = api.constants.iter().filter(|each| is_own(&each.item)).map(constant_view);
+    let macros = api
+        .macros
+        .iter()
+        .filter(|each| is_own(&each.item))
+        .map(|each| macro_view(&each.item, c::define_macro(each)));
+    let constants = api
+        .constants
+        .iter()
+        .filter(|each| is_own(&each.item))
+        .map(|each| macro_view(&each.item, vec![c::define_constant(each)]));
     let forward = sections.iter().flat_map(|(_, types)| types).filter_map(|&id| {
         let item = &api[id].item;
         Some((types::keyword(&api[id])?, item.c_name.as_str(), deprecation(api, item)))
@@ -138,41 +146,8 @@ fn api_header<'a>(api: &'a Api, namespace: &'a str) -> Header<'a, Declarations<'
     Header { prefix: &api.prefix, includes, body }
 }
 
-fn macro_view(definition: &Macro) -> MacroView<'_> {
-    let name = &definition.item.c_name;
-    let params =
-        definition.params.as_ref().map(|params| format!("({})", params.join(", "))).unwrap_or_default();
-    let continued = |code: &str| code.trim().lines().collect::<Vec<_>>().join(" \\\n    ");
-    let mut lines = Vec::new();
-    for (index, (condition, body)) in definition.cases.iter().enumerate() {
-        match (index, condition) {
-            (0, None) => {}
-            (0, Some(condition)) => lines.push(format!("#if {}", continued(condition))),
-            (_, Some(condition)) => lines.push(format!("#elif {}", continued(condition))),
-            (_, None) => lines.push("#else".to_owned()),
-        }
-        lines.push(format!("#define {name}{params} {}", continued(body)).trim_end().to_owned());
-    }
-    if definition.cases.first().is_some_and(|(condition, _)| condition.is_some()) {
-        lines.push("#endif".to_owned());
-    }
-    MacroView { comment: item_comment(&definition.item).render(0), name, lines }
-}
-
-fn constant_view(constant: &Constant) -> MacroView<'_> {
-    let name = &constant.item.c_name;
-    let value = match &constant.value {
-        ConstantValue::Text(text) => c::string_literal(text),
-        ConstantValue::Integer(value @ 0..) => value.to_string(),
-        // C reads a minus sign and a number apart, and the lowest has no positive twin.
-        ConstantValue::Integer(i64::MIN) => "INT64_MIN".to_owned(),
-        ConstantValue::Integer(value) => format!("({value})"),
-    };
-    MacroView {
-        comment: item_comment(&constant.item).render(0),
-        name,
-        lines: vec![format!("#define {name} {value}")],
-    }
+fn macro_view(item: &Item, lines: Vec<String>) -> MacroView<'_> {
+    MacroView { comment: item_comment(item).render(0), name: &item.c_name, lines }
 }
 
 fn item_comment(item: &Item) -> Comment {

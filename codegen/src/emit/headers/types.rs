@@ -54,7 +54,7 @@ pub fn view<'a>(api: &'a Api, definition: &'a TypeDef) -> TypeView<'a> {
         TypeKind::Handle(_) => format!("struct {name}_ *{name}"),
         TypeKind::Callback(callback) => {
             super::functions::describe_params(api, &callback.params, &mut comment);
-            let params = super::functions::params(api, &callback.params).join(", ");
+            let params = c::params(api, &callback.params).join(", ");
             let returns = callback.returns.as_ref().map_or(CType::Void, |ty| ty.c_type());
             c::declare(api, &returns, &format!("(*{name})({params})"))
         }

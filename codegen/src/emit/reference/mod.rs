@@ -1,0 +1,43 @@
+//! The reference, in Markdown: a page a topic, and an index.
+//!
+//! It has no template, because parsing one for each page would cost more than all the rest.
+
+mod catalogue;
+mod functions;
+mod index;
+mod markdown;
+mod page;
+mod types;
+
+use super::{Job, c};
+use crate::model::{Api, TopicId};
+use catalogue::Catalogue;
+use page::Page;
+use std::sync::Arc;
+
+pub fn jobs(api: &Api) -> Vec<Job<'_>> {
+    let catalogue = Arc::new(Catalogue::new(api));
+    let of_topic = |topic: TopicId| {
+        let catalogue = catalogue.clone();
+        Job::new(format!("reference/{}.md", api[topic].name), move || topic_page(&catalogue, topic))
+    };
+    let mut jobs: Vec<_> = api.topic_ids().map(of_topic).collect();
+    // In capitals, so that no topic has its name.
+    jobs.push(Job::new("reference/README.md", move || index::page(&catalogue)));
+    jobs
+}
+
+fn topic_page(catalogue: &Catalogue, topic: TopicId) -> String {
+    let (mut page, contents) = (Page::new(catalogue, Some(topic)), catalogue.contents(topic));
+    page.heading(1, &catalogue.title(topic));
+    page.prose(&catalogue.api[topic].doc);
+    page.section("Functions", &contents.functions, |page, function| functions::entry(page, function));
+    page.section("Types", &contents.types, |page, &id| types::entry(page, id));
+    page.section("Constants", &contents.constants, |page, constant| {
+        page.item(&constant.item, &c::define_constant(constant));
+    });
+    page.section("Macros", &contents.macros, |page, definition| {
+        page.item(&definition.item, &c::define_macro(definition).join("\n"));
+    });
+    page.finish()
+}
