@@ -12,6 +12,7 @@ pub mod context;
 pub mod device_info;
 pub mod geometry;
 pub mod graph;
+pub mod host_memory;
 pub mod launch;
 pub mod log;
 pub mod metadata;

@@ -1,6 +1,5 @@
 //! What the device says of itself.
 
-use crate::allocation::ALIGNMENT;
 use crate::device::{LOCAL_MEMORY_SIZE, MAX_ARGUMENT_BYTES, MAX_ARGUMENTS, MAX_WORK_GROUP_SIZE};
 use crate::platform::PLATFORM;
 use crate::{NativeCpu, host};
@@ -12,6 +11,7 @@ use ur_adapter::types::{
 };
 use ur_adapter::{Answered, Result};
 use ur_adapter_kit::device_info::{ieee_754, plain};
+use ur_adapter_kit::host_memory::ALIGNMENT;
 
 pub fn answer(query: Info<'_, NativeCpu>) -> Result<Answered> {
     Ok(match query {

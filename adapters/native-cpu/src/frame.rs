@@ -1,7 +1,6 @@
 //! A launch's arguments, laid out as a kernel gets them.
 
 use crate::NativeCpu;
-use crate::allocation::ALIGNMENT;
 use crate::buffer::Buffer;
 use crate::device::{LOCAL_MEMORY_SIZE, MAX_ARGUMENT_BYTES, MAX_ARGUMENTS};
 use crate::kernel::Kernel;
@@ -9,6 +8,7 @@ use std::ffi::c_void;
 use std::iter;
 use ur_adapter::{Address, Code, Error, Ref, Result};
 use ur_adapter_kit::arguments::{Argument, Arguments};
+use ur_adapter_kit::host_memory::ALIGNMENT;
 
 /// The unit of arguments and of local memory, so that each is aligned for any type.
 #[derive(Clone, Copy)]

@@ -1,6 +1,5 @@
 //! The adapter that runs kernels on the host's own cores. `include/ur_native_cpu.h` says how to write them.
 
-mod allocation;
 mod buffer;
 mod command_buffer;
 mod context;

@@ -1,11 +1,11 @@
 //! USM. All three kinds are plain host memory, and differ only in what a query says of them.
 
-use crate::allocation::Allocation;
 use crate::context::Context;
 use crate::device::{DEVICE, Device};
 use crate::queue::Unfinished;
 use crate::{NativeCpu, host};
 use ur_adapter::{Address, Ref, Result, api};
+use ur_adapter_kit::host_memory::Allocation;
 use ur_adapter_kit::usm::{Allocate, Heap, Limits, Request};
 
 impl Allocate for NativeCpu {

@@ -11,6 +11,15 @@ pub trait Fence {
     fn wait(&self);
 }
 
+/// For an adapter whose commands have ended when their calls return.
+impl Fence for () {
+    fn has_passed(&self) -> bool {
+        true
+    }
+
+    fn wait(&self) {}
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Limits {
     /// A larger block goes straight back to the driver.

@@ -1,4 +1,4 @@
-//! Aligned host memory, which is all the memory that this device has.
+//! Aligned host memory, for a device that has no other.
 
 use std::alloc::{self, Layout};
 use std::ptr::NonNull;
