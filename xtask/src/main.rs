@@ -3,6 +3,7 @@
 mod bench;
 mod coverage;
 mod dist;
+mod docs;
 mod generate;
 mod needs;
 mod record;
@@ -26,6 +27,8 @@ enum Task {
     Coverage(coverage::Options),
     /// Build a relocatable release tree in target/dist.
     Dist,
+    /// Build the manual and the reference as a searchable site in target/docs.
+    Docs(docs::Options),
     /// Record another oneAPI release's ABI in spec/releases.
     Record(record::Options),
     /// Measure every published figure, each beside its baseline.
@@ -39,6 +42,7 @@ fn main() -> Result<()> {
         Task::Generate(options) => generate::run(&options),
         Task::Coverage(options) => coverage::run(&options),
         Task::Dist => dist::build().map(|tree| println!("{}", tree.dir.display())),
+        Task::Docs(options) => docs::run(&options),
         Task::Record(options) => record::run(&options),
         Task::Bench(options) => bench::run(&options),
     }

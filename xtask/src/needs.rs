@@ -33,6 +33,22 @@ pub const NEEDS: &[Need] = &[
         install: Some(|| install_packages(&["libclang-dev"])),
     },
     Need {
+        name: "cmake",
+        what: "CMake, make and pkg-config",
+        oneapi: false,
+        is_met: || {
+            ["cmake", "make", "pkg-config"].iter().all(|tool| succeeds(Command::new(tool).arg("--version")))
+        },
+        install: Some(|| install_packages(&["cmake", "make", "pkg-config"])),
+    },
+    Need {
+        name: "mdbook",
+        what: "mdBook, to build the site",
+        oneapi: false,
+        is_met: || crate::docs::mdbook::find().is_some(),
+        install: Some(crate::docs::mdbook::install),
+    },
+    Need {
         name: "viewers",
         what: "Chromium, Perfetto and Holistic Trace Analysis",
         oneapi: false,
