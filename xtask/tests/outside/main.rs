@@ -1,3 +1,6 @@
 //! The product as its users get it: by git URL or as a release tree, in a folder outside the checkout.
 
+mod adapter;
 mod install;
+mod needs_cmake;
+mod reader;

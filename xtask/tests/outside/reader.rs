@@ -1,0 +1,83 @@
+//! Someone who follows a page of the manual, in an empty folder.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use tempfile::TempDir;
+use tenon_testing::root;
+
+pub struct Reader {
+    folder: TempDir,
+    /// The `export` lines so far.
+    exports: String,
+}
+
+impl Reader {
+    pub fn new() -> Self {
+        Self { folder: TempDir::new().unwrap(), exports: String::new() }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn export(&mut self, assignment: &str) {
+        self.exports += &format!("export {assignment}\n");
+    }
+
+    /// Writes each block of `page` whose first line is a comment that names a file, after `edit`.
+    ///
+    /// Runs the `$` lines of each `console` block, but for those that `take_over` returns true for. A command must
+    /// print the lines below it, in which `...` ends what is compared, and may fail only if they say `FAILED`.
+    pub fn follow(
+        &mut self,
+        page: &str,
+        edit: impl Fn(&str) -> String,
+        take_over: impl Fn(&Path, &str) -> bool,
+    ) {
+        let page = fs::read_to_string(root().join(page)).unwrap();
+        for (language, block) in
+            page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'))
+        {
+            if language != "console" {
+                if let ["//" | "#", name] | ["/*", name, "*/"] =
+                    block.lines().next().unwrap().split(' ').collect::<Vec<_>>()[..]
+                {
+                    self.write(name, &edit(block));
+                }
+                continue;
+            }
+            for step in format!("\n{block}").split("\n$ ").skip(1) {
+                let (command, expected) = step.split_once('\n').unwrap_or((step, ""));
+                if let Some(assignment) = command.strip_prefix("export ") {
+                    self.export(assignment);
+                } else if !take_over(self.folder(), command) {
+                    self.expect(command, expected);
+                }
+            }
+        }
+    }
+
+    pub fn write(&self, name: &str, text: &str) {
+        let file = self.folder().join(name);
+        fs::create_dir_all(file.parent().unwrap()).unwrap();
+        fs::write(file, text).unwrap();
+    }
+
+    /// Returns all that `command` prints.
+    pub fn expect(&self, command: &str, expected: &str) -> String {
+        // Without the variables of the test run, whose `LD_LIBRARY_PATH` leads to the checkout's libraries.
+        let mut shell = Command::new("sh");
+        shell.env_clear().env("PATH", std::env::var_os("PATH").unwrap()).current_dir(self.folder());
+        let ran = shell.arg("-c").arg(format!("{}exec 2>&1\n{command}", self.exports)).output().unwrap();
+        let printed = String::from_utf8_lossy(&ran.stdout).into_owned();
+        assert_eq!(ran.status.success(), !expected.contains("FAILED"), "$ {command}\n{printed}");
+        for wanted in expected.lines() {
+            let matches = |line: &str| {
+                wanted.strip_suffix("...").map_or(line == wanted, |start| line.starts_with(start))
+            };
+            assert!(printed.lines().any(matches), "no line is {wanted:?}\n$ {command}\n{printed}");
+        }
+        printed
+    }
+}
