@@ -2,8 +2,14 @@
 doc: Bindless images, which kernels name by a plain number that can be stored in memory like any other value.
 
 aliases:
-  exp_image_native_handle: { type: uintptr, doc: The number by which kernels read or write an image. }
-  exp_image_mem_native_handle: { type: uintptr, doc: "An image's storage: the backend's own, or a USM address." }
+  exp_image_native_handle:
+    type: uintptr
+    doc: The number by which kernels read or write an image.
+    safety: It has not been destroyed, and is not destroyed while in use.
+  exp_image_mem_native_handle:
+    type: uintptr
+    doc: "An image's storage: the backend's own, or a USM address."
+    safety: It has not been freed, and is not freed while in use.
 
 flags:
   exp_image_copy_flags:

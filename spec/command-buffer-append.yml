@@ -41,10 +41,12 @@ groups:
 functions:
   CommandBufferAppendKernelLaunchExp:
     doc: Records a launch with the arguments that the kernel has now.
+    safety: The arguments are those that the kernel declares, and all the memory that it touches over this range stays valid, and free of races, until it has run.
     params: { hCommandBuffer: exp_command_buffer, hKernel: kernel }
     with: [launch_range, kernel_alternatives, recorded_command]
   CommandBufferAppendKernelLaunchWithArgsExp:
     doc: Records a launch with the arguments given here, which are copied.
+    safety: The arguments are those that the kernel declares, and all the memory that it touches over this range stays valid, and free of races, until it has run.
     params: { hCommandBuffer: exp_command_buffer, hKernel: kernel }
     with: [launch_range, kernel_args, kernel_alternatives, recorded_command]
 

@@ -75,6 +75,7 @@ groups:
 functions:
   CommandBufferUpdateKernelLaunchExp:
     doc: Changes recorded launches for the runs that follow. It may wait for a run that is under way.
+    safety: The arguments are those that the kernel declares, and all the memory that it touches over this range stays valid, and free of races, until it has run.
     params:
       hCommandBuffer: exp_command_buffer
       numKernelUpdates: u32

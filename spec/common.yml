@@ -27,7 +27,10 @@ macros:
 
 aliases:
   boolean: { type: bool8, c_name: ur_bool_t, doc: "True or false, in one byte whatever the compiler." }
-  native_handle: { type: uintptr, doc: "A driver's own handle, as an integer. 0 can be a valid one." }
+  native_handle:
+    type: uintptr
+    doc: A driver's own handle, as an integer. 0 can be a valid one.
+    safety: It is a live object of the right driver and kind, which outlives the handle that is made of it.
 
 enums:
   structure_type:

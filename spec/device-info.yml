@@ -80,7 +80,7 @@ enums:
       EXTENSIONS: { value: 72, type: string, doc: "The backend's optional features that it has, in a form that the adapter chooses." }
       PRINTF_BUFFER_SIZE: { value: 73, type: usize, doc: The bytes that a launch can print before text is lost. }
       PREFERRED_INTEROP_USER_SYNC: { value: 74, type: boolean, doc: Whether callers should order the use of objects shared with another API themselves. }
-      PARENT_DEVICE: { value: 75, type: device, doc: The device that it was split from; null for a root device. }
+      PARENT_DEVICE: { value: 75, type: device, nullable: true, doc: The device that it was split from; null for a root device. }
       SUPPORTED_PARTITIONS: { value: 76, type: list device_partition, doc: The ways in which `urDevicePartition` can split it. }
       PARTITION_MAX_SUB_DEVICES: { value: 77, type: u32, doc: The most parts that one split can give. }
       PARTITION_AFFINITY_DOMAIN: { value: 78, type: device_affinity_domain_flags, doc: The levels of memory along which it can be split. }
@@ -122,7 +122,7 @@ enums:
       VIRTUAL_MEMORY_SUPPORT: { value: 114, type: boolean, doc: Whether the `urVirtualMem` and `urPhysicalMem` functions work. }
       ESIMD_SUPPORT: { value: 115, type: boolean, doc: Whether it runs Intel's explicit-SIMD kernels. }
       COMPONENT_DEVICES: { value: 116, type: list device, optional: true, doc: The root devices that it is made of; empty unless it is a composite. }
-      COMPOSITE_DEVICE: { value: 117, type: device, optional: true, doc: "The whole card that this root device is a part of, or null." }
+      COMPOSITE_DEVICE: { value: 117, type: device, nullable: true, optional: true, doc: "The whole card that this root device is a part of, or null." }
       GLOBAL_VARIABLE_SUPPORT: { value: 118, type: boolean, doc: Whether the host can read and write a program's variables by name. }
       USM_POOL_SUPPORT: { value: 119, type: boolean, doc: Whether `urUSMPoolCreate` works. }
       NUM_COMPUTE_UNITS: { value: 120, type: u32, doc: "Its units as the vendor counts them, such as multiprocessors or Xe cores." }

@@ -92,6 +92,7 @@ structs:
 functions:
   EnqueueKernelLaunchWithArgsExp:
     doc: Runs a kernel once for each work-item of a range.
+    safety: The arguments are those that the kernel declares, and all the memory that it touches over this range stays valid, and free of races, until it has run.
     params:
       hQueue: queue
       hKernel: kernel

@@ -57,7 +57,7 @@ enums:
   event_info:
     doc: What can be asked of an event.
     values:
-      COMMAND_QUEUE: { value: 0, type: queue, doc: The queue that runs its command. }
+      COMMAND_QUEUE: { value: 0, type: queue, nullable: true, doc: The queue that runs its command. }
       CONTEXT: { value: 1, type: context, doc: The context that it was made in. }
       COMMAND_TYPE: { value: 2, type: command, doc: The kind of its command. }
       COMMAND_EXECUTION_STATUS: { value: 3, type: event_status, doc: How far its command has got. }

@@ -104,6 +104,7 @@ functions:
       pSupportedRet: { type: boolean, dir: out }
   BindlessImagesImportExternalMemoryExp:
     doc: Opens another API's memory. Map it as an image or as plain memory to use it.
+    safety: The caller owns the descriptor, which names memory of at least this size.
     params:
       hContext: context
       hDevice: device
@@ -143,6 +144,7 @@ functions:
 
   BindlessImagesImportExternalSemaphoreExp:
     doc: Opens another API's semaphore, so that queues can keep in step with that API's work.
+    safety: The caller owns the descriptor, which names a semaphore of this type.
     params:
       hContext: context
       hDevice: device

@@ -28,6 +28,7 @@ functions:
     params: { hQueue: queue }
   QueueBeginCaptureIntoGraphExp:
     doc: Makes a queue record its commands into the caller's graph instead of running them.
+    safety: The graph outlives the capture.
     params: { hQueue: queue, hGraph: exp_graph }
   QueueEndGraphCaptureExp:
     doc: Makes a queue run its commands again, and gives the graph that it captured.

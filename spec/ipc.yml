@@ -36,6 +36,7 @@ functions:
     params: { hContext: context, pIPCMemHandleData: opaque }
   IPCOpenMemHandleExp:
     doc: Maps another process's allocation into this one as device USM.
+    safety: The bytes are those of a handle that is still open in its own process.
     params:
       hContext: context
       hDevice: { type: device, doc: The device that the allocation lies on. }
@@ -63,6 +64,7 @@ functions:
     params: { hContext: context, pIPCPhysMemHandleData: const opaque }
   IPCOpenPhysMemHandleExp:
     doc: Gives a handle to another process's physical memory, ready to be mapped.
+    safety: The bytes are those of a handle that is still open in its own process.
     params:
       hContext: context
       hDevice: { type: device, doc: The device that the memory lies on. }
@@ -89,6 +91,7 @@ functions:
     params: { hContext: context, pIPCEventHandleData: opaque }
   IPCOpenEventHandleExp:
     doc: Gives an event that shares its state with another process's. Release it like any other.
+    safety: The bytes are those of a handle that is still open in its own process.
     params:
       hContext: context
       pIPCEventHandleData: { type: bytes, len: ipcEventHandleDataSize, doc: A copy of the token. }

@@ -61,6 +61,7 @@ groups:
 functions:
   KernelSetArgValue:
     doc: Stores a copy of some bytes as an argument.
+    safety: No other thread uses the kernel meanwhile.
     id: 49
     deprecated: Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.
     params:
@@ -72,6 +73,7 @@ functions:
       INVALID_KERNEL_ARGUMENT_SIZE: The value is not the size of the parameter.
   KernelSetArgLocal:
     doc: Stores an argument that gives each work-group its own local memory.
+    safety: No other thread uses the kernel meanwhile.
     id: 50
     deprecated: Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.
     params:
@@ -80,6 +82,7 @@ functions:
       pProperties: { type: ref kernel_arg_local_properties, optional: true }
   KernelSetArgPointer:
     doc: Stores a USM pointer as an argument.
+    safety: No other thread uses the kernel meanwhile.
     id: 56
     deprecated: Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.
     params:
@@ -88,6 +91,7 @@ functions:
       pArgValue: { type: const address, optional: true, doc: "The address itself, not where it is stored." }
   KernelSetArgSampler:
     doc: Stores a sampler as an argument.
+    safety: No other thread uses the kernel meanwhile.
     id: 58
     deprecated: Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.
     params:
@@ -96,6 +100,7 @@ functions:
       hArgValue: sampler
   KernelSetArgMemObj:
     doc: Stores a buffer or an image as an argument.
+    safety: No other thread uses the kernel meanwhile.
     id: 59
     deprecated: Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.
     params:
@@ -105,6 +110,7 @@ functions:
 
   EnqueueKernelLaunch:
     doc: Runs a kernel over a range, with the arguments that it has stored.
+    safety: The arguments are those that the kernel declares, and all the memory that it touches over this range stays valid, and free of races, until it has run.
     id: 17
     deprecated: Use `urEnqueueKernelLaunchWithArgsExp`.
     params:
@@ -116,6 +122,7 @@ functions:
     trace: { device: kernel, kernel: hKernel, global: pGlobalWorkSize, local: pLocalWorkSize }
   EnqueueCooperativeKernelLaunchExp:
     doc: Runs a kernel with its stored arguments and all its work-groups at once.
+    safety: The arguments are those that the kernel declares, and all the memory that it touches over this range stays valid, and free of races, until it has run.
     id: 214
     deprecated: Use `urEnqueueKernelLaunchWithArgsExp` with the COOPERATIVE flag.
     params: { hQueue: queue, hKernel: kernel }
@@ -123,6 +130,7 @@ functions:
     trace: { device: kernel, kernel: hKernel, global: pGlobalWorkSize, local: pLocalWorkSize }
   EnqueueKernelLaunchCustomExp:
     doc: Runs a kernel with its stored arguments and an array of options.
+    safety: The arguments are those that the kernel declares, and all the memory that it touches over this range stays valid, and free of races, until it has run.
     id: 224
     deprecated: Use `urEnqueueKernelLaunchWithArgsExp`, which takes the options as a chain.
     params:

@@ -111,6 +111,7 @@ functions:
       pPropValue: { type: bytes, len: propSize, typed_by: propName }
   KernelSetSpecializationConstants:
     doc: Gives values to a kernel's specialisation constants, on devices that can do so after the build.
+    safety: Each value has the size of the constant that it sets.
     params:
       hKernel: kernel
       count: u32

@@ -81,6 +81,7 @@ functions:
       hLoaderConfig: { type: loader_config, optional: true }
   LoaderTearDown:
     doc: Undoes one `urLoaderInit`. The last one stops the layers and ends the use of every handle.
+    safety: After the last one, no earlier handle is used or released, here or by a binding that holds it.
     implemented_by: loader
     errors:
       UNINITIALIZED: Every `urLoaderInit` has been undone already.

@@ -127,6 +127,7 @@ groups:
 functions:
   ProgramCreateWithIL:
     doc: Makes a program from intermediate code such as SPIR-V. The code is copied, and may not be read until it is built.
+    safety: The code is well formed. Loading it may run some of it in this process.
     params:
       hContext: context
       pIL: { type: bytes, len: length }
@@ -140,6 +141,7 @@ functions:
       COMPILER_NOT_AVAILABLE: The devices run only code that was compiled ahead of time.
   ProgramCreateWithBinary:
     doc: Makes a program from one binary for each device. It must still be built or linked.
+    safety: The code is well formed. Loading it may run some of it in this process.
     params:
       hContext: context
       target_devices: group
@@ -169,6 +171,7 @@ functions:
 
   ProgramSetSpecializationConstants:
     doc: Sets constants in a program made from intermediate code, for the builds and compilations that follow.
+    safety: Each value has the size of the constant that it sets.
     params:
       hProgram: program
       count: u32

@@ -51,8 +51,8 @@ enums:
       TYPE: { value: 0, type: usm_type, doc: Its kind; UNKNOWN for memory that is not USM. }
       BASE_PTR: { value: 1, type: address, doc: The address of its first byte. }
       SIZE: { value: 2, type: usize, doc: Its bytes from the first on; at least what was asked for. }
-      DEVICE: { value: 3, type: device, doc: The device that it was made for. }
-      POOL: { value: 4, type: usm_pool, optional: true, doc: The pool that it came from. }
+      DEVICE: { value: 3, type: device, nullable: true, doc: The device that it was made for. }
+      POOL: { value: 4, type: usm_pool, nullable: true, optional: true, doc: The pool that it came from. }
   device_info:
     extend: true
     values:

@@ -1,5 +1,6 @@
 //! `cargo xtask bench`
 
+mod bindings;
 mod calls;
 mod cuda;
 mod dispatch;
@@ -16,6 +17,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("generator", generator::run),
     ("dispatch", dispatch::run),
     ("layers", layers::run),
+    ("bindings", bindings::run),
     ("cuda", cuda::run),
 ];
 

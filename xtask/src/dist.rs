@@ -1,8 +1,9 @@
 //! `cargo xtask dist`
 
+use crate::needs;
 use anyhow::Result;
 use std::fs;
-use tenon_testing::{Profile, Tree, root, target};
+use tenon_testing::{Profile, Tree, root, target, wheel};
 
 /// The packages whose libraries and commands are released.
 const SHIPPED: &[&str] = &[
@@ -16,6 +17,18 @@ const SHIPPED: &[&str] = &[
     "ur-loader",
     "ur-loader-oneapi-2025-3",
 ];
+
+pub fn run() -> Result<()> {
+    let tree = build()?;
+    println!("{}", tree.dir.display());
+    if needs::has_pip() {
+        eprintln!("building the wheel");
+        println!("{}", wheel(&tree.dir, Profile::Release)?.display());
+    } else {
+        println!("skipped: the wheel, which needs Python with pip");
+    }
+    Ok(())
+}
 
 pub fn build() -> Result<Tree> {
     // Built aside, so that a failure leaves the earlier tree whole and a success leaves nothing stale.

@@ -25,7 +25,7 @@ enum Task {
     Generate(generate::Options),
     /// Show which adapter implements which function and query, or the method that one lacks.
     Coverage(coverage::Options),
-    /// Build a relocatable release tree in target/dist.
+    /// Build a relocatable release tree in target/dist, with the Python wheel.
     Dist,
     /// Build the manual and the reference as a searchable site in target/docs.
     Docs(docs::Options),
@@ -41,7 +41,7 @@ fn main() -> Result<()> {
         Task::Test(options) => test::run(&options),
         Task::Generate(options) => generate::run(&options),
         Task::Coverage(options) => coverage::run(&options),
-        Task::Dist => dist::build().map(|tree| println!("{}", tree.dir.display())),
+        Task::Dist => dist::run(),
         Task::Docs(options) => docs::run(&options),
         Task::Record(options) => record::run(&options),
         Task::Bench(options) => bench::run(&options),

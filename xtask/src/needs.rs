@@ -83,16 +83,23 @@ pub const NEEDS: &[Need] = &[
         }),
     },
     Need {
-        name: "ruff",
-        what: "ruff, to lint Python",
+        name: "python",
+        what: "Python 3.11 with pip, ruff and mypy",
         oneapi: false,
-        is_met: || is_complete(&cache().join("ruff")),
-        install: Some(|| install_python(&cache().join("ruff"), &["ruff".into()])),
+        is_met: || is_complete(&cache().join("python")),
+        install: Some(|| {
+            let tools = ["ruff", "mypy", "numpy", "hatchling", "types-cffi"];
+            install_python(&cache().join("python"), &tools.map(String::from))
+        }),
     },
 ];
 
 pub fn has_gpu() -> bool {
     succeeds(Command::new("nvidia-smi").arg("--list-gpus"))
+}
+
+pub fn has_pip() -> bool {
+    succeeds(Command::new("python3").args(["-m", "pip", "--version"]))
 }
 
 fn succeeds(command: &mut Command) -> bool {

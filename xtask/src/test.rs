@@ -3,9 +3,8 @@
 use crate::generate;
 use crate::needs::{NEEDS, Need};
 use anyhow::Result;
-use std::process::Command;
 use std::time::Instant;
-use tenon_testing::{cache, cargo, root, run as execute};
+use tenon_testing::{cargo, python_tool, run as execute};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -31,9 +30,9 @@ pub fn run(options: &Options) -> Result<()> {
     step("clippy", || {
         execute(cargo().args(["clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings"]))
     })?;
-    if met.iter().any(|need| need.name == "ruff") {
-        let mut ruff = Command::new(cache().join("ruff/bin/ruff"));
-        step("ruff", || execute(ruff.args(["check", "--no-cache"]).current_dir(root())))?;
+    if met.iter().any(|need| need.name == "python") {
+        step("ruff", || execute(python_tool("ruff").args(["check", "--no-cache"])))?;
+        step("mypy", || execute(&mut python_tool("mypy")))?;
     }
     step("tests", || execute(cargo().args(["test", "--workspace", "--locked", "--no-fail-fast"])))?;
     if !met.is_empty() {

@@ -15,6 +15,10 @@ pub fn check(api: &Api, diagnostics: &mut Diagnostics) {
                 format!("`{}` is a reference count, so its `type` must be an integer", value.item.name);
             diagnostics.error("invalid-role", value.item.span, message);
         }
+        if value.nullable && value.answer.as_ref().and_then(|ty| api.handle_kind(ty)).is_none() {
+            let message = "`nullable` is only for a query that is answered with a handle";
+            diagnostics.error("misplaced-key", value.item.span, message);
+        }
     }
     for definition in &api.types {
         let fields = definition.fields();

@@ -8,6 +8,8 @@ pub enum Dependency {
     Sibling(&'static str),
     /// `tenon-runtime`. The workspace says where it is, so the output does not depend on its own place.
     Runtime,
+    /// A crate of the registry, as its whole line.
+    Published(&'static str),
 }
 
 /// The manifest of the package in the folder `part`.
@@ -23,10 +25,18 @@ pub fn adapter<'a>(api: &'a Api, part: &'static str, dependencies: &'a [Dependen
     })
 }
 
+/// As [`package`], for a library that another language opens.
+pub fn extension<'a>(api: &'a Api, part: &'static str, dependencies: &'a [Dependency]) -> Job<'a> {
+    Job::new(format!("{part}/Cargo.toml"), move || {
+        text(api, part, "crate-type = [\"cdylib\"]\n", dependencies)
+    })
+}
+
 fn text(api: &Api, name: &str, settings: &str, dependencies: &[Dependency]) -> String {
     let line = |dependency: &Dependency| match dependency {
         Dependency::Sibling(part) => format!("{} = {{ path = \"../{part}\" }}\n", api.package_name(part)),
         Dependency::Runtime => "tenon-runtime.workspace = true\n".to_owned(),
+        Dependency::Published(line) => format!("{line}\n"),
     };
     format!(
         "# {BANNER}\n\n[package]\nname = \"{}\"\nversion = \"{}.0\"\nedition = \"2024\"\npublish = false\n\n\

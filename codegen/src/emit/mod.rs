@@ -1,6 +1,7 @@
 //! The model to files: one module an output.
 
 pub mod adapter;
+mod bindings;
 pub mod c;
 pub mod describe;
 pub mod dispatch;
@@ -58,6 +59,7 @@ pub fn jobs(api: &crate::model::Api) -> Vec<Job<'_>> {
     jobs.extend(package::jobs(api));
     jobs.extend(reference::jobs(api));
     jobs.extend(sys::jobs(api));
+    jobs.extend(bindings::jobs(api));
     jobs.extend(layers::jobs(api));
     jobs.extend(print::jobs(api));
     jobs.extend(adapter::jobs(api));

@@ -95,6 +95,8 @@ pub struct Item {
     pub doc: String,
     /// What to use in its place.
     pub deprecated: Option<String>,
+    /// What a caller must uphold. Plain text too.
+    pub safety: Option<String>,
     pub topic: TopicId,
     pub span: Span,
 }

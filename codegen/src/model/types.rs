@@ -215,6 +215,8 @@ pub struct Enumerator {
     pub answer: Option<Type>,
     /// For a query, whether an adapter may leave it unsupported.
     pub optional: bool,
+    /// For a query, whether the handle that answers it may be null.
+    pub nullable: bool,
     pub role: Option<Role>,
 }
 

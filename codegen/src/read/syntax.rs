@@ -143,6 +143,8 @@ records! {
     pub struct Alias {
         pub r#type: Option<Text>,
         pub doc: Option<Text>,
+        /// What a caller that passes one must uphold, and no type can show.
+        pub safety: Option<Text>,
         pub c_name: Option<Text>,
         pub deprecated: Option<Text>,
     }
@@ -182,6 +184,8 @@ records! {
         pub r#type: Option<Text>,
         /// For a query, whether an adapter may leave it unsupported.
         pub optional: bool,
+        /// For a query that is answered with a handle, whether that may be null.
+        pub nullable: bool,
         pub role: Option<Spanned<Role>>,
         pub c_name: Option<Text>,
         pub deprecated: Option<Text>,
@@ -230,6 +234,8 @@ records! {
 
     pub struct Function {
         pub doc: Option<Text>,
+        /// What a caller must uphold, and the parameters' keys do not show.
+        pub safety: Option<Text>,
         /// Needed only where the longest class that starts the name is the wrong one.
         pub class: Option<Text>,
         pub id: Option<Number>,

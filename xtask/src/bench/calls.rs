@@ -19,7 +19,7 @@ pub type Row = [f64; CASES.len()];
 pub struct Harness {
     /// A scratch folder, which also holds the program and the adapter.
     pub dir: PathBuf,
-    ours: PathBuf,
+    pub ours: PathBuf,
     intel: PathBuf,
 }
 
@@ -69,6 +69,10 @@ impl Harness {
         Path { loader: self.intel.clone(), ..self.ours() }
     }
 
+    pub fn adapter(&self) -> PathBuf {
+        self.dir.join("libur_adapter_idle.so.0")
+    }
+
     pub fn trace(&self) -> PathBuf {
         self.dir.join("trace.json")
     }
@@ -92,7 +96,7 @@ impl Harness {
     fn run(&self, path: &Path) -> Result<Row> {
         let mut program = Command::new(self.dir.join("calls"));
         program.arg(&path.loader).arg(path.threads.to_string()).args(path.is_direct.then_some("direct"));
-        program.env("UR_ADAPTERS_FORCE_LOAD", self.dir.join("libur_adapter_idle.so.0"));
+        program.env("UR_ADAPTERS_FORCE_LOAD", self.adapter());
         let printed = output(program.envs(path.variables.iter().cloned()))?;
         // A trace never overwrites one that is there.
         let _ = std::fs::remove_file(self.trace());

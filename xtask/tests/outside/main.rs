@@ -1,6 +1,8 @@
 //! The product as its users get it: by git URL or as a release tree, in a folder outside the checkout.
 
 mod adapter;
+mod dependent;
 mod install;
 mod needs_cmake;
+mod needs_python;
 mod reader;

@@ -48,7 +48,7 @@ impl Patch<'_> {
     fn item(&self, name: &str, c_name: &str) -> Result<Item, Fault> {
         let (name, c_name, doc) = (name.to_owned(), identifier(c_name)?, self.doc.clone());
         let topic = self.api[self.api.results.enumeration].item.topic;
-        Ok(Item { name, c_name, doc, deprecated: None, topic, span: self.span })
+        Ok(Item { name, c_name, doc, deprecated: None, safety: None, topic, span: self.span })
     }
 
     fn find(&self, c_name: &str) -> Option<TypeId> {
@@ -150,7 +150,15 @@ impl Patch<'_> {
     fn enumerator(&self, stem: &str, c_name: &str, value: i64) -> Result<Enumerator, Fault> {
         let item =
             self.item(c_name.strip_prefix(stem).filter(|name| !name.is_empty()).unwrap_or(c_name), c_name)?;
-        Ok(Enumerator { item, value, derived: false, answer: None, optional: false, role: None })
+        Ok(Enumerator {
+            item,
+            value,
+            derived: false,
+            answer: None,
+            optional: false,
+            nullable: false,
+            role: None,
+        })
     }
 
     fn constants(&mut self) -> Result<(), Fault> {

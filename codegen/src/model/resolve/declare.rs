@@ -44,18 +44,19 @@ pub struct Common<'s> {
     pub doc: &'s Option<Text>,
     pub c_name: &'s Option<Text>,
     pub deprecated: &'s Option<Text>,
+    pub safety: &'s Option<Text>,
 }
 
 macro_rules! common {
     ($syntax:expr) => {
-        Common { doc: &$syntax.doc, c_name: &$syntax.c_name, deprecated: &$syntax.deprecated }
+        Common { doc: &$syntax.doc, c_name: &$syntax.c_name, deprecated: &$syntax.deprecated, safety: &None }
     };
 }
 pub(super) use common;
 
 impl<'s> Common<'s> {
     pub fn only(doc: &'s Option<Text>) -> Self {
-        Self { doc, c_name: &None, deprecated: &None }
+        Self { doc, c_name: &None, deprecated: &None, safety: &None }
     }
 }
 
@@ -94,8 +95,17 @@ impl<'s> Resolver<'s> {
             self.report.check_name(irregular);
             irregular.value.clone()
         });
-        let deprecated = keys.deprecated.as_ref().map(|advice| advice.trim().to_owned());
-        Item { name: name.value.clone(), c_name, doc: text(keys.doc), deprecated, topic, span: name.span }
+        let [deprecated, safety] =
+            [keys.deprecated, keys.safety].map(|text| Some(text.as_ref()?.trim().to_owned()));
+        Item {
+            name: name.value.clone(),
+            c_name,
+            doc: text(keys.doc),
+            deprecated,
+            safety,
+            topic,
+            span: name.span,
+        }
     }
 
     fn declare_topic(
@@ -180,7 +190,11 @@ impl<'s> Resolver<'s> {
                 }
             )*};
         }
-        declare!(aliases => Alias, handles => Handle);
+        for (name, syntax) in &file.aliases.0 {
+            let keys = Common { safety: &syntax.safety, ..common!(syntax) };
+            self.declare_type(topic, name, keys, TypeSyntax::Alias(syntax), declared);
+        }
+        declare!(handles => Handle);
         for (section, are_flags) in [(&file.enums, false), (&file.flags, true)] {
             for (name, syntax) in &section.0 {
                 if syntax.extend {

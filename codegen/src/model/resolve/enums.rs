@@ -20,8 +20,15 @@ pub struct Draft<'s> {
 
 impl Draft<'_> {
     pub fn new(item: Item, value: Option<Number>) -> Self {
-        let enumerator =
-            Enumerator { item, value: 0, derived: false, answer: None, optional: false, role: None };
+        let enumerator = Enumerator {
+            item,
+            value: 0,
+            derived: false,
+            answer: None,
+            optional: false,
+            nullable: false,
+            role: None,
+        };
         Self { enumerator, value, of: &[] }
     }
 }
@@ -130,6 +137,7 @@ impl<'s> Resolver<'s> {
             draft.enumerator.answer =
                 value.r#type.as_ref().map(|ty| self.parse_type(topic, ty, Place::Answer));
             draft.enumerator.optional = value.optional;
+            draft.enumerator.nullable = value.nullable;
             draft.enumerator.role = self.role(&value.role, &[Role::ReferenceCount], "an enumerator");
             drafts.push(draft);
         }

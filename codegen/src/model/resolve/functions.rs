@@ -37,7 +37,11 @@ impl<'s> Resolver<'s> {
             if !names.declare(namespace, name, (), &mut self.report) {
                 continue;
             }
-            let keys = Common { deprecated: &syntax.deprecated, ..Common::only(&syntax.doc) };
+            let keys = Common {
+                deprecated: &syntax.deprecated,
+                safety: &syntax.safety,
+                ..Common::only(&syntax.doc)
+            };
             let item = self.item(topic, name, format!("{namespace}{}", name.value), keys);
             let id = syntax.id.clone().unwrap_or_else(|| {
                 let locked = assigned.function_ids.get(&item.c_name).copied();
@@ -79,6 +83,7 @@ impl<'s> Resolver<'s> {
                 name: if *namespace == self.api.prefix { name } else { format!("{prefix}_{name}") },
                 doc: format!("The id of `{}`.", head.item.c_name),
                 deprecated: None,
+                safety: None,
                 ..head.item
             };
             Draft::new(item, Some(head.id.clone()))

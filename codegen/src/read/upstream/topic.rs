@@ -40,10 +40,10 @@ impl Lowering<'_> {
         let (doc, deprecated) = (self.description(document), self.deprecation(document));
         match if document.kind == Kind::Handle { known.kind } else { document.kind } {
             Kind::Typedef => {
-                topic
-                    .aliases
-                    .0
-                    .push((name, Alias { r#type: self.aliased(document), doc, c_name, deprecated }));
+                topic.aliases.0.push((
+                    name,
+                    Alias { r#type: self.aliased(document), doc, c_name, deprecated, safety: None },
+                ));
             }
             Kind::Handle => {
                 let invalid = format!("INVALID_{}", known.name.to_uppercase());

@@ -1,6 +1,7 @@
-//! Runs `example.c` through the loader and the adapter.
+//! Calls the API from C and from Rust, through the loader and the adapter.
 
-use std::path::Path;
+use kv_api::{Backend, Code, Store};
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 fn output(command: &mut Command) -> String {
@@ -9,14 +10,27 @@ fn output(command: &mut Command) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+/// Builds the shared libraries, which Cargo does not do for tests, and gives their folder.
+fn libraries() -> PathBuf {
+    output(Command::new(env!("CARGO")).args(["build", "-p", "kv-loader", "-p", "kv-adapter-memory"]));
+    Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("debug")
+}
+
+#[test]
+fn a_rust_program_reads_back_what_it_has_put() -> kv_api::Result<()> {
+    // SAFETY: it is this API's loader.
+    unsafe { kv_api::open(libraries().join("libkv_loader.so")) }?;
+    let store = Store::create(&Backend::get()?[0], None)?;
+    store.put(c"greeting", b"hello")?;
+    assert_eq!((store.get(c"greeting")?, store.key_count()?), (b"hello".to_vec(), 1));
+    assert_eq!(store.get(c"farewell").unwrap_err().code(), Code::ERROR_NOT_FOUND);
+    Ok(())
+}
+
 #[test]
 fn a_c_program_reads_back_what_it_has_put() {
     let project = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
-    let scratch = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    let (libraries, program) = (scratch.with_file_name("debug"), scratch.join("kv-example"));
-
-    // Cargo does not build shared libraries for tests.
-    output(Command::new(env!("CARGO")).args(["build", "-p", "kv-loader", "-p", "kv-adapter-memory"]));
+    let (libraries, program) = (libraries(), Path::new(env!("CARGO_TARGET_TMPDIR")).join("kv-example"));
     let mut cc = Command::new("cc");
     cc.current_dir(project).args(["-std=c99", "-Wall", "-Werror", "-Igenerated/include", "example.c"]);
     output(cc.arg("-L").arg(&libraries).args(["-lkv_loader", "-o"]).arg(&program));

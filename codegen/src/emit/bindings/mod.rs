@@ -1,0 +1,17 @@
+//! The API as callers in other languages expect it. One [`Plan`] decides, and each language writes it out.
+
+mod plan;
+mod python;
+mod rust;
+
+use super::Job;
+use crate::model::Api;
+use plan::Plan;
+use std::sync::Arc;
+
+pub fn jobs(api: &Api) -> Vec<Job<'_>> {
+    let plan = Arc::new(Plan::new(api));
+    let mut jobs = rust::jobs(&plan);
+    jobs.extend(python::jobs(&plan));
+    jobs
+}

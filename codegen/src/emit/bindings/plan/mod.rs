@@ -1,0 +1,58 @@
+//! What the spec's functions and types become in a binding, in any language.
+
+mod builder;
+mod method;
+mod namer;
+mod obligations;
+mod signature;
+mod value;
+
+pub use builder::{Builder, Constructor};
+pub use method::{Method, Question};
+pub use signature::{Passing, Signature, Slot};
+pub use value::{Life, Types, Value};
+
+use crate::model::{Api, Constant, TopicId, TypeId, names};
+use namer::Namer;
+
+pub struct Plan<'a> {
+    pub api: &'a Api,
+    pub types: Types<'a>,
+    pub constants: Vec<(String, &'a Constant)>,
+    pub builders: Vec<Builder<'a>>,
+    /// In the order of their functions' topics.
+    pub methods: Vec<Method<'a>>,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(api: &'a Api) -> Self {
+        let types = Types::new(api);
+        let mut namer = Namer::default();
+        let constant = |constant: &'a Constant| {
+            (namer.take([names::shouting(&constant.item.qualified_name(api))]), constant)
+        };
+        let mut methods = method::all(&types);
+        methods.sort_by_key(|method| method.function.item.topic);
+        Self {
+            api,
+            constants: api.constants.iter().map(constant).collect(),
+            builders: api.type_ids().filter_map(|id| Builder::new(&types, id)).collect(),
+            methods,
+            types,
+        }
+    }
+
+    pub fn methods_of(&self, topic: TopicId) -> &[Method<'a>] {
+        let end_of = |topic| self.methods.partition_point(|method| method.function.item.topic.0 < topic);
+        &self.methods[end_of(topic.0)..end_of(topic.0 + 1)]
+    }
+
+    /// The structs that may be added to the chain of `root`.
+    pub fn links(&self, root: TypeId) -> impl Iterator<Item = TypeId> {
+        self.builders.iter().filter(move |link| link.roots.contains(&root)).map(|link| link.id)
+    }
+
+    pub fn handles(&self) -> impl Iterator<Item = TypeId> {
+        self.api.type_ids().filter(|id| self.api[*id].as_handle().is_some())
+    }
+}

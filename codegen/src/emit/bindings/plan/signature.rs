@@ -1,0 +1,246 @@
+//! How a list of parameters or fields is passed: what the caller gives, what is derived, what comes back.
+
+use super::namer::Namer;
+use super::{Types, Value};
+use crate::model::{Direction, Member, Ownership, Primitive, Type, TypeId};
+
+#[derive(Clone)]
+pub struct Signature<'a> {
+    pub slots: Vec<Slot<'a>>,
+}
+
+#[derive(Clone)]
+pub struct Slot<'a> {
+    pub member: &'a Member,
+    /// In snake case.
+    pub name: String,
+    pub passing: Passing,
+}
+
+/// A number in one of these is the index of another slot.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Passing {
+    /// The handle whose method this is.
+    Receiver(TypeId),
+    One(Value),
+    Reference(Value),
+    Slice(Value),
+    /// An array of arrays.
+    Slices(Value),
+    /// A handle that the caller gives up.
+    Surrendered(TypeId),
+    /// A callback of this type, with its user data.
+    Closure(TypeId),
+    /// As C has it, because the spec says too little for anything better.
+    Raw,
+
+    /// The length of these slices, which must agree.
+    Count(Vec<usize>),
+    /// The length of each array in these [`Self::Slices`].
+    Lengths(usize),
+    /// The user data of this closure.
+    Data(usize),
+
+    Output(Value),
+    /// An output that the caller may do without.
+    Wanted(Value),
+    /// An output array, with its length.
+    Outputs(Value, usize),
+
+    /// The items of a listing, or the answer to a query: first counted, then fetched.
+    Fetched,
+    Room,
+    Total,
+    /// The enumerator of a query.
+    Question,
+}
+
+impl Passing {
+    /// Whether the caller writes it.
+    pub fn is_given(&self) -> bool {
+        use Passing::*;
+        matches!(self, One(_) | Reference(_) | Slice(_) | Slices(_) | Surrendered(_) | Closure(_) | Raw)
+    }
+
+    pub fn is_returned(&self) -> bool {
+        matches!(self, Self::Output(_) | Self::Wanted(_) | Self::Outputs(..))
+    }
+}
+
+impl<'a> Signature<'a> {
+    pub fn of_params(types: &Types, params: &'a [Member], has_result: bool) -> Self {
+        let mut signature = Self::raw(params.iter(), Member::short_names(params));
+        signature.pass_inputs(types);
+        signature.pass_closures(types);
+        signature.pass_slices(types);
+        if !(has_result && signature.pass_fetched(types)) {
+            signature.pass_outputs(types);
+        }
+        signature
+    }
+
+    pub fn of_fields(types: &Types, fields: &[(&'a Member, &str)]) -> Self {
+        let names = fields.iter().map(|(_, name)| (*name).to_owned()).collect();
+        let mut signature = Self::raw(fields.iter().map(|(field, _)| *field), names);
+        signature.pass_inputs(types);
+        signature
+    }
+
+    fn raw(members: impl Iterator<Item = &'a Member>, names: Vec<String>) -> Self {
+        let mut namer = Namer::reserving(&["self", "cls", "chain"]);
+        let slot = |(member, name)| Slot { member, name: namer.take([name]), passing: Passing::Raw };
+        Self { slots: members.zip(names).map(slot).collect() }
+    }
+
+    pub fn given(&self) -> impl Iterator<Item = &Slot<'a>> {
+        self.slots.iter().filter(|slot| slot.passing.is_given())
+    }
+
+    pub fn find(&self, passing: &Passing) -> Option<&Slot<'a>> {
+        self.slots.iter().find(|slot| slot.passing == *passing)
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.slots.iter().position(|slot| slot.member.name == name)
+    }
+
+    /// Whether the lengths of its slices can disagree, or be too many to count.
+    pub fn checks_counts(&self, types: &Types) -> bool {
+        self.slots.iter().any(|slot| slot.checks_count(types))
+    }
+
+    /// The plain integer input that is the whole length of `array`.
+    fn count_of(&self, types: &Types, array: &Member) -> Option<usize> {
+        let index = self.position(array.len.as_ref()?.as_member()?)?;
+        let count = self.slots[index].member;
+        (!count.is_indirect() && types.api.is_integer(&count.ty)).then_some(index)
+    }
+
+    fn count(&mut self, count: usize, array: usize) {
+        match &mut self.slots[count].passing {
+            Passing::Count(arrays) => arrays.push(array),
+            passing => *passing = Passing::Count(vec![array]),
+        }
+    }
+
+    fn pass_inputs(&mut self, types: &Types) {
+        for slot in self.slots.iter_mut().filter(|slot| !slot.member.is_indirect()) {
+            slot.passing = match (types.given(&slot.member.ty), types.api.unaliased(&slot.member.ty)) {
+                (Some(Value::Handle(kind)), _) if slot.member.owns == Ownership::Release => {
+                    Passing::Surrendered(kind)
+                }
+                (Some(value), _) => Passing::One(value),
+                (None, Type::Pointer { to, .. }) => item(types, to).map_or(Passing::Raw, Passing::Reference),
+                (None, _) => Passing::Raw,
+            };
+        }
+        for index in 0..self.slots.len() {
+            let array = self.slots[index].member;
+            if array.dir == Direction::In
+                && let (Some(count), Some(value)) = (self.count_of(types, array), item(types, &array.ty))
+            {
+                self.slots[index].passing = Passing::Slice(value);
+                self.count(count, index);
+            }
+        }
+    }
+
+    fn pass_closures(&mut self, types: &Types) {
+        for index in 0..self.slots.len() {
+            let data = self.slots[index].member;
+            if types.is_data(data)
+                && let Some(function) = data.data_of.as_ref().and_then(|name| self.position(name))
+                && let member = self.slots[function].member
+                && let Some(id) =
+                    types.api.named(&member.ty).filter(|_| !member.is_indirect() && !member.optional)
+                && types.api[id].as_callback().is_some_and(|callback| types.closure(callback).is_some())
+            {
+                self.slots[function].passing = Passing::Closure(id);
+                self.slots[index].passing = Passing::Data(function);
+            }
+        }
+    }
+
+    fn pass_slices(&mut self, types: &Types) {
+        for index in 0..self.slots.len() {
+            let arrays = self.slots[index].member;
+            if let Some(lengths) = arrays.item_lens.as_ref().and_then(|name| self.position(name))
+                && self.slots[lengths].passing == Passing::Slice(Value::Number(Primitive::Usize))
+                && let Type::Pointer { to, mutable: false } = types.api.unaliased(&arrays.ty)
+                && let Some(value) = item(types, to).filter(|_| arrays.dir == Direction::In)
+                && let Some(count) = self.count_of(types, arrays)
+                && Some(count) == self.count_of(types, self.slots[lengths].member)
+            {
+                self.slots[index].passing = Passing::Slices(value);
+                self.slots[lengths].passing = Passing::Lengths(index);
+                self.count(count, index);
+                if let Passing::Count(arrays) = &mut self.slots[count].passing {
+                    arrays.retain(|array| *array != lengths);
+                }
+            }
+        }
+    }
+
+    /// The call is made more than once, so it may have no other output and give nothing away.
+    fn pass_fetched(&mut self, types: &Types) -> bool {
+        let Some([fetched, room, total]) = self.fetching(types) else { return false };
+        let is_repeatable = |(index, slot): (usize, &Slot)| {
+            [fetched, total].contains(&index)
+                || slot.member.dir == Direction::In
+                    && !matches!(slot.passing, Passing::Surrendered(_) | Passing::Closure(_))
+        };
+        let member = self.slots[fetched].member;
+        let question = member.typed_by.as_ref().and_then(|name| self.position(name));
+        let is_known = match question {
+            Some(question) => matches!(self.slots[question].passing, Passing::One(Value::Enum(_))),
+            None => member.dir == Direction::Out && types.received(&member.ty, member.owns).is_some(),
+        };
+        if !is_known || !self.slots.iter().enumerate().all(is_repeatable) {
+            return false;
+        }
+        let parts = [(fetched, Passing::Fetched), (room, Passing::Room), (total, Passing::Total)];
+        for (index, passing) in parts.into_iter().chain(question.map(|index| (index, Passing::Question))) {
+            self.slots[index].passing = passing;
+        }
+        true
+    }
+
+    /// The array that is fetched, its room and its total.
+    fn fetching(&self, types: &Types) -> Option<[usize; 3]> {
+        let total = self.slots.iter().position(|slot| slot.member.total_of.is_some())?;
+        let fetched = self.position(self.slots[total].member.total_of.as_ref()?)?;
+        let array = self.slots[fetched].member;
+        let room = self.count_of(types, array)?;
+        let is_free = matches!(self.slots[room].passing, Passing::One(_));
+        (is_free && array.optional && array.dir != Direction::In).then_some([fetched, room, total])
+    }
+
+    fn pass_outputs(&mut self, types: &Types) {
+        for index in 0..self.slots.len() {
+            let member = self.slots[index].member;
+            // A new handle that may also be passed in is asked for with a null one.
+            let is_output = member.dir == Direction::Out
+                || member.dir == Direction::Inout && member.owns == Ownership::New;
+            let value = types.received(&member.ty, member.owns).filter(|_| is_output);
+            let Some(value) = value else { continue };
+            self.slots[index].passing = match self.count_of(types, member) {
+                Some(count) => Passing::Outputs(value, count),
+                None if member.len.is_some() || member.ty == Type::Bytes => Passing::Raw,
+                None if member.optional => Passing::Wanted(value),
+                None => Passing::Output(value),
+            };
+        }
+    }
+}
+
+impl Slot<'_> {
+    pub fn checks_count(&self, types: &Types) -> bool {
+        let is_size = *types.api.unaliased(&self.member.ty) == Type::Primitive(Primitive::Usize);
+        matches!(&self.passing, Passing::Count(arrays) if arrays.len() > 1 || !is_size)
+    }
+}
+
+/// A value that can be passed by pointer as it lies in the caller's memory.
+fn item(types: &Types, ty: &Type) -> Option<Value> {
+    types.given(ty).filter(|value| *value != Value::Text)
+}

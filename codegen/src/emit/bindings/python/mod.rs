@@ -1,0 +1,74 @@
+//! The `python` package: typed classes in Python, over an extension module that calls the `api` package.
+
+mod annotations;
+mod classes;
+mod enums;
+mod native;
+mod syntax;
+
+use super::plan::{Method, Passing, Plan, Signature};
+use crate::emit::{BANNER, Job, text};
+use crate::model::{CType, Returns, TypeId};
+use serde::Serialize;
+use std::sync::Arc;
+
+const INIT: &str = include_str!("../../../../templates/python/init.py.tera");
+const FIXED: [(&str, &str); 2] = [
+    ("common.py", include_str!("../../../../templates/python/common.py")),
+    ("_native.pyi", include_str!("../../../../templates/python/native.pyi")),
+];
+/// The most values in a tuple that the extension module can make.
+const LONGEST_TUPLE: usize = 12;
+
+#[derive(Serialize)]
+struct Init<'a> {
+    doc: String,
+    prefix: &'a str,
+}
+
+pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
+    let api = plan.api;
+    let path = |name: &str| format!("python/{}/{name}", api.crate_name("api"));
+    let doc = format!("{}, for Python. {}", api.name, api.doc);
+    let (for_enums, for_classes) = (Arc::clone(plan), Arc::clone(plan));
+    let mut jobs = vec![
+        text::file(path("__init__.py"), INIT, move || Init {
+            doc: syntax::docstring(&doc, 0),
+            prefix: &api.prefix,
+        }),
+        text::file(path("enums.py"), enums::TEMPLATE, move || enums::view(&for_enums)),
+        text::file(path("objects.py"), classes::TEMPLATE, move || classes::view(&for_classes)),
+        Job::new(path("py.typed"), || format!("# {BANNER}\n")),
+    ];
+    jobs.extend(FIXED.map(|(name, text)| Job::new(path(name), move || format!("# {BANNER}\n{text}"))));
+    jobs.extend(native::jobs(plan));
+    jobs
+}
+
+/// The extension module's function for the member `name` of a class, or for a free function.
+fn native_name(plan: &Plan, owner: Option<TypeId>, name: &str) -> String {
+    format!("{}_{name}", owner.map_or_else(|| "free".to_owned(), |id| plan.types.name(id)))
+}
+
+/// Whether Python has a form for each slot. What is left as C has it must be a pointer, passed as an address.
+fn is_expressible(plan: &Plan, signature: &Signature) -> bool {
+    let is_short = |id: TypeId| plan.api[id].as_callback().is_some_and(|it| it.params.len() <= LONGEST_TUPLE);
+    signature.slots.iter().all(|slot| match slot.passing {
+        Passing::Raw => matches!(slot.member.c_type(), CType::Pointer { .. }),
+        Passing::Closure(id) => is_short(id),
+        _ => true,
+    })
+}
+
+fn is_callable(plan: &Plan, method: &Method) -> bool {
+    let outputs = method.signature.slots.iter().filter(|slot| slot.passing.is_returned());
+    let is_plain = |ty| plan.types.given(ty).is_some_and(|value| value.is_bits());
+    is_expressible(plan, &method.signature)
+        && outputs.count() < LONGEST_TUPLE
+        && !matches!(&method.function.returns, Some(Returns::Value(ty)) if !is_plain(ty))
+}
+
+/// A function's one optional output is always asked for. Of several, the caller picks.
+fn picks_outputs(signature: &Signature) -> bool {
+    signature.slots.iter().filter(|slot| matches!(slot.passing, Passing::Wanted(_))).count() > 1
+}

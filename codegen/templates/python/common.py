@@ -1,0 +1,116 @@
+"""What all of the package's classes share."""
+
+from __future__ import annotations
+
+import os
+from typing import Protocol, Self, SupportsIndex, TypeAlias
+
+from . import _native
+from .enums import Code
+
+__all__ = ["Address", "Buffer", "Error", "Handle", "Record", "Text"]
+
+
+class _HasBuffer(Protocol):
+    def __buffer__(self, flags: int, /) -> memoryview: ...
+
+
+class _HasArrayInterface(Protocol):
+    @property
+    def __array_interface__(self) -> object: ...
+
+
+class _HasDLPack(Protocol):
+    def __dlpack_device__(self) -> object: ...
+
+
+Buffer: TypeAlias = _HasBuffer | _HasArrayInterface
+"""Contiguous memory on the host: `bytes`, or an array or a scalar of NumPy's."""
+
+Address: TypeAlias = SupportsIndex | Buffer | _HasDLPack
+"""A number, a buffer, or a contiguous array that speaks DLPack."""
+
+Text: TypeAlias = str | bytes | os.PathLike[str]
+
+
+class Error(Exception):
+    """A call that failed."""
+
+    def __init__(self, code: int, function: str, message: str) -> None:
+        super().__init__(code, function, message)
+        self.code = Code(code)
+        self.function = function
+        """The function that failed, as C names it."""
+        self.message = message
+        """What the adapter or a layer said, which may be nothing."""
+
+    def __str__(self) -> str:
+        return f"{self.function} failed with {self.code.name}" + (f": {self.message}" if self.message else "")
+
+
+class _Object:
+    __slots__ = ("__weakref__", "_held")
+    _held: _native.Held | None
+
+    def __init__(self) -> None:
+        raise TypeError(f"a {type(self).__name__} comes from a function or a class method")
+
+    @classmethod
+    def _of(cls, held: _native.Held) -> Self:
+        made = cls.__new__(cls)
+        made._held = held
+        return made
+
+
+class Handle(_Object):
+    """An object of the API's. It is released when it is collected, or at the end of a `with` block."""
+
+    __slots__ = ("_address",)
+    _address: int
+
+    @classmethod
+    def _of(cls, held: _native.Held) -> Self:
+        made = cls.__new__(cls)
+        made._held = held
+        made._address = held.address
+        return made
+
+    @property
+    def handle(self) -> int:
+        """The handle as C has it."""
+        return self._address
+
+    def release(self) -> None:
+        """Lets go of the object now. Any later use raises `ValueError`."""
+        self._held = None
+
+    def __copy__(self) -> Self:
+        """Another Python object for the same handle, which releasing this one leaves alone."""
+        if self._held is None:
+            raise ValueError("it has been released")
+        return self._of(self._held)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.release()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, type(self)) and self._address == other._address
+
+    def __hash__(self) -> int:
+        return hash(self._address)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {'released' if self._held is None else hex(self._address)}>"
+
+
+class Record(_Object):
+    """A struct of the API's. It cannot be changed, and keeps alive all that it was made of."""
+
+    __slots__ = ()
+
+    def __repr__(self) -> str:
+        fields = (name for name, member in vars(type(self)).items() if isinstance(member, property))
+        return f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)!r}' for name in fields)})"

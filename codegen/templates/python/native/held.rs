@@ -1,0 +1,154 @@
+//! The Rust value inside a Python object, whose class is written in Python.
+
+use crate::call::{Call, Kept, Outcome, SameThread};
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::PyType;
+use std::any::Any;
+use std::mem::ManuallyDrop;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// A type that has a class in the Python package.
+pub trait Class: Any {
+    const NAME: &'static str;
+
+    fn class(py: Python<'_>) -> PyResult<&Bound<'_, PyType>>;
+}
+
+#[pyclass(frozen)]
+pub struct Held {
+    value: ManuallyDrop<Box<dyn Any>>,
+    /// That of a handle; 0 for a struct.
+    #[pyo3(get)]
+    address: usize,
+    /// Cleared for a handle that somebody else will release.
+    is_owned: AtomicBool,
+    _kept: Kept,
+}
+
+// SAFETY: a handle is `Send` and `Sync`, and a struct is only read, as is all that it keeps.
+unsafe impl Send for Held {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Held {}
+
+impl Held {
+    pub fn of_struct<T: Class>(value: T, kept: Kept) -> Self {
+        Self { value: ManuallyDrop::new(Box::new(value)), address: 0, is_owned: true.into(), _kept: kept }
+    }
+
+    pub fn of_handle<H: Class + crate::api::Handle>(handle: H, is_owned: bool) -> Self {
+        let address = handle.address();
+        Self {
+            value: ManuallyDrop::new(Box::new(handle)),
+            address,
+            is_owned: is_owned.into(),
+            _kept: Kept::default(),
+        }
+    }
+
+    pub fn value<T: Class>(&self) -> Option<&T> {
+        self.value.downcast_ref()
+    }
+
+    /// A new object of `class` that holds this.
+    pub fn into_object(self, class: &Bound<'_, PyType>) -> Outcome {
+        Ok(class.call_method1(intern!(class.py(), "_of"), (self,))?.unbind())
+    }
+
+    /// What `object` holds, which `call` keeps alive from now on. `expected` is for the error.
+    pub fn of(object: &Bound<'_, PyAny>, expected: &str, call: &Call) -> PyResult<&'static Self> {
+        let held =
+            object.getattr_opt(intern!(object.py(), "_held"))?.ok_or_else(|| mismatch(object, expected))?;
+        let held = held.cast_into().map_err(|_| PyValueError::new_err("it has been released"))?;
+        Ok(call.keep_object(held))
+    }
+
+    pub fn borrow<T: Class>(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<&'static T> {
+        Self::of(object, T::NAME, call)?.value().ok_or_else(|| mismatch(object, T::NAME))
+    }
+
+    /// Takes the handle out of `object`, which is then as if released.
+    pub fn surrender<H: Class>(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<H> {
+        let handle = Self::borrow::<H>(object, call)?;
+        Self::of(object, H::NAME, call)?.is_owned.store(false, Relaxed);
+        object.setattr(intern!(object.py(), "_held"), object.py().None())?;
+        // SAFETY: the original will not be dropped now.
+        Ok(unsafe { std::ptr::read(handle) })
+    }
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        if self.is_owned.load(Relaxed) {
+            // SAFETY: it is not used again.
+            let value = SameThread(unsafe { ManuallyDrop::take(&mut self.value) });
+            // A release may wait for a callback, which needs the interpreter lock.
+            if self.address != 0 {
+                Python::attach(|py| py.detach(|| drop(value)));
+            }
+        }
+    }
+}
+
+fn mismatch(object: &Bound<'_, PyAny>, expected: &str) -> PyErr {
+    let found = object.get_type().name().map(|name| name.to_string()).unwrap_or_default();
+    PyTypeError::new_err(format!("expected {expected}, not {found}"))
+}
+
+macro_rules! class {
+    ($type:ty, $module:literal, $name:expr) => {
+        impl crate::held::Class for $type {
+            const NAME: &'static str = $name;
+
+            fn class(py: pyo3::Python<'_>) -> pyo3::PyResult<&pyo3::Bound<'_, pyo3::types::PyType>> {
+                static CLASS: pyo3::sync::PyOnceLock<pyo3::Py<pyo3::types::PyType>> =
+                    pyo3::sync::PyOnceLock::new();
+                CLASS.import(py, concat!(package!(), ".", $module), $name)
+            }
+        }
+    };
+}
+
+macro_rules! enumeration {
+    ($name:ident) => {
+        class!(api::$name, "enums", stringify!($name));
+        // A negative value keeps its bits, as it does in C.
+        by_value!(api::$name, |object, _call| Ok(Self(
+            object.extract::<u32>().or_else(|_| object.extract().map(i32::cast_unsigned))?
+        )));
+        answer!(api::$name, |value, py| Ok(Self::class(py)?.call1((value.0,))?.unbind()));
+    };
+}
+
+macro_rules! record {
+    ($name:ident $(<$life:lifetime>)?) => {
+        class!(api::$name $(<$life>)?, "objects", stringify!($name));
+        by_value!(api::$name $(<$life>)?, |object, call| Held::borrow(object, call).copied());
+        answer!(api::$name $(<$life>)?, |value, py| Held::of_struct(value, Default::default()).into_object(Self::class(py)?));
+    };
+}
+
+macro_rules! handle {
+    ($name:ident) => {
+        class!(api::$name, "objects", stringify!($name));
+        answer!(api::$name, |handle, py| Held::of_handle(handle, true).into_object(Self::class(py)?));
+
+        impl Argument for api::$name {
+            fn read(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<Self> {
+                Held::surrender(object, call)
+            }
+        }
+
+        impl Item for api::$name {
+            fn copy(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<std::mem::ManuallyDrop<Self>> {
+                // SAFETY: the copy is never dropped, and `call` keeps the original.
+                Ok(std::mem::ManuallyDrop::new(unsafe { std::ptr::read(Self::one(object, call)?) }))
+            }
+
+            fn one(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<&'static Self> {
+                Held::borrow(object, call)
+            }
+        }
+    };
+}

@@ -1,0 +1,36 @@
+//! The extension module, whose functions the package's classes call.
+
+use crate::call::{Call, Function};
+use crate::{api, dlpack, held, topics};
+use pyo3::prelude::*;
+use pyo3::types::{PyCFunction, PyDict, PyTuple};
+use std::ffi::CStr;
+use std::path::PathBuf;
+
+pub type Functions = &'static [(&'static CStr, Function)];
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add_class::<held::Held>()?;
+    module.add_function(wrap_pyfunction!(open, module)?)?;
+    module.add_function(wrap_pyfunction!(dlpack::dlpack, module)?)?;
+    for &(name, function) in topics::ALL.iter().copied().flatten() {
+        let call = move |args: &Bound<'_, PyTuple>, _: Option<&Bound<'_, PyDict>>| function(&Call::new(args));
+        module.add_function(PyCFunction::new_closure(module.py(), Some(name), None, call)?)?;
+    }
+    Ok(())
+}
+
+#[pyfunction]
+fn open(py: Python<'_>, path: PathBuf) -> PyResult<()> {
+    // SAFETY: the package passes only the loader that it carries.
+    unsafe { api::open(path) }.map_err(|error| exception(py, &error))
+}
+
+#[cold]
+pub fn exception(py: Python<'_>, error: &api::Error) -> PyErr {
+    let args = (error.code().0, error.function(), error.message());
+    let made =
+        py.import(concat!(package!(), ".common")).and_then(|common| common.call_method1("Error", args));
+    made.map_or_else(|failure| failure, PyErr::from_value)
+}

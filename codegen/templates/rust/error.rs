@@ -1,0 +1,105 @@
+//! Errors, with the message of the adapter that failed.
+
+use crate::facts::{self, PREFIX, SUCCESS};
+use crate::{Code, Handle};
+use std::ffi::{CStr, c_void};
+use std::sync::{Mutex, PoisonError};
+use std::{fmt, mem, ptr};
+
+/// A call that failed.
+#[derive(Clone)]
+pub struct Error(Box<Failure>);
+
+#[derive(Clone)]
+struct Failure {
+    code: Code,
+    function: &'static str,
+    message: String,
+}
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    #[cold]
+    pub fn new(code: Code, function: &'static str, message: impl Into<String>) -> Self {
+        Self(Box::new(Failure { code, function, message: message.into() }))
+    }
+
+    pub fn code(&self) -> Code {
+        self.0.code
+    }
+
+    /// The function that failed, as C names it.
+    pub fn function(&self) -> &'static str {
+        self.0.function
+    }
+
+    /// What the adapter or a layer said, which may be nothing.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Failure { code, function, message } = &*self.0;
+        write!(
+            formatter,
+            "{function} failed with {code:?}{}{message}",
+            if message.is_empty() { "" } else { ": " }
+        )
+    }
+}
+
+impl fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, formatter)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The address of each adapter's own handle, which can be asked for the last error.
+static ADAPTERS: Mutex<Vec<usize>> = Mutex::new(Vec::new());
+
+/// Keeps a reference to each adapter for good, since an adapter's objects end with its last one.
+pub(crate) fn keep_adapters<H: Handle + Clone>(adapters: &[H]) {
+    let mut kept = ADAPTERS.lock().unwrap_or_else(PoisonError::into_inner);
+    for adapter in adapters {
+        if !kept.contains(&adapter.address()) {
+            kept.push(mem::ManuallyDrop::new(adapter.clone()).address());
+        }
+    }
+}
+
+/// # Safety
+/// `subject` is null, or a live handle of an adapter's.
+#[inline(always)]
+pub(crate) unsafe fn check(code: Code, function: &'static str, subject: *mut c_void) -> Result<()> {
+    // SAFETY: the caller's promise is the same.
+    if code == SUCCESS { Ok(()) } else { Err(unsafe { failure(code, function, subject) }) }
+}
+
+#[cold]
+#[inline(never)]
+unsafe fn failure(code: Code, function: &'static str, subject: *mut c_void) -> Error {
+    // SAFETY: the handles are alive, and each begins with a pointer to its adapter's table.
+    let table = |handle: *mut c_void| unsafe { *handle.cast::<usize>() };
+    let adapters = ADAPTERS.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let mut adapters = adapters.into_iter().map(ptr::with_exposed_provenance_mut);
+    let adapter = adapters.find(|adapter| !subject.is_null() && table(*adapter) == table(subject));
+    // SAFETY: the adapter is alive, and its text lasts until this thread's next failure.
+    let text = adapter.map(|adapter| unsafe { facts::last_error(adapter) }).filter(|text| !text.is_null());
+    // SAFETY: as above.
+    let text = text.map(|text| unsafe { CStr::from_ptr(text) }.to_string_lossy()).unwrap_or_default();
+    Error::new(code, function, own_part(&text, function))
+}
+
+/// A message starts with the function that it is about, which is an earlier one if this one left none.
+fn own_part<'a>(message: &'a str, function: &str) -> &'a str {
+    match message.split_once(": ") {
+        Some((about, rest)) if about == function => rest,
+        Some((about, _)) if about.starts_with(PREFIX) && about.chars().all(char::is_alphanumeric) => "",
+        _ => message,
+    }
+}
