@@ -4,6 +4,7 @@ mod bindings;
 mod calls;
 mod cuda;
 mod dispatch;
+mod dpnp;
 mod generator;
 mod layers;
 
@@ -19,6 +20,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("layers", layers::run),
     ("bindings", bindings::run),
     ("cuda", cuda::run),
+    ("dpnp", dpnp::run),
 ];
 
 #[derive(clap::Args)]

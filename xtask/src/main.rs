@@ -1,6 +1,7 @@
 //! The project's tasks. Each is thin: the work is done by a library or by another program.
 
 mod bench;
+mod compare;
 mod coverage;
 mod dist;
 mod docs;
@@ -31,6 +32,8 @@ enum Task {
     Docs(docs::Options),
     /// Record another oneAPI release's ABI in spec/releases.
     Record(record::Options),
+    /// Run dpctl's and dpnp's tests on a oneAPI release, without our loader and through it, and compare.
+    Compare(compare::Options),
     /// Measure every published figure, each beside its baseline.
     Bench(bench::Options),
 }
@@ -44,6 +47,7 @@ fn main() -> Result<()> {
         Task::Dist => dist::run(),
         Task::Docs(options) => docs::run(&options),
         Task::Record(options) => record::run(&options),
+        Task::Compare(options) => compare::run(&options),
         Task::Bench(options) => bench::run(&options),
     }
 }

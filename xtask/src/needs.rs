@@ -1,6 +1,6 @@
 //! What some tests need beyond the toolchain. Such tests are `#[ignore]`d, in a module `needs_NAME`.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -64,7 +64,7 @@ pub const NEEDS: &[Need] = &[
         what: "Intel's oneAPI runtime, with dpctl and dpnp",
         oneapi: true,
         is_met: || is_complete(&oneapi("2026.2.1")),
-        install: Some(|| install_oneapi("2026.2.1", "2026.2.*")),
+        install: Some(|| provide_oneapi("2026.2.1")),
     },
     Need {
         name: "level_zero",
@@ -134,7 +134,13 @@ fn install_python(environment: &Path, requirements: &[String]) -> Result<()> {
     Ok(fs::write(environment.join(COMPLETE), "")?)
 }
 
-fn install_oneapi(release: &str, mkl_release: &str) -> Result<()> {
+/// Installs a release, such as `2026.2.1`, unless it is there.
+pub fn provide_oneapi(release: &str) -> Result<()> {
+    if is_complete(&oneapi(release)) {
+        return Ok(());
+    }
+    let (series, _) = release.rsplit_once('.').context("a release has three numbers, such as 2026.2.1")?;
+    let mkl_release = format!("{series}.*");
     let runtime =
         ["intel-sycl-rt", "intel-opencl-rt", "dpcpp-cpp-rt"].map(|name| format!("{name}=={release}"));
     let mkl = ["blas", "dft", "lapack", "rng", "vm"].map(|part| format!("onemkl-sycl-{part}=={mkl_release}"));

@@ -37,7 +37,10 @@ pub fn run(options: &Options) -> Result<()> {
             symbols.split_whitespace().filter_map(|it| it.strip_prefix("urGet")?.split_once("ProcAddrTable"));
         lock.tables = tables.map(|(table, _)| (table.to_owned(), Vec::new())).collect();
     }
-    keep_differences(&mut lock, Generator::new(root().join("spec")).check()?.abi());
+    let mut today = Generator::new(root().join("spec")).check()?.abi().clone();
+    // A lock has no masks of flags, and the header has.
+    today.constants.extend(declarations(&root().join("generated/include/ur_api.h"))?.constants);
+    keep_differences(&mut lock, &today);
     let path = root().join(format!("spec/releases/{}.lock", options.name));
     fs::create_dir_all(root().join("spec/releases"))?;
     fs::write(&path, format!("{HEADING}\n{}", lock.to_text().split_once('\n').unwrap_or_default().1))?;
@@ -193,13 +196,7 @@ fn keep_differences(lock: &mut Lock, today: &Lock) {
     lock.aliases.retain(|name, then| today.aliases.get(name) != Some(then));
     lock.structs.retain(|name, then| today.structs.get(name) != Some(then));
     lock.unions.retain(|name, then| today.unions.get(name) != Some(then));
-    let mask = |name: &str| {
-        let flags = today.flags.get(&format!("{}_t", name.strip_suffix("_MASK")?.to_lowercase()))?;
-        Some(Constant::Integer(flags.values().fold(i64::from(u32::MAX), |mask, bits| mask & !bits)))
-    };
-    lock.constants.retain(|name, then| {
-        today.constants.get(name).cloned().or_else(|| mask(name)).as_ref() != Some(then)
-    });
+    lock.constants.retain(|name, then| today.constants.get(name) != Some(then));
     for (then, now) in [(&mut lock.enums, &today.enums), (&mut lock.flags, &today.flags)] {
         then.retain(|name, values| {
             values

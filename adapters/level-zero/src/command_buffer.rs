@@ -76,7 +76,13 @@ impl CommandBuffer {
         let [_, end] = if self.runs_lists() {
             let free = self.free_list(state)?;
             let (list, latest_run) = &mut state.lists[free];
-            let ends = submit(queue, Work { kept: Some(list.clone()), ..work }, command, |_, link| {
+            // The event of a list's run need not time its start, so a marker goes first.
+            let markers = usize::from(queue.is_profiling());
+            let work = Work { steps: markers + 1, kept: Some(list.clone()), ..work };
+            let ends = submit(queue, work, command, |step, link| {
+                if step < markers {
+                    return self.write(&Recorded::Transfer(Step::Marker), link);
+                }
                 let (mut list, count, waits) = (list.handle.0, link.count(), link.waits());
                 // SAFETY: the list is closed and idle, and the queue keeps it.
                 Ok(unsafe {

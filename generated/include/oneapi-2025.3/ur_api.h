@@ -4076,7 +4076,7 @@ typedef enum ur_kernel_launch_properties_flag_t {
     /** @endcond */
 } ur_kernel_launch_properties_flag_t;
 /** The bits that `ur_kernel_launch_properties_flags_t` must not have. */
-#define UR_KERNEL_LAUNCH_PROPERTIES_FLAGS_MASK 0xffffff80
+#define UR_KERNEL_LAUNCH_PROPERTIES_FLAGS_MASK 0xfffffff0
 
 /** The instructions that an Intel GPU has for 2-D tiles of an array. */
 typedef uint32_t ur_exp_device_2d_block_array_capability_flags_t;

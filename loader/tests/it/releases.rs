@@ -2,7 +2,7 @@
 
 use crate::support::{run, scratch, source};
 use std::process::Command;
-use tenon_testing::{Trace, Tree, c_compiler, oneapi, output, root, saxpy, stage};
+use tenon_testing::{Trace, Tree, c_compiler, oneapi_python, output, root, saxpy, stage, through};
 
 fn tree() -> Tree {
     stage(&["ur-loader", "ur-loader-oneapi-2025-3", "ur-adapter-native-cpu"])
@@ -36,11 +36,9 @@ mod needs_oneapi {
 
     /// What Python prints under `urtrace --validate`, which must find nothing to refuse, and the trace.
     fn traced(arguments: &[&str]) -> (String, Trace) {
-        let (release, folder) = (oneapi("2026.2.1"), tempfile::tempdir().unwrap());
-        let mut urtrace = Command::new(tree().bin("urtrace"));
-        urtrace.current_dir(&folder).env("OCL_ICD_FILENAMES", release.join("lib/libintelocl.so"));
-        let (printed, said) =
-            run(urtrace.args(["--validate", "--"]).arg(release.join("bin/python")).args(arguments));
+        let folder = tempfile::tempdir().unwrap();
+        let mut urtrace = through(&tree(), &["--validate"], oneapi_python("2026.2.1").args(arguments));
+        let (printed, said) = run(urtrace.current_dir(&folder));
         assert!(!said.contains("<VALIDATION>[ERROR]: ur"), "{said}");
         (printed, Trace::read(&folder.path().join("trace.json")))
     }

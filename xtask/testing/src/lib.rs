@@ -2,6 +2,7 @@
 
 mod checkout;
 mod command;
+mod intel;
 mod outside;
 mod places;
 mod python;
@@ -11,6 +12,7 @@ mod tree;
 
 pub use checkout::copy_checkout;
 pub use command::{c_compiler, cargo, output, run};
+pub use intel::{oneapi_python, over_software_driver, through};
 pub use outside::{cargo_outside, git_url, pin_dependencies};
 pub use places::{cache, oneapi, root, shared, target};
 pub use python::{python_environment, python_tool, wheel};

@@ -1,6 +1,6 @@
 //! Command lists.
 
-use super::{Handle, Status, ZeContext, tagged, ze, ze_get};
+use super::{Handle, Status, ZeContext, first, tagged, ze, ze_get};
 use crate::device::Device;
 use std::ptr;
 use std::sync::Arc;
@@ -78,7 +78,7 @@ impl Link<'_> {
     }
 
     pub fn waits(self) -> *mut ze_event_handle_t {
-        if self.waits.is_empty() { ptr::null_mut() } else { self.waits.as_ptr().cast_mut() }
+        first(self.waits)
     }
 
     /// With no events to wait for, it waits for all of the list's earlier commands.

@@ -95,3 +95,8 @@ impl Drop for ZeContext {
         let _ = self.is_owned.then(|| unsafe { ze!(zeContextDestroy(self.handle.0)) });
     }
 }
+
+/// An array for the driver to read. An empty one is null: the validation layer reads through any other pointer.
+pub fn first<T>(items: &[T]) -> *mut T {
+    if items.is_empty() { std::ptr::null_mut() } else { items.as_ptr().cast_mut() }
+}

@@ -1,6 +1,6 @@
 //! Modules: code that has been built for one device.
 
-use super::{Failure, Handle, Status, ZeContext, enumerate, tagged, ze, ze_get};
+use super::{Failure, Handle, Status, ZeContext, enumerate, first, tagged, ze, ze_get};
 use std::collections::BTreeMap;
 use std::ffi::{CStr, CString, c_void};
 use std::ptr::{self, null_mut};
@@ -30,21 +30,21 @@ impl Module {
         inputs: &[Input],
         log: &mut String,
     ) -> Status<Self> {
-        let mut tables: Vec<(Vec<u32>, Vec<*const c_void>)> = inputs
+        let tables: Vec<(Vec<u32>, Vec<*const c_void>)> = inputs
             .iter()
             .map(|input| {
                 input.constants.iter().map(|(id, value)| (*id, value.as_ptr().cast::<c_void>())).unzip()
             })
             .collect();
-        let constants = tables.iter_mut().map(|(ids, values)| ze_module_constants_t {
+        let constants = tables.iter().map(|(ids, values)| ze_module_constants_t {
             numConstants: ids.len() as u32,
-            pConstantIds: ids.as_ptr(),
-            pConstantValues: values.as_mut_ptr(),
+            pConstantIds: first(ids),
+            pConstantValues: first(values),
         });
         let constants: Vec<_> = constants.collect();
         let mut constants: Vec<_> = constants.iter().map(ptr::from_ref).collect();
         let (mut codes, sizes): (Vec<_>, Vec<_>) =
-            inputs.iter().map(|input| (input.code.as_ptr(), input.code.len())).unzip();
+            inputs.iter().map(|input| (first(&input.code).cast_const(), input.code.len())).unzip();
         let mut options: Vec<_> = inputs.iter().map(|input| input.options.as_ptr()).collect();
         let mut desc = ze_module_desc_t {
             stype: ZE_STRUCTURE_TYPE_MODULE_DESC,

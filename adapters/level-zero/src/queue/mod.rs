@@ -89,6 +89,10 @@ impl Queue {
         context.add_stream(&stream);
         Ref::new(Self { stream, flags, device: device.clone(), context: context.clone() })
     }
+
+    pub fn is_profiling(&self) -> bool {
+        self.flags.contains(QueueFlags::PROFILING_ENABLE)
+    }
 }
 
 /// The one way by which every command gets into a list. `append` is called for each of its steps.
@@ -110,8 +114,7 @@ pub fn submit(
         waits.push(end.clone());
     }
     let wants_event = command.event.wanted();
-    let is_timed = wants_event
-        && (queue.flags.contains(QueueFlags::PROFILING_ENABLE) || kind == Kind::TIMESTAMP_RECORDING_EXP);
+    let is_timed = wants_event && (queue.is_profiling() || kind == Kind::TIMESTAMP_RECORDING_EXP);
     let enqueued = is_timed.then(|| queue.device.clock.estimate()).transpose()?;
 
     let mut stream = queue.stream.lock();

@@ -17,21 +17,23 @@ static void start_steered(void) {
   HOLDS((set = dlsym(driver, "zeSoftwareSet")) && (count = dlsym(driver, "zeSoftwareCount")));
 }
 
-/* The conformance suite's `bump`, which takes some words and a number. */
-static void build(void) {
-  static char code[1 << 16];
-  FILE *file = fopen(getenv("SPIRV"), "rb");
+/* One of the conformance suite's kernels, from the folder that the test runs in. */
+static void build(const char *module, const char *name) {
+  static char code[1 << 20];
+  FILE *file = fopen(module, "rb");
+  HOLDS(file);
   const size_t size = fread(code, 1, sizeof code, file);
   fclose(file);
   OK(urProgramCreateWithIL(context, code, size, NULL, &program) || urProgramBuild(context, program, NULL));
-  OK(urKernelCreate(program, "bump", &kernel));
+  OK(urKernelCreate(program, name, &kernel));
 }
 
-static ur_result_t launch(void *words, const size_t *offset, ur_event_handle_t *event) {
+/* The arguments are some words and, if there are two, a number. */
+static ur_result_t launch(void *words, uint32_t arguments, const size_t *offset, ur_event_handle_t *event) {
   const ur_structure_type_t tag = UR_STRUCTURE_TYPE_EXP_KERNEL_ARG_PROPERTIES;
   const ur_exp_kernel_arg_properties_t args[] = {{tag, NULL, UR_EXP_KERNEL_ARG_TYPE_POINTER, 0, 8, {.pointer = words}},
                                                  {tag, NULL, UR_EXP_KERNEL_ARG_TYPE_VALUE, 1, 4, {.value = &addend}}};
-  return urEnqueueKernelLaunchWithArgsExp(queue, kernel, 1, offset, &ITEMS, NULL, 2, args, NULL, 0, NULL, event);
+  return urEnqueueKernelLaunchWithArgsExp(queue, kernel, 1, offset, &ITEMS, NULL, arguments, args, NULL, 0, NULL, event);
 }
 
 static void finish(void *words) {
@@ -45,14 +47,14 @@ static void steady_launches(void) {
   const char *kinds[KINDS] = {"ze", "Append", "SetArgument", "Create"};
   uint64_t before[KINDS];
   double best = 1e18;
-  start_steered(), build();
+  start_steered(), build("globals.spv", "bump");
   void *words = device_memory(64);
   for (int round = 0; round < 20; round++) {
     struct timespec from, to;
     OK(urQueueFinish(queue));
     for (int kind = 0; kind < KINDS; kind++) before[kind] = count(kinds[kind]);
     clock_gettime(CLOCK_MONOTONIC, &from);
-    for (int i = 0; i < LAUNCHES; i++) OK((addend++, launch(words, NULL, NULL)));
+    for (int i = 0; i < LAUNCHES; i++) OK((addend++, launch(words, 2, NULL, NULL)));
     clock_gettime(CLOCK_MONOTONIC, &to);
     const double ns = (to.tv_sec - from.tv_sec) * 1e9 + to.tv_nsec - from.tv_nsec;
     if (ns < best) best = ns;
@@ -66,14 +68,14 @@ static void steady_launches(void) {
 static void an_offset_is_read_only_as_far_as_it_goes(void) {
   char *pages = mmap(NULL, 8192, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   size_t *offset = (size_t *)(pages + 4096) - 1;
-  uint32_t seen[8];
+  uint32_t seen[4][15]; /* Each work-item's starts with its global id. */
   HOLDS(mprotect(pages + 4096, 4096, PROT_NONE) == 0);
   *offset = 4;
-  start_steered(), build();
+  start_steered(), build("main.spv", "ids");
   void *words = device_memory(sizeof seen);
-  OK(urEnqueueUSMFill(queue, words, 1, "\xff", sizeof seen, 0, NULL, NULL) || launch(words, offset, NULL));
+  OK(launch(words, 1, offset, NULL));
   OK(urEnqueueUSMMemcpy(queue, true, seen, words, sizeof seen, 0, NULL, NULL));
-  for (int i = 0; i < 8; i++) HOLDS((seen[i] == UINT32_MAX) == (i < 4));
+  for (uint32_t i = 0; i < 4; i++) HOLDS(seen[i][0] == 4 + i && seen[i][1] == 0 && seen[i][2] == 0);
   finish(words);
 }
 
@@ -99,14 +101,14 @@ static void a_recycled_event_has_its_own_exact_time(void) {
 static void a_lost_device_is_reported(void) {
   ur_event_handle_t event;
   ur_event_status_t status;
-  start_steered(), build();
+  start_steered(), build("globals.spv", "bump");
   void *words = device_memory(64);
   HOLDS(set("delay=100000"));
-  OK(launch(words, NULL, &event));
+  OK(launch(words, 2, NULL, &event));
   HOLDS(set("lost=1"));
   FAILS(DEVICE_LOST, urEventWait(1, &event));
   HOLDS(strstr(last_error(), "ZE_RESULT_ERROR_DEVICE_LOST"));
-  FAILS(DEVICE_LOST, launch(words, NULL, NULL));
+  FAILS(DEVICE_LOST, launch(words, 2, NULL, NULL));
   FAILS(DEVICE_LOST, urQueueFinish(queue));
   OK(urEventGetInfo(event, UR_EVENT_INFO_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL) || urEventRelease(event));
   HOLDS(status == UR_EVENT_STATUS_ERROR);

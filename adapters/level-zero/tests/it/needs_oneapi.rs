@@ -5,7 +5,7 @@ mod needs_level_zero {
     use std::path::{Path, PathBuf};
     use std::process::Command;
     use std::sync::LazyLock;
-    use tenon_testing::{cache, oneapi, output, root};
+    use tenon_testing::{cache, oneapi, output, over_software_driver, root};
 
     #[derive(Clone, Copy)]
     enum Loader {
@@ -14,12 +14,8 @@ mod needs_level_zero {
     }
 
     fn over_driver(program: impl AsRef<Path>, loader: Loader, settings: &str) -> Command {
-        let mut command = Command::new(program.as_ref());
-        command
-            .env("ZE_ENABLE_ALT_DRIVERS", tree().library("ze_software_driver"))
-            .env("ZE_SOFTWARE_DRIVER", settings);
+        let mut command = over_software_driver(&tree(), program.as_ref(), settings);
         command.env("ZE_ENABLE_VALIDATION_LAYER", "1").env("ZE_ENABLE_PARAMETER_VALIDATION", "1");
-        command.env("OCL_ICD_FILENAMES", oneapi("2026.2.1").join("lib/libintelocl.so"));
         if let Loader::Current = loader {
             command.env("LD_LIBRARY_PATH", cache().join("level-zero/lib"));
         }
@@ -42,8 +38,8 @@ mod needs_level_zero {
                 .unwrap();
             program
         });
-        let kernels = root().join("adapters/conformance/kernels/built/globals.spv");
-        clean(over_driver(&*PROGRAM, Loader::Current, "").arg(name).env("SPIRV", kernels))
+        let kernels = root().join("adapters/conformance/kernels/built");
+        clean(over_driver(&*PROGRAM, Loader::Current, "").arg(name).current_dir(kernels))
     }
 
     fn conforms(loader: Loader, settings: &str, filters: &[&str]) {
