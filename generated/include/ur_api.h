@@ -618,10 +618,18 @@ typedef struct ur_adapter_set_logger_callback_level_params_t {
  * other value.
  */
 
-/** The number by which kernels read or write an image. */
+/**
+ * The number by which kernels read or write an image.
+ *
+ * @pre It has not been destroyed, and is not destroyed while in use.
+ */
 typedef uintptr_t ur_exp_image_native_handle_t;
 
-/** An image's storage: the backend's own, or a USM address. */
+/**
+ * An image's storage: the backend's own, or a USM address.
+ *
+ * @pre It has not been freed, and is not freed while in use.
+ */
 typedef uintptr_t ur_exp_image_mem_native_handle_t;
 
 /** Which ends of a copy are a backend's image storage, and which are addresses. */
@@ -1280,7 +1288,12 @@ struct ur_exp_command_buffer_desc_t {
 /** Records commands through the backend's own API. */
 typedef void (*ur_exp_command_buffer_native_command_function_t)(void *pUserData);
 
-/** A driver's own handle, as an integer. 0 can be a valid one. */
+/**
+ * A driver's own handle, as an integer. 0 can be a valid one.
+ *
+ * @pre It is a live object of the right driver and kind, which outlives the handle that is
+ *     made of it.
+ */
 typedef uintptr_t ur_native_handle_t;
 
 /**
@@ -1508,6 +1521,9 @@ typedef struct ur_mem_handle_t_ *ur_mem_handle_t;
 /**
  * Records a launch with the arguments that the kernel has now.
  *
+ * @pre The arguments are those that the kernel declares, and all the memory that it touches
+ *     over this range stays valid, and free of races, until it has run.
+ *
  * @param[in] workDim 1, 2 or 3.
  * @param[in] pGlobalWorkOffset The id of the first work-item; null for 0. `workDim` items. May
  *     be null.
@@ -1563,6 +1579,9 @@ UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendKernelLaunchExp(
 
 /**
  * Records a launch with the arguments given here, which are copied.
+ *
+ * @pre The arguments are those that the kernel declares, and all the memory that it touches
+ *     over this range stays valid, and free of races, until it has run.
  *
  * @param[in] workDim 1, 2 or 3.
  * @param[in] pGlobalWorkOffset The id of the first work-item; null for 0. `workDim` items. May
@@ -2404,6 +2423,9 @@ struct ur_exp_command_buffer_update_kernel_launch_desc_t {
 
 /**
  * Changes recorded launches for the runs that follow. It may wait for a run that is under way.
+ *
+ * @pre The arguments are those that the kernel declares, and all the memory that it touches
+ *     over this range stays valid, and free of races, until it has run.
  *
  * @param[in] pUpdateKernelLaunch `numKernelUpdates` items.
  * @retval UR_RESULT_ERROR_INVALID_SIZE If `numKernelUpdates == 0`.
@@ -5144,6 +5166,9 @@ struct ur_kernel_launch_workgroup_property_t {
 /**
  * Runs a kernel once for each work-item of a range.
  *
+ * @pre The arguments are those that the kernel declares, and all the memory that it touches
+ *     over this range stays valid, and free of races, until it has run.
+ *
  * @param[in] workDim 1, 2 or 3.
  * @param[in] pGlobalWorkOffset The id of the first work-item; null for 0. `workDim` items. May
  *     be null.
@@ -6164,6 +6189,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesSupportsImportingHandleTypeE
 /**
  * Opens another API's memory. Map it as an image or as plain memory to use it.
  *
+ * @pre The caller owns the descriptor, which names memory of at least this size.
+ *
  * @param[in] size The bytes that the other API allocated.
  * @param[out] phExternalMem The caller must give back what it receives.
  */
@@ -6219,6 +6246,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesReleaseExternalMemoryExp(
 
 /**
  * Opens another API's semaphore, so that queues can keep in step with that API's work.
+ *
+ * @pre The caller owns the descriptor, which names a semaphore of this type.
  *
  * @param[out] phExternalSemaphore The caller must give back what it receives.
  */
@@ -6399,7 +6428,11 @@ typedef void (*ur_exp_graph_destruction_callback_t)(void *pUserData);
 UR_APIEXPORT ur_result_t UR_APICALL urQueueBeginGraphCaptureExp(
     ur_queue_handle_t hQueue);
 
-/** Makes a queue record its commands into the caller's graph instead of running them. */
+/**
+ * Makes a queue record its commands into the caller's graph instead of running them.
+ *
+ * @pre The graph outlives the capture.
+ */
 UR_APIEXPORT ur_result_t UR_APICALL urQueueBeginCaptureIntoGraphExp(
     ur_queue_handle_t hQueue,
     ur_exp_graph_handle_t hGraph);
@@ -6857,6 +6890,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urIPCPutMemHandleExp(
 /**
  * Maps another process's allocation into this one as device USM.
  *
+ * @pre The bytes are those of a handle that is still open in its own process.
+ *
  * @param[in] hDevice The device that the allocation lies on.
  * @param[in] pIPCMemHandleData A copy of the token. `ipcMemHandleDataSize` bytes.
  * @param[out] ppMem The caller must give back what it receives.
@@ -6895,6 +6930,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urIPCPutPhysMemHandleExp(
 /**
  * Gives a handle to another process's physical memory, ready to be mapped.
  *
+ * @pre The bytes are those of a handle that is still open in its own process.
+ *
  * @param[in] hDevice The device that the memory lies on.
  * @param[in] pIPCPhysMemHandleData A copy of the token. `ipcPhysMemHandleDataSize` bytes.
  * @param[out] phPhysMem The caller must give back what it receives.
@@ -6932,6 +6969,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urIPCPutEventHandleExp(
 
 /**
  * Gives an event that shares its state with another process's. Release it like any other.
+ *
+ * @pre The bytes are those of a handle that is still open in its own process.
  *
  * @param[in] pIPCEventHandleData A copy of the token. `ipcEventHandleDataSize` bytes.
  * @param[out] phEvent The caller must give back what it receives.
@@ -7298,6 +7337,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelSetExecInfo(
 /**
  * Gives values to a kernel's specialisation constants, on devices that can do so after the build.
  *
+ * @pre Each value has the size of the constant that it sets.
+ *
  * @param[in] pSpecConstants `count` items.
  * @retval UR_RESULT_ERROR_INVALID_SIZE If `count == 0`.
  * @retval UR_RESULT_ERROR_INVALID_SPEC_ID The kernel has no constant with one of the ids.
@@ -7591,6 +7632,8 @@ struct ur_kernel_arg_mem_obj_properties_t {
 /**
  * Stores a copy of some bytes as an argument.
  *
+ * @pre No other thread uses the kernel meanwhile.
+ *
  * @deprecated Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.
  *
  * @param[in] argIndex The parameter's position, from 0.
@@ -7611,6 +7654,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgValue(
 /**
  * Stores an argument that gives each work-group its own local memory.
  *
+ * @pre No other thread uses the kernel meanwhile.
+ *
  * @deprecated Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.
  *
  * @param[in] argIndex The parameter's position, from 0.
@@ -7627,6 +7672,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgLocal(
 
 /**
  * Stores a USM pointer as an argument.
+ *
+ * @pre No other thread uses the kernel meanwhile.
  *
  * @deprecated Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.
  *
@@ -7645,6 +7692,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgPointer(
 /**
  * Stores a sampler as an argument.
  *
+ * @pre No other thread uses the kernel meanwhile.
+ *
  * @deprecated Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.
  *
  * @param[in] argIndex The parameter's position, from 0.
@@ -7660,6 +7709,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgSampler(
 
 /**
  * Stores a buffer or an image as an argument.
+ *
+ * @pre No other thread uses the kernel meanwhile.
  *
  * @deprecated Pass the argument to `urEnqueueKernelLaunchWithArgsExp`.
  *
@@ -7677,6 +7728,9 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgMemObj(
 
 /**
  * Runs a kernel over a range, with the arguments that it has stored.
+ *
+ * @pre The arguments are those that the kernel declares, and all the memory that it touches
+ *     over this range stays valid, and free of races, until it has run.
  *
  * @deprecated Use `urEnqueueKernelLaunchWithArgsExp`.
  *
@@ -7717,6 +7771,9 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueKernelLaunch(
 /**
  * Runs a kernel with its stored arguments and all its work-groups at once.
  *
+ * @pre The arguments are those that the kernel declares, and all the memory that it touches
+ *     over this range stays valid, and free of races, until it has run.
+ *
  * @deprecated Use `urEnqueueKernelLaunchWithArgsExp` with the COOPERATIVE flag.
  *
  * @param[in] workDim 1, 2 or 3.
@@ -7753,6 +7810,9 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueCooperativeKernelLaunchExp(
 
 /**
  * Runs a kernel with its stored arguments and an array of options.
+ *
+ * @pre The arguments are those that the kernel declares, and all the memory that it touches
+ *     over this range stays valid, and free of races, until it has run.
  *
  * @deprecated Use `urEnqueueKernelLaunchWithArgsExp`, which takes the options as a chain.
  *
@@ -8001,6 +8061,9 @@ UR_APIEXPORT ur_result_t UR_APICALL urLoaderInit(
 
 /**
  * Undoes one `urLoaderInit`. The last one stops the layers and ends the use of every handle.
+ *
+ * @pre After the last one, no earlier handle is used or released, here or by a binding that
+ *     holds it.
  *
  * @retval UR_RESULT_ERROR_UNINITIALIZED Every `urLoaderInit` has been undone already.
  */
@@ -8791,6 +8854,8 @@ struct ur_specialization_constant_info_t {
  * Makes a program from intermediate code such as SPIR-V. The code is copied, and may not be read
  * until it is built.
  *
+ * @pre The code is well formed. Loading it may run some of it in this process.
+ *
  * @param[in] pIL `length` bytes.
  * @param[in] pProperties May be null.
  * @param[out] phProgram The caller must give back what it receives.
@@ -8808,6 +8873,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urProgramCreateWithIL(
 
 /**
  * Makes a program from one binary for each device. It must still be built or linked.
+ *
+ * @pre The code is well formed. Loading it may run some of it in this process.
  *
  * @param[in] phDevices `numDevices` items.
  * @param[in] pLengths `numDevices` items.
@@ -8849,6 +8916,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urProgramRelease(
 /**
  * Sets constants in a program made from intermediate code, for the builds and compilations that
  * follow.
+ *
+ * @pre Each value has the size of the constant that it sets.
  *
  * @param[in] pSpecConstants `count` items.
  * @retval UR_RESULT_ERROR_INVALID_SIZE If `count == 0`.

@@ -6,7 +6,7 @@ use crate::driver::{CudaContext, OwnedContext};
 use crate::platform::Adapter;
 use crate::queue::{Fence, Lane};
 use parking_lot::RwLock;
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 use ur_adapter::query::ContextInfo;
 use ur_adapter::types::{ContextExtendedDeleter, ContextNativeProperties, ContextProperties, NativeHandle};
 use ur_adapter::{Answered, Ref, Result, api};
@@ -17,7 +17,7 @@ pub struct Context {
     deleters: Deleters,
     pub heap: Heap<Cuda>,
     pub devices: Vec<Ref<Device>>,
-    lanes: RwLock<Vec<Weak<Lane>>>,
+    lanes: RwLock<Vec<Arc<Lane>>>,
     /// The caller's own context, in place of its one device's primary one.
     adopted: Option<Arc<Gpu>>,
 }
@@ -44,14 +44,16 @@ impl Context {
     }
 
     pub fn add_lane(&self, lane: &Arc<Lane>) {
-        let mut lanes = self.lanes.write();
-        lanes.retain(|lane| lane.strong_count() > 0);
-        lanes.push(Arc::downgrade(lane));
+        self.lanes.write().push(lane.clone());
+    }
+
+    pub fn remove_lane(&self, lane: &Arc<Lane>) {
+        self.lanes.write().retain(|other| !Arc::ptr_eq(other, lane));
     }
 
     /// Stands for all that has been enqueued so far. A lane that cannot be marked has lost its work.
     pub fn fence(&self) -> Fence {
-        Fence(self.lanes.read().iter().filter_map(|lane| lane.upgrade()?.end().ok()?).collect())
+        Fence(self.lanes.read().iter().filter_map(|lane| lane.end().ok()?).collect())
     }
 }
 

@@ -620,10 +620,18 @@ typedef struct ur_adapter_set_logger_callback_level_params_t {
  * other value.
  */
 
-/** The number by which kernels read or write an image. */
+/**
+ * The number by which kernels read or write an image.
+ *
+ * @pre It has not been destroyed, and is not destroyed while in use.
+ */
 typedef uintptr_t ur_exp_image_native_handle_t;
 
-/** An image's storage: the backend's own, or a USM address. */
+/**
+ * An image's storage: the backend's own, or a USM address.
+ *
+ * @pre It has not been freed, and is not freed while in use.
+ */
 typedef uintptr_t ur_exp_image_mem_native_handle_t;
 
 /** Which ends of a copy are a backend's image storage, and which are addresses. */
@@ -1276,7 +1284,12 @@ struct ur_exp_command_buffer_desc_t {
 /** Records commands through the backend's own API. */
 typedef void (*ur_exp_command_buffer_native_command_function_t)(void *pUserData);
 
-/** A driver's own handle, as an integer. 0 can be a valid one. */
+/**
+ * A driver's own handle, as an integer. 0 can be a valid one.
+ *
+ * @pre It is a live object of the right driver and kind, which outlives the handle that is
+ *     made of it.
+ */
 typedef uintptr_t ur_native_handle_t;
 
 /**
@@ -1505,6 +1518,9 @@ typedef struct ur_mem_handle_t_ *ur_mem_handle_t;
 
 /**
  * Records a launch with the arguments that the kernel has now.
+ *
+ * @pre The arguments are those that the kernel declares, and all the memory that it touches
+ *     over this range stays valid, and free of races, until it has run.
  *
  * @param[in] workDim 1, 2 or 3.
  * @param[in] pGlobalWorkOffset The id of the first work-item; null for 0. `workDim` items. May
@@ -2318,6 +2334,9 @@ struct ur_exp_command_buffer_update_kernel_launch_desc_t {
 
 /**
  * Changes recorded launches for the runs that follow. It may wait for a run that is under way.
+ *
+ * @pre The arguments are those that the kernel declares, and all the memory that it touches
+ *     over this range stays valid, and free of races, until it has run.
  *
  * @param[in] pUpdateKernelLaunch `numKernelUpdates` items.
  * @retval UR_RESULT_ERROR_INVALID_SIZE If `numKernelUpdates == 0`.
@@ -5954,6 +5973,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesSupportsImportingHandleTypeE
 /**
  * Opens another API's memory. Map it as an image or as plain memory to use it.
  *
+ * @pre The caller owns the descriptor, which names memory of at least this size.
+ *
  * @param[in] size The bytes that the other API allocated.
  * @param[out] phExternalMem The caller must give back what it receives.
  */
@@ -6009,6 +6030,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesReleaseExternalMemoryExp(
 
 /**
  * Opens another API's semaphore, so that queues can keep in step with that API's work.
+ *
+ * @pre The caller owns the descriptor, which names a semaphore of this type.
  *
  * @param[out] phExternalSemaphore The caller must give back what it receives.
  */
@@ -6694,6 +6717,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelSetExecInfo(
 /**
  * Gives values to a kernel's specialisation constants, on devices that can do so after the build.
  *
+ * @pre Each value has the size of the constant that it sets.
+ *
  * @param[in] pSpecConstants `count` items.
  * @retval UR_RESULT_ERROR_INVALID_SIZE If `count == 0`.
  * @retval UR_RESULT_ERROR_INVALID_SPEC_ID The kernel has no constant with one of the ids.
@@ -6951,6 +6976,8 @@ struct ur_kernel_arg_mem_obj_properties_t {
 /**
  * Stores a copy of some bytes as an argument.
  *
+ * @pre No other thread uses the kernel meanwhile.
+ *
  * @param[in] argIndex The parameter's position, from 0.
  * @param[in] pProperties May be null.
  * @param[in] pArgValue `argSize` bytes.
@@ -6969,6 +6996,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgValue(
 /**
  * Stores an argument that gives each work-group its own local memory.
  *
+ * @pre No other thread uses the kernel meanwhile.
+ *
  * @param[in] argIndex The parameter's position, from 0.
  * @param[in] argSize Bytes for each work-group.
  * @param[in] pProperties May be null.
@@ -6983,6 +7012,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgLocal(
 
 /**
  * Stores a USM pointer as an argument.
+ *
+ * @pre No other thread uses the kernel meanwhile.
  *
  * @param[in] argIndex The parameter's position, from 0.
  * @param[in] pProperties May be null.
@@ -6999,6 +7030,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgPointer(
 /**
  * Stores a sampler as an argument.
  *
+ * @pre No other thread uses the kernel meanwhile.
+ *
  * @param[in] argIndex The parameter's position, from 0.
  * @param[in] pProperties May be null.
  * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX The kernel has no parameter at this
@@ -7012,6 +7045,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgSampler(
 
 /**
  * Stores a buffer or an image as an argument.
+ *
+ * @pre No other thread uses the kernel meanwhile.
  *
  * @param[in] argIndex The parameter's position, from 0.
  * @param[in] pProperties May be null.
@@ -7027,6 +7062,9 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelSetArgMemObj(
 
 /**
  * Runs a kernel over a range, with the arguments that it has stored.
+ *
+ * @pre The arguments are those that the kernel declares, and all the memory that it touches
+ *     over this range stays valid, and free of races, until it has run.
  *
  * @param[in] workDim 1, 2 or 3.
  * @param[in] pGlobalWorkOffset The id of the first work-item; null for 0. `workDim` items. May
@@ -7241,6 +7279,9 @@ UR_APIEXPORT ur_result_t UR_APICALL urLoaderInit(
 
 /**
  * Undoes one `urLoaderInit`. The last one stops the layers and ends the use of every handle.
+ *
+ * @pre After the last one, no earlier handle is used or released, here or by a binding that
+ *     holds it.
  *
  * @retval UR_RESULT_ERROR_UNINITIALIZED Every `urLoaderInit` has been undone already.
  */
@@ -8031,6 +8072,8 @@ struct ur_specialization_constant_info_t {
  * Makes a program from intermediate code such as SPIR-V. The code is copied, and may not be read
  * until it is built.
  *
+ * @pre The code is well formed. Loading it may run some of it in this process.
+ *
  * @param[in] pIL `length` bytes.
  * @param[in] pProperties May be null.
  * @param[out] phProgram The caller must give back what it receives.
@@ -8048,6 +8091,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urProgramCreateWithIL(
 
 /**
  * Makes a program from one binary for each device. It must still be built or linked.
+ *
+ * @pre The code is well formed. Loading it may run some of it in this process.
  *
  * @param[in] phDevices `numDevices` items.
  * @param[in] pLengths `numDevices` items.
@@ -8089,6 +8134,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urProgramRelease(
 /**
  * Sets constants in a program made from intermediate code, for the builds and compilations that
  * follow.
+ *
+ * @pre Each value has the size of the constant that it sets.
  *
  * @param[in] pSpecConstants `count` items.
  * @retval UR_RESULT_ERROR_INVALID_SIZE If `count == 0`.

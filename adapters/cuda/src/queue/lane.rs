@@ -60,11 +60,14 @@ impl Lane {
     }
 
     /// A point after all its work, unless that is known to have ended. Captured commands are no work.
+    #[inline]
     pub fn end(&self) -> Status<Option<Arc<Point>>> {
         let is_shared = self.is_shared.load(Relaxed);
-        if !(is_shared || self.has_grown.load(Acquire) || self.has_point.load(Acquire)) {
-            return Ok(None);
-        }
+        let is_idle = !(is_shared || self.has_grown.load(Acquire) || self.has_point.load(Acquire));
+        if is_idle { Ok(None) } else { self.mark_end(is_shared) }
+    }
+
+    fn mark_end(&self, is_shared: bool) -> Status<Option<Arc<Point>>> {
         let point = &mut *self.latest.lock();
         if is_shared || self.has_grown.load(Acquire) {
             let _current = self.stream.context.enter()?;

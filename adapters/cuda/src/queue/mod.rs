@@ -93,6 +93,12 @@ impl Queue {
     }
 }
 
+impl Drop for Queue {
+    fn drop(&mut self) {
+        self.lanes.iter().filter_map(OnceCell::get).for_each(|lane| self.context.remove_lane(lane));
+    }
+}
+
 impl Commands for Cuda {
     fn describe(queue: &Queue) -> QueueFacts<'_, Self> {
         QueueFacts { context: &queue.context, device: &queue.device, flags: queue.flags }

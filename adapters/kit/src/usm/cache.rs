@@ -41,7 +41,7 @@ pub struct Shelf {
 pub struct Cache<B, F: Fence>(Mutex<State<B, F>>);
 
 struct State<B, F> {
-    limits: Limits,
+    max_total: usize,
     /// Each shelf has its oldest block first.
     shelves: BTreeMap<Shelf, VecDeque<Freed<B, F>>>,
     bytes: usize,
@@ -65,16 +65,16 @@ pub fn block_size(bytes: usize, unit: usize) -> usize {
 }
 
 impl<B, F: Fence> Cache<B, F> {
-    pub fn new(limits: Limits) -> Self {
-        Self(Mutex::new(State { limits, shelves: BTreeMap::new(), bytes: 0, frees: 0 }))
+    pub fn new(max_total: usize) -> Self {
+        Self(Mutex::new(State { max_total, shelves: BTreeMap::new(), bytes: 0, frees: 0 }))
     }
 
-    pub fn limits(&self) -> Limits {
-        self.0.lock().limits
+    pub fn max_total(&self) -> usize {
+        self.0.lock().max_total
     }
 
     pub fn set_max_total(&self, bytes: usize) {
-        self.0.lock().limits.max_total = bytes;
+        self.0.lock().max_total = bytes;
         self.trim(bytes);
     }
 
@@ -98,7 +98,7 @@ impl<B, F: Fence> Cache<B, F> {
         let mut state = self.0.lock();
         state.frees += 1;
         state.bytes += shelf.size;
-        let (order, Limits { max_total, .. }, bytes) = (state.frees, state.limits, state.bytes);
+        let (order, max_total, bytes) = (state.frees, state.max_total, state.bytes);
         state.shelves.entry(shelf).or_default().push_back(Freed { block, fence, queue, order });
         drop(state);
         if bytes > max_total {
@@ -136,7 +136,7 @@ mod tests {
     use super::*;
     use std::cell::{Cell, RefCell};
 
-    const LIMITS: Limits = Limits { max_block: 1 << 20, max_total: 4096 };
+    const MAX_TOTAL: usize = 4096;
 
     fn shelf(size: usize) -> Shelf {
         Shelf { size, kind: 0, device: 0 }
@@ -164,7 +164,7 @@ mod tests {
     #[test]
     fn a_block_is_reused_only_once_its_commands_have_ended_or_by_the_queue_that_freed_it() {
         let ended = Cell::new(false);
-        let cache = Cache::new(LIMITS);
+        let cache = Cache::new(MAX_TOTAL);
         cache.put(shelf(512), 'a', &ended, None);
         cache.put(shelf(512), 'b', &ended, Some(7));
         assert_eq!(
@@ -179,7 +179,7 @@ mod tests {
     #[test]
     fn blocks_beyond_the_limit_go_back_oldest_first_and_never_while_in_use() {
         let (fences, returned) = ([false; 3].map(Cell::new), RefCell::default());
-        let cache = Cache::new(LIMITS);
+        let cache = Cache::new(MAX_TOTAL);
         for ((name, size), fence) in [('a', 2048), ('b', 512), ('c', 2048)].into_iter().zip(&fences) {
             cache.put(shelf(size), Block(name, fence, &returned), fence, None);
         }

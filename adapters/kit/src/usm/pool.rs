@@ -45,6 +45,7 @@ type Block<A> = (<A as Allocate>::Block, Address);
 pub struct Pool<A: Allocate> {
     cache: Arc<Cache<Block<A>, A::Fence>>,
     unit: usize,
+    max_block: usize,
     zeroes: bool,
     used: AtomicUsize,
     most_used: AtomicUsize,
@@ -74,7 +75,7 @@ impl<A: Allocate> Pool<A> {
     }
 
     fn with_limits(context: &WeakRef<A::Context>, limits: Limits) -> Self {
-        let cache = Arc::new(Cache::new(limits));
+        let cache = Arc::new(Cache::new(limits.max_total));
         let mut caches = CACHES.lock();
         caches.retain(|cache| cache.strong_count() > 0);
         caches.push(Arc::downgrade(&cache) as _);
@@ -83,6 +84,7 @@ impl<A: Allocate> Pool<A> {
         Self {
             cache,
             unit: DEFAULT_UNIT,
+            max_block: limits.max_block,
             zeroes: false,
             used,
             most_used,
@@ -100,7 +102,7 @@ impl<A: Allocate> Pool<A> {
         queue: Option<usize>,
     ) -> Result<(A::Block, Address, Option<Shelf>)> {
         let (size, device) = (block_size(request.size, self.unit), request.device.map_or(0, Ref::addr));
-        let is_kept = request.alignment <= self.unit && size <= self.cache.limits().max_block;
+        let is_kept = request.alignment <= self.unit && size <= self.max_block;
         let shelf = is_kept.then_some(Shelf { size, kind: request.kind.0, device });
         let (block, address) = match shelf.and_then(|shelf| self.cache.take(shelf, queue)) {
             Some(block) => block,
@@ -114,7 +116,10 @@ impl<A: Allocate> Pool<A> {
                 block
             }
         };
-        self.most_used.fetch_max(self.used.fetch_add(request.size, Relaxed) + request.size, Relaxed);
+        let used = self.used.fetch_add(request.size, Relaxed) + request.size;
+        if used > self.most_used.load(Relaxed) {
+            self.most_used.fetch_max(used, Relaxed);
+        }
         Ok((block, address, shelf))
     }
 
@@ -197,7 +202,7 @@ impl<A: Allocate> Pool<A> {
     fn bytes(&self, query: types::UsmPoolInfo) -> Result<usize> {
         use types::UsmPoolInfo as Info;
         Ok(match query {
-            Info::RELEASE_THRESHOLD_EXP => self.cache.limits().max_total,
+            Info::RELEASE_THRESHOLD_EXP => self.cache.max_total(),
             Info::MAXIMUM_SIZE_EXP => usize::MAX,
             Info::RESERVED_CURRENT_EXP => self.reserved(),
             Info::RESERVED_HIGH_EXP => self.most_reserved.load(Relaxed).max(self.reserved()),

@@ -152,9 +152,11 @@ fn macro_view(item: &Item, lines: Vec<String>) -> MacroView<'_> {
 
 fn item_comment(item: &Item) -> Comment {
     let mut comment = Comment::new(&item.doc);
-    if let Some(advice) = &item.deprecated {
-        comment.end_paragraph();
-        comment.command("deprecated", advice);
+    for (command, text) in [("pre", &item.safety), ("deprecated", &item.deprecated)] {
+        if let Some(text) = text {
+            comment.end_paragraph();
+            comment.command(command, text);
+        }
     }
     comment
 }

@@ -56,10 +56,12 @@ impl<'a> Page<'a> {
         self.entry = &item.c_name;
         self.heading(3, &item.c_name);
         self.prose(&item.doc);
-        if let Some(advice) = &item.deprecated {
-            self.out.push_str("\n**Deprecated.** ");
-            self.inline(&lines(advice).join(" "));
-            self.out.push('\n');
+        for (label, text) in [("\n**Safety.** ", &item.safety), ("\n**Deprecated.** ", &item.deprecated)] {
+            if let Some(text) = text {
+                self.out.push_str(label);
+                self.inline(&lines(text).join(" "));
+                self.out.push('\n');
+            }
         }
         self.out.push('\n');
         markdown::block(&mut self.out, declaration);

@@ -225,6 +225,7 @@ impl<'a> Author<'a> {
             value["type"] = json!(if self.one_in(5) { "u32".to_owned() } else { format!("{list}{ty}") });
             self.sometimes(value, "type", 12, |_| Value::Null);
             self.sometimes(value, "optional", 4, |_| json!(true));
+            self.sometimes(value, "nullable", 2, |_| json!(true));
             self.sometimes(value, "role", 4, |_| json!("reference_count"));
         }
         self.queries.push((path, names));
@@ -234,7 +235,9 @@ impl<'a> Author<'a> {
     fn alias(&mut self) -> (String, Value) {
         let ((name, path), ty) = (self.declare(snake), self.any_type());
         self.aliases.push(path);
-        (name, json!({ "type": ty }))
+        let mut item = json!({ "type": ty });
+        self.sometimes(&mut item, "safety", 3, |author| json!(author.words.text()));
+        (name, item)
     }
 
     fn callback(&mut self) -> (String, Value) {
@@ -298,6 +301,7 @@ impl<'a> Author<'a> {
         let other_class = self.rng.choice(&self.classes).cloned();
         self.sometimes(&mut item, "class", 12, |_| json!(other_class));
         self.sometimes(&mut item, "id", 3, |author| json!(author.rng.u32(..500)));
+        self.sometimes(&mut item, "safety", 6, |author| json!(author.words.text()));
         self.sometimes(&mut item, "since", 4, |author| json!(author.pick(&["1.4", "1.10", "0.9", "2.0"])));
         self.sometimes(&mut item, "implemented_by", 5, |author| json!(author.pick(&["loader", "both"])));
         self.sometimes(&mut item, "returns", 8, |author| json!(author.any_type()));

@@ -69,6 +69,31 @@ fn random_specs_use_every_key_of_the_language() {
     assert!(unused.is_empty(), "no random spec keeps {unused:?}");
 }
 
+mod needs_python {
+    use super::*;
+    use tenon_testing::{output, python_tool};
+
+    /// The native half is Rust, and is compiled with the rest. Here it is stood in for.
+    const IMPORT: &str = "import pathlib, sys, unittest.mock
+package = next(path for path in pathlib.Path(sys.argv[1]).iterdir() if (path / 'py.typed').exists())
+sys.path.insert(0, sys.argv[1])
+sys.modules[package.name + '._native'] = unittest.mock.MagicMock()
+__import__(package.name)";
+
+    #[test]
+    #[ignore = "needs Python"]
+    fn the_python_package_of_a_spec_that_passes_the_checks_imports() {
+        let (hostile, project) = (words::used_by_generated_code(), Project::new());
+        for seed in seeds(12) {
+            let folder = project.path(&seed.to_string());
+            let checked = write_passing(&folder.join("spec"), Author::new(seed, &hostile).spec(size(seed)));
+            checked.write(folder.join("generated")).unwrap();
+            let mut python = python_tool("python");
+            output(python.args(["-W", "error", "-c", IMPORT]).arg(folder.join("generated/python"))).unwrap();
+        }
+    }
+}
+
 /// Writes `files`, less what the checks refuse.
 fn write_passing(folder: &Path, files: Vec<(String, Value)>) -> Checked {
     fs::create_dir_all(folder).unwrap();
