@@ -1,13 +1,12 @@
 //! From a spec's folder to files on disk.
 
 use crate::diagnostic::{Diagnostics, Report, Severity};
-use crate::emit::{self, File, Job};
+use crate::emit::{self, File};
 use crate::lock::{self, Lock};
 use crate::model::Api;
 use crate::output::Plan;
 use crate::source::Sources;
 use crate::{Error, check, read};
-use rayon::prelude::*;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -132,8 +131,7 @@ impl Checked {
 
     /// Every output, with its path below the output folder.
     pub fn render(&self) -> Vec<File> {
-        // One job at a time to each thread, because their sizes differ a hundredfold.
-        emit::jobs(&self.api).into_par_iter().with_max_len(1).map(Job::run).collect()
+        emit::render(&self.api)
     }
 
     /// Brings the folder `out` and the spec's `abi.lock` up to date. A failure changes nothing.
@@ -151,9 +149,10 @@ impl Checked {
     }
 
     fn plan(&self, out: &Path) -> Result<Plan, Error> {
-        let mut plan = Plan::new(out, self.render())?;
+        let (files, lock) = rayon::join(|| self.render(), || self.abi.to_text());
+        let mut plan = Plan::new(out, files)?;
         if let Some(path) = self.lock_path.clone() {
-            plan.add(File { path, text: self.abi.to_text() })?;
+            plan.add(File { path, text: lock })?;
         }
         Ok(plan)
     }

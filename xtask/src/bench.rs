@@ -7,6 +7,7 @@ mod dispatch;
 mod dpnp;
 mod generator;
 mod layers;
+mod level_zero;
 
 use anyhow::{Result, ensure};
 
@@ -20,6 +21,7 @@ const BENCHMARKS: &[(&str, Benchmark)] = &[
     ("layers", layers::run),
     ("bindings", bindings::run),
     ("cuda", cuda::run),
+    ("level-zero", level_zero::run),
     ("dpnp", dpnp::run),
 ];
 

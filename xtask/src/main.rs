@@ -14,6 +14,10 @@ mod test;
 use anyhow::Result;
 use clap::Parser;
 
+/// As `tenon` has.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Tenon's tasks.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]

@@ -3,6 +3,7 @@
 use super::cannot_write;
 use crate::Error;
 use crate::emit::File;
+use rayon::prelude::*;
 use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -28,24 +29,38 @@ fn stage(
     removals: &[PathBuf],
     new_folders: &mut Vec<PathBuf>,
 ) -> Result<Vec<TempPath>, Error> {
-    for path in removals {
-        write_beside(path, "", new_folders).map_err(cannot_write(path))?;
+    let paths = writes.iter().map(|file| &file.path);
+    for path in removals.iter().chain(paths) {
+        make_folder_of(path, new_folders).map_err(cannot_write(path))?;
     }
-    writes
-        .iter()
-        .map(|file| write_beside(&file.path, &file.text, new_folders).map_err(cannot_write(&file.path)))
-        .collect()
+    for path in removals {
+        write_beside(path, "").map_err(cannot_write(path))?;
+    }
+    let staged =
+        writes.par_iter().map(|file| write_beside(&file.path, &file.text).map_err(cannot_write(&file.path)));
+    // Gathered first, so that the error is always the earliest file's.
+    staged.collect::<Vec<_>>().into_iter().collect()
 }
 
-fn write_beside(path: &Path, text: &str, new_folders: &mut Vec<PathBuf>) -> io::Result<TempPath> {
-    let path = std::path::absolute(path)?;
-    let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
+fn folder_of(path: &Path) -> io::Result<PathBuf> {
+    Ok(std::path::absolute(path)?.parent().ok_or(io::ErrorKind::IsADirectory)?.to_owned())
+}
+
+fn make_folder_of(path: &Path, new_folders: &mut Vec<PathBuf>) -> io::Result<()> {
+    let folder = folder_of(path)?;
     let missing: Vec<_> = folder.ancestors().take_while(|folder| !folder.exists()).collect();
-    new_folders.extend(missing.into_iter().rev().map(Path::to_owned));
-    fs::create_dir_all(folder)?;
+    for folder in missing.into_iter().rev() {
+        new_folders.push(folder.to_owned());
+        fs::create_dir_all(folder)?;
+    }
+    Ok(())
+}
+
+fn write_beside(path: &Path, text: &str) -> io::Result<TempPath> {
     // Made here, because `tempfile`'s own files are readable only by their owner.
-    let mut file =
-        tempfile::Builder::new().prefix(".tenon").make_in(folder, |path| fs::File::create_new(path))?;
+    let mut file = tempfile::Builder::new()
+        .prefix(".tenon")
+        .make_in(folder_of(path)?, |path| fs::File::create_new(path))?;
     file.write_all(text.as_bytes())?;
     Ok(file.into_temp_path())
 }

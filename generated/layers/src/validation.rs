@@ -16,7 +16,7 @@ use std::sync::OnceLock;
 use tenon_runtime::refuse_if;
 use tenon_runtime::rule::{Int, at, int, item, length};
 use tenon_runtime::validation::{Call, Link, Results, Validator};
-use ur_dispatch::{Table, routed};
+use ur_dispatch::{ROUTER, Table, index, routed};
 use ur_sys::*;
 
 static HOOKS: OnceLock<&dyn Hooks> = OnceLock::new();
@@ -37,7 +37,11 @@ static VALIDATOR: Validator = Validator::new(
 pub fn install(top: &Table, checks: Checks, hooks: &'static dyn Hooks) {
     HOOKS.get_or_init(|| hooks);
     VALIDATOR.start(checks);
-    topics::install(top);
+    if checks == Checks::PARAMETERS {
+        topics::install::<true>(top)
+    } else {
+        topics::install::<false>(top)
+    }
 }
 
 /// Logs what has leaked. Until the next `install`, nothing is checked.

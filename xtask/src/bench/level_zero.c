@@ -6,6 +6,7 @@
 
 enum { BATCH = 200, WARM_UP = 3, ROUNDS = 30 };
 static uint64_t (*count)(const char *);
+static ur_program_handle_t program;
 static ur_kernel_handle_t kernel;
 static uint32_t *word;
 
@@ -18,7 +19,6 @@ static double nanoseconds(void) {
 /* The conformance suite's `bump` adds a number to a variable of its program, and gives the sum. */
 static void build(const char *path) {
   static char code[1 << 16];
-  ur_program_handle_t program;
   FILE *file = fopen(path, "rb");
   HOLDS(file);
   OK(urProgramCreateWithIL(context, code, fread(code, 1, sizeof code, file), NULL, &program));
@@ -78,4 +78,6 @@ int main(int argc, char **argv) {
   measure(0, true);
   measure(UR_QUEUE_FLAG_OUT_OF_ORDER_EXEC_MODE_ENABLE, true);
   HOLDS(count("complaints") == 0);
+  OK(urUSMFree(context, word) || urKernelRelease(kernel) || urProgramRelease(program));
+  stop();
 }

@@ -190,9 +190,11 @@ impl api::Queue for LevelZero {
     }
 
     fn finish(queue: &Ref<Queue>) -> Result<()> {
-        let ends = queue.stream.lock().ends()?;
+        let mut stream = queue.stream.lock();
+        let (ends, held) = (stream.ends()?, stream.held());
+        drop(stream);
         ends.iter().try_for_each(|end| end.wait())?;
-        queue.stream.lock().settle();
+        queue.stream.lock().settle(held);
         queue.context.sweep();
         Ok(())
     }

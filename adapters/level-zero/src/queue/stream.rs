@@ -13,8 +13,8 @@ use std::sync::Arc;
 use ur_adapter::Result;
 use ur_adapter_kit::commands::Order;
 
-/// Commands are asked whether they have ended only when more than this many are held.
-const HELD_UNASKED: usize = 16;
+/// The driver is asked what has ended once in this many commands.
+const BATCH: usize = 16;
 
 pub type Waits = SmallVec<[Arc<Signal>; 4]>;
 
@@ -32,13 +32,16 @@ pub struct Stream {
     /// The compute list's latest commands have no event.
     has_silent_tail: bool,
     unfinished: VecDeque<Unfinished>,
+    /// How many commands it has ever put in `unfinished`, and that count when the driver was last asked.
+    held: usize,
+    asked_at: usize,
     signals: Arc<Signals>,
 }
 
 /// What the driver uses until `end` is reached.
 struct Unfinished {
     end: Arc<Signal>,
-    _signals: Waits,
+    signals: Waits,
     _kept: Option<Arc<dyn Any + Send + Sync>>,
 }
 
@@ -59,7 +62,8 @@ pub type Ends = [Option<Arc<Signal>>; 2];
 
 impl Stream {
     pub fn new(compute: List, is_in_order: bool, is_shared: bool, signals: &Arc<Signals>) -> Self {
-        let (copy, frontier, gate, gate_is_copy, has_silent_tail, unfinished) = Default::default();
+        let (copy, frontier, gate, gate_is_copy, has_silent_tail, unfinished, held, asked_at) =
+            Default::default();
         Self {
             compute,
             copy,
@@ -70,6 +74,8 @@ impl Stream {
             gate_is_copy,
             has_silent_tail,
             unfinished,
+            held,
+            asked_at,
             signals: signals.clone(),
         }
     }
@@ -122,7 +128,7 @@ impl Stream {
         if let Some(end) = &end {
             waits.extend(start.clone());
             self.hold(
-                Unfinished { end: end.clone(), _signals: waits, _kept: kept },
+                Unfinished { end: end.clone(), signals: waits, _kept: kept },
                 self.is_in_order || order.follows_all,
             );
         }
@@ -136,9 +142,13 @@ impl Stream {
         Ok(self.frontier.clone())
     }
 
-    /// Lets go of what has ended, after a wait.
-    pub fn settle(&mut self) {
-        while self.unfinished.pop_front_if(|command| command.end.has_ended()).is_some() {}
+    pub fn held(&self) -> usize {
+        self.held
+    }
+
+    /// Lets go of the first `held` commands, once the [`Self::ends`] of that moment have been reached.
+    pub fn settle(&mut self, held: usize) {
+        self.unfinished.drain(..self.unfinished.len().saturating_sub(self.held - held));
     }
 
     /// Gives an event to the commands that have none.
@@ -150,13 +160,15 @@ impl Stream {
             if self.is_in_order && !self.gate_is_copy {
                 self.gate = Some(end.clone());
             }
-            self.hold(Unfinished { end, _signals: Waits::new(), _kept: None }, self.has_silent_tail);
+            self.hold(Unfinished { end, signals: Waits::new(), _kept: None }, self.has_silent_tail);
             self.has_silent_tail = false;
         }
         Ok(())
     }
 
     fn hold(&mut self, command: Unfinished, follows_all: bool) {
+        // A chain of commands needs only its last.
+        self.frontier.pop_if(|latest| command.signals.iter().any(|awaited| Arc::ptr_eq(awaited, latest)));
         if follows_all {
             self.frontier.clear();
         } else if self.frontier.len() > 2 * self.unfinished.len() {
@@ -164,13 +176,19 @@ impl Stream {
         }
         self.frontier.push(command.end.clone());
         self.unfinished.push_back(command);
+        self.held += 1;
     }
 
     #[inline]
     fn let_go_of_finished(&mut self) {
-        while self.unfinished.len() > HELD_UNASKED
-            && self.unfinished.pop_front_if(|command| command.end.has_ended()).is_some()
-        {}
+        if self.held - self.asked_at >= BATCH {
+            self.asked_at = self.held;
+            // In order, one command's end speaks for all before it.
+            let stride = if self.is_in_order && !self.is_shared { BATCH } else { 1 };
+            while self.unfinished.get(stride - 1).is_some_and(|command| command.end.has_ended()) {
+                self.unfinished.drain(..stride);
+            }
+        }
     }
 }
 

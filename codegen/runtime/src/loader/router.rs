@@ -165,6 +165,22 @@ impl Router {
         unsafe { self.adapter_of(handle) }?.get(index).ok_or(Refusal::Unsupported)
     }
 
+    /// As [`Self::route`] for the first adapter's handles, and otherwise `routed`. It calls nothing, so a layer
+    /// that uses it needs no frame of its own.
+    ///
+    /// # Safety
+    /// As for [`Self::route`].
+    #[inline(always)]
+    pub unsafe fn shortcut<H, P: Nullable>(
+        &self,
+        handle: *mut H,
+        index: Index<P>,
+        routed: P::Function,
+    ) -> P::Function {
+        // SAFETY: the caller's promise.
+        unsafe { self.first_adapter_of(handle) }.and_then(|adapter| adapter.get(index)).unwrap_or(routed)
+    }
+
     /// For a function that takes no handle: that of the first adapter that has it.
     pub fn route_to_first<P: Nullable>(&self, index: Index<P>) -> Result<P::Function, Refusal> {
         let adapters = self.adapters().ok_or(Refusal::Uninitialized)?;
@@ -176,14 +192,18 @@ impl Router {
     /// As for [`Self::route`], and the adapter must not be used after a stop.
     #[inline(always)]
     pub unsafe fn adapter_of<H>(&self, handle: *mut H) -> Result<&Adapter, Refusal> {
+        // SAFETY: the caller's promise.
+        unsafe { self.first_adapter_of(handle).map_or_else(|| self.search(handle.cast()), Ok) }
+    }
+
+    #[inline(always)]
+    unsafe fn first_adapter_of<H>(&self, handle: *mut H) -> Option<&Adapter> {
         let first = self.routes[0].table.load(Acquire);
         // SAFETY: a route exists only while the router is started, so the handle is live, and a route's
         // adapter is stored before its table.
         unsafe {
-            if !first.is_null() && !handle.is_null() && handle.cast::<Table>().read() == first {
-                return Ok(&*self.routes[0].adapter.load(Relaxed));
-            }
-            self.search(handle.cast())
+            (!first.is_null() && !handle.is_null() && handle.cast::<Table>().read() == first)
+                .then(|| &*self.routes[0].adapter.load(Relaxed))
         }
     }
 
@@ -191,7 +211,7 @@ impl Router {
     unsafe fn search(&self, handle: *mut Table) -> Result<&Adapter, Refusal> {
         let known = self.routes.iter().map(|route| (route.table.load(Acquire).cast_const(), &route.adapter));
         for (table, adapter) in known.take_while(|(table, _)| !table.is_null() && !handle.is_null()) {
-            // SAFETY: as in `adapter_of`.
+            // SAFETY: as in `first_adapter_of`.
             unsafe {
                 if handle.read() == table {
                     return Ok(&*adapter.load(Relaxed));

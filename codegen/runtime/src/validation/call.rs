@@ -51,8 +51,8 @@ macro_rules! refuse_if {
 
 impl<const EXPLAINS: bool> Call<EXPLAINS> {
     #[inline]
-    pub(super) fn new(site: Site) -> Self {
-        Self { site, worst: Worst::default(), is_suspect: false, result: 0, before: 0 }
+    pub(super) fn new(site: Site, is_suspect: bool) -> Self {
+        Self { site, worst: Worst::default(), is_suspect, result: 0, before: 0 }
     }
 
     #[inline]

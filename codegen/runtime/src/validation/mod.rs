@@ -94,9 +94,15 @@ impl Validator {
         self.checks.store(checks.0, Relaxed);
     }
 
+    /// With `ONLY_PARAMETERS` the other checks are compiled out, and a call that turns out to need them is suspect.
     #[inline]
-    pub fn call<const EXPLAINS: bool>(&'static self, function: &'static str) -> Call<EXPLAINS> {
-        Call::new(Site { validator: self, function, checks: Checks(self.checks.load(Relaxed)) })
+    pub fn call<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
+        &'static self,
+        function: &'static str,
+    ) -> Call<EXPLAINS> {
+        let wanted = Checks(self.checks.load(Relaxed));
+        let checks = if ONLY_PARAMETERS { Checks::PARAMETERS } else { wanted };
+        Call::new(Site { validator: self, function, checks }, checks != wanted)
     }
 
     /// The reason for the refusal and its result, if that was this thread's last failure.

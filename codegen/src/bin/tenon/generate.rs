@@ -34,5 +34,7 @@ fn generate(Args { spec, out, check }: &Args) -> Result<(), Error> {
     if let Some(changes) = changes.filter(|_| spec.format == Format::Text) {
         eprintln!("{}: {changes}", out.display());
     }
+    // The process is about to end, and taking the model apart would add 3% to its time.
+    std::mem::forget(checked);
     Ok(())
 }

@@ -10,6 +10,10 @@ mod shared;
 use clap::Parser;
 use std::process::ExitCode;
 
+/// Generating is mostly making and dropping small tokens, which takes the system's allocator a third longer.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Turns a YAML description of a C API into headers, bindings, a loader and adapter traits.
 #[derive(Parser)]
 #[command(name = "tenon", version)]

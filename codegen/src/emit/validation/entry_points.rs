@@ -4,7 +4,7 @@ use super::effects::{self, Effects};
 use super::walk::Walk;
 use crate::emit::expr::Scope;
 use crate::emit::rust::{self, c_type, ident};
-use crate::model::{Api, Direction, Function, Role, TopicId, Type};
+use crate::model::{Api, Direction, Function, Implementer, Role, TopicId, Type};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -20,6 +20,8 @@ const TAKEN: &[&str] = &[
     "code",
     "it",
     "EXPLAINS",
+    "ONLY_PARAMETERS",
+    "ROUTER",
     "HOOKS",
     "VALIDATOR",
 ];
@@ -33,7 +35,9 @@ pub fn of_topic(walk: &mut Walk, topic: TopicId) -> TokenStream {
         #doc
         use super::super::*;
 
-        pub fn install(top: &Table) { #(top.#names.set(#names::<false>);)* }
+        pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+            #(top.#names.set(#names::<false, ONLY_PARAMETERS>);)*
+        }
 
         #(#definitions)*
     }
@@ -50,7 +54,14 @@ fn definition(walk: &mut Walk, function: &Function) -> TokenStream {
     let checks = walk.members(&function.params, &function.rules, &scope);
     let Effects { before, after } = effects::of(api, function, &scope);
     let after = (!after.is_empty()).then(|| quote!(if let Some(outcome) = call.outcome() { #after }));
-    let next = quote!(routed::#name(#(#args),*));
+    let handle = function.dispatch_param(api).filter(|param| param.len.is_none());
+    let below = match handle.map(|handle| scope.member(&handle.name)) {
+        Some(handle) if function.implemented_by == Implementer::Adapter => {
+            quote!(ROUTER.shortcut(#handle, index::#name, routed::#name))
+        }
+        _ => quote!(routed::#name),
+    };
+    let next = quote!(#below(#(#args),*));
     let (run, end) = if !function.returns_result(api) {
         (quote!(let value = if call.proceeds() { #next } else { core::mem::zeroed() };), quote!(value))
     } else if function.role == Some(Role::LastError) {
@@ -65,10 +76,10 @@ fn definition(walk: &mut Walk, function: &Function) -> TokenStream {
     let returns = returns.iter();
     quote! {
         #[inline(never)]
-        unsafe extern "C" fn #name<const EXPLAINS: bool>(#(#args: #types),*) #(-> #returns)* {
-            let call = &mut VALIDATOR.call::<EXPLAINS>(#text);
+        unsafe extern "C" fn #name<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(#(#args: #types),*) #(-> #returns)* {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>(#text);
             #checks
-            if call.is_suspect() { return self::#name::<true>(#(#args),*); }
+            if call.is_suspect() { return self::#name::<true, false>(#(#args),*); }
             #before
             #run
             #after

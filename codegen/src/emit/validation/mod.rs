@@ -78,7 +78,7 @@ fn root(api: &Api) -> TokenStream {
         use tenon_runtime::refuse_if;
         use tenon_runtime::rule::{Int, at, int, item, length};
         use tenon_runtime::validation::{Call, Link, Results, Validator};
-        use #dispatch::{Table, routed};
+        use #dispatch::{ROUTER, Table, index, routed};
         use #sys::*;
 
         static HOOKS: OnceLock<&dyn Hooks> = OnceLock::new();
@@ -98,7 +98,7 @@ fn root(api: &Api) -> TokenStream {
         pub fn install(top: &Table, checks: Checks, hooks: &'static dyn Hooks) {
             HOOKS.get_or_init(|| hooks);
             VALIDATOR.start(checks);
-            topics::install(top);
+            if checks == Checks::PARAMETERS { topics::install::<true>(top) } else { topics::install::<false>(top) }
         }
 
         #[doc = " Logs what has leaked. Until the next `install`, nothing is checked."]
@@ -114,6 +114,8 @@ fn topic_list(api: &Api) -> TokenStream {
         #![doc = " One module for each file of the spec."]
         #(mod #names;)*
 
-        pub fn install(top: &super::Table) { #(self::#names::install(top);)* }
+        pub fn install<const ONLY_PARAMETERS: bool>(top: &super::Table) {
+            #(self::#names::install::<ONLY_PARAMETERS>(top);)*
+        }
     }
 }

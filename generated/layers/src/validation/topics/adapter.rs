@@ -4,29 +4,31 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urAdapterGet.set(urAdapterGet::<false>);
-    top.urAdapterRelease.set(urAdapterRelease::<false>);
-    top.urAdapterRetain.set(urAdapterRetain::<false>);
-    top.urAdapterGetLastError.set(urAdapterGetLastError::<false>);
-    top.urAdapterGetInfo.set(urAdapterGetInfo::<false>);
-    top.urAdapterSetLoggerCallback.set(urAdapterSetLoggerCallback::<false>);
-    top.urAdapterSetLoggerCallbackLevel.set(urAdapterSetLoggerCallbackLevel::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urAdapterGet.set(urAdapterGet::<false, ONLY_PARAMETERS>);
+    top.urAdapterRelease.set(urAdapterRelease::<false, ONLY_PARAMETERS>);
+    top.urAdapterRetain.set(urAdapterRetain::<false, ONLY_PARAMETERS>);
+    top.urAdapterGetLastError.set(urAdapterGetLastError::<false, ONLY_PARAMETERS>);
+    top.urAdapterGetInfo.set(urAdapterGetInfo::<false, ONLY_PARAMETERS>);
+    top.urAdapterSetLoggerCallback
+        .set(urAdapterSetLoggerCallback::<false, ONLY_PARAMETERS>);
+    top.urAdapterSetLoggerCallbackLevel
+        .set(urAdapterSetLoggerCallbackLevel::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urAdapterGet<const EXPLAINS: bool>(
+unsafe extern "C" fn urAdapterGet<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     NumEntries: u32,
     phAdapters: *mut ur_adapter_handle_t,
     pNumAdapters: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urAdapterGet");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterGet");
     refuse_if!(
         call, ur_result_t::ERROR_INVALID_SIZE, "NumEntries == 0 and phAdapters != null",
         NumEntries == 0 && ! phAdapters.is_null(); NumEntries, phAdapters
     );
     if call.is_suspect() {
-        return self::urAdapterGet::<true>(NumEntries, phAdapters, pNumAdapters);
+        return self::urAdapterGet::<true, false>(NumEntries, phAdapters, pNumAdapters);
     }
     let spare = &mut { u32::MAX };
     let is_needed = call.counts_handles() && pNumAdapters.is_null()
@@ -50,20 +52,33 @@ unsafe extern "C" fn urAdapterGet<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urAdapterRelease<const EXPLAINS: bool>(
+unsafe extern "C" fn urAdapterRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hAdapter: ur_adapter_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urAdapterRelease");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterRelease");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     if call.is_suspect() {
-        return self::urAdapterRelease::<true>(hAdapter);
+        return self::urAdapterRelease::<true, false>(hAdapter);
     }
     let taken = call.release("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     if call.is_done() {
-        return routed::urAdapterRelease(hAdapter);
+        return ROUTER
+            .shortcut(
+                hAdapter,
+                index::urAdapterRelease,
+                routed::urAdapterRelease,
+            )(hAdapter);
     }
     if call.proceeds() {
-        call.returned(routed::urAdapterRelease(hAdapter).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hAdapter,
+                    index::urAdapterRelease,
+                    routed::urAdapterRelease,
+                )(hAdapter)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -72,19 +87,32 @@ unsafe extern "C" fn urAdapterRelease<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urAdapterRetain<const EXPLAINS: bool>(
+unsafe extern "C" fn urAdapterRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hAdapter: ur_adapter_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urAdapterRetain");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterRetain");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     if call.is_suspect() {
-        return self::urAdapterRetain::<true>(hAdapter);
+        return self::urAdapterRetain::<true, false>(hAdapter);
     }
     if call.is_done() {
-        return routed::urAdapterRetain(hAdapter);
+        return ROUTER
+            .shortcut(
+                hAdapter,
+                index::urAdapterRetain,
+                routed::urAdapterRetain,
+            )(hAdapter);
     }
     if call.proceeds() {
-        call.returned(routed::urAdapterRetain(hAdapter).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hAdapter,
+                    index::urAdapterRetain,
+                    routed::urAdapterRetain,
+                )(hAdapter)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hAdapter.addr(), &kinds::ur_adapter_handle_t);
@@ -93,17 +121,20 @@ unsafe extern "C" fn urAdapterRetain<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urAdapterGetLastError<const EXPLAINS: bool>(
+unsafe extern "C" fn urAdapterGetLastError<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hAdapter: ur_adapter_handle_t,
     ppMessage: *mut *const c_char,
     pError: *mut i32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urAdapterGetLastError");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterGetLastError");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     call.pointer("ppMessage", ppMessage.is_null());
     call.pointer("pError", pError.is_null());
     if call.is_suspect() {
-        return self::urAdapterGetLastError::<true>(hAdapter, ppMessage, pError);
+        return self::urAdapterGetLastError::<true, false>(hAdapter, ppMessage, pError);
     }
     if call.proceeds() {
         if let Some((message, code)) = VALIDATOR.last_refusal() {
@@ -115,20 +146,25 @@ unsafe extern "C" fn urAdapterGetLastError<const EXPLAINS: bool>(
             }
             return ur_result_t::SUCCESS;
         }
-        return routed::urAdapterGetLastError(hAdapter, ppMessage, pError);
+        return ROUTER
+            .shortcut(
+                hAdapter,
+                index::urAdapterGetLastError,
+                routed::urAdapterGetLastError,
+            )(hAdapter, ppMessage, pError);
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urAdapterGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urAdapterGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hAdapter: ur_adapter_handle_t,
     propName: ur_adapter_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urAdapterGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterGetInfo");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_adapter_info_t);
     refuse_if!(
@@ -148,26 +184,25 @@ unsafe extern "C" fn urAdapterGetInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urAdapterGetInfo::<
             true,
+            false,
         >(hAdapter, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.is_done() {
-        return routed::urAdapterGetInfo(
-            hAdapter,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hAdapter,
+                index::urAdapterGetInfo,
+                routed::urAdapterGetInfo,
+            )(hAdapter, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urAdapterGetInfo(
+            ROUTER
+                .shortcut(
                     hAdapter,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urAdapterGetInfo,
+                    routed::urAdapterGetInfo,
+                )(hAdapter, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -175,37 +210,42 @@ unsafe extern "C" fn urAdapterGetInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urAdapterSetLoggerCallback<const EXPLAINS: bool>(
+unsafe extern "C" fn urAdapterSetLoggerCallback<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hAdapter: ur_adapter_handle_t,
     pfnLoggerCallback: ur_logger_callback_t,
     pUserData: *mut c_void,
     level: ur_logger_level_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urAdapterSetLoggerCallback");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterSetLoggerCallback");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     call.pointer("pfnLoggerCallback", pfnLoggerCallback.is_none());
     call.enumerator("level", level.0, &enums::ur_logger_level_t);
     if call.is_suspect() {
         return self::urAdapterSetLoggerCallback::<
             true,
+            false,
         >(hAdapter, pfnLoggerCallback, pUserData, level);
     }
     if call.is_done() {
-        return routed::urAdapterSetLoggerCallback(
-            hAdapter,
-            pfnLoggerCallback,
-            pUserData,
-            level,
-        );
+        return ROUTER
+            .shortcut(
+                hAdapter,
+                index::urAdapterSetLoggerCallback,
+                routed::urAdapterSetLoggerCallback,
+            )(hAdapter, pfnLoggerCallback, pUserData, level);
     }
     if call.proceeds() {
         call.returned(
-            routed::urAdapterSetLoggerCallback(
+            ROUTER
+                .shortcut(
                     hAdapter,
-                    pfnLoggerCallback,
-                    pUserData,
-                    level,
-                )
+                    index::urAdapterSetLoggerCallback,
+                    routed::urAdapterSetLoggerCallback,
+                )(hAdapter, pfnLoggerCallback, pUserData, level)
                 .0,
         );
     }
@@ -213,21 +253,35 @@ unsafe extern "C" fn urAdapterSetLoggerCallback<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urAdapterSetLoggerCallbackLevel<const EXPLAINS: bool>(
-    hAdapter: ur_adapter_handle_t,
-    level: ur_logger_level_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urAdapterSetLoggerCallbackLevel");
+unsafe extern "C" fn urAdapterSetLoggerCallbackLevel<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hAdapter: ur_adapter_handle_t, level: ur_logger_level_t) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterSetLoggerCallbackLevel");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     call.enumerator("level", level.0, &enums::ur_logger_level_t);
     if call.is_suspect() {
-        return self::urAdapterSetLoggerCallbackLevel::<true>(hAdapter, level);
+        return self::urAdapterSetLoggerCallbackLevel::<true, false>(hAdapter, level);
     }
     if call.is_done() {
-        return routed::urAdapterSetLoggerCallbackLevel(hAdapter, level);
+        return ROUTER
+            .shortcut(
+                hAdapter,
+                index::urAdapterSetLoggerCallbackLevel,
+                routed::urAdapterSetLoggerCallbackLevel,
+            )(hAdapter, level);
     }
     if call.proceeds() {
-        call.returned(routed::urAdapterSetLoggerCallbackLevel(hAdapter, level).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hAdapter,
+                    index::urAdapterSetLoggerCallbackLevel,
+                    routed::urAdapterSetLoggerCallbackLevel,
+                )(hAdapter, level)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }

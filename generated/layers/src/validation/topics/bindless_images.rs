@@ -5,33 +5,45 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urUSMPitchedAllocExp.set(urUSMPitchedAllocExp::<false>);
-    top.urBindlessImagesImageAllocateExp.set(urBindlessImagesImageAllocateExp::<false>);
-    top.urBindlessImagesImageFreeExp.set(urBindlessImagesImageFreeExp::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urUSMPitchedAllocExp.set(urUSMPitchedAllocExp::<false, ONLY_PARAMETERS>);
+    top.urBindlessImagesImageAllocateExp
+        .set(urBindlessImagesImageAllocateExp::<false, ONLY_PARAMETERS>);
+    top.urBindlessImagesImageFreeExp
+        .set(urBindlessImagesImageFreeExp::<false, ONLY_PARAMETERS>);
     top.urBindlessImagesMipmapGetLevelExp
-        .set(urBindlessImagesMipmapGetLevelExp::<false>);
-    top.urBindlessImagesMipmapFreeExp.set(urBindlessImagesMipmapFreeExp::<false>);
-    top.urBindlessImagesImageGetInfoExp.set(urBindlessImagesImageGetInfoExp::<false>);
+        .set(urBindlessImagesMipmapGetLevelExp::<false, ONLY_PARAMETERS>);
+    top.urBindlessImagesMipmapFreeExp
+        .set(urBindlessImagesMipmapFreeExp::<false, ONLY_PARAMETERS>);
+    top.urBindlessImagesImageGetInfoExp
+        .set(urBindlessImagesImageGetInfoExp::<false, ONLY_PARAMETERS>);
     top.urBindlessImagesUnsampledImageCreateExp
-        .set(urBindlessImagesUnsampledImageCreateExp::<false>);
+        .set(urBindlessImagesUnsampledImageCreateExp::<false, ONLY_PARAMETERS>);
     top.urBindlessImagesUnsampledImageHandleDestroyExp
-        .set(urBindlessImagesUnsampledImageHandleDestroyExp::<false>);
+        .set(urBindlessImagesUnsampledImageHandleDestroyExp::<false, ONLY_PARAMETERS>);
     top.urBindlessImagesSampledImageCreateExp
-        .set(urBindlessImagesSampledImageCreateExp::<false>);
+        .set(urBindlessImagesSampledImageCreateExp::<false, ONLY_PARAMETERS>);
     top.urBindlessImagesSampledImageHandleDestroyExp
-        .set(urBindlessImagesSampledImageHandleDestroyExp::<false>);
-    top.urBindlessImagesImageCopyExp.set(urBindlessImagesImageCopyExp::<false>);
+        .set(urBindlessImagesSampledImageHandleDestroyExp::<false, ONLY_PARAMETERS>);
+    top.urBindlessImagesImageCopyExp
+        .set(urBindlessImagesImageCopyExp::<false, ONLY_PARAMETERS>);
     top.urBindlessImagesGetImageMemoryHandleTypeSupportExp
-        .set(urBindlessImagesGetImageMemoryHandleTypeSupportExp::<false>);
+        .set(
+            urBindlessImagesGetImageMemoryHandleTypeSupportExp::<false, ONLY_PARAMETERS>,
+        );
     top.urBindlessImagesGetImageUnsampledHandleSupportExp
-        .set(urBindlessImagesGetImageUnsampledHandleSupportExp::<false>);
+        .set(
+            urBindlessImagesGetImageUnsampledHandleSupportExp::<false, ONLY_PARAMETERS>,
+        );
     top.urBindlessImagesGetImageSampledHandleSupportExp
-        .set(urBindlessImagesGetImageSampledHandleSupportExp::<false>);
+        .set(urBindlessImagesGetImageSampledHandleSupportExp::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMPitchedAllocExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMPitchedAllocExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pUSMDesc: *const ur_usm_desc_t,
@@ -42,7 +54,7 @@ unsafe extern "C" fn urUSMPitchedAllocExp<const EXPLAINS: bool>(
     ppMem: *mut *mut c_void,
     pResultPitch: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPitchedAllocExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPitchedAllocExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
@@ -56,6 +68,7 @@ unsafe extern "C" fn urUSMPitchedAllocExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urUSMPitchedAllocExp::<
             true,
+            false,
         >(
             hContext,
             hDevice,
@@ -69,7 +82,12 @@ unsafe extern "C" fn urUSMPitchedAllocExp<const EXPLAINS: bool>(
         );
     }
     if call.is_done() {
-        return routed::urUSMPitchedAllocExp(
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMPitchedAllocExp,
+                routed::urUSMPitchedAllocExp,
+            )(
             hContext,
             hDevice,
             pUSMDesc,
@@ -83,7 +101,12 @@ unsafe extern "C" fn urUSMPitchedAllocExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urUSMPitchedAllocExp(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urUSMPitchedAllocExp,
+                    routed::urUSMPitchedAllocExp,
+                )(
                     hContext,
                     hDevice,
                     pUSMDesc,
@@ -104,14 +127,18 @@ unsafe extern "C" fn urUSMPitchedAllocExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesImageAllocateExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesImageAllocateExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pImageFormat: *const ur_image_format_t,
     pImageDesc: *const ur_image_desc_t,
     phImageMem: *mut ur_exp_image_mem_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urBindlessImagesImageAllocateExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesImageAllocateExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pImageFormat", pImageFormat.is_null());
@@ -126,26 +153,25 @@ unsafe extern "C" fn urBindlessImagesImageAllocateExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urBindlessImagesImageAllocateExp::<
             true,
+            false,
         >(hContext, hDevice, pImageFormat, pImageDesc, phImageMem);
     }
     if call.is_done() {
-        return routed::urBindlessImagesImageAllocateExp(
-            hContext,
-            hDevice,
-            pImageFormat,
-            pImageDesc,
-            phImageMem,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesImageAllocateExp,
+                routed::urBindlessImagesImageAllocateExp,
+            )(hContext, hDevice, pImageFormat, pImageDesc, phImageMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesImageAllocateExp(
+            ROUTER
+                .shortcut(
                     hContext,
-                    hDevice,
-                    pImageFormat,
-                    pImageDesc,
-                    phImageMem,
-                )
+                    index::urBindlessImagesImageAllocateExp,
+                    routed::urBindlessImagesImageAllocateExp,
+                )(hContext, hDevice, pImageFormat, pImageDesc, phImageMem)
                 .0,
         );
     }
@@ -153,63 +179,84 @@ unsafe extern "C" fn urBindlessImagesImageAllocateExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesImageFreeExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesImageFreeExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hImageMem: ur_exp_image_mem_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urBindlessImagesImageFreeExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesImageFreeExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     if call.is_suspect() {
-        return self::urBindlessImagesImageFreeExp::<true>(hContext, hDevice, hImageMem);
+        return self::urBindlessImagesImageFreeExp::<
+            true,
+            false,
+        >(hContext, hDevice, hImageMem);
     }
     if call.is_done() {
-        return routed::urBindlessImagesImageFreeExp(hContext, hDevice, hImageMem);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesImageFreeExp,
+                routed::urBindlessImagesImageFreeExp,
+            )(hContext, hDevice, hImageMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesImageFreeExp(hContext, hDevice, hImageMem).0,
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urBindlessImagesImageFreeExp,
+                    routed::urBindlessImagesImageFreeExp,
+                )(hContext, hDevice, hImageMem)
+                .0,
         );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesMipmapGetLevelExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesMipmapGetLevelExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hImageMem: ur_exp_image_mem_native_handle_t,
     mipmapLevel: u32,
     phImageMem: *mut ur_exp_image_mem_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urBindlessImagesMipmapGetLevelExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesMipmapGetLevelExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("phImageMem", phImageMem.is_null());
     if call.is_suspect() {
         return self::urBindlessImagesMipmapGetLevelExp::<
             true,
+            false,
         >(hContext, hDevice, hImageMem, mipmapLevel, phImageMem);
     }
     if call.is_done() {
-        return routed::urBindlessImagesMipmapGetLevelExp(
-            hContext,
-            hDevice,
-            hImageMem,
-            mipmapLevel,
-            phImageMem,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesMipmapGetLevelExp,
+                routed::urBindlessImagesMipmapGetLevelExp,
+            )(hContext, hDevice, hImageMem, mipmapLevel, phImageMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesMipmapGetLevelExp(
+            ROUTER
+                .shortcut(
                     hContext,
-                    hDevice,
-                    hImageMem,
-                    mipmapLevel,
-                    phImageMem,
-                )
+                    index::urBindlessImagesMipmapGetLevelExp,
+                    routed::urBindlessImagesMipmapGetLevelExp,
+                )(hContext, hDevice, hImageMem, mipmapLevel, phImageMem)
                 .0,
         );
     }
@@ -217,35 +264,59 @@ unsafe extern "C" fn urBindlessImagesMipmapGetLevelExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesMipmapFreeExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesMipmapFreeExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hMem: ur_exp_image_mem_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urBindlessImagesMipmapFreeExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesMipmapFreeExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     if call.is_suspect() {
-        return self::urBindlessImagesMipmapFreeExp::<true>(hContext, hDevice, hMem);
+        return self::urBindlessImagesMipmapFreeExp::<
+            true,
+            false,
+        >(hContext, hDevice, hMem);
     }
     if call.is_done() {
-        return routed::urBindlessImagesMipmapFreeExp(hContext, hDevice, hMem);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesMipmapFreeExp,
+                routed::urBindlessImagesMipmapFreeExp,
+            )(hContext, hDevice, hMem);
     }
     if call.proceeds() {
-        call.returned(routed::urBindlessImagesMipmapFreeExp(hContext, hDevice, hMem).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urBindlessImagesMipmapFreeExp,
+                    routed::urBindlessImagesMipmapFreeExp,
+                )(hContext, hDevice, hMem)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesImageGetInfoExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesImageGetInfoExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hImageMem: ur_exp_image_mem_native_handle_t,
     propName: ur_image_info_t,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urBindlessImagesImageGetInfoExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesImageGetInfoExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_image_info_t);
     refuse_if!(
@@ -256,26 +327,25 @@ unsafe extern "C" fn urBindlessImagesImageGetInfoExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urBindlessImagesImageGetInfoExp::<
             true,
+            false,
         >(hContext, hImageMem, propName, pPropValue, pPropSizeRet);
     }
     if call.is_done() {
-        return routed::urBindlessImagesImageGetInfoExp(
-            hContext,
-            hImageMem,
-            propName,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesImageGetInfoExp,
+                routed::urBindlessImagesImageGetInfoExp,
+            )(hContext, hImageMem, propName, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesImageGetInfoExp(
+            ROUTER
+                .shortcut(
                     hContext,
-                    hImageMem,
-                    propName,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urBindlessImagesImageGetInfoExp,
+                    routed::urBindlessImagesImageGetInfoExp,
+                )(hContext, hImageMem, propName, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -283,7 +353,10 @@ unsafe extern "C" fn urBindlessImagesImageGetInfoExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hImageMem: ur_exp_image_mem_native_handle_t,
@@ -292,7 +365,7 @@ unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp<const EXPLAINS: boo
     phImage: *mut ur_exp_image_native_handle_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urBindlessImagesUnsampledImageCreateExp");
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesUnsampledImageCreateExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pImageFormat", pImageFormat.is_null());
@@ -307,28 +380,25 @@ unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp<const EXPLAINS: boo
     if call.is_suspect() {
         return self::urBindlessImagesUnsampledImageCreateExp::<
             true,
+            false,
         >(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage);
     }
     if call.is_done() {
-        return routed::urBindlessImagesUnsampledImageCreateExp(
-            hContext,
-            hDevice,
-            hImageMem,
-            pImageFormat,
-            pImageDesc,
-            phImage,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesUnsampledImageCreateExp,
+                routed::urBindlessImagesUnsampledImageCreateExp,
+            )(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage);
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesUnsampledImageCreateExp(
+            ROUTER
+                .shortcut(
                     hContext,
-                    hDevice,
-                    hImageMem,
-                    pImageFormat,
-                    pImageDesc,
-                    phImage,
-                )
+                    index::urBindlessImagesUnsampledImageCreateExp,
+                    routed::urBindlessImagesUnsampledImageCreateExp,
+                )(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage)
                 .0,
         );
     }
@@ -338,34 +408,41 @@ unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp<const EXPLAINS: boo
 #[inline(never)]
 unsafe extern "C" fn urBindlessImagesUnsampledImageHandleDestroyExp<
     const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
 >(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hImage: ur_exp_image_native_handle_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urBindlessImagesUnsampledImageHandleDestroyExp");
+        .call::<
+            EXPLAINS,
+            ONLY_PARAMETERS,
+        >("urBindlessImagesUnsampledImageHandleDestroyExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     if call.is_suspect() {
         return self::urBindlessImagesUnsampledImageHandleDestroyExp::<
             true,
+            false,
         >(hContext, hDevice, hImage);
     }
     if call.is_done() {
-        return routed::urBindlessImagesUnsampledImageHandleDestroyExp(
-            hContext,
-            hDevice,
-            hImage,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesUnsampledImageHandleDestroyExp,
+                routed::urBindlessImagesUnsampledImageHandleDestroyExp,
+            )(hContext, hDevice, hImage);
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesUnsampledImageHandleDestroyExp(
+            ROUTER
+                .shortcut(
                     hContext,
-                    hDevice,
-                    hImage,
-                )
+                    index::urBindlessImagesUnsampledImageHandleDestroyExp,
+                    routed::urBindlessImagesUnsampledImageHandleDestroyExp,
+                )(hContext, hDevice, hImage)
                 .0,
         );
     }
@@ -373,7 +450,10 @@ unsafe extern "C" fn urBindlessImagesUnsampledImageHandleDestroyExp<
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesSampledImageCreateExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesSampledImageCreateExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hImageMem: ur_exp_image_mem_native_handle_t,
@@ -382,7 +462,8 @@ unsafe extern "C" fn urBindlessImagesSampledImageCreateExp<const EXPLAINS: bool>
     pSamplerDesc: *const ur_sampler_desc_t,
     phImage: *mut ur_exp_image_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urBindlessImagesSampledImageCreateExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesSampledImageCreateExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pImageFormat", pImageFormat.is_null());
@@ -399,10 +480,16 @@ unsafe extern "C" fn urBindlessImagesSampledImageCreateExp<const EXPLAINS: bool>
     if call.is_suspect() {
         return self::urBindlessImagesSampledImageCreateExp::<
             true,
+            false,
         >(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, pSamplerDesc, phImage);
     }
     if call.is_done() {
-        return routed::urBindlessImagesSampledImageCreateExp(
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesSampledImageCreateExp,
+                routed::urBindlessImagesSampledImageCreateExp,
+            )(
             hContext,
             hDevice,
             hImageMem,
@@ -414,7 +501,12 @@ unsafe extern "C" fn urBindlessImagesSampledImageCreateExp<const EXPLAINS: bool>
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesSampledImageCreateExp(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urBindlessImagesSampledImageCreateExp,
+                    routed::urBindlessImagesSampledImageCreateExp,
+                )(
                     hContext,
                     hDevice,
                     hImageMem,
@@ -430,34 +522,43 @@ unsafe extern "C" fn urBindlessImagesSampledImageCreateExp<const EXPLAINS: bool>
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesSampledImageHandleDestroyExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesSampledImageHandleDestroyExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hImage: ur_exp_image_native_handle_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urBindlessImagesSampledImageHandleDestroyExp");
+        .call::<
+            EXPLAINS,
+            ONLY_PARAMETERS,
+        >("urBindlessImagesSampledImageHandleDestroyExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     if call.is_suspect() {
         return self::urBindlessImagesSampledImageHandleDestroyExp::<
             true,
+            false,
         >(hContext, hDevice, hImage);
     }
     if call.is_done() {
-        return routed::urBindlessImagesSampledImageHandleDestroyExp(
-            hContext,
-            hDevice,
-            hImage,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesSampledImageHandleDestroyExp,
+                routed::urBindlessImagesSampledImageHandleDestroyExp,
+            )(hContext, hDevice, hImage);
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesSampledImageHandleDestroyExp(
+            ROUTER
+                .shortcut(
                     hContext,
-                    hDevice,
-                    hImage,
-                )
+                    index::urBindlessImagesSampledImageHandleDestroyExp,
+                    routed::urBindlessImagesSampledImageHandleDestroyExp,
+                )(hContext, hDevice, hImage)
                 .0,
         );
     }
@@ -465,7 +566,10 @@ unsafe extern "C" fn urBindlessImagesSampledImageHandleDestroyExp<const EXPLAINS
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesImageCopyExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesImageCopyExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     pSrc: *const c_void,
     pDst: *mut c_void,
@@ -480,7 +584,8 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urBindlessImagesImageCopyExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesImageCopyExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pSrc", pSrc.is_null());
     call.pointer("pDst", pDst.is_null());
@@ -531,6 +636,7 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urBindlessImagesImageCopyExp::<
             true,
+            false,
         >(
             hQueue,
             pSrc,
@@ -549,7 +655,12 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urBindlessImagesImageCopyExp(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urBindlessImagesImageCopyExp,
+                routed::urBindlessImagesImageCopyExp,
+            )(
             hQueue,
             pSrc,
             pDst,
@@ -567,7 +678,12 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesImageCopyExp(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urBindlessImagesImageCopyExp,
+                    routed::urBindlessImagesImageCopyExp,
+                )(
                     hQueue,
                     pSrc,
                     pDst,
@@ -594,6 +710,7 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp<const EXPLAINS: bool>(
 #[inline(never)]
 unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp<
     const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
 >(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
@@ -603,7 +720,10 @@ unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp<
     pSupportedRet: *mut ur_bool_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urBindlessImagesGetImageMemoryHandleTypeSupportExp");
+        .call::<
+            EXPLAINS,
+            ONLY_PARAMETERS,
+        >("urBindlessImagesGetImageMemoryHandleTypeSupportExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pImageDesc", pImageDesc.is_null());
@@ -618,6 +738,7 @@ unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp<
     if call.is_suspect() {
         return self::urBindlessImagesGetImageMemoryHandleTypeSupportExp::<
             true,
+            false,
         >(
             hContext,
             hDevice,
@@ -628,7 +749,12 @@ unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp<
         );
     }
     if call.is_done() {
-        return routed::urBindlessImagesGetImageMemoryHandleTypeSupportExp(
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesGetImageMemoryHandleTypeSupportExp,
+                routed::urBindlessImagesGetImageMemoryHandleTypeSupportExp,
+            )(
             hContext,
             hDevice,
             pImageDesc,
@@ -639,7 +765,12 @@ unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp<
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesGetImageMemoryHandleTypeSupportExp(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urBindlessImagesGetImageMemoryHandleTypeSupportExp,
+                    routed::urBindlessImagesGetImageMemoryHandleTypeSupportExp,
+                )(
                     hContext,
                     hDevice,
                     pImageDesc,
@@ -656,6 +787,7 @@ unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp<
 #[inline(never)]
 unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp<
     const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
 >(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
@@ -665,7 +797,10 @@ unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp<
     pSupportedRet: *mut ur_bool_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urBindlessImagesGetImageUnsampledHandleSupportExp");
+        .call::<
+            EXPLAINS,
+            ONLY_PARAMETERS,
+        >("urBindlessImagesGetImageUnsampledHandleSupportExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pImageDesc", pImageDesc.is_null());
@@ -680,6 +815,7 @@ unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp<
     if call.is_suspect() {
         return self::urBindlessImagesGetImageUnsampledHandleSupportExp::<
             true,
+            false,
         >(
             hContext,
             hDevice,
@@ -690,7 +826,12 @@ unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp<
         );
     }
     if call.is_done() {
-        return routed::urBindlessImagesGetImageUnsampledHandleSupportExp(
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesGetImageUnsampledHandleSupportExp,
+                routed::urBindlessImagesGetImageUnsampledHandleSupportExp,
+            )(
             hContext,
             hDevice,
             pImageDesc,
@@ -701,7 +842,12 @@ unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp<
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesGetImageUnsampledHandleSupportExp(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urBindlessImagesGetImageUnsampledHandleSupportExp,
+                    routed::urBindlessImagesGetImageUnsampledHandleSupportExp,
+                )(
                     hContext,
                     hDevice,
                     pImageDesc,
@@ -718,6 +864,7 @@ unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp<
 #[inline(never)]
 unsafe extern "C" fn urBindlessImagesGetImageSampledHandleSupportExp<
     const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
 >(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
@@ -727,7 +874,10 @@ unsafe extern "C" fn urBindlessImagesGetImageSampledHandleSupportExp<
     pSupportedRet: *mut ur_bool_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urBindlessImagesGetImageSampledHandleSupportExp");
+        .call::<
+            EXPLAINS,
+            ONLY_PARAMETERS,
+        >("urBindlessImagesGetImageSampledHandleSupportExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pImageDesc", pImageDesc.is_null());
@@ -742,6 +892,7 @@ unsafe extern "C" fn urBindlessImagesGetImageSampledHandleSupportExp<
     if call.is_suspect() {
         return self::urBindlessImagesGetImageSampledHandleSupportExp::<
             true,
+            false,
         >(
             hContext,
             hDevice,
@@ -752,7 +903,12 @@ unsafe extern "C" fn urBindlessImagesGetImageSampledHandleSupportExp<
         );
     }
     if call.is_done() {
-        return routed::urBindlessImagesGetImageSampledHandleSupportExp(
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesGetImageSampledHandleSupportExp,
+                routed::urBindlessImagesGetImageSampledHandleSupportExp,
+            )(
             hContext,
             hDevice,
             pImageDesc,
@@ -763,7 +919,12 @@ unsafe extern "C" fn urBindlessImagesGetImageSampledHandleSupportExp<
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesGetImageSampledHandleSupportExp(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urBindlessImagesGetImageSampledHandleSupportExp,
+                    routed::urBindlessImagesGetImageSampledHandleSupportExp,
+                )(
                     hContext,
                     hDevice,
                     pImageDesc,

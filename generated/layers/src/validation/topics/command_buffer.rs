@@ -4,27 +4,35 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urCommandBufferCreateExp.set(urCommandBufferCreateExp::<false>);
-    top.urCommandBufferRetainExp.set(urCommandBufferRetainExp::<false>);
-    top.urCommandBufferReleaseExp.set(urCommandBufferReleaseExp::<false>);
-    top.urCommandBufferFinalizeExp.set(urCommandBufferFinalizeExp::<false>);
-    top.urEnqueueCommandBufferExp.set(urEnqueueCommandBufferExp::<false>);
-    top.urCommandBufferGetInfoExp.set(urCommandBufferGetInfoExp::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urCommandBufferCreateExp.set(urCommandBufferCreateExp::<false, ONLY_PARAMETERS>);
+    top.urCommandBufferRetainExp.set(urCommandBufferRetainExp::<false, ONLY_PARAMETERS>);
+    top.urCommandBufferReleaseExp
+        .set(urCommandBufferReleaseExp::<false, ONLY_PARAMETERS>);
+    top.urCommandBufferFinalizeExp
+        .set(urCommandBufferFinalizeExp::<false, ONLY_PARAMETERS>);
+    top.urEnqueueCommandBufferExp
+        .set(urEnqueueCommandBufferExp::<false, ONLY_PARAMETERS>);
+    top.urCommandBufferGetInfoExp
+        .set(urCommandBufferGetInfoExp::<false, ONLY_PARAMETERS>);
     top.urCommandBufferGetNativeHandleExp
-        .set(urCommandBufferGetNativeHandleExp::<false>);
+        .set(urCommandBufferGetNativeHandleExp::<false, ONLY_PARAMETERS>);
     top.urCommandBufferAppendNativeCommandExp
-        .set(urCommandBufferAppendNativeCommandExp::<false>);
+        .set(urCommandBufferAppendNativeCommandExp::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferCreateExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferCreateExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pCommandBufferDesc: *const ur_exp_command_buffer_desc_t,
     phCommandBuffer: *mut ur_exp_command_buffer_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferCreateExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferCreateExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pCommandBufferDesc", pCommandBufferDesc.is_null());
@@ -32,25 +40,26 @@ unsafe extern "C" fn urCommandBufferCreateExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urCommandBufferCreateExp::<
             true,
+            false,
         >(hContext, hDevice, pCommandBufferDesc, phCommandBuffer);
     }
     call.watch(phCommandBuffer);
     if call.is_done() {
-        return routed::urCommandBufferCreateExp(
-            hContext,
-            hDevice,
-            pCommandBufferDesc,
-            phCommandBuffer,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urCommandBufferCreateExp,
+                routed::urCommandBufferCreateExp,
+            )(hContext, hDevice, pCommandBufferDesc, phCommandBuffer);
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferCreateExp(
+            ROUTER
+                .shortcut(
                     hContext,
-                    hDevice,
-                    pCommandBufferDesc,
-                    phCommandBuffer,
-                )
+                    index::urCommandBufferCreateExp,
+                    routed::urCommandBufferCreateExp,
+                )(hContext, hDevice, pCommandBufferDesc, phCommandBuffer)
                 .0,
         );
     }
@@ -64,23 +73,38 @@ unsafe extern "C" fn urCommandBufferCreateExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferRetainExp<const EXPLAINS: bool>(
-    hCommandBuffer: ur_exp_command_buffer_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferRetainExp");
+unsafe extern "C" fn urCommandBufferRetainExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hCommandBuffer: ur_exp_command_buffer_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferRetainExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
         &kinds::ur_exp_command_buffer_handle_t,
     );
     if call.is_suspect() {
-        return self::urCommandBufferRetainExp::<true>(hCommandBuffer);
+        return self::urCommandBufferRetainExp::<true, false>(hCommandBuffer);
     }
     if call.is_done() {
-        return routed::urCommandBufferRetainExp(hCommandBuffer);
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferRetainExp,
+                routed::urCommandBufferRetainExp,
+            )(hCommandBuffer);
     }
     if call.proceeds() {
-        call.returned(routed::urCommandBufferRetainExp(hCommandBuffer).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferRetainExp,
+                    routed::urCommandBufferRetainExp,
+                )(hCommandBuffer)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hCommandBuffer.addr(), &kinds::ur_exp_command_buffer_handle_t);
@@ -89,17 +113,19 @@ unsafe extern "C" fn urCommandBufferRetainExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferReleaseExp<const EXPLAINS: bool>(
-    hCommandBuffer: ur_exp_command_buffer_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferReleaseExp");
+unsafe extern "C" fn urCommandBufferReleaseExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hCommandBuffer: ur_exp_command_buffer_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferReleaseExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
         &kinds::ur_exp_command_buffer_handle_t,
     );
     if call.is_suspect() {
-        return self::urCommandBufferReleaseExp::<true>(hCommandBuffer);
+        return self::urCommandBufferReleaseExp::<true, false>(hCommandBuffer);
     }
     let taken = call
         .release(
@@ -108,10 +134,23 @@ unsafe extern "C" fn urCommandBufferReleaseExp<const EXPLAINS: bool>(
             &kinds::ur_exp_command_buffer_handle_t,
         );
     if call.is_done() {
-        return routed::urCommandBufferReleaseExp(hCommandBuffer);
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferReleaseExp,
+                routed::urCommandBufferReleaseExp,
+            )(hCommandBuffer);
     }
     if call.proceeds() {
-        call.returned(routed::urCommandBufferReleaseExp(hCommandBuffer).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferReleaseExp,
+                    routed::urCommandBufferReleaseExp,
+                )(hCommandBuffer)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -120,36 +159,55 @@ unsafe extern "C" fn urCommandBufferReleaseExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferFinalizeExp<const EXPLAINS: bool>(
-    hCommandBuffer: ur_exp_command_buffer_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferFinalizeExp");
+unsafe extern "C" fn urCommandBufferFinalizeExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hCommandBuffer: ur_exp_command_buffer_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferFinalizeExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
         &kinds::ur_exp_command_buffer_handle_t,
     );
     if call.is_suspect() {
-        return self::urCommandBufferFinalizeExp::<true>(hCommandBuffer);
+        return self::urCommandBufferFinalizeExp::<true, false>(hCommandBuffer);
     }
     if call.is_done() {
-        return routed::urCommandBufferFinalizeExp(hCommandBuffer);
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferFinalizeExp,
+                routed::urCommandBufferFinalizeExp,
+            )(hCommandBuffer);
     }
     if call.proceeds() {
-        call.returned(routed::urCommandBufferFinalizeExp(hCommandBuffer).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferFinalizeExp,
+                    routed::urCommandBufferFinalizeExp,
+                )(hCommandBuffer)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueCommandBufferExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueCommandBufferExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueCommandBufferExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueCommandBufferExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle(
         "hCommandBuffer",
@@ -178,27 +236,26 @@ unsafe extern "C" fn urEnqueueCommandBufferExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueCommandBufferExp::<
             true,
+            false,
         >(hQueue, hCommandBuffer, numEventsInWaitList, phEventWaitList, phEvent);
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueCommandBufferExp(
-            hQueue,
-            hCommandBuffer,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueCommandBufferExp,
+                routed::urEnqueueCommandBufferExp,
+            )(hQueue, hCommandBuffer, numEventsInWaitList, phEventWaitList, phEvent);
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueCommandBufferExp(
+            ROUTER
+                .shortcut(
                     hQueue,
-                    hCommandBuffer,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+                    index::urEnqueueCommandBufferExp,
+                    routed::urEnqueueCommandBufferExp,
+                )(hQueue, hCommandBuffer, numEventsInWaitList, phEventWaitList, phEvent)
                 .0,
         );
     }
@@ -209,14 +266,18 @@ unsafe extern "C" fn urEnqueueCommandBufferExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferGetInfoExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferGetInfoExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     propName: ur_exp_command_buffer_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferGetInfoExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferGetInfoExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -240,26 +301,25 @@ unsafe extern "C" fn urCommandBufferGetInfoExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urCommandBufferGetInfoExp::<
             true,
+            false,
         >(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.is_done() {
-        return routed::urCommandBufferGetInfoExp(
-            hCommandBuffer,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferGetInfoExp,
+                routed::urCommandBufferGetInfoExp,
+            )(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferGetInfoExp(
+            ROUTER
+                .shortcut(
                     hCommandBuffer,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urCommandBufferGetInfoExp,
+                    routed::urCommandBufferGetInfoExp,
+                )(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -267,11 +327,15 @@ unsafe extern "C" fn urCommandBufferGetInfoExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferGetNativeHandleExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferGetNativeHandleExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     phNativeCommandBuffer: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferGetNativeHandleExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferGetNativeHandleExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -281,20 +345,25 @@ unsafe extern "C" fn urCommandBufferGetNativeHandleExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urCommandBufferGetNativeHandleExp::<
             true,
+            false,
         >(hCommandBuffer, phNativeCommandBuffer);
     }
     if call.is_done() {
-        return routed::urCommandBufferGetNativeHandleExp(
-            hCommandBuffer,
-            phNativeCommandBuffer,
-        );
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferGetNativeHandleExp,
+                routed::urCommandBufferGetNativeHandleExp,
+            )(hCommandBuffer, phNativeCommandBuffer);
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferGetNativeHandleExp(
+            ROUTER
+                .shortcut(
                     hCommandBuffer,
-                    phNativeCommandBuffer,
-                )
+                    index::urCommandBufferGetNativeHandleExp,
+                    routed::urCommandBufferGetNativeHandleExp,
+                )(hCommandBuffer, phNativeCommandBuffer)
                 .0,
         );
     }
@@ -302,7 +371,10 @@ unsafe extern "C" fn urCommandBufferGetNativeHandleExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferAppendNativeCommandExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferAppendNativeCommandExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     pfnNativeCommand: ur_exp_command_buffer_native_command_function_t,
     pData: *mut c_void,
@@ -311,7 +383,8 @@ unsafe extern "C" fn urCommandBufferAppendNativeCommandExp<const EXPLAINS: bool>
     pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
     pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendNativeCommandExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendNativeCommandExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -332,6 +405,7 @@ unsafe extern "C" fn urCommandBufferAppendNativeCommandExp<const EXPLAINS: bool>
     if call.is_suspect() {
         return self::urCommandBufferAppendNativeCommandExp::<
             true,
+            false,
         >(
             hCommandBuffer,
             pfnNativeCommand,
@@ -343,7 +417,12 @@ unsafe extern "C" fn urCommandBufferAppendNativeCommandExp<const EXPLAINS: bool>
         );
     }
     if call.is_done() {
-        return routed::urCommandBufferAppendNativeCommandExp(
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendNativeCommandExp,
+                routed::urCommandBufferAppendNativeCommandExp,
+            )(
             hCommandBuffer,
             pfnNativeCommand,
             pData,
@@ -355,7 +434,12 @@ unsafe extern "C" fn urCommandBufferAppendNativeCommandExp<const EXPLAINS: bool>
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferAppendNativeCommandExp(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferAppendNativeCommandExp,
+                    routed::urCommandBufferAppendNativeCommandExp,
+                )(
                     hCommandBuffer,
                     pfnNativeCommand,
                     pData,

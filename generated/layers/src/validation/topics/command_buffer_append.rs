@@ -4,36 +4,40 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
     top.urCommandBufferAppendKernelLaunchExp
-        .set(urCommandBufferAppendKernelLaunchExp::<false>);
+        .set(urCommandBufferAppendKernelLaunchExp::<false, ONLY_PARAMETERS>);
     top.urCommandBufferAppendKernelLaunchWithArgsExp
-        .set(urCommandBufferAppendKernelLaunchWithArgsExp::<false>);
+        .set(urCommandBufferAppendKernelLaunchWithArgsExp::<false, ONLY_PARAMETERS>);
     top.urCommandBufferAppendUSMMemcpyExp
-        .set(urCommandBufferAppendUSMMemcpyExp::<false>);
-    top.urCommandBufferAppendUSMFillExp.set(urCommandBufferAppendUSMFillExp::<false>);
+        .set(urCommandBufferAppendUSMMemcpyExp::<false, ONLY_PARAMETERS>);
+    top.urCommandBufferAppendUSMFillExp
+        .set(urCommandBufferAppendUSMFillExp::<false, ONLY_PARAMETERS>);
     top.urCommandBufferAppendUSMPrefetchExp
-        .set(urCommandBufferAppendUSMPrefetchExp::<false>);
+        .set(urCommandBufferAppendUSMPrefetchExp::<false, ONLY_PARAMETERS>);
     top.urCommandBufferAppendUSMAdviseExp
-        .set(urCommandBufferAppendUSMAdviseExp::<false>);
+        .set(urCommandBufferAppendUSMAdviseExp::<false, ONLY_PARAMETERS>);
     top.urCommandBufferAppendMemBufferCopyExp
-        .set(urCommandBufferAppendMemBufferCopyExp::<false>);
+        .set(urCommandBufferAppendMemBufferCopyExp::<false, ONLY_PARAMETERS>);
     top.urCommandBufferAppendMemBufferWriteExp
-        .set(urCommandBufferAppendMemBufferWriteExp::<false>);
+        .set(urCommandBufferAppendMemBufferWriteExp::<false, ONLY_PARAMETERS>);
     top.urCommandBufferAppendMemBufferReadExp
-        .set(urCommandBufferAppendMemBufferReadExp::<false>);
+        .set(urCommandBufferAppendMemBufferReadExp::<false, ONLY_PARAMETERS>);
     top.urCommandBufferAppendMemBufferCopyRectExp
-        .set(urCommandBufferAppendMemBufferCopyRectExp::<false>);
+        .set(urCommandBufferAppendMemBufferCopyRectExp::<false, ONLY_PARAMETERS>);
     top.urCommandBufferAppendMemBufferWriteRectExp
-        .set(urCommandBufferAppendMemBufferWriteRectExp::<false>);
+        .set(urCommandBufferAppendMemBufferWriteRectExp::<false, ONLY_PARAMETERS>);
     top.urCommandBufferAppendMemBufferReadRectExp
-        .set(urCommandBufferAppendMemBufferReadRectExp::<false>);
+        .set(urCommandBufferAppendMemBufferReadRectExp::<false, ONLY_PARAMETERS>);
     top.urCommandBufferAppendMemBufferFillExp
-        .set(urCommandBufferAppendMemBufferFillExp::<false>);
+        .set(urCommandBufferAppendMemBufferFillExp::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hKernel: ur_kernel_handle_t,
     workDim: u32,
@@ -50,7 +54,8 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp<const EXPLAINS: bool>(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendKernelLaunchExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendKernelLaunchExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -119,6 +124,7 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urCommandBufferAppendKernelLaunchExp::<
             true,
+            false,
         >(
             hCommandBuffer,
             hKernel,
@@ -139,7 +145,12 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urCommandBufferAppendKernelLaunchExp(
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendKernelLaunchExp,
+                routed::urCommandBufferAppendKernelLaunchExp,
+            )(
             hCommandBuffer,
             hKernel,
             workDim,
@@ -159,7 +170,12 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferAppendKernelLaunchExp(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferAppendKernelLaunchExp,
+                    routed::urCommandBufferAppendKernelLaunchExp,
+                )(
                     hCommandBuffer,
                     hKernel,
                     workDim,
@@ -193,7 +209,10 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hKernel: ur_kernel_handle_t,
     workDim: u32,
@@ -213,7 +232,10 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp<const EXPLAINS
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urCommandBufferAppendKernelLaunchWithArgsExp");
+        .call::<
+            EXPLAINS,
+            ONLY_PARAMETERS,
+        >("urCommandBufferAppendKernelLaunchWithArgsExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -292,6 +314,7 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp<const EXPLAINS
     if call.is_suspect() {
         return self::urCommandBufferAppendKernelLaunchWithArgsExp::<
             true,
+            false,
         >(
             hCommandBuffer,
             hKernel,
@@ -314,7 +337,12 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp<const EXPLAINS
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urCommandBufferAppendKernelLaunchWithArgsExp(
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendKernelLaunchWithArgsExp,
+                routed::urCommandBufferAppendKernelLaunchWithArgsExp,
+            )(
             hCommandBuffer,
             hKernel,
             workDim,
@@ -336,7 +364,12 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp<const EXPLAINS
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferAppendKernelLaunchWithArgsExp(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferAppendKernelLaunchWithArgsExp,
+                    routed::urCommandBufferAppendKernelLaunchWithArgsExp,
+                )(
                     hCommandBuffer,
                     hKernel,
                     workDim,
@@ -372,7 +405,10 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp<const EXPLAINS
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     pDst: *mut c_void,
     pSrc: *const c_void,
@@ -385,7 +421,8 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp<const EXPLAINS: bool>(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendUSMMemcpyExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendUSMMemcpyExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -424,6 +461,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urCommandBufferAppendUSMMemcpyExp::<
             true,
+            false,
         >(
             hCommandBuffer,
             pDst,
@@ -440,7 +478,12 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urCommandBufferAppendUSMMemcpyExp(
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendUSMMemcpyExp,
+                routed::urCommandBufferAppendUSMMemcpyExp,
+            )(
             hCommandBuffer,
             pDst,
             pSrc,
@@ -456,7 +499,12 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferAppendUSMMemcpyExp(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferAppendUSMMemcpyExp,
+                    routed::urCommandBufferAppendUSMMemcpyExp,
+                )(
                     hCommandBuffer,
                     pDst,
                     pSrc,
@@ -486,7 +534,10 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferAppendUSMFillExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferAppendUSMFillExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     pMemory: *mut c_void,
     pPattern: *const c_void,
@@ -500,7 +551,8 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp<const EXPLAINS: bool>(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendUSMFillExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendUSMFillExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -546,6 +598,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urCommandBufferAppendUSMFillExp::<
             true,
+            false,
         >(
             hCommandBuffer,
             pMemory,
@@ -563,7 +616,12 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urCommandBufferAppendUSMFillExp(
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendUSMFillExp,
+                routed::urCommandBufferAppendUSMFillExp,
+            )(
             hCommandBuffer,
             pMemory,
             pPattern,
@@ -580,7 +638,12 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferAppendUSMFillExp(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferAppendUSMFillExp,
+                    routed::urCommandBufferAppendUSMFillExp,
+                )(
                     hCommandBuffer,
                     pMemory,
                     pPattern,
@@ -611,7 +674,10 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     pMemory: *const c_void,
     size: usize,
@@ -624,7 +690,8 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp<const EXPLAINS: bool>(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendUSMPrefetchExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendUSMPrefetchExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -662,6 +729,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urCommandBufferAppendUSMPrefetchExp::<
             true,
+            false,
         >(
             hCommandBuffer,
             pMemory,
@@ -678,7 +746,12 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urCommandBufferAppendUSMPrefetchExp(
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendUSMPrefetchExp,
+                routed::urCommandBufferAppendUSMPrefetchExp,
+            )(
             hCommandBuffer,
             pMemory,
             size,
@@ -694,7 +767,12 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferAppendUSMPrefetchExp(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferAppendUSMPrefetchExp,
+                    routed::urCommandBufferAppendUSMPrefetchExp,
+                )(
                     hCommandBuffer,
                     pMemory,
                     size,
@@ -724,7 +802,10 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     pMemory: *const c_void,
     size: usize,
@@ -737,7 +818,8 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp<const EXPLAINS: bool>(
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendUSMAdviseExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendUSMAdviseExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -775,6 +857,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urCommandBufferAppendUSMAdviseExp::<
             true,
+            false,
         >(
             hCommandBuffer,
             pMemory,
@@ -791,7 +874,12 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urCommandBufferAppendUSMAdviseExp(
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendUSMAdviseExp,
+                routed::urCommandBufferAppendUSMAdviseExp,
+            )(
             hCommandBuffer,
             pMemory,
             size,
@@ -807,7 +895,12 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferAppendUSMAdviseExp(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferAppendUSMAdviseExp,
+                    routed::urCommandBufferAppendUSMAdviseExp,
+                )(
                     hCommandBuffer,
                     pMemory,
                     size,
@@ -837,7 +930,10 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hSrcMem: ur_mem_handle_t,
     hDstMem: ur_mem_handle_t,
@@ -852,7 +948,8 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp<const EXPLAINS: bool>
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendMemBufferCopyExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendMemBufferCopyExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -898,6 +995,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp<const EXPLAINS: bool>
     if call.is_suspect() {
         return self::urCommandBufferAppendMemBufferCopyExp::<
             true,
+            false,
         >(
             hCommandBuffer,
             hSrcMem,
@@ -916,7 +1014,12 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp<const EXPLAINS: bool>
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urCommandBufferAppendMemBufferCopyExp(
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendMemBufferCopyExp,
+                routed::urCommandBufferAppendMemBufferCopyExp,
+            )(
             hCommandBuffer,
             hSrcMem,
             hDstMem,
@@ -934,7 +1037,12 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp<const EXPLAINS: bool>
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferAppendMemBufferCopyExp(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferAppendMemBufferCopyExp,
+                    routed::urCommandBufferAppendMemBufferCopyExp,
+                )(
                     hCommandBuffer,
                     hSrcMem,
                     hDstMem,
@@ -966,7 +1074,10 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp<const EXPLAINS: bool>
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hBuffer: ur_mem_handle_t,
     offset: usize,
@@ -980,7 +1091,8 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp<const EXPLAINS: bool
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendMemBufferWriteExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendMemBufferWriteExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -1022,6 +1134,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp<const EXPLAINS: bool
     if call.is_suspect() {
         return self::urCommandBufferAppendMemBufferWriteExp::<
             true,
+            false,
         >(
             hCommandBuffer,
             hBuffer,
@@ -1039,7 +1152,12 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp<const EXPLAINS: bool
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urCommandBufferAppendMemBufferWriteExp(
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendMemBufferWriteExp,
+                routed::urCommandBufferAppendMemBufferWriteExp,
+            )(
             hCommandBuffer,
             hBuffer,
             offset,
@@ -1056,7 +1174,12 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp<const EXPLAINS: bool
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferAppendMemBufferWriteExp(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferAppendMemBufferWriteExp,
+                    routed::urCommandBufferAppendMemBufferWriteExp,
+                )(
                     hCommandBuffer,
                     hBuffer,
                     offset,
@@ -1087,7 +1210,10 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp<const EXPLAINS: bool
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hBuffer: ur_mem_handle_t,
     offset: usize,
@@ -1101,7 +1227,8 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp<const EXPLAINS: bool>
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendMemBufferReadExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendMemBufferReadExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -1143,6 +1270,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp<const EXPLAINS: bool>
     if call.is_suspect() {
         return self::urCommandBufferAppendMemBufferReadExp::<
             true,
+            false,
         >(
             hCommandBuffer,
             hBuffer,
@@ -1160,7 +1288,12 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp<const EXPLAINS: bool>
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urCommandBufferAppendMemBufferReadExp(
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendMemBufferReadExp,
+                routed::urCommandBufferAppendMemBufferReadExp,
+            )(
             hCommandBuffer,
             hBuffer,
             offset,
@@ -1177,7 +1310,12 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp<const EXPLAINS: bool>
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferAppendMemBufferReadExp(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferAppendMemBufferReadExp,
+                    routed::urCommandBufferAppendMemBufferReadExp,
+                )(
                     hCommandBuffer,
                     hBuffer,
                     offset,
@@ -1208,7 +1346,10 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp<const EXPLAINS: bool>
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hSrcMem: ur_mem_handle_t,
     hDstMem: ur_mem_handle_t,
@@ -1228,7 +1369,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp<const EXPLAINS: b
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urCommandBufferAppendMemBufferCopyRectExp");
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendMemBufferCopyRectExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -1294,6 +1435,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp<const EXPLAINS: b
     if call.is_suspect() {
         return self::urCommandBufferAppendMemBufferCopyRectExp::<
             true,
+            false,
         >(
             hCommandBuffer,
             hSrcMem,
@@ -1316,7 +1458,12 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp<const EXPLAINS: b
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urCommandBufferAppendMemBufferCopyRectExp(
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendMemBufferCopyRectExp,
+                routed::urCommandBufferAppendMemBufferCopyRectExp,
+            )(
             hCommandBuffer,
             hSrcMem,
             hDstMem,
@@ -1338,7 +1485,12 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp<const EXPLAINS: b
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferAppendMemBufferCopyRectExp(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferAppendMemBufferCopyRectExp,
+                    routed::urCommandBufferAppendMemBufferCopyRectExp,
+                )(
                     hCommandBuffer,
                     hSrcMem,
                     hDstMem,
@@ -1374,7 +1526,10 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp<const EXPLAINS: b
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hBuffer: ur_mem_handle_t,
     bufferOffset: ur_rect_offset_t,
@@ -1394,7 +1549,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<const EXPLAINS: 
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urCommandBufferAppendMemBufferWriteRectExp");
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendMemBufferWriteRectExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -1445,6 +1600,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<const EXPLAINS: 
     if call.is_suspect() {
         return self::urCommandBufferAppendMemBufferWriteRectExp::<
             true,
+            false,
         >(
             hCommandBuffer,
             hBuffer,
@@ -1467,7 +1623,12 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<const EXPLAINS: 
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urCommandBufferAppendMemBufferWriteRectExp(
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendMemBufferWriteRectExp,
+                routed::urCommandBufferAppendMemBufferWriteRectExp,
+            )(
             hCommandBuffer,
             hBuffer,
             bufferOffset,
@@ -1489,7 +1650,12 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<const EXPLAINS: 
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferAppendMemBufferWriteRectExp(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferAppendMemBufferWriteRectExp,
+                    routed::urCommandBufferAppendMemBufferWriteRectExp,
+                )(
                     hCommandBuffer,
                     hBuffer,
                     bufferOffset,
@@ -1525,7 +1691,10 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<const EXPLAINS: 
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hBuffer: ur_mem_handle_t,
     bufferOffset: ur_rect_offset_t,
@@ -1545,7 +1714,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<const EXPLAINS: b
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urCommandBufferAppendMemBufferReadRectExp");
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendMemBufferReadRectExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -1596,6 +1765,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<const EXPLAINS: b
     if call.is_suspect() {
         return self::urCommandBufferAppendMemBufferReadRectExp::<
             true,
+            false,
         >(
             hCommandBuffer,
             hBuffer,
@@ -1618,7 +1788,12 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<const EXPLAINS: b
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urCommandBufferAppendMemBufferReadRectExp(
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendMemBufferReadRectExp,
+                routed::urCommandBufferAppendMemBufferReadRectExp,
+            )(
             hCommandBuffer,
             hBuffer,
             bufferOffset,
@@ -1640,7 +1815,12 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<const EXPLAINS: b
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferAppendMemBufferReadRectExp(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferAppendMemBufferReadRectExp,
+                    routed::urCommandBufferAppendMemBufferReadRectExp,
+                )(
                     hCommandBuffer,
                     hBuffer,
                     bufferOffset,
@@ -1676,7 +1856,10 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<const EXPLAINS: b
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     hBuffer: ur_mem_handle_t,
     pPattern: *const c_void,
@@ -1691,7 +1874,8 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp<const EXPLAINS: bool>
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferAppendMemBufferFillExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendMemBufferFillExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -1740,6 +1924,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp<const EXPLAINS: bool>
     if call.is_suspect() {
         return self::urCommandBufferAppendMemBufferFillExp::<
             true,
+            false,
         >(
             hCommandBuffer,
             hBuffer,
@@ -1758,7 +1943,12 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp<const EXPLAINS: bool>
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urCommandBufferAppendMemBufferFillExp(
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendMemBufferFillExp,
+                routed::urCommandBufferAppendMemBufferFillExp,
+            )(
             hCommandBuffer,
             hBuffer,
             pPattern,
@@ -1776,7 +1966,12 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp<const EXPLAINS: bool>
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferAppendMemBufferFillExp(
+            ROUTER
+                .shortcut(
+                    hCommandBuffer,
+                    index::urCommandBufferAppendMemBufferFillExp,
+                    routed::urCommandBufferAppendMemBufferFillExp,
+                )(
                     hCommandBuffer,
                     hBuffer,
                     pPattern,

@@ -4,22 +4,26 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
     top.urCommandBufferUpdateKernelLaunchExp
-        .set(urCommandBufferUpdateKernelLaunchExp::<false>);
+        .set(urCommandBufferUpdateKernelLaunchExp::<false, ONLY_PARAMETERS>);
     top.urCommandBufferUpdateSignalEventExp
-        .set(urCommandBufferUpdateSignalEventExp::<false>);
+        .set(urCommandBufferUpdateSignalEventExp::<false, ONLY_PARAMETERS>);
     top.urCommandBufferUpdateWaitEventsExp
-        .set(urCommandBufferUpdateWaitEventsExp::<false>);
+        .set(urCommandBufferUpdateWaitEventsExp::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferUpdateKernelLaunchExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferUpdateKernelLaunchExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     numKernelUpdates: u32,
     pUpdateKernelLaunch: *const ur_exp_command_buffer_update_kernel_launch_desc_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferUpdateKernelLaunchExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferUpdateKernelLaunchExp");
     call.handle(
         "hCommandBuffer",
         hCommandBuffer.addr(),
@@ -39,22 +43,25 @@ unsafe extern "C" fn urCommandBufferUpdateKernelLaunchExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urCommandBufferUpdateKernelLaunchExp::<
             true,
+            false,
         >(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch);
     }
     if call.is_done() {
-        return routed::urCommandBufferUpdateKernelLaunchExp(
-            hCommandBuffer,
-            numKernelUpdates,
-            pUpdateKernelLaunch,
-        );
+        return ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferUpdateKernelLaunchExp,
+                routed::urCommandBufferUpdateKernelLaunchExp,
+            )(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch);
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferUpdateKernelLaunchExp(
+            ROUTER
+                .shortcut(
                     hCommandBuffer,
-                    numKernelUpdates,
-                    pUpdateKernelLaunch,
-                )
+                    index::urCommandBufferUpdateKernelLaunchExp,
+                    routed::urCommandBufferUpdateKernelLaunchExp,
+                )(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch)
                 .0,
         );
     }
@@ -62,11 +69,15 @@ unsafe extern "C" fn urCommandBufferUpdateKernelLaunchExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferUpdateSignalEventExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferUpdateSignalEventExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommand: ur_exp_command_buffer_command_handle_t,
     phSignalEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferUpdateSignalEventExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferUpdateSignalEventExp");
     call.handle(
         "hCommand",
         hCommand.addr(),
@@ -76,15 +87,27 @@ unsafe extern "C" fn urCommandBufferUpdateSignalEventExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urCommandBufferUpdateSignalEventExp::<
             true,
+            false,
         >(hCommand, phSignalEvent);
     }
     call.watch(phSignalEvent);
     if call.is_done() {
-        return routed::urCommandBufferUpdateSignalEventExp(hCommand, phSignalEvent);
+        return ROUTER
+            .shortcut(
+                hCommand,
+                index::urCommandBufferUpdateSignalEventExp,
+                routed::urCommandBufferUpdateSignalEventExp,
+            )(hCommand, phSignalEvent);
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferUpdateSignalEventExp(hCommand, phSignalEvent).0,
+            ROUTER
+                .shortcut(
+                    hCommand,
+                    index::urCommandBufferUpdateSignalEventExp,
+                    routed::urCommandBufferUpdateSignalEventExp,
+                )(hCommand, phSignalEvent)
+                .0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -94,12 +117,16 @@ unsafe extern "C" fn urCommandBufferUpdateSignalEventExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urCommandBufferUpdateWaitEventsExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urCommandBufferUpdateWaitEventsExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hCommand: ur_exp_command_buffer_command_handle_t,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urCommandBufferUpdateWaitEventsExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferUpdateWaitEventsExp");
     call.handle(
         "hCommand",
         hCommand.addr(),
@@ -127,22 +154,25 @@ unsafe extern "C" fn urCommandBufferUpdateWaitEventsExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urCommandBufferUpdateWaitEventsExp::<
             true,
+            false,
         >(hCommand, numEventsInWaitList, phEventWaitList);
     }
     if call.is_done() {
-        return routed::urCommandBufferUpdateWaitEventsExp(
-            hCommand,
-            numEventsInWaitList,
-            phEventWaitList,
-        );
+        return ROUTER
+            .shortcut(
+                hCommand,
+                index::urCommandBufferUpdateWaitEventsExp,
+                routed::urCommandBufferUpdateWaitEventsExp,
+            )(hCommand, numEventsInWaitList, phEventWaitList);
     }
     if call.proceeds() {
         call.returned(
-            routed::urCommandBufferUpdateWaitEventsExp(
+            ROUTER
+                .shortcut(
                     hCommand,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                )
+                    index::urCommandBufferUpdateWaitEventsExp,
+                    routed::urCommandBufferUpdateWaitEventsExp,
+                )(hCommand, numEventsInWaitList, phEventWaitList)
                 .0,
         );
     }

@@ -4,24 +4,26 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urContextCreate.set(urContextCreate::<false>);
-    top.urContextRetain.set(urContextRetain::<false>);
-    top.urContextRelease.set(urContextRelease::<false>);
-    top.urContextGetInfo.set(urContextGetInfo::<false>);
-    top.urContextGetNativeHandle.set(urContextGetNativeHandle::<false>);
-    top.urContextCreateWithNativeHandle.set(urContextCreateWithNativeHandle::<false>);
-    top.urContextSetExtendedDeleter.set(urContextSetExtendedDeleter::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urContextCreate.set(urContextCreate::<false, ONLY_PARAMETERS>);
+    top.urContextRetain.set(urContextRetain::<false, ONLY_PARAMETERS>);
+    top.urContextRelease.set(urContextRelease::<false, ONLY_PARAMETERS>);
+    top.urContextGetInfo.set(urContextGetInfo::<false, ONLY_PARAMETERS>);
+    top.urContextGetNativeHandle.set(urContextGetNativeHandle::<false, ONLY_PARAMETERS>);
+    top.urContextCreateWithNativeHandle
+        .set(urContextCreateWithNativeHandle::<false, ONLY_PARAMETERS>);
+    top.urContextSetExtendedDeleter
+        .set(urContextSetExtendedDeleter::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urContextCreate<const EXPLAINS: bool>(
+unsafe extern "C" fn urContextCreate<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     DeviceCount: u32,
     phDevices: *const ur_device_handle_t,
     pProperties: *const ur_context_properties_t,
     phContext: *mut ur_context_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urContextCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urContextCreate");
     call.pointer("phDevices", phDevices.is_null());
     call.each(
         "phDevices",
@@ -40,6 +42,7 @@ unsafe extern "C" fn urContextCreate<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urContextCreate::<
             true,
+            false,
         >(DeviceCount, phDevices, pProperties, phContext);
     }
     call.watch(phContext);
@@ -60,19 +63,32 @@ unsafe extern "C" fn urContextCreate<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urContextRetain<const EXPLAINS: bool>(
+unsafe extern "C" fn urContextRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urContextRetain");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urContextRetain");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     if call.is_suspect() {
-        return self::urContextRetain::<true>(hContext);
+        return self::urContextRetain::<true, false>(hContext);
     }
     if call.is_done() {
-        return routed::urContextRetain(hContext);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urContextRetain,
+                routed::urContextRetain,
+            )(hContext);
     }
     if call.proceeds() {
-        call.returned(routed::urContextRetain(hContext).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urContextRetain,
+                    routed::urContextRetain,
+                )(hContext)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hContext.addr(), &kinds::ur_context_handle_t);
@@ -81,20 +97,33 @@ unsafe extern "C" fn urContextRetain<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urContextRelease<const EXPLAINS: bool>(
+unsafe extern "C" fn urContextRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urContextRelease");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urContextRelease");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     if call.is_suspect() {
-        return self::urContextRelease::<true>(hContext);
+        return self::urContextRelease::<true, false>(hContext);
     }
     let taken = call.release("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     if call.is_done() {
-        return routed::urContextRelease(hContext);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urContextRelease,
+                routed::urContextRelease,
+            )(hContext);
     }
     if call.proceeds() {
-        call.returned(routed::urContextRelease(hContext).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urContextRelease,
+                    routed::urContextRelease,
+                )(hContext)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -103,14 +132,14 @@ unsafe extern "C" fn urContextRelease<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urContextGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urContextGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     propName: ur_context_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urContextGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urContextGetInfo");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_context_info_t);
     refuse_if!(
@@ -130,6 +159,7 @@ unsafe extern "C" fn urContextGetInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urContextGetInfo::<
             true,
+            false,
         >(hContext, propName, propSize, pPropValue, pPropSizeRet);
     }
     let spare = &mut { usize::MAX };
@@ -137,23 +167,21 @@ unsafe extern "C" fn urContextGetInfo<const EXPLAINS: bool>(
         && !pPropValue.is_null() && answers::ur_context_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
     if call.is_done() {
-        return routed::urContextGetInfo(
-            hContext,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urContextGetInfo,
+                routed::urContextGetInfo,
+            )(hContext, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urContextGetInfo(
+            ROUTER
+                .shortcut(
                     hContext,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urContextGetInfo,
+                    routed::urContextGetInfo,
+                )(hContext, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -170,27 +198,47 @@ unsafe extern "C" fn urContextGetInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urContextGetNativeHandle<const EXPLAINS: bool>(
+unsafe extern "C" fn urContextGetNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     phNativeContext: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urContextGetNativeHandle");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urContextGetNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phNativeContext", phNativeContext.is_null());
     if call.is_suspect() {
-        return self::urContextGetNativeHandle::<true>(hContext, phNativeContext);
+        return self::urContextGetNativeHandle::<true, false>(hContext, phNativeContext);
     }
     if call.is_done() {
-        return routed::urContextGetNativeHandle(hContext, phNativeContext);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urContextGetNativeHandle,
+                routed::urContextGetNativeHandle,
+            )(hContext, phNativeContext);
     }
     if call.proceeds() {
-        call.returned(routed::urContextGetNativeHandle(hContext, phNativeContext).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urContextGetNativeHandle,
+                    routed::urContextGetNativeHandle,
+                )(hContext, phNativeContext)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urContextCreateWithNativeHandle<const EXPLAINS: bool>(
+unsafe extern "C" fn urContextCreateWithNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hNativeContext: ur_native_handle_t,
     hAdapter: ur_adapter_handle_t,
     numDevices: u32,
@@ -198,7 +246,8 @@ unsafe extern "C" fn urContextCreateWithNativeHandle<const EXPLAINS: bool>(
     pProperties: *const ur_context_native_properties_t,
     phContext: *mut ur_context_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urContextCreateWithNativeHandle");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urContextCreateWithNativeHandle");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     call.each(
         "phDevices",
@@ -212,22 +261,26 @@ unsafe extern "C" fn urContextCreateWithNativeHandle<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urContextCreateWithNativeHandle::<
             true,
+            false,
         >(hNativeContext, hAdapter, numDevices, phDevices, pProperties, phContext);
     }
     call.watch(phContext);
     if call.is_done() {
-        return routed::urContextCreateWithNativeHandle(
-            hNativeContext,
-            hAdapter,
-            numDevices,
-            phDevices,
-            pProperties,
-            phContext,
-        );
+        return ROUTER
+            .shortcut(
+                hAdapter,
+                index::urContextCreateWithNativeHandle,
+                routed::urContextCreateWithNativeHandle,
+            )(hNativeContext, hAdapter, numDevices, phDevices, pProperties, phContext);
     }
     if call.proceeds() {
         call.returned(
-            routed::urContextCreateWithNativeHandle(
+            ROUTER
+                .shortcut(
+                    hAdapter,
+                    index::urContextCreateWithNativeHandle,
+                    routed::urContextCreateWithNativeHandle,
+                )(
                     hNativeContext,
                     hAdapter,
                     numDevices,
@@ -247,25 +300,41 @@ unsafe extern "C" fn urContextCreateWithNativeHandle<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urContextSetExtendedDeleter<const EXPLAINS: bool>(
+unsafe extern "C" fn urContextSetExtendedDeleter<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     pfnDeleter: ur_context_extended_deleter_t,
     pUserData: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urContextSetExtendedDeleter");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urContextSetExtendedDeleter");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pfnDeleter", pfnDeleter.is_none());
     if call.is_suspect() {
         return self::urContextSetExtendedDeleter::<
             true,
+            false,
         >(hContext, pfnDeleter, pUserData);
     }
     if call.is_done() {
-        return routed::urContextSetExtendedDeleter(hContext, pfnDeleter, pUserData);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urContextSetExtendedDeleter,
+                routed::urContextSetExtendedDeleter,
+            )(hContext, pfnDeleter, pUserData);
     }
     if call.proceeds() {
         call.returned(
-            routed::urContextSetExtendedDeleter(hContext, pfnDeleter, pUserData).0,
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urContextSetExtendedDeleter,
+                    routed::urContextSetExtendedDeleter,
+                )(hContext, pfnDeleter, pUserData)
+                .0,
         );
     }
     ur_result_t(call.result())

@@ -4,29 +4,31 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urDeviceGet.set(urDeviceGet::<false>);
-    top.urDeviceGetSelected.set(urDeviceGetSelected::<false>);
-    top.urDeviceGetInfo.set(urDeviceGetInfo::<false>);
-    top.urDeviceRetain.set(urDeviceRetain::<false>);
-    top.urDeviceRelease.set(urDeviceRelease::<false>);
-    top.urDevicePartition.set(urDevicePartition::<false>);
-    top.urDeviceSelectBinary.set(urDeviceSelectBinary::<false>);
-    top.urDeviceGetNativeHandle.set(urDeviceGetNativeHandle::<false>);
-    top.urDeviceCreateWithNativeHandle.set(urDeviceCreateWithNativeHandle::<false>);
-    top.urDeviceGetGlobalTimestamps.set(urDeviceGetGlobalTimestamps::<false>);
-    top.urDeviceWaitExp.set(urDeviceWaitExp::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urDeviceGet.set(urDeviceGet::<false, ONLY_PARAMETERS>);
+    top.urDeviceGetSelected.set(urDeviceGetSelected::<false, ONLY_PARAMETERS>);
+    top.urDeviceGetInfo.set(urDeviceGetInfo::<false, ONLY_PARAMETERS>);
+    top.urDeviceRetain.set(urDeviceRetain::<false, ONLY_PARAMETERS>);
+    top.urDeviceRelease.set(urDeviceRelease::<false, ONLY_PARAMETERS>);
+    top.urDevicePartition.set(urDevicePartition::<false, ONLY_PARAMETERS>);
+    top.urDeviceSelectBinary.set(urDeviceSelectBinary::<false, ONLY_PARAMETERS>);
+    top.urDeviceGetNativeHandle.set(urDeviceGetNativeHandle::<false, ONLY_PARAMETERS>);
+    top.urDeviceCreateWithNativeHandle
+        .set(urDeviceCreateWithNativeHandle::<false, ONLY_PARAMETERS>);
+    top.urDeviceGetGlobalTimestamps
+        .set(urDeviceGetGlobalTimestamps::<false, ONLY_PARAMETERS>);
+    top.urDeviceWaitExp.set(urDeviceWaitExp::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urDeviceGet<const EXPLAINS: bool>(
+unsafe extern "C" fn urDeviceGet<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hPlatform: ur_platform_handle_t,
     DeviceType: ur_device_type_t,
     NumEntries: u32,
     phDevices: *mut ur_device_handle_t,
     pNumDevices: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceGet");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceGet");
     call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
     call.enumerator("DeviceType", DeviceType.0, &enums::ur_device_type_t);
     refuse_if!(
@@ -41,6 +43,7 @@ unsafe extern "C" fn urDeviceGet<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urDeviceGet::<
             true,
+            false,
         >(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
     }
     let spare = &mut { u32::MAX };
@@ -48,23 +51,21 @@ unsafe extern "C" fn urDeviceGet<const EXPLAINS: bool>(
         && !phDevices.is_null();
     let pNumDevices = if is_needed { spare } else { pNumDevices };
     if call.is_done() {
-        return routed::urDeviceGet(
-            hPlatform,
-            DeviceType,
-            NumEntries,
-            phDevices,
-            pNumDevices,
-        );
+        return ROUTER
+            .shortcut(
+                hPlatform,
+                index::urDeviceGet,
+                routed::urDeviceGet,
+            )(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
     }
     if call.proceeds() {
         call.returned(
-            routed::urDeviceGet(
+            ROUTER
+                .shortcut(
                     hPlatform,
-                    DeviceType,
-                    NumEntries,
-                    phDevices,
-                    pNumDevices,
-                )
+                    index::urDeviceGet,
+                    routed::urDeviceGet,
+                )(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices)
                 .0,
         );
     }
@@ -80,14 +81,17 @@ unsafe extern "C" fn urDeviceGet<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urDeviceGetSelected<const EXPLAINS: bool>(
+unsafe extern "C" fn urDeviceGetSelected<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hPlatform: ur_platform_handle_t,
     DeviceType: ur_device_type_t,
     NumEntries: u32,
     phDevices: *mut ur_device_handle_t,
     pNumDevices: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceGetSelected");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceGetSelected");
     call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
     call.enumerator("DeviceType", DeviceType.0, &enums::ur_device_type_t);
     refuse_if!(
@@ -102,6 +106,7 @@ unsafe extern "C" fn urDeviceGetSelected<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urDeviceGetSelected::<
             true,
+            false,
         >(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
     }
     let spare = &mut { u32::MAX };
@@ -141,14 +146,14 @@ unsafe extern "C" fn urDeviceGetSelected<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urDeviceGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urDeviceGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hDevice: ur_device_handle_t,
     propName: ur_device_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceGetInfo");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_device_info_t);
     refuse_if!(
@@ -168,6 +173,7 @@ unsafe extern "C" fn urDeviceGetInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urDeviceGetInfo::<
             true,
+            false,
         >(hDevice, propName, propSize, pPropValue, pPropSizeRet);
     }
     let spare = &mut { usize::MAX };
@@ -175,23 +181,21 @@ unsafe extern "C" fn urDeviceGetInfo<const EXPLAINS: bool>(
         && !pPropValue.is_null() && answers::ur_device_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
     if call.is_done() {
-        return routed::urDeviceGetInfo(
-            hDevice,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hDevice,
+                index::urDeviceGetInfo,
+                routed::urDeviceGetInfo,
+            )(hDevice, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urDeviceGetInfo(
+            ROUTER
+                .shortcut(
                     hDevice,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urDeviceGetInfo,
+                    routed::urDeviceGetInfo,
+                )(hDevice, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -208,19 +212,28 @@ unsafe extern "C" fn urDeviceGetInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urDeviceRetain<const EXPLAINS: bool>(
+unsafe extern "C" fn urDeviceRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hDevice: ur_device_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceRetain");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceRetain");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     if call.is_suspect() {
-        return self::urDeviceRetain::<true>(hDevice);
+        return self::urDeviceRetain::<true, false>(hDevice);
     }
     if call.is_done() {
-        return routed::urDeviceRetain(hDevice);
+        return ROUTER
+            .shortcut(hDevice, index::urDeviceRetain, routed::urDeviceRetain)(hDevice);
     }
     if call.proceeds() {
-        call.returned(routed::urDeviceRetain(hDevice).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hDevice,
+                    index::urDeviceRetain,
+                    routed::urDeviceRetain,
+                )(hDevice)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hDevice.addr(), &kinds::ur_device_handle_t);
@@ -229,20 +242,29 @@ unsafe extern "C" fn urDeviceRetain<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urDeviceRelease<const EXPLAINS: bool>(
+unsafe extern "C" fn urDeviceRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hDevice: ur_device_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceRelease");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceRelease");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     if call.is_suspect() {
-        return self::urDeviceRelease::<true>(hDevice);
+        return self::urDeviceRelease::<true, false>(hDevice);
     }
     let taken = call.release("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     if call.is_done() {
-        return routed::urDeviceRelease(hDevice);
+        return ROUTER
+            .shortcut(hDevice, index::urDeviceRelease, routed::urDeviceRelease)(hDevice);
     }
     if call.proceeds() {
-        call.returned(routed::urDeviceRelease(hDevice).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hDevice,
+                    index::urDeviceRelease,
+                    routed::urDeviceRelease,
+                )(hDevice)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -251,20 +273,24 @@ unsafe extern "C" fn urDeviceRelease<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urDevicePartition<const EXPLAINS: bool>(
+unsafe extern "C" fn urDevicePartition<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hDevice: ur_device_handle_t,
     pProperties: *const ur_device_partition_properties_t,
     NumDevices: u32,
     phSubDevices: *mut ur_device_handle_t,
     pNumDevicesRet: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urDevicePartition");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDevicePartition");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pProperties", pProperties.is_null());
     call.inside("pProperties", pProperties, records::ur_device_partition_properties_t);
     if call.is_suspect() {
         return self::urDevicePartition::<
             true,
+            false,
         >(hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet);
     }
     let spare = &mut { u32::MAX };
@@ -272,23 +298,21 @@ unsafe extern "C" fn urDevicePartition<const EXPLAINS: bool>(
         && !phSubDevices.is_null();
     let pNumDevicesRet = if is_needed { spare } else { pNumDevicesRet };
     if call.is_done() {
-        return routed::urDevicePartition(
-            hDevice,
-            pProperties,
-            NumDevices,
-            phSubDevices,
-            pNumDevicesRet,
-        );
+        return ROUTER
+            .shortcut(
+                hDevice,
+                index::urDevicePartition,
+                routed::urDevicePartition,
+            )(hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urDevicePartition(
+            ROUTER
+                .shortcut(
                     hDevice,
-                    pProperties,
-                    NumDevices,
-                    phSubDevices,
-                    pNumDevicesRet,
-                )
+                    index::urDevicePartition,
+                    routed::urDevicePartition,
+                )(hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet)
                 .0,
         );
     }
@@ -305,13 +329,16 @@ unsafe extern "C" fn urDevicePartition<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urDeviceSelectBinary<const EXPLAINS: bool>(
+unsafe extern "C" fn urDeviceSelectBinary<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hDevice: ur_device_handle_t,
     pBinaries: *const ur_device_binary_t,
     NumBinaries: u32,
     pSelectedBinary: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceSelectBinary");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceSelectBinary");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pBinaries", pBinaries.is_null());
     call.each(
@@ -328,24 +355,25 @@ unsafe extern "C" fn urDeviceSelectBinary<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urDeviceSelectBinary::<
             true,
+            false,
         >(hDevice, pBinaries, NumBinaries, pSelectedBinary);
     }
     if call.is_done() {
-        return routed::urDeviceSelectBinary(
-            hDevice,
-            pBinaries,
-            NumBinaries,
-            pSelectedBinary,
-        );
+        return ROUTER
+            .shortcut(
+                hDevice,
+                index::urDeviceSelectBinary,
+                routed::urDeviceSelectBinary,
+            )(hDevice, pBinaries, NumBinaries, pSelectedBinary);
     }
     if call.proceeds() {
         call.returned(
-            routed::urDeviceSelectBinary(
+            ROUTER
+                .shortcut(
                     hDevice,
-                    pBinaries,
-                    NumBinaries,
-                    pSelectedBinary,
-                )
+                    index::urDeviceSelectBinary,
+                    routed::urDeviceSelectBinary,
+                )(hDevice, pBinaries, NumBinaries, pSelectedBinary)
                 .0,
         );
     }
@@ -353,56 +381,75 @@ unsafe extern "C" fn urDeviceSelectBinary<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urDeviceGetNativeHandle<const EXPLAINS: bool>(
-    hDevice: ur_device_handle_t,
-    phNativeDevice: *mut ur_native_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceGetNativeHandle");
+unsafe extern "C" fn urDeviceGetNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hDevice: ur_device_handle_t, phNativeDevice: *mut ur_native_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceGetNativeHandle");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("phNativeDevice", phNativeDevice.is_null());
     if call.is_suspect() {
-        return self::urDeviceGetNativeHandle::<true>(hDevice, phNativeDevice);
+        return self::urDeviceGetNativeHandle::<true, false>(hDevice, phNativeDevice);
     }
     if call.is_done() {
-        return routed::urDeviceGetNativeHandle(hDevice, phNativeDevice);
+        return ROUTER
+            .shortcut(
+                hDevice,
+                index::urDeviceGetNativeHandle,
+                routed::urDeviceGetNativeHandle,
+            )(hDevice, phNativeDevice);
     }
     if call.proceeds() {
-        call.returned(routed::urDeviceGetNativeHandle(hDevice, phNativeDevice).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hDevice,
+                    index::urDeviceGetNativeHandle,
+                    routed::urDeviceGetNativeHandle,
+                )(hDevice, phNativeDevice)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urDeviceCreateWithNativeHandle<const EXPLAINS: bool>(
+unsafe extern "C" fn urDeviceCreateWithNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hNativeDevice: ur_native_handle_t,
     hAdapter: ur_adapter_handle_t,
     pProperties: *const ur_device_native_properties_t,
     phDevice: *mut ur_device_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceCreateWithNativeHandle");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceCreateWithNativeHandle");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     call.pointer("phDevice", phDevice.is_null());
     if call.is_suspect() {
         return self::urDeviceCreateWithNativeHandle::<
             true,
+            false,
         >(hNativeDevice, hAdapter, pProperties, phDevice);
     }
     if call.is_done() {
-        return routed::urDeviceCreateWithNativeHandle(
-            hNativeDevice,
-            hAdapter,
-            pProperties,
-            phDevice,
-        );
+        return ROUTER
+            .shortcut(
+                hAdapter,
+                index::urDeviceCreateWithNativeHandle,
+                routed::urDeviceCreateWithNativeHandle,
+            )(hNativeDevice, hAdapter, pProperties, phDevice);
     }
     if call.proceeds() {
         call.returned(
-            routed::urDeviceCreateWithNativeHandle(
-                    hNativeDevice,
+            ROUTER
+                .shortcut(
                     hAdapter,
-                    pProperties,
-                    phDevice,
-                )
+                    index::urDeviceCreateWithNativeHandle,
+                    routed::urDeviceCreateWithNativeHandle,
+                )(hNativeDevice, hAdapter, pProperties, phDevice)
                 .0,
         );
     }
@@ -413,32 +460,39 @@ unsafe extern "C" fn urDeviceCreateWithNativeHandle<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urDeviceGetGlobalTimestamps<const EXPLAINS: bool>(
+unsafe extern "C" fn urDeviceGetGlobalTimestamps<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hDevice: ur_device_handle_t,
     pDeviceTimestamp: *mut u64,
     pHostTimestamp: *mut u64,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceGetGlobalTimestamps");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceGetGlobalTimestamps");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     if call.is_suspect() {
         return self::urDeviceGetGlobalTimestamps::<
             true,
+            false,
         >(hDevice, pDeviceTimestamp, pHostTimestamp);
     }
     if call.is_done() {
-        return routed::urDeviceGetGlobalTimestamps(
-            hDevice,
-            pDeviceTimestamp,
-            pHostTimestamp,
-        );
+        return ROUTER
+            .shortcut(
+                hDevice,
+                index::urDeviceGetGlobalTimestamps,
+                routed::urDeviceGetGlobalTimestamps,
+            )(hDevice, pDeviceTimestamp, pHostTimestamp);
     }
     if call.proceeds() {
         call.returned(
-            routed::urDeviceGetGlobalTimestamps(
+            ROUTER
+                .shortcut(
                     hDevice,
-                    pDeviceTimestamp,
-                    pHostTimestamp,
-                )
+                    index::urDeviceGetGlobalTimestamps,
+                    routed::urDeviceGetGlobalTimestamps,
+                )(hDevice, pDeviceTimestamp, pHostTimestamp)
                 .0,
         );
     }
@@ -446,19 +500,28 @@ unsafe extern "C" fn urDeviceGetGlobalTimestamps<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urDeviceWaitExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urDeviceWaitExp<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hDevice: ur_device_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urDeviceWaitExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceWaitExp");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     if call.is_suspect() {
-        return self::urDeviceWaitExp::<true>(hDevice);
+        return self::urDeviceWaitExp::<true, false>(hDevice);
     }
     if call.is_done() {
-        return routed::urDeviceWaitExp(hDevice);
+        return ROUTER
+            .shortcut(hDevice, index::urDeviceWaitExp, routed::urDeviceWaitExp)(hDevice);
     }
     if call.proceeds() {
-        call.returned(routed::urDeviceWaitExp(hDevice).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hDevice,
+                    index::urDeviceWaitExp,
+                    routed::urDeviceWaitExp,
+                )(hDevice)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }

@@ -4,24 +4,30 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urEnqueueEventsWait.set(urEnqueueEventsWait::<false>);
-    top.urEnqueueEventsWaitWithBarrier.set(urEnqueueEventsWaitWithBarrier::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urEnqueueEventsWait.set(urEnqueueEventsWait::<false, ONLY_PARAMETERS>);
+    top.urEnqueueEventsWaitWithBarrier
+        .set(urEnqueueEventsWaitWithBarrier::<false, ONLY_PARAMETERS>);
     top.urEnqueueEventsWaitWithBarrierExt
-        .set(urEnqueueEventsWaitWithBarrierExt::<false>);
-    top.urEnqueueTimestampRecordingExp.set(urEnqueueTimestampRecordingExp::<false>);
-    top.urEnqueueHostTaskExp.set(urEnqueueHostTaskExp::<false>);
-    top.urEnqueueNativeCommandExp.set(urEnqueueNativeCommandExp::<false>);
+        .set(urEnqueueEventsWaitWithBarrierExt::<false, ONLY_PARAMETERS>);
+    top.urEnqueueTimestampRecordingExp
+        .set(urEnqueueTimestampRecordingExp::<false, ONLY_PARAMETERS>);
+    top.urEnqueueHostTaskExp.set(urEnqueueHostTaskExp::<false, ONLY_PARAMETERS>);
+    top.urEnqueueNativeCommandExp
+        .set(urEnqueueNativeCommandExp::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueEventsWait<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueEventsWait<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueEventsWait");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueEventsWait");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.present(
         "phEventWaitList",
@@ -45,25 +51,26 @@ unsafe extern "C" fn urEnqueueEventsWait<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueEventsWait::<
             true,
+            false,
         >(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueEventsWait(
-            hQueue,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueEventsWait,
+                routed::urEnqueueEventsWait,
+            )(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueEventsWait(
+            ROUTER
+                .shortcut(
                     hQueue,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+                    index::urEnqueueEventsWait,
+                    routed::urEnqueueEventsWait,
+                )(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
                 .0,
         );
     }
@@ -74,13 +81,17 @@ unsafe extern "C" fn urEnqueueEventsWait<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueEventsWaitWithBarrier<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueEventsWaitWithBarrier<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueEventsWaitWithBarrier");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueEventsWaitWithBarrier");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.present(
         "phEventWaitList",
@@ -104,25 +115,26 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrier<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueEventsWaitWithBarrier::<
             true,
+            false,
         >(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueEventsWaitWithBarrier(
-            hQueue,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueEventsWaitWithBarrier,
+                routed::urEnqueueEventsWaitWithBarrier,
+            )(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueEventsWaitWithBarrier(
+            ROUTER
+                .shortcut(
                     hQueue,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+                    index::urEnqueueEventsWaitWithBarrier,
+                    routed::urEnqueueEventsWaitWithBarrier,
+                )(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
                 .0,
         );
     }
@@ -133,14 +145,18 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrier<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueEventsWaitWithBarrierExt<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueEventsWaitWithBarrierExt<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     pProperties: *const ur_exp_enqueue_ext_properties_t,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueEventsWaitWithBarrierExt");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueEventsWaitWithBarrierExt");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.inside("pProperties", pProperties, records::ur_exp_enqueue_ext_properties_t);
     call.present(
@@ -165,27 +181,26 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrierExt<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueEventsWaitWithBarrierExt::<
             true,
+            false,
         >(hQueue, pProperties, numEventsInWaitList, phEventWaitList, phEvent);
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueEventsWaitWithBarrierExt(
-            hQueue,
-            pProperties,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueEventsWaitWithBarrierExt,
+                routed::urEnqueueEventsWaitWithBarrierExt,
+            )(hQueue, pProperties, numEventsInWaitList, phEventWaitList, phEvent);
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueEventsWaitWithBarrierExt(
+            ROUTER
+                .shortcut(
                     hQueue,
-                    pProperties,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+                    index::urEnqueueEventsWaitWithBarrierExt,
+                    routed::urEnqueueEventsWaitWithBarrierExt,
+                )(hQueue, pProperties, numEventsInWaitList, phEventWaitList, phEvent)
                 .0,
         );
     }
@@ -196,14 +211,18 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrierExt<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueTimestampRecordingExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueTimestampRecordingExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     blocking: bool,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueTimestampRecordingExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueTimestampRecordingExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.present(
         "phEventWaitList",
@@ -231,27 +250,26 @@ unsafe extern "C" fn urEnqueueTimestampRecordingExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueTimestampRecordingExp::<
             true,
+            false,
         >(hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent);
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueTimestampRecordingExp(
-            hQueue,
-            blocking,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueTimestampRecordingExp,
+                routed::urEnqueueTimestampRecordingExp,
+            )(hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent);
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueTimestampRecordingExp(
+            ROUTER
+                .shortcut(
                     hQueue,
-                    blocking,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+                    index::urEnqueueTimestampRecordingExp,
+                    routed::urEnqueueTimestampRecordingExp,
+                )(hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent)
                 .0,
         );
     }
@@ -262,7 +280,10 @@ unsafe extern "C" fn urEnqueueTimestampRecordingExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueHostTaskExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueHostTaskExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     pfnHostTask: ur_exp_host_task_function_t,
     data: *mut c_void,
@@ -271,7 +292,7 @@ unsafe extern "C" fn urEnqueueHostTaskExp<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueHostTaskExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueHostTaskExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pfnHostTask", pfnHostTask.is_none());
     call.inside("pProperties", pProperties, records::ur_exp_host_task_properties_t);
@@ -297,6 +318,7 @@ unsafe extern "C" fn urEnqueueHostTaskExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueHostTaskExp::<
             true,
+            false,
         >(
             hQueue,
             pfnHostTask,
@@ -309,7 +331,12 @@ unsafe extern "C" fn urEnqueueHostTaskExp<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueHostTaskExp(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueHostTaskExp,
+                routed::urEnqueueHostTaskExp,
+            )(
             hQueue,
             pfnHostTask,
             data,
@@ -321,7 +348,12 @@ unsafe extern "C" fn urEnqueueHostTaskExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueHostTaskExp(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueHostTaskExp,
+                    routed::urEnqueueHostTaskExp,
+                )(
                     hQueue,
                     pfnHostTask,
                     data,
@@ -340,7 +372,10 @@ unsafe extern "C" fn urEnqueueHostTaskExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueNativeCommandExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueNativeCommandExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     pfnNativeEnqueue: ur_exp_enqueue_native_command_function_t,
     data: *mut c_void,
@@ -351,7 +386,8 @@ unsafe extern "C" fn urEnqueueNativeCommandExp<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueNativeCommandExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueNativeCommandExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pfnNativeEnqueue", pfnNativeEnqueue.is_none());
     call.each(
@@ -389,6 +425,7 @@ unsafe extern "C" fn urEnqueueNativeCommandExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueNativeCommandExp::<
             true,
+            false,
         >(
             hQueue,
             pfnNativeEnqueue,
@@ -404,7 +441,12 @@ unsafe extern "C" fn urEnqueueNativeCommandExp<const EXPLAINS: bool>(
     call.promise(hQueue.addr(), &kinds::ur_queue_handle_t);
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueNativeCommandExp(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueNativeCommandExp,
+                routed::urEnqueueNativeCommandExp,
+            )(
             hQueue,
             pfnNativeEnqueue,
             data,
@@ -418,7 +460,12 @@ unsafe extern "C" fn urEnqueueNativeCommandExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueNativeCommandExp(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueNativeCommandExp,
+                    routed::urEnqueueNativeCommandExp,
+                )(
                     hQueue,
                     pfnNativeEnqueue,
                     data,

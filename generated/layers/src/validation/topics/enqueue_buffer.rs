@@ -5,20 +5,26 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urEnqueueMemBufferRead.set(urEnqueueMemBufferRead::<false>);
-    top.urEnqueueMemBufferWrite.set(urEnqueueMemBufferWrite::<false>);
-    top.urEnqueueMemBufferCopy.set(urEnqueueMemBufferCopy::<false>);
-    top.urEnqueueMemBufferReadRect.set(urEnqueueMemBufferReadRect::<false>);
-    top.urEnqueueMemBufferWriteRect.set(urEnqueueMemBufferWriteRect::<false>);
-    top.urEnqueueMemBufferCopyRect.set(urEnqueueMemBufferCopyRect::<false>);
-    top.urEnqueueMemBufferFill.set(urEnqueueMemBufferFill::<false>);
-    top.urEnqueueMemBufferMap.set(urEnqueueMemBufferMap::<false>);
-    top.urEnqueueMemUnmap.set(urEnqueueMemUnmap::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urEnqueueMemBufferRead.set(urEnqueueMemBufferRead::<false, ONLY_PARAMETERS>);
+    top.urEnqueueMemBufferWrite.set(urEnqueueMemBufferWrite::<false, ONLY_PARAMETERS>);
+    top.urEnqueueMemBufferCopy.set(urEnqueueMemBufferCopy::<false, ONLY_PARAMETERS>);
+    top.urEnqueueMemBufferReadRect
+        .set(urEnqueueMemBufferReadRect::<false, ONLY_PARAMETERS>);
+    top.urEnqueueMemBufferWriteRect
+        .set(urEnqueueMemBufferWriteRect::<false, ONLY_PARAMETERS>);
+    top.urEnqueueMemBufferCopyRect
+        .set(urEnqueueMemBufferCopyRect::<false, ONLY_PARAMETERS>);
+    top.urEnqueueMemBufferFill.set(urEnqueueMemBufferFill::<false, ONLY_PARAMETERS>);
+    top.urEnqueueMemBufferMap.set(urEnqueueMemBufferMap::<false, ONLY_PARAMETERS>);
+    top.urEnqueueMemUnmap.set(urEnqueueMemUnmap::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueMemBufferRead<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueMemBufferRead<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hBuffer: ur_mem_handle_t,
     blockingRead: bool,
@@ -29,7 +35,8 @@ unsafe extern "C" fn urEnqueueMemBufferRead<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemBufferRead");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferRead");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
     call.pointer("pDst", pDst.is_null());
@@ -61,6 +68,7 @@ unsafe extern "C" fn urEnqueueMemBufferRead<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueMemBufferRead::<
             true,
+            false,
         >(
             hQueue,
             hBuffer,
@@ -75,7 +83,12 @@ unsafe extern "C" fn urEnqueueMemBufferRead<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueMemBufferRead(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemBufferRead,
+                routed::urEnqueueMemBufferRead,
+            )(
             hQueue,
             hBuffer,
             blockingRead,
@@ -89,7 +102,12 @@ unsafe extern "C" fn urEnqueueMemBufferRead<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueMemBufferRead(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueMemBufferRead,
+                    routed::urEnqueueMemBufferRead,
+                )(
                     hQueue,
                     hBuffer,
                     blockingRead,
@@ -110,7 +128,10 @@ unsafe extern "C" fn urEnqueueMemBufferRead<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueMemBufferWrite<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueMemBufferWrite<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hBuffer: ur_mem_handle_t,
     blockingWrite: bool,
@@ -121,7 +142,8 @@ unsafe extern "C" fn urEnqueueMemBufferWrite<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemBufferWrite");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferWrite");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
     call.pointer("pSrc", pSrc.is_null());
@@ -153,6 +175,7 @@ unsafe extern "C" fn urEnqueueMemBufferWrite<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueMemBufferWrite::<
             true,
+            false,
         >(
             hQueue,
             hBuffer,
@@ -167,7 +190,12 @@ unsafe extern "C" fn urEnqueueMemBufferWrite<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueMemBufferWrite(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemBufferWrite,
+                routed::urEnqueueMemBufferWrite,
+            )(
             hQueue,
             hBuffer,
             blockingWrite,
@@ -181,7 +209,12 @@ unsafe extern "C" fn urEnqueueMemBufferWrite<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueMemBufferWrite(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueMemBufferWrite,
+                    routed::urEnqueueMemBufferWrite,
+                )(
                     hQueue,
                     hBuffer,
                     blockingWrite,
@@ -202,7 +235,10 @@ unsafe extern "C" fn urEnqueueMemBufferWrite<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueMemBufferCopy<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueMemBufferCopy<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hBufferSrc: ur_mem_handle_t,
     hBufferDst: ur_mem_handle_t,
@@ -213,7 +249,8 @@ unsafe extern "C" fn urEnqueueMemBufferCopy<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemBufferCopy");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferCopy");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hBufferSrc", hBufferSrc.addr(), &kinds::ur_mem_handle_t);
     call.handle("hBufferDst", hBufferDst.addr(), &kinds::ur_mem_handle_t);
@@ -249,6 +286,7 @@ unsafe extern "C" fn urEnqueueMemBufferCopy<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueMemBufferCopy::<
             true,
+            false,
         >(
             hQueue,
             hBufferSrc,
@@ -263,7 +301,12 @@ unsafe extern "C" fn urEnqueueMemBufferCopy<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueMemBufferCopy(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemBufferCopy,
+                routed::urEnqueueMemBufferCopy,
+            )(
             hQueue,
             hBufferSrc,
             hBufferDst,
@@ -277,7 +320,12 @@ unsafe extern "C" fn urEnqueueMemBufferCopy<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueMemBufferCopy(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueMemBufferCopy,
+                    routed::urEnqueueMemBufferCopy,
+                )(
                     hQueue,
                     hBufferSrc,
                     hBufferDst,
@@ -298,7 +346,10 @@ unsafe extern "C" fn urEnqueueMemBufferCopy<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueMemBufferReadRect<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueMemBufferReadRect<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hBuffer: ur_mem_handle_t,
     blockingRead: bool,
@@ -314,7 +365,8 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemBufferReadRect");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferReadRect");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
     call.pointer("pDst", pDst.is_null());
@@ -401,6 +453,7 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueMemBufferReadRect::<
             true,
+            false,
         >(
             hQueue,
             hBuffer,
@@ -420,7 +473,12 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueMemBufferReadRect(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemBufferReadRect,
+                routed::urEnqueueMemBufferReadRect,
+            )(
             hQueue,
             hBuffer,
             blockingRead,
@@ -439,7 +497,12 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueMemBufferReadRect(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueMemBufferReadRect,
+                    routed::urEnqueueMemBufferReadRect,
+                )(
                     hQueue,
                     hBuffer,
                     blockingRead,
@@ -465,7 +528,10 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueMemBufferWriteRect<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueMemBufferWriteRect<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hBuffer: ur_mem_handle_t,
     blockingWrite: bool,
@@ -481,7 +547,8 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemBufferWriteRect");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferWriteRect");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
     call.pointer("pSrc", pSrc.is_null());
@@ -568,6 +635,7 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueMemBufferWriteRect::<
             true,
+            false,
         >(
             hQueue,
             hBuffer,
@@ -587,7 +655,12 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueMemBufferWriteRect(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemBufferWriteRect,
+                routed::urEnqueueMemBufferWriteRect,
+            )(
             hQueue,
             hBuffer,
             blockingWrite,
@@ -606,7 +679,12 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueMemBufferWriteRect(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueMemBufferWriteRect,
+                    routed::urEnqueueMemBufferWriteRect,
+                )(
                     hQueue,
                     hBuffer,
                     blockingWrite,
@@ -632,7 +710,10 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueMemBufferCopyRect<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueMemBufferCopyRect<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hBufferSrc: ur_mem_handle_t,
     hBufferDst: ur_mem_handle_t,
@@ -647,7 +728,8 @@ unsafe extern "C" fn urEnqueueMemBufferCopyRect<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemBufferCopyRect");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferCopyRect");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hBufferSrc", hBufferSrc.addr(), &kinds::ur_mem_handle_t);
     call.handle("hBufferDst", hBufferDst.addr(), &kinds::ur_mem_handle_t);
@@ -745,6 +827,7 @@ unsafe extern "C" fn urEnqueueMemBufferCopyRect<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueMemBufferCopyRect::<
             true,
+            false,
         >(
             hQueue,
             hBufferSrc,
@@ -763,7 +846,12 @@ unsafe extern "C" fn urEnqueueMemBufferCopyRect<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueMemBufferCopyRect(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemBufferCopyRect,
+                routed::urEnqueueMemBufferCopyRect,
+            )(
             hQueue,
             hBufferSrc,
             hBufferDst,
@@ -781,7 +869,12 @@ unsafe extern "C" fn urEnqueueMemBufferCopyRect<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueMemBufferCopyRect(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueMemBufferCopyRect,
+                    routed::urEnqueueMemBufferCopyRect,
+                )(
                     hQueue,
                     hBufferSrc,
                     hBufferDst,
@@ -806,7 +899,10 @@ unsafe extern "C" fn urEnqueueMemBufferCopyRect<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueMemBufferFill<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueMemBufferFill<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hBuffer: ur_mem_handle_t,
     pPattern: *const c_void,
@@ -817,7 +913,8 @@ unsafe extern "C" fn urEnqueueMemBufferFill<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemBufferFill");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferFill");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
     call.pointer("pPattern", pPattern.is_null());
@@ -861,6 +958,7 @@ unsafe extern "C" fn urEnqueueMemBufferFill<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueMemBufferFill::<
             true,
+            false,
         >(
             hQueue,
             hBuffer,
@@ -875,7 +973,12 @@ unsafe extern "C" fn urEnqueueMemBufferFill<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueMemBufferFill(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemBufferFill,
+                routed::urEnqueueMemBufferFill,
+            )(
             hQueue,
             hBuffer,
             pPattern,
@@ -889,7 +992,12 @@ unsafe extern "C" fn urEnqueueMemBufferFill<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueMemBufferFill(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueMemBufferFill,
+                    routed::urEnqueueMemBufferFill,
+                )(
                     hQueue,
                     hBuffer,
                     pPattern,
@@ -910,7 +1018,10 @@ unsafe extern "C" fn urEnqueueMemBufferFill<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueMemBufferMap<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueMemBufferMap<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hBuffer: ur_mem_handle_t,
     blockingMap: bool,
@@ -922,7 +1033,7 @@ unsafe extern "C" fn urEnqueueMemBufferMap<const EXPLAINS: bool>(
     phEvent: *mut ur_event_handle_t,
     ppRetMap: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemBufferMap");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferMap");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
     call.flags("mapFlags", mapFlags.0, UR_MAP_FLAGS_MASK);
@@ -954,6 +1065,7 @@ unsafe extern "C" fn urEnqueueMemBufferMap<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueMemBufferMap::<
             true,
+            false,
         >(
             hQueue,
             hBuffer,
@@ -969,7 +1081,12 @@ unsafe extern "C" fn urEnqueueMemBufferMap<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueMemBufferMap(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemBufferMap,
+                routed::urEnqueueMemBufferMap,
+            )(
             hQueue,
             hBuffer,
             blockingMap,
@@ -984,7 +1101,12 @@ unsafe extern "C" fn urEnqueueMemBufferMap<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueMemBufferMap(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueMemBufferMap,
+                    routed::urEnqueueMemBufferMap,
+                )(
                     hQueue,
                     hBuffer,
                     blockingMap,
@@ -1006,7 +1128,10 @@ unsafe extern "C" fn urEnqueueMemBufferMap<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueMemUnmap<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueMemUnmap<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hMem: ur_mem_handle_t,
     pMappedPtr: *mut c_void,
@@ -1014,7 +1139,7 @@ unsafe extern "C" fn urEnqueueMemUnmap<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemUnmap");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemUnmap");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
     call.pointer("pMappedPtr", pMappedPtr.is_null());
@@ -1040,22 +1165,26 @@ unsafe extern "C" fn urEnqueueMemUnmap<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueMemUnmap::<
             true,
+            false,
         >(hQueue, hMem, pMappedPtr, numEventsInWaitList, phEventWaitList, phEvent);
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueMemUnmap(
-            hQueue,
-            hMem,
-            pMappedPtr,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemUnmap,
+                routed::urEnqueueMemUnmap,
+            )(hQueue, hMem, pMappedPtr, numEventsInWaitList, phEventWaitList, phEvent);
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueMemUnmap(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueMemUnmap,
+                    routed::urEnqueueMemUnmap,
+                )(
                     hQueue,
                     hMem,
                     pMappedPtr,

@@ -4,14 +4,17 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urEnqueueMemImageRead.set(urEnqueueMemImageRead::<false>);
-    top.urEnqueueMemImageWrite.set(urEnqueueMemImageWrite::<false>);
-    top.urEnqueueMemImageCopy.set(urEnqueueMemImageCopy::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urEnqueueMemImageRead.set(urEnqueueMemImageRead::<false, ONLY_PARAMETERS>);
+    top.urEnqueueMemImageWrite.set(urEnqueueMemImageWrite::<false, ONLY_PARAMETERS>);
+    top.urEnqueueMemImageCopy.set(urEnqueueMemImageCopy::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueMemImageRead<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueMemImageRead<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hImage: ur_mem_handle_t,
     blockingRead: bool,
@@ -24,7 +27,7 @@ unsafe extern "C" fn urEnqueueMemImageRead<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemImageRead");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemImageRead");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hImage", hImage.addr(), &kinds::ur_mem_handle_t);
     call.pointer("pDst", pDst.is_null());
@@ -61,6 +64,7 @@ unsafe extern "C" fn urEnqueueMemImageRead<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueMemImageRead::<
             true,
+            false,
         >(
             hQueue,
             hImage,
@@ -77,7 +81,12 @@ unsafe extern "C" fn urEnqueueMemImageRead<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueMemImageRead(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemImageRead,
+                routed::urEnqueueMemImageRead,
+            )(
             hQueue,
             hImage,
             blockingRead,
@@ -93,7 +102,12 @@ unsafe extern "C" fn urEnqueueMemImageRead<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueMemImageRead(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueMemImageRead,
+                    routed::urEnqueueMemImageRead,
+                )(
                     hQueue,
                     hImage,
                     blockingRead,
@@ -116,7 +130,10 @@ unsafe extern "C" fn urEnqueueMemImageRead<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueMemImageWrite<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueMemImageWrite<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hImage: ur_mem_handle_t,
     blockingWrite: bool,
@@ -129,7 +146,8 @@ unsafe extern "C" fn urEnqueueMemImageWrite<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemImageWrite");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemImageWrite");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hImage", hImage.addr(), &kinds::ur_mem_handle_t);
     call.pointer("pSrc", pSrc.is_null());
@@ -166,6 +184,7 @@ unsafe extern "C" fn urEnqueueMemImageWrite<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueMemImageWrite::<
             true,
+            false,
         >(
             hQueue,
             hImage,
@@ -182,7 +201,12 @@ unsafe extern "C" fn urEnqueueMemImageWrite<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueMemImageWrite(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemImageWrite,
+                routed::urEnqueueMemImageWrite,
+            )(
             hQueue,
             hImage,
             blockingWrite,
@@ -198,7 +222,12 @@ unsafe extern "C" fn urEnqueueMemImageWrite<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueMemImageWrite(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueMemImageWrite,
+                    routed::urEnqueueMemImageWrite,
+                )(
                     hQueue,
                     hImage,
                     blockingWrite,
@@ -221,7 +250,10 @@ unsafe extern "C" fn urEnqueueMemImageWrite<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueMemImageCopy<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueMemImageCopy<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hImageSrc: ur_mem_handle_t,
     hImageDst: ur_mem_handle_t,
@@ -232,7 +264,7 @@ unsafe extern "C" fn urEnqueueMemImageCopy<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueMemImageCopy");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemImageCopy");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hImageSrc", hImageSrc.addr(), &kinds::ur_mem_handle_t);
     call.handle("hImageDst", hImageDst.addr(), &kinds::ur_mem_handle_t);
@@ -274,6 +306,7 @@ unsafe extern "C" fn urEnqueueMemImageCopy<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueMemImageCopy::<
             true,
+            false,
         >(
             hQueue,
             hImageSrc,
@@ -288,7 +321,12 @@ unsafe extern "C" fn urEnqueueMemImageCopy<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueMemImageCopy(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemImageCopy,
+                routed::urEnqueueMemImageCopy,
+            )(
             hQueue,
             hImageSrc,
             hImageDst,
@@ -302,7 +340,12 @@ unsafe extern "C" fn urEnqueueMemImageCopy<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueMemImageCopy(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueMemImageCopy,
+                    routed::urEnqueueMemImageCopy,
+                )(
                     hQueue,
                     hImageSrc,
                     hImageDst,

@@ -4,12 +4,16 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urEnqueueKernelLaunchWithArgsExp.set(urEnqueueKernelLaunchWithArgsExp::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urEnqueueKernelLaunchWithArgsExp
+        .set(urEnqueueKernelLaunchWithArgsExp::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hKernel: ur_kernel_handle_t,
     workDim: u32,
@@ -23,7 +27,8 @@ unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueKernelLaunchWithArgsExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueKernelLaunchWithArgsExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
@@ -83,6 +88,7 @@ unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueKernelLaunchWithArgsExp::<
             true,
+            false,
         >(
             hQueue,
             hKernel,
@@ -100,7 +106,12 @@ unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueKernelLaunchWithArgsExp(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueKernelLaunchWithArgsExp,
+                routed::urEnqueueKernelLaunchWithArgsExp,
+            )(
             hQueue,
             hKernel,
             workDim,
@@ -117,7 +128,12 @@ unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueKernelLaunchWithArgsExp(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueKernelLaunchWithArgsExp,
+                    routed::urEnqueueKernelLaunchWithArgsExp,
+                )(
                     hQueue,
                     hKernel,
                     workDim,

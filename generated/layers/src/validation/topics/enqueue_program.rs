@@ -4,17 +4,20 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
     top.urEnqueueDeviceGlobalVariableWrite
-        .set(urEnqueueDeviceGlobalVariableWrite::<false>);
+        .set(urEnqueueDeviceGlobalVariableWrite::<false, ONLY_PARAMETERS>);
     top.urEnqueueDeviceGlobalVariableRead
-        .set(urEnqueueDeviceGlobalVariableRead::<false>);
-    top.urEnqueueReadHostPipe.set(urEnqueueReadHostPipe::<false>);
-    top.urEnqueueWriteHostPipe.set(urEnqueueWriteHostPipe::<false>);
+        .set(urEnqueueDeviceGlobalVariableRead::<false, ONLY_PARAMETERS>);
+    top.urEnqueueReadHostPipe.set(urEnqueueReadHostPipe::<false, ONLY_PARAMETERS>);
+    top.urEnqueueWriteHostPipe.set(urEnqueueWriteHostPipe::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hProgram: ur_program_handle_t,
     name: *const c_char,
@@ -26,7 +29,8 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueDeviceGlobalVariableWrite");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueDeviceGlobalVariableWrite");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("name", name.is_null());
@@ -54,6 +58,7 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueDeviceGlobalVariableWrite::<
             true,
+            false,
         >(
             hQueue,
             hProgram,
@@ -69,7 +74,12 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueDeviceGlobalVariableWrite(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueDeviceGlobalVariableWrite,
+                routed::urEnqueueDeviceGlobalVariableWrite,
+            )(
             hQueue,
             hProgram,
             name,
@@ -84,7 +94,12 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueDeviceGlobalVariableWrite(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueDeviceGlobalVariableWrite,
+                    routed::urEnqueueDeviceGlobalVariableWrite,
+                )(
                     hQueue,
                     hProgram,
                     name,
@@ -106,7 +121,10 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hProgram: ur_program_handle_t,
     name: *const c_char,
@@ -118,7 +136,8 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueDeviceGlobalVariableRead");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueDeviceGlobalVariableRead");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("name", name.is_null());
@@ -146,6 +165,7 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueDeviceGlobalVariableRead::<
             true,
+            false,
         >(
             hQueue,
             hProgram,
@@ -161,7 +181,12 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueDeviceGlobalVariableRead(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueDeviceGlobalVariableRead,
+                routed::urEnqueueDeviceGlobalVariableRead,
+            )(
             hQueue,
             hProgram,
             name,
@@ -176,7 +201,12 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueDeviceGlobalVariableRead(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueDeviceGlobalVariableRead,
+                    routed::urEnqueueDeviceGlobalVariableRead,
+                )(
                     hQueue,
                     hProgram,
                     name,
@@ -198,7 +228,10 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueReadHostPipe<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueReadHostPipe<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hProgram: ur_program_handle_t,
     pipe_symbol: *const c_char,
@@ -209,7 +242,7 @@ unsafe extern "C" fn urEnqueueReadHostPipe<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueReadHostPipe");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueReadHostPipe");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("pipe_symbol", pipe_symbol.is_null());
@@ -237,6 +270,7 @@ unsafe extern "C" fn urEnqueueReadHostPipe<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueReadHostPipe::<
             true,
+            false,
         >(
             hQueue,
             hProgram,
@@ -251,7 +285,12 @@ unsafe extern "C" fn urEnqueueReadHostPipe<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueReadHostPipe(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueReadHostPipe,
+                routed::urEnqueueReadHostPipe,
+            )(
             hQueue,
             hProgram,
             pipe_symbol,
@@ -265,7 +304,12 @@ unsafe extern "C" fn urEnqueueReadHostPipe<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueReadHostPipe(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueReadHostPipe,
+                    routed::urEnqueueReadHostPipe,
+                )(
                     hQueue,
                     hProgram,
                     pipe_symbol,
@@ -286,7 +330,10 @@ unsafe extern "C" fn urEnqueueReadHostPipe<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueWriteHostPipe<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueWriteHostPipe<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hProgram: ur_program_handle_t,
     pipe_symbol: *const c_char,
@@ -297,7 +344,8 @@ unsafe extern "C" fn urEnqueueWriteHostPipe<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueWriteHostPipe");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueWriteHostPipe");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("pipe_symbol", pipe_symbol.is_null());
@@ -325,6 +373,7 @@ unsafe extern "C" fn urEnqueueWriteHostPipe<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueWriteHostPipe::<
             true,
+            false,
         >(
             hQueue,
             hProgram,
@@ -339,7 +388,12 @@ unsafe extern "C" fn urEnqueueWriteHostPipe<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueWriteHostPipe(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueWriteHostPipe,
+                routed::urEnqueueWriteHostPipe,
+            )(
             hQueue,
             hProgram,
             pipe_symbol,
@@ -353,7 +407,12 @@ unsafe extern "C" fn urEnqueueWriteHostPipe<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueWriteHostPipe(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueWriteHostPipe,
+                    routed::urEnqueueWriteHostPipe,
+                )(
                     hQueue,
                     hProgram,
                     pipe_symbol,

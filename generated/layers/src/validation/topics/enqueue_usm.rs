@@ -4,17 +4,20 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urEnqueueUSMMemcpy.set(urEnqueueUSMMemcpy::<false>);
-    top.urEnqueueUSMMemcpy2D.set(urEnqueueUSMMemcpy2D::<false>);
-    top.urEnqueueUSMFill.set(urEnqueueUSMFill::<false>);
-    top.urEnqueueUSMFill2D.set(urEnqueueUSMFill2D::<false>);
-    top.urEnqueueUSMPrefetch.set(urEnqueueUSMPrefetch::<false>);
-    top.urEnqueueUSMAdvise.set(urEnqueueUSMAdvise::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urEnqueueUSMMemcpy.set(urEnqueueUSMMemcpy::<false, ONLY_PARAMETERS>);
+    top.urEnqueueUSMMemcpy2D.set(urEnqueueUSMMemcpy2D::<false, ONLY_PARAMETERS>);
+    top.urEnqueueUSMFill.set(urEnqueueUSMFill::<false, ONLY_PARAMETERS>);
+    top.urEnqueueUSMFill2D.set(urEnqueueUSMFill2D::<false, ONLY_PARAMETERS>);
+    top.urEnqueueUSMPrefetch.set(urEnqueueUSMPrefetch::<false, ONLY_PARAMETERS>);
+    top.urEnqueueUSMAdvise.set(urEnqueueUSMAdvise::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueUSMMemcpy<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueUSMMemcpy<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     blocking: bool,
     pDst: *mut c_void,
@@ -24,7 +27,7 @@ unsafe extern "C" fn urEnqueueUSMMemcpy<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMMemcpy");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMMemcpy");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pDst", pDst.is_null());
     call.pointer("pSrc", pSrc.is_null());
@@ -53,6 +56,7 @@ unsafe extern "C" fn urEnqueueUSMMemcpy<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueUSMMemcpy::<
             true,
+            false,
         >(
             hQueue,
             blocking,
@@ -66,7 +70,12 @@ unsafe extern "C" fn urEnqueueUSMMemcpy<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueUSMMemcpy(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMMemcpy,
+                routed::urEnqueueUSMMemcpy,
+            )(
             hQueue,
             blocking,
             pDst,
@@ -79,7 +88,12 @@ unsafe extern "C" fn urEnqueueUSMMemcpy<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueUSMMemcpy(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueUSMMemcpy,
+                    routed::urEnqueueUSMMemcpy,
+                )(
                     hQueue,
                     blocking,
                     pDst,
@@ -99,7 +113,10 @@ unsafe extern "C" fn urEnqueueUSMMemcpy<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueUSMMemcpy2D<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueUSMMemcpy2D<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     blocking: bool,
     pDst: *mut c_void,
@@ -112,7 +129,7 @@ unsafe extern "C" fn urEnqueueUSMMemcpy2D<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMMemcpy2D");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMMemcpy2D");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pDst", pDst.is_null());
     call.pointer("pSrc", pSrc.is_null());
@@ -165,6 +182,7 @@ unsafe extern "C" fn urEnqueueUSMMemcpy2D<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueUSMMemcpy2D::<
             true,
+            false,
         >(
             hQueue,
             blocking,
@@ -181,7 +199,12 @@ unsafe extern "C" fn urEnqueueUSMMemcpy2D<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueUSMMemcpy2D(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMMemcpy2D,
+                routed::urEnqueueUSMMemcpy2D,
+            )(
             hQueue,
             blocking,
             pDst,
@@ -197,7 +220,12 @@ unsafe extern "C" fn urEnqueueUSMMemcpy2D<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueUSMMemcpy2D(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueUSMMemcpy2D,
+                    routed::urEnqueueUSMMemcpy2D,
+                )(
                     hQueue,
                     blocking,
                     pDst,
@@ -220,7 +248,7 @@ unsafe extern "C" fn urEnqueueUSMMemcpy2D<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueUSMFill<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueUSMFill<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hQueue: ur_queue_handle_t,
     pMem: *mut c_void,
     patternSize: usize,
@@ -230,7 +258,7 @@ unsafe extern "C" fn urEnqueueUSMFill<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMFill");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMFill");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pMem", pMem.is_null());
     call.pointer("pPattern", pPattern.is_null());
@@ -266,6 +294,7 @@ unsafe extern "C" fn urEnqueueUSMFill<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueUSMFill::<
             true,
+            false,
         >(
             hQueue,
             pMem,
@@ -279,7 +308,12 @@ unsafe extern "C" fn urEnqueueUSMFill<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueUSMFill(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMFill,
+                routed::urEnqueueUSMFill,
+            )(
             hQueue,
             pMem,
             patternSize,
@@ -292,7 +326,12 @@ unsafe extern "C" fn urEnqueueUSMFill<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueUSMFill(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueUSMFill,
+                    routed::urEnqueueUSMFill,
+                )(
                     hQueue,
                     pMem,
                     patternSize,
@@ -312,7 +351,10 @@ unsafe extern "C" fn urEnqueueUSMFill<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueUSMFill2D<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueUSMFill2D<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     pMem: *mut c_void,
     pitch: usize,
@@ -324,7 +366,7 @@ unsafe extern "C" fn urEnqueueUSMFill2D<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMFill2D");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMFill2D");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pMem", pMem.is_null());
     call.pointer("pPattern", pPattern.is_null());
@@ -367,6 +409,7 @@ unsafe extern "C" fn urEnqueueUSMFill2D<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueUSMFill2D::<
             true,
+            false,
         >(
             hQueue,
             pMem,
@@ -382,7 +425,12 @@ unsafe extern "C" fn urEnqueueUSMFill2D<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueUSMFill2D(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMFill2D,
+                routed::urEnqueueUSMFill2D,
+            )(
             hQueue,
             pMem,
             pitch,
@@ -397,7 +445,12 @@ unsafe extern "C" fn urEnqueueUSMFill2D<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueUSMFill2D(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueUSMFill2D,
+                    routed::urEnqueueUSMFill2D,
+                )(
                     hQueue,
                     pMem,
                     pitch,
@@ -419,7 +472,10 @@ unsafe extern "C" fn urEnqueueUSMFill2D<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueUSMPrefetch<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueUSMPrefetch<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     pMem: *const c_void,
     size: usize,
@@ -428,7 +484,7 @@ unsafe extern "C" fn urEnqueueUSMPrefetch<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMPrefetch");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMPrefetch");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pMem", pMem.is_null());
     call.flags("flags", flags.0, UR_USM_MIGRATION_FLAGS_MASK);
@@ -456,23 +512,26 @@ unsafe extern "C" fn urEnqueueUSMPrefetch<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueUSMPrefetch::<
             true,
+            false,
         >(hQueue, pMem, size, flags, numEventsInWaitList, phEventWaitList, phEvent);
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueUSMPrefetch(
-            hQueue,
-            pMem,
-            size,
-            flags,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMPrefetch,
+                routed::urEnqueueUSMPrefetch,
+            )(hQueue, pMem, size, flags, numEventsInWaitList, phEventWaitList, phEvent);
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueUSMPrefetch(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueUSMPrefetch,
+                    routed::urEnqueueUSMPrefetch,
+                )(
                     hQueue,
                     pMem,
                     size,
@@ -491,28 +550,47 @@ unsafe extern "C" fn urEnqueueUSMPrefetch<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueUSMAdvise<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueUSMAdvise<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     pMem: *const c_void,
     size: usize,
     advice: ur_usm_advice_flags_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMAdvise");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMAdvise");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pMem", pMem.is_null());
     call.flags("advice", advice.0, UR_USM_ADVICE_FLAGS_MASK);
     refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size);
     call.extent("pMem", pMem.addr(), || Some(int(size)));
     if call.is_suspect() {
-        return self::urEnqueueUSMAdvise::<true>(hQueue, pMem, size, advice, phEvent);
+        return self::urEnqueueUSMAdvise::<
+            true,
+            false,
+        >(hQueue, pMem, size, advice, phEvent);
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueUSMAdvise(hQueue, pMem, size, advice, phEvent);
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMAdvise,
+                routed::urEnqueueUSMAdvise,
+            )(hQueue, pMem, size, advice, phEvent);
     }
     if call.proceeds() {
-        call.returned(routed::urEnqueueUSMAdvise(hQueue, pMem, size, advice, phEvent).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueUSMAdvise,
+                    routed::urEnqueueUSMAdvise,
+                )(hQueue, pMem, size, advice, phEvent)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());

@@ -4,24 +4,25 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urEventWait.set(urEventWait::<false>);
-    top.urEventRetain.set(urEventRetain::<false>);
-    top.urEventRelease.set(urEventRelease::<false>);
-    top.urEventGetInfo.set(urEventGetInfo::<false>);
-    top.urEventGetProfilingInfo.set(urEventGetProfilingInfo::<false>);
-    top.urEventSetCallback.set(urEventSetCallback::<false>);
-    top.urEventGetNativeHandle.set(urEventGetNativeHandle::<false>);
-    top.urEventCreateWithNativeHandle.set(urEventCreateWithNativeHandle::<false>);
-    top.urEventCreateExp.set(urEventCreateExp::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urEventWait.set(urEventWait::<false, ONLY_PARAMETERS>);
+    top.urEventRetain.set(urEventRetain::<false, ONLY_PARAMETERS>);
+    top.urEventRelease.set(urEventRelease::<false, ONLY_PARAMETERS>);
+    top.urEventGetInfo.set(urEventGetInfo::<false, ONLY_PARAMETERS>);
+    top.urEventGetProfilingInfo.set(urEventGetProfilingInfo::<false, ONLY_PARAMETERS>);
+    top.urEventSetCallback.set(urEventSetCallback::<false, ONLY_PARAMETERS>);
+    top.urEventGetNativeHandle.set(urEventGetNativeHandle::<false, ONLY_PARAMETERS>);
+    top.urEventCreateWithNativeHandle
+        .set(urEventCreateWithNativeHandle::<false, ONLY_PARAMETERS>);
+    top.urEventCreateExp.set(urEventCreateExp::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEventWait<const EXPLAINS: bool>(
+unsafe extern "C" fn urEventWait<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     numEvents: u32,
     phEventWaitList: *const ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventWait");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEventWait");
     call.pointer("phEventWaitList", phEventWaitList.is_null());
     call.each(
         "phEventWaitList",
@@ -36,7 +37,7 @@ unsafe extern "C" fn urEventWait<const EXPLAINS: bool>(
         numEvents
     );
     if call.is_suspect() {
-        return self::urEventWait::<true>(numEvents, phEventWaitList);
+        return self::urEventWait::<true, false>(numEvents, phEventWaitList);
     }
     if call.is_done() {
         return routed::urEventWait(numEvents, phEventWaitList);
@@ -48,19 +49,24 @@ unsafe extern "C" fn urEventWait<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEventRetain<const EXPLAINS: bool>(
+unsafe extern "C" fn urEventRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hEvent: ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventRetain");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEventRetain");
     call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
     if call.is_suspect() {
-        return self::urEventRetain::<true>(hEvent);
+        return self::urEventRetain::<true, false>(hEvent);
     }
     if call.is_done() {
-        return routed::urEventRetain(hEvent);
+        return ROUTER
+            .shortcut(hEvent, index::urEventRetain, routed::urEventRetain)(hEvent);
     }
     if call.proceeds() {
-        call.returned(routed::urEventRetain(hEvent).0);
+        call.returned(
+            ROUTER
+                .shortcut(hEvent, index::urEventRetain, routed::urEventRetain)(hEvent)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hEvent.addr(), &kinds::ur_event_handle_t);
@@ -69,20 +75,25 @@ unsafe extern "C" fn urEventRetain<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEventRelease<const EXPLAINS: bool>(
+unsafe extern "C" fn urEventRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hEvent: ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventRelease");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEventRelease");
     call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
     if call.is_suspect() {
-        return self::urEventRelease::<true>(hEvent);
+        return self::urEventRelease::<true, false>(hEvent);
     }
     let taken = call.release("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
     if call.is_done() {
-        return routed::urEventRelease(hEvent);
+        return ROUTER
+            .shortcut(hEvent, index::urEventRelease, routed::urEventRelease)(hEvent);
     }
     if call.proceeds() {
-        call.returned(routed::urEventRelease(hEvent).0);
+        call.returned(
+            ROUTER
+                .shortcut(hEvent, index::urEventRelease, routed::urEventRelease)(hEvent)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -91,14 +102,14 @@ unsafe extern "C" fn urEventRelease<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEventGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urEventGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hEvent: ur_event_handle_t,
     propName: ur_event_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEventGetInfo");
     call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_event_info_t);
     refuse_if!(
@@ -118,6 +129,7 @@ unsafe extern "C" fn urEventGetInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEventGetInfo::<
             true,
+            false,
         >(hEvent, propName, propSize, pPropValue, pPropSizeRet);
     }
     let spare = &mut { usize::MAX };
@@ -125,17 +137,21 @@ unsafe extern "C" fn urEventGetInfo<const EXPLAINS: bool>(
         && !pPropValue.is_null() && answers::ur_event_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
     if call.is_done() {
-        return routed::urEventGetInfo(
-            hEvent,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hEvent,
+                index::urEventGetInfo,
+                routed::urEventGetInfo,
+            )(hEvent, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urEventGetInfo(hEvent, propName, propSize, pPropValue, pPropSizeRet)
+            ROUTER
+                .shortcut(
+                    hEvent,
+                    index::urEventGetInfo,
+                    routed::urEventGetInfo,
+                )(hEvent, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -152,14 +168,18 @@ unsafe extern "C" fn urEventGetInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEventGetProfilingInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urEventGetProfilingInfo<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hEvent: ur_event_handle_t,
     propName: ur_profiling_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventGetProfilingInfo");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEventGetProfilingInfo");
     call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_profiling_info_t);
     refuse_if!(
@@ -179,26 +199,25 @@ unsafe extern "C" fn urEventGetProfilingInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEventGetProfilingInfo::<
             true,
+            false,
         >(hEvent, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.is_done() {
-        return routed::urEventGetProfilingInfo(
-            hEvent,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hEvent,
+                index::urEventGetProfilingInfo,
+                routed::urEventGetProfilingInfo,
+            )(hEvent, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urEventGetProfilingInfo(
+            ROUTER
+                .shortcut(
                     hEvent,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urEventGetProfilingInfo,
+                    routed::urEventGetProfilingInfo,
+                )(hEvent, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -206,13 +225,16 @@ unsafe extern "C" fn urEventGetProfilingInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEventSetCallback<const EXPLAINS: bool>(
+unsafe extern "C" fn urEventSetCallback<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hEvent: ur_event_handle_t,
     execStatus: ur_execution_info_t,
     pfnNotify: ur_event_callback_t,
     pUserData: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventSetCallback");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEventSetCallback");
     call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
     call.enumerator("execStatus", execStatus.0, &enums::ur_execution_info_t);
     call.pointer("pfnNotify", pfnNotify.is_none());
@@ -223,72 +245,103 @@ unsafe extern "C" fn urEventSetCallback<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEventSetCallback::<
             true,
+            false,
         >(hEvent, execStatus, pfnNotify, pUserData);
     }
     call.promise(hEvent.addr(), &kinds::ur_event_handle_t);
     if call.is_done() {
-        return routed::urEventSetCallback(hEvent, execStatus, pfnNotify, pUserData);
+        return ROUTER
+            .shortcut(
+                hEvent,
+                index::urEventSetCallback,
+                routed::urEventSetCallback,
+            )(hEvent, execStatus, pfnNotify, pUserData);
     }
     if call.proceeds() {
         call.returned(
-            routed::urEventSetCallback(hEvent, execStatus, pfnNotify, pUserData).0,
+            ROUTER
+                .shortcut(
+                    hEvent,
+                    index::urEventSetCallback,
+                    routed::urEventSetCallback,
+                )(hEvent, execStatus, pfnNotify, pUserData)
+                .0,
         );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEventGetNativeHandle<const EXPLAINS: bool>(
-    hEvent: ur_event_handle_t,
-    phNativeEvent: *mut ur_native_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventGetNativeHandle");
+unsafe extern "C" fn urEventGetNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hEvent: ur_event_handle_t, phNativeEvent: *mut ur_native_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEventGetNativeHandle");
     call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
     call.pointer("phNativeEvent", phNativeEvent.is_null());
     if call.is_suspect() {
-        return self::urEventGetNativeHandle::<true>(hEvent, phNativeEvent);
+        return self::urEventGetNativeHandle::<true, false>(hEvent, phNativeEvent);
     }
     if call.is_done() {
-        return routed::urEventGetNativeHandle(hEvent, phNativeEvent);
+        return ROUTER
+            .shortcut(
+                hEvent,
+                index::urEventGetNativeHandle,
+                routed::urEventGetNativeHandle,
+            )(hEvent, phNativeEvent);
     }
     if call.proceeds() {
-        call.returned(routed::urEventGetNativeHandle(hEvent, phNativeEvent).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hEvent,
+                    index::urEventGetNativeHandle,
+                    routed::urEventGetNativeHandle,
+                )(hEvent, phNativeEvent)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEventCreateWithNativeHandle<const EXPLAINS: bool>(
+unsafe extern "C" fn urEventCreateWithNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hNativeEvent: ur_native_handle_t,
     hContext: ur_context_handle_t,
     pProperties: *const ur_event_native_properties_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventCreateWithNativeHandle");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEventCreateWithNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phEvent", phEvent.is_null());
     if call.is_suspect() {
         return self::urEventCreateWithNativeHandle::<
             true,
+            false,
         >(hNativeEvent, hContext, pProperties, phEvent);
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEventCreateWithNativeHandle(
-            hNativeEvent,
-            hContext,
-            pProperties,
-            phEvent,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urEventCreateWithNativeHandle,
+                routed::urEventCreateWithNativeHandle,
+            )(hNativeEvent, hContext, pProperties, phEvent);
     }
     if call.proceeds() {
         call.returned(
-            routed::urEventCreateWithNativeHandle(
-                    hNativeEvent,
+            ROUTER
+                .shortcut(
                     hContext,
-                    pProperties,
-                    phEvent,
-                )
+                    index::urEventCreateWithNativeHandle,
+                    routed::urEventCreateWithNativeHandle,
+                )(hNativeEvent, hContext, pProperties, phEvent)
                 .0,
         );
     }
@@ -299,28 +352,42 @@ unsafe extern "C" fn urEventCreateWithNativeHandle<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEventCreateExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urEventCreateExp<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pEventDesc: *const ur_exp_event_desc_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEventCreateExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEventCreateExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pEventDesc", pEventDesc.is_null());
     call.inside("pEventDesc", pEventDesc, records::ur_exp_event_desc_t);
     call.pointer("phEvent", phEvent.is_null());
     if call.is_suspect() {
-        return self::urEventCreateExp::<true>(hContext, hDevice, pEventDesc, phEvent);
+        return self::urEventCreateExp::<
+            true,
+            false,
+        >(hContext, hDevice, pEventDesc, phEvent);
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEventCreateExp(hContext, hDevice, pEventDesc, phEvent);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urEventCreateExp,
+                routed::urEventCreateExp,
+            )(hContext, hDevice, pEventDesc, phEvent);
     }
     if call.proceeds() {
         call.returned(
-            routed::urEventCreateExp(hContext, hDevice, pEventDesc, phEvent).0,
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urEventCreateExp,
+                    routed::urEventCreateExp,
+                )(hContext, hDevice, pEventDesc, phEvent)
+                .0,
         );
     }
     if let Some(outcome) = call.outcome() {

@@ -5,37 +5,40 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
     top.urMemoryExportAllocExportableMemoryExp
-        .set(urMemoryExportAllocExportableMemoryExp::<false>);
+        .set(urMemoryExportAllocExportableMemoryExp::<false, ONLY_PARAMETERS>);
     top.urMemoryExportExportMemoryHandleExp
-        .set(urMemoryExportExportMemoryHandleExp::<false>);
+        .set(urMemoryExportExportMemoryHandleExp::<false, ONLY_PARAMETERS>);
     top.urMemoryExportFreeExportableMemoryExp
-        .set(urMemoryExportFreeExportableMemoryExp::<false>);
+        .set(urMemoryExportFreeExportableMemoryExp::<false, ONLY_PARAMETERS>);
     top.urBindlessImagesSupportsImportingHandleTypeExp
-        .set(urBindlessImagesSupportsImportingHandleTypeExp::<false>);
+        .set(urBindlessImagesSupportsImportingHandleTypeExp::<false, ONLY_PARAMETERS>);
     top.urBindlessImagesImportExternalMemoryExp
-        .set(urBindlessImagesImportExternalMemoryExp::<false>);
+        .set(urBindlessImagesImportExternalMemoryExp::<false, ONLY_PARAMETERS>);
     top.urBindlessImagesMapExternalArrayExp
-        .set(urBindlessImagesMapExternalArrayExp::<false>);
+        .set(urBindlessImagesMapExternalArrayExp::<false, ONLY_PARAMETERS>);
     top.urBindlessImagesMapExternalLinearMemoryExp
-        .set(urBindlessImagesMapExternalLinearMemoryExp::<false>);
+        .set(urBindlessImagesMapExternalLinearMemoryExp::<false, ONLY_PARAMETERS>);
     top.urBindlessImagesFreeMappedLinearMemoryExp
-        .set(urBindlessImagesFreeMappedLinearMemoryExp::<false>);
+        .set(urBindlessImagesFreeMappedLinearMemoryExp::<false, ONLY_PARAMETERS>);
     top.urBindlessImagesReleaseExternalMemoryExp
-        .set(urBindlessImagesReleaseExternalMemoryExp::<false>);
+        .set(urBindlessImagesReleaseExternalMemoryExp::<false, ONLY_PARAMETERS>);
     top.urBindlessImagesImportExternalSemaphoreExp
-        .set(urBindlessImagesImportExternalSemaphoreExp::<false>);
+        .set(urBindlessImagesImportExternalSemaphoreExp::<false, ONLY_PARAMETERS>);
     top.urBindlessImagesWaitExternalSemaphoreExp
-        .set(urBindlessImagesWaitExternalSemaphoreExp::<false>);
+        .set(urBindlessImagesWaitExternalSemaphoreExp::<false, ONLY_PARAMETERS>);
     top.urBindlessImagesSignalExternalSemaphoreExp
-        .set(urBindlessImagesSignalExternalSemaphoreExp::<false>);
+        .set(urBindlessImagesSignalExternalSemaphoreExp::<false, ONLY_PARAMETERS>);
     top.urBindlessImagesReleaseExternalSemaphoreExp
-        .set(urBindlessImagesReleaseExternalSemaphoreExp::<false>);
+        .set(urBindlessImagesReleaseExternalSemaphoreExp::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urMemoryExportAllocExportableMemoryExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urMemoryExportAllocExportableMemoryExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     alignment: usize,
@@ -43,7 +46,8 @@ unsafe extern "C" fn urMemoryExportAllocExportableMemoryExp<const EXPLAINS: bool
     handleTypeToExport: ur_exp_external_mem_type_t,
     ppMem: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemoryExportAllocExportableMemoryExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urMemoryExportAllocExportableMemoryExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator(
@@ -61,28 +65,25 @@ unsafe extern "C" fn urMemoryExportAllocExportableMemoryExp<const EXPLAINS: bool
     if call.is_suspect() {
         return self::urMemoryExportAllocExportableMemoryExp::<
             true,
+            false,
         >(hContext, hDevice, alignment, size, handleTypeToExport, ppMem);
     }
     if call.is_done() {
-        return routed::urMemoryExportAllocExportableMemoryExp(
-            hContext,
-            hDevice,
-            alignment,
-            size,
-            handleTypeToExport,
-            ppMem,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urMemoryExportAllocExportableMemoryExp,
+                routed::urMemoryExportAllocExportableMemoryExp,
+            )(hContext, hDevice, alignment, size, handleTypeToExport, ppMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urMemoryExportAllocExportableMemoryExp(
+            ROUTER
+                .shortcut(
                     hContext,
-                    hDevice,
-                    alignment,
-                    size,
-                    handleTypeToExport,
-                    ppMem,
-                )
+                    index::urMemoryExportAllocExportableMemoryExp,
+                    routed::urMemoryExportAllocExportableMemoryExp,
+                )(hContext, hDevice, alignment, size, handleTypeToExport, ppMem)
                 .0,
         );
     }
@@ -93,14 +94,18 @@ unsafe extern "C" fn urMemoryExportAllocExportableMemoryExp<const EXPLAINS: bool
 }
 
 #[inline(never)]
-unsafe extern "C" fn urMemoryExportExportMemoryHandleExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urMemoryExportExportMemoryHandleExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     handleTypeToExport: ur_exp_external_mem_type_t,
     pMem: *mut c_void,
     pMemHandleRet: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemoryExportExportMemoryHandleExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urMemoryExportExportMemoryHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator(
@@ -113,26 +118,25 @@ unsafe extern "C" fn urMemoryExportExportMemoryHandleExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urMemoryExportExportMemoryHandleExp::<
             true,
+            false,
         >(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet);
     }
     if call.is_done() {
-        return routed::urMemoryExportExportMemoryHandleExp(
-            hContext,
-            hDevice,
-            handleTypeToExport,
-            pMem,
-            pMemHandleRet,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urMemoryExportExportMemoryHandleExp,
+                routed::urMemoryExportExportMemoryHandleExp,
+            )(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urMemoryExportExportMemoryHandleExp(
+            ROUTER
+                .shortcut(
                     hContext,
-                    hDevice,
-                    handleTypeToExport,
-                    pMem,
-                    pMemHandleRet,
-                )
+                    index::urMemoryExportExportMemoryHandleExp,
+                    routed::urMemoryExportExportMemoryHandleExp,
+                )(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet)
                 .0,
         );
     }
@@ -140,27 +144,43 @@ unsafe extern "C" fn urMemoryExportExportMemoryHandleExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urMemoryExportFreeExportableMemoryExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urMemoryExportFreeExportableMemoryExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pMem: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemoryExportFreeExportableMemoryExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urMemoryExportFreeExportableMemoryExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pMem", pMem.is_null());
     if call.is_suspect() {
         return self::urMemoryExportFreeExportableMemoryExp::<
             true,
+            false,
         >(hContext, hDevice, pMem);
     }
     let taken = call.free("pMem", pMem.addr());
     if call.is_done() {
-        return routed::urMemoryExportFreeExportableMemoryExp(hContext, hDevice, pMem);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urMemoryExportFreeExportableMemoryExp,
+                routed::urMemoryExportFreeExportableMemoryExp,
+            )(hContext, hDevice, pMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urMemoryExportFreeExportableMemoryExp(hContext, hDevice, pMem).0,
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urMemoryExportFreeExportableMemoryExp,
+                    routed::urMemoryExportFreeExportableMemoryExp,
+                )(hContext, hDevice, pMem)
+                .0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -172,13 +192,17 @@ unsafe extern "C" fn urMemoryExportFreeExportableMemoryExp<const EXPLAINS: bool>
 #[inline(never)]
 unsafe extern "C" fn urBindlessImagesSupportsImportingHandleTypeExp<
     const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
 >(
     hDevice: ur_device_handle_t,
     memHandleType: ur_exp_external_mem_type_t,
     pSupportedRet: *mut ur_bool_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urBindlessImagesSupportsImportingHandleTypeExp");
+        .call::<
+            EXPLAINS,
+            ONLY_PARAMETERS,
+        >("urBindlessImagesSupportsImportingHandleTypeExp");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator(
         "memHandleType",
@@ -189,22 +213,25 @@ unsafe extern "C" fn urBindlessImagesSupportsImportingHandleTypeExp<
     if call.is_suspect() {
         return self::urBindlessImagesSupportsImportingHandleTypeExp::<
             true,
+            false,
         >(hDevice, memHandleType, pSupportedRet);
     }
     if call.is_done() {
-        return routed::urBindlessImagesSupportsImportingHandleTypeExp(
-            hDevice,
-            memHandleType,
-            pSupportedRet,
-        );
+        return ROUTER
+            .shortcut(
+                hDevice,
+                index::urBindlessImagesSupportsImportingHandleTypeExp,
+                routed::urBindlessImagesSupportsImportingHandleTypeExp,
+            )(hDevice, memHandleType, pSupportedRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesSupportsImportingHandleTypeExp(
+            ROUTER
+                .shortcut(
                     hDevice,
-                    memHandleType,
-                    pSupportedRet,
-                )
+                    index::urBindlessImagesSupportsImportingHandleTypeExp,
+                    routed::urBindlessImagesSupportsImportingHandleTypeExp,
+                )(hDevice, memHandleType, pSupportedRet)
                 .0,
         );
     }
@@ -212,7 +239,10 @@ unsafe extern "C" fn urBindlessImagesSupportsImportingHandleTypeExp<
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     size: usize,
@@ -221,7 +251,7 @@ unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp<const EXPLAINS: boo
     phExternalMem: *mut ur_exp_external_mem_handle_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urBindlessImagesImportExternalMemoryExp");
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesImportExternalMemoryExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator(
@@ -239,22 +269,26 @@ unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp<const EXPLAINS: boo
     if call.is_suspect() {
         return self::urBindlessImagesImportExternalMemoryExp::<
             true,
+            false,
         >(hContext, hDevice, size, memHandleType, pExternalMemDesc, phExternalMem);
     }
     call.watch(phExternalMem);
     if call.is_done() {
-        return routed::urBindlessImagesImportExternalMemoryExp(
-            hContext,
-            hDevice,
-            size,
-            memHandleType,
-            pExternalMemDesc,
-            phExternalMem,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesImportExternalMemoryExp,
+                routed::urBindlessImagesImportExternalMemoryExp,
+            )(hContext, hDevice, size, memHandleType, pExternalMemDesc, phExternalMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesImportExternalMemoryExp(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urBindlessImagesImportExternalMemoryExp,
+                    routed::urBindlessImagesImportExternalMemoryExp,
+                )(
                     hContext,
                     hDevice,
                     size,
@@ -274,7 +308,10 @@ unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp<const EXPLAINS: boo
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesMapExternalArrayExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesMapExternalArrayExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pImageFormat: *const ur_image_format_t,
@@ -282,7 +319,8 @@ unsafe extern "C" fn urBindlessImagesMapExternalArrayExp<const EXPLAINS: bool>(
     hExternalMem: ur_exp_external_mem_handle_t,
     phImageMem: *mut ur_exp_image_mem_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urBindlessImagesMapExternalArrayExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesMapExternalArrayExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pImageFormat", pImageFormat.is_null());
@@ -302,28 +340,25 @@ unsafe extern "C" fn urBindlessImagesMapExternalArrayExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urBindlessImagesMapExternalArrayExp::<
             true,
+            false,
         >(hContext, hDevice, pImageFormat, pImageDesc, hExternalMem, phImageMem);
     }
     if call.is_done() {
-        return routed::urBindlessImagesMapExternalArrayExp(
-            hContext,
-            hDevice,
-            pImageFormat,
-            pImageDesc,
-            hExternalMem,
-            phImageMem,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesMapExternalArrayExp,
+                routed::urBindlessImagesMapExternalArrayExp,
+            )(hContext, hDevice, pImageFormat, pImageDesc, hExternalMem, phImageMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesMapExternalArrayExp(
+            ROUTER
+                .shortcut(
                     hContext,
-                    hDevice,
-                    pImageFormat,
-                    pImageDesc,
-                    hExternalMem,
-                    phImageMem,
-                )
+                    index::urBindlessImagesMapExternalArrayExp,
+                    routed::urBindlessImagesMapExternalArrayExp,
+                )(hContext, hDevice, pImageFormat, pImageDesc, hExternalMem, phImageMem)
                 .0,
         );
     }
@@ -331,7 +366,10 @@ unsafe extern "C" fn urBindlessImagesMapExternalArrayExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     offset: u64,
@@ -340,7 +378,7 @@ unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp<const EXPLAINS: 
     ppRetMem: *mut *mut c_void,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urBindlessImagesMapExternalLinearMemoryExp");
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesMapExternalLinearMemoryExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.handle(
@@ -352,28 +390,25 @@ unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp<const EXPLAINS: 
     if call.is_suspect() {
         return self::urBindlessImagesMapExternalLinearMemoryExp::<
             true,
+            false,
         >(hContext, hDevice, offset, size, hExternalMem, ppRetMem);
     }
     if call.is_done() {
-        return routed::urBindlessImagesMapExternalLinearMemoryExp(
-            hContext,
-            hDevice,
-            offset,
-            size,
-            hExternalMem,
-            ppRetMem,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesMapExternalLinearMemoryExp,
+                routed::urBindlessImagesMapExternalLinearMemoryExp,
+            )(hContext, hDevice, offset, size, hExternalMem, ppRetMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesMapExternalLinearMemoryExp(
+            ROUTER
+                .shortcut(
                     hContext,
-                    hDevice,
-                    offset,
-                    size,
-                    hExternalMem,
-                    ppRetMem,
-                )
+                    index::urBindlessImagesMapExternalLinearMemoryExp,
+                    routed::urBindlessImagesMapExternalLinearMemoryExp,
+                )(hContext, hDevice, offset, size, hExternalMem, ppRetMem)
                 .0,
         );
     }
@@ -384,80 +419,42 @@ unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp<const EXPLAINS: 
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesFreeMappedLinearMemoryExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesFreeMappedLinearMemoryExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pMem: *mut c_void,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urBindlessImagesFreeMappedLinearMemoryExp");
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesFreeMappedLinearMemoryExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pMem", pMem.is_null());
     if call.is_suspect() {
         return self::urBindlessImagesFreeMappedLinearMemoryExp::<
             true,
+            false,
         >(hContext, hDevice, pMem);
     }
     let taken = call.free("pMem", pMem.addr());
     if call.is_done() {
-        return routed::urBindlessImagesFreeMappedLinearMemoryExp(
-            hContext,
-            hDevice,
-            pMem,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesFreeMappedLinearMemoryExp,
+                routed::urBindlessImagesFreeMappedLinearMemoryExp,
+            )(hContext, hDevice, pMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesFreeMappedLinearMemoryExp(hContext, hDevice, pMem).0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
-}
-
-#[inline(never)]
-unsafe extern "C" fn urBindlessImagesReleaseExternalMemoryExp<const EXPLAINS: bool>(
-    hContext: ur_context_handle_t,
-    hDevice: ur_device_handle_t,
-    hExternalMem: ur_exp_external_mem_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urBindlessImagesReleaseExternalMemoryExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.handle(
-        "hExternalMem",
-        hExternalMem.addr(),
-        &kinds::ur_exp_external_mem_handle_t,
-    );
-    if call.is_suspect() {
-        return self::urBindlessImagesReleaseExternalMemoryExp::<
-            true,
-        >(hContext, hDevice, hExternalMem);
-    }
-    let taken = call
-        .release(
-            "hExternalMem",
-            hExternalMem.addr(),
-            &kinds::ur_exp_external_mem_handle_t,
-        );
-    if call.is_done() {
-        return routed::urBindlessImagesReleaseExternalMemoryExp(
-            hContext,
-            hDevice,
-            hExternalMem,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            routed::urBindlessImagesReleaseExternalMemoryExp(
+            ROUTER
+                .shortcut(
                     hContext,
-                    hDevice,
-                    hExternalMem,
-                )
+                    index::urBindlessImagesFreeMappedLinearMemoryExp,
+                    routed::urBindlessImagesFreeMappedLinearMemoryExp,
+                )(hContext, hDevice, pMem)
                 .0,
         );
     }
@@ -468,7 +465,65 @@ unsafe extern "C" fn urBindlessImagesReleaseExternalMemoryExp<const EXPLAINS: bo
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesReleaseExternalMemoryExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
+    hContext: ur_context_handle_t,
+    hDevice: ur_device_handle_t,
+    hExternalMem: ur_exp_external_mem_handle_t,
+) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesReleaseExternalMemoryExp");
+    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+    call.handle(
+        "hExternalMem",
+        hExternalMem.addr(),
+        &kinds::ur_exp_external_mem_handle_t,
+    );
+    if call.is_suspect() {
+        return self::urBindlessImagesReleaseExternalMemoryExp::<
+            true,
+            false,
+        >(hContext, hDevice, hExternalMem);
+    }
+    let taken = call
+        .release(
+            "hExternalMem",
+            hExternalMem.addr(),
+            &kinds::ur_exp_external_mem_handle_t,
+        );
+    if call.is_done() {
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesReleaseExternalMemoryExp,
+                routed::urBindlessImagesReleaseExternalMemoryExp,
+            )(hContext, hDevice, hExternalMem);
+    }
+    if call.proceeds() {
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urBindlessImagesReleaseExternalMemoryExp,
+                    routed::urBindlessImagesReleaseExternalMemoryExp,
+                )(hContext, hDevice, hExternalMem)
+                .0,
+        );
+    }
+    if let Some(outcome) = call.outcome() {
+        outcome.settle(taken);
+    }
+    ur_result_t(call.result())
+}
+
+#[inline(never)]
+unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     semHandleType: ur_exp_external_semaphore_type_t,
@@ -476,7 +531,7 @@ unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp<const EXPLAINS: 
     phExternalSemaphore: *mut ur_exp_external_semaphore_handle_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urBindlessImagesImportExternalSemaphoreExp");
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesImportExternalSemaphoreExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator(
@@ -494,11 +549,17 @@ unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp<const EXPLAINS: 
     if call.is_suspect() {
         return self::urBindlessImagesImportExternalSemaphoreExp::<
             true,
+            false,
         >(hContext, hDevice, semHandleType, pExternalSemaphoreDesc, phExternalSemaphore);
     }
     call.watch(phExternalSemaphore);
     if call.is_done() {
-        return routed::urBindlessImagesImportExternalSemaphoreExp(
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesImportExternalSemaphoreExp,
+                routed::urBindlessImagesImportExternalSemaphoreExp,
+            )(
             hContext,
             hDevice,
             semHandleType,
@@ -508,7 +569,12 @@ unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp<const EXPLAINS: 
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesImportExternalSemaphoreExp(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urBindlessImagesImportExternalSemaphoreExp,
+                    routed::urBindlessImagesImportExternalSemaphoreExp,
+                )(
                     hContext,
                     hDevice,
                     semHandleType,
@@ -527,7 +593,10 @@ unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp<const EXPLAINS: 
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hSemaphore: ur_exp_external_semaphore_handle_t,
     hasWaitValue: bool,
@@ -537,7 +606,7 @@ unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp<const EXPLAINS: bo
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urBindlessImagesWaitExternalSemaphoreExp");
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesWaitExternalSemaphoreExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle(
         "hSemaphore",
@@ -566,6 +635,7 @@ unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp<const EXPLAINS: bo
     if call.is_suspect() {
         return self::urBindlessImagesWaitExternalSemaphoreExp::<
             true,
+            false,
         >(
             hQueue,
             hSemaphore,
@@ -578,7 +648,12 @@ unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp<const EXPLAINS: bo
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urBindlessImagesWaitExternalSemaphoreExp(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urBindlessImagesWaitExternalSemaphoreExp,
+                routed::urBindlessImagesWaitExternalSemaphoreExp,
+            )(
             hQueue,
             hSemaphore,
             hasWaitValue,
@@ -590,7 +665,12 @@ unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp<const EXPLAINS: bo
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesWaitExternalSemaphoreExp(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urBindlessImagesWaitExternalSemaphoreExp,
+                    routed::urBindlessImagesWaitExternalSemaphoreExp,
+                )(
                     hQueue,
                     hSemaphore,
                     hasWaitValue,
@@ -609,7 +689,10 @@ unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp<const EXPLAINS: bo
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hSemaphore: ur_exp_external_semaphore_handle_t,
     hasSignalValue: bool,
@@ -619,7 +702,7 @@ unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp<const EXPLAINS: 
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urBindlessImagesSignalExternalSemaphoreExp");
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesSignalExternalSemaphoreExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle(
         "hSemaphore",
@@ -648,6 +731,7 @@ unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp<const EXPLAINS: 
     if call.is_suspect() {
         return self::urBindlessImagesSignalExternalSemaphoreExp::<
             true,
+            false,
         >(
             hQueue,
             hSemaphore,
@@ -660,7 +744,12 @@ unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp<const EXPLAINS: 
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urBindlessImagesSignalExternalSemaphoreExp(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urBindlessImagesSignalExternalSemaphoreExp,
+                routed::urBindlessImagesSignalExternalSemaphoreExp,
+            )(
             hQueue,
             hSemaphore,
             hasSignalValue,
@@ -672,7 +761,12 @@ unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp<const EXPLAINS: 
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesSignalExternalSemaphoreExp(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urBindlessImagesSignalExternalSemaphoreExp,
+                    routed::urBindlessImagesSignalExternalSemaphoreExp,
+                )(
                     hQueue,
                     hSemaphore,
                     hasSignalValue,
@@ -691,13 +785,19 @@ unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp<const EXPLAINS: 
 }
 
 #[inline(never)]
-unsafe extern "C" fn urBindlessImagesReleaseExternalSemaphoreExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urBindlessImagesReleaseExternalSemaphoreExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hExternalSemaphore: ur_exp_external_semaphore_handle_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urBindlessImagesReleaseExternalSemaphoreExp");
+        .call::<
+            EXPLAINS,
+            ONLY_PARAMETERS,
+        >("urBindlessImagesReleaseExternalSemaphoreExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.handle(
@@ -708,6 +808,7 @@ unsafe extern "C" fn urBindlessImagesReleaseExternalSemaphoreExp<const EXPLAINS:
     if call.is_suspect() {
         return self::urBindlessImagesReleaseExternalSemaphoreExp::<
             true,
+            false,
         >(hContext, hDevice, hExternalSemaphore);
     }
     let taken = call
@@ -717,19 +818,21 @@ unsafe extern "C" fn urBindlessImagesReleaseExternalSemaphoreExp<const EXPLAINS:
             &kinds::ur_exp_external_semaphore_handle_t,
         );
     if call.is_done() {
-        return routed::urBindlessImagesReleaseExternalSemaphoreExp(
-            hContext,
-            hDevice,
-            hExternalSemaphore,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesReleaseExternalSemaphoreExp,
+                routed::urBindlessImagesReleaseExternalSemaphoreExp,
+            )(hContext, hDevice, hExternalSemaphore);
     }
     if call.proceeds() {
         call.returned(
-            routed::urBindlessImagesReleaseExternalSemaphoreExp(
+            ROUTER
+                .shortcut(
                     hContext,
-                    hDevice,
-                    hExternalSemaphore,
-                )
+                    index::urBindlessImagesReleaseExternalSemaphoreExp,
+                    routed::urBindlessImagesReleaseExternalSemaphoreExp,
+                )(hContext, hDevice, hExternalSemaphore)
                 .0,
         );
     }

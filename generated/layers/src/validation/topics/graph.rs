@@ -4,80 +4,131 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urQueueBeginGraphCaptureExp.set(urQueueBeginGraphCaptureExp::<false>);
-    top.urQueueBeginCaptureIntoGraphExp.set(urQueueBeginCaptureIntoGraphExp::<false>);
-    top.urQueueEndGraphCaptureExp.set(urQueueEndGraphCaptureExp::<false>);
-    top.urQueueIsGraphCaptureEnabledExp.set(urQueueIsGraphCaptureEnabledExp::<false>);
-    top.urQueueGetGraphExp.set(urQueueGetGraphExp::<false>);
-    top.urGraphCreateExp.set(urGraphCreateExp::<false>);
-    top.urGraphDestroyExp.set(urGraphDestroyExp::<false>);
-    top.urGraphIsEmptyExp.set(urGraphIsEmptyExp::<false>);
-    top.urGraphGetIdExp.set(urGraphGetIdExp::<false>);
-    top.urGraphSetDestructionCallbackExp.set(urGraphSetDestructionCallbackExp::<false>);
-    top.urGraphDumpContentsExp.set(urGraphDumpContentsExp::<false>);
-    top.urGraphGetNativeHandleExp.set(urGraphGetNativeHandleExp::<false>);
-    top.urGraphInstantiateGraphExp.set(urGraphInstantiateGraphExp::<false>);
-    top.urEnqueueGraphExp.set(urEnqueueGraphExp::<false>);
-    top.urGraphExecutableGraphDestroyExp.set(urGraphExecutableGraphDestroyExp::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urQueueBeginGraphCaptureExp
+        .set(urQueueBeginGraphCaptureExp::<false, ONLY_PARAMETERS>);
+    top.urQueueBeginCaptureIntoGraphExp
+        .set(urQueueBeginCaptureIntoGraphExp::<false, ONLY_PARAMETERS>);
+    top.urQueueEndGraphCaptureExp
+        .set(urQueueEndGraphCaptureExp::<false, ONLY_PARAMETERS>);
+    top.urQueueIsGraphCaptureEnabledExp
+        .set(urQueueIsGraphCaptureEnabledExp::<false, ONLY_PARAMETERS>);
+    top.urQueueGetGraphExp.set(urQueueGetGraphExp::<false, ONLY_PARAMETERS>);
+    top.urGraphCreateExp.set(urGraphCreateExp::<false, ONLY_PARAMETERS>);
+    top.urGraphDestroyExp.set(urGraphDestroyExp::<false, ONLY_PARAMETERS>);
+    top.urGraphIsEmptyExp.set(urGraphIsEmptyExp::<false, ONLY_PARAMETERS>);
+    top.urGraphGetIdExp.set(urGraphGetIdExp::<false, ONLY_PARAMETERS>);
+    top.urGraphSetDestructionCallbackExp
+        .set(urGraphSetDestructionCallbackExp::<false, ONLY_PARAMETERS>);
+    top.urGraphDumpContentsExp.set(urGraphDumpContentsExp::<false, ONLY_PARAMETERS>);
+    top.urGraphGetNativeHandleExp
+        .set(urGraphGetNativeHandleExp::<false, ONLY_PARAMETERS>);
+    top.urGraphInstantiateGraphExp
+        .set(urGraphInstantiateGraphExp::<false, ONLY_PARAMETERS>);
+    top.urEnqueueGraphExp.set(urEnqueueGraphExp::<false, ONLY_PARAMETERS>);
+    top.urGraphExecutableGraphDestroyExp
+        .set(urGraphExecutableGraphDestroyExp::<false, ONLY_PARAMETERS>);
     top.urGraphExecutableGraphGetNativeHandleExp
-        .set(urGraphExecutableGraphGetNativeHandleExp::<false>);
+        .set(urGraphExecutableGraphGetNativeHandleExp::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urQueueBeginGraphCaptureExp<const EXPLAINS: bool>(
-    hQueue: ur_queue_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueBeginGraphCaptureExp");
+unsafe extern "C" fn urQueueBeginGraphCaptureExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hQueue: ur_queue_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueBeginGraphCaptureExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     if call.is_suspect() {
-        return self::urQueueBeginGraphCaptureExp::<true>(hQueue);
+        return self::urQueueBeginGraphCaptureExp::<true, false>(hQueue);
     }
     if call.is_done() {
-        return routed::urQueueBeginGraphCaptureExp(hQueue);
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urQueueBeginGraphCaptureExp,
+                routed::urQueueBeginGraphCaptureExp,
+            )(hQueue);
     }
     if call.proceeds() {
-        call.returned(routed::urQueueBeginGraphCaptureExp(hQueue).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urQueueBeginGraphCaptureExp,
+                    routed::urQueueBeginGraphCaptureExp,
+                )(hQueue)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urQueueBeginCaptureIntoGraphExp<const EXPLAINS: bool>(
-    hQueue: ur_queue_handle_t,
-    hGraph: ur_exp_graph_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueBeginCaptureIntoGraphExp");
+unsafe extern "C" fn urQueueBeginCaptureIntoGraphExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hQueue: ur_queue_handle_t, hGraph: ur_exp_graph_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueBeginCaptureIntoGraphExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
     if call.is_suspect() {
-        return self::urQueueBeginCaptureIntoGraphExp::<true>(hQueue, hGraph);
+        return self::urQueueBeginCaptureIntoGraphExp::<true, false>(hQueue, hGraph);
     }
     if call.is_done() {
-        return routed::urQueueBeginCaptureIntoGraphExp(hQueue, hGraph);
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urQueueBeginCaptureIntoGraphExp,
+                routed::urQueueBeginCaptureIntoGraphExp,
+            )(hQueue, hGraph);
     }
     if call.proceeds() {
-        call.returned(routed::urQueueBeginCaptureIntoGraphExp(hQueue, hGraph).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urQueueBeginCaptureIntoGraphExp,
+                    routed::urQueueBeginCaptureIntoGraphExp,
+                )(hQueue, hGraph)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urQueueEndGraphCaptureExp<const EXPLAINS: bool>(
-    hQueue: ur_queue_handle_t,
-    phGraph: *mut ur_exp_graph_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueEndGraphCaptureExp");
+unsafe extern "C" fn urQueueEndGraphCaptureExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hQueue: ur_queue_handle_t, phGraph: *mut ur_exp_graph_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueEndGraphCaptureExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("phGraph", phGraph.is_null());
     if call.is_suspect() {
-        return self::urQueueEndGraphCaptureExp::<true>(hQueue, phGraph);
+        return self::urQueueEndGraphCaptureExp::<true, false>(hQueue, phGraph);
     }
     if call.is_done() {
-        return routed::urQueueEndGraphCaptureExp(hQueue, phGraph);
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urQueueEndGraphCaptureExp,
+                routed::urQueueEndGraphCaptureExp,
+            )(hQueue, phGraph);
     }
     if call.proceeds() {
-        call.returned(routed::urQueueEndGraphCaptureExp(hQueue, phGraph).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urQueueEndGraphCaptureExp,
+                    routed::urQueueEndGraphCaptureExp,
+                )(hQueue, phGraph)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.permanent(phGraph, 1, &kinds::ur_exp_graph_handle_t);
@@ -86,41 +137,68 @@ unsafe extern "C" fn urQueueEndGraphCaptureExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urQueueIsGraphCaptureEnabledExp<const EXPLAINS: bool>(
-    hQueue: ur_queue_handle_t,
-    pResult: *mut bool,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueIsGraphCaptureEnabledExp");
+unsafe extern "C" fn urQueueIsGraphCaptureEnabledExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hQueue: ur_queue_handle_t, pResult: *mut bool) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueIsGraphCaptureEnabledExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pResult", pResult.is_null());
     if call.is_suspect() {
-        return self::urQueueIsGraphCaptureEnabledExp::<true>(hQueue, pResult);
+        return self::urQueueIsGraphCaptureEnabledExp::<true, false>(hQueue, pResult);
     }
     if call.is_done() {
-        return routed::urQueueIsGraphCaptureEnabledExp(hQueue, pResult);
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urQueueIsGraphCaptureEnabledExp,
+                routed::urQueueIsGraphCaptureEnabledExp,
+            )(hQueue, pResult);
     }
     if call.proceeds() {
-        call.returned(routed::urQueueIsGraphCaptureEnabledExp(hQueue, pResult).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urQueueIsGraphCaptureEnabledExp,
+                    routed::urQueueIsGraphCaptureEnabledExp,
+                )(hQueue, pResult)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urQueueGetGraphExp<const EXPLAINS: bool>(
-    hQueue: ur_queue_handle_t,
-    phGraph: *mut ur_exp_graph_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueGetGraphExp");
+unsafe extern "C" fn urQueueGetGraphExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hQueue: ur_queue_handle_t, phGraph: *mut ur_exp_graph_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueGetGraphExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("phGraph", phGraph.is_null());
     if call.is_suspect() {
-        return self::urQueueGetGraphExp::<true>(hQueue, phGraph);
+        return self::urQueueGetGraphExp::<true, false>(hQueue, phGraph);
     }
     if call.is_done() {
-        return routed::urQueueGetGraphExp(hQueue, phGraph);
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urQueueGetGraphExp,
+                routed::urQueueGetGraphExp,
+            )(hQueue, phGraph);
     }
     if call.proceeds() {
-        call.returned(routed::urQueueGetGraphExp(hQueue, phGraph).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urQueueGetGraphExp,
+                    routed::urQueueGetGraphExp,
+                )(hQueue, phGraph)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.lent(phGraph, 1, &kinds::ur_exp_graph_handle_t, hQueue.addr());
@@ -129,22 +207,35 @@ unsafe extern "C" fn urQueueGetGraphExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urGraphCreateExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urGraphCreateExp<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     phGraph: *mut ur_exp_graph_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphCreateExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urGraphCreateExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phGraph", phGraph.is_null());
     if call.is_suspect() {
-        return self::urGraphCreateExp::<true>(hContext, phGraph);
+        return self::urGraphCreateExp::<true, false>(hContext, phGraph);
     }
     call.watch(phGraph);
     if call.is_done() {
-        return routed::urGraphCreateExp(hContext, phGraph);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urGraphCreateExp,
+                routed::urGraphCreateExp,
+            )(hContext, phGraph);
     }
     if call.proceeds() {
-        call.returned(routed::urGraphCreateExp(hContext, phGraph).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urGraphCreateExp,
+                    routed::urGraphCreateExp,
+                )(hContext, phGraph)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phGraph, &kinds::ur_exp_graph_handle_t).keeps(hContext.addr());
@@ -153,20 +244,34 @@ unsafe extern "C" fn urGraphCreateExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urGraphDestroyExp<const EXPLAINS: bool>(
-    hGraph: ur_exp_graph_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphDestroyExp");
+unsafe extern "C" fn urGraphDestroyExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hGraph: ur_exp_graph_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urGraphDestroyExp");
     call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
     if call.is_suspect() {
-        return self::urGraphDestroyExp::<true>(hGraph);
+        return self::urGraphDestroyExp::<true, false>(hGraph);
     }
     let taken = call.release("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
     if call.is_done() {
-        return routed::urGraphDestroyExp(hGraph);
+        return ROUTER
+            .shortcut(
+                hGraph,
+                index::urGraphDestroyExp,
+                routed::urGraphDestroyExp,
+            )(hGraph);
     }
     if call.proceeds() {
-        call.returned(routed::urGraphDestroyExp(hGraph).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hGraph,
+                    index::urGraphDestroyExp,
+                    routed::urGraphDestroyExp,
+                )(hGraph)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -175,127 +280,214 @@ unsafe extern "C" fn urGraphDestroyExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urGraphIsEmptyExp<const EXPLAINS: bool>(
-    hGraph: ur_exp_graph_handle_t,
-    pResult: *mut bool,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphIsEmptyExp");
+unsafe extern "C" fn urGraphIsEmptyExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hGraph: ur_exp_graph_handle_t, pResult: *mut bool) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urGraphIsEmptyExp");
     call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
     call.pointer("pResult", pResult.is_null());
     if call.is_suspect() {
-        return self::urGraphIsEmptyExp::<true>(hGraph, pResult);
+        return self::urGraphIsEmptyExp::<true, false>(hGraph, pResult);
     }
     if call.is_done() {
-        return routed::urGraphIsEmptyExp(hGraph, pResult);
-    }
-    if call.proceeds() {
-        call.returned(routed::urGraphIsEmptyExp(hGraph, pResult).0);
-    }
-    ur_result_t(call.result())
-}
-
-#[inline(never)]
-unsafe extern "C" fn urGraphGetIdExp<const EXPLAINS: bool>(
-    hGraph: ur_exp_graph_handle_t,
-    pGraphId: *mut u64,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphGetIdExp");
-    call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
-    call.pointer("pGraphId", pGraphId.is_null());
-    if call.is_suspect() {
-        return self::urGraphGetIdExp::<true>(hGraph, pGraphId);
-    }
-    if call.is_done() {
-        return routed::urGraphGetIdExp(hGraph, pGraphId);
-    }
-    if call.proceeds() {
-        call.returned(routed::urGraphGetIdExp(hGraph, pGraphId).0);
-    }
-    ur_result_t(call.result())
-}
-
-#[inline(never)]
-unsafe extern "C" fn urGraphSetDestructionCallbackExp<const EXPLAINS: bool>(
-    hGraph: ur_exp_graph_handle_t,
-    pfnCallback: ur_exp_graph_destruction_callback_t,
-    pUserData: *mut c_void,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphSetDestructionCallbackExp");
-    call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
-    call.pointer("pfnCallback", pfnCallback.is_none());
-    if call.is_suspect() {
-        return self::urGraphSetDestructionCallbackExp::<
-            true,
-        >(hGraph, pfnCallback, pUserData);
-    }
-    if call.is_done() {
-        return routed::urGraphSetDestructionCallbackExp(hGraph, pfnCallback, pUserData);
+        return ROUTER
+            .shortcut(
+                hGraph,
+                index::urGraphIsEmptyExp,
+                routed::urGraphIsEmptyExp,
+            )(hGraph, pResult);
     }
     if call.proceeds() {
         call.returned(
-            routed::urGraphSetDestructionCallbackExp(hGraph, pfnCallback, pUserData).0,
+            ROUTER
+                .shortcut(
+                    hGraph,
+                    index::urGraphIsEmptyExp,
+                    routed::urGraphIsEmptyExp,
+                )(hGraph, pResult)
+                .0,
         );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urGraphDumpContentsExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urGraphGetIdExp<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hGraph: ur_exp_graph_handle_t,
-    filePath: *const c_char,
+    pGraphId: *mut u64,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphDumpContentsExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urGraphGetIdExp");
+    call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
+    call.pointer("pGraphId", pGraphId.is_null());
+    if call.is_suspect() {
+        return self::urGraphGetIdExp::<true, false>(hGraph, pGraphId);
+    }
+    if call.is_done() {
+        return ROUTER
+            .shortcut(
+                hGraph,
+                index::urGraphGetIdExp,
+                routed::urGraphGetIdExp,
+            )(hGraph, pGraphId);
+    }
+    if call.proceeds() {
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hGraph,
+                    index::urGraphGetIdExp,
+                    routed::urGraphGetIdExp,
+                )(hGraph, pGraphId)
+                .0,
+        );
+    }
+    ur_result_t(call.result())
+}
+
+#[inline(never)]
+unsafe extern "C" fn urGraphSetDestructionCallbackExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
+    hGraph: ur_exp_graph_handle_t,
+    pfnCallback: ur_exp_graph_destruction_callback_t,
+    pUserData: *mut c_void,
+) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphSetDestructionCallbackExp");
+    call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
+    call.pointer("pfnCallback", pfnCallback.is_none());
+    if call.is_suspect() {
+        return self::urGraphSetDestructionCallbackExp::<
+            true,
+            false,
+        >(hGraph, pfnCallback, pUserData);
+    }
+    if call.is_done() {
+        return ROUTER
+            .shortcut(
+                hGraph,
+                index::urGraphSetDestructionCallbackExp,
+                routed::urGraphSetDestructionCallbackExp,
+            )(hGraph, pfnCallback, pUserData);
+    }
+    if call.proceeds() {
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hGraph,
+                    index::urGraphSetDestructionCallbackExp,
+                    routed::urGraphSetDestructionCallbackExp,
+                )(hGraph, pfnCallback, pUserData)
+                .0,
+        );
+    }
+    ur_result_t(call.result())
+}
+
+#[inline(never)]
+unsafe extern "C" fn urGraphDumpContentsExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hGraph: ur_exp_graph_handle_t, filePath: *const c_char) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphDumpContentsExp");
     call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
     call.pointer("filePath", filePath.is_null());
     if call.is_suspect() {
-        return self::urGraphDumpContentsExp::<true>(hGraph, filePath);
+        return self::urGraphDumpContentsExp::<true, false>(hGraph, filePath);
     }
     if call.is_done() {
-        return routed::urGraphDumpContentsExp(hGraph, filePath);
+        return ROUTER
+            .shortcut(
+                hGraph,
+                index::urGraphDumpContentsExp,
+                routed::urGraphDumpContentsExp,
+            )(hGraph, filePath);
     }
     if call.proceeds() {
-        call.returned(routed::urGraphDumpContentsExp(hGraph, filePath).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hGraph,
+                    index::urGraphDumpContentsExp,
+                    routed::urGraphDumpContentsExp,
+                )(hGraph, filePath)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urGraphGetNativeHandleExp<const EXPLAINS: bool>(
-    hGraph: ur_exp_graph_handle_t,
-    phNativeGraph: *mut ur_native_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphGetNativeHandleExp");
+unsafe extern "C" fn urGraphGetNativeHandleExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hGraph: ur_exp_graph_handle_t, phNativeGraph: *mut ur_native_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphGetNativeHandleExp");
     call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
     call.pointer("phNativeGraph", phNativeGraph.is_null());
     if call.is_suspect() {
-        return self::urGraphGetNativeHandleExp::<true>(hGraph, phNativeGraph);
+        return self::urGraphGetNativeHandleExp::<true, false>(hGraph, phNativeGraph);
     }
     if call.is_done() {
-        return routed::urGraphGetNativeHandleExp(hGraph, phNativeGraph);
+        return ROUTER
+            .shortcut(
+                hGraph,
+                index::urGraphGetNativeHandleExp,
+                routed::urGraphGetNativeHandleExp,
+            )(hGraph, phNativeGraph);
     }
     if call.proceeds() {
-        call.returned(routed::urGraphGetNativeHandleExp(hGraph, phNativeGraph).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hGraph,
+                    index::urGraphGetNativeHandleExp,
+                    routed::urGraphGetNativeHandleExp,
+                )(hGraph, phNativeGraph)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urGraphInstantiateGraphExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urGraphInstantiateGraphExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hGraph: ur_exp_graph_handle_t,
     phExecGraph: *mut ur_exp_executable_graph_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphInstantiateGraphExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphInstantiateGraphExp");
     call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
     call.pointer("phExecGraph", phExecGraph.is_null());
     if call.is_suspect() {
-        return self::urGraphInstantiateGraphExp::<true>(hGraph, phExecGraph);
+        return self::urGraphInstantiateGraphExp::<true, false>(hGraph, phExecGraph);
     }
     call.watch(phExecGraph);
     if call.is_done() {
-        return routed::urGraphInstantiateGraphExp(hGraph, phExecGraph);
+        return ROUTER
+            .shortcut(
+                hGraph,
+                index::urGraphInstantiateGraphExp,
+                routed::urGraphInstantiateGraphExp,
+            )(hGraph, phExecGraph);
     }
     if call.proceeds() {
-        call.returned(routed::urGraphInstantiateGraphExp(hGraph, phExecGraph).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hGraph,
+                    index::urGraphInstantiateGraphExp,
+                    routed::urGraphInstantiateGraphExp,
+                )(hGraph, phExecGraph)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phExecGraph, &kinds::ur_exp_executable_graph_handle_t);
@@ -304,14 +496,17 @@ unsafe extern "C" fn urGraphInstantiateGraphExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueGraphExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueGraphExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hGraph: ur_exp_executable_graph_handle_t,
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueGraphExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueGraphExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_executable_graph_handle_t);
     call.present(
@@ -336,27 +531,26 @@ unsafe extern "C" fn urEnqueueGraphExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueGraphExp::<
             true,
+            false,
         >(hQueue, hGraph, numEventsInWaitList, phEventWaitList, phEvent);
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueGraphExp(
-            hQueue,
-            hGraph,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueGraphExp,
+                routed::urEnqueueGraphExp,
+            )(hQueue, hGraph, numEventsInWaitList, phEventWaitList, phEvent);
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueGraphExp(
+            ROUTER
+                .shortcut(
                     hQueue,
-                    hGraph,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+                    index::urEnqueueGraphExp,
+                    routed::urEnqueueGraphExp,
+                )(hQueue, hGraph, numEventsInWaitList, phEventWaitList, phEvent)
                 .0,
         );
     }
@@ -367,17 +561,19 @@ unsafe extern "C" fn urEnqueueGraphExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urGraphExecutableGraphDestroyExp<const EXPLAINS: bool>(
-    hExecutableGraph: ur_exp_executable_graph_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urGraphExecutableGraphDestroyExp");
+unsafe extern "C" fn urGraphExecutableGraphDestroyExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hExecutableGraph: ur_exp_executable_graph_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphExecutableGraphDestroyExp");
     call.handle(
         "hExecutableGraph",
         hExecutableGraph.addr(),
         &kinds::ur_exp_executable_graph_handle_t,
     );
     if call.is_suspect() {
-        return self::urGraphExecutableGraphDestroyExp::<true>(hExecutableGraph);
+        return self::urGraphExecutableGraphDestroyExp::<true, false>(hExecutableGraph);
     }
     let taken = call
         .release(
@@ -386,10 +582,23 @@ unsafe extern "C" fn urGraphExecutableGraphDestroyExp<const EXPLAINS: bool>(
             &kinds::ur_exp_executable_graph_handle_t,
         );
     if call.is_done() {
-        return routed::urGraphExecutableGraphDestroyExp(hExecutableGraph);
+        return ROUTER
+            .shortcut(
+                hExecutableGraph,
+                index::urGraphExecutableGraphDestroyExp,
+                routed::urGraphExecutableGraphDestroyExp,
+            )(hExecutableGraph);
     }
     if call.proceeds() {
-        call.returned(routed::urGraphExecutableGraphDestroyExp(hExecutableGraph).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hExecutableGraph,
+                    index::urGraphExecutableGraphDestroyExp,
+                    routed::urGraphExecutableGraphDestroyExp,
+                )(hExecutableGraph)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -398,12 +607,15 @@ unsafe extern "C" fn urGraphExecutableGraphDestroyExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urGraphExecutableGraphGetNativeHandleExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urGraphExecutableGraphGetNativeHandleExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hExecutableGraph: ur_exp_executable_graph_handle_t,
     phNativeExecutableGraph: *mut ur_native_handle_t,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urGraphExecutableGraphGetNativeHandleExp");
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphExecutableGraphGetNativeHandleExp");
     call.handle(
         "hExecutableGraph",
         hExecutableGraph.addr(),
@@ -413,20 +625,25 @@ unsafe extern "C" fn urGraphExecutableGraphGetNativeHandleExp<const EXPLAINS: bo
     if call.is_suspect() {
         return self::urGraphExecutableGraphGetNativeHandleExp::<
             true,
+            false,
         >(hExecutableGraph, phNativeExecutableGraph);
     }
     if call.is_done() {
-        return routed::urGraphExecutableGraphGetNativeHandleExp(
-            hExecutableGraph,
-            phNativeExecutableGraph,
-        );
+        return ROUTER
+            .shortcut(
+                hExecutableGraph,
+                index::urGraphExecutableGraphGetNativeHandleExp,
+                routed::urGraphExecutableGraphGetNativeHandleExp,
+            )(hExecutableGraph, phNativeExecutableGraph);
     }
     if call.proceeds() {
         call.returned(
-            routed::urGraphExecutableGraphGetNativeHandleExp(
+            ROUTER
+                .shortcut(
                     hExecutableGraph,
-                    phNativeExecutableGraph,
-                )
+                    index::urGraphExecutableGraphGetNativeHandleExp,
+                    routed::urGraphExecutableGraphGetNativeHandleExp,
+                )(hExecutableGraph, phNativeExecutableGraph)
                 .0,
         );
     }

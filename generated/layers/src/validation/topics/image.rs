@@ -4,14 +4,15 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urMemImageCreate.set(urMemImageCreate::<false>);
-    top.urMemImageGetInfo.set(urMemImageGetInfo::<false>);
-    top.urMemImageCreateWithNativeHandle.set(urMemImageCreateWithNativeHandle::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urMemImageCreate.set(urMemImageCreate::<false, ONLY_PARAMETERS>);
+    top.urMemImageGetInfo.set(urMemImageGetInfo::<false, ONLY_PARAMETERS>);
+    top.urMemImageCreateWithNativeHandle
+        .set(urMemImageCreateWithNativeHandle::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urMemImageCreate<const EXPLAINS: bool>(
+unsafe extern "C" fn urMemImageCreate<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     flags: ur_mem_flags_t,
     pImageFormat: *const ur_image_format_t,
@@ -19,7 +20,7 @@ unsafe extern "C" fn urMemImageCreate<const EXPLAINS: bool>(
     pHost: *mut c_void,
     phMem: *mut ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemImageCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemImageCreate");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.flags("flags", flags.0, UR_MEM_FLAGS_MASK);
     call.pointer("pImageFormat", pImageFormat.is_null());
@@ -59,29 +60,26 @@ unsafe extern "C" fn urMemImageCreate<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urMemImageCreate::<
             true,
+            false,
         >(hContext, flags, pImageFormat, pImageDesc, pHost, phMem);
     }
     call.watch(phMem);
     if call.is_done() {
-        return routed::urMemImageCreate(
-            hContext,
-            flags,
-            pImageFormat,
-            pImageDesc,
-            pHost,
-            phMem,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urMemImageCreate,
+                routed::urMemImageCreate,
+            )(hContext, flags, pImageFormat, pImageDesc, pHost, phMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urMemImageCreate(
+            ROUTER
+                .shortcut(
                     hContext,
-                    flags,
-                    pImageFormat,
-                    pImageDesc,
-                    pHost,
-                    phMem,
-                )
+                    index::urMemImageCreate,
+                    routed::urMemImageCreate,
+                )(hContext, flags, pImageFormat, pImageDesc, pHost, phMem)
                 .0,
         );
     }
@@ -92,14 +90,17 @@ unsafe extern "C" fn urMemImageCreate<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urMemImageGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urMemImageGetInfo<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hMemory: ur_mem_handle_t,
     propName: ur_image_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemImageGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemImageGetInfo");
     call.handle("hMemory", hMemory.addr(), &kinds::ur_mem_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_image_info_t);
     refuse_if!(
@@ -119,26 +120,25 @@ unsafe extern "C" fn urMemImageGetInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urMemImageGetInfo::<
             true,
+            false,
         >(hMemory, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.is_done() {
-        return routed::urMemImageGetInfo(
-            hMemory,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hMemory,
+                index::urMemImageGetInfo,
+                routed::urMemImageGetInfo,
+            )(hMemory, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urMemImageGetInfo(
+            ROUTER
+                .shortcut(
                     hMemory,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urMemImageGetInfo,
+                    routed::urMemImageGetInfo,
+                )(hMemory, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -146,7 +146,10 @@ unsafe extern "C" fn urMemImageGetInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urMemImageCreateWithNativeHandle<const EXPLAINS: bool>(
+unsafe extern "C" fn urMemImageCreateWithNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hNativeMem: ur_native_handle_t,
     hContext: ur_context_handle_t,
     pImageFormat: *const ur_image_format_t,
@@ -154,7 +157,8 @@ unsafe extern "C" fn urMemImageCreateWithNativeHandle<const EXPLAINS: bool>(
     pProperties: *const ur_mem_native_properties_t,
     phMem: *mut ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemImageCreateWithNativeHandle");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urMemImageCreateWithNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pImageFormat", pImageFormat.is_null());
     call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
@@ -163,29 +167,26 @@ unsafe extern "C" fn urMemImageCreateWithNativeHandle<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urMemImageCreateWithNativeHandle::<
             true,
+            false,
         >(hNativeMem, hContext, pImageFormat, pImageDesc, pProperties, phMem);
     }
     call.watch(phMem);
     if call.is_done() {
-        return routed::urMemImageCreateWithNativeHandle(
-            hNativeMem,
-            hContext,
-            pImageFormat,
-            pImageDesc,
-            pProperties,
-            phMem,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urMemImageCreateWithNativeHandle,
+                routed::urMemImageCreateWithNativeHandle,
+            )(hNativeMem, hContext, pImageFormat, pImageDesc, pProperties, phMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urMemImageCreateWithNativeHandle(
-                    hNativeMem,
+            ROUTER
+                .shortcut(
                     hContext,
-                    pImageFormat,
-                    pImageDesc,
-                    pProperties,
-                    phMem,
-                )
+                    index::urMemImageCreateWithNativeHandle,
+                    routed::urMemImageCreateWithNativeHandle,
+                )(hNativeMem, hContext, pImageFormat, pImageDesc, pProperties, phMem)
                 .0,
         );
     }

@@ -6,28 +6,33 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urIPCGetMemHandleExp.set(urIPCGetMemHandleExp::<false>);
-    top.urIPCPutMemHandleExp.set(urIPCPutMemHandleExp::<false>);
-    top.urIPCOpenMemHandleExp.set(urIPCOpenMemHandleExp::<false>);
-    top.urIPCCloseMemHandleExp.set(urIPCCloseMemHandleExp::<false>);
-    top.urIPCGetPhysMemHandleExp.set(urIPCGetPhysMemHandleExp::<false>);
-    top.urIPCPutPhysMemHandleExp.set(urIPCPutPhysMemHandleExp::<false>);
-    top.urIPCOpenPhysMemHandleExp.set(urIPCOpenPhysMemHandleExp::<false>);
-    top.urIPCClosePhysMemHandleExp.set(urIPCClosePhysMemHandleExp::<false>);
-    top.urIPCGetEventHandleExp.set(urIPCGetEventHandleExp::<false>);
-    top.urIPCPutEventHandleExp.set(urIPCPutEventHandleExp::<false>);
-    top.urIPCOpenEventHandleExp.set(urIPCOpenEventHandleExp::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urIPCGetMemHandleExp.set(urIPCGetMemHandleExp::<false, ONLY_PARAMETERS>);
+    top.urIPCPutMemHandleExp.set(urIPCPutMemHandleExp::<false, ONLY_PARAMETERS>);
+    top.urIPCOpenMemHandleExp.set(urIPCOpenMemHandleExp::<false, ONLY_PARAMETERS>);
+    top.urIPCCloseMemHandleExp.set(urIPCCloseMemHandleExp::<false, ONLY_PARAMETERS>);
+    top.urIPCGetPhysMemHandleExp.set(urIPCGetPhysMemHandleExp::<false, ONLY_PARAMETERS>);
+    top.urIPCPutPhysMemHandleExp.set(urIPCPutPhysMemHandleExp::<false, ONLY_PARAMETERS>);
+    top.urIPCOpenPhysMemHandleExp
+        .set(urIPCOpenPhysMemHandleExp::<false, ONLY_PARAMETERS>);
+    top.urIPCClosePhysMemHandleExp
+        .set(urIPCClosePhysMemHandleExp::<false, ONLY_PARAMETERS>);
+    top.urIPCGetEventHandleExp.set(urIPCGetEventHandleExp::<false, ONLY_PARAMETERS>);
+    top.urIPCPutEventHandleExp.set(urIPCPutEventHandleExp::<false, ONLY_PARAMETERS>);
+    top.urIPCOpenEventHandleExp.set(urIPCOpenEventHandleExp::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urIPCGetMemHandleExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urIPCGetMemHandleExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     pMem: *mut c_void,
     ppIPCMemHandleData: *mut *mut c_void,
     pIPCMemHandleDataSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCGetMemHandleExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urIPCGetMemHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pMem", pMem.is_null());
     call.pointer("ppIPCMemHandleData", ppIPCMemHandleData.is_null());
@@ -35,24 +40,25 @@ unsafe extern "C" fn urIPCGetMemHandleExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urIPCGetMemHandleExp::<
             true,
+            false,
         >(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet);
     }
     if call.is_done() {
-        return routed::urIPCGetMemHandleExp(
-            hContext,
-            pMem,
-            ppIPCMemHandleData,
-            pIPCMemHandleDataSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCGetMemHandleExp,
+                routed::urIPCGetMemHandleExp,
+            )(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urIPCGetMemHandleExp(
+            ROUTER
+                .shortcut(
                     hContext,
-                    pMem,
-                    ppIPCMemHandleData,
-                    pIPCMemHandleDataSizeRet,
-                )
+                    index::urIPCGetMemHandleExp,
+                    routed::urIPCGetMemHandleExp,
+                )(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet)
                 .0,
         );
     }
@@ -60,34 +66,50 @@ unsafe extern "C" fn urIPCGetMemHandleExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urIPCPutMemHandleExp<const EXPLAINS: bool>(
-    hContext: ur_context_handle_t,
-    pIPCMemHandleData: *mut c_void,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCPutMemHandleExp");
+unsafe extern "C" fn urIPCPutMemHandleExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hContext: ur_context_handle_t, pIPCMemHandleData: *mut c_void) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urIPCPutMemHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pIPCMemHandleData", pIPCMemHandleData.is_null());
     if call.is_suspect() {
-        return self::urIPCPutMemHandleExp::<true>(hContext, pIPCMemHandleData);
+        return self::urIPCPutMemHandleExp::<true, false>(hContext, pIPCMemHandleData);
     }
     if call.is_done() {
-        return routed::urIPCPutMemHandleExp(hContext, pIPCMemHandleData);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCPutMemHandleExp,
+                routed::urIPCPutMemHandleExp,
+            )(hContext, pIPCMemHandleData);
     }
     if call.proceeds() {
-        call.returned(routed::urIPCPutMemHandleExp(hContext, pIPCMemHandleData).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urIPCPutMemHandleExp,
+                    routed::urIPCPutMemHandleExp,
+                )(hContext, pIPCMemHandleData)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urIPCOpenMemHandleExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urIPCOpenMemHandleExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pIPCMemHandleData: *mut c_void,
     ipcMemHandleDataSize: usize,
     ppMem: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCOpenMemHandleExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urIPCOpenMemHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pIPCMemHandleData", pIPCMemHandleData.is_null());
@@ -95,26 +117,25 @@ unsafe extern "C" fn urIPCOpenMemHandleExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urIPCOpenMemHandleExp::<
             true,
+            false,
         >(hContext, hDevice, pIPCMemHandleData, ipcMemHandleDataSize, ppMem);
     }
     if call.is_done() {
-        return routed::urIPCOpenMemHandleExp(
-            hContext,
-            hDevice,
-            pIPCMemHandleData,
-            ipcMemHandleDataSize,
-            ppMem,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCOpenMemHandleExp,
+                routed::urIPCOpenMemHandleExp,
+            )(hContext, hDevice, pIPCMemHandleData, ipcMemHandleDataSize, ppMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urIPCOpenMemHandleExp(
+            ROUTER
+                .shortcut(
                     hContext,
-                    hDevice,
-                    pIPCMemHandleData,
-                    ipcMemHandleDataSize,
-                    ppMem,
-                )
+                    index::urIPCOpenMemHandleExp,
+                    routed::urIPCOpenMemHandleExp,
+                )(hContext, hDevice, pIPCMemHandleData, ipcMemHandleDataSize, ppMem)
                 .0,
         );
     }
@@ -125,22 +146,36 @@ unsafe extern "C" fn urIPCOpenMemHandleExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urIPCCloseMemHandleExp<const EXPLAINS: bool>(
-    hContext: ur_context_handle_t,
-    pMem: *mut c_void,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCCloseMemHandleExp");
+unsafe extern "C" fn urIPCCloseMemHandleExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hContext: ur_context_handle_t, pMem: *mut c_void) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCCloseMemHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pMem", pMem.is_null());
     if call.is_suspect() {
-        return self::urIPCCloseMemHandleExp::<true>(hContext, pMem);
+        return self::urIPCCloseMemHandleExp::<true, false>(hContext, pMem);
     }
     let taken = call.free("pMem", pMem.addr());
     if call.is_done() {
-        return routed::urIPCCloseMemHandleExp(hContext, pMem);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCCloseMemHandleExp,
+                routed::urIPCCloseMemHandleExp,
+            )(hContext, pMem);
     }
     if call.proceeds() {
-        call.returned(routed::urIPCCloseMemHandleExp(hContext, pMem).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urIPCCloseMemHandleExp,
+                    routed::urIPCCloseMemHandleExp,
+                )(hContext, pMem)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -149,13 +184,17 @@ unsafe extern "C" fn urIPCCloseMemHandleExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urIPCGetPhysMemHandleExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urIPCGetPhysMemHandleExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hPhysMem: ur_physical_mem_handle_t,
     ppIPCPhysMemHandleData: *mut *mut c_void,
     pIPCPhysMemHandleDataSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCGetPhysMemHandleExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCGetPhysMemHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hPhysMem", hPhysMem.addr(), &kinds::ur_physical_mem_handle_t);
     call.pointer("ppIPCPhysMemHandleData", ppIPCPhysMemHandleData.is_null());
@@ -163,19 +202,25 @@ unsafe extern "C" fn urIPCGetPhysMemHandleExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urIPCGetPhysMemHandleExp::<
             true,
+            false,
         >(hContext, hPhysMem, ppIPCPhysMemHandleData, pIPCPhysMemHandleDataSizeRet);
     }
     if call.is_done() {
-        return routed::urIPCGetPhysMemHandleExp(
-            hContext,
-            hPhysMem,
-            ppIPCPhysMemHandleData,
-            pIPCPhysMemHandleDataSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCGetPhysMemHandleExp,
+                routed::urIPCGetPhysMemHandleExp,
+            )(hContext, hPhysMem, ppIPCPhysMemHandleData, pIPCPhysMemHandleDataSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urIPCGetPhysMemHandleExp(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urIPCGetPhysMemHandleExp,
+                    routed::urIPCGetPhysMemHandleExp,
+                )(
                     hContext,
                     hPhysMem,
                     ppIPCPhysMemHandleData,
@@ -188,36 +233,55 @@ unsafe extern "C" fn urIPCGetPhysMemHandleExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urIPCPutPhysMemHandleExp<const EXPLAINS: bool>(
-    hContext: ur_context_handle_t,
-    pIPCPhysMemHandleData: *const c_void,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCPutPhysMemHandleExp");
+unsafe extern "C" fn urIPCPutPhysMemHandleExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hContext: ur_context_handle_t, pIPCPhysMemHandleData: *const c_void) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCPutPhysMemHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pIPCPhysMemHandleData", pIPCPhysMemHandleData.is_null());
     if call.is_suspect() {
-        return self::urIPCPutPhysMemHandleExp::<true>(hContext, pIPCPhysMemHandleData);
+        return self::urIPCPutPhysMemHandleExp::<
+            true,
+            false,
+        >(hContext, pIPCPhysMemHandleData);
     }
     if call.is_done() {
-        return routed::urIPCPutPhysMemHandleExp(hContext, pIPCPhysMemHandleData);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCPutPhysMemHandleExp,
+                routed::urIPCPutPhysMemHandleExp,
+            )(hContext, pIPCPhysMemHandleData);
     }
     if call.proceeds() {
         call.returned(
-            routed::urIPCPutPhysMemHandleExp(hContext, pIPCPhysMemHandleData).0,
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urIPCPutPhysMemHandleExp,
+                    routed::urIPCPutPhysMemHandleExp,
+                )(hContext, pIPCPhysMemHandleData)
+                .0,
         );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urIPCOpenPhysMemHandleExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urIPCOpenPhysMemHandleExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pIPCPhysMemHandleData: *const c_void,
     ipcPhysMemHandleDataSize: usize,
     phPhysMem: *mut ur_physical_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCOpenPhysMemHandleExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCOpenPhysMemHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pIPCPhysMemHandleData", pIPCPhysMemHandleData.is_null());
@@ -225,11 +289,17 @@ unsafe extern "C" fn urIPCOpenPhysMemHandleExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urIPCOpenPhysMemHandleExp::<
             true,
+            false,
         >(hContext, hDevice, pIPCPhysMemHandleData, ipcPhysMemHandleDataSize, phPhysMem);
     }
     call.watch(phPhysMem);
     if call.is_done() {
-        return routed::urIPCOpenPhysMemHandleExp(
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCOpenPhysMemHandleExp,
+                routed::urIPCOpenPhysMemHandleExp,
+            )(
             hContext,
             hDevice,
             pIPCPhysMemHandleData,
@@ -239,7 +309,12 @@ unsafe extern "C" fn urIPCOpenPhysMemHandleExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urIPCOpenPhysMemHandleExp(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urIPCOpenPhysMemHandleExp,
+                    routed::urIPCOpenPhysMemHandleExp,
+                )(
                     hContext,
                     hDevice,
                     pIPCPhysMemHandleData,
@@ -259,23 +334,37 @@ unsafe extern "C" fn urIPCOpenPhysMemHandleExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urIPCClosePhysMemHandleExp<const EXPLAINS: bool>(
-    hContext: ur_context_handle_t,
-    hPhysMem: ur_physical_mem_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCClosePhysMemHandleExp");
+unsafe extern "C" fn urIPCClosePhysMemHandleExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hContext: ur_context_handle_t, hPhysMem: ur_physical_mem_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCClosePhysMemHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hPhysMem", hPhysMem.addr(), &kinds::ur_physical_mem_handle_t);
     if call.is_suspect() {
-        return self::urIPCClosePhysMemHandleExp::<true>(hContext, hPhysMem);
+        return self::urIPCClosePhysMemHandleExp::<true, false>(hContext, hPhysMem);
     }
     let taken = call
         .release("hPhysMem", hPhysMem.addr(), &kinds::ur_physical_mem_handle_t);
     if call.is_done() {
-        return routed::urIPCClosePhysMemHandleExp(hContext, hPhysMem);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCClosePhysMemHandleExp,
+                routed::urIPCClosePhysMemHandleExp,
+            )(hContext, hPhysMem);
     }
     if call.proceeds() {
-        call.returned(routed::urIPCClosePhysMemHandleExp(hContext, hPhysMem).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urIPCClosePhysMemHandleExp,
+                    routed::urIPCClosePhysMemHandleExp,
+                )(hContext, hPhysMem)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -284,34 +373,41 @@ unsafe extern "C" fn urIPCClosePhysMemHandleExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urIPCGetEventHandleExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urIPCGetEventHandleExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hEvent: ur_event_handle_t,
     ppIPCEventHandleData: *mut *mut c_void,
     pIPCEventHandleDataSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCGetEventHandleExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCGetEventHandleExp");
     call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
     call.pointer("ppIPCEventHandleData", ppIPCEventHandleData.is_null());
     call.pointer("pIPCEventHandleDataSizeRet", pIPCEventHandleDataSizeRet.is_null());
     if call.is_suspect() {
         return self::urIPCGetEventHandleExp::<
             true,
+            false,
         >(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet);
     }
     if call.is_done() {
-        return routed::urIPCGetEventHandleExp(
-            hEvent,
-            ppIPCEventHandleData,
-            pIPCEventHandleDataSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hEvent,
+                index::urIPCGetEventHandleExp,
+                routed::urIPCGetEventHandleExp,
+            )(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urIPCGetEventHandleExp(
+            ROUTER
+                .shortcut(
                     hEvent,
-                    ppIPCEventHandleData,
-                    pIPCEventHandleDataSizeRet,
-                )
+                    index::urIPCGetEventHandleExp,
+                    routed::urIPCGetEventHandleExp,
+                )(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet)
                 .0,
         );
     }
@@ -319,58 +415,80 @@ unsafe extern "C" fn urIPCGetEventHandleExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urIPCPutEventHandleExp<const EXPLAINS: bool>(
-    hContext: ur_context_handle_t,
-    pIPCEventHandleData: *mut c_void,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCPutEventHandleExp");
+unsafe extern "C" fn urIPCPutEventHandleExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hContext: ur_context_handle_t, pIPCEventHandleData: *mut c_void) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCPutEventHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pIPCEventHandleData", pIPCEventHandleData.is_null());
     if call.is_suspect() {
-        return self::urIPCPutEventHandleExp::<true>(hContext, pIPCEventHandleData);
+        return self::urIPCPutEventHandleExp::<
+            true,
+            false,
+        >(hContext, pIPCEventHandleData);
     }
     if call.is_done() {
-        return routed::urIPCPutEventHandleExp(hContext, pIPCEventHandleData);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCPutEventHandleExp,
+                routed::urIPCPutEventHandleExp,
+            )(hContext, pIPCEventHandleData);
     }
     if call.proceeds() {
-        call.returned(routed::urIPCPutEventHandleExp(hContext, pIPCEventHandleData).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urIPCPutEventHandleExp,
+                    routed::urIPCPutEventHandleExp,
+                )(hContext, pIPCEventHandleData)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urIPCOpenEventHandleExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urIPCOpenEventHandleExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     pIPCEventHandleData: *const c_void,
     ipcEventHandleDataSize: usize,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urIPCOpenEventHandleExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCOpenEventHandleExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pIPCEventHandleData", pIPCEventHandleData.is_null());
     call.pointer("phEvent", phEvent.is_null());
     if call.is_suspect() {
         return self::urIPCOpenEventHandleExp::<
             true,
+            false,
         >(hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent);
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urIPCOpenEventHandleExp(
-            hContext,
-            pIPCEventHandleData,
-            ipcEventHandleDataSize,
-            phEvent,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCOpenEventHandleExp,
+                routed::urIPCOpenEventHandleExp,
+            )(hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent);
     }
     if call.proceeds() {
         call.returned(
-            routed::urIPCOpenEventHandleExp(
+            ROUTER
+                .shortcut(
                     hContext,
-                    pIPCEventHandleData,
-                    ipcEventHandleDataSize,
-                    phEvent,
-                )
+                    index::urIPCOpenEventHandleExp,
+                    routed::urIPCOpenEventHandleExp,
+                )(hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent)
                 .0,
         );
     }

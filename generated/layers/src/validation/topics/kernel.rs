@@ -4,45 +4,59 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urKernelCreate.set(urKernelCreate::<false>);
-    top.urKernelRetain.set(urKernelRetain::<false>);
-    top.urKernelRelease.set(urKernelRelease::<false>);
-    top.urKernelGetInfo.set(urKernelGetInfo::<false>);
-    top.urKernelGetGroupInfo.set(urKernelGetGroupInfo::<false>);
-    top.urKernelGetSubGroupInfo.set(urKernelGetSubGroupInfo::<false>);
-    top.urKernelSetExecInfo.set(urKernelSetExecInfo::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urKernelCreate.set(urKernelCreate::<false, ONLY_PARAMETERS>);
+    top.urKernelRetain.set(urKernelRetain::<false, ONLY_PARAMETERS>);
+    top.urKernelRelease.set(urKernelRelease::<false, ONLY_PARAMETERS>);
+    top.urKernelGetInfo.set(urKernelGetInfo::<false, ONLY_PARAMETERS>);
+    top.urKernelGetGroupInfo.set(urKernelGetGroupInfo::<false, ONLY_PARAMETERS>);
+    top.urKernelGetSubGroupInfo.set(urKernelGetSubGroupInfo::<false, ONLY_PARAMETERS>);
+    top.urKernelSetExecInfo.set(urKernelSetExecInfo::<false, ONLY_PARAMETERS>);
     top.urKernelSetSpecializationConstants
-        .set(urKernelSetSpecializationConstants::<false>);
+        .set(urKernelSetSpecializationConstants::<false, ONLY_PARAMETERS>);
     top.urKernelGetSuggestedLocalWorkSize
-        .set(urKernelGetSuggestedLocalWorkSize::<false>);
+        .set(urKernelGetSuggestedLocalWorkSize::<false, ONLY_PARAMETERS>);
     top.urKernelGetSuggestedLocalWorkSizeWithArgs
-        .set(urKernelGetSuggestedLocalWorkSizeWithArgs::<false>);
+        .set(urKernelGetSuggestedLocalWorkSizeWithArgs::<false, ONLY_PARAMETERS>);
     top.urKernelSuggestMaxCooperativeGroupCount
-        .set(urKernelSuggestMaxCooperativeGroupCount::<false>);
-    top.urKernelGetNativeHandle.set(urKernelGetNativeHandle::<false>);
-    top.urKernelCreateWithNativeHandle.set(urKernelCreateWithNativeHandle::<false>);
+        .set(urKernelSuggestMaxCooperativeGroupCount::<false, ONLY_PARAMETERS>);
+    top.urKernelGetNativeHandle.set(urKernelGetNativeHandle::<false, ONLY_PARAMETERS>);
+    top.urKernelCreateWithNativeHandle
+        .set(urKernelCreateWithNativeHandle::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelCreate<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelCreate<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hProgram: ur_program_handle_t,
     pKernelName: *const c_char,
     phKernel: *mut ur_kernel_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelCreate");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("pKernelName", pKernelName.is_null());
     call.pointer("phKernel", phKernel.is_null());
     if call.is_suspect() {
-        return self::urKernelCreate::<true>(hProgram, pKernelName, phKernel);
+        return self::urKernelCreate::<true, false>(hProgram, pKernelName, phKernel);
     }
     call.watch(phKernel);
     if call.is_done() {
-        return routed::urKernelCreate(hProgram, pKernelName, phKernel);
+        return ROUTER
+            .shortcut(
+                hProgram,
+                index::urKernelCreate,
+                routed::urKernelCreate,
+            )(hProgram, pKernelName, phKernel);
     }
     if call.proceeds() {
-        call.returned(routed::urKernelCreate(hProgram, pKernelName, phKernel).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hProgram,
+                    index::urKernelCreate,
+                    routed::urKernelCreate,
+                )(hProgram, pKernelName, phKernel)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phKernel, &kinds::ur_kernel_handle_t).keeps(hProgram.addr());
@@ -51,19 +65,28 @@ unsafe extern "C" fn urKernelCreate<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelRetain<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hKernel: ur_kernel_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelRetain");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelRetain");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     if call.is_suspect() {
-        return self::urKernelRetain::<true>(hKernel);
+        return self::urKernelRetain::<true, false>(hKernel);
     }
     if call.is_done() {
-        return routed::urKernelRetain(hKernel);
+        return ROUTER
+            .shortcut(hKernel, index::urKernelRetain, routed::urKernelRetain)(hKernel);
     }
     if call.proceeds() {
-        call.returned(routed::urKernelRetain(hKernel).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hKernel,
+                    index::urKernelRetain,
+                    routed::urKernelRetain,
+                )(hKernel)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hKernel.addr(), &kinds::ur_kernel_handle_t);
@@ -72,20 +95,29 @@ unsafe extern "C" fn urKernelRetain<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelRelease<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hKernel: ur_kernel_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelRelease");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelRelease");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     if call.is_suspect() {
-        return self::urKernelRelease::<true>(hKernel);
+        return self::urKernelRelease::<true, false>(hKernel);
     }
     let taken = call.release("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     if call.is_done() {
-        return routed::urKernelRelease(hKernel);
+        return ROUTER
+            .shortcut(hKernel, index::urKernelRelease, routed::urKernelRelease)(hKernel);
     }
     if call.proceeds() {
-        call.returned(routed::urKernelRelease(hKernel).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hKernel,
+                    index::urKernelRelease,
+                    routed::urKernelRelease,
+                )(hKernel)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -94,14 +126,14 @@ unsafe extern "C" fn urKernelRelease<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hKernel: ur_kernel_handle_t,
     propName: ur_kernel_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetInfo");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_kernel_info_t);
     refuse_if!(
@@ -121,6 +153,7 @@ unsafe extern "C" fn urKernelGetInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urKernelGetInfo::<
             true,
+            false,
         >(hKernel, propName, propSize, pPropValue, pPropSizeRet);
     }
     let spare = &mut { usize::MAX };
@@ -128,23 +161,21 @@ unsafe extern "C" fn urKernelGetInfo<const EXPLAINS: bool>(
         && !pPropValue.is_null() && answers::ur_kernel_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
     if call.is_done() {
-        return routed::urKernelGetInfo(
-            hKernel,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelGetInfo,
+                routed::urKernelGetInfo,
+            )(hKernel, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urKernelGetInfo(
+            ROUTER
+                .shortcut(
                     hKernel,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urKernelGetInfo,
+                    routed::urKernelGetInfo,
+                )(hKernel, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -161,7 +192,10 @@ unsafe extern "C" fn urKernelGetInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelGetGroupInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelGetGroupInfo<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hKernel: ur_kernel_handle_t,
     hDevice: ur_device_handle_t,
     propName: ur_kernel_group_info_t,
@@ -169,7 +203,7 @@ unsafe extern "C" fn urKernelGetGroupInfo<const EXPLAINS: bool>(
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelGetGroupInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetGroupInfo");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_kernel_group_info_t);
@@ -190,28 +224,25 @@ unsafe extern "C" fn urKernelGetGroupInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urKernelGetGroupInfo::<
             true,
+            false,
         >(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.is_done() {
-        return routed::urKernelGetGroupInfo(
-            hKernel,
-            hDevice,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelGetGroupInfo,
+                routed::urKernelGetGroupInfo,
+            )(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urKernelGetGroupInfo(
+            ROUTER
+                .shortcut(
                     hKernel,
-                    hDevice,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urKernelGetGroupInfo,
+                    routed::urKernelGetGroupInfo,
+                )(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -219,7 +250,10 @@ unsafe extern "C" fn urKernelGetGroupInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelGetSubGroupInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelGetSubGroupInfo<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hKernel: ur_kernel_handle_t,
     hDevice: ur_device_handle_t,
     propName: ur_kernel_sub_group_info_t,
@@ -227,7 +261,8 @@ unsafe extern "C" fn urKernelGetSubGroupInfo<const EXPLAINS: bool>(
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelGetSubGroupInfo");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetSubGroupInfo");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_kernel_sub_group_info_t);
@@ -248,28 +283,25 @@ unsafe extern "C" fn urKernelGetSubGroupInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urKernelGetSubGroupInfo::<
             true,
+            false,
         >(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.is_done() {
-        return routed::urKernelGetSubGroupInfo(
-            hKernel,
-            hDevice,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelGetSubGroupInfo,
+                routed::urKernelGetSubGroupInfo,
+            )(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urKernelGetSubGroupInfo(
+            ROUTER
+                .shortcut(
                     hKernel,
-                    hDevice,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urKernelGetSubGroupInfo,
+                    routed::urKernelGetSubGroupInfo,
+                )(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -277,40 +309,42 @@ unsafe extern "C" fn urKernelGetSubGroupInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelSetExecInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelSetExecInfo<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hKernel: ur_kernel_handle_t,
     propName: ur_kernel_exec_info_t,
     propSize: usize,
     pProperties: *const ur_kernel_exec_info_properties_t,
     pPropValue: *const c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelSetExecInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetExecInfo");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_kernel_exec_info_t);
     call.pointer("pPropValue", pPropValue.is_null());
     if call.is_suspect() {
         return self::urKernelSetExecInfo::<
             true,
+            false,
         >(hKernel, propName, propSize, pProperties, pPropValue);
     }
     if call.is_done() {
-        return routed::urKernelSetExecInfo(
-            hKernel,
-            propName,
-            propSize,
-            pProperties,
-            pPropValue,
-        );
+        return ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelSetExecInfo,
+                routed::urKernelSetExecInfo,
+            )(hKernel, propName, propSize, pProperties, pPropValue);
     }
     if call.proceeds() {
         call.returned(
-            routed::urKernelSetExecInfo(
+            ROUTER
+                .shortcut(
                     hKernel,
-                    propName,
-                    propSize,
-                    pProperties,
-                    pPropValue,
-                )
+                    index::urKernelSetExecInfo,
+                    routed::urKernelSetExecInfo,
+                )(hKernel, propName, propSize, pProperties, pPropValue)
                 .0,
         );
     }
@@ -318,12 +352,16 @@ unsafe extern "C" fn urKernelSetExecInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelSetSpecializationConstants<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelSetSpecializationConstants<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hKernel: ur_kernel_handle_t,
     count: u32,
     pSpecConstants: *const ur_specialization_constant_info_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelSetSpecializationConstants");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetSpecializationConstants");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.pointer("pSpecConstants", pSpecConstants.is_null());
     call.each(
@@ -336,25 +374,36 @@ unsafe extern "C" fn urKernelSetSpecializationConstants<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urKernelSetSpecializationConstants::<
             true,
+            false,
         >(hKernel, count, pSpecConstants);
     }
     if call.is_done() {
-        return routed::urKernelSetSpecializationConstants(
-            hKernel,
-            count,
-            pSpecConstants,
-        );
+        return ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelSetSpecializationConstants,
+                routed::urKernelSetSpecializationConstants,
+            )(hKernel, count, pSpecConstants);
     }
     if call.proceeds() {
         call.returned(
-            routed::urKernelSetSpecializationConstants(hKernel, count, pSpecConstants).0,
+            ROUTER
+                .shortcut(
+                    hKernel,
+                    index::urKernelSetSpecializationConstants,
+                    routed::urKernelSetSpecializationConstants,
+                )(hKernel, count, pSpecConstants)
+                .0,
         );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hKernel: ur_kernel_handle_t,
     hQueue: ur_queue_handle_t,
     numWorkDim: u32,
@@ -362,7 +411,8 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize<const EXPLAINS: bool>(
     pGlobalWorkSize: *const usize,
     pSuggestedLocalWorkSize: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelGetSuggestedLocalWorkSize");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetSuggestedLocalWorkSize");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pGlobalWorkOffset", pGlobalWorkOffset.is_null());
@@ -375,6 +425,7 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urKernelGetSuggestedLocalWorkSize::<
             true,
+            false,
         >(
             hKernel,
             hQueue,
@@ -385,7 +436,12 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize<const EXPLAINS: bool>(
         );
     }
     if call.is_done() {
-        return routed::urKernelGetSuggestedLocalWorkSize(
+        return ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelGetSuggestedLocalWorkSize,
+                routed::urKernelGetSuggestedLocalWorkSize,
+            )(
             hKernel,
             hQueue,
             numWorkDim,
@@ -396,7 +452,12 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urKernelGetSuggestedLocalWorkSize(
+            ROUTER
+                .shortcut(
+                    hKernel,
+                    index::urKernelGetSuggestedLocalWorkSize,
+                    routed::urKernelGetSuggestedLocalWorkSize,
+                )(
                     hKernel,
                     hQueue,
                     numWorkDim,
@@ -411,7 +472,10 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hKernel: ur_kernel_handle_t,
     hQueue: ur_queue_handle_t,
     numWorkDim: u32,
@@ -422,7 +486,7 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs<const EXPLAINS: b
     pSuggestedLocalWorkSize: *mut usize,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urKernelGetSuggestedLocalWorkSizeWithArgs");
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetSuggestedLocalWorkSizeWithArgs");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("pGlobalWorkOffset", pGlobalWorkOffset.is_null());
@@ -445,6 +509,7 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs<const EXPLAINS: b
     if call.is_suspect() {
         return self::urKernelGetSuggestedLocalWorkSizeWithArgs::<
             true,
+            false,
         >(
             hKernel,
             hQueue,
@@ -457,7 +522,12 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs<const EXPLAINS: b
         );
     }
     if call.is_done() {
-        return routed::urKernelGetSuggestedLocalWorkSizeWithArgs(
+        return ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelGetSuggestedLocalWorkSizeWithArgs,
+                routed::urKernelGetSuggestedLocalWorkSizeWithArgs,
+            )(
             hKernel,
             hQueue,
             numWorkDim,
@@ -470,7 +540,12 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs<const EXPLAINS: b
     }
     if call.proceeds() {
         call.returned(
-            routed::urKernelGetSuggestedLocalWorkSizeWithArgs(
+            ROUTER
+                .shortcut(
+                    hKernel,
+                    index::urKernelGetSuggestedLocalWorkSizeWithArgs,
+                    routed::urKernelGetSuggestedLocalWorkSizeWithArgs,
+                )(
                     hKernel,
                     hQueue,
                     numWorkDim,
@@ -487,7 +562,10 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs<const EXPLAINS: b
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hKernel: ur_kernel_handle_t,
     hDevice: ur_device_handle_t,
     workDim: u32,
@@ -496,7 +574,7 @@ unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount<const EXPLAINS: boo
     pGroupCountRet: *mut u32,
 ) -> ur_result_t {
     let call = &mut VALIDATOR
-        .call::<EXPLAINS>("urKernelSuggestMaxCooperativeGroupCount");
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSuggestMaxCooperativeGroupCount");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pLocalWorkSize", pLocalWorkSize.is_null());
@@ -508,6 +586,7 @@ unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount<const EXPLAINS: boo
     if call.is_suspect() {
         return self::urKernelSuggestMaxCooperativeGroupCount::<
             true,
+            false,
         >(
             hKernel,
             hDevice,
@@ -518,7 +597,12 @@ unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount<const EXPLAINS: boo
         );
     }
     if call.is_done() {
-        return routed::urKernelSuggestMaxCooperativeGroupCount(
+        return ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelSuggestMaxCooperativeGroupCount,
+                routed::urKernelSuggestMaxCooperativeGroupCount,
+            )(
             hKernel,
             hDevice,
             workDim,
@@ -529,7 +613,12 @@ unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount<const EXPLAINS: boo
     }
     if call.proceeds() {
         call.returned(
-            routed::urKernelSuggestMaxCooperativeGroupCount(
+            ROUTER
+                .shortcut(
+                    hKernel,
+                    index::urKernelSuggestMaxCooperativeGroupCount,
+                    routed::urKernelSuggestMaxCooperativeGroupCount,
+                )(
                     hKernel,
                     hDevice,
                     workDim,
@@ -544,61 +633,78 @@ unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount<const EXPLAINS: boo
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelGetNativeHandle<const EXPLAINS: bool>(
-    hKernel: ur_kernel_handle_t,
-    phNativeKernel: *mut ur_native_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelGetNativeHandle");
+unsafe extern "C" fn urKernelGetNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hKernel: ur_kernel_handle_t, phNativeKernel: *mut ur_native_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetNativeHandle");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.pointer("phNativeKernel", phNativeKernel.is_null());
     if call.is_suspect() {
-        return self::urKernelGetNativeHandle::<true>(hKernel, phNativeKernel);
+        return self::urKernelGetNativeHandle::<true, false>(hKernel, phNativeKernel);
     }
     if call.is_done() {
-        return routed::urKernelGetNativeHandle(hKernel, phNativeKernel);
+        return ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelGetNativeHandle,
+                routed::urKernelGetNativeHandle,
+            )(hKernel, phNativeKernel);
     }
     if call.proceeds() {
-        call.returned(routed::urKernelGetNativeHandle(hKernel, phNativeKernel).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hKernel,
+                    index::urKernelGetNativeHandle,
+                    routed::urKernelGetNativeHandle,
+                )(hKernel, phNativeKernel)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelCreateWithNativeHandle<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelCreateWithNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hNativeKernel: ur_native_handle_t,
     hContext: ur_context_handle_t,
     hProgram: ur_program_handle_t,
     pProperties: *const ur_kernel_native_properties_t,
     phKernel: *mut ur_kernel_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelCreateWithNativeHandle");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelCreateWithNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.optional_handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("phKernel", phKernel.is_null());
     if call.is_suspect() {
         return self::urKernelCreateWithNativeHandle::<
             true,
+            false,
         >(hNativeKernel, hContext, hProgram, pProperties, phKernel);
     }
     call.watch(phKernel);
     if call.is_done() {
-        return routed::urKernelCreateWithNativeHandle(
-            hNativeKernel,
-            hContext,
-            hProgram,
-            pProperties,
-            phKernel,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urKernelCreateWithNativeHandle,
+                routed::urKernelCreateWithNativeHandle,
+            )(hNativeKernel, hContext, hProgram, pProperties, phKernel);
     }
     if call.proceeds() {
         call.returned(
-            routed::urKernelCreateWithNativeHandle(
-                    hNativeKernel,
+            ROUTER
+                .shortcut(
                     hContext,
-                    hProgram,
-                    pProperties,
-                    phKernel,
-                )
+                    index::urKernelCreateWithNativeHandle,
+                    routed::urKernelCreateWithNativeHandle,
+                )(hNativeKernel, hContext, hProgram, pProperties, phKernel)
                 .0,
         );
     }

@@ -4,52 +4,55 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urKernelSetArgValue.set(urKernelSetArgValue::<false>);
-    top.urKernelSetArgLocal.set(urKernelSetArgLocal::<false>);
-    top.urKernelSetArgPointer.set(urKernelSetArgPointer::<false>);
-    top.urKernelSetArgSampler.set(urKernelSetArgSampler::<false>);
-    top.urKernelSetArgMemObj.set(urKernelSetArgMemObj::<false>);
-    top.urEnqueueKernelLaunch.set(urEnqueueKernelLaunch::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urKernelSetArgValue.set(urKernelSetArgValue::<false, ONLY_PARAMETERS>);
+    top.urKernelSetArgLocal.set(urKernelSetArgLocal::<false, ONLY_PARAMETERS>);
+    top.urKernelSetArgPointer.set(urKernelSetArgPointer::<false, ONLY_PARAMETERS>);
+    top.urKernelSetArgSampler.set(urKernelSetArgSampler::<false, ONLY_PARAMETERS>);
+    top.urKernelSetArgMemObj.set(urKernelSetArgMemObj::<false, ONLY_PARAMETERS>);
+    top.urEnqueueKernelLaunch.set(urEnqueueKernelLaunch::<false, ONLY_PARAMETERS>);
     top.urEnqueueCooperativeKernelLaunchExp
-        .set(urEnqueueCooperativeKernelLaunchExp::<false>);
-    top.urEnqueueKernelLaunchCustomExp.set(urEnqueueKernelLaunchCustomExp::<false>);
+        .set(urEnqueueCooperativeKernelLaunchExp::<false, ONLY_PARAMETERS>);
+    top.urEnqueueKernelLaunchCustomExp
+        .set(urEnqueueKernelLaunchCustomExp::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelSetArgValue<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelSetArgValue<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hKernel: ur_kernel_handle_t,
     argIndex: u32,
     argSize: usize,
     pProperties: *const ur_kernel_arg_value_properties_t,
     pArgValue: *const c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelSetArgValue");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetArgValue");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.pointer("pArgValue", pArgValue.is_null());
     if call.is_suspect() {
         return self::urKernelSetArgValue::<
             true,
+            false,
         >(hKernel, argIndex, argSize, pProperties, pArgValue);
     }
     if call.is_done() {
-        return routed::urKernelSetArgValue(
-            hKernel,
-            argIndex,
-            argSize,
-            pProperties,
-            pArgValue,
-        );
+        return ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelSetArgValue,
+                routed::urKernelSetArgValue,
+            )(hKernel, argIndex, argSize, pProperties, pArgValue);
     }
     if call.proceeds() {
         call.returned(
-            routed::urKernelSetArgValue(
+            ROUTER
+                .shortcut(
                     hKernel,
-                    argIndex,
-                    argSize,
-                    pProperties,
-                    pArgValue,
-                )
+                    index::urKernelSetArgValue,
+                    routed::urKernelSetArgValue,
+                )(hKernel, argIndex, argSize, pProperties, pArgValue)
                 .0,
         );
     }
@@ -57,110 +60,173 @@ unsafe extern "C" fn urKernelSetArgValue<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelSetArgLocal<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelSetArgLocal<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hKernel: ur_kernel_handle_t,
     argIndex: u32,
     argSize: usize,
     pProperties: *const ur_kernel_arg_local_properties_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelSetArgLocal");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetArgLocal");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     if call.is_suspect() {
         return self::urKernelSetArgLocal::<
             true,
+            false,
         >(hKernel, argIndex, argSize, pProperties);
     }
     if call.is_done() {
-        return routed::urKernelSetArgLocal(hKernel, argIndex, argSize, pProperties);
+        return ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelSetArgLocal,
+                routed::urKernelSetArgLocal,
+            )(hKernel, argIndex, argSize, pProperties);
     }
     if call.proceeds() {
         call.returned(
-            routed::urKernelSetArgLocal(hKernel, argIndex, argSize, pProperties).0,
+            ROUTER
+                .shortcut(
+                    hKernel,
+                    index::urKernelSetArgLocal,
+                    routed::urKernelSetArgLocal,
+                )(hKernel, argIndex, argSize, pProperties)
+                .0,
         );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelSetArgPointer<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelSetArgPointer<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hKernel: ur_kernel_handle_t,
     argIndex: u32,
     pProperties: *const ur_kernel_arg_pointer_properties_t,
     pArgValue: *const c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelSetArgPointer");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetArgPointer");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     if call.is_suspect() {
         return self::urKernelSetArgPointer::<
             true,
+            false,
         >(hKernel, argIndex, pProperties, pArgValue);
     }
     if call.is_done() {
-        return routed::urKernelSetArgPointer(hKernel, argIndex, pProperties, pArgValue);
+        return ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelSetArgPointer,
+                routed::urKernelSetArgPointer,
+            )(hKernel, argIndex, pProperties, pArgValue);
     }
     if call.proceeds() {
         call.returned(
-            routed::urKernelSetArgPointer(hKernel, argIndex, pProperties, pArgValue).0,
+            ROUTER
+                .shortcut(
+                    hKernel,
+                    index::urKernelSetArgPointer,
+                    routed::urKernelSetArgPointer,
+                )(hKernel, argIndex, pProperties, pArgValue)
+                .0,
         );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelSetArgSampler<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelSetArgSampler<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hKernel: ur_kernel_handle_t,
     argIndex: u32,
     pProperties: *const ur_kernel_arg_sampler_properties_t,
     hArgValue: ur_sampler_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelSetArgSampler");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetArgSampler");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.handle("hArgValue", hArgValue.addr(), &kinds::ur_sampler_handle_t);
     if call.is_suspect() {
         return self::urKernelSetArgSampler::<
             true,
+            false,
         >(hKernel, argIndex, pProperties, hArgValue);
     }
     if call.is_done() {
-        return routed::urKernelSetArgSampler(hKernel, argIndex, pProperties, hArgValue);
+        return ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelSetArgSampler,
+                routed::urKernelSetArgSampler,
+            )(hKernel, argIndex, pProperties, hArgValue);
     }
     if call.proceeds() {
         call.returned(
-            routed::urKernelSetArgSampler(hKernel, argIndex, pProperties, hArgValue).0,
+            ROUTER
+                .shortcut(
+                    hKernel,
+                    index::urKernelSetArgSampler,
+                    routed::urKernelSetArgSampler,
+                )(hKernel, argIndex, pProperties, hArgValue)
+                .0,
         );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urKernelSetArgMemObj<const EXPLAINS: bool>(
+unsafe extern "C" fn urKernelSetArgMemObj<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hKernel: ur_kernel_handle_t,
     argIndex: u32,
     pProperties: *const ur_kernel_arg_mem_obj_properties_t,
     hArgValue: ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urKernelSetArgMemObj");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetArgMemObj");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.inside("pProperties", pProperties, records::ur_kernel_arg_mem_obj_properties_t);
     call.optional_handle("hArgValue", hArgValue.addr(), &kinds::ur_mem_handle_t);
     if call.is_suspect() {
         return self::urKernelSetArgMemObj::<
             true,
+            false,
         >(hKernel, argIndex, pProperties, hArgValue);
     }
     if call.is_done() {
-        return routed::urKernelSetArgMemObj(hKernel, argIndex, pProperties, hArgValue);
+        return ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelSetArgMemObj,
+                routed::urKernelSetArgMemObj,
+            )(hKernel, argIndex, pProperties, hArgValue);
     }
     if call.proceeds() {
         call.returned(
-            routed::urKernelSetArgMemObj(hKernel, argIndex, pProperties, hArgValue).0,
+            ROUTER
+                .shortcut(
+                    hKernel,
+                    index::urKernelSetArgMemObj,
+                    routed::urKernelSetArgMemObj,
+                )(hKernel, argIndex, pProperties, hArgValue)
+                .0,
         );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueKernelLaunch<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueKernelLaunch<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hKernel: ur_kernel_handle_t,
     workDim: u32,
@@ -172,7 +238,7 @@ unsafe extern "C" fn urEnqueueKernelLaunch<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueKernelLaunch");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueKernelLaunch");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
@@ -222,6 +288,7 @@ unsafe extern "C" fn urEnqueueKernelLaunch<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueKernelLaunch::<
             true,
+            false,
         >(
             hQueue,
             hKernel,
@@ -237,7 +304,12 @@ unsafe extern "C" fn urEnqueueKernelLaunch<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueKernelLaunch(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueKernelLaunch,
+                routed::urEnqueueKernelLaunch,
+            )(
             hQueue,
             hKernel,
             workDim,
@@ -252,7 +324,12 @@ unsafe extern "C" fn urEnqueueKernelLaunch<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueKernelLaunch(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueKernelLaunch,
+                    routed::urEnqueueKernelLaunch,
+                )(
                     hQueue,
                     hKernel,
                     workDim,
@@ -274,7 +351,10 @@ unsafe extern "C" fn urEnqueueKernelLaunch<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hKernel: ur_kernel_handle_t,
     workDim: u32,
@@ -285,7 +365,8 @@ unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueCooperativeKernelLaunchExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueCooperativeKernelLaunchExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
@@ -330,6 +411,7 @@ unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueCooperativeKernelLaunchExp::<
             true,
+            false,
         >(
             hQueue,
             hKernel,
@@ -344,7 +426,12 @@ unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueCooperativeKernelLaunchExp(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueCooperativeKernelLaunchExp,
+                routed::urEnqueueCooperativeKernelLaunchExp,
+            )(
             hQueue,
             hKernel,
             workDim,
@@ -358,7 +445,12 @@ unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueCooperativeKernelLaunchExp(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueCooperativeKernelLaunchExp,
+                    routed::urEnqueueCooperativeKernelLaunchExp,
+                )(
                     hQueue,
                     hKernel,
                     workDim,
@@ -379,7 +471,10 @@ unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueKernelLaunchCustomExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueKernelLaunchCustomExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     hKernel: ur_kernel_handle_t,
     workDim: u32,
@@ -392,7 +487,8 @@ unsafe extern "C" fn urEnqueueKernelLaunchCustomExp<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueKernelLaunchCustomExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueKernelLaunchCustomExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
     call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
@@ -449,6 +545,7 @@ unsafe extern "C" fn urEnqueueKernelLaunchCustomExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueKernelLaunchCustomExp::<
             true,
+            false,
         >(
             hQueue,
             hKernel,
@@ -465,7 +562,12 @@ unsafe extern "C" fn urEnqueueKernelLaunchCustomExp<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueKernelLaunchCustomExp(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueKernelLaunchCustomExp,
+                routed::urEnqueueKernelLaunchCustomExp,
+            )(
             hQueue,
             hKernel,
             workDim,
@@ -481,7 +583,12 @@ unsafe extern "C" fn urEnqueueKernelLaunchCustomExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueKernelLaunchCustomExp(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueKernelLaunchCustomExp,
+                    routed::urEnqueueKernelLaunchCustomExp,
+                )(
                     hQueue,
                     hKernel,
                     workDim,

@@ -4,26 +4,29 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urMemBufferCreate.set(urMemBufferCreate::<false>);
-    top.urMemBufferPartition.set(urMemBufferPartition::<false>);
-    top.urMemRetain.set(urMemRetain::<false>);
-    top.urMemRelease.set(urMemRelease::<false>);
-    top.urMemGetInfo.set(urMemGetInfo::<false>);
-    top.urMemGetNativeHandle.set(urMemGetNativeHandle::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urMemBufferCreate.set(urMemBufferCreate::<false, ONLY_PARAMETERS>);
+    top.urMemBufferPartition.set(urMemBufferPartition::<false, ONLY_PARAMETERS>);
+    top.urMemRetain.set(urMemRetain::<false, ONLY_PARAMETERS>);
+    top.urMemRelease.set(urMemRelease::<false, ONLY_PARAMETERS>);
+    top.urMemGetInfo.set(urMemGetInfo::<false, ONLY_PARAMETERS>);
+    top.urMemGetNativeHandle.set(urMemGetNativeHandle::<false, ONLY_PARAMETERS>);
     top.urMemBufferCreateWithNativeHandle
-        .set(urMemBufferCreateWithNativeHandle::<false>);
+        .set(urMemBufferCreateWithNativeHandle::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urMemBufferCreate<const EXPLAINS: bool>(
+unsafe extern "C" fn urMemBufferCreate<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     flags: ur_mem_flags_t,
     size: usize,
     pProperties: *const ur_buffer_properties_t,
     phBuffer: *mut ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemBufferCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemBufferCreate");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.flags("flags", flags.0, UR_MEM_FLAGS_MASK);
     call.inside("pProperties", pProperties, records::chained::ur_buffer_properties_t);
@@ -48,15 +51,27 @@ unsafe extern "C" fn urMemBufferCreate<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urMemBufferCreate::<
             true,
+            false,
         >(hContext, flags, size, pProperties, phBuffer);
     }
     call.watch(phBuffer);
     if call.is_done() {
-        return routed::urMemBufferCreate(hContext, flags, size, pProperties, phBuffer);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urMemBufferCreate,
+                routed::urMemBufferCreate,
+            )(hContext, flags, size, pProperties, phBuffer);
     }
     if call.proceeds() {
         call.returned(
-            routed::urMemBufferCreate(hContext, flags, size, pProperties, phBuffer).0,
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urMemBufferCreate,
+                    routed::urMemBufferCreate,
+                )(hContext, flags, size, pProperties, phBuffer)
+                .0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -66,14 +81,17 @@ unsafe extern "C" fn urMemBufferCreate<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urMemBufferPartition<const EXPLAINS: bool>(
+unsafe extern "C" fn urMemBufferPartition<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hBuffer: ur_mem_handle_t,
     flags: ur_mem_flags_t,
     bufferCreateType: ur_buffer_create_type_t,
     pRegion: *const ur_buffer_region_t,
     phMem: *mut ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemBufferPartition");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemBufferPartition");
     call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
     call.flags("flags", flags.0, UR_MEM_FLAGS_MASK);
     call.enumerator(
@@ -90,27 +108,26 @@ unsafe extern "C" fn urMemBufferPartition<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urMemBufferPartition::<
             true,
+            false,
         >(hBuffer, flags, bufferCreateType, pRegion, phMem);
     }
     call.watch(phMem);
     if call.is_done() {
-        return routed::urMemBufferPartition(
-            hBuffer,
-            flags,
-            bufferCreateType,
-            pRegion,
-            phMem,
-        );
+        return ROUTER
+            .shortcut(
+                hBuffer,
+                index::urMemBufferPartition,
+                routed::urMemBufferPartition,
+            )(hBuffer, flags, bufferCreateType, pRegion, phMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urMemBufferPartition(
+            ROUTER
+                .shortcut(
                     hBuffer,
-                    flags,
-                    bufferCreateType,
-                    pRegion,
-                    phMem,
-                )
+                    index::urMemBufferPartition,
+                    routed::urMemBufferPartition,
+                )(hBuffer, flags, bufferCreateType, pRegion, phMem)
                 .0,
         );
     }
@@ -121,19 +138,21 @@ unsafe extern "C" fn urMemBufferPartition<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urMemRetain<const EXPLAINS: bool>(
+unsafe extern "C" fn urMemRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hMem: ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemRetain");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemRetain");
     call.handle("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
     if call.is_suspect() {
-        return self::urMemRetain::<true>(hMem);
+        return self::urMemRetain::<true, false>(hMem);
     }
     if call.is_done() {
-        return routed::urMemRetain(hMem);
+        return ROUTER.shortcut(hMem, index::urMemRetain, routed::urMemRetain)(hMem);
     }
     if call.proceeds() {
-        call.returned(routed::urMemRetain(hMem).0);
+        call.returned(
+            ROUTER.shortcut(hMem, index::urMemRetain, routed::urMemRetain)(hMem).0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hMem.addr(), &kinds::ur_mem_handle_t);
@@ -142,20 +161,22 @@ unsafe extern "C" fn urMemRetain<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urMemRelease<const EXPLAINS: bool>(
+unsafe extern "C" fn urMemRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hMem: ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemRelease");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemRelease");
     call.handle("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
     if call.is_suspect() {
-        return self::urMemRelease::<true>(hMem);
+        return self::urMemRelease::<true, false>(hMem);
     }
     let taken = call.release("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
     if call.is_done() {
-        return routed::urMemRelease(hMem);
+        return ROUTER.shortcut(hMem, index::urMemRelease, routed::urMemRelease)(hMem);
     }
     if call.proceeds() {
-        call.returned(routed::urMemRelease(hMem).0);
+        call.returned(
+            ROUTER.shortcut(hMem, index::urMemRelease, routed::urMemRelease)(hMem).0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -164,14 +185,14 @@ unsafe extern "C" fn urMemRelease<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urMemGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urMemGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hMemory: ur_mem_handle_t,
     propName: ur_mem_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemGetInfo");
     call.handle("hMemory", hMemory.addr(), &kinds::ur_mem_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_mem_info_t);
     refuse_if!(
@@ -191,6 +212,7 @@ unsafe extern "C" fn urMemGetInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urMemGetInfo::<
             true,
+            false,
         >(hMemory, propName, propSize, pPropValue, pPropSizeRet);
     }
     let spare = &mut { usize::MAX };
@@ -198,17 +220,22 @@ unsafe extern "C" fn urMemGetInfo<const EXPLAINS: bool>(
         && !pPropValue.is_null() && answers::ur_mem_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
     if call.is_done() {
-        return routed::urMemGetInfo(
-            hMemory,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hMemory,
+                index::urMemGetInfo,
+                routed::urMemGetInfo,
+            )(hMemory, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urMemGetInfo(hMemory, propName, propSize, pPropValue, pPropSizeRet).0,
+            ROUTER
+                .shortcut(
+                    hMemory,
+                    index::urMemGetInfo,
+                    routed::urMemGetInfo,
+                )(hMemory, propName, propSize, pPropValue, pPropSizeRet)
+                .0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -224,59 +251,80 @@ unsafe extern "C" fn urMemGetInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urMemGetNativeHandle<const EXPLAINS: bool>(
+unsafe extern "C" fn urMemGetNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hMem: ur_mem_handle_t,
     hDevice: ur_device_handle_t,
     phNativeMem: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemGetNativeHandle");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemGetNativeHandle");
     call.handle("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
     call.optional_handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("phNativeMem", phNativeMem.is_null());
     if call.is_suspect() {
-        return self::urMemGetNativeHandle::<true>(hMem, hDevice, phNativeMem);
+        return self::urMemGetNativeHandle::<true, false>(hMem, hDevice, phNativeMem);
     }
     if call.is_done() {
-        return routed::urMemGetNativeHandle(hMem, hDevice, phNativeMem);
+        return ROUTER
+            .shortcut(
+                hMem,
+                index::urMemGetNativeHandle,
+                routed::urMemGetNativeHandle,
+            )(hMem, hDevice, phNativeMem);
     }
     if call.proceeds() {
-        call.returned(routed::urMemGetNativeHandle(hMem, hDevice, phNativeMem).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hMem,
+                    index::urMemGetNativeHandle,
+                    routed::urMemGetNativeHandle,
+                )(hMem, hDevice, phNativeMem)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urMemBufferCreateWithNativeHandle<const EXPLAINS: bool>(
+unsafe extern "C" fn urMemBufferCreateWithNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hNativeMem: ur_native_handle_t,
     hContext: ur_context_handle_t,
     pProperties: *const ur_mem_native_properties_t,
     phMem: *mut ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urMemBufferCreateWithNativeHandle");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urMemBufferCreateWithNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phMem", phMem.is_null());
     if call.is_suspect() {
         return self::urMemBufferCreateWithNativeHandle::<
             true,
+            false,
         >(hNativeMem, hContext, pProperties, phMem);
     }
     call.watch(phMem);
     if call.is_done() {
-        return routed::urMemBufferCreateWithNativeHandle(
-            hNativeMem,
-            hContext,
-            pProperties,
-            phMem,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urMemBufferCreateWithNativeHandle,
+                routed::urMemBufferCreateWithNativeHandle,
+            )(hNativeMem, hContext, pProperties, phMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urMemBufferCreateWithNativeHandle(
-                    hNativeMem,
+            ROUTER
+                .shortcut(
                     hContext,
-                    pProperties,
-                    phMem,
-                )
+                    index::urMemBufferCreateWithNativeHandle,
+                    routed::urMemBufferCreateWithNativeHandle,
+                )(hNativeMem, hContext, pProperties, phMem)
                 .0,
         );
     }

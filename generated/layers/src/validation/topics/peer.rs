@@ -4,54 +4,94 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urUsmP2PEnablePeerAccessExp.set(urUsmP2PEnablePeerAccessExp::<false>);
-    top.urUsmP2PDisablePeerAccessExp.set(urUsmP2PDisablePeerAccessExp::<false>);
-    top.urUsmP2PPeerAccessGetInfoExp.set(urUsmP2PPeerAccessGetInfoExp::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urUsmP2PEnablePeerAccessExp
+        .set(urUsmP2PEnablePeerAccessExp::<false, ONLY_PARAMETERS>);
+    top.urUsmP2PDisablePeerAccessExp
+        .set(urUsmP2PDisablePeerAccessExp::<false, ONLY_PARAMETERS>);
+    top.urUsmP2PPeerAccessGetInfoExp
+        .set(urUsmP2PPeerAccessGetInfoExp::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUsmP2PEnablePeerAccessExp<const EXPLAINS: bool>(
-    commandDevice: ur_device_handle_t,
-    peerDevice: ur_device_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUsmP2PEnablePeerAccessExp");
+unsafe extern "C" fn urUsmP2PEnablePeerAccessExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(commandDevice: ur_device_handle_t, peerDevice: ur_device_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urUsmP2PEnablePeerAccessExp");
     call.handle("commandDevice", commandDevice.addr(), &kinds::ur_device_handle_t);
     call.handle("peerDevice", peerDevice.addr(), &kinds::ur_device_handle_t);
     if call.is_suspect() {
-        return self::urUsmP2PEnablePeerAccessExp::<true>(commandDevice, peerDevice);
+        return self::urUsmP2PEnablePeerAccessExp::<
+            true,
+            false,
+        >(commandDevice, peerDevice);
     }
     if call.is_done() {
-        return routed::urUsmP2PEnablePeerAccessExp(commandDevice, peerDevice);
+        return ROUTER
+            .shortcut(
+                commandDevice,
+                index::urUsmP2PEnablePeerAccessExp,
+                routed::urUsmP2PEnablePeerAccessExp,
+            )(commandDevice, peerDevice);
     }
     if call.proceeds() {
-        call.returned(routed::urUsmP2PEnablePeerAccessExp(commandDevice, peerDevice).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    commandDevice,
+                    index::urUsmP2PEnablePeerAccessExp,
+                    routed::urUsmP2PEnablePeerAccessExp,
+                )(commandDevice, peerDevice)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUsmP2PDisablePeerAccessExp<const EXPLAINS: bool>(
-    commandDevice: ur_device_handle_t,
-    peerDevice: ur_device_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUsmP2PDisablePeerAccessExp");
+unsafe extern "C" fn urUsmP2PDisablePeerAccessExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(commandDevice: ur_device_handle_t, peerDevice: ur_device_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urUsmP2PDisablePeerAccessExp");
     call.handle("commandDevice", commandDevice.addr(), &kinds::ur_device_handle_t);
     call.handle("peerDevice", peerDevice.addr(), &kinds::ur_device_handle_t);
     if call.is_suspect() {
-        return self::urUsmP2PDisablePeerAccessExp::<true>(commandDevice, peerDevice);
+        return self::urUsmP2PDisablePeerAccessExp::<
+            true,
+            false,
+        >(commandDevice, peerDevice);
     }
     if call.is_done() {
-        return routed::urUsmP2PDisablePeerAccessExp(commandDevice, peerDevice);
+        return ROUTER
+            .shortcut(
+                commandDevice,
+                index::urUsmP2PDisablePeerAccessExp,
+                routed::urUsmP2PDisablePeerAccessExp,
+            )(commandDevice, peerDevice);
     }
     if call.proceeds() {
-        call.returned(routed::urUsmP2PDisablePeerAccessExp(commandDevice, peerDevice).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    commandDevice,
+                    index::urUsmP2PDisablePeerAccessExp,
+                    routed::urUsmP2PDisablePeerAccessExp,
+                )(commandDevice, peerDevice)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUsmP2PPeerAccessGetInfoExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urUsmP2PPeerAccessGetInfoExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     commandDevice: ur_device_handle_t,
     peerDevice: ur_device_handle_t,
     propName: ur_exp_peer_info_t,
@@ -59,7 +99,8 @@ unsafe extern "C" fn urUsmP2PPeerAccessGetInfoExp<const EXPLAINS: bool>(
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUsmP2PPeerAccessGetInfoExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urUsmP2PPeerAccessGetInfoExp");
     call.handle("commandDevice", commandDevice.addr(), &kinds::ur_device_handle_t);
     call.handle("peerDevice", peerDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_exp_peer_info_t);
@@ -80,21 +121,25 @@ unsafe extern "C" fn urUsmP2PPeerAccessGetInfoExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urUsmP2PPeerAccessGetInfoExp::<
             true,
+            false,
         >(commandDevice, peerDevice, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.is_done() {
-        return routed::urUsmP2PPeerAccessGetInfoExp(
-            commandDevice,
-            peerDevice,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                commandDevice,
+                index::urUsmP2PPeerAccessGetInfoExp,
+                routed::urUsmP2PPeerAccessGetInfoExp,
+            )(commandDevice, peerDevice, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urUsmP2PPeerAccessGetInfoExp(
+            ROUTER
+                .shortcut(
+                    commandDevice,
+                    index::urUsmP2PPeerAccessGetInfoExp,
+                    routed::urUsmP2PPeerAccessGetInfoExp,
+                )(
                     commandDevice,
                     peerDevice,
                     propName,

@@ -4,23 +4,26 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urPlatformGet.set(urPlatformGet::<false>);
-    top.urPlatformGetInfo.set(urPlatformGetInfo::<false>);
-    top.urPlatformGetApiVersion.set(urPlatformGetApiVersion::<false>);
-    top.urPlatformGetNativeHandle.set(urPlatformGetNativeHandle::<false>);
-    top.urPlatformCreateWithNativeHandle.set(urPlatformCreateWithNativeHandle::<false>);
-    top.urPlatformGetBackendOption.set(urPlatformGetBackendOption::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urPlatformGet.set(urPlatformGet::<false, ONLY_PARAMETERS>);
+    top.urPlatformGetInfo.set(urPlatformGetInfo::<false, ONLY_PARAMETERS>);
+    top.urPlatformGetApiVersion.set(urPlatformGetApiVersion::<false, ONLY_PARAMETERS>);
+    top.urPlatformGetNativeHandle
+        .set(urPlatformGetNativeHandle::<false, ONLY_PARAMETERS>);
+    top.urPlatformCreateWithNativeHandle
+        .set(urPlatformCreateWithNativeHandle::<false, ONLY_PARAMETERS>);
+    top.urPlatformGetBackendOption
+        .set(urPlatformGetBackendOption::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urPlatformGet<const EXPLAINS: bool>(
+unsafe extern "C" fn urPlatformGet<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hAdapter: ur_adapter_handle_t,
     NumEntries: u32,
     phPlatforms: *mut ur_platform_handle_t,
     pNumPlatforms: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urPlatformGet");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformGet");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     refuse_if!(
         call, ur_result_t::ERROR_INVALID_SIZE, "NumEntries == 0 and phPlatforms != null",
@@ -34,6 +37,7 @@ unsafe extern "C" fn urPlatformGet<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urPlatformGet::<
             true,
+            false,
         >(hAdapter, NumEntries, phPlatforms, pNumPlatforms);
     }
     let spare = &mut { u32::MAX };
@@ -41,11 +45,22 @@ unsafe extern "C" fn urPlatformGet<const EXPLAINS: bool>(
         && !phPlatforms.is_null();
     let pNumPlatforms = if is_needed { spare } else { pNumPlatforms };
     if call.is_done() {
-        return routed::urPlatformGet(hAdapter, NumEntries, phPlatforms, pNumPlatforms);
+        return ROUTER
+            .shortcut(
+                hAdapter,
+                index::urPlatformGet,
+                routed::urPlatformGet,
+            )(hAdapter, NumEntries, phPlatforms, pNumPlatforms);
     }
     if call.proceeds() {
         call.returned(
-            routed::urPlatformGet(hAdapter, NumEntries, phPlatforms, pNumPlatforms).0,
+            ROUTER
+                .shortcut(
+                    hAdapter,
+                    index::urPlatformGet,
+                    routed::urPlatformGet,
+                )(hAdapter, NumEntries, phPlatforms, pNumPlatforms)
+                .0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -60,14 +75,17 @@ unsafe extern "C" fn urPlatformGet<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urPlatformGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urPlatformGetInfo<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hPlatform: ur_platform_handle_t,
     propName: ur_platform_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urPlatformGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformGetInfo");
     call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_platform_info_t);
     refuse_if!(
@@ -87,6 +105,7 @@ unsafe extern "C" fn urPlatformGetInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urPlatformGetInfo::<
             true,
+            false,
         >(hPlatform, propName, propSize, pPropValue, pPropSizeRet);
     }
     let spare = &mut { usize::MAX };
@@ -94,23 +113,21 @@ unsafe extern "C" fn urPlatformGetInfo<const EXPLAINS: bool>(
         && !pPropValue.is_null() && answers::ur_platform_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
     if call.is_done() {
-        return routed::urPlatformGetInfo(
-            hPlatform,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hPlatform,
+                index::urPlatformGetInfo,
+                routed::urPlatformGetInfo,
+            )(hPlatform, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urPlatformGetInfo(
+            ROUTER
+                .shortcut(
                     hPlatform,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urPlatformGetInfo,
+                    routed::urPlatformGetInfo,
+                )(hPlatform, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -127,76 +144,115 @@ unsafe extern "C" fn urPlatformGetInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urPlatformGetApiVersion<const EXPLAINS: bool>(
-    hPlatform: ur_platform_handle_t,
-    pVersion: *mut ur_api_version_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urPlatformGetApiVersion");
+unsafe extern "C" fn urPlatformGetApiVersion<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hPlatform: ur_platform_handle_t, pVersion: *mut ur_api_version_t) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformGetApiVersion");
     call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
     call.pointer("pVersion", pVersion.is_null());
     if call.is_suspect() {
-        return self::urPlatformGetApiVersion::<true>(hPlatform, pVersion);
+        return self::urPlatformGetApiVersion::<true, false>(hPlatform, pVersion);
     }
     if call.is_done() {
-        return routed::urPlatformGetApiVersion(hPlatform, pVersion);
+        return ROUTER
+            .shortcut(
+                hPlatform,
+                index::urPlatformGetApiVersion,
+                routed::urPlatformGetApiVersion,
+            )(hPlatform, pVersion);
     }
     if call.proceeds() {
-        call.returned(routed::urPlatformGetApiVersion(hPlatform, pVersion).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hPlatform,
+                    index::urPlatformGetApiVersion,
+                    routed::urPlatformGetApiVersion,
+                )(hPlatform, pVersion)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urPlatformGetNativeHandle<const EXPLAINS: bool>(
+unsafe extern "C" fn urPlatformGetNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hPlatform: ur_platform_handle_t,
     phNativePlatform: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urPlatformGetNativeHandle");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformGetNativeHandle");
     call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
     call.pointer("phNativePlatform", phNativePlatform.is_null());
     if call.is_suspect() {
-        return self::urPlatformGetNativeHandle::<true>(hPlatform, phNativePlatform);
+        return self::urPlatformGetNativeHandle::<
+            true,
+            false,
+        >(hPlatform, phNativePlatform);
     }
     if call.is_done() {
-        return routed::urPlatformGetNativeHandle(hPlatform, phNativePlatform);
+        return ROUTER
+            .shortcut(
+                hPlatform,
+                index::urPlatformGetNativeHandle,
+                routed::urPlatformGetNativeHandle,
+            )(hPlatform, phNativePlatform);
     }
     if call.proceeds() {
-        call.returned(routed::urPlatformGetNativeHandle(hPlatform, phNativePlatform).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hPlatform,
+                    index::urPlatformGetNativeHandle,
+                    routed::urPlatformGetNativeHandle,
+                )(hPlatform, phNativePlatform)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urPlatformCreateWithNativeHandle<const EXPLAINS: bool>(
+unsafe extern "C" fn urPlatformCreateWithNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hNativePlatform: ur_native_handle_t,
     hAdapter: ur_adapter_handle_t,
     pProperties: *const ur_platform_native_properties_t,
     phPlatform: *mut ur_platform_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urPlatformCreateWithNativeHandle");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformCreateWithNativeHandle");
     call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
     call.pointer("phPlatform", phPlatform.is_null());
     if call.is_suspect() {
         return self::urPlatformCreateWithNativeHandle::<
             true,
+            false,
         >(hNativePlatform, hAdapter, pProperties, phPlatform);
     }
     if call.is_done() {
-        return routed::urPlatformCreateWithNativeHandle(
-            hNativePlatform,
-            hAdapter,
-            pProperties,
-            phPlatform,
-        );
+        return ROUTER
+            .shortcut(
+                hAdapter,
+                index::urPlatformCreateWithNativeHandle,
+                routed::urPlatformCreateWithNativeHandle,
+            )(hNativePlatform, hAdapter, pProperties, phPlatform);
     }
     if call.proceeds() {
         call.returned(
-            routed::urPlatformCreateWithNativeHandle(
-                    hNativePlatform,
+            ROUTER
+                .shortcut(
                     hAdapter,
-                    pProperties,
-                    phPlatform,
-                )
+                    index::urPlatformCreateWithNativeHandle,
+                    routed::urPlatformCreateWithNativeHandle,
+                )(hNativePlatform, hAdapter, pProperties, phPlatform)
                 .0,
         );
     }
@@ -207,34 +263,41 @@ unsafe extern "C" fn urPlatformCreateWithNativeHandle<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urPlatformGetBackendOption<const EXPLAINS: bool>(
+unsafe extern "C" fn urPlatformGetBackendOption<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hPlatform: ur_platform_handle_t,
     pFrontendOption: *const c_char,
     ppPlatformOption: *mut *const c_char,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urPlatformGetBackendOption");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformGetBackendOption");
     call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
     call.pointer("pFrontendOption", pFrontendOption.is_null());
     call.pointer("ppPlatformOption", ppPlatformOption.is_null());
     if call.is_suspect() {
         return self::urPlatformGetBackendOption::<
             true,
+            false,
         >(hPlatform, pFrontendOption, ppPlatformOption);
     }
     if call.is_done() {
-        return routed::urPlatformGetBackendOption(
-            hPlatform,
-            pFrontendOption,
-            ppPlatformOption,
-        );
+        return ROUTER
+            .shortcut(
+                hPlatform,
+                index::urPlatformGetBackendOption,
+                routed::urPlatformGetBackendOption,
+            )(hPlatform, pFrontendOption, ppPlatformOption);
     }
     if call.proceeds() {
         call.returned(
-            routed::urPlatformGetBackendOption(
+            ROUTER
+                .shortcut(
                     hPlatform,
-                    pFrontendOption,
-                    ppPlatformOption,
-                )
+                    index::urPlatformGetBackendOption,
+                    routed::urPlatformGetBackendOption,
+                )(hPlatform, pFrontendOption, ppPlatformOption)
                 .0,
         );
     }

@@ -4,38 +4,44 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urProgramCreateWithIL.set(urProgramCreateWithIL::<false>);
-    top.urProgramCreateWithBinary.set(urProgramCreateWithBinary::<false>);
-    top.urProgramCreateWithNativeHandle.set(urProgramCreateWithNativeHandle::<false>);
-    top.urProgramRetain.set(urProgramRetain::<false>);
-    top.urProgramRelease.set(urProgramRelease::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urProgramCreateWithIL.set(urProgramCreateWithIL::<false, ONLY_PARAMETERS>);
+    top.urProgramCreateWithBinary
+        .set(urProgramCreateWithBinary::<false, ONLY_PARAMETERS>);
+    top.urProgramCreateWithNativeHandle
+        .set(urProgramCreateWithNativeHandle::<false, ONLY_PARAMETERS>);
+    top.urProgramRetain.set(urProgramRetain::<false, ONLY_PARAMETERS>);
+    top.urProgramRelease.set(urProgramRelease::<false, ONLY_PARAMETERS>);
     top.urProgramSetSpecializationConstants
-        .set(urProgramSetSpecializationConstants::<false>);
-    top.urProgramBuild.set(urProgramBuild::<false>);
-    top.urProgramCompile.set(urProgramCompile::<false>);
-    top.urProgramLink.set(urProgramLink::<false>);
-    top.urProgramBuildExp.set(urProgramBuildExp::<false>);
-    top.urProgramCompileExp.set(urProgramCompileExp::<false>);
-    top.urProgramLinkExp.set(urProgramLinkExp::<false>);
-    top.urProgramDynamicLinkExp.set(urProgramDynamicLinkExp::<false>);
-    top.urProgramGetInfo.set(urProgramGetInfo::<false>);
-    top.urProgramGetBuildInfo.set(urProgramGetBuildInfo::<false>);
-    top.urProgramGetFunctionPointer.set(urProgramGetFunctionPointer::<false>);
+        .set(urProgramSetSpecializationConstants::<false, ONLY_PARAMETERS>);
+    top.urProgramBuild.set(urProgramBuild::<false, ONLY_PARAMETERS>);
+    top.urProgramCompile.set(urProgramCompile::<false, ONLY_PARAMETERS>);
+    top.urProgramLink.set(urProgramLink::<false, ONLY_PARAMETERS>);
+    top.urProgramBuildExp.set(urProgramBuildExp::<false, ONLY_PARAMETERS>);
+    top.urProgramCompileExp.set(urProgramCompileExp::<false, ONLY_PARAMETERS>);
+    top.urProgramLinkExp.set(urProgramLinkExp::<false, ONLY_PARAMETERS>);
+    top.urProgramDynamicLinkExp.set(urProgramDynamicLinkExp::<false, ONLY_PARAMETERS>);
+    top.urProgramGetInfo.set(urProgramGetInfo::<false, ONLY_PARAMETERS>);
+    top.urProgramGetBuildInfo.set(urProgramGetBuildInfo::<false, ONLY_PARAMETERS>);
+    top.urProgramGetFunctionPointer
+        .set(urProgramGetFunctionPointer::<false, ONLY_PARAMETERS>);
     top.urProgramGetGlobalVariablePointer
-        .set(urProgramGetGlobalVariablePointer::<false>);
-    top.urProgramGetNativeHandle.set(urProgramGetNativeHandle::<false>);
+        .set(urProgramGetGlobalVariablePointer::<false, ONLY_PARAMETERS>);
+    top.urProgramGetNativeHandle.set(urProgramGetNativeHandle::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramCreateWithIL<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramCreateWithIL<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     pIL: *const c_void,
     _length: usize,
     pProperties: *const ur_program_properties_t,
     phProgram: *mut ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramCreateWithIL");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramCreateWithIL");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pIL", pIL.is_null());
     call.inside("pProperties", pProperties, records::ur_program_properties_t);
@@ -47,21 +53,26 @@ unsafe extern "C" fn urProgramCreateWithIL<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urProgramCreateWithIL::<
             true,
+            false,
         >(hContext, pIL, _length, pProperties, phProgram);
     }
     call.watch(phProgram);
     if call.is_done() {
-        return routed::urProgramCreateWithIL(
-            hContext,
-            pIL,
-            _length,
-            pProperties,
-            phProgram,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urProgramCreateWithIL,
+                routed::urProgramCreateWithIL,
+            )(hContext, pIL, _length, pProperties, phProgram);
     }
     if call.proceeds() {
         call.returned(
-            routed::urProgramCreateWithIL(hContext, pIL, _length, pProperties, phProgram)
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urProgramCreateWithIL,
+                    routed::urProgramCreateWithIL,
+                )(hContext, pIL, _length, pProperties, phProgram)
                 .0,
         );
     }
@@ -72,7 +83,10 @@ unsafe extern "C" fn urProgramCreateWithIL<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramCreateWithBinary<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramCreateWithBinary<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     numDevices: u32,
     phDevices: *mut ur_device_handle_t,
@@ -81,7 +95,8 @@ unsafe extern "C" fn urProgramCreateWithBinary<const EXPLAINS: bool>(
     pProperties: *const ur_program_properties_t,
     phProgram: *mut ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramCreateWithBinary");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramCreateWithBinary");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phDevices", phDevices.is_null());
     call.each(
@@ -111,11 +126,17 @@ unsafe extern "C" fn urProgramCreateWithBinary<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urProgramCreateWithBinary::<
             true,
+            false,
         >(hContext, numDevices, phDevices, pLengths, ppBinaries, pProperties, phProgram);
     }
     call.watch(phProgram);
     if call.is_done() {
-        return routed::urProgramCreateWithBinary(
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urProgramCreateWithBinary,
+                routed::urProgramCreateWithBinary,
+            )(
             hContext,
             numDevices,
             phDevices,
@@ -127,7 +148,12 @@ unsafe extern "C" fn urProgramCreateWithBinary<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urProgramCreateWithBinary(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urProgramCreateWithBinary,
+                    routed::urProgramCreateWithBinary,
+                )(
                     hContext,
                     numDevices,
                     phDevices,
@@ -146,37 +172,42 @@ unsafe extern "C" fn urProgramCreateWithBinary<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramCreateWithNativeHandle<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramCreateWithNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hNativeProgram: ur_native_handle_t,
     hContext: ur_context_handle_t,
     pProperties: *const ur_program_native_properties_t,
     phProgram: *mut ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramCreateWithNativeHandle");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramCreateWithNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phProgram", phProgram.is_null());
     if call.is_suspect() {
         return self::urProgramCreateWithNativeHandle::<
             true,
+            false,
         >(hNativeProgram, hContext, pProperties, phProgram);
     }
     call.watch(phProgram);
     if call.is_done() {
-        return routed::urProgramCreateWithNativeHandle(
-            hNativeProgram,
-            hContext,
-            pProperties,
-            phProgram,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urProgramCreateWithNativeHandle,
+                routed::urProgramCreateWithNativeHandle,
+            )(hNativeProgram, hContext, pProperties, phProgram);
     }
     if call.proceeds() {
         call.returned(
-            routed::urProgramCreateWithNativeHandle(
-                    hNativeProgram,
+            ROUTER
+                .shortcut(
                     hContext,
-                    pProperties,
-                    phProgram,
-                )
+                    index::urProgramCreateWithNativeHandle,
+                    routed::urProgramCreateWithNativeHandle,
+                )(hNativeProgram, hContext, pProperties, phProgram)
                 .0,
         );
     }
@@ -187,19 +218,32 @@ unsafe extern "C" fn urProgramCreateWithNativeHandle<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramRetain<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hProgram: ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramRetain");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramRetain");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     if call.is_suspect() {
-        return self::urProgramRetain::<true>(hProgram);
+        return self::urProgramRetain::<true, false>(hProgram);
     }
     if call.is_done() {
-        return routed::urProgramRetain(hProgram);
+        return ROUTER
+            .shortcut(
+                hProgram,
+                index::urProgramRetain,
+                routed::urProgramRetain,
+            )(hProgram);
     }
     if call.proceeds() {
-        call.returned(routed::urProgramRetain(hProgram).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hProgram,
+                    index::urProgramRetain,
+                    routed::urProgramRetain,
+                )(hProgram)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hProgram.addr(), &kinds::ur_program_handle_t);
@@ -208,20 +252,33 @@ unsafe extern "C" fn urProgramRetain<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramRelease<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hProgram: ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramRelease");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramRelease");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     if call.is_suspect() {
-        return self::urProgramRelease::<true>(hProgram);
+        return self::urProgramRelease::<true, false>(hProgram);
     }
     let taken = call.release("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     if call.is_done() {
-        return routed::urProgramRelease(hProgram);
+        return ROUTER
+            .shortcut(
+                hProgram,
+                index::urProgramRelease,
+                routed::urProgramRelease,
+            )(hProgram);
     }
     if call.proceeds() {
-        call.returned(routed::urProgramRelease(hProgram).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hProgram,
+                    index::urProgramRelease,
+                    routed::urProgramRelease,
+                )(hProgram)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -230,12 +287,16 @@ unsafe extern "C" fn urProgramRelease<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramSetSpecializationConstants<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramSetSpecializationConstants<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hProgram: ur_program_handle_t,
     count: u32,
     pSpecConstants: *const ur_specialization_constant_info_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramSetSpecializationConstants");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramSetSpecializationConstants");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("pSpecConstants", pSpecConstants.is_null());
     call.each(
@@ -248,18 +309,25 @@ unsafe extern "C" fn urProgramSetSpecializationConstants<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urProgramSetSpecializationConstants::<
             true,
+            false,
         >(hProgram, count, pSpecConstants);
     }
     if call.is_done() {
-        return routed::urProgramSetSpecializationConstants(
-            hProgram,
-            count,
-            pSpecConstants,
-        );
+        return ROUTER
+            .shortcut(
+                hProgram,
+                index::urProgramSetSpecializationConstants,
+                routed::urProgramSetSpecializationConstants,
+            )(hProgram, count, pSpecConstants);
     }
     if call.proceeds() {
         call.returned(
-            routed::urProgramSetSpecializationConstants(hProgram, count, pSpecConstants)
+            ROUTER
+                .shortcut(
+                    hProgram,
+                    index::urProgramSetSpecializationConstants,
+                    routed::urProgramSetSpecializationConstants,
+                )(hProgram, count, pSpecConstants)
                 .0,
         );
     }
@@ -267,56 +335,82 @@ unsafe extern "C" fn urProgramSetSpecializationConstants<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramBuild<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramBuild<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     hProgram: ur_program_handle_t,
     pOptions: *const c_char,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramBuild");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramBuild");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     if call.is_suspect() {
-        return self::urProgramBuild::<true>(hContext, hProgram, pOptions);
+        return self::urProgramBuild::<true, false>(hContext, hProgram, pOptions);
     }
     if call.is_done() {
-        return routed::urProgramBuild(hContext, hProgram, pOptions);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urProgramBuild,
+                routed::urProgramBuild,
+            )(hContext, hProgram, pOptions);
     }
     if call.proceeds() {
-        call.returned(routed::urProgramBuild(hContext, hProgram, pOptions).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urProgramBuild,
+                    routed::urProgramBuild,
+                )(hContext, hProgram, pOptions)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramCompile<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramCompile<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     hProgram: ur_program_handle_t,
     pOptions: *const c_char,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramCompile");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramCompile");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     if call.is_suspect() {
-        return self::urProgramCompile::<true>(hContext, hProgram, pOptions);
+        return self::urProgramCompile::<true, false>(hContext, hProgram, pOptions);
     }
     if call.is_done() {
-        return routed::urProgramCompile(hContext, hProgram, pOptions);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urProgramCompile,
+                routed::urProgramCompile,
+            )(hContext, hProgram, pOptions);
     }
     if call.proceeds() {
-        call.returned(routed::urProgramCompile(hContext, hProgram, pOptions).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urProgramCompile,
+                    routed::urProgramCompile,
+                )(hContext, hProgram, pOptions)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramLink<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramLink<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     count: u32,
     phPrograms: *const ur_program_handle_t,
     pOptions: *const c_char,
     phProgram: *mut ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramLink");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramLink");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phPrograms", phPrograms.is_null());
     call.each(
@@ -332,15 +426,27 @@ unsafe extern "C" fn urProgramLink<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urProgramLink::<
             true,
+            false,
         >(hContext, count, phPrograms, pOptions, phProgram);
     }
     call.watch(phProgram);
     if call.is_done() {
-        return routed::urProgramLink(hContext, count, phPrograms, pOptions, phProgram);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urProgramLink,
+                routed::urProgramLink,
+            )(hContext, count, phPrograms, pOptions, phProgram);
     }
     if call.proceeds() {
         call.returned(
-            routed::urProgramLink(hContext, count, phPrograms, pOptions, phProgram).0,
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urProgramLink,
+                    routed::urProgramLink,
+                )(hContext, count, phPrograms, pOptions, phProgram)
+                .0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -350,14 +456,17 @@ unsafe extern "C" fn urProgramLink<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramBuildExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramBuildExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hProgram: ur_program_handle_t,
     numDevices: u32,
     phDevices: *mut ur_device_handle_t,
     flags: ur_exp_program_flags_t,
     pOptions: *const c_char,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramBuildExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramBuildExp");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("phDevices", phDevices.is_null());
     call.each(
@@ -372,34 +481,43 @@ unsafe extern "C" fn urProgramBuildExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urProgramBuildExp::<
             true,
+            false,
         >(hProgram, numDevices, phDevices, flags, pOptions);
     }
     if call.is_done() {
-        return routed::urProgramBuildExp(
-            hProgram,
-            numDevices,
-            phDevices,
-            flags,
-            pOptions,
-        );
+        return ROUTER
+            .shortcut(
+                hProgram,
+                index::urProgramBuildExp,
+                routed::urProgramBuildExp,
+            )(hProgram, numDevices, phDevices, flags, pOptions);
     }
     if call.proceeds() {
         call.returned(
-            routed::urProgramBuildExp(hProgram, numDevices, phDevices, flags, pOptions).0,
+            ROUTER
+                .shortcut(
+                    hProgram,
+                    index::urProgramBuildExp,
+                    routed::urProgramBuildExp,
+                )(hProgram, numDevices, phDevices, flags, pOptions)
+                .0,
         );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramCompileExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramCompileExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hProgram: ur_program_handle_t,
     numDevices: u32,
     phDevices: *mut ur_device_handle_t,
     flags: ur_exp_program_flags_t,
     pOptions: *const c_char,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramCompileExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramCompileExp");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("phDevices", phDevices.is_null());
     call.each(
@@ -414,20 +532,25 @@ unsafe extern "C" fn urProgramCompileExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urProgramCompileExp::<
             true,
+            false,
         >(hProgram, numDevices, phDevices, flags, pOptions);
     }
     if call.is_done() {
-        return routed::urProgramCompileExp(
-            hProgram,
-            numDevices,
-            phDevices,
-            flags,
-            pOptions,
-        );
+        return ROUTER
+            .shortcut(
+                hProgram,
+                index::urProgramCompileExp,
+                routed::urProgramCompileExp,
+            )(hProgram, numDevices, phDevices, flags, pOptions);
     }
     if call.proceeds() {
         call.returned(
-            routed::urProgramCompileExp(hProgram, numDevices, phDevices, flags, pOptions)
+            ROUTER
+                .shortcut(
+                    hProgram,
+                    index::urProgramCompileExp,
+                    routed::urProgramCompileExp,
+                )(hProgram, numDevices, phDevices, flags, pOptions)
                 .0,
         );
     }
@@ -435,7 +558,7 @@ unsafe extern "C" fn urProgramCompileExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramLinkExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramLinkExp<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     numDevices: u32,
     phDevices: *mut ur_device_handle_t,
@@ -445,7 +568,7 @@ unsafe extern "C" fn urProgramLinkExp<const EXPLAINS: bool>(
     pOptions: *const c_char,
     phProgram: *mut ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramLinkExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramLinkExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phDevices", phDevices.is_null());
     call.each(
@@ -471,6 +594,7 @@ unsafe extern "C" fn urProgramLinkExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urProgramLinkExp::<
             true,
+            false,
         >(
             hContext,
             numDevices,
@@ -484,7 +608,12 @@ unsafe extern "C" fn urProgramLinkExp<const EXPLAINS: bool>(
     }
     call.watch(phProgram);
     if call.is_done() {
-        return routed::urProgramLinkExp(
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urProgramLinkExp,
+                routed::urProgramLinkExp,
+            )(
             hContext,
             numDevices,
             phDevices,
@@ -497,7 +626,12 @@ unsafe extern "C" fn urProgramLinkExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urProgramLinkExp(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urProgramLinkExp,
+                    routed::urProgramLinkExp,
+                )(
                     hContext,
                     numDevices,
                     phDevices,
@@ -517,12 +651,16 @@ unsafe extern "C" fn urProgramLinkExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramDynamicLinkExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramDynamicLinkExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     count: u32,
     phPrograms: *const ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramDynamicLinkExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramDynamicLinkExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phPrograms", phPrograms.is_null());
     call.each(
@@ -535,26 +673,39 @@ unsafe extern "C" fn urProgramDynamicLinkExp<const EXPLAINS: bool>(
     );
     refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "count == 0", count == 0; count);
     if call.is_suspect() {
-        return self::urProgramDynamicLinkExp::<true>(hContext, count, phPrograms);
+        return self::urProgramDynamicLinkExp::<true, false>(hContext, count, phPrograms);
     }
     if call.is_done() {
-        return routed::urProgramDynamicLinkExp(hContext, count, phPrograms);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urProgramDynamicLinkExp,
+                routed::urProgramDynamicLinkExp,
+            )(hContext, count, phPrograms);
     }
     if call.proceeds() {
-        call.returned(routed::urProgramDynamicLinkExp(hContext, count, phPrograms).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urProgramDynamicLinkExp,
+                    routed::urProgramDynamicLinkExp,
+                )(hContext, count, phPrograms)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hProgram: ur_program_handle_t,
     propName: ur_program_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramGetInfo");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_program_info_t);
     refuse_if!(
@@ -570,6 +721,7 @@ unsafe extern "C" fn urProgramGetInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urProgramGetInfo::<
             true,
+            false,
         >(hProgram, propName, propSize, pPropValue, pPropSizeRet);
     }
     let spare = &mut { usize::MAX };
@@ -577,23 +729,21 @@ unsafe extern "C" fn urProgramGetInfo<const EXPLAINS: bool>(
         && !pPropValue.is_null() && answers::ur_program_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
     if call.is_done() {
-        return routed::urProgramGetInfo(
-            hProgram,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hProgram,
+                index::urProgramGetInfo,
+                routed::urProgramGetInfo,
+            )(hProgram, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urProgramGetInfo(
+            ROUTER
+                .shortcut(
                     hProgram,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urProgramGetInfo,
+                    routed::urProgramGetInfo,
+                )(hProgram, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -610,7 +760,10 @@ unsafe extern "C" fn urProgramGetInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramGetBuildInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramGetBuildInfo<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hProgram: ur_program_handle_t,
     hDevice: ur_device_handle_t,
     propName: ur_program_build_info_t,
@@ -618,7 +771,7 @@ unsafe extern "C" fn urProgramGetBuildInfo<const EXPLAINS: bool>(
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramGetBuildInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramGetBuildInfo");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_program_build_info_t);
@@ -639,28 +792,25 @@ unsafe extern "C" fn urProgramGetBuildInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urProgramGetBuildInfo::<
             true,
+            false,
         >(hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.is_done() {
-        return routed::urProgramGetBuildInfo(
-            hProgram,
-            hDevice,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hProgram,
+                index::urProgramGetBuildInfo,
+                routed::urProgramGetBuildInfo,
+            )(hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urProgramGetBuildInfo(
+            ROUTER
+                .shortcut(
                     hProgram,
-                    hDevice,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urProgramGetBuildInfo,
+                    routed::urProgramGetBuildInfo,
+                )(hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -668,13 +818,17 @@ unsafe extern "C" fn urProgramGetBuildInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramGetFunctionPointer<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramGetFunctionPointer<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hDevice: ur_device_handle_t,
     hProgram: ur_program_handle_t,
     pFunctionName: *const c_char,
     ppFunctionPointer: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramGetFunctionPointer");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramGetFunctionPointer");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("pFunctionName", pFunctionName.is_null());
@@ -682,24 +836,25 @@ unsafe extern "C" fn urProgramGetFunctionPointer<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urProgramGetFunctionPointer::<
             true,
+            false,
         >(hDevice, hProgram, pFunctionName, ppFunctionPointer);
     }
     if call.is_done() {
-        return routed::urProgramGetFunctionPointer(
-            hDevice,
-            hProgram,
-            pFunctionName,
-            ppFunctionPointer,
-        );
+        return ROUTER
+            .shortcut(
+                hDevice,
+                index::urProgramGetFunctionPointer,
+                routed::urProgramGetFunctionPointer,
+            )(hDevice, hProgram, pFunctionName, ppFunctionPointer);
     }
     if call.proceeds() {
         call.returned(
-            routed::urProgramGetFunctionPointer(
+            ROUTER
+                .shortcut(
                     hDevice,
-                    hProgram,
-                    pFunctionName,
-                    ppFunctionPointer,
-                )
+                    index::urProgramGetFunctionPointer,
+                    routed::urProgramGetFunctionPointer,
+                )(hDevice, hProgram, pFunctionName, ppFunctionPointer)
                 .0,
         );
     }
@@ -707,14 +862,18 @@ unsafe extern "C" fn urProgramGetFunctionPointer<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramGetGlobalVariablePointer<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramGetGlobalVariablePointer<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hDevice: ur_device_handle_t,
     hProgram: ur_program_handle_t,
     pGlobalVariableName: *const c_char,
     pGlobalVariableSizeRet: *mut usize,
     ppGlobalVariablePointerRet: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramGetGlobalVariablePointer");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramGetGlobalVariablePointer");
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("pGlobalVariableName", pGlobalVariableName.is_null());
@@ -722,6 +881,7 @@ unsafe extern "C" fn urProgramGetGlobalVariablePointer<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urProgramGetGlobalVariablePointer::<
             true,
+            false,
         >(
             hDevice,
             hProgram,
@@ -731,7 +891,12 @@ unsafe extern "C" fn urProgramGetGlobalVariablePointer<const EXPLAINS: bool>(
         );
     }
     if call.is_done() {
-        return routed::urProgramGetGlobalVariablePointer(
+        return ROUTER
+            .shortcut(
+                hDevice,
+                index::urProgramGetGlobalVariablePointer,
+                routed::urProgramGetGlobalVariablePointer,
+            )(
             hDevice,
             hProgram,
             pGlobalVariableName,
@@ -741,7 +906,12 @@ unsafe extern "C" fn urProgramGetGlobalVariablePointer<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urProgramGetGlobalVariablePointer(
+            ROUTER
+                .shortcut(
+                    hDevice,
+                    index::urProgramGetGlobalVariablePointer,
+                    routed::urProgramGetGlobalVariablePointer,
+                )(
                     hDevice,
                     hProgram,
                     pGlobalVariableName,
@@ -755,21 +925,38 @@ unsafe extern "C" fn urProgramGetGlobalVariablePointer<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urProgramGetNativeHandle<const EXPLAINS: bool>(
+unsafe extern "C" fn urProgramGetNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hProgram: ur_program_handle_t,
     phNativeProgram: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urProgramGetNativeHandle");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramGetNativeHandle");
     call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
     call.pointer("phNativeProgram", phNativeProgram.is_null());
     if call.is_suspect() {
-        return self::urProgramGetNativeHandle::<true>(hProgram, phNativeProgram);
+        return self::urProgramGetNativeHandle::<true, false>(hProgram, phNativeProgram);
     }
     if call.is_done() {
-        return routed::urProgramGetNativeHandle(hProgram, phNativeProgram);
+        return ROUTER
+            .shortcut(
+                hProgram,
+                index::urProgramGetNativeHandle,
+                routed::urProgramGetNativeHandle,
+            )(hProgram, phNativeProgram);
     }
     if call.proceeds() {
-        call.returned(routed::urProgramGetNativeHandle(hProgram, phNativeProgram).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hProgram,
+                    index::urProgramGetNativeHandle,
+                    routed::urProgramGetNativeHandle,
+                )(hProgram, phNativeProgram)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }

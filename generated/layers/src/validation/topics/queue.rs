@@ -4,25 +4,26 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urQueueCreate.set(urQueueCreate::<false>);
-    top.urQueueRetain.set(urQueueRetain::<false>);
-    top.urQueueRelease.set(urQueueRelease::<false>);
-    top.urQueueGetInfo.set(urQueueGetInfo::<false>);
-    top.urQueueFinish.set(urQueueFinish::<false>);
-    top.urQueueFlush.set(urQueueFlush::<false>);
-    top.urQueueGetNativeHandle.set(urQueueGetNativeHandle::<false>);
-    top.urQueueCreateWithNativeHandle.set(urQueueCreateWithNativeHandle::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urQueueCreate.set(urQueueCreate::<false, ONLY_PARAMETERS>);
+    top.urQueueRetain.set(urQueueRetain::<false, ONLY_PARAMETERS>);
+    top.urQueueRelease.set(urQueueRelease::<false, ONLY_PARAMETERS>);
+    top.urQueueGetInfo.set(urQueueGetInfo::<false, ONLY_PARAMETERS>);
+    top.urQueueFinish.set(urQueueFinish::<false, ONLY_PARAMETERS>);
+    top.urQueueFlush.set(urQueueFlush::<false, ONLY_PARAMETERS>);
+    top.urQueueGetNativeHandle.set(urQueueGetNativeHandle::<false, ONLY_PARAMETERS>);
+    top.urQueueCreateWithNativeHandle
+        .set(urQueueCreateWithNativeHandle::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urQueueCreate<const EXPLAINS: bool>(
+unsafe extern "C" fn urQueueCreate<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pProperties: *const ur_queue_properties_t,
     phQueue: *mut ur_queue_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueCreate");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.inside("pProperties", pProperties, records::chained::ur_queue_properties_t);
@@ -42,14 +43,30 @@ unsafe extern "C" fn urQueueCreate<const EXPLAINS: bool>(
         "pProperties.flags" = at(pProperties) ? .flags
     );
     if call.is_suspect() {
-        return self::urQueueCreate::<true>(hContext, hDevice, pProperties, phQueue);
+        return self::urQueueCreate::<
+            true,
+            false,
+        >(hContext, hDevice, pProperties, phQueue);
     }
     call.watch(phQueue);
     if call.is_done() {
-        return routed::urQueueCreate(hContext, hDevice, pProperties, phQueue);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urQueueCreate,
+                routed::urQueueCreate,
+            )(hContext, hDevice, pProperties, phQueue);
     }
     if call.proceeds() {
-        call.returned(routed::urQueueCreate(hContext, hDevice, pProperties, phQueue).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urQueueCreate,
+                    routed::urQueueCreate,
+                )(hContext, hDevice, pProperties, phQueue)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome
@@ -61,19 +78,24 @@ unsafe extern "C" fn urQueueCreate<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urQueueRetain<const EXPLAINS: bool>(
+unsafe extern "C" fn urQueueRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hQueue: ur_queue_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueRetain");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueRetain");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     if call.is_suspect() {
-        return self::urQueueRetain::<true>(hQueue);
+        return self::urQueueRetain::<true, false>(hQueue);
     }
     if call.is_done() {
-        return routed::urQueueRetain(hQueue);
+        return ROUTER
+            .shortcut(hQueue, index::urQueueRetain, routed::urQueueRetain)(hQueue);
     }
     if call.proceeds() {
-        call.returned(routed::urQueueRetain(hQueue).0);
+        call.returned(
+            ROUTER
+                .shortcut(hQueue, index::urQueueRetain, routed::urQueueRetain)(hQueue)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hQueue.addr(), &kinds::ur_queue_handle_t);
@@ -82,20 +104,25 @@ unsafe extern "C" fn urQueueRetain<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urQueueRelease<const EXPLAINS: bool>(
+unsafe extern "C" fn urQueueRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hQueue: ur_queue_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueRelease");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueRelease");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     if call.is_suspect() {
-        return self::urQueueRelease::<true>(hQueue);
+        return self::urQueueRelease::<true, false>(hQueue);
     }
     let taken = call.release("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     if call.is_done() {
-        return routed::urQueueRelease(hQueue);
+        return ROUTER
+            .shortcut(hQueue, index::urQueueRelease, routed::urQueueRelease)(hQueue);
     }
     if call.proceeds() {
-        call.returned(routed::urQueueRelease(hQueue).0);
+        call.returned(
+            ROUTER
+                .shortcut(hQueue, index::urQueueRelease, routed::urQueueRelease)(hQueue)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -104,14 +131,14 @@ unsafe extern "C" fn urQueueRelease<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urQueueGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urQueueGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hQueue: ur_queue_handle_t,
     propName: ur_queue_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueGetInfo");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_queue_info_t);
     refuse_if!(
@@ -131,6 +158,7 @@ unsafe extern "C" fn urQueueGetInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urQueueGetInfo::<
             true,
+            false,
         >(hQueue, propName, propSize, pPropValue, pPropSizeRet);
     }
     let spare = &mut { usize::MAX };
@@ -138,17 +166,21 @@ unsafe extern "C" fn urQueueGetInfo<const EXPLAINS: bool>(
         && !pPropValue.is_null() && answers::ur_queue_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
     if call.is_done() {
-        return routed::urQueueGetInfo(
-            hQueue,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urQueueGetInfo,
+                routed::urQueueGetInfo,
+            )(hQueue, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urQueueGetInfo(hQueue, propName, propSize, pPropValue, pPropSizeRet)
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urQueueGetInfo,
+                    routed::urQueueGetInfo,
+                )(hQueue, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -165,71 +197,100 @@ unsafe extern "C" fn urQueueGetInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urQueueFinish<const EXPLAINS: bool>(
+unsafe extern "C" fn urQueueFinish<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hQueue: ur_queue_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueFinish");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueFinish");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     if call.is_suspect() {
-        return self::urQueueFinish::<true>(hQueue);
+        return self::urQueueFinish::<true, false>(hQueue);
     }
     if call.is_done() {
-        return routed::urQueueFinish(hQueue);
+        return ROUTER
+            .shortcut(hQueue, index::urQueueFinish, routed::urQueueFinish)(hQueue);
     }
     if call.proceeds() {
-        call.returned(routed::urQueueFinish(hQueue).0);
+        call.returned(
+            ROUTER
+                .shortcut(hQueue, index::urQueueFinish, routed::urQueueFinish)(hQueue)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urQueueFlush<const EXPLAINS: bool>(
+unsafe extern "C" fn urQueueFlush<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hQueue: ur_queue_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueFlush");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueFlush");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     if call.is_suspect() {
-        return self::urQueueFlush::<true>(hQueue);
+        return self::urQueueFlush::<true, false>(hQueue);
     }
     if call.is_done() {
-        return routed::urQueueFlush(hQueue);
+        return ROUTER
+            .shortcut(hQueue, index::urQueueFlush, routed::urQueueFlush)(hQueue);
     }
     if call.proceeds() {
-        call.returned(routed::urQueueFlush(hQueue).0);
+        call.returned(
+            ROUTER.shortcut(hQueue, index::urQueueFlush, routed::urQueueFlush)(hQueue).0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urQueueGetNativeHandle<const EXPLAINS: bool>(
+unsafe extern "C" fn urQueueGetNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     pDesc: *mut ur_queue_native_desc_t,
     phNativeQueue: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueGetNativeHandle");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueGetNativeHandle");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.pointer("phNativeQueue", phNativeQueue.is_null());
     if call.is_suspect() {
-        return self::urQueueGetNativeHandle::<true>(hQueue, pDesc, phNativeQueue);
+        return self::urQueueGetNativeHandle::<true, false>(hQueue, pDesc, phNativeQueue);
     }
     if call.is_done() {
-        return routed::urQueueGetNativeHandle(hQueue, pDesc, phNativeQueue);
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urQueueGetNativeHandle,
+                routed::urQueueGetNativeHandle,
+            )(hQueue, pDesc, phNativeQueue);
     }
     if call.proceeds() {
-        call.returned(routed::urQueueGetNativeHandle(hQueue, pDesc, phNativeQueue).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urQueueGetNativeHandle,
+                    routed::urQueueGetNativeHandle,
+                )(hQueue, pDesc, phNativeQueue)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urQueueCreateWithNativeHandle<const EXPLAINS: bool>(
+unsafe extern "C" fn urQueueCreateWithNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hNativeQueue: ur_native_handle_t,
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pProperties: *const ur_queue_native_properties_t,
     phQueue: *mut ur_queue_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urQueueCreateWithNativeHandle");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueCreateWithNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.optional_handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.inside(
@@ -241,27 +302,26 @@ unsafe extern "C" fn urQueueCreateWithNativeHandle<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urQueueCreateWithNativeHandle::<
             true,
+            false,
         >(hNativeQueue, hContext, hDevice, pProperties, phQueue);
     }
     call.watch(phQueue);
     if call.is_done() {
-        return routed::urQueueCreateWithNativeHandle(
-            hNativeQueue,
-            hContext,
-            hDevice,
-            pProperties,
-            phQueue,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urQueueCreateWithNativeHandle,
+                routed::urQueueCreateWithNativeHandle,
+            )(hNativeQueue, hContext, hDevice, pProperties, phQueue);
     }
     if call.proceeds() {
         call.returned(
-            routed::urQueueCreateWithNativeHandle(
-                    hNativeQueue,
+            ROUTER
+                .shortcut(
                     hContext,
-                    hDevice,
-                    pProperties,
-                    phQueue,
-                )
+                    index::urQueueCreateWithNativeHandle,
+                    routed::urQueueCreateWithNativeHandle,
+                )(hNativeQueue, hContext, hDevice, pProperties, phQueue)
                 .0,
         );
     }

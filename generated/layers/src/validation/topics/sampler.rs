@@ -4,35 +4,49 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urSamplerCreate.set(urSamplerCreate::<false>);
-    top.urSamplerRetain.set(urSamplerRetain::<false>);
-    top.urSamplerRelease.set(urSamplerRelease::<false>);
-    top.urSamplerGetInfo.set(urSamplerGetInfo::<false>);
-    top.urSamplerGetNativeHandle.set(urSamplerGetNativeHandle::<false>);
-    top.urSamplerCreateWithNativeHandle.set(urSamplerCreateWithNativeHandle::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urSamplerCreate.set(urSamplerCreate::<false, ONLY_PARAMETERS>);
+    top.urSamplerRetain.set(urSamplerRetain::<false, ONLY_PARAMETERS>);
+    top.urSamplerRelease.set(urSamplerRelease::<false, ONLY_PARAMETERS>);
+    top.urSamplerGetInfo.set(urSamplerGetInfo::<false, ONLY_PARAMETERS>);
+    top.urSamplerGetNativeHandle.set(urSamplerGetNativeHandle::<false, ONLY_PARAMETERS>);
+    top.urSamplerCreateWithNativeHandle
+        .set(urSamplerCreateWithNativeHandle::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urSamplerCreate<const EXPLAINS: bool>(
+unsafe extern "C" fn urSamplerCreate<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     pDesc: *const ur_sampler_desc_t,
     phSampler: *mut ur_sampler_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urSamplerCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerCreate");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pDesc", pDesc.is_null());
     call.inside("pDesc", pDesc, records::chained::ur_sampler_desc_t);
     call.pointer("phSampler", phSampler.is_null());
     if call.is_suspect() {
-        return self::urSamplerCreate::<true>(hContext, pDesc, phSampler);
+        return self::urSamplerCreate::<true, false>(hContext, pDesc, phSampler);
     }
     call.watch(phSampler);
     if call.is_done() {
-        return routed::urSamplerCreate(hContext, pDesc, phSampler);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urSamplerCreate,
+                routed::urSamplerCreate,
+            )(hContext, pDesc, phSampler);
     }
     if call.proceeds() {
-        call.returned(routed::urSamplerCreate(hContext, pDesc, phSampler).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urSamplerCreate,
+                    routed::urSamplerCreate,
+                )(hContext, pDesc, phSampler)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phSampler, &kinds::ur_sampler_handle_t).keeps(hContext.addr());
@@ -41,19 +55,32 @@ unsafe extern "C" fn urSamplerCreate<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urSamplerRetain<const EXPLAINS: bool>(
+unsafe extern "C" fn urSamplerRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hSampler: ur_sampler_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urSamplerRetain");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerRetain");
     call.handle("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
     if call.is_suspect() {
-        return self::urSamplerRetain::<true>(hSampler);
+        return self::urSamplerRetain::<true, false>(hSampler);
     }
     if call.is_done() {
-        return routed::urSamplerRetain(hSampler);
+        return ROUTER
+            .shortcut(
+                hSampler,
+                index::urSamplerRetain,
+                routed::urSamplerRetain,
+            )(hSampler);
     }
     if call.proceeds() {
-        call.returned(routed::urSamplerRetain(hSampler).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hSampler,
+                    index::urSamplerRetain,
+                    routed::urSamplerRetain,
+                )(hSampler)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hSampler.addr(), &kinds::ur_sampler_handle_t);
@@ -62,20 +89,33 @@ unsafe extern "C" fn urSamplerRetain<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urSamplerRelease<const EXPLAINS: bool>(
+unsafe extern "C" fn urSamplerRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hSampler: ur_sampler_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urSamplerRelease");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerRelease");
     call.handle("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
     if call.is_suspect() {
-        return self::urSamplerRelease::<true>(hSampler);
+        return self::urSamplerRelease::<true, false>(hSampler);
     }
     let taken = call.release("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
     if call.is_done() {
-        return routed::urSamplerRelease(hSampler);
+        return ROUTER
+            .shortcut(
+                hSampler,
+                index::urSamplerRelease,
+                routed::urSamplerRelease,
+            )(hSampler);
     }
     if call.proceeds() {
-        call.returned(routed::urSamplerRelease(hSampler).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hSampler,
+                    index::urSamplerRelease,
+                    routed::urSamplerRelease,
+                )(hSampler)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -84,14 +124,14 @@ unsafe extern "C" fn urSamplerRelease<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urSamplerGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urSamplerGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hSampler: ur_sampler_handle_t,
     propName: ur_sampler_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urSamplerGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerGetInfo");
     call.handle("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_sampler_info_t);
     refuse_if!(
@@ -111,6 +151,7 @@ unsafe extern "C" fn urSamplerGetInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urSamplerGetInfo::<
             true,
+            false,
         >(hSampler, propName, propSize, pPropValue, pPropSizeRet);
     }
     let spare = &mut { usize::MAX };
@@ -118,23 +159,21 @@ unsafe extern "C" fn urSamplerGetInfo<const EXPLAINS: bool>(
         && !pPropValue.is_null() && answers::ur_sampler_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
     if call.is_done() {
-        return routed::urSamplerGetInfo(
-            hSampler,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hSampler,
+                index::urSamplerGetInfo,
+                routed::urSamplerGetInfo,
+            )(hSampler, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urSamplerGetInfo(
+            ROUTER
+                .shortcut(
                     hSampler,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urSamplerGetInfo,
+                    routed::urSamplerGetInfo,
+                )(hSampler, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -151,57 +190,79 @@ unsafe extern "C" fn urSamplerGetInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urSamplerGetNativeHandle<const EXPLAINS: bool>(
+unsafe extern "C" fn urSamplerGetNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hSampler: ur_sampler_handle_t,
     phNativeSampler: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urSamplerGetNativeHandle");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerGetNativeHandle");
     call.handle("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
     call.pointer("phNativeSampler", phNativeSampler.is_null());
     if call.is_suspect() {
-        return self::urSamplerGetNativeHandle::<true>(hSampler, phNativeSampler);
+        return self::urSamplerGetNativeHandle::<true, false>(hSampler, phNativeSampler);
     }
     if call.is_done() {
-        return routed::urSamplerGetNativeHandle(hSampler, phNativeSampler);
+        return ROUTER
+            .shortcut(
+                hSampler,
+                index::urSamplerGetNativeHandle,
+                routed::urSamplerGetNativeHandle,
+            )(hSampler, phNativeSampler);
     }
     if call.proceeds() {
-        call.returned(routed::urSamplerGetNativeHandle(hSampler, phNativeSampler).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hSampler,
+                    index::urSamplerGetNativeHandle,
+                    routed::urSamplerGetNativeHandle,
+                )(hSampler, phNativeSampler)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urSamplerCreateWithNativeHandle<const EXPLAINS: bool>(
+unsafe extern "C" fn urSamplerCreateWithNativeHandle<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hNativeSampler: ur_native_handle_t,
     hContext: ur_context_handle_t,
     pProperties: *const ur_sampler_native_properties_t,
     phSampler: *mut ur_sampler_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urSamplerCreateWithNativeHandle");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerCreateWithNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("phSampler", phSampler.is_null());
     if call.is_suspect() {
         return self::urSamplerCreateWithNativeHandle::<
             true,
+            false,
         >(hNativeSampler, hContext, pProperties, phSampler);
     }
     call.watch(phSampler);
     if call.is_done() {
-        return routed::urSamplerCreateWithNativeHandle(
-            hNativeSampler,
-            hContext,
-            pProperties,
-            phSampler,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urSamplerCreateWithNativeHandle,
+                routed::urSamplerCreateWithNativeHandle,
+            )(hNativeSampler, hContext, pProperties, phSampler);
     }
     if call.proceeds() {
         call.returned(
-            routed::urSamplerCreateWithNativeHandle(
-                    hNativeSampler,
+            ROUTER
+                .shortcut(
                     hContext,
-                    pProperties,
-                    phSampler,
-                )
+                    index::urSamplerCreateWithNativeHandle,
+                    routed::urSamplerCreateWithNativeHandle,
+                )(hNativeSampler, hContext, pProperties, phSampler)
                 .0,
         );
     }

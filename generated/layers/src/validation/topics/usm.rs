@@ -4,41 +4,59 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urUSMHostAlloc.set(urUSMHostAlloc::<false>);
-    top.urUSMDeviceAlloc.set(urUSMDeviceAlloc::<false>);
-    top.urUSMSharedAlloc.set(urUSMSharedAlloc::<false>);
-    top.urUSMFree.set(urUSMFree::<false>);
-    top.urUSMGetMemAllocInfo.set(urUSMGetMemAllocInfo::<false>);
-    top.urUSMContextMemcpyExp.set(urUSMContextMemcpyExp::<false>);
-    top.urUSMImportExp.set(urUSMImportExp::<false>);
-    top.urUSMReleaseExp.set(urUSMReleaseExp::<false>);
-    top.urUSMHostAllocRegisterExp.set(urUSMHostAllocRegisterExp::<false>);
-    top.urUSMHostAllocUnregisterExp.set(urUSMHostAllocUnregisterExp::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urUSMHostAlloc.set(urUSMHostAlloc::<false, ONLY_PARAMETERS>);
+    top.urUSMDeviceAlloc.set(urUSMDeviceAlloc::<false, ONLY_PARAMETERS>);
+    top.urUSMSharedAlloc.set(urUSMSharedAlloc::<false, ONLY_PARAMETERS>);
+    top.urUSMFree.set(urUSMFree::<false, ONLY_PARAMETERS>);
+    top.urUSMGetMemAllocInfo.set(urUSMGetMemAllocInfo::<false, ONLY_PARAMETERS>);
+    top.urUSMContextMemcpyExp.set(urUSMContextMemcpyExp::<false, ONLY_PARAMETERS>);
+    top.urUSMImportExp.set(urUSMImportExp::<false, ONLY_PARAMETERS>);
+    top.urUSMReleaseExp.set(urUSMReleaseExp::<false, ONLY_PARAMETERS>);
+    top.urUSMHostAllocRegisterExp
+        .set(urUSMHostAllocRegisterExp::<false, ONLY_PARAMETERS>);
+    top.urUSMHostAllocUnregisterExp
+        .set(urUSMHostAllocUnregisterExp::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMHostAlloc<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMHostAlloc<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     pUSMDesc: *const ur_usm_desc_t,
     pool: ur_usm_pool_handle_t,
     size: usize,
     ppMem: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMHostAlloc");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMHostAlloc");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
     call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
     call.pointer("ppMem", ppMem.is_null());
     refuse_if!(call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size);
     if call.is_suspect() {
-        return self::urUSMHostAlloc::<true>(hContext, pUSMDesc, pool, size, ppMem);
+        return self::urUSMHostAlloc::<
+            true,
+            false,
+        >(hContext, pUSMDesc, pool, size, ppMem);
     }
     if call.is_done() {
-        return routed::urUSMHostAlloc(hContext, pUSMDesc, pool, size, ppMem);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMHostAlloc,
+                routed::urUSMHostAlloc,
+            )(hContext, pUSMDesc, pool, size, ppMem);
     }
     if call.proceeds() {
-        call.returned(routed::urUSMHostAlloc(hContext, pUSMDesc, pool, size, ppMem).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urUSMHostAlloc,
+                    routed::urUSMHostAlloc,
+                )(hContext, pUSMDesc, pool, size, ppMem)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.allocated(ppMem, int(size).to_len());
@@ -47,7 +65,7 @@ unsafe extern "C" fn urUSMHostAlloc<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMDeviceAlloc<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMDeviceAlloc<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pUSMDesc: *const ur_usm_desc_t,
@@ -55,7 +73,7 @@ unsafe extern "C" fn urUSMDeviceAlloc<const EXPLAINS: bool>(
     size: usize,
     ppMem: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMDeviceAlloc");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMDeviceAlloc");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
@@ -65,14 +83,26 @@ unsafe extern "C" fn urUSMDeviceAlloc<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urUSMDeviceAlloc::<
             true,
+            false,
         >(hContext, hDevice, pUSMDesc, pool, size, ppMem);
     }
     if call.is_done() {
-        return routed::urUSMDeviceAlloc(hContext, hDevice, pUSMDesc, pool, size, ppMem);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMDeviceAlloc,
+                routed::urUSMDeviceAlloc,
+            )(hContext, hDevice, pUSMDesc, pool, size, ppMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urUSMDeviceAlloc(hContext, hDevice, pUSMDesc, pool, size, ppMem).0,
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urUSMDeviceAlloc,
+                    routed::urUSMDeviceAlloc,
+                )(hContext, hDevice, pUSMDesc, pool, size, ppMem)
+                .0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -82,7 +112,7 @@ unsafe extern "C" fn urUSMDeviceAlloc<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMSharedAlloc<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMSharedAlloc<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pUSMDesc: *const ur_usm_desc_t,
@@ -90,7 +120,7 @@ unsafe extern "C" fn urUSMSharedAlloc<const EXPLAINS: bool>(
     size: usize,
     ppMem: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMSharedAlloc");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMSharedAlloc");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
@@ -100,14 +130,26 @@ unsafe extern "C" fn urUSMSharedAlloc<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urUSMSharedAlloc::<
             true,
+            false,
         >(hContext, hDevice, pUSMDesc, pool, size, ppMem);
     }
     if call.is_done() {
-        return routed::urUSMSharedAlloc(hContext, hDevice, pUSMDesc, pool, size, ppMem);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMSharedAlloc,
+                routed::urUSMSharedAlloc,
+            )(hContext, hDevice, pUSMDesc, pool, size, ppMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urUSMSharedAlloc(hContext, hDevice, pUSMDesc, pool, size, ppMem).0,
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urUSMSharedAlloc,
+                    routed::urUSMSharedAlloc,
+                )(hContext, hDevice, pUSMDesc, pool, size, ppMem)
+                .0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -117,22 +159,27 @@ unsafe extern "C" fn urUSMSharedAlloc<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMFree<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMFree<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     pMem: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMFree");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMFree");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pMem", pMem.is_null());
     if call.is_suspect() {
-        return self::urUSMFree::<true>(hContext, pMem);
+        return self::urUSMFree::<true, false>(hContext, pMem);
     }
     let taken = call.free("pMem", pMem.addr());
     if call.is_done() {
-        return routed::urUSMFree(hContext, pMem);
+        return ROUTER
+            .shortcut(hContext, index::urUSMFree, routed::urUSMFree)(hContext, pMem);
     }
     if call.proceeds() {
-        call.returned(routed::urUSMFree(hContext, pMem).0);
+        call.returned(
+            ROUTER
+                .shortcut(hContext, index::urUSMFree, routed::urUSMFree)(hContext, pMem)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -141,7 +188,10 @@ unsafe extern "C" fn urUSMFree<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMGetMemAllocInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMGetMemAllocInfo<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     pMem: *const c_void,
     propName: ur_usm_alloc_info_t,
@@ -149,7 +199,7 @@ unsafe extern "C" fn urUSMGetMemAllocInfo<const EXPLAINS: bool>(
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMGetMemAllocInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMGetMemAllocInfo");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pMem", pMem.is_null());
     call.enumerator("propName", propName.0, &enums::ur_usm_alloc_info_t);
@@ -170,6 +220,7 @@ unsafe extern "C" fn urUSMGetMemAllocInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urUSMGetMemAllocInfo::<
             true,
+            false,
         >(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet);
     }
     let spare = &mut { usize::MAX };
@@ -177,25 +228,21 @@ unsafe extern "C" fn urUSMGetMemAllocInfo<const EXPLAINS: bool>(
         && !pPropValue.is_null() && answers::ur_usm_alloc_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
     if call.is_done() {
-        return routed::urUSMGetMemAllocInfo(
-            hContext,
-            pMem,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMGetMemAllocInfo,
+                routed::urUSMGetMemAllocInfo,
+            )(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urUSMGetMemAllocInfo(
+            ROUTER
+                .shortcut(
                     hContext,
-                    pMem,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urUSMGetMemAllocInfo,
+                    routed::urUSMGetMemAllocInfo,
+                )(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -212,13 +259,16 @@ unsafe extern "C" fn urUSMGetMemAllocInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMContextMemcpyExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMContextMemcpyExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     pDst: *mut c_void,
     pSrc: *const c_void,
     size: usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMContextMemcpyExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMContextMemcpyExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pDst", pDst.is_null());
     call.pointer("pSrc", pSrc.is_null());
@@ -226,67 +276,110 @@ unsafe extern "C" fn urUSMContextMemcpyExp<const EXPLAINS: bool>(
     call.extent("pDst", pDst.addr(), || Some(int(size)));
     call.extent("pSrc", pSrc.addr(), || Some(int(size)));
     if call.is_suspect() {
-        return self::urUSMContextMemcpyExp::<true>(hContext, pDst, pSrc, size);
+        return self::urUSMContextMemcpyExp::<true, false>(hContext, pDst, pSrc, size);
     }
     if call.is_done() {
-        return routed::urUSMContextMemcpyExp(hContext, pDst, pSrc, size);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMContextMemcpyExp,
+                routed::urUSMContextMemcpyExp,
+            )(hContext, pDst, pSrc, size);
     }
     if call.proceeds() {
-        call.returned(routed::urUSMContextMemcpyExp(hContext, pDst, pSrc, size).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urUSMContextMemcpyExp,
+                    routed::urUSMContextMemcpyExp,
+                )(hContext, pDst, pSrc, size)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMImportExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMImportExp<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     pMem: *mut c_void,
     size: usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMImportExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMImportExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pMem", pMem.is_null());
     call.extent("pMem", pMem.addr(), || Some(int(size)));
     if call.is_suspect() {
-        return self::urUSMImportExp::<true>(hContext, pMem, size);
+        return self::urUSMImportExp::<true, false>(hContext, pMem, size);
     }
     if call.is_done() {
-        return routed::urUSMImportExp(hContext, pMem, size);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMImportExp,
+                routed::urUSMImportExp,
+            )(hContext, pMem, size);
     }
     if call.proceeds() {
-        call.returned(routed::urUSMImportExp(hContext, pMem, size).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urUSMImportExp,
+                    routed::urUSMImportExp,
+                )(hContext, pMem, size)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMReleaseExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMReleaseExp<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     pMem: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMReleaseExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMReleaseExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pMem", pMem.is_null());
     if call.is_suspect() {
-        return self::urUSMReleaseExp::<true>(hContext, pMem);
+        return self::urUSMReleaseExp::<true, false>(hContext, pMem);
     }
     if call.is_done() {
-        return routed::urUSMReleaseExp(hContext, pMem);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMReleaseExp,
+                routed::urUSMReleaseExp,
+            )(hContext, pMem);
     }
     if call.proceeds() {
-        call.returned(routed::urUSMReleaseExp(hContext, pMem).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urUSMReleaseExp,
+                    routed::urUSMReleaseExp,
+                )(hContext, pMem)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMHostAllocRegisterExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMHostAllocRegisterExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     pHostMem: *mut c_void,
     size: usize,
     pProperties: *const ur_exp_usm_host_alloc_register_properties_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMHostAllocRegisterExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMHostAllocRegisterExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pHostMem", pHostMem.is_null());
     call.inside(
@@ -299,35 +392,61 @@ unsafe extern "C" fn urUSMHostAllocRegisterExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urUSMHostAllocRegisterExp::<
             true,
+            false,
         >(hContext, pHostMem, size, pProperties);
     }
     if call.is_done() {
-        return routed::urUSMHostAllocRegisterExp(hContext, pHostMem, size, pProperties);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMHostAllocRegisterExp,
+                routed::urUSMHostAllocRegisterExp,
+            )(hContext, pHostMem, size, pProperties);
     }
     if call.proceeds() {
         call.returned(
-            routed::urUSMHostAllocRegisterExp(hContext, pHostMem, size, pProperties).0,
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urUSMHostAllocRegisterExp,
+                    routed::urUSMHostAllocRegisterExp,
+                )(hContext, pHostMem, size, pProperties)
+                .0,
         );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMHostAllocUnregisterExp<const EXPLAINS: bool>(
-    hContext: ur_context_handle_t,
-    pHostMem: *mut c_void,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMHostAllocUnregisterExp");
+unsafe extern "C" fn urUSMHostAllocUnregisterExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hContext: ur_context_handle_t, pHostMem: *mut c_void) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMHostAllocUnregisterExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pHostMem", pHostMem.is_null());
     if call.is_suspect() {
-        return self::urUSMHostAllocUnregisterExp::<true>(hContext, pHostMem);
+        return self::urUSMHostAllocUnregisterExp::<true, false>(hContext, pHostMem);
     }
     if call.is_done() {
-        return routed::urUSMHostAllocUnregisterExp(hContext, pHostMem);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMHostAllocUnregisterExp,
+                routed::urUSMHostAllocUnregisterExp,
+            )(hContext, pHostMem);
     }
     if call.proceeds() {
-        call.returned(routed::urUSMHostAllocUnregisterExp(hContext, pHostMem).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urUSMHostAllocUnregisterExp,
+                    routed::urUSMHostAllocUnregisterExp,
+                )(hContext, pHostMem)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }

@@ -4,45 +4,63 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urUSMPoolCreate.set(urUSMPoolCreate::<false>);
-    top.urUSMPoolRetain.set(urUSMPoolRetain::<false>);
-    top.urUSMPoolRelease.set(urUSMPoolRelease::<false>);
-    top.urUSMPoolGetInfo.set(urUSMPoolGetInfo::<false>);
-    top.urUSMPoolCreateExp.set(urUSMPoolCreateExp::<false>);
-    top.urUSMPoolDestroyExp.set(urUSMPoolDestroyExp::<false>);
-    top.urUSMPoolGetDefaultDevicePoolExp.set(urUSMPoolGetDefaultDevicePoolExp::<false>);
-    top.urUSMPoolGetDevicePoolExp.set(urUSMPoolGetDevicePoolExp::<false>);
-    top.urUSMPoolSetDevicePoolExp.set(urUSMPoolSetDevicePoolExp::<false>);
-    top.urUSMPoolGetInfoExp.set(urUSMPoolGetInfoExp::<false>);
-    top.urUSMPoolSetInfoExp.set(urUSMPoolSetInfoExp::<false>);
-    top.urUSMPoolTrimToExp.set(urUSMPoolTrimToExp::<false>);
-    top.urEnqueueUSMDeviceAllocExp.set(urEnqueueUSMDeviceAllocExp::<false>);
-    top.urEnqueueUSMSharedAllocExp.set(urEnqueueUSMSharedAllocExp::<false>);
-    top.urEnqueueUSMHostAllocExp.set(urEnqueueUSMHostAllocExp::<false>);
-    top.urEnqueueUSMFreeExp.set(urEnqueueUSMFreeExp::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urUSMPoolCreate.set(urUSMPoolCreate::<false, ONLY_PARAMETERS>);
+    top.urUSMPoolRetain.set(urUSMPoolRetain::<false, ONLY_PARAMETERS>);
+    top.urUSMPoolRelease.set(urUSMPoolRelease::<false, ONLY_PARAMETERS>);
+    top.urUSMPoolGetInfo.set(urUSMPoolGetInfo::<false, ONLY_PARAMETERS>);
+    top.urUSMPoolCreateExp.set(urUSMPoolCreateExp::<false, ONLY_PARAMETERS>);
+    top.urUSMPoolDestroyExp.set(urUSMPoolDestroyExp::<false, ONLY_PARAMETERS>);
+    top.urUSMPoolGetDefaultDevicePoolExp
+        .set(urUSMPoolGetDefaultDevicePoolExp::<false, ONLY_PARAMETERS>);
+    top.urUSMPoolGetDevicePoolExp
+        .set(urUSMPoolGetDevicePoolExp::<false, ONLY_PARAMETERS>);
+    top.urUSMPoolSetDevicePoolExp
+        .set(urUSMPoolSetDevicePoolExp::<false, ONLY_PARAMETERS>);
+    top.urUSMPoolGetInfoExp.set(urUSMPoolGetInfoExp::<false, ONLY_PARAMETERS>);
+    top.urUSMPoolSetInfoExp.set(urUSMPoolSetInfoExp::<false, ONLY_PARAMETERS>);
+    top.urUSMPoolTrimToExp.set(urUSMPoolTrimToExp::<false, ONLY_PARAMETERS>);
+    top.urEnqueueUSMDeviceAllocExp
+        .set(urEnqueueUSMDeviceAllocExp::<false, ONLY_PARAMETERS>);
+    top.urEnqueueUSMSharedAllocExp
+        .set(urEnqueueUSMSharedAllocExp::<false, ONLY_PARAMETERS>);
+    top.urEnqueueUSMHostAllocExp.set(urEnqueueUSMHostAllocExp::<false, ONLY_PARAMETERS>);
+    top.urEnqueueUSMFreeExp.set(urEnqueueUSMFreeExp::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMPoolCreate<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMPoolCreate<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     pPoolDesc: *mut ur_usm_pool_desc_t,
     ppPool: *mut ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolCreate");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pPoolDesc", pPoolDesc.is_null());
     call.inside("pPoolDesc", pPoolDesc, records::chained::ur_usm_pool_desc_t);
     call.pointer("ppPool", ppPool.is_null());
     if call.is_suspect() {
-        return self::urUSMPoolCreate::<true>(hContext, pPoolDesc, ppPool);
+        return self::urUSMPoolCreate::<true, false>(hContext, pPoolDesc, ppPool);
     }
     call.watch(ppPool);
     if call.is_done() {
-        return routed::urUSMPoolCreate(hContext, pPoolDesc, ppPool);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMPoolCreate,
+                routed::urUSMPoolCreate,
+            )(hContext, pPoolDesc, ppPool);
     }
     if call.proceeds() {
-        call.returned(routed::urUSMPoolCreate(hContext, pPoolDesc, ppPool).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urUSMPoolCreate,
+                    routed::urUSMPoolCreate,
+                )(hContext, pPoolDesc, ppPool)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(ppPool, &kinds::ur_usm_pool_handle_t).keeps(hContext.addr());
@@ -51,19 +69,24 @@ unsafe extern "C" fn urUSMPoolCreate<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMPoolRetain<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMPoolRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     pPool: ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolRetain");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolRetain");
     call.handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
     if call.is_suspect() {
-        return self::urUSMPoolRetain::<true>(pPool);
+        return self::urUSMPoolRetain::<true, false>(pPool);
     }
     if call.is_done() {
-        return routed::urUSMPoolRetain(pPool);
+        return ROUTER
+            .shortcut(pPool, index::urUSMPoolRetain, routed::urUSMPoolRetain)(pPool);
     }
     if call.proceeds() {
-        call.returned(routed::urUSMPoolRetain(pPool).0);
+        call.returned(
+            ROUTER
+                .shortcut(pPool, index::urUSMPoolRetain, routed::urUSMPoolRetain)(pPool)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(pPool.addr(), &kinds::ur_usm_pool_handle_t);
@@ -72,20 +95,29 @@ unsafe extern "C" fn urUSMPoolRetain<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMPoolRelease<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMPoolRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     pPool: ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolRelease");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolRelease");
     call.handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
     if call.is_suspect() {
-        return self::urUSMPoolRelease::<true>(pPool);
+        return self::urUSMPoolRelease::<true, false>(pPool);
     }
     let taken = call.release("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
     if call.is_done() {
-        return routed::urUSMPoolRelease(pPool);
+        return ROUTER
+            .shortcut(pPool, index::urUSMPoolRelease, routed::urUSMPoolRelease)(pPool);
     }
     if call.proceeds() {
-        call.returned(routed::urUSMPoolRelease(pPool).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    pPool,
+                    index::urUSMPoolRelease,
+                    routed::urUSMPoolRelease,
+                )(pPool)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -94,14 +126,14 @@ unsafe extern "C" fn urUSMPoolRelease<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMPoolGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMPoolGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hPool: ur_usm_pool_handle_t,
     propName: ur_usm_pool_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolGetInfo");
     call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_usm_pool_info_t);
     refuse_if!(
@@ -121,6 +153,7 @@ unsafe extern "C" fn urUSMPoolGetInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urUSMPoolGetInfo::<
             true,
+            false,
         >(hPool, propName, propSize, pPropValue, pPropSizeRet);
     }
     let spare = &mut { usize::MAX };
@@ -128,17 +161,21 @@ unsafe extern "C" fn urUSMPoolGetInfo<const EXPLAINS: bool>(
         && !pPropValue.is_null() && answers::ur_usm_pool_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
     if call.is_done() {
-        return routed::urUSMPoolGetInfo(
-            hPool,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hPool,
+                index::urUSMPoolGetInfo,
+                routed::urUSMPoolGetInfo,
+            )(hPool, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urUSMPoolGetInfo(hPool, propName, propSize, pPropValue, pPropSizeRet)
+            ROUTER
+                .shortcut(
+                    hPool,
+                    index::urUSMPoolGetInfo,
+                    routed::urUSMPoolGetInfo,
+                )(hPool, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -155,27 +192,46 @@ unsafe extern "C" fn urUSMPoolGetInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMPoolCreateExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMPoolCreateExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pPoolDesc: *mut ur_usm_pool_desc_t,
     pPool: *mut ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolCreateExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolCreateExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pPoolDesc", pPoolDesc.is_null());
     call.inside("pPoolDesc", pPoolDesc, records::chained::ur_usm_pool_desc_t);
     call.pointer("pPool", pPool.is_null());
     if call.is_suspect() {
-        return self::urUSMPoolCreateExp::<true>(hContext, hDevice, pPoolDesc, pPool);
+        return self::urUSMPoolCreateExp::<
+            true,
+            false,
+        >(hContext, hDevice, pPoolDesc, pPool);
     }
     call.watch(pPool);
     if call.is_done() {
-        return routed::urUSMPoolCreateExp(hContext, hDevice, pPoolDesc, pPool);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMPoolCreateExp,
+                routed::urUSMPoolCreateExp,
+            )(hContext, hDevice, pPoolDesc, pPool);
     }
     if call.proceeds() {
-        call.returned(routed::urUSMPoolCreateExp(hContext, hDevice, pPoolDesc, pPool).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urUSMPoolCreateExp,
+                    routed::urUSMPoolCreateExp,
+                )(hContext, hDevice, pPoolDesc, pPool)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(pPool, &kinds::ur_usm_pool_handle_t).keeps(hContext.addr());
@@ -184,24 +240,40 @@ unsafe extern "C" fn urUSMPoolCreateExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMPoolDestroyExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMPoolDestroyExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hPool: ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolDestroyExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolDestroyExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
     if call.is_suspect() {
-        return self::urUSMPoolDestroyExp::<true>(hContext, hDevice, hPool);
+        return self::urUSMPoolDestroyExp::<true, false>(hContext, hDevice, hPool);
     }
     let taken = call.release("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
     if call.is_done() {
-        return routed::urUSMPoolDestroyExp(hContext, hDevice, hPool);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMPoolDestroyExp,
+                routed::urUSMPoolDestroyExp,
+            )(hContext, hDevice, hPool);
     }
     if call.proceeds() {
-        call.returned(routed::urUSMPoolDestroyExp(hContext, hDevice, hPool).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urUSMPoolDestroyExp,
+                    routed::urUSMPoolDestroyExp,
+                )(hContext, hDevice, hPool)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -210,24 +282,42 @@ unsafe extern "C" fn urUSMPoolDestroyExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMPoolGetDefaultDevicePoolExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMPoolGetDefaultDevicePoolExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pPool: *mut ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolGetDefaultDevicePoolExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolGetDefaultDevicePoolExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pPool", pPool.is_null());
     if call.is_suspect() {
-        return self::urUSMPoolGetDefaultDevicePoolExp::<true>(hContext, hDevice, pPool);
+        return self::urUSMPoolGetDefaultDevicePoolExp::<
+            true,
+            false,
+        >(hContext, hDevice, pPool);
     }
     if call.is_done() {
-        return routed::urUSMPoolGetDefaultDevicePoolExp(hContext, hDevice, pPool);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMPoolGetDefaultDevicePoolExp,
+                routed::urUSMPoolGetDefaultDevicePoolExp,
+            )(hContext, hDevice, pPool);
     }
     if call.proceeds() {
         call.returned(
-            routed::urUSMPoolGetDefaultDevicePoolExp(hContext, hDevice, pPool).0,
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urUSMPoolGetDefaultDevicePoolExp,
+                    routed::urUSMPoolGetDefaultDevicePoolExp,
+                )(hContext, hDevice, pPool)
+                .0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -237,23 +327,40 @@ unsafe extern "C" fn urUSMPoolGetDefaultDevicePoolExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMPoolGetDevicePoolExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMPoolGetDevicePoolExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     pPool: *mut ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolGetDevicePoolExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolGetDevicePoolExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pPool", pPool.is_null());
     if call.is_suspect() {
-        return self::urUSMPoolGetDevicePoolExp::<true>(hContext, hDevice, pPool);
+        return self::urUSMPoolGetDevicePoolExp::<true, false>(hContext, hDevice, pPool);
     }
     if call.is_done() {
-        return routed::urUSMPoolGetDevicePoolExp(hContext, hDevice, pPool);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMPoolGetDevicePoolExp,
+                routed::urUSMPoolGetDevicePoolExp,
+            )(hContext, hDevice, pPool);
     }
     if call.proceeds() {
-        call.returned(routed::urUSMPoolGetDevicePoolExp(hContext, hDevice, pPool).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urUSMPoolGetDevicePoolExp,
+                    routed::urUSMPoolGetDevicePoolExp,
+                )(hContext, hDevice, pPool)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.lent(pPool, 1, &kinds::ur_usm_pool_handle_t, hContext.addr());
@@ -262,35 +369,55 @@ unsafe extern "C" fn urUSMPoolGetDevicePoolExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMPoolSetDevicePoolExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMPoolSetDevicePoolExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hPool: ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolSetDevicePoolExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolSetDevicePoolExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
     if call.is_suspect() {
-        return self::urUSMPoolSetDevicePoolExp::<true>(hContext, hDevice, hPool);
+        return self::urUSMPoolSetDevicePoolExp::<true, false>(hContext, hDevice, hPool);
     }
     if call.is_done() {
-        return routed::urUSMPoolSetDevicePoolExp(hContext, hDevice, hPool);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMPoolSetDevicePoolExp,
+                routed::urUSMPoolSetDevicePoolExp,
+            )(hContext, hDevice, hPool);
     }
     if call.proceeds() {
-        call.returned(routed::urUSMPoolSetDevicePoolExp(hContext, hDevice, hPool).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urUSMPoolSetDevicePoolExp,
+                    routed::urUSMPoolSetDevicePoolExp,
+                )(hContext, hDevice, hPool)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMPoolGetInfoExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMPoolGetInfoExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hPool: ur_usm_pool_handle_t,
     propName: ur_usm_pool_info_t,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolGetInfoExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolGetInfoExp");
     call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_usm_pool_info_t);
     refuse_if!(
@@ -301,6 +428,7 @@ unsafe extern "C" fn urUSMPoolGetInfoExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urUSMPoolGetInfoExp::<
             true,
+            false,
         >(hPool, propName, pPropValue, pPropSizeRet);
     }
     let spare = &mut { usize::MAX };
@@ -308,11 +436,22 @@ unsafe extern "C" fn urUSMPoolGetInfoExp<const EXPLAINS: bool>(
         && !pPropValue.is_null() && answers::ur_usm_pool_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
     if call.is_done() {
-        return routed::urUSMPoolGetInfoExp(hPool, propName, pPropValue, pPropSizeRet);
+        return ROUTER
+            .shortcut(
+                hPool,
+                index::urUSMPoolGetInfoExp,
+                routed::urUSMPoolGetInfoExp,
+            )(hPool, propName, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urUSMPoolGetInfoExp(hPool, propName, pPropValue, pPropSizeRet).0,
+            ROUTER
+                .shortcut(
+                    hPool,
+                    index::urUSMPoolGetInfoExp,
+                    routed::urUSMPoolGetInfoExp,
+                )(hPool, propName, pPropValue, pPropSizeRet)
+                .0,
         );
     }
     if let Some(outcome) = call.outcome() {
@@ -338,59 +477,94 @@ unsafe extern "C" fn urUSMPoolGetInfoExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMPoolSetInfoExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMPoolSetInfoExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hPool: ur_usm_pool_handle_t,
     propName: ur_usm_pool_info_t,
     pPropValue: *mut c_void,
     propSize: usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolSetInfoExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolSetInfoExp");
     call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_usm_pool_info_t);
     call.pointer("pPropValue", pPropValue.is_null());
     if call.is_suspect() {
-        return self::urUSMPoolSetInfoExp::<true>(hPool, propName, pPropValue, propSize);
+        return self::urUSMPoolSetInfoExp::<
+            true,
+            false,
+        >(hPool, propName, pPropValue, propSize);
     }
     if call.is_done() {
-        return routed::urUSMPoolSetInfoExp(hPool, propName, pPropValue, propSize);
+        return ROUTER
+            .shortcut(
+                hPool,
+                index::urUSMPoolSetInfoExp,
+                routed::urUSMPoolSetInfoExp,
+            )(hPool, propName, pPropValue, propSize);
     }
     if call.proceeds() {
         call.returned(
-            routed::urUSMPoolSetInfoExp(hPool, propName, pPropValue, propSize).0,
+            ROUTER
+                .shortcut(
+                    hPool,
+                    index::urUSMPoolSetInfoExp,
+                    routed::urUSMPoolSetInfoExp,
+                )(hPool, propName, pPropValue, propSize)
+                .0,
         );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urUSMPoolTrimToExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urUSMPoolTrimToExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     hPool: ur_usm_pool_handle_t,
     minBytesToKeep: usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urUSMPoolTrimToExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolTrimToExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
     if call.is_suspect() {
         return self::urUSMPoolTrimToExp::<
             true,
+            false,
         >(hContext, hDevice, hPool, minBytesToKeep);
     }
     if call.is_done() {
-        return routed::urUSMPoolTrimToExp(hContext, hDevice, hPool, minBytesToKeep);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMPoolTrimToExp,
+                routed::urUSMPoolTrimToExp,
+            )(hContext, hDevice, hPool, minBytesToKeep);
     }
     if call.proceeds() {
         call.returned(
-            routed::urUSMPoolTrimToExp(hContext, hDevice, hPool, minBytesToKeep).0,
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urUSMPoolTrimToExp,
+                    routed::urUSMPoolTrimToExp,
+                )(hContext, hDevice, hPool, minBytesToKeep)
+                .0,
         );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueUSMDeviceAllocExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueUSMDeviceAllocExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     pPool: ur_usm_pool_handle_t,
     size: usize,
@@ -400,7 +574,8 @@ unsafe extern "C" fn urEnqueueUSMDeviceAllocExp<const EXPLAINS: bool>(
     ppMem: *mut *mut c_void,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMDeviceAllocExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMDeviceAllocExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.optional_handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
     call.inside(
@@ -431,6 +606,7 @@ unsafe extern "C" fn urEnqueueUSMDeviceAllocExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueUSMDeviceAllocExp::<
             true,
+            false,
         >(
             hQueue,
             pPool,
@@ -444,7 +620,12 @@ unsafe extern "C" fn urEnqueueUSMDeviceAllocExp<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueUSMDeviceAllocExp(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMDeviceAllocExp,
+                routed::urEnqueueUSMDeviceAllocExp,
+            )(
             hQueue,
             pPool,
             size,
@@ -457,7 +638,12 @@ unsafe extern "C" fn urEnqueueUSMDeviceAllocExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueUSMDeviceAllocExp(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueUSMDeviceAllocExp,
+                    routed::urEnqueueUSMDeviceAllocExp,
+                )(
                     hQueue,
                     pPool,
                     size,
@@ -478,7 +664,10 @@ unsafe extern "C" fn urEnqueueUSMDeviceAllocExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueUSMSharedAllocExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueUSMSharedAllocExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     pPool: ur_usm_pool_handle_t,
     size: usize,
@@ -488,7 +677,8 @@ unsafe extern "C" fn urEnqueueUSMSharedAllocExp<const EXPLAINS: bool>(
     ppMem: *mut *mut c_void,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMSharedAllocExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMSharedAllocExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.optional_handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
     call.inside(
@@ -519,6 +709,7 @@ unsafe extern "C" fn urEnqueueUSMSharedAllocExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueUSMSharedAllocExp::<
             true,
+            false,
         >(
             hQueue,
             pPool,
@@ -532,7 +723,12 @@ unsafe extern "C" fn urEnqueueUSMSharedAllocExp<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueUSMSharedAllocExp(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMSharedAllocExp,
+                routed::urEnqueueUSMSharedAllocExp,
+            )(
             hQueue,
             pPool,
             size,
@@ -545,7 +741,12 @@ unsafe extern "C" fn urEnqueueUSMSharedAllocExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueUSMSharedAllocExp(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueUSMSharedAllocExp,
+                    routed::urEnqueueUSMSharedAllocExp,
+                )(
                     hQueue,
                     pPool,
                     size,
@@ -566,7 +767,10 @@ unsafe extern "C" fn urEnqueueUSMSharedAllocExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueUSMHostAllocExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueUSMHostAllocExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     pPool: ur_usm_pool_handle_t,
     size: usize,
@@ -576,7 +780,8 @@ unsafe extern "C" fn urEnqueueUSMHostAllocExp<const EXPLAINS: bool>(
     ppMem: *mut *mut c_void,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMHostAllocExp");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMHostAllocExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.optional_handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
     call.inside(
@@ -607,6 +812,7 @@ unsafe extern "C" fn urEnqueueUSMHostAllocExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueUSMHostAllocExp::<
             true,
+            false,
         >(
             hQueue,
             pPool,
@@ -620,7 +826,12 @@ unsafe extern "C" fn urEnqueueUSMHostAllocExp<const EXPLAINS: bool>(
     }
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueUSMHostAllocExp(
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMHostAllocExp,
+                routed::urEnqueueUSMHostAllocExp,
+            )(
             hQueue,
             pPool,
             size,
@@ -633,7 +844,12 @@ unsafe extern "C" fn urEnqueueUSMHostAllocExp<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueUSMHostAllocExp(
+            ROUTER
+                .shortcut(
+                    hQueue,
+                    index::urEnqueueUSMHostAllocExp,
+                    routed::urEnqueueUSMHostAllocExp,
+                )(
                     hQueue,
                     pPool,
                     size,
@@ -654,7 +870,10 @@ unsafe extern "C" fn urEnqueueUSMHostAllocExp<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urEnqueueUSMFreeExp<const EXPLAINS: bool>(
+unsafe extern "C" fn urEnqueueUSMFreeExp<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hQueue: ur_queue_handle_t,
     pPool: ur_usm_pool_handle_t,
     pMem: *mut c_void,
@@ -662,7 +881,7 @@ unsafe extern "C" fn urEnqueueUSMFreeExp<const EXPLAINS: bool>(
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urEnqueueUSMFreeExp");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMFreeExp");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
     call.optional_handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
     call.pointer("pMem", pMem.is_null());
@@ -688,30 +907,27 @@ unsafe extern "C" fn urEnqueueUSMFreeExp<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urEnqueueUSMFreeExp::<
             true,
+            false,
         >(hQueue, pPool, pMem, numEventsInWaitList, phEventWaitList, phEvent);
     }
     let taken = call.free("pMem", pMem.addr());
     call.watch(phEvent);
     if call.is_done() {
-        return routed::urEnqueueUSMFreeExp(
-            hQueue,
-            pPool,
-            pMem,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
+        return ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMFreeExp,
+                routed::urEnqueueUSMFreeExp,
+            )(hQueue, pPool, pMem, numEventsInWaitList, phEventWaitList, phEvent);
     }
     if call.proceeds() {
         call.returned(
-            routed::urEnqueueUSMFreeExp(
+            ROUTER
+                .shortcut(
                     hQueue,
-                    pPool,
-                    pMem,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+                    index::urEnqueueUSMFreeExp,
+                    routed::urEnqueueUSMFreeExp,
+                )(hQueue, pPool, pMem, numEventsInWaitList, phEventWaitList, phEvent)
                 .0,
         );
     }

@@ -5,22 +5,26 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.urVirtualMemGranularityGetInfo.set(urVirtualMemGranularityGetInfo::<false>);
-    top.urVirtualMemReserve.set(urVirtualMemReserve::<false>);
-    top.urVirtualMemFree.set(urVirtualMemFree::<false>);
-    top.urVirtualMemMap.set(urVirtualMemMap::<false>);
-    top.urVirtualMemUnmap.set(urVirtualMemUnmap::<false>);
-    top.urVirtualMemSetAccess.set(urVirtualMemSetAccess::<false>);
-    top.urVirtualMemGetInfo.set(urVirtualMemGetInfo::<false>);
-    top.urPhysicalMemCreate.set(urPhysicalMemCreate::<false>);
-    top.urPhysicalMemRetain.set(urPhysicalMemRetain::<false>);
-    top.urPhysicalMemRelease.set(urPhysicalMemRelease::<false>);
-    top.urPhysicalMemGetInfo.set(urPhysicalMemGetInfo::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.urVirtualMemGranularityGetInfo
+        .set(urVirtualMemGranularityGetInfo::<false, ONLY_PARAMETERS>);
+    top.urVirtualMemReserve.set(urVirtualMemReserve::<false, ONLY_PARAMETERS>);
+    top.urVirtualMemFree.set(urVirtualMemFree::<false, ONLY_PARAMETERS>);
+    top.urVirtualMemMap.set(urVirtualMemMap::<false, ONLY_PARAMETERS>);
+    top.urVirtualMemUnmap.set(urVirtualMemUnmap::<false, ONLY_PARAMETERS>);
+    top.urVirtualMemSetAccess.set(urVirtualMemSetAccess::<false, ONLY_PARAMETERS>);
+    top.urVirtualMemGetInfo.set(urVirtualMemGetInfo::<false, ONLY_PARAMETERS>);
+    top.urPhysicalMemCreate.set(urPhysicalMemCreate::<false, ONLY_PARAMETERS>);
+    top.urPhysicalMemRetain.set(urPhysicalMemRetain::<false, ONLY_PARAMETERS>);
+    top.urPhysicalMemRelease.set(urPhysicalMemRelease::<false, ONLY_PARAMETERS>);
+    top.urPhysicalMemGetInfo.set(urPhysicalMemGetInfo::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn urVirtualMemGranularityGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urVirtualMemGranularityGetInfo<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     allocationSize: usize,
@@ -29,7 +33,8 @@ unsafe extern "C" fn urVirtualMemGranularityGetInfo<const EXPLAINS: bool>(
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urVirtualMemGranularityGetInfo");
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemGranularityGetInfo");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.optional_handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_virtual_mem_granularity_info_t);
@@ -50,6 +55,7 @@ unsafe extern "C" fn urVirtualMemGranularityGetInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urVirtualMemGranularityGetInfo::<
             true,
+            false,
         >(
             hContext,
             hDevice,
@@ -61,7 +67,12 @@ unsafe extern "C" fn urVirtualMemGranularityGetInfo<const EXPLAINS: bool>(
         );
     }
     if call.is_done() {
-        return routed::urVirtualMemGranularityGetInfo(
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urVirtualMemGranularityGetInfo,
+                routed::urVirtualMemGranularityGetInfo,
+            )(
             hContext,
             hDevice,
             allocationSize,
@@ -73,7 +84,12 @@ unsafe extern "C" fn urVirtualMemGranularityGetInfo<const EXPLAINS: bool>(
     }
     if call.proceeds() {
         call.returned(
-            routed::urVirtualMemGranularityGetInfo(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urVirtualMemGranularityGetInfo,
+                    routed::urVirtualMemGranularityGetInfo,
+                )(
                     hContext,
                     hDevice,
                     allocationSize,
@@ -89,23 +105,39 @@ unsafe extern "C" fn urVirtualMemGranularityGetInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urVirtualMemReserve<const EXPLAINS: bool>(
+unsafe extern "C" fn urVirtualMemReserve<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     pStart: *const c_void,
     size: usize,
     ppStart: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urVirtualMemReserve");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemReserve");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("ppStart", ppStart.is_null());
     if call.is_suspect() {
-        return self::urVirtualMemReserve::<true>(hContext, pStart, size, ppStart);
+        return self::urVirtualMemReserve::<true, false>(hContext, pStart, size, ppStart);
     }
     if call.is_done() {
-        return routed::urVirtualMemReserve(hContext, pStart, size, ppStart);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urVirtualMemReserve,
+                routed::urVirtualMemReserve,
+            )(hContext, pStart, size, ppStart);
     }
     if call.proceeds() {
-        call.returned(routed::urVirtualMemReserve(hContext, pStart, size, ppStart).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urVirtualMemReserve,
+                    routed::urVirtualMemReserve,
+                )(hContext, pStart, size, ppStart)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.allocated(ppStart, int(size).to_len());
@@ -114,24 +146,37 @@ unsafe extern "C" fn urVirtualMemReserve<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urVirtualMemFree<const EXPLAINS: bool>(
+unsafe extern "C" fn urVirtualMemFree<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     pStart: *const c_void,
     size: usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urVirtualMemFree");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemFree");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pStart", pStart.is_null());
     call.extent("pStart", pStart.addr(), || Some(int(size)));
     if call.is_suspect() {
-        return self::urVirtualMemFree::<true>(hContext, pStart, size);
+        return self::urVirtualMemFree::<true, false>(hContext, pStart, size);
     }
     let taken = call.free("pStart", pStart.addr());
     if call.is_done() {
-        return routed::urVirtualMemFree(hContext, pStart, size);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urVirtualMemFree,
+                routed::urVirtualMemFree,
+            )(hContext, pStart, size);
     }
     if call.proceeds() {
-        call.returned(routed::urVirtualMemFree(hContext, pStart, size).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urVirtualMemFree,
+                    routed::urVirtualMemFree,
+                )(hContext, pStart, size)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -140,7 +185,7 @@ unsafe extern "C" fn urVirtualMemFree<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urVirtualMemMap<const EXPLAINS: bool>(
+unsafe extern "C" fn urVirtualMemMap<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
     pStart: *const c_void,
     size: usize,
@@ -148,7 +193,7 @@ unsafe extern "C" fn urVirtualMemMap<const EXPLAINS: bool>(
     offset: usize,
     flags: ur_virtual_mem_access_flags_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urVirtualMemMap");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemMap");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pStart", pStart.is_null());
     call.handle("hPhysicalMem", hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
@@ -157,21 +202,25 @@ unsafe extern "C" fn urVirtualMemMap<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urVirtualMemMap::<
             true,
+            false,
         >(hContext, pStart, size, hPhysicalMem, offset, flags);
     }
     if call.is_done() {
-        return routed::urVirtualMemMap(
-            hContext,
-            pStart,
-            size,
-            hPhysicalMem,
-            offset,
-            flags,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urVirtualMemMap,
+                routed::urVirtualMemMap,
+            )(hContext, pStart, size, hPhysicalMem, offset, flags);
     }
     if call.proceeds() {
         call.returned(
-            routed::urVirtualMemMap(hContext, pStart, size, hPhysicalMem, offset, flags)
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urVirtualMemMap,
+                    routed::urVirtualMemMap,
+                )(hContext, pStart, size, hPhysicalMem, offset, flags)
                 .0,
         );
     }
@@ -179,53 +228,84 @@ unsafe extern "C" fn urVirtualMemMap<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urVirtualMemUnmap<const EXPLAINS: bool>(
-    hContext: ur_context_handle_t,
-    pStart: *const c_void,
-    size: usize,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urVirtualMemUnmap");
+unsafe extern "C" fn urVirtualMemUnmap<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hContext: ur_context_handle_t, pStart: *const c_void, size: usize) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemUnmap");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pStart", pStart.is_null());
     call.extent("pStart", pStart.addr(), || Some(int(size)));
     if call.is_suspect() {
-        return self::urVirtualMemUnmap::<true>(hContext, pStart, size);
+        return self::urVirtualMemUnmap::<true, false>(hContext, pStart, size);
     }
     if call.is_done() {
-        return routed::urVirtualMemUnmap(hContext, pStart, size);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urVirtualMemUnmap,
+                routed::urVirtualMemUnmap,
+            )(hContext, pStart, size);
     }
     if call.proceeds() {
-        call.returned(routed::urVirtualMemUnmap(hContext, pStart, size).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urVirtualMemUnmap,
+                    routed::urVirtualMemUnmap,
+                )(hContext, pStart, size)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urVirtualMemSetAccess<const EXPLAINS: bool>(
+unsafe extern "C" fn urVirtualMemSetAccess<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     pStart: *const c_void,
     size: usize,
     flags: ur_virtual_mem_access_flags_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urVirtualMemSetAccess");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemSetAccess");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pStart", pStart.is_null());
     call.flags("flags", flags.0, UR_VIRTUAL_MEM_ACCESS_FLAGS_MASK);
     call.extent("pStart", pStart.addr(), || Some(int(size)));
     if call.is_suspect() {
-        return self::urVirtualMemSetAccess::<true>(hContext, pStart, size, flags);
+        return self::urVirtualMemSetAccess::<true, false>(hContext, pStart, size, flags);
     }
     if call.is_done() {
-        return routed::urVirtualMemSetAccess(hContext, pStart, size, flags);
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urVirtualMemSetAccess,
+                routed::urVirtualMemSetAccess,
+            )(hContext, pStart, size, flags);
     }
     if call.proceeds() {
-        call.returned(routed::urVirtualMemSetAccess(hContext, pStart, size, flags).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hContext,
+                    index::urVirtualMemSetAccess,
+                    routed::urVirtualMemSetAccess,
+                )(hContext, pStart, size, flags)
+                .0,
+        );
     }
     ur_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn urVirtualMemGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urVirtualMemGetInfo<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     pStart: *const c_void,
     size: usize,
@@ -234,7 +314,7 @@ unsafe extern "C" fn urVirtualMemGetInfo<const EXPLAINS: bool>(
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urVirtualMemGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemGetInfo");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pStart", pStart.is_null());
     call.enumerator("propName", propName.0, &enums::ur_virtual_mem_info_t);
@@ -256,30 +336,25 @@ unsafe extern "C" fn urVirtualMemGetInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urVirtualMemGetInfo::<
             true,
+            false,
         >(hContext, pStart, size, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.is_done() {
-        return routed::urVirtualMemGetInfo(
-            hContext,
-            pStart,
-            size,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urVirtualMemGetInfo,
+                routed::urVirtualMemGetInfo,
+            )(hContext, pStart, size, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urVirtualMemGetInfo(
+            ROUTER
+                .shortcut(
                     hContext,
-                    pStart,
-                    size,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urVirtualMemGetInfo,
+                    routed::urVirtualMemGetInfo,
+                )(hContext, pStart, size, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }
@@ -287,14 +362,17 @@ unsafe extern "C" fn urVirtualMemGetInfo<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urPhysicalMemCreate<const EXPLAINS: bool>(
+unsafe extern "C" fn urPhysicalMemCreate<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hContext: ur_context_handle_t,
     hDevice: ur_device_handle_t,
     size: usize,
     pProperties: *const ur_physical_mem_properties_t,
     phPhysicalMem: *mut ur_physical_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urPhysicalMemCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urPhysicalMemCreate");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.inside("pProperties", pProperties, records::ur_physical_mem_properties_t);
@@ -302,27 +380,26 @@ unsafe extern "C" fn urPhysicalMemCreate<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urPhysicalMemCreate::<
             true,
+            false,
         >(hContext, hDevice, size, pProperties, phPhysicalMem);
     }
     call.watch(phPhysicalMem);
     if call.is_done() {
-        return routed::urPhysicalMemCreate(
-            hContext,
-            hDevice,
-            size,
-            pProperties,
-            phPhysicalMem,
-        );
+        return ROUTER
+            .shortcut(
+                hContext,
+                index::urPhysicalMemCreate,
+                routed::urPhysicalMemCreate,
+            )(hContext, hDevice, size, pProperties, phPhysicalMem);
     }
     if call.proceeds() {
         call.returned(
-            routed::urPhysicalMemCreate(
+            ROUTER
+                .shortcut(
                     hContext,
-                    hDevice,
-                    size,
-                    pProperties,
-                    phPhysicalMem,
-                )
+                    index::urPhysicalMemCreate,
+                    routed::urPhysicalMemCreate,
+                )(hContext, hDevice, size, pProperties, phPhysicalMem)
                 .0,
         );
     }
@@ -336,19 +413,33 @@ unsafe extern "C" fn urPhysicalMemCreate<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urPhysicalMemRetain<const EXPLAINS: bool>(
-    hPhysicalMem: ur_physical_mem_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urPhysicalMemRetain");
+unsafe extern "C" fn urPhysicalMemRetain<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hPhysicalMem: ur_physical_mem_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urPhysicalMemRetain");
     call.handle("hPhysicalMem", hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
     if call.is_suspect() {
-        return self::urPhysicalMemRetain::<true>(hPhysicalMem);
+        return self::urPhysicalMemRetain::<true, false>(hPhysicalMem);
     }
     if call.is_done() {
-        return routed::urPhysicalMemRetain(hPhysicalMem);
+        return ROUTER
+            .shortcut(
+                hPhysicalMem,
+                index::urPhysicalMemRetain,
+                routed::urPhysicalMemRetain,
+            )(hPhysicalMem);
     }
     if call.proceeds() {
-        call.returned(routed::urPhysicalMemRetain(hPhysicalMem).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hPhysicalMem,
+                    index::urPhysicalMemRetain,
+                    routed::urPhysicalMemRetain,
+                )(hPhysicalMem)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
@@ -357,21 +448,35 @@ unsafe extern "C" fn urPhysicalMemRetain<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urPhysicalMemRelease<const EXPLAINS: bool>(
-    hPhysicalMem: ur_physical_mem_handle_t,
-) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urPhysicalMemRelease");
+unsafe extern "C" fn urPhysicalMemRelease<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(hPhysicalMem: ur_physical_mem_handle_t) -> ur_result_t {
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urPhysicalMemRelease");
     call.handle("hPhysicalMem", hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
     if call.is_suspect() {
-        return self::urPhysicalMemRelease::<true>(hPhysicalMem);
+        return self::urPhysicalMemRelease::<true, false>(hPhysicalMem);
     }
     let taken = call
         .release("hPhysicalMem", hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
     if call.is_done() {
-        return routed::urPhysicalMemRelease(hPhysicalMem);
+        return ROUTER
+            .shortcut(
+                hPhysicalMem,
+                index::urPhysicalMemRelease,
+                routed::urPhysicalMemRelease,
+            )(hPhysicalMem);
     }
     if call.proceeds() {
-        call.returned(routed::urPhysicalMemRelease(hPhysicalMem).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hPhysicalMem,
+                    index::urPhysicalMemRelease,
+                    routed::urPhysicalMemRelease,
+                )(hPhysicalMem)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -380,14 +485,17 @@ unsafe extern "C" fn urPhysicalMemRelease<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn urPhysicalMemGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn urPhysicalMemGetInfo<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hPhysicalMem: ur_physical_mem_handle_t,
     propName: ur_physical_mem_info_t,
     propSize: usize,
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("urPhysicalMemGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urPhysicalMemGetInfo");
     call.handle("hPhysicalMem", hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_physical_mem_info_t);
     refuse_if!(
@@ -407,6 +515,7 @@ unsafe extern "C" fn urPhysicalMemGetInfo<const EXPLAINS: bool>(
     if call.is_suspect() {
         return self::urPhysicalMemGetInfo::<
             true,
+            false,
         >(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet);
     }
     let spare = &mut { usize::MAX };
@@ -414,23 +523,21 @@ unsafe extern "C" fn urPhysicalMemGetInfo<const EXPLAINS: bool>(
         && !pPropValue.is_null() && answers::ur_physical_mem_info_t(propName).is_some();
     let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
     if call.is_done() {
-        return routed::urPhysicalMemGetInfo(
-            hPhysicalMem,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
+        return ROUTER
+            .shortcut(
+                hPhysicalMem,
+                index::urPhysicalMemGetInfo,
+                routed::urPhysicalMemGetInfo,
+            )(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet);
     }
     if call.proceeds() {
         call.returned(
-            routed::urPhysicalMemGetInfo(
+            ROUTER
+                .shortcut(
                     hPhysicalMem,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+                    index::urPhysicalMemGetInfo,
+                    routed::urPhysicalMemGetInfo,
+                )(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet)
                 .0,
         );
     }

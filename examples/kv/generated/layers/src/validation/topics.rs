@@ -5,7 +5,7 @@
 mod backend;
 mod store;
 
-pub fn install(top: &super::Table) {
-    self::backend::install(top);
-    self::store::install(top);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &super::Table) {
+    self::backend::install::<ONLY_PARAMETERS>(top);
+    self::store::install::<ONLY_PARAMETERS>(top);
 }

@@ -4,21 +4,21 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.kvBackendGet.set(kvBackendGet::<false>);
-    top.kvBackendGetInfo.set(kvBackendGetInfo::<false>);
-    top.kvBackendGetLastError.set(kvBackendGetLastError::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.kvBackendGet.set(kvBackendGet::<false, ONLY_PARAMETERS>);
+    top.kvBackendGetInfo.set(kvBackendGetInfo::<false, ONLY_PARAMETERS>);
+    top.kvBackendGetLastError.set(kvBackendGetLastError::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn kvBackendGet<const EXPLAINS: bool>(
+unsafe extern "C" fn kvBackendGet<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     capacity: u32,
     phBackends: *mut kv_backend_handle_t,
     pCount: *mut u32,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("kvBackendGet");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvBackendGet");
     if call.is_suspect() {
-        return self::kvBackendGet::<true>(capacity, phBackends, pCount);
+        return self::kvBackendGet::<true, false>(capacity, phBackends, pCount);
     }
     let spare = &mut { u32::MAX };
     let is_needed = call.counts_handles() && pCount.is_null() && !phBackends.is_null();
@@ -41,40 +41,59 @@ unsafe extern "C" fn kvBackendGet<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn kvBackendGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn kvBackendGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hBackend: kv_backend_handle_t,
     info: kv_backend_info_t,
     size: usize,
     pAnswer: *mut c_void,
     pSize: *mut usize,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("kvBackendGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvBackendGetInfo");
     call.handle("hBackend", hBackend.addr(), &kinds::kv_backend_handle_t);
     call.enumerator("info", info.0, &enums::kv_backend_info_t);
     if call.is_suspect() {
-        return self::kvBackendGetInfo::<true>(hBackend, info, size, pAnswer, pSize);
+        return self::kvBackendGetInfo::<
+            true,
+            false,
+        >(hBackend, info, size, pAnswer, pSize);
     }
     if call.is_done() {
-        return routed::kvBackendGetInfo(hBackend, info, size, pAnswer, pSize);
+        return ROUTER
+            .shortcut(
+                hBackend,
+                index::kvBackendGetInfo,
+                routed::kvBackendGetInfo,
+            )(hBackend, info, size, pAnswer, pSize);
     }
     if call.proceeds() {
-        call.returned(routed::kvBackendGetInfo(hBackend, info, size, pAnswer, pSize).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hBackend,
+                    index::kvBackendGetInfo,
+                    routed::kvBackendGetInfo,
+                )(hBackend, info, size, pAnswer, pSize)
+                .0,
+        );
     }
     kv_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn kvBackendGetLastError<const EXPLAINS: bool>(
+unsafe extern "C" fn kvBackendGetLastError<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
     hBackend: kv_backend_handle_t,
     ppMessage: *mut *const c_char,
     pCode: *mut i32,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("kvBackendGetLastError");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvBackendGetLastError");
     call.handle("hBackend", hBackend.addr(), &kinds::kv_backend_handle_t);
     call.pointer("ppMessage", ppMessage.is_null());
     call.pointer("pCode", pCode.is_null());
     if call.is_suspect() {
-        return self::kvBackendGetLastError::<true>(hBackend, ppMessage, pCode);
+        return self::kvBackendGetLastError::<true, false>(hBackend, ppMessage, pCode);
     }
     if call.proceeds() {
         if let Some((message, code)) = VALIDATOR.last_refusal() {
@@ -86,7 +105,12 @@ unsafe extern "C" fn kvBackendGetLastError<const EXPLAINS: bool>(
             }
             return kv_result_t::SUCCESS;
         }
-        return routed::kvBackendGetLastError(hBackend, ppMessage, pCode);
+        return ROUTER
+            .shortcut(
+                hBackend,
+                index::kvBackendGetLastError,
+                routed::kvBackendGetLastError,
+            )(hBackend, ppMessage, pCode);
     }
     kv_result_t(call.result())
 }

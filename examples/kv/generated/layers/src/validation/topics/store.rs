@@ -4,34 +4,47 @@
 
 use super::super::*;
 
-pub fn install(top: &Table) {
-    top.kvStoreCreate.set(kvStoreCreate::<false>);
-    top.kvStoreRetain.set(kvStoreRetain::<false>);
-    top.kvStoreRelease.set(kvStoreRelease::<false>);
-    top.kvStoreGetInfo.set(kvStoreGetInfo::<false>);
-    top.kvStorePut.set(kvStorePut::<false>);
-    top.kvStoreGet.set(kvStoreGet::<false>);
+pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
+    top.kvStoreCreate.set(kvStoreCreate::<false, ONLY_PARAMETERS>);
+    top.kvStoreRetain.set(kvStoreRetain::<false, ONLY_PARAMETERS>);
+    top.kvStoreRelease.set(kvStoreRelease::<false, ONLY_PARAMETERS>);
+    top.kvStoreGetInfo.set(kvStoreGetInfo::<false, ONLY_PARAMETERS>);
+    top.kvStorePut.set(kvStorePut::<false, ONLY_PARAMETERS>);
+    top.kvStoreGet.set(kvStoreGet::<false, ONLY_PARAMETERS>);
 }
 
 #[inline(never)]
-unsafe extern "C" fn kvStoreCreate<const EXPLAINS: bool>(
+unsafe extern "C" fn kvStoreCreate<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hBackend: kv_backend_handle_t,
     pDesc: *const kv_store_desc_t,
     phStore: *mut kv_store_handle_t,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("kvStoreCreate");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvStoreCreate");
     call.handle("hBackend", hBackend.addr(), &kinds::kv_backend_handle_t);
     call.inside("pDesc", pDesc, records::kv_store_desc_t);
     call.pointer("phStore", phStore.is_null());
     if call.is_suspect() {
-        return self::kvStoreCreate::<true>(hBackend, pDesc, phStore);
+        return self::kvStoreCreate::<true, false>(hBackend, pDesc, phStore);
     }
     call.watch(phStore);
     if call.is_done() {
-        return routed::kvStoreCreate(hBackend, pDesc, phStore);
+        return ROUTER
+            .shortcut(
+                hBackend,
+                index::kvStoreCreate,
+                routed::kvStoreCreate,
+            )(hBackend, pDesc, phStore);
     }
     if call.proceeds() {
-        call.returned(routed::kvStoreCreate(hBackend, pDesc, phStore).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hBackend,
+                    index::kvStoreCreate,
+                    routed::kvStoreCreate,
+                )(hBackend, pDesc, phStore)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.made(phStore, &kinds::kv_store_handle_t).keeps(hBackend.addr());
@@ -40,19 +53,24 @@ unsafe extern "C" fn kvStoreCreate<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn kvStoreRetain<const EXPLAINS: bool>(
+unsafe extern "C" fn kvStoreRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hStore: kv_store_handle_t,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("kvStoreRetain");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvStoreRetain");
     call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
     if call.is_suspect() {
-        return self::kvStoreRetain::<true>(hStore);
+        return self::kvStoreRetain::<true, false>(hStore);
     }
     if call.is_done() {
-        return routed::kvStoreRetain(hStore);
+        return ROUTER
+            .shortcut(hStore, index::kvStoreRetain, routed::kvStoreRetain)(hStore);
     }
     if call.proceeds() {
-        call.returned(routed::kvStoreRetain(hStore).0);
+        call.returned(
+            ROUTER
+                .shortcut(hStore, index::kvStoreRetain, routed::kvStoreRetain)(hStore)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.retained(hStore.addr(), &kinds::kv_store_handle_t);
@@ -61,20 +79,25 @@ unsafe extern "C" fn kvStoreRetain<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn kvStoreRelease<const EXPLAINS: bool>(
+unsafe extern "C" fn kvStoreRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hStore: kv_store_handle_t,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("kvStoreRelease");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvStoreRelease");
     call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
     if call.is_suspect() {
-        return self::kvStoreRelease::<true>(hStore);
+        return self::kvStoreRelease::<true, false>(hStore);
     }
     let taken = call.release("hStore", hStore.addr(), &kinds::kv_store_handle_t);
     if call.is_done() {
-        return routed::kvStoreRelease(hStore);
+        return ROUTER
+            .shortcut(hStore, index::kvStoreRelease, routed::kvStoreRelease)(hStore);
     }
     if call.proceeds() {
-        call.returned(routed::kvStoreRelease(hStore).0);
+        call.returned(
+            ROUTER
+                .shortcut(hStore, index::kvStoreRelease, routed::kvStoreRelease)(hStore)
+                .0,
+        );
     }
     if let Some(outcome) = call.outcome() {
         outcome.settle(taken);
@@ -83,36 +106,49 @@ unsafe extern "C" fn kvStoreRelease<const EXPLAINS: bool>(
 }
 
 #[inline(never)]
-unsafe extern "C" fn kvStoreGetInfo<const EXPLAINS: bool>(
+unsafe extern "C" fn kvStoreGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hStore: kv_store_handle_t,
     info: kv_store_info_t,
     size: usize,
     pAnswer: *mut c_void,
     pSize: *mut usize,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("kvStoreGetInfo");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvStoreGetInfo");
     call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
     call.enumerator("info", info.0, &enums::kv_store_info_t);
     if call.is_suspect() {
-        return self::kvStoreGetInfo::<true>(hStore, info, size, pAnswer, pSize);
+        return self::kvStoreGetInfo::<true, false>(hStore, info, size, pAnswer, pSize);
     }
     if call.is_done() {
-        return routed::kvStoreGetInfo(hStore, info, size, pAnswer, pSize);
+        return ROUTER
+            .shortcut(
+                hStore,
+                index::kvStoreGetInfo,
+                routed::kvStoreGetInfo,
+            )(hStore, info, size, pAnswer, pSize);
     }
     if call.proceeds() {
-        call.returned(routed::kvStoreGetInfo(hStore, info, size, pAnswer, pSize).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hStore,
+                    index::kvStoreGetInfo,
+                    routed::kvStoreGetInfo,
+                )(hStore, info, size, pAnswer, pSize)
+                .0,
+        );
     }
     kv_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn kvStorePut<const EXPLAINS: bool>(
+unsafe extern "C" fn kvStorePut<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hStore: kv_store_handle_t,
     pKey: *const c_char,
     size: usize,
     pValue: *const c_void,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("kvStorePut");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvStorePut");
     call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
     call.pointer("pKey", pKey.is_null());
     call.pointer("pValue", pValue.is_null());
@@ -121,36 +157,62 @@ unsafe extern "C" fn kvStorePut<const EXPLAINS: bool>(
         KV_MAX_VALUE_SIZE; size
     );
     if call.is_suspect() {
-        return self::kvStorePut::<true>(hStore, pKey, size, pValue);
+        return self::kvStorePut::<true, false>(hStore, pKey, size, pValue);
     }
     if call.is_done() {
-        return routed::kvStorePut(hStore, pKey, size, pValue);
+        return ROUTER
+            .shortcut(
+                hStore,
+                index::kvStorePut,
+                routed::kvStorePut,
+            )(hStore, pKey, size, pValue);
     }
     if call.proceeds() {
-        call.returned(routed::kvStorePut(hStore, pKey, size, pValue).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hStore,
+                    index::kvStorePut,
+                    routed::kvStorePut,
+                )(hStore, pKey, size, pValue)
+                .0,
+        );
     }
     kv_result_t(call.result())
 }
 
 #[inline(never)]
-unsafe extern "C" fn kvStoreGet<const EXPLAINS: bool>(
+unsafe extern "C" fn kvStoreGet<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hStore: kv_store_handle_t,
     pKey: *const c_char,
     capacity: usize,
     pValue: *mut u8,
     pSize: *mut usize,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS>("kvStoreGet");
+    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvStoreGet");
     call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
     call.pointer("pKey", pKey.is_null());
     if call.is_suspect() {
-        return self::kvStoreGet::<true>(hStore, pKey, capacity, pValue, pSize);
+        return self::kvStoreGet::<true, false>(hStore, pKey, capacity, pValue, pSize);
     }
     if call.is_done() {
-        return routed::kvStoreGet(hStore, pKey, capacity, pValue, pSize);
+        return ROUTER
+            .shortcut(
+                hStore,
+                index::kvStoreGet,
+                routed::kvStoreGet,
+            )(hStore, pKey, capacity, pValue, pSize);
     }
     if call.proceeds() {
-        call.returned(routed::kvStoreGet(hStore, pKey, capacity, pValue, pSize).0);
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hStore,
+                    index::kvStoreGet,
+                    routed::kvStoreGet,
+                )(hStore, pKey, capacity, pValue, pSize)
+                .0,
+        );
     }
     kv_result_t(call.result())
 }
