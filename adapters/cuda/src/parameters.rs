@@ -3,6 +3,8 @@
 use crate::Cuda;
 use smallvec::SmallVec;
 use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use ur_adapter::types::{ExpKernelArgProperties, ExpKernelArgType};
 use ur_adapter::{Code, Error, Result};
 use ur_adapter_kit::arguments::{Argument, Arguments};
 
@@ -51,6 +53,39 @@ fn no_such_parameter(index: u32, count: usize) -> Error {
 fn wrong_size(index: u32, given: usize, size: usize) -> Error {
     let message = format!("argument {index} has {given} bytes, and its parameter {size}");
     Error::new(Code::ERROR_INVALID_KERNEL_ARGUMENT_SIZE, message)
+}
+
+/// Room for the place of each parameter, and of the offset.
+pub type Places = [MaybeUninit<*const c_void>; INLINE + 1];
+
+/// For the usual arguments, where each one is in the caller's memory, and then `last`. They are values and pointers,
+/// each in its turn and of its parameter's size. Any others, right or wrong, need the slower [`Parameters`].
+#[inline(always)]
+pub fn in_place<'a>(
+    sizes: &[usize],
+    args: &[ExpKernelArgProperties],
+    last: *const c_void,
+    places: &'a mut Places,
+) -> Option<&'a [*const c_void]> {
+    let places = places.get_mut(..=args.len()).filter(|_| args.len() == sizes.len())?;
+    for (index, ((arg, size), place)) in args.iter().zip(sizes).zip(&mut *places).enumerate() {
+        let arg = arg.as_raw();
+        // SAFETY: the type says which member of the union is set.
+        let (value, given) = unsafe {
+            match arg.type_ {
+                ExpKernelArgType::VALUE => (arg.value.value, arg.size),
+                ExpKernelArgType::POINTER => ((&raw const arg.value.pointer).cast(), size_of::<usize>()),
+                _ => return None,
+            }
+        };
+        if arg.index as usize != index || given != *size || value.is_null() {
+            return None;
+        }
+        place.write(value);
+    }
+    places[args.len()].write(last);
+    // SAFETY: each has just been written.
+    Some(unsafe { places.assume_init_ref() })
 }
 
 impl Parameters {

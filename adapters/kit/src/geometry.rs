@@ -43,24 +43,58 @@ impl Limits {
 
     #[inline(always)]
     fn check(&self, local: [usize; 3], global: [usize; 3]) -> Result<()> {
-        let refuse = |why| Err(bad_size(local, why));
-        if (0..3).any(|axis| local[axis] == 0 || !global[axis].is_multiple_of(local[axis])) {
-            refuse(format_args!("does not divide the global size {global:?}"))
-        } else if let Some(required) = self.required_size.filter(|required| *required != local) {
-            Err(bad_size(local, format_args!("is not the {required:?} that the kernel requires")))
-        } else if (0..3).any(|axis| local[axis] > self.max_size[axis]) {
-            Err(bad_size(local, format_args!("is above the limit of {:?}", self.max_size)))
-        } else if local.into_iter().fold(1, usize::saturating_mul) > self.max_items {
-            Err(bad_size(local, format_args!("is above the limit of {} work-items", self.max_items)))
+        let misfit = if any_axis(|axis| local[axis] == 0 || divide(global[axis], local[axis]).1 != 0) {
+            Misfit::Remainder(global)
+        } else if let Some(size) =
+            self.required_size.filter(|size| any_axis(|axis| size[axis] != local[axis]))
+        {
+            Misfit::Required(size)
+        } else if any_axis(|axis| local[axis] > self.max_size[axis]) {
+            Misfit::Size(self.max_size)
+        } else if local[0].saturating_mul(local[1]).saturating_mul(local[2]) > self.max_items {
+            Misfit::Items(self.max_items)
         } else {
-            Ok(())
-        }
+            return Ok(());
+        };
+        Err(misfit.of(local[0], local[1], local[2]))
     }
 }
 
-#[cold]
-fn bad_size(local: [usize; 3], why: std::fmt::Arguments<'_>) -> Error {
-    Error::new(Code::ERROR_INVALID_WORK_GROUP_SIZE, format!("the work-group size {local:?} {why}"))
+enum Misfit {
+    Remainder([usize; 3]),
+    Required([usize; 3]),
+    Size([usize; 3]),
+    Items(usize),
+}
+
+impl Misfit {
+    /// It takes copies, so that the sizes of a good launch can stay in registers.
+    #[cold]
+    #[inline(never)]
+    fn of(self, x: usize, y: usize, z: usize) -> Error {
+        let why = match self {
+            Self::Remainder(global) => format!("does not divide the global size {global:?}"),
+            Self::Required(size) => format!("is not the {size:?} that the kernel requires"),
+            Self::Size(most) => format!("is above the limit of {most:?}"),
+            Self::Items(most) => format!("is above the limit of {most} work-items"),
+        };
+        Error::new(Code::ERROR_INVALID_WORK_GROUP_SIZE, format!("the work-group size {:?} {why}", [x, y, z]))
+    }
+}
+
+/// The quotient and the remainder. Most sizes are powers of two, and six divisions would be felt in a launch.
+#[inline(always)]
+fn divide(number: usize, by: usize) -> (usize, usize) {
+    if by.is_power_of_two() {
+        (number >> by.trailing_zeros(), number & (by - 1))
+    } else {
+        (number / by, number % by)
+    }
+}
+
+#[inline(always)]
+pub fn any_axis(holds: impl Fn(usize) -> bool) -> bool {
+    holds(0) || holds(1) || holds(2)
 }
 
 /// A launch's range over three axes. One that is not used has size 1 and offset 0.
@@ -87,7 +121,7 @@ impl Geometry {
         if geometry.is_empty() {
             return Ok(geometry);
         }
-        if (0..3).any(|axis| offset[axis].checked_add(global[axis]).is_none()) {
+        if any_axis(|axis| offset[axis].checked_add(global[axis]).is_none()) {
             return Err(Error::new(Code::ERROR_INVALID_VALUE, "the global offset and size overflow"));
         }
         geometry.local = match (range.local_work_size, limits.required_size) {
@@ -100,19 +134,21 @@ impl Geometry {
     }
 
     /// Whether there is nothing to run. Such a launch still waits, and still has an event.
+    #[inline(always)]
     pub fn is_empty(&self) -> bool {
-        self.global.contains(&0)
+        matches!(self.global, [0, _, _] | [_, 0, _] | [_, _, 0])
     }
 
     /// The number of work-groups along each axis.
-    #[inline]
+    #[inline(always)]
     pub fn groups(&self) -> [usize; 3] {
-        std::array::from_fn(|axis| self.global[axis] / self.local[axis])
+        let along = |axis: usize| divide(self.global[axis], self.local[axis]).0;
+        [along(0), along(1), along(2)]
     }
 }
 
 /// A global size of one to three dimensions, over three axes.
-#[inline]
+#[inline(always)]
 pub fn global_size(sizes: &[usize]) -> Result<[usize; 3]> {
     if !(1..=3).contains(&sizes.len()) {
         let message = format!("a range has 1 to 3 dimensions, not {}", sizes.len());
@@ -121,7 +157,7 @@ pub fn global_size(sizes: &[usize]) -> Result<[usize; 3]> {
     Ok(padded(sizes, 1))
 }
 
-#[inline]
+#[inline(always)]
 fn padded(values: &[usize], padding: usize) -> [usize; 3] {
     let at = |axis| values.get(axis).copied().unwrap_or(padding);
     [at(0), at(1), at(2)]

@@ -68,6 +68,19 @@ pub trait Launch: Objects {
         command: Command<'_, Self>,
     ) -> Result<()>;
 
+    /// A launch that brings its own arguments. An adapter may have a quicker way for some.
+    #[inline]
+    fn launch_given(
+        queue: &Ref<Self::Queue>,
+        kernel: &Ref<Self::Kernel>,
+        range: &LaunchRange<'_>,
+        args: &[ExpKernelArgProperties],
+        options: Options,
+        command: Command<'_, Self>,
+    ) -> Result<()> {
+        Self::launch(queue, kernel, range, arguments::given(args), options, command)
+    }
+
     fn stored_arguments(kernel: &Self::Kernel) -> &StoredArguments<Self>;
 
     /// Refuses an argument that the kernel cannot take, before it is stored.
@@ -75,7 +88,7 @@ pub trait Launch: Objects {
 }
 
 /// Launches with `args` or, if there are none, with the kernel's stored arguments.
-#[inline]
+#[inline(always)]
 pub fn launch<A: Launch>(
     queue: &Ref<A::Queue>,
     kernel: &Ref<A::Kernel>,
@@ -87,7 +100,7 @@ pub fn launch<A: Launch>(
     if args.is_empty() {
         A::launch(queue, kernel, range, A::stored_arguments(kernel).read().iter(), options, command)
     } else {
-        A::launch(queue, kernel, range, arguments::given(args), options, command)
+        A::launch_given(queue, kernel, range, args, options, command)
     }
 }
 

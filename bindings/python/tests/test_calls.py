@@ -118,6 +118,7 @@ def test_a_program_may_end_with_work_and_objects_left():
         "device = ur.devices()[0]\n"
         "queue = ur.Queue.create(ur.Context.create([device]), device)\n"
         "memory = ur.Memory(queue, 4, 'f4')\n"
-        "events = [queue.enqueue_host_task_exp(lambda: time.sleep(0.01)) for _ in range(20)]\n"
+        "events = [queue.enqueue_host_task_exp(lambda: [time.sleep(0.001) for _ in range(10)]) for _ in range(50)]\n"
+        "time.sleep(0.02)\n"
     )
     assert subprocess.run([sys.executable, "-c", program], timeout=60).returncode == 0

@@ -34,8 +34,9 @@ impl<'a> KernelCall<'a> {
         }
     }
 
+    #[inline]
     pub fn is_empty(&self) -> bool {
-        self.grid.contains(&0)
+        matches!(self.grid, [0, _, _] | [_, 0, _] | [_, _, 0])
     }
 
     /// The driver only reads through it.
@@ -59,7 +60,7 @@ pub trait Sink {
 }
 
 impl Sink for &Stream {
-    #[inline]
+    #[inline(always)]
     unsafe fn launch(&mut self, call: &KernelCall<'_>) -> Status {
         let KernelCall { grid: [gx, gy, gz], block: [bx, by, bz], shared_bytes: shared, .. } = *call;
         let (function, stream, values) = (call.function.handle().0, self.handle.0, call.parameter_array());

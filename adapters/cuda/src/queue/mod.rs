@@ -65,8 +65,13 @@ impl Queue {
         Ok(Ref::new(queue))
     }
 
-    #[inline]
+    #[inline(always)]
     fn lane(&self, index: usize) -> Status<&Lane> {
+        self.lanes[index].get().map_or_else(|| self.open_lane(index), |lane| Ok(lane))
+    }
+
+    #[cold]
+    fn open_lane(&self, index: usize) -> Status<&Lane> {
         self.lanes[index].get_or_try_init(|| self.new_lane(None)).map(|lane| &**lane)
     }
 

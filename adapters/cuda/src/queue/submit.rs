@@ -22,7 +22,7 @@ pub struct Order {
 }
 
 /// Puts `work` into one of the queue's streams, whose context is current meanwhile.
-#[inline]
+#[inline(always)]
 pub fn submit(
     queue: &Ref<Queue>,
     kind: Kind,

@@ -97,7 +97,7 @@ pub const FUNCTIONS: module::Functions = &[
         c"ExpCommandBuffer_append_native_command_exp",
         |_call| {
             let _0_self = _call.read("self")?;
-            let native_command: call::Callable = _call.read("native_command")?;
+            let native_command: callback::Callable = _call.read("native_command")?;
             let child_command_buffer = _call.read("child_command_buffer")?;
             let sync_point_wait_list = _call.read("sync_point_wait_list")?;
             _call

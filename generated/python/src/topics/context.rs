@@ -79,7 +79,7 @@ pub const FUNCTIONS: module::Functions = &[
         c"Context_set_extended_deleter",
         |_call| {
             let _0_self = _call.read("self")?;
-            let deleter: call::Callable = _call.read("deleter")?;
+            let deleter: callback::Callable = _call.read("deleter")?;
             _call
                 .run(move || api::Context::set_extended_deleter(
                     _0_self,

@@ -136,7 +136,7 @@ pub const FUNCTIONS: module::Functions = &[
         c"Queue_enqueue_host_task_exp",
         |_call| {
             let _0_self = _call.read("self")?;
-            let host_task: call::Callable = _call.read("host_task")?;
+            let host_task: callback::Callable = _call.read("host_task")?;
             let properties = _call.read("properties")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
@@ -157,7 +157,7 @@ pub const FUNCTIONS: module::Functions = &[
         c"Queue_enqueue_native_command_exp",
         |_call| {
             let _0_self = _call.read("self")?;
-            let native_enqueue: call::Callable = _call.read("native_enqueue")?;
+            let native_enqueue: callback::Callable = _call.read("native_enqueue")?;
             let mem_list = _call.read("mem_list")?;
             let properties = _call.read("properties")?;
             let event_wait_list = _call.read("event_wait_list")?;

@@ -88,7 +88,7 @@ pub const FUNCTIONS: module::Functions = &[
         |_call| {
             let _0_self = _call.read("self")?;
             let exec_status = _call.read("exec_status")?;
-            let notify: call::Callable = _call.read("notify")?;
+            let notify: callback::Callable = _call.read("notify")?;
             _call
                 .run(move || api::Event::set_callback(
                     _0_self,

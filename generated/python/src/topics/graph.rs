@@ -53,7 +53,7 @@ pub const FUNCTIONS: module::Functions = &[
         c"ExpGraph_set_destruction_callback_exp",
         |_call| {
             let _0_self = _call.read("self")?;
-            let callback: call::Callable = _call.read("callback")?;
+            let callback: callback::Callable = _call.read("callback")?;
             _call
                 .run(move || api::ExpGraph::set_destruction_callback_exp(
                     _0_self,

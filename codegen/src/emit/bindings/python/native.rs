@@ -17,10 +17,11 @@ const DEPENDENCIES: &[Dependency] = &[
 ];
 
 /// The modules that are the same for every API.
-const FIXED: [(&str, &str); 7] = [
+const FIXED: [(&str, &str); 8] = [
     ("answer", include_str!("../../../../templates/python/native/answer.rs")),
     ("argument", include_str!("../../../../templates/python/native/argument.rs")),
     ("call", include_str!("../../../../templates/python/native/call.rs")),
+    ("callback", include_str!("../../../../templates/python/native/callback.rs")),
     ("dlpack", include_str!("../../../../templates/python/native/dlpack.rs")),
     ("held", include_str!("../../../../templates/python/native/held.rs")),
     ("memory", include_str!("../../../../templates/python/native/memory.rs")),
@@ -49,6 +50,7 @@ pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
                 mod held;
 
                 mod call;
+                mod callback;
                 mod dlpack;
                 mod memory;
                 mod module;
@@ -58,7 +60,7 @@ pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
                 use module::exception;
 
                 mod prelude {
-                    pub(crate) use crate::{api, call, module};
+                    pub(crate) use crate::{api, call, callback, module};
                     pub use crate::answer::Answer;
                     pub use crate::argument::{Argument, Item};
                     pub use crate::call::{Call, Outcome};
@@ -126,7 +128,7 @@ fn read(signature: &Signature) -> TokenStream {
     let read = |slot: &Slot| {
         let (name, text) = (ident(&slot.name), &slot.name);
         match (&slot.passing, slot.member.c_type()) {
-            (Passing::Closure(_), _) => quote!(let #name: call::Callable = _call.read(#text)?;),
+            (Passing::Closure(_), _) => quote!(let #name: callback::Callable = _call.read(#text)?;),
             (Passing::Raw, CType::Pointer { mutable: true, .. }) => {
                 quote!(let #name = _call.read::<*mut c_void>(#text)?.cast();)
             }

@@ -46,9 +46,6 @@ impl<T> SameThread<T> {
     }
 }
 
-/// A Python function that the API calls later, on any thread.
-pub struct Callable(Py<PyAny>);
-
 impl<'py> Call<'py> {
     pub fn new(args: &Bound<'py, PyTuple>) -> Self {
         let (next, name, kept, sizes) = Default::default();
@@ -150,27 +147,5 @@ impl<'py> Call<'py> {
     /// A struct, with all that it borrows from.
     pub fn hold<T: Class>(&self, value: T) -> Outcome {
         Ok(Py::new(self.py(), Held::of_struct(value, self.kept.take()))?.into_any())
-    }
-}
-
-impl Argument for Callable {
-    fn read(object: &Bound<'_, PyAny>, _: &Call) -> PyResult<Self> {
-        let function = object.is_callable().then(|| Self(object.clone().unbind()));
-        function.ok_or_else(|| PyTypeError::new_err("expected a function"))
-    }
-}
-
-impl Callable {
-    /// An exception is reported as unraisable. Once the interpreter is ending, nothing is called.
-    pub fn call(&self, args: impl Answer) {
-        Python::try_attach(|py| {
-            let called = args.answer(py).and_then(|args| match args.bind(py).cast::<PyTuple>() {
-                Ok(args) => self.0.call1(py, args),
-                Err(_) => self.0.call0(py),
-            });
-            if let Err(error) = called {
-                error.write_unraisable(py, Some(self.0.bind(py)));
-            }
-        });
     }
 }

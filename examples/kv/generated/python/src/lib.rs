@@ -27,6 +27,7 @@ mod argument;
 #[macro_use]
 mod held;
 mod call;
+mod callback;
 mod dlpack;
 mod memory;
 mod module;
@@ -34,7 +35,7 @@ mod topics;
 use ::kv_api as api;
 use module::exception;
 mod prelude {
-    pub(crate) use crate::{api, call, module};
+    pub(crate) use crate::{api, call, callback, module};
     pub use crate::answer::Answer;
     pub use crate::argument::{Argument, Item};
     pub use crate::call::{Call, Outcome};
