@@ -31,11 +31,13 @@ def in_perfetto(trace, picture):
     origin = f"http://127.0.0.1:{server.server_port}/"
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page(viewport={"width": 1500, "height": 560})
+        page = browser.new_page(viewport={"width": 1500, "height": 360})
         page.route(lambda url: not url.startswith(origin), lambda route: route.abort())
         page.add_init_script("localStorage.setItem('cookieAck', 'true')")
+        # This build of Perfetto opens what its own server offers.
+        page.route("**/vizviewer_info", lambda route: route.fulfill(json={}))
+        page.route("**/localtrace", lambda route: route.fulfill(path=trace))
         page.goto(origin)
-        page.set_input_files("input.trace_file", trace)
         page.wait_for_function("window.app?.trace", timeout=120_000)
         ask = functools.partial(page.evaluate, QUERY)
         found = {
@@ -51,11 +53,14 @@ def in_perfetto(trace, picture):
 
 
 def show_last_kernel(page, kernel):
+    page.wait_for_timeout(10_000)
     page.evaluate(
-        """id => {
+        """async id => {
           app.commands.runCommand('dev.perfetto.ExpandAllGroups');
-          app.sidebar.toggleVisibility();
           app.trace.selection.selectSqlEvent('slice', id, {switchToCurrentSelectionTab: false});
+          const found = (await app.trace.engine.query(`select ts, dur from slice where id = ${id}`)).iter({});
+          const start = BigInt(found.get('ts')), end = start + BigInt(found.get('dur'));
+          app.trace.scrollTo({time: {start, end, viewPercentage: 0.1}});
         }""",
         kernel,
     )

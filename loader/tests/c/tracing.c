@@ -87,6 +87,13 @@ static void threads(void) {
   for (int i = 0; i < 3; i++) pthread_join(threads[i], NULL);
 }
 
+static void late_work(void) {
+  start();
+  flush_often((void *)200);
+  fill(device_memory(1 << 20), 1 << 20, NULL);
+  OK(urQueueFinish(queue));
+}
+
 static void killed(void) {
   start();
   flush_often((void *)10);
@@ -124,6 +131,7 @@ static void located(void) {
 
 int main(int argc, char **argv) {
   SCENARIO(transfers);
+  SCENARIO(late_work);
   SCENARIO(sees_no_change);
   SCENARIO(launches);
   SCENARIO(one_byte_answer);

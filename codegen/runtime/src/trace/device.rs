@@ -9,11 +9,14 @@ use std::ops::Range;
 /// The most unfinished commands of a queue that are kept. Beyond it the oldest is shown untimed.
 const MOST_PENDING: usize = 1 << 18;
 
+/// Holistic Trace Analysis puts row numbers in the narrowest type that holds these ids, and fails if they do not fit.
+const FIRST_CORRELATION: u64 = 100_001;
+
 #[derive(Default)]
 pub struct Timeline {
     /// By device and stream.
     queues: BTreeMap<(u32, u32), Queue>,
-    correlations: u64,
+    submitted: u64,
     lanes: u32,
 }
 
@@ -36,7 +39,7 @@ struct Pending {
 impl Timeline {
     /// The id that the next piece of work will have.
     pub fn next_correlation(&self) -> u64 {
-        self.correlations + 1
+        FIRST_CORRELATION + self.submitted
     }
 
     pub fn add(
@@ -47,9 +50,10 @@ impl Timeline {
         hooks: &dyn Hooks,
         out: &mut Kineto,
     ) {
-        self.correlations += 1;
+        let correlation = self.next_correlation();
+        self.submitted += 1;
         let queue = self.queues.entry((submission.device, submission.stream)).or_default();
-        let (thread, call, correlation) = (call.thread, call.time.clone(), self.correlations);
+        let (thread, call) = (call.thread, call.time.clone());
         queue.pending.push_back(Pending { submission, function, thread, call, correlation });
         if queue.pending.len() > MOST_PENDING {
             queue.poll(&mut self.lanes, MOST_PENDING, hooks, out);
