@@ -80,6 +80,7 @@ functions:
       INVALID_OPERATION: It has been finalised already.
   EnqueueCommandBufferExp:
     doc: Runs a finalised command buffer, after any earlier run of it has ended.
+    safety: All the memory that its commands use is still valid, and free of races, until this run has ended.
     params: { hQueue: queue, hCommandBuffer: exp_command_buffer }
     with: [command]
     errors:

@@ -90,6 +90,7 @@ functions:
       phExecGraph: { type: exp_executable_graph, dir: out, owns: new }
   EnqueueGraphExp:
     doc: Replays an executable graph as one command.
+    safety: All the memory that its commands use is still valid, and free of races, until this run has ended.
     params: { hQueue: queue, hGraph: exp_executable_graph }
     with: [command]
     trace: { device: other }

@@ -122,12 +122,14 @@ functions:
       hPool: { type: usm_pool, owns: release }
   USMPoolGetDefaultDevicePoolExp:
     doc: Gives the pool that a device starts with. It belongs to the context.
+    safety: The context outlives each use of the pool.
     params:
       hContext: context
       hDevice: device
       pPool: { type: usm_pool, dir: out, owns: permanent }
   USMPoolGetDevicePoolExp:
     doc: Gives the pool that serves a device's enqueued allocations when they name none. No reference is added.
+    safety: The context outlives each use of the pool.
     params:
       hContext: context
       hDevice: device

@@ -6,8 +6,10 @@
 use crate::host;
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use std::collections::VecDeque;
+use std::sync::OnceLock;
 use std::thread;
 use std::time::Duration;
+use ur_adapter::{Code, Error, Result};
 
 const SPARE_THREADS: usize = 64;
 const IDLE_TIME: Duration = Duration::from_secs(2);
@@ -22,6 +24,18 @@ struct Pool {
 
 static POOL: Mutex<Pool> = Mutex::new(Pool { jobs: VecDeque::new(), threads: 0, idle: 0 });
 static JOB_ADDED: Condvar = Condvar::new();
+
+/// Refuses a child that was forked after the first command, since it has none of the threads.
+pub fn check_process() -> Result<()> {
+    static OWNER: OnceLock<u32> = OnceLock::new();
+    let process = std::process::id();
+    if process == *OWNER.get_or_init(|| process) {
+        return Ok(());
+    }
+    let message =
+        "this process was forked after the device had run a command; fork earlier, or start a new program";
+    Err(Error::new(Code::ERROR_INVALID_OPERATION, message))
+}
 
 pub fn spawn(job: impl FnOnce() + Send + 'static) {
     let mut pool = POOL.lock();

@@ -65,6 +65,7 @@ pub fn enqueue(
     blocking: bool,
     command: Command<'_, NativeCpu>,
 ) -> Result<()> {
+    crate::pool::check_process()?;
     let (job, capture) = queue.capture.divert(job, blocking, command.event_wait_list)?;
     let task = Task::new(job.map(|job| Box::new(move || job()) as Work));
     command.event_wait_list.iter().for_each(|event| task.follow(&event.task));

@@ -1,3 +1,7 @@
+import copy
+import os
+import signal
+import threading
 import weakref
 
 import numpy as np
@@ -64,3 +68,57 @@ def test_what_memory_cannot_hold_or_share_is_refused(queue):
         ur.Memory(queue, (-1, -1), np.uint8)
     with pytest.raises(BufferError, match="DLPack has no"):
         np.from_dlpack(ur.Memory(queue, 1, ">i4"))
+
+
+@pytest.mark.parametrize("duplicate", [copy.copy, copy.deepcopy])
+def test_a_copy_has_memory_of_its_own(queue, duplicate):
+    memory = ur.Memory.from_array(queue, np.arange(3))
+    other = duplicate(memory)
+    memory.write(0)
+    del memory
+    assert np.asarray(other).tolist() == [0, 1, 2]
+
+
+def test_an_array_must_hold_all_the_rows_of_a_copy(queue):
+    short, long = np.zeros(10, np.uint8), np.arange(11, dtype=np.uint8)
+    with pytest.raises(ValueError, match="`dst` has 10 bytes, not 11"):
+        queue.enqueue_usm_memcpy_2d(True, short, 4, long, 4, 3, 3)
+    queue.enqueue_usm_memcpy_2d(True, short, 3, long, 4, 3, 3)
+    assert short.tolist() == [0, 1, 2, 4, 5, 6, 8, 9, 10, 0]
+
+
+def test_a_launch_keeps_its_arrays_until_it_has_run(queue, saxpy):
+    x, y, gate, freed = np.ones(4, np.float32), np.zeros(4, np.float32), threading.Event(), threading.Event()
+    weakref.finalize(x, freed.set)
+    queue.enqueue_host_task_exp(gate.wait)
+    ur.launch(queue, saxpy, 4, np.float32(2), x, y)
+    del x
+    was_kept = not freed.is_set()
+    gate.set()
+    assert (was_kept, freed.wait(60), y.tolist()) == (True, True, [2, 2, 2, 2])
+
+
+def test_a_host_task_may_hold_the_last_reference_to_memory_or_a_queue(queue):
+    work, done = [ur.Memory(queue, 4, np.float32)], threading.Event()
+    work.append(queue.enqueue_events_wait().command_queue())
+    queue.enqueue_host_task_exp(lambda: (work.clear(), done.set()))
+    assert done.wait(60)
+
+
+def test_a_pool_of_another_context_is_refused(queue):
+    pool = ur.UsmPool.create(ur.Context.create([queue.device()]), ur.UsmPoolDesc())
+    with pytest.raises(ur.Error, match="another context"):
+        queue.context().usm_device_alloc(queue.device(), 4096, pool=pool)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_child_gets_an_error_and_does_not_hang(queue):
+    memory = ur.Memory.from_array(queue, np.arange(3))
+    if (child := os.fork()) == 0:
+        signal.alarm(60)
+        try:
+            memory.to_numpy()
+        except ur.Error as error:
+            os._exit("forked" not in error.message)
+        os._exit(2)
+    assert os.waitpid(child, 0)[1] == 0

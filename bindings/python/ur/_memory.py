@@ -2,6 +2,7 @@
 
 import copy
 import math
+import threading
 import weakref
 from collections.abc import Sequence
 from typing import Any, Self
@@ -17,8 +18,12 @@ _ITEM_CODES = {"i": 0, "u": 1, "f": 2, "c": 5, "b": 6}
 
 
 def _free(queue: Queue, context: Context, address: int) -> None:
-    queue.finish()
-    context.usm_free(address)
+    # The queue may be waiting for the host task that this is in.
+    if _native.is_in_callback():
+        threading.Thread(target=_free, args=(queue, context, address), daemon=False).start()
+    else:
+        queue.finish()
+        context.usm_free(address)
 
 
 class Memory:
@@ -33,7 +38,7 @@ class Memory:
     ) -> None:
         self.shape = tuple(int(length) for length in np.atleast_1d(shape))
         self.dtype = np.dtype(dtype)
-        self.kind = kind
+        self.kind = UsmType(kind)
         self.nbytes = math.prod(self.shape) * self.dtype.itemsize
         if self.dtype.hasobject or min(self.shape, default=0) < 0:
             raise ValueError(f"memory cannot have the shape {self.shape} and the type {self.dtype}")
@@ -71,6 +76,18 @@ class Memory:
         items = np.empty(self.shape, self.dtype)
         self._copy(items, self.address)
         return items
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise ValueError("numpy.asarray copies memory; numpy.from_dlpack shares it")
+        return self.to_numpy().astype(self.dtype if dtype is None else dtype, copy=False)
+
+    def __copy__(self) -> Self:
+        """New memory with the same items, as for a NumPy array."""
+        return self.from_array(self.queue, self, self.kind)
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self.__copy__()
 
     def _copy(self, to: int | NDArray[Any], source: int | NDArray[Any]) -> None:
         # The queue may be out of order.

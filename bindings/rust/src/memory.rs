@@ -24,8 +24,15 @@ impl<T: Pod> Memory<T> {
     /// An array of `len` zeros.
     ///
     /// # Errors
-    /// If it is empty, or the device has no room.
+    /// If it is empty, the device has no room, or the queue is capturing, so that nothing would be written.
     pub fn zeroed(queue: &Queue, len: usize) -> Result<Self> {
+        if queue.is_graph_capture_enabled_exp().unwrap_or(false) {
+            return Err(Error::new(
+                Code::ERROR_INVALID_OPERATION,
+                "Memory::zeroed",
+                "the queue is capturing a graph",
+            ));
+        }
         let memory = Self::allocate(queue, len)?;
         // SAFETY: the allocation has that size, and is freed only once the queue has finished.
         unsafe { queue.enqueue_usm_fill(memory.start, &[0], memory.size(), &[], None) }?;

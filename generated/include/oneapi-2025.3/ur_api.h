@@ -1324,6 +1324,9 @@ UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferFinalizeExp(
 /**
  * Runs a finalised command buffer, after any earlier run of it has ended.
  *
+ * @pre All the memory that its commands use is still valid, and free of races, until this run
+ *     has ended.
+ *
  * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
  *     be null.
  * @param[out] phEvent Receives an event for this command. The caller must give back what it
@@ -10072,6 +10075,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolDestroyExp(
 /**
  * Gives the pool that a device starts with. It belongs to the context.
  *
+ * @pre The context outlives each use of the pool.
+ *
  * @param[out] pPool
  */
 UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolGetDefaultDevicePoolExp(
@@ -10082,6 +10087,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urUSMPoolGetDefaultDevicePoolExp(
 /**
  * Gives the pool that serves a device's enqueued allocations when they name none. No reference is
  * added.
+ *
+ * @pre The context outlives each use of the pool.
  *
  * @param[out] pPool
  */

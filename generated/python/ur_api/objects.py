@@ -6231,6 +6231,10 @@ class Queue(Handle):
         In C, `urEnqueueCommandBufferExp`.
 
         - `event_wait_list`: Events that must complete first.
+
+        The caller makes sure that:
+        - All the memory that its commands use is still valid, and free of races, until this run has
+        ended.
         """
         return _native.Queue_enqueue_command_buffer_exp(self, command_buffer, event_wait_list)
 
@@ -7161,6 +7165,10 @@ class Queue(Handle):
         In C, `urEnqueueGraphExp`.
 
         - `event_wait_list`: Events that must complete first.
+
+        The caller makes sure that:
+        - All the memory that its commands use is still valid, and free of races, until this run has
+        ended.
         """
         return _native.Queue_enqueue_graph_exp(self, graph, event_wait_list)
 
@@ -7611,6 +7619,9 @@ class UsmPool(Handle):
         """Gives the pool that a device starts with. It belongs to the context.
 
         In C, `urUSMPoolGetDefaultDevicePoolExp`.
+
+        The caller makes sure that:
+        - The context outlives each use of the pool.
         """
         return _native.UsmPool_get_default_device_pool_exp(context, device)
 
@@ -7620,6 +7631,9 @@ class UsmPool(Handle):
         added.
 
         In C, `urUSMPoolGetDevicePoolExp`.
+
+        The caller makes sure that:
+        - The context outlives each use of the pool.
         """
         return _native.UsmPool_get_device_pool_exp(context, device)
 

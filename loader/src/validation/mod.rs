@@ -4,6 +4,7 @@ mod bounds;
 
 use crate::layers::{Layer, Setup};
 use crate::variables;
+use std::ffi::{c_int, c_void};
 use tenon_runtime::env;
 use ur_dispatch::Table;
 use ur_layers::validation::{self, Checks};
@@ -30,13 +31,21 @@ fn start(top: &Table, setup: &Setup) {
     validation::install(top, checks, &bounds::AskAdapter);
 }
 
-/// Reports the leaks of a program that exits without a teardown. A library's finaliser runs after those of
-/// the libraries that use it, which may still release what they hold; an exit handler would run before them.
+/// Reports the leaks of a program that exits without a teardown. That must come after every library's finaliser,
+/// since libsycl releases handles in its own, and an exit handler that a finaliser adds is run after all of them.
 #[used]
 #[unsafe(link_section = ".fini_array")]
 static AT_EXIT: extern "C" fn() = {
-    extern "C" fn at_exit() {
+    unsafe extern "C" {
+        // A handler from `atexit` would be run by this library's own finalisers.
+        fn on_exit(handler: extern "C" fn(c_int, *mut c_void), data: *mut c_void) -> c_int;
+    }
+    extern "C" fn report(_: c_int, _: *mut c_void) {
         validation::stop();
     }
-    at_exit
+    extern "C" fn finalise() {
+        // SAFETY: the library is linked never to be unloaded, so the handler stays.
+        unsafe { on_exit(report, std::ptr::null_mut()) };
+    }
+    finalise
 };

@@ -40,6 +40,8 @@ mod needs_oneapi {
         let mut urtrace = through(&tree(), &["--validate"], oneapi_python("2026.2.1").args(arguments));
         let (printed, said) = run(urtrace.current_dir(&folder));
         assert!(!said.contains("<VALIDATION>[ERROR]: ur"), "{said}");
+        // libsycl releases its adapters last of all, so they show whether leaks are counted too early.
+        assert!(!said.contains("ur_adapter_handle_t"), "{said}");
         (printed, Trace::read(&folder.path().join("trace.json")))
     }
 

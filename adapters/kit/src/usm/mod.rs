@@ -132,6 +132,7 @@ pub fn allocate<A: Allocate>(
     pool: Option<&Ref<Pool<A>>>,
     request: Request<'_, A>,
 ) -> Result<Address> {
+    pool.map_or(Ok(()), |pool| pool.check_context(context))?;
     allocate_for(context, pool.unwrap_or(A::heap(context).default_pool()), request, None)
 }
 
@@ -188,6 +189,7 @@ pub fn enqueue_allocation<A: Allocate>(
 ) -> Result<Address> {
     let (context, device) = (A::describe(queue).context, A::describe(queue).device);
     let pool = pool.cloned().unwrap_or_else(|| A::heap(context).device_pool(device));
+    pool.check_context(context)?;
     let (device, step) = match kind {
         UsmType::HOST => (None, Kind::ENQUEUE_USM_HOST_ALLOC_EXP),
         UsmType::SHARED => (Some(device), Kind::ENQUEUE_USM_SHARED_ALLOC_EXP),

@@ -94,6 +94,12 @@ impl<A: Allocate> Pool<A> {
         }
     }
 
+    /// Its blocks would be of no use in another context, and that one's none in its own.
+    pub(super) fn check_context(&self, context: &A::Context) -> Result<()> {
+        let own = self.context.upgrade().filter(|own| std::ptr::eq(&**own, context));
+        own.map(drop).ok_or_else(|| Error::new(Code::ERROR_INVALID_CONTEXT, "the pool is of another context"))
+    }
+
     /// A block for `request`, and the shelf to put it back on.
     pub(super) fn take(
         &self,

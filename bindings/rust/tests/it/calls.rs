@@ -79,6 +79,13 @@ fn memory_starts_as_zeros_and_takes_only_its_own_length() {
     }
 }
 
+#[test]
+fn memory_is_not_zeroed_into_a_graph() {
+    let (.., queue) = start();
+    queue.begin_graph_capture_exp().unwrap();
+    assert_eq!(Memory::<u8>::zeroed(&queue, 4).unwrap_err().code(), Code::ERROR_INVALID_OPERATION);
+}
+
 fn program(device: &Device, context: &Context, folder: &str) -> Program {
     let example = saxpy(&TREE, &Path::new(env!("CARGO_TARGET_TMPDIR")).join(folder)).unwrap();
     let binary = fs::read(example.kernels.join("saxpy.so")).unwrap();

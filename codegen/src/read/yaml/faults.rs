@@ -25,6 +25,12 @@ pub fn report(error: &Error, file: FileId, text: &str, diagnostics: &mut Diagnos
         diagnostics.error("tab", span, "YAML does not allow a tab here").help("indent with spaces");
         return;
     }
+    // Pasted from a page, it looks like a space and makes the key part of the text.
+    if let Some(colon) = text[..span.range().start].rfind(":\u{a0}") {
+        let message = "a no-break space (U+00A0) follows this colon";
+        diagnostics.error("encoding", character(colon), message).help("type a plain space");
+        return;
+    }
     let (span, message, help) = match error.problem() {
         "could not find expected ':'" => {
             let span = character(context.unwrap_or(at));

@@ -32,16 +32,20 @@ pub struct Call<'py> {
     sizes: RefCell<Vec<(&'static str, usize)>>,
 }
 
-/// Lets a value cross `detach`, which stays on this thread.
+/// Lets a value cross `detach`, which stays on this thread. Only a handle, which is `Send`, ever goes further.
 pub struct SameThread<T>(pub T);
 
-// SAFETY: it goes to no other thread, and holds no Python object that needs the interpreter lock.
+// SAFETY: it stays here unless it is `Send`, and holds no Python object that needs the interpreter lock.
 unsafe impl<T> Send for SameThread<T> {}
 
 impl<T> SameThread<T> {
     pub fn into_inner(self) -> T {
         self.0
     }
+}
+
+pub fn wide(number: impl TryInto<i128>) -> i128 {
+    number.try_into().unwrap_or(i128::MAX)
 }
 
 impl<'py> Call<'py> {
@@ -96,9 +100,8 @@ impl<'py> Call<'py> {
     }
 
     /// Refuses an array that is shorter than what will be used of it.
-    pub fn spans(&self, name: &str, needed: impl TryInto<usize>) -> PyResult<()> {
-        let needed = needed.try_into().unwrap_or(usize::MAX);
-        match self.sizes.borrow().iter().find(|(known, size)| *known == name && *size < needed) {
+    pub fn spans(&self, name: &str, needed: i128) -> PyResult<()> {
+        match self.sizes.borrow().iter().find(|(known, size)| *known == name && (*size as i128) < needed) {
             Some((_, size)) => {
                 Err(PyValueError::new_err(format!("argument `{name}` has {size} bytes, not {needed}")))
             }

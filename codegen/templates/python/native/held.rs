@@ -84,7 +84,9 @@ impl Drop for Held {
             // SAFETY: it is not used again.
             let value = SameThread(unsafe { ManuallyDrop::take(&mut self.value) });
             // A release may wait for a callback, which needs the interpreter lock.
-            if self.address != 0 {
+            if self.address != 0 && crate::callback::is_in_callback() {
+                std::thread::spawn(move || drop(value));
+            } else if self.address != 0 {
                 Python::attach(|py| py.detach(|| drop(value)));
             }
         }

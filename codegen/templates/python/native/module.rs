@@ -13,6 +13,7 @@ pub type Functions = &'static [(&'static CStr, Function)];
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<held::Held>()?;
     module.add_function(wrap_pyfunction!(open, module)?)?;
+    module.add_function(wrap_pyfunction!(callback::is_in_callback, module)?)?;
     module.add_function(wrap_pyfunction!(dlpack::dlpack, module)?)?;
     module.py().import("atexit")?.call_method1("register", (wrap_pyfunction!(callback::stop_callbacks, module)?,))?;
     for &(name, function) in topics::ALL.iter().copied().flatten() {

@@ -97,8 +97,9 @@ __import__(package.name)";
 /// Writes `files`, less what the checks refuse.
 fn write_passing(folder: &Path, files: Vec<(String, Value)>) -> Checked {
     fs::create_dir_all(folder).unwrap();
-    for (name, value) in files {
-        fs::write(folder.join(format!("{name}.yml")), serde_yaml::to_string(&value).unwrap()).unwrap();
+    let own: Vec<_> = files.iter().map(|(name, _)| folder.join(format!("{name}.yml"))).collect();
+    for (path, (_, value)) in own.iter().zip(&files) {
+        fs::write(path, serde_yaml::to_string(value).unwrap()).unwrap();
     }
     loop {
         let report = match Generator::new(folder).check() {
@@ -113,9 +114,14 @@ fn write_passing(folder: &Path, files: Vec<(String, Value)>) -> Checked {
                 file.text.as_bytes()[..fault.span.start as usize].iter().filter(|byte| **byte == b'\n');
             refused.entry((&file.path, &file.text)).or_default().insert(line.count());
         }
+        // A clash may be reported at an earlier item, which is locked, so the addition gives way.
+        if refused.keys().any(|(path, _)| !own.contains(path)) {
+            own.iter().for_each(|path| fs::write(path, "").unwrap());
+            return Generator::new(folder).check().unwrap();
+        }
         for ((path, text), lines) in refused {
             let kept = without(text, &lines);
-            assert!(kept.len() < text.len() && !path.ends_with("abi.lock"), "{report}");
+            assert!(kept.len() < text.len(), "{report}");
             fs::write(path, if kept.trim().is_empty() { "" } else { &kept }).unwrap();
         }
     }

@@ -261,9 +261,13 @@ impl Queue {
     ///
     /// - `event_wait_list`: Events that must complete first.
     /// - `event`: Receives an event for this command.
+    ///
+    /// # Safety
+    ///
+    /// - All the memory that its commands use is still valid, and free of races, until this run has ended.
     #[doc(alias = "urEnqueueCommandBufferExp")]
     #[inline]
-    pub fn enqueue_command_buffer_exp(
+    pub unsafe fn enqueue_command_buffer_exp(
         &self,
         command_buffer: &ExpCommandBuffer,
         event_wait_list: &[Event],

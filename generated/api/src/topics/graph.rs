@@ -127,9 +127,13 @@ impl Queue {
     ///
     /// - `event_wait_list`: Events that must complete first.
     /// - `event`: Receives an event for this command.
+    ///
+    /// # Safety
+    ///
+    /// - All the memory that its commands use is still valid, and free of races, until this run has ended.
     #[doc(alias = "urEnqueueGraphExp")]
     #[inline]
-    pub fn enqueue_graph_exp(
+    pub unsafe fn enqueue_graph_exp(
         &self,
         graph: &ExpExecutableGraph,
         event_wait_list: &[Event],

@@ -408,9 +408,13 @@ impl UsmPool {
     }
 
     /// Gives the pool that a device starts with. It belongs to the context.
+    ///
+    /// # Safety
+    ///
+    /// - The context outlives each use of the pool.
     #[doc(alias = "urUSMPoolGetDefaultDevicePoolExp")]
     #[inline]
-    pub fn get_default_device_pool_exp(
+    pub unsafe fn get_default_device_pool_exp(
         context: &Context,
         device: &Device,
     ) -> Result<UsmPool> {
@@ -436,9 +440,16 @@ impl UsmPool {
 
     /// Gives the pool that serves a device's enqueued allocations when they name none. No reference is
     /// added.
+    ///
+    /// # Safety
+    ///
+    /// - The context outlives each use of the pool.
     #[doc(alias = "urUSMPoolGetDevicePoolExp")]
     #[inline]
-    pub fn get_device_pool_exp(context: &Context, device: &Device) -> Result<UsmPool> {
+    pub unsafe fn get_device_pool_exp(
+        context: &Context,
+        device: &Device,
+    ) -> Result<UsmPool> {
         unsafe {
             let mut _raw_pool = <UsmPool>::blank();
             error::check(

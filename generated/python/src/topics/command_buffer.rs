@@ -71,12 +71,14 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .run(move || {
                     let mut _event = None;
-                    let () = api::Queue::enqueue_command_buffer_exp(
-                        _0_self,
-                        command_buffer,
-                        event_wait_list,
-                        Some(&mut _event),
-                    )?;
+                    let () = unsafe {
+                        api::Queue::enqueue_command_buffer_exp(
+                            _0_self,
+                            command_buffer,
+                            event_wait_list,
+                            Some(&mut _event),
+                        )
+                    }?;
                     Ok(_event)
                 })
         },

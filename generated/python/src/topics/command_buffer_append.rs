@@ -90,8 +90,8 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             let sync_point_wait_list = _call.read("sync_point_wait_list")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("dst", size)?;
-            _call.spans("src", size)?;
+            _call.spans("dst", call::wide(size))?;
+            _call.spans("src", call::wide(size))?;
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
@@ -126,7 +126,7 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             let sync_point_wait_list = _call.read("sync_point_wait_list")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("memory", size)?;
+            _call.spans("memory", call::wide(size))?;
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
@@ -161,7 +161,7 @@ pub const FUNCTIONS: module::Functions = &[
             let flags = _call.read("flags")?;
             let sync_point_wait_list = _call.read("sync_point_wait_list")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("memory", size)?;
+            _call.spans("memory", call::wide(size))?;
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
@@ -196,7 +196,7 @@ pub const FUNCTIONS: module::Functions = &[
             let advice = _call.read("advice")?;
             let sync_point_wait_list = _call.read("sync_point_wait_list")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("memory", size)?;
+            _call.spans("memory", call::wide(size))?;
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
@@ -270,7 +270,7 @@ pub const FUNCTIONS: module::Functions = &[
             let src = _call.read("src")?;
             let sync_point_wait_list = _call.read("sync_point_wait_list")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("src", size)?;
+            _call.spans("src", call::wide(size))?;
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
@@ -307,7 +307,7 @@ pub const FUNCTIONS: module::Functions = &[
             let dst = _call.read("dst")?;
             let sync_point_wait_list = _call.read("sync_point_wait_list")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("dst", size)?;
+            _call.spans("dst", call::wide(size))?;
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;

@@ -15,7 +15,7 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             let dst = _call.read("dst")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("dst", size)?;
+            _call.spans("dst", call::wide(size))?;
             _call
                 .run(move || {
                     let mut _event = None;
@@ -45,7 +45,7 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             let src = _call.read("src")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("src", size)?;
+            _call.spans("src", call::wide(size))?;
             _call
                 .run(move || {
                     let mut _event = None;

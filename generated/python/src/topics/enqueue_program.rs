@@ -14,7 +14,7 @@ pub const FUNCTIONS: module::Functions = &[
             let offset = _call.read("offset")?;
             let src = _call.read("src")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("src", count)?;
+            _call.spans("src", call::wide(count))?;
             _call
                 .run(move || {
                     let mut _event = None;
@@ -46,7 +46,7 @@ pub const FUNCTIONS: module::Functions = &[
             let offset = _call.read("offset")?;
             let dst = _call.read("dst")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("dst", count)?;
+            _call.spans("dst", call::wide(count))?;
             _call
                 .run(move || {
                     let mut _event = None;
@@ -77,7 +77,7 @@ pub const FUNCTIONS: module::Functions = &[
             let dst = _call.read("dst")?;
             let size = _call.read("size")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("dst", size)?;
+            _call.spans("dst", call::wide(size))?;
             _call
                 .run(move || {
                     let mut _event = None;
@@ -107,7 +107,7 @@ pub const FUNCTIONS: module::Functions = &[
             let src = _call.read("src")?;
             let size = _call.read("size")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("src", size)?;
+            _call.spans("src", call::wide(size))?;
             _call
                 .run(move || {
                     let mut _event = None;

@@ -14,8 +14,8 @@ pub const FUNCTIONS: module::Functions = &[
             let src = _call.read("src")?;
             let size = _call.read("size")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("dst", size)?;
-            _call.spans("src", size)?;
+            _call.spans("dst", call::wide(size))?;
+            _call.spans("src", call::wide(size))?;
             _call
                 .run(move || {
                     let mut _event = None;
@@ -47,6 +47,28 @@ pub const FUNCTIONS: module::Functions = &[
             let height = _call.read("height")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
+                .spans(
+                    "dst",
+                    i128::saturating_add(
+                        i128::saturating_mul(
+                            call::wide(dst_pitch),
+                            i128::saturating_sub(call::wide(height), 1i128),
+                        ),
+                        call::wide(width),
+                    ),
+                )?;
+            _call
+                .spans(
+                    "src",
+                    i128::saturating_add(
+                        i128::saturating_mul(
+                            call::wide(src_pitch),
+                            i128::saturating_sub(call::wide(height), 1i128),
+                        ),
+                        call::wide(width),
+                    ),
+                )?;
+            _call
                 .run(move || {
                     let mut _event = None;
                     let () = unsafe {
@@ -75,7 +97,7 @@ pub const FUNCTIONS: module::Functions = &[
             let pattern = _call.read("pattern")?;
             let size = _call.read("size")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("mem", size)?;
+            _call.spans("mem", call::wide(size))?;
             _call
                 .run(move || {
                     let mut _event = None;
@@ -104,6 +126,17 @@ pub const FUNCTIONS: module::Functions = &[
             let height = _call.read("height")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
+                .spans(
+                    "mem",
+                    i128::saturating_add(
+                        i128::saturating_mul(
+                            call::wide(pitch),
+                            i128::saturating_sub(call::wide(height), 1i128),
+                        ),
+                        call::wide(width),
+                    ),
+                )?;
+            _call
                 .run(move || {
                     let mut _event = None;
                     let () = unsafe {
@@ -130,7 +163,7 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             let flags = _call.read("flags")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("mem", size)?;
+            _call.spans("mem", call::wide(size))?;
             _call
                 .run(move || {
                     let mut _event = None;
@@ -155,7 +188,7 @@ pub const FUNCTIONS: module::Functions = &[
             let mem = _call.read("mem")?;
             let size = _call.read("size")?;
             let advice = _call.read("advice")?;
-            _call.spans("mem", size)?;
+            _call.spans("mem", call::wide(size))?;
             _call
                 .run(move || {
                     let mut _event = None;

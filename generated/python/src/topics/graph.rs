@@ -86,12 +86,14 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .run(move || {
                     let mut _event = None;
-                    let () = api::Queue::enqueue_graph_exp(
-                        _0_self,
-                        graph,
-                        event_wait_list,
-                        Some(&mut _event),
-                    )?;
+                    let () = unsafe {
+                        api::Queue::enqueue_graph_exp(
+                            _0_self,
+                            graph,
+                            event_wait_list,
+                            Some(&mut _event),
+                        )
+                    }?;
                     Ok(_event)
                 })
         },

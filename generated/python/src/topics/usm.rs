@@ -211,8 +211,8 @@ pub const FUNCTIONS: module::Functions = &[
             let dst = _call.read("dst")?;
             let src = _call.read("src")?;
             let size = _call.read("size")?;
-            _call.spans("dst", size)?;
-            _call.spans("src", size)?;
+            _call.spans("dst", call::wide(size))?;
+            _call.spans("src", call::wide(size))?;
             _call
                 .run(move || unsafe {
                     api::Context::usm_context_memcpy_exp(_0_self, dst, src, size)
@@ -225,7 +225,7 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let mem = _call.read("mem")?;
             let size = _call.read("size")?;
-            _call.spans("mem", size)?;
+            _call.spans("mem", call::wide(size))?;
             _call
                 .run(move || unsafe { api::Context::usm_import_exp(_0_self, mem, size) })
         },
@@ -245,7 +245,7 @@ pub const FUNCTIONS: module::Functions = &[
             let host_mem = _call.read("host_mem")?;
             let size = _call.read("size")?;
             let properties = _call.read("properties")?;
-            _call.spans("host_mem", size)?;
+            _call.spans("host_mem", call::wide(size))?;
             _call
                 .run(move || unsafe {
                     api::Context::usm_host_alloc_register_exp(

@@ -146,7 +146,10 @@ pub const FUNCTIONS: module::Functions = &[
         |_call| {
             let context = _call.read("context")?;
             let device = _call.read("device")?;
-            _call.run(move || api::UsmPool::get_default_device_pool_exp(context, device))
+            _call
+                .run(move || unsafe {
+                    api::UsmPool::get_default_device_pool_exp(context, device)
+                })
         },
     ),
     (
@@ -154,7 +157,10 @@ pub const FUNCTIONS: module::Functions = &[
         |_call| {
             let context = _call.read("context")?;
             let device = _call.read("device")?;
-            _call.run(move || api::UsmPool::get_device_pool_exp(context, device))
+            _call
+                .run(move || unsafe {
+                    api::UsmPool::get_device_pool_exp(context, device)
+                })
         },
     ),
     (

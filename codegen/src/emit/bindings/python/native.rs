@@ -6,7 +6,7 @@ use crate::emit::bindings::rust::forms;
 use crate::emit::manifest::{self, Dependency};
 use crate::emit::rust::{self, ident};
 use crate::emit::{BANNER, Job};
-use crate::model::{CType, Returns, TopicId, TypeId, TypeKind};
+use crate::model::{CType, Expr, ExprKind, Operator, Returns, TopicId, TypeId, TypeKind};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use std::sync::Arc;
@@ -137,13 +137,37 @@ fn read(signature: &Signature) -> TokenStream {
         }
     };
     let span = |slot: &Slot| {
-        let extent = &signature.slots[signature.position(slot.member.extent.as_ref()?.as_member()?)?];
-        let (text, size) = (&slot.name, ident(&extent.name));
-        let is_size =
-            matches!(extent.passing, Passing::One(Value::Number(primitive)) if primitive.is_integer());
-        is_size.then(|| quote!(_call.spans(#text, #size)?;))
+        let (text, size) = (&slot.name, arithmetic(signature, slot.member.extent.as_ref()?)?);
+        Some(quote!(_call.spans(#text, #size)?;))
     };
     signature.given().map(read).chain(signature.given().filter_map(span)).collect()
+}
+
+/// An `i128`, if `expr` only adds, subtracts and multiplies numbers that the caller gives.
+fn arithmetic(signature: &Signature, expr: &Expr) -> Option<TokenStream> {
+    match &expr.kind {
+        ExprKind::Integer(value) => {
+            let value = proc_macro2::Literal::i128_suffixed((*value).into());
+            Some(quote!(#value))
+        }
+        ExprKind::Member(name) => {
+            let slot = &signature.slots[signature.position(name)?];
+            let name = ident(&slot.name);
+            let is_integer = matches!(slot.passing, Passing::One(Value::Number(kind)) if kind.is_integer());
+            is_integer.then(|| quote!(call::wide(#name)))
+        }
+        ExprKind::Binary(left, operator, right) => {
+            let method = match operator {
+                Operator::Add => quote!(saturating_add),
+                Operator::Subtract => quote!(saturating_sub),
+                Operator::Multiply => quote!(saturating_mul),
+                _ => return None,
+            };
+            let (left, right) = (arithmetic(signature, left)?, arithmetic(signature, right)?);
+            Some(quote!(i128::#method(#left, #right)))
+        }
+        _ => None,
+    }
 }
 
 fn args(plan: &Plan, signature: &Signature) -> Vec<TokenStream> {

@@ -1,0 +1,3 @@
+doc: Pots.
+handles:
+  pot: Holds a plant.
