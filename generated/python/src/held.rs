@@ -121,7 +121,7 @@ macro_rules! enumeration {
         by_value!(api::$name, |object, _call| Ok(Self(
             object.extract::<u32>().or_else(|_| object.extract().map(i32::cast_unsigned))?
         )));
-        answer!(api::$name, |value, py| Ok(Self::class(py)?.call1((value.0,))?.unbind()));
+        answer!(api::$name, |value, py| Ok(<Self as crate::held::Class>::class(py)?.call1((value.0,))?.unbind()));
     };
 }
 
@@ -129,14 +129,14 @@ macro_rules! record {
     ($name:ident $(<$life:lifetime>)?) => {
         class!(api::$name $(<$life>)?, "objects", stringify!($name));
         by_value!(api::$name $(<$life>)?, |object, call| Held::borrow(object, call).copied());
-        answer!(api::$name $(<$life>)?, |value, py| Held::of_struct(value, Default::default()).into_object(Self::class(py)?));
+        answer!(api::$name $(<$life>)?, |value, py| Held::of_struct(value, Default::default()).into_object(<Self as crate::held::Class>::class(py)?));
     };
 }
 
 macro_rules! handle {
     ($name:ident) => {
         class!(api::$name, "objects", stringify!($name));
-        answer!(api::$name, |handle, py| Held::of_handle(handle, true).into_object(Self::class(py)?));
+        answer!(api::$name, |handle, py| Held::of_handle(handle, true).into_object(<Self as crate::held::Class>::class(py)?));
 
         impl Argument for api::$name {
             fn read(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<Self> {
@@ -147,7 +147,7 @@ macro_rules! handle {
         impl Item for api::$name {
             fn copy(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<std::mem::ManuallyDrop<Self>> {
                 // SAFETY: the copy is never dropped, and `call` keeps the original.
-                Ok(std::mem::ManuallyDrop::new(unsafe { std::ptr::read(Self::one(object, call)?) }))
+                Ok(std::mem::ManuallyDrop::new(unsafe { std::ptr::read(<Self as Item>::one(object, call)?) }))
             }
 
             fn one(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<&'static Self> {

@@ -57,7 +57,7 @@ impl Use<'_> {
     pub fn call(&self, api: &Api, scope: &Scope, object: &TokenStream) -> TokenStream {
         let argument = |arg: &Expr| if is_integer(api, arg) { scope.int(arg) } else { scope.value(arg) };
         let (method, args) = (self.method(api), self.bounds.args.iter().map(argument));
-        quote!(HOOKS.get()?.#method(#object, #(#args),*))
+        quote!(Hooks::#method(*HOOKS.get()?, #object, #(#args),*))
     }
 }
 

@@ -9,9 +9,10 @@ use std::collections::HashMap;
 /// Names that the bindings have for themselves, or use unqualified.
 #[rustfmt::skip]
 const TAKEN: &[&str] = &[
-    "Address", "Box", "Buffer", "CStr", "Callable", "Clone", "Code", "Copy", "Default", "Err", "Error",
-    "Extends", "F", "Flags", "Fn", "FnOnce", "Handle", "ManuallyDrop", "NonNull", "Numbered", "Ok", "Option",
-    "PhantomData", "Record", "Result", "Send", "Sequence", "Some", "String", "Sync", "Text", "Vec",
+    "Address", "Box", "Buffer", "CStr", "Callable", "Clone", "Code", "Copy", "Default", "Drop", "Err", "Error",
+    "Extends", "F", "Flags", "Fn", "FnOnce", "Functions", "Handle", "ManuallyDrop", "NonNull", "Numbered", "Ok",
+    "Option", "PhantomData", "Query", "Record", "Result", "Send", "Sequence", "Shape", "Some", "String", "Sync",
+    "Text", "Vec",
 ];
 
 #[derive(Debug, Clone, PartialEq, Eq)]

@@ -985,12 +985,12 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp<
     call.bounds(
         "hSrcMem",
         hSrcMem.addr(),
-        || HOOKS.get()?.buffer_range(hSrcMem, int(srcOffset), int(size)),
+        || Hooks::buffer_range(*HOOKS.get()?, hSrcMem, int(srcOffset), int(size)),
     );
     call.bounds(
         "hDstMem",
         hDstMem.addr(),
-        || HOOKS.get()?.buffer_range(hDstMem, int(dstOffset), int(size)),
+        || Hooks::buffer_range(*HOOKS.get()?, hDstMem, int(dstOffset), int(size)),
     );
     if call.is_suspect() {
         return self::urCommandBufferAppendMemBufferCopyExp::<
@@ -1128,7 +1128,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp<
     call.bounds(
         "hBuffer",
         hBuffer.addr(),
-        || HOOKS.get()?.buffer_range(hBuffer, int(offset), int(size)),
+        || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
     );
     call.extent("pSrc", pSrc.addr(), || Some(int(size)));
     if call.is_suspect() {
@@ -1264,7 +1264,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp<
     call.bounds(
         "hBuffer",
         hBuffer.addr(),
-        || HOOKS.get()?.buffer_range(hBuffer, int(offset), int(size)),
+        || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
     );
     call.extent("pDst", pDst.addr(), || Some(int(size)));
     if call.is_suspect() {
@@ -1405,32 +1405,26 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp<
     call.bounds(
         "hSrcMem",
         hSrcMem.addr(),
-        || {
-            HOOKS
-                .get()?
-                .buffer_rect(
-                    hSrcMem,
-                    srcOrigin,
-                    region,
-                    int(srcRowPitch),
-                    int(srcSlicePitch),
-                )
-        },
+        || Hooks::buffer_rect(
+            *HOOKS.get()?,
+            hSrcMem,
+            srcOrigin,
+            region,
+            int(srcRowPitch),
+            int(srcSlicePitch),
+        ),
     );
     call.bounds(
         "hDstMem",
         hDstMem.addr(),
-        || {
-            HOOKS
-                .get()?
-                .buffer_rect(
-                    hDstMem,
-                    dstOrigin,
-                    region,
-                    int(dstRowPitch),
-                    int(dstSlicePitch),
-                )
-        },
+        || Hooks::buffer_rect(
+            *HOOKS.get()?,
+            hDstMem,
+            dstOrigin,
+            region,
+            int(dstRowPitch),
+            int(dstSlicePitch),
+        ),
     );
     if call.is_suspect() {
         return self::urCommandBufferAppendMemBufferCopyRectExp::<
@@ -1585,17 +1579,14 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<
     call.bounds(
         "hBuffer",
         hBuffer.addr(),
-        || {
-            HOOKS
-                .get()?
-                .buffer_rect(
-                    hBuffer,
-                    bufferOffset,
-                    region,
-                    int(bufferRowPitch),
-                    int(bufferSlicePitch),
-                )
-        },
+        || Hooks::buffer_rect(
+            *HOOKS.get()?,
+            hBuffer,
+            bufferOffset,
+            region,
+            int(bufferRowPitch),
+            int(bufferSlicePitch),
+        ),
     );
     if call.is_suspect() {
         return self::urCommandBufferAppendMemBufferWriteRectExp::<
@@ -1750,17 +1741,14 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<
     call.bounds(
         "hBuffer",
         hBuffer.addr(),
-        || {
-            HOOKS
-                .get()?
-                .buffer_rect(
-                    hBuffer,
-                    bufferOffset,
-                    region,
-                    int(bufferRowPitch),
-                    int(bufferSlicePitch),
-                )
-        },
+        || Hooks::buffer_rect(
+            *HOOKS.get()?,
+            hBuffer,
+            bufferOffset,
+            region,
+            int(bufferRowPitch),
+            int(bufferSlicePitch),
+        ),
     );
     if call.is_suspect() {
         return self::urCommandBufferAppendMemBufferReadRectExp::<
@@ -1919,7 +1907,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp<
     call.bounds(
         "hBuffer",
         hBuffer.addr(),
-        || HOOKS.get()?.buffer_range(hBuffer, int(offset), int(size)),
+        || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
     );
     if call.is_suspect() {
         return self::urCommandBufferAppendMemBufferFillExp::<

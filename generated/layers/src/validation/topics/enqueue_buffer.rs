@@ -62,7 +62,7 @@ unsafe extern "C" fn urEnqueueMemBufferRead<
     call.bounds(
         "hBuffer",
         hBuffer.addr(),
-        || HOOKS.get()?.buffer_range(hBuffer, int(offset), int(size)),
+        || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
     );
     call.extent("pDst", pDst.addr(), || Some(int(size)));
     if call.is_suspect() {
@@ -169,7 +169,7 @@ unsafe extern "C" fn urEnqueueMemBufferWrite<
     call.bounds(
         "hBuffer",
         hBuffer.addr(),
-        || HOOKS.get()?.buffer_range(hBuffer, int(offset), int(size)),
+        || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
     );
     call.extent("pSrc", pSrc.addr(), || Some(int(size)));
     if call.is_suspect() {
@@ -276,12 +276,12 @@ unsafe extern "C" fn urEnqueueMemBufferCopy<
     call.bounds(
         "hBufferSrc",
         hBufferSrc.addr(),
-        || HOOKS.get()?.buffer_range(hBufferSrc, int(srcOffset), int(size)),
+        || Hooks::buffer_range(*HOOKS.get()?, hBufferSrc, int(srcOffset), int(size)),
     );
     call.bounds(
         "hBufferDst",
         hBufferDst.addr(),
-        || HOOKS.get()?.buffer_range(hBufferDst, int(dstOffset), int(size)),
+        || Hooks::buffer_range(*HOOKS.get()?, hBufferDst, int(dstOffset), int(size)),
     );
     if call.is_suspect() {
         return self::urEnqueueMemBufferCopy::<
@@ -438,17 +438,14 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect<
     call.bounds(
         "hBuffer",
         hBuffer.addr(),
-        || {
-            HOOKS
-                .get()?
-                .buffer_rect(
-                    hBuffer,
-                    bufferOrigin,
-                    region,
-                    int(bufferRowPitch),
-                    int(bufferSlicePitch),
-                )
-        },
+        || Hooks::buffer_rect(
+            *HOOKS.get()?,
+            hBuffer,
+            bufferOrigin,
+            region,
+            int(bufferRowPitch),
+            int(bufferSlicePitch),
+        ),
     );
     if call.is_suspect() {
         return self::urEnqueueMemBufferReadRect::<
@@ -620,17 +617,14 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect<
     call.bounds(
         "hBuffer",
         hBuffer.addr(),
-        || {
-            HOOKS
-                .get()?
-                .buffer_rect(
-                    hBuffer,
-                    bufferOrigin,
-                    region,
-                    int(bufferRowPitch),
-                    int(bufferSlicePitch),
-                )
-        },
+        || Hooks::buffer_rect(
+            *HOOKS.get()?,
+            hBuffer,
+            bufferOrigin,
+            region,
+            int(bufferRowPitch),
+            int(bufferSlicePitch),
+        ),
     );
     if call.is_suspect() {
         return self::urEnqueueMemBufferWriteRect::<
@@ -797,32 +791,26 @@ unsafe extern "C" fn urEnqueueMemBufferCopyRect<
     call.bounds(
         "hBufferSrc",
         hBufferSrc.addr(),
-        || {
-            HOOKS
-                .get()?
-                .buffer_rect(
-                    hBufferSrc,
-                    srcOrigin,
-                    region,
-                    int(srcRowPitch),
-                    int(srcSlicePitch),
-                )
-        },
+        || Hooks::buffer_rect(
+            *HOOKS.get()?,
+            hBufferSrc,
+            srcOrigin,
+            region,
+            int(srcRowPitch),
+            int(srcSlicePitch),
+        ),
     );
     call.bounds(
         "hBufferDst",
         hBufferDst.addr(),
-        || {
-            HOOKS
-                .get()?
-                .buffer_rect(
-                    hBufferDst,
-                    dstOrigin,
-                    region,
-                    int(dstRowPitch),
-                    int(dstSlicePitch),
-                )
-        },
+        || Hooks::buffer_rect(
+            *HOOKS.get()?,
+            hBufferDst,
+            dstOrigin,
+            region,
+            int(dstRowPitch),
+            int(dstSlicePitch),
+        ),
     );
     if call.is_suspect() {
         return self::urEnqueueMemBufferCopyRect::<
@@ -953,7 +941,7 @@ unsafe extern "C" fn urEnqueueMemBufferFill<
     call.bounds(
         "hBuffer",
         hBuffer.addr(),
-        || HOOKS.get()?.buffer_range(hBuffer, int(offset), int(size)),
+        || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
     );
     if call.is_suspect() {
         return self::urEnqueueMemBufferFill::<
@@ -1060,7 +1048,7 @@ unsafe extern "C" fn urEnqueueMemBufferMap<
     call.bounds(
         "hBuffer",
         hBuffer.addr(),
-        || HOOKS.get()?.buffer_range(hBuffer, int(offset), int(size)),
+        || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
     );
     if call.is_suspect() {
         return self::urEnqueueMemBufferMap::<

@@ -59,7 +59,7 @@ unsafe extern "C" fn urEnqueueMemImageRead<
     call.bounds(
         "hImage",
         hImage.addr(),
-        || HOOKS.get()?.image_rect(hImage, origin, region),
+        || Hooks::image_rect(*HOOKS.get()?, hImage, origin, region),
     );
     if call.is_suspect() {
         return self::urEnqueueMemImageRead::<
@@ -179,7 +179,7 @@ unsafe extern "C" fn urEnqueueMemImageWrite<
     call.bounds(
         "hImage",
         hImage.addr(),
-        || HOOKS.get()?.image_rect(hImage, origin, region),
+        || Hooks::image_rect(*HOOKS.get()?, hImage, origin, region),
     );
     if call.is_suspect() {
         return self::urEnqueueMemImageWrite::<
@@ -296,12 +296,12 @@ unsafe extern "C" fn urEnqueueMemImageCopy<
     call.bounds(
         "hImageSrc",
         hImageSrc.addr(),
-        || HOOKS.get()?.image_rect(hImageSrc, srcOrigin, region),
+        || Hooks::image_rect(*HOOKS.get()?, hImageSrc, srcOrigin, region),
     );
     call.bounds(
         "hImageDst",
         hImageDst.addr(),
-        || HOOKS.get()?.image_rect(hImageDst, dstOrigin, region),
+        || Hooks::image_rect(*HOOKS.get()?, hImageDst, dstOrigin, region),
     );
     if call.is_suspect() {
         return self::urEnqueueMemImageCopy::<
