@@ -20,3 +20,4 @@ functions:
   KilnLoad:
     doc: Puts pots in.
     params: { hKiln: kiln, sizes: array 3 u32, pData: bytes, 2nd: u32, größe: u32 }
+  KilnShelves: { doc: Lists its shelves., params: { hKiln: kiln }, returns: ref array 3 u32 }

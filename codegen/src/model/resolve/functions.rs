@@ -134,7 +134,7 @@ impl<'s> Resolver<'s> {
 
     fn returns(&mut self, topic: TopicId, text: &Text) -> Option<Returns> {
         let Some(ty) = self.return_type(topic, text) else { return Some(Returns::Nothing) };
-        self.refuse_array_by_value(&ty, text.span);
+        self.refuse_returned_array(&ty, text.span);
         (Some(&ty) != self.scope.result_enum.map(Type::Named).as_ref()).then_some(Returns::Value(ty))
     }
 

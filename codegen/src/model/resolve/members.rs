@@ -116,6 +116,21 @@ impl Resolver<'_> {
         }
     }
 
+    /// In C a returned pointer to an array is written round the whole declaration, where its macros cannot go.
+    pub(super) fn refuse_returned_array(&mut self, ty: &Type, span: Span) {
+        self.refuse_array_by_value(ty, span);
+        let mut pointee = ty;
+        while let Type::Pointer { to, .. } = pointee {
+            pointee = to;
+            if matches!(pointee, Type::Array { .. }) {
+                let message = "a pointer to an array cannot be returned";
+                self.report
+                    .error("invalid-type", span, message)
+                    .help("give the array an alias, and point to that");
+            }
+        }
+    }
+
     pub(super) fn role(
         &mut self,
         role: &Option<Spanned<Role>>,

@@ -208,7 +208,7 @@ impl<'s> Resolver<'s> {
                 (TypeSyntax::Callback(syntax), TypeKind::Callback(mut callback)) => {
                     self.complete_members(Owner::Call, &written(topic, &syntax.params), &mut callback.params);
                     if let (Some(ty), Some(text)) = (&callback.returns, &syntax.returns) {
-                        self.refuse_array_by_value(ty, text.span);
+                        self.refuse_returned_array(ty, text.span);
                     }
                     self.api.types[id.0].kind = TypeKind::Callback(callback);
                 }
