@@ -9,6 +9,7 @@ cases! {
     a_barrier_holds_back_every_later_command(barrier in [Step::Barrier, Step::BarrierExt]),
     a_barrier_with_a_wait_list_holds_back_later_commands(order in Order::BOTH),
     a_marker_ends_after_every_earlier_command(marker in [Step::Marker, Step::Barrier, Step::Timestamp]),
+    a_marker_ends_after_a_large_copy(marker in [Step::Marker, Step::Barrier]),
     a_command_waits_for_many_events,
     a_copy_from_ordinary_memory_waits_for_the_host_task_that_writes_it,
     a_long_chain_between_two_queues(order in Order::BOTH),
@@ -81,6 +82,17 @@ fn a_marker_ends_after_every_earlier_command(t: Test, marker: Step) {
     slow_blocks(t, queue, 6);
     queue.after(&[], &marker).wait();
     t.verify();
+}
+
+/// Such a copy may go to an engine of its own.
+fn a_marker_ends_after_a_large_copy(t: Test, marker: Step) {
+    let (queue, other, marker) = (t.queue(Order::OutOfOrder), t.queue(Order::InOrder), marker.stage(t).op);
+    let [from, to] = [Kind::Device, Kind::Host].map(|kind| t.words(kind, 1 << 14));
+    let (_, slow) = slow_blocks(t, other, 6);
+    let copy = queue.after(&slow, &Op::Copy { from, to });
+    queue.after(&[], &marker).wait();
+    assert!(copy.is_complete(), "the marker ended before the copy");
+    other.verify();
 }
 
 fn a_command_waits_for_many_events(t: Test) {

@@ -87,7 +87,7 @@ impl Record for Cuda {
                 Argument::Memory(memory, _) => Some(memory.clone()),
                 _ => None,
             });
-            state.memories.extend(kept);
+            kept.for_each(|memory| state.memories.push(memory));
             if state.kernels.last() != Some(kernel) {
                 state.kernels.push(kernel.clone());
             }
