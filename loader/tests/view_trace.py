@@ -60,7 +60,7 @@ def show_last_kernel(page, kernel):
           app.trace.selection.selectSqlEvent('slice', id, {switchToCurrentSelectionTab: false});
           const found = (await app.trace.engine.query(`select ts, dur from slice where id = ${id}`)).iter({});
           const start = BigInt(found.get('ts')), end = start + BigInt(found.get('dur'));
-          app.trace.scrollTo({time: {start, end, viewPercentage: 0.1}});
+          app.trace.scrollTo({time: {start, end, viewPercentage: 0.2}});
         }""",
         kernel,
     )
