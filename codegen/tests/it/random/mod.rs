@@ -114,6 +114,7 @@ fn write_passing(folder: &Path, files: Vec<(String, Value)>) -> Checked {
                 file.text.as_bytes()[..fault.span.start as usize].iter().filter(|byte| **byte == b'\n');
             refused.entry((&file.path, &file.text)).or_default().insert(line.count());
         }
+        assert!(!refused.keys().any(|(path, _)| path.ends_with("abi.lock")), "{report}");
         // A clash may be reported at an earlier item, which is locked, so the addition gives way.
         if refused.keys().any(|(path, _)| !own.contains(path)) {
             own.iter().for_each(|path| fs::write(path, "").unwrap());
