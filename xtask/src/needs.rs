@@ -73,13 +73,7 @@ pub const NEEDS: &[Need] = &[
         is_met: || has_packages(&["libze1"]) && cache().join("level-zero/lib/libze_loader.so.1").exists(),
         install: Some(|| {
             install_packages(&["libze1"])?;
-            let mut create = Command::new("micromamba");
-            create.args(["create", "--yes", "--channel", "conda-forge", "level-zero=1.33", "--prefix"]);
-            if succeeds(Command::new("micromamba").arg("--version")) {
-                run(create.arg(cache().join("level-zero")))
-            } else {
-                Ok(())
-            }
+            conda_install("level-zero=1.33", &cache().join("level-zero")).as_mut().map_or(Ok(()), run)
         }),
     },
     Need {
@@ -100,6 +94,13 @@ pub fn has_gpu() -> bool {
 
 pub fn has_pip() -> bool {
     succeeds(Command::new("python3").args(["-m", "pip", "--version"]))
+}
+
+/// The command that installs a package of conda-forge's in `folder`, if there is micromamba.
+pub fn conda_install(package: &str, folder: &Path) -> Option<Command> {
+    let mut create = Command::new("micromamba");
+    create.args(["create", "--yes", "--channel", "conda-forge", package, "--prefix"]).arg(folder);
+    succeeds(Command::new("micromamba").arg("--version")).then_some(create)
 }
 
 fn succeeds(command: &mut Command) -> bool {

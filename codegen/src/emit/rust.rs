@@ -3,7 +3,7 @@
 use super::{BANNER, Job};
 use crate::model::{Api, CType, EnumeratorId, Primitive, keywords};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::quote;
+use quote::{ToTokens, quote};
 use std::ffi::CStr;
 use std::path::PathBuf;
 
@@ -14,6 +14,16 @@ pub fn file<'a>(path: impl Into<PathBuf>, tokens: impl FnOnce() -> TokenStream +
         let parsed = syn::parse2(tokens).expect("an emitter builds valid Rust");
         format!("// {BANNER}\n\n{}", spaced(&prettyplease::unparse(&parsed)))
     })
+}
+
+/// A Rust file that is the same for every API.
+pub fn fixed<'a>(path: impl Into<PathBuf>, text: &'static str) -> Job<'a> {
+    Job::new(path, move || format!("// {BANNER}\n\n{text}"))
+}
+
+/// One item as it is, and any other number of them as a tuple.
+pub fn together(items: &[impl ToTokens]) -> TokenStream {
+    if let [one] = items { quote!(#one) } else { quote!((#(#items),*)) }
 }
 
 /// `code` with a blank line between its items, which the printer leaves out.

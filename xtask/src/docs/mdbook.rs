@@ -1,5 +1,6 @@
 //! Finding and installing mdBook. It is a program of its own, so that `xtask` does not wait for it to compile.
 
+use crate::needs::conda_install;
 use anyhow::Result;
 use std::process::Command;
 use tenon_testing::{cache, cargo, output, run};
@@ -18,12 +19,10 @@ pub fn find() -> Option<Command> {
 /// From conda-forge where there is micromamba, which takes seconds; else from source.
 pub fn install() -> Result<()> {
     let folder = cache().join("mdbook");
-    if output(Command::new("micromamba").arg("--version")).is_err() {
-        return run(cargo()
-            .args(["install", "--locked", &format!("mdbook@^{SERIES}"), "--root"])
-            .arg(folder));
+    match conda_install(&format!("mdbook={SERIES}"), &folder) {
+        Some(mut install) => run(&mut install),
+        None => {
+            run(cargo().args(["install", "--locked", &format!("mdbook@^{SERIES}"), "--root"]).arg(folder))
+        }
     }
-    let mut create = Command::new("micromamba");
-    create.args(["create", "--yes", "--channel", "conda-forge", &format!("mdbook={SERIES}"), "--prefix"]);
-    run(create.arg(folder))
 }

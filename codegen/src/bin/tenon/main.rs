@@ -10,7 +10,7 @@ mod shared;
 use clap::Parser;
 use std::process::ExitCode;
 
-/// Generating is mostly making and dropping small tokens, which takes the system's allocator a third longer.
+/// Generating is mostly making and dropping small tokens, which the system's allocator is slower at.
 #[global_allocator]
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 

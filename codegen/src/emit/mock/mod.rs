@@ -4,7 +4,7 @@ mod shims;
 
 use super::manifest::{self, Dependency};
 use super::rust::{self, ident};
-use super::{BANNER, Job, text};
+use super::{Job, text};
 use crate::model::{Api, TopicId};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -33,7 +33,7 @@ pub fn jobs(api: &Api) -> Vec<Job<'_>> {
     let mut jobs = vec![
         manifest::adapter(api, "mock", DEPENDENCIES),
         text::file(format!("include/{}_mock.h", api.prefix), HEADER, header),
-        Job::new("mock/src/control.rs", || format!("// {BANNER}\n\n{CONTROL}")),
+        rust::fixed("mock/src/control.rs", CONTROL),
         rust::file("mock/src/lib.rs", || root(api)),
         rust::file("mock/src/exports.rs", || exports(api)),
         rust::file("mock/src/shims.rs", || shim_list(api)),

@@ -5,9 +5,9 @@ mod tables;
 
 pub use exports::{Exports, exports};
 
+use super::Job;
 use super::manifest::{self, Dependency};
 use super::rust::{self, ident};
-use super::{BANNER, Job};
 use crate::model::{Api, Layouts};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -25,7 +25,7 @@ pub fn jobs(api: &Api) -> Vec<Job<'_>> {
         rust::file("print/src/lib.rs", || root(api)),
         rust::file("print/src/tables.rs", || index(api)),
     ];
-    jobs.extend(FIXED.map(|(path, text)| Job::new(path, move || format!("// {BANNER}\n\n{text}"))));
+    jobs.extend(FIXED.map(|(path, text)| rust::fixed(path, text)));
     let layouts = Arc::new(Layouts::new(api));
     jobs.extend(api.topic_ids().map(|id| {
         let (path, layouts) = (format!("print/src/tables/{}.rs", ident(&api[id].name)), layouts.clone());

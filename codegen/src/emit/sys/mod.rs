@@ -3,7 +3,7 @@
 mod functions;
 mod types;
 
-use super::{BANNER, Job, manifest, rust};
+use super::{Job, manifest, rust};
 use crate::model::{Api, TopicId};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -22,7 +22,7 @@ pub fn jobs(api: &Api) -> Vec<Job<'_>> {
         rust::file("sys/src/tables.rs", || functions::tables(api)),
         rust::file("sys/src/topics.rs", || topics(api)),
     ];
-    jobs.extend(FIXED.map(|(path, text)| Job::new(path, move || format!("// {BANNER}\n\n{text}"))));
+    jobs.extend(FIXED.map(|(path, text)| rust::fixed(path, text)));
     jobs.extend(api.topic_ids().map(|id| {
         rust::file(format!("sys/src/topics/{}.rs", rust::ident(&api[id].name)), move || topic(api, id))
     }));

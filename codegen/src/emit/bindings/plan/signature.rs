@@ -96,6 +96,10 @@ impl<'a> Signature<'a> {
         self.slots.iter().filter(|slot| slot.passing.is_given())
     }
 
+    pub fn wanted(&self) -> impl Iterator<Item = &Slot<'a>> {
+        self.slots.iter().filter(|slot| matches!(slot.passing, Passing::Wanted(_)))
+    }
+
     pub fn find(&self, passing: &Passing) -> Option<&Slot<'a>> {
         self.slots.iter().find(|slot| slot.passing == *passing)
     }

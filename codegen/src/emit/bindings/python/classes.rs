@@ -1,6 +1,6 @@
 //! The classes of structs and handles, and the free functions. Each member is one call of the extension module.
 
-use super::enums::described;
+use super::enums::with_c_name;
 use super::syntax::{self, docstring, ident, parenthesised};
 use super::{annotations, is_callable, is_expressible, native_name, picks_outputs};
 use crate::emit::bindings::plan::{Builder, Constructor, Method, Passing, Plan, Signature, Slot};
@@ -45,7 +45,7 @@ pub fn view(plan: &Plan) -> View {
     }
     let class = |id: TypeId, base, members| {
         let item = &plan.api[id].item;
-        let doc = docstring(&format!("{}\n\nIn C, `{}`.", described(item), item.c_name), 4);
+        let doc = docstring(&with_c_name(item), 4);
         Class { name: plan.types.name(id), base, doc, members }
     };
     let mut classes: Vec<_> =
@@ -106,7 +106,7 @@ fn method(plan: &Plan, method: &Method) -> String {
         definition.args.push("self".to_owned());
     }
     definition.add_all(plan, &method.signature);
-    let wanted = method.signature.slots.iter().filter(|slot| matches!(slot.passing, Passing::Wanted(_)));
+    let wanted = method.signature.wanted();
     for name in wanted.filter(|_| picks_outputs(&method.signature)).map(|slot| ident(&slot.name)) {
         definition.keywords.push(format!("{name}: bool = False"));
         definition.notes.push(format!("- `{name}`: Whether to ask for this output."));
@@ -120,7 +120,7 @@ fn method(plan: &Plan, method: &Method) -> String {
     );
     let (indent, head) = (if method.owner.is_some() { 4 } else { 0 }, format!("def {}", ident(&method.name)));
     let decorator = if method.owner.is_some() && !method.has_receiver() { "    @staticmethod\n" } else { "" };
-    let doc = format!("{}\n\nIn C, `{}`.", described(item), item.c_name);
+    let doc = with_c_name(item);
     decorator.to_owned() + &definition.write(indent, &head, &returns, &doc, (&call, ""))
 }
 

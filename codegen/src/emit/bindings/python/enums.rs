@@ -43,7 +43,7 @@ pub fn view(plan: &Plan) -> View {
         Some(Enum {
             name: plan.types.name(id),
             is_flags: enumeration.flags.is_some(),
-            doc: docstring(&format!("{}\n\nIn C, `{}`.", described(item), item.c_name), 4),
+            doc: docstring(&with_c_name(item), 4),
             members: enumeration.values.iter().map(member).collect(),
         })
     };
@@ -60,7 +60,11 @@ fn member(value: &Enumerator) -> String {
     format!("    {name} = {}\n{}", value.value as u32, docstring(&described(&value.item), 4))
 }
 
-pub fn described(item: &Item) -> String {
+pub fn with_c_name(item: &Item) -> String {
+    format!("{}\n\nIn C, `{}`.", described(item), item.c_name)
+}
+
+fn described(item: &Item) -> String {
     match &item.deprecated {
         Some(advice) => format!("{}\n\nDeprecated: {advice}", item.doc),
         None => item.doc.clone(),

@@ -70,5 +70,5 @@ fn is_callable(plan: &Plan, method: &Method) -> bool {
 
 /// A function's one optional output is always asked for. Of several, the caller picks.
 fn picks_outputs(signature: &Signature) -> bool {
-    signature.slots.iter().filter(|slot| matches!(slot.passing, Passing::Wanted(_))).count() > 1
+    signature.wanted().count() > 1
 }

@@ -1,11 +1,11 @@
 //! The extension module. Each function reads its arguments, whose types Rust infers from the `api` package.
 
 use super::{is_callable, is_expressible, native_name, picks_outputs};
+use crate::emit::Job;
 use crate::emit::bindings::plan::{Builder, Constructor, Method, Passing, Plan, Signature, Slot, Value};
 use crate::emit::bindings::rust::forms;
 use crate::emit::manifest::{self, Dependency};
-use crate::emit::rust::{self, ident};
-use crate::emit::{BANNER, Job};
+use crate::emit::rust::{self, ident, together};
 use crate::model::{CType, Expr, ExprKind, Operator, Returns, TopicId, TypeId, TypeKind};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -79,9 +79,7 @@ pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
             }
         }),
     ];
-    jobs.extend(FIXED.map(|(name, text)| {
-        Job::new(format!("python/src/{name}.rs"), move || format!("// {BANNER}\n\n{text}"))
-    }));
+    jobs.extend(FIXED.map(|(name, text)| rust::fixed(format!("python/src/{name}.rs"), text)));
     jobs.extend(api.topic_ids().map(|id| {
         let plan = Arc::clone(plan);
         rust::file(format!("python/src/topics/{}.rs", ident(&api[id].name)), move || topic(&plan, id))
@@ -199,8 +197,7 @@ fn method(plan: &Plan, method: &Method) -> TokenStream {
     let call = quote!(#function(#(#this,)* #(#args),*));
     let call = if method.obligations.is_empty() { call } else { quote!(unsafe { #call }) };
 
-    let wanted: Vec<_> =
-        signature.slots.iter().filter(|slot| matches!(slot.passing, Passing::Wanted(_))).collect();
+    let wanted: Vec<_> = signature.wanted().collect();
     let picks = wanted.iter().filter(|_| picks_outputs(signature)).map(|slot| {
         let (name, text) = (ident(&slot.name), &slot.name);
         quote!(let #name: bool = _call.read(#text)?;)
@@ -218,7 +215,6 @@ fn with_wanted(method: &Method, call: &TokenStream, wanted: &[&Slot]) -> TokenSt
     let count = outputs + usize::from(matches!(method.function.returns, Some(Returns::Value(_))));
     let returned: Vec<_> = (0..count).map(|index| format_ident!("_{index}")).collect();
     let places: Vec<_> = wanted.iter().map(|slot| format_ident!("_{}", slot.name)).collect();
-    let together = |names: &[_]| if let [one] = names { quote!(#one) } else { quote!((#(#names),*)) };
     let (pattern, all) = (together(&returned), together(&[&returned[..], &places].concat()));
     quote!({ #(let mut #places = None;)* let #pattern = #call?; Ok(#all) })
 }

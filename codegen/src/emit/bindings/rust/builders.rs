@@ -6,7 +6,7 @@ use crate::emit::bindings::plan::{Builder, Constructor, Plan, Signature, Value};
 use crate::emit::rust::{self, ident};
 use crate::model::{Member, Primitive};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 
 pub fn builder(plan: &Plan, builder: &Builder) -> TokenStream {
     let (item, name) = (&plan.api[builder.id].item, forms::name(plan, builder.id));
@@ -56,8 +56,7 @@ fn constructor(
         None if builder.setters.is_empty() => quote!(),
         None => rust::doc("Whatever is not given here starts as zero."),
     };
-    let mut places: Vec<_> =
-        signature.slots.iter().map(|slot| ident(&slot.member.name)).map(|it| quote!(#it)).collect();
+    let mut places = places(signature);
     let tag = choice.as_ref().map(|choice| {
         let (tag, union, value) =
             (ident(&choice.tag.name), ident(&choice.union.name), rust::enumerator(api, choice.value));
@@ -72,8 +71,6 @@ fn constructor(
 }
 
 fn setter(plan: &Plan, builder: &Builder, name: &str, signature: &Signature) -> TokenStream {
-    let places: Vec<_> =
-        signature.slots.iter().map(|slot| ident(&slot.member.name)).map(|it| quote!(#it)).collect();
     let function = Function {
         name,
         doc: quote!(),
@@ -81,7 +78,12 @@ fn setter(plan: &Plan, builder: &Builder, name: &str, signature: &Signature) -> 
         start: quote!(let mut _it = self;),
         has_tag: false,
     };
-    assigning(plan, builder, function, signature, &places)
+    assigning(plan, builder, function, signature, &places(signature))
+}
+
+/// The field of each slot.
+fn places(signature: &Signature) -> Vec<TokenStream> {
+    signature.slots.iter().map(|slot| ident(&slot.member.name).into_token_stream()).collect()
 }
 
 struct Function<'a> {

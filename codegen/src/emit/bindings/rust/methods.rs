@@ -3,7 +3,7 @@
 use super::forms::{self, Borrow};
 use super::{item_doc, safety};
 use crate::emit::bindings::plan::{Life, Method, Passing, Plan, Question, Signature, Slot, Value};
-use crate::emit::rust::{self, ident};
+use crate::emit::rust::{self, ident, together};
 use crate::model::{Direction, Function, Implementer, Role, TopicId, TypeId};
 use indexmap::IndexMap;
 use proc_macro2::{Ident, TokenStream};
@@ -144,8 +144,6 @@ fn calling(plan: &Plan, method: &Method) -> (TokenStream, TokenStream) {
             quote!(let _returned = #call;)
         }
     };
-    let together =
-        |items: &[TokenStream]| if let [one] = items { one.clone() } else { quote!((#(#items),*)) };
     let result = match (values.as_slice(), last) {
         ([_], Some(only)) => only,
         _ => {

@@ -6,9 +6,9 @@ pub mod forms;
 mod methods;
 
 use super::plan::{Life, Plan};
+use crate::emit::Job;
 use crate::emit::manifest::{self, Dependency};
 use crate::emit::rust::{self, ident};
-use crate::emit::{BANNER, Job};
 use crate::model::{ConstantValue, Direction, Item, Member, TopicId, Type, TypeId};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -40,9 +40,7 @@ pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
         file("callbacks.rs", callbacks::module),
         file("topics.rs", topics),
     ];
-    jobs.extend(FIXED.map(|(name, text)| {
-        Job::new(format!("api/src/{name}.rs"), move || format!("// {BANNER}\n\n{text}"))
-    }));
+    jobs.extend(FIXED.map(|(name, text)| rust::fixed(format!("api/src/{name}.rs"), text)));
     jobs.extend(api.topic_ids().map(|id| {
         let plan = Arc::clone(plan);
         rust::file(format!("api/src/topics/{}.rs", ident(&api[id].name)), move || topic(&plan, id))
