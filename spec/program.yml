@@ -122,7 +122,7 @@ groups:
     doc: What the backend's linker is told, and where its program goes.
     params:
       pOptions: { type: string, optional: true, doc: Options in the backend's own syntax. }
-      phProgram: { type: program, dir: out, owns: new, doc: "Receives the executable. After a failure: null, or a program that holds only the log." }
+      phProgram: { type: program, dir: out, owns: new, null_on_failure: true, doc: "Receives the executable. After a failure: null, or a program that holds only the log." }
 
 functions:
   ProgramCreateWithIL:

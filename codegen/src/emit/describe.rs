@@ -22,6 +22,7 @@ pub fn member(api: &Api, member: &Member) -> String {
         (member.owns == Ownership::New && member.dir != Direction::In)
             .then(|| "The caller must give back what it receives.".to_owned()),
         member.optional.then(|| "May be null.".to_owned()),
+        member.null_on_failure.then(|| "A call that is refused sets it to null.".to_owned()),
     ];
     sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }

@@ -39,6 +39,8 @@ pub struct Member {
     pub when: Option<EnumeratorId>,
     /// The result for a null item, or for a null array that has a length.
     pub on_null: Option<EnumeratorId>,
+    /// For an output handle: a call that fails, and has no handle to give, leaves it null.
+    pub null_on_failure: bool,
     /// Validation leaves its value alone.
     pub unchecked: bool,
     pub role: Option<Role>,
@@ -76,6 +78,7 @@ impl Member {
             tagged_by: None,
             when: None,
             on_null: None,
+            null_on_failure: false,
             unchecked: false,
             role: None,
             group: None,

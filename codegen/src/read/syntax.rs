@@ -288,6 +288,8 @@ records! {
         pub when: Option<Text>,
         /// The result for a null item, or for a null array that has a length.
         pub on_null: Option<Text>,
+        /// For an output handle: a call that fails, and has no handle to give, leaves it null.
+        pub null_on_failure: bool,
         /// Validation leaves its value alone.
         pub unchecked: bool,
         pub role: Option<Spanned<Role>>,

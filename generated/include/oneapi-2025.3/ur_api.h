@@ -8180,7 +8180,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urProgramCompile(
  * @param[in] phPrograms `count` items.
  * @param[in] pOptions Options in the backend's own syntax. May be null.
  * @param[out] phProgram Receives the executable. After a failure: null, or a program that
- *     holds only the log. The caller must give back what it receives.
+ *     holds only the log. The caller must give back what it receives. A call that is refused sets
+ *     it to null.
  * @retval UR_RESULT_ERROR_INVALID_SIZE If `count == 0`.
  * @retval UR_RESULT_ERROR_PROGRAM_LINK_FAILURE A symbol is missing or defined twice.
  */
@@ -8226,7 +8227,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urProgramCompileExp(
  * @param[in] phPrograms `count` items.
  * @param[in] pOptions Options in the backend's own syntax. May be null.
  * @param[out] phProgram Receives the executable. After a failure: null, or a program that
- *     holds only the log. The caller must give back what it receives.
+ *     holds only the log. The caller must give back what it receives. A call that is refused sets
+ *     it to null.
  * @retval UR_RESULT_ERROR_PROGRAM_LINK_FAILURE A symbol is missing or defined twice.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urProgramLinkExp(

@@ -170,6 +170,49 @@ static void steering_the_mock(void) {
   FAILS(INVALID_ENUMERATION, urMockSetHook(UR_FUNCTION_LOADER_INIT, UR_MOCK_BEFORE, NULL, NULL));
 }
 
+#define UNSET ((void *)16)
+
+static void unset_chains(void) {
+  ur_buffer_properties_t buffer = {UR_STRUCTURE_TYPE_BUFFER_PROPERTIES, UNSET, NULL};
+  ur_usm_desc_t usm = {UR_STRUCTURE_TYPE_USM_DESC, UNSET, 0, 3};
+  ur_queue_properties_t properties = {UR_STRUCTURE_TYPE_QUEUE_PROPERTIES, UNSET, 0};
+  ur_mem_handle_t made;
+  void *memory;
+  start_mocked();
+  FAILS(INVALID_HOST_PTR, urMemBufferCreate(context, UR_MEM_FLAG_USE_HOST_POINTER, 8, &buffer, &made));
+  FAILS(INVALID_VALUE, urUSMHostAlloc(context, &usm, NULL, 8, &memory));
+  FAILS(INVALID_NULL_POINTER, urQueueCreate(context, device, &properties, NULL));
+  FAILS(INVALID_NULL_HANDLE, urQueueCreate(NULL, device, &properties, &queue));
+  stop();
+}
+
+static void faulty_chains(void) {
+  ur_usm_host_desc_t host = {UR_STRUCTURE_TYPE_USM_HOST_DESC, UNSET, 1 << 20};
+  ur_usm_desc_t usm = {UR_STRUCTURE_TYPE_USM_DESC, &host, 0, 0};
+  void *memory;
+  start_mocked();
+  FAILS(INVALID_ENUMERATION, urUSMHostAlloc(context, &usm, NULL, 8, &memory));
+  HOLDS(strstr(last_error(), "pUSMDesc.pNext[0].flags is 0x100000"));
+  host.flags = 0, host.pNext = &host;
+  FAILS(INVALID_SIZE, urUSMHostAlloc(context, &usm, NULL, 8, &memory));
+}
+
+static void null_outputs(void) {
+  ur_program_handle_t input = UNSET, linked = UNSET;
+  ur_exp_graph_handle_t graph = UNSET;
+  FAILS(UNINITIALIZED, urProgramLink(NULL, 1, &input, NULL, &linked));
+  HOLDS(!linked);
+  start_mocked();
+  linked = UNSET;
+  FAILS(INVALID_NULL_HANDLE, urProgramLink(NULL, 1, &input, NULL, &linked));
+  HOLDS(!linked);
+  linked = UNSET;
+  FAILS(INVALID_NULL_HANDLE, urProgramLinkExp(NULL, 1, &device, 0, 1, &input, NULL, &linked));
+  HOLDS(!linked);
+  FAILS(INVALID_NULL_HANDLE, urQueueGetGraphExp(NULL, &graph));
+  HOLDS(!graph);
+}
+
 int main(int argc, char **argv) {
   SCENARIO(order_of_faults);
   SCENARIO(what_sycl_sends);
@@ -180,5 +223,8 @@ int main(int argc, char **argv) {
   SCENARIO(no_leak);
   SCENARIO(leaks);
   SCENARIO(steering_the_mock);
+  SCENARIO(unset_chains);
+  SCENARIO(faulty_chains);
+  SCENARIO(null_outputs);
   return 2;
 }

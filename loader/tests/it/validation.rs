@@ -54,3 +54,22 @@ fn each_leak_is_named_with_the_call_that_made_it() {
     let (_, log) = run(under("LEAK_CHECKING", "leaks").env("UR_VALIDATION_BACKTRACES", "1"));
     assert!(log.contains("urEnqueueEventsWait, at:\n") && log.contains(": leaks\n"), "{log}");
 }
+
+#[test]
+fn a_chain_is_not_followed_in_a_call_that_is_refused_for_something_else() {
+    run(&mut under("PARAMETER_VALIDATION", "unset_chains"));
+    let folder = tempfile::tempdir().unwrap();
+    let mut traced = under("FULL_VALIDATION", "unset_chains");
+    run(traced.env("UR_TRACE", folder.path().join("trace.json")).env("UR_LOG_TRACING", "level:info"));
+}
+
+#[test]
+fn a_chain_is_followed_as_far_as_its_first_fault() {
+    run(&mut under("PARAMETER_VALIDATION", "faulty_chains"));
+}
+
+#[test]
+fn a_refused_call_leaves_null_where_the_spec_promises_it() {
+    run(&mut scenario("validation", "null_outputs"));
+    run(&mut under("FULL_VALIDATION", "null_outputs"));
+}

@@ -1,7 +1,7 @@
 //! The checks that are made before a call goes on.
 //!
 //! None of them returns early: the call keeps the fault of the earliest stage, so one pass over the
-//! arguments gives the result that a pass for each stage would.
+//! arguments gives the result that a pass for each stage would. Chains alone are left for a second pass.
 //!
 //! A call is first only screened, by code that can say no more than that something looks wrong. That is what
 //! makes a good call cheap. A suspect one is checked again by the same source, compiled to explain.
@@ -18,6 +18,8 @@ pub struct Call<const EXPLAINS: bool> {
     pub(super) site: Site,
     pub(super) worst: Worst,
     is_suspect: bool,
+    /// A fault has been found, even if its check is off, or it lies outside the struct that is being checked.
+    has_fault: bool,
     result: u32,
     /// What the watched output held before the call.
     before: usize,
@@ -52,7 +54,7 @@ macro_rules! refuse_if {
 impl<const EXPLAINS: bool> Call<EXPLAINS> {
     #[inline]
     pub(super) fn new(site: Site, is_suspect: bool) -> Self {
-        Self { site, worst: Worst::default(), is_suspect, result: 0, before: 0 }
+        Self { site, worst: Worst::default(), is_suspect, has_fault: false, result: 0, before: 0 }
     }
 
     #[inline]
@@ -72,6 +74,12 @@ impl<const EXPLAINS: bool> Call<EXPLAINS> {
         self.worst.is_after(Stage::Rule)
     }
 
+    /// Whether a chain may be followed: some check looks into it, and nothing so far is wrong.
+    #[inline]
+    pub(super) fn needs_chains(&self) -> bool {
+        !self.has_fault && !self.is_suspect() && self.site.checks.any(Checks::LOOKS_INTO_CHAINS)
+    }
+
     #[inline(always)]
     pub(super) fn note(&mut self, finding: impl FnOnce() -> Option<Finding>) {
         if EXPLAINS { self.explain(finding) } else { self.is_suspect = true }
@@ -82,13 +90,15 @@ impl<const EXPLAINS: bool> Call<EXPLAINS> {
     fn explain(&mut self, finding: impl FnOnce() -> Option<Finding>) {
         #[cold]
         #[inline(never)]
-        fn note(worst: Worst, checks: Checks, finding: impl FnOnce() -> Option<Finding>) -> Worst {
+        fn note(worst: Worst, checks: Checks, finding: impl FnOnce() -> Option<Finding>) -> (Worst, bool) {
             match finding() {
-                Some(finding) => worst.with(checks, finding),
-                None => worst,
+                Some(finding) => (worst.with(checks, finding), true),
+                None => (worst, false),
             }
         }
-        self.worst = note(take(&mut self.worst), self.site.checks, finding);
+        let (worst, is_fault) = note(take(&mut self.worst), self.site.checks, finding);
+        self.worst = worst;
+        self.has_fault |= is_fault;
     }
 
     #[inline]

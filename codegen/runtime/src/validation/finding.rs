@@ -53,9 +53,9 @@ impl Worst {
     pub fn with_inner(self, inner: Self, name: &str, index: Option<usize>) -> Self {
         let mut inner = inner.into_finding();
         if let Some(Finding { place, .. }) = inner.as_deref_mut() {
-            let index = index.map(|index| format!("[{index}]")).unwrap_or_default();
-            let dot = if place.is_empty() || place.starts_with('[') { "" } else { "." };
-            *place = format!("{name}{index}{dot}{place}");
+            let outer = index.map_or_else(|| name.to_owned(), |index| format!("{name}[{index}]"));
+            let needs_dot = !outer.is_empty() && !place.is_empty() && !place.starts_with('[');
+            *place = format!("{outer}{}{place}", if needs_dot { "." } else { "" });
         }
         self.earliest(inner)
     }

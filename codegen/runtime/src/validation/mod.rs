@@ -46,6 +46,7 @@ impl Checks {
 
     const COUNTS_HANDLES: Self = Self(Self::LIFETIMES.0 | Self::LEAKS.0);
     const FOLLOWS_ALLOCATIONS: Self = Self(Self::COUNTS_HANDLES.0 | Self::BOUNDS.0);
+    const LOOKS_INTO_CHAINS: Self = Self(Self::PARAMETERS.0 | Self::BOUNDS.0 | Self::LIFETIMES.0);
     const NEEDS_RESULTS: Self = Self(Self::FOLLOWS_ALLOCATIONS.0 | Self::HAS_REFUSED.0);
 
     #[inline]

@@ -65,7 +65,7 @@ impl<const EXPLAINS: bool> Call<EXPLAINS> {
         }
     }
 
-    /// Shows `check` each struct of the chain that starts at `first`, with its tag.
+    /// Shows `check` each struct of the chain that starts at `first`, with its tag, until a fault is found.
     ///
     /// # Safety
     /// Each pointer of the chain must be null, or to a struct that is laid out as `link` says.
@@ -79,7 +79,7 @@ impl<const EXPLAINS: bool> Call<EXPLAINS> {
     ) {
         let mut current = first;
         for index in 0..LONGEST_CHAIN {
-            if current.is_null() {
+            if current.is_null() || !self.needs_chains() {
                 return;
             }
             // SAFETY: the caller's promise.

@@ -11,7 +11,8 @@ pub fn of_topic(api: &Api, topic: TopicId) -> TokenStream {
     let (doc, imports) = (rust::module_doc(&api[topic].doc), imports(api));
     let versions = symbol_versions(api, functions.iter().map(|function| &function.item.c_name));
     let exported = functions.iter().map(|function| {
-        let definition = definition(api, function, exported_body(api, function));
+        let (cleared, body) = (clear_outputs(function), exported_body(api, function));
+        let definition = definition(api, function, quote!(#cleared #body));
         quote!(#[unsafe(no_mangle)] #definition)
     });
     let layered = functions.iter().filter(|function| function.passes_layers(api));
@@ -40,6 +41,13 @@ fn definition(api: &Api, function: &Function, body: TokenStream) -> TokenStream 
     let (name, params, returns) =
         (ident(&function.item.c_name), params(api, function), returns(api, function));
     quote!(pub unsafe extern "C" fn #name(#(#params),*) #returns { #body })
+}
+
+/// It comes before all else, since a layer, the router and an adapter may each refuse the call.
+fn clear_outputs(function: &Function) -> TokenStream {
+    let outputs =
+        function.params.iter().filter(|param| param.null_on_failure).map(|param| ident(&param.name));
+    quote!(#(if !#outputs.is_null() { #outputs.write_unaligned(core::ptr::null_mut()); })*)
 }
 
 fn exported_body(api: &Api, function: &Function) -> TokenStream {

@@ -52,6 +52,7 @@ fn definition(walk: &mut Walk, function: &Function) -> TokenStream {
     let returns = function.return_type(api).map(|ty| c_type(api, &ty.c_type()));
 
     let checks = walk.members(&function.params, &function.rules, &scope);
+    let chains = walk.chains(&function.params, &scope);
     let Effects { before, after } = effects::of(api, function, &scope);
     let after = (!after.is_empty()).then(|| quote!(if let Some(outcome) = call.outcome() { #after }));
     let handle = function.dispatch_param(api).filter(|param| param.len.is_none());
@@ -79,6 +80,7 @@ fn definition(walk: &mut Walk, function: &Function) -> TokenStream {
         unsafe extern "C" fn #name<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(#(#args: #types),*) #(-> #returns)* {
             let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>(#text);
             #checks
+            #chains
             if call.is_suspect() { return self::#name::<true, false>(#(#args),*); }
             #before
             #run

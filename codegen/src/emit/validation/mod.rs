@@ -1,5 +1,6 @@
 //! The validation layer.
 
+mod chains;
 mod effects;
 mod entry_points;
 mod facts;

@@ -1,9 +1,9 @@
-//! The statements that check parameters and fields, and all that they point to.
+//! The statements that check parameters and fields, and all that they point to except chains.
 
 use super::{code, facts, hooks};
 use crate::emit::expr::Scope;
 use crate::emit::rust::{self, ident};
-use crate::model::{Api, Direction, EnumeratorId, Member, Role, Rule, Struct, Type, TypeId, TypeKind};
+use crate::model::{Api, Direction, EnumeratorId, Member, Rule, Type, TypeId, TypeKind};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use std::collections::BTreeMap;
@@ -12,8 +12,8 @@ use std::collections::BTreeMap;
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Checker {
     Fields(TypeId),
-    /// The fields, and then the chain that starts there.
-    Chain(TypeId),
+    /// The chain that starts there, and those that its fields lead to.
+    Chains(TypeId),
 }
 
 /// Whether each has anything to check. One that is still being worked out counts as having nothing, so a
@@ -42,7 +42,8 @@ impl<'a> Walk<'a> {
     pub fn records(api: &'a Api) -> (Checked, TokenStream) {
         let mut walk = Self::new(api, Checked::new());
         for id in api.type_ids().filter(|&id| api[id].as_struct().is_some()) {
-            walk.struct_checker(id);
+            walk.function(Checker::Fields(id));
+            walk.function(Checker::Chains(id));
         }
         let (fields, chains): (Vec<_>, Vec<_>) =
             walk.definitions.into_iter().partition(|(checker, _)| matches!(checker, Checker::Fields(_)));
@@ -53,7 +54,7 @@ impl<'a> Walk<'a> {
 
             #(#fields)*
 
-            #[doc = " The same, and then those of the structs that are chained to it."]
+            #[doc = " The checks of the structs that are chained to each, or to one inside it."]
             pub mod chained {
                 use super::super::*;
                 #(#chains)*
@@ -183,7 +184,7 @@ impl<'a> Walk<'a> {
                 },
                 TypeKind::Callback(_) => self.required(name, quote!(#value.is_none()), null),
                 TypeKind::Struct(_) => {
-                    let check = self.struct_checker(*id).into_iter();
+                    let check = self.function(Checker::Fields(*id)).into_iter();
                     quote!(#(call.inside(#name, &#value, #check);)*)
                 }
                 TypeKind::Union(_) | TypeKind::Alias(_) => TokenStream::new(),
@@ -195,86 +196,34 @@ impl<'a> Walk<'a> {
     /// A function or a closure that checks a `&T`, if there is anything to check.
     fn checker(&mut self, ty: &Type, null: Null) -> Option<TokenStream> {
         if let Some(id) = self.api.named(ty).filter(|&id| self.api[id].as_struct().is_some()) {
-            return self.struct_checker(id);
+            return self.function(Checker::Fields(id));
         }
         let checks = self.value(ty, "", &quote!(it), null);
         (!checks.is_empty()).then(|| quote!(|call, &it| { #checks }))
     }
 
-    fn struct_checker(&mut self, id: TypeId) -> Option<TokenStream> {
-        let fields = self.function(Checker::Fields(id));
-        self.function(Checker::Chain(id)).or(fields)
-    }
-
     /// The path of `checker`, which is defined the first time that it is asked for.
-    fn function(&mut self, checker: Checker) -> Option<TokenStream> {
-        let (api, Checker::Fields(id) | Checker::Chain(id)) = (self.api, checker);
+    pub(super) fn function(&mut self, checker: Checker) -> Option<TokenStream> {
+        let (api, Checker::Fields(id) | Checker::Chains(id)) = (self.api, checker);
         let (name, structure) = (ident(&api[id].item.c_name), api[id].as_struct()?);
         if !self.checked.contains_key(&checker) {
             self.checked.insert(checker, false);
+            let scope = Scope::of_fields(api, &structure.fields, quote!(it));
             let body = match checker {
-                Checker::Fields(_) => {
-                    let scope = Scope::of_fields(api, &structure.fields, quote!(it));
-                    Some(self.members(&structure.fields, &structure.rules, &scope))
+                Checker::Fields(_) => self.members(&structure.fields, &structure.rules, &scope),
+                Checker::Chains(_) => {
+                    let (own, inner) =
+                        (self.own_chain(id, structure), self.chains(&structure.fields, &scope));
+                    quote!(#own #inner)
                 }
-                Checker::Chain(_) => self.chain(id, structure),
             };
-            if let Some(body) = body.filter(|body| !body.is_empty()) {
+            if !body.is_empty() {
                 let definition = quote!(#[inline] pub fn #name<const EXPLAINS: bool>(call: &mut Call<EXPLAINS>, it: &#name) { unsafe { #body } });
                 self.definitions.push((checker, definition));
                 self.checked.insert(checker, true);
             }
         }
-        let module = matches!(checker, Checker::Chain(_)).then(|| quote!(chained::));
+        let module = matches!(checker, Checker::Chains(_)).then(|| quote!(chained::));
         self.checked[&checker].then(|| quote!(records::#module #name))
     }
-
-    /// A link is looked into only if its tag is that of a struct which may stand in this chain. The head's
-    /// own tag is left alone, as real programs leave it unset.
-    fn chain(&mut self, head: TypeId, structure: &Struct) -> Option<TokenStream> {
-        let api = self.api;
-        let (tag, next) = (structure.field_with(Role::Tag)?, structure.field_with(Role::Next)?);
-        let links = extensions(api, head);
-        if links.is_empty() || next.unchecked {
-            return None;
-        }
-        let arms: Vec<_> = links
-            .into_iter()
-            .filter_map(|id| {
-                let when =
-                    api[id].as_struct()?.tag.filter(|when| api.named(&tag.ty) == Some(when.enumeration))?;
-                let (when, check) = (rust::enumerator(api, when), self.function(Checker::Fields(id))?);
-                Some(quote!(#when => call.inside("", link.cast(), #check),))
-            })
-            .collect();
-        let tag_type = rust::c_type(api, &tag.c_type());
-        let check = match arms.is_empty() {
-            true => quote!(|_, _, _| {}),
-            false => quote!(|call, tag, link| match #tag_type(tag) { #(#arms)* _ => {} }),
-        };
-        let (own, name) = (self.function(Checker::Fields(head)).into_iter(), &next.name);
-        let (head, tag, next) = (ident(&api[head].item.c_name), ident(&tag.name), ident(name));
-        Some(quote! {
-            #(#own(call, it);)*
-            let link = Link { tag: offset_of!(#head, #tag), next: offset_of!(#head, #next) };
-            call.chain(#name, it.#next, link, #check);
-        })
-    }
-}
-
-/// The structs that extend `head`, or that extend one of those.
-fn extensions(api: &Api, head: TypeId) -> Vec<TypeId> {
-    let mut found = Vec::new();
-    let mut pending = vec![head];
-    while let Some(extended) = pending.pop() {
-        for id in api.type_ids() {
-            if api[id].as_struct().is_some_and(|link| link.extends.contains(&extended))
-                && !found.contains(&id)
-            {
-                found.push(id);
-                pending.push(id);
-            }
-        }
-    }
-    found
 }

@@ -18,6 +18,7 @@ impl Resolver<'_> {
         siblings: &[Member],
     ) {
         self.pointer_keys(written, member, siblings);
+        self.null_on_failure(owner, written, member);
         self.memory_keys(written, member, siblings);
         self.link_keys(written, member, siblings);
         self.union_keys(owner, written, member, siblings);
@@ -99,6 +100,15 @@ impl Resolver<'_> {
                 })
             })
             .map(|lens| lens.name.clone());
+    }
+
+    fn null_on_failure(&mut self, owner: Owner, written: &Written, member: &mut Member) {
+        let fits = matches!(owner, Owner::Call)
+            && member.dir == Direction::Out
+            && member.len.is_none()
+            && self.api.handle_kind(&member.ty).is_some();
+        member.null_on_failure = written.syntax.null_on_failure
+            && self.allows(fits, member.span, "null_on_failure", "a function's output of one handle");
     }
 
     fn memory_keys(&mut self, written: &Written, member: &mut Member, siblings: &[Member]) {

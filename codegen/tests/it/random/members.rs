@@ -108,6 +108,7 @@ impl Author<'_> {
             self.sometimes(member, "doc", 3, |author| json!(author.words.text()));
             self.sometimes(member, "optional", 4, |_| json!(true));
             self.sometimes(member, "unchecked", 16, |_| json!(true));
+            self.sometimes(member, "null_on_failure", 24, |_| json!(true));
             self.sometimes(member, "const", 12, |author| json!(author.rng.bool()));
             self.sometimes(member, "dir", 24, |author| json!(author.pick(&["out", "inout"])));
             self.sometimes(member, "on_null", 10, |author| json!(author.pick(&ERRORS)));

@@ -69,6 +69,9 @@ pub mod exported {
         hQueue: ur_queue_handle_t,
         phGraph: *mut ur_exp_graph_handle_t,
     ) -> ur_result_t {
+        if !phGraph.is_null() {
+            phGraph.write_unaligned(core::ptr::null_mut());
+        }
         let function = ROUTER
             .enter(hQueue, index::urQueueGetGraphExp, &TOP.urQueueGetGraphExp);
         function(hQueue, phGraph)

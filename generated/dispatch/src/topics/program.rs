@@ -128,6 +128,9 @@ pub mod exported {
         pOptions: *const c_char,
         phProgram: *mut ur_program_handle_t,
     ) -> ur_result_t {
+        if !phProgram.is_null() {
+            phProgram.write_unaligned(core::ptr::null_mut());
+        }
         let function = ROUTER.enter(hContext, index::urProgramLink, &TOP.urProgramLink);
         function(hContext, count, phPrograms, pOptions, phProgram)
     }
@@ -169,6 +172,9 @@ pub mod exported {
         pOptions: *const c_char,
         phProgram: *mut ur_program_handle_t,
     ) -> ur_result_t {
+        if !phProgram.is_null() {
+            phProgram.write_unaligned(core::ptr::null_mut());
+        }
         let function = ROUTER
             .enter(hContext, index::urProgramLinkExp, &TOP.urProgramLinkExp);
         function(

@@ -478,7 +478,7 @@ pub fn ur_physical_mem_properties_t<const EXPLAINS: bool>(
     }
 }
 
-/// The same, and then those of the structs that are chained to it.
+/// The checks of the structs that are chained to each, or to one inside it.
 pub mod chained {
     use super::super::*;
     #[inline]
@@ -487,7 +487,6 @@ pub mod chained {
         it: &ur_kernel_launch_ext_properties_t,
     ) {
         unsafe {
-            records::ur_kernel_launch_ext_properties_t(call, it);
             let link = Link {
                 tag: offset_of!(ur_kernel_launch_ext_properties_t, stype),
                 next: offset_of!(ur_kernel_launch_ext_properties_t, pNext),
@@ -570,7 +569,6 @@ pub mod chained {
         it: &ur_queue_properties_t,
     ) {
         unsafe {
-            records::ur_queue_properties_t(call, it);
             let link = Link {
                 tag: offset_of!(ur_queue_properties_t, stype),
                 next: offset_of!(ur_queue_properties_t, pNext),
@@ -599,7 +597,6 @@ pub mod chained {
         it: &ur_sampler_desc_t,
     ) {
         unsafe {
-            records::ur_sampler_desc_t(call, it);
             let link = Link {
                 tag: offset_of!(ur_sampler_desc_t, stype),
                 next: offset_of!(ur_sampler_desc_t, pNext),
@@ -642,7 +639,6 @@ pub mod chained {
         it: &ur_usm_desc_t,
     ) {
         unsafe {
-            records::ur_usm_desc_t(call, it);
             let link = Link {
                 tag: offset_of!(ur_usm_desc_t, stype),
                 next: offset_of!(ur_usm_desc_t, pNext),
@@ -670,7 +666,6 @@ pub mod chained {
         it: &ur_usm_pool_desc_t,
     ) {
         unsafe {
-            records::ur_usm_pool_desc_t(call, it);
             let link = Link {
                 tag: offset_of!(ur_usm_pool_desc_t, stype),
                 next: offset_of!(ur_usm_pool_desc_t, pNext),

@@ -93,6 +93,10 @@ impl<M: Memory> Printer<'_, M> {
     }
 
     pub(super) unsafe fn next(&mut self, chain: &Chain, to: *const u8) {
+        // A caller who expects a refusal may have left the pointer unset.
+        if self.outcome == Outcome::Failed {
+            return self.address(to);
+        }
         // SAFETY: the caller's promise; a link has its tag at this offset, and the tag says what it is.
         unsafe {
             let tag = self.may_follow(to).then(|| self.memory.fetch(to.add(chain.tag_offset), 4)).flatten();

@@ -57,7 +57,7 @@ unsafe extern "C" fn urUSMPitchedAllocExp<
     let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPitchedAllocExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
+    call.inside("pUSMDesc", pUSMDesc, records::ur_usm_desc_t);
     call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
     call.pointer("ppMem", ppMem.is_null());
     call.pointer("pResultPitch", pResultPitch.is_null());
@@ -65,6 +65,7 @@ unsafe extern "C" fn urUSMPitchedAllocExp<
         call, ur_result_t::ERROR_INVALID_USM_SIZE, "widthInBytes == 0", widthInBytes ==
         0; widthInBytes
     );
+    call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
     if call.is_suspect() {
         return self::urUSMPitchedAllocExp::<
             true,
@@ -470,13 +471,14 @@ unsafe extern "C" fn urBindlessImagesSampledImageCreateExp<
     call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
     call.pointer("pImageDesc", pImageDesc.is_null());
     call.pointer("pSamplerDesc", pSamplerDesc.is_null());
-    call.inside("pSamplerDesc", pSamplerDesc, records::chained::ur_sampler_desc_t);
+    call.inside("pSamplerDesc", pSamplerDesc, records::ur_sampler_desc_t);
     call.pointer("phImage", phImage.is_null());
     refuse_if!(
         call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
         "pImageDesc.type > IMAGE_GATHER_EXP", at(pImageDesc) ? .type_.0 >
         ur_mem_type_t::IMAGE_GATHER_EXP.0; "pImageDesc.type" = at(pImageDesc) ? .type_
     );
+    call.inside("pSamplerDesc", pSamplerDesc, records::chained::ur_sampler_desc_t);
     if call.is_suspect() {
         return self::urBindlessImagesSampledImageCreateExp::<
             true,

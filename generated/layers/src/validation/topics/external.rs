@@ -260,12 +260,12 @@ unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp<
         &enums::ur_exp_external_mem_type_t,
     );
     call.pointer("pExternalMemDesc", pExternalMemDesc.is_null());
+    call.pointer("phExternalMem", phExternalMem.is_null());
     call.inside(
         "pExternalMemDesc",
         pExternalMemDesc,
         records::chained::ur_exp_external_mem_desc_t,
     );
-    call.pointer("phExternalMem", phExternalMem.is_null());
     if call.is_suspect() {
         return self::urBindlessImagesImportExternalMemoryExp::<
             true,
@@ -540,12 +540,12 @@ unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp<
         &enums::ur_exp_external_semaphore_type_t,
     );
     call.pointer("pExternalSemaphoreDesc", pExternalSemaphoreDesc.is_null());
+    call.pointer("phExternalSemaphore", phExternalSemaphore.is_null());
     call.inside(
         "pExternalSemaphoreDesc",
         pExternalSemaphoreDesc,
         records::chained::ur_exp_external_semaphore_desc_t,
     );
-    call.pointer("phExternalSemaphore", phExternalSemaphore.is_null());
     if call.is_suspect() {
         return self::urBindlessImagesImportExternalSemaphoreExp::<
             true,

@@ -245,7 +245,7 @@ unsafe extern "C" fn urEnqueueKernelLaunch<
     call.inside(
         "launchPropList",
         launchPropList,
-        records::chained::ur_kernel_launch_ext_properties_t,
+        records::ur_kernel_launch_ext_properties_t,
     );
     call.present(
         "phEventWaitList",
@@ -284,6 +284,11 @@ unsafe extern "C" fn urEnqueueKernelLaunch<
         call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
+    );
+    call.inside(
+        "launchPropList",
+        launchPropList,
+        records::chained::ur_kernel_launch_ext_properties_t,
     );
     if call.is_suspect() {
         return self::urEnqueueKernelLaunch::<

@@ -26,7 +26,7 @@ unsafe extern "C" fn urQueueCreate<const EXPLAINS: bool, const ONLY_PARAMETERS: 
     let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueCreate");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.inside("pProperties", pProperties, records::chained::ur_queue_properties_t);
+    call.inside("pProperties", pProperties, records::ur_queue_properties_t);
     call.pointer("phQueue", phQueue.is_null());
     refuse_if!(
         call, ur_result_t::ERROR_INVALID_QUEUE_PROPERTIES,
@@ -42,6 +42,7 @@ unsafe extern "C" fn urQueueCreate<const EXPLAINS: bool, const ONLY_PARAMETERS: 
         at(pProperties) ? .flags.intersects(ur_queue_flags_t::SUBMISSION_IMMEDIATE);
         "pProperties.flags" = at(pProperties) ? .flags
     );
+    call.inside("pProperties", pProperties, records::chained::ur_queue_properties_t);
     if call.is_suspect() {
         return self::urQueueCreate::<
             true,
@@ -293,12 +294,12 @@ unsafe extern "C" fn urQueueCreateWithNativeHandle<
         .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueCreateWithNativeHandle");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.optional_handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+    call.pointer("phQueue", phQueue.is_null());
     call.inside(
         "pProperties",
         pProperties,
         records::chained::ur_queue_native_properties_t,
     );
-    call.pointer("phQueue", phQueue.is_null());
     if call.is_suspect() {
         return self::urQueueCreateWithNativeHandle::<
             true,

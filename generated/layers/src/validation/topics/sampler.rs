@@ -23,8 +23,9 @@ unsafe extern "C" fn urSamplerCreate<const EXPLAINS: bool, const ONLY_PARAMETERS
     let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerCreate");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pDesc", pDesc.is_null());
-    call.inside("pDesc", pDesc, records::chained::ur_sampler_desc_t);
+    call.inside("pDesc", pDesc, records::ur_sampler_desc_t);
     call.pointer("phSampler", phSampler.is_null());
+    call.inside("pDesc", pDesc, records::chained::ur_sampler_desc_t);
     if call.is_suspect() {
         return self::urSamplerCreate::<true, false>(hContext, pDesc, phSampler);
     }

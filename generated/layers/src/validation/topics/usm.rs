@@ -29,10 +29,11 @@ unsafe extern "C" fn urUSMHostAlloc<const EXPLAINS: bool, const ONLY_PARAMETERS:
 ) -> ur_result_t {
     let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMHostAlloc");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
+    call.inside("pUSMDesc", pUSMDesc, records::ur_usm_desc_t);
     call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
     call.pointer("ppMem", ppMem.is_null());
     refuse_if!(call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size);
+    call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
     if call.is_suspect() {
         return self::urUSMHostAlloc::<
             true,
@@ -76,10 +77,11 @@ unsafe extern "C" fn urUSMDeviceAlloc<const EXPLAINS: bool, const ONLY_PARAMETER
     let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMDeviceAlloc");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
+    call.inside("pUSMDesc", pUSMDesc, records::ur_usm_desc_t);
     call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
     call.pointer("ppMem", ppMem.is_null());
     refuse_if!(call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size);
+    call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
     if call.is_suspect() {
         return self::urUSMDeviceAlloc::<
             true,
@@ -123,10 +125,11 @@ unsafe extern "C" fn urUSMSharedAlloc<const EXPLAINS: bool, const ONLY_PARAMETER
     let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMSharedAlloc");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
+    call.inside("pUSMDesc", pUSMDesc, records::ur_usm_desc_t);
     call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
     call.pointer("ppMem", ppMem.is_null());
     refuse_if!(call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size);
+    call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
     if call.is_suspect() {
         return self::urUSMSharedAlloc::<
             true,

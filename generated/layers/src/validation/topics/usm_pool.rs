@@ -37,8 +37,9 @@ unsafe extern "C" fn urUSMPoolCreate<const EXPLAINS: bool, const ONLY_PARAMETERS
     let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolCreate");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pPoolDesc", pPoolDesc.is_null());
-    call.inside("pPoolDesc", pPoolDesc, records::chained::ur_usm_pool_desc_t);
+    call.inside("pPoolDesc", pPoolDesc, records::ur_usm_pool_desc_t);
     call.pointer("ppPool", ppPool.is_null());
+    call.inside("pPoolDesc", pPoolDesc, records::chained::ur_usm_pool_desc_t);
     if call.is_suspect() {
         return self::urUSMPoolCreate::<true, false>(hContext, pPoolDesc, ppPool);
     }
@@ -205,8 +206,9 @@ unsafe extern "C" fn urUSMPoolCreateExp<
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
     call.pointer("pPoolDesc", pPoolDesc.is_null());
-    call.inside("pPoolDesc", pPoolDesc, records::chained::ur_usm_pool_desc_t);
+    call.inside("pPoolDesc", pPoolDesc, records::ur_usm_pool_desc_t);
     call.pointer("pPool", pPool.is_null());
+    call.inside("pPoolDesc", pPoolDesc, records::chained::ur_usm_pool_desc_t);
     if call.is_suspect() {
         return self::urUSMPoolCreateExp::<
             true,

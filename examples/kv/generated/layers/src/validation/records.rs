@@ -14,7 +14,7 @@ pub fn kv_store_desc_t<const EXPLAINS: bool>(
     }
 }
 
-/// The same, and then those of the structs that are chained to it.
+/// The checks of the structs that are chained to each, or to one inside it.
 pub mod chained {
     use super::super::*;
 }
