@@ -104,6 +104,9 @@ functions:
       pResultPitch: { type: usize, dir: out, doc: Receives the bytes from one row to the next. }
     rules:
       INVALID_USM_SIZE: widthInBytes == 0
+    errors:
+      INVALID_VALUE: The device cannot align memory so strictly.
+      INVALID_OPERATION: The device has no USM.
   BindlessImagesImageAllocateExp:
     doc: Allocates storage for an image, laid out as the device likes.
     params:

@@ -24,8 +24,8 @@ groups:
     rules:
       INVALID_NULL_POINTER: pArgs == null and numArgs > 0
     errors:
-      INVALID_KERNEL_ARGUMENT_INDEX: The kernel has no parameter at an argument's index.
-      INVALID_KERNEL_ARGUMENT_SIZE: An argument is not the size of its parameter.
+      INVALID_KERNEL_ARGUMENT_INDEX: The kernel has no parameter at an argument's index, or a parameter has no argument.
+      INVALID_KERNEL_ARGUMENT_SIZE: An argument is smaller than its parameter. A larger one is cut short, where the backend allows it.
 
 flags:
   kernel_launch_flags:

@@ -50,7 +50,7 @@ functions:
       INVALID_SIZE: [patternSize == 0, size == 0, size % patternSize != 0]
     trace: { device: memset, bytes: size }
   EnqueueUSMFill2D:
-    doc: Fills rows of bytes with copies of a pattern, and leaves the gaps between them as they are.
+    doc: Fills rows of bytes with copies of a pattern, which goes on from the end of one row to the next. The gaps between rows stay as they are.
     params:
       hQueue: queue
       pMem: { type: address, extent: pitch * (height - 1) + width }
@@ -61,7 +61,7 @@ functions:
       height: { type: usize, doc: Rows to fill. }
     with: [command]
     rules:
-      INVALID_SIZE: [width == 0, height == 0, pitch < width, not is_power_of_two(patternSize), width % patternSize != 0]
+      INVALID_SIZE: [width == 0, height == 0, pitch < width, not is_power_of_two(patternSize), width * height % patternSize != 0]
     trace: { device: memset, bytes: width * height }
 
   EnqueueUSMPrefetch:

@@ -93,6 +93,8 @@ functions:
       phEvent: { type: event, dir: inout, optional: true, owns: new, doc: "Holds an event from `urEventCreateExp` to signal, or else receives a new one." }
     rules:
       INVALID_EVENT_WAIT_LIST: (phEventWaitList == null) != (numEventsInWaitList == 0)
+    errors:
+      IN_EVENT_LIST_EXEC_STATUS: A command that it waits for has failed.
   EnqueueTimestampRecordingExp:
     doc: Reads the device's clock in its turn. The event gives the reading as its start and end, on any queue.
     params:

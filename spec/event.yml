@@ -123,10 +123,20 @@ functions:
     with: [query]
   EventGetProfilingInfo:
     doc: Gives one of a command's times, and may wait for the command to get that far.
-    params: { hEvent: event, propName: profiling_info }
-    with: [query]
+    # Not the group `query`: an event that was not timed says so, whatever is wrong with the pointers.
+    params:
+      hEvent: event
+      propName: profiling_info
+      propSize: { type: usize, doc: Bytes of room at `pPropValue`; 0 to ask only for the size. }
+      pPropValue: { type: bytes, dir: out, optional: true, len: propSize, typed_by: propName, doc: Receives the time. }
+      pPropSizeRet: { type: usize, dir: out, optional: true, total_of: pPropValue, doc: Receives the time's size in bytes. }
+    rules:
+      INVALID_VALUE: pPropValue != null and propSize == 0
     errors:
       PROFILING_INFO_NOT_AVAILABLE: "The command was not timed: its queue lacks PROFILING_ENABLE."
+      INVALID_NULL_POINTER: Neither the time nor its size is asked for.
+      INVALID_SIZE: The answer does not fit, and nothing was written.
+      UNSUPPORTED_ENUMERATION: The adapter does not answer this query.
   EventSetCallback:
     doc: Has a function called once, when the command reaches a step, or soon if it already has.
     params:

@@ -81,6 +81,7 @@ functions:
       INVALID_USM_SIZE: size == 0
     errors:
       UNSUPPORTED_SIZE: The size is above the device's MAX_MEM_ALLOC_SIZE.
+      INVALID_VALUE: The device cannot align memory so strictly.
   MemoryExportExportMemoryHandleExp:
     doc: Gives the system handle by which another API imports an exportable allocation.
     params:

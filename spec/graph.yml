@@ -30,6 +30,8 @@ functions:
     doc: Makes a queue record its commands into the caller's graph instead of running them.
     safety: The graph outlives the capture.
     params: { hQueue: queue, hGraph: exp_graph }
+    errors:
+      INVALID_ARGUMENT: The graph has commands already.
   QueueEndGraphCaptureExp:
     doc: Makes a queue run its commands again, and gives the graph that it captured.
     params:
@@ -88,6 +90,8 @@ functions:
     params:
       hGraph: exp_graph
       phExecGraph: { type: exp_executable_graph, dir: out, owns: new }
+    errors:
+      INVALID_ARGUMENT: The graph has no command.
   EnqueueGraphExp:
     doc: Replays an executable graph as one command.
     safety: All the memory that its commands use is still valid, and free of races, until this run has ended.

@@ -70,7 +70,7 @@ functions:
       pProperties: { type: ref kernel_arg_value_properties, optional: true }
       pArgValue: { type: bytes, len: argSize }
     errors:
-      INVALID_KERNEL_ARGUMENT_SIZE: The value is not the size of the parameter.
+      INVALID_KERNEL_ARGUMENT_SIZE: The value is smaller than the parameter. A larger one is cut short, where the backend allows it.
   KernelSetArgLocal:
     doc: Stores an argument that gives each work-group its own local memory.
     safety: No other thread uses the kernel meanwhile.

@@ -100,6 +100,13 @@ functions:
     doc: Answers one query about a kernel's sub-groups on a device.
     params: { hKernel: kernel, hDevice: device, propName: kernel_sub_group_info }
     with: [query]
+  KernelGetParameterSizes:
+    doc: Gives the bytes that each of a kernel's parameters takes. It is Tenon's own, and upstream lacks it.
+    params:
+      hKernel: kernel
+      count: { type: u32, doc: Room in `pSizes`; 0 to count the parameters only. }
+      pSizes: { type: usize, dir: out, optional: true, len: count, doc: "Receives the sizes in order, with 0 for one that is not known." }
+      pCount: { type: u32, dir: out, optional: true, total_of: pSizes, doc: "Receives how many parameters there are, however many fit." }
 
   KernelSetExecInfo:
     doc: Tells a kernel something that holds for all its later launches.
@@ -162,3 +169,5 @@ functions:
       hProgram: { type: program, optional: true, doc: "The program that holds it, which some backends need." }
       pProperties: { type: ref kernel_native_properties, optional: true }
       phKernel: { type: kernel, dir: out, owns: new }
+    errors:
+      INVALID_NULL_HANDLE: No program is given, and the backend cannot tell which holds the kernel.

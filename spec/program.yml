@@ -248,7 +248,7 @@ functions:
       INVALID_PROGRAM_EXECUTABLE: The program has not been built for this device.
       INVALID_VALUE: The program has no variable of that name.
   ProgramGetNativeHandle:
-    doc: Gives the backend's name for the built code, which still belongs to the program.
+    doc: Gives the backend's name for the built code, which still belongs to the program. Before a build it may be 0.
     params:
       hProgram: program
       phNativeProgram: { type: native_handle, dir: out }

@@ -922,6 +922,8 @@ typedef uint8_t ur_bool_t;
  * @param[out] ppMem The caller must give back what it receives.
  * @param[out] pResultPitch Receives the bytes from one row to the next.
  * @retval UR_RESULT_ERROR_INVALID_USM_SIZE If `widthInBytes == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE The device cannot align memory so strictly.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The device has no USM.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urUSMPitchedAllocExp(
     ur_context_handle_t hContext,
@@ -1618,9 +1620,9 @@ UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendKernelLaunchExp(
  * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES A work-group needs more registers or local memory
  *     than the device has.
  * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX The kernel has no parameter at an
- *     argument's index.
- * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE An argument is not the size of its
- *     parameter.
+ *     argument's index, or a parameter has no argument.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE An argument is smaller than its
+ *     parameter. A larger one is cut short, where the backend allows it.
  * @retval UR_RESULT_ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP A sync point names no command
  *     of this buffer.
  * @retval UR_RESULT_ERROR_INVALID_OPERATION The buffer has been finalised, or `phCommand` is
@@ -4346,6 +4348,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueEventsWaitWithBarrier(
  *     new one. The caller must give back what it receives. May be null.
  * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
  *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urEnqueueEventsWaitWithBarrierExt(
     ur_queue_handle_t hQueue,
@@ -5196,9 +5199,9 @@ struct ur_kernel_launch_workgroup_property_t {
  * @retval UR_RESULT_ERROR_OUT_OF_RESOURCES A work-group needs more registers or local memory
  *     than the device has.
  * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX The kernel has no parameter at an
- *     argument's index.
- * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE An argument is not the size of its
- *     parameter.
+ *     argument's index, or a parameter has no argument.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE An argument is smaller than its
+ *     parameter. A larger one is cut short, where the backend allows it.
  * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urEnqueueKernelLaunchWithArgsExp(
@@ -5489,7 +5492,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMFill(
     ur_event_handle_t *phEvent);
 
 /**
- * Fills rows of bytes with copies of a pattern, and leaves the gaps between them as they are.
+ * Fills rows of bytes with copies of a pattern, which goes on from the end of one row to the next.
+ * The gaps between rows stay as they are.
  *
  * @param[in] pMem Spans `(pitch * (height - 1)) + width` bytes.
  * @param[in] pitch Bytes from the start of one row to the next.
@@ -5501,7 +5505,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMFill(
  * @param[out] phEvent Receives an event for this command. The caller must give back what it
  *     receives. May be null.
  * @retval UR_RESULT_ERROR_INVALID_SIZE If `width == 0`, or `height == 0`, or `pitch < width`,
- *     or `not is_power_of_two(patternSize)`, or `width % patternSize != 0`.
+ *     or `not is_power_of_two(patternSize)`, or `width * height % patternSize != 0`.
  * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
  *     (numEventsInWaitList == 0)`.
  * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
@@ -5898,16 +5902,15 @@ UR_APIEXPORT ur_result_t UR_APICALL urEventGetInfo(
  * Gives one of a command's times, and may wait for the command to get that far.
  *
  * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
- * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
- *     bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ * @param[out] pPropValue Receives the time. `propSize` bytes. `propName` gives their type. May
+ *     be null.
+ * @param[out] pPropSizeRet Receives the time's size in bytes. Receives the length that
  *     `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
- *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
- *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE If `pPropValue != null and propSize == 0`.
  * @retval UR_RESULT_ERROR_PROFILING_INFO_NOT_AVAILABLE The command was not timed: its queue
  *     lacks PROFILING_ENABLE.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER Neither the time nor its size is asked for.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE The answer does not fit, and nothing was written.
  * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urEventGetProfilingInfo(
@@ -6150,6 +6153,7 @@ struct ur_exp_win32_name_t {
  *     is_power_of_two(alignment)`.
  * @retval UR_RESULT_ERROR_INVALID_USM_SIZE If `size == 0`.
  * @retval UR_RESULT_ERROR_UNSUPPORTED_SIZE The size is above the device's MAX_MEM_ALLOC_SIZE.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE The device cannot align memory so strictly.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urMemoryExportAllocExportableMemoryExp(
     ur_context_handle_t hContext,
@@ -6435,6 +6439,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urQueueBeginGraphCaptureExp(
  * Makes a queue record its commands into the caller's graph instead of running them.
  *
  * @pre The graph outlives the capture.
+ *
+ * @retval UR_RESULT_ERROR_INVALID_ARGUMENT The graph has commands already.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urQueueBeginCaptureIntoGraphExp(
     ur_queue_handle_t hQueue,
@@ -6527,6 +6533,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urGraphGetNativeHandleExp(
  * Prepares a captured graph to be run any number of times.
  *
  * @param[out] phExecGraph The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_ARGUMENT The graph has no command.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urGraphInstantiateGraphExp(
     ur_exp_graph_handle_t hGraph,
@@ -7328,6 +7335,22 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelGetSubGroupInfo(
     size_t *pPropSizeRet);
 
 /**
+ * Gives the bytes that each of a kernel's parameters takes. It is Tenon's own, and upstream lacks
+ * it.
+ *
+ * @param[in] count Room in `pSizes`; 0 to count the parameters only.
+ * @param[out] pSizes Receives the sizes in order, with 0 for one that is not known. `count`
+ *     items. May be null.
+ * @param[out] pCount Receives how many parameters there are, however many fit. Receives the
+ *     length that `pSizes` needs. May be null.
+ */
+UR_APIEXPORT ur_result_t UR_APICALL urKernelGetParameterSizes(
+    ur_kernel_handle_t hKernel,
+    uint32_t count,
+    size_t *pSizes,
+    uint32_t *pCount);
+
+/**
  * Tells a kernel something that holds for all its later launches.
  *
  * @param[in] pProperties May be null.
@@ -7383,9 +7406,9 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelGetSuggestedLocalWorkSize(
  * @retval UR_RESULT_ERROR_INVALID_WORK_DIMENSION If `numWorkDim < 1 or numWorkDim > 3`.
  * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `pArgs == null and numArgs > 0`.
  * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX The kernel has no parameter at an
- *     argument's index.
- * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE An argument is not the size of its
- *     parameter.
+ *     argument's index, or a parameter has no argument.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE An argument is smaller than its
+ *     parameter. A larger one is cut short, where the backend allows it.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urKernelGetSuggestedLocalWorkSizeWithArgs(
     ur_kernel_handle_t hKernel,
@@ -7430,6 +7453,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelGetNativeHandle(
  * @param[in] hProgram The program that holds it, which some backends need. May be null.
  * @param[in] pProperties May be null.
  * @param[out] phKernel The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_HANDLE No program is given, and the backend cannot tell
+ *     which holds the kernel.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urKernelCreateWithNativeHandle(
     ur_native_handle_t hNativeKernel,
@@ -7479,6 +7504,13 @@ typedef struct ur_kernel_get_sub_group_info_params_t {
     void **ppPropValue;
     size_t **ppPropSizeRet;
 } ur_kernel_get_sub_group_info_params_t;
+
+typedef struct ur_kernel_get_parameter_sizes_params_t {
+    ur_kernel_handle_t *phKernel;
+    uint32_t *pcount;
+    size_t **ppSizes;
+    uint32_t **ppCount;
+} ur_kernel_get_parameter_sizes_params_t;
 
 typedef struct ur_kernel_set_exec_info_params_t {
     ur_kernel_handle_t *phKernel;
@@ -7645,8 +7677,8 @@ struct ur_kernel_arg_mem_obj_properties_t {
  * @param[in] argIndex The parameter's position, from 0.
  * @param[in] pProperties May be null.
  * @param[in] pArgValue `argSize` bytes.
- * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE The value is not the size of the
- *     parameter.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE The value is smaller than the
+ *     parameter. A larger one is cut short, where the backend allows it.
  * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX The kernel has no parameter at this
  *     index.
  */
@@ -9117,7 +9149,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urProgramGetGlobalVariablePointer(
     void **ppGlobalVariablePointerRet);
 
 /**
- * Gives the backend's name for the built code, which still belongs to the program.
+ * Gives the backend's name for the built code, which still belongs to the program. Before a build
+ * it may be 0.
  *
  * @param[out] phNativeProgram
  */
@@ -10042,6 +10075,8 @@ typedef enum ur_function_t {
     UR_FUNCTION_IPC_OPEN_EVENT_HANDLE_EXP = 325,
     /** The id of `urGraphGetIdExp`. */
     UR_FUNCTION_GRAPH_GET_ID_EXP = 326,
+    /** The id of `urKernelGetParameterSizes`. */
+    UR_FUNCTION_KERNEL_GET_PARAMETER_SIZES = 0x54744582,
     /** @cond */
     UR_FUNCTION_FORCE_UINT32 = 0x7fffffff
     /** @endcond */

@@ -1140,6 +1140,12 @@ typedef ur_result_t (UR_APICALL *ur_pfnKernelGetSubGroupInfo_t)(
     void *pPropValue,
     size_t *pPropSizeRet);
 
+typedef ur_result_t (UR_APICALL *ur_pfnKernelGetParameterSizes_t)(
+    ur_kernel_handle_t hKernel,
+    uint32_t count,
+    size_t *pSizes,
+    uint32_t *pCount);
+
 typedef ur_result_t (UR_APICALL *ur_pfnKernelSetExecInfo_t)(
     ur_kernel_handle_t hKernel,
     ur_kernel_exec_info_t propName,

@@ -1248,6 +1248,10 @@ UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelGetSubGroupInfoParams(
     const struct ur_kernel_get_sub_group_info_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);
 
+UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelGetParameterSizesParams(
+    const struct ur_kernel_get_parameter_sizes_params_t *params,
+    char *buffer, size_t buff_size, size_t *out_size);
+
 UR_APIEXPORT ur_result_t UR_APICALL urPrintKernelSetExecInfoParams(
     const struct ur_kernel_set_exec_info_params_t *params,
     char *buffer, size_t buff_size, size_t *out_size);

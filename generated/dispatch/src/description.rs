@@ -251,6 +251,7 @@ pub static DESCRIPTION: Description = Description {
         ("urDeviceCreateWithNativeHandle", 15),
         ("urDeviceGetGlobalTimestamps", 16),
         ("urDeviceWaitExp", 293),
+        ("urKernelGetParameterSizes", 1416906114),
         ("urKernelSetArgValue", 49),
         ("urKernelSetArgLocal", 50),
         ("urKernelSetArgPointer", 56),

@@ -831,34 +831,38 @@ pub const urDeviceGetGlobalTimestamps: Index<ur_pfnDeviceGetGlobalTimestamps_t> 
 
 pub const urDeviceWaitExp: Index<ur_pfnDeviceWaitExp_t> = unsafe { Index::new(240) };
 
-pub const urKernelSetArgValue: Index<ur_pfnKernelSetArgValue_t> = unsafe {
+pub const urKernelGetParameterSizes: Index<ur_pfnKernelGetParameterSizes_t> = unsafe {
     Index::new(241)
 };
 
-pub const urKernelSetArgLocal: Index<ur_pfnKernelSetArgLocal_t> = unsafe {
+pub const urKernelSetArgValue: Index<ur_pfnKernelSetArgValue_t> = unsafe {
     Index::new(242)
 };
 
-pub const urKernelSetArgPointer: Index<ur_pfnKernelSetArgPointer_t> = unsafe {
+pub const urKernelSetArgLocal: Index<ur_pfnKernelSetArgLocal_t> = unsafe {
     Index::new(243)
 };
 
-pub const urKernelSetArgSampler: Index<ur_pfnKernelSetArgSampler_t> = unsafe {
+pub const urKernelSetArgPointer: Index<ur_pfnKernelSetArgPointer_t> = unsafe {
     Index::new(244)
 };
 
-pub const urKernelSetArgMemObj: Index<ur_pfnKernelSetArgMemObj_t> = unsafe {
+pub const urKernelSetArgSampler: Index<ur_pfnKernelSetArgSampler_t> = unsafe {
     Index::new(245)
 };
 
-pub const urEnqueueKernelLaunch: Index<ur_pfnEnqueueKernelLaunch_t> = unsafe {
+pub const urKernelSetArgMemObj: Index<ur_pfnKernelSetArgMemObj_t> = unsafe {
     Index::new(246)
+};
+
+pub const urEnqueueKernelLaunch: Index<ur_pfnEnqueueKernelLaunch_t> = unsafe {
+    Index::new(247)
 };
 
 pub const urEnqueueCooperativeKernelLaunchExp: Index<
     ur_pfnEnqueueCooperativeKernelLaunchExp_t,
-> = unsafe { Index::new(247) };
+> = unsafe { Index::new(248) };
 
 pub const urEnqueueKernelLaunchCustomExp: Index<ur_pfnEnqueueKernelLaunchCustomExp_t> = unsafe {
-    Index::new(248)
+    Index::new(249)
 };

@@ -653,6 +653,8 @@ params_printer!(urPrintKernelGetGroupInfoParams, 52);
 
 params_printer!(urPrintKernelGetSubGroupInfoParams, 53);
 
+params_printer!(urPrintKernelGetParameterSizesParams, 1416906114);
+
 params_printer!(urPrintKernelSetExecInfoParams, 57);
 
 params_printer!(urPrintKernelSetSpecializationConstantsParams, 60);
@@ -1182,6 +1184,7 @@ core::arch::global_asm!(
     ".symver urPrintKernelGetInfoParams, urPrintKernelGetInfoParams@@@LIBUR_LOADER_0.12",
     ".symver urPrintKernelGetGroupInfoParams, urPrintKernelGetGroupInfoParams@@@LIBUR_LOADER_0.12",
     ".symver urPrintKernelGetSubGroupInfoParams, urPrintKernelGetSubGroupInfoParams@@@LIBUR_LOADER_0.12",
+    ".symver urPrintKernelGetParameterSizesParams, urPrintKernelGetParameterSizesParams@@@LIBUR_LOADER_0.12",
     ".symver urPrintKernelSetExecInfoParams, urPrintKernelSetExecInfoParams@@@LIBUR_LOADER_0.12",
     ".symver urPrintKernelSetSpecializationConstantsParams, urPrintKernelSetSpecializationConstantsParams@@@LIBUR_LOADER_0.12",
     ".symver urPrintKernelGetSuggestedLocalWorkSizeParams, urPrintKernelGetSuggestedLocalWorkSizeParams@@@LIBUR_LOADER_0.12",

@@ -232,6 +232,7 @@ pub struct Table {
     pub urKernelGetInfo: Slot<ur_pfnKernelGetInfo_t>,
     pub urKernelGetGroupInfo: Slot<ur_pfnKernelGetGroupInfo_t>,
     pub urKernelGetSubGroupInfo: Slot<ur_pfnKernelGetSubGroupInfo_t>,
+    pub urKernelGetParameterSizes: Slot<ur_pfnKernelGetParameterSizes_t>,
     pub urKernelSetExecInfo: Slot<ur_pfnKernelSetExecInfo_t>,
     pub urKernelSetSpecializationConstants: Slot<
         ur_pfnKernelSetSpecializationConstants_t,
@@ -762,6 +763,9 @@ impl Table {
             urKernelGetSubGroupInfo: Slot::<
                 ur_pfnKernelGetSubGroupInfo_t,
             >::new(routed::urKernelGetSubGroupInfo),
+            urKernelGetParameterSizes: Slot::<
+                ur_pfnKernelGetParameterSizes_t,
+            >::new(routed::urKernelGetParameterSizes),
             urKernelSetExecInfo: Slot::<
                 ur_pfnKernelSetExecInfo_t,
             >::new(routed::urKernelSetExecInfo),

@@ -924,6 +924,8 @@ typedef uint8_t ur_bool_t;
  * @param[out] ppMem The caller must give back what it receives.
  * @param[out] pResultPitch Receives the bytes from one row to the next.
  * @retval UR_RESULT_ERROR_INVALID_USM_SIZE If `widthInBytes == 0`.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE The device cannot align memory so strictly.
+ * @retval UR_RESULT_ERROR_INVALID_OPERATION The device has no USM.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urUSMPitchedAllocExp(
     ur_context_handle_t hContext,
@@ -4249,6 +4251,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueEventsWaitWithBarrier(
  *     new one. The caller must give back what it receives. May be null.
  * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
  *     (numEventsInWaitList == 0)`.
+ * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urEnqueueEventsWaitWithBarrierExt(
     ur_queue_handle_t hQueue,
@@ -5294,7 +5297,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMFill(
     ur_event_handle_t *phEvent);
 
 /**
- * Fills rows of bytes with copies of a pattern, and leaves the gaps between them as they are.
+ * Fills rows of bytes with copies of a pattern, which goes on from the end of one row to the next.
+ * The gaps between rows stay as they are.
  *
  * @param[in] pMem Spans `(pitch * (height - 1)) + width` bytes.
  * @param[in] pitch Bytes from the start of one row to the next.
@@ -5306,7 +5310,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueUSMFill(
  * @param[out] phEvent Receives an event for this command. The caller must give back what it
  *     receives. May be null.
  * @retval UR_RESULT_ERROR_INVALID_SIZE If `width == 0`, or `height == 0`, or `pitch < width`,
- *     or `not is_power_of_two(patternSize)`, or `width % patternSize != 0`.
+ *     or `not is_power_of_two(patternSize)`, or `width * height % patternSize != 0`.
  * @retval UR_RESULT_ERROR_INVALID_EVENT_WAIT_LIST If `(phEventWaitList == null) !=
  *     (numEventsInWaitList == 0)`.
  * @retval UR_RESULT_ERROR_IN_EVENT_LIST_EXEC_STATUS A command that it waits for has failed.
@@ -5703,16 +5707,15 @@ UR_APIEXPORT ur_result_t UR_APICALL urEventGetInfo(
  * Gives one of a command's times, and may wait for the command to get that far.
  *
  * @param[in] propSize Bytes of room at `pPropValue`; 0 to ask only for the size.
- * @param[out] pPropValue Receives the answer, as the type that the query names. `propSize`
- *     bytes. `propName` gives their type. May be null.
- * @param[out] pPropSizeRet Receives the answer's size in bytes. Receives the length that
+ * @param[out] pPropValue Receives the time. `propSize` bytes. `propName` gives their type. May
+ *     be null.
+ * @param[out] pPropSizeRet Receives the time's size in bytes. Receives the length that
  *     `pPropValue` needs. May be null.
- * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER If `propSize != 0 and pPropValue == null`, or
- *     `pPropValue == null and pPropSizeRet == null`.
- * @retval UR_RESULT_ERROR_INVALID_SIZE If `propSize == 0 and pPropValue != null`. The answer
- *     does not fit, and nothing was written.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE If `pPropValue != null and propSize == 0`.
  * @retval UR_RESULT_ERROR_PROFILING_INFO_NOT_AVAILABLE The command was not timed: its queue
  *     lacks PROFILING_ENABLE.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_POINTER Neither the time nor its size is asked for.
+ * @retval UR_RESULT_ERROR_INVALID_SIZE The answer does not fit, and nothing was written.
  * @retval UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION The adapter does not answer this query.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urEventGetProfilingInfo(
@@ -5934,6 +5937,7 @@ struct ur_exp_win32_name_t {
  *     is_power_of_two(alignment)`.
  * @retval UR_RESULT_ERROR_INVALID_USM_SIZE If `size == 0`.
  * @retval UR_RESULT_ERROR_UNSUPPORTED_SIZE The size is above the device's MAX_MEM_ALLOC_SIZE.
+ * @retval UR_RESULT_ERROR_INVALID_VALUE The device cannot align memory so strictly.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urMemoryExportAllocExportableMemoryExp(
     ur_context_handle_t hContext,
@@ -6782,6 +6786,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urKernelGetNativeHandle(
  * @param[in] hProgram The program that holds it, which some backends need. May be null.
  * @param[in] pProperties May be null.
  * @param[out] phKernel The caller must give back what it receives.
+ * @retval UR_RESULT_ERROR_INVALID_NULL_HANDLE No program is given, and the backend cannot tell
+ *     which holds the kernel.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urKernelCreateWithNativeHandle(
     ur_native_handle_t hNativeKernel,
@@ -6984,8 +6990,8 @@ struct ur_kernel_arg_mem_obj_properties_t {
  * @param[in] argIndex The parameter's position, from 0.
  * @param[in] pProperties May be null.
  * @param[in] pArgValue `argSize` bytes.
- * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE The value is not the size of the
- *     parameter.
+ * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE The value is smaller than the
+ *     parameter. A larger one is cut short, where the backend allows it.
  * @retval UR_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX The kernel has no parameter at this
  *     index.
  */
@@ -8316,7 +8322,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urProgramGetGlobalVariablePointer(
     void **ppGlobalVariablePointerRet);
 
 /**
- * Gives the backend's name for the built code, which still belongs to the program.
+ * Gives the backend's name for the built code, which still belongs to the program. Before a build
+ * it may be 0.
  *
  * @param[out] phNativeProgram
  */
@@ -9232,6 +9239,8 @@ typedef enum ur_function_t {
     UR_FUNCTION_IPC_OPEN_EVENT_HANDLE_EXP = 325,
     /** The id of `urGraphGetIdExp`. */
     UR_FUNCTION_GRAPH_GET_ID_EXP = 326,
+    /** The id of `urKernelGetParameterSizes`. */
+    UR_FUNCTION_KERNEL_GET_PARAMETER_SIZES = 0x54744582,
     /** @cond */
     UR_FUNCTION_FORCE_UINT32 = 0x7fffffff
     /** @endcond */

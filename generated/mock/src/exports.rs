@@ -9,7 +9,7 @@ use tenon_runtime::mock::Hook;
 use ur_sys as sys;
 
 #[repr(C, align(4096))]
-pub struct Table([*const c_void; 249]);
+pub struct Table([*const c_void; 250]);
 
 /// It holds only pointers to functions, and never changes.
 unsafe impl Sync for Table {}
@@ -256,6 +256,7 @@ pub static TABLE: Table = Table([
     shims::urDeviceCreateWithNativeHandle as _,
     shims::urDeviceGetGlobalTimestamps as _,
     shims::urDeviceWaitExp as _,
+    shims::urKernelGetParameterSizes as _,
     shims::urKernelSetArgValue as _,
     shims::urKernelSetArgLocal as _,
     shims::urKernelSetArgPointer as _,
@@ -267,7 +268,7 @@ pub static TABLE: Table = Table([
 ]);
 
 /// Each slot's function id, and the API version that brought it.
-static SLOTS: [(u32, u32); 249] = [
+static SLOTS: [(u32, u32); 250] = [
     (178, 0),
     (177, 0),
     (179, 0),
@@ -509,6 +510,7 @@ static SLOTS: [(u32, u32); 249] = [
     (15, 0),
     (16, 0),
     (293, 0),
+    (1416906114, 0),
     (49, 0),
     (50, 0),
     (56, 0),

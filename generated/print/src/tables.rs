@@ -290,6 +290,7 @@ pub fn function(id: u32) -> Option<&'static Record> {
         51 => Some(&urKernelGetInfo),
         52 => Some(&urKernelGetGroupInfo),
         53 => Some(&urKernelGetSubGroupInfo),
+        1416906114 => Some(&urKernelGetParameterSizes),
         57 => Some(&urKernelSetExecInfo),
         60 => Some(&urKernelSetSpecializationConstants),
         225 => Some(&urKernelGetSuggestedLocalWorkSize),

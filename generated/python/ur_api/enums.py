@@ -2863,4 +2863,6 @@ class Function(_Enum):
     """The id of `urIPCOpenEventHandleExp`."""
     GRAPH_GET_ID_EXP = 326
     """The id of `urGraphGetIdExp`."""
+    KERNEL_GET_PARAMETER_SIZES = 1416906114
+    """The id of `urKernelGetParameterSizes`."""
 

@@ -5341,6 +5341,14 @@ class Kernel(Handle):
         """
         return _native.Kernel_sub_group_sub_group_size_intel(self, device)
 
+    def get_parameter_sizes(self) -> list[int]:
+        """Gives the bytes that each of a kernel's parameters takes. It is Tenon's own, and upstream lacks
+        it.
+
+        In C, `urKernelGetParameterSizes`.
+        """
+        return _native.Kernel_get_parameter_sizes(self)
+
     def set_exec_info(
         self,
         prop_name: enums.KernelExecInfo,
@@ -6165,7 +6173,8 @@ class Program(Handle):
         return _native.Program_get_global_variable_pointer(self, device, global_variable_name)
 
     def get_native_handle(self) -> int:
-        """Gives the backend's name for the built code, which still belongs to the program.
+        """Gives the backend's name for the built code, which still belongs to the program. Before a build
+        it may be 0.
 
         In C, `urProgramGetNativeHandle`.
         """
@@ -7012,7 +7021,8 @@ class Queue(Handle):
         *,
         event_wait_list: Sequence[Event] = (),
     ) -> Event:
-        """Fills rows of bytes with copies of a pattern, and leaves the gaps between them as they are.
+        """Fills rows of bytes with copies of a pattern, which goes on from the end of one row to the next.
+        The gaps between rows stay as they are.
 
         In C, `urEnqueueUSMFill2D`.
 

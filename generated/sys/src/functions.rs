@@ -258,6 +258,7 @@ pub struct Functions {
     pub urKernelGetInfo: Callable<ur_pfnKernelGetInfo_t>,
     pub urKernelGetGroupInfo: Callable<ur_pfnKernelGetGroupInfo_t>,
     pub urKernelGetSubGroupInfo: Callable<ur_pfnKernelGetSubGroupInfo_t>,
+    pub urKernelGetParameterSizes: Callable<ur_pfnKernelGetParameterSizes_t>,
     pub urKernelSetExecInfo: Callable<ur_pfnKernelSetExecInfo_t>,
     pub urKernelSetSpecializationConstants: Callable<
         ur_pfnKernelSetSpecializationConstants_t,
@@ -835,6 +836,9 @@ impl Functions {
                 urKernelGetSubGroupInfo: find::<
                     ur_pfnKernelGetSubGroupInfo_t,
                 >(look_up, c"urKernelGetSubGroupInfo"),
+                urKernelGetParameterSizes: find::<
+                    ur_pfnKernelGetParameterSizes_t,
+                >(look_up, c"urKernelGetParameterSizes"),
                 urKernelSetExecInfo: find::<
                     ur_pfnKernelSetExecInfo_t,
                 >(look_up, c"urKernelSetExecInfo"),

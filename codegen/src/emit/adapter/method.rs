@@ -84,8 +84,26 @@ impl<'a> Method<'a> {
         if method.query.is_some() {
             method.returned.push((None, quote!(Answered), format_ident!("_answered")));
             method.after.push(quote!(_answered.into_result()?;));
+            method.refuse_unheard_answer(function);
         }
         method
+    }
+
+    /// A rule would refuse two null outputs before the adapter is asked. A query that has the null-pointer result
+    /// among its `errors` lets the adapter's own refusals come first.
+    fn refuse_unheard_answer(&mut self, function: &Function) {
+        let null_pointer = self.scope.api.results.null_pointer;
+        if !function.errors.iter().any(|(result, _)| *result == null_pointer) {
+            return;
+        }
+        let Some(answer) = self.find(|param| self.query_answered_in(param).is_some()) else { return };
+        let Some(size) = self.find(|param| param.total_of.as_ref() == Some(&answer.name)) else { return };
+        let (name, answer, size) = (&answer.name, ident(&answer.name), ident(&size.name));
+        self.after.push(quote! {
+            if #answer.is_null() && #size.is_null() {
+                return Err(Fault::NullPointer(#name).into());
+            }
+        });
     }
 
     pub fn bundle_of(&self, argument: &Argument<'_>) -> Option<GroupId> {

@@ -432,8 +432,8 @@ pub trait Enqueue: Objects {
         Err(Error::unsupported())
     }
 
-    /// `urEnqueueUSMFill2D`: Fills rows of bytes with copies of a pattern, and leaves the gaps between them
-    /// as they are.
+    /// `urEnqueueUSMFill2D`: Fills rows of bytes with copies of a pattern, which goes on from the end of
+    /// one row to the next. The gaps between rows stay as they are.
     ///
     /// - `pitch`: Bytes from the start of one row to the next.
     /// - `width`: Bytes to fill in each row.

@@ -49,6 +49,17 @@ pub trait Kernel: Objects {
         Err(Error::unsupported())
     }
 
+    /// `urKernelGetParameterSizes`: Gives the bytes that each of a kernel's parameters takes. It is Tenon's
+    /// own, and upstream lacks it.
+    ///
+    /// - `sizes`: Receives the sizes in order, with 0 for one that is not known.
+    fn get_parameter_sizes(
+        kernel: &Ref<Self::Kernel>,
+        sizes: Listing<'_, usize>,
+    ) -> Result<()> {
+        Err(Error::unsupported())
+    }
+
     /// `urKernelSetExecInfo`: Tells a kernel something that holds for all its later launches.
     fn set_exec_info(
         kernel: &Ref<Self::Kernel>,

@@ -189,7 +189,7 @@ pub trait Program: Objects {
     }
 
     /// `urProgramGetNativeHandle`: Gives the backend's name for the built code, which still belongs to the
-    /// program.
+    /// program. Before a build it may be 0.
     ///
     /// - Returns `native_program`.
     fn get_native_handle(program: &Ref<Self::Program>) -> Result<types::NativeHandle> {

@@ -122,6 +122,9 @@ unsafe extern "C" fn urEventGetProfilingInfo<A: api::Event>(
                 pPropSizeRet.write_unaligned(_pPropValue_total as _);
             }
             _answered.into_result()?;
+            if pPropValue.is_null() && pPropSizeRet.is_null() {
+                return Err(Fault::NullPointer("pPropValue").into());
+            }
             Ok(())
         },
     )

@@ -18,11 +18,12 @@ impl<A: api::Kernel> Probe<A> {
         (57, urKernelSetExecInfo::<A> as *const c_void),
         (58, urKernelSetSpecializationConstants::<A> as *const c_void),
         (59, urKernelSuggestMaxCooperativeGroupCount::<A> as *const c_void),
-        (241, urKernelSetArgValue::<A> as *const c_void),
-        (242, urKernelSetArgLocal::<A> as *const c_void),
-        (243, urKernelSetArgPointer::<A> as *const c_void),
-        (244, urKernelSetArgSampler::<A> as *const c_void),
-        (245, urKernelSetArgMemObj::<A> as *const c_void),
+        (241, urKernelGetParameterSizes::<A> as *const c_void),
+        (242, urKernelSetArgValue::<A> as *const c_void),
+        (243, urKernelSetArgLocal::<A> as *const c_void),
+        (244, urKernelSetArgPointer::<A> as *const c_void),
+        (245, urKernelSetArgSampler::<A> as *const c_void),
+        (246, urKernelSetArgMemObj::<A> as *const c_void),
     ];
 }
 
@@ -165,6 +166,35 @@ unsafe extern "C" fn urKernelGetSubGroupInfo<A: api::Kernel>(
                 pPropSizeRet.write_unaligned(_pPropValue_total as _);
             }
             _answered.into_result()?;
+            Ok(())
+        },
+    )
+}
+
+unsafe extern "C" fn urKernelGetParameterSizes<A: api::Kernel>(
+    hKernel: ur_kernel_handle_t,
+    count: u32,
+    pSizes: *mut usize,
+    pCount: *mut u32,
+) -> Code {
+    crate::error::guard(
+        "urKernelGetParameterSizes",
+        || unsafe {
+            let mut _pSizes_total = 0;
+            let mut _pSizes_write = |_index, _item: usize| {
+                pSizes.add(_index).write_unaligned(_item)
+            };
+            <A as api::Kernel>::get_parameter_sizes(
+                kind::kernel::<A>().object(&hKernel, "hKernel")?,
+                Listing::new(
+                    if pSizes.is_null() { 0 } else { count as usize },
+                    &mut _pSizes_write,
+                    &mut _pSizes_total,
+                ),
+            )?;
+            if !pCount.is_null() {
+                pCount.write_unaligned(_pSizes_total as _);
+            }
             Ok(())
         },
     )

@@ -476,6 +476,36 @@ impl Kernel {
         }
     }
 
+    /// Gives the bytes that each of a kernel's parameters takes. It is Tenon's own, and upstream lacks it.
+    #[doc(alias = "urKernelGetParameterSizes")]
+    #[inline]
+    pub fn get_parameter_sizes(&self) -> Result<Vec<usize>> {
+        unsafe {
+            fetch::values(
+                "urKernelGetParameterSizes",
+                <usize>::share,
+                self._urKernelGetParameterSizes(),
+            )
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn _urKernelGetParameterSizes(&self) -> impl fetch::Fetch<u32, u32> {
+        move |_room, _items: *mut c_void, _total: *mut u32| unsafe {
+            error::check(
+                (library::opened()
+                    .urKernelGetParameterSizes)(
+                    self.as_raw(),
+                    _room,
+                    _items.cast(),
+                    _total,
+                ),
+                "urKernelGetParameterSizes",
+                self.as_raw().cast(),
+            )
+        }
+    }
+
     /// Tells a kernel something that holds for all its later launches.
     ///
     /// # Safety

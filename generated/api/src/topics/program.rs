@@ -832,7 +832,8 @@ impl Program {
         }
     }
 
-    /// Gives the backend's name for the built code, which still belongs to the program.
+    /// Gives the backend's name for the built code, which still belongs to the program. Before a build it
+    /// may be 0.
     #[doc(alias = "urProgramGetNativeHandle")]
     #[inline]
     pub fn get_native_handle(&self) -> Result<usize> {

@@ -81,6 +81,16 @@ pub mod exported {
     }
 
     #[unsafe(no_mangle)]
+    pub unsafe extern "C" fn urKernelGetParameterSizes(
+        hKernel: ur_kernel_handle_t,
+        count: u32,
+        pSizes: *mut usize,
+        pCount: *mut u32,
+    ) -> ur_result_t {
+        TOP.urKernelGetParameterSizes.get()(hKernel, count, pSizes, pCount)
+    }
+
+    #[unsafe(no_mangle)]
     pub unsafe extern "C" fn urKernelSetExecInfo(
         hKernel: ur_kernel_handle_t,
         propName: ur_kernel_exec_info_t,
@@ -224,6 +234,7 @@ pub mod exported {
         ".symver urKernelGetInfo, urKernelGetInfo@@@LIBUR_LOADER_0.12",
         ".symver urKernelGetGroupInfo, urKernelGetGroupInfo@@@LIBUR_LOADER_0.12",
         ".symver urKernelGetSubGroupInfo, urKernelGetSubGroupInfo@@@LIBUR_LOADER_0.12",
+        ".symver urKernelGetParameterSizes, urKernelGetParameterSizes@@@LIBUR_LOADER_0.12",
         ".symver urKernelSetExecInfo, urKernelSetExecInfo@@@LIBUR_LOADER_0.12",
         ".symver urKernelSetSpecializationConstants, urKernelSetSpecializationConstants@@@LIBUR_LOADER_0.12",
         ".symver urKernelGetSuggestedLocalWorkSize, urKernelGetSuggestedLocalWorkSize@@@LIBUR_LOADER_0.12",
@@ -306,6 +317,18 @@ pub mod routed {
             Ok(function) => {
                 function(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet)
             }
+            Err(refusal) => crate::refused(refusal),
+        }
+    }
+
+    pub unsafe extern "C" fn urKernelGetParameterSizes(
+        hKernel: ur_kernel_handle_t,
+        count: u32,
+        pSizes: *mut usize,
+        pCount: *mut u32,
+    ) -> ur_result_t {
+        match ROUTER.route(hKernel, index::urKernelGetParameterSizes) {
+            Ok(function) => function(hKernel, count, pSizes, pCount),
             Err(refusal) => crate::refused(refusal),
         }
     }

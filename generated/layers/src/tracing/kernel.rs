@@ -29,6 +29,9 @@ pub fn install(top: &Table, is_wanted: &dyn Fn(&CStr) -> bool) {
     if is_wanted(c"urKernelGetSubGroupInfo") {
         top.urKernelGetSubGroupInfo.set(urKernelGetSubGroupInfo);
     }
+    if is_wanted(c"urKernelGetParameterSizes") {
+        top.urKernelGetParameterSizes.set(urKernelGetParameterSizes);
+    }
     if is_wanted(c"urKernelSetExecInfo") {
         top.urKernelSetExecInfo.set(urKernelSetExecInfo);
     }
@@ -164,6 +167,24 @@ unsafe extern "C" fn urKernelGetSubGroupInfo(
     let result = NEXT
         .urKernelGetSubGroupInfo
         .get()(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
+    call.leave(Some(result.0));
+    result
+}
+
+unsafe extern "C" fn urKernelGetParameterSizes(
+    mut hKernel: ur_kernel_handle_t,
+    mut count: u32,
+    mut pSizes: *mut usize,
+    mut pCount: *mut u32,
+) -> ur_result_t {
+    static FUNCTION: Function = Function {
+        id: 1416906114,
+        name: c"urKernelGetParameterSizes",
+        params: &Tables::urKernelGetParameterSizes,
+    };
+    let block = block![hKernel, count, pSizes, pCount];
+    let call = TRACER.enter(&FUNCTION, &block);
+    let result = NEXT.urKernelGetParameterSizes.get()(hKernel, count, pSizes, pCount);
     call.leave(Some(result.0));
     result
 }

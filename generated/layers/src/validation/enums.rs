@@ -346,5 +346,6 @@ pub const ur_function_t: Enumeration = Enumeration {
         259..=273,
         285..=299,
         302..=326,
+        0x54744582..=0x54744582,
     ],
 };

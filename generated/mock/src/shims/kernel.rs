@@ -140,6 +140,24 @@ pub unsafe extern "C" fn urKernelGetSubGroupInfo(
     ur_result_t(call.leave())
 }
 
+unsafe impl Block for ur_kernel_get_parameter_sizes_params_t {
+    const ID: u32 = 1416906114;
+}
+
+pub unsafe extern "C" fn urKernelGetParameterSizes(
+    mut hKernel: ur_kernel_handle_t,
+    mut count: u32,
+    mut pSizes: *mut usize,
+    mut pCount: *mut u32,
+) -> ur_result_t {
+    let block = block![hKernel, count, pSizes, pCount];
+    let call = MOCK.enter(1416906114, &block);
+    if call.is_default() {
+        put(pCount, || Default::default());
+    }
+    ur_result_t(call.leave())
+}
+
 unsafe impl Block for ur_kernel_set_exec_info_params_t {
     const ID: u32 = 57;
 }

@@ -134,6 +134,16 @@ pub static urKernelGetSubGroupInfo: Record = Record::function(
     ],
 );
 
+pub static urKernelGetParameterSizes: Record = Record::function(
+    "urKernelGetParameterSizes",
+    &[
+        Field::new("hKernel", Address),
+        Field::new("count", Unsigned(4)),
+        Field::new("pSizes", Unsigned(8)).items(Length::In(1)).output().total_in(3),
+        Field::new("pCount", Unsigned(4)).output(),
+    ],
+);
+
 pub static urKernelSetExecInfo: Record = Record::function(
     "urKernelSetExecInfo",
     &[

@@ -174,6 +174,7 @@ pub const FUNCTIONS: module::Functions = &[
                 ))
         },
     ),
+    (c"Kernel_get_parameter_sizes", |_call| _call.ask(api::Kernel::get_parameter_sizes)),
     (
         c"Kernel_set_exec_info",
         |_call| {

@@ -66,7 +66,8 @@ unsafe extern "C" {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t;
-    /// Fills rows of bytes with copies of a pattern, and leaves the gaps between them as they are.
+    /// Fills rows of bytes with copies of a pattern, which goes on from the end of one row to the next. The
+    /// gaps between rows stay as they are.
     pub fn urEnqueueUSMFill2D(
         hQueue: ur_queue_handle_t,
         pMem: *mut c_void,

@@ -379,6 +379,13 @@ unsafe extern "C" {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t;
+    /// Gives the bytes that each of a kernel's parameters takes. It is Tenon's own, and upstream lacks it.
+    pub fn urKernelGetParameterSizes(
+        hKernel: ur_kernel_handle_t,
+        count: u32,
+        pSizes: *mut usize,
+        pCount: *mut u32,
+    ) -> ur_result_t;
     /// Tells a kernel something that holds for all its later launches.
     pub fn urKernelSetExecInfo(
         hKernel: ur_kernel_handle_t,
@@ -483,6 +490,10 @@ pub type ur_pfnKernelGetSubGroupInfo_t = Option<
         *mut c_void,
         *mut usize,
     ) -> ur_result_t,
+>;
+
+pub type ur_pfnKernelGetParameterSizes_t = Option<
+    unsafe extern "C" fn(ur_kernel_handle_t, u32, *mut usize, *mut u32) -> ur_result_t,
 >;
 
 pub type ur_pfnKernelSetExecInfo_t = Option<
@@ -602,6 +613,15 @@ pub struct ur_kernel_get_sub_group_info_params_t {
     pub ppropSize: *mut usize,
     pub ppPropValue: *mut *mut c_void,
     pub ppPropSizeRet: *mut *mut usize,
+}
+
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct ur_kernel_get_parameter_sizes_params_t {
+    pub phKernel: *mut ur_kernel_handle_t,
+    pub pcount: *mut u32,
+    pub ppSizes: *mut *mut usize,
+    pub ppCount: *mut *mut u32,
 }
 
 #[repr(C)]

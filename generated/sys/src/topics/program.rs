@@ -456,7 +456,8 @@ unsafe extern "C" {
         pGlobalVariableSizeRet: *mut usize,
         ppGlobalVariablePointerRet: *mut *mut c_void,
     ) -> ur_result_t;
-    /// Gives the backend's name for the built code, which still belongs to the program.
+    /// Gives the backend's name for the built code, which still belongs to the program. Before a build it
+    /// may be 0.
     pub fn urProgramGetNativeHandle(
         hProgram: ur_program_handle_t,
         phNativeProgram: *mut ur_native_handle_t,

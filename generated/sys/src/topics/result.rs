@@ -795,6 +795,8 @@ impl ur_function_t {
     pub const IPC_OPEN_EVENT_HANDLE_EXP: Self = Self(325);
     /// The id of `urGraphGetIdExp`.
     pub const GRAPH_GET_ID_EXP: Self = Self(326);
+    /// The id of `urKernelGetParameterSizes`.
+    pub const KERNEL_GET_PARAMETER_SIZES: Self = Self(0x54744582);
     /// Each distinct value, with its name in C.
     pub const fn names() -> &'static [(u32, &'static str)] {
         &[
@@ -1060,6 +1062,7 @@ impl ur_function_t {
             (324, "UR_FUNCTION_IPC_PUT_EVENT_HANDLE_EXP"),
             (325, "UR_FUNCTION_IPC_OPEN_EVENT_HANDLE_EXP"),
             (326, "UR_FUNCTION_GRAPH_GET_ID_EXP"),
+            (0x54744582, "UR_FUNCTION_KERNEL_GET_PARAMETER_SIZES"),
         ]
     }
 }

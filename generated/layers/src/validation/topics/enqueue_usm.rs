@@ -397,8 +397,8 @@ unsafe extern "C" fn urEnqueueUSMFill2D<
         int(patternSize).is_power_of_two(); patternSize
     );
     refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "width % patternSize != 0", (int(width) %
-        patternSize) ? != 0; width, patternSize
+        call, ur_result_t::ERROR_INVALID_SIZE, "width * height % patternSize != 0",
+        ((int(width) * height) % patternSize) ? != 0; width, height, patternSize
     );
     refuse_if!(
         call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,

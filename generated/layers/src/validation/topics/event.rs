@@ -183,18 +183,8 @@ unsafe extern "C" fn urEventGetProfilingInfo<
     call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
     call.enumerator("propName", propName.0, &enums::ur_profiling_info_t);
     refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
+        call, ur_result_t::ERROR_INVALID_VALUE, "pPropValue != null and propSize == 0", !
+        pPropValue.is_null() && propSize == 0; pPropValue, propSize
     );
     if call.is_suspect() {
         return self::urEventGetProfilingInfo::<

@@ -11,6 +11,8 @@ pub fn install<const ONLY_PARAMETERS: bool>(top: &Table) {
     top.urKernelGetInfo.set(urKernelGetInfo::<false, ONLY_PARAMETERS>);
     top.urKernelGetGroupInfo.set(urKernelGetGroupInfo::<false, ONLY_PARAMETERS>);
     top.urKernelGetSubGroupInfo.set(urKernelGetSubGroupInfo::<false, ONLY_PARAMETERS>);
+    top.urKernelGetParameterSizes
+        .set(urKernelGetParameterSizes::<false, ONLY_PARAMETERS>);
     top.urKernelSetExecInfo.set(urKernelSetExecInfo::<false, ONLY_PARAMETERS>);
     top.urKernelSetSpecializationConstants
         .set(urKernelSetSpecializationConstants::<false, ONLY_PARAMETERS>);
@@ -302,6 +304,47 @@ unsafe extern "C" fn urKernelGetSubGroupInfo<
                     index::urKernelGetSubGroupInfo,
                     routed::urKernelGetSubGroupInfo,
                 )(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet)
+                .0,
+        );
+    }
+    ur_result_t(call.result())
+}
+
+#[inline(never)]
+unsafe extern "C" fn urKernelGetParameterSizes<
+    const EXPLAINS: bool,
+    const ONLY_PARAMETERS: bool,
+>(
+    hKernel: ur_kernel_handle_t,
+    count: u32,
+    pSizes: *mut usize,
+    pCount: *mut u32,
+) -> ur_result_t {
+    let call = &mut VALIDATOR
+        .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetParameterSizes");
+    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+    if call.is_suspect() {
+        return self::urKernelGetParameterSizes::<
+            true,
+            false,
+        >(hKernel, count, pSizes, pCount);
+    }
+    if call.is_done() {
+        return ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelGetParameterSizes,
+                routed::urKernelGetParameterSizes,
+            )(hKernel, count, pSizes, pCount);
+    }
+    if call.proceeds() {
+        call.returned(
+            ROUTER
+                .shortcut(
+                    hKernel,
+                    index::urKernelGetParameterSizes,
+                    routed::urKernelGetParameterSizes,
+                )(hKernel, count, pSizes, pCount)
                 .0,
         );
     }
