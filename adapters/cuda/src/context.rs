@@ -1,11 +1,12 @@
 //! Contexts. One makes none of the driver's until a device is used.
 
-use crate::Cuda;
 use crate::device::{Device, Gpu};
 use crate::driver::{CudaContext, OwnedContext};
 use crate::platform::Adapter;
 use crate::queue::{Fence, Lane};
+use crate::{Cuda, LOG};
 use parking_lot::RwLock;
+use smallvec::SmallVec;
 use std::sync::Arc;
 use ur_adapter::query::ContextInfo;
 use ur_adapter::types::{ContextExtendedDeleter, ContextNativeProperties, ContextProperties, NativeHandle};
@@ -51,9 +52,23 @@ impl Context {
         self.lanes.write().retain(|other| !Arc::ptr_eq(other, lane));
     }
 
-    /// Stands for all that has been enqueued so far. A lane that cannot be marked has lost its work.
+    /// Stands for all that has been enqueued so far.
     pub fn fence(&self) -> Fence {
-        Fence(self.lanes.read().iter().filter_map(|lane| lane.end().ok()?).collect())
+        let (mut points, mut unmarked) = (SmallVec::new(), Vec::new());
+        for lane in self.lanes.read().iter() {
+            match lane.end() {
+                Ok(point) => points.extend(point),
+                Err(failure) if failure.is_final() => {}
+                Err(_) => unmarked.push(lane.clone()),
+            }
+        }
+        // Their work goes on, and nothing can stand for it, so it has to end now.
+        for lane in unmarked {
+            if let Err(failure) = lane.stream.synchronize() {
+                LOG.error(format_args!("memory may be reused while a queue still works on it: {failure}"));
+            }
+        }
+        Fence(points)
     }
 }
 
@@ -67,7 +82,9 @@ impl api::Context for Cuda {
     }
 
     fn get_native_handle(context: &Ref<Context>) -> Result<NativeHandle> {
-        Ok(context.gpu(&context.devices[0])?.context.handle().to_native())
+        let native = context.gpu(&context.devices[0])?.context;
+        native.offer();
+        Ok(native.handle().to_native())
     }
 
     fn create_with_native_handle(

@@ -12,8 +12,9 @@ use tenon_runtime::xpti::{Arguments, Framework, Stream};
 
 const PATH_VARIABLE: &str = "UR_CUDA_CUPTI_PATH";
 const NAMES: [&str; 4] = ["libcupti.so", "libcupti.so.13", "libcupti.so.12", "libcupti.so.11"];
-/// These say nothing of the work, and the last is made on nearly every call.
-const LEFT_OUT: [&CStr; 3] = [c"cuGetErrorString", c"cuGetErrorName", c"cuCtxGetCurrent"];
+/// These say nothing of the work, and the last two are made on nearly every call.
+const LEFT_OUT: [&CStr; 4] =
+    [c"cuGetErrorString", c"cuGetErrorName", c"cuCtxGetCurrent", c"cuThreadExchangeStreamCaptureMode"];
 
 type Callback =
     unsafe extern "C" fn(data: *mut c_void, domain: u32, id: u32, call: *const CUpti_CallbackData);

@@ -96,14 +96,22 @@ impl Event {
             Ok(true) => EventStatus::COMPLETE,
             Ok(false) => EventStatus::SUBMITTED,
             Err(failure) if failure.is_shutdown() => EventStatus::COMPLETE,
-            Err(_) => EventStatus::ERROR,
+            Err(failure) if failure.is_final() => EventStatus::ERROR,
+            Err(failure) if failure.is_for_now() => EventStatus::SUBMITTED,
+            Err(failure) => return Err(failure.into()),
         })
     }
 }
 
 impl api::Event for Cuda {
     fn wait(events: &[Ref<Event>]) -> Result<()> {
-        events.iter().try_for_each(|event| Ok(event.signal()?.wait()?))
+        for event in events {
+            if let Origin::Queue { queue, .. } = &event.origin {
+                queue.gpu.context.offer();
+            }
+            event.signal()?.wait()?;
+        }
+        Ok(())
     }
 
     #[inline]
@@ -150,9 +158,12 @@ impl api::Event for Cuda {
     }
 
     fn set_callback(event: &Ref<Event>, step: ExecutionInfo, callback: EventCallback) -> Result<()> {
-        event.signal()?;
-        watcher::call_back::<Self>(event, step, callback, |event| {
-            event.end.is_reached().unwrap_or_else(|failure| !failure.is_shutdown())
+        // An event that the driver will never answer for is refused, since its callback could not run.
+        event.status()?;
+        watcher::call_back::<Self>(event, step, callback, |event| match event.end.is_reached() {
+            Ok(is_reached) => is_reached,
+            // The caller's code may be gone by the time that the driver shuts down.
+            Err(failure) => failure.is_final() && !failure.is_shutdown(),
         })
     }
 

@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 use std::ffi::CStr;
 use ur_adapter::types::{ExpGraphDestructionCallback, NativeHandle};
 use ur_adapter::{Ref, Result, api};
-use ur_adapter_kit::graph::Identity;
+use ur_adapter_kit::graph::{Identity, has_no_command};
 
 pub struct Graph {
     pub cuda: CudaGraph,
@@ -72,6 +72,9 @@ impl api::Graph for Cuda {
     }
 
     fn instantiate_graph_exp(graph: &Ref<Graph>) -> Result<Ref<ExecutableGraph>> {
+        if graph.cuda.is_empty()? {
+            return Err(has_no_command());
+        }
         let context =
             graph.captured_in.lock().map_or_else(|| graph.context.any_gpu().map(|gpu| gpu.context), Ok)?;
         Ok(Ref::new(ExecutableGraph { executable: graph.cuda.instantiate(context)?, _graph: graph.clone() }))

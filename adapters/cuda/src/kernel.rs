@@ -1,15 +1,16 @@
-//! Kernels, with what the driver says of each on each device.
+//! Kernels.
 
 use crate::Cuda;
 use crate::context::Context;
 use crate::device::Device;
 use crate::device_info::WARP;
 use crate::driver::sys::{CUfunc_cache, CUfunction_attribute::*};
-use crate::driver::{CudaContext, Function, Status};
+use crate::driver::{Function, Module, Status};
+use crate::entry::Entry;
 use crate::program::Program;
 use crate::queue::Queue;
+use crate::shape::{Demands, choose_block, resident_groups};
 use std::ffi::{CStr, CString};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use ur_adapter::query::{KernelGroupInfo, KernelInfo, KernelSubGroupInfo};
 use ur_adapter::types::{
     ExpKernelArgProperties, KernelCacheConfig, KernelExecInfo, KernelExecInfoProperties,
@@ -18,7 +19,7 @@ use ur_adapter::types::{
 use ur_adapter::{Answered, Code, Error, Listing, Ref, Result, api};
 use ur_adapter_kit::arguments::StoredArguments;
 use ur_adapter_kit::build_log::not_built;
-use ur_adapter_kit::geometry::{Limits, global_size};
+use ur_adapter_kit::geometry::global_size;
 use ur_adapter_kit::metadata::KernelMetadata;
 
 /// CUDA has no global offset, so DPC++ compiles each kernel again, under this name, with one as a last argument.
@@ -30,84 +31,39 @@ pub struct Kernel {
     pub stored: StoredArguments<Cuda>,
     name: CString,
     metadata: KernelMetadata,
-    program: Option<Ref<Program>>,
-    context: Ref<Context>,
-}
-
-/// A kernel on one device.
-pub struct Entry {
-    pub device: Ref<Device>,
-    context: CudaContext,
-    pub plain: Variant,
-    pub with_offset: Option<Variant>,
-    /// The bytes of each parameter, if the driver can say.
-    pub sizes: Option<Vec<usize>>,
-    pub limits: Limits,
-    best_threads: usize,
-}
-
-pub struct Variant {
-    pub function: Function,
-    /// The most threads in a block that its registers allow.
-    pub max_threads: usize,
-    pub static_local: usize,
-    is_opted_in: AtomicBool,
-}
-
-impl Variant {
-    fn new(function: Function) -> Status<Self> {
-        let max_threads = function.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?;
-        let static_local = function.attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)?;
-        Ok(Self { function, max_threads, static_local, is_opted_in: false.into() })
-    }
-
-    /// Lets it have all of the device's local memory. The context must be current.
-    pub fn opt_in(&self, device: &Device) -> Status {
-        if !self.is_opted_in.load(Relaxed) {
-            self.function.set_attribute(
-                CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                device.local_capacity - self.static_local,
-            )?;
-            self.is_opted_in.store(true, Relaxed);
-        }
-        Ok(())
-    }
-}
-
-impl Entry {
-    fn new(
-        device: &Ref<Device>,
-        context: CudaContext,
-        plain: Function,
-        with_offset: Option<Function>,
-        metadata: &KernelMetadata,
-    ) -> Status<Self> {
-        let _current = context.enter()?;
-        let (plain, with_offset) = (Variant::new(plain)?, with_offset.map(Variant::new).transpose()?);
-        let most =
-            plain.max_threads.min(with_offset.as_ref().map_or(usize::MAX, |variant| variant.max_threads));
-        Ok(Self {
-            device: device.clone(),
-            context,
-            sizes: plain.function.parameter_sizes().ok(),
-            limits: Limits::new(device.max_block, device.max_threads, metadata),
-            best_threads: plain.function.best_block_size()?.min(most),
-            plain,
-            with_offset,
-        })
-    }
-
-    #[inline]
-    pub fn suggest(&self, global: [usize; 3]) -> [usize; 3] {
-        self.limits.suggest(global, self.best_threads)
-    }
+    program: Ref<Program>,
 }
 
 impl Kernel {
+    fn new(program: &Ref<Program>, name: &CStr, entries: Vec<Entry>) -> Ref<Self> {
+        let (metadata, stored) = (program.metadata.kernel(name), StoredArguments::default());
+        Ref::new(Self { entries, stored, name: name.into(), metadata, program: program.clone() })
+    }
+
     #[inline]
     pub fn on(&self, device: &Ref<Device>) -> Result<&Entry> {
         self.entries.iter().find(|entry| entry.device == *device).ok_or_else(not_built)
     }
+}
+
+/// The variant of the kernel `name` that takes a global offset, if the module has one.
+///
+/// # Safety
+/// As for [`Module::function`].
+unsafe fn offset_variant(module: &Module, name: &CStr) -> Status<Option<Function>> {
+    let name =
+        CString::new([name.to_bytes(), OFFSET_SUFFIX.as_bytes()].concat()).expect("neither part has a NUL");
+    // SAFETY: the caller's promise.
+    unsafe { module.function(&name) }
+}
+
+/// A program for the module that holds a kernel which the caller made. It does not own the module.
+fn program_of(context: &Ref<Context>, function: Function) -> Result<Ref<Program>> {
+    let module = context.gpu(&context.devices[0])?.context.with(|| function.module()).map_err(|failure| {
+        Error::new(Code::ERROR_INVALID_NULL_HANDLE, format!("the kernel's program must be given: {failure}"))
+    })?;
+    // SAFETY: the caller vouches for the kernel, which cannot outlive its module.
+    unsafe { Program::wrap(context, module.to_native(), false) }
 }
 
 impl api::Kernel for Cuda {
@@ -116,24 +72,14 @@ impl api::Kernel for Cuda {
     fn create(program: &Ref<Program>, name: &CStr) -> Result<Ref<Kernel>> {
         let unknown =
             || Error::new(Code::ERROR_INVALID_KERNEL_NAME, format!("the program has no kernel {name:?}"));
-        let variant =
-            CString::new([name.to_bytes(), OFFSET_SUFFIX.as_bytes()].concat()).map_err(|_| unknown())?;
         let (metadata, mut entries) = (program.metadata.kernel(name), Vec::new());
         for (device, module) in program.modules()? {
             // SAFETY: the kernel keeps its program, and that keeps the module.
             let (plain, with_offset) =
-                unsafe { (module.function(name)?.ok_or_else(unknown)?, module.function(&variant)?) };
+                unsafe { (module.function(name)?.ok_or_else(unknown)?, offset_variant(module, name)?) };
             entries.push(Entry::new(device, module.context, plain, with_offset, &metadata)?);
         }
-        let (stored, context) = (StoredArguments::default(), program.context.clone());
-        Ok(Ref::new(Kernel {
-            entries,
-            stored,
-            name: name.into(),
-            metadata,
-            program: Some(program.clone()),
-            context,
-        }))
+        Ok(Kernel::new(program, name, entries))
     }
 
     fn create_with_native_handle(
@@ -142,19 +88,23 @@ impl api::Kernel for Cuda {
         program: Option<&Ref<Program>>,
         _: Option<&KernelNativeProperties>,
     ) -> Result<Ref<Kernel>> {
-        let (device, metadata) = (&context.devices[0], KernelMetadata::default());
         // SAFETY: the caller vouches for the handle.
-        let (function, cuda) = (unsafe { Function::from_native(native) }, context.gpu(device)?.context);
-        let (entries, name) =
-            (vec![Entry::new(device, cuda, function, None, &metadata)?], function.name().unwrap_or_default());
-        Ok(Ref::new(Kernel {
-            entries,
-            stored: StoredArguments::default(),
-            name,
-            metadata,
-            program: program.cloned(),
-            context: context.clone(),
-        }))
+        let function = unsafe { Function::from_native(native) };
+        let program = match program {
+            Some(program) => program.clone(),
+            None => program_of(context, function)?,
+        };
+        let device = &context.devices[0];
+        let cuda = context.gpu(device)?.context;
+        // An old driver cannot tell the name.
+        let name = cuda.with(|| function.name()).unwrap_or_default();
+        let with_offset = match program.built_module(device) {
+            // SAFETY: the kernel keeps its program, and that keeps the module.
+            Some(module) => unsafe { offset_variant(module, &name) }?,
+            None => None,
+        };
+        let entry = Entry::new(device, cuda, function, with_offset, &program.metadata.kernel(&name))?;
+        Ok(Kernel::new(&program, &name, vec![entry]))
     }
 
     fn get_native_handle(kernel: &Ref<Kernel>) -> Result<NativeHandle> {
@@ -168,8 +118,8 @@ impl api::Kernel for Cuda {
             KernelInfo::NumArgs(reply) => {
                 reply.set(entry.sizes.as_ref().ok_or_else(Error::unsupported_query)?.len() as u32)
             }
-            KernelInfo::Context(reply) => reply.set(&kernel.context),
-            KernelInfo::Program(reply) => reply.set_optional(kernel.program.as_ref()),
+            KernelInfo::Context(reply) => reply.set(&kernel.program.context),
+            KernelInfo::Program(reply) => reply.set(&kernel.program),
             KernelInfo::Attributes(reply) => reply.set(""),
             KernelInfo::NumRegs(reply) => {
                 reply
@@ -218,6 +168,12 @@ impl api::Kernel for Cuda {
         })
     }
 
+    fn get_parameter_sizes(kernel: &Ref<Kernel>, sizes: Listing<'_, usize>) -> Result<()> {
+        let unknown = || Error::new(Code::ERROR_UNSUPPORTED_FEATURE, "the NVIDIA driver is too old to tell");
+        sizes.set(kernel.entries[0].sizes.as_ref().ok_or_else(unknown)?.iter().copied());
+        Ok(())
+    }
+
     /// Kernels can reach all memory already.
     fn set_exec_info(
         kernel: &Ref<Kernel>,
@@ -231,20 +187,22 @@ impl api::Kernel for Cuda {
             Some(KernelCacheConfig::LARGE_DATA) => CUfunc_cache::CU_FUNC_CACHE_PREFER_L1,
             Some(_) => CUfunc_cache::CU_FUNC_CACHE_PREFER_NONE,
         };
-        Ok(kernel
-            .entries
-            .iter()
-            .try_for_each(|entry| entry.context.with(|| entry.plain.function.set_cache_config(config)))?)
+        for entry in &kernel.entries {
+            let _current = entry.context.enter()?;
+            entry.variants().try_for_each(|variant| variant.function.set_cache_config(config))?;
+        }
+        Ok(())
     }
 
     fn get_suggested_local_work_size(
         kernel: &Ref<Kernel>,
         queue: &Ref<Queue>,
-        _: &[usize],
+        offset: &[usize],
         global: &[usize],
         local: Listing<'_, usize>,
     ) -> Result<()> {
-        local.set(kernel.on(&queue.device)?.suggest(global_size(global)?));
+        let entry = kernel.on(&queue.device)?;
+        local.set(choose_block(entry, entry.variant(offset), global_size(global)?, Demands::default())?);
         Ok(())
     }
 
@@ -272,7 +230,8 @@ impl api::Kernel for Cuda {
             return Ok(0);
         }
         let _current = entry.context.enter()?;
-        entry.plain.opt_in(device)?;
-        Ok(entry.plain.function.blocks_per_multiprocessor(threads, local_memory)? * device.multiprocessors)
+        entry.plain.allow_all_local_memory(device)?;
+        let cluster = entry.plain.required_cluster;
+        Ok(resident_groups(device, &entry.plain, [threads, 1, 1], cluster, local_memory)? as u32)
     }
 }

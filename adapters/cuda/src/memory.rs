@@ -3,22 +3,28 @@
 use crate::Cuda;
 use crate::context::Context;
 use crate::device::Device;
-use crate::driver::{Block, PointerInfo};
+use crate::driver::{Block, PointerInfo, Registration};
 use crate::image::Image;
+use crate::loan::{Loan, Reach};
 use crate::usm::{address, number};
+use std::sync::Arc;
 use ur_adapter::query::{ImageInfo, MemInfo};
-use ur_adapter::types::{ImageDesc, ImageFormat, MemFlags, MemNativeProperties, NativeHandle};
+use ur_adapter::types::{
+    BufferCreateType, BufferProperties, BufferRegion, ImageDesc, ImageFormat, MemFlags, MemNativeProperties,
+    NativeHandle,
+};
 use ur_adapter::{Address, Answered, Code, Error, Ref, Result, api};
 use ur_adapter_kit::buffer::{Buffer, Buffers};
 
 pub enum Memory {
-    Buffer(Buffer<Cuda>),
+    /// With the loan of the caller's memory, if the buffer is that.
+    Buffer(Buffer<Cuda>, Option<Loan>),
     Image(Image),
 }
 
 impl From<Buffer<Cuda>> for Memory {
     fn from(buffer: Buffer<Cuda>) -> Self {
-        Self::Buffer(buffer)
+        Self::Buffer(buffer, None)
     }
 }
 
@@ -26,7 +32,7 @@ impl Memory {
     pub fn image(&self) -> Result<&Image> {
         match self {
             Self::Image(image) => Ok(image),
-            Self::Buffer(_) => {
+            Self::Buffer(..) => {
                 Err(Error::new(Code::ERROR_INVALID_MEM_OBJECT, "it is a buffer, not an image"))
             }
         }
@@ -34,10 +40,19 @@ impl Memory {
 
     /// What a kernel gets for it.
     #[inline]
-    pub fn word(&self) -> u64 {
+    pub fn word(&self) -> Result<u64> {
         match self {
-            Self::Buffer(buffer) => number(buffer.address),
-            Self::Image(image) => image.array.surface,
+            Self::Buffer(buffer, None) => Ok(number(buffer.address)),
+            Self::Buffer(buffer, Some(loan)) => loan.registration().map(|_| number(buffer.address)),
+            Self::Image(image) => Ok(image.array.surface),
+        }
+    }
+
+    /// What must be kept for a device to reach it, if it is the caller's own memory.
+    pub fn registration(&self) -> Result<Option<Arc<Registration>>> {
+        match self {
+            Self::Buffer(_, Some(loan)) => loan.registration().map(Some),
+            _ => Ok(None),
         }
     }
 }
@@ -46,7 +61,7 @@ impl Buffers for Cuda {
     #[inline]
     fn buffer(memory: &Memory) -> Result<&Buffer<Self>> {
         match memory {
-            Memory::Buffer(buffer) => Ok(buffer),
+            Memory::Buffer(buffer, _) => Ok(buffer),
             Memory::Image(_) => {
                 Err(Error::new(Code::ERROR_INVALID_MEM_OBJECT, "it is an image, not a buffer"))
             }
@@ -55,11 +70,47 @@ impl Buffers for Cuda {
 }
 
 impl api::Mem for Cuda {
-    ur_adapter_kit::buffer_methods!();
+    fn buffer_create(
+        context: &Ref<Context>,
+        flags: MemFlags,
+        size: usize,
+        properties: Option<&BufferProperties>,
+    ) -> Result<Ref<Memory>> {
+        let host = properties.and_then(BufferProperties::host);
+        if flags.contains(MemFlags::USE_HOST_POINTER)
+            && let Some(host) = host
+        {
+            let buffer = Buffer::in_place(context, flags, host, size)?;
+            // SAFETY: the caller keeps the memory until it has released the buffer.
+            match unsafe { Reach::of(context, number(host), size, flags) }? {
+                Reach::Already => return Ok(Ref::new(Memory::Buffer(buffer, None))),
+                Reach::Lent(loan) => return Ok(Ref::new(Memory::Buffer(buffer, Some(loan)))),
+                Reach::Never => {}
+            }
+        }
+        Ok(Ref::new(Buffer::new(context, flags, size, host)?.into()))
+    }
+
+    fn buffer_partition(
+        parent: &Ref<Memory>,
+        flags: MemFlags,
+        _: BufferCreateType,
+        region: &BufferRegion,
+    ) -> Result<Ref<Memory>> {
+        let part = Buffer::part_of(parent, flags, region)?;
+        Ok(Ref::new(Memory::Buffer(part, parent.registration()?.map(Loan::of))))
+    }
+
+    fn release(memory: Ref<Memory>) -> Result<()> {
+        if let Memory::Buffer(buffer, Some(loan)) = &*memory {
+            loan.end(&buffer.context);
+        }
+        Ok(())
+    }
 
     fn get_info(memory: &Ref<Memory>, query: MemInfo<'_, Self>) -> Result<Answered> {
         let (size, context) = match &**memory {
-            Memory::Buffer(buffer) => (buffer.size, &buffer.context),
+            Memory::Buffer(buffer, _) => (buffer.size, &buffer.context),
             Memory::Image(image) => (image.size(), &image.context),
         };
         Ok(match query {
@@ -71,7 +122,7 @@ impl api::Mem for Cuda {
 
     fn get_native_handle(memory: &Ref<Memory>, _: Option<&Ref<Device>>) -> Result<NativeHandle> {
         Ok(match &**memory {
-            Memory::Buffer(buffer) => buffer.address.to_usize(),
+            Memory::Buffer(buffer, _) => buffer.address.to_usize(),
             Memory::Image(image) => image.array.handle.to_native(),
         })
     }

@@ -26,6 +26,8 @@ pub struct Parameters {
 }
 
 /// Refuses an argument that the kernel has no such parameter for. An old driver gives no `sizes`.
+///
+/// One that is larger than its parameter is taken, as by upstream's adapter: the driver reads its first bytes.
 #[inline(always)]
 pub fn check(sizes: Option<&[usize]>, index: u32, argument: &Argument<'_, Cuda>) -> Result<()> {
     let count = sizes.map_or(MOST, <[usize]>::len);
@@ -33,12 +35,13 @@ pub fn check(sizes: Option<&[usize]>, index: u32, argument: &Argument<'_, Cuda>)
         return Err(no_such_parameter(index, count));
     }
     let size = sizes.map(|sizes| sizes[index as usize]);
-    let (given, fits) = match argument {
-        Argument::Value(bytes) => {
-            (bytes.len(), size.map_or((1..=MOST).contains(&bytes.len()), |size| size == bytes.len()))
-        }
-        Argument::Pointer(_) | Argument::Memory(..) => (8, size.is_none_or(|size| size == 8)),
-        Argument::Local(_) | Argument::Sampler(_) => (8, size.is_none_or(|size| size <= 8)),
+    let given = match argument {
+        Argument::Value(bytes) => bytes.len(),
+        _ => size_of::<u64>(),
+    };
+    let fits = match size {
+        Some(size) => given >= size,
+        None => (1..=MOST).contains(&given),
     };
     if fits { Ok(()) } else { Err(wrong_size(index, given, size.unwrap_or(MOST))) }
 }
@@ -59,7 +62,7 @@ fn wrong_size(index: u32, given: usize, size: usize) -> Error {
 pub type Places = [MaybeUninit<*const c_void>; INLINE + 1];
 
 /// For the usual arguments, where each one is in the caller's memory, and then `last`. They are values and pointers,
-/// each in its turn and of its parameter's size. Any others, right or wrong, need the slower [`Parameters`].
+/// each in its turn and no smaller than its parameter. Any others, right or wrong, need the slower [`Parameters`].
 #[inline(always)]
 pub fn in_place<'a>(
     sizes: &[usize],
@@ -78,7 +81,7 @@ pub fn in_place<'a>(
                 _ => return None,
             }
         };
-        if arg.index as usize != index || given != *size || value.is_null() {
+        if arg.index as usize != index || given < *size || value.is_null() {
             return None;
         }
         place.write(value);
@@ -110,7 +113,7 @@ impl Parameters {
             (*place, *word) = match argument {
                 Argument::Value(bytes) => (bytes.as_ptr().cast(), 0),
                 Argument::Pointer(address) => (&raw const *word as _, address.to_usize() as u64),
-                Argument::Memory(memory, _) => (&raw const *word as _, memory.word()),
+                Argument::Memory(memory, _) => (&raw const *word as _, memory.word()?),
                 Argument::Sampler(sampler) => (&raw const *word as _, sampler.word()),
                 Argument::Local(size) => {
                     has_local = true;
@@ -120,7 +123,7 @@ impl Parameters {
         }
         if let Some(index) = places.iter().position(|place| place.is_null()) {
             return Err(Error::new(
-                Code::ERROR_INVALID_KERNEL_ARGS,
+                Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX,
                 format!("argument {index} is not given"),
             ));
         }
@@ -184,12 +187,17 @@ mod tests {
     }
 
     #[test]
-    fn a_wrong_size_a_wrong_index_and_a_gap_are_refused() {
+    fn a_long_value_gives_its_first_bytes() {
+        assert_eq!(pack(Some(&[4]), &[(0, Ok(&7_u64.to_ne_bytes()))]), Ok((vec![7], 5)));
+    }
+
+    #[test]
+    fn a_short_value_a_wrong_index_and_a_gap_are_refused() {
         let (word, large) = (Ok(&b"1234"[..]), vec![0; 64 << 10]);
         assert_eq!(pack(Some(&[8]), &[(0, word)]), Err(Code::ERROR_INVALID_KERNEL_ARGUMENT_SIZE));
         assert_eq!(pack(None, &[(0, Ok(&large))]), Err(Code::ERROR_INVALID_KERNEL_ARGUMENT_SIZE));
         assert_eq!(pack(Some(&[4]), &[(1, word)]), Err(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX));
         assert_eq!(pack(None, &[(u32::MAX, word)]), Err(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX));
-        assert_eq!(pack(Some(&[4, 4]), &[(0, word)]), Err(Code::ERROR_INVALID_KERNEL_ARGS));
+        assert_eq!(pack(Some(&[4, 4]), &[(0, word)]), Err(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX));
     }
 }

@@ -3,19 +3,22 @@
 use crate::binary::{Binary, max_registers};
 use crate::context::Context;
 use crate::device::Device;
-use crate::driver::{Jit, Module, Status};
+use crate::driver::{CudaContext, Jit, Module, Status};
 use crate::usm::address;
 use crate::{Cuda, LOG};
 use parking_lot::Mutex;
-use std::ffi::CStr;
+use std::ffi::{CStr, CString};
 use std::sync::{Arc, OnceLock};
 use ur_adapter::query::{ProgramBuildInfo, ProgramInfo};
 use ur_adapter::types::{ExpProgramFlags, NativeHandle, ProgramNativeProperties, ProgramProperties};
 use ur_adapter::{Address, Answered, Code, Error, Out, Ref, Result, Slices, api};
-use ur_adapter_kit::build_log::{BuildLog, not_built};
+use ur_adapter_kit::build_log::{BuildLog, not_built, nothing_to_link};
 use ur_adapter_kit::context::check_member;
 use ur_adapter_kit::metadata::Metadata;
 use ur_adapter_kit::usm::Fence;
+
+/// The native handle of a program that has no module yet, as upstream's adapter gives it.
+const NOT_BUILT: NativeHandle = 0;
 
 pub struct Program {
     targets: Vec<Target>,
@@ -30,13 +33,17 @@ struct Target {
     /// An imported module has none.
     binary: Option<Arc<Binary>>,
     module: OnceLock<Module>,
+    /// The options with which it was compiled, if it imports nothing and so can run without a link.
+    runnable_with: Mutex<Option<CString>>,
     build: Mutex<BuildLog>,
 }
 
 impl Drop for Program {
     /// Commands may still use its code and its variables.
     fn drop(&mut self) {
-        self.context.fence().wait();
+        if self.targets.iter().any(|target| target.module.get().is_some_and(|module| module.owned)) {
+            self.context.fence().wait();
+        }
     }
 }
 
@@ -53,6 +60,20 @@ impl Program {
         Ok(Ref::new(Self { targets, devices: devices.into(), metadata, context: context.clone() }))
     }
 
+    /// # Safety
+    /// `native` must be a module of the context's first device that outlives the result, or else 0.
+    pub unsafe fn wrap(context: &Ref<Context>, native: NativeHandle, is_owned: bool) -> Result<Ref<Self>> {
+        let (device, mut target) = (&context.devices[0], Target::default());
+        if native != NOT_BUILT {
+            // SAFETY: the caller's promise.
+            target.module =
+                unsafe { Module::from_native(native, context.gpu(device)?.context, is_owned) }.into();
+            target.build = BuildLog::new(None, true, String::new()).into();
+        }
+        let (devices, metadata) = (vec![device.clone()], Metadata::default());
+        Ok(Ref::new(Self { targets: vec![target], devices, metadata, context: context.clone() }))
+    }
+
     fn target(&self, device: &Ref<Device>) -> Result<&Target> {
         let index = self.devices.iter().position(|own| own == device);
         index
@@ -60,38 +81,77 @@ impl Program {
             .ok_or_else(|| Error::new(Code::ERROR_INVALID_DEVICE, "the program is not for this device"))
     }
 
-    /// Each device that it has been built for, and at least one.
+    /// Each device that it can run on, and at least one.
     pub fn modules(&self) -> Result<Vec<(&Ref<Device>, &Module)>> {
-        let built = self
-            .devices
-            .iter()
-            .zip(&self.targets)
-            .filter_map(|(device, target)| Some((device, target.module.get()?)));
-        Some(built.collect::<Vec<_>>()).filter(|built| !built.is_empty()).ok_or_else(not_built)
+        let mut modules = Vec::new();
+        for device in &self.devices {
+            if let Some(module) = self.runnable_module(device)? {
+                modules.push((device, module));
+            }
+        }
+        if modules.is_empty() { Err(not_built()) } else { Ok(modules) }
     }
 
     fn module(&self, device: &Ref<Device>) -> Result<&Module> {
-        self.target(device)?.module.get().ok_or_else(not_built)
+        self.runnable_module(device)?.ok_or_else(not_built)
     }
 
-    fn build(&self, device: &Ref<Device>, options: Option<&CStr>, loads: bool) -> Result<()> {
+    pub fn built_module(&self, device: &Ref<Device>) -> Option<&Module> {
+        self.target(device).ok()?.module.get()
+    }
+
+    /// To compile is to build for upstream's adapter, so a program that is only compiled is built when it is used.
+    fn runnable_module(&self, device: &Ref<Device>) -> Result<Option<&Module>> {
+        let target = self.target(device)?;
+        if target.module.get().is_none() {
+            let options = target.runnable_with.lock().clone();
+            if let Some(options) = options {
+                self.build(device, Some(&options))?;
+            }
+        }
+        Ok(target.module.get())
+    }
+
+    fn build(&self, device: &Ref<Device>, options: Option<&CStr>) -> Result<()> {
+        self.run_compiler(device, options, |target, binary, context, jit| {
+            // SAFETY: a `Binary` is whole, and ends in a NUL.
+            let module = unsafe { jit.load(context, binary.terminated()) }?;
+            target.module.get_or_init(|| module);
+            Ok(())
+        })
+    }
+
+    /// The driver loads only code that imports nothing, and links only code that was made to be linked, which
+    /// DPC++'s is not. Whatever either of them takes is a good object.
+    fn compile(&self, device: &Ref<Device>, options: Option<&CStr>) -> Result<()> {
+        self.run_compiler(device, options, |target, binary, context, jit| {
+            // SAFETY: a `Binary` is whole, and ends in a NUL.
+            if unsafe { jit.load(context, binary.terminated()) }.is_ok() {
+                *target.runnable_with.lock() = Some(options.unwrap_or_default().to_owned());
+                return Ok(());
+            }
+            jit.clear_log();
+            jit.compile(context, &[(binary.form, binary.terminated())])
+        })
+    }
+
+    /// Runs `step`, unless the program is built for the device already, and keeps its log.
+    fn run_compiler(
+        &self,
+        device: &Ref<Device>,
+        options: Option<&CStr>,
+        step: impl FnOnce(&Target, &Binary, CudaContext, &mut Jit) -> Status,
+    ) -> Result<()> {
         let (target, context) = (self.target(device)?, self.context.gpu(device)?.context);
         let (mut build, mut jit) = (target.build.lock(), Jit::new(max_registers(options)?));
-        let built = match target.binary.as_ref().filter(|_| target.module.get().is_none()) {
-            None => Ok(()),
-            Some(binary) if loads => {
-                // SAFETY: a `Binary` is whole, and ends in a NUL.
-                unsafe { jit.load(context, binary.terminated()) }.map(|module| _ = target.module.set(module))
-            }
-            Some(binary) => jit.compile(context, &[(binary.form, binary.terminated())]),
+        let outcome = match (&target.binary, target.module.get()) {
+            (_, Some(_)) => Ok(()),
+            (Some(binary), None) => with_log(step(target, binary, context, &mut jit), &jit),
+            (None, None) => Err(Error::new(Code::ERROR_INVALID_PROGRAM, "the program was made of no module")),
         };
-        let built = with_log(built, &jit);
-        *build = BuildLog::new(
-            options,
-            built.is_ok(),
-            built.as_ref().map_or_else(ToString::to_string, |()| jit.log()),
-        );
-        built
+        let log = outcome.as_ref().map_or_else(ToString::to_string, |()| jit.log());
+        *build = BuildLog::new(options, outcome.is_ok(), log);
+        outcome
     }
 
     fn kernel_names(&self) -> Result<Vec<String>> {
@@ -171,21 +231,9 @@ impl api::Program for Cuda {
         context: &Ref<Context>,
         properties: Option<&ProgramNativeProperties>,
     ) -> Result<Ref<Program>> {
-        let (device, is_owned) =
-            (&context.devices[0], properties.is_some_and(ProgramNativeProperties::is_native_handle_owned));
+        let is_owned = properties.is_some_and(ProgramNativeProperties::is_native_handle_owned);
         // SAFETY: the caller vouches for the handle.
-        let module = unsafe { Module::from_native(native, context.gpu(device)?.context, is_owned) };
-        let target = Target {
-            binary: None,
-            module: module.into(),
-            build: BuildLog::new(None, true, String::new()).into(),
-        };
-        Ok(Ref::new(Program {
-            targets: vec![target],
-            devices: vec![device.clone()],
-            metadata: Metadata::default(),
-            context: context.clone(),
-        }))
+        unsafe { Program::wrap(context, native, is_owned) }
     }
 
     fn build(_: &Ref<Context>, program: &Ref<Program>, options: Option<&CStr>) -> Result<()> {
@@ -201,9 +249,7 @@ impl api::Program for Cuda {
         programs: &[Ref<Program>],
         options: Option<&CStr>,
     ) -> Result<Ref<Program>> {
-        let first = programs
-            .first()
-            .ok_or_else(|| Error::new(Code::ERROR_INVALID_SIZE, "there is nothing to link"))?;
+        let first = programs.first().ok_or_else(nothing_to_link)?;
         Self::link_exp(context, &first.devices, ExpProgramFlags::empty(), programs, options)
     }
 
@@ -213,7 +259,7 @@ impl api::Program for Cuda {
         _: ExpProgramFlags,
         options: Option<&CStr>,
     ) -> Result<()> {
-        devices.iter().try_for_each(|device| program.build(device, options, true))
+        devices.iter().try_for_each(|device| program.build(device, options))
     }
 
     fn compile_exp(
@@ -222,7 +268,7 @@ impl api::Program for Cuda {
         _: ExpProgramFlags,
         options: Option<&CStr>,
     ) -> Result<()> {
-        devices.iter().try_for_each(|device| program.build(device, options, false))
+        devices.iter().try_for_each(|device| program.compile(device, options))
     }
 
     fn link_exp(
@@ -232,6 +278,9 @@ impl api::Program for Cuda {
         programs: &[Ref<Program>],
         options: Option<&CStr>,
     ) -> Result<Ref<Program>> {
+        if programs.is_empty() {
+            return Err(nothing_to_link());
+        }
         let binaries = devices
             .iter()
             .map(|device| link_for(context, device, programs, options))
@@ -292,6 +341,11 @@ impl api::Program for Cuda {
     }
 
     fn get_native_handle(program: &Ref<Program>) -> Result<NativeHandle> {
-        Ok(program.modules()?[0].1.handle.to_native())
+        for device in &program.devices {
+            if let Some(module) = program.runnable_module(device)? {
+                return Ok(module.handle.to_native());
+            }
+        }
+        Ok(NOT_BUILT)
     }
 }

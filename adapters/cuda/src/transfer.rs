@@ -71,4 +71,15 @@ impl Transfer for Cuda {
     fn fill(queue: &Ref<Queue>, kind: Kind, fill: Fill<'_, Self>, command: Command<'_, Self>) -> Result<()> {
         submit(queue, kind, false, command, |mut stream| fill_in(&mut stream, &queue.gpu, &fill))
     }
+
+    fn fill_all(
+        queue: &Ref<Queue>,
+        kind: Kind,
+        fills: Vec<Fill<'_, Self>>,
+        command: Command<'_, Self>,
+    ) -> Result<()> {
+        submit(queue, kind, false, command, |mut stream| {
+            fills.iter().try_for_each(|fill| fill_in(&mut stream, &queue.gpu, fill))
+        })
+    }
 }

@@ -3,7 +3,7 @@
 use crate::Cuda;
 use crate::context::Context;
 use crate::device::Device;
-use crate::driver::{self, Block, MemoryKind, PointerInfo, Sink, Stream, cu, sys};
+use crate::driver::{self, Block, MemoryKind, PointerInfo, Side, Stream, cu, sys};
 use crate::queue::Fence;
 use ur_adapter::types::{
     ExpUsmHostAllocRegisterFlags, ExpUsmHostAllocRegisterProperties, UsmAdviceFlags, UsmType,
@@ -34,6 +34,12 @@ impl Allocate for Cuda {
 
     fn devices(context: &Context) -> &[Ref<Device>] {
         &context.devices
+    }
+
+    /// It runs for a block from the cache too, where no call of the driver's would give the thread a context.
+    fn check_device(context: &Context, device: &Ref<Device>) -> Result<()> {
+        context.gpu(device)?.context.offer();
+        Ok(())
     }
 
     fn max_size(context: &Context, device: Option<&Ref<Device>>) -> usize {
@@ -130,9 +136,11 @@ impl api::Usm for Cuda {
     ur_adapter_kit::usm_methods!();
 
     fn context_memcpy_exp(context: &Ref<Context>, to: Address, from: Address, size: usize) -> Result<()> {
+        let extent = [size, 1, 1];
+        let [to, from] = [to, from].map(|address| Side::packed(number(address), extent));
         // SAFETY: the caller vouches for `size` bytes at each address.
         Ok(at_once(context.any_gpu()?.context, |mut stream| unsafe {
-            stream.copy(number(to), number(from), size)
+            driver::copy(&mut stream, to, from, extent)
         })?)
     }
 

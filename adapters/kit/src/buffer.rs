@@ -50,17 +50,15 @@ impl<A: Buffers> Buffer<A> {
         size: usize,
         given: Option<Address>,
     ) -> Result<Self> {
-        let devices = A::devices(context);
-        let most = A::max_size(context, devices.first());
-        if !(1..=most).contains(&size) {
-            let message = format!("a buffer has 1 to {most} bytes, not {size}");
-            return Err(Error::new(Code::ERROR_INVALID_BUFFER_SIZE, message));
-        }
+        check_size::<A>(context, size)?;
         let contents = contents(flags, given)?;
-        let callers = contents.filter(|_| flags.contains(MemFlags::USE_HOST_POINTER));
-        if let Some(address) = callers.filter(|_| A::IS_HOST) {
-            return Ok(Self::over(context, flags, address, size, callers, Storage::Foreign(None)));
+        let callers = if flags.contains(MemFlags::USE_HOST_POINTER) { contents } else { None };
+        if A::IS_HOST
+            && let Some(address) = callers
+        {
+            return Self::in_place(context, flags, address, size);
         }
+        let devices = A::devices(context);
         let (kind, device) = match devices {
             _ if A::IS_HOST || flags.contains(MemFlags::ALLOC_HOST_POINTER) => (UsmType::HOST, None),
             [only] => (UsmType::DEVICE, Some(only)),
@@ -72,6 +70,17 @@ impl<A: Buffers> Buffer<A> {
         let buffer = Self::over(context, flags, address, size, host, Storage::Own);
         contents.map(|contents| A::context_memcpy_exp(context, address, contents, size)).transpose()?;
         Ok(buffer)
+    }
+
+    /// A buffer that is the caller's own memory, which the devices must reach at the host's address.
+    pub fn in_place(
+        context: &Ref<A::Context>,
+        flags: MemFlags,
+        address: Address,
+        size: usize,
+    ) -> Result<Self> {
+        check_size::<A>(context, size)?;
+        Ok(Self::over(context, flags, address, size, Some(address), Storage::Foreign(None)))
     }
 
     /// A buffer over memory that the driver has allocated for someone else. With its block, it owns it.
@@ -123,6 +132,15 @@ impl<A: Buffers> Drop for Buffer<A> {
             _ => {}
         }
     }
+}
+
+fn check_size<A: Buffers>(context: &A::Context, size: usize) -> Result<()> {
+    let most = A::max_size(context, A::devices(context).first());
+    if !(1..=most).contains(&size) {
+        let message = format!("a buffer has 1 to {most} bytes, not {size}");
+        return Err(Error::new(Code::ERROR_INVALID_BUFFER_SIZE, message));
+    }
+    Ok(())
 }
 
 /// The host memory that a new memory object starts as a copy of.

@@ -37,6 +37,10 @@ pub fn not_built() -> Error {
     Error::new(Code::ERROR_INVALID_PROGRAM_EXECUTABLE, "the program has not been built for the device")
 }
 
+pub fn nothing_to_link() -> Error {
+    Error::new(Code::ERROR_INVALID_SIZE, "there is no program to link")
+}
+
 /// The body of `urPlatformGetBackendOption`, given the backend's options for `-O0` to `-O3`.
 pub fn backend_option(option: &CStr, levels: [&'static CStr; 4]) -> Result<&'static CStr> {
     match option.to_bytes() {

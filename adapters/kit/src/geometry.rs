@@ -1,6 +1,7 @@
 //! The shape of a launch: its range, and the work-groups that it is cut into.
 
 use crate::metadata::KernelMetadata;
+use std::cmp::Reverse;
 use ur_adapter::args::LaunchRange;
 use ur_adapter::{Code, Error, Result};
 
@@ -39,6 +40,52 @@ impl Limits {
                 size
             })
         })
+    }
+
+    /// As [`Self::suggest`], among the sizes that `can_launch` accepts. It is how an adapter with further limits,
+    /// such as on the number of work-groups, never refuses its own choice.
+    #[inline]
+    pub fn suggest_where(
+        &self,
+        global: [usize; 3],
+        preferred_items: usize,
+        mut can_launch: impl FnMut([usize; 3]) -> Result<bool>,
+    ) -> Result<[usize; 3]> {
+        let usual = self.suggest(global, preferred_items);
+        if self.required_size.is_some() || can_launch(usual)? {
+            return Ok(usual);
+        }
+        for local in self.sizes_best_first(global, preferred_items) {
+            if can_launch(local)? {
+                return Ok(local);
+            }
+        }
+        let message = format!("no work-group size lets the device launch the global size {global:?}");
+        Err(Error::new(Code::ERROR_INVALID_WORK_GROUP_SIZE, message))
+    }
+
+    /// Every size within the limits that divides `global`.
+    #[cold]
+    fn sizes_best_first(&self, global: [usize; 3], preferred_items: usize) -> Vec<[usize; 3]> {
+        let divisors = |axis: usize| -> Vec<usize> {
+            let most = self.max_size[axis].min(self.max_items).min(global[axis]);
+            (1..=most).filter(|size| global[axis].is_multiple_of(*size)).collect()
+        };
+        let [widths, heights, depths] = [0, 1, 2].map(divisors);
+        let mut sizes = Vec::new();
+        for &x in &widths {
+            for &y in heights.iter().take_while(|y| x * *y <= self.max_items) {
+                for &z in depths.iter().take_while(|z| x * y * *z <= self.max_items) {
+                    sizes.push([x, y, z]);
+                }
+            }
+        }
+        sizes.sort_by_key(|&[x, y, z]| {
+            let items = x * y * z;
+            let (is_too_large, is_ragged) = (items > preferred_items, !x.is_multiple_of(32));
+            (is_too_large, is_ragged, items.abs_diff(preferred_items), Reverse(x))
+        });
+        sizes
     }
 
     #[inline(always)]
@@ -142,9 +189,15 @@ impl Geometry {
     /// The number of work-groups along each axis.
     #[inline(always)]
     pub fn groups(&self) -> [usize; 3] {
-        let along = |axis: usize| divide(self.global[axis], self.local[axis]).0;
-        [along(0), along(1), along(2)]
+        groups(self.global, self.local)
     }
+}
+
+/// The number of work-groups of size `local` along each axis of `global`.
+#[inline(always)]
+pub fn groups(global: [usize; 3], local: [usize; 3]) -> [usize; 3] {
+    let along = |axis: usize| divide(global[axis], local[axis]).0;
+    [along(0), along(1), along(2)]
 }
 
 /// A global size of one to three dimensions, over three axes.
@@ -182,6 +235,20 @@ mod tests {
         assert_eq!(LIMITS.suggest([1_000_000, 1, 1], 256), [160, 1, 1]);
         assert_eq!(LIMITS.suggest([1, 1, 4096], 256), [1, 1, 64]);
         assert_eq!(LIMITS.suggest([0, 8, 8], 256), [1, 8, 8]);
+    }
+
+    #[test]
+    fn a_size_is_found_for_a_tall_range_if_any_will_do() {
+        let choose = |global: [usize; 3]| {
+            let fits_the_grid = |local| Ok(groups(global, local)[1..].iter().all(|count| *count <= 65_535));
+            LIMITS.suggest_where(global, 256, fits_the_grid).map_err(|error| error.code)
+        };
+        assert_eq!(choose([1024, 100, 1]), Ok([256, 1, 1]));
+        assert_eq!(choose([1024, 65_536, 1]), Ok([128, 2, 1]));
+        assert_eq!(choose([128, 1_000_000, 1]), Ok([16, 16, 1]));
+        assert_eq!(choose([32, 32, 66_000]), Ok([32, 4, 2]));
+        assert_eq!(choose([64, 1021 * 65_521, 1]), Ok([1, 1021, 1]));
+        assert_eq!(choose([64, 65_537, 1]), Err(Code::ERROR_INVALID_WORK_GROUP_SIZE));
     }
 
     #[test]

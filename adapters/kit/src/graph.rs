@@ -48,3 +48,14 @@ pub fn already_capturing() -> Error {
 pub fn cannot_capture(what: &str) -> Error {
     Error::new(Code::ERROR_GRAPH_CAPTURE_UNSUPPORTED, format!("{what} cannot be captured"))
 }
+
+pub fn has_commands() -> Error {
+    Error::new(
+        Code::ERROR_INVALID_ARGUMENT,
+        "the graph has commands already, and a capture needs an empty one",
+    )
+}
+
+pub fn has_no_command() -> Error {
+    Error::new(Code::ERROR_INVALID_ARGUMENT, "the graph has no command to run")
+}

@@ -13,13 +13,17 @@ use ur_adapter::{Answered, Result};
 use ur_adapter_kit::device_info::{ieee_754, plain};
 use ur_adapter_kit::host_memory::ALIGNMENT;
 
+/// Intel's, whoever made the processor, as upstream's adapter has it. oneAPI's `sycl.conf` hides a device of this
+/// backend that gives any other. `VENDOR` has the real maker.
+const VENDOR_ID: u32 = 0x8086;
+
 pub fn answer(query: Info<'_, NativeCpu>) -> Result<Answered> {
     Ok(match query {
         Info::Type(reply) => reply.set(DeviceType::CPU),
         Info::Platform(reply) => reply.set(&PLATFORM),
         Info::Name(reply) => reply.set(host::processor("model name").unwrap_or("Host CPU")),
         Info::Vendor(reply) => reply.set(host::processor("vendor_id").unwrap_or_default()),
-        Info::VendorId(reply) => reply.set(vendor_id()),
+        Info::VendorId(reply) => reply.set(VENDOR_ID),
         Info::Version(reply) | Info::DriverVersion(reply) | Info::BackendRuntimeVersion(reply) => {
             reply.set(env!("CARGO_PKG_VERSION"))
         }
@@ -102,13 +106,4 @@ pub fn answer(query: Info<'_, NativeCpu>) -> Result<Answered> {
         | Info::MultiDeviceCompileSupportExp(reply) => reply.set(true),
         other => return plain(other),
     })
-}
-
-/// The maker's number on the PCI bus, or 0.
-fn vendor_id() -> u32 {
-    match host::processor("vendor_id") {
-        Some("GenuineIntel") => 0x8086,
-        Some("AuthenticAMD") => 0x1022,
-        _ => 0,
-    }
 }

@@ -9,7 +9,9 @@ use parking_lot::Mutex;
 use std::sync::Arc;
 use ur_adapter::types::ExpGraphDestructionCallback;
 use ur_adapter::{Ref, Result, api};
-use ur_adapter_kit::graph::{Identity, already_capturing, cannot_capture, not_capturing};
+use ur_adapter_kit::graph::{
+    Identity, already_capturing, cannot_capture, has_commands, has_no_command, not_capturing,
+};
 
 #[derive(Default)]
 pub struct Graph {
@@ -30,6 +32,10 @@ impl Graph {
     pub fn new() -> Ref<Self> {
         Ref::new(Self::default())
     }
+
+    fn is_empty(&self) -> bool {
+        self.jobs.lock().is_empty()
+    }
 }
 
 impl Capturing {
@@ -40,6 +46,9 @@ impl Capturing {
     pub fn begin(&self, graph: Ref<Graph>) -> Result<()> {
         if self.graph().is_some() {
             return Err(already_capturing());
+        }
+        if !graph.is_empty() {
+            return Err(has_commands());
         }
         *self.0.lock() = Some(Arc::new(Capture(Mutex::new(Some(graph)))));
         Ok(())
@@ -77,7 +86,7 @@ impl api::Graph for NativeCpu {
     }
 
     fn is_empty_exp(graph: &Ref<Graph>) -> Result<bool> {
-        Ok(graph.jobs.lock().is_empty())
+        Ok(graph.is_empty())
     }
 
     fn get_id_exp(graph: &Ref<Graph>) -> Result<u64> {
@@ -90,6 +99,9 @@ impl api::Graph for NativeCpu {
     }
 
     fn instantiate_graph_exp(graph: &Ref<Graph>) -> Result<Ref<Executable>> {
+        if graph.is_empty() {
+            return Err(has_no_command());
+        }
         Ok(Ref::new(Executable(sequence(graph.jobs.lock().iter()))))
     }
 }

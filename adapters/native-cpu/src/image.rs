@@ -109,7 +109,16 @@ impl Module {
         Some((self.symbol(name)?, size))
     }
 
-    pub fn symbol(&self, name: &CStr) -> Option<Address> {
+    /// The address of an exported function, or of a kernel's entry point.
+    pub fn function(&self, name: &CStr) -> Option<Address> {
+        match self.kernel(name) {
+            // SAFETY: the entry point is there while the module is loaded.
+            Some((entry, _)) => Some(unsafe { Address::new(entry as *const u8) }),
+            None => self.symbol(name),
+        }
+    }
+
+    fn symbol(&self, name: &CStr) -> Option<Address> {
         // SAFETY: any symbol is an address, which is valid while the module is loaded.
         unsafe { Some(Address::new(*self.library.get::<*const u8>(name).ok()?)) }
     }

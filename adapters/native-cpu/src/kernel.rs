@@ -10,7 +10,7 @@ use ur_adapter::query::{KernelGroupInfo, KernelInfo, KernelSubGroupInfo};
 use ur_adapter::types::{ExpKernelArgProperties, KernelExecInfo, KernelExecInfoProperties};
 use ur_adapter::{Answered, Code, Error, Listing, Ref, Result, api};
 use ur_adapter_kit::arguments::StoredArguments;
-use ur_adapter_kit::geometry::{Limits, global_size};
+use ur_adapter_kit::geometry::{Limits, global_size, groups};
 use ur_adapter_kit::launch::cache_config;
 use ur_adapter_kit::metadata::KernelMetadata;
 
@@ -30,9 +30,15 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    pub fn suggest_local_size(&self, global: [usize; 3]) -> [usize; 3] {
-        let items = global.into_iter().fold(1, usize::saturating_mul);
-        self.limits.suggest(global, PREFERRED_ITEMS.min(items / (host::cores() * GROUPS_FOR_EACH_CORE)))
+    /// A work-group size that cuts `global` into no more than `most_groups`.
+    pub fn suggest_local_size(&self, global: [usize; 3], most_groups: usize) -> Result<[usize; 3]> {
+        let product = |sizes: [usize; 3]| sizes.into_iter().fold(1, usize::saturating_mul);
+        let preferred = PREFERRED_ITEMS.min(product(global) / (host::cores() * GROUPS_FOR_EACH_CORE));
+        self.limits.suggest_where(
+            global,
+            preferred,
+            |local| Ok(product(groups(global, local)) <= most_groups),
+        )
     }
 }
 
@@ -123,7 +129,7 @@ impl api::Kernel for NativeCpu {
         global: &[usize],
         local: Listing<'_, usize>,
     ) -> Result<()> {
-        local.set(kernel.suggest_local_size(global_size(global)?));
+        local.set(kernel.suggest_local_size(global_size(global)?, usize::MAX)?);
         Ok(())
     }
 

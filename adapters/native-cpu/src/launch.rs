@@ -53,12 +53,14 @@ impl Plan {
         if options.cluster.is_some() {
             return Err(Error::new(Code::ERROR_UNSUPPORTED_FEATURE, "work-groups cannot form clusters"));
         }
-        let geometry = Geometry::new(range, &kernel.limits, |global| Ok(kernel.suggest_local_size(global)))?;
+        // With no more groups than cores, each is a batch of its own, and gets a thread.
+        let most_groups = if options.cooperative { host::cores() } else { usize::MAX };
+        let geometry =
+            Geometry::new(range, &kernel.limits, |global| kernel.suggest_local_size(global, most_groups))?;
         let groups = geometry.groups().into_iter().try_fold(1, usize::checked_mul);
         let groups = groups
             .ok_or_else(|| Error::new(Code::ERROR_INVALID_VALUE, "the work-groups are too many to count"))?;
-        // With no more groups than cores, each is a batch of its own, and gets a thread.
-        if options.cooperative && groups > host::cores() {
+        if groups > most_groups {
             let message = format!("{groups} work-groups cannot run at once on {} cores", host::cores());
             return Err(Error::new(Code::ERROR_OUT_OF_RESOURCES, message));
         }

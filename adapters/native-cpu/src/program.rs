@@ -13,7 +13,7 @@ use std::sync::{Arc, OnceLock};
 use ur_adapter::query::{ProgramBuildInfo, ProgramInfo};
 use ur_adapter::types::{ExpProgramFlags, ProgramProperties};
 use ur_adapter::{Address, Answered, Code, Error, Out, Ref, Result, Slices, api};
-use ur_adapter_kit::build_log::{BuildLog, not_built};
+use ur_adapter_kit::build_log::{BuildLog, not_built, nothing_to_link};
 use ur_adapter_kit::metadata::Metadata;
 
 pub struct Program {
@@ -109,6 +109,9 @@ impl api::Program for NativeCpu {
         programs: &[Ref<Program>],
         options: Option<&CStr>,
     ) -> Result<Ref<Program>> {
+        if programs.is_empty() {
+            return Err(nothing_to_link());
+        }
         let mut metadata = Metadata::default();
         programs.iter().for_each(|program| metadata.merge(&program.metadata));
         let linked = Program::new(
@@ -160,7 +163,7 @@ impl api::Program for NativeCpu {
     }
 
     fn get_function_pointer(_: &Ref<Device>, program: &Ref<Program>, name: &CStr) -> Result<Address> {
-        let found = program.modules()?.iter().find_map(|module| module.symbol(name));
+        let found = program.modules()?.iter().find_map(|module| module.function(name));
         found.ok_or_else(|| {
             Error::new(Code::ERROR_INVALID_KERNEL_NAME, format!("the program exports no function {name:?}"))
         })

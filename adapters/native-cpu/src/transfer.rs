@@ -2,6 +2,7 @@
 
 use crate::NativeCpu;
 use crate::buffer::Buffer;
+use crate::command_buffer::sequence;
 use crate::queue::{Job, Queue, enqueue};
 use std::iter::zip;
 use std::sync::Arc;
@@ -85,5 +86,15 @@ impl Transfer for NativeCpu {
 
     fn fill(queue: &Ref<Queue>, kind: Kind, fill: Fill<'_, Self>, command: Command<'_, Self>) -> Result<()> {
         enqueue(queue, kind, Some(fill_job(&fill)), false, command)
+    }
+
+    fn fill_all(
+        queue: &Ref<Queue>,
+        kind: Kind,
+        fills: Vec<Fill<'_, Self>>,
+        command: Command<'_, Self>,
+    ) -> Result<()> {
+        let jobs: Vec<_> = fills.iter().map(fill_job).collect();
+        enqueue(queue, kind, Some(sequence(jobs.iter())), false, command)
     }
 }

@@ -60,9 +60,10 @@ pub(super) fn append(
 }
 
 impl State {
-    fn keep(&mut self, place: &Place<'_, Cuda>) {
-        if let Memory::Buffer(memory) = place.memory {
-            self.memories.push(memory.clone());
+    fn keep_place(&mut self, place: &Place<'_, Cuda>) -> Result<()> {
+        match place.memory {
+            Memory::Buffer(memory) => self.keep(memory),
+            Memory::Address(_) => Ok(()),
         }
     }
 }
@@ -83,11 +84,11 @@ impl Record for Cuda {
             .then(|| RecordedLaunch::new(kernel, range, arguments.clone(), alternatives))
             .transpose()?;
         append(buffer, Kind::KERNEL_LAUNCH, links, |chain, state| {
-            let kept = arguments.clone().flatten().filter_map(|(_, argument)| match argument {
-                Argument::Memory(memory, _) => Some(memory.clone()),
-                _ => None,
-            });
-            kept.for_each(|memory| state.memories.push(memory));
+            for argument in arguments.clone() {
+                if let (_, Argument::Memory(memory, _)) = argument? {
+                    state.keep(memory)?;
+                }
+            }
             if state.kernels.last() != Some(kernel) {
                 state.kernels.push(kernel.clone());
             }
@@ -108,7 +109,8 @@ impl Record for Cuda {
         links: RecordedCommand<'_, Self>,
     ) -> Result<()> {
         append(buffer, kind, links, |chain, state| {
-            [&copy.to, &copy.from].into_iter().for_each(|place| state.keep(place));
+            state.keep_place(&copy.to)?;
+            state.keep_place(&copy.from)?;
             // SAFETY: a buffer's box has been checked and is kept, and the caller vouches for any other.
             unsafe { driver::copy(chain, side(&copy.to)?, side(&copy.from)?, copy.extent) }?;
             Ok(None)
@@ -122,7 +124,7 @@ impl Record for Cuda {
         links: RecordedCommand<'_, Self>,
     ) -> Result<()> {
         append(buffer, kind, links, |chain, state| {
-            state.keep(&fill.to);
+            state.keep_place(&fill.to)?;
             fill_in(chain, &buffer.gpu, &fill).map(|()| None)
         })
     }

@@ -8,7 +8,7 @@ pub use update::Step;
 use crate::Cuda;
 use crate::context::Context;
 use crate::device::{Device, Gpu};
-use crate::driver::{CudaGraph, Executable, Node};
+use crate::driver::{CudaGraph, Executable, Node, Registration};
 use crate::event::Event;
 use crate::kernel::Kernel;
 use crate::memory::Memory;
@@ -22,6 +22,7 @@ use ur_adapter::types::{
 };
 use ur_adapter::{Answered, Out, Ref, Result, api};
 use ur_adapter_kit::record::{self, Manner};
+use ur_adapter_kit::usm::Fence;
 
 pub struct CommandBuffer {
     executable: OnceLock<Executable>,
@@ -42,9 +43,27 @@ struct State {
     // What the nodes name.
     kernels: Vec<Ref<Kernel>>,
     memories: Vec<Ref<Memory>>,
+    registrations: Vec<Arc<Registration>>,
     events: Vec<Ref<Event>>,
     children: Vec<Ref<CommandBuffer>>,
     steps: Vec<Ref<Step>>,
+}
+
+impl State {
+    /// Lets the runs reach the caller's own memory after it has released the buffer over it.
+    fn keep_in_reach(&mut self, registrations: impl IntoIterator<Item = Arc<Registration>>) {
+        for registration in registrations {
+            if !self.registrations.iter().any(|kept| Arc::ptr_eq(kept, &registration)) {
+                self.registrations.push(registration);
+            }
+        }
+    }
+
+    fn keep(&mut self, memory: &Ref<Memory>) -> Result<()> {
+        self.keep_in_reach(memory.registration()?);
+        self.memories.push(memory.clone());
+        Ok(())
+    }
 }
 
 impl CommandBuffer {
@@ -70,6 +89,15 @@ impl api::CommandBuffer for Cuda {
             device: device.clone(),
             context: context.clone(),
         }))
+    }
+
+    /// The caller may free its own memory next, so runs that use it must end first.
+    fn release_exp(buffer: Ref<CommandBuffer>) -> Result<()> {
+        let uses_callers_memory = !buffer.state.lock().registrations.is_empty();
+        if uses_callers_memory {
+            buffer.context.fence().wait();
+        }
+        Ok(())
     }
 
     fn finalize_exp(buffer: &Ref<CommandBuffer>) -> Result<()> {
@@ -107,6 +135,7 @@ impl api::CommandBuffer for Cuda {
             if let Some(child) = child.filter(|child| *child != buffer) {
                 // SAFETY: the caller vouches for what it has put there, and the buffer keeps the child.
                 unsafe { chain.nest(&child.graph) }?;
+                state.keep_in_reach(child.state.lock().registrations.clone());
                 state.children.push(child.clone());
             }
             Ok(None)

@@ -8,6 +8,7 @@ use crate::launch::with_call;
 use parking_lot::Mutex;
 use ur_adapter::types::{Command as Kind, ExpCommandBufferUpdateKernelLaunchDesc};
 use ur_adapter::{Code, Error, Ref, Result, WeakRef};
+use ur_adapter_kit::arguments::Argument;
 use ur_adapter_kit::launch::Options;
 use ur_adapter_kit::record::{RecordedLaunch, launch_of};
 
@@ -41,6 +42,11 @@ impl Step {
         let (node, launch) =
             launch_of(nodes.launch.as_mut().filter(|_| self.buffer.upgrade().as_ref() == Some(buffer)))?;
         let (updated, _current) = (launch.updated(update)?, buffer.gpu.context.enter()?);
+        for argument in updated.arguments.iter() {
+            if let (_, Argument::Memory(memory, _)) = argument? {
+                buffer.state.lock().keep_in_reach(memory.registration()?);
+            }
+        }
         with_call(
             updated.kernel.on(&buffer.device)?,
             &updated.range(),

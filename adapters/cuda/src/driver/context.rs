@@ -1,7 +1,8 @@
 //! The driver's devices and contexts.
 
-use super::{Handle, Status, cu, cu_get, sys};
+use super::{Handle, Status, cu, cu_direct, cu_get, sys};
 use std::ffi::{CStr, c_char};
+use std::ptr;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct CudaDevice(pub sys::CUdevice);
@@ -55,7 +56,8 @@ impl CudaDevice {
     /// The context that all CUDA libraries in the process share. It is kept until the process ends.
     pub fn primary_context(self) -> Status<CudaContext> {
         // SAFETY: it takes only a number and its output.
-        unsafe { cu_get!(cuDevicePrimaryCtxRetain(self.0)) }.map(|context| CudaContext(Handle(context)))
+        let context = unsafe { cu_get!(cuDevicePrimaryCtxRetain(self.0)) }?;
+        Ok(CudaContext { handle: Handle(context), is_primary: true })
     }
 
     pub fn location(self) -> sys::CUmemLocation {
@@ -70,31 +72,52 @@ fn text(write: impl FnOnce(*mut c_char, i32) -> Status) -> Status<String> {
 }
 
 /// A context that outlives all that holds a copy of this.
-#[derive(Clone, Copy, PartialEq)]
-pub struct CudaContext(Handle<sys::CUctx_st>);
+#[derive(Clone, Copy)]
+pub struct CudaContext {
+    handle: Handle<sys::CUctx_st>,
+    /// We have retained it as its device's primary context, so it is never destroyed.
+    pub is_primary: bool,
+}
+
+impl PartialEq for CudaContext {
+    fn eq(&self, other: &Self) -> bool {
+        self.handle == other.handle
+    }
+}
 
 impl CudaContext {
     /// # Safety
     /// `handle` must be a context, and outlive all that is made in it.
     pub unsafe fn from_native(handle: usize) -> Self {
-        Self(Handle::from_native(handle))
+        Self { handle: Handle::from_native(handle), is_primary: false }
     }
 
     pub fn handle(self) -> Handle<sys::CUctx_st> {
-        self.0
+        self.handle
     }
 
     /// Makes it the thread's context until the result is dropped.
+    ///
+    /// A thread that had none keeps it, since code that was written for upstream's adapter calls the driver
+    /// next. That holds only for a primary context: any other could be destroyed under the thread.
     #[inline]
     pub fn enter(self) -> Status<Current> {
+        let callers = current()?;
+        if callers == self.handle.0 {
+            return Ok(Current { callers: None });
+        }
         // SAFETY: the context is alive.
-        unsafe {
-            let callers = cu_get!(cuCtxGetCurrent())?;
-            if callers == self.0.0 {
-                return Ok(Current { callers: None });
-            }
-            cu!(cuCtxSetCurrent(self.0.0))?;
-            Ok(Current { callers: Some(callers) })
+        unsafe { cu_direct!(cuCtxSetCurrent(self.handle.0)) }?;
+        let stays = callers.is_null() && self.is_primary;
+        Ok(Current { callers: if stays { None } else { Some(callers) } })
+    }
+
+    /// Leaves it to a thread that has none, as [`Self::enter`] does, in a call that needs no context itself.
+    #[inline]
+    pub fn offer(self) {
+        if current().is_ok_and(|callers| callers.is_null()) {
+            // A failure costs this call nothing, and the next that needs the context reports it.
+            drop(self.enter());
         }
     }
 
@@ -120,7 +143,16 @@ impl CudaContext {
     }
 }
 
-/// Puts the caller's context back, or the lack of one.
+/// The thread's context, or null.
+#[inline]
+fn current() -> Status<sys::CUcontext> {
+    let mut context = ptr::null_mut();
+    // SAFETY: it takes only its output.
+    unsafe { cu_direct!(cuCtxGetCurrent(&mut context)) }?;
+    Ok(context)
+}
+
+/// Puts back what the thread had.
 #[must_use]
 pub struct Current {
     callers: Option<sys::CUcontext>,
@@ -131,7 +163,7 @@ impl Drop for Current {
     fn drop(&mut self) {
         if let Some(callers) = self.callers {
             // SAFETY: it is what the thread had before.
-            let _ = unsafe { cu!(cuCtxSetCurrent(callers)) };
+            let _ = unsafe { cu_direct!(cuCtxSetCurrent(callers)) };
         }
     }
 }
@@ -142,6 +174,6 @@ pub struct OwnedContext(pub CudaContext);
 impl Drop for OwnedContext {
     fn drop(&mut self) {
         // SAFETY: this owns it. The driver refuses to destroy a primary context.
-        let _ = unsafe { cu!(cuCtxDestroy_v2(self.0.0.0)) };
+        let _ = unsafe { cu!(cuCtxDestroy_v2(self.0.handle.0)) };
     }
 }

@@ -1,7 +1,7 @@
 //! Copies of boxes, cut into the pieces that the driver can do.
 
 use super::sys::{self, CUmemorytype};
-use super::{Handle, Sink, Status};
+use super::{Failure, Handle, Registration, Sink, Status};
 use std::ptr;
 
 /// The driver's limit on the bytes between rows.
@@ -39,8 +39,11 @@ impl Side {
         }
     }
 
-    fn has_close_rows(self) -> bool {
-        !matches!(self, Self::Linear { row_pitch, .. } if row_pitch > MAX_PITCH)
+    /// Whether the driver takes all its rows at once: they are close enough, and pass no edge of a registered range.
+    fn is_plain(self, [width, height, depth]: [usize; 3]) -> bool {
+        let Self::Linear { address, row_pitch, slice_pitch } = self else { return true };
+        let span = (depth - 1) * slice_pitch + (height - 1) * row_pitch + width;
+        row_pitch <= MAX_PITCH && Registration::room_from(address).is_none_or(|room| span <= room)
     }
 
     /// The driver counts the distance between slices in rows.
@@ -107,24 +110,44 @@ pub unsafe fn copy(sink: &mut impl Sink, to: Side, from: Side, extent: [usize; 3
         match (to, from, extent) {
             _ if extent.contains(&0) => Ok(()),
             (Side::Linear { address: to, .. }, Side::Linear { address: from, .. }, [bytes, 1, 1]) => {
-                sink.copy(to, from, bytes)
+                sink.copy(to, from, bytes).or_else(|refusal| copy_past_edge(sink, to, from, bytes, refusal))
             }
             _ => copy_in_pieces(sink, to, from, extent),
         }
     }
 }
 
+/// The driver refuses a copy that starts in a registered range and runs past its end. A caller who made a buffer of
+/// part of an array cannot know that, so such a copy is cut at the edge.
+///
+/// # Safety
+/// As for [`Sink`].
+#[cold]
+unsafe fn copy_past_edge(sink: &mut impl Sink, to: u64, from: u64, bytes: usize, refusal: Failure) -> Status {
+    let room = |address| Registration::room_from(address).unwrap_or(bytes);
+    let first = room(to).min(room(from));
+    if first >= bytes {
+        return Err(refusal);
+    }
+    for (done, bytes) in [(0, first), (first as u64, bytes - first)] {
+        let extent = [bytes, 1, 1];
+        // SAFETY: each piece lies within the copy.
+        unsafe { copy(sink, Side::packed(to + done, extent), Side::packed(from + done, extent), extent) }?;
+    }
+    Ok(())
+}
+
 /// # Safety
 /// As for [`Sink`].
 unsafe fn copy_in_pieces(sink: &mut impl Sink, to: Side, from: Side, extent: [usize; 3]) -> Status {
     let [width, height, depth] = extent;
-    let close_rows = to.has_close_rows() && from.has_close_rows();
+    let takes_rows = to.is_plain(extent) && from.is_plain(extent);
     // SAFETY: each piece lies within the box.
     unsafe {
-        if depth > 1 && !(close_rows && to.has_whole_slices() && from.has_whole_slices()) {
+        if depth > 1 && !(takes_rows && to.has_whole_slices() && from.has_whole_slices()) {
             (0..depth)
                 .try_for_each(|z| copy(sink, to.moved_by(0, z), from.moved_by(0, z), [width, height, 1]))
-        } else if height > 1 && !close_rows {
+        } else if height > 1 && !takes_rows {
             (0..height).try_for_each(|y| copy(sink, to.moved_by(y, 0), from.moved_by(y, 0), [width, 1, 1]))
         } else {
             sink.copy_box(&Side::describe(to, from, extent))

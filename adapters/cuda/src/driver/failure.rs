@@ -98,6 +98,25 @@ impl Failure {
         self.is(CUresult::CUDA_ERROR_DEINITIALIZED)
     }
 
+    /// Whether nothing runs in the context any more: it has faulted, or it or the driver has gone. Any other
+    /// failure refuses only the one call, and says nothing of the work.
+    pub fn is_final(self) -> bool {
+        use CUresult::*;
+        // The first is what a forked child gets, and the last what a device gives once it has left the bus.
+        let gone = [
+            CUDA_ERROR_NOT_INITIALIZED,
+            CUDA_ERROR_DEINITIALIZED,
+            CUDA_ERROR_CONTEXT_IS_DESTROYED,
+            CUDA_ERROR_UNKNOWN,
+        ];
+        self.nearest() == Code::ERROR_DEVICE_LOST || gone.into_iter().any(|code| self.is(code))
+    }
+
+    /// Whether it is only for a capture that is under way, so that the same call may succeed later.
+    pub fn is_for_now(self) -> bool {
+        self.is(CUresult::CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED)
+    }
+
     /// What has no near result is ADAPTER_SPECIFIC, which tells a caller to fetch the last error.
     fn nearest(self) -> Code {
         if self.code == MISSING {

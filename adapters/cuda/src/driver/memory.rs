@@ -1,7 +1,7 @@
 //! The driver's allocations. None may be dropped while a command can still use it.
 
 use super::sys::{self, CUmemorytype, CUpointer_attribute};
-use super::{CudaContext, CudaDevice, Handle, Status, cu, cu_get};
+use super::{CudaContext, CudaDevice, Handle, Status, cu, cu_direct, cu_get};
 use std::ffi::c_void;
 use std::{mem, ptr};
 
@@ -77,7 +77,9 @@ impl PointerInfo {
         let mut values = [0_u64; 5];
         let mut places = values.each_mut().map(|value| ptr::from_mut(value).cast());
         // SAFETY: each attribute has a place, and none takes more than eight bytes.
-        unsafe { cu!(cuPointerGetAttributes(5, attributes.as_mut_ptr(), places.as_mut_ptr(), address)) }?;
+        unsafe {
+            cu_direct!(cuPointerGetAttributes(5, attributes.as_mut_ptr(), places.as_mut_ptr(), address))
+        }?;
         let [memory_type, managed, device, base, size] = values;
         let kind = match memory_type {
             0 => return Ok(None),

@@ -1,15 +1,18 @@
 //! The CUDA driver, as owned objects. Nothing here knows of queues, buffers or any other object of the API.
 
+mod capture_mode;
 mod context;
 mod copy;
 mod failure;
 mod graph;
 mod memory;
 mod module;
+mod registration;
 mod sink;
 mod stream;
 pub mod symbol;
 
+pub use capture_mode::Relaxed;
 pub use context::{CudaContext, CudaDevice, OwnedContext};
 pub use copy::{Side, copy};
 pub use cudarc::driver::sys;
@@ -17,9 +20,10 @@ pub use failure::{Failure, Status};
 pub use graph::{Chain, CudaGraph, Executable, Node};
 pub use memory::{Array, Block, MemoryKind, PointerInfo};
 pub use module::{Function, Jit, Module};
+pub use registration::Registration;
 pub use sink::{KernelCall, Sink};
 pub use stream::{Signal, Stream};
-pub(crate) use symbol::{cu, cu_get, has_symbol};
+pub(crate) use symbol::{cu, cu_direct, cu_get, has_symbol};
 
 /// The device number that stands for the host: `CU_DEVICE_CPU`.
 pub const HOST: sys::CUdevice = -1;

@@ -1,7 +1,7 @@
 //! The driver's compiler, its modules and their functions.
 
 use super::sys::{self, CUfunction_attribute, CUjit_option, CUresult};
-use super::{CudaContext, Handle, Status, cu, cu_get};
+use super::{CudaContext, Handle, KernelCall, Status, cu, cu_get};
 use std::ffi::{CStr, CString, c_void};
 use std::{ptr, slice};
 
@@ -13,6 +13,7 @@ pub struct Jit {
     values: Vec<*mut c_void>,
     /// Errors, then other messages.
     logs: [Vec<u8>; 2],
+    max_registers: Option<u32>,
 }
 
 impl Jit {
@@ -28,12 +29,17 @@ impl Jit {
         options
             .extend(max_registers.map(|count| (CUjit_option::CU_JIT_MAX_REGISTERS, number(count as usize))));
         let (names, values) = options.into_iter().unzip();
-        Self { names, values, logs }
+        Self { names, values, logs, max_registers }
     }
 
     pub fn log(&self) -> String {
         let texts = self.logs.iter().filter_map(|log| CStr::from_bytes_until_nul(log).ok());
         texts.filter(|text| !text.is_empty()).map(CStr::to_string_lossy).collect::<Vec<_>>().join("\n")
+    }
+
+    /// Readies it for another use. The driver writes each log's length over its room.
+    pub fn clear_log(&mut self) {
+        *self = Self::new(self.max_registers);
     }
 
     /// # Safety
@@ -96,7 +102,7 @@ impl Drop for Linker {
 pub struct Module {
     pub handle: Handle<sys::CUmod_st>,
     pub context: CudaContext,
-    owned: bool,
+    pub owned: bool,
 }
 
 impl Module {
@@ -174,6 +180,11 @@ impl Function {
         unsafe { cu_get!(cuFuncGetName(self.0.0)).map(|name| CStr::from_ptr(name).to_owned()) }
     }
 
+    pub fn module(self) -> Status<Handle<sys::CUmod_st>> {
+        // SAFETY: the function is alive.
+        unsafe { cu_get!(cuFuncGetModule(self.0.0)) }.map(Handle)
+    }
+
     pub fn attribute(self, attribute: CUfunction_attribute) -> Status<usize> {
         // SAFETY: the function is alive.
         unsafe { cu_get!(cuFuncGetAttribute(attribute, self.0.0)) }.map(|value| value as usize)
@@ -218,5 +229,19 @@ impl Function {
             cu_get!(cuOccupancyMaxActiveBlocksPerMultiprocessor(self.0.0, threads as i32, shared_bytes))
         }
         .map(|blocks| blocks as u32)
+    }
+
+    /// The most clusters that the whole device can run at once.
+    pub fn resident_clusters(self, block: [u32; 3], cluster: [u32; 3], shared_bytes: usize) -> Status<u32> {
+        let call = KernelCall {
+            shared_bytes: shared_bytes as u32,
+            cluster: Some(cluster),
+            ..KernelCall::new(self, cluster, block, &[])
+        };
+        // SAFETY: the function is alive, and the configuration is only read.
+        let clusters = call.with_config(ptr::null_mut(), |config| unsafe {
+            cu_get!(cuOccupancyMaxActiveClusters(self.0.0, config))
+        })?;
+        Ok(clusters as u32)
     }
 }

@@ -1,7 +1,7 @@
 //! Device work, in a form that either a stream or a graph can take.
 
 use super::sys::{self, CUlaunchAttributeID as Id, CUlaunchAttributeValue as Value};
-use super::{Function, Status, Stream, cu};
+use super::{Function, Status, Stream, cu_direct};
 use smallvec::SmallVec;
 use std::ffi::c_void;
 use std::ptr;
@@ -43,6 +43,39 @@ impl<'a> KernelCall<'a> {
     pub(super) fn parameter_array(&self) -> *mut *mut c_void {
         self.parameters.as_ptr().cast_mut().cast()
     }
+
+    /// Passes `then` the call as the driver's newer functions take it.
+    pub(super) fn with_config<T>(
+        &self,
+        stream: sys::CUstream,
+        then: impl FnOnce(&sys::CUlaunchConfig) -> T,
+    ) -> T {
+        let mut attributes = SmallVec::<[_; 3]>::new();
+        let mut add = |id, value| attributes.push(sys::CUlaunchAttribute { id, pad: [0; 4], value });
+        if self.cooperative {
+            add(Id::CU_LAUNCH_ATTRIBUTE_COOPERATIVE, Value { cooperative: 1 });
+        }
+        if self.overlap {
+            let value = Value { programmaticStreamSerializationAllowed: 1 };
+            add(Id::CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, value);
+        }
+        if let Some([x, y, z]) = self.cluster {
+            let value = Value { clusterDim: sys::CUlaunchAttributeValue_union__bindgen_ty_1 { x, y, z } };
+            add(Id::CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, value);
+        }
+        then(&sys::CUlaunchConfig {
+            gridDimX: self.grid[0],
+            gridDimY: self.grid[1],
+            gridDimZ: self.grid[2],
+            blockDimX: self.block[0],
+            blockDimY: self.block[1],
+            blockDimZ: self.block[2],
+            sharedMemBytes: self.shared_bytes,
+            hStream: stream,
+            numAttrs: attributes.len() as u32,
+            attrs: attributes.as_mut_ptr(),
+        })
+    }
 }
 
 /// Takes work in order. Its context must be current.
@@ -69,9 +102,23 @@ impl Sink for &Stream {
             if call.overlap || call.cluster.is_some() {
                 launch_with_attributes(self, call)
             } else if call.cooperative {
-                cu!(cuLaunchCooperativeKernel(function, gx, gy, gz, bx, by, bz, shared, stream, values))
+                cu_direct!(cuLaunchCooperativeKernel(
+                    function, gx, gy, gz, bx, by, bz, shared, stream, values
+                ))
             } else {
-                cu!(cuLaunchKernel(function, gx, gy, gz, bx, by, bz, shared, stream, values, ptr::null_mut()))
+                cu_direct!(cuLaunchKernel(
+                    function,
+                    gx,
+                    gy,
+                    gz,
+                    bx,
+                    by,
+                    bz,
+                    shared,
+                    stream,
+                    values,
+                    ptr::null_mut()
+                ))
             }
         }
     }
@@ -79,21 +126,21 @@ impl Sink for &Stream {
     #[inline]
     unsafe fn copy(&mut self, to: u64, from: u64, bytes: usize) -> Status {
         // SAFETY: the trait's contract.
-        unsafe { cu!(cuMemcpyAsync(to, from, bytes, self.handle.0)) }
+        unsafe { cu_direct!(cuMemcpyAsync(to, from, bytes, self.handle.0)) }
     }
 
     unsafe fn copy_box(&mut self, copy: &sys::CUDA_MEMCPY3D) -> Status {
         // SAFETY: the trait's contract.
-        unsafe { cu!(cuMemcpy3DAsync_v2(copy, self.handle.0)) }
+        unsafe { cu_direct!(cuMemcpy3DAsync_v2(copy, self.handle.0)) }
     }
 
     unsafe fn set(&mut self, to: u64, value: u32, size: usize, count: usize) -> Status {
         // SAFETY: the trait's contract.
         unsafe {
             match size {
-                1 => cu!(cuMemsetD8Async(to, value as u8, count, self.handle.0)),
-                2 => cu!(cuMemsetD16Async(to, value as u16, count, self.handle.0)),
-                _ => cu!(cuMemsetD32Async(to, value, count, self.handle.0)),
+                1 => cu_direct!(cuMemsetD8Async(to, value as u8, count, self.handle.0)),
+                2 => cu_direct!(cuMemsetD16Async(to, value as u16, count, self.handle.0)),
+                _ => cu_direct!(cuMemsetD32Async(to, value, count, self.handle.0)),
             }
         }
     }
@@ -102,33 +149,13 @@ impl Sink for &Stream {
 /// # Safety
 /// As for [`Sink`].
 unsafe fn launch_with_attributes(stream: &Stream, call: &KernelCall<'_>) -> Status {
-    let mut attributes = SmallVec::<[_; 3]>::new();
-    let mut add = |id, value| attributes.push(sys::CUlaunchAttribute { id, pad: [0; 4], value });
-    if call.cooperative {
-        add(Id::CU_LAUNCH_ATTRIBUTE_COOPERATIVE, Value { cooperative: 1 });
-    }
-    if call.overlap {
-        let value = Value { programmaticStreamSerializationAllowed: 1 };
-        add(Id::CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION, value);
-    }
-    if let Some([x, y, z]) = call.cluster {
-        let value = Value { clusterDim: sys::CUlaunchAttributeValue_union__bindgen_ty_1 { x, y, z } };
-        add(Id::CU_LAUNCH_ATTRIBUTE_CLUSTER_DIMENSION, value);
-    }
-    let config = sys::CUlaunchConfig {
-        gridDimX: call.grid[0],
-        gridDimY: call.grid[1],
-        gridDimZ: call.grid[2],
-        blockDimX: call.block[0],
-        blockDimY: call.block[1],
-        blockDimZ: call.block[2],
-        sharedMemBytes: call.shared_bytes,
-        hStream: stream.handle.0,
-        numAttrs: attributes.len() as u32,
-        attrs: attributes.as_mut_ptr(),
-    };
-    // SAFETY: the caller's promise, and `attributes` outlives the call.
-    unsafe {
-        cu!(cuLaunchKernelEx(&config, call.function.handle().0, call.parameter_array(), ptr::null_mut()))
-    }
+    // SAFETY: the caller's promise, and the configuration is only read.
+    call.with_config(stream.handle.0, |config| unsafe {
+        cu_direct!(cuLaunchKernelEx(
+            config,
+            call.function.handle().0,
+            call.parameter_array(),
+            ptr::null_mut()
+        ))
+    })
 }

@@ -1,7 +1,11 @@
 //! The driver's streams and events. Making one, or putting work in one, needs its context to be current.
 
 use super::sys::{self, CUevent_flags, CUresult, CUstreamCaptureStatus};
-use super::{CudaContext, Handle, Status, cu, cu_get};
+use super::{CudaContext, Failure, Handle, Status, cu, cu_direct, cu_get};
+use std::thread;
+use std::time::Duration;
+
+const POLLING_PAUSE: Duration = Duration::from_micros(200);
 
 pub struct Stream {
     pub handle: Handle<sys::CUstream_st>,
@@ -27,14 +31,14 @@ impl Stream {
     #[inline]
     pub fn record(&self, signal: &Signal) -> Status {
         // SAFETY: both are alive.
-        unsafe { cu!(cuEventRecord(signal.handle.0, self.handle.0)) }
+        unsafe { cu_direct!(cuEventRecord(signal.handle.0, self.handle.0)) }
     }
 
     /// Holds later work back until what `signal` last recorded has ended.
     #[inline]
     pub fn wait_for(&self, signal: &Signal) -> Status {
         // SAFETY: both are alive.
-        unsafe { cu!(cuStreamWaitEvent(self.handle.0, signal.handle.0, 0)) }
+        unsafe { cu_direct!(cuStreamWaitEvent(self.handle.0, signal.handle.0, 0)) }
     }
 
     /// As [`Self::wait_for`], for a stream that is capturing and a signal from outside the capture.
@@ -44,7 +48,7 @@ impl Stream {
     pub unsafe fn wait_for_external(&self, signal: &Signal) -> Status {
         let external = sys::CUevent_wait_flags::CU_EVENT_WAIT_EXTERNAL as u32;
         // SAFETY: the caller's promise.
-        unsafe { cu!(cuStreamWaitEvent(self.handle.0, signal.handle.0, external)) }
+        unsafe { cu_direct!(cuStreamWaitEvent(self.handle.0, signal.handle.0, external)) }
     }
 
     pub fn synchronize(&self) -> Status {
@@ -60,7 +64,7 @@ impl Stream {
     pub fn is_capturing(&self) -> Status<bool> {
         let mut status = CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_NONE;
         // SAFETY: it is alive.
-        unsafe { cu!(cuStreamIsCapturing(self.handle.0, &mut status)) }?;
+        unsafe { cu_direct!(cuStreamIsCapturing(self.handle.0, &mut status)) }?;
         Ok(status != CUstreamCaptureStatus::CU_STREAM_CAPTURE_STATUS_NONE)
     }
 }
@@ -108,9 +112,23 @@ impl Signal {
         readiness(unsafe { cu!(cuEventQuery(self.handle.0)) })
     }
 
+    /// Whether the work before it is known to have ended, well or not.
+    pub fn has_ended(&self) -> bool {
+        self.is_reached().unwrap_or_else(Failure::is_final)
+    }
+
     pub fn wait(&self) -> Status {
         // SAFETY: it is alive.
         unless_shut_down(unsafe { cu!(cuEventSynchronize(self.handle.0)) })
+    }
+
+    /// Returns only once [`Self::has_ended`] holds, even if the driver refuses the wait.
+    pub fn wait_until_ended(&self) {
+        if self.wait().is_err() {
+            while !self.has_ended() {
+                thread::sleep(POLLING_PAUSE);
+            }
+        }
     }
 
     /// The nanoseconds from `other` to this, to 24 bits. Both must be timed, and have been reached.

@@ -75,7 +75,17 @@ macro_rules! inferred {
 }
 
 /// Calls a function of the driver's, and gives a `Status<()>`. It is as unsafe as the call.
+///
+/// The call neither fails for another thread's capture nor spoils it: see [`Relaxed`](super::Relaxed).
 macro_rules! cu {
+    ($name:ident($($argument:expr),* $(,)?)) => {{
+        let _relaxed = $crate::driver::Relaxed::enter();
+        $crate::driver::cu_direct!($name($($argument),*))
+    }};
+}
+
+/// As [`cu!`], less its two further calls, for what every command does and no capture forbids.
+macro_rules! cu_direct {
     ($name:ident($($argument:expr),* $(,)?)) => {{
         use $crate::driver::{Failure, symbol, sys};
         static SYMBOL: symbol::Symbol = symbol::Symbol::new(stringify!($name));
@@ -103,4 +113,4 @@ macro_rules! has_symbol {
     }};
 }
 
-pub(crate) use {cu, cu_get, has_symbol, inferred};
+pub(crate) use {cu, cu_direct, cu_get, has_symbol, inferred};

@@ -5,7 +5,7 @@ use crate::driver::Status;
 use crate::graph::Graph;
 use std::sync::atomic::Ordering::Relaxed;
 use ur_adapter::{Ref, Result};
-use ur_adapter_kit::graph::{already_capturing, not_capturing};
+use ur_adapter_kit::graph::{already_capturing, has_commands, not_capturing};
 
 impl Queue {
     /// The graph that its commands go into.
@@ -38,6 +38,9 @@ impl Queue {
     pub(super) fn begin_capture(&self, graph: Ref<Graph>) -> Result<()> {
         if self.capturing()?.is_some() {
             return Err(already_capturing());
+        }
+        if !graph.cuda.is_empty()? {
+            return Err(has_commands());
         }
         self.join(graph.clone())?;
         // SAFETY: the queue keeps the graph until the capture has ended.

@@ -76,7 +76,10 @@ impl Lane {
                 let signal = unused.map_or_else(|| Signal::new(false), Ok)?;
                 self.has_point.store(true, Release);
                 self.has_grown.swap(false, AcqRel);
-                self.stream.record(&signal)?;
+                if let Err(failure) = self.stream.record(&signal) {
+                    self.has_grown.store(true, Release);
+                    return Err(failure);
+                }
                 *point = Some(Arc::new(Point { signal, is_reached: false.into() }));
             }
         }
@@ -86,16 +89,21 @@ impl Lane {
     }
 }
 
-/// A signal that cannot be asked belongs to a context that has failed, where nothing runs any more.
+impl Point {
+    fn has_ended(&self) -> bool {
+        if !self.is_reached.load(Acquire) && self.signal.has_ended() {
+            self.is_reached.store(true, Release);
+        }
+        self.is_reached.load(Acquire)
+    }
+}
+
 impl usm::Fence for Fence {
     fn has_passed(&self) -> bool {
-        self.0.iter().all(|point| {
-            let is_reached = point.is_reached.load(Acquire) || point.signal.is_reached().unwrap_or(true);
-            point.is_reached.fetch_or(is_reached, AcqRel) || is_reached
-        })
+        self.0.iter().all(|point| point.has_ended())
     }
 
     fn wait(&self) {
-        self.0.iter().for_each(|point| _ = point.signal.wait());
+        self.0.iter().for_each(|point| point.signal.wait_until_ended());
     }
 }

@@ -149,6 +149,7 @@ impl api::Queue for Cuda {
     fn get_native_handle(queue: &Ref<Queue>, _: Option<&QueueNativeDesc>) -> Result<NativeHandle> {
         let lane = queue.lane(0)?;
         lane.is_shared.store(true, Relaxed);
+        queue.gpu.context.offer();
         Ok(lane.stream.handle.to_native())
     }
 

@@ -61,9 +61,7 @@ macro_rules! transfer_methods {
             height: usize,
             command: ur_adapter::args::Command<'_, Self>,
         ) -> ur_adapter::Result<()> {
-            use $crate::transfer::{Fill, Transfer};
-            let fill = Fill::rows(to, pitch, pattern, width, height)?;
-            <Self as Transfer>::fill(queue, ur_adapter::types::Command::USM_FILL_2D, fill, command)
+            $crate::transfer::fill_rows::<Self>(queue, to, pitch, pattern, [width, height], command)
         }
 
         fn mem_buffer_read(

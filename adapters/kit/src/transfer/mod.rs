@@ -2,12 +2,14 @@
 
 mod layout;
 mod methods;
+mod rows;
 
 pub use layout::{Extent, Layout, extent};
+pub use rows::fill_rows;
 
 use ur_adapter::args::Command;
 use ur_adapter::types::{Command as Kind, RectOffset, RectRegion};
-use ur_adapter::{Address, Code, Error, Objects, Ref, Result};
+use ur_adapter::{Address, Code, Error, Objects, Out, Ref, Result};
 
 /// Implement this, then put [`transfer_methods!`](crate::transfer_methods!) in the adapter's `Enqueue`.
 /// `kind` is what the command's event reports.
@@ -29,6 +31,29 @@ pub trait Transfer: crate::commands::Commands {
         fill: Fill<'_, Self>,
         command: Command<'_, Self>,
     ) -> Result<()>;
+
+    /// One or more fills that the caller sees as one command. By default each is a command that waits for the one
+    /// before it, so the event's times are those of the last.
+    fn fill_all(
+        queue: &Ref<Self::Queue>,
+        kind: Kind,
+        mut fills: Vec<Fill<'_, Self>>,
+        command: Command<'_, Self>,
+    ) -> Result<()> {
+        let Some(last) = fills.pop() else { return Self::mark(queue, kind, false, command) };
+        let mut waits = command.event_wait_list.to_vec();
+        for fill in fills {
+            let mut event = None;
+            Self::fill(
+                queue,
+                kind,
+                fill,
+                Command { event_wait_list: &waits, event: Out::new(true, &mut event) },
+            )?;
+            waits = Vec::from_iter(event);
+        }
+        Self::fill(queue, kind, last, Command { event_wait_list: &waits, event: command.event })
+    }
 }
 
 /// The answer to `USM_FILL2D_SUPPORT`. libsycl gives `urEnqueueUSMFill2D` its pitch and width in elements where

@@ -31,6 +31,11 @@ pub trait Allocate: Commands + api::Usm + Objects<UsmPool = Pool<Self>> {
 
     fn devices(context: &Self::Context) -> &[Ref<Self::Device>];
 
+    /// Refuses a device that the context cannot allocate for. An adapter that has sub-devices admits them here.
+    fn check_device(context: &Self::Context, device: &Ref<Self::Device>) -> Result<()> {
+        check_member(Self::devices(context), device)
+    }
+
     /// The most bytes that one allocation may have.
     fn max_size(context: &Self::Context, device: Option<&Ref<Self::Device>>) -> usize;
 
@@ -149,7 +154,9 @@ fn allocate_for<A: Allocate>(
             format!("the alignment {alignment} is no power of two"),
         ));
     }
-    device.map_or(Ok(()), |device| check_member(A::devices(context), device))?;
+    if let Some(device) = device {
+        A::check_device(context, device)?;
+    }
     let most = A::max_size(context, device);
     if !(1..=most).contains(&size) {
         let message = format!("an allocation has 1 to {most} bytes, not {size}");

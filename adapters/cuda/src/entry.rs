@@ -1,0 +1,124 @@
+//! A kernel on one device, with what the driver says of it there.
+
+use crate::device::Device;
+use crate::driver::sys::CUfunction_attribute::*;
+use crate::driver::{CudaContext, CudaDevice, Function, Status};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use ur_adapter::Ref;
+use ur_adapter_kit::geometry::Limits;
+use ur_adapter_kit::metadata::KernelMetadata;
+
+/// The work-groups in a cluster that any kernel may have without asking for more.
+const PORTABLE_CLUSTER: u32 = 8;
+/// CUDA 11.8, before which the driver knows no attribute of clusters.
+const FIRST_WITH_CLUSTERS: u32 = 11_080;
+
+pub struct Entry {
+    pub device: Ref<Device>,
+    pub context: CudaContext,
+    pub plain: Variant,
+    pub with_offset: Option<Variant>,
+    /// The bytes of each parameter, if the driver can say.
+    pub sizes: Option<Vec<usize>>,
+    pub limits: Limits,
+    /// The threads in a block that keep the device busiest.
+    pub best_threads: usize,
+}
+
+/// One of the driver's functions for a kernel. Its methods need the context to be current.
+pub struct Variant {
+    pub function: Function,
+    /// The most threads in a block that its registers allow.
+    pub max_threads: usize,
+    pub static_local: usize,
+    /// The cluster that its source demands, x first.
+    pub required_cluster: Option<[u32; 3]>,
+    has_all_local_memory: AtomicBool,
+    has_large_clusters: AtomicBool,
+}
+
+impl Entry {
+    pub fn new(
+        device: &Ref<Device>,
+        context: CudaContext,
+        plain: Function,
+        with_offset: Option<Function>,
+        metadata: &KernelMetadata,
+    ) -> Status<Self> {
+        let _current = context.enter()?;
+        let (plain, with_offset) = (Variant::new(plain)?, with_offset.map(Variant::new).transpose()?);
+        let most =
+            plain.max_threads.min(with_offset.as_ref().map_or(usize::MAX, |variant| variant.max_threads));
+        Ok(Self {
+            device: device.clone(),
+            context,
+            sizes: plain.function.parameter_sizes().ok(),
+            limits: Limits::new(device.max_block, device.max_threads, metadata),
+            best_threads: plain.function.best_block_size()?.min(most),
+            plain,
+            with_offset,
+        })
+    }
+
+    /// The one that runs with this global offset. A kernel that has no variant for an offset does not read one.
+    #[inline(always)]
+    pub fn variant(&self, offset: &[usize]) -> &Variant {
+        match &self.with_offset {
+            Some(variant) if offset.iter().any(|start| *start != 0) => variant,
+            _ => &self.plain,
+        }
+    }
+
+    pub fn variants(&self) -> impl Iterator<Item = &Variant> {
+        std::iter::once(&self.plain).chain(&self.with_offset)
+    }
+}
+
+impl Variant {
+    fn new(function: Function) -> Status<Self> {
+        let variant = Self {
+            function,
+            max_threads: function.attribute(CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK)?,
+            static_local: function.attribute(CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES)?,
+            required_cluster: required_cluster(function)?,
+            has_all_local_memory: false.into(),
+            has_large_clusters: false.into(),
+        };
+        if let Some(cluster) = variant.required_cluster {
+            variant.allow_cluster(cluster)?;
+        }
+        Ok(variant)
+    }
+
+    /// Lets it have all of the device's local memory.
+    pub fn allow_all_local_memory(&self, device: &Device) -> Status {
+        if !self.has_all_local_memory.load(Relaxed) {
+            let bytes = device.local_capacity - self.static_local;
+            self.function.set_attribute(CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, bytes)?;
+            self.has_all_local_memory.store(true, Relaxed);
+        }
+        Ok(())
+    }
+
+    /// Lets it run in clusters of this shape, if the device can.
+    pub fn allow_cluster(&self, cluster: [u32; 3]) -> Status {
+        let groups = cluster.into_iter().fold(1, u32::saturating_mul);
+        if groups > PORTABLE_CLUSTER && !self.has_large_clusters.load(Relaxed) {
+            self.function.set_attribute(CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED, 1)?;
+            self.has_large_clusters.store(true, Relaxed);
+        }
+        Ok(())
+    }
+}
+
+fn required_cluster(function: Function) -> Status<Option<[u32; 3]>> {
+    if CudaDevice::driver_version()? < FIRST_WITH_CLUSTERS {
+        return Ok(None);
+    }
+    let cluster = [
+        function.attribute(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH)? as u32,
+        function.attribute(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT)? as u32,
+        function.attribute(CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH)? as u32,
+    ];
+    Ok(if cluster.contains(&0) { None } else { Some(cluster) })
+}
