@@ -13,6 +13,7 @@ cases! {
     boxes(from in BOXED, to in BOXED),
     packed_boxes(from in [Kind::Host, Kind::Buffer], to in [Kind::Host, Kind::Buffer]),
     a_range_outside_a_buffer_is_refused,
+    an_empty_box_is_refused_or_copies_nothing(region in [[0, 2, 2], [4, 0, 2], [4, 2, 0]]),
 }
 
 fn any_size_at_any_offset(t: Test, from: Kind, to: Kind) {
@@ -91,6 +92,24 @@ fn a_range_outside_a_buffer_is_refused(t: Test) {
             .fails_somehow();
         enqueue!(queue.quietly(), urEnqueueMemBufferWrite(buffer, true, offset, 2, host.address()))
             .fails_somehow();
+    }
+    queue.verify();
+}
+
+/// It breaks a rule of the spec, which only the validation layer has to enforce.
+fn an_empty_box_is_refused_or_copies_nothing(t: Test, region: [usize; 3]) {
+    let queue = t.queue(Order::InOrder);
+    let [from, to] = [Kind::Buffer, Kind::Host].map(|kind| Layout {
+        memory: t.memory(kind, 64),
+        origin: [0; 3],
+        row_pitch: 8,
+        slice_pitch: 16,
+    });
+    let copied = Op::CopyBox { from, to, region }.enqueue(queue.waiting(&[]));
+    if copied.code == Code::SUCCESS {
+        copied.value.wait();
+    } else {
+        copied.fails(Code::ERROR_INVALID_SIZE);
     }
     queue.verify();
 }

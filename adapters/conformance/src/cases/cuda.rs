@@ -1,22 +1,26 @@
 //! What only the CUDA backend has.
 
 use super::kernel::{block_sum, one_local};
+use super::program::bump;
 use crate::harness::*;
-use libloading::Library;
 
 const HOPPER: &[u8] = include_bytes!("../../kernels/hopper.ptx");
 
 cases! {
     a_cubin_and_a_fatbin_run(fat in [false, true]),
-    bad_ptx_has_a_build_log,
+    a_cubin_and_a_fatbin_are_compiled_and_linked(fat in [false, true]),
+    a_program_that_is_only_compiled_runs,
+    bad_ptx_has_a_build_log(step in ["build", "compile"]),
     the_register_limit_is_a_build_option,
     too_many_registers_for_a_group_are_refused,
     clusters_have_their_axes_reversed(route in Route::DIRECT),
+    a_cluster_has_up_to_sixteen_groups(route in Route::DIRECT),
+    the_chosen_group_suits_the_cluster(size in [2, 8, 16], cooperative in [false, true]),
+    the_chosen_group_suits_a_cluster_that_the_kernel_requires,
     arguments_reach_the_drivers_limit,
     a_variable_lowers_the_local_memory(variable in ["UR_CUDA_MAX_LOCAL_MEM_SIZE", "SYCL_PI_CUDA_MAX_LOCAL_MEM_SIZE"]),
     exhaustion_empties_the_cache_and_then_is_an_error,
     a_faulting_kernel_is_an_error,
-    the_callers_context_stays_current,
 }
 
 fn needs_hopper(t: Test) {
@@ -26,20 +30,44 @@ fn needs_hopper(t: Test) {
     }
 }
 
-fn a_cubin_and_a_fatbin_run(t: Test, fat: bool) {
+/// The kernels of `globals.c`, as machine code that cannot be linked with any other.
+fn finished_code(t: Test, fat: bool) -> &'static [u8] {
     needs_hopper(t);
-    let (cubin, fatbin) = (
-        include_bytes!("../../kernels/built/globals.cubin"),
-        include_bytes!("../../kernels/built/globals.fatbin"),
-    );
-    super::program::bump(t, t.build(if fat { fatbin } else { cubin }, &[]), 1, [11, 21, 31, 41]);
+    if fat {
+        include_bytes!("../../kernels/built/globals.fatbin")
+    } else {
+        include_bytes!("../../kernels/built/globals.cubin")
+    }
 }
 
-fn bad_ptx_has_a_build_log(t: Test) {
+fn a_cubin_and_a_fatbin_run(t: Test, fat: bool) {
+    bump(t, t.build(finished_code(t, fat), &[]), 1, [11, 21, 31, 41]);
+}
+
+fn a_cubin_and_a_fatbin_are_compiled_and_linked(t: Test, fat: bool) {
+    let object = t.own(t.load(t.context, finished_code(t, fat), &[]).succeeds());
+    call!(urProgramCompile(t.context, object, null())).succeeds();
+    let kind: ur_program_binary_type_t =
+        query!(urProgramGetBuildInfo(object, t.device, ur_program_build_info_t::BINARY_TYPE)).value();
+    assert_eq!(kind, ur_program_binary_type_t::COMPILED_OBJECT);
+    bump(t, t.own(make!(urProgramLink(t.context, 1, &object, null())).succeeds()), 1, [11, 21, 31, 41]);
+}
+
+fn a_program_that_is_only_compiled_runs(t: Test) {
+    t.needs_backend(ur_backend_t::CUDA);
+    let program = t.unbuilt(Module::Globals);
+    call!(urProgramCompile(t.context, program, null())).succeeds();
+    bump(t, program, 1, [11, 21, 31, 41]);
+}
+
+fn bad_ptx_has_a_build_log(t: Test, step: &str) {
     t.needs_backend(ur_backend_t::CUDA);
     let ptx = b".version 7.0\n.target sm_52\n.address_size 64\n.entry k() { frobnicate; }";
     let program = t.own(t.load(t.context, ptx, &[]).succeeds());
-    call!(urProgramBuild(t.context, program, null())).fails_somehow();
+    match step {
+        "build" => call!(urProgramBuild(t.context, program, null())).fails_somehow(),
+        _ => call!(urProgramCompile(t.context, program, null())).fails_somehow(),
+    }
     let log = query!(urProgramGetBuildInfo(program, t.device, ur_program_build_info_t::LOG)).text();
     assert!(log.contains("frobnicate"), "{log}");
     t.device_still_works();
@@ -67,13 +95,39 @@ fn too_many_registers_for_a_group_are_refused(t: Test) {
     launch.verify(Route::WithArgs);
 }
 
-fn clusters_have_their_axes_reversed(t: Test, route: Route) {
+/// A launch of a kernel of `hopper.ptx` that writes the extent of its cluster, which must be `expected`.
+fn in_clusters(t: Test, name: &CStr, global: &[usize], expected: [u32; 3]) -> Launch {
     needs_hopper(t);
-    let (kernel, out) = (t.kernel_of(t.build(HOPPER, &[]), c"cluster_shape"), t.words(Kind::Device, 3));
-    let mut launch = Launch::of(t, kernel, [8, 4], [out.into()]).in_groups_of([2, 2]);
+    let (kernel, out) = (t.kernel_of(t.build(HOPPER, &[]), name), t.words(Kind::Device, 3));
+    out.expect_words(expected);
+    Launch::of(t, kernel, global, [out.into()])
+}
+
+fn clusters_have_their_axes_reversed(t: Test, route: Route) {
+    let mut launch = in_clusters(t, c"cluster_shape", &[8, 4], [4, 2, 1]).in_groups_of([2, 2]);
     launch.cluster = Some([2, 4, 1]);
-    out.expect_words([4, 2, 1]);
     launch.verify(route);
+}
+
+fn a_cluster_has_up_to_sixteen_groups(t: Test, route: Route) {
+    let mut launch = in_clusters(t, c"cluster_shape", &[1024], [16, 1, 1]).in_groups_of([32]);
+    launch.cluster = Some([16, 1, 1]);
+    launch.verify(route);
+}
+
+fn the_chosen_group_suits_the_cluster(t: Test, size: u32, cooperative: bool) {
+    for items in [32, 48 * 1024] {
+        let mut launch = in_clusters(t, c"cluster_shape", &[items], [size, 1, 1]);
+        launch.cluster = Some([size, 1, 1]);
+        if cooperative {
+            launch.flags = ur_kernel_launch_flags_t::COOPERATIVE;
+        }
+        launch.verify(Route::WithArgs);
+    }
+}
+
+fn the_chosen_group_suits_a_cluster_that_the_kernel_requires(t: Test) {
+    in_clusters(t, c"fixed_cluster_shape", &[32, 6], [4, 2, 1]).verify(Route::WithArgs);
 }
 
 fn arguments_reach_the_drivers_limit(t: Test) {
@@ -126,20 +180,4 @@ fn a_faulting_kernel_is_an_error(t: Test) {
     assert!(t.last_error().contains("CUDA_ERROR_ILLEGAL_ADDRESS"), "{}", t.last_error());
     call!(urQueueFinish(queue.handle)).fails_somehow();
     t.abandon();
-}
-
-fn the_callers_context_stays_current(t: Test) {
-    t.needs_backend(ur_backend_t::CUDA);
-    // SAFETY: the adapter has opened the driver already, and these are its functions' types.
-    unsafe {
-        let driver = Library::new("libcuda.so.1").unwrap();
-        let create = driver.get::<extern "C" fn(*mut usize, u32, i32) -> u32>("cuCtxCreate_v2").unwrap();
-        let get_current = driver.get::<extern "C" fn(*mut usize) -> u32>("cuCtxGetCurrent").unwrap();
-        let destroy = driver.get::<extern "C" fn(usize) -> u32>("cuCtxDestroy_v2").unwrap();
-        let (mut own, mut current) = (0, 0);
-        assert_eq!(create(&mut own, 0, 0), 0);
-        t.device_still_works();
-        assert_eq!((get_current(&mut current), current), (0, own));
-        assert_eq!(destroy(own), 0);
-    }
 }

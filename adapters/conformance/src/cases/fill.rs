@@ -3,11 +3,15 @@
 use crate::harness::*;
 
 const PATTERNS: [usize; 14] = [1, 2, 3, 4, 7, 8, 12, 16, 24, 64, 100, 128, 256, 1000];
+/// A width, a gap, a height, and a pattern that divides the whole but not a row.
+const SPANNING: [[usize; 4]; 6] =
+    [[6, 0, 2, 4], [6, 2, 2, 4], [1, 3, 64, 16], [7, 9, 24, 8], [100, 1, 32, 64], [24, 8, 64, 512]];
 
 cases! {
     usm(kind in Kind::USM, pattern in PATTERNS),
     buffers(pattern in [1, 2, 4, 8, 16, 64, 128, 512]),
     rows(kind in [Kind::Device, Kind::Shared], pattern in [1, 2, 4, 16, 64, 512]),
+    a_pattern_goes_on_from_row_to_row(order in Order::BOTH, shape in SPANNING),
     many_megabytes(pattern in [1, 3, 8, 100, 128]),
     a_pattern_of_equal_bytes,
     a_size_that_is_no_whole_patterns_is_refused,
@@ -46,6 +50,14 @@ fn rows(t: Test, kind: Kind, pattern: usize) {
         queue.run(&Op::FillRows { to, pitch, width, height, pattern: t.noise(pattern) });
     }
     queue.verify();
+}
+
+fn a_pattern_goes_on_from_row_to_row(t: Test, order: Order, [width, gap, height, pattern]: [usize; 4]) {
+    let (queue, pitch) = (t.queue(order), width + gap);
+    let to = t.words(Kind::Device, (pitch * height).div_ceil(4));
+    let slow = queue.after(&[], &Op::stir_slowly(t, to));
+    queue.after(&[slow], &Op::FillRows { to, pitch, width, height, pattern: t.noise(pattern) }).wait();
+    t.verify();
 }
 
 fn many_megabytes(t: Test, pattern: usize) {

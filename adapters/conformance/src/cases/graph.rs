@@ -8,6 +8,8 @@ cases! {
     a_second_queue_joins_through_events,
     a_queue_says_what_it_is_capturing_into,
     a_graphs_callback_runs_when_it_is_destroyed,
+    an_empty_graph_cannot_be_instantiated,
+    only_an_empty_graph_can_be_captured_into,
 }
 
 fn begin(t: Test, queue: Queue) {
@@ -92,4 +94,20 @@ fn a_graphs_callback_runs_when_it_is_destroyed(t: Test) {
     assert_eq!(CALLS.load(SeqCst), 0);
     call!(urGraphDestroyExp(graph)).succeeds();
     eventually("the callback runs", || CALLS.load(SeqCst) == 1);
+}
+
+fn an_empty_graph_cannot_be_instantiated(t: Test) {
+    t.needs(DeviceInfo::GRAPH_RECORD_AND_REPLAY_SUPPORT_EXP);
+    let graph = own(t, make!(urGraphCreateExp(t.context)).succeeds());
+    make!(urGraphInstantiateGraphExp(graph)).fails(Code::ERROR_INVALID_ARGUMENT);
+}
+
+fn only_an_empty_graph_can_be_captured_into(t: Test) {
+    let (queue, op) = (t.queue(Order::InOrder), Op::stir(t.words(Kind::Device, 64)));
+    begin(t, queue);
+    op.enqueue(queue.quietly()).succeeds();
+    let graph = own(t, make!(urQueueEndGraphCaptureExp(queue.handle)).succeeds());
+    call!(urQueueBeginCaptureIntoGraphExp(queue.handle, graph)).fails(Code::ERROR_INVALID_ARGUMENT);
+    queue.run(&op);
+    queue.verify();
 }

@@ -12,7 +12,10 @@ cases! {
     arguments_in_any_order(route in Route::ALL),
     stored_arguments_persist_and_are_copied_at_each_launch,
     a_value_of_another_size_corrupts_nothing,
+    a_value_larger_than_its_parameter_gives_its_first_bytes(route in Route::ALL),
     an_index_past_the_last_is_refused,
+    a_missing_argument_is_refused(route in Route::ALL, missing in [0, 1]),
+    it_gives_the_sizes_of_its_parameters,
     pointers_that_are_no_argument(kind in Kind::USM),
     local_memory_is_shared_by_a_group(route in Route::ALL),
     local_arguments_do_not_overlap(route in Route::ALL, words in [[1, 1, 1], [3, 100, 33], [1000, 7, 2048]]),
@@ -151,6 +154,32 @@ fn an_index_past_the_last_is_refused(t: Test) {
     let mut launch = t.launch(c"store", [1], [t.words(Kind::Device, 1).into(), value(7_u32)]);
     launch.args.push((2, value(7_u32)));
     launch.enqueue(t.queue(Order::InOrder).quietly()).fails(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX);
+}
+
+fn a_value_larger_than_its_parameter_gives_its_first_bytes(t: Test, route: Route) {
+    if t.takes_spirv() {
+        skip("a driver that takes SPIR-V checks the size itself");
+    }
+    let words = t.words(Kind::Device, 64);
+    words.expect_words([7; 64]);
+    t.launch(c"store", [64], [words.into(), value(7_usize)]).verify(route);
+}
+
+fn a_missing_argument_is_refused(t: Test, route: Route, missing: usize) {
+    let queue = t.queue(Order::InOrder);
+    let mut launch = t.launch(c"store", [1], [t.words(Kind::Device, 1).into(), value(7_u32)]);
+    launch.args.remove(missing);
+    launch.enqueue_by(route, queue.quietly()).fails(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX);
+    queue.verify();
+}
+
+fn it_gives_the_sizes_of_its_parameters(t: Test) {
+    let kernel = t.kernel(c"scalars");
+    let count = make!(urKernelGetParameterSizes(kernel, 0, null_mut())).or_skip();
+    let mut sizes = vec![usize::MAX; count as usize];
+    call!(urKernelGetParameterSizes(kernel, count, sizes.as_mut_ptr(), null_mut())).succeeds();
+    let is_right = |(size, expected): (&usize, usize)| [0, expected].contains(size);
+    assert!(count == 6 && sizes.iter().zip([1, 8, 2, 4, 4, 8]).all(is_right), "{sizes:?}");
 }
 
 fn pointers_that_are_no_argument(t: Test, kind: Kind) {

@@ -14,9 +14,11 @@ mod buffer;
 mod command_buffer;
 mod copy;
 mod cuda;
+mod cuda_neighbours;
 mod event;
 mod fill;
 mod graph;
+mod host_pointer;
 mod image;
 mod kernel;
 mod launch;
@@ -42,6 +44,7 @@ topics!(
     copy,
     fill,
     buffer,
+    host_pointer,
     image,
     program,
     kernel,
@@ -55,5 +58,6 @@ topics!(
     native,
     threads,
     random,
-    cuda
+    cuda,
+    cuda_neighbours
 );

@@ -10,6 +10,9 @@ cases! {
     event,
     buffer,
     program_and_kernel,
+    a_program_that_is_not_built,
+    a_kernel_that_is_given_no_program_has_one_or_is_refused,
+    a_kernel_still_takes_an_offset,
     a_native_command_takes_its_turn(order in Order::BOTH),
 }
 
@@ -84,6 +87,36 @@ fn program_and_kernel(t: Test) {
     let words = t.words(Kind::Device, 64);
     words.expect_words([7; 64]);
     Launch::of(t, kernel, [64], [words.into(), value(7_u32)]).verify(Route::WithArgs);
+}
+
+fn a_program_that_is_not_built(t: Test) {
+    if t.takes_spirv() {
+        skip("SPIR-V has no native form until it is built");
+    }
+    let native = make!(urProgramGetNativeHandle(t.unbuilt(Module::Main))).or_skip();
+    let program = t.own(make!(urProgramCreateWithNativeHandle(native, t.context, null())).or_skip());
+    make!(urKernelCreate(program, c"store".as_ptr())).fails(Code::ERROR_INVALID_PROGRAM_EXECUTABLE);
+}
+
+fn a_kernel_that_is_given_no_program_has_one_or_is_refused(t: Test) {
+    let native = make!(urKernelGetNativeHandle(t.kernel(c"store"))).or_skip();
+    let made = make!(urKernelCreateWithNativeHandle(native, t.context, null_mut(), &Default::default()));
+    if made.code != Code::ERROR_INVALID_NULL_HANDLE {
+        let kernel = t.own(made.or_skip());
+        let program: ur_program_handle_t = query!(urKernelGetInfo(kernel, ur_kernel_info_t::PROGRAM)).value();
+        assert!(!program.is_null(), "the kernel has no program");
+        program.retain();
+        t.kernel_of(t.own(program), c"add");
+    }
+}
+
+fn a_kernel_still_takes_an_offset(t: Test) {
+    let native = make!(urKernelGetNativeHandle(t.kernel(c"ids"))).or_skip();
+    let kernel = t.own(
+        make!(urKernelCreateWithNativeHandle(native, t.context, t.main_program(), &Default::default()))
+            .or_skip(),
+    );
+    super::launch::ids(t, kernel, &[64], &[32], &[1000]).0.verify(Route::WithArgs);
 }
 
 fn a_native_command_takes_its_turn(t: Test, order: Order) {

@@ -22,6 +22,8 @@ cases! {
     a_flushed_command_ends_without_a_wait(order in Order::BOTH),
     a_device_wait_finishes_every_queue,
     sub_devices_run_kernels,
+    a_sub_device_allocates_in_its_parents_context(kind in [Kind::Device, Kind::Shared]),
+    sycl_admits_the_native_cpus_vendor,
     a_context_of_all_devices_shares_a_buffer,
 }
 
@@ -242,7 +244,7 @@ fn add_on_each(t: Test, devices: &[ur_device_handle_t]) {
     assert_eq!(words, [5 + 2 * devices.len() as u32; 64]);
 }
 
-fn sub_devices_run_kernels(t: Test) {
+fn sub_devices(t: Test) -> Vec<ur_device_handle_t> {
     let kinds =
         query!(urDeviceGetInfo(t.device, DeviceInfo::SUPPORTED_PARTITIONS)).list::<ur_device_partition_t>();
     let by_domain = ur_device_partition_t::BY_AFFINITY_DOMAIN;
@@ -262,7 +264,34 @@ fn sub_devices_run_kernels(t: Test) {
             t.device
         );
     }
-    add_on_each(t, &parts);
+    parts
+}
+
+fn sub_devices_run_kernels(t: Test) {
+    add_on_each(t, &sub_devices(t));
+}
+
+fn a_sub_device_allocates_in_its_parents_context(t: Test, kind: Kind) {
+    t.needs_usm(kind);
+    for part in sub_devices(t) {
+        let allocated = match kind {
+            Kind::Device => make!(urUSMDeviceAlloc(t.context, part, null(), null_mut(), 256)),
+            _ => make!(urUSMSharedAlloc(t.context, part, null(), null_mut(), 256)),
+        };
+        let address = t.own_usm(allocated.succeeds());
+        let owner: ur_device_handle_t =
+            query!(urUSMGetMemAllocInfo(t.context, address, ur_usm_alloc_info_t::DEVICE)).value();
+        assert_eq!(owner, part);
+        let queue = t.own_queue(make!(urQueueCreate(t.context, part, null())).succeeds());
+        queue.run(&Op::Fill { to: t.adopt(kind, address, 256), pattern: t.noise(8) });
+        queue.verify();
+    }
+}
+
+/// oneAPI's `sycl.conf` hides a device of this backend that has any other number.
+fn sycl_admits_the_native_cpus_vendor(t: Test) {
+    t.needs_backend(ur_backend_t::NATIVE_CPU);
+    assert_eq!(t.info::<u32>(DeviceInfo::VENDOR_ID), 0x8086);
 }
 
 fn a_context_of_all_devices_shares_a_buffer(t: Test) {

@@ -7,6 +7,9 @@ use ur_profiling_info_t as Time;
 cases! {
     a_commands_times_are_in_order(step in Step::all()),
     a_queue_that_does_not_profile_gives_none,
+    that_it_has_none_comes_before_null_pointers,
+    an_answer_needs_somewhere_to_go,
+    validation_refuses_a_pointer_with_no_room,
     a_timestamp_works_on_any_queue,
     a_duration_is_what_the_host_saw,
     times_are_on_the_devices_clock,
@@ -44,6 +47,29 @@ fn a_queue_that_does_not_profile_gives_none(t: Test) {
     query!(urEventGetProfilingInfo(event.0, Time::COMMAND_END))
         .try_value::<u64>()
         .fails(Code::ERROR_PROFILING_INFO_NOT_AVAILABLE);
+}
+
+fn that_it_has_none_comes_before_null_pointers(t: Test) {
+    let event = t.queue(Order::InOrder).after(&[], &Op::Marker);
+    for room in [0, 8] {
+        call!(urEventGetProfilingInfo(event.0, Time::COMMAND_END, room, null_mut(), null_mut()))
+            .fails(Code::ERROR_PROFILING_INFO_NOT_AVAILABLE);
+    }
+}
+
+fn an_answer_needs_somewhere_to_go(t: Test) {
+    let event = t.profiling_queue(Order::InOrder).after(&[], &Op::Marker);
+    call!(urEventGetProfilingInfo(event.0, Time::COMMAND_END, 0, null_mut(), null_mut()))
+        .fails(Code::ERROR_INVALID_NULL_POINTER);
+}
+
+fn validation_refuses_a_pointer_with_no_room(t: Test) {
+    if t.token().is_none() {
+        return t.run_again(&[], &[("UR_ENABLE_LAYERS", "UR_LAYER_PARAMETER_VALIDATION")]);
+    }
+    let (event, mut time) = (t.profiling_queue(Order::InOrder).after(&[], &Op::Marker), 0_u64);
+    call!(urEventGetProfilingInfo(event.0, Time::COMMAND_END, 0, (&raw mut time).cast(), null_mut()))
+        .fails(Code::ERROR_INVALID_VALUE);
 }
 
 fn a_timestamp_works_on_any_queue(t: Test) {

@@ -10,6 +10,8 @@ cases! {
     its_binary_makes_another,
     junk_is_refused,
     two_are_compiled_and_linked(by_device in [false, true]),
+    one_is_compiled_and_linked(by_device in [false, true]),
+    a_link_of_nothing_is_refused_and_gives_null(by_device in [false, true]),
     an_unresolved_import_is_refused,
     a_kernel_keeps_its_program_alive,
     a_variable_has_an_address,
@@ -18,6 +20,7 @@ cases! {
     a_variable_is_found_by_its_metadata,
     each_program_has_its_own_variables,
     a_function_has_an_address,
+    a_kernel_is_known_as_a_function,
     specialisation_constants_are_set_before_the_build,
 }
 
@@ -122,6 +125,24 @@ fn two_are_compiled_and_linked(t: Test, by_device: bool) {
     Launch::of(t, t.kernel_of(program, c"call"), [64], [words.into()]).verify(Route::WithArgs);
 }
 
+fn one_is_compiled_and_linked(t: Test, by_device: bool) {
+    t.needs(DeviceInfo::GLOBAL_VARIABLE_SUPPORT);
+    bump(t, link(t, &[Module::Globals], by_device).succeeds(), 1, [11, 21, 31, 41]);
+}
+
+fn a_link_of_nothing_is_refused_and_gives_null(t: Test, by_device: bool) {
+    let (mut device, part) = (t.device, t.main_program());
+    let mut linked = part;
+    let outcome = if by_device {
+        t.needs(DeviceInfo::MULTI_DEVICE_COMPILE_SUPPORT_EXP);
+        call!(urProgramLinkExp(t.context, 1, &mut device, Default::default(), 0, &part, null(), &mut linked))
+    } else {
+        call!(urProgramLink(t.context, 0, &part, null(), &mut linked))
+    };
+    outcome.fails(Code::ERROR_INVALID_SIZE);
+    assert!(linked.is_null(), "the output was left as it was");
+}
+
 fn an_unresolved_import_is_refused(t: Test) {
     link(t, &[Module::Caller], false).fails(Code::ERROR_PROGRAM_LINK_FAILURE);
     let program = t.unbuilt(Module::Caller);
@@ -198,6 +219,13 @@ fn a_function_has_an_address(t: Test) {
     }
     assert!(!found.or_skip().is_null());
     find(c"missing").fails(Code::ERROR_INVALID_KERNEL_NAME);
+}
+
+fn a_kernel_is_known_as_a_function(t: Test) {
+    let found = make!(urProgramGetFunctionPointer(t.device, t.main_program(), c"store".as_ptr()));
+    if found.code != Code::ERROR_FUNCTION_ADDRESS_NOT_AVAILABLE {
+        assert!(!found.or_skip().is_null());
+    }
 }
 
 fn specialisation_constants_are_set_before_the_build(t: Test) {

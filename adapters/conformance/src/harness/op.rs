@@ -83,8 +83,10 @@ impl Op {
             }
             Self::Fill { to, ref pattern } => to.expect(&pattern.repeat(to.len / pattern.len())),
             Self::FillRows { to, pitch, width, height, ref pattern } => {
-                let row = pattern.repeat(width / pattern.len());
-                (0..height).for_each(|y| to.part(y * pitch, width).expect(&row));
+                let bytes = pattern.repeat(width * height / pattern.len());
+                for (y, row) in bytes.chunks(width).enumerate() {
+                    to.part(y * pitch, width).expect(row);
+                }
             }
             Self::HostTask(words) => words.expect_each(stir_on_host),
             Self::Prefetch(..) | Self::EmptyLaunch(_) => {}

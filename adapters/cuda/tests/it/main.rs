@@ -1,12 +1,14 @@
 //! The adapter as a program meets it. `ur-conformance` has the tests that any adapter must pass.
 
 mod needs_gpu;
+mod strict_driver;
 mod without_gpu;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
-use tenon_testing::{Tree, root, stage};
+use tempfile::{TempDir, tempdir};
+use tenon_testing::{Tree, c_compiler, output, root, stage};
 
 fn tree() -> Tree {
     stage(&["ur-loader", "ur-adapter-cuda", "ur-conformance"])
@@ -22,12 +24,24 @@ fn on_cuda(program: impl AsRef<Path>) -> Command {
     command
 }
 
+/// A folder with a `libcuda.so.1` that is made of one of the C files here.
+fn driver(file: &str, options: &[&str]) -> TempDir {
+    let (folder, mut cc) = (tempdir().unwrap(), c_compiler());
+    cc.args(["-shared", "-fPIC", "-Wno-unused-parameter"]).args(options).arg(source(file));
+    output(cc.arg("-o").arg(folder.path().join("libcuda.so.1"))).unwrap();
+    folder
+}
+
+/// Compiles a C file of scenarios.
+fn scenarios(name: &str) -> PathBuf {
+    let tree = tree();
+    let program = tree.bin(&format!("cuda-{name}"));
+    tree.compile_scenarios(&source(&format!("{name}.c")), &program).unwrap();
+    program
+}
+
 fn scenario(name: &str) -> Command {
-    static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
-        let (tree, name) = (tree(), "cuda-scenarios");
-        tree.compile_scenarios(&source("scenarios.c"), &tree.bin(name)).unwrap();
-        tree.bin(name)
-    });
+    static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| scenarios("scenarios"));
     let mut command = on_cuda(&*PROGRAM);
     command.arg(name);
     command

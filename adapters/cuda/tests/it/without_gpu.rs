@@ -1,15 +1,8 @@
 //! A driver that is missing, broken or old.
 
-use crate::{on_cuda, scenario, source, tree};
+use crate::{driver, on_cuda, scenario, tree};
 use tempfile::{TempDir, tempdir};
-use tenon_testing::{c_compiler, output};
-
-fn driver(options: &[&str]) -> TempDir {
-    let (folder, mut cc) = (tempdir().unwrap(), c_compiler());
-    cc.args(["-shared", "-fPIC", "-Wno-unused-parameter"]).args(options).arg(source("old_driver.c"));
-    output(cc.arg("-o").arg(folder.path().join("libcuda.so.1"))).unwrap();
-    folder
-}
+use tenon_testing::output;
 
 fn listing(driver: &TempDir) -> String {
     let listed = on_cuda(tree().bin("urinfo")).env("LD_LIBRARY_PATH", driver.path()).output().unwrap();
@@ -27,13 +20,13 @@ fn a_driver_that_cannot_be_loaded_is_the_reason_for_no_platform() {
 
 #[test]
 fn a_driver_that_cannot_start_says_why() {
-    let listed = listing(&driver(&["-DBROKEN"]));
+    let listed = listing(&driver("old_driver.c", &["-DBROKEN"]));
     assert!(listed.contains("CUDA_ERROR_SYSTEM_DRIVER_MISMATCH"), "{listed}");
 }
 
 #[test]
 fn an_old_driver_loses_only_what_it_lacks() {
-    let driver = driver(&[]);
+    let driver = driver("old_driver.c", &[]);
     assert!(listing(&driver).starts_with("[cuda:0] gpu: Old GPU"), "{}", listing(&driver));
     let printed =
         output(scenario("only_the_newer_launch_is_missing").env("LD_LIBRARY_PATH", driver.path())).unwrap();

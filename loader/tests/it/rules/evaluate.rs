@@ -11,14 +11,19 @@ pub struct Scope<'a> {
 
 /// How far the arguments are from having `wanted` as their only fault of those that could be reported first.
 pub fn first_fault(scope: &Scope<'_>, rules: &[Rule], wanted: &Rule) -> usize {
-    let mut held = Vec::new();
-    scope.collect(rules, &mut held);
+    let held = scope.held(rules);
     let position = held.iter().position(|rule| std::ptr::eq(*rule, wanted));
     position.unwrap_or(held.len() + 100)
 }
 
 impl<'a> Scope<'a> {
     /// The rules that hold, those of the structs inside first.
+    pub fn held(&self, rules: &'a [Rule]) -> Vec<&'a Rule> {
+        let mut held = Vec::new();
+        self.collect(rules, &mut held);
+        held
+    }
+
     fn collect(&self, rules: &'a [Rule], held: &mut Vec<&'a Rule>) {
         for (member, value) in self.members.iter().zip(self.values) {
             let Some(record) = input_struct(self.api, member).and_then(|id| self.api[id].as_struct()) else {
@@ -59,7 +64,7 @@ impl<'a> Scope<'a> {
     }
 
     /// A truth is 0 or 1, and so is a pointer.
-    fn number(&self, expr: &Expr) -> Option<i128> {
+    pub fn number(&self, expr: &Expr) -> Option<i128> {
         Some(match &expr.kind {
             ExprKind::Integer(value) => (*value).into(),
             ExprKind::Bool(value) => (*value).into(),

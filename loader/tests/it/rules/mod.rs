@@ -2,6 +2,7 @@
 //! first to hold, and a C program passes them to the loader.
 
 mod evaluate;
+mod needs_shared;
 mod value;
 
 use crate::support::{link, run, scratch};
