@@ -38,6 +38,8 @@ functions:
       hQueue: queue
       # Whether this is a new graph depends on how capture began, so it is not counted.
       phGraph: { type: exp_graph, dir: out, owns: permanent, doc: "Receives the caller's own graph, or else a new one to destroy later." }
+    errors:
+      COMMAND_LIST_NOT_CAPTURING: The queue is not capturing.
   QueueIsGraphCaptureEnabledExp:
     doc: Says whether a queue is capturing rather than running its commands.
     params:

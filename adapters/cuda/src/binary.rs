@@ -3,6 +3,7 @@
 use crate::driver::sys::CUjitInputType as Form;
 use elf::ElfBytes;
 use elf::endian::LittleEndian;
+use crate::LOG;
 use std::ffi::CStr;
 use ur_adapter::{Code, Error, Result};
 
@@ -54,11 +55,15 @@ fn fatbin_size(bytes: &[u8]) -> Option<usize> {
 }
 
 /// The one build option that the driver's compiler has a use for.
-pub fn max_registers(options: Option<&CStr>) -> Result<Option<u32>> {
+pub fn max_registers(options: Option<&CStr>) -> Option<u32> {
     let options = options.unwrap_or_default().to_string_lossy();
-    let Some((_, rest)) = options.split_once("maxrregcount") else { return Ok(None) };
-    let count = rest.trim_start_matches(['=', ' ']).split(' ').next().and_then(|count| count.parse().ok());
-    count.map(Some).ok_or_else(|| Error::new(Code::ERROR_INVALID_VALUE, "maxrregcount needs a number"))
+    let (_, rest) = options.split_once("maxrregcount")?;
+    let digits: String = rest.trim_start_matches(['=', ' ']).chars().take_while(char::is_ascii_digit).collect();
+    let count = digits.parse().ok();
+    if count.is_none() {
+        LOG.warning(format_args!("maxrregcount has no effect in {options:?}: it needs a number"));
+    }
+    count
 }
 
 #[cfg(test)]
@@ -80,9 +85,7 @@ mod tests {
 
     #[test]
     fn the_register_limit_is_found_among_other_options() {
-        let limits = [c"-O2", c"-a --maxrregcount=32 -b", c"-maxrregcount 7"]
-            .map(|it| max_registers(Some(it)).unwrap());
-        assert_eq!(limits, [None, Some(32), Some(7)]);
-        assert!(max_registers(Some(c"maxrregcount=x")).is_err());
+        let options = [c"-O2", c"-a --maxrregcount=32 -b", c"-maxrregcount 7", c"maxrregcount=64,-v", c"maxrregcount=x"];
+        assert_eq!(options.map(|it| max_registers(Some(it))), [None, Some(32), Some(7), Some(64), None]);
     }
 }

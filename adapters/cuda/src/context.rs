@@ -1,16 +1,17 @@
 //! Contexts. One makes none of the driver's until a device is used.
 
 use crate::device::{Device, Gpu};
-use crate::driver::{CudaContext, OwnedContext};
+use crate::driver::{CudaContext, OwnedContext, Registration};
 use crate::platform::Adapter;
 use crate::queue::{Fence, Lane};
 use crate::{Cuda, LOG};
-use parking_lot::RwLock;
+use parking_lot::{Mutex, RwLock};
 use smallvec::SmallVec;
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use ur_adapter::query::ContextInfo;
 use ur_adapter::types::{ContextExtendedDeleter, ContextNativeProperties, ContextProperties, NativeHandle};
-use ur_adapter::{Answered, Ref, Result, api};
+use ur_adapter::{Address, Answered, Ref, Result, api};
 use ur_adapter_kit::context::{self, Deleters};
 use ur_adapter_kit::usm::Heap;
 
@@ -18,6 +19,8 @@ pub struct Context {
     deleters: Deleters,
     pub heap: Heap<Cuda>,
     pub devices: Vec<Ref<Device>>,
+    /// What `urUSMImportExp` has pinned, by the address that it was given.
+    pub imports: Mutex<BTreeMap<Address, Registration>>,
     lanes: RwLock<Vec<Arc<Lane>>>,
     /// The caller's own context, in place of its one device's primary one.
     adopted: Option<Arc<Gpu>>,
@@ -29,6 +32,7 @@ impl Context {
             deleters: Deleters::default(),
             heap: Heap::new(this),
             devices,
+            imports: Mutex::default(),
             lanes: RwLock::default(),
             adopted,
         })

@@ -225,7 +225,8 @@ impl api::Kernel for Cuda {
     ) -> Result<u32> {
         let (entry, threads) = (kernel.on(device)?, local.iter().copied().fold(1, usize::saturating_mul));
         if threads > entry.plain.max_threads
-            || local_memory.saturating_add(entry.plain.static_local) > device.local_limit
+            || local_memory > device.local_limit
+            || local_memory + entry.plain.static_local > device.local_capacity
         {
             return Ok(0);
         }

@@ -76,7 +76,8 @@ fn reserve_local_memory(device: &Device, variant: &Variant, bytes: usize) -> Res
     let [variable, older] = LOCAL_MEMORY_VARIABLES;
     let cause = match needed {
         _ if needed > *local_capacity => format!("it has {local_capacity}"),
-        _ if needed > *local_limit => format!("{variable} or {older} allows {local_limit}"),
+        // As with upstream's adapter, the variable limits only what the launch asks for.
+        _ if bytes > *local_limit => format!("{variable} or {older} allows {local_limit}"),
         ..=DEFAULT_LOCAL_MEMORY => return Ok(()),
         _ => return Ok(variant.allow_all_local_memory(device)?),
     };

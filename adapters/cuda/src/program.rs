@@ -143,7 +143,7 @@ impl Program {
         step: impl FnOnce(&Target, &Binary, CudaContext, &mut Jit) -> Status,
     ) -> Result<()> {
         let (target, context) = (self.target(device)?, self.context.gpu(device)?.context);
-        let (mut build, mut jit) = (target.build.lock(), Jit::new(max_registers(options)?));
+        let (mut build, mut jit) = (target.build.lock(), Jit::new(max_registers(options)));
         let outcome = match (&target.binary, target.module.get()) {
             (_, Some(_)) => Ok(()),
             (Some(binary), None) => with_log(step(target, binary, context, &mut jit), &jit),
@@ -195,7 +195,7 @@ fn link_for(
         return Ok(only.clone());
     }
     let inputs: Vec<_> = inputs.iter().map(|binary| (binary.form, binary.terminated())).collect();
-    let mut jit = Jit::new(max_registers(options)?);
+    let mut jit = Jit::new(max_registers(options));
     let cubin = with_log(jit.link(context.gpu(device)?.context, &inputs), &jit).map_err(as_link_failure)?;
     Ok(Arc::new(Binary::new(&cubin)?))
 }

@@ -1,15 +1,18 @@
 //! USM: device, pinned and managed memory.
 
-use crate::Cuda;
+use crate::{Cuda, LOG};
 use crate::context::Context;
 use crate::device::Device;
-use crate::driver::{self, Block, MemoryKind, PointerInfo, Side, Stream, cu, sys};
+use crate::driver::{self, Block, MemoryKind, PointerInfo, Registration, Side, Stream, cu, sys};
 use crate::queue::Fence;
 use ur_adapter::types::{
     ExpUsmHostAllocRegisterFlags, ExpUsmHostAllocRegisterProperties, UsmAdviceFlags, UsmType,
 };
 use ur_adapter::{Address, Code, Error, Ref, Result, api};
 use ur_adapter_kit::usm::{Allocate, Found, Heap, Limits, Request};
+
+/// The bytes that a process can address.
+const ADDRESS_SPACE: usize = 1 << 47;
 
 pub fn number(address: Address) -> u64 {
     address.to_usize() as u64
@@ -44,6 +47,11 @@ impl Allocate for Cuda {
 
     fn max_size(context: &Context, device: Option<&Ref<Device>>) -> usize {
         device.unwrap_or(&context.devices[0]).memory
+    }
+
+    /// Pinned memory is the host's, and managed memory is paged out to it.
+    fn max_size_for(context: &Context, request: &Request<'_, Self>) -> usize {
+        if request.kind == UsmType::DEVICE { Self::max_size(context, request.device) } else { ADDRESS_SPACE }
     }
 
     fn allocate(context: &Context, request: &Request<'_, Self>) -> Result<(Block, Address)> {
@@ -123,15 +131,6 @@ pub fn at_once(context: driver::CudaContext, work: impl FnOnce(&Stream) -> drive
     stream.synchronize()
 }
 
-fn register(context: &Context, memory: Address, size: usize, flags: u32) -> Result<()> {
-    let flags = flags | sys::CU_MEMHOSTREGISTER_PORTABLE | sys::CU_MEMHOSTREGISTER_DEVICEMAP;
-    // SAFETY: the caller vouches for the range.
-    Ok(context
-        .any_gpu()?
-        .context
-        .with(|| unsafe { cu!(cuMemHostRegister_v2(memory.as_ptr(), size, flags)) })?)
-}
-
 impl api::Usm for Cuda {
     ur_adapter_kit::usm_methods!();
 
@@ -144,12 +143,23 @@ impl api::Usm for Cuda {
         })?)
     }
 
+    /// It only makes copies faster, so memory that cannot be pinned is no error.
     fn import_exp(context: &Ref<Context>, memory: Address, size: usize) -> Result<()> {
-        register(context, memory, size, 0)
+        let (gpu, start) = (context.any_gpu()?, number(memory));
+        // SAFETY: the caller vouches for the range until `release_exp`.
+        match unsafe { Registration::new(gpu.context, start..start.saturating_add(size as u64), false) } {
+            Ok(registration) => _ = context.imports.lock().insert(memory, registration),
+            Err(failure) => LOG.warning(format_args!("the memory at {memory:?} is not imported: {failure}")),
+        }
+        Ok(())
     }
 
     fn release_exp(context: &Ref<Context>, memory: Address) -> Result<()> {
-        Self::host_alloc_unregister_exp(context, memory)
+        let import = context.imports.lock().remove(&memory);
+        if import.is_some() {
+            ur_adapter_kit::usm::Fence::wait(&context.fence());
+        }
+        Ok(())
     }
 
     fn host_alloc_register_exp(
@@ -160,7 +170,13 @@ impl api::Usm for Cuda {
     ) -> Result<()> {
         let is_read_only =
             properties.is_some_and(|given| given.flags().contains(ExpUsmHostAllocRegisterFlags::READ_ONLY));
-        register(context, memory, size, if is_read_only { sys::CU_MEMHOSTREGISTER_READ_ONLY } else { 0 })
+        let mut flags = sys::CU_MEMHOSTREGISTER_PORTABLE | sys::CU_MEMHOSTREGISTER_DEVICEMAP;
+        if is_read_only {
+            flags |= sys::CU_MEMHOSTREGISTER_READ_ONLY;
+        }
+        let _current = context.any_gpu()?.context.enter()?;
+        // SAFETY: the caller vouches for the range.
+        Ok(unsafe { cu!(cuMemHostRegister_v2(memory.as_ptr(), size, flags)) }?)
     }
 
     fn host_alloc_unregister_exp(context: &Ref<Context>, memory: Address) -> Result<()> {

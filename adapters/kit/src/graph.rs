@@ -41,6 +41,10 @@ pub fn not_capturing() -> Error {
     Error::new(Code::ERROR_INVALID_OPERATION, "the queue is not capturing")
 }
 
+pub fn no_capture_to_end() -> Error {
+    Error::new(Code::ERROR_COMMAND_LIST_NOT_CAPTURING, "the queue has no capture to end")
+}
+
 pub fn already_capturing() -> Error {
     Error::new(Code::ERROR_INVALID_OPERATION, "the queue is capturing already")
 }

@@ -30,13 +30,8 @@ impl<A: Objects, N> Physical<A, N> {
                 format!("{size} bytes are not whole pages of {granularity}"),
             ));
         }
+        // `ENABLE_IPC` only permits an export, and it is the export that an adapter refuses.
         let flags = properties.map(PhysicalMemProperties::flags).unwrap_or_default();
-        if flags.contains(PhysicalMemFlags::ENABLE_IPC) {
-            return Err(Error::new(
-                Code::ERROR_UNSUPPORTED_FEATURE,
-                "physical memory cannot be shared between processes",
-            ));
-        }
         Ok(Ref::new(Self {
             native: retrying(create)?,
             size,

@@ -270,7 +270,7 @@ impl api::CommandBuffer for LevelZero {
             let launch = record::launch_of(
                 found.and_then(|step| if let Recorded::Launch(launch) = step { Some(launch) } else { None }),
             )?;
-            steps[position.0] = buffer.checked(launch.updated(update)?)?;
+            steps[position.0] = buffer.checked(launch.updated_over_stored(update)?)?;
             lists.clear();
         }
         Ok(())

@@ -165,7 +165,7 @@ impl api::CommandBuffer for NativeCpu {
             let step = update.command::<Self>()?;
             let found = steps.iter_mut().find(|(known, _)| known == step);
             let launch = record::launch_of(found.and_then(|(_, launch)| launch.as_mut()))?;
-            let updated = launch.updated(update)?;
+            let updated = launch.updated_over_stored(update)?;
             jobs[step.0] = Some(launch_job(&updated.kernel, &updated.range(), updated.arguments.iter())?);
             *launch = updated;
         }

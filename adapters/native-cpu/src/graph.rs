@@ -6,11 +6,13 @@ use crate::context::Context;
 use crate::event::Event;
 use crate::queue::Job;
 use parking_lot::Mutex;
+use std::ffi::{CStr, OsStr};
+use std::os::unix::ffi::OsStrExt;
 use std::sync::Arc;
 use ur_adapter::types::ExpGraphDestructionCallback;
-use ur_adapter::{Ref, Result, api};
+use ur_adapter::{Code, Error, Ref, Result, api};
 use ur_adapter_kit::graph::{
-    Identity, already_capturing, cannot_capture, has_commands, has_no_command, not_capturing,
+    Identity, already_capturing, cannot_capture, has_commands, has_no_command, no_capture_to_end,
 };
 
 #[derive(Default)]
@@ -55,7 +57,7 @@ impl Capturing {
     }
 
     pub fn end(&self) -> Result<Ref<Graph>> {
-        self.0.lock().take().and_then(|capture| capture.0.lock().take()).ok_or_else(not_capturing)
+        self.0.lock().take().and_then(|capture| capture.0.lock().take()).ok_or_else(no_capture_to_end)
     }
 
     /// Puts `job` into the graph if the command is captured, and otherwise gives it back.
@@ -66,12 +68,20 @@ impl Capturing {
         waits: &[Ref<Event>],
     ) -> Result<(Option<Job>, Option<Arc<Capture>>)> {
         let mut own = self.0.lock();
-        let mut captures = own.iter().chain(waits.iter().filter_map(|event| event.capture.as_ref()));
-        let Some((capture, graph)) =
-            captures.find_map(|capture| Some((capture.clone(), capture.0.lock().clone()?)))
-        else {
-            return Ok((job, None));
-        };
+        let mut joined = None;
+        for capture in own.iter().chain(waits.iter().filter_map(|event| event.capture.as_ref())) {
+            // One that has ended has no graph.
+            let Some(graph) = capture.0.lock().clone() else { continue };
+            match &joined {
+                None => joined = Some((capture.clone(), graph)),
+                Some((_, first)) if *first == graph => {}
+                Some(_) => {
+                    let message = "the command waits for an event of another capture";
+                    return Err(Error::new(Code::ERROR_GRAPH_CAPTURE_MERGE_ATTEMPT, message));
+                }
+            }
+        }
+        let Some((capture, graph)) = joined else { return Ok((job, None)) };
         if blocking {
             return Err(cannot_capture("a blocking command"));
         }
@@ -96,6 +106,14 @@ impl api::Graph for NativeCpu {
     fn set_destruction_callback_exp(graph: &Ref<Graph>, callback: ExpGraphDestructionCallback) -> Result<()> {
         graph.identity.on_destruction(callback);
         Ok(())
+    }
+
+    /// In Graphviz's language, as CUDA's driver writes one.
+    fn dump_contents_exp(graph: &Ref<Graph>, path: &CStr) -> Result<()> {
+        let commands: Vec<_> = (1..=graph.jobs.lock().len()).map(|number| format!("command_{number}")).collect();
+        let text = format!("digraph graph_{} {{\n{}\n}}\n", graph.identity.id, commands.join(" ->\n"));
+        std::fs::write(OsStr::from_bytes(path.to_bytes()), text)
+            .map_err(|error| Error::new(Code::ERROR_UNKNOWN, format!("cannot write {path:?}: {error}")))
     }
 
     fn instantiate_graph_exp(graph: &Ref<Graph>) -> Result<Ref<Executable>> {

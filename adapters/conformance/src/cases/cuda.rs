@@ -20,6 +20,7 @@ cases! {
     arguments_reach_the_drivers_limit,
     a_variable_lowers_the_local_memory(variable in ["UR_CUDA_MAX_LOCAL_MEM_SIZE", "SYCL_PI_CUDA_MAX_LOCAL_MEM_SIZE"]),
     exhaustion_empties_the_cache_and_then_is_an_error,
+    shared_memory_may_be_larger_than_the_device,
     a_faulting_kernel_is_an_error,
 }
 
@@ -180,4 +181,13 @@ fn a_faulting_kernel_is_an_error(t: Test) {
     assert!(t.last_error().contains("CUDA_ERROR_ILLEGAL_ADDRESS"), "{}", t.last_error());
     call!(urQueueFinish(queue.handle)).fails_somehow();
     t.abandon();
+}
+
+fn shared_memory_may_be_larger_than_the_device(t: Test) {
+    t.needs_backend(ur_backend_t::CUDA);
+    let size = t.info::<u64>(DeviceInfo::GLOBAL_MEM_SIZE) as usize + (1 << 20);
+    let base = t.own_usm(t.allocate(Kind::Shared, size, null(), null_mut()).succeeds());
+    let queue = t.queue(Order::InOrder);
+    queue.run(&Op::stir(t.adopt(Kind::Shared, base.wrapping_byte_add(size - 4096), 256)));
+    queue.verify();
 }

@@ -10,7 +10,11 @@ cases! {
     the_callers_context_stays_current,
     a_thread_with_no_context_keeps_ours(work in [Work::Launch, Work::Allocation, Work::Wait, Work::NativeQueue]),
     another_threads_capture_neither_fails_a_call_nor_is_spoiled,
+    releasing_a_queue_leaves_its_owners_capture_whole,
 }
+
+const NON_BLOCKING: usize = 1;
+const GLOBAL_MODE: usize = 0;
 
 /// Calls one of the driver's functions, which must succeed. Each of its arguments must be a pointer or a `usize`.
 macro_rules! driver {
@@ -71,8 +75,6 @@ fn a_thread_with_no_context_keeps_ours(t: Test, work: Work) {
 
 /// Runs `work` while another thread captures in the global mode, as PyTorch does. The capture must end well.
 fn during_a_capture(context: usize, work: impl FnOnce()) {
-    const NON_BLOCKING: usize = 1;
-    const GLOBAL_MODE: usize = 0;
     let ((tell_begun, begun), (tell_done, done)) = (mpsc::channel(), mpsc::channel::<()>());
     let capturer = thread::spawn(move || {
         let (mut stream, mut graph) = (0_usize, 0_usize);
@@ -113,4 +115,19 @@ fn another_threads_capture_neither_fails_a_call_nor_is_spoiled(t: Test) {
         t.release(t.build(t.code(Module::Globals), &[]));
         queue.verify();
     });
+}
+
+fn releasing_a_queue_leaves_its_owners_capture_whole(t: Test) {
+    t.needs_backend(ur_backend_t::CUDA);
+    let op = Op::stir(t.words(Kind::Device, 64));
+    let (mut stream, mut graph) = (0_usize, 0_usize);
+    driver!(cuCtxSetCurrent(make!(urContextGetNativeHandle(t.context)).succeeds()));
+    driver!(cuStreamCreate(&raw mut stream, NON_BLOCKING));
+    let queue = t.own_queue(make!(urQueueCreateWithNativeHandle(stream, t.context, t.device, null())).succeeds());
+    driver!(cuStreamBeginCapture_v2(stream, GLOBAL_MODE));
+    op.enqueue(queue.quietly()).succeeds();
+    t.release(queue.handle);
+    driver!(cuStreamEndCapture(stream, &raw mut graph));
+    driver!(cuGraphDestroy(graph));
+    driver!(cuStreamDestroy_v2(stream));
 }

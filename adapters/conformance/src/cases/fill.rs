@@ -15,6 +15,7 @@ cases! {
     many_megabytes(pattern in [1, 3, 8, 100, 128]),
     a_pattern_of_equal_bytes,
     a_size_that_is_no_whole_patterns_is_refused,
+    a_fill_of_nothing_takes_its_turn(kind in [Kind::Device, Kind::Buffer]),
 }
 
 fn usm(t: Test, kind: Kind, pattern: usize) {
@@ -78,5 +79,17 @@ fn a_size_that_is_no_whole_patterns_is_refused(t: Test) {
     let (queue, to) = (t.queue(Order::InOrder), t.memory(Kind::Device, 64));
     enqueue!(queue.quietly(), urEnqueueUSMFill(to.address(), 8, pointer(&1_u64), 12))
         .fails(Code::ERROR_INVALID_SIZE);
+    queue.verify();
+}
+
+fn a_fill_of_nothing_takes_its_turn(t: Test, kind: Kind) {
+    // It breaks a rule of the spec, so the validation layer would refuse it.
+    if t.token().is_none() {
+        return t.run_again(&[], &[("UR_ENABLE_LAYERS", "")]);
+    }
+    let (queue, words) = (t.queue(Order::OutOfOrder), t.words(kind, 64));
+    let slow = [queue.after(&[], &Op::stir_slowly(t, words))];
+    queue.after(&slow, &Op::Fill { to: words.part(0, 0), pattern: t.noise(4) }).wait();
+    assert!(slow[0].is_complete());
     queue.verify();
 }

@@ -10,6 +10,8 @@ cases! {
     a_graphs_callback_runs_when_it_is_destroyed,
     an_empty_graph_cannot_be_instantiated,
     only_an_empty_graph_can_be_captured_into,
+    two_captures_cannot_be_tied_together,
+    a_graph_is_described_in_a_file,
 }
 
 fn begin(t: Test, queue: Queue) {
@@ -79,7 +81,7 @@ fn a_queue_says_what_it_is_capturing_into(t: Test) {
     assert!(state().0 && make!(urQueueGetGraphExp(queue.handle)).succeeds() == graph);
     assert_eq!(make!(urQueueEndGraphCaptureExp(queue.handle)).succeeds(), graph);
     assert!(!make!(urGraphIsEmptyExp(graph)).succeeds() && !state().0);
-    make!(urQueueEndGraphCaptureExp(queue.handle)).fails_somehow();
+    make!(urQueueEndGraphCaptureExp(queue.handle)).fails(Code::ERROR_COMMAND_LIST_NOT_CAPTURING);
 }
 
 fn a_graphs_callback_runs_when_it_is_destroyed(t: Test) {
@@ -110,4 +112,34 @@ fn only_an_empty_graph_can_be_captured_into(t: Test) {
     call!(urQueueBeginCaptureIntoGraphExp(queue.handle, graph)).fails(Code::ERROR_INVALID_ARGUMENT);
     queue.run(&op);
     queue.verify();
+}
+
+fn two_captures_cannot_be_tied_together(t: Test) {
+    let ([first, second], op) = ([Order::InOrder; 2].map(|order| t.queue(order)), Op::stir(t.words(Kind::Device, 64)));
+    op.launch(t);
+    [first, second].into_iter().for_each(|queue| begin(t, queue));
+    let event = op.enqueue(first.waiting(&[])).succeeds();
+    op.enqueue(second.waiting(&[event])).fails(Code::ERROR_GRAPH_CAPTURE_MERGE_ATTEMPT);
+    for queue in [first, second] {
+        // The attempt may have spoiled either capture.
+        let ended = make!(urQueueEndGraphCaptureExp(queue.handle));
+        if ended.code == Code::SUCCESS {
+            own(t, ended.succeeds());
+        }
+    }
+    t.device_still_works();
+}
+
+fn a_graph_is_described_in_a_file(t: Test) {
+    let (queue, op) = (t.queue(Order::InOrder), Op::stir(t.words(Kind::Device, 64)));
+    begin(t, queue);
+    op.enqueue(queue.quietly()).succeeds();
+    let graph = own(t, make!(urQueueEndGraphCaptureExp(queue.handle)).succeeds());
+    let path = std::env::temp_dir().join(format!("ur-conformance-{}.dot", std::process::id()));
+    let c_path = std::ffi::CString::new(path.as_os_str().as_encoded_bytes()).unwrap();
+    call!(urGraphDumpContentsExp(graph, c_path.as_ptr())).succeeds();
+    let text = std::fs::read_to_string(&path).unwrap();
+    std::fs::remove_file(&path).unwrap();
+    assert!(text.contains("digraph"), "{text}");
+    call!(urGraphDumpContentsExp(graph, c"/dev/null/graph.dot".as_ptr())).fails_somehow();
 }

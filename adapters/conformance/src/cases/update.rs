@@ -9,6 +9,7 @@ cases! {
     local_memory_changes_its_size,
     the_range_changes_its_dimensions,
     the_kernel_changes_to_an_alternative,
+    a_new_kernel_starts_with_its_stored_arguments,
     what_was_not_foreseen_is_refused,
     the_events_change,
 }
@@ -133,6 +134,19 @@ fn the_kernel_changes_to_an_alternative(t: Test) {
         words.expect_words([expected; 64]);
         queue.verify();
     }
+}
+
+fn a_new_kernel_starts_with_its_stored_arguments(t: Test) {
+    let (recording, queue, words) =
+        (updatable(t, Capability::KERNEL_HANDLE), t.queue(Order::InOrder), t.words(Kind::Device, 64));
+    let [add, mut store] = [c"add", c"store"].map(|name| t.launch(name, [64], [words.into(), value(3_u32)]));
+    let command = record(&recording, &add, &[store.kernel]);
+    store.store_args();
+    store.args = vec![(1, value(8_u32))];
+    update(&recording, command, &store, true).succeeds();
+    recording.run(queue.quietly());
+    words.expect_words([8; 64]);
+    queue.verify();
 }
 
 fn what_was_not_foreseen_is_refused(t: Test) {

@@ -14,6 +14,7 @@ cases! {
     a_context_copies_without_a_queue(from in Kind::USM, to in Kind::USM),
     registered_memory_is_reached_by_kernels,
     imported_memory_is_copied,
+    an_import_is_a_hint_that_cannot_fail,
     another_process_opens_an_allocation,
     a_peer_says_whether_it_can_be_reached,
 }
@@ -139,6 +140,15 @@ fn imported_memory_is_copied(t: Test) {
     queue.run(&Op::Copy { from, to: t.memory(Kind::Device, from.len) });
     queue.verify();
     call!(urUSMReleaseExp(t.context, from.address())).succeeds();
+}
+
+fn an_import_is_a_hint_that_cannot_fail(t: Test) {
+    let (queue, from) = (t.queue(Order::InOrder), t.adopt(Kind::Plain, t.plain(16384), 16384));
+    let imports = [from.part(0, 8192), from.part(4096, 8192), t.memory(Kind::Host, 4096)];
+    imports.iter().for_each(|part| call!(urUSMImportExp(t.context, part.address(), part.len)).or_skip());
+    queue.run(&Op::Copy { from, to: t.memory(Kind::Device, from.len) });
+    queue.verify();
+    imports.iter().for_each(|part| call!(urUSMReleaseExp(t.context, part.address())).succeeds());
 }
 
 fn another_process_opens_an_allocation(t: Test) {

@@ -8,6 +8,7 @@ cases! {
     contents_stay_with_the_physical_memory,
     access_can_be_changed,
     physical_memory_describes_itself,
+    physical_memory_may_be_made_ready_for_other_processes,
 }
 
 fn page(t: Test) -> usize {
@@ -80,4 +81,12 @@ fn physical_memory_describes_itself(t: Test) {
     assert_eq!(query!(urPhysicalMemGetInfo(memory, Info::SIZE)).value::<usize>(), page);
     assert_eq!(query!(urPhysicalMemGetInfo(memory, Info::DEVICE)).value::<ur_device_handle_t>(), t.device);
     make!(urPhysicalMemCreate(t.context, t.device, page + 1, null())).fails(Code::ERROR_INVALID_SIZE);
+}
+
+/// Whether it can then be exported is another matter.
+fn physical_memory_may_be_made_ready_for_other_processes(t: Test) {
+    let flags = ur_physical_mem_flags_t::ENABLE_IPC;
+    let properties = ur_physical_mem_properties_t { flags, ..Default::default() };
+    let size = page(t);
+    t.own(make!(urPhysicalMemCreate(t.context, t.device, size, &properties)).succeeds());
 }

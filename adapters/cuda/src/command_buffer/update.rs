@@ -41,7 +41,7 @@ impl Step {
         let (mut nodes, executable) = (self.nodes.lock(), buffer.executable()?);
         let (node, launch) =
             launch_of(nodes.launch.as_mut().filter(|_| self.buffer.upgrade().as_ref() == Some(buffer)))?;
-        let (updated, _current) = (launch.updated(update)?, buffer.gpu.context.enter()?);
+        let (updated, _current) = (launch.updated_over_stored(update)?, buffer.gpu.context.enter()?);
         for argument in updated.arguments.iter() {
             if let (_, Argument::Memory(memory, _)) = argument? {
                 buffer.state.lock().keep_in_reach(memory.registration()?);

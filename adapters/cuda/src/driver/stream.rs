@@ -28,6 +28,10 @@ impl Stream {
         Self { handle: Handle::from_native(handle), context, owned }
     }
 
+    pub fn is_borrowed(&self) -> bool {
+        !self.owned
+    }
+
     #[inline]
     pub fn record(&self, signal: &Signal) -> Status {
         // SAFETY: both are alive.

@@ -5,7 +5,7 @@ use crate::driver::Status;
 use crate::graph::Graph;
 use std::sync::atomic::Ordering::Relaxed;
 use ur_adapter::{Ref, Result};
-use ur_adapter_kit::graph::{already_capturing, has_commands, not_capturing};
+use ur_adapter_kit::graph::{already_capturing, has_commands, no_capture_to_end};
 
 impl Queue {
     /// The graph that its commands go into.
@@ -48,7 +48,7 @@ impl Queue {
     }
 
     pub(super) fn end_capture(&self) -> Result<Ref<Graph>> {
-        let graph = self.capturing()?.ok_or_else(not_capturing)?;
+        let graph = self.capturing()?.ok_or_else(no_capture_to_end)?;
         let ended = graph.cuda.end_capture(&self.lane(0)?.stream);
         self.ask_driver()?;
         Ok(ended.map(|()| graph)?)

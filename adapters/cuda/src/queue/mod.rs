@@ -92,6 +92,15 @@ impl Queue {
         self.lanes.iter().filter_map(OnceCell::get).map(|lane| &lane.stream)
     }
 
+    /// A stream that the caller has too may hold only the caller's own work, or be part of the caller's capture.
+    fn may_wait_at_release(&self) -> bool {
+        let Some(lane) = self.lanes[0].get().filter(|lane| lane.is_shared.load(Relaxed)) else { return true };
+        if lane.stream.is_borrowed() && lane.commands() == 0 {
+            return false;
+        }
+        !matches!(self.gpu.context.with(|| lane.stream.is_capturing()), Ok(true))
+    }
+
     /// Asking the driver about a stream would spoil its capture.
     fn refuse_if_capturing(&self) -> Result<()> {
         self.capturing()?.map_or(Ok(()), |_| Err(cannot_capture("a wait for the queue")))
@@ -125,7 +134,9 @@ impl api::Queue for Cuda {
 
     /// It waits, so that no command outlives its context's memory. A fault has been reported, or never will be.
     fn release(queue: Ref<Queue>) -> Result<()> {
-        let _ = Self::finish(&queue);
+        if queue.may_wait_at_release() {
+            let _ = Self::finish(&queue);
+        }
         Ok(())
     }
 

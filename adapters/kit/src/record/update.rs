@@ -1,6 +1,7 @@
 //! A recorded launch that can be changed.
 
 use crate::arguments::{Argument, ArgumentList, Arguments};
+use crate::launch::Launch;
 use ur_adapter::args::LaunchRange;
 use ur_adapter::types::{ExpCommandBufferUpdateKernelLaunchDesc as Update, MemFlags};
 use ur_adapter::{Address, Code, Error, Objects, Ref, Result};
@@ -46,8 +47,24 @@ impl<A: Objects> RecordedLaunch<A> {
         }
     }
 
-    /// The launch as `update` would have it.
+    /// The launch as `update` would have it. A new kernel has only the arguments that `update` gives.
     pub fn updated(&self, update: &Update) -> Result<Self> {
+        self.updated_with(update, |_| Ok(ArgumentList::default()))
+    }
+
+    /// The same, but a new kernel starts with the arguments that it has stored, as with upstream's adapters.
+    pub fn updated_over_stored(&self, update: &Update) -> Result<Self>
+    where
+        A: Launch,
+    {
+        self.updated_with(update, |kernel| ArgumentList::copy_of(A::stored_arguments(kernel).read().iter()))
+    }
+
+    fn updated_with(
+        &self,
+        update: &Update,
+        first_arguments: impl FnOnce(&A::Kernel) -> Result<ArgumentList<A>>,
+    ) -> Result<Self> {
         let invalid = |why| Err(Error::new(Code::ERROR_INVALID_VALUE, why));
         let kernel = update.new_kernel::<A>()?.unwrap_or(&self.kernel);
         if !self.alternatives.contains(kernel) {
@@ -61,7 +78,7 @@ impl<A: Objects> RecordedLaunch<A> {
         let mut arguments = if *kernel == self.kernel {
             ArgumentList::copy_of(self.arguments.iter())?
         } else {
-            ArgumentList::default()
+            first_arguments(kernel)?
         };
         change_arguments(&mut arguments, update)?;
         Ok(Self {

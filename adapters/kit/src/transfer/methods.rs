@@ -47,9 +47,9 @@ macro_rules! transfer_methods {
             size: usize,
             command: ur_adapter::args::Command<'_, Self>,
         ) -> ur_adapter::Result<()> {
-            use $crate::transfer::{Fill, Memory, Transfer};
-            let fill = Fill::linear(Memory::Address(to), 0, pattern, size)?;
-            <Self as Transfer>::fill(queue, ur_adapter::types::Command::USM_FILL, fill, command)
+            use $crate::transfer::{Memory, fill_linear};
+            let kind = ur_adapter::types::Command::USM_FILL;
+            fill_linear::<Self>(queue, kind, (Memory::Address(to), 0), pattern, size, command)
         }
 
         fn usm_fill_2d(
@@ -127,9 +127,9 @@ macro_rules! transfer_methods {
             size: usize,
             command: ur_adapter::args::Command<'_, Self>,
         ) -> ur_adapter::Result<()> {
-            use $crate::transfer::{Fill, Memory, Transfer};
-            let fill = Fill::linear(Memory::Buffer(buffer), offset, pattern, size)?;
-            <Self as Transfer>::fill(queue, ur_adapter::types::Command::MEM_BUFFER_FILL, fill, command)
+            use $crate::transfer::{Memory, fill_linear};
+            let kind = ur_adapter::types::Command::MEM_BUFFER_FILL;
+            fill_linear::<Self>(queue, kind, (Memory::Buffer(buffer), offset), pattern, size, command)
         }
 
         fn mem_buffer_read_rect(

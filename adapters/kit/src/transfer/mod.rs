@@ -173,6 +173,22 @@ impl<'a, A: Transfer> Fill<'a, A> {
     }
 }
 
+/// Fills `size` bytes of some memory from an offset on. A fill of none only takes its turn, as with upstream's adapters.
+#[inline]
+pub fn fill_linear<A: Transfer>(
+    queue: &Ref<A::Queue>,
+    kind: Kind,
+    (memory, offset): (Memory<'_, A>, usize),
+    pattern: &[u8],
+    size: usize,
+    command: Command<'_, A>,
+) -> Result<()> {
+    if size == 0 {
+        return A::mark(queue, kind, false, command);
+    }
+    A::fill(queue, kind, Fill::linear(memory, offset, pattern, size)?, command)
+}
+
 /// `pattern`, halved for as long as its halves are equal.
 fn shortest(mut pattern: &[u8], width: usize) -> Result<&[u8]> {
     if width == 0 || !width.is_multiple_of(pattern.len()) {

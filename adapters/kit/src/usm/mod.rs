@@ -39,6 +39,11 @@ pub trait Allocate: Commands + api::Usm + Objects<UsmPool = Pool<Self>> {
     /// The most bytes that one allocation may have.
     fn max_size(context: &Self::Context, device: Option<&Ref<Self::Device>>) -> usize;
 
+    /// The same, for an adapter where that depends on the kind of memory.
+    fn max_size_for(context: &Self::Context, request: &Request<'_, Self>) -> usize {
+        Self::max_size(context, request.device)
+    }
+
     fn allocate(context: &Self::Context, request: &Request<'_, Self>) -> Result<(Self::Block, Address)>;
 
     /// For all that has been enqueued in the context so far.
@@ -157,7 +162,7 @@ fn allocate_for<A: Allocate>(
     if let Some(device) = device {
         A::check_device(context, device)?;
     }
-    let most = A::max_size(context, device);
+    let most = A::max_size_for(context, &request);
     if !(1..=most).contains(&size) {
         let message = format!("an allocation has 1 to {most} bytes, not {size}");
         return Err(Error::new(Code::ERROR_INVALID_USM_SIZE, message));
