@@ -6450,6 +6450,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urQueueBeginCaptureIntoGraphExp(
  * Makes a queue run its commands again, and gives the graph that it captured.
  *
  * @param[out] phGraph Receives the caller's own graph, or else a new one to destroy later.
+ * @retval UR_RESULT_ERROR_COMMAND_LIST_NOT_CAPTURING The queue is not capturing.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urQueueEndGraphCaptureExp(
     ur_queue_handle_t hQueue,

@@ -1,9 +1,9 @@
 //! Device code as a caller gives it. The driver takes no length, so it is checked to be whole first.
 
+use crate::LOG;
 use crate::driver::sys::CUjitInputType as Form;
 use elf::ElfBytes;
 use elf::endian::LittleEndian;
-use crate::LOG;
 use std::ffi::CStr;
 use ur_adapter::{Code, Error, Result};
 
@@ -58,7 +58,8 @@ fn fatbin_size(bytes: &[u8]) -> Option<usize> {
 pub fn max_registers(options: Option<&CStr>) -> Option<u32> {
     let options = options.unwrap_or_default().to_string_lossy();
     let (_, rest) = options.split_once("maxrregcount")?;
-    let digits: String = rest.trim_start_matches(['=', ' ']).chars().take_while(char::is_ascii_digit).collect();
+    let digits: String =
+        rest.trim_start_matches(['=', ' ']).chars().take_while(char::is_ascii_digit).collect();
     let count = digits.parse().ok();
     if count.is_none() {
         LOG.warning(format_args!("maxrregcount has no effect in {options:?}: it needs a number"));
@@ -85,7 +86,13 @@ mod tests {
 
     #[test]
     fn the_register_limit_is_found_among_other_options() {
-        let options = [c"-O2", c"-a --maxrregcount=32 -b", c"-maxrregcount 7", c"maxrregcount=64,-v", c"maxrregcount=x"];
+        let options = [
+            c"-O2",
+            c"-a --maxrregcount=32 -b",
+            c"-maxrregcount 7",
+            c"maxrregcount=64,-v",
+            c"maxrregcount=x",
+        ];
         assert_eq!(options.map(|it| max_registers(Some(it))), [None, Some(32), Some(7), Some(64), None]);
     }
 }

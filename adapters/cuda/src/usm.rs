@@ -1,10 +1,10 @@
 //! USM: device, pinned and managed memory.
 
-use crate::{Cuda, LOG};
 use crate::context::Context;
 use crate::device::Device;
 use crate::driver::{self, Block, MemoryKind, PointerInfo, Registration, Side, Stream, cu, sys};
 use crate::queue::Fence;
+use crate::{Cuda, LOG};
 use ur_adapter::types::{
     ExpUsmHostAllocRegisterFlags, ExpUsmHostAllocRegisterProperties, UsmAdviceFlags, UsmType,
 };

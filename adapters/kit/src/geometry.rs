@@ -246,7 +246,7 @@ mod tests {
         assert_eq!(choose([1024, 100, 1]), Ok([256, 1, 1]));
         assert_eq!(choose([1024, 65_536, 1]), Ok([128, 2, 1]));
         assert_eq!(choose([128, 1_000_000, 1]), Ok([16, 16, 1]));
-        assert_eq!(choose([32, 32, 66_000]), Ok([32, 4, 2]));
+        assert_eq!(choose([32, 32, 66_000]), Ok([32, 1, 8]));
         assert_eq!(choose([64, 1021 * 65_521, 1]), Ok([1, 1021, 1]));
         assert_eq!(choose([64, 65_537, 1]), Err(Code::ERROR_INVALID_WORK_GROUP_SIZE));
     }

@@ -110,7 +110,8 @@ impl api::Graph for NativeCpu {
 
     /// In Graphviz's language, as CUDA's driver writes one.
     fn dump_contents_exp(graph: &Ref<Graph>, path: &CStr) -> Result<()> {
-        let commands: Vec<_> = (1..=graph.jobs.lock().len()).map(|number| format!("command_{number}")).collect();
+        let commands: Vec<_> =
+            (1..=graph.jobs.lock().len()).map(|number| format!("command_{number}")).collect();
         let text = format!("digraph graph_{} {{\n{}\n}}\n", graph.identity.id, commands.join(" ->\n"));
         std::fs::write(OsStr::from_bytes(path.to_bytes()), text)
             .map_err(|error| Error::new(Code::ERROR_UNKNOWN, format!("cannot write {path:?}: {error}")))

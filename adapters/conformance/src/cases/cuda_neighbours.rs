@@ -123,7 +123,8 @@ fn releasing_a_queue_leaves_its_owners_capture_whole(t: Test) {
     let (mut stream, mut graph) = (0_usize, 0_usize);
     driver!(cuCtxSetCurrent(make!(urContextGetNativeHandle(t.context)).succeeds()));
     driver!(cuStreamCreate(&raw mut stream, NON_BLOCKING));
-    let queue = t.own_queue(make!(urQueueCreateWithNativeHandle(stream, t.context, t.device, null())).succeeds());
+    let queue =
+        t.own_queue(make!(urQueueCreateWithNativeHandle(stream, t.context, t.device, null())).succeeds());
     driver!(cuStreamBeginCapture_v2(stream, GLOBAL_MODE));
     op.enqueue(queue.quietly()).succeeds();
     t.release(queue.handle);

@@ -115,7 +115,8 @@ fn only_an_empty_graph_can_be_captured_into(t: Test) {
 }
 
 fn two_captures_cannot_be_tied_together(t: Test) {
-    let ([first, second], op) = ([Order::InOrder; 2].map(|order| t.queue(order)), Op::stir(t.words(Kind::Device, 64)));
+    let ([first, second], op) =
+        ([Order::InOrder; 2].map(|order| t.queue(order)), Op::stir(t.words(Kind::Device, 64)));
     op.launch(t);
     [first, second].into_iter().for_each(|queue| begin(t, queue));
     let event = op.enqueue(first.waiting(&[])).succeeds();

@@ -1,4 +1,5 @@
 /* Scenarios over `strict_driver.c`. */
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #include "gpu.h"
 #include <stdatomic.h>
 #include <unistd.h>

@@ -30,7 +30,8 @@ int cuThreadExchangeStreamCaptureMode(int *other) {
 
 static int unless_capturing(int result) {
   if (!is_capturing || mode == RELAXED) return result;
-  return is_spoiled = 1, CAPTURE_UNSUPPORTED;
+  is_spoiled = 1;
+  return CAPTURE_UNSUPPORTED;
 }
 static int wait_for_work(void) {
   while (progress == NOT_READY && (!is_capturing || mode == RELAXED)) {}

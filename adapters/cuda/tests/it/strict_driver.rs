@@ -7,7 +7,7 @@ use tenon_testing::output;
 
 fn passes(scenario: &str) {
     static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| scenarios("strict"));
-    let driver = driver("strict_driver.c", &[]);
+    let driver = driver("strict_driver.c", &["-std=c11"]);
     output(on_cuda(&*PROGRAM).arg(scenario).env("LD_LIBRARY_PATH", driver.path())).unwrap();
 }
 
