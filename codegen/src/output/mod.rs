@@ -1,6 +1,7 @@
 //! Rendered files to disk. All that can be foreseen to fail does so before the first file changes.
 
 pub mod fresh;
+mod leftovers;
 mod stage;
 
 use crate::Error;
@@ -39,7 +40,10 @@ impl Plan {
             earlier.lines().filter(|line| !line.starts_with('#')).map(Path::new).collect();
         let now: BTreeSet<_> = files.iter().map(|file| file.path.as_path()).collect();
         let stale = earlier.difference(&now).filter(|path| stays_inside(path)).map(|path| folder.join(path));
-        let removals = stale.filter(|path| is_still_ours(folder, path)).collect();
+        let in_use: BTreeSet<_> =
+            now.iter().flat_map(|path| path.ancestors().skip(1)).map(|below| folder.join(below)).collect();
+        let mut removals: Vec<_> = stale.filter(|path| is_still_ours(path, &in_use)).collect();
+        removals.extend(leftovers_of(folder, &now, &in_use));
 
         let list: String = now.iter().map(|path| format!("{}\n", path.display())).collect();
         files.push(File { path: LIST.into(), text: format!("# {BANNER}\n{list}") });
@@ -65,6 +69,12 @@ impl Plan {
 
     /// Adds a file that has its own path, such as the lock.
     pub fn add(&mut self, file: File) -> Result<(), Error> {
+        let place = stage::place_of(&file.path).map_err(cannot_write(&file.path))?;
+        for leftover in leftovers::find(stage::folder_of(&place)) {
+            if !self.removals.contains(&leftover) {
+                self.removals.push(leftover);
+            }
+        }
         if text_at(&file.path)?.as_ref() != Some(&file.text) {
             self.writes.push(file);
         }
@@ -81,7 +91,7 @@ impl Plan {
 
     pub fn apply(&self) -> Result<(), Error> {
         stage::commit(&self.writes, &self.removals)?;
-        for path in &self.removals {
+        for path in self.removals.iter().filter(|path| path.starts_with(&self.folder)) {
             // Only an empty folder can be removed, so the first failure is where to stop.
             let mut folders = path.ancestors().skip(1).take_while(|folder| *folder != self.folder);
             folders.find(|folder| fs::remove_dir(folder).is_err());
@@ -98,10 +108,26 @@ fn has_banner(text: &str) -> bool {
     text.contains(BANNER)
 }
 
-/// Whether nobody has put a file of their own, or a link that leads elsewhere, where we once wrote.
-fn is_still_ours(folder: &Path, path: &Path) -> bool {
-    let is_link = path.ancestors().take_while(|part| *part != folder).any(Path::is_symlink);
+/// Whether nobody has put a file of their own where we once wrote. A link is followed only if it is one of the
+/// folders `in_use`, so that the list of files cannot lead anywhere else.
+fn is_still_ours(path: &Path, in_use: &BTreeSet<PathBuf>) -> bool {
+    let is_link = path.ancestors().take_while(|part| !in_use.contains(*part)).any(Path::is_symlink);
     !is_link && text_at(path).is_ok_and(|text| text.is_some_and(|text| has_banner(&text)))
+}
+
+/// What interrupted runs have left in and near the folders `in_use`, which hold the `files` of `folder`.
+fn leftovers_of(folder: &Path, files: &BTreeSet<&Path>, in_use: &BTreeSet<PathBuf>) -> Vec<PathBuf> {
+    let mut folders = in_use.clone();
+    // Such a run may have had another prefix, and so other folders beside ours.
+    for ours in in_use.iter().filter(|ours| *ours != folder) {
+        let below = walkdir::WalkDir::new(ours).max_depth(2).into_iter().flatten();
+        folders.extend(below.filter(|entry| entry.file_type().is_dir()).map(|entry| entry.into_path()));
+    }
+    let links = files.iter().map(|path| folder.join(path)).filter(|path| path.is_symlink());
+    // A link that cannot be followed is reported when its file is read.
+    let places = links.filter_map(|link| stage::place_of(&link).ok());
+    folders.extend(places.map(|place| stage::folder_of(&place).to_owned()));
+    folders.iter().flat_map(|folder| leftovers::find(folder)).collect()
 }
 
 /// A file's text with line feeds, however Git has checked it out; `None` if there is no such file.

@@ -1,13 +1,24 @@
 //! Changes a set of files together, or not at all.
 
-use super::cannot_write;
+use super::{cannot_write, leftovers};
 use crate::Error;
 use crate::emit::File;
 use rayon::prelude::*;
+use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
+
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// Files that are written, each beside its place, and wait to be moved there.
+struct Staged {
+    /// Each temporary file with its place.
+    files: Vec<(TempPath, PathBuf)>,
+    _claims: Vec<fs::File>,
+}
 
 pub fn commit(writes: &[File], removals: &[PathBuf]) -> Result<(), Error> {
     let mut new_folders = Vec::new();
@@ -17,37 +28,61 @@ pub fn commit(writes: &[File], removals: &[PathBuf]) -> Result<(), Error> {
             let _ = fs::remove_dir(folder);
         }
     })?;
-    for (temporary, file) in staged.into_iter().zip(writes) {
-        temporary.persist(&file.path).map_err(|failure| cannot_write(&file.path)(failure.error))?;
+    // These come first: once the list of files is replaced, no later run knows of them.
+    for path in removals {
+        match fs::remove_file(path) {
+            Err(error) if error.kind() != ErrorKind::NotFound => return Err(cannot_write(path)(error)),
+            _ => {}
+        }
     }
-    removals.iter().try_for_each(|path| fs::remove_file(path).map_err(cannot_write(path)))
+    for ((temporary, place), file) in staged.files.into_iter().zip(writes) {
+        temporary.persist(place).map_err(|failure| cannot_write(&file.path)(failure.error))?;
+    }
+    Ok(())
 }
 
-/// Writes each file beside its place. A full disk or a read-only folder shows here, where nothing has changed.
-fn stage(
-    writes: &[File],
-    removals: &[PathBuf],
-    new_folders: &mut Vec<PathBuf>,
-) -> Result<Vec<TempPath>, Error> {
-    let paths = writes.iter().map(|file| &file.path);
-    for path in removals.iter().chain(paths) {
-        make_folder_of(path, new_folders).map_err(cannot_write(path))?;
+/// The file that `path` stands for: itself, or what it is a link to, which need not exist.
+pub fn place_of(path: &Path) -> io::Result<PathBuf> {
+    let mut place = path.to_owned();
+    for _ in 0..MAX_LINKS {
+        if !place.is_symlink() {
+            return Ok(place);
+        }
+        place = folder_of(&place).join(fs::read_link(&place)?);
     }
+    Err(io::Error::other("links lead round to it"))
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    match path.parent() {
+        Some(folder) if folder != Path::new("") => folder,
+        _ => Path::new("."),
+    }
+}
+
+/// A full disk or a read-only folder shows here, where nothing has changed.
+fn stage(writes: &[File], removals: &[PathBuf], new_folders: &mut Vec<PathBuf>) -> Result<Staged, Error> {
+    let mut places = Vec::new();
+    for File { path, .. } in writes {
+        make_folder_of(path, new_folders).map_err(cannot_write(path))?;
+        places.push(place_of(path).map_err(cannot_write(path))?);
+    }
+    let folders: BTreeSet<_> = places.iter().chain(removals).map(|path| folder_of(path)).collect();
+    let claims = folders.into_iter().filter_map(leftovers::claim).collect();
     for path in removals {
         write_beside(path, "").map_err(cannot_write(path))?;
     }
-    let staged =
-        writes.par_iter().map(|file| write_beside(&file.path, &file.text).map_err(cannot_write(&file.path)));
+    let staged = writes.par_iter().zip(places).map(|(file, place)| {
+        let temporary = write_beside(&place, &file.text).map_err(cannot_write(&file.path))?;
+        Ok((temporary, place))
+    });
     // Gathered first, so that the error is always the earliest file's.
-    staged.collect::<Vec<_>>().into_iter().collect()
-}
-
-fn folder_of(path: &Path) -> io::Result<PathBuf> {
-    Ok(std::path::absolute(path)?.parent().ok_or(io::ErrorKind::IsADirectory)?.to_owned())
+    let files = staged.collect::<Vec<_>>().into_iter().collect::<Result<_, _>>()?;
+    Ok(Staged { files, _claims: claims })
 }
 
 fn make_folder_of(path: &Path, new_folders: &mut Vec<PathBuf>) -> io::Result<()> {
-    let folder = folder_of(path)?;
+    let folder = std::path::absolute(folder_of(path))?;
     let missing: Vec<_> = folder.ancestors().take_while(|folder| !folder.exists()).collect();
     for folder in missing.into_iter().rev() {
         new_folders.push(folder.to_owned());
@@ -56,11 +91,17 @@ fn make_folder_of(path: &Path, new_folders: &mut Vec<PathBuf>) -> io::Result<()>
     Ok(())
 }
 
-fn write_beside(path: &Path, text: &str) -> io::Result<TempPath> {
+fn write_beside(place: &Path, text: &str) -> io::Result<TempPath> {
     // Made here, because `tempfile`'s own files are readable only by their owner.
     let mut file = tempfile::Builder::new()
-        .prefix(".tenon")
-        .make_in(folder_of(path)?, |path| fs::File::create_new(path))?;
+        .prefix(leftovers::PREFIX)
+        .suffix(leftovers::SUFFIX)
+        .make_in(folder_of(place), |path| fs::File::create_new(path))?;
     file.write_all(text.as_bytes())?;
+    if let Ok(earlier) = place.metadata()
+        && earlier.permissions() != file.as_file().metadata()?.permissions()
+    {
+        file.as_file().set_permissions(earlier.permissions())?;
+    }
     Ok(file.into_temp_path())
 }
