@@ -65,9 +65,12 @@ fn flow(value: &Value, nested: bool) -> String {
         }
         Value::Mapping(entries) if entries.is_empty() => "{}".to_owned(),
         Value::Mapping(entries) => {
-            let entries =
-                entries.iter().map(|(key, value)| format!("{}: {}", flow(key, true), flow(value, true)));
-            format!("{{ {} }}", entries.collect::<Vec<_>>().join(", "))
+            let entry = |(key, value): (&Value, &Value)| match value {
+                // A constant's text stays text, however much it looks like a number.
+                Value::String(text) if key == "text" && is_number(text) => format!("text: {}", quoted(text)),
+                _ => format!("{}: {}", flow(key, true), flow(value, true)),
+            };
+            format!("{{ {} }}", entries.iter().map(entry).collect::<Vec<_>>().join(", "))
         }
         Value::Null | Value::Tagged(_) => "null".to_owned(),
     }
@@ -75,7 +78,6 @@ fn flow(value: &Value, nested: bool) -> String {
 
 /// Whether every YAML reader takes `text` without quotes as that same text, or as the whole number that it is.
 fn is_plain(text: &str, nested: bool) -> bool {
-    let is_number = !text.contains('_') && crate::read::decode::integer(text).is_some();
     let is_word = ["null", "true", "false", "yes", "no", "on", "off"]
         .iter()
         .any(|word| text.eq_ignore_ascii_case(word));
@@ -83,7 +85,11 @@ fn is_plain(text: &str, nested: bool) -> bool {
         c.is_ascii_alphanumeric() || " _.()*/%+-&|=!<>'`;".contains(c) || !nested && ",[]".contains(c)
     };
     let starts_well = text.starts_with(|c: char| c.is_ascii_alphabetic() || "_(".contains(c));
-    is_number || starts_well && !is_word && !text.ends_with(' ') && text.chars().all(is_safe)
+    is_number(text) || starts_well && !is_word && !text.ends_with(' ') && text.chars().all(is_safe)
+}
+
+fn is_number(text: &str) -> bool {
+    !text.contains('_') && crate::read::decode::integer(text).is_some()
 }
 
 fn quoted(text: &str) -> String {

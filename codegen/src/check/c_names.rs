@@ -45,8 +45,8 @@ struct Space<'a> {
 pub fn check(api: &Api, diagnostics: &mut Diagnostics) {
     let namespaces: BTreeSet<_> =
         api.topics.iter().map(|topic| topic.namespace.as_str()).chain([api.prefix.as_str()]).collect();
-    for item in super::items(api) {
-        check_prefix(item, &namespaces, diagnostics);
+    for function in &api.functions {
+        check_words(&function.item, diagnostics);
     }
     let mut space = Space { taken: HashMap::new(), diagnostics };
     space.claim_fixed(api, &namespaces);
@@ -60,19 +60,13 @@ pub fn check(api: &Api, diagnostics: &mut Diagnostics) {
     space.check_members(api);
 }
 
-/// An irregular name must not be one that a program, or the generated code, would have for itself.
-fn check_prefix(item: &Item, namespaces: &BTreeSet<&str>, diagnostics: &mut Diagnostics) {
-    let name = &item.c_name;
-    let starts_with =
-        |prefix: &&str| name.get(..prefix.len()).is_some_and(|it| it.eq_ignore_ascii_case(prefix));
-    if !namespaces.iter().any(starts_with) && !name.ends_with("_t") {
+/// No underscore sets a function's name apart from the prefix, so a capital must.
+fn check_words(function: &Item, diagnostics: &mut Diagnostics) {
+    if names::is_one_word(&function.c_name) {
+        let message = format!("the C name `{}` is a single word", function.c_name);
         diagnostics
-            .error("invalid-name", item.span, format!("the C name `{name}` lacks the API's prefix"))
-            .help("a `c_name` starts with the prefix, in any case, or ends with `_t`");
-    } else if !name.contains('_') && names::words(name).len() == 1 {
-        diagnostics
-            .error("invalid-name", item.span, format!("the C name `{name}` is a single word"))
-            .help("set the prefix apart with a capital or an underscore");
+            .error("invalid-name", function.span, message)
+            .help(format!("write `{}`", names::pascal(&function.name)));
     }
 }
 
@@ -144,11 +138,20 @@ impl<'a> Space<'a> {
             self.claim(function.params_c_name(api), "the parameter block of ", &function.item);
             self.claim(function.pointer_c_name(api), "a pointer to ", &function.item);
             self.claim(function.printer_c_name(api), "the printer of ", &function.item);
+            for former in [function.former_params_c_name(api), function.former_printer_c_name(api)]
+                .into_iter()
+                .flatten()
+            {
+                self.claim(former, "a deprecated name made from ", &function.item);
+            }
         }
         for table in &api.tables {
             let span = table.slots.first().map_or(Span::NOWHERE, |first| api[*first].item.span);
             let owner = |part| Owner { part, name: &table.name };
             self.claim_for(table.c_name(api), owner("the table "), span);
+            if let Some(former) = table.former_c_name(api) {
+                self.claim_for(former, owner("the deprecated name of the table "), span);
+            }
             self.claim_for(table.getter_c_name(api), owner("the getter of the table "), span);
             self.claim_for(table.getter_pointer_c_name(api), owner("a pointer to the getter of "), span);
             self.check_member(Owner { part: "the table ", name: &table.name }, span);

@@ -53,7 +53,7 @@ fn is_identifier(word: &str) -> bool {
 }
 
 fn is_integer(word: &str) -> bool {
-    crate::read::decode::integer(word.trim_end_matches(['u', 'U', 'l', 'L'])).is_some()
+    crate::read::decode::wide_integer(word.trim_end_matches(['u', 'U', 'l', 'L'])).is_some()
 }
 
 fn tokens(code: &str) -> Result<Vec<&str>, String> {

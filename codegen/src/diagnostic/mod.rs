@@ -7,6 +7,9 @@ pub use report::Report;
 
 use crate::source::Span;
 
+/// The help for a name that is wrong in a way that cannot be seen.
+pub(crate) const NO_BREAK_SPACE: &str = "it has a no-break space (U+00A0): type a plain space";
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Severity {
     /// Nothing is generated.
@@ -44,6 +47,9 @@ impl Diagnostic {
         written: &str,
         candidates: impl IntoIterator<Item = S>,
     ) -> &mut Self {
+        if written.contains('\u{a0}') {
+            return self.help(NO_BREAK_SPACE);
+        }
         match closest(written, candidates) {
             Some(name) => self.help(format!("did you mean `{}`?", name.as_ref())),
             None => self,

@@ -74,12 +74,20 @@ pub fn define_constant(constant: &Constant) -> String {
     let name = &constant.item.c_name;
     let value = match &constant.value {
         ConstantValue::Text(text) => string_literal(text),
-        ConstantValue::Integer(value @ 0..) => value.to_string(),
-        // C reads a minus sign and a number apart, and the lowest has no positive twin.
-        ConstantValue::Integer(i64::MIN) => "INT64_MIN".to_owned(),
-        ConstantValue::Integer(value) => format!("({value})"),
+        ConstantValue::Integer(_) => integer_literal(constant.integer().unwrap_or_default()),
     };
     format!("#define {name} {value}")
+}
+
+/// Any value of `i64` or `u64`.
+pub fn integer_literal(value: i128) -> String {
+    match i64::try_from(value) {
+        Ok(0..) => value.to_string(),
+        // C reads a minus sign and a number apart, and the lowest has no positive twin.
+        Ok(i64::MIN) => "INT64_MIN".to_owned(),
+        Ok(_) => format!("({value})"),
+        Err(_) => format!("{value:#x}u"),
+    }
 }
 
 /// `text` as a string literal.

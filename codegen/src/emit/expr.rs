@@ -136,7 +136,10 @@ impl<'a> Scope<'a> {
         match (&expr.kind, self.enumeration(expr)) {
             (_, Some(enumeration)) => {
                 let value = grouped(is_compound(expr), self.of_enum(expr, enumeration));
-                quote!(#value.0)
+                // The newtype keeps the bits of a negative enumerator, which must compare as it does in C.
+                let values = self.api[enumeration].as_enum().map_or(&[][..], |it| &it.values);
+                let is_signed = values.iter().any(|value| value.value < 0);
+                if is_signed { quote!(#value.0.cast_signed()) } else { quote!(#value.0) }
             }
             (&ExprKind::Integer(value), _) => {
                 let is_small = i32::try_from(value).is_ok();

@@ -1,7 +1,7 @@
 //! What the emitters of Rust share.
 
 use super::{BANNER, Job};
-use crate::model::{Api, CType, EnumeratorId, Primitive, keywords};
+use crate::model::{Api, CType, Constant, EnumeratorId, Primitive, keywords};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote};
 use std::ffi::CStr;
@@ -111,6 +111,18 @@ fn markdown_text(line: &str) -> String {
 /// A number in hexadecimal.
 pub fn hex(value: u32) -> Literal {
     format!("{value:#x}").parse().expect("a number is a literal")
+}
+
+/// Any value of `i64` or `u64`. The largest are masks, which read better in hexadecimal.
+pub fn integer(value: i128) -> Literal {
+    match i64::try_from(value) {
+        Ok(value) => Literal::i64_unsuffixed(value),
+        Err(_) => format!("{value:#x}").parse().expect("a number is a literal"),
+    }
+}
+
+pub fn constant_type(constant: &Constant) -> TokenStream {
+    constant.integer_type().map_or_else(|| quote!(&CStr), primitive)
 }
 
 /// `text` as a `&CStr`, which ends at the first NUL as it would in C.

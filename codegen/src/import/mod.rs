@@ -43,10 +43,13 @@ fn file(name: &str, schema: &str, content: &impl Serialize) -> File {
 
 fn style(path: &[&str]) -> Style {
     match path {
-        ["format" | "name" | "doc" | "prefix" | "version" | "version_enum" | "classes" | "namespace"] => {
-            Style::Line
+        [
+            "format" | "name" | "doc" | "prefix" | "version" | "version_enum" | "digits" | "classes"
+            | "namespace",
+        ] => Style::Line,
+        [_] | ["enums" | "flags" | "structs" | "unions" | "presets" | "callbacks" | "functions", _] => {
+            Style::Paragraph
         }
-        [_] | ["enums" | "flags" | "structs" | "unions" | "callbacks" | "functions", _] => Style::Paragraph,
         [_, _, "values" | "fields" | "rules"] => Style::Block,
         [_, _, "fields" | "params", _] => Style::Line,
         _ => Style::Fit,

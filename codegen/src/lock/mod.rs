@@ -60,5 +60,9 @@ pub struct Record {
 #[serde(untagged)]
 pub enum Constant {
     Integer(i64),
-    Text { text: String },
+    /// 2<sup>63</sup> or more.
+    Unsigned(u64),
+    Text {
+        text: String,
+    },
 }

@@ -25,6 +25,9 @@ impl Lock {
         }
         for constant in &api.constants {
             let value = match &constant.value {
+                ConstantValue::Integer(bits) if constant.exceeds_i64 => {
+                    Constant::Unsigned(bits.cast_unsigned())
+                }
                 ConstantValue::Integer(value) => Constant::Integer(*value),
                 ConstantValue::Text(text) => Constant::Text { text: text.clone() },
             };

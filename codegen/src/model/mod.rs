@@ -7,15 +7,17 @@ mod layout;
 mod member;
 pub mod names;
 mod order;
+mod preset;
 pub mod release;
 mod resolve;
 mod types;
 
-pub use crate::read::syntax::{Direction, Implementer, Ownership, Role};
+pub use crate::read::syntax::{Digits, Direction, Implementer, Ownership, Role};
 pub use expr::*;
 pub use function::*;
 pub use layout::*;
 pub use member::*;
+pub use preset::*;
 pub use release::{Release, Translation};
 pub use resolve::resolve;
 pub use types::*;
@@ -32,6 +34,8 @@ pub struct Api {
     pub prefix: String,
     pub version: Version,
     pub symbol_version: Option<String>,
+    /// Where digits part the words of the C names that are made from a function's or a table's.
+    pub digits: Digits,
     /// Where ids and values that the spec leaves open are taken from.
     pub private_range: RangeInclusive<u32>,
     pub topics: Vec<Topic>,
@@ -39,6 +43,7 @@ pub struct Api {
     pub constants: Vec<Constant>,
     /// In the order written, which is not an order that C could declare them in.
     pub types: Vec<TypeDef>,
+    pub presets: Vec<Preset>,
     pub functions: Vec<Function>,
     pub groups: Vec<Group>,
     pub classes: Vec<String>,
@@ -113,10 +118,43 @@ pub struct Macro {
 pub struct Constant {
     pub item: Item,
     pub value: ConstantValue,
+    /// Its integer is 2<sup>63</sup> or more, so that `value` has only the bits of it.
+    pub exceeds_i64: bool,
+}
+
+impl Constant {
+    /// A constant with any value of `i64` or `u64`.
+    pub fn of_integer(item: Item, value: i128) -> Self {
+        Self { item, value: ConstantValue::Integer(value as i64), exceeds_i64: value > i64::MAX.into() }
+    }
+
+    pub fn of_text(item: Item, text: String) -> Self {
+        Self { item, value: ConstantValue::Text(text), exceeds_i64: false }
+    }
+
+    /// Its value, unless it is text.
+    pub fn integer(&self) -> Option<i128> {
+        match self.value {
+            ConstantValue::Integer(bits) if self.exceeds_i64 => Some(bits.cast_unsigned().into()),
+            ConstantValue::Integer(value) => Some(value.into()),
+            ConstantValue::Text(_) => None,
+        }
+    }
+
+    /// The type of an integer, for languages whose constants have one: the first of `u32`, `i64` and `u64`
+    /// that holds it.
+    pub fn integer_type(&self) -> Option<Primitive> {
+        Some(match self.integer()? {
+            0..=0xffff_ffff => Primitive::U32,
+            _ if self.exceeds_i64 => Primitive::U64,
+            _ => Primitive::I64,
+        })
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum ConstantValue {
+    /// [`Constant::integer`] gives it with the right sign.
     Integer(i64),
     Text(String),
 }

@@ -1,23 +1,32 @@
 //! Every derived name, so that all outputs agree on them.
 
-use super::{Api, Function, Item, Member, Table, TypeDef};
+use super::{Api, Digits, Function, Item, Member, Table, TypeDef};
 
 /// The table and the trait of the functions that have no class.
 pub const NO_CLASS: &str = "Global";
 
 /// The words of a name in any case: `USMFill2D` has `USM`, `Fill` and `2D`.
 pub fn words(name: &str) -> Vec<&str> {
+    words_with(Digits::Attached, name)
+}
+
+fn words_with(digits: Digits, name: &str) -> Vec<&str> {
     let mut words = Vec::new();
     for part in name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|part| !part.is_empty()) {
         let bytes = part.as_bytes();
         let lower = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_lowercase);
         let upper = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_uppercase);
+        let digit = |at: usize| bytes[at].is_ascii_digit();
         let mut start = 0;
         for at in 1..bytes.len() {
             let capital = upper(at) && (lower(at - 1) || lower(at + 1));
-            // A digit starts a word only with a capital of its own: `Fill2D`, but `Win32Name`.
-            let dimension = bytes[at].is_ascii_digit() && lower(at - 1) && upper(at + 1) && !lower(at + 2);
-            if capital || dimension {
+            let at_digit = match digits {
+                // A digit starts a word only with a capital of its own: `Fill2D`, but `Win32Name`.
+                Digits::Attached => digit(at) && lower(at - 1) && upper(at + 1) && !lower(at + 2),
+                Digits::StartWord => digit(at) && lower(at - 1),
+                Digits::EndWord => upper(at) && digit(at - 1),
+            };
+            if capital || at_digit {
                 words.push(&part[start..at]);
                 start = at;
             }
@@ -27,12 +36,64 @@ pub fn words(name: &str) -> Vec<&str> {
     words
 }
 
+/// What follows `start` in `name`, if `name` starts with those whole words, in any case, and has more.
+pub(crate) fn without_start<'a>(name: &'a str, start: &str) -> Option<&'a str> {
+    let (head, rest) = name.split_at_checked(start.len())?;
+    if !head.eq_ignore_ascii_case(start) {
+        return None;
+    }
+    let ends_word = words(name).iter().any(|word| word.as_bytes().as_ptr_range().end == rest.as_ptr());
+    let rest = rest.trim_start_matches('_');
+    (ends_word && !rest.is_empty()).then_some(rest)
+}
+
+/// Whether `written` is `meant` but for its case, or for a letter: two, in a long name.
+pub(crate) fn is_slip_for(written: &str, meant: &str) -> bool {
+    let allowed = match meant.len() {
+        ..4 => 0,
+        4..7 => 1,
+        _ => 2,
+    };
+    written != meant
+        && written.len().abs_diff(meant.len()) <= allowed
+        && strsim::osa_distance(&written.to_ascii_lowercase(), &meant.to_ascii_lowercase()) <= allowed
+}
+
+/// Whether `c_name` is so plain that a program may well have it for itself.
+pub(crate) fn is_one_word(c_name: &str) -> bool {
+    !c_name.contains('_') && words(c_name).len() == 1
+}
+
 pub fn snake(name: &str) -> String {
     words(name).join("_").to_ascii_lowercase()
 }
 
 pub fn shouting(name: &str) -> String {
     words(name).join("_").to_ascii_uppercase()
+}
+
+/// What to use in place of a name that the key `digits` has changed.
+pub fn advice(c_name: &str) -> String {
+    format!("Use `{c_name}`.")
+}
+
+impl Digits {
+    /// As [`snake`], with the words parted in this way.
+    pub fn snake(self, name: &str) -> String {
+        words_with(self, name).join("_").to_ascii_lowercase()
+    }
+
+    pub fn shouting(self, name: &str) -> String {
+        self.snake(name).to_ascii_uppercase()
+    }
+
+    /// `name` in snake case by the default rule, if that differs. What is made from it stays, deprecated.
+    pub fn former_snake(self, name: &str) -> Option<String> {
+        if self == Self::Attached {
+            return None;
+        }
+        Some(snake(name)).filter(|former| *former != self.snake(name))
+    }
 }
 
 /// `usm_desc` gives `UsmDesc`.
@@ -104,7 +165,22 @@ impl Member {
 impl Function {
     /// The struct that points to each argument: `ur_enqueue_usm_fill_params_t`.
     pub fn params_c_name(&self, api: &Api) -> String {
-        format!("{}_{}_params_t", api[self.item.topic].namespace, snake(&self.item.name))
+        format!("{}_{}_params_t", api[self.item.topic].namespace, api.digits.snake(&self.item.name))
+    }
+
+    /// The other name of that struct, which is deprecated: see [`Digits::former_snake`].
+    pub fn former_params_c_name(&self, api: &Api) -> Option<String> {
+        Some(format!(
+            "{}_{}_params_t",
+            api[self.item.topic].namespace,
+            api.digits.former_snake(&self.item.name)?
+        ))
+    }
+
+    /// The other name of the printer, which is deprecated too.
+    pub fn former_printer_c_name(&self, api: &Api) -> Option<String> {
+        let former = printer(&api[self.item.topic].namespace, &self.former_params_c_name(api)?);
+        (former != self.printer_c_name(api)).then_some(former)
     }
 
     /// The type of a pointer to it: `ur_pfnEnqueueUSMFill_t`.
@@ -156,7 +232,12 @@ fn printer(namespace: &str, c_name: &str) -> String {
 impl Table {
     /// `ur_enqueue_exp_dditable_t`
     pub fn c_name(&self, api: &Api) -> String {
-        format!("{}_{}_dditable_t", api.prefix, snake(&self.name))
+        format!("{}_{}_dditable_t", api.prefix, api.digits.snake(&self.name))
+    }
+
+    /// Its other name, which is deprecated: see [`Digits::former_snake`].
+    pub fn former_c_name(&self, api: &Api) -> Option<String> {
+        Some(format!("{}_{}_dditable_t", api.prefix, api.digits.former_snake(&self.name)?))
     }
 
     /// `urGetEnqueueExpProcAddrTable`

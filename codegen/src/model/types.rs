@@ -1,6 +1,7 @@
 //! Types, and their definitions.
 
 use super::{ConstantId, EnumeratorId, Implementer, Item, Member, Role, Rule, TypeId};
+use std::ops::RangeInclusive;
 
 /// A use of a type.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -94,6 +95,18 @@ impl Primitive {
     /// Its size, and its alignment, on a 64-bit target.
     pub fn size(self) -> u64 {
         Self::FACTS[self as usize].4
+    }
+
+    /// The least and the greatest value of an integer.
+    pub fn range(self) -> Option<RangeInclusive<i128>> {
+        let bits = 8 * self.size();
+        match self {
+            Self::Int | Self::I8 | Self::I16 | Self::I32 | Self::I64 => {
+                Some(-(1 << (bits - 1))..=(1 << (bits - 1)) - 1)
+            }
+            _ if self.is_integer() => Some(0..=(1 << bits) - 1),
+            _ => None,
+        }
     }
 
     pub fn is_integer(self) -> bool {

@@ -1,8 +1,8 @@
 //! Nodes to syntax. A fault is reported and passed over, so that one run finds them all.
 
-use super::syntax::{Direction, Implementer, List, Map, Ownership, Role};
+use super::syntax::{Digits, Direction, Implementer, List, Map, Ownership, Role, Text};
 use super::yaml::{Node, Style, Value};
-use crate::diagnostic::{Diagnostics, closest};
+use crate::diagnostic::{Diagnostics, NO_BREAK_SPACE, closest};
 use crate::source::{Span, Spanned};
 use serde::de::{self, DeserializeOwned, value::StrDeserializer};
 
@@ -13,7 +13,16 @@ pub trait Decode: Sized {
 
 impl<T: Decode> Decode for Option<T> {
     fn decode(node: &Node, diagnostics: &mut Diagnostics) -> Option<Self> {
-        if node.is_null() { Some(None) } else { T::decode(node, diagnostics).map(Some) }
+        if !node.is_null() {
+            return T::decode(node, diagnostics).map(Some);
+        }
+        // A `null` that is spelt out is meant: it takes back a key that `<<` has merged.
+        if node.span.range().is_empty() {
+            diagnostics
+                .warning("no-effect", node.span, "this key has no value, so it has no effect")
+                .help("give it one, or remove it");
+        }
+        Some(None)
     }
 }
 
@@ -66,18 +75,41 @@ impl Decode for String {
     }
 }
 
-impl Decode for i64 {
+/// Text that is data: unlike a name or a description, it keeps the line feeds at its end.
+pub(super) fn verbatim(node: &Node, diagnostics: &mut Diagnostics) -> Option<Option<Text>> {
+    match node.as_text() {
+        Some(text) => Some(Some(text)),
+        None => Decode::decode(node, diagnostics),
+    }
+}
+
+/// Any value of `i64` or `u64`.
+impl Decode for i128 {
     fn decode(node: &Node, diagnostics: &mut Diagnostics) -> Option<Self> {
         let Some(text) = node.as_str() else { return wrong_shape(node, "a whole number", diagnostics) };
-        let number = integer(text.trim());
+        let text = text.trim();
+        let number = wide_integer(text);
+        if is_beyond_64_bits(text) {
+            diagnostics
+                .error("out-of-range", node.span, format!("`{text}` does not fit in 64 bits"))
+                .help("a number is within -0x8000000000000000 to 0xffffffffffffffff");
+        } else if number.is_none() {
+            diagnostics
+                .error("invalid-number", node.span, format!("`{text}` is not a whole number"))
+                .help("write it as `12`, `-1` or `0x10`, with no leading zero and no suffix");
+        }
+        number
+    }
+}
+
+impl Decode for i64 {
+    fn decode(node: &Node, diagnostics: &mut Diagnostics) -> Option<Self> {
+        let wide = i128::decode(node, diagnostics)?;
+        let number = Self::try_from(wide).ok();
         if number.is_none() {
             diagnostics
-                .error(
-                    "invalid-number",
-                    node.span,
-                    format!("`{text}` is not a whole number of at most 63 bits"),
-                )
-                .help("write it as `12`, `-1` or `0x10`, with no leading zero");
+                .error("out-of-range", node.span, format!("{wide:#x} is too large for this key"))
+                .help("only a constant can have 64 bits: enumerators, flags and ids have 32");
         }
         number
     }
@@ -104,18 +136,36 @@ macro_rules! decode_as_word {
     )*};
 }
 
-decode_as_word!(Direction, Implementer, Ownership, Role);
+decode_as_word!(Digits, Direction, Implementer, Ownership, Role);
 
 /// A decimal or hexadecimal number. `010` is refused, because YAML's versions disagree on its value.
 pub fn integer(text: &str) -> Option<i64> {
+    wide_integer(text)?.try_into().ok()
+}
+
+/// As [`integer`], for any value of `i64` or `u64`.
+pub(crate) fn wide_integer(text: &str) -> Option<i128> {
+    let (sign, radix, digits) = numeral(text)?;
+    let number = sign * i128::from(u64::from_str_radix(&digits, radix).ok()?);
+    (number >= i64::MIN.into()).then_some(number)
+}
+
+/// Whether `text` is a number that neither `i64` nor `u64` holds.
+pub(crate) fn is_beyond_64_bits(text: &str) -> bool {
+    numeral(text).is_some() && wide_integer(text).is_none()
+}
+
+/// The sign, the radix and the digits of a number.
+fn numeral(text: &str) -> Option<(i128, u32, String)> {
     let (sign, digits) = text.strip_prefix('-').map_or((1, text), |digits| (-1, digits));
     let (radix, digits) = match digits.strip_prefix("0x").or_else(|| digits.strip_prefix("0X")) {
         Some(digits) => (16, digits),
         None if digits.len() > 1 && digits.starts_with('0') => return None,
         None => (10, digits),
     };
-    let magnitude = u64::from_str_radix(&digits.replace('_', ""), radix).ok()?;
-    i64::try_from(sign * i128::from(magnitude)).ok()
+    let digits = digits.strip_prefix('+').unwrap_or(digits).replace('_', "");
+    let are_digits = !digits.is_empty() && digits.chars().all(|c| c.is_digit(radix));
+    are_digits.then_some((sign, radix, digits))
 }
 
 /// Calls `set` with each key of a record that is one of `keys`, and reports the others.
@@ -137,20 +187,24 @@ pub(super) fn fields(
             set(key, value, diagnostics);
             continue;
         }
+        let is_bare = value.is_null() && value.span.start == key.span.start;
         let first_word = key.split([' ', ':']).next().unwrap_or_default();
-        let lacks_colon = value.is_null() && keys.contains(&first_word);
+        let lacks_colon = is_bare && keys.contains(&first_word);
         let meant = closest(key, keys.iter().filter(|key| node.get(key).is_none())).filter(|_| !lacks_colon);
         let help = match meant {
+            _ if is_misread_space(key) => NO_BREAK_SPACE.to_owned(),
             Some(meant) => format!("did you mean `{meant}`?"),
             None if lacks_colon => format!("put a colon and a space after `{first_word}`"),
-            None if value.is_null() => {
+            None if is_bare => {
                 "inside `{ }` a comma ends the value: put text that holds one in quotes".into()
             }
             None => format!("the keys here are {}", quoted(keys)),
         };
         diagnostics.error("unknown-key", key.span, format!("unknown key `{}`", key.value)).help(help);
         // Reading it as what was meant finds the faults below it, and spares those that its absence would cause.
-        if let Some(meant) = meant {
+        if let Some(meant) = meant
+            && !is_bare
+        {
             set(meant, value, diagnostics);
         }
     }
@@ -172,6 +226,9 @@ fn wrong_shape<T>(node: &Node, expected: &str, diagnostics: &mut Diagnostics) ->
     let diagnostic = diagnostics.error("wrong-shape", node.span, message);
     match (&node.value, expected) {
         (Value::Sequence(_), "a mapping") => diagnostic.help("write `name: value` on each line, with no `-`"),
+        (Value::Scalar(text, Style::Plain | Style::Wrapped), "a mapping") if is_misread_space(text) => {
+            diagnostic.help(NO_BREAK_SPACE)
+        }
         (Value::Scalar(..), "a mapping") => {
             diagnostic.help("write `name: value`, with a space after the colon")
         }
@@ -179,6 +236,12 @@ fn wrong_shape<T>(node: &Node, expected: &str, diagnostics: &mut Diagnostics) ->
         _ => diagnostic,
     };
     None
+}
+
+/// Whether a no-break space stands where a plain one would have ended a key, or indented it.
+fn is_misread_space(text: &str) -> bool {
+    let first_word = text.split(' ').next().unwrap_or_default();
+    first_word.starts_with('\u{a0}') || first_word.contains(":\u{a0}") || text.ends_with('\u{a0}')
 }
 
 /// The word that starts a text such as `keeps`, new line, `- context`.

@@ -21,7 +21,10 @@ pub fn load(path: &Path, sources: &mut Sources, diagnostics: &mut Diagnostics) -
         Ok(text) => Some(add(path, &text, sources)),
         Err(error) => {
             let file = add(path, &String::from_utf8_lossy(error.as_bytes()), sources);
-            let start = sources[file].text.find(char::REPLACEMENT_CHARACTER)?;
+            // The text before the fault may have replacement characters of its own.
+            let sound = String::from_utf8_lossy(&error.as_bytes()[..error.utf8_error().valid_up_to()]);
+            let earlier = sound.matches(char::REPLACEMENT_CHARACTER).count();
+            let (start, _) = sources[file].text.match_indices(char::REPLACEMENT_CHARACTER).nth(earlier)?;
             let span = Span::new(file, start..start + char::REPLACEMENT_CHARACTER.len_utf8());
             diagnostics.error("encoding", span, "this file is not UTF-8").help("save it as UTF-8");
             None

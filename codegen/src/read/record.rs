@@ -1,13 +1,13 @@
 //! One definition of a record gives its struct, its reader, its writer and its schema.
 
 /// Defines structs that are written as mappings whose keys are all optional. `#[shorthand(key)]` lets
-/// the value of that key stand for the whole record.
+/// the value of that key stand for the whole record, and `#[decode(function)]` reads a key in a way of its own.
 macro_rules! records {
     ($(
         $(#[doc = $doc:literal])*
         $(#[shorthand($shorthand:ident)])?
         pub struct $name:ident {
-            $($(#[doc = $field_doc:literal])* pub $field:ident: $ty:ty,)*
+            $($(#[doc = $field_doc:literal])* $(#[decode($decode:ident)])? pub $field:ident: $ty:ty,)*
         }
     )*) => {$(
         $(#[doc = $doc])*
@@ -27,7 +27,8 @@ macro_rules! records {
                     let mut record = Self::default();
                     fields(node, KEYS, SHORTHAND.first().copied(), diagnostics, &mut |name, value, diagnostics| {
                         $(if name == key(stringify!($field)) {
-                            record.$field = Decode::decode(value, diagnostics).unwrap_or_default();
+                            let decode = $crate::read::record::decoder!($($decode)?);
+                            record.$field = decode(value, diagnostics).unwrap_or_default();
                         })*
                     });
                     Some(record)
@@ -65,7 +66,16 @@ macro_rules! records {
     )*};
 }
 
-pub(super) use records;
+macro_rules! decoder {
+    () => {
+        Decode::decode
+    };
+    ($function:ident) => {
+        $function
+    };
+}
+
+pub(super) use {decoder, records};
 
 /// The key that a field is written as: `r#type` is `type`.
 pub(super) const fn key(field: &'static str) -> &'static str {

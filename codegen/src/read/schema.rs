@@ -1,7 +1,7 @@
 //! Syntax types as JSON Schema.
 
-use super::syntax::{Direction, Implementer, Ownership, Role};
-use super::syntax::{List, Map, Number, Text};
+use super::syntax::{Digits, Direction, Implementer, Ownership, Role};
+use super::syntax::{List, Map, Number, Text, WideNumber};
 use crate::source::Spanned;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::json;
@@ -48,6 +48,8 @@ macro_rules! inline_schemas {
 inline_schemas! {
     (Text) => |_| json_schema!({ "type": ["string", "number", "boolean", "null"] });
     (Number) => |_| json_schema!({ "type": ["integer", "string"] });
+    (WideNumber) => |generator| generator.subschema_for::<Number>();
+    (Spanned<Digits>) => |generator| generator.subschema_for::<Digits>();
     (Spanned<Direction>) => |generator| generator.subschema_for::<Direction>();
     (Spanned<Ownership>) => |generator| generator.subschema_for::<Ownership>();
     (Spanned<Implementer>) => |generator| generator.subschema_for::<Implementer>();

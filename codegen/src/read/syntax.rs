@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 pub type Text = Spanned<String>;
 pub type Number = Spanned<i64>;
+pub type WideNumber = Spanned<i128>;
 
 /// A YAML mapping, in the order written.
 #[derive(Debug, Clone)]
@@ -72,6 +73,8 @@ records! {
         pub results: Option<Results>,
         /// The enum of API versions that table getters take, if there is one.
         pub version_enum: Option<Text>,
+        /// Where digits part the words of the C names that are made from a function's.
+        pub digits: Option<Spanned<Digits>>,
     }
 
     pub struct PrivateRange {
@@ -111,6 +114,7 @@ records! {
         pub flags: Map<Enum>,
         pub structs: Map<Struct>,
         pub unions: Map<Union>,
+        pub presets: Map<Preset>,
         pub callbacks: Map<Callback>,
         pub groups: Map<Group>,
         pub functions: Map<Function>,
@@ -133,7 +137,9 @@ records! {
     }
 
     pub struct Constant {
-        pub value: Option<Number>,
+        /// Any value of `i64` or `u64`.
+        pub value: Option<WideNumber>,
+        #[decode(verbatim)]
         pub text: Option<Text>,
         pub doc: Option<Text>,
         pub c_name: Option<Text>,
@@ -208,6 +214,16 @@ records! {
     pub struct Union {
         pub doc: Option<Text>,
         pub fields: Map<Member>,
+        pub c_name: Option<Text>,
+        pub deprecated: Option<Text>,
+    }
+
+    /// A constant that is a struct.
+    pub struct Preset {
+        pub doc: Option<Text>,
+        pub r#type: Option<Text>,
+        /// The fields that are not zero, each with a number, a constant, `true`, an enumerator, or flags joined by `|`.
+        pub values: Map<Text>,
         pub c_name: Option<Text>,
         pub deprecated: Option<Text>,
     }
@@ -327,6 +343,19 @@ pub enum Implementer {
     Loader,
     /// The loader answers, with the help of each adapter's function of the same name.
     Both,
+}
+
+/// Where digits part the words of a name such as `Im2Col` or `Fill2D`.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Digits {
+    /// They stay with the word that they belong to: `im2_col`, `fill_2d`.
+    #[default]
+    Attached,
+    /// They start a word after a small letter: `im_2_col`, `fill_2d`.
+    StartWord,
+    /// They end a word before a capital: `im2_col`, `fill2_d`.
+    EndWord,
 }
 
 /// A part that generated code plays itself.

@@ -1,6 +1,7 @@
 //! The generator's tests, as one program.
 
 mod command;
+mod constants;
 mod coverage;
 mod diagnostics;
 mod dialects;

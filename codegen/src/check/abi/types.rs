@@ -18,7 +18,17 @@ impl Comparison<'_> {
                 (Constant::Integer(before), Constant::Integer(now)) => {
                     self.breaking(name, revalued(name, *before, *now), OLD_VALUE);
                 }
-                _ => _ = self.breaking(name, format!("the text of `{name}` has changed"), OLD_VALUE),
+                // Format 1 recorded a text without its last line feeds.
+                (Constant::Text { text: before }, Constant::Text { text: now })
+                    if old.format == 1 && now.trim_end_matches('\n') == before =>
+                {
+                    let change = format!("the text of `{name}` keeps its last line feed");
+                    self.compatible(name, change, "the spec has it so");
+                }
+                (Constant::Text { .. }, Constant::Text { .. }) => {
+                    self.breaking(name, format!("the text of `{name}` has changed"), OLD_VALUE);
+                }
+                _ => _ = self.breaking(name, format!("the value of `{name}` has changed"), OLD_VALUE),
             }
         }
         let handles = |lock: &Lock| lock.handles.iter().map(|name| (name.clone(), ())).collect();

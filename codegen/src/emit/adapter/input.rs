@@ -5,9 +5,7 @@
 use super::naming::{self, Site};
 use super::objects;
 use crate::emit::rust::{self, enumerator, ident};
-use crate::model::{
-    Api, ConstantValue, Direction, Expr, ExprKind, ExprType, Member, Operator, Primitive, Type, TypeKind,
-};
+use crate::model::{Api, Direction, Expr, ExprKind, ExprType, Member, Operator, Primitive, Type, TypeKind};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
@@ -126,10 +124,9 @@ impl Scope<'_> {
         let number = |value: u64| Literal::usize_suffixed(value as usize);
         Some(match (&expr.kind, &expr.ty) {
             (ExprKind::Integer(value), _) => number(*value).into_token_stream(),
-            (ExprKind::Constant(id), _) => match self.api[*id].value {
-                ConstantValue::Integer(value) => number(value.try_into().ok()?).into_token_stream(),
-                ConstantValue::Text(_) => return None,
-            },
+            (ExprKind::Constant(id), _) => {
+                number(self.api[*id].integer()?.try_into().ok()?).into_token_stream()
+            }
             (ExprKind::Member(name), ExprType::Value(ty)) if matches!(self.api.unaliased(ty), Type::Primitive(kind) if kind.is_integer()) =>
             {
                 let place = self.place(name);

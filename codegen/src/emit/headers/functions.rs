@@ -1,9 +1,9 @@
 //! Functions, their tables and their printers, as the templates lay them out.
 
-use super::{deprecation, item_comment};
+use super::{deprecated, deprecation, item_comment};
 use crate::emit::c::{self, Comment};
 use crate::emit::describe;
-use crate::model::{Api, Direction, Function, Member, Table, TypeDef};
+use crate::model::{Api, Direction, Function, Member, Table, TypeDef, names};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -15,6 +15,8 @@ pub struct FunctionView {
     deprecation: String,
     block: String,
     block_fields: Vec<String>,
+    /// The typedef of the block's deprecated name.
+    former_block: Option<String>,
 }
 
 pub fn view(api: &Api, function: &Function) -> FunctionView {
@@ -33,7 +35,14 @@ pub fn view(api: &Api, function: &Function) -> FunctionView {
         deprecation: deprecation(api, &function.item),
         block: function.params_c_name(api),
         block_fields: function.params.iter().map(block_field).collect(),
+        former_block: function
+            .former_params_c_name(api)
+            .map(|former| former_typedef(api, &former, &function.params_c_name(api))),
     }
+}
+
+fn former_typedef(api: &Api, former: &str, current: &str) -> String {
+    format!("typedef {current} {former}{};", deprecated(api, &names::advice(current)))
 }
 
 pub fn describe_params(api: &Api, params: &[Member], comment: &mut Comment) {
@@ -68,6 +77,8 @@ pub struct Tables<'a> {
 struct TableView {
     member: String,
     name: String,
+    /// The typedef of its deprecated name.
+    former: Option<String>,
     slots: Vec<String>,
     getter: String,
     getter_pointer: String,
@@ -95,6 +106,7 @@ fn table_view(api: &Api, table: &Table) -> TableView {
     TableView {
         member: c::ident(&table.name),
         name: table.c_name(api),
+        former: table.former_c_name(api).map(|former| former_typedef(api, &former, &table.c_name(api))),
         slots: table
             .slots
             .iter()
@@ -109,8 +121,8 @@ fn table_view(api: &Api, table: &Table) -> TableView {
 pub struct Printers<'a> {
     result: &'a str,
     too_small: &'a str,
-    /// Each printer's name, and the parameters that say what it prints.
-    printers: Vec<(String, String)>,
+    /// Each printer's name, the parameters that say what it prints, and its deprecation.
+    printers: Vec<(String, String, String)>,
 }
 
 pub fn printers(api: &Api) -> Printers<'_> {
@@ -122,17 +134,22 @@ pub fn printers(api: &Api) -> Printers<'_> {
             }
             None => format!("const struct {name} params"),
         };
-        Some((definition.printer_c_name(api)?, subject))
+        Some((definition.printer_c_name(api)?, subject, String::new()))
     };
     let of_function = |function: &Function| {
-        (function.printer_c_name(api), format!("const struct {} *params", function.params_c_name(api)))
+        let (name, subject) =
+            (function.printer_c_name(api), format!("const struct {} *params", function.params_c_name(api)));
+        let former = function
+            .former_printer_c_name(api)
+            .map(|former| (former, subject.clone(), deprecated(api, &names::advice(&name))));
+        [Some((name, subject, String::new())), former].into_iter().flatten()
     };
     let of_any = format!("enum {} function, const void *params", api[api.function_enum].item.c_name);
-    let printers = api.types.iter().filter_map(of_type).chain(api.functions.iter().map(of_function));
+    let printers = api.types.iter().filter_map(of_type).chain(api.functions.iter().flat_map(of_function));
     Printers {
         result: &api[api.results.enumeration].item.c_name,
         too_small: &api[api.results.invalid_size].item.c_name,
-        printers: printers.chain([(api.params_printer_c_name(), of_any)]).collect(),
+        printers: printers.chain([(api.params_printer_c_name(), of_any, String::new())]).collect(),
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod functions;
 mod order;
+pub(super) mod presets;
 mod types;
 
 use super::c::{self, Comment};
@@ -79,6 +80,7 @@ struct Declarations<'a> {
     /// The structs and unions, each with its keyword and deprecation, so that any can be pointed to.
     forward: Vec<(&'static str, &'a str, String)>,
     sections: Vec<Section<'a>>,
+    presets: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -142,6 +144,7 @@ fn api_header<'a>(api: &'a Api, namespace: &'a str) -> Header<'a, Declarations<'
         macros: macros.chain(constants).collect(),
         forward: forward.collect(),
         sections: sections.iter().map(section).collect(),
+        presets: api.presets.iter().filter(|it| is_own(&it.item)).map(|it| presets::view(api, it)).collect(),
     };
     Header { prefix: &api.prefix, includes, body }
 }
@@ -163,7 +166,9 @@ fn item_comment(item: &Item) -> Comment {
 
 /// What follows the declarator of a deprecated item.
 fn deprecation(api: &Api, item: &Item) -> String {
-    let attribute =
-        |advice: &String| format!(" {}_DEPRECATED({})", api.prefix.to_uppercase(), c::string_literal(advice));
-    item.deprecated.as_ref().map(attribute).unwrap_or_default()
+    item.deprecated.as_ref().map(|advice| deprecated(api, advice)).unwrap_or_default()
+}
+
+fn deprecated(api: &Api, advice: &str) -> String {
+    format!(" {}_DEPRECATED({})", api.prefix.to_uppercase(), c::string_literal(advice))
 }

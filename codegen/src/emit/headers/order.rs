@@ -47,7 +47,8 @@ impl<'a> Order<'a> {
         let api = self.api;
         let by_types = api.types.iter().map(|each| (each.item.topic, parts(each)));
         let by_functions = api.functions.iter().map(|each| (each.item.topic, signature(api, each)));
-        for (topic, used) in by_types.chain(by_functions) {
+        let by_presets = api.presets.iter().map(|each| (each.item.topic, vec![CType::Named(each.structure)]));
+        for (topic, used) in by_types.chain(by_functions).chain(by_presets) {
             for id in used.iter().filter_map(named) {
                 if api[api[id].item.topic].namespace != api[topic].namespace {
                     self.place(id);

@@ -3,7 +3,9 @@
 use super::{deprecation, item_comment};
 use crate::emit::c::{self, Comment};
 use crate::emit::describe;
-use crate::model::{Api, CType, Enum, Enumerator, Member, Role, Struct, TypeDef, TypeKind, names};
+use crate::model::{
+    Api, CType, Enum, Enumerator, EnumeratorId, Member, Role, Struct, TypeDef, TypeKind, names,
+};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -132,11 +134,17 @@ fn record_view<'a>(api: &Api, definition: &'a TypeDef) -> TypeView<'a> {
 
 /// Every field is given, since neither language lets one be left out without a warning.
 fn initialiser(api: &Api, structure: &Struct) -> String {
-    let value = |field: &Member| match (field.role, structure.tag) {
+    let values: Vec<_> =
+        structure.fields.iter().map(|field| initial_value(api, field, structure.tag)).collect();
+    format!("{{{}}}", values.join(", "))
+}
+
+/// Zero, or the `tag` of the struct that has the field.
+pub fn initial_value(api: &Api, field: &Member, tag: Option<EnumeratorId>) -> String {
+    match (field.role, tag) {
         (Some(Role::Tag), Some(tag)) => api[tag].item.c_name.clone(),
         _ => zero(api, &field.c_type()),
-    };
-    format!("{{{}}}", structure.fields.iter().map(value).collect::<Vec<_>>().join(", "))
+    }
 }
 
 fn zero(api: &Api, ty: &CType) -> String {

@@ -18,10 +18,12 @@ pub fn exports(api: &Api) -> Exports {
         let (printer, ty) = (ident(&name), ident(&definition.item.c_name));
         Some((name, quote!(value_printer!(#printer, #ty);)))
     });
-    let of_functions = api.functions.iter().map(|function| {
-        let name = function.printer_c_name(api);
-        let (printer, id) = (ident(&name), Literal::u32_unsuffixed(function.id));
-        (name, quote!(params_printer!(#printer, #id);))
+    let of_functions = api.functions.iter().flat_map(|function| {
+        let names = [Some(function.printer_c_name(api)), function.former_printer_c_name(api)];
+        names.into_iter().flatten().map(|name| {
+            let (printer, id) = (ident(&name), Literal::u32_unsuffixed(function.id));
+            (name, quote!(params_printer!(#printer, #id);))
+        })
     });
     let of_any = ident(&api.params_printer_c_name());
     let of_any = (of_any.to_string(), quote!(params_printer!(#of_any);));

@@ -2,8 +2,8 @@
 
 use crate::emit::rust::{self, ident};
 use crate::model::{
-    Api, ConstantValue, Direction, Enum, Expr, ExprKind, Layouts, Member, Primitive, Role, Struct, TopicId,
-    Type, TypeId, TypeKind,
+    Api, Direction, Enum, Expr, ExprKind, Layouts, Member, Primitive, Role, Struct, TopicId, Type, TypeId,
+    TypeKind,
 };
 use indexmap::IndexMap;
 use proc_macro2::{Ident, Literal, TokenStream};
@@ -103,10 +103,7 @@ fn union_member(api: &Api, member: &Member) -> TokenStream {
 fn length(api: &Api, len: &Expr, neighbours: &[Member]) -> Option<TokenStream> {
     let fixed = match &len.kind {
         ExprKind::Integer(value) => *value,
-        ExprKind::Constant(id) => match api[*id].value {
-            ConstantValue::Integer(value) => value.try_into().ok()?,
-            ConstantValue::Text(_) => return None,
-        },
+        ExprKind::Constant(id) => api[*id].integer()?.try_into().ok()?,
         ExprKind::Member(name) => {
             let count = neighbours.iter().position(|each| each.name == *name && !each.is_indirect())?;
             let count = Literal::usize_unsuffixed(count);

@@ -1,7 +1,7 @@
 //! What is on which page, and what refers to what. It is gathered once, so no page looks through the whole API.
 
 use crate::model::{
-    Api, CType, Constant, Direction, Function, Item, Macro, Member, TopicId, TypeId, TypeKind, names,
+    Api, CType, Constant, Direction, Function, Item, Macro, Member, Preset, TopicId, TypeId, TypeKind, names,
 };
 use std::collections::HashMap;
 
@@ -18,6 +18,7 @@ pub struct Contents<'a> {
     pub functions: Vec<&'a Function>,
     pub types: Vec<TypeId>,
     pub constants: Vec<&'a Constant>,
+    pub presets: Vec<&'a Preset>,
     pub macros: Vec<&'a Macro>,
 }
 
@@ -43,6 +44,9 @@ impl<'a> Catalogue<'a> {
         api.type_ids().for_each(|id| catalogue.add_type(id));
         for constant in &api.constants {
             catalogue.add(&constant.item, &[]).constants.push(constant);
+        }
+        for preset in &api.presets {
+            catalogue.add(&preset.item, &[]).presets.push(preset);
         }
         for definition in &api.macros {
             catalogue.add(&definition.item, &[]).macros.push(definition);

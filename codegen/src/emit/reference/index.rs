@@ -15,6 +15,7 @@ pub fn page(catalogue: &Catalogue) -> String {
         page.list("Functions:", contents.functions.iter().map(|function| &function.item));
         page.list("Types:", contents.types.iter().map(|&id| &api[id].item));
         page.list("Constants:", contents.constants.iter().map(|constant| &constant.item));
+        page.list("Presets:", contents.presets.iter().map(|preset| &preset.item));
         page.list("Macros:", contents.macros.iter().map(|definition| &definition.item));
     }
     page.finish()

@@ -9,7 +9,7 @@ mod markdown;
 mod page;
 mod types;
 
-use super::{Job, c};
+use super::{Job, c, headers};
 use crate::model::{Api, TopicId};
 use catalogue::Catalogue;
 use page::Page;
@@ -35,6 +35,9 @@ fn topic_page(catalogue: &Catalogue, topic: TopicId) -> String {
     page.section("Types", &contents.types, |page, &id| types::entry(page, id));
     page.section("Constants", &contents.constants, |page, constant| {
         page.item(&constant.item, &c::define_constant(constant));
+    });
+    page.section("Presets", &contents.presets, |page, preset| {
+        page.item(&preset.item, &headers::presets::define(catalogue.api, preset, ""));
     });
     page.section("Macros", &contents.macros, |page, definition| {
         page.item(&definition.item, &c::define_macro(definition).join("\n"));

@@ -2,8 +2,8 @@
 
 use super::item_doc;
 use crate::emit::rust::{self, c_type, ident};
-use crate::model::{Api, Function, Member, Table, TopicId};
-use proc_macro2::TokenStream;
+use crate::model::{Api, Function, Member, Table, TopicId, names};
+use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 pub fn of_topic(api: &Api, topic: TopicId) -> TokenStream {
@@ -52,10 +52,20 @@ fn params_block(api: &Api, function: &Function) -> TokenStream {
             (ident(&param.params_field()), c_type(api, &param.c_type().pointer(!param.is_const)));
         quote!(pub #name: #ty)
     });
+    let former = function.former_params_c_name(api).map(|former| former_alias(&former, &name));
     quote! {
         #[repr(C)]
         #[derive(Clone, Copy)]
         pub struct #name { #(#fields),* }
+        #former
+    }
+}
+
+fn former_alias(former: &str, current: &Ident) -> TokenStream {
+    let (former, advice) = (ident(former), names::advice(&current.to_string()));
+    quote! {
+        #[deprecated = #advice]
+        pub type #former = #current;
     }
 }
 
@@ -87,10 +97,12 @@ fn table(api: &Api, table: &Table) -> TokenStream {
     let (getter, pointer) = (ident(&table.getter_c_name(api)), ident(&table.getter_pointer_c_name(api)));
     let version = c_type(api, &api.version_type().c_type());
     let result = ident(&api[api.results.enumeration].item.c_name);
+    let former = table.former_c_name(api).map(|former| former_alias(&former, &name));
     quote! {
         #[repr(C)]
         #[derive(Clone, Copy, Default)]
         pub struct #name { #(#slots),* }
+        #former
         unsafe extern "C" {
             pub fn #getter(version: #version, pDdiTable: *mut #name) -> #result;
         }

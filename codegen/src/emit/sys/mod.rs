@@ -1,6 +1,7 @@
 //! The `sys` package: the C API as Rust sees it, under its C names.
 
 mod functions;
+mod presets;
 mod types;
 
 use super::{Job, manifest, rust};
@@ -70,6 +71,8 @@ fn topic(api: &Api, id: TopicId) -> TokenStream {
     let doc = rust::module_doc(&api[id].doc);
     let constants = api.constants.iter().filter(|constant| constant.item.topic == id).map(types::constant);
     let types = api.types_of(id).map(|definition| types::definition(api, definition));
+    let presets = api.presets.iter().filter(|preset| preset.item.topic == id);
+    let presets = presets.map(|preset| presets::definition(api, preset));
     let functions = functions::of_topic(api, id);
     quote! {
         #doc
@@ -78,6 +81,7 @@ fn topic(api: &Api, id: TopicId) -> TokenStream {
 
         #(#constants)*
         #(#types)*
+        #(#presets)*
         #functions
     }
 }

@@ -8,13 +8,11 @@ use quote::{format_ident, quote};
 
 pub fn constant(constant: &Constant) -> TokenStream {
     let (doc, name) = (item_doc(&constant.item), ident(&constant.item.c_name));
-    let (ty, value) = match &constant.value {
-        ConstantValue::Text(text) => (quote!(&CStr), rust::c_string(text)),
-        ConstantValue::Integer(value) if u32::try_from(*value).is_ok() => {
-            (quote!(u32), Literal::i64_unsuffixed(*value))
-        }
-        ConstantValue::Integer(value) => (quote!(i64), Literal::i64_unsuffixed(*value)),
+    let value = match &constant.value {
+        ConstantValue::Text(text) => rust::c_string(text),
+        ConstantValue::Integer(_) => rust::integer(constant.integer().unwrap_or_default()),
     };
+    let ty = rust::constant_type(constant);
     quote!(#doc pub const #name: #ty = #value;)
 }
 

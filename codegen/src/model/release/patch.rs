@@ -26,6 +26,8 @@ pub fn apply(today: &Api, release: &str, lock: &Lock, span: Span) -> Result<Api,
     patch.api.doc = format!("{} This is the ABI of {release}.", today.doc);
     patch.declare_types()?;
     patch.define_types()?;
+    // A record says nothing of presets, and their structs may have other fields in it.
+    patch.api.presets.clear();
     patch.constants()?;
     patch.functions()?;
     match super::super::order::sort(&patch.api).cycles.first() {
@@ -163,19 +165,21 @@ impl Patch<'_> {
 
     fn constants(&mut self) -> Result<(), Fault> {
         for (name, value) in &self.lock.constants {
-            let value = match value {
-                lock::Constant::Integer(value) => ConstantValue::Integer(*value),
-                lock::Constant::Text { text } => ConstantValue::Text(text.clone()),
-            };
             let item = self.item(name, name)?;
+            let constant = match value {
+                lock::Constant::Integer(value) => Constant::of_integer(item, (*value).into()),
+                lock::Constant::Unsigned(value) => Constant::of_integer(item, (*value).into()),
+                lock::Constant::Text { text } => Constant::of_text(item, text.clone()),
+            };
             let masked = self.api.types.iter_mut().find_map(|definition| match &mut definition.kind {
                 TypeKind::Enum(Enum { flags: Some(flags), .. }) if flags.mask_c_name == *name => Some(flags),
                 _ => None,
             });
-            match (masked, &value, self.api.constants.iter().position(|known| known.item.c_name == *name)) {
-                (Some(flags), ConstantValue::Integer(mask), _) => flags.accepted = !(*mask as u32),
-                (.., Some(known)) => self.api.constants[known].value = value,
-                _ => self.api.constants.push(Constant { item, value }),
+            let known = self.api.constants.iter_mut().find(|known| known.item.c_name == *name);
+            match (masked, constant.integer(), known) {
+                (Some(flags), Some(mask), _) => flags.accepted = !(mask as u32),
+                (.., Some(known)) => *known = Constant { item: known.item.clone(), ..constant },
+                _ => self.api.constants.push(constant),
             }
         }
         Ok(())
@@ -213,7 +217,8 @@ impl Patch<'_> {
     fn declare_function(&mut self, c_name: &str, id: u32) -> Result<(), Fault> {
         let name = c_name.strip_prefix(&self.api.prefix).unwrap_or(c_name);
         let stem = format!("{}_FUNCTION_", self.api.prefix.to_uppercase());
-        let enumerator = self.enumerator(&stem, &format!("{stem}{}", names::shouting(name)), id.into())?;
+        let enumerator =
+            self.enumerator(&stem, &format!("{stem}{}", self.api.digits.shouting(name)), id.into())?;
         let index = self.function_ids().len();
         self.function_ids().push(enumerator);
         self.api.functions.push(Function {

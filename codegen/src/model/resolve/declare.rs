@@ -91,10 +91,10 @@ impl<'s> Resolver<'s> {
     }
 
     pub(super) fn item(&mut self, topic: TopicId, name: &Text, c_name: String, keys: Common) -> Item {
-        let c_name = keys.c_name.as_ref().map_or(c_name, |irregular| {
-            self.report.check_name(irregular);
-            irregular.value.clone()
-        });
+        let c_name = match keys.c_name {
+            Some(irregular) if self.accepts_c_name(name, irregular) => irregular.value.clone(),
+            _ => c_name,
+        };
         let [deprecated, safety] =
             [keys.deprecated, keys.safety].map(|text| Some(text.as_ref()?.trim().to_owned()));
         Item {
@@ -130,7 +130,7 @@ impl<'s> Resolver<'s> {
         TopicId(self.api.topics.len() - 1)
     }
 
-    fn macro_name(&self, topic: TopicId, name: &str) -> String {
+    pub(super) fn macro_name(&self, topic: TopicId, name: &str) -> String {
         format!("{}_{name}", self.api[topic].namespace.to_ascii_uppercase())
     }
 
@@ -167,19 +167,32 @@ impl<'s> Resolver<'s> {
             if !self.scope.constants.declare(&self.api[topic].namespace, name, id, &mut self.report) {
                 continue;
             }
-            let value = match (&syntax.value, &syntax.text) {
-                (Some(number), None) => ConstantValue::Integer(number.value),
-                (None, Some(text)) if !text.contains('\0') => ConstantValue::Text(text.value.clone()),
-                _ => {
-                    let message =
-                        format!("`{}` needs either a `value` or a `text` without a NUL", name.value);
-                    self.report.error("missing-key", name.span, message);
-                    ConstantValue::Integer(1)
-                }
-            };
             let item = self.item(topic, name, self.macro_name(topic, name), common!(syntax));
-            self.api.constants.push(Constant { item, value });
+            let constant = self.constant(item, syntax);
+            self.api.constants.push(constant);
         }
+    }
+
+    fn constant(&mut self, item: Item, syntax: &syntax::Constant) -> Constant {
+        match (&syntax.value, &syntax.text) {
+            (Some(number), None) => return Constant::of_integer(item, number.value),
+            (None, Some(text)) if !text.contains('\0') => return Constant::of_text(item, text.value.clone()),
+            (None, Some(text)) => {
+                let message = "this text has a NUL, where C would take it to end";
+                self.report.error("invalid-text", text.span, message).help("remove it: each text gets one");
+            }
+            (Some(_), Some(text)) => {
+                let message = format!("`{}` may have only one of `value` and `text`", item.name);
+                self.report.error("misplaced-key", text.span, message);
+            }
+            (None, None) => {
+                self.report
+                    .error("missing-key", item.span, format!("`{}` needs a `value` or a `text`", item.name))
+                    .help("text that is empty, `~` or `null` goes in quotes");
+            }
+        }
+        // It can be any array's length, so its uses raise no more faults.
+        Constant::of_integer(item, 1)
     }
 
     fn declare_types(&mut self, topic: TopicId, file: &'s syntax::Topic, declared: &mut Declared<'s>) {

@@ -5,8 +5,8 @@ use super::functions::FunctionHead;
 use super::report::{Harm, is_word};
 use super::type_text::{Place, parse_number};
 use super::{Resolver, numbering};
-use crate::model::names::macro_stem;
 use crate::model::*;
+use crate::read::decode::{is_beyond_64_bits, wide_integer};
 use crate::read::syntax::{self, Number, Text};
 use crate::source::Span;
 use std::collections::HashMap;
@@ -33,29 +33,10 @@ impl Draft<'_> {
     }
 }
 
-/// `name` with its last word `flags` in the singular.
-fn singular(name: &str) -> Option<String> {
-    let mut words: Vec<&str> = name.split('_').collect();
-    *words.iter_mut().rfind(|word| **word == "flags")? = "flag";
-    Some(words.join("_"))
-}
-
 impl<'s> Resolver<'s> {
     pub(super) fn make_enum(&mut self, id: TypeId, are_flags: bool) {
-        let item = &self.api[id].item;
-        let flags = are_flags.then(|| {
-            let bits_c_name = singular(&item.c_name).unwrap_or_else(|| {
-                self.report
-                    .error(
-                        "invalid-name",
-                        item.span,
-                        format!("the name `{}` lacks the word `flags`", item.name),
-                    )
-                    .help(format!("write `{}_flags`: the enum of its bits is named with `flag`", item.name));
-                format!("{}_flag", item.c_name)
-            });
-            Flags { bits_c_name, mask_c_name: format!("{}_MASK", macro_stem(&item.c_name)), accepted: 0 }
-        });
+        let item = self.api[id].item.clone();
+        let flags = are_flags.then(|| self.flag_names(&item));
         self.api.types[id.0].kind = TypeKind::Enum(Enum { values: Vec::new(), flags });
     }
 
@@ -95,8 +76,14 @@ impl<'s> Resolver<'s> {
     }
 
     fn enumerator_item(&mut self, id: TypeId, topic: TopicId, name: &Text, keys: Common) -> Item {
-        let owner = self.flags(id).map_or(&self.api[id].item.c_name, |flags| &flags.bits_c_name);
-        self.item(topic, name, format!("{}_{}", macro_stem(owner), name.value), keys)
+        let regular = match keys.c_name {
+            // It is used only if the `c_name` is at fault.
+            Some(_) => {
+                format!("{}_{}_{}", self.api.prefix, self.api[id].item.name, **name).to_ascii_uppercase()
+            }
+            None => self.enumerator_c_name(id, name),
+        };
+        self.item(topic, name, regular, keys)
     }
 
     fn draft_values(
@@ -165,8 +152,16 @@ impl<'s> Resolver<'s> {
         for (id, syntax) in declared.types() {
             let TypeSyntax::Struct(syntax::Struct { tag: Some(tag), .. }) = syntax else { continue };
             let Some(enumeration) = self.tag_enum(declared, id, tag) else { continue };
-            let number =
-                parse_number(tag).map(|number| Number::new(number.min(i64::MAX as u64) as i64, tag.span));
+            let number = match parse_number(tag) {
+                Some(number) => Some(i128::from(number)),
+                None if tag.starts_with('-') => wide_integer(tag),
+                None => None,
+            };
+            if number.map_or(is_beyond_64_bits(tag), |number| i32::try_from(number).is_err()) {
+                let message = format!("{} is not within {} to {}", tag.value, i32::MIN, i32::MAX);
+                self.report.error("out-of-range", tag.span, message);
+                continue;
+            }
             if number.is_none() && tag.value != "auto" {
                 tags.push((id, enumeration, tag.clone()));
                 continue;
@@ -175,6 +170,7 @@ impl<'s> Resolver<'s> {
             let name = Text::new(owner.name.to_ascii_uppercase(), tag.span);
             let doc = Some(Text::new(format!("The tag of `{}`.", owner.c_name), Span::NOWHERE));
             let item = self.enumerator_item(enumeration, owner.topic, &name, Common::only(&doc));
+            let number = number.map(|number| Number::new(number as i64, tag.span));
             drafts[enumeration.0].push(Draft::new(item, number));
             tags.push((id, enumeration, name));
         }

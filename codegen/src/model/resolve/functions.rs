@@ -61,7 +61,7 @@ impl<'s> Resolver<'s> {
             if id.value < 0 {
                 self.report.error("out-of-range", id.span, "an id cannot be negative");
             }
-            if let Some(owner) = assigned.retired_ids.get(&(id.value as u32)) {
+            if let Some(owner) = u32::try_from(id.value).ok().and_then(|id| assigned.retired_ids.get(&id)) {
                 let message = format!("the id {} was that of `{owner}`, and is never used again", id.value);
                 self.report.error("retired-id", id.span, message).help("leave `id` out, to get a free one");
             }
@@ -76,19 +76,41 @@ impl<'s> Resolver<'s> {
         by_id.sort_by_key(|head| head.id.value);
         let draft = |(rank, head): (usize, &mut FunctionHead)| {
             head.rank = rank;
-            let (namespace, name) = (&self.api[head.item.topic].namespace, names::shouting(&head.item.name));
-            let prefix = namespace.to_ascii_uppercase();
-            let item = Item {
-                c_name: format!("{prefix}_FUNCTION_{name}"),
-                name: if *namespace == self.api.prefix { name } else { format!("{prefix}_{name}") },
-                doc: format!("The id of `{}`.", head.item.c_name),
-                deprecated: None,
-                safety: None,
-                ..head.item
-            };
+            let item = self.id_item(&head.item, self.api.digits.shouting(&head.item.name));
             Draft::new(item, Some(head.id.clone()))
         };
         by_id.into_iter().enumerate().map(draft).collect()
+    }
+
+    /// The enumerator `name` of the enum of ids, which stands for `function`.
+    fn id_item(&self, function: &Item, name: String) -> Item {
+        let namespace = &self.api[function.topic].namespace;
+        let prefix = namespace.to_ascii_uppercase();
+        Item {
+            c_name: format!("{prefix}_FUNCTION_{name}"),
+            name: if *namespace == self.api.prefix { name } else { format!("{prefix}_{name}") },
+            doc: format!("The id of `{}`.", function.c_name),
+            deprecated: None,
+            safety: None,
+            ..*function
+        }
+    }
+
+    /// An id whose name the key `digits` changes keeps its other name too, deprecated.
+    pub(super) fn add_former_ids(&mut self) {
+        let mut formers = Vec::new();
+        for function in &self.api.functions {
+            let Some(name) = self.api.digits.former_snake(&function.item.name) else { continue };
+            let (current, mut item) =
+                (&self.api[function.enumerator], self.id_item(&function.item, name.to_ascii_uppercase()));
+            item.deprecated = Some(names::advice(&current.item.c_name));
+            if self.scope.enumerator(self.api.function_enum, &item.name).is_none() {
+                formers.push(Enumerator { item, derived: true, ..current.clone() });
+            }
+        }
+        if let TypeKind::Enum(ids) = &mut self.api.types[self.api.function_enum.0].kind {
+            ids.values.extend(formers);
+        }
     }
 
     pub(super) fn define_functions(&mut self, declared: &Declared<'s>, heads: Vec<FunctionHead<'s>>) {

@@ -30,11 +30,13 @@ pub fn empty_api(file: &ApiFile, report: &mut Report) -> Api {
             .map(|text| version(text, report))
             .unwrap_or_default(),
         symbol_version: file.symbol_version.as_ref().map(|version| version.value.clone()),
+        digits: file.digits.as_ref().map(|digits| digits.value).unwrap_or_default(),
         private_range: private_range(file, report),
         topics: Vec::new(),
         macros: Vec::new(),
         constants: Vec::new(),
         types: Vec::new(),
+        presets: Vec::new(),
         functions: Vec::new(),
         groups: Vec::new(),
         classes: classes(file, report),

@@ -1,5 +1,6 @@
 //! Syntax to the model: every name looked up, every number given out, every expression typed.
 
+mod c_name;
 mod declare;
 mod enums;
 mod functions;
@@ -7,6 +8,7 @@ mod header;
 mod member_keys;
 mod members;
 mod numbering;
+mod presets;
 mod records;
 mod report;
 mod rule;
@@ -17,6 +19,7 @@ mod type_text;
 use super::{Api, Member, TypeId};
 use crate::diagnostic::Diagnostics;
 use crate::read::syntax;
+use crate::source::Span;
 use report::Report;
 use scope::Scope;
 use std::collections::HashMap;
@@ -30,7 +33,8 @@ pub fn resolve(spec: &syntax::Spec, diagnostics: &mut Diagnostics) -> Option<Api
     let mut report = Report::new(spec.lenient);
     let api = header::empty_api(&spec.api, &mut report);
     let scope = Scope::new(&api.prefix);
-    let mut resolver = Resolver { spec, api, scope, report, union_holders: HashMap::new() };
+    let mut resolver =
+        Resolver { spec, api, scope, report, irregular_names: HashMap::new(), union_holders: HashMap::new() };
 
     let declared = resolver.declare();
     let mut functions = resolver.declare_functions(&declared);
@@ -41,6 +45,8 @@ pub fn resolve(spec: &syntax::Spec, diagnostics: &mut Diagnostics) -> Option<Api
     resolver.complete_types(&declared);
     resolver.define_functions(&declared, functions);
     resolver.complete_unions(&declared);
+    resolver.define_presets();
+    resolver.add_former_ids();
     resolver.fill_tables();
 
     resolver.report.hand_over(diagnostics);
@@ -53,6 +59,8 @@ struct Resolver<'s> {
     api: Api,
     scope: Scope,
     report: Report,
+    /// The place of each `c_name`, by the place of its item.
+    irregular_names: HashMap<Span, Span>,
     /// For each tagged union, the places that hold one.
     union_holders: HashMap<TypeId, Vec<UnionHolder>>,
 }

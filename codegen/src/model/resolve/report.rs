@@ -1,6 +1,6 @@
 //! The faults that the resolver finds.
 
-use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::diagnostic::{Diagnostic, Diagnostics, NO_BREAK_SPACE};
 use crate::read::syntax::Text;
 use crate::source::Span;
 use std::collections::HashSet;
@@ -78,10 +78,16 @@ impl Report {
 
     /// Refuses a name that could not be a C identifier, or would be a reserved one.
     pub fn check_name(&mut self, name: &Text) {
-        if !name.starts_with(|c: char| c.is_ascii_alphabetic()) || !is_word(name) {
-            self.error("invalid-name", name.span, format!("`{}` is not a valid name", name.escape_debug()))
-                .help("a name starts with a letter, and has only ASCII letters, digits and `_`");
+        if is_name(name) {
+            return;
         }
+        let help = if name.contains('\u{a0}') {
+            NO_BREAK_SPACE
+        } else {
+            "a name starts with a letter, and has only ASCII letters, digits and `_`"
+        };
+        self.error("invalid-name", name.span, format!("`{}` is not a valid name", name.escape_debug()))
+            .help(help);
     }
 
     /// The place of `range` within `text`. It is the whole text where the file spells it another
@@ -100,6 +106,10 @@ impl Report {
         let is_new = |fault: &Diagnostic| seen.insert((fault.code, fault.span, fault.message.clone()));
         diagnostics.0.extend(self.found.0.into_iter().filter(is_new));
     }
+}
+
+pub fn is_name(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphabetic()) && is_word(text)
 }
 
 pub fn is_word(text: &str) -> bool {

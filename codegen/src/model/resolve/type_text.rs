@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use super::report::Harm;
-use crate::model::{ConstantId, ConstantValue, Primitive, TopicId, Type};
+use crate::model::{ConstantId, Primitive, TopicId, Type};
 use crate::read::syntax::Text;
 
 const MAX_WORDS: usize = 16;
@@ -111,10 +111,7 @@ impl Resolver<'_> {
         let (len, constant) = if word.starts_with(|c: char| c.is_ascii_alphabetic()) {
             let id =
                 self.scope.constants.find(&self.api[topic].namespace, word, Harm::Fatal, &mut self.report)?;
-            match self.api[id].value {
-                ConstantValue::Integer(value) => (u64::try_from(value).ok(), Some(id)),
-                ConstantValue::Text(_) => (None, Some(id)),
-            }
+            (self.api[id].integer().and_then(|value| u64::try_from(value).ok()), Some(id))
         } else {
             (parse_number(word), None)
         };

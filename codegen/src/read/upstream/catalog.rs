@@ -3,7 +3,7 @@
 use super::SpecFile;
 use super::declarator::Declarator;
 use super::document::{Document, Kind};
-use super::expression::CExpr;
+use super::expression::{self, CExpr};
 use crate::model::Primitive;
 use crate::read::syntax::Text;
 use crate::source::Spanned;
@@ -161,8 +161,12 @@ impl<'a> Catalog<'a> {
 }
 
 /// The number that a macro's body is, if it is no more than that.
-pub fn literal(body: &str) -> Option<i64> {
-    if let CExpr::Number(number) = CExpr::parse(body)? { Some(number) } else { None }
+pub fn literal(body: &str) -> Option<u64> {
+    let mut body = body.trim();
+    while let Some(inner) = body.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')) {
+        body = inner.trim();
+    }
+    if body.starts_with(|c: char| c.is_ascii_digit()) { expression::number(body) } else { None }
 }
 
 fn is_reserved(name: &str) -> bool {

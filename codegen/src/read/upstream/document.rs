@@ -13,6 +13,8 @@ pub enum Kind {
     Enum,
     Struct,
     Union,
+    /// A constant that is a struct.
+    Preset,
     Callback,
     Function,
     Class,
@@ -70,6 +72,7 @@ pub struct Item {
     pub description: Text,
     /// With any array lengths, which upstream may write after the name.
     pub ty: Text,
+    /// An enumerator's, or that of a field in a preset.
     pub value: Option<Text>,
     /// An enumerator's name in C.
     pub c_name: String,

@@ -59,7 +59,7 @@ pub fn values<'a>(
                 diagnostics.error(
                     "bad-value",
                     span,
-                    format!("the value of `{}` is not a number", *item.name),
+                    format!("the value of `{}` is not a number of 32 bits", *item.name),
                 );
             }
         }
@@ -105,7 +105,7 @@ impl Lowering<'_> {
             let first =
                 self.namesakes.of(document, value).first().filter(|first| first.c_name != item.c_name);
             if let Some(first) = first {
-                self.report_coincidence(item, first, value);
+                self.report_coincidence(document, item, first, value);
                 enumerator.of = List(vec![first.name.clone()]);
             } else if is_flags(&document.name) && value.count_ones() == 1 {
                 enumerator.bit = number(value.trailing_zeros().into());
@@ -120,17 +120,26 @@ impl Lowering<'_> {
         lowered
     }
 
-    /// A shared value is meant if it is written as a name, or if one of the two is on its way out.
-    fn report_coincidence(&mut self, item: &Item, first: &Item, value: i64) {
-        let is_number =
-            item.value.as_ref().is_none_or(|written| written.starts_with(|c: char| c.is_ascii_digit()));
+    /// A shared value is meant if it is written as the other's name, if it is the latest of some versions, or if
+    /// one of the two is on its way out.
+    fn report_coincidence(&mut self, document: &Document, item: &Item, first: &Item, value: i64) {
+        let is_number = item.value.as_ref().is_none_or(|written| self.catalog.number(written).is_some());
         let is_replaced = |it: &&Item| it.description.to_lowercase().contains("deprecated");
-        if is_number && ![item, first].iter().any(is_replaced) {
-            let message = format!("`{}` has the value {value}, which `{}` has too", *item.name, *first.name);
-            self.diagnostics
-                .warning("duplicate-value", item.name.span, message)
-                .related(first.name.span, "first given here");
+        if !is_number || *item.name == "CURRENT" || [item, first].iter().any(is_replaced) {
+            return;
         }
+        let (what, number) = match is_flags(&document.name) && value.count_ones() == 1 {
+            true => ("bit", value.trailing_zeros().into()),
+            false => ("value", value),
+        };
+        let message = format!("`{}` has the {what} {number}, which `{}` has too", *item.name, *first.name);
+        self.diagnostics
+            .warning("duplicate-value", item.name.span, message)
+            .related(first.name.span, "first given here")
+            .help(format!(
+                "give it a free {what}, or write `{}` as its value if it is another name for that",
+                first.c_name
+            ));
     }
 
     /// The header is the same without it, so a type that cannot be told is only a slip.

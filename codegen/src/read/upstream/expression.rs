@@ -81,6 +81,17 @@ impl<'a> CExpr<'a> {
     }
 }
 
+/// An integer literal of C.
+pub fn number(token: &str) -> Option<u64> {
+    let digits = token.trim_end_matches(['u', 'U', 'l', 'L']).to_ascii_lowercase();
+    let (radix, digits) = match digits.strip_prefix("0x") {
+        Some(hexadecimal) => (16, hexadecimal),
+        None if digits.starts_with('0') => (8, digits.as_str()),
+        None => (10, digits.as_str()),
+    };
+    u64::from_str_radix(digits, radix).ok()
+}
+
 /// In reverse, so that the parser can pop them.
 fn tokens(text: &str) -> Option<Vec<&str>> {
     let mut tokens = Vec::new();
@@ -151,10 +162,7 @@ impl<'a> Parser<'a> {
             return self.take(&[")"]).map(|_| inner);
         }
         if token.starts_with(|c: char| c.is_ascii_digit()) {
-            let digits = token.trim_end_matches(['u', 'U', 'l', 'L']).to_ascii_lowercase();
-            let value =
-                digits.strip_prefix("0x").map_or_else(|| digits.parse(), |hex| i64::from_str_radix(hex, 16));
-            return value.ok().map(CExpr::Number);
+            return number(token)?.try_into().ok().map(CExpr::Number);
         }
         if !token.starts_with(is_identifier_char) {
             return None;

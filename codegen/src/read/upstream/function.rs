@@ -28,7 +28,7 @@ impl Lowering<'_> {
         let span = document.name.span;
         let mut function = Function {
             doc: self.description(document),
-            class: (implied.unwrap_or_default() != class).then(|| Spanned::new(class.to_owned(), span)),
+            class: (implied != Some(class)).then(|| Spanned::new(class.to_owned(), span)),
             id: document.id.clone(),
             since: document.version.as_ref().map(|version| Spanned::new(version.to_string(), version.span)),
             implemented_by: implementer.map(|implementer| Spanned::new(implementer, span)),

@@ -15,22 +15,26 @@ mod document;
 mod enumeration;
 mod expression;
 mod function;
+mod lints;
 mod member;
 mod numbering;
+mod preset;
 mod reader;
+mod registry;
 mod sift;
 mod structure;
 mod topic;
 
-use super::syntax::{ApiFile, Map, Spec, Text};
+use super::syntax::{ApiFile, Assigned, Map, Spec, Text};
 use super::{files, native, yaml};
 use crate::diagnostic::{Diagnostics, Severity};
-use crate::source::{Sources, Span};
+use crate::source::{Sources, Span, Spanned};
 use catalog::Catalog;
 use config::Section;
 use document::Document;
 use rayon::prelude::*;
 use reader::Reader;
+use registry::Registries;
 use std::collections::HashSet;
 use std::path::Path;
 
@@ -133,11 +137,16 @@ fn read_section(
 fn lower(prefix: &Text, mut files: Vec<SpecFile>, prose: Prose, diagnostics: &mut Diagnostics) -> Spec {
     enumeration::name_in_c(prefix, &mut files);
     sift::sift(&mut files, diagnostics);
+    lints::check(&files, diagnostics);
     files.extend(callbacks::implied(prefix, &files));
-    let registries = numbering::take_registries(&mut files);
+    let registries = Registries::take(&mut files);
     files.retain(|file| file.documents.iter().any(|document| document.kind.is_in_c()));
     let catalog = &Catalog::new(&files);
-    let api = api::api_file(prefix, &files, catalog);
+    let ids = registries.entries(&files, catalog, diagnostics);
+    let digits = registry::digits(&ids);
+    registries.report_missing(&ids, &files, digits, diagnostics);
+    let api =
+        ApiFile { digits: Some(Spanned::new(digits, prefix.span)), ..api::api_file(prefix, &files, catalog) };
     let namesakes = &enumeration::Namesakes::new(&files, catalog);
     let tags = &structure::Tags::new(&files, catalog, namesakes);
     let (result_enum, universal_results) =
@@ -158,9 +167,11 @@ fn lower(prefix: &Text, mut files: Vec<SpecFile>, prose: Prose, diagnostics: &mu
         };
         let mut topic = lowering.topic(file);
         topic.namespace = (**namespace != **prefix).then(|| namespace.clone());
+        registry::add_irregular_names(&ids, file, digits, &mut topic);
         topics.0.push((file.name.clone(), topic));
     }
     topics.0.sort_by(|(a, _), (b, _)| a.value.cmp(b));
-    let assigned = numbering::assigned(prefix, &files, &registries, catalog, diagnostics);
+    let mut assigned = Assigned { tables: Some(numbering::tables(prefix, &files)), ..Assigned::default() };
+    registry::assign_ids(&ids, &mut assigned);
     Spec { api, topics, assigned, lenient: true }
 }

@@ -1,60 +1,13 @@
-//! The ids of upstream's function registry, and the order in which its generator lays tables out.
+//! The order in which upstream's generator lays tables out.
 
-use super::catalog::Catalog;
+use super::SpecFile;
 use super::document::{Document, Kind};
-use super::{SpecFile, enumeration};
-use crate::diagnostic::Diagnostics;
 use crate::model::Version;
-use crate::read::syntax::Assigned;
 use indexmap::IndexMap;
-use std::collections::HashMap;
 
 pub const DEFAULT_VERSION: Version = Version { major: 1, minor: 0 };
 const DEFAULT_FILE_ORDINAL: i64 = 1000;
 const DEFAULT_FUNCTION_ORDINAL: i64 = 100;
-
-/// Takes the enums of function ids out of the files, since our resolver derives them.
-pub fn take_registries(files: &mut [SpecFile]) -> Vec<(String, Document)> {
-    let mut registries = Vec::new();
-    for file in files {
-        let name = format!("{}_function_t", file.namespace.value);
-        let taken = file.documents.extract_if(.., |it| it.kind == Kind::Enum && *it.name == name);
-        registries.extend(taken.map(|registry| (file.namespace.value.clone(), registry)));
-    }
-    registries
-}
-
-pub fn assigned(
-    prefix: &str,
-    files: &[SpecFile],
-    registries: &[(String, Document)],
-    catalog: &Catalog,
-    diagnostics: &mut Diagnostics,
-) -> Assigned {
-    // Upstream has changed its mind about where underscores go, so names are compared without them.
-    let squashed = |name: &str| name.replace('_', "").to_ascii_lowercase();
-    let functions = files.iter().flat_map(|file| &file.documents).filter(|it| it.kind == Kind::Function);
-    let functions: HashMap<_, _> =
-        functions.map(|function| (squashed(&function.name), &function.name)).collect();
-    let mut assigned = Assigned { tables: Some(tables(prefix, files)), ..Assigned::default() };
-    for (namespace, registry) in registries {
-        for (item, id) in enumeration::values(registry, catalog, diagnostics) {
-            let Ok(id) = u32::try_from(id) else {
-                diagnostics.error(
-                    "bad-value",
-                    item.name.span,
-                    format!("{id} is out of range for a function's id"),
-                );
-                continue;
-            };
-            match functions.get(&squashed(&format!("{namespace}{}", *item.name))) {
-                Some(function) => _ = assigned.function_ids.insert(function.value.clone(), id),
-                None => _ = assigned.retired_ids.insert(id, item.name.value.clone()),
-            }
-        }
-    }
-    assigned
-}
 
 pub fn version(document: &Document) -> Version {
     document.version.as_ref().map_or(DEFAULT_VERSION, |version| version.value)
@@ -103,7 +56,7 @@ pub fn table_name(class: &str) -> &str {
 }
 
 /// A class has one table for its experimental functions and one for the others. Only the main section has any.
-fn tables(prefix: &str, files: &[SpecFile]) -> Vec<(String, Vec<String>)> {
+pub fn tables(prefix: &str, files: &[SpecFile]) -> Vec<(String, Vec<String>)> {
     let mut tables = IndexMap::<_, Vec<_>>::new();
     for (class, functions) in classes(prefix, files) {
         let names = functions.iter().map(|function| function.name.value.clone());

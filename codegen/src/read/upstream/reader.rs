@@ -16,13 +16,14 @@ const COMMON_KEYS: &str = "type name desc details version ordinal class conditio
 const ITEM_KEYS: &str = "name type desc details version value init tag todo";
 
 /// Each `type`, and the keys that it has beyond the common ones.
-const KINDS: [(&str, Kind, &str); 13] = [
+const KINDS: [(&str, Kind, &str); 14] = [
     ("header", Kind::Header, ""),
     ("macro", Kind::Macro, "value altvalue params returns"),
     ("typedef", Kind::Typedef, "value params returns"),
     ("handle", Kind::Handle, "alias loader_only"),
     ("enum", Kind::Enum, "etors extend typed_etors max_id"),
     ("struct", Kind::Struct, "members base"),
+    ("default_struct", Kind::Preset, "members base"),
     ("union", Kind::Union, "members tag base"),
     ("callback", Kind::Callback, "params returntype convention"),
     ("fptr_typedef", Kind::Callback, "params return"),
@@ -49,12 +50,20 @@ impl Reader<'_> {
             return None;
         }
         let mut name = if kind == Kind::Header { Text::default() } else { self.required(node, "name")? };
+        if kind.is_in_c() {
+            self.check_description(node, &name);
+        }
         let class = self.text(node, if kind == Kind::Class { "name" } else { "class" });
         if let (Kind::Function, Some(class)) = (kind, &class) {
             name.value.insert_str(0, class);
         }
         let members = match kind {
             Kind::Struct | Kind::Union => self.items(node, "members"),
+            Kind::Preset => {
+                self.list(node, "members").iter().filter_map(|field| self.initialised(field)).collect()
+            }
+            // Level Zero's runtime section may say in a word that there are none.
+            Kind::Function if node.get("params").and_then(Node::as_str).is_some_and(means_none) => Vec::new(),
             Kind::Function | Kind::Callback => self.items(node, "params").into_iter().map(decayed).collect(),
             _ => Vec::new(),
         };
@@ -69,7 +78,11 @@ impl Reader<'_> {
             id: self.decode(node, "id"),
             condition: self.text(node, "condition"),
             other_value: self.text(node, "altvalue"),
-            base: self.text(node, "base").filter(|_| matches!(kind, Kind::Struct | Kind::Union)),
+            base: match kind {
+                Kind::Struct | Kind::Union => self.text(node, "base"),
+                Kind::Preset => self.required(node, "base"),
+                _ => None,
+            },
             return_type: self.return_type(node, kind),
             loader_only: self.decode(node, "loader_only").unwrap_or_default(),
             extend: self.decode(node, "extend").unwrap_or_default(),
@@ -107,6 +120,14 @@ impl Reader<'_> {
         }
     }
 
+    fn check_description(&mut self, owner: &Node, name: &Text) {
+        if owner.get("desc").is_none_or(Node::is_null) {
+            self.diagnostics
+                .warning("missing-doc", name.span, format!("`{}` has no description", **name))
+                .help("add `desc`, with a sentence that says what it is");
+        }
+    }
+
     fn items(&mut self, owner: &Node, key: &str) -> Vec<Item> {
         self.list(owner, key).iter().filter_map(|node| self.item(node, key != "etors")).collect()
     }
@@ -118,6 +139,7 @@ impl Reader<'_> {
             return None;
         }
         let mut name = self.required(node, "name")?;
+        self.check_description(node, &name);
         let mut ty = if has_type { self.required(node, "type")? } else { Text::default() };
         if let Some(lengths) = name.find('[') {
             ty.value += &name.value.split_off(lengths);
@@ -134,6 +156,12 @@ impl Reader<'_> {
         })
     }
 
+    /// A field of a preset.
+    fn initialised(&mut self, node: &Node) -> Option<Item> {
+        let field = self.item(node, true)?;
+        Some(Item { value: self.text(node, "init"), ..field })
+    }
+
     /// Level Zero also writes `returns` as a mapping that has the type.
     fn return_type(&mut self, owner: &Node, kind: Kind) -> Option<Text> {
         let keyed = ["return", "returntype", "return_type"].iter().find_map(|key| self.text(owner, key));
@@ -143,7 +171,7 @@ impl Reader<'_> {
 
     fn outcomes(&mut self, function: &Node) -> Vec<Outcome> {
         let mut outcomes = Vec::new();
-        for node in self.list(function, "returns") {
+        for node in self.list(function, "returns").iter().filter(|node| node.get("type").is_none()) {
             outcomes.extend(self.scalar(node).map(|result| Outcome { result, conditions: Vec::new() }));
             for (result, conditions) in node.as_mapping().unwrap_or_default() {
                 let result = Spanned::new(self.section.expand(result), result.span);
@@ -219,6 +247,10 @@ impl Reader<'_> {
     fn scalar(&self, node: &Node) -> Option<Text> {
         Some(Spanned::new(self.section.expand(node.as_str()?.trim()), node.span))
     }
+}
+
+fn means_none(word: &str) -> bool {
+    ["", "none", "void"].iter().any(|known| word.eq_ignore_ascii_case(known))
 }
 
 /// A parameter that is declared as an array is a pointer.

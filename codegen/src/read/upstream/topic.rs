@@ -19,6 +19,7 @@ impl Lowering<'_> {
                 Kind::Header => topic.doc = self.description(document),
                 Kind::Macro => self.add_macro(document, &mut topic),
                 Kind::Function => topic.functions.0.push(self.function(document)),
+                Kind::Preset => topic.presets.0.push(self.preset(document)),
                 Kind::Class | Kind::Ignored => {}
                 _ => self.add_type(document, &mut topic),
             }
@@ -116,7 +117,7 @@ impl Lowering<'_> {
             .and_then(|rest| rest.strip_suffix('"'))
             .filter(|it| !it.contains(['"', '\\']));
         if params.is_none() && document.condition.is_none() && (number.is_some() || text.is_some()) {
-            let value = number.map(|number| Spanned::new(number, body.span));
+            let value = number.map(|number| Spanned::new(number.into(), body.span));
             let text = text.map(|text| Spanned::new(text.to_owned(), body.span));
             return topic.constants.0.push((name, Constant { value, text, doc, c_name, deprecated: None }));
         }

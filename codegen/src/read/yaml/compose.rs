@@ -6,6 +6,7 @@ use crate::source::{FileId, Span, Spanned};
 use indexmap::IndexMap;
 use libyaml_safer::{Event, EventData, Parser, ScalarStyle};
 use std::collections::HashMap;
+use std::ops::Range;
 
 /// Text of this length weighs as much as one more value.
 const BYTES_A_VALUE: usize = 64;
@@ -17,7 +18,8 @@ pub fn documents(file: FileId, text: &str, diagnostics: &mut Diagnostics) -> Opt
     }
     let mut parser = Parser::new();
     parser.set_input(text.as_bytes());
-    let mut composer = Composer { file, text, parser, anchors: HashMap::new(), copied: 0, diagnostics };
+    let mut composer =
+        Composer { file, text, parser, anchors: HashMap::new(), copied: 0, quotation: None, diagnostics };
     let mut documents = Vec::new();
     loop {
         let event = composer.next()?;
@@ -38,13 +40,26 @@ struct Composer<'a> {
     parser: Parser<&'a [u8]>,
     anchors: HashMap<String, Node>,
     copied: usize,
+    /// The place of the last event, if that was text in quotes.
+    quotation: Option<Range<usize>>,
     diagnostics: &'a mut Diagnostics,
 }
 
 impl Composer<'_> {
     fn next(&mut self) -> Option<Event> {
-        let event = self.parser.parse();
-        event.map_err(|error| faults::report(&error, self.file, self.text, self.diagnostics)).ok()
+        let event = match self.parser.parse() {
+            Ok(event) => event,
+            Err(error) => {
+                faults::report(&error, self.quotation.take(), self.file, self.text, self.diagnostics);
+                return None;
+            }
+        };
+        let is_quoted = matches!(
+            event.data,
+            EventData::Scalar { style: ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted, .. }
+        );
+        self.quotation = is_quoted.then_some(event.start_mark.index as usize..event.end_mark.index as usize);
+        Some(event)
     }
 
     fn node(&mut self, event: Event, depth: usize) -> Option<Node> {
@@ -69,8 +84,10 @@ impl Composer<'_> {
         let style = match style {
             ScalarStyle::SingleQuoted | ScalarStyle::DoubleQuoted => Style::Quoted,
             ScalarStyle::Literal | ScalarStyle::Folded => Style::Block,
-            _ if written.ends_with(&text) => Style::Plain,
-            _ => Style::Wrapped,
+            _ if written.split_once('\n').is_some_and(|(first, _)| !first.trim_end().contains(' ')) => {
+                Style::Wrapped
+            }
+            _ => Style::Plain,
         };
         let end = span.end as usize - usize::from(style == Style::Quoted);
         if self.text[span.start as usize..end].ends_with(&text) {
@@ -102,9 +119,16 @@ impl Composer<'_> {
             }
             let key = self.node(event, depth + 1)?;
             let event = self.next()?;
-            let value = self.node(event, depth + 1)?;
+            let mut value = self.node(event, depth + 1)?;
+            let gap = self.text.get(key.span.end as usize..value.span.end as usize);
+            if value.is_null() && gap.is_some_and(|gap| !gap.contains(':')) {
+                value.span = Span { end: key.span.start, ..key.span };
+            }
             match key.value {
-                Value::Scalar(name, _) => written.push((Spanned::new(name, key.span), value)),
+                Value::Scalar(name, _) => {
+                    faults::check_comment(&name, &value, self.text, self.diagnostics);
+                    written.push((Spanned::new(name, key.span), value));
+                }
                 Value::Null => {
                     let name = self.text[key.span.range()].to_owned();
                     written.push((Spanned::new(name, key.span), value));

@@ -1,11 +1,19 @@
 //! The parser's errors in a spec author's words.
 
-use super::MAX_DEPTH;
+use super::{MAX_DEPTH, Node, Style, Value, no_break_space};
 use crate::diagnostic::Diagnostics;
 use crate::source::{FileId, Span};
 use libyaml_safer::{Error, Scanner, TokenData};
+use std::ops::Range;
 
-pub fn report(error: &Error, file: FileId, text: &str, diagnostics: &mut Diagnostics) {
+/// `quotation` is the text in quotes that was read just before the error, if any.
+pub fn report(
+    error: &Error,
+    quotation: Option<Range<usize>>,
+    file: FileId,
+    text: &str,
+    diagnostics: &mut Diagnostics,
+) {
     let character = |at: usize| {
         let at = text.floor_char_boundary(at.min(text.len() - 1));
         Span::new(file, at..text.ceil_char_boundary(at + 1))
@@ -25,10 +33,20 @@ pub fn report(error: &Error, file: FileId, text: &str, diagnostics: &mut Diagnos
         diagnostics.error("tab", span, "YAML does not allow a tab here").help("indent with spaces");
         return;
     }
-    // Pasted from a page, it looks like a space and makes the key part of the text.
-    if let Some(colon) = text[..span.range().start].rfind(":\u{a0}") {
-        let message = "a no-break space (U+00A0) follows this colon";
-        diagnostics.error("encoding", character(colon), message).help("type a plain space");
+    if let Some(space) = no_break_space::culprit(text, at) {
+        let message = "this is a no-break space (U+00A0), which YAML reads as a letter";
+        diagnostics.error("encoding", character(space), message).help("type a plain space");
+        return;
+    }
+    // A quote that is left open is closed by the one that opens the next text, whose first word follows it.
+    if let Some(quotation) = quotation
+        && text[quotation.clone()].contains('\n')
+        && !text[quotation.end..].starts_with([' ', '\n', ',', ']', '}', ':'])
+    {
+        diagnostics
+            .error("yaml-syntax", character(quotation.start), "this quotation does not end on its line")
+            .related(character(quotation.end - 1), "it runs up to here")
+            .help("add the closing quote");
         return;
     }
     let (span, message, help) = match error.problem() {
@@ -67,6 +85,25 @@ pub fn report(error: &Error, file: FileId, text: &str, diagnostics: &mut Diagnos
     let diagnostic = diagnostics.error("yaml-syntax", span, message).help(help);
     if let Some(opening) = context.filter(|_| error.problem().contains("','")) {
         diagnostic.related(character(opening), "opened here");
+    }
+}
+
+/// Warns of unquoted text that ends early, as `doc: Uses pin #3.` and `body: a ## b` do.
+pub fn check_comment(key: &str, value: &Node, text: &str, diagnostics: &mut Diagnostics) {
+    let Value::Scalar(kept, Style::Plain | Style::Wrapped) = &value.value else { return };
+    let end = value.span.end as usize;
+    let Some(comment) = text[end..].strip_prefix(" #") else { return };
+    let is_code = matches!(key, "text" | "body" | "cases");
+    // A description may also stand alone after the name of its item.
+    let is_prose = matches!(key, "doc" | "desc" | "deprecated" | "safety")
+        || kept.starts_with(char::is_uppercase) && kept.contains(' ') && !kept.contains(['=', '<', '>']);
+    let is_unfinished = is_code || is_prose && !kept.ends_with('.');
+    // People put a space after the `#` of a comment.
+    if is_unfinished && !comment.starts_with(char::is_whitespace) {
+        let span = Span::new(value.span.file, end + 1..end + 2);
+        diagnostics
+            .warning("text-cut-short", span, "this `#` starts a comment, so the text ends before it")
+            .help("put the text in quotes, or a space after the `#` of a comment");
     }
 }
 

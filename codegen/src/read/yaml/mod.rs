@@ -2,6 +2,7 @@
 
 mod compose;
 mod faults;
+mod no_break_space;
 
 use super::files;
 use crate::diagnostic::Diagnostics;
@@ -16,7 +17,8 @@ pub const MAX_COPIED_VALUES: usize = 200_000;
 #[derive(Debug, Clone)]
 pub struct Node {
     pub value: Value,
-    /// For a scalar on one line with no escapes, exactly its text: no quotes and no anchor.
+    /// For a scalar on one line with no escapes, exactly its text: no quotes and no anchor. For the value
+    /// of a key that has no colon, as in `{ a, b }`, the start of that key.
     pub span: Span,
 }
 
@@ -36,7 +38,7 @@ pub type Entry = (Spanned<String>, Node);
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Style {
     Plain,
-    /// Plain, and continued on another line.
+    /// Plain, and continued on another line after its first word.
     Wrapped,
     Quoted,
     /// After `|` or `>`.

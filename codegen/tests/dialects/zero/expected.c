@@ -1,4 +1,5 @@
 /* Compiles only if the headers say what upstream's generator would make of this spec. */
+#include <gdr_api.h>
 #include <gds_api.h>
 #include <gdt_api.h>
 
@@ -19,3 +20,9 @@ HOLDS(sizeof(gdt_reading_t) == 8 && sizeof(gdt_core_callbacks_t) == 16);
 HOLDS(offsetof(gd_callbacks_t, Bed.pfnGetPropertiesCb) == 8);
 IS(gdt_alarm_t, int (*)(void *));
 IS(gdtPumpExpCreate, gd_result_t(gd_bed_handle_t, const char *, char *, gd_callbacks_t *, gdt_pump_handle_t *));
+
+HOLDS(sizeof(gd_bed_get_b2_b_path_params_t) == 8);
+HOLDS(GD_NO_SERIAL == UINT64_MAX && GD_SHED_MODE == 488 && sizeof(GD_PLOT) == 3);
+
+IS(&gdDefaultBed, const gd_bed_properties_t *);
+IS(gdrGetDefaultBed, gd_bed_handle_t(void));

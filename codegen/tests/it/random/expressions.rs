@@ -40,7 +40,12 @@ impl Author<'_> {
                 (path, ty) = (format!("{path}.{field}"), field_type.clone());
             } else if let Some((kind @ ("*" | "ref" | "mut" | "array"), rest)) = ty.split_once(' ') {
                 let item = if kind == "array" { rest.split_once(' ').unwrap().1 } else { rest }.to_owned();
-                let index = if self.one_in(3) { self.integer(members, 0) } else { "0".to_owned() };
+                // An index with paths of its own might never end.
+                let integers =
+                    types_of(members).into_iter().filter(|(_, ty)| INTEGERS.contains(&ty.as_str()));
+                let indices: Vec<_> =
+                    integers.map(|(name, _)| name).chain(["3".into(), "0x100".into()]).collect();
+                let index = if self.one_in(3) { self.pick(&indices) } else { "0".to_owned() };
                 (path, ty) = (format!("{path}[{index}]"), item.replace("bytes", "u8"));
             } else {
                 break;

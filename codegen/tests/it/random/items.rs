@@ -86,6 +86,7 @@ impl<'a> Author<'a> {
         });
         if !self.one_in(3) {
             api["symbol_version"] = json!("ZQ_1.10");
+            api["digits"] = json!(self.pick(&["start_word", "end_word"]));
             api["version_enum"] = json!("zq_version");
             api["private_range"] = json!({ "first": 0x1000, "last": 0xffff });
             let codes = "unsupported unsupported_query unsupported_version uninitialized null_handle \
@@ -99,7 +100,7 @@ impl<'a> Author<'a> {
         type Make<'a> = fn(&mut Author<'a>) -> (String, Value);
         self.qualifier = namespace.as_ref().map(|namespace| format!("{namespace}.")).unwrap_or_default();
         let mut topic = json!({ "doc": self.words.text(), "namespace": namespace });
-        let sections: [(&str, Make, usize); 12] = [
+        let sections: [(&str, Make, usize); 13] = [
             ("macros", Self::c_macro, 1),
             ("constants", Self::constant, 1),
             ("handles", Self::handle, 1),
@@ -109,6 +110,7 @@ impl<'a> Author<'a> {
             ("callbacks", Self::callback, 1),
             ("unions", Self::union, 1),
             ("structs", Self::structure, 2),
+            ("presets", Self::preset, 2),
             ("enums", Self::query, 1),
             ("groups", Self::group, 1),
             ("functions", Self::function, 6),
@@ -164,6 +166,7 @@ impl<'a> Author<'a> {
         let (name, path) = self.declare(shouting);
         self.constants.push(path);
         let value = self.pick(&[1, 2, 3, 40, 0, -1, 1 << 32, i64::MAX, i64::MIN]);
+        let value = if self.one_in(8) { json!(u64::MAX) } else { json!(value) };
         (name, if self.one_in(4) { json!({ "text": self.words.text() }) } else { json!({ "value": value }) })
     }
 
@@ -275,6 +278,20 @@ impl<'a> Author<'a> {
         item["rules"] = self.rules(&item["fields"]);
         self.structs.push((path, super::expressions::types_of(&item["fields"])));
         (name, item)
+    }
+
+    fn preset(&mut self) -> (String, Value) {
+        let (structure, fields) = self.rng.choice(&self.structs).cloned().unwrap_or_default();
+        let mut values = Map::new();
+        for (field, ty) in fields {
+            let own = self.enums.iter().chain(&self.flags).find(|(name, _)| *name == ty);
+            let value = match own.and_then(|(_, values)| values.last()) {
+                Some((enumerator, _)) => enumerator.clone(),
+                None => self.pick(&["1", "1", "-1", "true", "0.5", "0xffffffffffffffff"]).to_owned(),
+            };
+            values.insert(field, json!(value));
+        }
+        (self.words.name(shouting), json!({ "type": structure, "values": values }))
     }
 
     fn group(&mut self) -> (String, Value) {

@@ -56,16 +56,21 @@ fn a_spec_that_passes_the_checks_compiles() {
 #[test]
 fn random_specs_use_every_key_of_the_language() {
     let project = Project::new();
-    let mut used = BTreeSet::new();
-    for seed in 0..3 {
+    let mut unused = crate::reference::keys();
+    // A rare key may take a few specs to turn up.
+    for seed in 0..30 {
+        if unused.is_empty() {
+            break;
+        }
         let folder = project.path(&format!("random/{seed}"));
         write_passing(&folder, Author::new(seed, &[]).spec(24));
         for text in project.files(&format!("random/{seed}")).values() {
             let keys = text.lines().filter_map(|line| line.trim_start_matches([' ', '-']).split_once(':'));
-            used.extend(keys.map(|(key, _)| key.to_owned()));
+            for (key, _) in keys {
+                unused.remove(key);
+            }
         }
     }
-    let unused: Vec<_> = crate::reference::keys().into_iter().filter(|key| !used.contains(key)).collect();
     assert!(unused.is_empty(), "no random spec keeps {unused:?}");
 }
 

@@ -33,7 +33,7 @@ pub fn view(plan: &Plan) -> View {
     let constant = |(name, constant): &(String, &crate::model::Constant)| Constant {
         name: ident(name),
         value: match &constant.value {
-            ConstantValue::Integer(value) => value.to_string(),
+            ConstantValue::Integer(_) => constant.integer().unwrap_or_default().to_string(),
             ConstantValue::Text(text) => syntax::string(text),
         },
         doc: docstring(&described(&constant.item), 0),

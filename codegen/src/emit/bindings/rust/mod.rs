@@ -9,7 +9,7 @@ use super::plan::{Life, Plan};
 use crate::emit::Job;
 use crate::emit::manifest::{self, Dependency};
 use crate::emit::rust::{self, ident};
-use crate::model::{ConstantValue, Direction, Item, Member, TopicId, Type, TypeId};
+use crate::model::{Direction, Item, Member, TopicId, Type, TypeId};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::sync::Arc;
@@ -143,11 +143,7 @@ fn topic(plan: &Plan, id: TopicId) -> TokenStream {
     let constants =
         plan.constants.iter().filter(|(_, constant)| constant.item.topic == id).map(|(name, constant)| {
             let (doc, name, raw) = (item_doc(&constant.item), ident(name), ident(&constant.item.c_name));
-            let ty = match constant.value {
-                ConstantValue::Text(_) => quote!(&CStr),
-                ConstantValue::Integer(value) if u32::try_from(value).is_ok() => quote!(u32),
-                ConstantValue::Integer(_) => quote!(i64),
-            };
+            let ty = rust::constant_type(constant);
             quote!(#doc pub const #name: #ty = sys::#raw;)
         });
     let types = api.type_ids().filter(|ty| api[*ty].item.topic == id).map(|ty| named_type(plan, ty));

@@ -7,6 +7,7 @@ use super::sort::Sort;
 use crate::model::resolve::report::Harm;
 use crate::model::resolve::type_text::{is_unknown, parse_number};
 use crate::model::*;
+use crate::read::decode::is_beyond_64_bits;
 use std::ops::Range;
 
 impl<'a> Checker<'a> {
@@ -37,11 +38,13 @@ impl<'a> Checker<'a> {
             ("null", ..) => (ExprKind::Null, ExprType::Null),
             ("true" | "false", ..) => (ExprKind::Bool(word == "true"), ExprType::Bool),
             (_, Some(number), _) => (ExprKind::Integer(number), ExprType::Integer),
-            (.., Some(id)) if matches!(self.api[id].value, ConstantValue::Integer(_)) => {
-                (ExprKind::Constant(id), ExprType::Integer)
-            }
+            (.., Some(id)) if self.api[id].integer().is_some() => (ExprKind::Constant(id), ExprType::Integer),
             (.., Some(_)) => {
                 self.fault(&range, format!("`{word}` is text, which an expression cannot use"));
+                return None;
+            }
+            _ if is_beyond_64_bits(word) => {
+                self.fault(&range, format!("`{word}` does not fit in 64 bits"));
                 return None;
             }
             _ => {

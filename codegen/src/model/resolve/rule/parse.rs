@@ -29,7 +29,8 @@ const COMPARISONS: usize = 2;
 const KEYWORDS: [&str; 7] = ["or", "and", "not", "has", "if", "then", "else"];
 
 /// What a C programmer writes by habit.
-const HABITS: [(&str, &str); 6] = [
+const HABITS: [(&str, &str); 7] = [
+    ("-", "a negative number is a constant, or a difference such as `0 - 1`"),
     ("&&", "write `and`"),
     ("||", "write `or`"),
     ("!", "write `not`"),

@@ -19,3 +19,9 @@ params:
   - { type: size_t, name: size, desc: "[in] bytes" }
   - { type: $x_stopped_t, name: pfnStopped, desc: "[in] told at the end" }
   - { type: void*, name: pUserData, desc: "[in][optional] its data" }
+---
+type: function
+desc: A digit in the middle of its name
+class: $xWheel
+name: Corn2FlourExp
+params: [{ type: $x_wheel_handle_t, name: hWheel, desc: "[in] the wheel" }]

@@ -7,3 +7,4 @@ etors:
   - { name: WHEEL_GET_INFO, value: "1", desc: An id }
   - { name: WHEEL_GREASE, value: "2", desc: Its function has gone }
   - { name: WHEEL_USM_FILL2_D_EXP, value: "36", desc: Spelt the old way }
+  - { name: WHEEL_CORN_2_FLOUR_EXP, value: "37", desc: The digit is a word }

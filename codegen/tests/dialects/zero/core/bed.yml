@@ -65,3 +65,10 @@ name: Hose
 condition: $X_ENABLE_HOSES
 params: [{ type: hose_t, name: hose, desc: "[in] a hose" }]
 --- { type: function, desc: A draft, version: "9999.0", class: $xBed, name: Pave, params: [] }
+---
+type: function
+desc: A digit in the middle of its name
+version: "1.17"
+class: $xBed
+name: GetB2BPath
+params: [{ type: $x_bed_handle_t, name: hBed, desc: "[in] the bed" }]

@@ -36,3 +36,6 @@ name: $x_base_properties_t
 members:
   - { type: $x_structure_type_t, name: stype, desc: "[in] the tag" }
   - { type: void*, name: pNext, desc: "[in,out][optional] the next", init: nullptr }
+--- { type: macro, desc: No bed has it, name: $X_NO_SERIAL, value: "0xFFFFFFFFFFFFFFFFULL" }
+--- { type: macro, desc: Octal, name: $X_SHED_MODE, value: "0750" }
+--- { type: macro, desc: Text that looks like a number, name: $X_PLOT, value: '"12"' }

@@ -1,0 +1,3 @@
+handles:
+  plate:
+    colour:

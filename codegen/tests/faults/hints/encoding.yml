@@ -1,0 +1,2 @@
+doc: A real ï¿½ here.
+handles: { urn: Töpfe }

@@ -1,0 +1,4 @@
+doc: "Note: pots."
+# See: this.
+handles:
+  pot: [Holds a plant.

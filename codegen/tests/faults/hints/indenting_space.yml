@@ -1,0 +1,2 @@
+handles:
+  jug: Holds water.

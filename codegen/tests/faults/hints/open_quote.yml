@@ -1,0 +1,4 @@
+handles:
+  vase: "Holds a flower.
+  bowl: Holds soup.
+  cup: "Holds tea."

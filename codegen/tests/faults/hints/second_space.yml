@@ -1,0 +1,4 @@
+doc: Note: pots.
+handles:
+  pot: Holds a plant.
+  lid: Covers a pot.

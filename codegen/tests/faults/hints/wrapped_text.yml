@@ -1,0 +1,6 @@
+handles:
+  dish:
+    doc: Holds a
+      whole meal.
+    keeps
+      - kiln
