@@ -12,7 +12,7 @@ groups:
       phEventWaitList: { type: event, len: numEventsInWaitList, optional: true, on_null: INVALID_EVENT_WAIT_LIST, doc: Events from outside that must complete first. }
       pSyncPoint: { type: exp_command_buffer_sync_point, dir: out, optional: true, doc: Receives the name by which later commands wait for it. }
       phEvent: { type: event, dir: out, optional: true, owns: new, doc: Receives an event that its next run completes. }
-      phCommand: { type: exp_command_buffer_command, dir: out, optional: true, doc: Receives the handle by which it is updated. }
+      phCommand: { type: exp_command_buffer_command, dir: out, optional: true, owns: borrowed, doc: Receives the handle by which it is updated. }
     rules:
       INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP: (pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)
       INVALID_EVENT_WAIT_LIST: (phEventWaitList == null) != (numEventsInWaitList == 0)

@@ -49,7 +49,7 @@ functions:
     doc: Gives the graph that a queue is capturing into, which the caller does not come to own.
     params:
       hQueue: queue
-      phGraph: { type: exp_graph, dir: out, null_on_failure: true }
+      phGraph: { type: exp_graph, dir: out, owns: borrowed, null_on_failure: true }
     errors:
       INVALID_OPERATION: The queue is not capturing.
 

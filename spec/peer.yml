@@ -9,8 +9,10 @@ enums:
   exp_peer_info:
     doc: What can be asked of the link from one device to another.
     values:
-      UR_PEER_ACCESS_SUPPORT: { value: 0, type: int, doc: "1 if access can be enabled, else 0." }
-      UR_PEER_ATOMICS_SUPPORT: { value: 1, type: int, doc: "1 if atomic operations work over the link, else 0." }
+      UR_PEER_ACCESS_SUPPORT:
+        { value: 0, type: int, c_name: UR_EXP_PEER_INFO_UR_PEER_ACCESS_SUPPORT, doc: "1 if access can be enabled, else 0." }
+      UR_PEER_ATOMICS_SUPPORT:
+        { value: 1, type: int, c_name: UR_EXP_PEER_INFO_UR_PEER_ATOMICS_SUPPORT, doc: "1 if atomic operations work over the link, else 0." }
 
 groups:
   peers:

@@ -133,7 +133,7 @@ functions:
     params:
       hContext: context
       hDevice: device
-      pPool: { type: usm_pool, dir: out }
+      pPool: { type: usm_pool, dir: out, owns: borrowed }
   USMPoolSetDevicePoolExp:
     doc: Chooses the pool that serves a device's enqueued allocations when they name none.
     params: { hContext: context, hDevice: device, hPool: usm_pool }

@@ -111,6 +111,7 @@ impl Generator {
             check::abi::enforce(&api, &abi, &frozen, file, &sources[file].text, diagnostics);
         }
         api.releases = crate::model::release::read_all(&self.spec, &api, sources, diagnostics);
+        check::lint(&spec, &api, diagnostics);
         Some((api, abi))
     }
 }

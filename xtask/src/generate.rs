@@ -19,13 +19,10 @@ pub fn run(options: &Options) -> Result<()> {
     for project in projects()? {
         let out = project.join("generated");
         let generator = Generator::new(project.join("spec")).allow_breaking(options.allow_breaking);
-        let checked = match generator.deny_warnings(options.check).check() {
+        let checked = match generator.deny_warnings(true).check() {
             Err(Error::Spec(report)) => bail!("the spec has faults\n\n{report}"),
             checked => checked?,
         };
-        if !checked.warnings().diagnostics().is_empty() {
-            eprintln!("{}", checked.warnings());
-        }
         if !options.check {
             eprintln!("{}: {}", out.display(), checked.write(&out)?);
         } else if let Err(error) = checked.verify(&out) {

@@ -13,6 +13,7 @@ mod roles;
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::model::{Api, Item, Member};
+use crate::read::syntax::Spec;
 use crate::source::Span;
 use std::collections::HashSet;
 
@@ -37,6 +38,14 @@ pub fn run(api: &Api, diagnostics: &mut Diagnostics) {
         !fault.related.iter().any(|(other, _)| reported.contains(other)) && reported.insert(fault.span)
     };
     diagnostics.0.extend(found.0.into_iter().filter(is_new));
+}
+
+/// Adds the warnings about how `spec` is written, of which `api` is the model. A spec with errors gets none, since
+/// mending those would change them.
+pub fn lint(spec: &Spec, api: &Api, diagnostics: &mut Diagnostics) {
+    if !spec.lenient && !diagnostics.has_errors() {
+        lints::check_written(spec, api, diagnostics);
+    }
 }
 
 /// The parameters or fields of one item.
@@ -65,6 +74,7 @@ fn items(api: &Api) -> impl Iterator<Item = &Item> {
     (api.macros.iter().map(|definition| &definition.item))
         .chain(api.constants.iter().map(|constant| &constant.item))
         .chain(api.types.iter().map(|definition| &definition.item))
+        .chain(api.presets.iter().map(|preset| &preset.item))
         .chain(api.functions.iter().map(|function| &function.item))
         .chain(enumerators.map(|enumerator| &enumerator.item))
 }

@@ -94,7 +94,7 @@ fn a_break_is_shown_in_the_spec_and_in_the_lock_and_changes_no_file() {
     let forced = project.tenon(&["generate", "spec", "--out", "generated", "--allow-breaking"]);
     assert!(forced.status.success());
     assert_eq!(lock(&project).functions["knPotFire"].params["heat"], "uint64_t");
-    assert_eq!(project.report_text(), "");
+    project.check().unwrap();
 }
 
 #[test]

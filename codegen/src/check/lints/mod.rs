@@ -1,8 +1,29 @@
-//! What compiles, but cannot be what the author meant.
+//! What compiles, but cannot be what the author meant. Each is a warning that names the fix.
+
+mod descriptions;
+mod formula;
+mod keys;
+mod names;
+mod ownership;
+mod rules;
+mod term;
+mod written;
 
 use crate::diagnostic::Diagnostics;
-use crate::model::{Api, Expr, ExprKind, Role, TypeId};
+use crate::model::{Api, Role, TypeId};
+use crate::read::syntax::Spec;
+use written::Written;
 
+/// Those that show only in how `spec` is written. The reader of upstream's dialect has its own.
+pub fn check_written(spec: &Spec, api: &Api, diagnostics: &mut Diagnostics) {
+    let written = Written::new(spec, api);
+    descriptions::check(&written, diagnostics);
+    names::check(&written, diagnostics);
+    ownership::check(&written, diagnostics);
+    keys::check(&written, diagnostics);
+}
+
+/// Those that show in the model, whichever dialect it came from.
 pub fn check(api: &Api, diagnostics: &mut Diagnostics) {
     for function in api.functions.iter().filter(|function| function.since > api.version) {
         let (name, since) = (&function.item.name, function.since);
@@ -22,28 +43,14 @@ pub fn check(api: &Api, diagnostics: &mut Diagnostics) {
                     item.span,
                     format!("`{}` extends `{}`, which has no chain", item.name, head.name),
                 )
-                .related(head.span, "it has no `role: next` field");
+                .related(head.span, "it has no `role: next` field")
+                .help(format!("give `{}` a `base` that has one, or take it out of `extends`", head.name));
         }
     }
-    let rules = api.functions.iter().flat_map(|function| &function.rules);
-    for rule in rules.chain(structs().flat_map(|(_, structure)| &structure.rules)) {
-        if !reads_a_member(&rule.condition) {
-            let message = format!("`{}` is the same for every call", rule.text);
-            diagnostics
-                .warning("constant-rule", rule.span, message)
-                .help("a rule names a parameter or a field");
-        }
+    for function in &api.functions {
+        rules::check(api, &function.rules, &function.params, diagnostics);
     }
-}
-
-fn reads_a_member(expr: &Expr) -> bool {
-    match &expr.kind {
-        ExprKind::Member(_) | ExprKind::Field(..) | ExprKind::Index(..) => true,
-        ExprKind::Not(operand) | ExprKind::IsPowerOfTwo(operand) => reads_a_member(operand),
-        ExprKind::Binary(left, _, right) => reads_a_member(left) || reads_a_member(right),
-        ExprKind::If { condition, then, otherwise } => {
-            [condition, then, otherwise].into_iter().any(|part| reads_a_member(part))
-        }
-        _ => false,
+    for (_, structure) in structs() {
+        rules::check(api, &structure.rules, &structure.fields, diagnostics);
     }
 }
