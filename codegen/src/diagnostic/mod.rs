@@ -50,6 +50,12 @@ impl Diagnostic {
         if written.contains('\u{a0}') {
             return self.help(NO_BREAK_SPACE);
         }
+        // It may look just like the name that was meant.
+        if let Some(letter) = written.chars().find(|letter| !letter.is_ascii()) {
+            let code = u32::from(letter);
+            return self
+                .help(format!("it has `{}` (U+{code:04X}), which is not ASCII", letter.escape_debug()));
+        }
         match closest(written, candidates) {
             Some(name) => self.help(format!("did you mean `{}`?", name.as_ref())),
             None => self,

@@ -46,7 +46,12 @@ pub fn parse(text: &str, file: FileId, diagnostics: &mut Diagnostics) -> Vec<Sec
             (Item::Section(name), _) => _ = values.entry(name).or_default(),
             (Item::Property(key, _), _) if key.is_empty() || key.starts_with([';', '#']) => {}
             (Item::Property(key, Some(value)), Some((_, section))) => {
-                _ = section.insert(key.to_lowercase(), value)
+                if let Some(start) = value.find(" #").or(value.find(" ;")) {
+                    diagnostics
+                        .warning("bad-config", span_of(&value[start + 1..]), "this is part of the value")
+                        .help("put a comment on a line of its own");
+                }
+                section.insert(key.to_lowercase(), value);
             }
             (Item::Property(line, _) | Item::Error(line), _) => {
                 diagnostics.error(
@@ -60,14 +65,14 @@ pub fn parse(text: &str, file: FileId, diagnostics: &mut Diagnostics) -> Vec<Sec
     }
     let mut sections = Vec::new();
     for &name in values.keys() {
-        match section(&values, name, span_of(name)) {
+        match section(&values, name, &span_of) {
             Ok(section) => sections.push(section),
             Err(key) => {
-                diagnostics.error(
-                    "bad-config",
-                    span_of(name),
-                    format!("section `{name}` has no value for `{key}`"),
-                );
+                let message = format!("section `{name}` has no value for `{key}`");
+                let fault = diagnostics.error("bad-config", span_of(name), message);
+                if key.contains(['"', '\'']) {
+                    fault.help("write the list of `tags` without quotes");
+                }
             }
         }
     }
@@ -75,7 +80,7 @@ pub fn parse(text: &str, file: FileId, diagnostics: &mut Diagnostics) -> Vec<Sec
 }
 
 /// Fails with the key that has no value.
-fn section<'a>(values: &Values<'a>, name: &str, span: Span) -> Result<Section, &'a str> {
+fn section<'a>(values: &Values<'a>, name: &str, span_of: &dyn Fn(&str) -> Span) -> Result<Section, &'a str> {
     let value = |key| lookup(values, name, key).ok_or(key);
     let namespace = value("namespace")?;
     let mut tags = Vec::new();
@@ -86,8 +91,8 @@ fn section<'a>(values: &Values<'a>, name: &str, span: Span) -> Result<Section, &
     }
     tags.sort_by_key(|(tag, _)| std::cmp::Reverse(tag.len()));
     Ok(Section {
-        name: Spanned::new(name.to_owned(), span),
-        namespace: Spanned::new(namespace.to_owned(), span),
+        name: Spanned::new(name.to_owned(), span_of(name)),
+        namespace: Spanned::new(namespace.to_owned(), span_of(namespace)),
         tags,
     })
 }

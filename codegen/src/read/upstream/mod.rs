@@ -115,6 +115,16 @@ fn read_section(
         return Some(Vec::new());
     }
     let loaded = native::load_folder(&folder, sources, diagnostics)?;
+    // Every name of the section has it, and would be at fault too.
+    let namespace = &section.namespace;
+    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '_';
+    let is_valid = namespace.starts_with(|c: char| c.is_ascii_lowercase()) && namespace.chars().all(is_plain);
+    if !is_valid && !loaded.is_empty() {
+        diagnostics
+            .error("bad-config", namespace.span, format!("`{}` cannot be a namespace", **namespace))
+            .help("it starts with a small letter, and has only those, digits and `_`");
+        return None;
+    }
     let read = loaded.into_par_iter().map(|(mut name, file)| {
         let mut found = Diagnostics::default();
         let nodes = yaml::parse(sources, file, &mut found).unwrap_or_default();

@@ -38,6 +38,12 @@ pub fn report(
         diagnostics.error("encoding", character(space), message).help("type a plain space");
         return;
     }
+    if text[span.range().start..].starts_with("```") {
+        diagnostics
+            .error("yaml-syntax", span, "this line fences code in Markdown, and is not YAML")
+            .help("remove it, and the one that closes it");
+        return;
+    }
     // A quote that is left open is closed by the one that opens the next text, whose first word follows it.
     if let Some(quotation) = quotation
         && text[quotation.clone()].contains('\n')

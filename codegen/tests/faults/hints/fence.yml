@@ -1,0 +1,3 @@
+```yaml
+doc: Copied from a page.
+```

@@ -1,0 +1,2 @@
+aliases:
+  oven: { type: kіln }

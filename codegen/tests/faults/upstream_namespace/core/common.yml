@@ -1,0 +1,1 @@
+{ type: handle, desc: A kiln, name: $x_kiln_handle_t }
