@@ -30,6 +30,11 @@ functions:
     params: { size: usize, pLoad: { type: load, dir: out } }
     rules:
       INVALID_SIZE: [size > 8, size > 16, size == 1 or size < 0, pLoad.pots == 0]
+  KilnStack:
+    doc: A test for overflow, a name twice, and two rules that leave no call.
+    params: { offset: usize, size: usize }
+    rules:
+      INVALID_SIZE: [offset + size < offset, size % size != 0, size < 4, size >= 4]
   KilnWeigh:
     doc: These are as meant.
     params: { size: usize, heat: i32, pLoad: { type: ref load, optional: true } }

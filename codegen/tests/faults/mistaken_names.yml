@@ -23,3 +23,7 @@ functions:
   ShelfDust: { doc: Its class is not listed., params: { hShelf: shelf } }
   KillSwitch: { doc: As meant., class: "" }
   Start: { doc: Belongs to no class. }
+  PtoThrow: { doc: Its class is short. }
+  OvenLight: { doc: Far from its class., params: { hKiln: kiln } }
+  KilnKilnStoke: { doc: The class twice. }
+  Kiln_sweep: { doc: Two cases in one name. }

@@ -10,3 +10,4 @@ functions:
   PotRetain: { doc: Counts nothing., params: { hPot: pot } }
   PotRelease: { doc: Frees nothing., params: { hPot: pot } }
   KilnMap: { doc: Gives memory., params: { ppMem: { type: address, dir: out, owns: permanent } } }
+  KilnRetain: { doc: Copied from a release., params: { hKiln: { type: kiln, owns: release } } }

@@ -125,6 +125,13 @@ impl<'a> Variables<'a> {
                 self.comparison(common, Operator::NotEqual, Term::number(0))
             }
             ExprKind::Binary(left, operator, right) => {
+                // Nothing overflows, so `offset + size < offset` is `size < 0`.
+                if let Some(rest) = self.rest_of_sum(left, right) {
+                    return self.comparison(rest, *operator, Term::number(0));
+                }
+                if let Some(rest) = self.rest_of_sum(right, left) {
+                    return self.comparison(Term::number(0), *operator, rest);
+                }
                 let tests_pointer = [left, right].iter().any(|side| side.ty == ExprType::Null);
                 match self.comparison(self.term(left), *operator, self.term(right)) {
                     // To guard a use of a pointer that cannot be null does no harm.
@@ -134,6 +141,13 @@ impl<'a> Variables<'a> {
             }
             _ => self.comparison(self.term(condition), Operator::NotEqual, Term::number(0)),
         }
+    }
+
+    /// What `sum` adds to `part`, if that is one of its two operands.
+    fn rest_of_sum(&self, sum: &Expr, part: &Expr) -> Option<Term> {
+        let ExprKind::Binary(first, Operator::Add, second) = &sum.kind else { return None };
+        let [first, second, part] = [first, second, part].map(|expr| self.term(expr));
+        if first.text == part.text { Some(second) } else { (second.text == part.text).then_some(first) }
     }
 
     fn comparison(&mut self, left: Term, operator: Operator, right: Term) -> Formula {

@@ -7,6 +7,7 @@ mod names;
 mod ownership;
 mod rules;
 mod term;
+mod values;
 mod written;
 
 use crate::diagnostic::Diagnostics;
@@ -20,6 +21,7 @@ pub fn check_written(spec: &Spec, api: &Api, diagnostics: &mut Diagnostics) {
     descriptions::check(&written, diagnostics);
     names::check(&written, diagnostics);
     ownership::check(&written, diagnostics);
+    values::check(&written, diagnostics);
     keys::check(&written, diagnostics);
 }
 

@@ -35,6 +35,7 @@ pub fn check(written: &Written, diagnostics: &mut Diagnostics) {
             name.starts_with(char::is_lowercase) || without_prefix(api, &api.prefix, name) != name;
         if syntax.class.is_none() && !is_reported {
             check_class(api, function, diagnostics);
+            check_repeated_class(function, diagnostics);
         }
     }
 }
@@ -67,10 +68,12 @@ fn in_its_case(kind: Kind, name: &str) -> String {
     // Small letters beside digits are part of a size, as in `BLOCK_4x4`.
     let has_small_word =
         name.split('_').any(|word| word.contains(char::is_lowercase) && !word.contains(char::is_numeric));
+    let has_small_word_after_underscore =
+        name.split('_').skip(1).any(|word| word.starts_with(char::is_lowercase));
     match kind {
         Kind::Constant | Kind::Enumerator(_) if has_small_word => names::shouting(name),
         Kind::Type | Kind::Handle if name.contains(char::is_uppercase) => names::snake(name),
-        Kind::Function if name.starts_with(char::is_lowercase) => {
+        Kind::Function if name.starts_with(char::is_lowercase) || has_small_word_after_underscore => {
             let capitalised = |word: &str| word[..1].to_ascii_uppercase() + &word[1..];
             names::words(name).into_iter().map(capitalised).collect()
         }
@@ -81,13 +84,29 @@ fn in_its_case(kind: Kind, name: &str) -> String {
 /// A function whose class is misspelt gets a shorter one or none, and so another table and another trait.
 fn check_class(api: &Api, function: &Function, diagnostics: &mut Diagnostics) {
     let name = &function.item.name;
-    let Some(help) = misspelt_class(api, function).or_else(|| unlisted_class(api, function)) else { return };
+    let Some(help) = misspelt_class(api, function)
+        .or_else(|| unlisted_class(api, function))
+        .or_else(|| class_of_subject(api, function))
+    else {
+        return;
+    };
     let message = match function.class.as_str() {
         "" => format!("`{name}` starts with none of the classes"),
         class => format!("`{name}` is in the class `{class}`"),
     };
     let help = format!("{help}; if it is as meant, say so with `class: \"{}\"`", function.class);
     diagnostics.warning("unknown-class", function.item.span, message).help(help);
+}
+
+fn check_repeated_class(function: &Function, diagnostics: &mut Diagnostics) {
+    let Function { item, class, .. } = function;
+    if !class.is_empty() && without_start(function.name_in_class(), class).is_some() {
+        let help =
+            format!("write `{}`; if it is as meant, say so with `class: {class}`", function.name_in_class());
+        diagnostics
+            .warning("doubled-name", item.span, format!("`{}` has its class twice", item.name))
+            .help(help);
+    }
 }
 
 fn misspelt_class(api: &Api, function: &Function) -> Option<String> {
@@ -119,6 +138,10 @@ fn misspelt_class(api: &Api, function: &Function) -> Option<String> {
 
 /// Where both start with the class that was `found`, only what follows it can be the slip.
 fn is_misspelling(start: &str, class: &str, found: &str) -> bool {
+    // A short class is near to many words, so it is only offered to a function that would have none.
+    if found.is_empty() && class.len() == 3 {
+        return start.len() >= 3 && strsim::osa_distance(&start.to_lowercase(), &class.to_lowercase()) <= 1;
+    }
     match class.strip_prefix(found) {
         Some(rest) => names::is_slip_for(&start[found.len()..], rest),
         None => names::is_slip_for(start, class),
@@ -133,6 +156,14 @@ fn unlisted_class(api: &Api, function: &Function) -> Option<String> {
     let rest = without_start(name, &subject(api, function)?)?;
     let class = name[..name.len() - rest.len()].trim_end_matches('_');
     Some(format!("add `{class}` to `classes` in `api.yml`"))
+}
+
+/// However far its name is from a class, one that acts on a `queue` should hardly have none if `Queue` is one.
+fn class_of_subject(api: &Api, function: &Function) -> Option<String> {
+    let first = function.params.first().filter(|param| !param.is_indirect() && function.class.is_empty())?;
+    let kind = api[api.handle_kind(&first.ty)?].item.name.replace('_', "");
+    let class = api.classes.iter().find(|class| class.eq_ignore_ascii_case(&kind))?;
+    Some(format!("start it with a class, such as `{class}`"))
 }
 
 /// The kind of handle, without underscores, that the function is named after, or else its first.

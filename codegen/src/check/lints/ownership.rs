@@ -26,26 +26,38 @@ pub fn check(written: &Written, diagnostics: &mut Diagnostics) {
     }
     for function in &api.functions {
         if let [only] = function.params.as_slice()
-            && unstated.contains(&only.span)
             && !only.is_indirect()
         {
-            check_verb(api, function, only, diagnostics);
+            check_verb(api, function, only, !unstated.contains(&only.span), diagnostics);
         }
     }
     check_keeps(api, diagnostics);
 }
 
 /// `QueueRelease` takes its queue, unless it says otherwise.
-fn check_verb(api: &Api, function: &Function, handle: &Member, diagnostics: &mut Diagnostics) {
+fn check_verb(
+    api: &Api,
+    function: &Function,
+    handle: &Member,
+    is_stated: bool,
+    diagnostics: &mut Diagnostics,
+) {
     let Some(kind) = api.handle_kind(&handle.ty) else { return };
     let kind = api[kind].item.name.to_ascii_lowercase();
     let mut verbs = names::words(function.name_in_class());
     verbs.retain(|word| !kind.split('_').any(|noun| noun.eq_ignore_ascii_case(word)));
-    let owns = match verbs.as_slice() {
-        ["Retain"] => "retain",
-        ["Release" | "Destroy" | "Free"] => "release",
+    let (owns, opposite) = match verbs.as_slice() {
+        ["Retain"] => ("retain", Ownership::Release),
+        ["Release" | "Destroy" | "Free"] => ("release", Ownership::Retain),
         _ => return,
     };
+    if handle.owns == opposite {
+        let message = format!("`{}` does the opposite of its name to `{}`", function.item.name, handle.name);
+        diagnostics.warning("wrong-owns", handle.span, message).help(format!("write `owns: {owns}`"));
+    }
+    if is_stated {
+        return;
+    }
     diagnostics
         .warning(
             "missing-owns",

@@ -40,6 +40,8 @@ pub fn check(api: &Api, rules: &[Rule], members: &[Member], diagnostics: &mut Di
                 !may_lack_answer(&other.condition) || variables.implies(other_formula, &formula);
             always_answers && variables.implies(&formula, other_formula)
         };
+        let complements =
+            |(_, other): &&(&Rule, Formula)| variables.implies(&other.clone().negated(), &formula);
         if let Some(holds) = formula.settled_part() {
             let message =
                 format!("a comparison in `{text}` {} holds", if holds { "always" } else { "never" });
@@ -51,6 +53,11 @@ pub fn check(api: &Api, rules: &[Rule], members: &[Member], diagnostics: &mut Di
                 .warning("repeated-rule", rule.span, format!("`{text}` is never reached"))
                 .related(other.span, "this earlier rule holds whenever it would")
                 .help("remove one, or put this one first");
+        } else if let Some((other, _)) = earlier.iter().rev().take(MAX_EARLIER).find(complements) {
+            diagnostics
+                .warning("constant-rule", rule.span, format!("`{text}` refuses every call that reaches it"))
+                .related(other.span, "it holds whenever this earlier rule does not")
+                .help("a rule is the condition under which a call is refused");
         } else if let Some(output) = output_read(&rule.condition, members) {
             diagnostics
                 .warning(

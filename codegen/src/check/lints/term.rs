@@ -15,8 +15,10 @@ impl Term {
     }
 
     pub fn combined(&self, operator: Operator, other: &Self) -> Self {
-        if operator == Operator::Subtract && self.text == other.text {
-            return Self::number(0);
+        match operator {
+            Operator::Subtract | Operator::Remainder if self.text == other.text => return Self::number(0),
+            Operator::Divide if self.text == other.text => return Self::number(1),
+            _ => {}
         }
         let mut sides = [&self.text, &other.text];
         if matches!(operator, Operator::Add | Operator::Multiply | Operator::BitAnd | Operator::BitOr) {
