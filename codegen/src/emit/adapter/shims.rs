@@ -57,7 +57,7 @@ fn shim(api: &Api, function: &Function) -> TokenStream {
             let ty = rust::c_type(api, &ty.c_type());
             (
                 quote!(-> #ty),
-                quote!(let mut _returned: #ty = unsafe { core::mem::zeroed() }; #guarded; _returned),
+                quote!(let mut __returned: #ty = unsafe { core::mem::zeroed() }; #guarded; __returned),
             )
         }
     };
