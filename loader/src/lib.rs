@@ -18,7 +18,7 @@ use std::fmt::Display;
 use std::io::Write;
 use tenon_runtime::log::{Level, Logger};
 
-static LOG: Logger = Logger::new("UR_LOG_LOADER", "LOADER");
+static LOG: Logger = Logger::new("UR_LOG_LOADER", "LOADER").with_default(Level::Warning);
 
 /// Reports a fault in how the user has set things up, even with the log off.
 #[track_caller]

@@ -3,19 +3,50 @@
 use crate::config::Setup;
 use crate::layers::Chain;
 use crate::{LOG, complain, discovery, oneapi, variables};
+use parking_lot::Mutex;
+use std::cell::Cell;
 use std::sync::Once;
-use tenon_runtime::loader::Session;
+use tenon_runtime::loader::{Session, guard};
 use ur_sys::ur_result_t;
 
 static SESSION: Session<Chain> = Session::new();
+/// What the first init has set up.
+static RUNNING: Mutex<Setup> = Mutex::new(Setup::new());
+
+thread_local! {
+    static IS_IN_SESSION_CALL: Cell<bool> = const { Cell::new(false) };
+}
 
 pub fn init(setup: Setup) -> Result<(), ur_result_t> {
-    SESSION.init(|| start(setup))
+    unless_nested("urLoaderInit", || {
+        let mut unused = Some(setup);
+        SESSION.init(|| start(unused.take().unwrap_or_default()))?;
+        if let Some(setup) = unused {
+            setup.warn_of_what_is_not_in(&RUNNING.lock());
+        }
+        Ok(())
+    })
+}
+
+/// An adapter that links the loader may call `function` while it is opened or closed, which would wait for itself.
+fn unless_nested(function: &str, run: impl FnOnce() -> Result<(), ur_result_t>) -> Result<(), ur_result_t> {
+    if IS_IN_SESSION_CALL.replace(true) {
+        LOG.warning(format_args!(
+            "{function} is refused: an adapter calls it while the loader starts or stops"
+        ));
+        return Err(ur_result_t::ERROR_UNINITIALIZED);
+    }
+    let result = guard(Err(ur_result_t::ERROR_UNKNOWN), run);
+    IS_IN_SESSION_CALL.set(false);
+    result
 }
 
 /// Starts the loader unless a program has, with no teardown to match.
 pub fn init_for_good() {
     static ONCE: Once = Once::new();
+    if IS_IN_SESSION_CALL.get() {
+        return;
+    }
     ONCE.call_once(|| {
         if ur_dispatch::ROUTER.adapters().is_none() {
             // A failure has been reported, and leaves every call answering that there was no init.
@@ -27,10 +58,12 @@ pub fn init_for_good() {
 /// # Safety
 /// If this is the last teardown, no other call may be in progress.
 pub unsafe fn tear_down() -> Result<(), ur_result_t> {
-    // SAFETY: the caller's promise.
-    let was_started = SESSION.tear_down(|chain| unsafe { ur_dispatch::stop(|| chain.stop()) });
-    LOG.flush();
-    was_started.then_some(()).ok_or(ur_result_t::ERROR_UNINITIALIZED)
+    unless_nested("urLoaderTearDown", || {
+        // SAFETY: the caller's promise.
+        let was_started = SESSION.tear_down(|chain| unsafe { ur_dispatch::stop(|| chain.stop()) });
+        LOG.flush();
+        was_started.then_some(()).ok_or(ur_result_t::ERROR_UNINITIALIZED)
+    })
 }
 
 fn start(mut setup: Setup) -> Result<Chain, ur_result_t> {
@@ -46,6 +79,8 @@ fn start(mut setup: Setup) -> Result<Chain, ur_result_t> {
         complain("mocking is enabled, but no libur_adapter_mock.so.0 can be loaded");
         return Err(ur_result_t::ERROR_UNSUPPORTED_FEATURE);
     }
+    setup.warn_of_idle_variables();
+    RUNNING.lock().clone_from(&setup);
     let chain = Chain::new(&setup);
     ur_dispatch::start(adapters, |top| chain.start(top, &setup));
     if let Some(witness) = std::env::var_os(variables::WITNESS) {

@@ -23,5 +23,8 @@ pub const WITNESS: &str = "UR_TENON_WITNESS";
 pub const BACKTRACES: &str = "UR_VALIDATION_BACKTRACES";
 /// Turns tracing on, and names the trace's file.
 pub const TRACE: &str = "UR_TRACE";
+/// Turns tracing on, and names a file that the text log is added to. An Intel loader in the same process would
+/// empty a file that `UR_LOG_TRACING` named.
+pub const TEXT_FILE: &str = "UR_TENON_TEXT_FILE";
 /// Shell patterns for the functions that are traced.
 pub const TRACE_FILTER: &str = "UR_TRACE_FILTER";

@@ -1,11 +1,17 @@
 //! Lists and booleans in environment variables.
 
 use std::ffi::{OsStr, OsString};
+use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 
 /// Whether `variable` is y, yes, t, true or 1, in any case. `None` if it is unset or empty.
+/// A word that means neither true nor false counts as false, and the user is told.
 pub fn flag(variable: &str) -> Option<bool> {
-    std::env::var_os(variable).filter(|value| !value.is_empty()).map(|value| is_true(value.as_bytes()))
+    let value = std::env::var_os(variable).filter(|value| !value.is_empty())?;
+    Some(truth(value.as_bytes()).unwrap_or_else(|cause| {
+        let _ = writeln!(std::io::stderr(), "<SETTINGS>[WARNING]: {variable} is taken as false: {cause}");
+        false
+    }))
 }
 
 /// The comma-separated items of `variable`: none if it is unset or empty.
@@ -50,8 +56,12 @@ fn parse_list(value: &OsStr) -> Result<Vec<OsString>, String> {
     split_outside_quotes(value, b',')?.into_iter().map(item).collect()
 }
 
-pub(crate) fn is_true(value: &[u8]) -> bool {
-    ["y", "yes", "t", "true", "1"].iter().any(|word| value.trim_ascii().eq_ignore_ascii_case(word.as_bytes()))
+pub(crate) fn truth(value: &[u8]) -> Result<bool, String> {
+    match &value.trim_ascii().to_ascii_lowercase()[..] {
+        b"y" | b"yes" | b"t" | b"true" | b"1" => Ok(true),
+        b"n" | b"no" | b"f" | b"false" | b"0" | b"off" => Ok(false),
+        _ => Err(format!("`{}` is not 1, true, yes, 0, false or no", String::from_utf8_lossy(value))),
+    }
 }
 
 /// A quote counts only where a value starts, so `o'brien` needs none.

@@ -3,9 +3,10 @@
 //! The adapter exports one function, `<prefix>TenonHandshake`, of type [`Entry`]. It works without it being called.
 
 use std::ffi::{CString, c_char, c_void};
+use std::mem::offset_of;
 use std::ptr;
 use std::sync::atomic::{AtomicPtr, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 pub type Entry = unsafe extern "C" fn() -> *const Handshake;
 
@@ -27,6 +28,8 @@ pub struct Handshake {
     pub absence: extern "C" fn() -> *const c_char,
     /// Tells the adapter where its driver's trace events go. Null turns that off.
     pub set_trace_sink: unsafe extern "C" fn(sink: *const c_void),
+    /// Whether an address lies in memory that a caller has freed, and that the adapter has kept for later.
+    pub keeps_freed: extern "C" fn(address: usize) -> bool,
 }
 
 // SAFETY: it is constant, and so is the table.
@@ -42,6 +45,36 @@ impl Handshake {
             find,
             absence,
             set_trace_sink,
+            keeps_freed,
+        }
+    }
+
+    /// The handshake that an adapter's [`Entry`] has given, with defaults for the fields that it lacks.
+    ///
+    /// # Safety
+    /// `given` must be null, or stay valid for as many bytes as it says.
+    pub(crate) unsafe fn read(given: *const Self) -> Result<Option<&'static Self>, String> {
+        if given.is_null() {
+            return Ok(None);
+        }
+        // SAFETY: every version starts with these two.
+        let (size, version) = unsafe { ((*given).size as usize, (*given).version) };
+        if version != VERSION {
+            return Err(format!("its handshake has version {version}, not {VERSION}"));
+        }
+        if size < offset_of!(Self, keeps_freed) {
+            return Err(format!("its handshake has only {size} bytes"));
+        }
+        if size >= size_of::<Self>() {
+            // SAFETY: the caller's promise.
+            return Ok(Some(unsafe { &*given }));
+        }
+        let mut whole = Box::<Self>::new_uninit();
+        // SAFETY: the fields before the last are copied, and the last is set.
+        unsafe {
+            whole.as_mut_ptr().cast::<u8>().copy_from(given.cast(), offset_of!(Self, keeps_freed));
+            (&raw mut (*whole.as_mut_ptr()).keeps_freed).write(keeps_nothing);
+            Ok(Some(Box::leak(whole.assume_init())))
         }
     }
 }
@@ -49,6 +82,13 @@ impl Handshake {
 /// Every distinct reason so far, the current one last: a loader may still hold an earlier one.
 static ABSENCE: Mutex<Vec<CString>> = Mutex::new(Vec::new());
 static TRACE_SINK: AtomicPtr<c_void> = AtomicPtr::new(ptr::null_mut());
+static KEEPS_FREED: OnceLock<fn(usize) -> bool> = OnceLock::new();
+
+/// Says how to tell that an address lies in freed memory which this adapter has kept. Validation then knows
+/// that nothing else can have been put there. An adapter keeps the test that it first gives.
+pub fn set_keeps_freed(test: fn(usize) -> bool) {
+    KEEPS_FREED.get_or_init(|| test);
+}
 
 /// Says why this adapter has no device, such as a missing driver.
 pub fn set_absence(reason: &str) {
@@ -70,4 +110,12 @@ extern "C" fn absence() -> *const c_char {
 
 unsafe extern "C" fn set_trace_sink(sink: *const c_void) {
     TRACE_SINK.store(sink.cast_mut(), Ordering::Release);
+}
+
+extern "C" fn keeps_freed(address: usize) -> bool {
+    KEEPS_FREED.get().is_some_and(|test| std::panic::catch_unwind(|| test(address)).unwrap_or(false))
+}
+
+extern "C" fn keeps_nothing(_: usize) -> bool {
+    false
 }

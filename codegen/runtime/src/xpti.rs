@@ -64,8 +64,10 @@ impl Framework {
     pub fn get() -> Option<&'static Self> {
         static FRAMEWORK: OnceLock<Option<Framework>> = OnceLock::new();
         let open = || {
-            let path = std::env::var_os("XPTI_FRAMEWORK_DISPATCHER")?;
-            let opened = Self::open(Path::new(&path));
+            let opened = match std::env::var_os("XPTI_FRAMEWORK_DISPATCHER") {
+                Some(path) => Self::open(Path::new(&path)),
+                None => Err("XPTI_TRACE_ENABLE is set, but XPTI_FRAMEWORK_DISPATCHER is not".to_owned()),
+            };
             opened.inspect_err(|cause| crate::trace::complain(format_args!("XPTI is off: {cause}"))).ok()
         };
         (flag("XPTI_TRACE_ENABLE") == Some(true)).then(|| FRAMEWORK.get_or_init(open).as_ref()).flatten()

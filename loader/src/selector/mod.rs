@@ -36,6 +36,8 @@ enum Step {
     Any,
     Kind(ur_device_type_t),
     Number(usize),
+    /// SYCL still takes the name of its host device, which is gone.
+    NoDevice,
 }
 
 /// Where a device is: its root's kind, and its number at each level.
@@ -107,6 +109,7 @@ impl Filter {
                 Step::Any => true,
                 Step::Kind(kind) => *kind == position.kind,
                 Step::Number(wanted) => wanted == number,
+                Step::NoDevice => false,
             })
     }
 }

@@ -3,6 +3,9 @@
 use super::{BACKENDS, Filter, Selector, Step};
 use ur_sys::ur_device_type_t;
 
+/// Some release of SYCL takes these names, which no device has.
+const FORMER_BACKENDS: [&str; 2] = ["host", "esimd_emulator"];
+
 pub fn selector(text: &str, is_adapter: &dyn Fn(&str) -> bool) -> Result<Selector, String> {
     let text = text.to_ascii_lowercase();
     let mut selector = Selector { accepted: Vec::new(), discarded: Vec::new() };
@@ -14,11 +17,12 @@ pub fn selector(text: &str, is_adapter: &dyn Fn(&str) -> bool) -> Result<Selecto
         let (backend, filters) =
             rest.split_once(':').ok_or_else(|| format!("`{term}` has no colon; write `{term}:*`"))?;
         let backend = self::backend(backend.trim(), is_adapter)?;
-        if list.iter().any(|earlier| earlier.backend == backend) {
-            return Err(format!("`{term}` repeats a backend; join its filters with commas"));
+        let filters: Vec<_> = filters.split(',').map(str::trim).filter(|filter| !filter.is_empty()).collect();
+        if filters.is_empty() {
+            return Err(format!("in `{term}`, a filter is missing"));
         }
-        for filter in filters.split(',') {
-            let steps = steps(filter.trim()).map_err(|cause| format!("in `{term}`, {cause}"))?;
+        for filter in filters {
+            let steps = steps(filter).map_err(|cause| format!("in `{term}`, {cause}"))?;
             list.push(Filter { backend: backend.clone(), steps });
         }
     }
@@ -32,15 +36,14 @@ fn backend(name: &str, is_adapter: &dyn Fn(&str) -> bool) -> Result<Option<Strin
     let known = BACKENDS.map(|(name, _)| name);
     match name {
         "*" => Ok(None),
-        _ if known.contains(&name) || is_adapter(name) => Ok(Some(name.to_owned())),
+        _ if known.contains(&name) || FORMER_BACKENDS.contains(&name) || is_adapter(name) => {
+            Ok(Some(name.to_owned()))
+        }
         _ => Err(format!("`{name}` is none of *, {}, nor an adapter's name", known.join(", "))),
     }
 }
 
 fn steps(filter: &str) -> Result<Vec<Step>, String> {
-    if filter.is_empty() {
-        return Err("a filter is missing".to_owned());
-    }
     let mut steps = Vec::new();
     for word in filter.split('.') {
         let step = match (word, steps.last()) {
@@ -49,7 +52,8 @@ fn steps(filter: &str) -> Result<Vec<Step>, String> {
             (_, Some(Step::Any)) => return Err("only `*` may follow `*.`".to_owned()),
             ("cpu", None) => Step::Kind(ur_device_type_t::CPU),
             ("gpu", None) => Step::Kind(ur_device_type_t::GPU),
-            ("fpga", None) => Step::Kind(ur_device_type_t::FPGA),
+            ("host", None) => Step::NoDevice,
+            ("fpga" | "acc", None) => Step::Kind(ur_device_type_t::FPGA),
             (_, earlier) => Step::Number(word.parse().map_err(|_| {
                 let kinds = if earlier.is_none() { ", cpu, gpu, fpga" } else { "" };
                 format!("`{word}` is not *{kinds} or a number")

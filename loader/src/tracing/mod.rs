@@ -3,18 +3,19 @@
 mod ask;
 mod clock;
 mod describe;
+mod filter;
 mod profiling;
 mod subscribers;
 mod timeline;
 
 use crate::layers::{Layer, Setup};
-use crate::{list, variables};
-use std::cell::Cell;
-use std::ffi::{CStr, CString, c_void};
-use std::os::unix::ffi::OsStringExt;
+use crate::variables;
+use filter::Filter;
+use std::ffi::c_void;
 use std::path::PathBuf;
+use tenon_runtime::log::Level;
 use tenon_runtime::trace::driver::Sink;
-use tenon_runtime::trace::{Settings, complain, is_selected};
+use tenon_runtime::trace::{Settings, complain};
 use ur_dispatch::{ROUTER, Table};
 use ur_layers::tracing::{self, TRACER};
 
@@ -26,28 +27,35 @@ static BELOW: Table = Table::new();
 
 /// The trace that the environment asks for.
 pub fn file() -> Option<PathBuf> {
-    std::env::var_os(variables::TRACE).filter(|path| !path.is_empty()).map(PathBuf::from)
+    path_in(variables::TRACE)
+}
+
+/// The file that `urtrace` wants the text log in.
+pub fn text_file() -> Option<PathBuf> {
+    path_in(variables::TEXT_FILE)
+}
+
+fn path_in(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
 }
 
 fn start(top: &Table, setup: &Setup) {
-    let index = std::env::var_os(variables::WITNESS).map(PathBuf::from);
+    let index = path_in(variables::WITNESS);
     let settings = Settings { file: file(), index, subscribers: subscribers::start(setup.code_location) };
+    let has_listener = settings.file.is_some() || settings.subscribers.is_some();
     BELOW.copy_from(top);
     if settings.file.is_some() {
         profiling::install(top);
         set_sinks(Sink::own());
     }
-    let patterns = list(variables::TRACE_FILTER).into_iter();
-    let patterns: Vec<_> = patterns.filter_map(|pattern| CString::new(pattern.into_vec()).ok()).collect();
-    let any_is_wanted = Cell::new(false);
-    let is_wanted = |function: &CStr| {
-        let is_wanted = is_selected(&patterns, function);
-        any_is_wanted.set(any_is_wanted.get() || is_wanted);
-        is_wanted
-    };
-    tracing::install(top, settings, &timeline::Events, &is_wanted);
-    if !any_is_wanted.get() {
-        complain(format_args!("the filter {patterns:?} lets no function through"));
+    if let Some(path) = text_file() {
+        TRACER.log().append_to(path, Level::Info, variables::TEXT_FILE);
+    }
+    let filter = Filter::from_environment();
+    tracing::install(top, settings, &timeline::Events, &|function| filter.lets_through(function));
+    filter.warn_of_mistakes();
+    if !has_listener && !TRACER.log().enabled(Level::Info) {
+        complain("tracing is on, but goes nowhere: set UR_LOG_TRACING=level:info, or UR_TRACE to a file");
     }
 }
 

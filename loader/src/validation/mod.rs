@@ -9,7 +9,7 @@ use tenon_runtime::env;
 use ur_dispatch::Table;
 use ur_layers::validation::{self, Checks};
 
-const FULL: &str = "UR_LAYER_FULL_VALIDATION";
+pub const FULL: &str = "UR_LAYER_FULL_VALIDATION";
 const PARAMETERS: &str = "UR_LAYER_PARAMETER_VALIDATION";
 const BOUNDS: &str = "UR_LAYER_BOUNDS_CHECKING";
 const LEAKS: &str = "UR_LAYER_LEAK_CHECKING";
@@ -17,6 +17,10 @@ const LIFETIMES: &str = "UR_LAYER_LIFETIME_VALIDATION";
 
 pub const LAYER: Layer =
     Layer { names: &[FULL, PARAMETERS, BOUNDS, LEAKS, LIFETIMES], start, stop: validation::stop };
+
+pub fn is_on(setup: &Setup) -> bool {
+    LAYER.names.iter().any(|name| setup.enabled(name))
+}
 
 fn start(top: &Table, setup: &Setup) {
     let asked = |name| setup.enabled(FULL) || setup.enabled(name);

@@ -1,4 +1,5 @@
 #include "check.h"
+#include <unistd.h>
 #include <ur_ddi.h>
 
 /* Prints the number of adapters, and the name of each device that the selector leaves. */
@@ -7,6 +8,7 @@ static void devices(void) {
   ur_device_handle_t selected[8];
   uint32_t count, found;
   char name[256];
+  alarm(60);
   OK(urLoaderInit(0, NULL));
   OK(urAdapterGet(8, adapters, &count));
   printf("%u:", count);
@@ -83,6 +85,14 @@ static void getters(void) {
   HOLDS(filled.canary == 7);
 }
 
+static void second_init(void) {
+  ur_loader_config_handle_t config;
+  OK(urLoaderInit(0, NULL));
+  OK(urLoaderConfigCreate(&config));
+  OK(urLoaderConfigEnableLayer(config, "ur_layer_leak_checking"));
+  OK(urLoaderInit(0, config));
+}
+
 int main(int argc, char **argv) {
   SCENARIO(devices);
   SCENARIO(counted_init);
@@ -90,5 +100,6 @@ int main(int argc, char **argv) {
   SCENARIO(null_handles);
   SCENARIO(empty_slot);
   SCENARIO(getters);
+  SCENARIO(second_init);
   return 2;
 }

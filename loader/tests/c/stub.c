@@ -3,14 +3,28 @@
 #include <ur_ddi.h>
 
 static ur_dditable_t table;
+#ifdef FEW_GETTERS
+#define GETTER(name) \
+  ur_result_t urGet##name##ProcAddrTable(ur_api_version_t version, __typeof__(table.name) *to) { return *to = table.name, 0; }
+GETTER(Adapter) GETTER(Platform) GETTER(Device)
+#else
 #include "getters.h"
+#endif
+
+/* What its handles point to. */
+#ifdef CALLS_OWN_GETTERS
+static ur_dditable_t of_handles;
+#else
+#define of_handles table
+#endif
 
 #ifndef GET_RESULT
 #define GET_RESULT UR_RESULT_SUCCESS
 #endif
 
 typedef struct { const ur_dditable_t *table; const char *name; } object;
-static object adapter = {&table, ""}, platform = {&table, ""}, devices[] = {{&table, NAME "0"}, {&table, NAME "1"}};
+static object adapter = {&of_handles, ""}, platform = {&of_handles, ""};
+static object devices[] = {{&of_handles, NAME "0"}, {&of_handles, NAME "1"}};
 
 static ur_result_t list(object *items, uint32_t count, uint32_t room, object **out, uint32_t *total) {
   for (uint32_t i = 0; out && i < count && i < room; i++) out[i] = &items[i];
@@ -49,6 +63,25 @@ static ur_result_t device_info(object *of, int query, size_t size, void *out, si
   return query == UR_DEVICE_INFO_TYPE ? answer(&kind, 4, out, total) : UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION;
 }
 
+#ifdef EXPORTS_FUNCTIONS
+ur_result_t urAdapterGet(uint32_t room, ur_adapter_handle_t *out, uint32_t *total) {
+  return get_adapters(room, (object **)out, total);
+}
+
+ur_result_t urPlatformGet(ur_adapter_handle_t of, uint32_t room, ur_platform_handle_t *out, uint32_t *total) {
+  return get_platforms((object *)of, room, (object **)out, total);
+}
+#endif
+
+#ifdef ASKS_THE_LOADER
+static ur_result_t ask_loader(uint32_t room, ur_adapter_handle_t *out, uint32_t *total) { return urAdapterGet(room, out, total); }
+#endif
+
+#ifdef STARTS_THE_LOADER
+__attribute__((constructor)) static void start_loader(void) { urLoaderInit(0, NULL); }
+__attribute__((destructor)) static void stop_loader(void) { urLoaderTearDown(); }
+#endif
+
 #define SET(slot, function) table.slot = (__typeof__(table.slot))(void (*)(void))function
 
 __attribute__((constructor)) static void fill_table(void) {
@@ -57,4 +90,16 @@ __attribute__((constructor)) static void fill_table(void) {
   SET(Platform.pfnGetInfo, platform_info);
   SET(Device.pfnGet, get_devices);
   SET(Device.pfnGetInfo, device_info);
+#ifdef EXPORTS_FUNCTIONS
+  SET(Adapter.pfnGet, urAdapterGet);
+  SET(Platform.pfnGet, urPlatformGet);
+#endif
+#ifdef ADAPTER_GET
+  SET(Adapter.pfnGet, ADAPTER_GET);
+#endif
+#ifdef CALLS_OWN_GETTERS
+  urGetAdapterProcAddrTable(UR_API_VERSION_CURRENT, &of_handles.Adapter);
+  urGetPlatformProcAddrTable(UR_API_VERSION_CURRENT, &of_handles.Platform);
+  urGetDeviceProcAddrTable(UR_API_VERSION_CURRENT, &of_handles.Device);
+#endif
 }

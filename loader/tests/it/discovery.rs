@@ -1,5 +1,6 @@
-use crate::support::{run, scenario, stub, tree};
+use crate::support::{cc, run, scenario, stub, tree};
 use std::fs;
+use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tempfile::tempdir;
@@ -31,12 +32,28 @@ fn the_selector_picks_and_discards_by_backend_kind_and_number() {
         ("OpenCL:1,0,1", "1: opencl1 opencl0"),
         ("*:cpu;!opencl:0", "3: native_cpu0 native_cpu1 opencl1"),
         ("opencl:7", "1:"),
+        ("level_zero:1;level_zero:0", "1: level_zero1 level_zero0"),
+        ("*:gpu;*:cpu", "3: level_zero0 level_zero1 native_cpu0 native_cpu1 opencl0 opencl1"),
+        ("opencl:*;opencl:0;*:gpu", "3: level_zero0 level_zero1 opencl0 opencl1"),
+        ("!opencl:0;!opencl:1;!*:gpu;!*:fpga", "3: native_cpu0 native_cpu1"),
+        ("opencl:0;!opencl:0;opencl:1", "1: opencl1"),
+        (";opencl:,1,,0,;", "1: opencl1 opencl0"),
+        ("host:*;opencl:acc,host,1", "1: opencl1"),
     ] {
         assert_eq!(selected(folder.path(), selector), expected, "{selector}");
     }
-    for selector in
-        ["opencl", "opencl:", "vulkan:*", "opencl:0;opencl:1", "opencl:*.1", "opencl:0.0.0.0", "*:gnu"]
-    {
+    for selector in [
+        "opencl",
+        "opencl:",
+        "vulkan:*",
+        "opencl:,",
+        ":0",
+        "opencl:cpu:0",
+        "opencl:0.",
+        "opencl:*.1",
+        "opencl:0.0.0.0",
+        "*:gnu",
+    ] {
         assert_eq!(selected(folder.path(), selector), "3: malformed malformed malformed", "{selector}");
     }
 }
@@ -84,4 +101,70 @@ fn urinfo_says_why_each_absent_backend_is_absent() {
     ] {
         assert!(report.lines().any(|line| line.contains(name) && line.contains(reason)), "{name}: {report}");
     }
+}
+
+fn found(folder: &Path) -> String {
+    selected(folder, "!native_cpu:*")
+}
+
+fn urinfo(folder: &Path) -> String {
+    run(Command::new(tree().bin("urinfo")).env("UR_ADAPTERS_SEARCH_PATH", folder)).0
+}
+
+#[test]
+fn an_adapter_that_shares_names_with_the_loader_works() {
+    let loader = tree().library("ur_loader");
+    let links = ["-Wl,--no-as-needed", loader.to_str().unwrap()];
+    for options in [
+        &["-DEXPORTS_FUNCTIONS"][..],
+        &["-DCALLS_OWN_GETTERS"],
+        &["-DFEW_GETTERS", links[0], links[1]],
+        &["-DSTARTS_THE_LOADER", links[0], links[1]],
+    ] {
+        let folder = tempdir().unwrap();
+        stub(folder.path(), "a", "HIP", "GPU", options);
+        stub(folder.path(), "b", "HIP", "GPU", options);
+        assert_eq!(found(folder.path()), "2: a0 a1 b0 b1", "{options:?}");
+    }
+}
+
+#[test]
+fn a_library_that_only_leads_back_to_the_loader_is_passed_over_with_the_reason() {
+    let (folder, loader) = (tempdir().unwrap(), tree().library("ur_loader"));
+    let library = |name: &str| folder.path().join(format!("libur_adapter_{name}.so.0"));
+    fs::copy(&loader, library("copy")).unwrap();
+    symlink(&loader, library("link")).unwrap();
+    let links = ["-Wl,--no-as-needed", loader.to_str().unwrap()];
+    run(cc().args(["-shared", "-o"]).arg(library("empty")).args(links));
+    stub(folder.path(), "slot", "HIP", "GPU", &["-DADAPTER_GET=urAdapterGet", links[0], links[1]]);
+    let asks = ["-DASKS_THE_LOADER", "-DADAPTER_GET=ask_loader", links[0], links[1]];
+    stub(folder.path(), "proxy", "HIP", "GPU", &asks);
+    stub(folder.path(), "sound", "HIP", "GPU", &[]);
+    assert_eq!(found(folder.path()), "1: sound0 sound1");
+    let report = urinfo(folder.path());
+    for (name, reason) in [
+        ("copy", "it is a loader"),
+        ("link", "it is a loader"),
+        ("empty", "links one and has no table getter"),
+        ("slot", "its table has the loader's urAdapterGet"),
+        ("proxy", "it answers by asking the loader"),
+    ] {
+        assert!(report.lines().any(|line| line.contains(name) && line.contains(reason)), "{name}: {report}");
+    }
+}
+
+#[test]
+fn one_adapter_under_several_names_is_loaded_once() {
+    let folder = tempdir().unwrap();
+    let library = |name: &str| folder.path().join(format!("libur_adapter_{name}.so.0"));
+    let hip = stub(folder.path(), "hip", "HIP", "GPU", &[]);
+    symlink(&hip, library("cuda")).unwrap();
+    fs::hard_link(&hip, library("hard")).unwrap();
+    run(cc().args(["-shared", "-Wl,--no-as-needed", "-o"]).arg(library("front")).arg(&hip));
+    assert_eq!(found(folder.path()), "1: hip0 hip1");
+    assert_eq!(forced(&[hip, library("hard")]), "1: hip0 hip1");
+    symlink(tree().library("ur_adapter_native_cpu"), library("cpu")).unwrap();
+    let report = urinfo(folder.path());
+    assert_eq!(report.matches("it is the adapter hip under another name").count(), 3, "{report}");
+    assert!(report.contains("it is the adapter native_cpu under another name"), "{report}");
 }

@@ -28,7 +28,7 @@ fn getters_check_their_arguments_and_fill_no_more_than_the_table() {
 }
 
 #[test]
-fn the_log_is_silent_until_its_variable_sets_a_level() {
+fn the_log_is_silent_about_a_sound_start_until_its_variable_sets_a_level() {
     assert_eq!(run(&mut scenario("loader", "devices")).1, "");
     let (_, log) = run(scenario("loader", "devices").env("UR_LOG_LOADER", "level:info"));
     assert!(log.contains("<LOADER>[INFO]: loaded adapter native_cpu from "), "{log}");

@@ -9,6 +9,7 @@ mod needs_shared;
 mod needs_viewers;
 mod releases;
 mod rules;
+mod settings;
 mod support;
 mod tracing;
 mod validation;

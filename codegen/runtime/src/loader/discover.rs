@@ -47,21 +47,58 @@ pub unsafe fn load_all(
     mock_variable: &str,
     log: &Logger,
 ) -> Vec<Adapter> {
-    let listed = env::list(variable).inspect_err(|complaint| log.error(complaint)).unwrap_or_default();
     let is_mocking = env::flag(mock_variable) == Some(true);
-    let own = own_path().and_then(|path| Some(path.parent()?.to_owned()));
-    let folders: Vec<_> = listed.into_iter().map(PathBuf::from).chain(own).collect();
-    let load = |name: &str, path: &Path| {
-        // SAFETY: the caller's promise.
-        let loaded =
-            unsafe { Library::open(path, false).and_then(|library| Adapter::new(api, name, library, None)) };
-        loaded.inspect_err(|reason| log.warning(format_args!("{} is skipped: {reason}", path.display()))).ok()
-    };
-    scan(&folders, prefix)
-        .iter()
-        .filter(|(name, _)| (*name == MOCK) == is_mocking)
-        .filter_map(|(name, paths)| paths.iter().find_map(|path| load(name, path)))
-        .collect()
+    let mut folders = listed_folders(variable, log);
+    folders.extend(own_folder());
+    let mut adapters = Vec::new();
+    for (name, paths) in scan(&folders, prefix) {
+        if (name == MOCK) != is_mocking {
+            continue;
+        }
+        for path in paths {
+            // SAFETY: the caller's promise.
+            let loaded =
+                unsafe { Library::open(&path, false).and_then(|it| Adapter::new(api, &name, it, None)) };
+            match loaded.and_then(|adapter| unless_loaded(adapter, &adapters)) {
+                Ok(adapter) => {
+                    adapters.push(adapter);
+                    break;
+                }
+                Err(reason) => log.warning(format_args!("{} is skipped: {reason}", path.display())),
+            }
+        }
+    }
+    adapters
+}
+
+/// The folders that `variable` lists. `log` is told if it is malformed, and of each that cannot be read.
+pub fn listed_folders(variable: &str, log: &Logger) -> Vec<PathBuf> {
+    let listed = env::list(variable).inspect_err(|complaint| log.error(complaint)).unwrap_or_default();
+    let folders: Vec<_> = listed.into_iter().map(PathBuf::from).collect();
+    for folder in &folders {
+        check_folder(variable, folder, log);
+    }
+    folders
+}
+
+/// Tells `log` if `folder`, which `variable` names, cannot be read.
+pub fn check_folder(variable: &str, folder: &Path, log: &Logger) {
+    if let Err(error) = folder.read_dir() {
+        log.warning(format_args!("{variable}: cannot read the folder {}: {error}", folder.display()));
+    }
+}
+
+/// The folder that the loader is in.
+pub fn own_folder() -> Option<PathBuf> {
+    Some(own_path()?.parent()?.to_owned())
+}
+
+/// `adapter`, unless it is one of `loaded` under another name.
+pub fn unless_loaded(adapter: Adapter, loaded: &[Adapter]) -> Result<Adapter, String> {
+    match loaded.iter().find(|earlier| earlier.is_same(&adapter)) {
+        Some(earlier) => Err(format!("it is the adapter {} under another name", earlier.name())),
+        None => Ok(adapter),
+    }
 }
 
 #[cfg(test)]

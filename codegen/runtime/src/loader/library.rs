@@ -76,19 +76,41 @@ fn is_cut_short(path: &Path) -> Option<bool> {
 
 /// Whether a library that is opened now would find `symbol` among the program's own.
 pub fn is_global(symbol: &CStr) -> bool {
+    global(symbol).is_some()
+}
+
+/// The definition of `symbol` that comes before a library's own.
+pub(super) fn global(symbol: &CStr) -> Option<*mut ()> {
     // SAFETY: it is only looked for.
-    unsafe { unix::Library::this().get::<*const ()>(symbol) }.is_ok()
+    unsafe { unix::Library::this().get::<*mut ()>(symbol) }.ok().map(|symbol| *symbol)
+}
+
+/// The name by which the dynamic linker knows the library or program that holds `address`.
+pub(super) fn holder(address: *const ()) -> Option<PathBuf> {
+    // SAFETY: `Dl_info` is plain data, `dladdr` fills it, and its name is copied at once.
+    unsafe {
+        let mut info: libc::Dl_info = std::mem::zeroed();
+        if libc::dladdr(address.cast(), &raw mut info) == 0 || info.dli_fname.is_null() {
+            return None;
+        }
+        Some(OsStr::from_bytes(CStr::from_ptr(info.dli_fname).to_bytes()).into())
+    }
+}
+
+/// Whether the loaded library of this name defines `symbol` itself, and not through one that it links.
+pub(super) fn defines(library: &Path, symbol: &CStr) -> bool {
+    // SAFETY: nothing is loaded, so nothing runs, and the symbol is only looked for.
+    unsafe {
+        let Ok(opened) = unix::Library::open(Some(library), unix::RTLD_LAZY | libc::RTLD_NOLOAD) else {
+            return false;
+        };
+        opened.get::<*const ()>(symbol).is_ok_and(|found| holder(*found).as_deref() == Some(library))
+    }
 }
 
 /// The real path of the library or program that this code is part of.
 pub fn own_path() -> Option<PathBuf> {
-    // SAFETY: `Dl_info` is plain data; `dladdr` fills it, and its name lives as long as this code.
-    let name = unsafe {
-        let mut info: libc::Dl_info = std::mem::zeroed();
-        let found = libc::dladdr(own_path as *const c_void, &raw mut info) != 0 && !info.dli_fname.is_null();
-        found.then(|| CStr::from_ptr(info.dli_fname))?
-    };
-    Path::new(OsStr::from_bytes(name.to_bytes())).canonicalize().ok()
+    holder(own_path as *const ())?.canonicalize().ok()
 }
 
 /// The paths of the libraries that the process has loaded.

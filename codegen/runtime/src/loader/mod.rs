@@ -4,11 +4,14 @@
 
 mod adapter;
 pub mod discover;
+mod exports;
 mod layout;
 mod library;
 mod router;
+mod routes;
 mod session;
 mod slot;
+mod tables;
 
 pub use adapter::Adapter;
 pub use layout::{Description, Layout, TableLayout};

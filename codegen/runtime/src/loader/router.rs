@@ -4,19 +4,21 @@
 //! (no init yet, a layer, a null handle, another layout, an empty slot) goes to the top of the layer chain,
 //! at the bottom of which [`Router::route`] looks the adapter up.
 
+use super::routes::{Routes, Table};
 use super::{Adapter, Index, Nullable, Slot, slot};
+use std::cell::Cell;
 use std::ptr;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicPtr, AtomicUsize};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-/// Tables past this many are still routed, by a search on each call.
-const KNOWN_TABLES: usize = 32;
 
 const OPEN: usize = 0;
 const CLOSED: usize = usize::MAX;
 
-type Table = *const *mut ();
+thread_local! {
+    /// The adapter that this thread is asking for its first handles, or null.
+    static ASKED: Cell<*const Adapter> = const { Cell::new(ptr::null()) };
+}
 
 /// Why a call reaches no adapter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -35,13 +37,8 @@ pub struct Router {
     /// Address bits that no table of a Tenon adapter has, and each table of another layout does.
     /// With no other layout loaded there are none.
     foreign_bits: AtomicUsize,
-    routes: [Route; KNOWN_TABLES],
+    routes: Routes,
     adapters: Mutex<Option<Arc<[Adapter]>>>,
-}
-
-struct Route {
-    table: AtomicPtr<*mut ()>,
-    adapter: AtomicPtr<Adapter>,
 }
 
 impl Router {
@@ -50,19 +47,19 @@ impl Router {
         Self {
             gate: AtomicUsize::new(CLOSED),
             foreign_bits: AtomicUsize::new(0),
-            routes: [const {
-                Route { table: AtomicPtr::new(ptr::null_mut()), adapter: AtomicPtr::new(ptr::null_mut()) }
-            }; KNOWN_TABLES],
+            routes: Routes::new(),
             adapters: Mutex::new(None),
         }
     }
 
     /// Begins to route calls to `adapters`. None takes the direct path until [`Self::bypass_layers`].
     pub fn start(&self, adapters: Vec<Adapter>) {
-        let own_tables =
-            adapters.iter().filter_map(Adapter::handshake).map(|handshake| handshake.table.addr());
-        let own_bits = own_tables.fold(0, |bits, table| bits | table);
-        self.foreign_bits.store(if adapters.iter().all(Adapter::is_native) { 0 } else { !own_bits }, Relaxed);
+        let mut own_bits = 0;
+        for handshake in adapters.iter().filter_map(Adapter::handshake) {
+            own_bits |= handshake.table.addr();
+        }
+        let foreign_bits = if adapters.iter().all(Adapter::is_native) { 0 } else { !own_bits };
+        self.foreign_bits.store(foreign_bits, Relaxed);
         *self.lock() = Some(adapters.into());
     }
 
@@ -78,7 +75,7 @@ impl Router {
     pub unsafe fn stop(&self) {
         self.gate.store(CLOSED, Release);
         let mut adapters = self.lock();
-        self.routes.iter().for_each(|route| route.table.store(ptr::null_mut(), Release));
+        self.routes.clear();
         let closing = adapters.take();
         // A library's destructors may call back in.
         drop(adapters);
@@ -101,25 +98,29 @@ impl Router {
         handles: *mut *mut H,
         mut list: impl FnMut(&Adapter, usize, *mut *mut H) -> Option<usize>,
     ) -> Result<usize, Refusal> {
+        // SAFETY: it is null, or an adapter that a call further up this stack holds.
+        if let Some(adapter) = unsafe { ASKED.get().as_ref() } {
+            adapter.note_trouble(
+                "it answers by asking the loader, which would ask it again; link it with -Bsymbolic",
+            );
+            return Err(Refusal::Uninitialized);
+        }
         let capacity = if handles.is_null() { 0 } else { capacity };
         let mut total = 0;
         for adapter in self.adapters().ok_or(Refusal::Uninitialized)?.iter() {
-            let Some(count) = list(adapter, 0, ptr::null_mut()) else { continue };
-            // Not the caller's array, which an adapter that fails must leave as it was.
-            let mut found = vec![ptr::null_mut(); capacity.saturating_sub(total).min(count)];
-            if !found.is_empty() && list(adapter, found.len(), found.as_mut_ptr()).is_none() {
+            let Some((found, count)) = first_handles(adapter, capacity.saturating_sub(total), &mut list)
+            else {
                 continue;
-            }
-            let missing = found.extract_if(.., |handle| handle.is_null()).count();
+            };
             let _lock = self.lock();
-            for (&handle, place) in found.iter().zip(total..) {
-                // SAFETY: a handle starts with its table, and `found` is no longer than the room that is left.
+            for (index, &handle) in found.iter().enumerate() {
+                // SAFETY: a handle starts with its table, the lock is held, and `found` fits the room that is left.
                 unsafe {
                     self.remember(handle.cast::<Table>().read(), adapter);
-                    handles.add(place).write(handle);
+                    handles.add(total + index).write(handle);
                 }
             }
-            total += count - missing;
+            total += count;
         }
         Ok(total)
     }
@@ -178,7 +179,7 @@ impl Router {
         routed: P::Function,
     ) -> P::Function {
         // SAFETY: the caller's promise.
-        unsafe { self.first_adapter_of(handle) }.and_then(|adapter| adapter.get(index)).unwrap_or(routed)
+        unsafe { self.routes.first(handle.cast()) }.and_then(|adapter| adapter.get(index)).unwrap_or(routed)
     }
 
     /// For a function that takes no handle: that of the first adapter that has it.
@@ -193,62 +194,82 @@ impl Router {
     #[inline(always)]
     pub unsafe fn adapter_of<H>(&self, handle: *mut H) -> Result<&Adapter, Refusal> {
         // SAFETY: the caller's promise.
-        unsafe { self.first_adapter_of(handle).map_or_else(|| self.search(handle.cast()), Ok) }
-    }
-
-    #[inline(always)]
-    unsafe fn first_adapter_of<H>(&self, handle: *mut H) -> Option<&Adapter> {
-        let first = self.routes[0].table.load(Acquire);
-        // SAFETY: a route exists only while the router is started, so the handle is live, and a route's
-        // adapter is stored before its table.
         unsafe {
-            (!first.is_null() && !handle.is_null() && handle.cast::<Table>().read() == first)
-                .then(|| &*self.routes[0].adapter.load(Relaxed))
+            match self.routes.first(handle.cast()) {
+                Some(adapter) => Ok(adapter),
+                None => self.search(handle.cast()),
+            }
         }
     }
 
     #[inline(never)]
-    unsafe fn search(&self, handle: *mut Table) -> Result<&Adapter, Refusal> {
-        let known = self.routes.iter().map(|route| (route.table.load(Acquire).cast_const(), &route.adapter));
-        for (table, adapter) in known.take_while(|(table, _)| !table.is_null() && !handle.is_null()) {
-            // SAFETY: as in `first_adapter_of`.
-            unsafe {
-                if handle.read() == table {
-                    return Ok(&*adapter.load(Relaxed));
-                }
+    unsafe fn search(&self, handle: *const Table) -> Result<&Adapter, Refusal> {
+        // SAFETY: the caller's promise.
+        unsafe {
+            match self.routes.find(handle) {
+                Some(adapter) => Ok(adapter),
+                None => self.learn(handle),
             }
         }
-        // SAFETY: the caller's promise.
-        unsafe { self.learn(handle) }
     }
 
     #[cold]
-    unsafe fn learn(&self, handle: *mut Table) -> Result<&Adapter, Refusal> {
+    unsafe fn learn(&self, handle: *const Table) -> Result<&Adapter, Refusal> {
         let adapters = self.lock();
         let adapters = adapters.as_ref().ok_or(Refusal::Uninitialized)?;
         // SAFETY: the router is started, so the handle is null or live. The adapters stay until it stops.
         unsafe {
             let table = *handle.as_ref().ok_or(Refusal::NullHandle)?;
-            let owner = adapters.iter().find(|adapter| !table.is_null() && adapter.owns(table));
-            let owner = owner.ok_or(Refusal::UnknownHandle)?;
+            if table.is_null() {
+                return Err(Refusal::UnknownHandle);
+            }
+            let owner = adapters.iter().find(|adapter| adapter.owns(table)).ok_or(Refusal::UnknownHandle)?;
             self.remember(table, owner);
             Ok(&*ptr::from_ref(owner))
         }
     }
 
-    /// The caller holds the lock.
-    fn remember(&self, table: Table, adapter: &Adapter) {
-        if !adapter.is_native() && table.addr() & self.foreign_bits.load(Relaxed) == 0 {
-            self.gate.store(CLOSED, Release);
+    /// # Safety
+    /// The caller must hold the lock, and `table` be null or that of `adapter`, which is one of the router's.
+    unsafe fn remember(&self, table: Table, adapter: &Adapter) {
+        if table.is_null() {
+            return;
         }
-        let is_free = |route: &&Route| [ptr::null(), table].contains(&route.table.load(Relaxed).cast_const());
-        if let Some(route) = self.routes.iter().find(is_free) {
-            route.adapter.store(ptr::from_ref(adapter).cast_mut(), Relaxed);
-            route.table.store(table.cast_mut(), Release);
+        let would_go_direct = table.addr() & self.foreign_bits.load(Relaxed) == 0;
+        // SAFETY: the caller's promise.
+        unsafe {
+            if would_go_direct && !adapter.can_be_called_through(table) {
+                self.gate.store(CLOSED, Release);
+            }
+            self.routes.add(table, adapter);
         }
     }
 
     fn lock(&self) -> MutexGuard<'_, Option<Arc<[Adapter]>>> {
         self.adapters.lock().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+/// As many of an adapter's first handles as there is `room` for, and how many it has. `None` if `list` fails.
+fn first_handles<H>(
+    adapter: &Adapter,
+    room: usize,
+    list: &mut impl FnMut(&Adapter, usize, *mut *mut H) -> Option<usize>,
+) -> Option<(Vec<*mut H>, usize)> {
+    let mut ask = |room, handles| {
+        ASKED.set(adapter);
+        let count = list(adapter, room, handles);
+        ASKED.set(ptr::null());
+        count
+    };
+    let count = ask(0, ptr::null_mut())?;
+    // Not the caller's array, which an adapter that fails must leave as it was.
+    let wanted = room.min(count);
+    let mut found = vec![ptr::null_mut(); wanted];
+    if wanted > 0 {
+        ask(wanted, found.as_mut_ptr())?;
+    }
+    found.retain(|handle| !handle.is_null());
+    let missing = wanted - found.len();
+    Some((found, count - missing))
 }

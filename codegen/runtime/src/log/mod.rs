@@ -9,16 +9,18 @@
 //! LOG.info(format_args!("found {} devices", 2));
 //! ```
 
+mod output;
 mod settings;
 mod stream;
 
-use settings::Settings;
+use output::Output;
+use settings::{Settings, Target};
 use std::ffi::{CStr, CString, OsString};
 use std::fmt::{self, Write};
 use std::panic::Location;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use stream::Stream;
 
 /// How much a message matters. As a threshold, `Quiet` lets nothing through.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,21 +59,16 @@ pub struct Logger {
 
 struct Sinks {
     output: Option<Output>,
+    /// The variable's value when it was last read.
+    source: Option<OsString>,
     callback: Option<Callback>,
     callback_level: Level,
-}
-
-struct Output {
-    /// The variable's value when it was read.
-    source: Option<OsString>,
-    settings: Settings,
-    stream: Stream,
 }
 
 impl Logger {
     /// A logger that `variable` configures, and whose lines start with `<name>`. It is silent by default.
     pub const fn new(variable: &'static str, name: &'static str) -> Self {
-        let sinks = Sinks { output: None, callback: None, callback_level: Level::Quiet };
+        let sinks = Sinks { output: None, source: None, callback: None, callback_level: Level::Quiet };
         Self {
             variable,
             name,
@@ -90,7 +87,19 @@ impl Logger {
     /// Reads the variable again, for a program that sets it just before it initialises the API.
     pub fn reconfigure(&self) {
         let mut sinks = self.sinks();
-        sinks.output.take_if(|output| output.source != std::env::var_os(self.variable));
+        if sinks.source != std::env::var_os(self.variable) {
+            sinks.output = None;
+        }
+        self.update_threshold(&mut sinks);
+    }
+
+    /// Adds all from `level` up to the end of a file, whatever the logger's variable says. `origin` is the
+    /// setting that has named the file.
+    pub fn append_to(&self, path: PathBuf, level: Level, origin: &str) {
+        let mut sinks = self.sinks();
+        let settings = Settings { target: Target::EndOf(path), ..Settings::new(level) };
+        sinks.output = Some(self.open(origin, Ok(settings)));
+        sinks.source = std::env::var_os(self.variable);
         self.update_threshold(&mut sinks);
     }
 
@@ -155,7 +164,17 @@ impl Logger {
     }
 
     pub fn flush(&self) {
-        self.output(&mut self.sinks()).stream.flush();
+        if let Some(output) = &mut self.sinks().output {
+            output.flush();
+        }
+    }
+
+    /// Flushes now and after each later line, for a process that is exiting.
+    pub fn stop_buffering(&self) {
+        if let Some(output) = &mut self.sinks().output {
+            output.settings.flush = Level::Debug;
+            output.flush();
+        }
     }
 
     #[cold]
@@ -167,7 +186,7 @@ impl Logger {
             let _ = write!(line, " <{}:{}>", place.file(), place.line());
         }
         line.push('\n');
-        output.write(level, line.as_bytes());
+        output.write_message(level, line.as_bytes());
         let callback = sinks.callback.clone().filter(|_| level >= sinks.callback_level);
         drop(sinks);
         if let Some(callback) = callback {
@@ -179,18 +198,21 @@ impl Logger {
         self.sinks.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn output<'a>(&self, sinks: &'a mut Sinks) -> &'a Output {
+    fn output<'a>(&self, sinks: &'a mut Sinks) -> &'a mut Output {
         sinks.output.get_or_insert_with(|| {
-            let source = std::env::var_os(self.variable);
-            let defaults = Settings::new(self.default_level);
-            let configured = defaults.with(source.as_deref().unwrap_or_default());
-            let opened = configured.and_then(|settings| Ok((Stream::open(&settings.target)?, settings)));
-            let (stream, settings) = opened.unwrap_or_else(|cause| {
-                let complaint = format!("<{}>[ERROR]: {} is ignored: {cause}\n", self.name, self.variable);
-                Stream::STDERR.write(complaint.as_bytes());
-                (Stream::STDERR, defaults)
-            });
-            Output { source, settings, stream }
+            sinks.source = std::env::var_os(self.variable);
+            let settings =
+                Settings::new(self.default_level).with(sinks.source.as_deref().unwrap_or_default());
+            self.open(self.variable, settings)
+        })
+    }
+
+    /// `origin` is where the settings came from.
+    fn open(&self, origin: &str, settings: Result<Settings, String>) -> Output {
+        settings.and_then(|settings| Output::open(self.name, settings)).unwrap_or_else(|cause| {
+            let output = Output::fallback(self.name, self.default_level);
+            output.complain(&format!("{origin} is ignored: {cause}"));
+            output
         })
     }
 
@@ -200,17 +222,6 @@ impl Logger {
         let threshold = self.output(sinks).settings.level.min(callback_level);
         self.threshold.store(threshold as u8 + 1, Relaxed);
         threshold
-    }
-}
-
-impl Output {
-    fn write(&self, level: Level, lines: &[u8]) {
-        if level >= self.settings.level {
-            self.stream.write(lines);
-            if level >= self.settings.flush {
-                self.stream.flush();
-            }
-        }
     }
 }
 

@@ -3,6 +3,7 @@
 use super::Level;
 use crate::env;
 use std::ffi::OsStr;
+use std::fmt;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
 
@@ -20,6 +21,18 @@ pub enum Target {
     Stdout,
     Stderr,
     File(PathBuf),
+    /// A file that keeps what it holds.
+    EndOf(PathBuf),
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stdout => formatter.write_str("the standard output"),
+            Self::Stderr => formatter.write_str("the standard error"),
+            Self::File(path) | Self::EndOf(path) => path.display().fmt(formatter),
+        }
+    }
 }
 
 impl Settings {
@@ -36,7 +49,7 @@ impl Settings {
                 (b"", None) => {}
                 (b"level", Some(value)) => settings.level = level(value)?,
                 (b"flush", Some(value)) => settings.flush = level(value)?,
-                (b"fileline", Some(value)) => settings.file_and_line = env::is_true(value),
+                (b"fileline", Some(value)) => settings.file_and_line = env::truth(value)?,
                 (b"output", Some(value)) => settings.target = target(value)?,
                 _ => {
                     let option = String::from_utf8_lossy(option);

@@ -2,14 +2,17 @@
 //! library flushes them after the last exit handler has run.
 
 use super::settings::Target;
-use std::fs::OpenOptions;
+use std::fs::File;
+use std::io;
 use std::os::fd::{AsRawFd, IntoRawFd};
-use std::os::unix::fs::OpenOptionsExt;
+use std::path::Path;
 use std::ptr::NonNull;
 
 unsafe extern "C" {
     static mut stdout: *mut libc::FILE;
     static mut stderr: *mut libc::FILE;
+    /// The bytes that wait in a stream's buffer.
+    fn __fpending(stream: *mut libc::FILE) -> usize;
 }
 
 /// With the C library's own size, half of the text log's time goes to system calls.
@@ -30,23 +33,29 @@ impl Stream {
     pub const STDERR: Self = Self(Kind::Stderr);
 
     pub fn open(target: &Target) -> Result<Self, String> {
-        let path = match target {
-            Target::Stdout => return Ok(Self(Kind::Stdout)),
-            Target::Stderr => return Ok(Self::STDERR),
-            Target::File(path) => path,
+        let opened = match target {
+            Target::Stdout => Ok(Self(Kind::Stdout)),
+            Target::Stderr => Ok(Self::STDERR),
+            Target::File(path) => Self::of_file(path, true),
+            Target::EndOf(path) => Self::of_file(path, false),
         };
-        let failure = |error| format!("cannot write {}: {error}", path.display());
-        // Appending keeps two loggers that name one file from overwriting each other.
-        let file = OpenOptions::new()
-            .write(true)
-            .create(true)
-            .truncate(true)
-            .custom_flags(libc::O_APPEND)
-            .open(path);
-        let file = file.map_err(failure)?;
+        opened.map_err(|error| format!("cannot write {target}: {error}"))
+    }
+
+    /// Every logger appends, and holds a shared lock. So one that `starts_afresh` can tell that another, in any
+    /// process, is using the file, and then leaves its lines alone.
+    fn of_file(path: &Path, starts_afresh: bool) -> io::Result<Self> {
+        let file = File::options().append(true).create(true).open(path)?;
+        if file.metadata()?.is_file() {
+            if starts_afresh && !matches!(file.try_lock(), Err(std::fs::TryLockError::WouldBlock)) {
+                file.set_len(0)?;
+            }
+            // Without the lock, as on a file system that has none, the log still works.
+            let _ = file.try_lock_shared();
+        }
         // SAFETY: the descriptor is open, and passes to the stream below.
         let stream = NonNull::new(unsafe { libc::fdopen(file.as_raw_fd(), c"a".as_ptr()) });
-        let stream = stream.ok_or_else(|| failure(std::io::Error::last_os_error()))?;
+        let stream = stream.ok_or_else(io::Error::last_os_error)?;
         let _ = file.into_raw_fd();
         let mut buffer = vec![0; BUFFER].into_boxed_slice();
         // SAFETY: nothing has been written yet, and the buffer is kept until the stream is closed.
@@ -54,14 +63,24 @@ impl Stream {
         Ok(Self(Kind::File { stream, _buffer: buffer }))
     }
 
-    pub fn write(&self, bytes: &[u8]) {
-        // SAFETY: the stream is open, and the bytes are readable.
-        unsafe { libc::fwrite(bytes.as_ptr().cast(), 1, bytes.len(), self.raw()) };
+    pub fn is_file(&self) -> bool {
+        matches!(self.0, Kind::File { .. })
     }
 
-    pub fn flush(&self) {
+    pub fn write(&self, lines: &[u8]) -> io::Result<()> {
+        // A file is handed whole lines, so that those of several writers do not cut into each other.
         // SAFETY: the stream is open.
-        unsafe { libc::fflush(self.raw()) };
+        if self.is_file() && unsafe { __fpending(self.raw()) } + lines.len() >= BUFFER {
+            self.flush()?;
+        }
+        // SAFETY: the stream is open, and the bytes are readable.
+        let written = unsafe { libc::fwrite(lines.as_ptr().cast(), 1, lines.len(), self.raw()) };
+        if written == lines.len() { Ok(()) } else { Err(io::Error::last_os_error()) }
+    }
+
+    pub fn flush(&self) -> io::Result<()> {
+        // SAFETY: the stream is open.
+        if unsafe { libc::fflush(self.raw()) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
     }
 
     fn raw(&self) -> *mut libc::FILE {

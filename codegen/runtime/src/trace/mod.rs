@@ -94,6 +94,11 @@ impl Tracer {
         }
     }
 
+    /// The text log.
+    pub fn log(&self) -> &Logger {
+        &self.log
+    }
+
     /// Writes all that has been recorded, and gives the device a moment to end its work.
     pub fn finish(&self) {
         self.log.flush();
@@ -104,7 +109,7 @@ impl Tracer {
 
     /// As [`Self::finish`], when the process exits. Any later call is written at once.
     pub fn exit(&self) {
-        self.log.flush();
+        self.log.stop_buffering();
         session::at_exit();
     }
 

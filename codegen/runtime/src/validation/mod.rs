@@ -16,7 +16,7 @@ pub use handles::Kind;
 pub use nested::Link;
 pub use outcome::{Made, Outcome, Taken};
 
-use crate::log::Logger;
+use crate::log::{Level, Logger};
 use std::backtrace::Backtrace;
 use std::cell::Cell;
 use std::ffi::c_char;
@@ -87,7 +87,9 @@ thread_local! {
 impl Validator {
     /// `log_variable` is the environment variable that configures its log.
     pub const fn new(log_variable: &'static str, results: Results) -> Self {
-        Self { checks: AtomicU8::new(0), results, log: Logger::new(log_variable, "VALIDATION") }
+        // Whoever turns a check on wants its report.
+        let log = Logger::new(log_variable, "VALIDATION").with_default(Level::Warning);
+        Self { checks: AtomicU8::new(0), results, log }
     }
 
     pub fn start(&self, checks: Checks) {

@@ -41,8 +41,6 @@ pub fn turn_layers_on(command: &mut Command, options: &Options, trace: Option<&P
     let mut layers = Vec::new();
     if options.validate {
         layers.push("UR_LAYER_FULL_VALIDATION");
-        command
-            .env("UR_LOG_VALIDATION", set_value("UR_LOG_VALIDATION").unwrap_or_else(|| "level:error".into()));
     }
     if options.text {
         layers.push("UR_LAYER_TRACING");
