@@ -5,7 +5,7 @@ use crate::command::{Command, Order, Rows, Work};
 use crate::device::{Device, Engine, MAX_COOPERATIVE_GROUPS};
 use crate::entry::array;
 use crate::ledger::Id;
-use crate::list::{List, Mode};
+use crate::list::{List, Mode, Unprinted};
 use crate::report::require;
 use crate::schedule::{self, Goal};
 use crate::world::{Locked, alive};
@@ -26,6 +26,8 @@ pub struct Draft {
     pub uses: Vec<Id>,
     waits: Vec<Event>,
     signal: Option<Event>,
+    /// The append returns only when the command has ended.
+    blocks: bool,
 }
 
 impl Draft {
@@ -41,7 +43,7 @@ impl Draft {
             world.ledger.require_same_context(event.addr(), list.addr())?;
             uses.push(event.addr());
         }
-        Ok(Self { world, list, device, engine, uses, waits, signal })
+        Ok(Self { world, list, device, engine, uses, waits, signal, blocks: false })
     }
 
     fn plain(list: Handle) -> Result<Self> {
@@ -52,11 +54,12 @@ impl Draft {
     pub fn touch(&mut self, address: usize, size: usize) -> Result<bool> {
         let allocation = self.world.reach(self.list.addr(), self.device, address, size)?;
         self.uses.extend(allocation);
+        self.uses.extend(self.world.mapping_at(address));
         Ok(allocation.is_some())
     }
 
     fn append(self, work: Work, order: Order) -> Result {
-        let Self { mut world, list: handle, uses, waits, signal, .. } = self;
+        let Self { mut world, list: handle, uses, waits, signal, blocks, .. } = self;
         let list = world.lists.get_mut(handle)?;
         let order = if list.in_order { Order::STRICT } else { order };
         let command = Arc::new(Command { work, order, waits, signal, uses });
@@ -66,8 +69,22 @@ impl Draft {
                 commands.push(command);
             }
             &mut Mode::Immediate { synchronous } => {
+                let (is_in_order, mut unprinted) = (list.in_order, None);
+                match command.work {
+                    Work::Fill { .. } => list.residue.patterns += 1,
+                    Work::Launch(_) => {
+                        list.residue.unprinted += 1;
+                        unprinted = Some(Unprinted { list: handle, round: list.residue.round });
+                    }
+                    _ => {}
+                }
+                if let Some(signal) = signal {
+                    let event = world.events.get_mut(signal)?;
+                    event.attach(is_in_order);
+                    event.unprinted = unprinted;
+                }
                 schedule::submit(&mut world, handle.addr(), command);
-                if synchronous {
+                if synchronous || blocks {
                     schedule::wait(world, Goal::Idle(handle.addr()), u64::MAX)?;
                 }
             }
@@ -120,8 +137,14 @@ pub fn zeCommandListAppendMemoryCopy(
     let mut draft = Draft::new(list, signal, count, waits)?;
     require!(!to.is_null() && !from.is_null(), INVALID_ARGUMENT, "an address is null");
     let [to, from] = [to.addr(), from.addr()].map(|start| Rows { start, pitch: 0, slice_pitch: 0 });
-    draft.touch(to.start, size)?;
-    draft.touch(from.start, size)?;
+    let (writes_usm, reads_usm) = (draft.touch(to.start, size)?, draft.touch(from.start, size)?);
+    let is_immediate = matches!(draft.world.lists.get(list)?.mode, Mode::Immediate { .. });
+    if draft.world.settings.staged_copies && is_immediate && writes_usm && !reads_usm && count == 0 {
+        // SAFETY: the application gives `size` bytes.
+        let bytes = unsafe { array(ptr::with_exposed_provenance(from.start), size) }?.to_vec();
+        return draft.append(Work::Write { start: to.start, bytes }, Order::FREE);
+    }
+    draft.blocks = draft.world.settings.direct_copies && writes_usm != reads_usm;
     draft.append(Work::Copy { to, from, extent: [size, 1, 1] }, Order::FREE)
 }
 

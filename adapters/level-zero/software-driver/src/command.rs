@@ -51,6 +51,7 @@ pub enum Work {
     Nothing,
     Copy { to: Rows, from: Rows, extent: [usize; 3] },
     Fill { start: usize, pattern: Vec<u8>, size: usize },
+    Write { start: usize, bytes: Vec<u8> },
     Launch(Launch),
     Call(unsafe extern "C" fn(*mut c_void), *mut c_void),
     // The rest change the driver's own state, so the scheduler does them.
@@ -81,6 +82,10 @@ impl Work {
                     done *= 2;
                 }
             }
+            // SAFETY: the caller's promise.
+            Self::Write { start, ref bytes } => unsafe {
+                place(start).copy_from(bytes.as_ptr(), bytes.len())
+            },
             Self::Launch(ref launch) => launch.run(),
             // SAFETY: the application gave the function and its argument together.
             Self::Call(function, data) => unsafe { function(data) },

@@ -23,7 +23,8 @@ pub unsafe extern "C" fn zeSoftwareSet(settings: *const c_char) -> bool {
 }
 
 /// A count: of `complaints`, of `live` objects and allocations, of `refused` ones, of allocated `bytes`,
-/// or of the calls whose names hold `what` (`ze` for all of them).
+/// of `unprinted` launches, of fills' `patterns` that are held, of `in-order` lists, or of the calls whose
+/// names hold `what` (`ze` for all of them).
 ///
 /// # Safety
 /// `what` is a C string.
@@ -35,6 +36,9 @@ pub unsafe extern "C" fn zeSoftwareCount(what: *const c_char) -> u64 {
         "live" => world().ledger.live().values().sum(),
         "refused" => world().refused,
         "bytes" => world().allocated as u64,
+        "unprinted" => world().lists.items.values().map(|list| list.residue.unprinted).sum(),
+        "patterns" => world().lists.items.values().map(|list| list.residue.patterns).sum(),
+        "in-order" => world().lists.items.values().filter(|list| list.in_order).count() as u64,
         part => CALLS.lock().iter().filter(|(name, _)| name.contains(part)).map(|(_, count)| count).sum(),
     }
 }

@@ -1,9 +1,9 @@
 //! Devices, and what they say of themselves.
 
 use crate::Result;
-use crate::clock::{self, GLOBAL_BITS, KERNEL_BITS, TICKS_PER_SECOND};
+use crate::clock::{self, TICKS_PER_SECOND, global_bits, kernel_bits};
 use crate::driver::require_driver;
-use crate::entry::{enumerate, expect_type, fixed};
+use crate::entry::{chained, enumerate, expect_type, fixed};
 use crate::report::require;
 use crate::world::{World, alive, world};
 use std::ptr;
@@ -11,8 +11,12 @@ use ze_sys::*;
 
 pub const MAX_GROUP_SIZE: u32 = 1024;
 pub const MAX_LOCAL_MEMORY: u32 = 64 << 10;
+pub const MAX_ARGUMENTS_SIZE: u32 = 2048;
 pub const MAX_ALLOCATION: usize = 2 << 30;
 pub const MAX_COOPERATIVE_GROUPS: u32 = 1;
+
+/// 12.60.7, which is a Data Center GPU Max.
+const IP_VERSION: u32 = 0x030f_0007;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Device {
@@ -116,11 +120,18 @@ pub fn zeDeviceGetProperties(device: ze_device_handle_t, out: &mut ze_device_pro
             .map(|()| 1_000_000_000 / TICKS_PER_SECOND)?,
     };
     let parts = if device.sub.is_none() { world.settings.subdevices.max(1) } else { 1 };
+    let kind = match (world.settings.npu, world.settings.gpu) {
+        (true, _) => ZE_DEVICE_TYPE_VPU,
+        (false, true) => ZE_DEVICE_TYPE_GPU,
+        (false, false) => ZE_DEVICE_TYPE_CPU,
+    };
+    let integrated =
+        if world.settings.integrated && device.root == 0 { ZE_DEVICE_PROPERTY_FLAG_INTEGRATED } else { 0 };
     *out = ze_device_properties_t {
-        type_: if world.settings.gpu { ZE_DEVICE_TYPE_GPU } else { ZE_DEVICE_TYPE_CPU },
-        vendorId: 0x8086,
+        type_: kind,
+        vendorId: INTEL_VENDOR_ID,
         deviceId: 0,
-        flags: device.sub.map_or(0, |_| ZE_DEVICE_PROPERTY_FLAG_SUBDEVICE),
+        flags: integrated | device.sub.map_or(0, |_| ZE_DEVICE_PROPERTY_FLAG_SUBDEVICE),
         subdeviceId: device.sub.unwrap_or(0) as u32,
         coreClockRate: 1000,
         maxMemAllocSize: MAX_ALLOCATION as u64,
@@ -132,13 +143,48 @@ pub fn zeDeviceGetProperties(device: ze_device_handle_t, out: &mut ze_device_pro
         numSubslicesPerSlice: 1,
         numSlices: parts as u32,
         timerResolution: resolution,
-        timestampValidBits: GLOBAL_BITS,
-        kernelTimestampValidBits: KERNEL_BITS,
+        timestampValidBits: global_bits(&world.settings),
+        kernelTimestampValidBits: kernel_bits(&world.settings),
         uuid: ze_device_uuid_t { id: (device.handle().addr() as u128).to_le_bytes() },
         name: fixed(c"Level Zero software device"),
         ..*out
     };
+    // SAFETY: the application gives a valid chain.
+    unsafe { describe_further(&world, out) };
     Ok(())
+}
+
+/// # Safety
+/// The chain of `general` is valid.
+unsafe fn describe_further(world: &World, general: &ze_device_properties_t) {
+    let chain = general.pNext;
+    // SAFETY: the caller's promise.
+    unsafe {
+        // A CPU has none, so that no client picks code that was compiled for a GPU.
+        if let Some(ip) =
+            chained::<ze_device_ip_version_ext_t>(chain, ZE_STRUCTURE_TYPE_DEVICE_IP_VERSION_EXT)
+        {
+            (*ip).ipVersion = if world.settings.gpu { IP_VERSION } else { 0 };
+        }
+        // One unit is fused off, so there are fewer than the slices have room for.
+        if let Some(units) = chained::<ze_eu_count_ext_t>(chain, ZE_STRUCTURE_TYPE_EU_COUNT_EXT) {
+            (*units).numTotalEUs = general.numSlices * general.numEUsPerSubslice - 1;
+        }
+        let tag = ZE_STRUCTURE_TYPE_DEVICE_USABLEMEM_SIZE_EXT_PROPERTIES;
+        if let Some(usable) = chained::<ze_device_usablemem_size_ext_properties_t>(chain, tag) {
+            (*usable).currUsableMemSize = world.settings.memory.saturating_sub(world.allocated) as u64;
+        }
+        let tag = ZE_INTEL_DEVICE_BLOCK_ARRAY_EXP_PROPERTIES;
+        if let Some(blocks) = chained::<ze_intel_device_block_array_exp_properties_t>(chain, tag) {
+            (*blocks).flags = if world.settings.gpu { ZE_INTEL_DEVICE_EXP_FLAG_2D_BLOCK_LOAD } else { 0 };
+        }
+    }
+}
+
+pub fn zeDevicePciGetPropertiesExt(device: ze_device_handle_t, out: &mut ze_pci_ext_properties_t) -> Result {
+    let bus = 0x3a + world().device(device)?.root as u32;
+    out.address = ze_pci_address_ext_t { domain: 0, bus, device: 0, function: 0 };
+    expect_type(out.stype, ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES)
 }
 
 /// Checks the device and the type of the structure that is to describe it.
@@ -152,7 +198,8 @@ pub fn zeDeviceGetComputeProperties(
 ) -> Result {
     describe(device, out.stype, ZE_STRUCTURE_TYPE_DEVICE_COMPUTE_PROPERTIES)?;
     [out.maxTotalGroupSize, out.maxGroupSizeX, out.maxGroupSizeY, out.maxGroupSizeZ] = [MAX_GROUP_SIZE; 4];
-    [out.maxGroupCountX, out.maxGroupCountY, out.maxGroupCountZ] = [u32::MAX; 3];
+    let most = world().settings.groups;
+    [out.maxGroupCountX, out.maxGroupCountY, out.maxGroupCountZ] = [u32::MAX, most, most];
     out.maxSharedLocalMemory = MAX_LOCAL_MEMORY;
     (out.numSubGroupSizes, out.subGroupSizes) = (5, [4, 8, 16, 32, 64, 0, 0, 0]);
     Ok(())
@@ -172,7 +219,7 @@ pub fn zeDeviceGetModuleProperties(
     out.spirvVersionSupported = 0x1_0004;
     out.flags = ZE_DEVICE_MODULE_FLAG_FP16 | ZE_DEVICE_MODULE_FLAG_FP64 | ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS;
     [out.fp16flags, out.fp32flags, out.fp64flags] = [floats; 3];
-    (out.maxArgumentsSize, out.printfBufferSize) = (2048, 1 << 20);
+    (out.maxArgumentsSize, out.printfBufferSize) = (MAX_ARGUMENTS_SIZE, 1 << 20);
     Ok(())
 }
 
@@ -246,7 +293,8 @@ pub fn zeDeviceGetMemoryAccessProperties(
 ) -> Result {
     let access = ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC;
     [out.hostAllocCapabilities, out.deviceAllocCapabilities] = [access; 2];
-    [out.sharedSingleDeviceAllocCapabilities, out.sharedCrossDeviceAllocCapabilities] = [access; 2];
+    out.sharedSingleDeviceAllocCapabilities = access;
+    out.sharedCrossDeviceAllocCapabilities = if world().settings.cross_shared { access } else { 0 };
     out.sharedSystemAllocCapabilities = 0;
     describe(device, out.stype, ZE_STRUCTURE_TYPE_DEVICE_MEMORY_ACCESS_PROPERTIES)
 }
@@ -265,9 +313,16 @@ pub fn zeDeviceGetP2PProperties(
     peer: ze_device_handle_t,
     out: &mut ze_device_p2p_properties_t,
 ) -> Result {
-    world().device(peer)?;
-    out.flags = ZE_DEVICE_P2P_PROPERTY_FLAG_ACCESS;
-    describe(device, out.stype, ZE_STRUCTURE_TYPE_DEVICE_P2P_PROPERTIES)
+    let world = world();
+    let is_one_card = world.device(device)?.root == world.device(peer)?.root;
+    out.flags = 0;
+    if is_one_card || world.settings.peers {
+        out.flags |= ZE_DEVICE_P2P_PROPERTY_FLAG_ACCESS;
+    }
+    if is_one_card || world.settings.peer_atomics {
+        out.flags |= ZE_DEVICE_P2P_PROPERTY_FLAG_ATOMICS;
+    }
+    expect_type(out.stype, ZE_STRUCTURE_TYPE_DEVICE_P2P_PROPERTIES)
 }
 
 pub fn zeDeviceCanAccessPeer(
@@ -275,8 +330,10 @@ pub fn zeDeviceCanAccessPeer(
     peer: ze_device_handle_t,
     can: &mut ze_bool_t,
 ) -> Result {
-    *can = 1;
-    world().devices_or_all(&[device, peer]).map(drop)
+    let world = world();
+    let is_one_card = world.device(device)?.root == world.device(peer)?.root;
+    *can = (is_one_card || world.settings.peers).into();
+    Ok(())
 }
 
 pub fn zeDeviceGetStatus(device: ze_device_handle_t) -> Result {
@@ -285,6 +342,6 @@ pub fn zeDeviceGetStatus(device: ze_device_handle_t) -> Result {
 
 pub fn zeDeviceGetGlobalTimestamps(device: ze_device_handle_t, host: &mut u64, ticks: &mut u64) -> Result {
     let world = alive()?;
-    (*host, *ticks) = (clock::host_nanoseconds(), clock::ticks(&world.settings, GLOBAL_BITS));
+    (*host, *ticks) = (clock::host_nanoseconds(), clock::ticks(&world.settings, global_bits));
     world.device(device).map(drop)
 }

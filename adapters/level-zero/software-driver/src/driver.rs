@@ -2,10 +2,11 @@
 
 use crate::Result;
 use crate::device::Device;
-use crate::entry::{array, enumerate, expect_type, fixed};
+use crate::entry::{Entry, array, enumerate, expect_type, fixed};
+use crate::kernel::zexKernelGetArgumentSize;
 use crate::report::require;
 use crate::world::{World, alive, world};
-use std::ffi::{CStr, c_void};
+use std::ffi::{CStr, c_char, c_void};
 use std::ptr;
 use ze_sys::*;
 
@@ -16,7 +17,11 @@ const EXTENSIONS: &[(&CStr, u32)] = &[
     (ZE_MODULE_PROGRAM_EXP_NAME, 0),
     (ZE_GLOBAL_OFFSET_EXP_NAME, 1),
     (ZE_RELAXED_ALLOCATION_LIMITS_EXP_NAME, 1),
+    (ZE_EU_COUNT_EXT_NAME, 3),
+    (ZE_BFLOAT16_CONVERSIONS_EXT_NAME, 5),
+    (ZE_INTEL_DEVICE_BLOCK_ARRAY_EXP_NAME, 6),
     (ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME, 9),
+    (ZE_DEVICE_USABLEMEM_SIZE_PROPERTIES_EXT_NAME, 14),
 ];
 
 pub fn require_driver(driver: ze_driver_handle_t) -> Result {
@@ -26,7 +31,8 @@ pub fn require_driver(driver: ze_driver_handle_t) -> Result {
 
 pub fn zeInit(flags: ze_init_flags_t) -> Result {
     let world = world();
-    let wanted = flags == 0 || flags & ZE_INIT_FLAG_GPU_ONLY != 0 && world.settings.gpu;
+    let kind = if world.settings.npu { ZE_INIT_FLAG_VPU_ONLY } else { ZE_INIT_FLAG_GPU_ONLY };
+    let wanted = flags == 0 || flags & kind != 0;
     if wanted && world.configured { Ok(()) } else { Err(ZE_RESULT_ERROR_UNINITIALIZED) }
 }
 
@@ -38,6 +44,7 @@ pub fn zeInitDrivers(
     match desc.flags {
         u32::MAX => zeInit(0)?,
         flags if flags & ZE_INIT_DRIVER_TYPE_FLAG_GPU != 0 => zeInit(ZE_INIT_FLAG_GPU_ONLY)?,
+        flags if flags & ZE_INIT_DRIVER_TYPE_FLAG_NPU != 0 => zeInit(ZE_INIT_FLAG_VPU_ONLY)?,
         _ => return Err(ZE_RESULT_ERROR_UNINITIALIZED),
     }
     zeDriverGet(count, drivers)
@@ -57,7 +64,8 @@ pub fn zeDriverGetApiVersion(driver: ze_driver_handle_t, version: &mut ze_api_ve
 pub fn zeDriverGetProperties(driver: ze_driver_handle_t, properties: &mut ze_driver_properties_t) -> Result {
     expect_type(properties.stype, ZE_STRUCTURE_TYPE_DRIVER_PROPERTIES)?;
     properties.uuid.id = *b"software driver ";
-    properties.driverVersion = 0x0106_8000;
+    // Intel's driver says 1.3 here whatever its version is. Only the build is right.
+    properties.driverVersion = 0x0103_0000 + world().settings.build;
     require_driver(driver)
 }
 
@@ -75,15 +83,35 @@ pub fn zeDriverGetExtensionProperties(
     unsafe { enumerate(&known.collect::<Vec<_>>(), count, extensions) }
 }
 
-/// The driver has no function outside the tables.
 pub fn zeDriverGetExtensionFunctionAddress(
     driver: ze_driver_handle_t,
-    _name: &CStr,
+    name: &CStr,
     function: &mut *mut c_void,
 ) -> Result {
     require_driver(driver)?;
-    *function = ptr::null_mut();
-    Err(ZE_RESULT_ERROR_INVALID_ARGUMENT)
+    let version: ze_intel_pfnGetDriverVersionString_t = zeIntelGetDriverVersionString.entry();
+    let argument_size: zex_pfnKernelGetArgumentSize_t = zexKernelGetArgumentSize.entry();
+    *function = if name == ZE_INTEL_GET_DRIVER_VERSION_STRING {
+        version as *mut c_void
+    } else if name == ZEX_KERNEL_GET_ARGUMENT_SIZE {
+        argument_size as *mut c_void
+    } else {
+        ptr::null_mut()
+    };
+    if function.is_null() { Err(ZE_RESULT_ERROR_INVALID_ARGUMENT) } else { Ok(()) }
+}
+
+fn zeIntelGetDriverVersionString(driver: ze_driver_handle_t, out: *mut c_char, size: &mut usize) -> Result {
+    require_driver(driver)?;
+    let world = world();
+    let text = format!("1.{}.{}", world.settings.api, world.settings.build);
+    if *size == 0 {
+        *size = text.len();
+    } else {
+        // SAFETY: the application gives room for `size`.
+        unsafe { out.copy_from(text.as_ptr().cast(), text.len().min(*size)) };
+    }
+    Ok(())
 }
 
 pub fn zeContextCreate(

@@ -3,6 +3,7 @@
 use crate::Result;
 use crate::device::Device;
 use crate::entry::{array, expect_type};
+use crate::list::Unprinted;
 use crate::report::require;
 use crate::schedule::{self, Goal};
 use crate::world::{World, alive, world};
@@ -20,8 +21,31 @@ pub struct Event {
     pool: ze_event_pool_handle_t,
     index: u32,
     pub signalled: bool,
+    counting: Counting,
+    /// The launch that signals it, if that has not printed yet.
+    pub unprinted: Option<Unprinted>,
     /// Of the last command that signalled it. A reset leaves them.
     pub times: ze_kernel_timestamp_data_t,
+}
+
+/// Intel's driver makes an event stand for a place in the in-order immediate list that signals it. The host cannot
+/// signal such an event, and after a reset it counts as signalled. Any other list ends that for good.
+#[derive(Clone, Copy, PartialEq)]
+enum Counting {
+    NotYet,
+    Yes,
+    Never,
+}
+
+impl Event {
+    /// Notes that an immediate list has been given it to signal.
+    pub fn attach(&mut self, is_in_order: bool) {
+        let counts = is_in_order && self.counting != Counting::Never;
+        if counts || self.counting == Counting::Yes {
+            self.signalled = false;
+        }
+        self.counting = if counts { Counting::Yes } else { Counting::Never };
+    }
 }
 
 impl World {
@@ -87,7 +111,14 @@ pub fn zeEventCreate(
         INVALID_ARGUMENT,
         "place {index} of the pool is not free"
     );
-    let new = Event { pool, index, signalled: false, times: Default::default() };
+    let new = Event {
+        pool,
+        index,
+        signalled: false,
+        counting: Counting::NotYet,
+        unprinted: None,
+        times: Default::default(),
+    };
     *event = world.create(|world| &mut world.events, Some(pool.addr()), new)?;
     world.event_pools.get_mut(pool)?.taken.insert(index);
     Ok(())
@@ -103,7 +134,13 @@ pub fn zeEventDestroy(event: ze_event_handle_t) -> Result {
 pub fn zeEventHostSignal(event: ze_event_handle_t) -> Result {
     let mut world = alive()?;
     world.require_host_visible(event)?;
-    world.events.get_mut(event)?.signalled = true;
+    let event = world.events.get_mut(event)?;
+    require!(
+        event.counting != Counting::Yes,
+        UNSUPPORTED,
+        "an in-order list has made the event counter-based"
+    );
+    event.signalled = true;
     schedule::announce(&world);
     Ok(())
 }
@@ -111,18 +148,29 @@ pub fn zeEventHostSignal(event: ze_event_handle_t) -> Result {
 pub fn zeEventHostReset(event: ze_event_handle_t) -> Result {
     let mut world = alive()?;
     world.ledger.require_idle(event.addr())?;
-    world.events.get_mut(event)?.signalled = false;
+    let event = world.events.get_mut(event)?;
+    event.signalled = event.counting == Counting::Yes;
     Ok(())
 }
 
-pub fn zeEventHostSynchronize(event: ze_event_handle_t, timeout: u64) -> Result {
+fn wait(event: ze_event_handle_t, timeout: u64) -> Result {
     let world = alive()?;
     world.require_host_visible(event)?;
     schedule::wait(world, Goal::Event(event), timeout)
 }
 
+pub fn zeEventHostSynchronize(event: ze_event_handle_t, timeout: u64) -> Result {
+    wait(event, timeout)?;
+    let mut world = world();
+    if let Some(launch) = world.events.get_mut(event)?.unprinted.take() {
+        world.print(launch);
+    }
+    Ok(())
+}
+
+/// Unlike a wait, it prints nothing.
 pub fn zeEventQueryStatus(event: ze_event_handle_t) -> Result {
-    zeEventHostSynchronize(event, 0)
+    wait(event, 0)
 }
 
 pub fn zeEventQueryKernelTimestamp(

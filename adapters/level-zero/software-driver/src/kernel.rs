@@ -4,6 +4,7 @@ use crate::Result;
 use crate::append::Draft;
 use crate::device::{Device, Engine, MAX_COOPERATIVE_GROUPS, MAX_GROUP_SIZE, MAX_LOCAL_MEMORY};
 use crate::entry::{FromC, array, chained, expect_type, give_bytes};
+use crate::ledger::Id;
 use crate::opencl::{self, Argument, Parameter};
 use crate::report::{complain, require};
 use crate::world::{alive, world};
@@ -16,6 +17,8 @@ pub struct Kernel {
     name: CString,
     device: Device,
     arguments: Vec<Option<Argument>>,
+    /// The memory that each pointer led to when it was set. Intel's driver keeps that, and not the address.
+    backings: Vec<Option<Id>>,
     group: Option<[usize; 3]>,
     offset: [usize; 3],
     indirect: ze_kernel_indirect_access_flags_t,
@@ -26,6 +29,23 @@ pub struct Launch {
     arguments: Vec<Argument>,
     /// The offset, the global size and the group size.
     range: [[usize; 3]; 3],
+}
+
+impl Kernel {
+    fn local_memory(&self) -> usize {
+        let mut total = self.code.local_memory;
+        for argument in &self.arguments {
+            if let Some(Argument::Local(size)) = argument {
+                total = total.saturating_add(*size);
+            }
+        }
+        total
+    }
+
+    fn check_local_memory(&self) -> Result {
+        let fits = self.local_memory() <= MAX_LOCAL_MEMORY as usize;
+        if fits { Ok(()) } else { Err(ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY) }
+    }
 }
 
 impl Launch {
@@ -44,22 +64,32 @@ impl Draft {
         require!(self.engine == Engine::Compute, INVALID_LIST_TYPE, "a copy engine cannot run {name:?}");
         require!(kernel.device.holds(self.device), INVALID_ARGUMENT, "{name:?} was built for another device");
         require!(!groups.contains(&0), INVALID_ARGUMENT, "{name:?} is given no groups");
+        let most = self.world.settings.groups;
+        require!(groups[1].max(groups[2]) <= most, INVALID_ARGUMENT, "{name:?} has too many groups");
+        kernel.check_local_memory()?;
         require!(kernel.group.is_some(), INVALID_ARGUMENT, "{name:?} has no group size");
         let arguments: Vec<_> = kernel.arguments.iter().flatten().cloned().collect();
         require!(arguments.len() == kernel.arguments.len(), INVALID_ARGUMENT, "{name:?} lacks an argument");
+        for (argument, backing) in arguments.iter().zip(&kernel.backings) {
+            if let Argument::Pointer(address) = argument {
+                let is_current = self.world.backing(*address) == *backing;
+                require!(
+                    is_current,
+                    INVALID_ARGUMENT,
+                    "the memory at {address:#x} has changed since it was set"
+                );
+            }
+        }
         let group = kernel.group.unwrap_or_default();
         let global = std::array::from_fn(|axis| group[axis] * groups[axis] as usize);
         let launch = Launch { code: kernel.code.clone(), arguments, range: [kernel.offset, global, group] };
-        let (indirect, mut local) = (kernel.indirect, launch.code.local_memory);
+        let indirect = kernel.indirect;
         for argument in &launch.arguments {
             match argument {
                 Argument::Pointer(address) => _ = self.touch(*address, 0)?,
-                Argument::Local(size) => local = local.saturating_add(*size),
+                Argument::Local(_) => {}
                 Argument::Value(bytes) => self.require_indirect_access(bytes, indirect)?,
             }
-        }
-        if local > MAX_LOCAL_MEMORY as usize {
-            return Err(ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY);
         }
         self.uses.push(handle.addr());
         Ok(launch)
@@ -90,7 +120,17 @@ pub fn zeKernelCreate(
     let owner = world.modules.get(module)?;
     let code = Arc::new(owner.kernel(name)?.ok_or(ZE_RESULT_ERROR_INVALID_KERNEL_NAME)?);
     let (arguments, device) = (vec![None; code.parameters.len()], owner.device);
-    let new = Kernel { code, name: name.into(), device, arguments, group: None, offset: [0; 3], indirect: 0 };
+    let backings = vec![None; arguments.len()];
+    let new = Kernel {
+        code,
+        name: name.into(),
+        device,
+        arguments,
+        backings,
+        group: None,
+        offset: [0; 3],
+        indirect: 0,
+    };
     *kernel = world.create(|world| &mut world.kernels, Some(module.addr()), new)?;
     Ok(())
 }
@@ -99,6 +139,7 @@ pub fn zeKernelDestroy(kernel: ze_kernel_handle_t) -> Result {
     world().destroy(|world| &mut world.kernels, kernel).map(drop)
 }
 
+/// As in Intel's driver, a value of any size is taken: a long one is cut, and a short one leaves the rest as it was.
 pub fn zeKernelSetArgumentValue(
     kernel: ze_kernel_handle_t,
     index: u32,
@@ -107,25 +148,48 @@ pub fn zeKernelSetArgumentValue(
 ) -> Result {
     let mut world = world();
     let Kernel { code, arguments, .. } = world.kernels.get_mut(kernel)?;
-    let parameter =
-        code.parameters.get(index as usize).ok_or(ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX)?;
+    let parameter = code.parameters.get(index as usize).ok_or(ZE_RESULT_ERROR_INVALID_ARGUMENT)?;
     // SAFETY: the application gives `size` bytes, or none.
     let bytes = (!value.is_null()).then(|| unsafe { array(value.cast::<u8>(), size) }).transpose()?;
-    let wrong_size = ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_SIZE;
-    let place = &mut arguments[index as usize];
-    *place = Some(match (parameter, bytes) {
-        (Parameter::Pointer, None) => Argument::Pointer(0),
-        (Parameter::Pointer, Some(bytes)) => {
-            Argument::Pointer(usize::from_le_bytes(bytes.try_into().map_err(|_| wrong_size)?))
+    let new = match parameter {
+        Parameter::Pointer => Argument::Pointer(bytes.map_or(Ok(0), address_in)?),
+        Parameter::Local => Argument::Local(size),
+        Parameter::Value if size == 0 => return Err(ZE_RESULT_ERROR_INVALID_ARGUMENT),
+        Parameter::Value => {
+            let mut held = match arguments[index as usize].take() {
+                Some(Argument::Value(held)) => held,
+                _ => vec![0xa5; code.size_of_value(index, size).ok_or(ZE_RESULT_ERROR_INVALID_ARGUMENT)?],
+            };
+            let count = size.min(held.len());
+            match bytes {
+                Some(bytes) => held[..count].copy_from_slice(&bytes[..count]),
+                None => held[..count].fill(0),
+            }
+            Argument::Value(held)
         }
-        (Parameter::Local, None) if size > 0 => Argument::Local(size),
-        (Parameter::Value, Some(bytes)) => {
-            let new = Argument::Value(bytes.to_vec());
-            let fitted = matches!(place, Some(Argument::Value(old)) if old.len() == size);
-            (fitted || code.accepts(index, &new)).then_some(new).ok_or(wrong_size)?
-        }
-        _ => return Err(wrong_size),
-    });
+    };
+    let backing = if let Argument::Pointer(address) = new { world.backing(address) } else { None };
+    let kernel = world.kernels.get_mut(kernel)?;
+    kernel.arguments[index as usize] = Some(new);
+    kernel.backings[index as usize] = backing;
+    Ok(())
+}
+
+/// Intel's driver reads a whole address whatever the size is, and older builds refuse one that is null.
+fn address_in(bytes: &[u8]) -> Result<usize> {
+    let address = bytes.first_chunk().map_or(0, |word| usize::from_le_bytes(*word));
+    require!(bytes.len() >= size_of::<usize>(), INVALID_ARGUMENT, "{} bytes are no address", bytes.len());
+    require!(address != 0, INVALID_ARGUMENT, "a null pointer is set with no value, not with a value of 0");
+    Ok(address)
+}
+
+pub fn zexKernelGetArgumentSize(kernel: ze_kernel_handle_t, index: u32, size: &mut u32) -> Result {
+    let code = world().kernels.get(kernel)?.code.clone();
+    *size = match code.parameters.get(index as usize).ok_or(ZE_RESULT_ERROR_INVALID_KERNEL_ARGUMENT_INDEX)? {
+        Parameter::Pointer => size_of::<usize>(),
+        Parameter::Local => 0,
+        Parameter::Value => code.size_of_value(index, 1).unwrap_or(0),
+    } as u32;
     Ok(())
 }
 
@@ -133,14 +197,17 @@ pub fn zeKernelSetGroupSize(kernel: ze_kernel_handle_t, x: u32, y: u32, z: u32) 
     let mut world = world();
     let (kernel, group) = (world.kernels.get_mut(kernel)?, [x, y, z].map(|size| size as usize));
     let fits = (1..=MAX_GROUP_SIZE).contains(&x.saturating_mul(y).saturating_mul(z));
+    // Intel's driver keeps the size before it compares it with a required one.
+    if fits {
+        kernel.group = Some(group);
+    }
     if !fits || ![[0; 3], group].contains(&kernel.code.required) {
         return Err(ZE_RESULT_ERROR_INVALID_GROUP_SIZE_DIMENSION);
     }
-    kernel.group = Some(group);
     Ok(())
 }
 
-/// The suggestion takes no notice of a size that the kernel requires.
+/// The suggestion heeds the local arguments as they are set, and neither a required size nor the most groups.
 pub fn zeKernelSuggestGroupSize(
     kernel: ze_kernel_handle_t,
     global_x: u32,
@@ -150,7 +217,7 @@ pub fn zeKernelSuggestGroupSize(
     y: &mut u32,
     z: &mut u32,
 ) -> Result {
-    world().kernels.get(kernel)?;
+    world().kernels.get(kernel)?.check_local_memory()?;
     let mut room = 256;
     for (global, size) in [(global_x, x), (global_y, y), (global_z, z)] {
         require!(global > 0, INVALID_ARGUMENT, "a global size is zero");

@@ -3,6 +3,7 @@
 //! It is as unhelpful as the specification allows. Work runs late, on other threads and, where nothing
 //! orders it, in an order that a seed picks. New memory holds rubbish, and timers wrap. Whatever the
 //! specification forbids fails and is reported, and so is each object that is left when the process ends.
+//! Where Intel's GPU driver is stricter or odder than the specification, this one follows it.
 //! Kernels really run, on Intel's OpenCL CPU runtime. `docs/level-zero.md` lists the settings.
 
 // Entry points have their C names and signatures.

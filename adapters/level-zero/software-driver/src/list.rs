@@ -16,6 +16,25 @@ pub struct List {
     pub engine: Engine,
     pub in_order: bool,
     pub mode: Mode,
+    pub residue: Residue,
+}
+
+/// What Intel's driver keeps for an immediate list until the host synchronises with it.
+#[derive(Default)]
+pub struct Residue {
+    /// The launches whose `printf` output is held back.
+    pub unprinted: u64,
+    /// The copies of fills' patterns.
+    pub patterns: u64,
+    /// How often the host has synchronised.
+    pub round: u64,
+}
+
+/// A launch that counts in a list's [`Residue`].
+#[derive(Clone, Copy)]
+pub struct Unprinted {
+    pub list: ze_command_list_handle_t,
+    pub round: u64,
 }
 
 pub enum Mode {
@@ -26,12 +45,17 @@ pub enum Mode {
 impl World {
     /// Refuses a flag that is newer than the driver.
     pub fn in_order(&self, flags: u32, flag: u32) -> Result<bool> {
-        require!(
-            flags & flag == 0 || self.settings.api >= 7,
-            INVALID_ENUMERATION,
-            "in-order lists came in 1.7"
-        );
+        let has_them = (self.settings.api, self.settings.build) >= (6, INTEL_IN_ORDER_BUILD);
+        require!(flags & flag == 0 || has_them, INVALID_ENUMERATION, "this build has no in-order lists");
         Ok(flags & flag != 0)
+    }
+
+    pub fn print(&mut self, launch: Unprinted) {
+        if let Some(list) = self.lists.items.get_mut(&launch.list)
+            && list.residue.round == launch.round
+        {
+            list.residue.unprinted -= 1;
+        }
     }
 
     /// The commands of regular lists, if `stream` can run them now.
@@ -74,6 +98,7 @@ pub fn zeCommandListCreate(
         engine: world.engine(desc.commandQueueGroupOrdinal)?,
         in_order: world.in_order(desc.flags, ZE_COMMAND_LIST_FLAG_IN_ORDER)?,
         mode: Mode::Regular { commands: Vec::new(), closed: false },
+        residue: Residue::default(),
     };
     *list = world.create(|world| &mut world.lists, Some(context.addr()), new)?;
     Ok(())
@@ -91,6 +116,7 @@ pub fn zeCommandListCreateImmediate(
         engine: world.engine_for(desc)?,
         in_order: world.in_order(desc.flags, ZE_COMMAND_QUEUE_FLAG_IN_ORDER)?,
         mode: Mode::Immediate { synchronous: desc.mode == ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS },
+        residue: Residue::default(),
     };
     *list = world.create(|world| &mut world.lists, Some(context.addr()), new)?;
     Ok(())
@@ -117,8 +143,12 @@ pub fn zeCommandListReset(list: ze_command_list_handle_t) -> Result {
 }
 
 pub fn zeCommandListHostSynchronize(list: ze_command_list_handle_t, timeout: u64) -> Result {
-    let world = alive()?;
-    let immediate = matches!(world.lists.get(list)?.mode, Mode::Immediate { .. });
+    let before = alive()?;
+    let immediate = matches!(before.lists.get(list)?.mode, Mode::Immediate { .. });
     require!(immediate, INVALID_ARGUMENT, "the list is not immediate");
-    schedule::wait(world, Goal::Idle(list.addr()), timeout)
+    schedule::wait(before, Goal::Idle(list.addr()), timeout)?;
+    let mut after = world();
+    let residue = &mut after.lists.get_mut(list)?.residue;
+    *residue = Residue { unprinted: 0, patterns: 0, round: residue.round + 1 };
+    Ok(())
 }

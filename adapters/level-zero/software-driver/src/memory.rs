@@ -33,6 +33,12 @@ impl World {
         (address - base < allocation.size).then_some((base, allocation))
     }
 
+    /// Tells the memory that is at `address` from any that was there before.
+    pub fn backing(&self, address: usize) -> Option<Id> {
+        let (_, allocation) = self.allocation(address)?;
+        if allocation.layout.is_some() { Some(allocation.serial) } else { self.mapping_at(address) }
+    }
+
     /// Checks that a list of `device` may touch a range, and gives the allocation, if it is in one.
     pub fn reach(&self, list: Id, device: Device, address: usize, size: usize) -> Result<Option<Id>> {
         let Some((base, allocation)) = self.allocation(address) else { return Ok(None) };
@@ -43,6 +49,11 @@ impl World {
             && allocation.device.is_some_and(|owner| owner.root != device.root);
         let reachable = !is_peers || allocation.resident.contains(&device.root);
         require!(reachable, INVALID_ARGUMENT, "another device's memory is not resident on {device:?}");
+        if allocation.kind == ZE_MEMORY_TYPE_SHARED {
+            let serves =
+                allocation.device.map_or(self.settings.cross_shared, |owner| owner.root == device.root);
+            require!(serves, INVALID_ARGUMENT, "the shared memory was not made for {device:?}");
+        }
         Ok(Some(base))
     }
 }
@@ -182,7 +193,13 @@ pub fn zeContextMakeMemoryResident(
 ) -> Result {
     let mut world = alive()?;
     let root = world.device_in(context, device)?.root;
-    let (base, _) = world.allocation(memory.addr()).ok_or(ZE_RESULT_ERROR_INVALID_ARGUMENT)?;
+    let (base, allocation) = world.allocation(memory.addr()).ok_or(ZE_RESULT_ERROR_INVALID_ARGUMENT)?;
+    let is_peers = allocation.device.is_some_and(|owner| owner.root != root);
+    require!(
+        !is_peers || world.settings.peers,
+        INVALID_ARGUMENT,
+        "the device cannot reach the other's memory"
+    );
     world.admit(0, ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY)?;
     world.allocations.entry(base).and_modify(|allocation| allocation.resident.push(root));
     Ok(())

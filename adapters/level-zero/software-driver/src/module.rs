@@ -7,7 +7,7 @@ use crate::device::Device;
 use crate::entry::{array, chained, enumerate, expect_type, give_bytes};
 use crate::opencl::{self, Program};
 use crate::report::{complain, require};
-use crate::spirv::Spirv;
+use crate::spirv::{MAGIC, Spirv};
 use crate::world::{alive, world};
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr;
@@ -21,6 +21,10 @@ pub struct Module {
     /// `None` while it has imports to link.
     program: Option<Program>,
     kernel_names: Vec<CString>,
+    /// Intel's compiler keeps a module's functions for others only when it is told to.
+    exports: bool,
+    /// The same holds for the addresses of its variables.
+    has_addresses: bool,
 }
 
 /// A code, and the text for the log.
@@ -106,6 +110,27 @@ unsafe fn inputs(desc: &ze_module_desc_t) -> Result<Option<Vec<Spirv>>> {
     }
 }
 
+/// Intel's driver joins the options of several inputs with nothing between them.
+///
+/// # Safety
+/// `desc` and all that it points to are valid.
+unsafe fn options(desc: &ze_module_desc_t) -> Result<String> {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let tag = ZE_STRUCTURE_TYPE_MODULE_PROGRAM_EXP_DESC;
+        let each = match chained::<ze_module_program_exp_desc_t>(desc.pNext, tag).map(|several| &*several) {
+            Some(several) if several.pBuildFlags.is_null() => &[],
+            Some(several) => array(several.pBuildFlags, several.count as usize)?,
+            None => std::slice::from_ref(&desc.pBuildFlags),
+        };
+        Ok(each
+            .iter()
+            .filter(|text| !text.is_null())
+            .map(|text| CStr::from_ptr(*text).to_string_lossy())
+            .collect())
+    }
+}
+
 /// Gives the log of `outcome`, if one is wanted.
 fn logged<T>(
     outcome: std::result::Result<T, Failure>,
@@ -128,6 +153,17 @@ pub fn zeModuleCreate(
 ) -> Result {
     expect_type(desc.stype, ZE_STRUCTURE_TYPE_MODULE_DESC)?;
     let device = alive()?.device_in(context, device)?;
+    if desc.format == ZE_MODULE_FORMAT_IL_SPIRV && desc.pNext.is_null() {
+        // SAFETY: the application gives that many bytes.
+        let is_spirv = unsafe { array(desc.pInputModule, desc.inputSize) }?.starts_with(&MAGIC.to_le_bytes());
+        require!(is_spirv, BUILD_FAILURE, "Intel's compiler can end the process when it is given no SPIR-V");
+    }
+    // SAFETY: the application gives a valid descriptor.
+    let options = unsafe { options(desc) }?;
+    let is_native = desc.format == ZE_MODULE_FORMAT_NATIVE;
+    let has = |option| is_native || options.split_whitespace().any(|given| given == option);
+    let exports = has("-library-compilation");
+    let has_addresses = has("-ze-take-global-address") || !world().settings.gpu;
     let unreadable = match desc.format {
         ZE_MODULE_FORMAT_NATIVE => {
             (ZE_RESULT_ERROR_INVALID_NATIVE_BINARY, "not a binary of this driver".into())
@@ -142,7 +178,7 @@ pub fn zeModuleCreate(
             outcome => Some(outcome?),
         };
         let kernel_names = program.as_ref().map(Program::kernel_names).unwrap_or_default();
-        Ok(Module { device, parts, program, kernel_names })
+        Ok(Module { device, parts, program, kernel_names, exports, has_addresses })
     });
     let built = logged(built, log)?;
     *module = alive()?.create(|world| &mut world.modules, Some(context.addr()), built)?;
@@ -162,8 +198,13 @@ pub fn zeModuleDynamicLink(
     let mut world = alive()?;
     // SAFETY: the application gives `count` modules.
     let modules = unsafe { array(modules, count as usize) }?;
-    let parts = modules.iter().map(|module| Ok(world.modules.get(*module)?.parts.clone()));
-    let (parts, mut outcome) = (parts.collect::<Result<Vec<_>>>()?.concat(), Ok(()));
+    let (mut parts, mut outcome) = (Vec::new(), Ok(()));
+    for &module in modules {
+        let module = world.modules.get(module)?;
+        if module.exports || module.program.is_none() {
+            parts.extend_from_slice(&module.parts);
+        }
+    }
     for &module in modules {
         let module = world.modules.get_mut(module)?;
         if module.program.is_none() && outcome.is_ok() {
@@ -197,7 +238,9 @@ pub fn zeModuleGetKernelNames(
     count: &mut u32,
     out: *mut *const c_char,
 ) -> Result {
-    let names: Vec<_> = world().modules.get(module)?.kernel_names.iter().map(|name| name.as_ptr()).collect();
+    let mut names: Vec<_> =
+        world().modules.get(module)?.kernel_names.iter().map(|name| name.as_ptr()).collect();
+    names.push(INTEL_SYMBOL_TABLE_KERNEL.as_ptr());
     // SAFETY: the application gives room for `count`.
     unsafe { enumerate(&names, count, out) }
 }
@@ -209,8 +252,12 @@ pub fn zeModuleGetGlobalPointer(
     address: Option<&mut *mut c_void>,
 ) -> Result {
     require!(size.is_some() || address.is_some(), INVALID_ARGUMENT, "nothing is asked for");
-    let found =
-        alive()?.modules.get(module)?.program()?.global(name).ok_or(ZE_RESULT_ERROR_INVALID_GLOBAL_NAME)?;
+    let world = alive()?;
+    let module = world.modules.get(module)?;
+    if !module.has_addresses {
+        return Err(ZE_RESULT_ERROR_UNSUPPORTED_FEATURE);
+    }
+    let found = module.program()?.global(name).ok_or(ZE_RESULT_ERROR_INVALID_GLOBAL_NAME)?;
     address.into_iter().for_each(|address| *address = found.0);
     size.into_iter().for_each(|size| *size = found.1);
     Ok(())
@@ -224,8 +271,12 @@ pub fn zeModuleGetFunctionPointer(
     let world = alive()?;
     let module = world.modules.get(module)?;
     let is_kernel = module.kernel_names.iter().any(|kernel| **kernel == *name);
-    let address = module.program()?.function(name).filter(|_| !is_kernel);
-    *function = ptr::with_exposed_provenance_mut(address.ok_or(ZE_RESULT_ERROR_INVALID_FUNCTION_NAME)?);
+    // Older builds of Intel's driver give this code for every kernel.
+    if is_kernel {
+        return Err(ZE_RESULT_ERROR_INVALID_ARGUMENT);
+    }
+    let address = module.program()?.function(name).ok_or(ZE_RESULT_ERROR_INVALID_FUNCTION_NAME)?;
+    *function = ptr::with_exposed_provenance_mut(address);
     Ok(())
 }
 

@@ -2,6 +2,7 @@
 //!
 //! The library is the first in `OCL_ICD_FILENAMES`. It is opened for the first module, and called directly.
 
+use crate::device::MAX_ARGUMENTS_SIZE;
 use libloading::Library;
 use parking_lot::Mutex;
 use std::ffi::{CStr, CString, c_char, c_void};
@@ -270,15 +271,18 @@ impl Kernel {
         let code = unsafe {
             match argument {
                 Argument::Pointer(address) => (cl.clSetKernelArgMemPointerINTEL)(raw, index, *address),
-                Argument::Local(size) => (cl.clSetKernelArg)(raw, index, *size, null()),
+                Argument::Local(size) => (cl.clSetKernelArg)(raw, index, (*size).max(1), null()),
                 Argument::Value(bytes) => (cl.clSetKernelArg)(raw, index, bytes.len(), bytes.as_ptr()),
             }
         };
         check(code, "set an argument")
     }
 
-    pub fn accepts(&self, index: u32, argument: &Argument) -> bool {
-        self.set(*self.raw.lock(), index, argument).is_ok()
+    /// The size of a parameter that is a value. OpenCL tells it only by refusing the others.
+    pub fn size_of_value(&self, index: u32, likely: usize) -> Option<usize> {
+        let raw = self.raw.lock();
+        let is_taken = |size: &usize| self.set(*raw, index, &Argument::Value(vec![0; *size])).is_ok();
+        [likely].into_iter().chain(1..=MAX_ARGUMENTS_SIZE as usize).find(is_taken)
     }
 
     /// Runs the kernel to its end.

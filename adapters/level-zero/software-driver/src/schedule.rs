@@ -4,7 +4,7 @@
 //! among all that are free to start. They run one at a time, unless one takes long.
 
 use crate::Result;
-use crate::clock::{self, GLOBAL_BITS, KERNEL_BITS};
+use crate::clock::{self, global_bits, kernel_bits};
 use crate::command::{Command, Work};
 use crate::ledger::Id;
 use crate::settings::scramble;
@@ -154,7 +154,7 @@ fn execute(world: &mut Locked, stream: Id, place: usize) {
     let pending = &mut world.schedule.streams.entry(stream).or_default()[place];
     pending.started = true;
     let (command, rank, began) = (pending.command.clone(), pending.rank, Instant::now());
-    let kernelStart = clock::ticks(&world.settings, KERNEL_BITS);
+    let kernelStart = clock::ticks(&world.settings, kernel_bits);
     world.schedule.running.push(began);
     // SAFETY: the ledger keeps allocations while a command uses them; other memory is the application's care.
     MutexGuard::unlocked(world, || unsafe { command.work.run() });
@@ -170,12 +170,12 @@ fn execute(world: &mut Locked, stream: Id, place: usize) {
         }
         // SAFETY: as above.
         Work::WriteTime(place) => unsafe {
-            place.write_unaligned(clock::ticks(&world.settings, GLOBAL_BITS))
+            place.write_unaligned(clock::ticks(&world.settings, global_bits))
         },
         _ => {}
     }
     let times =
-        ze_kernel_timestamp_data_t { kernelStart, kernelEnd: clock::ticks(&world.settings, KERNEL_BITS) };
+        ze_kernel_timestamp_data_t { kernelStart, kernelEnd: clock::ticks(&world.settings, kernel_bits) };
     if let Some(Ok(event)) = command.signal.map(|event| world.events.get_mut(event)) {
         (event.signalled, event.times) = (true, times);
     }

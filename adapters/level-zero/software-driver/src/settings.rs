@@ -10,8 +10,28 @@ pub struct Settings {
     pub copy_engine: bool,
     /// The devices say that they are GPUs, for clients that take no other kind.
     pub gpu: bool,
+    /// The driver is an NPU's, and starts only for a caller that asks for those.
+    pub npu: bool,
+    /// The first device says that it shares the host's memory.
+    pub integrated: bool,
+    /// A device can reach another's memory.
+    pub peers: bool,
+    /// Its atomic operations work there too.
+    pub peer_atomics: bool,
+    /// Shared memory that is made for no device serves them all.
+    pub cross_shared: bool,
+    /// The most work-groups along the second axis, and along the third.
+    pub groups: u32,
+    /// The host makes a copy to or from ordinary memory itself, so the append waits for the copy's turn.
+    pub direct_copies: bool,
+    /// A copy from ordinary memory that has no events to wait for reads that memory as it is appended.
+    pub staged_copies: bool,
+    /// The timers have 64 bits.
+    pub wide_timers: bool,
     /// The minor version of the API that the driver has.
     pub api: u32,
+    /// The last part of the driver's version.
+    pub build: u32,
     /// The longest that a command is held back while the host waits for nothing.
     pub delay: Duration,
     /// The bytes that all allocations together may take.
@@ -33,7 +53,17 @@ impl Default for Settings {
             subdevices: 0,
             copy_engine: true,
             gpu: false,
+            npu: false,
+            integrated: false,
+            peers: true,
+            peer_atomics: false,
+            cross_shared: false,
+            groups: u32::MAX,
+            direct_copies: false,
+            staged_copies: false,
+            wide_timers: false,
             api: 17,
+            build: 32768,
             delay: Duration::from_millis(4),
             memory: 4 << 30,
             refuse: 0,
@@ -58,7 +88,17 @@ impl Settings {
                 "subdevices" => self.subdevices = value as usize,
                 "copy_engine" => self.copy_engine = value != 0,
                 "gpu" => self.gpu = value != 0,
+                "npu" => self.npu = value != 0,
+                "integrated" => self.integrated = value != 0,
+                "peers" => self.peers = value != 0,
+                "peer_atomics" => self.peer_atomics = value != 0,
+                "cross_shared" => self.cross_shared = value != 0,
+                "groups" => self.groups = value as u32,
+                "direct_copies" => self.direct_copies = value != 0,
+                "staged_copies" => self.staged_copies = value != 0,
+                "wide_timers" => self.wide_timers = value != 0,
                 "api" => self.api = value as u32,
+                "build" => self.build = value as u32,
                 "delay" => self.delay = Duration::from_millis(value),
                 "memory" => self.memory = value as usize,
                 "refuse" => self.refuse = value,

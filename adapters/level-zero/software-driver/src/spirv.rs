@@ -3,7 +3,7 @@
 use crate::opencl::Parameter;
 use std::collections::HashMap;
 
-const MAGIC: u32 = 0x0723_0203;
+pub const MAGIC: u32 = 0x0723_0203;
 const HEADER_WORDS: usize = 5;
 
 const OP_SPEC_CONSTANT_TRUE: u32 = 48;

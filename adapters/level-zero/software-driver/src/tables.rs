@@ -69,6 +69,7 @@ tables! {
         0 pfnCanAccessPeer = zeDeviceCanAccessPeer,
         0 pfnGetStatus = zeDeviceGetStatus,
         1 pfnGetGlobalTimestamps = zeDeviceGetGlobalTimestamps,
+        3 pfnPciGetPropertiesExt = zeDevicePciGetPropertiesExt,
         7 pfnGetRootDevice = zeDeviceGetRootDevice,
     }
     zeGetContextProcAddrTable(ze_context_dditable_t) {

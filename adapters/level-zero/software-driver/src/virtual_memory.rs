@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::entry::expect_type;
+use crate::ledger::Id;
 use crate::memory::Allocation;
 use crate::report::require;
 use crate::world::{World, alive, world};
@@ -24,6 +25,8 @@ pub struct Physical {
 pub struct Page {
     physical: ze_physical_mem_handle_t,
     access: ze_memory_access_attribute_t,
+    /// The same for all pages that one call has mapped.
+    mapping: Id,
 }
 
 fn protection(access: ze_memory_access_attribute_t) -> c_int {
@@ -41,6 +44,22 @@ fn require_pages(numbers: &[usize]) -> Result {
 }
 
 impl World {
+    pub fn mapping_at(&self, address: usize) -> Option<Id> {
+        self.pages.get(&(address - address % PAGE)).map(|page| page.mapping)
+    }
+
+    /// Takes away the mapping that has `page`, if there is one.
+    fn unmap(&mut self, page: usize) -> Result {
+        let Some(mapping) = self.mapping_at(page) else { return Ok(()) };
+        self.ledger.strike(mapping)?;
+        for (start, _) in self.pages.extract_if(.., |_, page| page.mapping == mapping) {
+            let start = ptr::with_exposed_provenance_mut(start);
+            // SAFETY: the page is the driver's own, and no command uses it.
+            unsafe { libc::mmap(start, PAGE, PROT_NONE, UNBACKED | MAP_FIXED, -1, 0) };
+        }
+        Ok(())
+    }
+
     /// The pages of a range, which must lie in one of the context's reservations.
     fn reserved(
         &self,
@@ -103,7 +122,7 @@ pub fn zeVirtualMemFree(context: ze_context_handle_t, start: *const c_void, size
     require!(is_whole, INVALID_ARGUMENT, "{size} bytes at {start:?} are only part of a reservation");
     world.ledger.strike(start.addr())?;
     world.allocations.remove(&start.addr());
-    pages.iter().for_each(|page| _ = world.pages.remove(page));
+    pages.into_iter().try_for_each(|page| world.unmap(page))?;
     // SAFETY: the range is the driver's own, and no command uses it.
     unsafe { libc::munmap(start.cast_mut(), size) };
     Ok(())
@@ -166,16 +185,17 @@ pub fn zeVirtualMemMap(
     {
         return Err(ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY);
     }
-    world.pages.extend(pages.into_iter().map(|page| (page, Page { physical, access })));
+    let mapping = world.next_id();
+    world.ledger.enter(mapping, "mapping", None);
+    world.pages.extend(pages.into_iter().map(|page| (page, Page { physical, access, mapping })));
     Ok(())
 }
 
+/// As in Intel's driver, only the first mapping of the range goes.
 pub fn zeVirtualMemUnmap(context: ze_context_handle_t, start: *const c_void, size: usize) -> Result {
     let mut world = world();
-    world.reserved(context, start, size)?.iter().for_each(|page| _ = world.pages.remove(page));
-    // SAFETY: the range is the driver's own.
-    unsafe { libc::mmap(start.cast_mut(), size, PROT_NONE, UNBACKED | MAP_FIXED, -1, 0) };
-    Ok(())
+    world.reserved(context, start, size)?;
+    world.unmap(start.addr())
 }
 
 pub fn zeVirtualMemSetAccessAttribute(

@@ -1,6 +1,9 @@
 // Made by bindgen from Level Zero 1.17 (Intel Corporation, MIT licence). Do not edit:
 // UPDATE_BINDINGS=1 cargo test -p ze-sys -- --ignored
 
+pub const ZE_EU_COUNT_EXT_NAME: &::core::ffi::CStr = c"ZE_extension_eu_count";
+pub const ZE_BFLOAT16_CONVERSIONS_EXT_NAME: &::core::ffi::CStr = c"ZE_extension_bfloat16_conversions";
+pub const ZE_DEVICE_USABLEMEM_SIZE_PROPERTIES_EXT_NAME: &::core::ffi::CStr = c"ZE_extension_device_usablemem_size_properties";
 pub const ZE_GLOBAL_OFFSET_EXP_NAME: &::core::ffi::CStr = c"ZE_experimental_global_offset";
 pub const ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME: &::core::ffi::CStr = c"ZE_experimental_immediate_command_list_append";
 pub const ZE_MODULE_PROGRAM_EXP_NAME: &::core::ffi::CStr = c"ZE_experimental_module_program";
@@ -130,6 +133,22 @@ pub const ZE_STRUCTURE_TYPE_PHYSICAL_MEM_PROPERTIES: ze_structure_type_t = 13113
 pub const ZE_STRUCTURE_TYPE_DEVICE_READONLY_MEMORY_EXT_PROPERTIES: ze_structure_type_t = 65557;
 pub const ZE_STRUCTURE_TYPE_FORCE_UINT32: ze_structure_type_t = 2147483647;
 pub type ze_structure_type_t = ::core::ffi::c_uint;
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct ze_eu_count_ext_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *const ::core::ffi::c_void,
+    pub numTotalEUs: u32,
+}
+impl Default for ze_eu_count_ext_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
 #[repr(C)]
 #[derive(Default, Copy, Clone)]
 pub struct ze_pci_address_ext_t {
@@ -848,6 +867,22 @@ pub struct ze_device_ip_version_ext_t {
     pub ipVersion: u32,
 }
 impl Default for ze_device_ip_version_ext_t {
+    fn default() -> Self {
+        let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
+        unsafe {
+            ::core::ptr::write_bytes(s.as_mut_ptr(), 0, 1);
+            s.assume_init()
+        }
+    }
+}
+#[repr(C)]
+#[derive(Copy, Clone)]
+pub struct ze_device_usablemem_size_ext_properties_t {
+    pub stype: ze_structure_type_t,
+    pub pNext: *mut ::core::ffi::c_void,
+    pub currUsableMemSize: u64,
+}
+impl Default for ze_device_usablemem_size_ext_properties_t {
     fn default() -> Self {
         let mut s = ::core::mem::MaybeUninit::<Self>::uninit();
         unsafe {

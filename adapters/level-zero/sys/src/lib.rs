@@ -6,5 +6,7 @@
 #[allow(nonstandard_style, clippy::undocumented_unsafe_blocks)]
 #[rustfmt::skip]
 mod bindings;
+mod intel;
 
 pub use bindings::*;
+pub use intel::*;

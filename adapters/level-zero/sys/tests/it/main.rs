@@ -26,6 +26,8 @@ mod needs_shared {
             "ze_device_(property|module|fp|p2p_property)_flag_t",
             "ze_(device|host)_mem_alloc_flag_t",
             "ze_device_ip_version_ext_t",
+            "ze_device_usablemem_size_ext_properties_t",
+            "ze_eu_count_ext_t",
             "ze_float_atomic_ext_properties_t",
             "ze_kernel_max_group_size_properties_ext_t",
             "ze_module_program_exp_desc_t",
@@ -43,6 +45,7 @@ mod needs_shared {
                 .allowlist_type(format!("ze_({TABLES})_dditable_t"))
                 .allowlist_type(OTHER_TYPES.join("|"))
                 .allowlist_var("ZE_(MODULE_PROGRAM|GLOBAL_OFFSET|RELAXED_ALLOCATION_LIMITS)_EXP_NAME")
+                .allowlist_var("ZE_(BFLOAT16_CONVERSIONS|DEVICE_USABLEMEM_SIZE_PROPERTIES|EU_COUNT)_EXT_NAME")
                 .allowlist_var("ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME")
                 .default_enum_style(EnumVariation::Consts)
                 .prepend_enum_name(false)
