@@ -27,7 +27,8 @@ impl Clock {
     pub fn new(device: Handle<ze_device_handle_t_>, properties: &ze_device_properties_t) -> Self {
         let resolution = properties.timerResolution.max(1);
         let is_rate = properties.stype == ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES_1_2;
-        let bits = |valid: u32| valid.clamp(16, 56);
+        // Of a wider timer, 40 bits serve. The count starts a lap in, and a `double` must hold its nanoseconds.
+        let bits = |valid: u32| valid.clamp(16, 40);
         Self {
             device,
             ticks_per_second: if is_rate { resolution } else { (SECOND as u64 / resolution).max(1) },

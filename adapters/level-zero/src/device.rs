@@ -4,6 +4,7 @@ use crate::clock::Clock;
 use crate::driver::{Handle, Status, enumerate, tagged, ze, ze_get};
 use crate::platform::{Adapter, PLATFORMS, Platform};
 use crate::{LevelZero, device_info};
+use std::cmp::Reverse;
 use std::ptr::null_mut;
 use ur_adapter::query::{DeviceInfo, ExpPeerInfo};
 use ur_adapter::sys::{UR_DEVICE_BINARY_TARGET_SPIRV64, UR_DEVICE_BINARY_TARGET_SPIRV64_GEN};
@@ -49,6 +50,12 @@ unsafe impl Send for Facts {}
 unsafe impl Sync for Facts {}
 
 impl Facts {
+    pub fn kind_of(device: Handle<ze_device_handle_t_>) -> Status<ze_device_type_t> {
+        let blank = tagged!(ze_device_properties_t, ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES);
+        // SAFETY: the driver has listed the device.
+        Ok(unsafe { ze_get!(zeDeviceGetProperties(device.0); blank) }?.type_)
+    }
+
     fn of(Handle(device): Handle<ze_device_handle_t_>, api: ze_api_version_t) -> Status<Self> {
         // The newer tag asks for the timer's exact rate.
         let tag = if api >= ZE_API_VERSION_1_2 {
@@ -76,6 +83,11 @@ impl Facts {
                 caches: enumerate(cache, |count, out| ze!(zeDeviceGetCacheProperties(device, count, out)))?,
             })
         }
+    }
+
+    /// The execution units that its slices have room for.
+    pub fn units(&self) -> u32 {
+        self.general.numSlices * self.general.numSubslicesPerSlice * self.general.numEUsPerSubslice
     }
 
     pub fn max_group(&self) -> [usize; 3] {
@@ -156,9 +168,39 @@ impl Device {
             ZE_DEVICE_TYPE_CPU => DeviceType::CPU,
             ZE_DEVICE_TYPE_FPGA => DeviceType::FPGA,
             ZE_DEVICE_TYPE_MCA => DeviceType::MCA,
-            ZE_DEVICE_TYPE_VPU => DeviceType::VPU,
             _ => DeviceType::GPU,
         }
+    }
+
+    pub fn is_intel_gpu(&self) -> bool {
+        self.kind() == DeviceType::GPU && self.facts.general.vendorId == INTEL_VENDOR_ID
+    }
+
+    /// The device that this one is a part of, or itself.
+    pub fn root(&self) -> &Self {
+        self.parent().map_or(self, |parent| parent.root())
+    }
+
+    /// Has the driver fill in a structure that extends the device's properties. A driver that does not know the
+    /// structure leaves it as it is. Each is asked for alone, since older drivers read only the first of a chain.
+    ///
+    /// # Safety
+    /// `extension` must be such a structure, with its tag.
+    pub unsafe fn describe<T>(&self, mut extension: T) -> Status<T> {
+        let blank = tagged!(ze_device_properties_t, ZE_STRUCTURE_TYPE_DEVICE_PROPERTIES, pNext: (&raw mut extension).cast());
+        // SAFETY: the caller's promise, and devices are never destroyed.
+        unsafe { ze_get!(zeDeviceGetProperties(self.handle.0); blank) }?;
+        Ok(extension)
+    }
+
+    /// What this device can do with the other's memory.
+    pub fn peer_flags(&self, peer: &Self) -> Status<ze_device_p2p_property_flags_t> {
+        if !self.can_access(peer)? {
+            return Ok(0);
+        }
+        let blank = tagged!(ze_device_p2p_properties_t, ZE_STRUCTURE_TYPE_DEVICE_P2P_PROPERTIES);
+        // SAFETY: devices are never destroyed.
+        Ok(unsafe { ze_get!(zeDeviceGetP2PProperties(self.handle.0, peer.handle.0); blank) }?.flags)
     }
 
     pub fn can_access(&self, peer: &Self) -> Status<bool> {
@@ -171,7 +213,14 @@ impl api::Device for LevelZero {
     fn get(platform: &Ref<Platform>, kind: DeviceType, devices: Listing<'_, Ref<Device>>) -> Result<()> {
         is_wanted(kind, DeviceType::GPU)?;
         let listed = platform.devices.iter().filter(|device| is_wanted(kind, device.kind()).unwrap_or(false));
-        devices.set(listed.cloned());
+        if kind == DeviceType::DEFAULT {
+            // The largest card, or an integrated GPU if there is none. Of equals, it is the first.
+            let is_integrated = |facts: &Facts| facts.general.flags & ZE_DEVICE_PROPERTY_FLAG_INTEGRATED != 0;
+            let rank = |device: &&Ref<Device>| (is_integrated(&device.facts), Reverse(device.facts.units()));
+            devices.set(listed.min_by_key(rank).cloned());
+        } else {
+            devices.set(listed.cloned());
+        }
         Ok(())
     }
 
@@ -248,10 +297,6 @@ impl api::UsmP2p for LevelZero {
             ExpPeerInfo::UrPeerAtomicsSupport(reply) => (reply, ZE_DEVICE_P2P_PROPERTY_FLAG_ATOMICS),
             _ => return Err(Error::unsupported_query()),
         };
-        let blank = tagged!(ze_device_p2p_properties_t, ZE_STRUCTURE_TYPE_DEVICE_P2P_PROPERTIES);
-        // SAFETY: devices are never destroyed.
-        let flags =
-            unsafe { ze_get!(zeDeviceGetP2PProperties(device.handle.0, peer.handle.0); blank) }?.flags;
-        Ok(reply.set((flags & flag != 0 && device.can_access(peer)?).into()))
+        Ok(reply.set((device.peer_flags(peer)? & flag != 0).into()))
     }
 }

@@ -2,16 +2,17 @@
 
 use crate::LevelZero;
 use crate::device::{Device, Facts};
-use crate::driver::text;
+use crate::driver::{Status, tagged, text, ze_get};
 use ur_adapter::query::DeviceInfo as Info;
 use ur_adapter::sys::{ur_device_partition_property_t, ur_device_partition_value_t};
 use ur_adapter::types::{
     DeviceAffinityDomainFlags as Domain, DeviceCommandBufferUpdateCapabilityFlags as Update,
     DeviceFpCapabilityFlags as Fp, DeviceLocalMemType, DeviceMemCacheType, DevicePartition,
-    DeviceUsmAccessCapabilityFlags as Usm, KernelLaunchPropertiesFlags as Launch,
-    MemoryOrderCapabilityFlags as Order, MemoryScopeCapabilityFlags as Scope,
+    DeviceUsmAccessCapabilityFlags as Usm, ExpDevice2dBlockArrayCapabilityFlags as Blocks,
+    KernelLaunchPropertiesFlags as Launch, MemoryOrderCapabilityFlags as Order,
+    MemoryScopeCapabilityFlags as Scope,
 };
-use ur_adapter::{Answered, Result};
+use ur_adapter::{Answered, Error, Result};
 use ur_adapter_kit::device_info::plain;
 use ze_sys::*;
 
@@ -29,14 +30,21 @@ pub fn answer(device: &Device, query: Info<'_, LevelZero>) -> Result<Answered> {
         Info::Platform(reply) => reply.set(platform),
         Info::Name(reply) => reply.set(text(&general.name)),
         Info::Vendor(reply) => {
-            reply.set(if general.vendorId == 0x8086 { "Intel(R) Corporation" } else { "" })
+            reply.set(if general.vendorId == INTEL_VENDOR_ID { "Intel(R) Corporation" } else { "" })
         }
         Info::VendorId(reply) => reply.set(general.vendorId),
         Info::DeviceId(reply) => reply.set(general.deviceId),
         Info::Uuid(reply) => reply.set(&general.uuid.id),
-        Info::Version(reply) | Info::BackendRuntimeVersion(reply) => reply.set(&platform.api_version),
-        Info::DriverVersion(reply) => reply.set(&platform.driver_version),
-        Info::Extensions(reply) => reply.set(extensions(module.flags)),
+        Info::PciAddress(reply) => reply.set(pci_address(device)?),
+        Info::IpVersion(reply) => reply.set(ip_version(device)?.ok_or_else(Error::unsupported_query)?),
+        Info::Version(reply) => reply.set(match ip_version(device)? {
+            Some(ip) => format!("{}.{}.{}", ip >> 22, ip >> 14 & 0xff, ip & 0x3f),
+            None => platform.api_version.clone(),
+        }),
+        Info::DriverVersion(reply) | Info::BackendRuntimeVersion(reply) => {
+            reply.set(&platform.driver_version)
+        }
+        Info::Extensions(reply) => reply.set(extensions(device)),
         Info::IlVersion(reply) => reply.set(match module.spirvVersionSupported {
             0 => String::new(),
             version => format!("SPIR-V_{}.{}", version >> 16, version & 0xffff),
@@ -57,9 +65,8 @@ pub fn answer(device: &Device, query: Info<'_, LevelZero>) -> Result<Answered> {
             }])
         }
 
-        Info::MaxComputeUnits(reply) | Info::GpuEuCount(reply) => {
-            reply.set(general.numSlices * general.numSubslicesPerSlice * general.numEUsPerSubslice)
-        }
+        Info::MaxComputeUnits(reply) => reply.set(facts.units()),
+        Info::GpuEuCount(reply) => reply.set(working_units(device)?),
         Info::NumComputeUnits(reply) => reply.set(general.numSlices * general.numSubslicesPerSlice),
         Info::GpuEuSimdWidth(reply) => reply.set(general.physicalEUSimdWidth),
         Info::GpuEuSlices(reply) => reply.set(general.numSlices),
@@ -100,6 +107,9 @@ pub fn answer(device: &Device, query: Info<'_, LevelZero>) -> Result<Answered> {
         }
 
         Info::GlobalMemSize(reply) => reply.set(memories.iter().map(|memory| memory.totalSize).sum()),
+        Info::GlobalMemFree(reply) if platform.has(ZE_DEVICE_USABLEMEM_SIZE_PROPERTIES_EXT_NAME) => {
+            reply.set(free_memory(device)?)
+        }
         Info::MaxMemAllocSize(reply) | Info::MaxConstantBufferSize(reply) => {
             reply.set(general.maxMemAllocSize)
         }
@@ -146,7 +156,11 @@ pub fn answer(device: &Device, query: Info<'_, LevelZero>) -> Result<Answered> {
         ),
         Info::CompilerAvailable(reply) => reply.set(module.spirvVersionSupported != 0),
         Info::LinkerAvailable(reply) => reply.set(platform.has(ZE_MODULE_PROGRAM_EXP_NAME)),
-        Info::UseNativeAssert(reply) => reply.set(false),
+        Info::UseNativeAssert(reply) | Info::EsimdSupport(reply) => reply.set(device.is_intel_gpu()),
+        Info::Bfloat16ConversionsNative(reply) => reply.set(converts_bfloat16(device)),
+        Info::_2dBlockArrayCapabilitiesExp(reply) if platform.has(ZE_INTEL_DEVICE_BLOCK_ARRAY_EXP_NAME) => {
+            reply.set(block_arrays(device)?)
+        }
         Info::VirtualMemorySupport(reply)
         | Info::ProgramSetSpecializationConstants(reply)
         | Info::CommandBufferSupportExp(reply)
@@ -158,20 +172,72 @@ pub fn answer(device: &Device, query: Info<'_, LevelZero>) -> Result<Answered> {
     })
 }
 
-/// SYCL learns of these features by OpenCL's names.
-fn extensions(flags: ze_device_module_flags_t) -> String {
-    let named = [
-        (0, "cl_khr_il_program cl_khr_subgroups cl_intel_subgroups cl_intel_required_subgroup_size"),
-        (ZE_DEVICE_MODULE_FLAG_FP16, "cl_khr_fp16"),
-        (ZE_DEVICE_MODULE_FLAG_FP64, "cl_khr_fp64"),
-        (ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS, "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"),
+/// The generation of an Intel GPU, by which SYCL picks code that was compiled ahead of time.
+fn ip_version(device: &Device) -> Status<Option<u32>> {
+    let blank = tagged!(ze_device_ip_version_ext_t, ZE_STRUCTURE_TYPE_DEVICE_IP_VERSION_EXT);
+    // SAFETY: the structure extends a device's properties.
+    let version = unsafe { device.describe(blank) }?.ipVersion;
+    Ok((version != 0).then_some(version))
+}
+
+/// Some of a chip's execution units may be switched off.
+fn working_units(device: &Device) -> Status<u32> {
+    if !device.platform().has(ZE_EU_COUNT_EXT_NAME) {
+        return Ok(device.facts.units());
+    }
+    // SAFETY: the structure extends a device's properties.
+    let count =
+        unsafe { device.describe(tagged!(ze_eu_count_ext_t, ZE_STRUCTURE_TYPE_EU_COUNT_EXT)) }?.numTotalEUs;
+    Ok(if count == 0 { device.facts.units() } else { count })
+}
+
+fn free_memory(device: &Device) -> Status<u64> {
+    let tag = ZE_STRUCTURE_TYPE_DEVICE_USABLEMEM_SIZE_EXT_PROPERTIES;
+    // SAFETY: the structure extends a device's properties.
+    Ok(unsafe { device.describe(tagged!(ze_device_usablemem_size_ext_properties_t, tag)) }?.currUsableMemSize)
+}
+
+fn block_arrays(device: &Device) -> Status<Blocks> {
+    let blank =
+        tagged!(ze_intel_device_block_array_exp_properties_t, ZE_INTEL_DEVICE_BLOCK_ARRAY_EXP_PROPERTIES);
+    let meanings = [
+        (ZE_INTEL_DEVICE_EXP_FLAG_2D_BLOCK_LOAD, Blocks::LOAD),
+        (ZE_INTEL_DEVICE_EXP_FLAG_2D_BLOCK_STORE, Blocks::STORE),
     ];
-    named
-        .iter()
-        .filter(|(flag, _)| flags & flag == *flag)
-        .map(|(_, names)| *names)
-        .collect::<Vec<_>>()
-        .join(" ")
+    // SAFETY: the structure extends a device's properties.
+    Ok(translated(unsafe { device.describe(blank) }?.flags, meanings))
+}
+
+fn pci_address(device: &Device) -> Result<String> {
+    let blank = tagged!(ze_pci_ext_properties_t, ZE_STRUCTURE_TYPE_PCI_EXT_PROPERTIES);
+    // SAFETY: devices are never destroyed.
+    let found = match unsafe { ze_get!(zeDevicePciGetPropertiesExt(device.handle.0); blank) } {
+        Err(failure) if failure.is_missing_function() => return Err(Error::unsupported_query()),
+        found => found?.address,
+    };
+    Ok(format!("{:04x}:{:02x}:{:02x}.{:x}", found.domain, found.bus, found.device, found.function))
+}
+
+/// The Data Center GPU Max had the instructions before drivers had the extension.
+fn converts_bfloat16(device: &Device) -> bool {
+    let is_max = device.facts.general.deviceId & 0xff0 == 0xbd0;
+    device.is_intel_gpu() && (is_max || device.platform().has(ZE_BFLOAT16_CONVERSIONS_EXT_NAME))
+}
+
+/// SYCL learns of these features by OpenCL's names.
+fn extensions(device: &Device) -> String {
+    let has = |flag: u32| device.facts.module.flags & flag != 0;
+    let named = [
+        (true, "cl_khr_il_program cl_khr_subgroups cl_intel_subgroups cl_intel_subgroups_short"),
+        (true, "cl_intel_required_subgroup_size"),
+        (has(ZE_DEVICE_MODULE_FLAG_FP16), "cl_khr_fp16"),
+        (has(ZE_DEVICE_MODULE_FLAG_FP64), "cl_khr_fp64"),
+        (has(ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS), "cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"),
+        (converts_bfloat16(device), "cl_intel_bfloat16_conversions"),
+    ];
+    let present: Vec<_> =
+        named.into_iter().filter(|(is_present, _)| *is_present).map(|(_, names)| names).collect();
+    present.join(" ")
 }
 
 fn translated<F: Default + std::ops::BitOr<Output = F>, const N: usize>(

@@ -1,7 +1,7 @@
 //! The adapter, and a platform for each driver.
 
-use crate::device::Device;
-use crate::driver::{self, Handle, Status, enumerate, has_loader_1_7, tagged, text, ze, ze_get};
+use crate::device::{Device, Facts};
+use crate::driver::{self, Extensions, Handle, Status, enumerate, has_loader_1_7, tagged, text, ze, ze_get};
 use crate::{LOG, LevelZero};
 use std::ffi::CStr;
 use std::ptr::null_mut;
@@ -11,6 +11,7 @@ use ur_adapter::types::{
     ApiVersion, Backend, LoggerCallback, LoggerLevel, NativeHandle, PlatformNativeProperties,
 };
 use ur_adapter::{Answered, Code, Error, Listing, Ref, Result, api, set_absence};
+use ur_adapter_kit::build_log::backend_option;
 use ur_adapter_kit::log;
 use ze_sys::*;
 
@@ -22,6 +23,7 @@ pub struct Platform {
     pub api_version: String,
     pub driver_version: String,
     pub has_in_order_lists: bool,
+    pub functions: Extensions,
     extensions: Vec<String>,
 }
 
@@ -32,17 +34,25 @@ pub static PLATFORMS: LazyLock<Vec<Ref<Platform>>> =
 
 fn find_platforms() -> Result<Vec<Ref<Platform>>, String> {
     driver::load()?;
+    // The loader starts only the kinds of driver that a process asks for first, so a program that also uses an
+    // NPU has to say so.
+    let starts_all = std::env::var("UR_L0_INIT_ALL_DRIVERS").is_ok_and(|value| !["", "0"].contains(&&*value));
+    let kinds = ZE_INIT_FLAG_GPU_ONLY | if starts_all { ZE_INIT_FLAG_VPU_ONLY } else { 0 };
     // SAFETY: these take only numbers and their outputs.
     let drivers = unsafe {
-        ze!(zeInit(0)).and_then(|()| enumerate(null_mut(), |count, out| ze!(zeDriverGet(count, out))))
+        ze!(zeInit(kinds)).and_then(|()| enumerate(null_mut(), |count, out| ze!(zeDriverGet(count, out))))
     };
     let drivers =
         drivers.map_err(|failure| format!("the Level Zero loader has found no driver: {failure}"))?;
     let (mut platforms, mut reason) = (Vec::new(), "no Level Zero driver has a device".to_owned());
     for driver in drivers {
         match Platform::new(Handle(driver), platforms.len()) {
-            Ok(platform) => platforms.extend((!platform.devices.is_empty()).then(|| Ref::new(platform))),
-            Err(failure) => reason = format!("a Level Zero driver has failed: {failure}"),
+            Ok(platform) if platform.devices.is_empty() => {}
+            Ok(platform) => platforms.push(Ref::new(platform)),
+            Err(failure) => {
+                reason = format!("a Level Zero driver has failed: {failure}");
+                LOG.error(&reason);
+            }
         }
     }
     if platforms.is_empty() { Err(reason) } else { Ok(platforms) }
@@ -62,16 +72,28 @@ impl Platform {
                 enumerate(null_mut(), |count, out| ze!(zeDeviceGet(handle.0, count, out)))?,
             )
         };
+        let mut usable = Vec::new();
+        for device in devices {
+            // An NPU runs no kernels.
+            if Facts::kind_of(Handle(device))? != ZE_DEVICE_TYPE_VPU {
+                usable.push(Device::new(Handle(device), index, api, None)?);
+            }
+        }
+        // Intel's driver says 1.3 in this number whatever its version is. Only the build is right.
+        let build = version & 0xffff;
+        let functions = Extensions::of(handle);
+        let told_version = functions.version().inspect_err(|failure| failure.report()).unwrap_or_default();
+        let has_in_order_lists =
+            api >= ZE_API_VERSION_1_7 || (api == ZE_API_VERSION_1_6 && build >= INTEL_IN_ORDER_BUILD);
         Ok(Self {
             handle,
-            devices: devices
-                .into_iter()
-                .map(|device| Device::new(Handle(device), index, api, None))
-                .collect::<Status<_>>()?,
+            devices: usable,
             api_version: format!("{}.{}", api >> 16, api & 0xffff),
-            driver_version: format!("{}.{}.{}", version >> 24, version >> 16 & 0xff, version & 0xffff),
+            driver_version: told_version
+                .unwrap_or_else(|| format!("{}.{}.{build}", version >> 24, version >> 16 & 0xff)),
             // An older loader's validation refuses the flag.
-            has_in_order_lists: api >= ZE_API_VERSION_1_7 && has_loader_1_7(),
+            has_in_order_lists: has_in_order_lists && has_loader_1_7(),
+            functions,
             extensions: extensions.iter().map(|extension| text(&extension.name)).collect(),
         })
     }
@@ -151,13 +173,13 @@ impl api::Platform for LevelZero {
     }
 
     fn get_backend_option(_: &Ref<Platform>, option: &CStr) -> Result<&'static CStr> {
-        if option == c"-ftarget-compile-fast" {
-            return Ok(c"-igc_opts 'PartitionUnit=1,SubroutineThreshold=50000'");
-        }
         let optimised = c"-ze-opt-level=2";
-        ur_adapter_kit::build_log::backend_option(
-            option,
-            [c"-ze-opt-disable", optimised, optimised, optimised],
-        )
+        match option.to_bytes() {
+            b"-ftarget-compile-fast" => Ok(c"-igc_opts 'PartitionUnit=1,SubroutineThreshold=50000'"),
+            b"-foffload-fp32-prec-div" | b"-foffload-fp32-prec-sqrt" => {
+                Ok(c"-ze-fp32-correctly-rounded-divide-sqrt")
+            }
+            _ => backend_option(option, [c"-ze-opt-disable", optimised, optimised, optimised]),
+        }
     }
 }

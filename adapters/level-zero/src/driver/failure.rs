@@ -1,5 +1,6 @@
 //! The driver's errors, and the results that they become.
 
+use crate::LOG;
 use std::fmt;
 use ur_adapter::{Code, Error};
 use ze_sys::*;
@@ -62,8 +63,37 @@ impl Failure {
         if code == ZE_RESULT_SUCCESS { Ok(()) } else { Err(Self { call, code }) }
     }
 
+    /// The loader or the driver lacks the function. Loaders have two codes for that.
+    pub fn is_missing_function(self) -> bool {
+        matches!(self.code, ZE_RESULT_ERROR_UNSUPPORTED_FEATURE | ZE_RESULT_ERROR_UNINITIALIZED)
+    }
+
+    /// The device or the driver has gone, and no command runs any more.
+    pub fn has_stopped_work(self) -> bool {
+        matches!(
+            self.code,
+            ZE_RESULT_ERROR_DEVICE_LOST
+                | ZE_RESULT_ERROR_DEVICE_REQUIRES_RESET
+                | ZE_RESULT_ERROR_UNINITIALIZED
+        )
+    }
+
+    /// Logs a failure that no caller can be given.
+    #[cold]
+    pub fn report(self) {
+        // As a process ends, the loader may go before the objects that are released last.
+        if self.code == ZE_RESULT_ERROR_UNINITIALIZED { LOG.debug(self) } else { LOG.error(self) }
+    }
+
     fn known(self) -> Option<(&'static str, Code)> {
         NEAREST.iter().find(|known| known.0 == self.code).map(|known| (known.1, known.2))
+    }
+}
+
+/// For a call whose failure no caller can be given, as in `drop`.
+pub fn report(status: Status) {
+    if let Err(failure) = status {
+        failure.report();
     }
 }
 

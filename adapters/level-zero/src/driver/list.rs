@@ -1,6 +1,6 @@
 //! Command lists.
 
-use super::{Handle, Status, ZeContext, first, tagged, ze, ze_get};
+use super::{Handle, Status, ZeContext, first, report, tagged, ze, ze_get};
 use crate::device::Device;
 use std::ptr;
 use std::sync::Arc;
@@ -58,6 +58,23 @@ impl List {
         Link { list: self.handle.0, signal: ptr::null_mut(), waits: &[] }
     }
 
+    /// Waits for an immediate list, for `timeout` nanoseconds at most. Only then does Intel's driver print what
+    /// kernels have printed, report their failed assertions, and let go of the patterns of fills.
+    pub fn synchronize(&self, timeout: u64) -> Status {
+        // SAFETY: the list is alive.
+        unsafe { ze!(zeCommandListHostSynchronize(self.handle.0, timeout)) }
+    }
+
+    /// An old loader or driver cannot.
+    pub fn can_synchronize(&self) -> bool {
+        match self.synchronize(0) {
+            Err(failure) if failure.is_missing_function() => return false,
+            Err(failure) if failure.code != ZE_RESULT_NOT_READY => failure.report(),
+            _ => {}
+        }
+        true
+    }
+
     /// Makes the next command wait for all before it.
     pub fn separate(&self) -> Status {
         // SAFETY: the list is alive.
@@ -67,8 +84,10 @@ impl List {
 
 impl Drop for List {
     fn drop(&mut self) {
-        // SAFETY: it is owned, and its owner has waited for its commands.
-        let _ = self.is_owned.then(|| unsafe { ze!(zeCommandListDestroy(self.handle.0)) });
+        if self.is_owned {
+            // SAFETY: its owner has waited for its commands.
+            report(unsafe { ze!(zeCommandListDestroy(self.handle.0)) });
+        }
     }
 }
 

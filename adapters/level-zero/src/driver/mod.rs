@@ -1,11 +1,13 @@
 //! Level Zero itself: its functions, its errors, and owners for its objects.
 
+mod extensions;
 mod failure;
 mod functions;
 mod list;
 mod module;
 
-pub use failure::{Failure, Status};
+pub use extensions::Extensions;
+pub use failure::{Failure, Status, report};
 pub use functions::{functions, has_loader_1_7, load};
 pub(crate) use functions::{ze, ze_get};
 pub use list::{Link, List};
@@ -91,8 +93,10 @@ impl ZeContext {
 
 impl Drop for ZeContext {
     fn drop(&mut self) {
-        // SAFETY: it is owned, and all that was made in it has gone.
-        let _ = self.is_owned.then(|| unsafe { ze!(zeContextDestroy(self.handle.0)) });
+        if self.is_owned {
+            // SAFETY: all that was made in it has gone.
+            report(unsafe { ze!(zeContextDestroy(self.handle.0)) });
+        }
     }
 }
 
