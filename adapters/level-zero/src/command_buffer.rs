@@ -136,6 +136,7 @@ impl CommandBuffer {
                 Recorded::Transfer(step) => Ok(step.append(link)?),
                 Recorded::Launch(launch) => launch::append(
                     link,
+                    &launch.kernel,
                     launch.kernel.on(&self.device)?,
                     &launch.range(),
                     launch.arguments.iter(),
@@ -148,7 +149,13 @@ impl CommandBuffer {
     /// Finds what is wrong with a launch when it is recorded, and not when it is first run.
     fn checked(&self, launch: RecordedLaunch<LevelZero>) -> Result<Recorded> {
         let entry = launch.kernel.on(&self.device)?;
-        entry.settings.lock().prepare(entry, &launch.range(), launch.arguments.iter())?;
+        entry.settings.lock().prepare(
+            &launch.kernel,
+            entry,
+            &launch.range(),
+            launch.arguments.iter(),
+            false,
+        )?;
         Ok(Recorded::Launch(launch))
     }
 

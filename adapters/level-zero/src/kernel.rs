@@ -1,12 +1,13 @@
 //! Kernels.
 
-use crate::LevelZero;
 use crate::context::Context;
 use crate::device::Device;
-use crate::driver::{self, Handle, Module, Status, tagged, ze, ze_get};
+use crate::driver::{self, Handle, Module, Status, report, tagged, ze, ze_get};
 use crate::launch::Settings;
+use crate::parameters::Parameter;
 use crate::program::Program;
 use crate::queue::Queue;
+use crate::{LOG, LevelZero};
 use parking_lot::Mutex;
 use std::ffi::{CStr, CString};
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use ur_adapter::types::{
     ExpKernelArgProperties, KernelCacheConfig, KernelExecInfo, KernelExecInfoProperties,
     KernelNativeProperties, NativeHandle,
 };
-use ur_adapter::{Answered, Error, Listing, Ref, Result, api};
+use ur_adapter::{Answered, Code, Error, Listing, Ref, Result, api};
 use ur_adapter_kit::arguments::StoredArguments;
 use ur_adapter_kit::build_log::not_built;
 use ur_adapter_kit::geometry::{Limits, global_size};
@@ -27,8 +28,10 @@ pub struct Kernel {
     pub entries: Vec<Entry>,
     pub stored: StoredArguments<LevelZero>,
     name: CString,
-    program: Option<Ref<Program>>,
-    context: Ref<Context>,
+    program: Ref<Program>,
+    /// It came as a native handle, which does not tell its device. Its one entry serves them all.
+    is_adopted: bool,
+    pub context: Ref<Context>,
 }
 
 /// A kernel on one device.
@@ -36,7 +39,7 @@ pub struct Entry {
     pub native: Native,
     pub device: Ref<Device>,
     pub limits: Limits,
-    pub parameters: u32,
+    pub parameters: Vec<Parameter>,
     pub static_local: usize,
     /// The driver's kernel has state, which a launch sets and then copies.
     pub settings: Mutex<Settings>,
@@ -50,18 +53,31 @@ pub struct Entry {
 pub struct Native {
     pub handle: Handle<ze_kernel_handle_t_>,
     is_owned: bool,
-    _module: Option<Arc<Module>>,
+    _module: Arc<Module>,
 }
 
 impl Drop for Native {
     fn drop(&mut self) {
-        // SAFETY: it is owned, and its launches have ended.
-        let _ = self.is_owned.then(|| unsafe { ze!(zeKernelDestroy(self.handle.0)) });
+        if self.is_owned {
+            // SAFETY: its launches have ended.
+            report(unsafe { ze!(zeKernelDestroy(self.handle.0)) });
+        }
     }
 }
 
+/// For a kernel that has no SPIR-V.
+fn opaque_parameters(device: &Device, native: &Native, count: u32) -> Status<Vec<Parameter>> {
+    let parameter = |index| {
+        // SAFETY: the kernel is alive, and the device's.
+        let bytes_read = unsafe { device.platform().functions.bytes_read(native.handle, index) }?;
+        Ok(bytes_read.map_or(Parameter::UNKNOWN, |bytes_read| Parameter::Opaque { bytes_read }))
+    };
+    (0..count).map(parameter).collect()
+}
+
 impl Entry {
-    fn new(device: &Ref<Device>, native: Native, mut metadata: KernelMetadata) -> Status<Self> {
+    fn new(program: &Program, name: &CStr, device: &Ref<Device>, native: Native) -> Status<Self> {
+        let mut metadata = program.metadata.kernel(name);
         let mut most = tagged!(
             ze_kernel_max_group_size_properties_ext_t,
             ZE_STRUCTURE_TYPE_KERNEL_MAX_GROUP_SIZE_EXT_PROPERTIES
@@ -87,13 +103,17 @@ impl Entry {
             device.facts.compute.maxTotalGroupSize,
         ];
         let max_items = bounds.into_iter().filter(|bound| *bound > 0).min().unwrap_or(1);
+        let parameters = match program.parameters(device, name) {
+            Some(parameters) if parameters.len() == facts.numKernelArgs as usize => parameters,
+            _ => opaque_parameters(device, &native, facts.numKernelArgs)?,
+        };
         Ok(Self {
             native,
             device: device.clone(),
             limits: Limits::new(device.facts.max_group(), max_items as usize, &metadata),
-            parameters: facts.numKernelArgs,
             static_local: facts.localMemSize as usize,
-            settings: Mutex::new(Settings::new(facts.numKernelArgs)),
+            settings: Mutex::new(Settings::new(parameters.len())),
+            parameters,
             metadata,
             private_memory: facts.privateMemSize,
             spill_memory: facts.spillMemSize,
@@ -108,6 +128,7 @@ impl Kernel {
     pub fn on(&self, device: &Ref<Device>) -> Result<&Entry> {
         match self.entries.iter().find(|entry| entry.device == *device) {
             Some(entry) => Ok(entry),
+            None if self.is_adopted => Ok(&self.entries[0]),
             None => self.on(device.parent().ok_or_else(not_built)?),
         }
     }
@@ -127,18 +148,15 @@ impl api::Kernel for LevelZero {
         let entries = program.modules()?.into_iter().map(|(device, module)| {
             // SAFETY: the module is alive.
             let handle = Handle(unsafe { ze_get!(zeKernelCreate(module.handle.0, &desc)) }?);
-            Entry::new(
-                device,
-                Native { handle, is_owned: true, _module: Some(module.clone()) },
-                program.metadata.kernel(name),
-            )
+            Entry::new(program, name, device, Native { handle, is_owned: true, _module: module.clone() })
         });
         let (entries, context) = (entries.collect::<Status<_>>()?, program.context.clone());
         Ok(Ref::new(Kernel {
             entries,
             stored: StoredArguments::default(),
             name: name.into(),
-            program: Some(program.clone()),
+            program: program.clone(),
+            is_adopted: false,
             context,
         }))
     }
@@ -149,27 +167,27 @@ impl api::Kernel for LevelZero {
         program: Option<&Ref<Program>>,
         properties: Option<&KernelNativeProperties>,
     ) -> Result<Ref<Kernel>> {
+        let Some(program) = program else {
+            let message = "no program is given, and Level Zero cannot tell which holds a kernel";
+            return Err(Error::new(Code::ERROR_INVALID_NULL_HANDLE, message));
+        };
         let (handle, is_owned) = (
             Handle::from_native(native),
             properties.is_some_and(KernelNativeProperties::is_native_handle_owned),
         );
         // SAFETY: the caller vouches for the handle, and the driver writes no more than `size` bytes.
         let name = driver::bytes(|size, out| unsafe { ze!(zeKernelGetName(handle.0, size, out.cast())) })?;
-        let built = program.map(|program| program.modules()).transpose()?.map(|modules| modules[0]);
-        let native = Native { handle, is_owned, _module: built.map(|(_, module)| module.clone()) };
-        let entry = Entry::new(
-            built.map_or(&context.devices[0], |(device, _)| device),
-            native,
-            KernelMetadata::default(),
-        )?;
+        let name = CStr::from_bytes_until_nul(&name).unwrap_or_default();
+        let (device, module) = program.modules()?[0];
+        let entry = Entry::new(program, name, device, Native { handle, is_owned, _module: module.clone() })?;
         // Another owner may set its state too.
         entry.settings.lock().is_shared = !is_owned;
-        let name = CStr::from_bytes_until_nul(&name).unwrap_or_default().into();
         Ok(Ref::new(Kernel {
             entries: vec![entry],
             stored: StoredArguments::default(),
-            name,
-            program: program.cloned(),
+            name: name.into(),
+            program: program.clone(),
+            is_adopted: true,
             context: context.clone(),
         }))
     }
@@ -182,15 +200,20 @@ impl api::Kernel for LevelZero {
     fn get_info(kernel: &Ref<Kernel>, query: KernelInfo<'_, Self>) -> Result<Answered> {
         Ok(match query {
             KernelInfo::FunctionName(reply) => reply.set(kernel.name.to_bytes()),
-            KernelInfo::NumArgs(reply) => reply.set(kernel.entries[0].parameters),
+            KernelInfo::NumArgs(reply) => reply.set(kernel.entries[0].parameters.len() as u32),
             KernelInfo::Context(reply) => reply.set(&kernel.context),
-            KernelInfo::Program(reply) => reply.set_optional(kernel.program.as_ref()),
+            KernelInfo::Program(reply) => reply.set(&kernel.program),
             KernelInfo::Attributes(reply) => reply.set(""),
             KernelInfo::SpillMemSize(reply) => {
                 reply.set(&kernel.entries.iter().map(|entry| entry.spill_memory).collect::<Vec<_>>())
             }
             _ => return Err(Error::unsupported_query()),
         })
+    }
+
+    fn get_parameter_sizes(kernel: &Ref<Kernel>, sizes: Listing<'_, usize>) -> Result<()> {
+        sizes.set(kernel.entries[0].parameters.iter().map(|parameter| parameter.size()));
+        Ok(())
     }
 
     fn get_group_info(
@@ -244,7 +267,10 @@ impl api::Kernel for LevelZero {
         for entry in &kernel.entries {
             let _settings = entry.settings.lock();
             // SAFETY: the kernel is alive, and locked.
-            let _ = unsafe { ze!(zeKernelSetCacheConfig(entry.native.handle.0, flags)) };
+            match unsafe { ze!(zeKernelSetCacheConfig(entry.native.handle.0, flags)) } {
+                Err(failure) if failure.is_missing_function() => LOG.info(failure),
+                status => status?,
+            }
         }
         Ok(())
     }

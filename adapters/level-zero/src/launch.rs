@@ -1,15 +1,15 @@
 //! Launches. Only what differs from the kernel's latest launch is set.
 
-use crate::LevelZero;
+use crate::arguments::ToldArguments;
 use crate::driver::{Link, ze, ze_get};
 use crate::kernel::{Entry, Kernel};
 use crate::queue::{Queue, Work, submit};
-use smallvec::SmallVec;
+use crate::{LOG, LevelZero, parameters};
 use ur_adapter::args::{Command, LaunchRange};
 use ur_adapter::types::Command as Kind;
 use ur_adapter::{Code, Error, Ref, Result};
 use ur_adapter_kit::arguments::{Argument, Arguments, StoredArguments};
-use ur_adapter_kit::geometry::Geometry;
+use ur_adapter_kit::geometry::{Geometry, any_axis, groups};
 use ur_adapter_kit::launch::{Launch, Options};
 use ze_sys::*;
 
@@ -17,22 +17,11 @@ use ze_sys::*;
 pub struct Settings {
     /// Someone else has the kernel too, so none of this can be relied on.
     pub is_shared: bool,
-    arguments: Vec<Option<Told>>,
+    arguments: ToldArguments,
     group: [usize; 3],
     offset: [usize; 3],
     /// The latest global size that came without a work-group size, and the one chosen for it.
-    suggestion: ([usize; 3], [usize; 3]),
-}
-
-#[derive(Clone, PartialEq)]
-enum Told {
-    Value(SmallVec<[u8; 16]>),
-    /// Its memory may have been freed and allocated again since, which a driver has to be told.
-    Address {
-        value: usize,
-        frees: u64,
-    },
-    Local(usize),
+    suggestion: Option<([usize; 3], [usize; 3])>,
 }
 
 fn narrow(sizes: [usize; 3], what: &str) -> Result<[u32; 3]> {
@@ -45,43 +34,75 @@ fn narrow(sizes: [usize; 3], what: &str) -> Result<[u32; 3]> {
     }
 }
 
-fn check_index(entry: &Entry, index: u32) -> Result<()> {
-    let message = || format!("there is no argument {index}: the kernel takes {}", entry.parameters);
-    (index < entry.parameters)
-        .then_some(())
-        .ok_or_else(|| Error::new(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX, message()))
+#[inline]
+fn fits_device(entry: &Entry, groups: [usize; 3]) -> bool {
+    let most = entry.device.facts.max_groups();
+    !any_axis(|axis| groups[axis] > most[axis])
+}
+
+/// The driver's choice, if it has one within the limits that came as metadata, which it does not know.
+fn drivers_choice(entry: &Entry, global: [usize; 3]) -> Result<Option<[usize; 3]>> {
+    let [Ok(x), Ok(y), Ok(z)] = global.map(|size| u32::try_from(size.max(1))) else { return Ok(None) };
+    let mut local = [0; 3];
+    let [local_x, local_y, local_z] = &mut local;
+    // SAFETY: the kernel is alive, and locked.
+    match unsafe { ze!(zeKernelSuggestGroupSize(entry.native.handle.0, x, y, z, local_x, local_y, local_z)) }
+    {
+        // With the padding between them, the local arguments that were set last are too large.
+        Err(failure) if failure.code == ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY => {
+            LOG.debug(failure);
+            return Ok(None);
+        }
+        status => status?,
+    }
+    let (local, limits) = (local.map(|size| size as usize), &entry.limits);
+    let fits = limits.required_size.is_none()
+        && (1..=limits.max_items).contains(&local.iter().product())
+        && !any_axis(|axis| local[axis] > limits.max_size[axis] || !global[axis].is_multiple_of(local[axis]));
+    Ok(fits.then_some(local))
 }
 
 impl Settings {
-    pub fn new(parameters: u32) -> Self {
+    pub fn new(parameters: usize) -> Self {
         Self {
             is_shared: false,
-            arguments: vec![None; parameters as usize],
+            arguments: ToldArguments::new(parameters),
             group: [0; 3],
             offset: [0; 3],
-            suggestion: Default::default(),
+            suggestion: None,
         }
     }
 
+    #[inline]
     pub fn suggest(&mut self, entry: &Entry, global: [usize; 3]) -> Result<[usize; 3]> {
-        if self.suggestion.0 != global {
-            let (mut by_driver, limits) = ([0; 3], &entry.limits);
-            if let Ok([x, y, z]) = narrow(global, "").map(|sizes| sizes.map(|size| size.max(1))) {
-                let [local_x, local_y, local_z] = &mut by_driver;
-                // SAFETY: the kernel is alive, and locked.
-                unsafe {
-                    ze!(zeKernelSuggestGroupSize(entry.native.handle.0, x, y, z, local_x, local_y, local_z))
-                }?;
-            }
-            // The driver does not know of the limits that came as metadata.
-            let local = by_driver.map(|size| size as usize);
-            let items = local.iter().product();
-            let fits = limits.required_size.is_none()
-                && (1..=limits.max_items).contains(&items)
-                && (0..3).all(|axis| local[axis] <= limits.max_size[axis]);
-            self.suggestion = (global, if fits { local } else { limits.suggest(global, limits.max_items) });
+        if let Some((latest, local)) = self.suggestion
+            && latest == global
+        {
+            return Ok(local);
         }
-        Ok(self.suggestion.1)
+        let local = self.choose(entry, global, false)?;
+        self.suggestion = Some((global, local));
+        Ok(local)
+    }
+
+    /// A work-group size that the range can be launched with, if there is any.
+    fn choose(&mut self, entry: &Entry, global: [usize; 3], is_cooperative: bool) -> Result<[usize; 3]> {
+        let mut can_launch = |local| -> Result<bool> {
+            let groups = groups(global, local);
+            if is_cooperative {
+                let total = groups.into_iter().fold(1, usize::saturating_mul);
+                return Ok(
+                    fits_device(entry, groups) && total <= self.cooperative_groups(entry, local)? as usize
+                );
+            }
+            Ok(fits_device(entry, groups))
+        };
+        if let Some(local) = drivers_choice(entry, global)?
+            && can_launch(local)?
+        {
+            return Ok(local);
+        }
+        entry.limits.suggest_where(global, entry.limits.max_items, can_launch)
     }
 
     pub fn cooperative_groups(&mut self, entry: &Entry, local: [usize; 3]) -> Result<u32> {
@@ -93,6 +114,8 @@ impl Settings {
     fn set_group(&mut self, entry: &Entry, local: [usize; 3]) -> Result<()> {
         if self.group != local || self.is_shared {
             let [x, y, z] = narrow(local, "work-group size")?;
+            // Intel's driver keeps a size that it refuses.
+            self.group = [0; 3];
             // SAFETY: the kernel is alive, and locked.
             unsafe { ze!(zeKernelSetGroupSize(entry.native.handle.0, x, y, z)) }?;
             self.group = local;
@@ -111,72 +134,27 @@ impl Settings {
         Ok(())
     }
 
-    #[inline]
-    fn set_argument(&mut self, entry: &Entry, index: u32, argument: &Argument<'_, LevelZero>) -> Result<()> {
-        check_index(entry, index)?;
-        let told = &mut self.arguments[index as usize];
-        let address = |value| Told::Address { value, frees: crate::usm::frees() };
-        let new = match argument {
-            Argument::Value(bytes)
-                if !self.is_shared && matches!(told, Some(Told::Value(old)) if old[..] == **bytes) =>
-            {
-                return Ok(());
-            }
-            Argument::Value(bytes) => Told::Value(SmallVec::from_slice(bytes)),
-            Argument::Pointer(pointer) => address(pointer.to_usize()),
-            Argument::Memory(buffer, _) => address(buffer.address.to_usize()),
-            Argument::Local(size) => Told::Local(*size),
-            Argument::Sampler(_) => return Err(Error::unsupported()),
-        };
-        if self.is_shared || told.as_ref() != Some(&new) {
-            let (size, value) = match &new {
-                Told::Value(bytes) => (bytes.len(), bytes.as_ptr()),
-                Told::Address { value, .. } => (size_of::<usize>(), std::ptr::from_ref(value).cast()),
-                Told::Local(size) => (*size, std::ptr::null()),
-            };
-            // SAFETY: the kernel is alive and locked, and the driver copies the value.
-            unsafe { ze!(zeKernelSetArgumentValue(entry.native.handle.0, index, size, value.cast())) }?;
-            *told = Some(new);
-        }
-        Ok(())
-    }
-
     /// Sets all that a launch needs, and gives its count of work-groups. There is none if it is empty.
     #[inline]
     pub fn prepare<'a>(
         &mut self,
+        kernel: &Kernel,
         entry: &Entry,
         range: &LaunchRange<'_>,
         arguments: impl Arguments<'a, LevelZero>,
+        is_cooperative: bool,
     ) -> Result<Option<[u32; 3]>> {
-        let geometry = Geometry::new(range, &entry.limits, |global| self.suggest(entry, global))?;
-        let (mut given, mut local) =
-            (SmallVec::<[bool; 64]>::from_elem(self.is_shared, self.arguments.len()), entry.static_local);
-        for argument in arguments {
-            let (index, argument) = argument?;
-            self.set_argument(entry, index, &argument)?;
-            given[index as usize] = true;
-            local = local.saturating_add(if let Argument::Local(size) = argument { size } else { 0 });
-        }
-        if let Some(index) = given.iter().position(|is_given| !is_given) {
-            return Err(Error::new(
-                Code::ERROR_INVALID_KERNEL_ARGS,
-                format!("argument {index} is not given"),
-            ));
-        }
-        let (capacity, most_groups) =
-            (entry.device.facts.compute.maxSharedLocalMemory as usize, entry.device.facts.max_groups());
-        if local > capacity {
-            return Err(Error::new(
-                Code::ERROR_OUT_OF_RESOURCES,
-                format!("the launch needs {local} bytes of local memory, and the device has {capacity}"),
-            ));
-        }
+        // These come first, since the best work-group size depends on the local memory.
+        self.arguments.set_all(&kernel.context, entry, arguments, self.is_shared)?;
+        let geometry = Geometry::new(range, &entry.limits, |global| {
+            if is_cooperative { self.choose(entry, global, true) } else { self.suggest(entry, global) }
+        })?;
         if geometry.is_empty() {
             return Ok(None);
         }
         let groups = geometry.groups();
-        if (0..3).any(|axis| groups[axis] > most_groups[axis]) {
+        if !fits_device(entry, groups) {
+            let most_groups = entry.device.facts.max_groups();
             return Err(Error::new(
                 Code::ERROR_INVALID_VALUE,
                 format!("{groups:?} work-groups are above the limit of {most_groups:?}"),
@@ -193,13 +171,14 @@ impl Settings {
 #[inline]
 pub unsafe fn append<'a>(
     link: Link<'_>,
+    kernel: &Kernel,
     entry: &Entry,
     range: &LaunchRange<'_>,
     arguments: impl Arguments<'a, LevelZero>,
     is_cooperative: bool,
 ) -> Result<()> {
-    let (mut settings, kernel) = (entry.settings.lock(), entry.native.handle.0);
-    let Some(counts @ [x, y, z]) = settings.prepare(entry, range, arguments)? else {
+    let mut settings = entry.settings.lock();
+    let Some(counts @ [x, y, z]) = settings.prepare(kernel, entry, range, arguments, is_cooperative)? else {
         // SAFETY: the caller's promise.
         return Ok(unsafe { link.barrier() }?);
     };
@@ -215,6 +194,7 @@ pub unsafe fn append<'a>(
             ));
         }
     }
+    let kernel = entry.native.handle.0;
     // SAFETY: the caller's promise, and the kernel is locked.
     Ok(unsafe {
         match is_cooperative {
@@ -257,7 +237,7 @@ impl Launch for LevelZero {
         let entry = kernel.on(&queue.device)?;
         submit(queue, Work::of(Kind::KERNEL_LAUNCH), command, |_, link| {
             // SAFETY: the queue keeps the link, and the caller vouches for the arguments.
-            unsafe { append(link, entry, range, arguments.clone(), options.cooperative) }
+            unsafe { append(link, kernel, entry, range, arguments.clone(), options.cooperative) }
         })
         .map(drop)
     }
@@ -266,9 +246,7 @@ impl Launch for LevelZero {
         &kernel.stored
     }
 
-    /// Only the driver knows the parameters' sizes, so it is told at once.
     fn check_argument(kernel: &Kernel, index: u32, argument: &Argument<'_, Self>) -> Result<()> {
-        let entry = &kernel.entries[0];
-        entry.settings.lock().set_argument(entry, index, argument)
+        parameters::check(&kernel.entries[0].parameters, index, argument).map(drop)
     }
 }

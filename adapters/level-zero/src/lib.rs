@@ -1,5 +1,6 @@
 //! The adapter for Level Zero. It opens the loader at run time, and with no driver reports no platform.
 
+mod arguments;
 mod clock;
 mod command_buffer;
 mod context;
@@ -11,10 +12,12 @@ mod event;
 mod kernel;
 mod launch;
 mod memory;
+mod parameters;
 mod platform;
 mod program;
 mod queue;
 mod signal;
+mod spirv;
 mod transfer;
 mod usm;
 mod virtual_memory;

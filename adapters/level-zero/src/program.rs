@@ -2,7 +2,9 @@
 
 use crate::context::Context;
 use crate::device::Device;
-use crate::driver::{Input, Module, Status, ze, ze_get};
+use crate::driver::{Failure, Input, Module, Status, ze, ze_get};
+use crate::parameters::Parameter;
+use crate::spirv::Summary;
 use crate::{LOG, LevelZero};
 use parking_lot::Mutex;
 use std::ffi::{CStr, CString};
@@ -12,7 +14,7 @@ use ur_adapter::types::{
     ExpProgramFlags, NativeHandle, ProgramNativeProperties, ProgramProperties, SpecializationConstantInfo,
 };
 use ur_adapter::{Address, Answered, Code, Error, Out, Ref, Result, Slices, api};
-use ur_adapter_kit::build_log::{BuildLog, not_built};
+use ur_adapter_kit::build_log::{BuildLog, not_built, nothing_to_link};
 use ur_adapter_kit::metadata::Metadata;
 use ze_sys::*;
 
@@ -44,11 +46,14 @@ impl Target {
         }
     }
 
-    fn of_code(device: &Ref<Device>, format: ze_module_format_t, code: Arc<[u8]>) -> Self {
-        Self::new(
-            device,
-            vec![Input { format, code, options: CString::default(), constants: Default::default() }],
-        )
+    /// Intel's compiler can end the process when it cannot read a module.
+    fn check_code(&self) -> Result<(), String> {
+        for input in self.inputs.lock().iter() {
+            if let Some(Err(reason)) = input.summary.as_deref() {
+                return Err(format!("the code is not a SPIR-V module: {reason}"));
+            }
+        }
+        Ok(())
     }
 
     fn build(&self, context: &Context, flags: ExpProgramFlags, options: Option<&CStr>) -> Result<()> {
@@ -56,7 +61,13 @@ impl Target {
         if self.module.get().is_some() {
             return Ok(());
         }
-        let inputs: Vec<_> = self.inputs.lock().iter().map(|input| with_options(input, options)).collect();
+        if let Err(reason) = self.check_code() {
+            LOG.error(&reason);
+            *build = BuildLog::new(options, false, reason.clone());
+            return Err(Error::new(Code::ERROR_PROGRAM_BUILD_FAILURE, reason));
+        }
+        let inputs: Vec<_> =
+            self.inputs.lock().iter().map(|input| with_options(input, &self.device, options)).collect();
         let built = Module::build(&context.ze, self.device.handle, &inputs, &mut log).and_then(|module| {
             if !flags.contains(ExpProgramFlags::ALLOW_UNRESOLVED_SYMBOLS) {
                 Module::link(&[&module], &mut log)?;
@@ -64,7 +75,10 @@ impl Target {
             Ok(_ = self.module.set(Arc::new(module)))
         });
         *build = BuildLog::new(options, built.is_ok(), log.clone());
-        with_log(built, &log)
+        with_log(built, &log).map_err(|error| match error.code {
+            Code::ERROR_PROGRAM_LINK_FAILURE => Error { code: Code::ERROR_PROGRAM_BUILD_FAILURE, ..error },
+            _ => error,
+        })
     }
 
     fn binary(&self) -> Status<Vec<u8>> {
@@ -76,9 +90,39 @@ impl Target {
     }
 }
 
-fn with_options(input: &Input, options: Option<&CStr>) -> Input {
-    let joined = [input.options.to_bytes(), options.unwrap_or_default().to_bytes()].join(&b' ');
-    Input { options: CString::new(joined.trim_ascii()).unwrap_or_default(), ..input.clone() }
+fn input_of(format: ze_module_format_t, code: Arc<[u8]>) -> Input {
+    let summary = (format == ZE_MODULE_FORMAT_IL_SPIRV).then(|| Arc::new(Summary::of(&code)));
+    Input { format, code, summary, options: CString::default(), constants: Default::default() }
+}
+
+fn summary_of(input: &Input) -> Option<&Summary> {
+    input.summary.as_deref()?.as_ref().ok()
+}
+
+fn with_options(input: &Input, device: &Device, options: Option<&CStr>) -> Input {
+    // Without this, Intel's compiler records no address for a variable.
+    let needs_addresses = device.is_intel_gpu() && summary_of(input).is_some_and(|its| its.exports_variables);
+    let ours = if needs_addresses { c"-ze-take-global-address" } else { c"" };
+    let mut joined = Vec::new();
+    for part in [&input.options, options.unwrap_or_default(), ours] {
+        // The first gets a space too, since Intel's driver joins the options of several inputs with none.
+        if !part.is_empty() {
+            joined.push(b' ');
+            joined.extend(part.to_bytes());
+        }
+    }
+    Input { options: CString::new(joined).unwrap_or_default(), ..input.clone() }
+}
+
+/// Which of these Intel's driver gives depends on its build, and on the module's options.
+fn is_unknown_name(failure: Failure) -> bool {
+    matches!(
+        failure.code,
+        ZE_RESULT_ERROR_INVALID_ARGUMENT
+            | ZE_RESULT_ERROR_INVALID_FUNCTION_NAME
+            | ZE_RESULT_ERROR_INVALID_GLOBAL_NAME
+            | ZE_RESULT_ERROR_UNSUPPORTED_FEATURE
+    )
 }
 
 fn with_log(status: Status, log: &str) -> Result<()> {
@@ -118,6 +162,12 @@ impl Program {
         Some(built.collect::<Vec<_>>()).filter(|built| !built.is_empty()).ok_or_else(not_built)
     }
 
+    /// A kernel's parameters, if it comes from SPIR-V.
+    pub fn parameters(&self, device: &Ref<Device>, kernel: &CStr) -> Option<Vec<Parameter>> {
+        let inputs = self.target(device).ok()?.inputs.lock();
+        inputs.iter().find_map(|input| summary_of(input)?.kernels.get(kernel.to_bytes()).cloned())
+    }
+
     fn devices(&self) -> Vec<Ref<Device>> {
         self.targets.iter().map(|target| target.device.clone()).collect()
     }
@@ -137,11 +187,8 @@ impl api::Program for LevelZero {
         properties: Option<&ProgramProperties>,
     ) -> Result<Ref<Program>> {
         let il = Arc::<[u8]>::from(il);
-        let targets = context
-            .devices
-            .iter()
-            .map(|device| Target::of_code(device, ZE_MODULE_FORMAT_IL_SPIRV, il.clone()))
-            .collect();
+        let input = input_of(ZE_MODULE_FORMAT_IL_SPIRV, il.clone());
+        let targets = context.devices.iter().map(|device| Target::new(device, vec![input.clone()])).collect();
         Ok(Program::new(context, Metadata::parse(properties)?, Some(il), targets))
     }
 
@@ -155,7 +202,7 @@ impl api::Program for LevelZero {
         let targets = devices
             .iter()
             .zip(binaries.iter())
-            .map(|(device, code)| Target::of_code(device, ZE_MODULE_FORMAT_NATIVE, code.into()));
+            .map(|(device, code)| Target::new(device, vec![input_of(ZE_MODULE_FORMAT_NATIVE, code.into())]));
         Ok(Program::new(context, Metadata::parse(properties)?, None, targets.collect()))
     }
 
@@ -172,13 +219,14 @@ impl api::Program for LevelZero {
                 properties.is_some_and(ProgramNativeProperties::is_native_handle_owned),
             )
         };
-        let (module, build) = (Arc::new(module).into(), BuildLog::new(None, true, String::new()).into());
-        Ok(Program::new(
-            context,
-            Metadata::default(),
-            None,
-            vec![Target { module, build, ..Target::new(&context.devices[0], Vec::new()) }],
-        ))
+        // A module does not tell its device, so it stands for the program on each.
+        let module = Arc::new(module);
+        let target = |device| Target {
+            module: module.clone().into(),
+            build: BuildLog::new(None, true, String::new()).into(),
+            ..Target::new(device, Vec::new())
+        };
+        Ok(Program::new(context, Metadata::default(), None, context.devices.iter().map(target).collect()))
     }
 
     fn get_native_handle(program: &Ref<Program>) -> Result<NativeHandle> {
@@ -252,13 +300,15 @@ impl api::Program for LevelZero {
         programs: &[Ref<Program>],
         options: Option<&CStr>,
     ) -> Result<Ref<Program>> {
+        if programs.is_empty() {
+            return Err(nothing_to_link());
+        }
         let (mut metadata, mut targets) = (Metadata::default(), Vec::new());
         programs.iter().for_each(|program| metadata.merge(&program.metadata));
         for device in devices {
             let inputs = programs.iter().map(|program| Ok(program.target(device)?.inputs.lock().clone()));
             let inputs = inputs.collect::<Result<Vec<_>>>()?;
-            if inputs.is_empty()
-                || inputs.iter().any(Vec::is_empty)
+            if inputs.iter().any(Vec::is_empty)
                 || inputs.iter().flatten().any(|input| input.format != inputs[0][0].format)
             {
                 return Err(Error::new(
@@ -281,17 +331,22 @@ impl api::Program for LevelZero {
         })
     }
 
-    fn dynamic_link_exp(context: &Ref<Context>, programs: &[Ref<Program>]) -> Result<()> {
-        for device in &context.devices {
+    fn dynamic_link_exp(_: &Ref<Context>, programs: &[Ref<Program>]) -> Result<()> {
+        let mut devices = Vec::new();
+        for program in programs {
+            for (device, _) in program.modules()? {
+                if !devices.contains(&device) {
+                    devices.push(device);
+                }
+            }
+        }
+        for device in devices {
+            // A program need not be for every device.
             let targets: Vec<_> = programs.iter().filter_map(|program| program.target(device).ok()).collect();
-            let (modules, mut log) = (
-                targets.iter().filter_map(|target| target.module.get().cloned()).collect::<Vec<_>>(),
-                String::new(),
-            );
-            with_log(
-                Module::link(&modules.iter().map(|module| &**module).collect::<Vec<_>>(), &mut log),
-                &log,
-            )?;
+            let modules: Vec<_> = targets.iter().filter_map(|target| target.module.get().cloned()).collect();
+            let mut log = String::new();
+            let linked = Module::link(&modules.iter().map(|module| &**module).collect::<Vec<_>>(), &mut log);
+            with_log(linked, &log)?;
             targets.iter().for_each(|target| target.linked.lock().extend_from_slice(&modules));
         }
         Ok(())
@@ -311,15 +366,17 @@ impl api::Program for LevelZero {
                     .map(|start| Address::new(start))
             }
         };
-        let address =
-            find(program.metadata.global_symbol(name), &mut bytes).or_else(|_| find(name, &mut bytes));
-        let address = address.map_err(|failure| match failure.code {
-            ZE_RESULT_ERROR_DEVICE_LOST => failure.into(),
-            _ => Error::new(
-                Code::ERROR_INVALID_VALUE,
-                format!("the program has no variable {name:?}: {failure}"),
-            ),
-        })?;
+        let found = match find(program.metadata.global_symbol(name), &mut bytes) {
+            Err(failure) if is_unknown_name(failure) => find(name, &mut bytes),
+            found => found,
+        };
+        let address = match found {
+            Err(failure) if is_unknown_name(failure) => {
+                let message = format!("the program has no variable {name:?}: {failure}");
+                return Err(Error::new(Code::ERROR_INVALID_VALUE, message));
+            }
+            found => found?,
+        };
         size.set(bytes);
         Ok(address)
     }
@@ -327,18 +384,19 @@ impl api::Program for LevelZero {
     fn get_function_pointer(device: &Ref<Device>, program: &Ref<Program>, name: &CStr) -> Result<Address> {
         let (module, mut function) = (program.module(device)?, std::ptr::null_mut());
         // SAFETY: the module is alive, and its functions with it.
-        match unsafe {
-            ze!(zeModuleGetFunctionPointer(module.handle.0, name.as_ptr(), &mut function))
-                .map(|()| Address::new(function))
-        } {
-            Err(_) if !module.kernel_names()?.iter().any(|kernel| kernel.as_bytes() == name.to_bytes()) => {
-                Err(Error::new(
-                    Code::ERROR_INVALID_KERNEL_NAME,
-                    format!("the program has no function {name:?}"),
-                ))
-            }
-            found => Ok(found?),
+        let failure =
+            match unsafe { ze!(zeModuleGetFunctionPointer(module.handle.0, name.as_ptr(), &mut function)) } {
+                // SAFETY: the driver has given the address.
+                Ok(()) => return Ok(unsafe { Address::new(function) }),
+                Err(failure) if is_unknown_name(failure) => failure,
+                Err(failure) => return Err(failure.into()),
+            };
+        if module.kernel_names()?.iter().any(|kernel| kernel.as_bytes() == name.to_bytes()) {
+            let message = format!("the kernel {name:?} has no address: {failure}");
+            return Err(Error::new(Code::ERROR_FUNCTION_ADDRESS_NOT_AVAILABLE, message));
         }
+        let message = format!("the program has no function {name:?}: {failure}");
+        Err(Error::new(Code::ERROR_INVALID_KERNEL_NAME, message))
     }
 
     fn get_info(program: &Ref<Program>, query: ProgramInfo<'_, Self>) -> Result<Answered> {

@@ -157,9 +157,6 @@ fn an_index_past_the_last_is_refused(t: Test) {
 }
 
 fn a_value_larger_than_its_parameter_gives_its_first_bytes(t: Test, route: Route) {
-    if t.takes_spirv() {
-        skip("a driver that takes SPIR-V checks the size itself");
-    }
     let words = t.words(Kind::Device, 64);
     words.expect_words([7; 64]);
     t.launch(c"store", [64], [words.into(), value(7_usize)]).verify(route);

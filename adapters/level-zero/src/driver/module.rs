@@ -1,6 +1,7 @@
 //! Modules: code that has been built for one device.
 
-use super::{Failure, Handle, Status, ZeContext, enumerate, first, tagged, ze, ze_get};
+use super::{Failure, Handle, Status, ZeContext, enumerate, first, report, tagged, ze, ze_get};
+use crate::spirv::Summary;
 use std::collections::BTreeMap;
 use std::ffi::{CStr, CString, c_void};
 use std::ptr::{self, null_mut};
@@ -18,6 +19,8 @@ pub struct Module {
 pub struct Input {
     pub format: ze_module_format_t,
     pub code: Arc<[u8]>,
+    /// What has been read from the code, if it is SPIR-V, or why it could not be read.
+    pub summary: Option<Arc<Result<Summary, String>>>,
     pub options: CString,
     pub constants: BTreeMap<u32, Vec<u8>>,
 }
@@ -109,15 +112,19 @@ impl Module {
         unsafe {
             let names =
                 enumerate(ptr::null(), |count, out| ze!(zeModuleGetKernelNames(self.handle.0, count, out)))?;
-            Ok(names.into_iter().map(|name| CStr::from_ptr(name).to_string_lossy().into_owned()).collect())
+            let names = names.into_iter().map(|name| CStr::from_ptr(name));
+            let names = names.filter(|name| *name != INTEL_SYMBOL_TABLE_KERNEL);
+            Ok(names.map(|name| name.to_string_lossy().into_owned()).collect())
         }
     }
 }
 
 impl Drop for Module {
     fn drop(&mut self) {
-        // SAFETY: it is owned, and each of its kernels has held it.
-        let _ = self.is_owned.then(|| unsafe { ze!(zeModuleDestroy(self.handle.0)) });
+        if self.is_owned {
+            // SAFETY: each of its kernels has held it.
+            report(unsafe { ze!(zeModuleDestroy(self.handle.0)) });
+        }
     }
 }
 
@@ -135,10 +142,11 @@ fn logged(text: &mut String, call: impl FnOnce(&mut ze_module_build_log_handle_t
     if !log.is_null() {
         // SAFETY: the call has made the log, and the driver writes no more than `size` bytes.
         unsafe {
-            let words =
-                bytes(|size, out| ze!(zeModuleBuildLogGetString(log, size, out.cast()))).unwrap_or_default();
-            text.push_str(String::from_utf8_lossy(&words).trim_end_matches('\0'));
-            let _ = ze!(zeModuleBuildLogDestroy(log));
+            match bytes(|size, out| ze!(zeModuleBuildLogGetString(log, size, out.cast()))) {
+                Ok(words) => text.push_str(String::from_utf8_lossy(&words).trim_end_matches('\0')),
+                Err(failure) => text.push_str(&format!("the log cannot be read: {failure}")),
+            }
+            report(ze!(zeModuleBuildLogDestroy(log)));
         }
     }
     status

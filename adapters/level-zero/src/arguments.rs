@@ -1,0 +1,131 @@
+//! The arguments that the driver's kernel has. Only those that differ from its latest launch are set.
+
+use crate::LevelZero;
+use crate::context::Context;
+use crate::driver::{Status, ze};
+use crate::kernel::Entry;
+use crate::parameters;
+use crate::usm::frees;
+use smallvec::SmallVec;
+use std::ptr;
+use ur_adapter::types::UsmType;
+use ur_adapter::{Address, Code, Error, Result};
+use ur_adapter_kit::arguments::{Argument, Arguments};
+
+pub struct ToldArguments(Vec<Option<Told>>);
+
+#[derive(Clone, PartialEq)]
+enum Told {
+    Value(SmallVec<[u8; 16]>),
+    /// The driver keeps the allocation that an address leads to, and that may go while the address stays. So an
+    /// address is set for every launch, unless it is our own USM and the count of frees is still `kept_until`.
+    Address {
+        value: usize,
+        kept_until: Option<u64>,
+    },
+    Local(usize),
+}
+
+impl ToldArguments {
+    pub fn new(count: usize) -> Self {
+        Self(vec![None; count])
+    }
+
+    /// `is_shared` says that someone else may have set any of them.
+    #[inline]
+    pub fn set_all<'a>(
+        &mut self,
+        context: &Context,
+        entry: &Entry,
+        arguments: impl Arguments<'a, LevelZero>,
+        is_shared: bool,
+    ) -> Result<()> {
+        if is_shared {
+            self.0.fill(None);
+        }
+        let mut given = SmallVec::<[bool; 64]>::from_elem(is_shared, self.0.len());
+        let mut locals = SmallVec::<[(u32, usize); 4]>::new();
+        for argument in arguments {
+            let (index, argument) = argument?;
+            let parameter = parameters::check(&entry.parameters, index, &argument)?;
+            given[index as usize] = true;
+            match argument {
+                Argument::Value(bytes) => match parameter.address_in(bytes) {
+                    Some(address) => self.set_address(context, entry, index, address)?,
+                    None => self.set_value(entry, index, bytes)?,
+                },
+                Argument::Pointer(address) => self.set_address(context, entry, index, address.to_usize())?,
+                Argument::Memory(buffer, _) => {
+                    self.set_address(context, entry, index, buffer.address.to_usize())?
+                }
+                Argument::Local(size) => locals.push((index, size)),
+                Argument::Sampler(_) => return Err(Error::unsupported()),
+            }
+        }
+        if let Some(index) = given.iter().position(|is_given| !is_given) {
+            let message = format!("argument {index} is not given");
+            return Err(Error::new(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX, message));
+        }
+        self.set_locals(entry, &locals)
+    }
+
+    /// The driver is never told of more than the device has, since it would refuse to suggest a group size then.
+    #[inline]
+    fn set_locals(&mut self, entry: &Entry, locals: &[(u32, usize)]) -> Result<()> {
+        let total = locals.iter().fold(entry.static_local, |total, (_, size)| total.saturating_add(*size));
+        let capacity = entry.device.facts.compute.maxSharedLocalMemory as usize;
+        if total > capacity {
+            let message =
+                format!("the launch needs {total} bytes of local memory, and the device has {capacity}");
+            return Err(Error::new(Code::ERROR_OUT_OF_RESOURCES, message));
+        }
+        for &(index, size) in locals {
+            if self.0[index as usize] != Some(Told::Local(size)) {
+                self.tell(entry, index, Told::Local(size))?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn set_value(&mut self, entry: &Entry, index: u32, bytes: &[u8]) -> Status {
+        match &self.0[index as usize] {
+            Some(Told::Value(old)) if old[..] == *bytes => Ok(()),
+            _ => self.tell(entry, index, Told::Value(SmallVec::from_slice(bytes))),
+        }
+    }
+
+    #[inline]
+    fn set_address(&mut self, context: &Context, entry: &Entry, index: u32, value: usize) -> Status {
+        let (frees, mut kept_until) = (frees(), None);
+        // Whose memory it is gets looked up only once an address comes again.
+        if let Some(Told::Address { value: old, kept_until: old_until }) = self.0[index as usize]
+            && old == value
+        {
+            if value == 0 || old_until == Some(frees) {
+                return Ok(());
+            }
+            // SAFETY: the address is only looked up.
+            let is_ours = context.heap.kind_of(unsafe { Address::from_usize(value) }) != UsmType::UNKNOWN;
+            kept_until = is_ours.then_some(frees);
+        }
+        self.tell(entry, index, Told::Address { value, kept_until })
+    }
+
+    #[inline]
+    fn tell(&mut self, entry: &Entry, index: u32, new: Told) -> Status {
+        let (size, value) = match &new {
+            Told::Value(bytes) => (bytes.len(), bytes.as_ptr()),
+            // Older builds of Intel's driver refuse a pointer to a null address.
+            Told::Address { value: 0, .. } => (size_of::<usize>(), ptr::null()),
+            Told::Address { value, .. } => (size_of::<usize>(), ptr::from_ref(value).cast()),
+            Told::Local(size) => (*size, ptr::null()),
+        };
+        // SAFETY: the kernel is alive and locked, and the driver copies the value.
+        let status =
+            unsafe { ze!(zeKernelSetArgumentValue(entry.native.handle.0, index, size, value.cast())) };
+        // A driver that refuses a value may have taken a part of it.
+        self.0[index as usize] = if status.is_ok() { Some(new) } else { None };
+        status
+    }
+}

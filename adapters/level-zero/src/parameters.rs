@@ -1,0 +1,66 @@
+//! What a kernel's parameters take. Intel's driver accepts an argument of nearly any size for any of them.
+
+use crate::LevelZero;
+use ur_adapter::{Code, Error, Result};
+use ur_adapter_kit::arguments::Argument;
+
+const ADDRESS_SIZE: usize = size_of::<usize>();
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Parameter {
+    Value(usize),
+    Pointer,
+    Local,
+    /// There is no SPIR-V to tell its type. The driver may tell how many bytes the kernel's code reads.
+    Opaque {
+        bytes_read: usize,
+    },
+}
+
+impl Parameter {
+    pub const UNKNOWN: Self = Self::Opaque { bytes_read: 0 };
+
+    /// It is 0 unless it is known exactly.
+    pub fn size(self) -> usize {
+        match self {
+            Self::Value(size) => size,
+            Self::Pointer => ADDRESS_SIZE,
+            Self::Local | Self::Opaque { .. } => 0,
+        }
+    }
+
+    /// The address that the driver may take a value for.
+    #[inline]
+    pub fn address_in(self, value: &[u8]) -> Option<usize> {
+        let may_be_address = match self {
+            Self::Pointer => true,
+            Self::Opaque { .. } => value.len() == ADDRESS_SIZE,
+            Self::Value(_) | Self::Local => false,
+        };
+        if may_be_address { value.first_chunk().map(|bytes| usize::from_ne_bytes(*bytes)) } else { None }
+    }
+}
+
+/// Gives the parameter that the argument is for. Of a value that is too large, the driver takes the first bytes.
+#[inline]
+pub fn check(parameters: &[Parameter], index: u32, argument: &Argument<'_, LevelZero>) -> Result<Parameter> {
+    let Some(&parameter) = parameters.get(index as usize) else {
+        let message = format!("there is no argument {index}: the kernel takes {}", parameters.len());
+        return Err(Error::new(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX, message));
+    };
+    let given = match argument {
+        Argument::Value(bytes) => Some(bytes.len()),
+        Argument::Pointer(_) | Argument::Memory(..) => Some(ADDRESS_SIZE),
+        Argument::Local(_) => None,
+        Argument::Sampler(_) => return Err(Error::unsupported()),
+    };
+    let needed = if let Parameter::Opaque { bytes_read } = parameter { bytes_read } else { parameter.size() };
+    let misfit = match (parameter, given) {
+        (Parameter::Local | Parameter::Opaque { .. }, None) => return Ok(parameter),
+        (Parameter::Local, Some(_)) => format!("argument {index} must be local memory"),
+        (_, None) => format!("argument {index} cannot be local memory"),
+        (_, Some(given)) if given >= needed => return Ok(parameter),
+        (_, Some(given)) => format!("argument {index} has {given} bytes, and its parameter takes {needed}"),
+    };
+    Err(Error::new(Code::ERROR_INVALID_KERNEL_ARGUMENT_SIZE, misfit))
+}
