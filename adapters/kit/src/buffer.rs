@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use std::ops::Range;
 use ur_adapter::args::Command;
 use ur_adapter::types::{BufferRegion, Command as Kind, MapFlags, MemFlags, UsmType};
-use ur_adapter::{Address, Code, Error, Ref, Result};
+use ur_adapter::{Address, Code, Error, Objects, Ref, Result};
 
 /// Implement this, then put [`buffer_methods!`](crate::buffer_methods!) in the adapter's `Mem` and
 /// [`map_methods!`](crate::map_methods!) in its `Enqueue`. Its memory object must be `From` a [`Buffer`].
@@ -17,7 +17,16 @@ pub trait Buffers: Allocate + Transfer {
 
     /// An error for an image.
     fn buffer(memory: &Self::Mem) -> Result<&Buffer<Self>>;
+
+    /// The kind of memory that several devices can all use, and the device to allocate it for. By default it is
+    /// shared memory, which the driver moves to whichever device uses it.
+    fn common_memory(devices: &[Ref<Self::Device>]) -> Result<Home<'_, Self>> {
+        Ok((UsmType::SHARED, devices.first()))
+    }
 }
+
+/// Where a buffer is allocated: a kind of memory, and its device if it has one.
+pub type Home<'a, A> = (UsmType, Option<&'a Ref<<A as Objects>::Device>>);
 
 pub struct Buffer<A: Buffers> {
     pub address: Address,
@@ -62,8 +71,7 @@ impl<A: Buffers> Buffer<A> {
         let (kind, device) = match devices {
             _ if A::IS_HOST || flags.contains(MemFlags::ALLOC_HOST_POINTER) => (UsmType::HOST, None),
             [only] => (UsmType::DEVICE, Some(only)),
-            // The driver moves it to whichever device uses it.
-            several => (UsmType::SHARED, several.first()),
+            several => A::common_memory(several)?,
         };
         let address = usm::allocate::<A>(context, None, usm::request(kind, device, None, size))?;
         let host = callers.or((kind == UsmType::HOST).then_some(address));

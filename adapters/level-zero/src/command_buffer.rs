@@ -43,6 +43,8 @@ struct State {
     is_final: bool,
     /// The lists that hold the commands as they are now, each with the end of its latest run.
     lists: Vec<(Arc<List>, Option<Arc<Signal>>)>,
+    /// The context's count of unmappings when the lists were written.
+    unmappings: u64,
     latest_run: Option<Arc<Signal>>,
 }
 
@@ -113,6 +115,11 @@ impl CommandBuffer {
     }
 
     fn free_list(&self, state: &mut State) -> Result<usize> {
+        // A list holds the pages that its addresses led to when it was written.
+        let unmappings = self.context.mappings.lock().unmappings;
+        if std::mem::replace(&mut state.unmappings, unmappings) != unmappings {
+            state.lists.clear();
+        }
         if let Some(free) =
             state.lists.iter().position(|(_, run)| run.as_ref().is_none_or(|end| end.has_ended()))
         {

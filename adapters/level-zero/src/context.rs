@@ -6,7 +6,7 @@ use crate::driver::{Handle, List, ZeContext};
 use crate::platform::Adapter;
 use crate::queue::Stream;
 use crate::signal::{Fence, Signals};
-use crate::virtual_memory::Pages;
+use crate::virtual_memory::Mappings;
 use parking_lot::{Mutex, RwLock};
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Weak};
@@ -21,10 +21,9 @@ pub struct Context {
     pub heap: Heap<LevelZero>,
     pub devices: Vec<Ref<Device>>,
     pub signals: Arc<Signals>,
-    /// For copies that belong to no queue.
-    pub synchronous: Mutex<Option<List>>,
-    /// The physical memory that is mapped at each address.
-    pub mappings: Mutex<BTreeMap<usize, Arc<Pages>>>,
+    /// For copies that belong to no queue, by the address of their device.
+    pub synchronous: Mutex<BTreeMap<usize, List>>,
+    pub mappings: Mutex<Mappings>,
     streams: RwLock<Vec<Weak<Mutex<Stream>>>>,
     /// What has been released while commands may still use it.
     retired: Mutex<VecDeque<(Fence, Box<dyn Send>)>>,
@@ -58,7 +57,7 @@ impl Context {
         streams.push(Arc::downgrade(stream));
     }
 
-    /// Stands for all that has been enqueued so far. A stream that cannot be marked has lost its work.
+    /// Stands for all that has been enqueued so far.
     pub fn fence(&self) -> Fence {
         let streams: Vec<_> = self.streams.read().iter().filter_map(Weak::upgrade).collect();
         Fence(streams.iter().flat_map(|stream| stream.lock().ends().unwrap_or_default()).collect())

@@ -5,15 +5,38 @@ use crate::context::Context;
 use crate::device::Device;
 use crate::usm::Block;
 use ur_adapter::query::MemInfo;
-use ur_adapter::types::{MemNativeProperties, NativeHandle};
+use ur_adapter::types::{MemNativeProperties, NativeHandle, UsmType};
 use ur_adapter::{Address, Answered, Code, Error, Ref, Result, api};
-use ur_adapter_kit::buffer::{Buffer, Buffers};
+use ur_adapter_kit::buffer::{Buffer, Buffers, Home};
 use ur_adapter_kit::usm::Allocate;
+use ze_sys::*;
 
 impl Buffers for LevelZero {
     #[inline]
     fn buffer(buffer: &Buffer<Self>) -> Result<&Buffer<Self>> {
         Ok(buffer)
+    }
+
+    /// Shared memory that is made for one device serves no other card. Where there is no better place that all
+    /// devices can use in full, it is the host's memory.
+    fn common_memory(devices: &[Ref<Device>]) -> Result<Home<'_, Self>> {
+        let first = &devices[0];
+        let shares = |device: &Ref<Device>| {
+            let needed = ZE_MEMORY_ACCESS_CAP_FLAG_RW | ZE_MEMORY_ACCESS_CAP_FLAG_ATOMIC;
+            device.facts.access.sharedCrossDeviceAllocCapabilities & needed == needed
+        };
+        let mut all_reach_first = true;
+        for device in devices.iter().filter(|device| device.root().handle.0 != first.root().handle.0) {
+            let needed = ZE_DEVICE_P2P_PROPERTY_FLAG_ACCESS | ZE_DEVICE_P2P_PROPERTY_FLAG_ATOMICS;
+            all_reach_first &= device.peer_flags(first)? & needed == needed;
+        }
+        Ok(if devices.iter().all(shares) {
+            (UsmType::SHARED, None)
+        } else if all_reach_first {
+            (UsmType::DEVICE, Some(first))
+        } else {
+            (UsmType::HOST, None)
+        })
     }
 }
 

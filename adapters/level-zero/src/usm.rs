@@ -3,9 +3,10 @@
 use crate::LevelZero;
 use crate::context::Context;
 use crate::device::Device;
-use crate::driver::{Handle, List, ZeContext, tagged, ze, ze_get};
+use crate::driver::{Failure, Handle, List, ZeContext, report, tagged, ze, ze_get};
 use crate::signal::Fence;
 use crate::transfer::Step;
+use std::collections::btree_map::Entry;
 use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::sync::Arc;
@@ -46,7 +47,7 @@ impl Drop for Block {
     fn drop(&mut self) {
         FREES.fetch_add(1, Release);
         // SAFETY: this owns it, and its owner has waited for the commands that use it.
-        let _ = unsafe { ze!(zeMemFree(self.context.handle.0, self.start.0)) };
+        report(unsafe { ze!(zeMemFree(self.context.handle.0, self.start.0)) });
     }
 }
 
@@ -62,6 +63,10 @@ impl Allocate for LevelZero {
 
     fn devices(context: &Context) -> &[Ref<Device>] {
         &context.devices
+    }
+
+    fn check_device(context: &Context, device: &Ref<Device>) -> Result<()> {
+        context.check_reach(device)
     }
 
     fn max_size(context: &Context, device: Option<&Ref<Device>>) -> usize {
@@ -86,8 +91,9 @@ impl Allocate for LevelZero {
             let block = Block::adopt(context, start);
             // A driver puts device memory in place on first use, too late to report that there is none.
             if let Some(owner) = request.device.filter(|_| request.kind == UsmType::DEVICE) {
+                ze!(zeContextMakeMemoryResident(ze, owner.handle.0, start, size))?;
                 for user in &context.devices {
-                    if user == owner || user.can_access(owner)? {
+                    if user != owner && user.can_access(owner)? {
                         ze!(zeContextMakeMemoryResident(ze, user.handle.0, start, size))?;
                     }
                 }
@@ -106,32 +112,44 @@ impl Allocate for LevelZero {
         let (ze, mut base) = (context.ze.handle.0, null_mut());
         // SAFETY: any address may be asked about, and the driver says where its allocation starts.
         unsafe {
-            let device = ze_get!(zeMemGetAllocProperties(ze, at.as_ptr(), &mut properties)).ok()?;
+            let device = ze_get!(zeMemGetAllocProperties(ze, at.as_ptr(), &mut properties))
+                .map_err(Failure::report)
+                .ok()?;
             let kind = match properties.type_ {
                 ZE_MEMORY_TYPE_HOST => UsmType::HOST,
                 ZE_MEMORY_TYPE_DEVICE => UsmType::DEVICE,
                 ZE_MEMORY_TYPE_SHARED => UsmType::SHARED,
                 _ => return None,
             };
-            let size = ze_get!(zeMemGetAddressRange(ze, at.as_ptr(), &mut base)).ok()?;
+            let size =
+                ze_get!(zeMemGetAddressRange(ze, at.as_ptr(), &mut base)).map_err(Failure::report).ok()?;
             Some(Found { kind, device: Device::of(Handle(device)).cloned(), base: Address::new(base), size })
         }
     }
+}
+
+/// The device that makes a copy outside any queue. One card may be unable to reach another's memory.
+fn copier(context: &Context, addresses: [Address; 2]) -> Ref<Device> {
+    if let [only] = &context.devices[..] {
+        return only.clone();
+    }
+    let owner = addresses.into_iter().find_map(|address| LevelZero::foreign(context, address)?.device);
+    owner.unwrap_or_else(|| context.devices[0].clone())
 }
 
 impl api::Usm for LevelZero {
     ur_adapter_kit::usm_methods!();
 
     fn context_memcpy_exp(context: &Ref<Context>, to: Address, from: Address, size: usize) -> Result<()> {
-        let (mut list, device) = (context.synchronous.lock(), &context.devices[0]);
+        let (device, mut lists) = (copier(context, [to, from]), context.synchronous.lock());
         let desc = ze_command_queue_desc_t {
             ordinal: device.compute_engine.ordinal,
             mode: ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS,
             ..Default::default()
         };
-        let list = match &mut *list {
-            Some(list) => list,
-            none => none.insert(List::immediate(&context.ze, device, desc, false)?),
+        let list = match lists.entry(Ref::addr(&device)) {
+            Entry::Occupied(found) => found.into_mut(),
+            Entry::Vacant(place) => place.insert(List::immediate(&context.ze, &device, desc, false)?),
         };
         let step = if size == 0 {
             Step::Marker

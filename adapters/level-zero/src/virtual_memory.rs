@@ -3,11 +3,12 @@
 use crate::LevelZero;
 use crate::context::Context;
 use crate::device::Device;
-use crate::driver::{Handle, ZeContext, has_loader_1_7, tagged, ze, ze_get};
+use crate::driver::{Handle, ZeContext, has_loader_1_7, report, tagged, ze, ze_get};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use ur_adapter::query::{PhysicalMemInfo, VirtualMemGranularityInfo as Granularity, VirtualMemInfo};
 use ur_adapter::types::{PhysicalMemProperties, VirtualMemAccessFlags as Access};
-use ur_adapter::{Address, Answered, Error, Ref, Result, api};
+use ur_adapter::{Address, Answered, Code, Error, Ref, Result, api};
 use ur_adapter_kit::usm::Fence;
 use ur_adapter_kit::virtual_memory::Physical;
 use ze_sys::*;
@@ -23,8 +24,50 @@ pub struct Pages {
 impl Drop for Pages {
     fn drop(&mut self) {
         // SAFETY: this owns them, and they are mapped nowhere.
-        let _ = unsafe { ze!(zePhysicalMemDestroy(self.context.handle.0, self.handle.0)) };
+        report(unsafe { ze!(zePhysicalMemDestroy(self.context.handle.0, self.handle.0)) });
     }
+}
+
+#[derive(Default)]
+pub struct Mappings {
+    /// The size of each mapping, and its pages, by where it starts.
+    live: BTreeMap<usize, (usize, Arc<Pages>)>,
+    /// How many have been taken away.
+    pub unmappings: u64,
+}
+
+/// Takes away the mappings in a range, and says whether there were any. Intel's driver takes away only the one
+/// that starts at the address that it is given, and passes over any other address in silence.
+fn unmap_all(context: &Context, start: usize, size: usize) -> Result<bool> {
+    let end = start.saturating_add(size);
+    let mut overlapping = Vec::new();
+    for (&at, &(length, _)) in context.mappings.lock().live.range(..end).rev() {
+        if at + length <= start {
+            break;
+        }
+        if at < start || at + length > end {
+            let message =
+                format!("the range has only a part of the {length} bytes that are mapped at {at:#x}");
+            return Err(Error::new(Code::ERROR_INVALID_VALUE, message));
+        }
+        overlapping.push((at, length));
+    }
+    if overlapping.is_empty() {
+        return Ok(false);
+    }
+    context.fence().wait();
+    overlapping.into_iter().try_for_each(|(at, length)| unmap_one(context, at, length))?;
+    Ok(true)
+}
+
+/// No command may be using the range.
+fn unmap_one(context: &Context, start: usize, size: usize) -> Result<()> {
+    let mut mappings = context.mappings.lock();
+    // SAFETY: no command uses it any more.
+    unsafe { ze!(zeVirtualMemUnmap(context.ze.handle.0, std::ptr::without_provenance(start), size)) }?;
+    mappings.live.remove(&start);
+    mappings.unmappings += 1;
+    Ok(())
 }
 
 fn page_size(context: &Context, device: &Device, size: usize) -> Result<usize> {
@@ -67,6 +110,7 @@ impl api::VirtualMem for LevelZero {
     }
 
     fn free(context: &Ref<Context>, start: Address, size: usize) -> Result<()> {
+        unmap_all(context, start.to_usize(), size)?;
         // SAFETY: the caller vouches for the range.
         Ok(unsafe { ze!(zeVirtualMemFree(context.ze.handle.0, start.as_ptr(), size)) }?)
     }
@@ -91,17 +135,17 @@ impl api::VirtualMem for LevelZero {
                 attribute(access)
             ))
         }?;
-        context.mappings.lock().insert(start.to_usize(), memory.native.clone());
+        context.mappings.lock().live.insert(start.to_usize(), (size, memory.native.clone()));
         Ok(())
     }
 
     fn unmap(context: &Ref<Context>, start: Address, size: usize) -> Result<()> {
+        if unmap_all(context, start.to_usize(), size)? {
+            return Ok(());
+        }
+        // The caller may have mapped it through Level Zero.
         context.fence().wait();
-        // SAFETY: no command uses it any more.
-        unsafe { ze!(zeVirtualMemUnmap(context.ze.handle.0, start.as_ptr(), size)) }?;
-        let range = start.to_usize()..start.to_usize().saturating_add(size);
-        context.mappings.lock().extract_if(range, |_, _| true).for_each(drop);
-        Ok(())
+        unmap_one(context, start.to_usize(), size)
     }
 
     fn set_access(context: &Ref<Context>, start: Address, size: usize, access: Access) -> Result<()> {
