@@ -140,7 +140,8 @@ impl CommandBuffer {
         // SAFETY: the buffer keeps its kernels, buffers and seeds, and the caller vouches for other memory.
         unsafe {
             match step {
-                Recorded::Transfer(step) => Ok(step.append(link)?),
+                Recorded::Transfer(step) if self.runs_lists() => Ok(step.append(link)?),
+                Recorded::Transfer(step) => Ok(step.append_deferred(&self.context, link)?),
                 Recorded::Launch(launch) => launch::append(
                     link,
                     &launch.kernel,

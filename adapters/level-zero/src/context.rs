@@ -3,6 +3,7 @@
 use crate::LevelZero;
 use crate::device::Device;
 use crate::driver::{Handle, List, ZeContext};
+use crate::host_task::PendingTasks;
 use crate::platform::Adapter;
 use crate::queue::Stream;
 use crate::signal::{Fence, Signals};
@@ -24,6 +25,7 @@ pub struct Context {
     /// For copies that belong to no queue, by the address of their device.
     pub synchronous: Mutex<BTreeMap<usize, List>>,
     pub mappings: Mutex<Mappings>,
+    pub host_tasks: PendingTasks,
     streams: RwLock<Vec<Weak<Mutex<Stream>>>>,
     /// What has been released while commands may still use it.
     retired: Mutex<VecDeque<(Fence, Box<dyn Send>)>>,
@@ -39,6 +41,7 @@ impl Context {
             signals: Signals::new(&ze),
             synchronous: Mutex::default(),
             mappings: Mutex::default(),
+            host_tasks: PendingTasks::default(),
             streams: RwLock::default(),
             retired: Mutex::default(),
             ze,
@@ -60,7 +63,7 @@ impl Context {
     /// Stands for all that has been enqueued so far.
     pub fn fence(&self) -> Fence {
         let streams: Vec<_> = self.streams.read().iter().filter_map(Weak::upgrade).collect();
-        Fence(streams.iter().flat_map(|stream| stream.lock().ends().unwrap_or_default()).collect())
+        Fence(streams.iter().flat_map(|stream| stream.lock().ends_or_wait()).collect())
     }
 
     /// Drops `object` once the commands so far have ended. It must not hold the context.

@@ -4,14 +4,13 @@ use crate::command_buffer::CommandBuffer;
 use crate::driver::{Link, ze};
 use crate::event::Event;
 use crate::queue::{Queue, Work, submit};
-use crate::{LOG, LevelZero};
+use crate::{LevelZero, host_task};
 use ur_adapter::args::Command;
 use ur_adapter::types::{
     Command as Kind, ExpHostTaskFunction, ExpHostTaskProperties, UsmAdviceFlags as Advice, UsmMigrationFlags,
     UsmType,
 };
 use ur_adapter::{Address, Out, Ref, Result, api};
-use ur_adapter_kit::watcher;
 use ze_sys::*;
 
 const ADVICE: [(Advice, ze_memory_advice_t); 10] = [
@@ -49,37 +48,13 @@ impl api::Enqueue for LevelZero {
     ur_adapter_kit::transfer_methods!();
     ur_adapter_kit::variable_methods!();
 
-    /// The list signals that it is the task's turn, and waits until the host signals back.
     fn host_task_exp(
         queue: &Ref<Queue>,
         task: ExpHostTaskFunction,
         _: Option<&ExpHostTaskProperties>,
         command: Command<'_, Self>,
     ) -> Result<()> {
-        let done = queue.context.signals.take(false)?;
-        let (awaited, kept) = ([done.handle.0], Some(done.clone() as _));
-        let work = Work { steps: 2, needs_ends: true, kept, ..Work::of(Kind::HOST_TASK_EXP) };
-        let [turn, _] = submit(queue, work, command, |step, link| {
-            // SAFETY: the queue keeps the list and the events.
-            Ok(unsafe { if step == 0 { link } else { Link { waits: &awaited, ..link } }.barrier() }?)
-        })?;
-        let (asked, if_unwatched) = (turn.clone(), done.clone());
-        // It may block, so it gets a thread of its own.
-        let run = move || {
-            let if_unstarted = done.clone();
-            let started = std::thread::Builder::new().name("ur-host-task".into()).spawn(move || {
-                if turn.is_some_and(|turn| turn.was_reached()) {
-                    task.call();
-                }
-                let _ = done.reach();
-            });
-            if let Err(error) = started {
-                LOG.error(format_args!("a host task has been left out: cannot start a thread: {error}"));
-                let _ = if_unstarted.reach();
-            }
-        };
-        watcher::when(move || asked.as_ref().is_none_or(|turn| turn.has_ended()), run)
-            .inspect_err(|_| _ = if_unwatched.reach())
+        host_task::enqueue(queue, task, command)
     }
 
     fn usm_prefetch(

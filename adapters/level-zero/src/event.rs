@@ -42,7 +42,8 @@ impl api::Event for LevelZero {
             (EventInfo::CommandExecutionStatus(reply), _) => reply.set(match event.end.is_reached() {
                 Ok(true) => EventStatus::COMPLETE,
                 Ok(false) => EventStatus::SUBMITTED,
-                Err(_) => EventStatus::ERROR,
+                Err(failure) if failure.has_stopped_work() => EventStatus::ERROR,
+                Err(failure) => return Err(failure.into()),
             }),
             _ => return Err(Error::unsupported_query()),
         })

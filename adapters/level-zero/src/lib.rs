@@ -9,6 +9,7 @@ mod device_info;
 mod driver;
 mod enqueue;
 mod event;
+mod host_task;
 mod kernel;
 mod launch;
 mod memory;

@@ -1,19 +1,29 @@
 //! The driver's events, which are made in pools and used again.
 
-use crate::driver::{Handle, Status, ZeContext, tagged, ze, ze_get};
+use crate::driver::{Handle, Status, ZeContext, report, tagged, ze, ze_get};
 use parking_lot::Mutex;
 use std::ptr::null_mut;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use ur_adapter_kit::usm;
 use ze_sys::*;
 
 const POOL_SIZE: u32 = 256;
 
-/// A context's events: those without timestamps, and those with.
+/// What an event is for. It is never used again for another purpose.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Purpose {
+    Order,
+    Timing,
+    /// Only the host signals it. Intel's driver turns an event that an in-order list has signalled into a place in
+    /// that list. After that the host cannot signal it, and a reset makes commands pass over it.
+    Host,
+}
+
+/// A context's events, in a stock for each purpose.
 pub struct Signals {
-    stocks: [Mutex<Stock>; 2],
+    stocks: [Mutex<Stock>; 3],
     context: Arc<ZeContext>,
 }
 
@@ -28,12 +38,15 @@ struct Stock {
 pub struct Signal {
     pub handle: Handle<ze_event_handle_t_>,
     is_reached: AtomicBool,
+    /// The driver has been asked to wait for it. Only that, and no query, prints what its kernel has printed.
+    is_awaited: AtomicBool,
+    has_reported: AtomicBool,
     source: Source,
     pub home: Arc<Signals>,
 }
 
 enum Source {
-    Stock { is_timed: bool },
+    Stock(Purpose),
     Caller { is_owned: bool },
 }
 
@@ -45,12 +58,12 @@ impl Signals {
         Arc::new(Self { stocks: Default::default(), context: context.clone() })
     }
 
-    pub fn take(self: &Arc<Self>, is_timed: bool) -> Status<Arc<Signal>> {
-        let spare = self.stocks[usize::from(is_timed)].lock().spare.pop();
-        let handle = spare.map_or_else(|| self.make(is_timed), Ok)?;
-        let signal = self.signal(handle, Source::Stock { is_timed });
+    pub fn take(self: &Arc<Self>, purpose: Purpose) -> Status<Arc<Signal>> {
+        let spare = self.stocks[purpose as usize].lock().spare.pop();
+        let Some(handle) = spare else { return Ok(self.signal(self.make(purpose)?, Source::Stock(purpose))) };
+        let signal = self.signal(handle, Source::Stock(purpose));
         // SAFETY: no command uses a spare one.
-        spare.map(|spare| unsafe { ze!(zeEventHostReset(spare.0)) }).transpose()?;
+        unsafe { ze!(zeEventHostReset(handle.0)) }?;
         Ok(signal)
     }
 
@@ -61,16 +74,17 @@ impl Signals {
     }
 
     fn signal(self: &Arc<Self>, handle: Handle<ze_event_handle_t_>, source: Source) -> Arc<Signal> {
-        Arc::new(Signal { handle, is_reached: false.into(), source, home: self.clone() })
+        let (is_reached, is_awaited, has_reported) = Default::default();
+        Arc::new(Signal { handle, is_reached, is_awaited, has_reported, source, home: self.clone() })
     }
 
     #[cold]
-    fn make(&self, is_timed: bool) -> Status<Handle<ze_event_handle_t_>> {
-        let Stock { pools, made, .. } = &mut *self.stocks[usize::from(is_timed)].lock();
+    fn make(&self, purpose: Purpose) -> Status<Handle<ze_event_handle_t_>> {
+        let Stock { pools, made, .. } = &mut *self.stocks[purpose as usize].lock();
         let (pool, index) = ((*made / POOL_SIZE) as usize, *made % POOL_SIZE);
         if pool == pools.len() {
             let flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE
-                | if is_timed { ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP } else { 0 };
+                | if purpose == Purpose::Timing { ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP } else { 0 };
             let desc = tagged!(ze_event_pool_desc_t, ZE_STRUCTURE_TYPE_EVENT_POOL_DESC, flags: flags, count: POOL_SIZE);
             // SAFETY: the context is alive.
             pools.push(Handle(unsafe {
@@ -90,8 +104,8 @@ impl Drop for Signals {
         for Stock { pools, spare, .. } in self.stocks.iter_mut().map(Mutex::get_mut) {
             // SAFETY: each event that is in use holds this, so all are spare.
             unsafe {
-                spare.iter().for_each(|event| _ = ze!(zeEventDestroy(event.0)));
-                pools.iter().for_each(|pool| _ = ze!(zeEventPoolDestroy(pool.0)));
+                spare.iter().for_each(|event| report(ze!(zeEventDestroy(event.0))));
+                pools.iter().for_each(|pool| report(ze!(zeEventPoolDestroy(pool.0))));
             }
         }
     }
@@ -105,21 +119,35 @@ impl Signal {
     }
 
     pub fn is_reached(&self) -> Status<bool> {
-        // SAFETY: the event is alive.
-        match self.unless_reached(|| unsafe { ze!(zeEventQueryStatus(self.handle.0)) }) {
-            Err(failure) if failure.code == ZE_RESULT_NOT_READY => Ok(false),
-            status => status.map(|()| true),
+        if !self.was_reached() {
+            // SAFETY: the event is alive.
+            match unsafe { ze!(zeEventQueryStatus(self.handle.0)) } {
+                Ok(()) => self.is_reached.store(true, Release),
+                Err(failure) if failure.code == ZE_RESULT_NOT_READY => return Ok(false),
+                Err(failure) => return Err(failure),
+            }
         }
+        Ok(true)
     }
 
-    /// One that cannot be asked belongs to a device that is lost, where nothing runs any more.
+    /// Whether its command runs no more. A failed query shows that only if the device or the driver has gone.
     pub fn has_ended(&self) -> bool {
-        self.is_reached().unwrap_or(true)
+        self.is_reached().unwrap_or_else(|failure| {
+            if !self.has_reported.swap(true, Relaxed) {
+                failure.report();
+            }
+            failure.has_stopped_work()
+        })
     }
 
     pub fn wait(&self) -> Status {
-        // SAFETY: the event is alive.
-        self.unless_reached(|| unsafe { ze!(zeEventHostSynchronize(self.handle.0, u64::MAX)) })
+        if !self.is_awaited.load(Acquire) {
+            // SAFETY: the event is alive.
+            unsafe { ze!(zeEventHostSynchronize(self.handle.0, u64::MAX)) }?;
+            self.is_reached.store(true, Release);
+            self.is_awaited.store(true, Release);
+        }
+        Ok(())
     }
 
     pub fn reach(&self) -> Status {
@@ -133,20 +161,14 @@ impl Signal {
         // SAFETY: the event is alive.
         Ok(unsafe { ze_get!(zeEventQueryKernelTimestamp(self.handle.0)) }?.global)
     }
-
-    fn unless_reached(&self, ask: impl FnOnce() -> Status) -> Status {
-        if self.was_reached() { Ok(()) } else { ask().inspect(|()| self.is_reached.store(true, Release)) }
-    }
 }
 
 impl Drop for Signal {
     fn drop(&mut self) {
         match self.source {
-            Source::Stock { is_timed } => {
-                self.home.stocks[usize::from(is_timed)].lock().spare.push(self.handle)
-            }
+            Source::Stock(purpose) => self.home.stocks[purpose as usize].lock().spare.push(self.handle),
             // SAFETY: it is owned, and no command of ours uses it.
-            Source::Caller { is_owned: true } => _ = unsafe { ze!(zeEventDestroy(self.handle.0)) },
+            Source::Caller { is_owned: true } => report(unsafe { ze!(zeEventDestroy(self.handle.0)) }),
             Source::Caller { is_owned: false } => {}
         }
     }
@@ -158,6 +180,6 @@ impl usm::Fence for Fence {
     }
 
     fn wait(&self) {
-        self.0.iter().for_each(|signal| _ = signal.wait());
+        self.0.iter().for_each(|signal| report(signal.wait()));
     }
 }

@@ -1,6 +1,7 @@
 //! Copies and fills, as the steps that the driver can take.
 
 use crate::LevelZero;
+use crate::context::Context;
 use crate::driver::{Link, Status, ze};
 use crate::queue::{Queue, Work, submit};
 use smallvec::{SmallVec, smallvec};
@@ -8,7 +9,7 @@ use std::ptr::with_exposed_provenance_mut as pointer;
 use std::sync::Arc;
 use ur_adapter::args::Command;
 use ur_adapter::types::{Command as Kind, UsmType};
-use ur_adapter::{Ref, Result};
+use ur_adapter::{Address, Ref, Result};
 use ur_adapter_kit::buffer::{Buffer, start};
 use ur_adapter_kit::transfer::{Copy, Extent, Fill, Layout, Transfer};
 use ze_sys::ze_copy_region_t;
@@ -48,6 +49,29 @@ pub enum Step {
 pub type Steps = SmallVec<[Step; 1]>;
 
 impl Step {
+    /// As [`Self::append`], but the copy is always left to the device. Intel's driver makes a small copy to or from
+    /// ordinary memory inside the append, which then waits for all earlier commands. It never does so for a region.
+    ///
+    /// # Safety
+    /// As for [`Self::append`].
+    pub unsafe fn append_deferred(&self, context: &Context, link: Link<'_>) -> Status {
+        let (to, from, size) = match *self {
+            Self::Copy { to, from, size } => (to, from, size),
+            Self::Seed { to, ref bytes } => (to, bytes.as_ptr().expose_provenance(), bytes.len()),
+            // SAFETY: the caller's promise.
+            _ => return unsafe { self.append(link) },
+        };
+        let row = |offset| Layout { offset, row_pitch: size, slice_pitch: size };
+        let is_at_risk = is_ordinary(context, to) || is_ordinary(context, from);
+        let step = if is_at_risk && u32::try_from(size).is_ok() {
+            Self::Region { to: row(to), from: row(from), extent: [size, 1, 1] }
+        } else {
+            Self::Copy { to, from, size }
+        };
+        // SAFETY: the caller's promise.
+        unsafe { step.append(link) }
+    }
+
     /// # Safety
     /// The link must be alive, and the memory must be there when the step runs.
     pub unsafe fn append(&self, link: Link<'_>) -> Status {
@@ -103,6 +127,12 @@ impl Step {
             }
         }
     }
+}
+
+/// Whether an address is outside the context's USM.
+fn is_ordinary(context: &Context, address: usize) -> bool {
+    // SAFETY: the address is only looked up.
+    context.heap.kind_of(unsafe { Address::from_usize(address) }) == UsmType::UNKNOWN
 }
 
 fn copy_box(to: Layout, from: Layout, extent @ [width, height, depth]: Extent) -> Steps {
@@ -161,9 +191,13 @@ fn doublings(first: usize, whole: usize) -> impl Iterator<Item = (usize, usize)>
 
 fn enqueue(queue: &Ref<Queue>, work: Work, steps: &Steps, command: Command<'_, LevelZero>) -> Result<()> {
     let kept = if let Step::Seed { bytes, .. } = &steps[0] { Some(bytes.clone() as _) } else { None };
-    submit(queue, Work { steps: steps.len(), kept, ..work }, command, |step, link| {
+    let context = &queue.context;
+    let reads_ordinary_memory = matches!(steps[0], Step::Copy { from, .. } if is_ordinary(context, from));
+    submit(queue, Work { steps: steps.len(), kept, reads_ordinary_memory, ..work }, command, |index, link| {
+        // A host task may be waiting for this call to return, and only the first step is given events to wait for.
+        let (step, must_defer) = (&steps[index], index > 0 || context.host_tasks.any());
         // SAFETY: a buffer's box has been checked, the caller vouches for any other, and a seed is kept.
-        Ok(unsafe { steps[step].append(link) }?)
+        Ok(unsafe { if must_defer { step.append_deferred(context, link) } else { step.append(link) } }?)
     })
     .map(drop)
 }

@@ -4,11 +4,11 @@ mod stream;
 
 pub use stream::{Ends, Stream, Waits};
 
-use crate::LevelZero;
 use crate::context::Context;
 use crate::device::{Device, Engine};
 use crate::driver::{Link, List, Status};
 use crate::event::{Event, Origin};
+use crate::{LOG, LevelZero};
 use parking_lot::Mutex;
 use std::any::Any;
 use std::sync::Arc;
@@ -36,6 +36,8 @@ pub struct Work {
     pub steps: usize,
     pub blocking: bool,
     pub suits_copy_engine: bool,
+    /// It copies from memory that is not USM. Given no event to wait for, Intel's driver may read that at once.
+    pub reads_ordinary_memory: bool,
     /// Its events are needed even if the caller wants none.
     pub needs_ends: bool,
     pub also_after: Waits,
@@ -51,6 +53,7 @@ impl Work {
             steps: 1,
             blocking: false,
             suits_copy_engine: false,
+            reads_ordinary_memory: false,
             needs_ends: false,
             also_after: Waits::new(),
             kept: None,
@@ -125,6 +128,7 @@ pub fn submit(
     let submission = Submission {
         steps,
         is_copy: copy_engine.is_some(),
+        names_its_waits: work.reads_ordinary_memory,
         order: Order::of(kind, !command.event_wait_list.is_empty()),
         waits,
         wants_start: is_timed || needs_ends,
@@ -176,9 +180,11 @@ impl api::Queue for LevelZero {
         Ok(Queue::new(context, device, flags, list_on(context, device, device.compute_engine, flags)?, false))
     }
 
-    /// It waits, so that no command outlives its context's memory. A fault has been reported, or never will be.
+    /// It waits, so that no command outlives its context's memory. The release succeeds whatever the wait finds.
     fn release(queue: Ref<Queue>) -> Result<()> {
-        let _ = Self::finish(&queue);
+        if let Err(error) = Self::finish(&queue) {
+            LOG.error(format_args!("a queue was released that cannot be finished: {}", error.message));
+        }
         Ok(())
     }
 
@@ -191,10 +197,10 @@ impl api::Queue for LevelZero {
 
     fn finish(queue: &Ref<Queue>) -> Result<()> {
         let mut stream = queue.stream.lock();
-        let (ends, held) = (stream.ends()?, stream.held());
+        let (ends, moment) = (stream.ends()?, stream.now());
         drop(stream);
         ends.iter().try_for_each(|end| end.wait())?;
-        queue.stream.lock().settle(held);
+        queue.stream.lock().settle(moment)?;
         queue.context.sweep();
         Ok(())
     }
