@@ -30,6 +30,7 @@ mod profiling;
 mod program;
 mod query;
 mod random;
+mod reuse;
 mod threads;
 mod update;
 mod usm;
@@ -56,6 +57,7 @@ topics!(
     update,
     graph,
     native,
+    reuse,
     threads,
     random,
     cuda,

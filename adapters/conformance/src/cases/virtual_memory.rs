@@ -11,24 +11,24 @@ cases! {
     physical_memory_may_be_made_ready_for_other_processes,
 }
 
-fn page(t: Test) -> usize {
+pub fn page(t: Test) -> usize {
     t.needs(DeviceInfo::VIRTUAL_MEMORY_SUPPORT);
     query!(urVirtualMemGranularityGetInfo(t.context, t.device, 1, ur_virtual_mem_granularity_info_t::MINIMUM))
         .value()
 }
 
-fn reserve(t: Test, size: usize) -> *mut c_void {
+pub fn reserve(t: Test, size: usize) -> *mut c_void {
     let start = make!(urVirtualMemReserve(t.context, null(), size)).succeeds();
     t.defer(0, move || call!(urVirtualMemFree(t.context, start, size)).succeeds());
     start
 }
 
-fn physical(t: Test, size: usize) -> ur_physical_mem_handle_t {
+pub fn physical(t: Test, size: usize) -> ur_physical_mem_handle_t {
     t.own(make!(urPhysicalMemCreate(t.context, t.device, size, null())).succeeds())
 }
 
 /// It is unmapped when the case ends, or by `give_back` of its address.
-fn map(t: Test, start: *mut c_void, size: usize, memory: ur_physical_mem_handle_t) {
+pub fn map(t: Test, start: *mut c_void, size: usize, memory: ur_physical_mem_handle_t) {
     call!(urVirtualMemMap(t.context, start, size, memory, 0, Access::READ_WRITE)).succeeds();
     t.defer(start.addr(), move || call!(urVirtualMemUnmap(t.context, start, size)).succeeds());
 }

@@ -30,16 +30,26 @@ mod needs_level_zero {
         printed
     }
 
-    fn scenario(name: &str) -> String {
-        static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| {
-            let program = tree().bin("level-zero-scenarios");
-            tree()
-                .compile_scenarios(&root().join("adapters/level-zero/tests/c/scenarios.c"), &program)
-                .unwrap();
-            program
-        });
+    fn compiled(name: &str) -> PathBuf {
+        let program = tree().bin(&format!("level-zero-{name}"));
+        let source = root().join(format!("adapters/level-zero/tests/c/{name}.c"));
+        tree().compile_scenarios(&source, &program).unwrap();
+        program
+    }
+
+    fn run(program: &Path, name: &str, settings: &str) -> String {
         let kernels = root().join("adapters/conformance/kernels/built");
-        clean(over_driver(&*PROGRAM, Loader::Current, "").arg(name).current_dir(kernels))
+        clean(over_driver(program, Loader::Current, settings).arg(name).current_dir(kernels))
+    }
+
+    fn scenario(name: &str) -> String {
+        static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| compiled("scenarios"));
+        run(&PROGRAM, name, "")
+    }
+
+    fn intel_scenario(name: &str, settings: &str) -> String {
+        static PROGRAM: LazyLock<PathBuf> = LazyLock::new(|| compiled("intel"));
+        run(&PROGRAM, name, settings)
     }
 
     fn conforms(loader: Loader, settings: &str, filters: &[&str]) {
@@ -67,6 +77,26 @@ mod needs_level_zero {
 
     #[test]
     #[ignore = "needs oneAPI and Level Zero's loaders"]
+    fn it_conforms_on_two_cards_that_cannot_reach_each_other() {
+        conforms(Loader::Current, "seed=4,devices=2,peers=0", &["platform::"]);
+    }
+
+    #[test]
+    #[ignore = "needs oneAPI and Level Zero's loaders"]
+    fn it_conforms_as_a_gpu_with_a_limit_on_work_groups() {
+        let topics = ["platform::", "query::", "program::", "launch::", "profiling::"];
+        conforms(Loader::Current, "seed=5,gpu=1,groups=65535,wide_timers=1", &topics);
+    }
+
+    #[test]
+    #[ignore = "needs oneAPI and Level Zero's loaders"]
+    fn it_conforms_where_copies_from_ordinary_memory_are_staged() {
+        conforms(Loader::Current, "seed=6,staged_copies=1", &["order::", "reuse::", "random::"]);
+        conforms(Loader::Current, "seed=7,staged_copies=1,api=8", &["command_buffer::"]);
+    }
+
+    #[test]
+    #[ignore = "needs oneAPI and Level Zero's loaders"]
     fn a_steady_launch_is_one_append_and_the_argument_that_changed() {
         let counts = scenario("steady_launches");
         assert!(counts.starts_with("2 1 1 0 "), "{counts}");
@@ -88,6 +118,70 @@ mod needs_level_zero {
         a_lost_device_is_reported
         exhaustion_empties_the_cache_and_then_is_an_error
         any_refusal_leaks_nothing
+    }
+
+    macro_rules! intel_scenarios {
+        ($($name:ident: $settings:literal,)*) => {$(
+            #[test]
+            #[ignore = "needs oneAPI and Level Zero's loaders"]
+            fn $name() {
+                intel_scenario(stringify!($name), $settings);
+            }
+        )*};
+    }
+
+    intel_scenarios! {
+        a_gpu_describes_itself_as_under_intels_adapter: "gpu=1",
+        precise_division_has_a_backend_option: "",
+        the_default_device_is_the_card_and_not_the_integrated_gpu: "gpu=1,devices=2,integrated=1",
+        a_wide_timer_gives_times_that_a_double_holds: "wide_timers=1,frozen=1",
+        finishing_a_queue_prints_and_frees_patterns: "",
+        finishing_a_queue_prints_where_lists_cannot_be_synchronised: "api=5,delay=0",
+        a_wait_prints_though_a_query_came_first: "",
+        patterns_do_not_pile_up_in_a_queue_that_is_never_finished: "",
+        a_copy_behind_a_host_task_does_not_wait_for_it: "direct_copies=1",
+        memory_in_use_is_not_freed_when_an_event_cannot_be_made: "",
+        a_failure_that_no_caller_gets_is_logged: "",
+        a_context_copies_for_the_card_that_has_the_memory: "devices=2,peers=0",
+        a_native_module_and_kernel_run_on_the_second_card: "devices=2",
+        every_mapping_in_a_range_is_taken_away: "",
+        an_address_that_is_given_as_a_value_is_set_again: "",
+        the_module_tells_the_sizes_of_parameters: "",
+        a_binary_refuses_a_short_value_and_takes_a_long_one: "",
+        a_refused_group_size_is_not_left_in_the_kernel: "",
+        a_cooperative_launch_gets_a_group_that_lets_it_run: "",
+        a_variable_has_an_address_whatever_the_options: "gpu=1",
+        an_unresolved_import_fails_a_build_as_a_build: "",
+        a_dynamic_link_refuses_a_program_that_is_not_built: "",
+    }
+
+    #[test]
+    #[ignore = "needs oneAPI and Level Zero's loaders"]
+    fn lists_are_in_order_from_the_first_build_that_has_them() {
+        let settings = ["api=5", "api=6,build=32148", "api=6,build=32149", "api=7,build=1"];
+        let counts = settings.map(|settings| intel_scenario("print_in_order_lists", settings));
+        assert_eq!(counts.each_ref().map(|count| count.trim()), ["0", "0", "1", "1"]);
+    }
+
+    #[test]
+    #[ignore = "needs oneAPI and Level Zero's loaders"]
+    fn a_buffer_for_two_cards_is_in_memory_that_both_can_use() {
+        let kinds = ["cross_shared=1", "peer_atomics=1", "peer_atomics=0", "peers=0"].map(|setting| {
+            intel_scenario("print_the_memory_of_a_buffer_for_two_cards", &format!("devices=2,{setting}"))
+        });
+        assert_eq!(kinds.each_ref().map(|kind| kind.trim()), ["shared", "device", "host", "host"]);
+    }
+
+    #[test]
+    #[ignore = "needs oneAPI and Level Zero's loaders"]
+    fn an_npu_is_started_only_on_request_and_is_never_listed() {
+        let listed = |starts_all| {
+            let mut urinfo = over_driver(tree().bin("urinfo"), Loader::Current, "npu=1");
+            let printed = urinfo.env("UR_L0_INIT_ALL_DRIVERS", starts_all).output().unwrap();
+            String::from_utf8(printed.stdout).unwrap()
+        };
+        assert!(listed("0").contains("has found no driver"), "{}", listed("0"));
+        assert!(listed("1").contains("no Level Zero driver has a device"), "{}", listed("1"));
     }
 
     #[test]
