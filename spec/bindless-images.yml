@@ -71,6 +71,21 @@ structs:
       dstOffset: rect_offset
       copyExtent: rect_region
 
+formulas:
+  at_least_one:
+    doc: A size along an axis that an image may lack.
+    params: { size: integer }
+    value: if size == 0 then 1 else size
+  pixel_box_end:
+    doc: >-
+      The fewest bytes up to the end of a box of pixels, in memory that is laid out as `desc` says. Upstream does not say
+      whether x counts pixels or bytes, so it is taken as bytes.
+    params: { pixel: integer, desc: ref image_desc, origin: rect_offset, region: rect_region }
+    value: >-
+      box_end(origin.x, origin.y, origin.z, region.width, at_least_one(region.height), at_least_one(region.depth),
+      pitch(desc.rowPitch, desc.width * pixel),
+      pitch(desc.slicePitch, pitch(desc.rowPitch, desc.width * pixel) * at_least_one(desc.height)))
+
 groups:
   bindless_layout:
     doc: A bindless image's pixel format and its size.
@@ -167,8 +182,18 @@ functions:
     doc: Copies a box of pixels. Each end is an address or an image's storage.
     params:
       hQueue: queue
-      pSrc: const address
-      pDst: address
+      pSrc:
+        type: const address
+        extent: >-
+          if imageCopyInputTypes == IMAGE_TO_MEM or imageCopyInputTypes == IMAGE_TO_IMAGE then 0
+          else pixel_box_end(pixel_size(pSrcImageFormat.channelOrder, pSrcImageFormat.channelType),
+          pSrcImageDesc, pCopyRegion.srcOffset, pCopyRegion.copyExtent)
+      pDst:
+        type: address
+        extent: >-
+          if imageCopyInputTypes == MEM_TO_IMAGE or imageCopyInputTypes == IMAGE_TO_IMAGE then 0
+          else pixel_box_end(pixel_size(pDstImageFormat.channelOrder, pDstImageFormat.channelType),
+          pDstImageDesc, pCopyRegion.dstOffset, pCopyRegion.copyExtent)
       pSrcImageDesc: ref image_desc
       pDstImageDesc: ref image_desc
       pSrcImageFormat: ref image_format

@@ -140,7 +140,7 @@ functions:
       hCommandBuffer: exp_command_buffer
       hBuffer: { type: mem, bounds: { buffer_rect: [bufferOffset, region, bufferRowPitch, bufferSlicePitch] } }
       buffer_and_host_box: group
-      pSrc: address
+      pSrc: { type: address, written: false, extent: "rect_end(hostOffset, region, hostRowPitch, hostSlicePitch)" }
     with: [recorded_command]
   CommandBufferAppendMemBufferReadRectExp:
     doc: Records a copy of a box from a buffer into host memory.
@@ -148,7 +148,7 @@ functions:
       hCommandBuffer: exp_command_buffer
       hBuffer: { type: mem, bounds: { buffer_rect: [bufferOffset, region, bufferRowPitch, bufferSlicePitch] } }
       buffer_and_host_box: group
-      pDst: address
+      pDst: { type: address, extent: "rect_end(hostOffset, region, hostRowPitch, hostSlicePitch)" }
     with: [recorded_command]
   CommandBufferAppendMemBufferFillExp:
     doc: Records a fill of part of a buffer with copies of a pattern. The pattern is read now.

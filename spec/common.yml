@@ -60,6 +60,23 @@ structs:
       height: { type: u64, doc: Rows; 1 for a line. }
       depth: { type: u64, doc: Slices; 1 for a rectangle. }
 
+formulas:
+  pitch:
+    doc: The bytes from one row or slice to the next, where 0 says that they are packed.
+    params: { given: integer, packed: integer }
+    value: if given != 0 then given else packed
+  box_end:
+    doc: The bytes up to and including the last of a box that starts at x, y and z. Its x and its width are in bytes.
+    params: { x: integer, y: integer, z: integer, width: integer, height: integer, depth: integer, rowPitch: integer, slicePitch: integer }
+    value: >-
+      if width == 0 or height == 0 or depth == 0 then 0
+      else x + width + (y + height - 1) * pitch(rowPitch, width)
+      + (z + depth - 1) * pitch(slicePitch, pitch(rowPitch, width) * height)
+  rect_end:
+    doc: As `box_end`, for an offset and a region.
+    params: { origin: rect_offset, region: rect_region, rowPitch: integer, slicePitch: integer }
+    value: box_end(origin.x, origin.y, origin.z, region.width, region.height, region.depth, rowPitch, slicePitch)
+
 groups:
   query:
     doc: Where a query's answer goes. Ask once for its size and again for its value, or once for both.

@@ -91,7 +91,7 @@ functions:
       hBuffer: { type: mem, bounds: { buffer_rect: [bufferOrigin, region, bufferRowPitch, bufferSlicePitch] } }
       blockingRead: { type: bool, doc: Return only once the copy is done. }
       host_box: group
-      pDst: address
+      pDst: { type: address, extent: "rect_end(hostOrigin, region, hostRowPitch, hostSlicePitch)" }
     with: [command]
     trace: { device: memcpy, bytes: region.width * region.height * region.depth, from: hBuffer, to: pDst }
   EnqueueMemBufferWriteRect:
@@ -101,7 +101,7 @@ functions:
       hBuffer: { type: mem, bounds: { buffer_rect: [bufferOrigin, region, bufferRowPitch, bufferSlicePitch] } }
       blockingWrite: { type: bool, doc: Return only once the copy is done. }
       host_box: group
-      pSrc: address
+      pSrc: { type: address, written: false, extent: "rect_end(hostOrigin, region, hostRowPitch, hostSlicePitch)" }
     with: [command]
     trace: { device: memcpy, bytes: region.width * region.height * region.depth, from: pSrc, to: hBuffer }
   EnqueueMemBufferCopyRect:

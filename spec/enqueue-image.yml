@@ -1,6 +1,14 @@
 # yaml-language-server: $schema=../generated/schema/topic.schema.json
 doc: Commands that copy images. Origins and regions count pixels; pitches count bytes.
 
+formulas:
+  image_box_end:
+    doc: The bytes of host memory that a box of an image's pixels takes. In an image of one row, the box's height counts layers.
+    params: { pixel: integer, imageHeight: integer, region: rect_region, rowPitch: integer, slicePitch: integer }
+    value: >-
+      if imageHeight > 1 then box_end(0, 0, 0, region.width * pixel, region.height, region.depth, rowPitch, slicePitch)
+      else box_end(0, 0, 0, region.width * pixel, 1, region.height * region.depth, rowPitch, slicePitch)
+
 groups:
   image_box:
     doc: A box of an image's pixels, and how they lie in host memory.
@@ -20,7 +28,9 @@ functions:
       hImage: { type: mem, bounds: { image_rect: [origin, region] } }
       blockingRead: { type: bool, doc: Return only once the copy is done. }
       image_box: group
-      pDst: address
+      pDst:
+        type: address
+        extent: image_box_end(answer(hImage, image_info.ELEMENT_SIZE), answer(hImage, image_info.HEIGHT), region, rowPitch, slicePitch)
     with: [command]
     trace: { device: memcpy, from: hImage, to: pDst }
   EnqueueMemImageWrite:
@@ -30,7 +40,10 @@ functions:
       hImage: { type: mem, bounds: { image_rect: [origin, region] } }
       blockingWrite: { type: bool, doc: Return only once the copy is done. }
       image_box: group
-      pSrc: address
+      pSrc:
+        type: address
+        written: false
+        extent: image_box_end(answer(hImage, image_info.ELEMENT_SIZE), answer(hImage, image_info.HEIGHT), region, rowPitch, slicePitch)
     with: [command]
     trace: { device: memcpy, from: pSrc, to: hImage }
   EnqueueMemImageCopy:

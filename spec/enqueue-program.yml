@@ -49,7 +49,7 @@ functions:
       hProgram: program
       pipe_symbol: string
       blocking: { type: bool, doc: Return only once the pipe has taken the bytes. }
-      pSrc: { type: address, extent: size }
+      pSrc: { type: address, written: false, extent: size }
       size: { type: usize, doc: Bytes to put. }
     with: [command]
     trace: { device: memcpy, bytes: size, from: pSrc }

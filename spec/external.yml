@@ -89,7 +89,9 @@ functions:
       hDevice: device
       handleTypeToExport: { type: exp_external_mem_type, doc: The kind that it was allocated for. }
       pMem: address
-      pMemHandleRet: { type: opaque, doc: "Points to an `int` for a file descriptor, or else a `HANDLE`, which receives it." }
+      pMemHandleRet:
+        { type: opaque, extent: if handleTypeToExport == OPAQUE_FD or handleTypeToExport == DMA_BUF then 4 else 8,
+          doc: "Points to an `int` for a file descriptor, or else a `HANDLE`, which receives it." }
   MemoryExportFreeExportableMemoryExp:
     doc: Frees an exportable allocation. No other API may still be using it.
     params:

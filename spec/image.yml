@@ -83,6 +83,43 @@ structs:
       numMipLevel: { type: u32, doc: Levels of detail. Only bindless images can have any. }
       numSamples: { type: u32, doc: Always 0. }
 
+formulas:
+  channel_count:
+    doc: The channels that a pixel stores. An X counts as one, since adapters may leave room for it.
+    params: { order: image_channel_order }
+    value: >-
+      if order == A or order == R or order == INTENSITY or order == LUMINANCE then 1
+      else if order == RG or order == RA or order == RX then 2
+      else if order == RGB or order == RGX then 3
+      else 4
+  pixel_size:
+    doc: The bytes of one pixel.
+    params: { order: image_channel_order, type: image_channel_type }
+    value: >-
+      if type == UNORM_SHORT_565 or type == UNORM_SHORT_555 then 2
+      else if type == INT_101010 then 4
+      else channel_count(order) * (
+      if type == SNORM_INT8 or type == UNORM_INT8 or type == SIGNED_INT8 or type == UNSIGNED_INT8 then 1
+      else if type == SIGNED_INT32 or type == UNSIGNED_INT32 or type == FLOAT then 4
+      else 2)
+  image_rows:
+    doc: The rows in one slice or layer of an image.
+    params: { desc: ref image_desc }
+    value: if desc.type == IMAGE1D or desc.type == IMAGE1D_ARRAY then 1 else desc.height
+  image_slices:
+    doc: The slices or layers of an image.
+    params: { desc: ref image_desc }
+    value: >-
+      if desc.type == IMAGE3D then desc.depth
+      else if desc.type == IMAGE1D_ARRAY or desc.type == IMAGE2D_ARRAY then desc.arraySize
+      else 1
+  image_end:
+    doc: The bytes of the host's copy of a whole image.
+    params: { format: ref image_format, desc: ref image_desc }
+    value: >-
+      box_end(0, 0, 0, desc.width * pixel_size(format.channelOrder, format.channelType), image_rows(desc), image_slices(desc),
+      desc.rowPitch, desc.slicePitch)
+
 groups:
   image_layout:
     doc: An image's pixel format and its size.
@@ -97,7 +134,9 @@ functions:
       hContext: context
       flags: mem_flags
       image_layout: group
-      pHost: { type: address, optional: true, doc: "The pixels to use or to copy, as the flags say." }
+      pHost:
+        { type: address, optional: true, extent: "image_end(pImageFormat, pImageDesc)", written: flags has USE_HOST_POINTER,
+          doc: "The pixels to use or to copy, as the flags say." }
       phMem: { type: mem, dir: out, owns: new }
     rules:
       INVALID_IMAGE_FORMAT_DESCRIPTOR:

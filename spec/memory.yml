@@ -69,7 +69,7 @@ functions:
       hContext: context
       flags: mem_flags
       size: { type: usize, doc: Bytes that it holds. }
-      pProperties: { type: ref buffer_properties, optional: true }
+      pProperties: { type: ref buffer_properties, optional: true, extent: size, written: flags has USE_HOST_POINTER }
       phBuffer: { type: mem, dir: out, owns: new }
     rules:
       INVALID_BUFFER_SIZE: size == 0

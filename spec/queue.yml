@@ -53,7 +53,7 @@ structs:
     tag: 25
     extends: [queue_native_properties]
     fields:
-      pNativeData: { type: address, optional: true, doc: "On Level Zero, an `int32_t` that is 1 for an immediate command list." }
+      pNativeData: { type: address, optional: true, extent: 4, doc: "On Level Zero, an `int32_t` that is 1 for an immediate command list." }
   queue_native_properties:
     doc: Says who destroys a backend's queue once it is wrapped.
     base: base_properties

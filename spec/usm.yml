@@ -150,11 +150,11 @@ functions:
     doc: Pins ordinary host memory, so that copies to and from it are faster.
     params:
       hContext: context
-      pMem: { type: address, extent: size }
+      pMem: { type: address, extent: size, written: false }
       size: { type: usize, doc: Bytes to pin. }
   USMReleaseExp:
     doc: Unpins memory that `urUSMImportExp` pinned. The memory is still the caller's.
-    params: { hContext: context, pMem: address }
+    params: { hContext: context, pMem: { type: address, written: false } }
   USMHostAllocRegisterExp:
     doc: Lets devices use the caller's memory as host USM. It must stay mapped until it is unregistered.
     params:

@@ -169,7 +169,12 @@ impl<'a> Space<'a> {
 
     /// A macro would replace a member of its name, and a member would hide a type or a constant.
     fn check_members(&mut self, api: &Api) {
-        for members in super::member_lists(api) {
+        let of_formulas = api.formulas.iter().map(|it| super::Members {
+            owner: &it.item,
+            list: &it.params,
+            are_params: true,
+        });
+        for members in super::member_lists(api).chain(of_formulas) {
             let part = if members.are_params { "the parameter " } else { "the field " };
             for member in members.list {
                 self.check_member(Owner { part, name: &member.name }, member.span);

@@ -13,7 +13,14 @@ pub fn member(api: &Api, member: &Member) -> String {
         Some(member.doc.trim().to_owned()).filter(|doc| !doc.is_empty()),
         member.len.as_ref().map(|len| format!("`{}` {unit}.", written(len))),
         member.item_lens.as_ref().map(|lens| format!("`{lens}` has the length of each.")),
-        member.extent.as_ref().map(|extent| format!("Spans `{}` bytes.", written(extent))),
+        member.extent.as_ref().map(|extent| match member.held_address(api) {
+            Some(field) => format!("Its `{}` spans `{}` bytes.", field.name, written(extent)),
+            None => format!("Spans `{}` bytes.", written(extent)),
+        }),
+        member.written.as_ref().map(|condition| match condition.kind {
+            ExprKind::Bool(false) => "The memory is only read.".to_owned(),
+            _ => format!("The memory is written only if `{}`.", written(condition)),
+        }),
         member.typed_by.as_ref().map(|query| format!("`{query}` gives their type.")),
         member.total_of.as_ref().map(|array| format!("Receives the length that `{array}` needs.")),
         member.data_of.as_ref().map(|callback| format!("Passed to `{callback}`.")),
@@ -82,6 +89,14 @@ pub fn expression(api: &Api, expr: &Expr) -> String {
             format!("if {} then {} else {}", expression(api, condition), operand(then), operand(otherwise))
         }
         ExprKind::IsPowerOfTwo(inner) => format!("is_power_of_two({})", expression(api, inner)),
+        ExprKind::Answer(handle, query) => {
+            format!("answer({handle}, {}.{})", api[query.enumeration].item.name, api[*query].item.name)
+        }
+        ExprKind::Formula(id, arguments) => {
+            let arguments: Vec<_> = arguments.iter().map(|argument| expression(api, argument)).collect();
+            format!("{}({})", api[*id].item.name, arguments.join(", "))
+        }
+        ExprKind::Argument(name) => name.clone(),
     }
 }
 

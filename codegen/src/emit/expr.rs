@@ -4,9 +4,11 @@
 
 use super::describe;
 use super::rust::{self, ident};
-use crate::model::{Api, Expr, ExprKind, ExprType, Member, Operator, Primitive, Type, TypeId, TypeKind};
+use crate::model::{
+    Api, EnumeratorId, Expr, ExprKind, ExprType, Member, Operator, Primitive, Type, TypeId, TypeKind,
+};
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::quote;
+use quote::{ToTokens, format_ident, quote};
 
 /// The members that an expression may name, and how code reaches them.
 #[derive(Clone)]
@@ -124,11 +126,25 @@ impl<'a> Scope<'a> {
             ExprKind::If { condition, then, otherwise } if expr.ty == ExprType::Integer => {
                 self.choice(condition, self.int(then), self.int(otherwise))
             }
+            ExprKind::Formula(id, arguments) => {
+                let (name, params) = (ident(&self.api[*id].item.c_name), &self.api[*id].params);
+                let arguments = params.iter().zip(arguments).map(|(param, argument)| {
+                    if self.api.is_integer(&param.ty) { self.int(argument) } else { self.value(argument) }
+                });
+                quote!(formulas::#name(#(#arguments),*)?)
+            }
+            ExprKind::Argument(name) => self.member(name),
+            ExprKind::Answer(handle, query) => self.answer(handle, *query).into_token_stream(),
             _ => {
                 let operand = self.operand(expr);
                 quote!(int(#operand))
             }
         }
+    }
+
+    /// The variable in which the code around must put the answer to a query, as an `Int`.
+    pub fn answer(&self, handle: &str, query: EnumeratorId) -> Ident {
+        format_ident!("_{handle}_{}_{}", self.api[query.enumeration].item.name, self.api[query].item.name)
     }
 
     /// An integer of any type.

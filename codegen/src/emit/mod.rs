@@ -6,6 +6,7 @@ pub mod c;
 pub mod describe;
 pub mod dispatch;
 pub mod expr;
+mod formulas;
 pub mod headers;
 mod layers;
 pub mod manifest;

@@ -33,6 +33,7 @@ fn prune_members(written: &mut Map<Member>, resolved: &[model::Member]) {
     for (name, member) in &mut written.0 {
         let Some(kept) = resolved.iter().find(|kept| kept.name == **name) else { continue };
         member.extent.take_if(|_| kept.extent.is_none());
+        member.written.take_if(|_| kept.written.is_none());
         member.typed_by.take_if(|_| kept.typed_by.is_none());
         member.tagged_by.take_if(|_| kept.tagged_by.is_none());
         member.total_of.take_if(|_| kept.total_of.is_none());

@@ -1,6 +1,6 @@
 //! The typed form of the rule language, in which lengths and extents are written too.
 
-use super::{Api, ConstantId, EnumeratorId, Member, Type, TypeId};
+use super::{Api, ConstantId, EnumeratorId, FormulaId, Item, Member, Type, TypeId};
 
 #[derive(Debug, Clone)]
 pub struct Expr {
@@ -28,6 +28,20 @@ pub enum ExprKind {
         otherwise: Box<Expr>,
     },
     IsPowerOfTwo(Box<Expr>),
+    /// What the handle in this parameter answers to a query. Only in an extent.
+    Answer(String, EnumeratorId),
+    /// The use of a formula, with its arguments. Only in an extent or another formula.
+    Formula(FormulaId, Vec<Expr>),
+    /// An integer parameter of the formula that this is in, which holds any integer.
+    Argument(String),
+}
+
+/// Arithmetic that extents share.
+#[derive(Debug, Clone)]
+pub struct Formula {
+    pub item: Item,
+    pub params: Vec<Member>,
+    pub value: Expr,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -95,6 +109,37 @@ impl Expr {
             },
             _ => None,
         }
+    }
+
+    /// It, and every expression inside it.
+    pub fn parts(&self) -> Vec<&Self> {
+        let inner: Vec<&Self> = match &self.kind {
+            ExprKind::Field(inner, _) | ExprKind::Not(inner) | ExprKind::IsPowerOfTwo(inner) => vec![inner],
+            ExprKind::Index(left, right) | ExprKind::Binary(left, _, right) => vec![left, right],
+            ExprKind::If { condition, then, otherwise } => vec![condition, then, otherwise],
+            ExprKind::Formula(_, arguments) => arguments.iter().collect(),
+            _ => Vec::new(),
+        };
+        [self].into_iter().chain(inner.into_iter().flat_map(Self::parts)).collect()
+    }
+
+    /// The formulas that it uses directly.
+    pub fn formulas(&self) -> Vec<FormulaId> {
+        let id = |part: &Self| if let ExprKind::Formula(id, _) = part.kind { Some(id) } else { None };
+        self.parts().into_iter().filter_map(id).collect()
+    }
+
+    /// The queries that it asks, each once, with the parameter that holds the handle.
+    pub fn answers(&self) -> Vec<(&str, EnumeratorId)> {
+        let mut answers = Vec::new();
+        for part in self.parts() {
+            if let ExprKind::Answer(handle, query) = &part.kind
+                && !answers.contains(&(handle.as_str(), *query))
+            {
+                answers.push((handle.as_str(), *query));
+            }
+        }
+        answers
     }
 
     /// The members, fields and items that it reads, in its order.

@@ -1,6 +1,6 @@
 //! Parameters and fields.
 
-use super::{CType, Direction, EnumeratorId, Expr, GroupId, Ownership, Role, Type};
+use super::{Api, CType, Direction, EnumeratorId, Expr, GroupId, Ownership, Role, Type};
 use crate::source::Span;
 
 /// A parameter or a field. Other members are named as the spec names them; a union's member names
@@ -26,6 +26,8 @@ pub struct Member {
     pub owns: Ownership,
     /// For an address, the bytes that are used from it on, or that were allocated.
     pub extent: Option<Expr>,
+    /// For an address that is not `const`, when its memory is written. Without it, always.
+    pub written: Option<Expr>,
     pub bounds: Option<Bounds>,
     /// For bytes, the query parameter that gives their type.
     pub typed_by: Option<String>,
@@ -71,6 +73,7 @@ impl Member {
             is_const: false,
             owns: Ownership::Borrowed,
             extent: None,
+            written: None,
             bounds: None,
             typed_by: None,
             total_of: None,
@@ -89,6 +92,22 @@ impl Member {
     /// Whether C passes a pointer to [`Self::ty`] rather than the value.
     pub fn is_indirect(&self) -> bool {
         self.dir != Direction::In || self.len.is_some() || self.ty == Type::Bytes
+    }
+
+    /// If it is one input struct that holds one address, that field. `extent` and `written` are then about it.
+    pub fn held_address<'a>(&self, api: &'a Api) -> Option<&'a Member> {
+        if self.is_indirect() {
+            return None;
+        }
+        let ty = match api.unaliased(&self.ty) {
+            Type::Pointer { to, .. } => to,
+            ty => ty,
+        };
+        let is_address = |field: &&Member| {
+            !field.is_indirect() && matches!(api.unaliased(&field.ty), Type::Address { .. })
+        };
+        let addresses: Vec<_> = api.definition(ty)?.as_struct()?.fields.iter().filter(is_address).collect();
+        if let [only] = addresses[..] { Some(only) } else { None }
     }
 
     pub fn c_type(&self) -> CType {

@@ -46,6 +46,7 @@ pub struct Api {
     pub presets: Vec<Preset>,
     pub functions: Vec<Function>,
     pub groups: Vec<Group>,
+    pub formulas: Vec<Formula>,
     pub classes: Vec<String>,
     /// The frozen dispatch tables, in the order in which the whole table holds them.
     pub tables: Vec<Table>,
@@ -197,6 +198,7 @@ ids! {
     TypeId => types: TypeDef,
     FunctionId => functions: Function,
     GroupId => groups: Group,
+    FormulaId => formulas: Formula,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]

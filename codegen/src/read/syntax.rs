@@ -116,6 +116,7 @@ records! {
         pub unions: Map<Union>,
         pub presets: Map<Preset>,
         pub callbacks: Map<Callback>,
+        pub formulas: Map<Formula>,
         pub groups: Map<Group>,
         pub functions: Map<Function>,
     }
@@ -238,6 +239,15 @@ records! {
         pub deprecated: Option<Text>,
     }
 
+    /// Arithmetic that extents share.
+    pub struct Formula {
+        pub doc: Option<Text>,
+        /// Each with its type: `integer`, an enum, flags, a struct or a `ref` to a struct.
+        pub params: Map<Text>,
+        /// An expression over the parameters that gives an integer.
+        pub value: Option<Text>,
+    }
+
     /// Parameters, rules and errors that several functions share.
     pub struct Group {
         pub doc: Option<Text>,
@@ -290,6 +300,8 @@ records! {
         pub owns: Option<Spanned<Ownership>>,
         /// For an address, the bytes that are used from it on.
         pub extent: Option<Text>,
+        /// For an address that C does not declare `const`, the condition under which its memory is written.
+        pub written: Option<Text>,
         /// A check that the loader makes with knowledge of the object: its name and its arguments.
         pub bounds: Map<List<Text>>,
         /// For bytes, the query parameter that gives their type.

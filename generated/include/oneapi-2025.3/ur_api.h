@@ -1040,6 +1040,14 @@ UR_APIEXPORT ur_result_t UR_APICALL urBindlessImagesSampledImageHandleDestroyExp
 /**
  * Copies a box of pixels. Each end is an address or an image's storage.
  *
+ * @param[in] pSrc Spans `if (imageCopyInputTypes == IMAGE_TO_MEM) or (imageCopyInputTypes ==
+ *     IMAGE_TO_IMAGE) then 0 else pixel_box_end(pixel_size(pSrcImageFormat.channelOrder,
+ *     pSrcImageFormat.channelType), pSrcImageDesc, pCopyRegion.srcOffset, pCopyRegion.copyExtent)`
+ *     bytes.
+ * @param[in] pDst Spans `if (imageCopyInputTypes == MEM_TO_IMAGE) or (imageCopyInputTypes ==
+ *     IMAGE_TO_IMAGE) then 0 else pixel_box_end(pixel_size(pDstImageFormat.channelOrder,
+ *     pDstImageFormat.channelType), pDstImageDesc, pCopyRegion.dstOffset, pCopyRegion.copyExtent)`
+ *     bytes.
  * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
  *     be null.
  * @param[out] phEvent Receives an event for this command. The caller must give back what it
@@ -1904,6 +1912,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferCopyRectExp(
  * @param[in] bufferSlicePitch Bytes between the buffer's slices; 0 if they are packed.
  * @param[in] hostRowPitch Bytes between the host's rows; 0 for the region's width.
  * @param[in] hostSlicePitch Bytes between the host's slices; 0 if they are packed.
+ * @param[in] pSrc Spans `rect_end(hostOffset, region, hostRowPitch, hostSlicePitch)` bytes.
+ *     The memory is only read.
  * @param[in] pSyncPointWaitList Commands of this buffer that must complete first.
  *     `numSyncPointsInWaitList` items. May be null.
  * @param[in] phEventWaitList Events from outside that must complete first.
@@ -1949,6 +1959,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urCommandBufferAppendMemBufferWriteRectExp(
  * @param[in] bufferSlicePitch Bytes between the buffer's slices; 0 if they are packed.
  * @param[in] hostRowPitch Bytes between the host's rows; 0 for the region's width.
  * @param[in] hostSlicePitch Bytes between the host's slices; 0 if they are packed.
+ * @param[in] pDst Spans `rect_end(hostOffset, region, hostRowPitch, hostSlicePitch)` bytes.
  * @param[in] pSyncPointWaitList Commands of this buffer that must complete first.
  *     `numSyncPointsInWaitList` items. May be null.
  * @param[in] phEventWaitList Events from outside that must complete first.
@@ -4457,6 +4468,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferCopy(
  * @param[in] bufferSlicePitch Bytes between the buffer's slices; 0 if they are packed.
  * @param[in] hostRowPitch Bytes between the host's rows; 0 for the region's width.
  * @param[in] hostSlicePitch Bytes between the host's slices; 0 if they are packed.
+ * @param[in] pDst Spans `rect_end(hostOrigin, region, hostRowPitch, hostSlicePitch)` bytes.
  * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
  *     be null.
  * @param[out] phEvent Receives an event for this command. The caller must give back what it
@@ -4497,6 +4509,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemBufferReadRect(
  * @param[in] bufferSlicePitch Bytes between the buffer's slices; 0 if they are packed.
  * @param[in] hostRowPitch Bytes between the host's rows; 0 for the region's width.
  * @param[in] hostSlicePitch Bytes between the host's slices; 0 if they are packed.
+ * @param[in] pSrc Spans `rect_end(hostOrigin, region, hostRowPitch, hostSlicePitch)` bytes.
+ *     The memory is only read.
  * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
  *     be null.
  * @param[out] phEvent Receives an event for this command. The caller must give back what it
@@ -4773,6 +4787,8 @@ typedef struct ur_enqueue_mem_unmap_params_t {
  * @param[in] blockingRead Return only once the copy is done.
  * @param[in] rowPitch Bytes between the host's rows; 0 if they are packed.
  * @param[in] slicePitch Bytes between the host's slices; 0 if they are packed.
+ * @param[in] pDst Spans `image_box_end(answer(hImage, image_info.ELEMENT_SIZE), answer(hImage,
+ *     image_info.HEIGHT), region, rowPitch, slicePitch)` bytes.
  * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
  *     be null.
  * @param[out] phEvent Receives an event for this command. The caller must give back what it
@@ -4802,6 +4818,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueMemImageRead(
  * @param[in] blockingWrite Return only once the copy is done.
  * @param[in] rowPitch Bytes between the host's rows; 0 if they are packed.
  * @param[in] slicePitch Bytes between the host's slices; 0 if they are packed.
+ * @param[in] pSrc Spans `image_box_end(answer(hImage, image_info.ELEMENT_SIZE), answer(hImage,
+ *     image_info.HEIGHT), region, rowPitch, slicePitch)` bytes. The memory is only read.
  * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
  *     be null.
  * @param[out] phEvent Receives an event for this command. The caller must give back what it
@@ -5135,7 +5153,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urEnqueueReadHostPipe(
  * Puts bytes into a pipe that a program's kernels read.
  *
  * @param[in] blocking Return only once the pipe has taken the bytes.
- * @param[in] pSrc Spans `size` bytes.
+ * @param[in] pSrc Spans `size` bytes. The memory is only read.
  * @param[in] size Bytes to put.
  * @param[in] phEventWaitList Events that must complete first. `numEventsInWaitList` items. May
  *     be null.
@@ -5952,7 +5970,8 @@ UR_APIEXPORT ur_result_t UR_APICALL urMemoryExportAllocExportableMemoryExp(
  *
  * @param[in] handleTypeToExport The kind that it was allocated for.
  * @param[in] pMemHandleRet Points to an `int` for a file descriptor, or else a `HANDLE`, which
- *     receives it.
+ *     receives it. Spans `if (handleTypeToExport == OPAQUE_FD) or (handleTypeToExport == DMA_BUF)
+ *     then 4 else 8` bytes.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urMemoryExportExportMemoryHandleExp(
     ur_context_handle_t hContext,
@@ -6350,7 +6369,9 @@ struct ur_image_desc_t {
 /**
  * Makes an image that every device of the context can use.
  *
- * @param[in] pHost The pixels to use or to copy, as the flags say. May be null.
+ * @param[in] pHost The pixels to use or to copy, as the flags say. Spans
+ *     `image_end(pImageFormat, pImageDesc)` bytes. The memory is written only if `flags has
+ *     USE_HOST_POINTER`. May be null.
  * @param[out] phMem The caller must give back what it receives.
  * @retval UR_RESULT_ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR If `pImageDesc.stype != IMAGE_DESC`,
  *     or `pImageDesc.type > IMAGE1D_ARRAY`, or `pImageDesc.numMipLevel != 0 or
@@ -7451,7 +7472,8 @@ struct ur_mem_native_properties_t {
  * Makes a buffer that every device of the context can use.
  *
  * @param[in] size Bytes that it holds.
- * @param[in] pProperties May be null.
+ * @param[in] pProperties Its `pHost` spans `size` bytes. The memory is written only if `flags
+ *     has USE_HOST_POINTER`. May be null.
  * @param[out] phBuffer The caller must give back what it receives.
  * @retval UR_RESULT_ERROR_INVALID_BUFFER_SIZE If `size == 0`.
  * @retval UR_RESULT_ERROR_INVALID_HOST_PTR If `pProperties == null and flags has
@@ -8570,7 +8592,10 @@ struct ur_queue_native_desc_t {
     ur_structure_type_t stype;
     /** A struct that extends this one, or null. May be null. */
     const void *pNext;
-    /** On Level Zero, an `int32_t` that is 1 for an immediate command list. May be null. */
+    /**
+     * On Level Zero, an `int32_t` that is 1 for an immediate command list. Spans `4` bytes. May be
+     * null.
+     */
     void *pNativeData;
 };
 /** Initialises `ur_queue_native_desc_t` with its tag, and all else zero. */
@@ -9808,7 +9833,7 @@ UR_APIEXPORT ur_result_t UR_APICALL urUSMContextMemcpyExp(
 /**
  * Pins ordinary host memory, so that copies to and from it are faster.
  *
- * @param[in] pMem Spans `size` bytes.
+ * @param[in] pMem Spans `size` bytes. The memory is only read.
  * @param[in] size Bytes to pin.
  */
 UR_APIEXPORT ur_result_t UR_APICALL urUSMImportExp(
@@ -9816,7 +9841,11 @@ UR_APIEXPORT ur_result_t UR_APICALL urUSMImportExp(
     void *pMem,
     size_t size);
 
-/** Unpins memory that `urUSMImportExp` pinned. The memory is still the caller's. */
+/**
+ * Unpins memory that `urUSMImportExp` pinned. The memory is still the caller's.
+ *
+ * @param[in] pMem The memory is only read.
+ */
 UR_APIEXPORT ur_result_t UR_APICALL urUSMReleaseExp(
     ur_context_handle_t hContext,
     void *pMem);

@@ -4,6 +4,7 @@
 
 mod answers;
 mod enums;
+mod formulas;
 mod hooks;
 mod kinds;
 mod records;

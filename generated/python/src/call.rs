@@ -7,13 +7,15 @@
 
 use crate::answer::Answer;
 use crate::argument::{Argument, Item};
+use crate::extent::Given;
 use crate::held::{Class, Held};
+use crate::memory::Array;
 use crate::{api, exception};
-use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use std::any::Any;
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 
 pub type Outcome = PyResult<Py<PyAny>>;
 pub type Function = fn(&Call<'_>) -> Outcome;
@@ -21,8 +23,16 @@ pub type Function = fn(&Call<'_>) -> Outcome;
 /// What borrowed values point into.
 #[derive(Default)]
 pub struct Kept {
-    objects: Vec<Py<Held>>,
+    /// Each with the name of its argument, as the arrays are.
+    objects: Vec<(&'static str, Py<Held>)>,
     values: Vec<Box<dyn Any>>,
+    arrays: Vec<(&'static str, Array)>,
+}
+
+impl Kept {
+    fn array(&self, name: &str) -> Option<Array> {
+        self.arrays.iter().find(|(known, _)| *known == name).map(|(_, array)| *array)
+    }
 }
 
 pub struct Call<'py> {
@@ -30,8 +40,6 @@ pub struct Call<'py> {
     next: Cell<usize>,
     name: Cell<&'static str>,
     kept: RefCell<Kept>,
-    /// The bytes at each address that came with a size.
-    sizes: RefCell<Vec<(&'static str, usize)>>,
 }
 
 /// Lets a value cross `detach`, which stays on this thread. Only a handle, which is `Send`, ever goes further.
@@ -46,14 +54,18 @@ impl<T> SameThread<T> {
     }
 }
 
-pub fn wide(number: impl TryInto<i128>) -> i128 {
-    number.try_into().unwrap_or(i128::MAX)
+/// `error`, with the argument that it is about.
+#[cold]
+pub fn blamed(py: Python<'_>, argument: &str, error: PyErr) -> PyErr {
+    let message = format!("argument `{argument}`: {}", error.value(py));
+    // Some exceptions, such as those of Unicode, cannot be made from a message.
+    error.get_type(py).call1((message,)).map_or(error, PyErr::from_value)
 }
 
 impl<'py> Call<'py> {
     pub fn new(args: &Bound<'py, PyTuple>) -> Self {
-        let (next, name, kept, sizes) = Default::default();
-        Self { args: args.clone(), next, name, kept, sizes }
+        let (next, name, kept) = Default::default();
+        Self { args: args.clone(), next, name, kept }
     }
 
     pub fn py(&self) -> Python<'py> {
@@ -66,10 +78,8 @@ impl<'py> Call<'py> {
         T::read(&object, self).map_err(|error| self.blame(error))
     }
 
-    #[cold]
     fn blame(&self, error: PyErr) -> PyErr {
-        let message = format!("argument `{}`: {}", self.name.get(), error.value(self.py()));
-        PyErr::from_type(error.get_type(self.py()), message)
+        blamed(self.py(), self.name.get(), error)
     }
 
     /// Whether any of the next `count` arguments is not `None`. If none is, they are passed over.
@@ -91,24 +101,37 @@ impl<'py> Call<'py> {
 
     pub fn keep_object(&self, held: Bound<'_, Held>) -> &'static Held {
         let inner = std::ptr::from_ref(held.get());
-        self.kept.borrow_mut().objects.push(held.unbind());
+        self.kept.borrow_mut().objects.push((self.name.get(), held.unbind()));
         // SAFETY: as in `keep`.
         unsafe { &*inner }
     }
 
-    /// Notes that the address being read has `size` bytes.
-    pub fn note_size(&self, size: usize) {
-        self.sizes.borrow_mut().push((self.name.get(), size));
+    /// Notes that the argument being read is `array`.
+    pub fn note(&self, array: Array) {
+        self.kept.borrow_mut().arrays.push((self.name.get(), array));
     }
 
-    /// Refuses an array that is shorter than what will be used of it.
-    pub fn spans(&self, name: &str, needed: i128) -> PyResult<()> {
-        match self.sizes.borrow().iter().find(|(known, size)| *known == name && (*size as i128) < needed) {
-            Some((_, size)) => {
-                Err(PyValueError::new_err(format!("argument `{name}` has {size} bytes, not {needed}")))
+    /// `None` if the caller gave a number or nothing there.
+    pub fn array(&self, given: Given) -> Option<Array> {
+        let kept = self.kept.borrow();
+        match given {
+            Given::Argument(name) => kept.array(name),
+            Given::Field(name, field) => {
+                let (_, held) = kept.objects.iter().find(|(known, _)| *known == name)?;
+                held.get().kept.array(field)
             }
-            None => Ok(()),
         }
+    }
+
+    pub fn arrays(&self) -> Ref<'_, [(&'static str, Array)]> {
+        Ref::map(self.kept.borrow(), |kept| kept.arrays.as_slice())
+    }
+
+    /// Asks the API a query without the interpreter lock.
+    pub fn query<R>(&self, query: impl Fn() -> api::Result<R>) -> Option<R> {
+        let mut answer = None;
+        self.detached(&mut || answer = query().ok());
+        answer
     }
 
     /// Calls the API without the interpreter lock.

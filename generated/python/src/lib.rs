@@ -10,8 +10,13 @@
     unused_mut,
     unused_unsafe
 )]
-#![allow(clippy::redundant_closure)]
-
+#![allow(
+    unused_braces,
+    unused_parens,
+    unused_variables,
+    unsafe_op_in_unsafe_fn,
+    clippy::all
+)]
 macro_rules! package {
     () => {
         "ur_api"
@@ -29,17 +34,21 @@ mod held;
 mod call;
 mod callback;
 mod dlpack;
+mod extent;
+mod formulas;
 mod memory;
 mod module;
 mod topics;
 use ::ur_api as api;
 use module::exception;
 mod prelude {
-    pub(crate) use crate::{api, call, callback, module};
+    pub(crate) use crate::{api, call, callback, extent, formulas, module};
+    pub use crate::api::sys::*;
+    pub use crate::extent::{Given, at, int, item};
     pub use crate::answer::Answer;
     pub use crate::argument::{Argument, Item};
     pub use crate::call::{Call, Outcome};
     pub use crate::held::{Class, Held};
     pub use pyo3::prelude::*;
-    pub use std::ffi::c_void;
+    pub use std::ffi::{c_char, c_int, c_void};
 }

@@ -43,7 +43,7 @@ class Error(Exception):
         self.function = function
         """The function that failed, as C names it."""
         self.message = message
-        """What the adapter or a layer said, which may be nothing."""
+        """What the adapter or a layer said, or else what the spec says of this result."""
 
     def __str__(self) -> str:
         return f"{self.function} failed with {self.code.name}" + (f": {self.message}" if self.message else "")

@@ -1392,7 +1392,7 @@ class QueueNativeDesc(Record):
         """- `native_data`: On Level Zero, an `int32_t` that is 1 for an immediate command list.
 
         The caller makes sure that:
-        - `native_data` is valid for this use, and free of races, for as long as the call or what it
+        - `native_data` is valid for `4` bytes, and free of races, for as long as the call or what it
         starts or makes uses it.
         """
         self._held = _native.QueueNativeDesc_new(native_data)
@@ -2374,8 +2374,8 @@ class ExpCommandBuffer(Handle):
         The caller makes sure that:
         - The part of `buffer` that is used (`bufferOffset`, `region`, `bufferRowPitch`,
         `bufferSlicePitch`) lies inside it.
-        - `src` is valid for this use, and free of races, for as long as the call or what it starts or
-        makes uses it.
+        - `src` is valid for `rect_end(hostOffset, region, hostRowPitch, hostSlicePitch)` bytes, and
+        free of races, for as long as the call or what it starts or makes uses it.
         """
         return _native.ExpCommandBuffer_append_mem_buffer_write_rect_exp(
             self,
@@ -2430,8 +2430,8 @@ class ExpCommandBuffer(Handle):
         The caller makes sure that:
         - The part of `buffer` that is used (`bufferOffset`, `region`, `bufferRowPitch`,
         `bufferSlicePitch`) lies inside it.
-        - `dst` is valid for this use, and free of races, for as long as the call or what it starts or
-        makes uses it.
+        - `dst` is valid for `rect_end(hostOffset, region, hostRowPitch, hostSlicePitch)` bytes, and
+        free of races, for as long as the call or what it starts or makes uses it.
         """
         return _native.ExpCommandBuffer_append_mem_buffer_read_rect_exp(
             self,
@@ -2889,8 +2889,9 @@ class Context(Handle):
         The caller makes sure that:
         - `mem` is valid for this use, and free of races, for as long as the call or what it starts or
         makes uses it.
-        - `mem_handle_ret` is valid for this use, and free of races, for as long as the call or what it
-        starts or makes uses it.
+        - `mem_handle_ret` is valid for `if (handleTypeToExport == OPAQUE_FD) or (handleTypeToExport ==
+        DMA_BUF) then 4 else 8` bytes, and free of races, for as long as the call or what it starts or
+        makes uses it.
         """
         _native.Context_memory_export_export_memory_handle_exp(
             self,
@@ -5631,8 +5632,8 @@ class Mem(Handle):
         - `host`: The pixels to use or to copy, as the flags say.
 
         The caller makes sure that:
-        - `host` is valid for this use, and free of races, for as long as the call or what it starts or
-        makes uses it.
+        - `host` is valid for `image_end(pImageFormat, pImageDesc)` bytes, and free of races, for as
+        long as the call or what it starts or makes uses it.
         """
         return _native.Mem_image_create(context, flags, image_format, image_desc, host)
 
@@ -6210,10 +6211,14 @@ class Queue(Handle):
         - `event_wait_list`: Events that must complete first.
 
         The caller makes sure that:
-        - `src` is valid for this use, and free of races, for as long as the call or what it starts or
-        makes uses it.
-        - `dst` is valid for this use, and free of races, for as long as the call or what it starts or
-        makes uses it.
+        - `src` is valid for `if (imageCopyInputTypes == IMAGE_TO_MEM) or (imageCopyInputTypes ==
+        IMAGE_TO_IMAGE) then 0 else pixel_box_end(pixel_size(pSrcImageFormat.channelOrder,
+        pSrcImageFormat.channelType), pSrcImageDesc, pCopyRegion.srcOffset, pCopyRegion.copyExtent)`
+        bytes, and free of races, for as long as the call or what it starts or makes uses it.
+        - `dst` is valid for `if (imageCopyInputTypes == MEM_TO_IMAGE) or (imageCopyInputTypes ==
+        IMAGE_TO_IMAGE) then 0 else pixel_box_end(pixel_size(pDstImageFormat.channelOrder,
+        pDstImageFormat.channelType), pDstImageDesc, pCopyRegion.dstOffset, pCopyRegion.copyExtent)`
+        bytes, and free of races, for as long as the call or what it starts or makes uses it.
         """
         return _native.Queue_bindless_images_image_copy_exp(
             self,
@@ -6463,8 +6468,8 @@ class Queue(Handle):
         The caller makes sure that:
         - The part of `buffer` that is used (`bufferOrigin`, `region`, `bufferRowPitch`,
         `bufferSlicePitch`) lies inside it.
-        - `dst` is valid for this use, and free of races, for as long as the call or what it starts or
-        makes uses it.
+        - `dst` is valid for `rect_end(hostOrigin, region, hostRowPitch, hostSlicePitch)` bytes, and
+        free of races, for as long as the call or what it starts or makes uses it.
         """
         return _native.Queue_enqueue_mem_buffer_read_rect(
             self,
@@ -6510,8 +6515,8 @@ class Queue(Handle):
         The caller makes sure that:
         - The part of `buffer` that is used (`bufferOrigin`, `region`, `bufferRowPitch`,
         `bufferSlicePitch`) lies inside it.
-        - `src` is valid for this use, and free of races, for as long as the call or what it starts or
-        makes uses it.
+        - `src` is valid for `rect_end(hostOrigin, region, hostRowPitch, hostSlicePitch)` bytes, and
+        free of races, for as long as the call or what it starts or makes uses it.
         """
         return _native.Queue_enqueue_mem_buffer_write_rect(
             self,
@@ -6670,8 +6675,9 @@ class Queue(Handle):
 
         The caller makes sure that:
         - The part of `image` that is used (`origin`, `region`) lies inside it.
-        - `dst` is valid for this use, and free of races, for as long as the call or what it starts or
-        makes uses it.
+        - `dst` is valid for `image_box_end(answer(hImage, image_info.ELEMENT_SIZE), answer(hImage,
+        image_info.HEIGHT), region, rowPitch, slicePitch)` bytes, and free of races, for as long as the
+        call or what it starts or makes uses it.
         """
         return _native.Queue_enqueue_mem_image_read(
             self,
@@ -6708,8 +6714,9 @@ class Queue(Handle):
 
         The caller makes sure that:
         - The part of `image` that is used (`origin`, `region`) lies inside it.
-        - `src` is valid for this use, and free of races, for as long as the call or what it starts or
-        makes uses it.
+        - `src` is valid for `image_box_end(answer(hImage, image_info.ELEMENT_SIZE), answer(hImage,
+        image_info.HEIGHT), region, rowPitch, slicePitch)` bytes, and free of races, for as long as the
+        call or what it starts or makes uses it.
         """
         return _native.Queue_enqueue_mem_image_write(
             self,

@@ -71,6 +71,9 @@ static void bounds(void) {
   OK(urEnqueueMemBufferReadRect(queue, buffer, true, origin, origin, box, 8, 0, 0, 0, host, 0, NULL, NULL));
   FAILS(INVALID_SIZE, urEnqueueMemBufferReadRect(queue, buffer, true, far, origin, box, 8, 0, 0, 0, host, 0, NULL, NULL));
   HOLDS(strstr(last_error(), "a box that ends at"));
+  OK(urEnqueueMemBufferWriteRect(queue, buffer, true, origin, origin, box, 8, 0, 8, 0, memory, 0, NULL, NULL));
+  FAILS(INVALID_SIZE, urEnqueueMemBufferWriteRect(queue, buffer, true, origin, origin, box, 8, 0, 9, 0, memory, 0, NULL, NULL));
+  HOLDS(strstr(last_error(), "35 bytes from offset 0 overrun its allocation of 32"));
 }
 
 static ur_result_t image_of_eight(void *params, void *data) {

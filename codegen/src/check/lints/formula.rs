@@ -196,7 +196,8 @@ impl<'a> Variables<'a> {
                 format!("is_power_of_two({})", inner.text)
             }
             ExprKind::Not(inner) => format!("(not {})", self.term(inner).text),
-            ExprKind::Member(name) => name.clone(),
+            ExprKind::Member(name) | ExprKind::Argument(name) => name.clone(),
+            ExprKind::Answer(..) | ExprKind::Formula(..) => unreachable!("only an extent has these"),
             ExprKind::Field(owner, name) => format!("{}.{name}", self.term(owner).text),
             ExprKind::Index(array, index) => format!("{}[{}]", self.term(array).text, self.term(index).text),
         };

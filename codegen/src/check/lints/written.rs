@@ -24,6 +24,7 @@ pub enum Kind<'a> {
     Type,
     /// With the name of its enum.
     Enumerator(&'a str),
+    /// Also a formula: neither has a name in C.
     Group,
     Function,
 }
@@ -90,6 +91,7 @@ impl<'a> Written<'a> {
         add!(&topic.structs.0, Kind::Type, c_name, deprecated);
         add!(&topic.unions.0, Kind::Type, c_name, deprecated);
         add!(&topic.callbacks.0, Kind::Type, c_name, deprecated);
+        add!(&topic.formulas.0, Kind::Group,);
         add!(&topic.groups.0, Kind::Group,);
         add!(&topic.functions.0, Kind::Function, deprecated, safety);
     }

@@ -9,8 +9,8 @@ mod markdown;
 mod page;
 mod types;
 
-use super::{Job, c, headers};
-use crate::model::{Api, TopicId};
+use super::{Job, c, describe, headers};
+use crate::model::{Api, Formula, TopicId};
 use catalogue::Catalogue;
 use page::Page;
 use std::sync::Arc;
@@ -41,6 +41,12 @@ fn topic_page(catalogue: &Catalogue, topic: TopicId) -> String {
     });
     page.section("Macros", &contents.macros, |page, definition| {
         page.item(&definition.item, &c::define_macro(definition).join("\n"));
+    });
+    let formulas: Vec<_> = catalogue.api.formulas.iter().filter(|it| it.item.topic == topic).collect();
+    page.section("Formulas", &formulas, |page, Formula { item, params, value }| {
+        let params: Vec<_> = params.iter().map(|param| param.name.as_str()).collect();
+        let value = describe::expression(catalogue.api, value);
+        page.prose(&format!("`{}({})` is `{value}`. {}", item.name, params.join(", "), item.doc));
     });
     page.finish()
 }

@@ -7,11 +7,11 @@ mod facts;
 mod hooks;
 mod walk;
 
-use super::Job;
 use super::rust::{self, ident};
+use super::{Job, formulas};
 use crate::model::{Api, EnumeratorId, Function, TopicId};
 use proc_macro2::TokenStream;
-use quote::quote;
+use quote::{ToTokens, quote};
 use std::sync::Arc;
 use walk::Walk;
 
@@ -21,6 +21,9 @@ pub fn jobs(api: &Api) -> Vec<Job<'_>> {
         rust::file("layers/src/validation.rs", || root(api)),
         rust::file(path("answers"), || facts::answers(api)),
         rust::file(path("enums"), || facts::enums(api)),
+        rust::file(path("formulas"), || {
+            formulas::module(api, &ident(&api.crate_name("sys")).into_token_stream())
+        }),
         rust::file(path("kinds"), || facts::kinds(api)),
         rust::file(path("hooks"), || hooks::definition(api)),
         rust::file(path("records"), || Walk::records(api).1),
@@ -66,6 +69,7 @@ fn root(api: &Api) -> TokenStream {
         #![doc = " Refuses a call that the spec says is wrong, before an adapter sees it."]
         mod answers;
         mod enums;
+        mod formulas;
         mod hooks;
         mod kinds;
         mod records;

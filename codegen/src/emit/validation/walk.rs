@@ -75,7 +75,11 @@ impl<'a> Walk<'a> {
         }));
         for object in members.iter().filter(|member| !member.unchecked) {
             let (name, value) = (&object.name, scope.member(&object.name));
-            if let Some(extent) = object.extent.as_ref().filter(|_| !object.is_indirect()) {
+            let is_address = !object.is_indirect() && object.held_address(self.api).is_none();
+            if let Some(extent) = &object.extent
+                && is_address
+                && extent.answers().is_empty()
+            {
                 let extent = scope.int(extent);
                 checks.extend(quote!(call.extent(#name, #value.addr(), || Some(#extent));));
             }

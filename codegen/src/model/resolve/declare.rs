@@ -15,6 +15,7 @@ pub struct Declared<'s> {
     /// By [`TypeId`].
     pub types: Vec<TypeSyntax<'s>>,
     /// By [`GroupId`].
+    pub formulas: Vec<&'s syntax::Formula>,
     pub groups: Vec<&'s syntax::Group>,
     pub extensions: Vec<Extension<'s>>,
     pub functions: Vec<(TopicId, &'s Text, &'s syntax::Function)>,
@@ -76,6 +77,7 @@ impl<'s> Resolver<'s> {
             self.declare_macros(topic, file, &mut macros);
             self.declare_constants(topic, file);
             self.declare_types(topic, file, &mut declared);
+            self.declare_formulas(topic, file, &mut declared);
             for (name, group) in &file.groups.0 {
                 let id = GroupId(self.api.groups.len());
                 if self.scope.groups.declare(&self.api[topic].namespace, name, id, &mut self.report) {

@@ -39,6 +39,7 @@ pub fn empty_api(file: &ApiFile, report: &mut Report) -> Api {
         presets: Vec::new(),
         functions: Vec::new(),
         groups: Vec::new(),
+        formulas: Vec::new(),
         classes: classes(file, report),
         tables: Vec::new(),
         releases: Vec::new(),

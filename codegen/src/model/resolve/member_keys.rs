@@ -20,6 +20,7 @@ impl Resolver<'_> {
         self.pointer_keys(written, member, siblings);
         self.null_on_failure(owner, written, member);
         self.memory_keys(written, member, siblings);
+        self.extent_keys(owner, written, member, siblings);
         self.link_keys(written, member, siblings);
         self.union_keys(owner, written, member, siblings);
         member.role = match (owner, self.api.unaliased(&member.ty)) {
@@ -130,9 +131,6 @@ impl Resolver<'_> {
             };
             member.owns = if fits { owns.value } else { Ownership::Borrowed };
         }
-        member.extent = self
-            .key(&syntax.extent, is_address, "extent", "an address")
-            .and_then(|extent| self.expression(topic, extent, siblings, Expected::Integer));
         if let Some((second, _)) = syntax.bounds.0.get(1) {
             self.report.error("misplaced-key", second.span, "`bounds` names one check");
         }
@@ -144,6 +142,36 @@ impl Resolver<'_> {
                 args.0.iter().map(|arg| self.expression(topic, arg, siblings, Expected::Value)).collect();
             Some(Bounds { check: check.value.clone(), args: args.into_iter().collect::<Option<_>>()? })
         });
+    }
+
+    fn extent_keys(&mut self, owner: Owner, written: &Written, member: &mut Member, siblings: &[Member]) {
+        let (syntax, topic) = (written.syntax, written.topic);
+        let is_input = matches!(owner, Owner::Call) && !member.is_indirect();
+        let memory = match member.held_address(&self.api) {
+            Some(field) if is_input => &field.ty,
+            _ => &member.ty,
+        };
+        let (is_memory, is_mutable) = match *self.api.unaliased(memory) {
+            Type::Address { mutable } => (true, mutable),
+            Type::Opaque { mutable } if is_input => (true, mutable),
+            _ => (false, false),
+        };
+        let expected = match owner {
+            _ if member.is_indirect() => Expected::Integer,
+            Owner::Call => Expected::InputExtent,
+            _ => Expected::FieldExtent,
+        };
+        member.extent = self
+            .key(&syntax.extent, is_memory, "extent", "an address")
+            .and_then(|extent| self.expression(topic, extent, siblings, expected));
+        member.written = self
+            .key(
+                &syntax.written,
+                is_mutable && is_input,
+                "written",
+                "a function's input address that is not `const`",
+            )
+            .and_then(|condition| self.expression(topic, condition, siblings, Expected::Condition));
     }
 
     fn link_keys(&mut self, written: &Written, member: &mut Member, siblings: &[Member]) {

@@ -3,6 +3,7 @@
 mod c_name;
 mod declare;
 mod enums;
+mod formulas;
 mod functions;
 mod header;
 mod member_keys;
@@ -42,8 +43,10 @@ pub fn resolve(spec: &syntax::Spec, diagnostics: &mut Diagnostics) -> Option<Api
     let has_results = resolver.define_results();
     resolver.define_types(&declared, &tags);
     resolver.refuse_impossible_types();
+    resolver.define_formulas(&declared);
     resolver.complete_types(&declared);
     resolver.define_functions(&declared, functions);
+    resolver.check_answers();
     resolver.complete_unions(&declared);
     resolver.define_presets();
     resolver.add_former_ids();

@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use super::report::{Harm, Report};
-use crate::model::{ConstantId, EnumeratorId, GroupId, TopicId, TypeId};
+use crate::model::{ConstantId, EnumeratorId, FormulaId, GroupId, TopicId, TypeId};
 use crate::read::syntax::Text;
 use crate::source::Span;
 use std::collections::HashMap;
@@ -11,6 +11,7 @@ pub struct Scope {
     pub types: Names<TypeId>,
     pub constants: Names<ConstantId>,
     pub groups: Names<GroupId>,
+    pub formulas: Names<FormulaId>,
     pub enumerators: HashMap<TypeId, HashMap<String, EnumeratorId>>,
     /// The enum that functions return, once it is known.
     pub result_enum: Option<TypeId>,
@@ -22,6 +23,7 @@ impl Scope {
             types: Names::new(prefix, "type", "unknown-type"),
             constants: Names::new(prefix, "constant", "unknown-constant"),
             groups: Names::new(prefix, "group", "unknown-group"),
+            formulas: Names::new(prefix, "formula", "unknown-formula"),
             enumerators: HashMap::new(),
             result_enum: None,
         }

@@ -76,7 +76,20 @@ impl Author<'_> {
         }
     }
 
-    fn condition(&mut self, members: &Value, depth: usize) -> String {
+    /// An integer, which may come from a formula.
+    pub fn extent(&mut self, members: &Value) -> String {
+        let Some((name, types)) = self.rng.choice(&self.formulas).cloned().filter(|_| self.rng.bool()) else {
+            return self.integer(members, 2);
+        };
+        let typed = types_of(members);
+        let argument = |ty: &String| match typed.iter().find(|(_, known)| known == ty) {
+            Some((member, _)) => member.clone(),
+            None => self.integer(members, 1),
+        };
+        format!("{name}({})", types.iter().map(argument).collect::<Vec<_>>().join(", "))
+    }
+
+    pub fn condition(&mut self, members: &Value, depth: usize) -> String {
         let part = |author: &mut Self| format!("({})", author.condition(members, depth - 1));
         match self.rng.usize(..if depth == 0 { 5 } else { 9 }) {
             0 => format!("is_power_of_two({})", self.integer(members, depth)),

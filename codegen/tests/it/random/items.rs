@@ -28,6 +28,8 @@ pub struct Author<'a> {
     pub structs: Vec<Known>,
     /// Each with the enum of its tag.
     pub unions: Vec<(String, String)>,
+    /// Each with the types of its parameters.
+    pub formulas: Vec<(String, Vec<String>)>,
     groups: Vec<String>,
 }
 
@@ -48,6 +50,7 @@ impl<'a> Author<'a> {
             queries: Vec::new(),
             structs: Vec::new(),
             unions: Vec::new(),
+            formulas: Vec::new(),
             groups: Vec::new(),
         }
     }
@@ -100,7 +103,7 @@ impl<'a> Author<'a> {
         type Make<'a> = fn(&mut Author<'a>) -> (String, Value);
         self.qualifier = namespace.as_ref().map(|namespace| format!("{namespace}.")).unwrap_or_default();
         let mut topic = json!({ "doc": self.words.text(), "namespace": namespace });
-        let sections: [(&str, Make, usize); 13] = [
+        let sections: [(&str, Make, usize); 14] = [
             ("macros", Self::c_macro, 1),
             ("constants", Self::constant, 1),
             ("handles", Self::handle, 1),
@@ -112,6 +115,7 @@ impl<'a> Author<'a> {
             ("structs", Self::structure, 2),
             ("presets", Self::preset, 2),
             ("enums", Self::query, 1),
+            ("formulas", Self::formula, 1),
             ("groups", Self::group, 1),
             ("functions", Self::function, 6),
         ];
@@ -302,6 +306,24 @@ impl<'a> Author<'a> {
             name,
             json!({ "bundle": !self.one_in(4), "rules": self.rules(&params), "params": params, "errors": errors }),
         )
+    }
+
+    fn formula(&mut self) -> (String, Value) {
+        let (name, path) = self.declare(snake);
+        let (mut params, mut members, mut types) = (json!({}), json!({}), Vec::new());
+        for _ in 0..self.rng.usize(1..4) {
+            let record = self.rng.choice(&self.structs).map_or("u32", |known| &known.0).to_owned();
+            let enumeration = self.rng.choice(&self.enums).map_or("u32", |known| &known.0).to_owned();
+            let ty =
+                self.pick(&["u32", "u32", "u32", &enumeration, &record, &format!("ref {record}")]).to_owned();
+            let param = self.member_name();
+            params[&param] = json!(if ty == "u32" { "integer" } else { &ty });
+            members[param] = json!({ "type": ty });
+            types.push(ty);
+        }
+        let value = self.extent(&members);
+        self.formulas.push((path, types));
+        (name, json!({ "params": params, "value": value }))
     }
 
     fn function(&mut self) -> (String, Value) {

@@ -43,7 +43,7 @@ impl Author<'_> {
         named.cloned().unwrap_or_else(|| self.integer_type().to_owned())
     }
 
-    fn member_name(&mut self) -> String {
+    pub fn member_name(&mut self) -> String {
         let convert = self.pick(&[snake, snake, pointer_case]);
         self.words.name(convert)
     }
@@ -72,7 +72,7 @@ impl Author<'_> {
         let query = self.rng.choice(&self.queries).or(self.enums.first()).map(|known| known.0.clone());
         let (union, tag) = self.rng.choice(&self.unions).cloned().unwrap_or_default();
         let callback = self.rng.choice(&self.callbacks).cloned();
-        let idiom = match self.rng.usize(..15) {
+        let idiom = match self.rng.usize(..17) {
             0 => json!({ &a: count, b: { "type": item, "dir": dir, "len": a } }),
             1 => json!({ &a: count, b: { "type": item, "len": a }, c: { "type": ty, "dir": dir, "len": a } }),
             2 => json!({
@@ -86,6 +86,11 @@ impl Author<'_> {
             4 => json!({ &a: { "type": callback }, b: { "type": "opaque", "data_of": a } }),
             5 => json!({ &a: { "type": tag }, "zqCount": count, b: { "type": union, "tagged_by": a } }),
             6 => json!({ &a: count, b: { "type": "address", "dir": dir, "extent": a, "owns": owns } }),
+            12 => json!({ b: { "type": "address", "extent": self.extent(members) } }),
+            13 => json!({
+                &a: count, b: { "type": item, "len": a, "optional": true },
+                c: { "type": self.pick(&["string", "bytes", &ty]), "dir": dir, "len": a },
+            }),
             7 => json!({
                 &a: count, &b: { "type": total, "len": a },
                 c: { "type": format!("ref {}", self.pick(&["u8", &ty])), "len": a, "item_lens": b },
@@ -115,7 +120,8 @@ impl Author<'_> {
             self.sometimes(member, "owns", 10, |author| json!(author.pick(&["new", "retain", "release"])));
             self.sometimes(member, "role", 24, |author| json!(author.pick(&["tag", "next"])));
             self.sometimes(member, "len", 16, |author| json!(author.integer(&plain, 2)));
-            self.sometimes(member, "extent", 8, |author| json!(author.integer(&plain, 2)));
+            self.sometimes(member, "extent", 8, |author| json!(author.extent(&plain)));
+            self.sometimes(member, "written", 4, |author| json!(author.condition(&plain, 0)));
             self.sometimes(
                 member,
                 "bounds",

@@ -512,10 +512,14 @@ impl Queue {
     ///
     /// # Safety
     ///
-    /// - `src` is valid for this use, and free of races, for as long as the call or what it starts or makes
-    ///   uses it.
-    /// - `dst` is valid for this use, and free of races, for as long as the call or what it starts or makes
-    ///   uses it.
+    /// - \`src\` is valid for \`if (imageCopyInputTypes == IMAGE_TO_MEM) or (imageCopyInputTypes ==
+    ///   IMAGE_TO_IMAGE) then 0 else pixel_box_end(pixel_size(pSrcImageFormat.channelOrder,
+    ///   pSrcImageFormat.channelType), pSrcImageDesc, pCopyRegion.srcOffset, pCopyRegion.copyExtent)\` bytes,
+    ///   and free of races, for as long as the call or what it starts or makes uses it.
+    /// - \`dst\` is valid for \`if (imageCopyInputTypes == MEM_TO_IMAGE) or (imageCopyInputTypes ==
+    ///   IMAGE_TO_IMAGE) then 0 else pixel_box_end(pixel_size(pDstImageFormat.channelOrder,
+    ///   pDstImageFormat.channelType), pDstImageDesc, pCopyRegion.dstOffset, pCopyRegion.copyExtent)\` bytes,
+    ///   and free of races, for as long as the call or what it starts or makes uses it.
     #[doc(alias = "urBindlessImagesImageCopyExp")]
     #[inline]
     pub unsafe fn bindless_images_image_copy_exp(

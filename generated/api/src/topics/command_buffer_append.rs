@@ -913,8 +913,8 @@ impl ExpCommandBuffer {
     ///
     /// - The part of `buffer` that is used (`bufferOffset`, `region`, `bufferRowPitch`, `bufferSlicePitch`)
     ///   lies inside it.
-    /// - `src` is valid for this use, and free of races, for as long as the call or what it starts or makes
-    ///   uses it.
+    /// - `src` is valid for `rect_end(hostOffset, region, hostRowPitch, hostSlicePitch)` bytes, and free of
+    ///   races, for as long as the call or what it starts or makes uses it.
     #[doc(alias = "urCommandBufferAppendMemBufferWriteRectExp")]
     #[inline]
     pub unsafe fn append_mem_buffer_write_rect_exp(
@@ -1011,8 +1011,8 @@ impl ExpCommandBuffer {
     ///
     /// - The part of `buffer` that is used (`bufferOffset`, `region`, `bufferRowPitch`, `bufferSlicePitch`)
     ///   lies inside it.
-    /// - `dst` is valid for this use, and free of races, for as long as the call or what it starts or makes
-    ///   uses it.
+    /// - `dst` is valid for `rect_end(hostOffset, region, hostRowPitch, hostSlicePitch)` bytes, and free of
+    ///   races, for as long as the call or what it starts or makes uses it.
     #[doc(alias = "urCommandBufferAppendMemBufferReadRectExp")]
     #[inline]
     pub unsafe fn append_mem_buffer_read_rect_exp(

@@ -102,16 +102,17 @@ impl Context {
         unsafe {
             let mut _raw_context = <Context>::blank();
             error::check(
-                (library::functions()?
-                    .urContextCreate)(
-                    device_count,
-                    given::slice_or_null(devices),
-                    given::reference(properties),
-                    (&raw mut _raw_context).cast(),
-                ),
-                "urContextCreate",
-                given::handle(devices.first()),
-            )?;
+                    (library::functions()?
+                        .urContextCreate)(
+                        device_count,
+                        given::slice_or_null(devices),
+                        given::reference(properties),
+                        (&raw mut _raw_context).cast(),
+                    ),
+                    "urContextCreate",
+                    given::handle(devices.first()),
+                )
+                .map_err(|_error| _error.noting_empty("devices", devices.is_empty()))?;
             received::one("urContextCreate", _raw_context, <Context>::adopt)
         }
     }

@@ -196,8 +196,8 @@ impl Queue {
     ///
     /// - The part of `buffer` that is used (`bufferOrigin`, `region`, `bufferRowPitch`, `bufferSlicePitch`)
     ///   lies inside it.
-    /// - `dst` is valid for this use, and free of races, for as long as the call or what it starts or makes
-    ///   uses it.
+    /// - `dst` is valid for `rect_end(hostOrigin, region, hostRowPitch, hostSlicePitch)` bytes, and free of
+    ///   races, for as long as the call or what it starts or makes uses it.
     #[doc(alias = "urEnqueueMemBufferReadRect")]
     #[inline]
     pub unsafe fn enqueue_mem_buffer_read_rect(
@@ -267,8 +267,8 @@ impl Queue {
     ///
     /// - The part of `buffer` that is used (`bufferOrigin`, `region`, `bufferRowPitch`, `bufferSlicePitch`)
     ///   lies inside it.
-    /// - `src` is valid for this use, and free of races, for as long as the call or what it starts or makes
-    ///   uses it.
+    /// - `src` is valid for `rect_end(hostOrigin, region, hostRowPitch, hostSlicePitch)` bytes, and free of
+    ///   races, for as long as the call or what it starts or makes uses it.
     #[doc(alias = "urEnqueueMemBufferWriteRect")]
     #[inline]
     pub unsafe fn enqueue_mem_buffer_write_rect(

@@ -16,8 +16,9 @@ impl Queue {
     /// # Safety
     ///
     /// - The part of `image` that is used (`origin`, `region`) lies inside it.
-    /// - `dst` is valid for this use, and free of races, for as long as the call or what it starts or makes
-    ///   uses it.
+    /// - \`dst\` is valid for \`image_box_end(answer(hImage, image_info.ELEMENT_SIZE), answer(hImage,
+    ///   image_info.HEIGHT), region, rowPitch, slicePitch)\` bytes, and free of races, for as long as the call
+    ///   or what it starts or makes uses it.
     #[doc(alias = "urEnqueueMemImageRead")]
     #[inline]
     pub unsafe fn enqueue_mem_image_read(
@@ -78,8 +79,9 @@ impl Queue {
     /// # Safety
     ///
     /// - The part of `image` that is used (`origin`, `region`) lies inside it.
-    /// - `src` is valid for this use, and free of races, for as long as the call or what it starts or makes
-    ///   uses it.
+    /// - \`src\` is valid for \`image_box_end(answer(hImage, image_info.ELEMENT_SIZE), answer(hImage,
+    ///   image_info.HEIGHT), region, rowPitch, slicePitch)\` bytes, and free of races, for as long as the call
+    ///   or what it starts or makes uses it.
     #[doc(alias = "urEnqueueMemImageWrite")]
     #[inline]
     pub unsafe fn enqueue_mem_image_write(

@@ -114,11 +114,14 @@ impl Event {
         )?;
         unsafe {
             error::check(
-                (library::functions()?
-                    .urEventWait)(num_events, given::slice_or_null(event_wait_list)),
-                "urEventWait",
-                given::handle(event_wait_list.first()),
-            )
+                    (library::functions()?
+                        .urEventWait)(num_events, given::slice_or_null(event_wait_list)),
+                    "urEventWait",
+                    given::handle(event_wait_list.first()),
+                )
+                .map_err(|_error| {
+                    _error.noting_empty("event_wait_list", event_wait_list.is_empty())
+                })
         }
     }
 

@@ -237,8 +237,9 @@ impl Context {
     ///
     /// - `mem` is valid for this use, and free of races, for as long as the call or what it starts or makes
     ///   uses it.
-    /// - `mem_handle_ret` is valid for this use, and free of races, for as long as the call or what it starts
-    ///   or makes uses it.
+    /// - \`mem_handle_ret\` is valid for \`if (handleTypeToExport == OPAQUE_FD) or (handleTypeToExport ==
+    ///   DMA_BUF) then 4 else 8\` bytes, and free of races, for as long as the call or what it starts or makes
+    ///   uses it.
     #[doc(alias = "urMemoryExportExportMemoryHandleExp")]
     #[inline]
     pub unsafe fn memory_export_export_memory_handle_exp(

@@ -219,8 +219,8 @@ impl Mem {
     ///
     /// # Safety
     ///
-    /// - `host` is valid for this use, and free of races, for as long as the call or what it starts or makes
-    ///   uses it.
+    /// - `host` is valid for `image_end(pImageFormat, pImageDesc)` bytes, and free of races, for as long as
+    ///   the call or what it starts or makes uses it.
     #[doc(alias = "urMemImageCreate")]
     #[inline]
     pub unsafe fn image_create(

@@ -290,19 +290,20 @@ impl Program {
         unsafe {
             let mut _raw_program = <Program>::blank();
             error::check(
-                (library::functions()?
-                    .urProgramCreateWithBinary)(
-                    context.as_raw(),
-                    num_devices,
-                    given::slice_or_null(devices),
-                    given::slice_or_null(&lengths),
-                    given::slice_or_null(&binaries),
-                    given::reference(properties),
-                    (&raw mut _raw_program).cast(),
-                ),
-                "urProgramCreateWithBinary",
-                context.as_raw().cast(),
-            )?;
+                    (library::functions()?
+                        .urProgramCreateWithBinary)(
+                        context.as_raw(),
+                        num_devices,
+                        given::slice_or_null(devices),
+                        given::slice_or_null(&lengths),
+                        given::slice_or_null(&binaries),
+                        given::reference(properties),
+                        (&raw mut _raw_program).cast(),
+                    ),
+                    "urProgramCreateWithBinary",
+                    context.as_raw().cast(),
+                )
+                .map_err(|_error| _error.noting_empty("devices", devices.is_empty()))?;
             received::one("urProgramCreateWithBinary", _raw_program, <Program>::adopt)
         }
     }
@@ -428,17 +429,18 @@ impl Program {
         unsafe {
             let mut _raw_program = <Program>::blank();
             error::check(
-                (library::functions()?
-                    .urProgramLink)(
-                    context.as_raw(),
-                    count,
-                    given::slice_or_null(programs),
-                    given::text(options),
-                    (&raw mut _raw_program).cast(),
-                ),
-                "urProgramLink",
-                context.as_raw().cast(),
-            )?;
+                    (library::functions()?
+                        .urProgramLink)(
+                        context.as_raw(),
+                        count,
+                        given::slice_or_null(programs),
+                        given::text(options),
+                        (&raw mut _raw_program).cast(),
+                    ),
+                    "urProgramLink",
+                    context.as_raw().cast(),
+                )
+                .map_err(|_error| _error.noting_empty("programs", programs.is_empty()))?;
             received::one("urProgramLink", _raw_program, <Program>::adopt)
         }
     }
@@ -460,17 +462,18 @@ impl Program {
         )?;
         unsafe {
             error::check(
-                (library::opened()
-                    .urProgramBuildExp)(
-                    self.as_raw(),
-                    num_devices,
-                    given::slice_or_null(devices),
-                    flags,
-                    given::text(options),
-                ),
-                "urProgramBuildExp",
-                self.as_raw().cast(),
-            )
+                    (library::opened()
+                        .urProgramBuildExp)(
+                        self.as_raw(),
+                        num_devices,
+                        given::slice_or_null(devices),
+                        flags,
+                        given::text(options),
+                    ),
+                    "urProgramBuildExp",
+                    self.as_raw().cast(),
+                )
+                .map_err(|_error| _error.noting_empty("devices", devices.is_empty()))
         }
     }
 
@@ -491,17 +494,18 @@ impl Program {
         )?;
         unsafe {
             error::check(
-                (library::opened()
-                    .urProgramCompileExp)(
-                    self.as_raw(),
-                    num_devices,
-                    given::slice_or_null(devices),
-                    flags,
-                    given::text(options),
-                ),
-                "urProgramCompileExp",
-                self.as_raw().cast(),
-            )
+                    (library::opened()
+                        .urProgramCompileExp)(
+                        self.as_raw(),
+                        num_devices,
+                        given::slice_or_null(devices),
+                        flags,
+                        given::text(options),
+                    ),
+                    "urProgramCompileExp",
+                    self.as_raw().cast(),
+                )
+                .map_err(|_error| _error.noting_empty("devices", devices.is_empty()))
         }
     }
 
@@ -528,20 +532,22 @@ impl Program {
         unsafe {
             let mut _raw_program = <Program>::blank();
             error::check(
-                (library::functions()?
-                    .urProgramLinkExp)(
-                    context.as_raw(),
-                    num_devices,
-                    given::slice_or_null(devices),
-                    flags,
-                    count,
-                    given::slice_or_null(programs),
-                    given::text(options),
-                    (&raw mut _raw_program).cast(),
-                ),
-                "urProgramLinkExp",
-                context.as_raw().cast(),
-            )?;
+                    (library::functions()?
+                        .urProgramLinkExp)(
+                        context.as_raw(),
+                        num_devices,
+                        given::slice_or_null(devices),
+                        flags,
+                        count,
+                        given::slice_or_null(programs),
+                        given::text(options),
+                        (&raw mut _raw_program).cast(),
+                    ),
+                    "urProgramLinkExp",
+                    context.as_raw().cast(),
+                )
+                .map_err(|_error| _error.noting_empty("devices", devices.is_empty()))
+                .map_err(|_error| _error.noting_empty("programs", programs.is_empty()))?;
             received::one("urProgramLinkExp", _raw_program, <Program>::adopt)
         }
     }
@@ -556,15 +562,16 @@ impl Program {
         )?;
         unsafe {
             error::check(
-                (library::functions()?
-                    .urProgramDynamicLinkExp)(
-                    context.as_raw(),
-                    count,
-                    given::slice_or_null(programs),
-                ),
-                "urProgramDynamicLinkExp",
-                context.as_raw().cast(),
-            )
+                    (library::functions()?
+                        .urProgramDynamicLinkExp)(
+                        context.as_raw(),
+                        count,
+                        given::slice_or_null(programs),
+                    ),
+                    "urProgramDynamicLinkExp",
+                    context.as_raw().cast(),
+                )
+                .map_err(|_error| _error.noting_empty("programs", programs.is_empty()))
         }
     }
 

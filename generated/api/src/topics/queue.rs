@@ -117,8 +117,8 @@ impl<'a> QueueNativeDesc<'a> {
     ///
     /// # Safety
     ///
-    /// - `native_data` is valid for this use, and free of races, for as long as the call or what it starts or
-    ///   makes uses it.
+    /// - `native_data` is valid for `4` bytes, and free of races, for as long as the call or what it starts
+    ///   or makes uses it.
     #[inline]
     #[must_use]
     pub unsafe fn with_native_data(self, native_data: *mut c_void) -> Self {

@@ -331,6 +331,16 @@ pub fn ur_queue_properties_t<const EXPLAINS: bool>(
 }
 
 #[inline]
+pub fn ur_queue_native_desc_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_queue_native_desc_t,
+) {
+    unsafe {
+        call.extent("pNativeData", it.pNativeData.addr(), || Some(int(4)));
+    }
+}
+
+#[inline]
 pub fn ur_sampler_desc_t<const EXPLAINS: bool>(
     call: &mut Call<EXPLAINS>,
     it: &ur_sampler_desc_t,
@@ -587,7 +597,17 @@ pub mod chained {
                 tag: offset_of!(ur_queue_native_properties_t, stype),
                 next: offset_of!(ur_queue_native_properties_t, pNext),
             };
-            call.chain("pNext", it.pNext, link, |_, _, _| {});
+            call.chain(
+                "pNext",
+                it.pNext,
+                link,
+                |call, tag, link| match ur_structure_type_t(tag) {
+                    ur_structure_type_t::QUEUE_NATIVE_DESC => {
+                        call.inside("", link.cast(), records::ur_queue_native_desc_t)
+                    }
+                    _ => {}
+                },
+            );
         }
     }
 

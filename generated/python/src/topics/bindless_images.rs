@@ -134,6 +134,30 @@ pub const FUNCTIONS: module::Functions = &[
             let prop_name = _call.read("prop_name")?;
             let prop_value = _call.read::<*mut c_void>("prop_value")?.cast();
             _call
+                .spans(
+                    Given::Argument("prop_value"),
+                    || {
+                        let propName = std::convert::identity::<
+                            ur_image_info_t,
+                        >(prop_name);
+                        unsafe {
+                            Some(
+                                extent::items::<
+                                    u8,
+                                >(
+                                    (if propName.0 == ur_image_info_t::NUM_MIP_LEVELS.0
+                                        || propName.0 == ur_image_info_t::NUM_SAMPLES.0
+                                    {
+                                        int(4)
+                                    } else {
+                                        int(8)
+                                    }),
+                                ),
+                            )
+                        }
+                    },
+                )?;
+            _call
                 .run(move || {
                     let mut _prop_size_ret = None;
                     let () = unsafe {
@@ -237,6 +261,92 @@ pub const FUNCTIONS: module::Functions = &[
             let image_copy_flags = _call.read("image_copy_flags")?;
             let image_copy_input_types = _call.read("image_copy_input_types")?;
             let event_wait_list = _call.read("event_wait_list")?;
+            _call
+                .spans(
+                    Given::Argument("src"),
+                    || {
+                        let (
+                            pSrcImageDesc,
+                            pSrcImageFormat,
+                            pCopyRegion,
+                            imageCopyInputTypes,
+                        ) = (
+                            extent::reference(Some(src_image_desc))
+                                as *const ur_image_desc_t,
+                            extent::reference(Some(src_image_format))
+                                as *const ur_image_format_t,
+                            extent::reference(Some(copy_region))
+                                as *mut ur_exp_image_copy_region_t,
+                            std::convert::identity::<
+                                ur_exp_image_copy_input_types_t,
+                            >(image_copy_input_types),
+                        );
+                        unsafe {
+                            Some(
+                                (if imageCopyInputTypes.0
+                                    == ur_exp_image_copy_input_types_t::IMAGE_TO_MEM.0
+                                    || imageCopyInputTypes.0
+                                        == ur_exp_image_copy_input_types_t::IMAGE_TO_IMAGE.0
+                                {
+                                    int(0)
+                                } else {
+                                    formulas::ur_pixel_box_end(
+                                        formulas::ur_pixel_size(
+                                            at(pSrcImageFormat)?.channelOrder,
+                                            at(pSrcImageFormat)?.channelType,
+                                        )?,
+                                        pSrcImageDesc,
+                                        at(pCopyRegion)?.srcOffset,
+                                        at(pCopyRegion)?.copyExtent,
+                                    )?
+                                }),
+                            )
+                        }
+                    },
+                )?;
+            _call
+                .spans(
+                    Given::Argument("dst"),
+                    || {
+                        let (
+                            pDstImageDesc,
+                            pDstImageFormat,
+                            pCopyRegion,
+                            imageCopyInputTypes,
+                        ) = (
+                            extent::reference(Some(dst_image_desc))
+                                as *const ur_image_desc_t,
+                            extent::reference(Some(dst_image_format))
+                                as *const ur_image_format_t,
+                            extent::reference(Some(copy_region))
+                                as *mut ur_exp_image_copy_region_t,
+                            std::convert::identity::<
+                                ur_exp_image_copy_input_types_t,
+                            >(image_copy_input_types),
+                        );
+                        unsafe {
+                            Some(
+                                (if imageCopyInputTypes.0
+                                    == ur_exp_image_copy_input_types_t::MEM_TO_IMAGE.0
+                                    || imageCopyInputTypes.0
+                                        == ur_exp_image_copy_input_types_t::IMAGE_TO_IMAGE.0
+                                {
+                                    int(0)
+                                } else {
+                                    formulas::ur_pixel_box_end(
+                                        formulas::ur_pixel_size(
+                                            at(pDstImageFormat)?.channelOrder,
+                                            at(pDstImageFormat)?.channelType,
+                                        )?,
+                                        pDstImageDesc,
+                                        at(pCopyRegion)?.dstOffset,
+                                        at(pCopyRegion)?.copyExtent,
+                                    )?
+                                }),
+                            )
+                        }
+                    },
+                )?;
             _call
                 .run(move || {
                     let mut _event = None;

@@ -90,11 +90,11 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             let sync_point_wait_list = _call.read("sync_point_wait_list")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("dst", call::wide(size))?;
-            _call.spans("src", call::wide(size))?;
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
+            _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
+            _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || {
                     let mut _sync_point = None;
@@ -126,10 +126,10 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             let sync_point_wait_list = _call.read("sync_point_wait_list")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("memory", call::wide(size))?;
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
+            _call.spans(Given::Argument("memory"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || {
                     let mut _sync_point = None;
@@ -161,10 +161,10 @@ pub const FUNCTIONS: module::Functions = &[
             let flags = _call.read("flags")?;
             let sync_point_wait_list = _call.read("sync_point_wait_list")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("memory", call::wide(size))?;
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
+            _call.spans(Given::Argument("memory"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || {
                     let mut _sync_point = None;
@@ -196,10 +196,10 @@ pub const FUNCTIONS: module::Functions = &[
             let advice = _call.read("advice")?;
             let sync_point_wait_list = _call.read("sync_point_wait_list")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("memory", call::wide(size))?;
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
+            _call.spans(Given::Argument("memory"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || {
                     let mut _sync_point = None;
@@ -270,10 +270,10 @@ pub const FUNCTIONS: module::Functions = &[
             let src = _call.read("src")?;
             let sync_point_wait_list = _call.read("sync_point_wait_list")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("src", call::wide(size))?;
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
+            _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || {
                     let mut _sync_point = None;
@@ -307,10 +307,10 @@ pub const FUNCTIONS: module::Functions = &[
             let dst = _call.read("dst")?;
             let sync_point_wait_list = _call.read("sync_point_wait_list")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("dst", call::wide(size))?;
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
+            _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || {
                     let mut _sync_point = None;
@@ -392,12 +392,34 @@ pub const FUNCTIONS: module::Functions = &[
             let buffer_slice_pitch = _call.read("buffer_slice_pitch")?;
             let host_row_pitch = _call.read("host_row_pitch")?;
             let host_slice_pitch = _call.read("host_slice_pitch")?;
-            let src = _call.read("src")?;
+            let src = _call.read::<*const c_void>("src")?.cast_mut();
             let sync_point_wait_list = _call.read("sync_point_wait_list")?;
             let event_wait_list = _call.read("event_wait_list")?;
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
+            _call
+                .spans(
+                    Given::Argument("src"),
+                    || {
+                        let (hostOffset, region, hostRowPitch, hostSlicePitch) = (
+                            *api::RectOffset::as_raw(&host_offset),
+                            *api::RectRegion::as_raw(&region),
+                            host_row_pitch,
+                            host_slice_pitch,
+                        );
+                        unsafe {
+                            Some(
+                                formulas::ur_rect_end(
+                                    hostOffset,
+                                    region,
+                                    int(hostRowPitch),
+                                    int(hostSlicePitch),
+                                )?,
+                            )
+                        }
+                    },
+                )?;
             _call
                 .run(move || {
                     let mut _sync_point = None;
@@ -444,6 +466,28 @@ pub const FUNCTIONS: module::Functions = &[
             let sync_point: bool = _call.read("sync_point")?;
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
+            _call
+                .spans(
+                    Given::Argument("dst"),
+                    || {
+                        let (hostOffset, region, hostRowPitch, hostSlicePitch) = (
+                            *api::RectOffset::as_raw(&host_offset),
+                            *api::RectRegion::as_raw(&region),
+                            host_row_pitch,
+                            host_slice_pitch,
+                        );
+                        unsafe {
+                            Some(
+                                formulas::ur_rect_end(
+                                    hostOffset,
+                                    region,
+                                    int(hostRowPitch),
+                                    int(hostSlicePitch),
+                                )?,
+                            )
+                        }
+                    },
+                )?;
             _call
                 .run(move || {
                     let mut _sync_point = None;

@@ -54,6 +54,11 @@ pub const FUNCTIONS: module::Functions = &[
                     .cast();
                 _it = unsafe { _it.with_new_pointer_arg(new_pointer_arg) };
             }
+            _call
+                .spans(
+                    Given::Argument("new_pointer_arg"),
+                    || unsafe { Some(extent::items::<u8>(int(8))) },
+                )?;
             _call.hold(_it)
         },
     ),
@@ -77,6 +82,7 @@ pub const FUNCTIONS: module::Functions = &[
                 let properties = _call.read("properties")?;
                 _it = _it.with_properties(properties);
             }
+            _call.uses_values()?;
             _call.hold(_it)
         },
     ),

@@ -15,7 +15,7 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             let dst = _call.read("dst")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("dst", call::wide(size))?;
+            _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || {
                     let mut _event = None;
@@ -45,7 +45,7 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             let src = _call.read("src")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("src", call::wide(size))?;
+            _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || {
                     let mut _event = None;
@@ -110,6 +110,28 @@ pub const FUNCTIONS: module::Functions = &[
             let dst = _call.read("dst")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
+                .spans(
+                    Given::Argument("dst"),
+                    || {
+                        let (hostOrigin, region, hostRowPitch, hostSlicePitch) = (
+                            *api::RectOffset::as_raw(&host_origin),
+                            *api::RectRegion::as_raw(&region),
+                            host_row_pitch,
+                            host_slice_pitch,
+                        );
+                        unsafe {
+                            Some(
+                                formulas::ur_rect_end(
+                                    hostOrigin,
+                                    region,
+                                    int(hostRowPitch),
+                                    int(hostSlicePitch),
+                                )?,
+                            )
+                        }
+                    },
+                )?;
+            _call
                 .run(move || {
                     let mut _event = None;
                     let () = unsafe {
@@ -146,8 +168,30 @@ pub const FUNCTIONS: module::Functions = &[
             let buffer_slice_pitch = _call.read("buffer_slice_pitch")?;
             let host_row_pitch = _call.read("host_row_pitch")?;
             let host_slice_pitch = _call.read("host_slice_pitch")?;
-            let src = _call.read("src")?;
+            let src = _call.read::<*const c_void>("src")?.cast_mut();
             let event_wait_list = _call.read("event_wait_list")?;
+            _call
+                .spans(
+                    Given::Argument("src"),
+                    || {
+                        let (hostOrigin, region, hostRowPitch, hostSlicePitch) = (
+                            *api::RectOffset::as_raw(&host_origin),
+                            *api::RectRegion::as_raw(&region),
+                            host_row_pitch,
+                            host_slice_pitch,
+                        );
+                        unsafe {
+                            Some(
+                                formulas::ur_rect_end(
+                                    hostOrigin,
+                                    region,
+                                    int(hostRowPitch),
+                                    int(hostSlicePitch),
+                                )?,
+                            )
+                        }
+                    },
+                )?;
             _call
                 .run(move || {
                     let mut _event = None;

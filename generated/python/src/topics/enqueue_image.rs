@@ -16,6 +16,35 @@ pub const FUNCTIONS: module::Functions = &[
             let dst = _call.read("dst")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
+                .spans(
+                    Given::Argument("dst"),
+                    || {
+                        let _hImage_image_info_ELEMENT_SIZE = extent::int(
+                            _call
+                                .query(|| unsafe { api::Mem::image_element_size(image) })?,
+                        );
+                        let _hImage_image_info_HEIGHT = extent::int(
+                            _call.query(|| unsafe { api::Mem::image_height(image) })?,
+                        );
+                        let (region, rowPitch, slicePitch) = (
+                            *api::RectRegion::as_raw(&region),
+                            row_pitch,
+                            slice_pitch,
+                        );
+                        unsafe {
+                            Some(
+                                formulas::ur_image_box_end(
+                                    _hImage_image_info_ELEMENT_SIZE,
+                                    _hImage_image_info_HEIGHT,
+                                    region,
+                                    int(rowPitch),
+                                    int(slicePitch),
+                                )?,
+                            )
+                        }
+                    },
+                )?;
+            _call
                 .run(move || {
                     let mut _event = None;
                     let () = unsafe {
@@ -46,8 +75,37 @@ pub const FUNCTIONS: module::Functions = &[
             let region = _call.read("region")?;
             let row_pitch = _call.read("row_pitch")?;
             let slice_pitch = _call.read("slice_pitch")?;
-            let src = _call.read("src")?;
+            let src = _call.read::<*const c_void>("src")?.cast_mut();
             let event_wait_list = _call.read("event_wait_list")?;
+            _call
+                .spans(
+                    Given::Argument("src"),
+                    || {
+                        let _hImage_image_info_ELEMENT_SIZE = extent::int(
+                            _call
+                                .query(|| unsafe { api::Mem::image_element_size(image) })?,
+                        );
+                        let _hImage_image_info_HEIGHT = extent::int(
+                            _call.query(|| unsafe { api::Mem::image_height(image) })?,
+                        );
+                        let (region, rowPitch, slicePitch) = (
+                            *api::RectRegion::as_raw(&region),
+                            row_pitch,
+                            slice_pitch,
+                        );
+                        unsafe {
+                            Some(
+                                formulas::ur_image_box_end(
+                                    _hImage_image_info_ELEMENT_SIZE,
+                                    _hImage_image_info_HEIGHT,
+                                    region,
+                                    int(rowPitch),
+                                    int(slicePitch),
+                                )?,
+                            )
+                        }
+                    },
+                )?;
             _call
                 .run(move || {
                     let mut _event = None;

@@ -45,6 +45,7 @@ pub const FUNCTIONS: module::Functions = &[
                 let index = _call.read("index")?;
                 _it = _it.with_index(index);
             }
+            _call.uses_values()?;
             _call.hold(_it)
         },
     ),
@@ -58,6 +59,7 @@ pub const FUNCTIONS: module::Functions = &[
                 let index = _call.read("index")?;
                 _it = _it.with_index(index);
             }
+            _call.uses_values()?;
             _call.hold(_it)
         },
     ),

@@ -14,7 +14,7 @@ pub const FUNCTIONS: module::Functions = &[
             let offset = _call.read("offset")?;
             let src = _call.read("src")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("src", call::wide(count))?;
+            _call.spans(Given::Argument("src"), || unsafe { Some(int(count)) })?;
             _call
                 .run(move || {
                     let mut _event = None;
@@ -46,7 +46,7 @@ pub const FUNCTIONS: module::Functions = &[
             let offset = _call.read("offset")?;
             let dst = _call.read("dst")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("dst", call::wide(count))?;
+            _call.spans(Given::Argument("dst"), || unsafe { Some(int(count)) })?;
             _call
                 .run(move || {
                     let mut _event = None;
@@ -77,7 +77,7 @@ pub const FUNCTIONS: module::Functions = &[
             let dst = _call.read("dst")?;
             let size = _call.read("size")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("dst", call::wide(size))?;
+            _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || {
                     let mut _event = None;
@@ -104,10 +104,10 @@ pub const FUNCTIONS: module::Functions = &[
             let program = _call.read("program")?;
             let pipe_symbol = _call.read("pipe_symbol")?;
             let blocking = _call.read("blocking")?;
-            let src = _call.read("src")?;
+            let src = _call.read::<*const c_void>("src")?.cast_mut();
             let size = _call.read("size")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("src", call::wide(size))?;
+            _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || {
                     let mut _event = None;

@@ -14,8 +14,8 @@ pub const FUNCTIONS: module::Functions = &[
             let src = _call.read("src")?;
             let size = _call.read("size")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("dst", call::wide(size))?;
-            _call.spans("src", call::wide(size))?;
+            _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
+            _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || {
                     let mut _event = None;
@@ -48,25 +48,19 @@ pub const FUNCTIONS: module::Functions = &[
             let event_wait_list = _call.read("event_wait_list")?;
             _call
                 .spans(
-                    "dst",
-                    i128::saturating_add(
-                        i128::saturating_mul(
-                            call::wide(dst_pitch),
-                            i128::saturating_sub(call::wide(height), 1i128),
-                        ),
-                        call::wide(width),
-                    ),
+                    Given::Argument("dst"),
+                    || {
+                        let dstPitch = dst_pitch;
+                        unsafe { Some((int(dstPitch) * (int(height) - 1)) + width) }
+                    },
                 )?;
             _call
                 .spans(
-                    "src",
-                    i128::saturating_add(
-                        i128::saturating_mul(
-                            call::wide(src_pitch),
-                            i128::saturating_sub(call::wide(height), 1i128),
-                        ),
-                        call::wide(width),
-                    ),
+                    Given::Argument("src"),
+                    || {
+                        let srcPitch = src_pitch;
+                        unsafe { Some((int(srcPitch) * (int(height) - 1)) + width) }
+                    },
                 )?;
             _call
                 .run(move || {
@@ -97,7 +91,7 @@ pub const FUNCTIONS: module::Functions = &[
             let pattern = _call.read("pattern")?;
             let size = _call.read("size")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("mem", call::wide(size))?;
+            _call.spans(Given::Argument("mem"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || {
                     let mut _event = None;
@@ -127,14 +121,8 @@ pub const FUNCTIONS: module::Functions = &[
             let event_wait_list = _call.read("event_wait_list")?;
             _call
                 .spans(
-                    "mem",
-                    i128::saturating_add(
-                        i128::saturating_mul(
-                            call::wide(pitch),
-                            i128::saturating_sub(call::wide(height), 1i128),
-                        ),
-                        call::wide(width),
-                    ),
+                    Given::Argument("mem"),
+                    || unsafe { Some((int(pitch) * (int(height) - 1)) + width) },
                 )?;
             _call
                 .run(move || {
@@ -163,7 +151,7 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             let flags = _call.read("flags")?;
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.spans("mem", call::wide(size))?;
+            _call.spans(Given::Argument("mem"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || {
                     let mut _event = None;
@@ -188,7 +176,7 @@ pub const FUNCTIONS: module::Functions = &[
             let mem = _call.read("mem")?;
             let size = _call.read("size")?;
             let advice = _call.read("advice")?;
-            _call.spans("mem", call::wide(size))?;
+            _call.spans(Given::Argument("mem"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || {
                     let mut _event = None;

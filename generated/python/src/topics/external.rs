@@ -74,6 +74,7 @@ pub const FUNCTIONS: module::Functions = &[
         |_call| {
             let handle = _call.read("handle")?;
             let mut _it = unsafe { api::ExpWin32Handle::new(handle) };
+            _call.uses_values()?;
             _call.hold(_it)
         },
     ),
@@ -82,6 +83,7 @@ pub const FUNCTIONS: module::Functions = &[
         |_call| {
             let name = _call.read("name")?;
             let mut _it = unsafe { api::ExpWin32Name::new(name) };
+            _call.uses_values()?;
             _call.hold(_it)
         },
     ),
@@ -111,6 +113,28 @@ pub const FUNCTIONS: module::Functions = &[
             let handle_type_to_export = _call.read("handle_type_to_export")?;
             let mem = _call.read("mem")?;
             let mem_handle_ret = _call.read("mem_handle_ret")?;
+            _call
+                .spans(
+                    Given::Argument("mem_handle_ret"),
+                    || {
+                        let handleTypeToExport = std::convert::identity::<
+                            ur_exp_external_mem_type_t,
+                        >(handle_type_to_export);
+                        unsafe {
+                            Some(
+                                (if handleTypeToExport.0
+                                    == ur_exp_external_mem_type_t::OPAQUE_FD.0
+                                    || handleTypeToExport.0
+                                        == ur_exp_external_mem_type_t::DMA_BUF.0
+                                {
+                                    int(4)
+                                } else {
+                                    int(8)
+                                }),
+                            )
+                        }
+                    },
+                )?;
             _call
                 .run(move || unsafe {
                     api::Context::memory_export_export_memory_handle_exp(

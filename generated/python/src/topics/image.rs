@@ -85,7 +85,31 @@ pub const FUNCTIONS: module::Functions = &[
             let flags = _call.read("flags")?;
             let image_format = _call.read("image_format")?;
             let image_desc = _call.read("image_desc")?;
-            let host = _call.read("host")?;
+            let host = _call.read::<*const c_void>("host")?.cast_mut();
+            _call
+                .spans(
+                    Given::Argument("host"),
+                    || {
+                        let (pImageFormat, pImageDesc) = (
+                            extent::reference(Some(image_format))
+                                as *const ur_image_format_t,
+                            extent::reference(Some(image_desc)) as *const ur_image_desc_t,
+                        );
+                        unsafe {
+                            Some(formulas::ur_image_end(pImageFormat, pImageDesc)?)
+                        }
+                    },
+                )?;
+            _call
+                .writes(
+                    Given::Argument("host"),
+                    || {
+                        let flags = std::convert::identity::<ur_mem_flags_t>(flags);
+                        unsafe {
+                            Some(flags.intersects(ur_mem_flags_t::USE_HOST_POINTER))
+                        }
+                    },
+                )?;
             _call
                 .run(move || unsafe {
                     api::Mem::image_create(

@@ -110,6 +110,7 @@ pub const FUNCTIONS: module::Functions = &[
             let arg_index = _call.read("arg_index")?;
             let properties = _call.read("properties")?;
             let arg_value = _call.read("arg_value")?;
+            _call.uses_values()?;
             _call
                 .run(move || unsafe {
                     api::Kernel::set_arg_value(_0_self, arg_index, properties, arg_value)
@@ -136,6 +137,7 @@ pub const FUNCTIONS: module::Functions = &[
             let arg_index = _call.read("arg_index")?;
             let properties = _call.read("properties")?;
             let arg_value = _call.read("arg_value")?;
+            _call.uses_values()?;
             _call
                 .run(move || unsafe {
                     api::Kernel::set_arg_pointer(

@@ -26,7 +26,7 @@ pub const FUNCTIONS: module::Functions = &[
         |_call| {
             let mut _it = api::BufferProperties::new();
             if _call.gives(1) {
-                let host = _call.read("host")?;
+                let host = _call.read::<*const c_void>("host")?.cast_mut();
                 _it = unsafe { _it.with_host(host) };
             }
             for _link in _call.read::<&[&Held]>("chain")? {
@@ -114,6 +114,21 @@ pub const FUNCTIONS: module::Functions = &[
             let flags = _call.read("flags")?;
             let size = _call.read("size")?;
             let properties = _call.read("properties")?;
+            _call
+                .spans(
+                    Given::Field("properties", "host"),
+                    || unsafe { Some(int(size)) },
+                )?;
+            _call
+                .writes(
+                    Given::Field("properties", "host"),
+                    || {
+                        let flags = std::convert::identity::<ur_mem_flags_t>(flags);
+                        unsafe {
+                            Some(flags.intersects(ur_mem_flags_t::USE_HOST_POINTER))
+                        }
+                    },
+                )?;
             _call.run(move || api::Mem::buffer_create(context, flags, size, properties))
         },
     ),

@@ -51,6 +51,7 @@ pub const FUNCTIONS: module::Functions = &[
             let name = _call.read("name")?;
             let data = _call.read("data")?;
             let mut _it = api::ProgramMetadata::byte_array(name, data);
+            _call.uses_values()?;
             _call.hold(_it)
         },
     ),
@@ -102,6 +103,7 @@ pub const FUNCTIONS: module::Functions = &[
                 let id = _call.read("id")?;
                 _it = _it.with_id(id);
             }
+            _call.uses_values()?;
             _call.hold(_it)
         },
     ),

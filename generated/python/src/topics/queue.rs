@@ -60,6 +60,7 @@ pub const FUNCTIONS: module::Functions = &[
                 let native_data = _call.read("native_data")?;
                 _it = unsafe { _it.with_native_data(native_data) };
             }
+            _call.spans(Given::Argument("native_data"), || unsafe { Some(int(4)) })?;
             _call.hold(_it)
         },
     ),

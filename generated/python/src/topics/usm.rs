@@ -211,8 +211,8 @@ pub const FUNCTIONS: module::Functions = &[
             let dst = _call.read("dst")?;
             let src = _call.read("src")?;
             let size = _call.read("size")?;
-            _call.spans("dst", call::wide(size))?;
-            _call.spans("src", call::wide(size))?;
+            _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
+            _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || unsafe {
                     api::Context::usm_context_memcpy_exp(_0_self, dst, src, size)
@@ -223,9 +223,9 @@ pub const FUNCTIONS: module::Functions = &[
         c"Context_usm_import_exp",
         |_call| {
             let _0_self = _call.read("self")?;
-            let mem = _call.read("mem")?;
+            let mem = _call.read::<*const c_void>("mem")?.cast_mut();
             let size = _call.read("size")?;
-            _call.spans("mem", call::wide(size))?;
+            _call.spans(Given::Argument("mem"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || unsafe { api::Context::usm_import_exp(_0_self, mem, size) })
         },
@@ -234,7 +234,7 @@ pub const FUNCTIONS: module::Functions = &[
         c"Context_usm_release_exp",
         |_call| {
             let _0_self = _call.read("self")?;
-            let mem = _call.read("mem")?;
+            let mem = _call.read::<*const c_void>("mem")?.cast_mut();
             _call.run(move || unsafe { api::Context::usm_release_exp(_0_self, mem) })
         },
     ),
@@ -245,7 +245,7 @@ pub const FUNCTIONS: module::Functions = &[
             let host_mem = _call.read("host_mem")?;
             let size = _call.read("size")?;
             let properties = _call.read("properties")?;
-            _call.spans("host_mem", call::wide(size))?;
+            _call.spans(Given::Argument("host_mem"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || unsafe {
                     api::Context::usm_host_alloc_register_exp(

@@ -80,6 +80,11 @@ pub const FUNCTIONS: module::Functions = &[
                 let device = _call.read("device")?;
                 _it = _it.with_device(device);
             }
+            _call
+                .spans(
+                    Given::Argument("mem"),
+                    || unsafe { Some(int(_it.as_raw().size)) },
+                )?;
             _call.hold(_it)
         },
     ),
@@ -179,6 +184,28 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let prop_name = _call.read("prop_name")?;
             let prop_value = _call.read::<*mut c_void>("prop_value")?.cast();
+            _call
+                .spans(
+                    Given::Argument("prop_value"),
+                    || {
+                        let propName = std::convert::identity::<
+                            ur_usm_pool_info_t,
+                        >(prop_name);
+                        unsafe {
+                            Some(
+                                extent::items::<
+                                    u8,
+                                >(
+                                    (if propName.0 == ur_usm_pool_info_t::REFERENCE_COUNT.0 {
+                                        int(4)
+                                    } else {
+                                        int(8)
+                                    }),
+                                ),
+                            )
+                        }
+                    },
+                )?;
             _call
                 .run(move || {
                     let mut _prop_size_ret = None;

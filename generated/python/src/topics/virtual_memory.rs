@@ -78,7 +78,7 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let start = _call.read("start")?;
             let size = _call.read("size")?;
-            _call.spans("start", call::wide(size))?;
+            _call.spans(Given::Argument("start"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || unsafe {
                     api::Context::virtual_mem_free(_0_self, start, size)
@@ -94,7 +94,7 @@ pub const FUNCTIONS: module::Functions = &[
             let physical_mem = _call.read("physical_mem")?;
             let offset = _call.read("offset")?;
             let flags = _call.read("flags")?;
-            _call.spans("start", call::wide(size))?;
+            _call.spans(Given::Argument("start"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || unsafe {
                     api::Context::virtual_mem_map(
@@ -114,7 +114,7 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let start = _call.read("start")?;
             let size = _call.read("size")?;
-            _call.spans("start", call::wide(size))?;
+            _call.spans(Given::Argument("start"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || unsafe {
                     api::Context::virtual_mem_unmap(_0_self, start, size)
@@ -128,7 +128,7 @@ pub const FUNCTIONS: module::Functions = &[
             let start = _call.read("start")?;
             let size = _call.read("size")?;
             let flags = _call.read("flags")?;
-            _call.spans("start", call::wide(size))?;
+            _call.spans(Given::Argument("start"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || unsafe {
                     api::Context::virtual_mem_set_access(_0_self, start, size, flags)
@@ -141,7 +141,7 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let start = _call.read("start")?;
             let size = _call.read("size")?;
-            _call.spans("start", call::wide(size))?;
+            _call.spans(Given::Argument("start"), || unsafe { Some(int(size)) })?;
             _call
                 .run(move || unsafe {
                     api::Context::virtual_mem_access_mode(_0_self, start, size)

@@ -12,7 +12,7 @@ pub use method::{Method, Question};
 pub use signature::{Passing, Signature, Slot};
 pub use value::{Life, Types, Value};
 
-use crate::model::{Api, Constant, TopicId, TypeId, names};
+use crate::model::{Api, Constant, Member, TopicId, TypeId, names};
 use namer::Namer;
 
 pub struct Plan<'a> {
@@ -22,6 +22,8 @@ pub struct Plan<'a> {
     pub builders: Vec<Builder<'a>>,
     /// In the order of their functions' topics.
     pub methods: Vec<Method<'a>>,
+    /// Each parameter that says how the address in its struct is used, with that field.
+    pub holders: Vec<(&'a Member, &'a Member)>,
 }
 
 impl<'a> Plan<'a> {
@@ -38,6 +40,7 @@ impl<'a> Plan<'a> {
             constants: api.constants.iter().map(constant).collect(),
             builders: api.type_ids().filter_map(|id| Builder::new(&types, id)).collect(),
             methods,
+            holders: holders(api),
             types,
         }
     }
@@ -55,4 +58,10 @@ impl<'a> Plan<'a> {
     pub fn handles(&self) -> impl Iterator<Item = TypeId> {
         self.api.type_ids().filter(|id| self.api[*id].as_handle().is_some())
     }
+}
+
+fn holders(api: &Api) -> Vec<(&Member, &Member)> {
+    let params = api.functions.iter().flat_map(|function| &function.params);
+    let described = params.filter(|param| param.extent.is_some() || param.written.is_some());
+    described.filter_map(|param| Some((param, param.held_address(api)?))).collect()
 }

@@ -3,6 +3,7 @@
 mod annotations;
 mod classes;
 mod enums;
+mod extents;
 mod native;
 mod syntax;
 

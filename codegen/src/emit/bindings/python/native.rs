@@ -1,28 +1,30 @@
 //! The extension module. Each function reads its arguments, whose types Rust infers from the `api` package.
 
-use super::{is_callable, is_expressible, native_name, picks_outputs};
-use crate::emit::Job;
-use crate::emit::bindings::plan::{Builder, Constructor, Method, Passing, Plan, Signature, Slot, Value};
+use super::{extents, is_callable, is_expressible, native_name, picks_outputs};
+use crate::emit::bindings::plan::{Builder, Constructor, Method, Passing, Plan, Signature, Slot};
 use crate::emit::bindings::rust::forms;
 use crate::emit::manifest::{self, Dependency};
 use crate::emit::rust::{self, ident, together};
-use crate::model::{CType, Expr, ExprKind, Operator, Returns, TopicId, TypeId, TypeKind};
+use crate::emit::{Job, formulas};
+use crate::model::{CType, Returns, TopicId, TypeId, TypeKind};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use std::sync::Arc;
 
 const DEPENDENCIES: &[Dependency] = &[
     Dependency::Sibling("api"),
+    Dependency::Runtime,
     Dependency::Published(r#"pyo3 = { version = "0.30", features = ["abi3-py311", "extension-module"] }"#),
 ];
 
 /// The modules that are the same for every API.
-const FIXED: [(&str, &str); 8] = [
+const FIXED: [(&str, &str); 9] = [
     ("answer", include_str!("../../../../templates/python/native/answer.rs")),
     ("argument", include_str!("../../../../templates/python/native/argument.rs")),
     ("call", include_str!("../../../../templates/python/native/call.rs")),
     ("callback", include_str!("../../../../templates/python/native/callback.rs")),
     ("dlpack", include_str!("../../../../templates/python/native/dlpack.rs")),
+    ("extent", include_str!("../../../../templates/python/native/extent.rs")),
     ("held", include_str!("../../../../templates/python/native/held.rs")),
     ("memory", include_str!("../../../../templates/python/native/memory.rs")),
     ("module", include_str!("../../../../templates/python/native/module.rs")),
@@ -38,7 +40,7 @@ pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
             quote! {
                 #doc
                 #![allow(dead_code, deprecated, non_snake_case, unused_imports, unused_macros, unused_mut, unused_unsafe)]
-                #![allow(clippy::redundant_closure)]
+                #![allow(unused_braces, unused_parens, unused_variables, unsafe_op_in_unsafe_fn, clippy::all)]
 
                 macro_rules! package { () => { #package }; }
 
@@ -52,6 +54,8 @@ pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
                 mod call;
                 mod callback;
                 mod dlpack;
+                mod extent;
+                mod formulas;
                 mod memory;
                 mod module;
                 mod topics;
@@ -60,16 +64,19 @@ pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
                 use module::exception;
 
                 mod prelude {
-                    pub(crate) use crate::{api, call, callback, module};
+                    pub(crate) use crate::{api, call, callback, extent, formulas, module};
+                    pub use crate::api::sys::*;
+                    pub use crate::extent::{Given, at, int, item};
                     pub use crate::answer::Answer;
                     pub use crate::argument::{Argument, Item};
                     pub use crate::call::{Call, Outcome};
                     pub use crate::held::{Class, Held};
                     pub use pyo3::prelude::*;
-                    pub use std::ffi::c_void;
+                    pub use std::ffi::{c_char, c_int, c_void};
                 }
             }
         }),
+        rust::file("python/src/formulas.rs", || formulas::module(api, &quote!(crate::api::sys))),
         rust::file("python/src/topics.rs", || {
             let names: Vec<_> = api.topics.iter().map(|topic| ident(&topic.name)).collect();
             quote! {
@@ -122,7 +129,7 @@ fn path(plan: &Plan, owner: Option<TypeId>, name: &str) -> TokenStream {
 }
 
 /// Statements that read what the caller gives, each into a variable of its name.
-fn read(signature: &Signature) -> TokenStream {
+fn read(plan: &Plan, signature: &Signature) -> TokenStream {
     let read = |slot: &Slot| {
         let (name, text) = (ident(&slot.name), &slot.name);
         match (&slot.passing, slot.member.c_type()) {
@@ -131,41 +138,13 @@ fn read(signature: &Signature) -> TokenStream {
                 quote!(let #name = _call.read::<*mut c_void>(#text)?.cast();)
             }
             (Passing::Raw, _) => quote!(let #name = _call.read::<*const c_void>(#text)?.cast();),
+            _ if extents::may_be_read_only(plan, slot) => {
+                quote!(let #name = _call.read::<*const c_void>(#text)?.cast_mut();)
+            }
             _ => quote!(let #name = _call.read(#text)?;),
         }
     };
-    let span = |slot: &Slot| {
-        let (text, size) = (&slot.name, arithmetic(signature, slot.member.extent.as_ref()?)?);
-        Some(quote!(_call.spans(#text, #size)?;))
-    };
-    signature.given().map(read).chain(signature.given().filter_map(span)).collect()
-}
-
-/// An `i128`, if `expr` only adds, subtracts and multiplies numbers that the caller gives.
-fn arithmetic(signature: &Signature, expr: &Expr) -> Option<TokenStream> {
-    match &expr.kind {
-        ExprKind::Integer(value) => {
-            let value = proc_macro2::Literal::i128_suffixed((*value).into());
-            Some(quote!(#value))
-        }
-        ExprKind::Member(name) => {
-            let slot = &signature.slots[signature.position(name)?];
-            let name = ident(&slot.name);
-            let is_integer = matches!(slot.passing, Passing::One(Value::Number(kind)) if kind.is_integer());
-            is_integer.then(|| quote!(call::wide(#name)))
-        }
-        ExprKind::Binary(left, operator, right) => {
-            let method = match operator {
-                Operator::Add => quote!(saturating_add),
-                Operator::Subtract => quote!(saturating_sub),
-                Operator::Multiply => quote!(saturating_mul),
-                _ => return None,
-            };
-            let (left, right) = (arithmetic(signature, left)?, arithmetic(signature, right)?);
-            Some(quote!(i128::#method(#left, #right)))
-        }
-        _ => None,
-    }
+    signature.given().map(read).collect()
 }
 
 fn args(plan: &Plan, signature: &Signature) -> Vec<TokenStream> {
@@ -203,8 +182,9 @@ fn method(plan: &Plan, method: &Method) -> TokenStream {
         quote!(let #name: bool = _call.read(#text)?;)
     });
     let work = if wanted.is_empty() { call } else { with_wanted(method, &call, &wanted) };
-    let read = read(signature);
-    let body = quote!({ #(let #this = _call.read("self")?;)* #read #(#picks)* _call.run(move || #work) });
+    let (read, checks) = (read(plan, signature), extents::of_method(plan, method));
+    let body =
+        quote!({ #(let #this = _call.read("self")?;)* #read #(#picks)* #checks _call.run(move || #work) });
     entry(plan, method.owner, &method.name, &body)
 }
 
@@ -243,7 +223,7 @@ fn constructor(
     let setters =
         builder.setters.iter().filter(|(_, setter)| is_expressible(plan, setter)).map(|(name, setter)| {
             let (name, count) = (ident(name), proc_macro2::Literal::usize_unsuffixed(setter.given().count()));
-            let (read, set) = (read(setter), build(quote!(_it.#name), setter));
+            let (read, set) = (read(plan, setter), build(quote!(_it.#name), setter));
             quote!(if _call.gives(#count) { #read _it = #set; })
         });
     let links: Vec<_> = plan.links(builder.id).map(|link| forms::name(plan, link)).collect();
@@ -256,11 +236,12 @@ fn constructor(
             }
         }
     });
-    let (read, new) = (read(signature), build(path(plan, Some(builder.id), name), signature));
+    let (read, new) = (read(plan, signature), build(path(plan, Some(builder.id), name), signature));
+    let checks = extents::of_struct(plan, builder, signature);
     entry(
         plan,
         Some(builder.id),
         name,
-        &quote!({ #read let mut _it = #new; #(#setters)* #chain _call.hold(_it) }),
+        &quote!({ #read let mut _it = #new; #(#setters)* #checks #chain _call.hold(_it) }),
     )
 }

@@ -102,7 +102,13 @@ fn call(plan: &Plan, method: &Method) -> TokenStream {
         Some((name, Passing::Slice(_))) => quote!(given::handle(#name.first())),
         _ => quote!(ptr::null_mut()),
     };
-    quote!(error::check(#call, #c_name, #subject))
+    let is_needed =
+        |slot: &&Slot| matches!(slot.passing, Passing::Slice(Value::Handle(_))) && !slot.member.optional;
+    let needed = method.signature.slots.iter().filter(is_needed).map(|slot| {
+        let (name, text) = (ident(&slot.name), &slot.name);
+        quote!(.map_err(|_error| _error.noting_empty(#text, #name.is_empty())))
+    });
+    quote!(error::check(#call, #c_name, #subject) #(#needed)*)
 }
 
 /// What a function that is called once returns, and its body.

@@ -2,6 +2,7 @@
 
 mod builders;
 mod callbacks;
+mod causes;
 pub mod forms;
 mod methods;
 
@@ -38,6 +39,7 @@ pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
         file("lib.rs", root),
         file("facts.rs", facts),
         file("callbacks.rs", callbacks::module),
+        file("causes.rs", causes::module),
         file("topics.rs", topics),
     ];
     jobs.extend(FIXED.map(|(name, text)| rust::fixed(format!("api/src/{name}.rs"), text)));
@@ -66,6 +68,7 @@ fn root(plan: &Plan) -> TokenStream {
         mod received;
 
         mod callbacks;
+        mod causes;
         mod error;
         mod facts;
         mod fetch;

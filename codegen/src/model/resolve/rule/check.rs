@@ -4,7 +4,7 @@ use super::Expected;
 use super::parse::{self, Kind, Node};
 use super::sort::{self, Sort};
 use crate::diagnostic::Diagnostic;
-use crate::model::resolve::report::{Harm, Report};
+use crate::model::resolve::report::Report;
 use crate::model::resolve::scope::Scope;
 use crate::model::{Api, Expr, ExprKind, ExprType, Member, Operator, Type, TypeId};
 use crate::read::syntax::Text;
@@ -25,7 +25,9 @@ impl Checker<'_> {
     pub fn whole(&mut self, tree: &Node) -> Option<Expr> {
         match self.expected {
             Expected::Condition => self.check_as(tree, Sort::Bool),
-            Expected::Integer => self.check_as(tree, Sort::Integer),
+            Expected::Integer | Expected::FieldExtent | Expected::InputExtent | Expected::Formula => {
+                self.check_as(tree, Sort::Integer)
+            }
             Expected::Value => self.check(tree, None),
             Expected::Length => {
                 let length = self.check(tree, None)?;
@@ -83,14 +85,7 @@ impl Checker<'_> {
             Kind::Field(owner, field) => self.field(owner, *field),
             Kind::Index(array, index) => self.index(array, index),
             Kind::Not(operand) => condition(ExprKind::Not(Box::new(self.check_as(operand, Sort::Bool)?))),
-            Kind::Call(name, operand) if name.text == "is_power_of_two" => {
-                condition(ExprKind::IsPowerOfTwo(Box::new(self.check_as(operand, Sort::Integer)?)))
-            }
-            Kind::Call(name, _) => {
-                let name = self.part(name.range());
-                self.report.unknown(Harm::Droppable, "rule-type", "function", &name, ["is_power_of_two"]);
-                None
-            }
+            Kind::Call(name, arguments) => self.call(*name, arguments),
             Kind::Binary(left, operator @ (Operator::And | Operator::Or), right) => {
                 let (left, right) = (self.check_as(left, Sort::Bool), self.check_as(right, Sort::Bool));
                 condition(ExprKind::Binary(Box::new(left?), *operator, Box::new(right?)))

@@ -1,5 +1,6 @@
 //! The rule language: text to a tree, and the tree to a typed [`Expr`].
 
+mod calls;
 mod check;
 mod names;
 mod parse;
@@ -11,6 +12,8 @@ use crate::model::{Expr, Member, Rule, TopicId};
 use crate::read::syntax::{List, Text};
 use check::Checker;
 
+pub use calls::BUILT_IN;
+
 /// What an expression must come to.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Expected {
@@ -18,6 +21,12 @@ pub enum Expected {
     Integer,
     /// An integer that depends on no array's items, whose bounds would need lengths in turn.
     Length,
+    /// An integer that may use formulas.
+    FieldExtent,
+    /// An integer that may use formulas, and the answers to queries.
+    InputExtent,
+    /// An integer that may use other formulas.
+    Formula,
     Value,
 }
 

@@ -29,6 +29,9 @@ impl<'a> Checker<'a> {
 
     pub fn word(&mut self, word: &str, range: Range<usize>, hint: Option<TypeId>) -> Option<Expr> {
         if let Some(member) = self.member(word) {
+            if self.expected == Expected::Formula && self.api.is_integer(&member.ty) {
+                return Some(Expr { kind: ExprKind::Argument(member.name.clone()), ty: ExprType::Integer });
+            }
             return self.read(member, ExprKind::Member(member.name.clone()));
         }
         if let Some(id) = hint.and_then(|enumeration| self.scope.enumerator(enumeration, word)) {

@@ -49,7 +49,7 @@ pub enum Kind<'t> {
     Word(&'t str),
     Field(Box<Node<'t>>, Token<'t>),
     Index(Box<Node<'t>>, Box<Node<'t>>),
-    Call(Token<'t>, Box<Node<'t>>),
+    Call(Token<'t>, Vec<Node<'t>>),
     Not(Box<Node<'t>>),
     Binary(Box<Node<'t>>, Operator, Box<Node<'t>>),
     If(Box<[Node<'t>; 3]>),
@@ -231,8 +231,16 @@ impl<'t> Parser<'t> {
         let word = self.peek().filter(|token| token.is_word() && !KEYWORDS.contains(&token.text));
         let word = word.ok_or_else(|| self.unexpected("a value"))?;
         self.next += 1;
-        let kind =
-            if self.eat("(") { Kind::Call(word, Box::new(self.until(")")?)) } else { Kind::Word(word.text) };
+        let kind = if self.eat("(") { Kind::Call(word, self.arguments()?) } else { Kind::Word(word.text) };
         Ok(self.node(first, kind))
+    }
+
+    fn arguments(&mut self) -> Result<Vec<Node<'t>>, Fault> {
+        let mut arguments = vec![self.nested(Self::expression)?];
+        while self.eat(",") {
+            arguments.push(self.nested(Self::expression)?);
+        }
+        self.expect(")")?;
+        Ok(arguments)
     }
 }

@@ -3,7 +3,7 @@
 //! Errors, with the message of the adapter that failed.
 
 use crate::facts::{self, PREFIX, SUCCESS};
-use crate::{Code, Handle};
+use crate::{Code, Handle, causes};
 use std::ffi::{CStr, c_void};
 use std::sync::{Mutex, PoisonError};
 use std::{fmt, mem, ptr};
@@ -36,9 +36,18 @@ impl Error {
         self.0.function
     }
 
-    /// What the adapter or a layer said, which may be nothing.
+    /// What the adapter or a layer said, or else what the spec says of this result.
     pub fn message(&self) -> &str {
         &self.0.message
+    }
+
+    /// Adds that `array` is empty. It was passed as null, so the C side can only speak of a pointer.
+    #[cold]
+    pub(crate) fn noting_empty(mut self, array: &str, is_empty: bool) -> Self {
+        if is_empty {
+            self.0.message = format!("`{array}` is empty. {}", self.0.message).trim_end().to_owned();
+        }
+        self
     }
 }
 
@@ -94,7 +103,16 @@ unsafe fn failure(code: Code, function: &'static str, subject: *mut c_void) -> E
     let text = adapter.map(|adapter| unsafe { facts::last_error(adapter) }).filter(|text| !text.is_null());
     // SAFETY: as above.
     let text = text.map(|text| unsafe { CStr::from_ptr(text) }.to_string_lossy()).unwrap_or_default();
-    Error::new(code, function, own_part(&text, function))
+    match own_part(&text, function) {
+        "" => Error::new(code, function, cause(code, function)),
+        message => Error::new(code, function, message),
+    }
+}
+
+/// What the spec says of `code`: for this function if it can, and otherwise for any.
+fn cause(code: Code, function: &str) -> &'static str {
+    let find = |function| causes::ALL.iter().find(|cause| cause.0 == function && cause.1 == code);
+    find(function).or_else(|| find("")).map_or("", |cause| cause.2)
 }
 
 /// A message starts with the function that it is about, which is an earlier one if this one left none.

@@ -26,6 +26,7 @@ mod objects;
 #[macro_use]
 mod received;
 mod callbacks;
+mod causes;
 mod error;
 mod facts;
 mod fetch;

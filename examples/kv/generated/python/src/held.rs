@@ -26,7 +26,7 @@ pub struct Held {
     address: usize,
     /// Cleared for a handle that somebody else will release.
     is_owned: AtomicBool,
-    _kept: Kept,
+    pub kept: Kept,
 }
 
 // SAFETY: a handle is `Send` and `Sync`, and a struct is only read, as is all that it keeps.
@@ -36,7 +36,7 @@ unsafe impl Sync for Held {}
 
 impl Held {
     pub fn of_struct<T: Class>(value: T, kept: Kept) -> Self {
-        Self { value: ManuallyDrop::new(Box::new(value)), address: 0, is_owned: true.into(), _kept: kept }
+        Self { value: ManuallyDrop::new(Box::new(value)), address: 0, is_owned: true.into(), kept }
     }
 
     pub fn of_handle<H: Class + crate::api::Handle>(handle: H, is_owned: bool) -> Self {
@@ -45,7 +45,7 @@ impl Held {
             value: ManuallyDrop::new(Box::new(handle)),
             address,
             is_owned: is_owned.into(),
-            _kept: Kept::default(),
+            kept: Kept::default(),
         }
     }
 
@@ -95,7 +95,7 @@ impl Drop for Held {
     }
 }
 
-fn mismatch(object: &Bound<'_, PyAny>, expected: &str) -> PyErr {
+pub fn mismatch(object: &Bound<'_, PyAny>, expected: &str) -> PyErr {
     let found = object.get_type().name().map(|name| name.to_string()).unwrap_or_default();
     PyTypeError::new_err(format!("expected {expected}, not {found}"))
 }
@@ -117,10 +117,7 @@ macro_rules! class {
 macro_rules! enumeration {
     ($name:ident) => {
         class!(api::$name, "enums", stringify!($name));
-        // A negative value keeps its bits, as it does in C.
-        by_value!(api::$name, |object, _call| Ok(Self(
-            object.extract::<u32>().or_else(|_| object.extract().map(i32::cast_unsigned))?
-        )));
+        by_value!(api::$name, |object, _call| crate::argument::enumerator::<Self>(object).map(Self));
         answer!(api::$name, |value, py| Ok(<Self as crate::held::Class>::class(py)?.call1((value.0,))?.unbind()));
     };
 }

@@ -2,34 +2,63 @@
 
 //! What Python may pass as an address: a number, a buffer, or an array that speaks DLPack.
 
+use crate::argument;
 use crate::call::Call;
 use crate::dlpack;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyInt;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyInt, PyType};
 use pyo3::{ffi, intern};
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::ptr;
+
+/// Contiguous memory that came with a size.
+#[derive(Clone, Copy)]
+pub struct Array {
+    pub start: *mut c_void,
+    /// In bytes.
+    pub size: usize,
+    pub is_read_only: bool,
+    /// Its library made it for this call, so the caller never sees what is written to it.
+    pub is_copy: bool,
+    /// Its numbers have the byte order of another machine.
+    pub is_swapped: bool,
+}
 
 pub fn address(object: &Bound<'_, PyAny>, is_written: bool, call: &Call) -> PyResult<*mut c_void> {
     if object.is_none() {
         return Ok(ptr::null_mut());
     }
-    let has = |name| object.hasattr(name);
-    let is_number = object.is_instance_of::<PyInt>();
-    let is_array = !is_number && has(intern!(object.py(), "__dlpack__"))?;
-    // One of NumPy's integers is a buffer too, and one of its arrays may stand for an integer.
-    if is_number || !is_array && has(intern!(object.py(), "__index__"))? {
+    if object.is_instance_of::<PyInt>() {
+        return Ok(ptr::with_exposed_provenance_mut(argument::size(object)?));
+    }
+    let speaks_dlpack = object.hasattr(intern!(object.py(), "__dlpack__"))?;
+    if is_integer(object, speaks_dlpack)? {
         return Ok(ptr::with_exposed_provenance_mut(object.extract()?));
     }
     // SAFETY: the object is alive.
     let is_buffer = unsafe { ffi::PyObject_CheckBuffer(object.as_ptr()) } != 0;
-    let (start, size) = match buffer(object, is_written, call) {
+    let array = match buffer(object, is_written, call) {
         // An array on a device may have the methods of a buffer, and refuse them.
-        Err(_) if is_array && !(is_buffer && dlpack::is_on_host(object)?) => dlpack::borrow(object, call)?,
+        Err(_) if speaks_dlpack && !(is_buffer && dlpack::is_on_host(object)?) => dlpack::borrow(object, call)?,
         other => other?,
     };
-    call.note_size(size);
-    Ok(start)
+    if is_written {
+        array.expect_writable()?;
+    }
+    call.note(array);
+    Ok(array.start)
+}
+
+/// One of NumPy's integers is a buffer too, and may speak DLPack; one of its arrays may stand for an integer.
+fn is_integer(object: &Bound<'_, PyAny>, speaks_dlpack: bool) -> PyResult<bool> {
+    static INTEGRAL: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    let py = object.py();
+    if !speaks_dlpack {
+        return object.hasattr(intern!(py, "__index__"));
+    }
+    Ok(!object.hasattr(intern!(py, "__len__"))? && object.is_instance(INTEGRAL.import(py, "numbers", "Integral")?)?)
 }
 
 struct View(ffi::Py_buffer);
@@ -41,13 +70,64 @@ impl Drop for View {
     }
 }
 
-/// The start and the size of a contiguous buffer, which `call` keeps.
-pub fn buffer(object: &Bound<'_, PyAny>, is_written: bool, call: &Call) -> PyResult<(*mut c_void, usize)> {
+/// A contiguous buffer, which `call` keeps.
+pub fn buffer(object: &Bound<'_, PyAny>, is_written: bool, call: &Call) -> PyResult<Array> {
     let view = &mut call.keep(View(ffi::Py_buffer::new())).0;
-    let flags = if is_written { ffi::PyBUF_WRITABLE } else { ffi::PyBUF_SIMPLE };
-    // SAFETY: the object is alive, and the view stays where it is.
-    if unsafe { ffi::PyObject_GetBuffer(object.as_ptr(), view, flags) } != 0 {
-        return Err(PyErr::fetch(object.py()));
+    let access = if is_written { ffi::PyBUF_WRITABLE } else { ffi::PyBUF_SIMPLE };
+    let mut fill = |flags| {
+        // SAFETY: the object is alive, the view stays where it is, and only one that is empty is filled.
+        let has_failed = unsafe { ffi::PyObject_GetBuffer(object.as_ptr(), view, flags) } != 0;
+        if has_failed { Err(PyErr::fetch(object.py())) } else { Ok(view.format) }
+    };
+    let items = match fill(access | ffi::PyBUF_ND | ffi::PyBUF_FORMAT) {
+        Ok(format) if format.is_null() => Items::default(),
+        // SAFETY: the format is text that lasts as long as the view.
+        Ok(format) => Items::of_format(unsafe { CStr::from_ptr(format) }.to_bytes()),
+        // NumPy has no format for some of its types, such as dates, but gives their bytes.
+        Err(_) => {
+            fill(access)?;
+            Items::of_dtype(object)?
+        }
+    };
+    if items.are_objects {
+        return Err(PyTypeError::new_err("the array holds references to Python objects, not values"));
     }
-    Ok((view.buf, view.len.cast_unsigned()))
+    Ok(Array {
+        start: view.buf,
+        size: view.len.cast_unsigned(),
+        is_read_only: view.readonly != 0,
+        is_copy: false,
+        is_swapped: items.are_swapped,
+    })
+}
+
+/// What matters about the type of a buffer's items. One field of a record is enough for either.
+#[derive(Default)]
+struct Items {
+    are_objects: bool,
+    are_swapped: bool,
+}
+
+impl Items {
+    /// `format` is in the syntax of the module `struct`, with PEP 3118's names of fields between colons.
+    fn of_format(format: &[u8]) -> Self {
+        let (mut items, mut is_swapped) = (Self::default(), false);
+        for code in format.split(|byte| *byte == b':').step_by(2).flatten() {
+            match code {
+                b'>' | b'!' => is_swapped = cfg!(target_endian = "little"),
+                b'<' => is_swapped = cfg!(target_endian = "big"),
+                b'@' | b'=' | b'^' => is_swapped = false,
+                b'O' => items.are_objects = true,
+                _ if b"hHiIlLqQnNefdguwP".contains(code) => items.are_swapped |= is_swapped,
+                _ => {}
+            }
+        }
+        items
+    }
+
+    fn of_dtype(object: &Bound<'_, PyAny>) -> PyResult<Self> {
+        let Some(dtype) = object.getattr_opt("dtype")? else { return Ok(Self::default()) };
+        let says = |name, otherwise| dtype.getattr_opt(name)?.map_or(Ok(otherwise), |value| value.is_truthy());
+        Ok(Self { are_objects: says("hasobject", false)?, are_swapped: !says("isnative", true)? })
+    }
 }

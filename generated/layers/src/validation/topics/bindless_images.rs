@@ -635,6 +635,50 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp<
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    call.extent(
+        "pSrc",
+        pSrc.addr(),
+        || Some(
+            (if imageCopyInputTypes.0 == ur_exp_image_copy_input_types_t::IMAGE_TO_MEM.0
+                || imageCopyInputTypes.0
+                    == ur_exp_image_copy_input_types_t::IMAGE_TO_IMAGE.0
+            {
+                int(0)
+            } else {
+                formulas::ur_pixel_box_end(
+                    formulas::ur_pixel_size(
+                        at(pSrcImageFormat)?.channelOrder,
+                        at(pSrcImageFormat)?.channelType,
+                    )?,
+                    pSrcImageDesc,
+                    at(pCopyRegion)?.srcOffset,
+                    at(pCopyRegion)?.copyExtent,
+                )?
+            }),
+        ),
+    );
+    call.extent(
+        "pDst",
+        pDst.addr(),
+        || Some(
+            (if imageCopyInputTypes.0 == ur_exp_image_copy_input_types_t::MEM_TO_IMAGE.0
+                || imageCopyInputTypes.0
+                    == ur_exp_image_copy_input_types_t::IMAGE_TO_IMAGE.0
+            {
+                int(0)
+            } else {
+                formulas::ur_pixel_box_end(
+                    formulas::ur_pixel_size(
+                        at(pDstImageFormat)?.channelOrder,
+                        at(pDstImageFormat)?.channelType,
+                    )?,
+                    pDstImageDesc,
+                    at(pCopyRegion)?.dstOffset,
+                    at(pCopyRegion)?.copyExtent,
+                )?
+            }),
+        ),
+    );
     if call.is_suspect() {
         return self::urBindlessImagesImageCopyExp::<
             true,

@@ -1588,6 +1588,18 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<
             int(bufferSlicePitch),
         ),
     );
+    call.extent(
+        "pSrc",
+        pSrc.addr(),
+        || Some(
+            formulas::ur_rect_end(
+                hostOffset,
+                region,
+                int(hostRowPitch),
+                int(hostSlicePitch),
+            )?,
+        ),
+    );
     if call.is_suspect() {
         return self::urCommandBufferAppendMemBufferWriteRectExp::<
             true,
@@ -1748,6 +1760,18 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<
             region,
             int(bufferRowPitch),
             int(bufferSlicePitch),
+        ),
+    );
+    call.extent(
+        "pDst",
+        pDst.addr(),
+        || Some(
+            formulas::ur_rect_end(
+                hostOffset,
+                region,
+                int(hostRowPitch),
+                int(hostSlicePitch),
+            )?,
         ),
     );
     if call.is_suspect() {

@@ -447,6 +447,18 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect<
             int(bufferSlicePitch),
         ),
     );
+    call.extent(
+        "pDst",
+        pDst.addr(),
+        || Some(
+            formulas::ur_rect_end(
+                hostOrigin,
+                region,
+                int(hostRowPitch),
+                int(hostSlicePitch),
+            )?,
+        ),
+    );
     if call.is_suspect() {
         return self::urEnqueueMemBufferReadRect::<
             true,
@@ -624,6 +636,18 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect<
             region,
             int(bufferRowPitch),
             int(bufferSlicePitch),
+        ),
+    );
+    call.extent(
+        "pSrc",
+        pSrc.addr(),
+        || Some(
+            formulas::ur_rect_end(
+                hostOrigin,
+                region,
+                int(hostRowPitch),
+                int(hostSlicePitch),
+            )?,
         ),
     );
     if call.is_suspect() {

@@ -115,6 +115,19 @@ unsafe extern "C" fn urMemoryExportExportMemoryHandleExp<
     );
     call.pointer("pMem", pMem.is_null());
     call.pointer("pMemHandleRet", pMemHandleRet.is_null());
+    call.extent(
+        "pMemHandleRet",
+        pMemHandleRet.addr(),
+        || Some(
+            (if handleTypeToExport.0 == ur_exp_external_mem_type_t::OPAQUE_FD.0
+                || handleTypeToExport.0 == ur_exp_external_mem_type_t::DMA_BUF.0
+            {
+                int(4)
+            } else {
+                int(8)
+            }),
+        ),
+    );
     if call.is_suspect() {
         return self::urMemoryExportExportMemoryHandleExp::<
             true,

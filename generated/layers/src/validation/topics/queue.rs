@@ -253,6 +253,7 @@ unsafe extern "C" fn urQueueGetNativeHandle<
     let call = &mut VALIDATOR
         .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueGetNativeHandle");
     call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+    call.inside("pDesc", pDesc, records::ur_queue_native_desc_t);
     call.pointer("phNativeQueue", phNativeQueue.is_null());
     if call.is_suspect() {
         return self::urQueueGetNativeHandle::<true, false>(hQueue, pDesc, phNativeQueue);
