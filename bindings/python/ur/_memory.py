@@ -10,11 +10,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ur_api import Backend, Context, Queue, UsmType, _native
+from ur_api import Context, Queue, UsmType, _native
 
-# DLPack's numbers for devices, and for NumPy's kinds of item.
-_HOST, _CUDA = 1, 2
-_ITEM_CODES = {"i": 0, "u": 1, "f": 2, "c": 5, "b": 6}
+from . import _dlpack, _layout
 
 
 def _free(queue: Queue, context: Context, address: int) -> None:
@@ -36,12 +34,10 @@ class Memory:
     def __init__(
         self, queue: Queue, shape: int | Sequence[int], dtype: DTypeLike, kind: UsmType = UsmType.DEVICE
     ) -> None:
-        self.shape = tuple(int(length) for length in np.atleast_1d(shape))
-        self.dtype = np.dtype(dtype)
+        self.shape, self.dtype = _layout.shape_and_dtype(shape, dtype)
         self.kind = UsmType(kind)
         self.nbytes = math.prod(self.shape) * self.dtype.itemsize
-        if self.dtype.hasobject or min(self.shape, default=0) < 0:
-            raise ValueError(f"memory cannot have the shape {self.shape} and the type {self.dtype}")
+        self._is_swapped = self.dtype != self.dtype.newbyteorder("=")
         context, device = queue.context(), queue.device()
         # A reference of its own, which releasing the caller's leaves alone.
         self.queue = copy.copy(queue)
@@ -67,8 +63,8 @@ class Memory:
         return memory
 
     def write(self, array: ArrayLike) -> None:
-        """Copies `array` in, as assigning to all of a NumPy array would."""
-        items = np.broadcast_to(np.asarray(array, self.dtype), self.shape)
+        """Copies `array` in, as assigning to all of a NumPy array would. It warns of a number that is cut to fit."""
+        items = np.broadcast_to(_layout.converted(array, self.dtype), self.shape)
         self._copy(self.address, np.ascontiguousarray(items))
 
     def to_numpy(self) -> NDArray[Any]:
@@ -84,7 +80,9 @@ class Memory:
 
     def __copy__(self) -> Self:
         """New memory with the same items, as for a NumPy array."""
-        return self.from_array(self.queue, self, self.kind)
+        other = type(self)(self.queue, self.shape, self.dtype, self.kind)
+        self._copy(other.address, self.address)
+        return other
 
     def __deepcopy__(self, _: object) -> Self:
         return self.__copy__()
@@ -97,12 +95,9 @@ class Memory:
 
     def __dlpack_device__(self) -> tuple[int, int]:
         device = self.queue.device()
-        backend = device.platform().backend()
-        if backend == Backend.CUDA and self.kind != UsmType.HOST:
-            return _CUDA, device.get_native_handle()
-        if backend == Backend.NATIVE_CPU or self.kind != UsmType.DEVICE:
-            return _HOST, 0
-        raise BufferError(f"DLPack cannot name device memory of {backend.name}; use shared memory")
+        if places := _dlpack.places(device, self.kind):
+            return places[0]
+        raise BufferError(f"DLPack cannot name device memory of {device.platform().backend().name}; use shared memory")
 
     def __dlpack__(
         self,
@@ -112,15 +107,25 @@ class Memory:
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
     ) -> object:
-        device = self.__dlpack_device__()
-        if copy or (dl_device is not None and tuple(dl_device) != device):
-            raise BufferError("memory is shared only where it lies, and never copied")
-        if self.dtype.kind not in _ITEM_CODES or not self.dtype.isnative or self.dtype.char in "gG":
-            raise BufferError(f"DLPack has no {self.dtype}")
-        self.queue.finish()
-        item = _ITEM_CODES[self.dtype.kind], self.dtype.itemsize * 8
-        versioned = max_version is not None and max_version[0] >= 1
-        return _native.dlpack(self, self.address, self.shape, item, device, versioned)
+        item, places = _dlpack.item(self.dtype), _dlpack.places(self.queue.device(), self.kind)
+        place = self.__dlpack_device__() if dl_device is None else _dlpack.pair("dl_device", dl_device)
+        versioned = max_version is not None and _dlpack.pair("max_version", max_version)[0] >= 1
+        _dlpack.check_stream(stream)
+        if place not in places and place != _dlpack.HOST:
+            raise BufferError(f"this memory cannot be exported to DLPack's device {place}")
+
+        if place in places and not copy:
+            # Waiting for the queue serves every stream.
+            if stream != _dlpack.NO_WAITING:
+                self.queue.finish()
+            return _native.dlpack(self, self.address, self.shape, item, place, versioned)
+        if copy is not None and not copy:
+            raise BufferError("the host cannot reach device memory without a copy")
+        if place == _dlpack.HOST:
+            items = self.to_numpy()
+            return _native.dlpack(items, items.ctypes.data, self.shape, item, place, versioned, is_copy=True)
+        other = self.__copy__()
+        return _native.dlpack(other, other.address, self.shape, item, place, versioned, is_copy=True)
 
     def __repr__(self) -> str:
         return f"<Memory {self.kind.name.lower()} {self.dtype}{list(self.shape)} at {self.address:#x}>"
