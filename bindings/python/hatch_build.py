@@ -2,16 +2,53 @@
 
 import json
 import os
+import re
 import subprocess
 import sysconfig
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from elftools.elf.dynamic import DynamicSection
+from elftools.elf.elffile import ELFFile
+from elftools.elf.gnuversions import GNUVerNeedSection
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 from hatchling.builders.wheel import WheelBuilderConfig
 
 EXTENSION = "ur-python"
 LIBRARIES = ["ur-loader", "ur-adapter-cuda", "ur-adapter-level-zero", "ur-adapter-mock", "ur-adapter-native-cpu"]
+
+# What a manylinux wheel may expect of a system, of all that Rust links to. The drivers are opened at run time.
+SYSTEM_LIBRARY = re.compile(r"(libc|libdl|libgcc_s|libm|libpthread|librt|libutil|ld-linux[\w-]*|ld64)\.so\.\d+")
+OLDEST_GLIBC_MINOR = 17
+
+
+def needs(path: str) -> tuple[set[str], set[str]]:
+    """The libraries that a file links to, and the versions of their symbols that it uses."""
+    libraries: set[str] = set()
+    versions: set[str] = set()
+    with open(path, "rb") as file:
+        for section in ELFFile(file).iter_sections():
+            if isinstance(section, DynamicSection):
+                libraries.update(tag.needed for tag in section.iter_tags("DT_NEEDED"))  # type: ignore[attr-defined]
+            elif isinstance(section, GNUVerNeedSection):
+                versions.update(version.name for _, used in section.iter_versions() for version in used)
+    return libraries, versions
+
+
+def manylinux_glibc(paths: Iterable[str]) -> int | None:
+    """The minor number of the oldest glibc on which these files run, unless they need more than manylinux gives."""
+    minor = OLDEST_GLIBC_MINOR
+    for path in paths:
+        libraries, versions = needs(path)
+        if "libc.so.6" not in libraries or not all(map(SYSTEM_LIBRARY.fullmatch, libraries)):
+            return None
+        for version in versions:
+            if version == "GLIBC_ABI_DT_RELR":
+                minor = max(minor, 36)
+            elif numbered := re.match(r"GLIBC_2\.(\d+)", version):
+                minor = max(minor, int(numbered[1]))
+    return minor
 
 
 class Libraries(BuildHookInterface[WheelBuilderConfig]):
@@ -27,8 +64,16 @@ class Libraries(BuildHookInterface[WheelBuilderConfig]):
         def library(package: str) -> str:
             return f"lib{package.replace('-', '_')}.so"
 
-        places = build_data["force_include"]
+        places = {by_name[library(name)]: f"ur_api/lib/{library(name)}.0" for name in LIBRARIES}
         places[by_name[library(EXTENSION)]] = "ur_api/_native.abi3.so"
-        places.update({by_name[library(name)]: f"ur_api/lib/{library(name)}.0" for name in LIBRARIES})
+        build_data["force_include"].update(places)
         build_data["pure_python"] = False
-        build_data["tag"] = f"cp311-abi3-{sysconfig.get_platform().replace('-', '_')}"
+        build_data["tag"] = f"cp311-abi3-{self.platform(places)}"
+
+    def platform(self, paths: Iterable[str]) -> str:
+        local = sysconfig.get_platform().replace("-", "_")
+        minor = manylinux_glibc(paths)
+        if minor is None:
+            self.app.display_warning("The libraries need more than manylinux gives, so the wheel is for this system only.")
+            return local
+        return f"manylinux_2_{minor}_{local.removeprefix('linux_')}"

@@ -78,11 +78,11 @@ pub const NEEDS: &[Need] = &[
     },
     Need {
         name: "python",
-        what: "Python 3.11 with pip, ruff and mypy",
+        what: "Python 3.11 with pip, ruff, mypy and auditwheel",
         oneapi: false,
-        is_met: || is_complete(&cache().join("python")),
+        is_met: || is_complete(&cache().join("python")) && cache().join("python/bin/auditwheel").exists(),
         install: Some(|| {
-            let tools = ["ruff", "mypy", "numpy", "hatchling", "types-cffi"];
+            let tools = ["ruff", "mypy", "numpy", "hatchling", "types-cffi", "auditwheel"];
             install_python(&cache().join("python"), &tools.map(String::from))
         }),
     },

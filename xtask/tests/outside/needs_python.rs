@@ -3,7 +3,9 @@
 use std::fs;
 use std::process::Command;
 use tempfile::TempDir;
-use tenon_testing::{Profile, cargo, git_url, output, python_environment, root, stage, target, wheel};
+use tenon_testing::{
+    Profile, cargo, git_url, output, python_environment, python_tool, root, stage, target, wheel,
+};
 
 const INSTALL: [&str; 5] = ["-m", "pip", "install", "--quiet", "--no-compile"];
 
@@ -16,6 +18,24 @@ fn the_wheel_passes_the_packages_tests() {
     let mut pytest = python();
     pytest.args(["-m", "pytest", "-rs", "-p", "no:cacheprovider"]).arg(root().join("bindings/python/tests"));
     print!("{}", output(&mut pytest).unwrap());
+}
+
+#[test]
+#[ignore = "needs Python"]
+fn the_wheel_has_a_name_of_its_own_and_the_manylinux_tag_that_auditwheel_gives() {
+    let folder = TempDir::new().unwrap();
+    let wheel = wheel(folder.path(), Profile::Debug).unwrap();
+    let parts: Vec<_> = wheel.file_stem().unwrap().to_str().unwrap().split('-').collect();
+    let [name, _version, "cp311", "abi3", platform] = parts[..] else { panic!("{parts:?}") };
+    assert_eq!(name, "tenon_ur");
+    assert!(platform.starts_with("manylinux_"), "{platform}");
+
+    let audit = output(python_tool("auditwheel").arg("show").arg(&wheel)).unwrap();
+    let audit = audit.split_whitespace().collect::<Vec<_>>().join(" ");
+    assert!(
+        audit.contains(&format!("is consistent with the following platform tag: \"{platform}\"")),
+        "{audit}"
+    );
 }
 
 #[test]
