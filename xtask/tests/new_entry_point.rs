@@ -66,7 +66,8 @@ fn one_edit_adds_a_function_and_old_binaries_keep_working() {
     insert_after(&copy.join("spec/device-info.yml"), "over all dimensions.\" }\n", query);
     insert_after(&copy.join("spec/enqueue-usm.yml"), "The host will use it next. }\n", flag);
     insert_after(&copy.join("spec/enqueue-kernel.yml"), "{ type: usize, doc: Its bytes. }\n", chained);
-    let checked = Generator::new(copy.join("spec")).check().unwrap_or_else(|error| panic!("{error}"));
+    let generator = Generator::new(copy.join("spec")).deny_warnings(true);
+    let checked = generator.check().unwrap_or_else(|error| panic!("{error}"));
     checked.write(copy.join("generated")).unwrap();
     build();
     fs::create_dir_all(&new_lib).unwrap();

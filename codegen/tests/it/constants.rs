@@ -2,6 +2,7 @@
 
 use crate::project::Project;
 use std::process::Command;
+use tenon_codegen::emit::expr::Scope;
 use tenon_testing::output;
 
 /// Each as it is written, with its value and its type in Rust.
@@ -67,6 +68,16 @@ fn printed(command: &mut Command) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+/// Runs the project's `print.rs`, which uses the `sys` package.
+fn printed_by_rust(project: &Project) -> String {
+    let rustc = |args: &[&str]| {
+        output(Command::new("rustc").arg("--edition=2024").args(args).current_dir(project.path(""))).unwrap()
+    };
+    rustc(&["--crate-type=lib", "--crate-name=kn_sys", "generated/sys/src/lib.rs"]);
+    rustc(&["--extern=kn_sys=libkn_sys.rlib", "print.rs"]);
+    printed(&mut Command::new(project.path("print")))
+}
+
 #[test]
 fn numbers_of_64_bits_and_texts_are_exact_in_c_and_cpp() {
     let project = generated();
@@ -89,12 +100,7 @@ fn numbers_of_64_bits_and_texts_are_exact_in_rust() {
     let project = generated();
     let body = statements(r#"print!("{}\0", KN_N#);"#, r#"print!("{}\0", KN_T#.to_str().unwrap());"#);
     project.write("print.rs", format!("use kn_sys::*;\nfn main() {{\n{body}}}\n"));
-    let rustc = |args: &[&str]| {
-        output(Command::new("rustc").arg("--edition=2024").args(args).current_dir(project.path(""))).unwrap()
-    };
-    rustc(&["--crate-type=lib", "--crate-name=kn_sys", "generated/sys/src/lib.rs"]);
-    rustc(&["--extern=kn_sys=libkn_sys.rlib", "print.rs"]);
-    assert_eq!(printed(&mut Command::new(project.path("print"))), expected());
+    assert_eq!(printed_by_rust(&project), expected());
 
     let safe: String = project.files("generated/api").into_values().collect();
     for (index, (.., ty)) in NUMBERS.iter().enumerate() {
@@ -192,7 +198,28 @@ fn a_preset_has_its_values_its_tags_and_otherwise_zero_in_c_cpp_and_rust() {
                 it.dry as u8, it.glaze.0 as i32, it.vents.0, it.lid.stype.0, it.lid.knob);
         }"#,
     );
-    run("rustc", &["--edition=2024", "--crate-type=lib", "--crate-name=kn_sys", "generated/sys/src/lib.rs"]);
-    run("rustc", &["--edition=2024", "--extern=kn_sys=libkn_sys.rlib", "print.rs"]);
-    assert_eq!(printed(&mut Command::new(project.path("print"))), expected);
+    assert_eq!(printed_by_rust(&project), expected);
+}
+
+#[test]
+fn a_rule_compares_a_negative_enumerator_as_c_does() {
+    let project = Project::with_topic(
+        "enums: { heat: { values: { COLD: { value: -1 }, WARM: { value: 0 }, HOT: { value: 1 } } } }\n\
+         functions: { KilnSet: { params: { level: heat }, rules: { UNKNOWN: level < HOT } } }",
+    );
+    let checked = project.check().unwrap();
+    checked.write(project.path("generated")).unwrap();
+    let function = checked.api().functions.iter().find(|function| function.item.name == "KilnSet").unwrap();
+    let scope = Scope::of_params(checked.api(), &function.params, &[]);
+    let condition = scope.condition(&function.rules[0].condition);
+    project.write(
+        "print.rs",
+        format!(
+            "use kn_sys::*;
+            fn main() {{
+                print!(\"{{:?}}\", [kn_heat_t::COLD, kn_heat_t::WARM, kn_heat_t::HOT].map(|level| {condition}));
+            }}"
+        ),
+    );
+    assert_eq!(printed_by_rust(&project), "[true, true, false]");
 }

@@ -165,8 +165,9 @@ impl Lint<'_> {
                         .help("add its `type`: without one, no binding can ask it");
                 }
             }
-            TypeKind::Struct(structure) if !structure.extends.is_empty() => {
-                if structure.tag.is_none() || structure.field_with(Role::Next).is_none() {
+            TypeKind::Struct(structure) => {
+                let is_link = structure.tag.is_some() && structure.field_with(Role::Next).is_some();
+                if !is_link && !structure.extends.is_empty() {
                     let cause = format!("`{}` cannot be a link of a chain", definition.item.name);
                     self.no_effect(definition.item.span, "`extends`", &cause, "give it a `base` and a `tag`");
                 }
