@@ -79,7 +79,7 @@ impl<'a> Method<'a> {
         if let Some(Returns::Value(ty)) = &function.returns {
             let value = output::to_c(api, ty, Ownership::Borrowed, &quote!(_value));
             method.returned.push((None, output::rust_type(api, ty, site), format_ident!("_value")));
-            method.after.push(quote!(_returned = #value;));
+            method.after.push(quote!(__returned = #value;));
         }
         if method.query.is_some() {
             method.returned.push((None, quote!(Answered), format_ident!("_answered")));
