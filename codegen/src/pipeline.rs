@@ -1,12 +1,13 @@
 //! From a spec's folder to files on disk.
 
+use crate::abi::Baseline;
 use crate::diagnostic::{Diagnostics, Report, Severity};
 use crate::emit::{self, File};
 use crate::lock::{self, Lock};
-use crate::model::Api;
+use crate::model::{Api, Released};
 use crate::output::Plan;
 use crate::source::Sources;
-use crate::{Error, check, read};
+use crate::{Error, LeftOut, check, read};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -33,7 +34,10 @@ pub struct Checked {
     abi: Lock,
     /// Upstream's dialect has no lock.
     lock_path: Option<PathBuf>,
+    /// The lock on disk is of format 1, and right as far as it goes.
+    lacks_only_facts: bool,
     warnings: Report,
+    notes: Vec<String>,
 }
 
 /// What [`Checked::write`] did. A file that was right already is in neither list.
@@ -68,51 +72,66 @@ impl Generator {
     /// A spec that has no lock of its own is numbered as if `earlier` were its lock.
     pub(crate) fn check_after(&self, earlier: Option<&Lock>) -> Result<Checked, Error> {
         let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-        let lock_path = (!read::upstream::is_spec(&self.spec)).then(|| self.spec.join(lock::FILE_NAME));
-        let analysed = self.analyse(lock_path.as_deref(), earlier, &mut sources, &mut diagnostics);
+        let analysed = self.analyse(earlier, &mut sources, &mut diagnostics);
         if self.deny_warnings {
             diagnostics.0.iter_mut().for_each(|diagnostic| diagnostic.severity = Severity::Error);
         }
-        match analysed.filter(|_| !diagnostics.has_errors()) {
-            Some((api, abi)) => {
-                Ok(Checked { api, abi, lock_path, warnings: Report::new(sources, diagnostics) })
-            }
-            None => Err(Error::Spec(Report::new(sources, diagnostics))),
+        let has_errors = diagnostics.has_errors();
+        let report = Report::new(sources, diagnostics);
+        match analysed {
+            Some(checked) if !has_errors => Ok(Checked { warnings: report, ..checked }),
+            _ => Err(Error::Spec(report)),
         }
     }
 
     fn analyse(
         &self,
-        lock_path: Option<&Path>,
         earlier: Option<&Lock>,
         sources: &mut Sources,
         diagnostics: &mut Diagnostics,
-    ) -> Option<(Api, Lock)> {
+    ) -> Option<Checked> {
         let mut spec = read::spec(&self.spec, sources, diagnostics)?;
         let unread = diagnostics.faulty_files();
-        let frozen = match lock_path.filter(|path| path.symlink_metadata().is_ok()) {
-            Some(path) => Some(Lock::read(path, sources, diagnostics)?),
-            None => None,
-        };
-        if let Some(lock) = frozen.as_ref().map(|(lock, _)| lock).or(lock_path.and(earlier)) {
-            spec.assigned = lock.assigned();
+        let lock_path = (!read::upstream::is_spec(&self.spec)).then(|| self.spec.join(lock::FILE_NAME));
+        let (mut baseline, mut released) = (Baseline::default(), Released::default());
+        if lock_path.is_some() {
+            baseline = Baseline::of_spec(&self.spec, sources, diagnostics)?;
+            if earlier.is_some() {
+                baseline.freeze_draft();
+            }
+            if let Some(given) = baseline.given_out(&spec) {
+                (spec.assigned, released) = given;
+            } else if let Some(earlier) = earlier {
+                (spec.assigned, released) = (earlier.assigned(), earlier.released());
+            }
         }
         let api = crate::model::resolve(&spec, diagnostics);
         diagnostics.drop_echoes(&unread, sources);
         let mut api = api?;
+        api.released = released;
         check::run(&api, diagnostics);
         // What a fault has taken out of the model would look like a break.
         if diagnostics.has_errors() {
             return None;
         }
         let mut abi = Lock::of(&api);
-        abi.retire(&spec.assigned);
-        if let Some((frozen, file)) = frozen.filter(|_| !self.allow_breaking) {
-            check::abi::enforce(&api, &abi, &frozen, file, &sources[file].text, diagnostics);
+        if baseline.is_draft() {
+            abi.retired_ids = spec.assigned.retired_ids.clone();
+        } else {
+            abi.retire(&spec.assigned);
         }
+        baseline.enforce(&api, &mut abi, self.allow_breaking, sources, diagnostics);
         api.releases = crate::model::release::read_all(&self.spec, &api, sources, diagnostics);
         check::lint(&spec, &api, diagnostics);
-        Some((api, abi))
+        let lacks_only_facts = baseline.lacks_only_facts(&abi);
+        Some(Checked {
+            api,
+            abi,
+            lock_path,
+            lacks_only_facts,
+            warnings: Report::default(),
+            notes: baseline.notes,
+        })
     }
 }
 
@@ -130,6 +149,16 @@ impl Checked {
         &self.warnings
     }
 
+    /// What is no fault, but worth a word: a name that a new item could not have, or a limit to the check.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+
+    /// What the spec has, and the Rust or the Python binding lacks.
+    pub fn left_out(&self) -> Vec<LeftOut> {
+        emit::bindings::left_out(&self.api)
+    }
+
     /// Every output, with its path below the output folder.
     pub fn render(&self) -> Vec<File> {
         emit::render(&self.api)
@@ -137,22 +166,25 @@ impl Checked {
 
     /// Brings the folder `out` and the spec's `abi.lock` up to date. A failure changes nothing.
     pub fn write(&self, out: impl AsRef<Path>) -> Result<Changes, Error> {
-        let plan = self.plan(out.as_ref())?;
+        // A build from sources that cannot be changed must not fail for the sake of a newer format.
+        let is_read_only = |path: &PathBuf| path.metadata().is_ok_and(|it| it.permissions().readonly());
+        let leaves_lock = self.lacks_only_facts && self.lock_path.as_ref().is_some_and(is_read_only);
+        let plan = self.plan(out.as_ref(), leaves_lock)?;
         plan.apply()?;
         Ok(Changes { written: plan.written(), removed: plan.removed() })
     }
 
-    /// Fails with [`Error::OutOfDate`] if [`Self::write`] would change anything.
+    /// Fails with [`Error::OutOfDate`] if [`Self::write`] would change anything but the format of the lock.
     pub fn verify(&self, out: impl AsRef<Path>) -> Result<(), Error> {
-        let plan = self.plan(out.as_ref())?;
+        let plan = self.plan(out.as_ref(), self.lacks_only_facts)?;
         let paths = [plan.written(), plan.removed()].concat();
         if paths.is_empty() { Ok(()) } else { Err(Error::OutOfDate { paths }) }
     }
 
-    fn plan(&self, out: &Path) -> Result<Plan, Error> {
+    fn plan(&self, out: &Path, leaves_lock: bool) -> Result<Plan, Error> {
         let (files, lock) = rayon::join(|| self.render(), || self.abi.to_text());
         let mut plan = Plan::new(out, files)?;
-        if let Some(path) = self.lock_path.clone() {
+        if !leaves_lock && let Some(path) = self.lock_path.clone() {
             plan.add(File { path, text: lock })?;
         }
         Ok(plan)

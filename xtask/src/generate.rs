@@ -23,7 +23,9 @@ pub fn run(options: &Options) -> Result<()> {
             Err(Error::Spec(report)) => bail!("the spec has faults\n\n{report}"),
             checked => checked?,
         };
+        checked.notes().iter().for_each(|note| eprintln!("note: {note}"));
         if !options.check {
+            checked.left_out().iter().for_each(|left_out| eprintln!("note: {left_out}"));
             eprintln!("{}: {}", out.display(), checked.write(&out)?);
         } else if let Err(error) = checked.verify(&out) {
             bail!("{error}\nrun `cargo xtask generate`");

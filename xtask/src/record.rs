@@ -8,7 +8,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use tenon_codegen::Generator;
-use tenon_codegen::lock::{Constant, FORMAT, Lock, Record, Signature};
+use tenon_codegen::lock::{Constant, Lock, Record, Signature};
 use tenon_testing::{output, root, target};
 
 #[derive(clap::Args)]
@@ -60,7 +60,8 @@ fn clang(header: &Path) -> Command {
 /// Everything that the header declares, with each number still zero.
 fn declarations(header: &Path) -> Result<Lock> {
     let dump = output(clang(header).args(["-fsyntax-only", "-Xclang", "-ast-dump=json", "/dev/null"]))?;
-    let mut lock = Lock { format: FORMAT, ..Lock::default() };
+    // A header has C's declarations, which is all that format 1 holds.
+    let mut lock = Lock { format: 1, ..Lock::default() };
     for node in children(&serde_json::from_str(&dump)?, None).filter(|node| name(node).starts_with("ur")) {
         let (called, ty) = (name(node), spelt(node));
         match node["kind"].as_str().unwrap_or_default() {

@@ -1,8 +1,13 @@
-//! Errors and lints that need the whole model, and the comparison of ABIs.
+//! Errors and lints that need the whole model.
 //!
 //! An API that passes them gives output that compiles, so an emitter need not doubt its input.
 
-pub mod abi;
+/// The comparison of ABIs, under the path that it was first released with.
+#[doc(hidden)]
+pub mod abi {
+    pub use crate::abi::{Change, Impact, compare, enforce};
+}
+
 mod c_names;
 mod case;
 mod limits;

@@ -100,7 +100,7 @@ pub fn expression(api: &Api, expr: &Expr) -> String {
     }
 }
 
-fn symbol(operator: Operator) -> &'static str {
+pub(crate) fn symbol(operator: Operator) -> &'static str {
     match operator {
         Operator::Or => "or",
         Operator::And => "and",

@@ -1,7 +1,7 @@
 //! The model to files: one module an output.
 
 pub mod adapter;
-mod bindings;
+pub(crate) mod bindings;
 pub mod c;
 pub mod describe;
 pub mod dispatch;

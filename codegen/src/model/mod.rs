@@ -9,6 +9,7 @@ pub mod names;
 mod order;
 mod preset;
 pub mod release;
+mod released;
 mod resolve;
 mod types;
 
@@ -19,6 +20,7 @@ pub use layout::*;
 pub use member::*;
 pub use preset::*;
 pub use release::{Release, Translation};
+pub(crate) use released::Released;
 pub use resolve::resolve;
 pub use types::*;
 
@@ -52,6 +54,7 @@ pub struct Api {
     pub tables: Vec<Table>,
     /// Other ABIs of the same API.
     pub releases: Vec<Release>,
+    pub(crate) released: Released,
     pub results: Results,
     /// The enum of function ids, which the resolver derives.
     pub function_enum: TypeId,

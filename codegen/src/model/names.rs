@@ -102,6 +102,20 @@ pub fn pascal(name: &str) -> String {
     words(name).into_iter().map(capitalised).collect()
 }
 
+/// `text` with each name for which `replacement` has another replaced. A field, which follows a dot, stays.
+pub(crate) fn replace_words(text: &str, replacement: impl Fn(&str) -> Option<String>) -> String {
+    let is_separator = |c: char| !c.is_ascii_alphanumeric() && c != '_';
+    let mut replaced = String::new();
+    for part in text.split_inclusive(is_separator) {
+        let word = part.trim_end_matches(is_separator);
+        match replacement(word) {
+            Some(other) if !replaced.ends_with('.') => replaced.extend([&other, &part[word.len()..]]),
+            _ => replaced.push_str(part),
+        }
+    }
+    replaced
+}
+
 /// The enumerator that keeps the C enum `c_name` 32 bits wide: `UR_RESULT_FORCE_UINT32`.
 pub fn widener_c_name(c_name: &str) -> String {
     format!("{}_FORCE_UINT32", macro_stem(c_name))
@@ -113,7 +127,7 @@ pub fn initialiser_c_name(c_name: &str) -> String {
 }
 
 /// `ur_usm_desc_t` gives `UR_USM_DESC`.
-pub(super) fn macro_stem(c_name: &str) -> String {
+pub(crate) fn macro_stem(c_name: &str) -> String {
     c_name.strip_suffix("_t").unwrap_or(c_name).to_ascii_uppercase()
 }
 

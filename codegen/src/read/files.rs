@@ -11,9 +11,19 @@ pub const MAX_FILE_BYTES: u64 = 8 << 20;
 
 /// Adds the file to `sources`, or reports why it cannot be read.
 pub fn load(path: &Path, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<FileId> {
-    let bytes = read_bounded(path).inspect_err(|error| unreadable(path, error, diagnostics)).ok()?;
-    if bytes.len() as u64 > MAX_FILE_BYTES {
-        let message = format!("`{}` is larger than {} MiB", path.display(), MAX_FILE_BYTES >> 20);
+    load_up_to(MAX_FILE_BYTES, path, sources, diagnostics)
+}
+
+/// As [`load`], for a file of at most `limit` bytes.
+pub(crate) fn load_up_to(
+    limit: u64,
+    path: &Path,
+    sources: &mut Sources,
+    diagnostics: &mut Diagnostics,
+) -> Option<FileId> {
+    let bytes = read_bounded(path, limit).inspect_err(|error| unreadable(path, error, diagnostics)).ok()?;
+    if bytes.len() as u64 > limit {
+        let message = format!("`{}` is larger than {} MiB", path.display(), limit >> 20);
         diagnostics.error("limit", Span::NOWHERE, message).help("split it into several files");
         return None;
     }
@@ -41,13 +51,13 @@ pub fn unreadable(path: &Path, error: &io::Error, diagnostics: &mut Diagnostics)
     diagnostics.error("unreadable", Span::NOWHERE, format!("cannot read `{}`: {error}", path.display()));
 }
 
-fn read_bounded(path: &Path) -> io::Result<Vec<u8>> {
+fn read_bounded(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     // Opening a pipe would wait for ever.
     if !path.metadata()?.is_file() {
         return Err(io::Error::other("it is not a file"));
     }
     let mut bytes = Vec::new();
-    File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+    File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 

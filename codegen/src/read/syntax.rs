@@ -50,6 +50,8 @@ pub struct Assigned {
     pub values: BTreeMap<String, i64>,
     /// The frozen tables in order, each with its functions in slot order. `None` freezes them anew.
     pub tables: Option<Vec<(String, Vec<String>)>>,
+    /// Each function's class, so that a class which is added later does not take it over.
+    pub classes: BTreeMap<String, String>,
 }
 
 records! {

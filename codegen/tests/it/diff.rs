@@ -27,11 +27,13 @@ const BREAKING: &[Edit] = &[
     ("width: u8, ", ""),
     ("number: u64", "number: u64, text: array 9 char"),
     ("code: u32", "code: i32"),
+    ("minutes: u32", "time: u32"),
+    ("of: [LID, SPOUT]", "of: [LID]"),
 ];
 
 const COMPATIBLE: &[Edit] = &[
     ("functions:\n", "functions:\n  PotBreak: { params: { hPot: pot } }\n"),
-    ("minutes: u32", "time: u32"),
+    ("code: u32", "status: u32"),
     ("heat: u32, minutes", "heat: heat, minutes"),
     ("BLUE: {}", "BLUE: {}, GREY: { value: 2 }"),
     ("of: RED", "of: WHITE"),

@@ -40,9 +40,7 @@ pub fn frozen() -> Project {
 }
 
 pub fn edit(project: &Project, from: &str, to: &str) {
-    let text = project.read("spec/topic.yml");
-    assert!(text.contains(from), "the topic has no `{from}`");
-    project.write("spec/topic.yml", text.replacen(from, to, 1));
+    project.edit("spec/topic.yml", from, to);
 }
 
 fn lock(project: &Project) -> Lock {
@@ -78,7 +76,7 @@ fn a_number_that_was_given_out_survives_a_new_private_range() {
     let before = project.read("spec/abi.lock");
     project.write("spec/api.yml", project.read("spec/api.yml").replace("0x1000", "0xff00"));
     project.generate().unwrap();
-    assert_eq!(project.read("spec/abi.lock"), before);
+    assert_eq!(project.read("spec/abi.lock"), before.replace("\"0x1000 to", "\"0xff00 to"));
 }
 
 #[test]

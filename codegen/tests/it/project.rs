@@ -32,6 +32,15 @@ impl Project {
         project
     }
 
+    /// A store of keys and values, with the lock that was written for it in format 1.
+    pub fn of_format_1() -> Self {
+        let project = Self { folder: TempDir::new().unwrap() };
+        for entry in fixture("format-1").read_dir().unwrap().map(Result::unwrap) {
+            project.write(&format!("spec/{}", entry.file_name().display()), fs::read(entry.path()).unwrap());
+        }
+        project
+    }
+
     pub fn path(&self, path: &str) -> PathBuf {
         self.folder.path().join(path)
     }
@@ -44,6 +53,13 @@ impl Project {
 
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))
+    }
+
+    /// Replaces the first `from` in a file.
+    pub fn edit(&self, path: &str, from: &str, to: &str) {
+        let text = self.read(path);
+        assert!(text.contains(from), "{path} has no `{from}`");
+        self.write(path, text.replacen(from, to, 1));
     }
 
     pub fn check(&self) -> Result<Checked, Error> {

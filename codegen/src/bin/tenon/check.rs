@@ -12,7 +12,7 @@ pub struct Args {
 pub fn run(Args { spec }: &Args) -> ExitCode {
     match spec.generator().check() {
         Ok(checked) => {
-            spec.format.print(checked.warnings());
+            spec.format.print_passed(&checked, &[]);
             ExitCode::SUCCESS
         }
         Err(error) => spec.format.fail(&error, None),

@@ -39,6 +39,11 @@ pub fn run(args: &Args) -> ExitCode {
         Format::Markdown => diff.to_markdown(),
         Format::Json => diff.to_json(),
     };
+    if !diff.is_complete() {
+        shared::note(
+            "a lock has C's declarations only, so nothing else is compared; give its spec's folder instead",
+        );
+    }
     // The verdict stands even if the reader, such as `head`, has gone.
     let _ = writeln!(io::stdout(), "{text}");
     if diff.is_breaking() { ExitCode::FAILURE } else { ExitCode::SUCCESS }

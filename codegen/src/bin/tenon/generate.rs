@@ -30,7 +30,7 @@ pub fn run(args: &Args) -> ExitCode {
 fn generate(Args { spec, out, check }: &Args) -> Result<(), Error> {
     let checked = spec.generator().check()?;
     let changes = if *check { checked.verify(out).map(|()| None) } else { checked.write(out).map(Some) }?;
-    spec.format.print(checked.warnings());
+    spec.format.print_passed(&checked, &checked.left_out());
     if let Some(changes) = changes.filter(|_| spec.format == Format::Text) {
         eprintln!("{}: {changes}", out.display());
     }

@@ -1,11 +1,13 @@
 //! What the subcommands that read a spec have in common.
 
+use serde_json::{Value, json};
+use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use tenon_codegen::diagnostic::Diagnostics;
 use tenon_codegen::source::{Sources, Span};
-use tenon_codegen::{Error, Generator, Report};
+use tenon_codegen::{Checked, Error, Generator, LeftOut, Report};
 
 #[derive(clap::Args)]
 pub struct SpecArgs {
@@ -49,6 +51,24 @@ impl Format {
         };
     }
 
+    /// Prints all that there is to say of a spec without errors.
+    pub fn print_passed(self, checked: &Checked, left_out: &[LeftOut]) {
+        if self == Self::Text {
+            self.print(checked.warnings());
+            checked.notes().iter().for_each(note);
+            left_out.iter().for_each(note);
+            return;
+        }
+        let mut json: Value = serde_json::from_str(&checked.warnings().to_json()).expect("a report is JSON");
+        if !checked.notes().is_empty() {
+            json["notes"] = json!(checked.notes());
+        }
+        if !left_out.is_empty() {
+            json["left_out"] = json!(left_out);
+        }
+        let _ = writeln!(io::stdout(), "{json:#}");
+    }
+
     /// Prints `error`. `fix` is the command that brings stale output up to date.
     pub fn fail(self, error: &Error, fix: Option<String>) -> ExitCode {
         if let Error::Spec(report) = error {
@@ -73,6 +93,10 @@ impl Format {
         self.print(&Report::new(Sources::default(), diagnostics));
         ExitCode::FAILURE
     }
+}
+
+pub fn note(text: impl Display) {
+    let _ = writeln!(io::stderr(), "note: {text}");
 }
 
 /// A path that must be a folder, so that a slip in it is a wrong call.

@@ -22,7 +22,7 @@ pub fn module(api: &Api) -> TokenStream {
 
 /// The oldest version that a caller may ask for: the first of this major version, or any that a function names.
 /// Before 1.0 each minor version stands alone.
-fn oldest_version(api: &Api) -> Version {
+pub fn oldest_version(api: &Api) -> Version {
     let first = if api.version.major == 0 { api.version } else { Version { minor: 0, ..api.version } };
     api.adapter_functions()
         .map(|function| function.since)

@@ -52,7 +52,7 @@ fn enum_of(api: &Api, query: &Member) -> TypeId {
     }
 }
 
-fn generics(api: &Api, enumeration: TypeId) -> Generics {
+pub fn generics(api: &Api, enumeration: TypeId) -> Generics {
     let is_handle = |ty: &Type| objects::kind_of(api, ty).is_some();
     let has_handles =
         |ty: &Type| is_handle(ty) || matches!(api.unaliased(ty), Type::List(of) if is_handle(of));

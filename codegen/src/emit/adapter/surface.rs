@@ -1,9 +1,13 @@
 //! The names by which an adapter's source implements each function and query.
 
+use super::input::Scope;
 use super::method::{Special, special};
-use super::{naming, objects, queries, traits};
-use crate::model::{Api, Enumerator, Function, Role, TypeDef};
+use super::naming::{Generics, Site};
+use super::{bundles, naming, objects, queries, traits};
+use crate::model::{Api, Direction, Enumerator, Function, Member, Role, TypeDef};
 use syn::parse_quote;
+
+pub(crate) use super::export::oldest_version;
 
 /// What an adapter must have for a function to work.
 pub enum Requirement {
@@ -52,4 +56,23 @@ pub fn signature(api: &Api, function: &Function) -> Option<String> {
     let method: syn::TraitItemFn = syn::parse2(traits::method(api, function)).ok()?;
     let (signature, of_trait) = (method.sig, naming::class_trait(&function.class));
     Some(prettyplease::unparse(&parse_quote!(impl api::#of_trait for MyAdapter { #signature { todo!() } })))
+}
+
+/// The type in which `param` reaches an adapter together with others, if it does.
+pub(crate) fn bundle(api: &Api, function: &Function, param: &Member) -> Option<String> {
+    let group = bundles::bundle_of(api, param, &function.params)?;
+    Some(naming::type_name(&api[group].item.qualified_name(api)).to_string())
+}
+
+/// What the enum of replies is generic over, if `param` receives the answers to queries.
+pub(crate) fn reply_uses(api: &Api, function: &Function, param: &Member) -> Option<Generics> {
+    let enumeration = api.named(&function.param(param.typed_by.as_ref()?)?.ty)?;
+    let is_answer = param.dir != Direction::In && api[enumeration].as_enum()?.is_query();
+    is_answer.then(|| queries::generics(api, enumeration))
+}
+
+/// What a tagged union must be generic over to have `member` as a variant.
+pub(crate) fn variant_uses(api: &Api, member: &Member) -> Generics {
+    let scope = Scope { api, members: &[], fields: true, site: Site::Definition };
+    Generics::of(&scope.lower(member).ty)
 }

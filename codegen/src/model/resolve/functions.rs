@@ -149,6 +149,11 @@ impl<'s> Resolver<'s> {
             }
             return class.value.clone();
         }
+        if let Some(class) = self.spec.assigned.classes.get(&item.c_name)
+            && (class.is_empty() || classes.contains(class) && item.name.starts_with(class))
+        {
+            return class.clone();
+        }
         let end_of = |word: &str| word.as_ptr().addr() + word.len() - item.name.as_ptr().addr();
         let mut starts = names::words(&item.name).into_iter().rev().map(|word| &item.name[..end_of(word)]);
         starts.find(|start| classes.contains(*start)).unwrap_or_default().to_owned()

@@ -43,6 +43,7 @@ pub fn empty_api(file: &ApiFile, report: &mut Report) -> Api {
         classes: classes(file, report),
         tables: Vec::new(),
         releases: Vec::new(),
+        released: Default::default(),
         results: results(TypeId(0), NO_RESULT, NO_RESULT, [NO_RESULT; 9]),
         function_enum: TypeId(0),
         version_enum: None,

@@ -68,7 +68,7 @@ impl Lowering<'_> {
         let Some(result) = self.result_reference(&outcome.result) else { return };
         let scope = Scope { catalog: self.catalog, members: &document.members };
         let mut causes = Vec::new();
-        let mut is_checked = false;
+        let (mut is_checked, mut is_described) = (false, false);
         for condition in &outcome.conditions {
             let quoted = condition.trim().strip_prefix('`').and_then(|rest| rest.strip_suffix('`'));
             match quoted.filter(|code| !code.contains('`')).map(|code| scope.rules(code)) {
@@ -85,10 +85,16 @@ impl Lowering<'_> {
                     self.report_unknown_member(document, &name, condition.span)
                 }
                 Some(Err(Untranslated::Unsupported)) => causes.push(condition.value.clone()),
-                None => causes.extend(self.prose(condition.clone()).map(|prose| prose.value)),
+                None => {
+                    is_described |= !condition.trim().is_empty();
+                    causes.extend(self.prose(condition.clone()).map(|prose| prose.value));
+                }
             }
         }
-        if !causes.is_empty() || !is_checked && !self.universal_results.contains(result.as_str()) {
+        if is_described
+            || !causes.is_empty()
+            || !is_checked && !self.universal_results.contains(result.as_str())
+        {
             let description = entry(&mut function.errors, &result);
             causes.insert(0, std::mem::take(&mut description.value));
             *description = Spanned::new(causes.join(" ").trim().to_owned(), result.span);

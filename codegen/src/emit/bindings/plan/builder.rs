@@ -1,6 +1,6 @@
 //! A struct as constructors, setters and getters, so that no count can disagree with its array.
 
-use super::namer::Namer;
+use super::namer::{Claim, Namer, Naming};
 use super::{Signature, Types, Value};
 use crate::model::names::snake;
 use crate::model::{EnumeratorId, Member, Ownership, Role, TypeId};
@@ -33,10 +33,12 @@ pub struct Choice<'a> {
     pub has_arm: bool,
 }
 
+const NEW: &str = "new";
+
 type Named<'a, 'n> = (&'a Member, &'n str);
 
 impl<'a> Builder<'a> {
-    pub fn new(types: &Types<'a>, id: TypeId) -> Option<Self> {
+    pub fn new(types: &Types<'a>, id: TypeId, namings: &mut Vec<Naming>) -> Option<Self> {
         let api = types.api;
         let structure = api[id].as_struct()?;
         let names = Member::short_names(&structure.fields);
@@ -60,12 +62,10 @@ impl<'a> Builder<'a> {
                 .partition(|cluster| cluster.iter().any(is_required));
         let required = required.concat();
 
-        let mut namer = Namer::of_members();
-        let new = namer.take(["new".to_owned()]);
         let constructors = match tagged {
-            Some(tagged) => choices(types, tagged, &required, &mut namer),
+            Some(tagged) => choices(types, tagged, &required),
             None => vec![Constructor {
-                name: new,
+                name: NEW.to_owned(),
                 signature: Signature::of_fields(types, &required),
                 choice: None,
             }],
@@ -73,13 +73,13 @@ impl<'a> Builder<'a> {
         let getter = |(field, name): &Named<'a, '_>| {
             let value =
                 types.received(&field.ty, Ownership::Borrowed).filter(|_| !types.has_pointer(field, true))?;
-            Some((namer.take([(*name).to_owned(), format!("get_{name}")]), *field, value))
+            Some(((*name).to_owned(), *field, value))
         };
         let getters = own.iter().filter_map(getter).collect();
         let setter = |cluster: &Vec<Named<'a, '_>>| {
             let signature = Signature::of_fields(types, cluster);
             let subject = signature.given().next().map_or("", |slot| &slot.name);
-            (namer.take([format!("with_{subject}")]), signature)
+            (format!("with_{subject}"), signature)
         };
         let next_of = |id: TypeId| api[id].as_struct()?.field_with(Role::Next);
         // A link has no chain of its own, so adding it to one loses nothing.
@@ -90,14 +90,49 @@ impl<'a> Builder<'a> {
         roots.sort();
         roots.dedup();
         roots.retain(|_| next_of(id).is_some());
-        Some(Self {
-            id,
-            constructors,
-            setters: optional.iter().map(setter).collect(),
-            getters,
-            next: next_of(id),
-            roots,
-        })
+        let setters = optional.iter().map(setter).collect();
+        let mut builder = Self { id, constructors, setters, getters, next: next_of(id), roots };
+        let settled = builder.settle_names(types);
+        // Without a break, only a tagged union can gain members: one constructor for each new enumerator.
+        if tagged.is_some() {
+            namings.extend(settled);
+        }
+        Some(builder)
+    }
+
+    /// Replaces the name that each member wishes for with the one that it gets.
+    fn settle_names(&mut self, types: &Types) -> Vec<Naming> {
+        let (api, owner) = (types.api, &types.api[self.id].item.c_name);
+        let (mut claims, mut names) = (Vec::new(), Vec::new());
+        let mut claim = |part: String, wishes, is_released| {
+            claims.push(Claim { subject: format!("{owner}.{part}"), wishes, is_released });
+        };
+        let is_released = api.released.has(owner);
+        for Constructor { name, choice, .. } in &mut self.constructors {
+            let Some(choice) = choice else { continue };
+            let case = &api[choice.value].item.c_name;
+            claim(
+                case.clone(),
+                vec![name.clone(), format!("of_{name}")],
+                is_released && api.released.has(case),
+            );
+            names.push(name);
+        }
+        for (name, field, _) in &mut self.getters {
+            claim(format!("{}.get", field.name), vec![name.clone(), format!("get_{name}")], is_released);
+            names.push(name);
+        }
+        for (name, signature) in &mut self.setters {
+            claim(format!("{}.set", signature.slots[0].member.name), vec![name.clone()], is_released);
+            names.push(name);
+        }
+        let mut namer = Namer::of_members();
+        namer.take(&[NEW.to_owned()]);
+        let settled = namer.settle(&api.released, Some(types.owner(self.id)), &claims);
+        for (name, naming) in names.into_iter().zip(&settled) {
+            *name = naming.own_name();
+        }
+        settled
     }
 }
 
@@ -125,7 +160,6 @@ fn choices<'a>(
     types: &Types<'a>,
     (tag, union): (&'a Member, &'a Member),
     required: &[Named<'a, '_>],
-    namer: &mut Namer,
 ) -> Vec<Constructor<'a>> {
     let api = types.api;
     let (Some(enumeration), Some(definition)) = (api.named(&tag.ty), api.definition(&union.ty)) else {
@@ -141,9 +175,8 @@ fn choices<'a>(
         let arm_name = arm.map(Member::plain_name).unwrap_or_default();
         let mut fields = required.to_vec();
         fields.extend(arm.map(|arm| (arm, arm_name.as_str())));
-        let name = snake(&api[value].item.name);
         Constructor {
-            name: namer.take([name.clone(), format!("of_{name}")]),
+            name: snake(&api[value].item.name),
             signature: Signature::of_fields(types, &fields),
             choice: Some(Choice { tag, value, union, has_arm: arm.is_some() }),
         }

@@ -1,6 +1,7 @@
 //! What the spec's functions and types become in a binding, in any language.
 
 mod builder;
+mod globals;
 mod method;
 mod namer;
 mod obligations;
@@ -12,8 +13,8 @@ pub use method::{Method, Question};
 pub use signature::{Passing, Signature, Slot};
 pub use value::{Life, Types, Value};
 
-use crate::model::{Api, Constant, Member, TopicId, TypeId, names};
-use namer::Namer;
+use crate::model::{Api, Constant, Function, Member, TopicId, TypeId};
+use namer::Naming;
 
 pub struct Plan<'a> {
     pub api: &'a Api,
@@ -24,25 +25,23 @@ pub struct Plan<'a> {
     pub methods: Vec<Method<'a>>,
     /// Each parameter that says how the address in its struct is used, with that field.
     pub holders: Vec<(&'a Member, &'a Member)>,
+    /// The functions that become a method for each query, with the enum of those.
+    pub asking: Vec<(&'a Function, TypeId)>,
+    /// Each name that something else could have taken.
+    pub namings: Vec<Naming>,
 }
 
 impl<'a> Plan<'a> {
     pub fn new(api: &'a Api) -> Self {
         let types = Types::new(api);
-        let mut namer = Namer::default();
-        let constant = |constant: &'a Constant| {
-            (namer.take([names::shouting(&constant.item.qualified_name(api))]), constant)
-        };
-        let mut methods = method::all(&types);
+        let mut namings = globals::constants(api, &types.names);
+        let constants = namings.iter().map(Naming::own_name).zip(&api.constants).collect();
+        namings.extend(globals::displaced_types(api, &types.names));
+
+        let builders = api.type_ids().filter_map(|id| Builder::new(&types, id, &mut namings)).collect();
+        let (mut methods, asking) = method::all(&types, &mut namings);
         methods.sort_by_key(|method| method.function.item.topic);
-        Self {
-            api,
-            constants: api.constants.iter().map(constant).collect(),
-            builders: api.type_ids().filter_map(|id| Builder::new(&types, id)).collect(),
-            methods,
-            holders: holders(api),
-            types,
-        }
+        Self { api, types, constants, builders, methods, holders: holders(api), asking, namings }
     }
 
     pub fn methods_of(&self, topic: TopicId) -> &[Method<'a>] {

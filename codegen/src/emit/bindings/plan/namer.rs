@@ -1,5 +1,6 @@
-//! Names that are unique within one type or module.
+//! Names that are unique within one type or module, and that a newcomer never takes from what is released.
 
+use crate::model::Released;
 use std::collections::HashSet;
 
 /// What every type has of its own in Rust or in Python, and what Python's annotations use.
@@ -9,6 +10,39 @@ const MEMBERS: &[&str] = &[
     "from_raw", "functions", "handle", "int", "into_raw", "list", "open", "property", "release",
     "staticmethod", "str", "sys", "tuple",
 ];
+
+/// What a type has from its traits in Rust. A method of its own hides the one of the same name.
+#[rustfmt::skip]
+const INHERITED: &[&str] = &[
+    "address", "borrow", "borrow_mut", "clone_from", "clone_into", "eq", "fmt", "from", "hash", "into", "ne",
+    "to_owned", "try_from", "try_into", "type_id",
+];
+
+/// Something that needs a name.
+pub struct Claim {
+    /// What the lock knows it by.
+    pub subject: String,
+    /// In order of preference. If none is free, it gets the last with a number.
+    pub wishes: Vec<String>,
+    /// The lock has the items that it is made of.
+    pub is_released: bool,
+}
+
+/// The type whose members are named.
+#[derive(Clone, Copy)]
+pub struct Owner<'a> {
+    pub name: &'a str,
+    pub c_name: &'a str,
+}
+
+/// A name that was given, for the lock to keep.
+#[derive(Clone)]
+pub struct Naming {
+    pub subject: String,
+    /// With its owner, if it has one: `Store.key_count`.
+    pub name: String,
+    pub instead_of: Option<String>,
+}
 
 #[derive(Default)]
 pub struct Namer(HashSet<String>);
@@ -24,11 +58,75 @@ impl Namer {
     }
 
     /// The first of `wishes` that is free, or else the last with a number.
-    pub fn take<const N: usize>(&mut self, wishes: [String; N]) -> String {
-        let last = wishes[N - 1].clone();
-        let mut names = wishes.into_iter().chain((2..).map(|number| format!("{last}_{number}")));
+    pub fn take(&mut self, wishes: &[String]) -> String {
+        let last = wishes.last().expect("there is a wish");
+        let mut names = wishes.iter().cloned().chain((2..).map(|number| format!("{last}_{number}")));
         let name = names.find(|name| !name.is_empty() && !self.0.contains(name)).expect("numbers do not end");
         self.0.insert(name.clone());
         name
     }
+
+    /// Names the members of `owner`, in the order of `claims`. Those that have a name in the lock keep it.
+    /// Of the rest, those that are released choose first, and otherwise the earlier.
+    pub fn settle(mut self, released: &Released, owner: Option<Owner>, claims: &[Claim]) -> Vec<Naming> {
+        let is_owner_released = owner.is_some_and(|owner| released.has(owner.c_name));
+        let owner = owner.map(|owner| owner.name);
+        let mut names = vec![String::new(); claims.len()];
+        let mut unnamed = Vec::new();
+        for (index, claim) in claims.iter().enumerate() {
+            match claim.locked_name(released, owner) {
+                Some(name) if !self.0.contains(name) => names[index] = self.take(&[name.to_owned()]),
+                _ => unnamed.push(index),
+            }
+        }
+        let (old, new): (Vec<_>, Vec<_>) = unnamed.into_iter().partition(|index| claims[*index].is_released);
+        for index in old {
+            names[index] = self.take(&claims[index].wishes);
+        }
+        if is_owner_released {
+            self.0.extend(INHERITED.iter().map(|name| (*name).to_owned()));
+        }
+        for index in new {
+            names[index] = self.take(&claims[index].wishes);
+        }
+        claims.iter().zip(names).map(|(claim, name)| claim.naming(owner, &name)).collect()
+    }
+}
+
+impl Claim {
+    /// Its name in the lock, unless it has been renamed in the spec since.
+    fn locked_name<'a>(&self, released: &'a Released, owner: Option<&str>) -> Option<&'a str> {
+        let (locked_owner, name) = split(released.name(&self.subject)?);
+        let is_numbered = name.rsplit_once('_').is_some_and(|(stem, number)| {
+            self.wishes.last().is_some_and(|last| last == stem)
+                && number.bytes().all(|it| it.is_ascii_digit())
+        });
+        let is_wished = self.wishes.iter().any(|wish| wish == name) || is_numbered;
+        (locked_owner == owner && is_wished).then_some(name)
+    }
+
+    fn naming(&self, owner: Option<&str>, name: &str) -> Naming {
+        let first = self.wishes.iter().find(|wish| !wish.is_empty());
+        Naming {
+            subject: self.subject.clone(),
+            name: join(owner, name),
+            instead_of: first.filter(|first| *first != name).map(|first| join(owner, first)),
+        }
+    }
+}
+
+impl Naming {
+    /// The name without its owner.
+    pub fn own_name(&self) -> String {
+        split(&self.name).1.to_owned()
+    }
+}
+
+pub fn join(owner: Option<&str>, name: &str) -> String {
+    owner.map_or_else(|| name.to_owned(), |owner| format!("{owner}.{name}"))
+}
+
+/// `Store` and `key_count` of `Store.key_count`.
+pub fn split(name: &str) -> (Option<&str>, &str) {
+    name.split_once('.').map_or((None, name), |(owner, name)| (Some(owner), name))
 }

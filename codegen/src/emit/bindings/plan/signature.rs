@@ -88,7 +88,7 @@ impl<'a> Signature<'a> {
 
     fn raw(members: impl Iterator<Item = &'a Member>, names: Vec<String>) -> Self {
         let mut namer = Namer::reserving(&["self", "cls", "chain"]);
-        let slot = |(member, name)| Slot { member, name: namer.take([name]), passing: Passing::Raw };
+        let slot = |(member, name)| Slot { member, name: namer.take(&[name]), passing: Passing::Raw };
         Self { slots: members.zip(names).map(slot).collect() }
     }
 

@@ -1,19 +1,11 @@
 //! The types that a binding has a form of its own for.
 
-use crate::model::names::{pascal, snake};
+use super::{globals, namer};
+use crate::model::names::snake;
 use crate::model::{
-    Api, Callback, Direction, Function, Member, Ownership, Primitive, Role, Type, TypeId, TypeKind, keywords,
+    Api, Callback, Direction, Function, Member, Ownership, Primitive, Role, Type, TypeId, TypeKind,
 };
 use std::collections::HashMap;
-
-/// Names that the bindings have for themselves, or use unqualified.
-#[rustfmt::skip]
-const TAKEN: &[&str] = &[
-    "Address", "Box", "Buffer", "CStr", "Callable", "Clone", "Code", "Copy", "Default", "Drop", "Err", "Error",
-    "Extends", "F", "Flags", "Fn", "FnOnce", "Functions", "Handle", "ManuallyDrop", "NonNull", "Numbered", "Ok",
-    "Option", "PhantomData", "Query", "Record", "Result", "Send", "Sequence", "Shape", "Some", "String", "Sync",
-    "Text", "Vec",
-];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Value {
@@ -51,6 +43,8 @@ pub enum Life<'a> {
 /// What a binding knows of each type.
 pub struct Types<'a> {
     pub api: &'a Api,
+    /// By their ids.
+    pub names: Vec<String>,
     lives: HashMap<TypeId, Life<'a>>,
     /// The kinds of handle in each namespace, with their names in snake case.
     handles: HashMap<&'a str, Vec<(TypeId, String)>>,
@@ -71,7 +65,8 @@ impl<'a> Types<'a> {
             let item = &api[kind].item;
             handles.entry(api[item.topic].namespace.as_str()).or_default().push((kind, snake(&item.name)));
         }
-        Self { api, handles, lives: uses.into_iter().map(|(kind, uses)| (kind, life(&uses))).collect() }
+        let lives = uses.into_iter().map(|(kind, uses)| (kind, life(api, &uses))).collect();
+        Self { api, names: globals::types(api), handles, lives }
     }
 
     pub fn handles_in(&self, namespace: &str) -> &[(TypeId, String)] {
@@ -83,13 +78,11 @@ impl<'a> Types<'a> {
     }
 
     pub fn name(&self, id: TypeId) -> String {
-        if id == self.api.results.enumeration {
-            return "Code".to_owned();
-        }
-        let name = pascal(&self.api[id].item.qualified_name(self.api));
-        let is_taken =
-            TAKEN.contains(&name.as_str()) || keywords::is_rust(&name) || keywords::is_python(&name);
-        if is_taken { name + "_" } else { name }
+        self.names[id.0].clone()
+    }
+
+    pub(super) fn owner(&self, id: TypeId) -> namer::Owner<'_> {
+        namer::Owner { name: &self.names[id.0], c_name: &self.api[id].item.c_name }
     }
 
     /// The form of a `ty` that the caller gives.
@@ -174,11 +167,20 @@ impl Value {
     }
 }
 
-fn life<'a>(uses: &[(&'a Function, &'a Member)]) -> Life<'a> {
+/// What the lock calls the functions that copy and drop a handle. No method has these names.
+pub const CLONE: &str = "clone";
+pub const DROP: &str = "drop";
+
+fn life<'a>(api: &Api, uses: &[(&'a Function, &'a Member)]) -> Life<'a> {
+    // Of several that could retain or release it, a later one never takes over.
+    let seniority = |function: &&Function| {
+        let locked = api.released.name(&function.item.c_name).map(|name| namer::split(name).1);
+        (!matches!(locked, Some(CLONE | DROP)), !api.released.has(&function.item.c_name), function.id)
+    };
     let alone = |owns| {
         let fits = |function: &Function| function.params.len() == 1 && function.returns.is_none();
         let found = uses.iter().filter(|(function, param)| param.owns == owns && fits(function));
-        found.map(|(function, _)| *function).min_by_key(|function| function.id)
+        found.map(|(function, _)| *function).min_by_key(seniority)
     };
     let mut outputs = uses.iter().filter(|(_, param)| param.dir != Direction::In).peekable();
     match (alone(Ownership::Retain), alone(Ownership::Release)) {

@@ -8,7 +8,7 @@ mod native;
 mod syntax;
 
 use super::plan::{Method, Passing, Plan, Signature};
-use crate::emit::{BANNER, Job, text};
+use crate::emit::{BANNER, Job, c, text};
 use crate::model::{CType, Returns, TypeId};
 use serde::Serialize;
 use std::sync::Arc;
@@ -51,22 +51,43 @@ fn native_name(plan: &Plan, owner: Option<TypeId>, name: &str) -> String {
     format!("{}_{name}", owner.map_or_else(|| "free".to_owned(), |id| plan.types.name(id)))
 }
 
-/// Whether Python has a form for each slot. What is left as C has it must be a pointer, passed as an address.
 fn is_expressible(plan: &Plan, signature: &Signature) -> bool {
-    let is_short = |id: TypeId| plan.api[id].as_callback().is_some_and(|it| it.params.len() <= LONGEST_TUPLE);
-    signature.slots.iter().all(|slot| match slot.passing {
-        Passing::Raw => matches!(slot.member.c_type(), CType::Pointer { .. }),
-        Passing::Closure(id) => is_short(id),
-        _ => true,
-    })
+    why_not_expressible(plan, signature).is_none()
 }
 
 fn is_callable(plan: &Plan, method: &Method) -> bool {
+    why_not_callable(plan, method).is_none()
+}
+
+/// Python needs a form for each slot. What is left as C has it must be a pointer, passed as an address.
+pub fn why_not_expressible(plan: &Plan, signature: &Signature) -> Option<String> {
+    let is_long = |id: TypeId| plan.api[id].as_callback().is_some_and(|it| it.params.len() > LONGEST_TUPLE);
+    signature.slots.iter().find_map(|slot| {
+        let (name, ty) = (&slot.member.name, slot.member.c_type());
+        match slot.passing {
+            Passing::Raw if !matches!(ty, CType::Pointer { .. }) => {
+                Some(format!("it has no form for `{}`", c::declare(plan.api, &ty, name)))
+            }
+            Passing::Closure(id) if is_long(id) => {
+                Some(format!("the callback `{name}` has more than {LONGEST_TUPLE} parameters"))
+            }
+            _ => None,
+        }
+    })
+}
+
+pub fn why_not_callable(plan: &Plan, method: &Method) -> Option<String> {
+    if let Some(Returns::Value(ty)) = &method.function.returns
+        && !plan.types.given(ty).is_some_and(|value| value.is_bits())
+    {
+        let returned = c::declare(plan.api, &ty.c_type(), "");
+        return Some(format!("it has no form for a returned `{returned}`"));
+    }
     let outputs = method.signature.slots.iter().filter(|slot| slot.passing.is_returned());
-    let is_plain = |ty| plan.types.given(ty).is_some_and(|value| value.is_bits());
-    is_expressible(plan, &method.signature)
-        && outputs.count() < LONGEST_TUPLE
-        && !matches!(&method.function.returns, Some(Returns::Value(ty)) if !is_plain(ty))
+    if outputs.count() >= LONGEST_TUPLE {
+        return Some(format!("the function has {LONGEST_TUPLE} outputs or more"));
+    }
+    why_not_expressible(plan, &method.signature)
 }
 
 /// A function's one optional output is always asked for. Of several, the caller picks.

@@ -1,8 +1,8 @@
 //! Two ABIs compared, each from a spec or from a lock.
 
-use crate::check::abi::{Change, Impact, compare};
+use super::lock::{FILE_NAME, Lock};
+use super::{Baseline, Change, Impact, compare};
 use crate::diagnostic::{Diagnostics, Report};
-use crate::lock::Lock;
 use crate::source::Sources;
 use crate::{Error, Generator};
 use std::path::Path;
@@ -13,6 +13,7 @@ const JSON_FORMAT: u32 = 1;
 #[derive(Debug, Clone)]
 pub struct Diff {
     changes: Vec<Change>,
+    is_complete: bool,
 }
 
 impl Diff {
@@ -20,12 +21,17 @@ impl Diff {
     pub fn new(old: &Path, new: &Path) -> Result<Self, Error> {
         let old = abi(old, None)?;
         let new = abi(new, Some(&old))?;
-        Ok(Self { changes: compare(&old, &new) })
+        Ok(Self { changes: compare(&old, &new), is_complete: old.has_facts() && new.has_facts() })
     }
 
     /// The breaking ones come first.
     pub fn changes(&self) -> &[Change] {
         &self.changes
+    }
+
+    /// Whether more than C's declarations were compared. A lock of format 1 has no more.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
     }
 
     pub fn is_breaking(&self) -> bool {
@@ -41,11 +47,13 @@ impl Diff {
     }
 
     pub fn to_json(&self) -> String {
-        let (breaking, changes) = (self.is_breaking(), &self.changes);
-        format!(
-            "{:#}",
-            serde_json::json!({ "format": JSON_FORMAT, "breaking": breaking, "changes": changes })
-        )
+        let json = serde_json::json!({
+            "format": JSON_FORMAT,
+            "breaking": self.is_breaking(),
+            "complete": self.is_complete,
+            "changes": self.changes,
+        });
+        format!("{json:#}")
     }
 
     fn with(&self, impact: Impact) -> impl Iterator<Item = &Change> {
@@ -74,8 +82,13 @@ fn abi(path: &Path, earlier: Option<&Lock>) -> Result<Lock, Error> {
         return Ok(Generator::new(path).allow_breaking(true).check_after(earlier)?.abi().clone());
     }
     let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-    match Lock::read(path, &mut sources, &mut diagnostics) {
-        Some((lock, _)) => Ok(lock),
-        None => Err(Error::Spec(Report::new(sources, diagnostics))),
-    }
+    let lock = match path.parent() {
+        // A spec's own lock can have its facts from the spec that was committed with it.
+        Some(folder) if path.ends_with(FILE_NAME) && path.is_file() => {
+            let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+            Baseline::of_spec(folder, &mut sources, &mut diagnostics).and_then(Baseline::into_lock_on_disk)
+        }
+        _ => Lock::read(path, &mut sources, &mut diagnostics).map(|(lock, _)| lock),
+    };
+    lock.ok_or_else(|| Error::Spec(Report::new(sources, diagnostics)))
 }

@@ -1,16 +1,21 @@
 //! The lock as a file. Items are sorted and take one line each, so that two branches' additions merge.
 
-use super::Lock;
-use crate::diagnostic::Diagnostics;
+use super::{Facts, Lock};
+use crate::abi::facts::Key;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::model::Released;
 use crate::read::syntax::Assigned;
 use crate::read::{files, yaml};
 use crate::source::{FileId, Sources, Span};
 use crate::yaml_text::{self, Style};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 pub const FILE_NAME: &str = "abi.lock";
 /// The newest version of the format that this release reads, and the one that it writes.
-pub const FORMAT: u32 = 1;
+pub const FORMAT: u32 = 2;
+/// A lock is about as large as its spec, and is one file.
+const MAX_BYTES: u64 = 256 << 20;
 
 const HEADING: &str =
     "# The frozen ABI. `tenon generate` adds to it, and refuses to change it. Commit it; do not edit it.";
@@ -18,7 +23,11 @@ const HEADING: &str =
 impl Lock {
     /// The lock at `path`, and its file in `sources`. `None` after a fault has been reported.
     pub fn read(path: &Path, sources: &mut Sources, diagnostics: &mut Diagnostics) -> Option<(Self, FileId)> {
-        let file = files::load(path, sources, diagnostics)?;
+        let file = files::load_up_to(MAX_BYTES, path, sources, diagnostics)?;
+        Some((Self::parse(file, sources, diagnostics)?, file))
+    }
+
+    pub(crate) fn parse(file: FileId, sources: &Sources, diagnostics: &mut Diagnostics) -> Option<Self> {
         let text = &sources[file].text;
         if let Some(at) = text.find("\n<<<<<<<") {
             diagnostics
@@ -31,8 +40,12 @@ impl Lock {
             return None;
         }
         // Our own parser has the limits and finds repeated keys, which serde_yaml would pass over.
-        let faults = diagnostics.0.len();
-        let documents = yaml::parse(sources, file, diagnostics).filter(|_| diagnostics.0.len() == faults)?;
+        let mut faults = Diagnostics::default();
+        let documents = yaml::parse(sources, file, &mut faults);
+        faults.0.retain(|fault| !is_merged_fact(fault, text));
+        let documents = documents.filter(|_| faults.0.is_empty());
+        diagnostics.0.extend(faults.0);
+        let documents = documents?;
         let format = documents.first().and_then(|document| document.get("format"));
         let span = format.map_or(Span::new(file, 0..0), |format| format.span);
         match format.and_then(|format| format.as_str()?.parse::<u32>().ok()) {
@@ -42,7 +55,7 @@ impl Lock {
                 diagnostics.error("newer-format", span, message).help("use a newer Tenon");
             }
             Some(_) => match serde_yaml::from_str(text) {
-                Ok(lock) if has_sound_tables(&documents[0], diagnostics) => return Some((lock, file)),
+                Ok(lock) if has_sound_tables(&documents[0], diagnostics) => return Some(lock),
                 Ok(_) => {}
                 Err(error) => {
                     let at =
@@ -57,17 +70,19 @@ impl Lock {
     pub fn to_text(&self) -> String {
         let mut value = serde_yaml::to_value(self).expect("a lock is plain data");
         if let Some(sections) = value.as_mapping_mut() {
-            sections.retain(|name, section| {
-                name == "tables" || section.as_mapping().is_none_or(|it| !it.is_empty())
+            sections.retain(|name, section| match name.as_str() {
+                Some("tables") => true,
+                Some("allowed_breaks") => !self.allowed_breaks.is_empty(),
+                _ => section.as_mapping().is_none_or(|it| !it.is_empty()),
             });
         }
         let style = |path: &[&str]| match path {
             ["symbol_version"] => Style::Line,
             [_] => Style::Paragraph,
-            ["enums" | "flags", _] => Style::Block,
+            ["enums" | "flags", _] | ["api", "classes"] => Style::Block,
             _ => Style::Line,
         };
-        format!("{HEADING}\n{}", yaml_text::write(&value, &style))
+        format!("{HEADING}\n{}", yaml_text::write_exactly(&value, &style))
     }
 
     /// The numbers and slots that the resolver must keep.
@@ -83,8 +98,34 @@ impl Lock {
                 .map(|(name, value)| (name.clone(), *value))
                 .collect(),
             tables: Some(self.tables.clone().into_iter().collect()),
+            classes: self.classes(),
         }
     }
+
+    fn classes(&self) -> BTreeMap<String, String> {
+        let class = |name: &str| self.facts_of(name).text(Key::Class).unwrap_or_default().to_owned();
+        let known = self.function_ids.keys().filter(|name| self.has_facts_of(name));
+        known.map(|name| (name.clone(), class(name))).collect()
+    }
+
+    /// The names that the bindings must keep.
+    pub(crate) fn released(&self) -> Released {
+        let name = |(subject, facts): (&String, &Facts)| {
+            Some((subject.clone(), facts.text(Key::Binding)?.to_owned()))
+        };
+        Released {
+            items: self.items().map(|(_, name)| name.to_owned()).collect(),
+            names: self.facts.iter().filter_map(name).collect(),
+        }
+    }
+}
+
+/// A compatible edit changes a line of facts, and a merge that keeps both sides' lines may then have it twice.
+/// The later one counts.
+fn is_merged_fact(fault: &Diagnostic, text: &str) -> bool {
+    let above = text.get(..fault.span.start as usize).unwrap_or_default();
+    let section = above.lines().rfind(|line| line.starts_with(|c: char| c.is_ascii_alphabetic()));
+    fault.code == "duplicate-key" && above.ends_with("\n  ") && matches!(section, Some("api:" | "facts:"))
 }
 
 /// Tables are the only part of a lock whose names reach generated code.

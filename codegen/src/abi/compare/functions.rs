@@ -1,7 +1,7 @@
 //! Changes to functions: their ids and their signatures.
 
 use super::Comparison;
-use crate::lock::Signature;
+use crate::abi::lock::Signature;
 use std::collections::HashMap;
 
 impl Comparison<'_> {
@@ -49,7 +49,12 @@ impl Comparison<'_> {
             }
             if was != param {
                 let change = format!("the parameter `{was}` of `{name}` is renamed `{param}`");
-                self.compatible(name, change, "callers do not name it").member = Some(param.clone());
+                let change = if self.old.callbacks.contains_key(name) {
+                    self.compatible(name, change, "no program names it")
+                } else {
+                    self.breaking(name, change, "Python's keywords and the parameter block have its name")
+                };
+                change.member = Some(param.clone());
             }
             self.retyped(
                 name,

@@ -1,7 +1,8 @@
 //! Changes to constants and types.
 
 use super::{Comparison, NAME_IS_GONE, UNUSED_BEFORE, and_more};
-use crate::lock::{Constant, Lock, Record};
+use crate::abi::facts::Key;
+use crate::abi::lock::{Constant, Lock, Record};
 use std::collections::BTreeMap;
 
 type Values = BTreeMap<String, i64>;
@@ -63,13 +64,26 @@ impl Comparison<'_> {
             } else {
                 steady().any(|value| value == before)
             };
-            if stood_for_others {
+            // The one that others stand for has the same value as they have, and only its facts tell.
+            let is_original = self.old.has_facts() && !self.old.facts_of(name).has(Key::Of);
+            let is_narrower = are_flags && before.count_ones() > 1 && before & !now != 0;
+            let is_query = old.keys().any(|value| self.old.facts_of(value).has(Key::Type));
+            if stood_for_others && !is_original && (is_narrower || is_query) {
+                let reason = "programs that name it ask for something else once they are built again";
+                self.breaking(name, revalued(name, before, now), reason);
+            } else if stood_for_others && !is_original {
                 let reason = "it stood for others, and they keep their values";
                 self.compatible(name, revalued(name, before, now), reason);
             } else {
                 self.breaking(name, revalued(name, before, now), OLD_VALUE);
             }
         }
+    }
+
+    /// Whether the union's new `field` is selected by an enumerator that programs have already.
+    fn fills_an_old_case(&self, union: &str, field: &str) -> bool {
+        let when = self.new.facts_of(&format!("{union}.{field}")).text(Key::When);
+        when.is_some_and(|when| self.old.items().any(|(_, name)| name == when))
     }
 
     fn record(&mut self, name: &str, is_union: bool, before: &Record, now: &Record) {
@@ -88,6 +102,9 @@ impl Comparison<'_> {
         for field in now.fields.keys().filter(|field| !before.fields.contains_key(*field)) {
             let change = format!("`{name}` gains the field `{field}`");
             let change = match (is_union, before.size == now.size) {
+                (true, true) if self.fills_an_old_case(name, field) => {
+                    self.breaking(name, change, "older programs choose its case, and do not set it")
+                }
                 (true, true) => self.compatible(name, change, UNUSED_BEFORE),
                 (true, false) => self.breaking(name, change, "older programs leave no room for it"),
                 (false, _) => {

@@ -1,7 +1,10 @@
 //! Changes to the dispatch tables.
 
+use super::decisions::version;
 use super::{Comparison, UNUSED_BEFORE, and_more};
-use crate::lock::Lock;
+use crate::abi::facts::Key;
+use crate::abi::lock::Lock;
+use std::cmp::Ordering;
 
 const OLD_SLOTS: &str = "older loaders and adapters use the old slots";
 
@@ -61,16 +64,27 @@ impl Comparison<'_> {
             }
         }
         for function in before.iter().filter(|function| old.functions.contains_key(*function)) {
-            if since(new, function) > since(old, function).max((1, 0)) {
-                let change = format!("`{function}` now needs a later version");
-                self.breaking(function, change, "callers of an older version no longer get its slot");
+            if new.functions.contains_key(function) {
+                self.version_of_slot(function);
             }
         }
     }
+
+    fn version_of_slot(&mut self, function: &str) {
+        // No caller asks for a version before the first, so up to there `since` changes nothing.
+        let oldest = self.old.api.text(Key::OldestVersion).map_or((1, 0), version);
+        let first = oldest.min((1, 0));
+        let (before, now) = (since(self.old, function).max(first), since(self.new, function).max(first));
+        let (change, reason) = match now.cmp(&before) {
+            Ordering::Equal => return,
+            Ordering::Greater => ("a later", "callers of an older version no longer get its slot"),
+            Ordering::Less => ("an earlier", "its getter writes past the table of an older caller"),
+        };
+        let change = format!("`{function}` now needs {change} version");
+        self.breaking(function, change, reason).key = Some(Key::Since.to_string());
+    }
 }
 
-/// Two numbers, so that 1.10 comes after 1.4.
 fn since(lock: &Lock, function: &str) -> (u16, u16) {
-    let written = lock.functions.get(function).and_then(|it| it.since.as_ref()?.split_once('.'));
-    written.and_then(|(major, minor)| major.parse().ok().zip(minor.parse().ok())).unwrap_or_default()
+    lock.functions.get(function).and_then(|it| it.since.as_deref()).map(version).unwrap_or_default()
 }

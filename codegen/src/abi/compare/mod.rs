@@ -1,13 +1,15 @@
 //! How two ABIs differ, and whether what was built against the older still works with the newer.
 
-mod enforce;
+mod decisions;
+mod facts;
 mod functions;
+mod names;
+mod rules;
 mod tables;
 mod types;
 
-pub use enforce::enforce;
-
-use crate::lock::Lock;
+use crate::abi::facts::Key;
+use crate::abi::lock::Lock;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -22,26 +24,41 @@ pub enum Impact {
 #[non_exhaustive]
 pub struct Change {
     pub impact: Impact,
-    /// The C name of what has changed, or the name of a table.
+    /// The C name of what has changed, the name of a table, or `api`, `results` or `symbol_version`.
     pub item: String,
     /// The parameter or the field of `item`, if the change is to one.
     pub member: Option<String>,
+    /// The fact in the lock that has changed, if the change is not to a C declaration.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub key: Option<String>,
     /// A sentence, without its full stop, that says what has changed.
     pub change: String,
     /// Why that is breaking, or why it is not.
     pub reason: &'static str,
 }
 
+impl Change {
+    /// Whether it tells that a new item has not got its first choice of name.
+    pub(super) fn is_displacement(&self) -> bool {
+        self.key == Some(Key::InsteadOf.to_string())
+    }
+}
+
 const UNUSED_BEFORE: &str = "older programs do not use it";
 const NAME_IS_GONE: &str = "programs that name it no longer compile";
 
-/// Every difference, the breaking ones first.
+/// Every difference, the breaking ones first. If either lock has no facts, only C's declarations are compared.
 pub fn compare(old: &Lock, new: &Lock) -> Vec<Change> {
     let mut comparison = Comparison { old, new, changes: Vec::new() };
     comparison.symbol_version();
     comparison.functions();
     comparison.tables();
     comparison.types();
+    if old.has_facts() && new.has_facts() {
+        comparison.facts();
+        comparison.names();
+    }
+    comparison.displaced_names();
     comparison.changes.sort_by_key(|change| change.impact);
     comparison.changes
 }
@@ -62,7 +79,14 @@ impl Comparison<'_> {
     }
 
     fn add(&mut self, impact: Impact, item: &str, change: String, reason: &'static str) -> &mut Change {
-        self.changes.push_mut(Change { impact, item: item.to_owned(), member: None, change, reason })
+        self.changes.push_mut(Change {
+            impact,
+            item: item.to_owned(),
+            member: None,
+            key: None,
+            change,
+            reason,
+        })
     }
 
     /// Reports the items of one kind that have come or gone, and gives those that have stayed.
@@ -124,6 +148,6 @@ fn unaliased(lock: &Lock, ty: &str) -> String {
 }
 
 /// " (and 2 more)", for a change that drags others along.
-fn and_more(others: usize) -> String {
+pub(super) fn and_more(others: usize) -> String {
     if others == 0 { String::new() } else { format!(" (and {others} more)") }
 }

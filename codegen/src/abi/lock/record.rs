@@ -1,6 +1,7 @@
 //! The lock of a resolved API.
 
 use super::{Constant, FORMAT, Lock, Record, Signature, TypeName};
+use crate::abi::facts;
 use crate::emit::c;
 use crate::model::{Api, CType, ConstantValue, Layouts, Member, Type, TypeId, TypeKind, Version};
 use crate::read::syntax::Assigned;
@@ -37,6 +38,7 @@ impl Lock {
         for id in api.type_ids().filter(|id| *id != api.function_enum) {
             lock.add_type(api, &layouts, id);
         }
+        facts::record(api, &mut lock);
         lock
     }
 

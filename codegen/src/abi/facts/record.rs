@@ -1,0 +1,379 @@
+//! The facts of a resolved API. Whatever they refer to has its C name.
+
+use super::{Facts, Key, expression, life};
+use crate::abi::lock::Lock;
+use crate::emit::adapter::surface;
+use crate::emit::bindings::{Life, Plan};
+use crate::model::names::{macro_stem, snake};
+use crate::model::*;
+use std::collections::{BTreeMap, HashSet};
+use std::fmt::Debug;
+
+struct Recorder<'a> {
+    api: &'a Api,
+    plan: &'a Plan<'a>,
+    /// The kinds of handle that a caller may receive without owning them.
+    lent: HashSet<TypeId>,
+    facts: BTreeMap<String, Facts>,
+}
+
+/// Adds to `lock` all that C's declarations do not show.
+pub fn record(api: &Api, lock: &mut Lock) {
+    let plan = Plan::new(api);
+    let mut recorder = Recorder { api, plan: &plan, lent: lent_handles(api), facts: BTreeMap::new() };
+    for item in api.constants.iter().map(|it| &it.item).chain(api.presets.iter().map(|it| &it.item)) {
+        let regular = format!("{}_{}", api[item.topic].namespace.to_ascii_uppercase(), item.name);
+        recorder.item(item, &regular);
+    }
+    for id in api.type_ids().filter(|id| *id != api.function_enum) {
+        recorder.definition(id);
+    }
+    for function in &api.functions {
+        recorder.function(function);
+    }
+    for naming in &plan.namings {
+        let facts = recorder.of(&naming.subject);
+        facts.set(Key::Binding, &naming.name);
+        facts.set_some(Key::InsteadOf, naming.instead_of.as_ref());
+    }
+    recorder.facts.retain(|_, facts| !facts.is_empty());
+
+    lock.facts = recorder.facts;
+    lock.api = whole_api(api);
+    lock.results = results(api);
+    lock.macros = api.macros.iter().map(|it| (it.item.c_name.clone(), macro_definition(api, it))).collect();
+    lock.presets =
+        api.presets.iter().map(|it| (it.item.c_name.clone(), preset_definition(api, it))).collect();
+    for Formula { item, params, value } in &api.formulas {
+        let params: Vec<_> = params.iter().map(|param| param.name.as_str()).collect();
+        let definition = format!("({}) = {}", params.join(", "), expression::text(api, value));
+        lock.formulas.insert(item.qualified_name(api), definition);
+    }
+}
+
+fn whole_api(api: &Api) -> Facts {
+    let mut facts = Facts::default();
+    facts.set(Key::Package, api.project_name());
+    facts.set(Key::Prefix, &api.prefix);
+    facts.set(Key::Version, api.version);
+    facts.set(Key::OldestVersion, surface::oldest_version(api));
+    facts.set_some(Key::VersionEnum, api.version_enum.map(|id| &api[id].item.c_name));
+    facts.set_some(Key::Digits, unless_default(api.digits));
+    facts.set_sorted(Key::Classes, api.classes.iter().cloned());
+    let range = &api.private_range;
+    facts.set(Key::PrivateRange, format!("{:#x} to {:#x}", range.start(), range.end()));
+    facts
+}
+
+fn results(api: &Api) -> BTreeMap<String, String> {
+    let results = &api.results;
+    let codes = [
+        ("success", results.success),
+        ("internal", results.internal),
+        ("unsupported", results.unsupported),
+        ("unsupported_query", results.unsupported_query),
+        ("unsupported_version", results.unsupported_version),
+        ("uninitialized", results.uninitialized),
+        ("null_handle", results.null_handle),
+        ("null_pointer", results.null_pointer),
+        ("invalid_handle", results.invalid_handle),
+        ("invalid_enum", results.invalid_enum),
+        ("invalid_size", results.invalid_size),
+    ];
+    codes.into_iter().map(|(key, code)| (key.to_owned(), api[code].item.c_name.clone())).collect()
+}
+
+/// Its header and its cases, with its parameters numbered, since their names change nothing.
+fn macro_definition(api: &Api, definition: &Macro) -> String {
+    let params = definition.params.as_deref().unwrap_or_default();
+    let mut text = format!("{}_api.h: ", api[definition.item.topic].namespace);
+    if definition.params.is_some() {
+        text += &format!("({}) ", params.len());
+    }
+    for (condition, body) in &definition.cases {
+        if let Some(condition) = condition {
+            text += &format!("#if {condition} #then ");
+        }
+        text += &names::replace_words(body, |word| {
+            params.iter().position(|param| param == word).map(|index| format!("${index}"))
+        });
+        text += " #end ";
+    }
+    text.trim_end_matches(" #end ").to_owned()
+}
+
+/// Its type and its values, in the order of the fields.
+fn preset_definition(api: &Api, preset: &Preset) -> String {
+    let mut values = Vec::new();
+    for field in api[preset.structure].fields() {
+        let value = match preset.value_of(field) {
+            None | Some(PresetValue::Bool(false) | PresetValue::Integer(0)) => continue,
+            Some(PresetValue::Bool(true)) => "true".to_owned(),
+            Some(PresetValue::Integer(value)) => value.to_string(),
+            Some(PresetValue::Float(value)) => value.to_string(),
+            Some(PresetValue::Enumerators(ids)) => {
+                ids.iter().fold(0, |all, id| all | api[*id].value).to_string()
+            }
+        };
+        values.push(format!("{} = {value}", field.name));
+    }
+    format!("{}({})", api[preset.structure].item.c_name, values.join(", "))
+}
+
+fn lent_handles(api: &Api) -> HashSet<TypeId> {
+    let outputs = api.functions.iter().flat_map(|it| &it.params).filter(|param| param.dir != Direction::In);
+    let passed = api.types.iter().filter_map(TypeDef::as_callback).flat_map(|callback| &callback.params);
+    let lent = outputs.chain(passed).filter(|param| param.owns != Ownership::New);
+    lent.filter_map(|param| api.handle_kind(&param.ty)).collect()
+}
+
+/// `last_error` for `Role::LastError`.
+fn keyword(value: impl Debug) -> String {
+    snake(&format!("{value:?}"))
+}
+
+fn unless_default<T: Debug + Default + PartialEq>(value: T) -> Option<String> {
+    (value != T::default()).then(|| keyword(value))
+}
+
+/// A sentence, whichever way its lines are broken.
+fn sentence(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+impl Recorder<'_> {
+    fn of(&mut self, subject: &str) -> &mut Facts {
+        self.facts.entry(subject.to_owned()).or_default()
+    }
+
+    /// What every item has. `regular` is the C name that it would have without a `c_name`.
+    fn item(&mut self, item: &Item, regular: &str) -> &mut Facts {
+        let api = self.api;
+        let facts = self.of(&item.c_name);
+        if item.c_name != regular {
+            facts.set(Key::Name, &item.name);
+        }
+        if api[item.topic].namespace != api.prefix {
+            facts.set(Key::Namespace, &api[item.topic].namespace);
+        }
+        facts.set_some(Key::Deprecated, item.deprecated.as_deref().map(sentence));
+        facts.set_some(Key::Safety, item.safety.as_deref().map(sentence));
+        facts
+    }
+
+    fn definition(&mut self, id: TypeId) {
+        let api = self.api;
+        let TypeDef { item, kind } = &api[id];
+        let c_name = |id: &TypeId| api[*id].item.c_name.clone();
+        let suffix = if api[id].as_handle().is_some() { "handle_t" } else { "t" };
+        let regular = format!("{}_{}_{suffix}", api[item.topic].namespace, item.name);
+        let mut facts = std::mem::take(self.item(item, &regular));
+        match kind {
+            TypeKind::Alias(target) => facts.set_some(Key::Type, meaning(api, target)),
+            TypeKind::Handle(handle) => {
+                if handle.invalid != api.results.invalid_handle {
+                    facts.set(Key::Invalid, &api[handle.invalid].item.c_name);
+                }
+                facts.set_sorted(Key::Keeps, handle.keeps.iter().map(c_name));
+                facts.set_some(Key::ImplementedBy, unless_default(handle.implemented_by));
+                facts.set(Key::Life, self.life(id));
+            }
+            TypeKind::Enum(enumeration) => {
+                facts.set_list(Key::ReservedBits, reserved_bits(enumeration));
+                self.enumerators(item, enumeration);
+            }
+            TypeKind::Struct(structure) => {
+                facts.set_some(Key::Base, structure.base.as_ref().map(c_name));
+                facts.set_some(Key::Tag, structure.tag.map(|tag| &api[tag].item.c_name));
+                facts.set_sorted(Key::Extends, structure.extends.iter().map(c_name));
+                facts.set_list(Key::Rules, rules(api, &structure.rules));
+                self.members(item, &structure.fields);
+            }
+            TypeKind::Union(fields) => {
+                facts.set_sorted(Key::Holds, fields.iter().flat_map(|field| self.held_by(field)));
+                self.members(item, fields);
+            }
+            TypeKind::Callback(callback) => {
+                facts.set_flag(Key::Once, callback.once);
+                facts.set_some(Key::Returns, callback.returns.as_ref().and_then(|ty| meaning(api, ty)));
+                self.members(item, &callback.params);
+            }
+        }
+        *self.of(&item.c_name) = facts;
+    }
+
+    fn life(&self, handle: TypeId) -> &'static str {
+        match self.plan.types.life(handle) {
+            Life::Counted { .. } => life::COUNTED,
+            Life::Unique { .. } if self.lent.contains(&handle) => life::LENT,
+            Life::Unique { .. } => life::UNIQUE,
+            Life::Permanent => life::PERMANENT,
+            Life::Unmanaged => life::UNMANAGED,
+        }
+    }
+
+    fn held_by(&self, field: &Member) -> Vec<String> {
+        let mut held = Vec::new();
+        if self.plan.types.has_pointer(field, false) {
+            held.push("a pointer".to_owned());
+        }
+        if self.plan.types.has_pointer(field, true) {
+            held.push("a pointer or a chain".to_owned());
+        }
+        if field.when.is_some() {
+            let uses = surface::variant_uses(self.api, field);
+            if uses.lifetime {
+                held.push("something that adapters borrow".to_owned());
+            }
+            if uses.adapter {
+                held.push("a handle".to_owned());
+            }
+        }
+        if let Some(count) = field.len.as_ref().and_then(Expr::as_member) {
+            held.push(format!("an array that `{count}` counts"));
+        }
+        held
+    }
+
+    fn enumerators(&mut self, owner: &Item, enumeration: &Enum) {
+        let api = self.api;
+        let stem = macro_stem(enumeration.flags.as_ref().map_or(&owner.c_name, |flags| &flags.bits_c_name));
+        for value in &enumeration.values {
+            let facts = self.item(&value.item, &format!("{stem}_{}", value.item.name));
+            // It is declared with its enum, whichever file adds it.
+            facts.0.remove(&Key::Namespace);
+            facts.set_flag(Key::Of, value.derived);
+            facts.set_some(Key::Type, value.answer.as_ref().map(|ty| spelling(api, ty)));
+            facts.set_flag(Key::Optional, value.optional);
+            facts.set_flag(Key::Nullable, value.nullable);
+            facts.set_some(Key::Role, value.role.map(keyword));
+        }
+    }
+
+    fn function(&mut self, function: &Function) {
+        let (api, item) = (self.api, &function.item);
+        let facts = self.item(item, &item.c_name);
+        if !function.class.is_empty() {
+            facts.set(Key::Class, &function.class);
+        }
+        if function.since != Version::default() {
+            facts.set(Key::Since, function.since);
+        }
+        facts.set_some(Key::ImplementedBy, unless_default(function.implemented_by));
+        facts.set_some(Key::Role, function.role.map(keyword));
+        if let Some(Returns::Value(ty)) = &function.returns {
+            facts.set_some(Key::Returns, meaning(api, ty));
+        }
+        facts.set_list(Key::Rules, rules(api, &function.rules));
+        facts.set_sorted(Key::Errors, function.errors.iter().map(|(code, _)| api[*code].item.c_name.clone()));
+        if let Some(work) = &function.device_work {
+            let described =
+                work.facts.iter().map(|(name, it)| format!("{name} = {}", expression::text(api, it)));
+            facts.set_sorted(Key::Trace, described.chain([format!("device = {}", keyword(work.kind))]));
+        }
+
+        self.members(item, &function.params);
+        if function.reaches_adapters() {
+            for param in &function.params {
+                let facts = self.of(&format!("{}.{}", item.c_name, param.name));
+                facts.set_some(Key::Bundle, surface::bundle(api, function, param));
+                if let Some(uses) = surface::reply_uses(api, function, param) {
+                    facts.set(Key::Replies, if uses.adapter { "handles" } else { "values" });
+                }
+            }
+        }
+    }
+
+    fn members(&mut self, owner: &Item, members: &[Member]) {
+        for member in members {
+            *self.of(&format!("{}.{}", owner.c_name, member.name)) = of_member(self.api, member);
+        }
+    }
+}
+
+fn of_member(api: &Api, member: &Member) -> Facts {
+    let text = |expr: &Expr| expression::text(api, expr);
+    let c_name = |id: EnumeratorId| &api[id].item.c_name;
+    let mut facts = Facts::default();
+    facts.set_some(Key::Type, meaning(api, &member.ty));
+    facts.set_some(Key::Safety, safety_of_aliases(api, &member.ty));
+    facts.set_some(Key::Dir, unless_default(member.dir));
+    facts.set_flag(Key::Optional, member.optional);
+    facts.set_some(Key::Len, member.len.as_ref().map(text));
+    facts.set_some(Key::ItemLens, member.item_lens.as_ref());
+    facts.set_flag(Key::Const, member.is_const);
+    facts.set_some(Key::Owns, unless_default(member.owns));
+    facts.set_some(Key::Extent, member.extent.as_ref().map(text));
+    facts.set_some(Key::Written, member.written.as_ref().map(text).filter(|condition| condition != "true"));
+    if let Some(Bounds { check, args }) = &member.bounds {
+        facts.set(Key::Bounds, format!("{check}({})", args.iter().map(text).collect::<Vec<_>>().join(", ")));
+    }
+    facts.set_some(Key::TypedBy, member.typed_by.as_ref());
+    facts.set_some(Key::TotalOf, member.total_of.as_ref());
+    facts.set_some(Key::DataOf, member.data_of.as_ref());
+    facts.set_some(Key::TaggedBy, member.tagged_by.as_ref());
+    facts.set_some(Key::When, member.when.map(c_name));
+    facts.set_some(Key::OnNull, member.on_null.map(c_name));
+    facts.set_flag(Key::NullOnFailure, member.null_on_failure);
+    facts.set_flag(Key::Unchecked, member.unchecked);
+    facts.set_some(Key::Role, member.role.map(keyword));
+    facts
+}
+
+/// What the aliases that `ty` goes through ask of a caller.
+fn safety_of_aliases<'a>(api: &'a Api, mut ty: &'a Type) -> Option<String> {
+    let mut sentences = Vec::new();
+    while let Type::Named(id) = ty
+        && let TypeKind::Alias(target) = &api[*id].kind
+    {
+        sentences.extend(api[*id].item.safety.as_deref().map(sentence));
+        ty = target;
+    }
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+fn rules(api: &Api, rules: &[Rule]) -> Vec<String> {
+    let mut all = Vec::new();
+    for rule in rules {
+        for condition in expression::alternatives(api, &rule.condition) {
+            all.push(format!("{} if {condition}", api[rule.result].item.c_name));
+        }
+    }
+    all
+}
+
+fn reserved_bits(enumeration: &Enum) -> Vec<String> {
+    let accepted = enumeration.flags.as_ref().map_or(0, |flags| flags.accepted);
+    let named = enumeration.values.iter().fold(0, |all, flag| all | flag.value as u32);
+    (0..u32::BITS).filter(|bit| accepted & !named & (1 << bit) != 0).map(|bit| bit.to_string()).collect()
+}
+
+/// The type, unless C's declaration says all that there is to it.
+fn meaning(api: &Api, ty: &Type) -> Option<String> {
+    fn is_plain(api: &Api, ty: &Type) -> bool {
+        match api.unaliased(ty) {
+            Type::Primitive(primitive) => *primitive != Primitive::Bool8,
+            Type::Named(_) => true,
+            Type::Array { of, .. } => is_plain(api, of),
+            _ => false,
+        }
+    }
+    (!is_plain(api, ty)).then(|| spelling(api, ty))
+}
+
+/// As a spec writes it, but without aliases and constants.
+fn spelling(api: &Api, ty: &Type) -> String {
+    let constness = |mutable: &bool| if *mutable { "" } else { "const " };
+    match api.unaliased(ty) {
+        Type::Primitive(primitive) => primitive.name().to_owned(),
+        Type::Named(id) => api[*id].item.c_name.clone(),
+        Type::String => "string".to_owned(),
+        Type::Bytes => "bytes".to_owned(),
+        Type::Address { mutable } => format!("{}address", constness(mutable)),
+        Type::Opaque { mutable } => format!("{}opaque", constness(mutable)),
+        Type::Pointer { to, mutable: true } => format!("mut {}", spelling(api, to)),
+        Type::Pointer { to, mutable: false } => format!("ref {}", spelling(api, to)),
+        Type::Array { of, len, .. } => format!("array {len} {}", spelling(api, of)),
+        Type::List(of) => format!("list {}", spelling(api, of)),
+    }
+}
