@@ -1,6 +1,7 @@
 //! The generator's tests, as one program.
 
 mod command;
+mod compatibility;
 mod constants;
 mod coverage;
 mod diagnostics;
@@ -8,8 +9,11 @@ mod dialects;
 mod diff;
 mod fuzz;
 mod headers;
+mod history;
 mod known_faults;
+mod left_out;
 mod lock;
+mod lock_formats;
 mod needs_libclang;
 mod needs_shared;
 mod new_project;

@@ -62,3 +62,11 @@ fn unified_runtimes_own_spec_gives_its_released_abi_and_rust_that_compiles() {
     let spec = shared().join("upstream/unified-runtime");
     holds_its_facts(&spec, "oneapi-2026.2.json", &["UR_KERNEL_LAUNCH_PROPERTIES_FLAGS_MASK"]);
 }
+
+#[test]
+#[ignore = "needs ../shared"]
+fn each_function_of_upstreams_specs_is_in_a_binding_or_in_the_list() {
+    for spec in ["level-zero", "unified-runtime"] {
+        crate::left_out::is_accounted_for(&shared().join("upstream").join(spec));
+    }
+}

@@ -10,6 +10,7 @@ mod items;
 mod members;
 mod words;
 
+use crate::compatibility::surface::Surface;
 use crate::project::Project;
 use compile::Workspace;
 use items::Author;
@@ -51,6 +52,19 @@ fn a_spec_that_passes_the_checks_compiles() {
     }
     let failures = workspace.compile();
     assert!(failures.is_empty(), "{failures}");
+}
+
+#[test]
+fn an_addition_that_is_accepted_leaves_every_released_name_as_it_was() {
+    let (hostile, project) = (words::used_by_generated_code(), Project::new());
+    for seed in seeds(6) {
+        let (mut author, spec) = (Author::new(seed, &hostile), project.path(&seed.to_string()));
+        let released = write_passing(&spec, author.spec(size(seed).min(4)));
+        fs::write(spec.join("abi.lock"), released.abi().to_text()).unwrap();
+        let later = write_passing(&spec, author.addition());
+        let lost = Surface::of(&released).lost_in(&Surface::of(&later));
+        assert!(lost.is_empty(), "seed {seed} has lost {lost:#?}");
+    }
 }
 
 #[test]
