@@ -2,6 +2,7 @@
 //!
 //! The exports and the routing of calls are generated, in `ur-dispatch`.
 
+mod ask;
 mod config;
 mod discovery;
 mod exports;
@@ -9,6 +10,7 @@ mod layers;
 mod lifetime;
 mod oneapi;
 mod private;
+mod restart;
 mod selector;
 mod tracing;
 mod validation;

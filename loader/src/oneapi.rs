@@ -30,13 +30,22 @@ pub fn folder() -> Option<PathBuf> {
     named.map(PathBuf::from).or_else(|| Some(libsycl()?.0.parent()?.to_owned()))
 }
 
+/// Whether the program links the SYCL runtime of 2025 or, if it links none, has that installed beside it, as
+/// a Python environment does.
+pub fn is_of_2025(program: &Path) -> bool {
+    match libsycl() {
+        Some((_, major)) => major <= 8,
+        None => program.with_file_name("../lib/libsycl.so.8").exists(),
+    }
+}
+
 /// Refuses a program whose calls have other signatures than ours, and says what it needs.
 pub fn check_client() -> Result<(), String> {
     match libsycl() {
         Some((path, ..=8)) if !IS_TRANSLATED.load(Ordering::Acquire) => {
             let right = own_path().unwrap_or_default().with_file_name("oneapi-2025.3").join(SONAME);
             Err(format!(
-                "{} is of oneAPI 2025, and needs {} in place of this loader",
+                "{} is of oneAPI 2025, and needs {} in place of this loader, as `urtrace --release 2025.3` arranges",
                 path.display(),
                 right.display()
             ))

@@ -28,3 +28,5 @@ pub const TRACE: &str = "UR_TRACE";
 pub const TEXT_FILE: &str = "UR_TENON_TEXT_FILE";
 /// Shell patterns for the functions that are traced.
 pub const TRACE_FILTER: &str = "UR_TRACE_FILTER";
+/// The library that translates 2025.3's calls, for a process that has this one preloaded and turns out to need it.
+pub const PRELOAD_FOR_2025: &str = "UR_TENON_PRELOAD_FOR_2025";

@@ -3,12 +3,15 @@
 use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread::{self, Thread};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use ur_adapter::types::{EventCallback, ExecutionInfo};
 use ur_adapter::{Code, Error, Objects, Ref, Result};
 
 const SHORTEST_PAUSE: Duration = Duration::from_micros(20);
 const LONGEST_PAUSE: Duration = Duration::from_millis(1);
+/// How long the thread stays with nothing to watch. It must not stay for good: a process whose main thread has
+/// called `pthread_exit` lives until its last thread ends.
+const LINGER: Duration = Duration::from_millis(100);
 
 type Watch = (Box<dyn Fn() -> bool + Send>, Box<dyn FnOnce() + Send>);
 
@@ -56,11 +59,47 @@ fn watch() {
             let _ = catch_unwind(AssertUnwindSafe(then));
             pause = SHORTEST_PAUSE;
         }
-        if watches.is_empty() {
-            thread::park();
+        if !watches.is_empty() {
+            thread::park_timeout(pause);
+        } else if wait_for_arrival() {
             pause = SHORTEST_PAUSE;
         } else {
-            thread::park_timeout(pause);
+            return;
+        }
+    }
+}
+
+/// False if none comes in time. The next one will then start another thread.
+fn wait_for_arrival() -> bool {
+    let deadline = Instant::now() + LINGER;
+    loop {
+        let mut arrivals = ARRIVALS.lock();
+        let (watches, watcher) = &mut *arrivals;
+        if !watches.is_empty() {
+            return true;
+        }
+        let Some(left) = deadline.checked_duration_since(Instant::now()) else {
+            *watcher = None;
+            return false;
+        };
+        drop(arrivals);
+        thread::park_timeout(left);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::cell::Cell;
+    use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
+
+    #[test]
+    fn the_thread_ends_when_it_has_nothing_to_watch_and_another_takes_its_place() {
+        thread_local!(static HELD: Cell<Option<Sender<()>>> = const { Cell::new(None) });
+        for _ in 0..2 {
+            let (sender, receiver) = channel();
+            when(|| true, || HELD.set(Some(sender))).unwrap();
+            assert_eq!(receiver.recv_timeout(Duration::from_secs(20)), Err(RecvTimeoutError::Disconnected));
         }
     }
 }

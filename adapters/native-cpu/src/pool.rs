@@ -12,7 +12,8 @@ use std::time::Duration;
 use ur_adapter::{Code, Error, Result};
 
 const SPARE_THREADS: usize = 64;
-const IDLE_TIME: Duration = Duration::from_secs(2);
+/// A process whose main thread has called `pthread_exit` lives this long after its last command.
+const IDLE_TIME: Duration = Duration::from_millis(100);
 /// Kernels keep their private memory on the stack.
 const STACK_BYTES: usize = 8 << 20;
 

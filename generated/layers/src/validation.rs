@@ -22,7 +22,7 @@ use ur_sys::*;
 
 static HOOKS: OnceLock<&dyn Hooks> = OnceLock::new();
 
-static VALIDATOR: Validator = Validator::new(
+pub static VALIDATOR: Validator = Validator::new(
     "UR_LOG_VALIDATION",
     Results {
         success: ur_result_t::SUCCESS.0,

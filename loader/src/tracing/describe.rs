@@ -2,8 +2,8 @@
 //!
 //! Each is asked on the calling thread, while the object is surely alive, and kept until the tracer's epoch ends.
 
-use super::ask::ask;
 use super::clock::Clock;
+use crate::ask::ask;
 use parking_lot::Mutex;
 use serde_json::{Value, json};
 use std::cell::Cell;
@@ -13,6 +13,10 @@ use std::thread::LocalKey;
 use tenon_runtime::trace::{Fact, finish_at_exit};
 use ur_layers::tracing::TRACER;
 use ur_sys::*;
+
+/// A device with a number is kept alive, and a program can make sub-devices without end. So once this many
+/// numbers are taken, a new sub-device goes by that of its root.
+const MOST_SUB_DEVICES: usize = 256;
 
 /// The devices that have had work, by their numbers in the trace.
 pub static DEVICES: Mutex<Vec<Device>> = Mutex::new(Vec::new());
@@ -77,9 +81,14 @@ pub unsafe fn queue(address: usize) -> Queue {
 
 /// # Safety
 /// `address` must be 0 or a live device's.
-unsafe fn device_number(address: usize) -> u32 {
+unsafe fn device_number(mut address: usize) -> u32 {
     let mut devices = DEVICES.lock();
-    let number = devices.iter().position(|device| device.handle == address).unwrap_or(devices.len());
+    let find = |address| devices.iter().position(|device| device.handle == address);
+    if devices.len() >= MOST_SUB_DEVICES && find(address).is_none() {
+        // SAFETY: the caller's promise.
+        address = unsafe { root_of(address) };
+    }
+    let number = find(address).unwrap_or(devices.len());
     if number == devices.len() {
         use ur_device_info_t as Info;
         let device = handle(address);
@@ -99,6 +108,18 @@ unsafe fn device_number(address: usize) -> u32 {
         finish_at_exit();
     }
     number as u32
+}
+
+/// # Safety
+/// `address` must be 0 or a live device's.
+unsafe fn root_of(mut address: usize) -> usize {
+    // SAFETY: the caller's promise. A device keeps its parent alive.
+    let parent =
+        |address| unsafe { ask!(urDeviceGetInfo(handle(address), ur_device_info_t::PARENT_DEVICE) as usize) };
+    while let Some(parent) = parent(address).filter(|&parent| parent != 0 && parent != address) {
+        address = parent;
+    }
+    address
 }
 
 /// # Safety

@@ -1,6 +1,5 @@
 //! What is particular to Unified Runtime in the tracing layer, which `ur-layers` has the rest of.
 
-mod ask;
 mod clock;
 mod describe;
 mod filter;

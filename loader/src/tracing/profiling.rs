@@ -1,7 +1,7 @@
 //! Makes every queue profile, and hides that and the tracer's events from the program.
 
-use super::ask::ask;
 use super::{BELOW, describe};
+use crate::ask::ask;
 use parking_lot::RwLock;
 use std::collections::BTreeSet;
 use std::ffi::c_void;

@@ -1,7 +1,7 @@
 //! Device work, timed through its events.
 
-use super::ask::ask;
 use super::{BELOW, describe};
+use crate::ask::ask;
 use serde_json::Value;
 use std::ptr::with_exposed_provenance_mut as handle;
 use tenon_runtime::trace::{Fact, Hooks, Progress, Submission, Work, WorkKind};

@@ -1,6 +1,8 @@
 //! What is particular to Unified Runtime in the validation layer, which `ur-layers` has the rest of.
 
+mod argument_sizes;
 mod bounds;
+mod freed;
 
 use crate::layers::{Layer, Setup};
 use crate::variables;
@@ -33,6 +35,12 @@ fn start(top: &Table, setup: &Setup) {
     ];
     let checks = checks.into_iter().filter(|(is_on, _)| *is_on).fold(Checks::NONE, |all, (_, one)| all | one);
     validation::install(top, checks, &bounds::AskAdapter);
+    if asked(LIFETIMES) {
+        freed::install(top);
+    }
+    if asked(PARAMETERS) {
+        argument_sizes::install(top);
+    }
 }
 
 /// Reports the leaks of a program that exits without a teardown. That must come after every library's finaliser,

@@ -1,4 +1,5 @@
 #include "check.h"
+#include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/resource.h>
@@ -129,6 +130,84 @@ static void located(void) {
   stop();
 }
 
+static void *outlive(void *unused) {
+  /* Long enough for an idle writer to have ended. */
+  usleep(500000);
+  fill(device_memory(1 << 20), 1 << 20, NULL);
+  return NULL;
+}
+
+static void main_thread_exits(void) {
+  pthread_t other;
+  start();
+  fill(device_memory(1 << 20), 1 << 20, NULL);
+  pthread_create(&other, NULL, outlive, NULL);
+  pthread_exit(NULL);
+}
+
+static ur_result_t still_running(void *params, void *data) {
+  **(ur_event_status_t **)((ur_event_get_info_params_t *)params)->ppPropValue = UR_EVENT_STATUS_RUNNING;
+  return UR_RESULT_SUCCESS;
+}
+
+static void main_thread_leaves_work(void) {
+  start_mocked();
+  OK(urMockSetHook(UR_FUNCTION_EVENT_GET_INFO, UR_MOCK_REPLACE, still_running, NULL));
+  fill(device_memory(8), 8, NULL);
+  pthread_exit(NULL);
+}
+
+/* Makes and releases queues, and gives the bytes that are allocated once the trace has caught up. */
+static size_t churn(int queues, void *memory) {
+  for (int i = 0; i < queues; i++) {
+    OK(urQueueCreate(context, device, NULL, &queue));
+    fill(memory, 8, NULL);
+    OK(urQueueFinish(queue));
+    OK(urQueueRelease(queue));
+    /* A release of the context has the trace written, which keeps its buffers small. */
+    if (i % 100 == 99) { OK(urContextRetain(context)); OK(urContextRelease(context)); }
+  }
+  return mallinfo2().uordblks + mallinfo2().hblkhd;
+}
+
+static void many_queues(void) {
+  void *memory;
+  size_t before;
+  start();
+  memory = device_memory(8);
+  before = churn(5000, memory);
+  printf("%ld", (long)(churn(10000, memory) - before));
+}
+
+static ur_device_handle_t part;
+
+static ur_result_t device_of_queue(void *params, void *data) {
+  **(void ***)((ur_queue_get_info_params_t *)params)->ppPropValue = part;
+  return UR_RESULT_SUCCESS;
+}
+
+static ur_result_t parent_of_device(void *params, void *data) {
+  const ur_device_get_info_params_t *call = params;
+  if (*call->ppropName != UR_DEVICE_INFO_PARENT_DEVICE) return UR_RESULT_ERROR_UNSUPPORTED_ENUMERATION;
+  **(void ***)call->ppPropValue = *call->phDevice == device ? NULL : device;
+  return UR_RESULT_SUCCESS;
+}
+
+static void many_sub_devices(void) {
+  start_mocked();
+  OK(urMockSetHook(UR_FUNCTION_QUEUE_GET_INFO, UR_MOCK_REPLACE, device_of_queue, NULL));
+  OK(urMockSetHook(UR_FUNCTION_DEVICE_GET_INFO, UR_MOCK_REPLACE, parent_of_device, NULL));
+  for (int i = 0; i < 1000; i++) {
+    part = urMockNewHandle();
+    churn(1, &part);
+  }
+}
+
+static void many_calls(void) {
+  start();
+  flush_often((void *)20000);
+}
+
 int main(int argc, char **argv) {
   SCENARIO(transfers);
   SCENARIO(late_work);
@@ -140,5 +219,10 @@ int main(int argc, char **argv) {
   SCENARIO(full_disk);
   SCENARIO(forks);
   SCENARIO(located);
+  SCENARIO(main_thread_exits);
+  SCENARIO(main_thread_leaves_work);
+  SCENARIO(many_queues);
+  SCENARIO(many_sub_devices);
+  SCENARIO(many_calls);
   return 2;
 }

@@ -1,4 +1,5 @@
 #include "check.h"
+#include <sys/mman.h>
 #include <ur_mock.h>
 
 static ur_kernel_handle_t some_kernel(void) {
@@ -216,6 +217,114 @@ static void null_outputs(void) {
   HOLDS(!graph);
 }
 
+#define IS_FREED(call) \
+  do { HOLDS((call) != UR_RESULT_SUCCESS); HOLDS(strstr(last_error(), "lies in memory that has been freed")); } while (0)
+
+static void transfers_of_freed(char *gone) {
+  char host[8], *live = device_memory(4096);
+  ur_mem_handle_t buffer;
+  OK(urMemBufferCreate(context, 0, 8, NULL, &buffer));
+  IS_FREED(urEnqueueUSMFill(queue, gone, 1, "x", 8, 0, NULL, NULL));
+  IS_FREED(urEnqueueUSMFill(queue, gone + 63, 1, "x", 1, 0, NULL, NULL));
+  IS_FREED(urEnqueueUSMFill2D(queue, gone, 4, 1, "x", 4, 2, 0, NULL, NULL));
+  IS_FREED(urEnqueueUSMMemcpy(queue, true, gone, host, 8, 0, NULL, NULL));
+  IS_FREED(urEnqueueUSMMemcpy(queue, true, live, gone + 8, 8, 0, NULL, NULL));
+  IS_FREED(urEnqueueUSMMemcpy2D(queue, true, host, 4, gone, 4, 4, 2, 0, NULL, NULL));
+  IS_FREED(urEnqueueUSMPrefetch(queue, gone, 8, 0, 0, NULL, NULL));
+  IS_FREED(urEnqueueUSMAdvise(queue, gone, 8, 0, NULL));
+  IS_FREED(urUSMContextMemcpyExp(context, host, gone, 8));
+  IS_FREED(urEnqueueMemBufferRead(queue, buffer, true, 0, 8, gone, 0, NULL, NULL));
+}
+
+static void freed_memory(void) {
+  ur_usm_type_t kind;
+  char *gone;
+  start();
+  gone = device_memory(64);
+  OK(urUSMFree(context, gone));
+  transfers_of_freed(gone);
+  OK(urUSMGetMemAllocInfo(context, gone, UR_USM_ALLOC_INFO_TYPE, sizeof kind, &kind, NULL));
+  HOLDS(device_memory(64) == gone);
+  OK(urEnqueueUSMFill(queue, gone, 1, "x", 8, 0, NULL, NULL));
+  OK(urEnqueueUSMFreeExp(queue, NULL, gone, 0, NULL, NULL));
+  transfers_of_freed(gone);
+  /* Too large for the adapter to keep. */
+  gone = device_memory(80 << 20);
+  OK(urUSMFree(context, gone));
+  IS_FREED(urEnqueueUSMFill(queue, gone + (40 << 20), 1, "x", 8, 0, NULL, NULL));
+}
+
+static void freed_arguments(void) {
+  ur_exp_kernel_arg_properties_t arg = UR_EXP_KERNEL_ARG_PROPERTIES_INIT;
+  ur_exp_command_buffer_desc_t desc = UR_EXP_COMMAND_BUFFER_DESC_INIT;
+  ur_exp_command_buffer_update_pointer_arg_desc_t pointer = UR_EXP_COMMAND_BUFFER_UPDATE_POINTER_ARG_DESC_INIT;
+  ur_exp_command_buffer_update_kernel_launch_desc_t update = UR_EXP_COMMAND_BUFFER_UPDATE_KERNEL_LAUNCH_DESC_INIT;
+  ur_exp_command_buffer_handle_t buffer;
+  ur_kernel_handle_t kernel;
+  void *gone, *reserved;
+  start_mocked();
+  kernel = some_kernel();
+  OK(urCommandBufferCreateExp(context, device, &desc, &buffer));
+  gone = device_memory(64);
+  OK(urUSMFree(context, gone));
+  transfers_of_freed(gone);
+  arg.type = UR_EXP_KERNEL_ARG_TYPE_POINTER, arg.value.pointer = gone;
+  IS_FREED(launch(kernel, arg));
+  HOLDS(strstr(last_error(), "pArgs[0].value.pointer is 0x"));
+  IS_FREED(urKernelSetArgPointer(kernel, 0, NULL, gone));
+  IS_FREED(urKernelSetExecInfo(kernel, UR_KERNEL_EXEC_INFO_USM_PTRS, sizeof gone, NULL, &gone));
+  IS_FREED(urCommandBufferAppendUSMFillExp(buffer, gone, "x", 1, 8, 0, NULL, 0, NULL, NULL, NULL, NULL));
+  pointer.pNewPointerArg = &gone, update.numNewPointerArgs = 1, update.pNewPointerArgList = &pointer;
+  IS_FREED(urCommandBufferUpdateKernelLaunchExp(buffer, 1, &update));
+  OK(urVirtualMemReserve(context, gone, 4096, &reserved));
+}
+
+static void freed_and_reused(void) {
+  char *gone, *page;
+  start();
+  gone = device_memory(80 << 20);
+  OK(urUSMFree(context, gone));
+  page = (char *)((uintptr_t)(gone + (40 << 20)) & ~(uintptr_t)0xffff);
+  HOLDS(mmap(page, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) == page);
+  OK(urEnqueueUSMMemcpy(queue, true, page, "reused", 7, 0, NULL, NULL));
+  HOLDS(!strcmp(page, "reused"));
+}
+
+/* The kernel takes four bytes, and then many things of unknown sizes. */
+static ur_result_t four_bytes(void *params, void *data) {
+  const ur_kernel_get_parameter_sizes_params_t *call = params;
+  for (uint32_t i = 0; i < *call->pcount; i++) (*call->ppSizes)[i] = i == 0 ? 4 : 0;
+  if (*call->ppCount) **call->ppCount = 40;
+  return UR_RESULT_SUCCESS;
+}
+
+static void large_values(void) {
+  ur_exp_kernel_arg_properties_t arg = UR_EXP_KERNEL_ARG_PROPERTIES_INIT;
+  ur_exp_command_buffer_desc_t desc = UR_EXP_COMMAND_BUFFER_DESC_INIT;
+  ur_exp_command_buffer_update_value_arg_desc_t value = UR_EXP_COMMAND_BUFFER_UPDATE_VALUE_ARG_DESC_INIT;
+  ur_exp_command_buffer_update_kernel_launch_desc_t update = UR_EXP_COMMAND_BUFFER_UPDATE_KERNEL_LAUNCH_DESC_INIT;
+  ur_exp_command_buffer_handle_t buffer;
+  ur_kernel_handle_t kernel;
+  const size_t one = 1;
+  start_mocked();
+  kernel = some_kernel();
+  urMockSetHook(UR_FUNCTION_KERNEL_GET_PARAMETER_SIZES, UR_MOCK_REPLACE, four_bytes, NULL);
+  arg.type = UR_EXP_KERNEL_ARG_TYPE_LOCAL, arg.size = 64;
+  OK(launch(kernel, arg));
+  arg.type = UR_EXP_KERNEL_ARG_TYPE_VALUE, arg.value.value = &one, arg.size = 4;
+  OK(launch(kernel, arg));
+  arg.size = 8;
+  for (int i = 0; i < 3; i++) OK(launch(kernel, arg));
+  OK(urKernelSetArgValue(kernel, 1, 7, NULL, &one));
+  OK(urKernelSetArgValue(kernel, 0, 6, NULL, &one));
+  OK(urCommandBufferCreateExp(context, device, &desc, &buffer));
+  OK(urCommandBufferAppendKernelLaunchWithArgsExp(buffer, kernel, 1, NULL, &one, NULL, 1, &arg, 0, NULL, 0, NULL, 0, NULL,
+                                                  NULL, NULL, &update.hCommand));
+  value.argSize = 5, value.pNewValueArg = &one;
+  update.newWorkDim = 1, update.numNewValueArgs = 1, update.pNewValueArgList = &value;
+  OK(urCommandBufferUpdateKernelLaunchExp(buffer, 1, &update));
+}
+
 int main(int argc, char **argv) {
   SCENARIO(order_of_faults);
   SCENARIO(what_sycl_sends);
@@ -229,5 +338,9 @@ int main(int argc, char **argv) {
   SCENARIO(unset_chains);
   SCENARIO(faulty_chains);
   SCENARIO(null_outputs);
+  SCENARIO(freed_memory);
+  SCENARIO(freed_arguments);
+  SCENARIO(freed_and_reused);
+  SCENARIO(large_values);
   return 2;
 }

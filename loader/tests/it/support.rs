@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, Command, ExitStatus};
 use std::sync::Mutex;
+use std::time::{Duration, Instant};
 use tenon_testing::{Tree, c_compiler, output, root, stage};
 
 pub fn tree() -> Tree {
@@ -67,6 +68,20 @@ pub fn run(command: &mut Command) -> (String, String) {
         [output.stdout, output.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     assert!(output.status.success(), "{command:?}: {}\n{out}{error}", output.status);
     (out, error)
+}
+
+/// Waits for a child, and kills it if it hangs.
+#[track_caller]
+pub fn wait(child: &mut Child) -> ExitStatus {
+    let deadline = Instant::now() + Duration::from_secs(30);
+    while Instant::now() < deadline {
+        if let Some(status) = child.try_wait().unwrap() {
+            return status;
+        }
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    child.kill().unwrap();
+    panic!("the program has hung");
 }
 
 /// Builds `stub.c` as the adapter `name` in `folder`, with devices of a kind such as `GPU`.

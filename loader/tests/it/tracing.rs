@@ -1,4 +1,4 @@
-use crate::support::{run, scenario};
+use crate::support::{run, scenario, wait};
 use serde_json::json;
 use std::fs;
 use std::process::Command;
@@ -115,4 +115,28 @@ fn a_child_and_a_rank_each_get_a_file() {
 fn a_file_that_cannot_be_made_is_named_and_the_program_runs_on() {
     let (_, said) = run(scenario("tracing", "transfers").env("UR_TRACE", "/no/such/folder/t.json"));
     assert!(said.lines().count() == 1 && said.contains("cannot create /no/such/folder/t.json"), "{said}");
+}
+
+#[test]
+fn a_process_ends_with_its_own_last_thread_and_leaves_all_its_trace() {
+    for (name, fills) in [("main_thread_exits", 2), ("main_thread_leaves_work", 1)] {
+        let (mut command, folder) = traced(name);
+        assert!(wait(&mut command.spawn().unwrap()).success(), "{name}");
+        assert_eq!(trace(&folder).arrows().len(), fills, "{name}");
+    }
+}
+
+#[test]
+fn released_queues_take_no_memory() {
+    let (mut command, _folder) = traced("many_queues");
+    let growth: i64 = run(&mut command).0.parse().unwrap();
+    assert!(growth < 1 << 20, "10,000 more queues took {growth} bytes");
+}
+
+#[test]
+fn only_so_many_sub_devices_are_kept_for_the_trace() {
+    let (mut command, folder) = traced("many_sub_devices");
+    run(&mut command);
+    let trace = trace(&folder);
+    assert_eq!((trace.json["deviceProperties"].as_array().unwrap().len(), trace.arrows().len()), (257, 1000));
 }

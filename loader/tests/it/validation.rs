@@ -73,3 +73,31 @@ fn a_refused_call_leaves_null_where_the_spec_promises_it() {
     run(&mut scenario("validation", "null_outputs"));
     run(&mut under("FULL_VALIDATION", "null_outputs"));
 }
+
+#[test]
+fn each_call_that_takes_usm_refuses_what_has_been_freed() {
+    run(&mut under("LIFETIME_VALIDATION", "freed_memory"));
+    run(&mut under("FULL_VALIDATION", "freed_arguments"));
+}
+
+#[test]
+fn host_memory_that_lies_where_freed_usm_did_is_accepted() {
+    run(&mut under("FULL_VALIDATION", "freed_and_reused"));
+}
+
+#[test]
+fn a_value_that_is_larger_than_its_parameter_gets_one_warning_and_is_passed_on() {
+    let (_, log) = run(under("PARAMETER_VALIDATION", "large_values").env_remove("UR_LOG_VALIDATION"));
+    let warning = |(function, size)| {
+        format!(
+            "<VALIDATION>[WARNING]: {function}: argument 0 of the kernel `` has {size} bytes, and its parameter takes only 4\n"
+        )
+    };
+    let expected = [
+        ("urEnqueueKernelLaunchWithArgsExp", 8),
+        ("urKernelSetArgValue", 6),
+        ("urCommandBufferAppendKernelLaunchWithArgsExp", 8),
+        ("urCommandBufferUpdateKernelLaunchExp", 5),
+    ];
+    assert_eq!(log, expected.map(warning).concat());
+}

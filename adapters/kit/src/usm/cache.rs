@@ -82,6 +82,12 @@ impl<B, F: Fence> Cache<B, F> {
         self.0.lock().bytes
     }
 
+    /// Whether `test` holds for any block that is kept, given with its size.
+    pub fn any(&self, test: impl Fn(&B, usize) -> bool) -> bool {
+        let state = self.0.lock();
+        state.shelves.iter().any(|(shelf, blocks)| blocks.iter().any(|freed| test(&freed.block, shelf.size)))
+    }
+
     /// A block that nothing uses any more, or that only earlier commands of the in-order `queue` do.
     pub fn take(&self, shelf: Shelf, queue: Option<usize>) -> Option<B> {
         let mut state = self.0.lock();

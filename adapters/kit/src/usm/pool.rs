@@ -6,6 +6,7 @@ use parking_lot::Mutex;
 use std::ffi::c_void;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Weak};
+use tenon_runtime::handshake::set_keeps_freed;
 use ur_adapter::query::UsmPoolInfo;
 use ur_adapter::types::{self, UsmPoolBufferDesc, UsmPoolDesc, UsmPoolFlags, UsmPoolLimitsDesc};
 use ur_adapter::{Address, Answered, Code, Error, Out, Ref, Result, WeakRef};
@@ -16,16 +17,26 @@ const DEFAULT_UNIT: usize = 256;
 const PAGE: usize = 4096;
 
 /// Every pool's cache, so that all can be emptied when memory runs out.
-static CACHES: Mutex<Vec<Weak<dyn Empty>>> = Mutex::new(Vec::new());
+static CACHES: Mutex<Vec<Weak<dyn AnyCache>>> = Mutex::new(Vec::new());
 
-trait Empty: Send + Sync {
+trait AnyCache: Send + Sync {
     fn empty(&self);
+
+    fn holds(&self, address: usize) -> bool;
 }
 
-impl<B: Send, F: Fence + Send> Empty for Cache<B, F> {
+impl<B: Send, F: Fence + Send> AnyCache for Cache<(B, Address), F> {
     fn empty(&self) {
         self.trim(0);
     }
+
+    fn holds(&self, address: usize) -> bool {
+        self.any(|(_, start), size| address.wrapping_sub(start.to_usize()) < size)
+    }
+}
+
+fn caches() -> Vec<Arc<dyn AnyCache>> {
+    CACHES.lock().iter().filter_map(Weak::upgrade).collect()
 }
 
 /// Runs `allocate`, and again with every pool emptied if it runs out of memory.
@@ -34,8 +45,7 @@ pub fn retrying<T>(allocate: impl Fn() -> Result<T>) -> Result<T> {
         if ![Code::ERROR_OUT_OF_DEVICE_MEMORY, Code::ERROR_OUT_OF_HOST_MEMORY].contains(&error.code) {
             return Err(error);
         }
-        let caches: Vec<_> = CACHES.lock().iter().filter_map(Weak::upgrade).collect();
-        caches.iter().for_each(|cache| cache.empty());
+        caches().iter().for_each(|cache| cache.empty());
         allocate()
     })
 }
@@ -76,6 +86,7 @@ impl<A: Allocate> Pool<A> {
 
     fn with_limits(context: &WeakRef<A::Context>, limits: Limits) -> Self {
         let cache = Arc::new(Cache::new(limits.max_total));
+        set_keeps_freed(|address| caches().iter().any(|cache| cache.holds(address)));
         let mut caches = CACHES.lock();
         caches.retain(|cache| cache.strong_count() > 0);
         caches.push(Arc::downgrade(&cache) as _);

@@ -84,11 +84,13 @@ struct Tenancy;
 
 thread_local! {
     static STATE: ThreadState = const {
-        ThreadState { place: Cell::new(None),
- id: Cell::new(0),
- clock: QuickClock::new(),
- depth: Cell::new(0),
- is_writing: Cell::new(false) }
+        ThreadState {
+            place: Cell::new(None),
+            id: Cell::new(0),
+            clock: QuickClock::new(),
+            depth: Cell::new(0),
+            is_writing: Cell::new(false),
+        }
     };
     static TENANCY: Tenancy = const { Tenancy };
 }
@@ -140,6 +142,7 @@ impl ThreadState {
         buffer.submissions.extend(work);
         let size = buffer.size();
         drop(buffer);
+        session.call_writer();
         // Inside another call, it may hold a lock that the writer needs.
         if (size >= FULL || session.is_unattended()) && self.depth.get() == 0 && !self.is_writing.get() {
             session.make_room(slot);

@@ -12,20 +12,30 @@ const MOST_PENDING: usize = 1 << 18;
 /// Holistic Trace Analysis puts row numbers in the narrowest type that holds these ids, and fails if they do not fit.
 const FIRST_CORRELATION: u64 = 100_001;
 
+/// At least this many idle queues are remembered, and at most twice as many. One that has been forgotten gets a
+/// new track of the same name if it has work again.
+const REMEMBERED_QUEUES: usize = 2048;
+
+/// A device and a stream.
+type QueueId = (u32, u32);
+
 #[derive(Default)]
 pub struct Timeline {
-    /// By device and stream.
-    queues: BTreeMap<(u32, u32), Queue>,
+    /// The queues that have pending work.
+    busy: BTreeMap<QueueId, Queue>,
+    /// The lanes of those that have fallen idle lately, and of those that had before that.
+    idle: [BTreeMap<QueueId, Lanes>; 2],
     submitted: u64,
     lanes: u32,
 }
 
-#[derive(Default)]
+/// Slices on one track must not overlap, so commands that run at once each get a lane: its track, and when its
+/// last slice ends.
+type Lanes = Vec<(u32, u64)>;
+
 struct Queue {
     pending: VecDeque<Pending>,
-    /// Slices on one track must not overlap, so commands that run at once each get a lane: its track, and
-    /// when its last slice ends.
-    lanes: Vec<(u32, u64)>,
+    lanes: Lanes,
 }
 
 struct Pending {
@@ -52,7 +62,10 @@ impl Timeline {
     ) {
         let correlation = self.next_correlation();
         self.submitted += 1;
-        let queue = self.queues.entry((submission.device, submission.stream)).or_default();
+        let queue = self.busy.entry((submission.device, submission.stream)).or_insert_with_key(|id| {
+            let lanes = self.idle.iter_mut().find_map(|idle| idle.remove(id));
+            Queue { pending: VecDeque::new(), lanes: lanes.unwrap_or_default() }
+        });
         let (thread, call) = (call.thread, call.time.clone());
         queue.pending.push_back(Pending { submission, function, thread, call, correlation });
         if queue.pending.len() > MOST_PENDING {
@@ -61,23 +74,37 @@ impl Timeline {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.queues.values().all(|queue| queue.pending.is_empty())
+        self.busy.is_empty()
     }
 
     /// How many references to `event` it holds.
     pub fn holds(&self, event: usize) -> usize {
-        let pending = self.queues.values().flat_map(|queue| &queue.pending);
+        let pending = self.busy.values().flat_map(|queue| &queue.pending);
         pending.filter(|pending| pending.submission.work.event == event).count()
     }
 
     /// Writes the work that has ended.
     pub fn poll(&mut self, hooks: &dyn Hooks, out: &mut Kineto) {
-        self.queues.values_mut().for_each(|queue| queue.poll(&mut self.lanes, usize::MAX, hooks, out));
+        self.write_all_but(usize::MAX, hooks, out);
     }
 
     /// Writes all the work, ended or not.
     pub fn give_up(&mut self, hooks: &dyn Hooks, out: &mut Kineto) {
-        self.queues.values_mut().for_each(|queue| queue.poll(&mut self.lanes, 0, hooks, out));
+        self.write_all_but(0, hooks, out);
+    }
+
+    /// Each queue keeps up to `kept` unfinished commands.
+    fn write_all_but(&mut self, kept: usize, hooks: &dyn Hooks, out: &mut Kineto) {
+        for queue in self.busy.values_mut() {
+            queue.poll(&mut self.lanes, kept, hooks, out);
+        }
+        let [lately, earlier] = &mut self.idle;
+        for (id, queue) in self.busy.extract_if(.., |_, queue| queue.pending.is_empty()) {
+            if lately.len() == REMEMBERED_QUEUES {
+                *earlier = std::mem::take(lately);
+            }
+            lately.insert(id, queue.lanes);
+        }
     }
 }
 

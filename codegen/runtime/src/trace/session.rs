@@ -15,6 +15,9 @@ use std::{mem, ptr, thread};
 
 /// How often the writer looks for new calls, which bounds what a kill can lose.
 const PERIOD: Duration = Duration::from_millis(10);
+/// How long the writer stays with nothing to do. It must not stay for good: a process whose main thread has
+/// called `pthread_exit` lives until its last thread ends.
+const LINGER: Duration = Duration::from_millis(100);
 /// How long a teardown or an exit waits for device work. What has not ended by then is shown untimed.
 const PATIENCE: Duration = Duration::from_secs(2);
 
@@ -30,7 +33,10 @@ pub struct Session {
     index: Option<PathBuf>,
     slots: Mutex<Vec<&'static Slot>>,
     output: OnceLock<Mutex<Output>>,
-    writer: OnceLock<thread::Thread>,
+    /// The latest writer.
+    writer: Mutex<Option<thread::Thread>>,
+    /// A writer is running, and will look at the buffers again before it ends.
+    has_writer: AtomicBool,
     /// No writer will come, so each thread writes its own calls.
     is_unattended: AtomicBool,
 }
@@ -40,6 +46,8 @@ struct Output {
     timeline: Timeline,
     /// For each slot, the buffer that takes turns with its own.
     spares: Vec<Buffer>,
+    /// When a buffer last had a call in it.
+    last_call: Instant,
 }
 
 fn load(session: &AtomicPtr<Session>) -> Option<&'static Session> {
@@ -63,7 +71,8 @@ impl Session {
             index,
             slots: Mutex::default(),
             output: OnceLock::new(),
-            writer: OnceLock::new(),
+            writer: Mutex::default(),
+            has_writer: AtomicBool::new(false),
             is_unattended: AtomicBool::new(false),
         }));
         let replaced = earlier.map_or(ptr::null(), ptr::from_ref).cast_mut();
@@ -113,7 +122,7 @@ impl Session {
             return self.write(|_| {});
         }
         while slot.is_full() && !self.is_unattended() {
-            self.writer.get().inspect(|writer| writer.unpark());
+            lock(&self.writer).iter().for_each(thread::Thread::unpark);
             thread::sleep(Duration::from_micros(100));
         }
     }
@@ -137,15 +146,40 @@ impl Session {
         // SAFETY: the handler only stores a pointer.
         HANDLERS.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(after_fork)) });
         self.write(|_| {});
-        let run = || {
-            while self.is_current() && !self.is_unattended() {
-                self.write(|_| {});
-                thread::park_timeout(PERIOD);
-            }
-        };
-        match without_signals(|| thread::Builder::new().name("tenon-trace".into()).spawn(run)) {
-            Ok(writer) => _ = self.writer.set(writer.thread().clone()),
+    }
+
+    /// Makes sure that what a thread has just put into its slot will be written.
+    #[inline]
+    pub fn call_writer(&'static self) {
+        if !self.has_writer.load(Relaxed) {
+            self.start_writer();
+        }
+    }
+
+    #[cold]
+    fn start_writer(&'static self) {
+        if self.is_unattended() || self.has_writer.swap(true, AcqRel) {
+            return;
+        }
+        match without_signals(|| thread::Builder::new().name("tenon-trace".into()).spawn(|| self.attend())) {
+            Ok(writer) => *lock(&self.writer) = Some(writer.thread().clone()),
             Err(_) => self.is_unattended.store(true, Release),
+        }
+    }
+
+    /// The writer's thread.
+    fn attend(&self) {
+        while !self.is_unattended() {
+            if self.write(|output| output.needs_writer()) && self.is_current() {
+                thread::park_timeout(PERIOD);
+                continue;
+            }
+            // A thread that fills its slot after the write below finds the flag clear, by way of the slot's lock.
+            self.has_writer.store(false, Release);
+            let is_needed = self.write(|output| output.needs_writer()) && self.is_current();
+            if !is_needed || self.has_writer.swap(true, AcqRel) {
+                return;
+            }
         }
     }
 
@@ -176,14 +210,18 @@ impl Session {
             kineto: Kineto::new(file.ok(), self.tracer.results),
             timeline: Timeline::default(),
             spares: Vec::new(),
+            last_call: Instant::now(),
         }
     }
 
-    fn take_buffers(&self, Output { kineto, timeline, spares }: &mut Output) {
+    fn take_buffers(&self, Output { kineto, timeline, spares, last_call }: &mut Output) {
         let slots = lock(&self.slots).clone();
         spares.resize_with(slots.len(), Buffer::default);
         for (slot, spare) in slots.iter().zip(spares) {
             mem::swap(&mut *slot.lock(), spare);
+            if !spare.entries.is_empty() {
+                *last_call = Instant::now();
+            }
             let (mut bytes, mut submissions) = (&spare.bytes[..], spare.submissions.drain(..));
             for entry in spare.entries.drain(..) {
                 let own = bytes.split_off(..entry.len as usize).unwrap_or_default();
@@ -197,6 +235,19 @@ impl Session {
             spare.bytes.clear();
         }
     }
+}
+
+impl Output {
+    /// Whether there have been calls of late, or there is device work that the program may yet care about.
+    fn needs_writer(&self) -> bool {
+        self.last_call.elapsed() < LINGER || (!self.timeline.is_empty() && !has_main_thread_ended())
+    }
+}
+
+/// The system shows a process whose main thread has ended as a zombie, though its other threads run on.
+fn has_main_thread_ended() -> bool {
+    let status = std::fs::read("/proc/self/stat").unwrap_or_default();
+    status.rsplit(|&byte| byte == b')').next().is_some_and(|rest| rest.starts_with(b" Z"))
 }
 
 /// Runs `spawn` so that its thread takes none of the program's signals. That includes the one for a file

@@ -5,6 +5,7 @@ use crate::rule::Int;
 use parking_lot::RwLock;
 use std::cell::Cell;
 use std::collections::{BTreeMap, VecDeque};
+use std::ops::Range;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Release};
 
@@ -24,21 +25,28 @@ struct Table {
     /// Each address with how often it stands in `free_order`.
     freed: BTreeMap<usize, usize>,
     free_order: VecDeque<usize>,
+    /// The sizes of the freed allocations whose place nothing is known to have taken. None overlaps a live one.
+    vacant: BTreeMap<usize, usize>,
 }
 
-static TABLE: RwLock<Table> =
-    RwLock::new(Table { live: BTreeMap::new(), freed: BTreeMap::new(), free_order: VecDeque::new() });
+static TABLE: RwLock<Table> = RwLock::new(Table {
+    live: BTreeMap::new(),
+    freed: BTreeMap::new(),
+    free_order: VecDeque::new(),
+    vacant: BTreeMap::new(),
+});
 
-/// Changes with the live allocations.
+/// Changes with the live and the vacant ranges.
 static EPOCH: AtomicU64 = AtomicU64::new(1);
 
-/// One allocation, or the gap between two.
+/// One allocation, live or freed, or the gap between two.
 #[derive(Clone, Copy)]
 struct Stretch {
     start: usize,
     len: usize,
     /// Where a range that starts in it has to end.
     limit: usize,
+    is_freed: bool,
 }
 
 /// What one thread has looked up in one epoch, so that calls on the same memory take no lock.
@@ -53,7 +61,7 @@ thread_local! {
         Recent {
             epoch: Cell::new(0),
             count: Cell::new(0),
-            stretches: [const { Cell::new(Stretch { start: 0, len: 0, limit: 0 }) }; _],
+            stretches: [const { Cell::new(Stretch { start: 0, len: 0, limit: 0, is_freed: false }) }; _],
         }
     };
 }
@@ -71,29 +79,59 @@ impl Table {
     }
 
     fn stretch(&self, address: usize) -> Stretch {
-        let next = self.live.range(address.saturating_add(1)..).next().map_or(usize::MAX, |(&next, _)| next);
-        let below = self.live.range(..=address).next_back();
-        match below.map_or((0, 0), |(&start, allocation)| (start, start.saturating_add(allocation.size))) {
-            (start, end) if address < end => Stretch { start, len: end.min(next) - start, limit: end },
-            (_, end) => Stretch { start: end, len: next - end, limit: usize::MAX },
+        let above = address.saturating_add(1)..;
+        let next_live = self.live.range(above.clone()).next().map_or(usize::MAX, |(&start, _)| start);
+        let live = self.live.range(..=address).next_back();
+        let live = live.map_or(0..0, |(&start, allocation)| start..start.saturating_add(allocation.size));
+        if live.contains(&address) {
+            let len = live.end.min(next_live) - live.start;
+            return Stretch { start: live.start, len, limit: live.end, is_freed: false };
         }
+        let vacant = self.vacant_up_to(address);
+        if vacant.contains(&address) {
+            return Stretch { start: vacant.start, len: vacant.len(), limit: usize::MAX, is_freed: true };
+        }
+        let next_vacant = self.vacant.range(above).next().map_or(usize::MAX, |(&start, _)| start);
+        let gap = live.end.max(vacant.end)..next_live.min(next_vacant);
+        Stretch { start: gap.start, len: gap.len(), limit: usize::MAX, is_freed: false }
     }
 
-    fn remember_free(&mut self, address: usize) {
+    /// The last vacant range that starts at or below `address`, or an empty one.
+    fn vacant_up_to(&self, address: usize) -> Range<usize> {
+        let last = self.vacant.range(..=address).next_back();
+        last.map_or(0..0, |(&start, &size)| start..start.saturating_add(size))
+    }
+
+    /// Forgets each vacant range that overlaps `range`.
+    fn occupy(&mut self, range: Range<usize>) {
+        let below = self.vacant_up_to(range.start);
+        let start = if below.contains(&range.start) { below.start } else { range.start };
+        self.vacant.extract_if(start..range.end, |_, _| true).for_each(drop);
+    }
+
+    fn remember_free(&mut self, address: usize, size: usize) {
+        self.vacant.insert(address, size);
         *self.freed.entry(address).or_default() += 1;
         self.free_order.push_back(address);
-        if self.free_order.len() > REMEMBERED_FREES
-            && let Some(oldest) = self.free_order.pop_front()
-            && let Some(times @ 2..) = self.freed.remove(&oldest)
-        {
-            self.freed.insert(oldest, times - 1);
+        if self.free_order.len() <= REMEMBERED_FREES {
+            return;
         }
+        let Some(oldest) = self.free_order.pop_front() else { return };
+        match self.freed.remove(&oldest) {
+            Some(times @ 2..) => self.freed.insert(oldest, times - 1),
+            _ => self.vacant.remove(&oldest),
+        };
     }
 }
 
 /// The bytes from `address` to the end of its allocation; for other memory, to the end of all addresses.
 #[inline]
 pub fn room_after(address: usize) -> usize {
+    stretch_at(address).limit - address
+}
+
+#[inline]
+fn stretch_at(address: usize) -> Stretch {
     RECENT.with(|recent| {
         let epoch = EPOCH.load(Acquire);
         if recent.epoch.replace(epoch) != epoch {
@@ -101,7 +139,7 @@ pub fn room_after(address: usize) -> usize {
         }
         let mut known = recent.stretches.iter().take(recent.count.get()).map(Cell::get);
         let stretch = known.find(|stretch| address.wrapping_sub(stretch.start) < stretch.len);
-        stretch.unwrap_or_else(|| recent.look_up(address)).limit - address
+        stretch.unwrap_or_else(|| recent.look_up(address))
     })
 }
 
@@ -113,6 +151,23 @@ impl Recent {
         self.count.set(count + 1);
         stretch
     }
+}
+
+/// Whether `address` lies in an allocation that has been freed.
+#[inline]
+pub fn is_freed(address: usize) -> bool {
+    stretch_at(address).is_freed
+}
+
+/// Whether `address` is just past the end of a live allocation.
+pub fn is_an_end(address: usize) -> bool {
+    TABLE.read().around(address.wrapping_sub(1)).is_some()
+}
+
+/// Notes that something which the layer has not seen being made lies at `address`.
+pub fn note_reuse(address: usize) {
+    TABLE.write().occupy(address..address.saturating_add(1));
+    EPOCH.fetch_add(1, Release);
 }
 
 /// What is wrong with a range that has too little room.
@@ -132,6 +187,7 @@ pub fn insert(address: usize, mut allocation: Allocation) {
     let mut table = TABLE.write();
     // What lay in this range has gone with its pool or its context.
     let inside = address.saturating_add(1)..address.saturating_add(allocation.size.max(1));
+    table.occupy(address..inside.end);
     table.live.extract_if(inside, |_, _| true).for_each(drop);
     if let Some(earlier) = table.live.remove(&address) {
         allocation.owners += earlier.owners;
@@ -153,7 +209,7 @@ pub fn free(address: usize) -> Result<Option<Allocation>, String> {
         return Ok(Some(Allocation::new(shared.size, origin)));
     }
     if let Some(allocation) = table.live.remove(&address) {
-        table.remember_free(address);
+        table.remember_free(address, allocation.size.max(1));
         EPOCH.fetch_add(1, Release);
         return Ok(Some(allocation));
     }
@@ -169,7 +225,7 @@ pub fn free(address: usize) -> Result<Option<Allocation>, String> {
 /// Forgets every allocation, and describes each that was not freed.
 pub fn drain() -> Vec<String> {
     let mut table = TABLE.write();
-    (table.freed, table.free_order) = Default::default();
+    (table.freed, table.free_order, table.vacant) = Default::default();
     EPOCH.fetch_add(1, Release);
     let leak = |(address, Allocation { size, origin, .. })| match size {
         0 => format!("Leaked the allocation at {address:#x}, {origin}"),

@@ -7,7 +7,7 @@
 //! makes a good call cheap. A suspect one is checked again by the same source, compiled to explain.
 
 use super::finding::{Finding, Stage, Worst};
-use super::{Checks, FAILED_HERE, Kind, Outcome, Site, Taken, allocations, handles};
+use super::{Checks, FAILED_HERE, Kind, Outcome, Site, Subject, Taken, allocations, handles};
 use crate::rule::Int;
 use std::fmt::{self, Debug};
 use std::mem::take;
@@ -20,6 +20,8 @@ pub struct Call<const EXPLAINS: bool> {
     is_suspect: bool,
     /// A fault has been found, even if its check is off, or it lies outside the struct that is being checked.
     has_fault: bool,
+    /// Its first handle, while it is explained.
+    subject: Option<Subject>,
     result: u32,
     /// What the watched output held before the call.
     before: usize,
@@ -54,7 +56,15 @@ macro_rules! refuse_if {
 impl<const EXPLAINS: bool> Call<EXPLAINS> {
     #[inline]
     pub(super) fn new(site: Site, is_suspect: bool) -> Self {
-        Self { site, worst: Worst::default(), is_suspect, has_fault: false, result: 0, before: 0 }
+        Self {
+            site,
+            worst: Worst::default(),
+            is_suspect,
+            has_fault: false,
+            subject: None,
+            result: 0,
+            before: 0,
+        }
     }
 
     #[inline]
@@ -119,9 +129,12 @@ impl<const EXPLAINS: bool> Call<EXPLAINS> {
     pub fn handle(&mut self, name: &'static str, handle: usize, kind: &'static Kind) {
         if handle == 0 {
             self.null(Stage::Handle, self.site.validator.results.null_handle, name);
-        } else {
-            self.optional_handle(name, handle, kind);
+            return;
         }
+        if EXPLAINS && self.subject.is_none() {
+            self.subject = Some(Subject { handle, kind: kind.name });
+        }
+        self.optional_handle(name, handle, kind);
     }
 
     #[inline]
@@ -170,6 +183,40 @@ impl<const EXPLAINS: bool> Call<EXPLAINS> {
         self.note(move || {
             let text = format!("is refused because `{rule}`{}", Operands(operands));
             Some(Finding { stage: Stage::Rule, result, place: String::new(), text })
+        });
+    }
+
+    /// An address that is used, and so must not lie in freed memory.
+    #[inline]
+    pub fn address(&mut self, name: &'static str, address: usize) {
+        if self.is_freed(address) {
+            self.refuse_freed(name, address);
+        }
+    }
+
+    /// As [`Self::address`], for one that may only mark where another allocation ends.
+    #[inline]
+    pub fn address_or_end(&mut self, name: &'static str, address: usize) {
+        if self.is_freed(address) && !allocations::is_an_end(address) {
+            self.refuse_freed(name, address);
+        }
+    }
+
+    #[inline]
+    fn is_freed(&self, address: usize) -> bool {
+        self.site.checks.any(Checks::LIFETIMES) && !self.has_fault && allocations::is_freed(address)
+    }
+
+    #[inline]
+    fn refuse_freed(&mut self, name: &'static str, address: usize) {
+        let (validator, subject) = (self.site.validator, self.subject);
+        self.note(move || {
+            if validator.may_be_reused(address, subject) {
+                allocations::note_reuse(address);
+                return None;
+            }
+            let cause = "which lies in memory that has been freed".to_owned();
+            Some(lifetime_fault(name, address, validator.results.invalid_handle, cause))
         });
     }
 

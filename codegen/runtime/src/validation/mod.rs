@@ -10,11 +10,13 @@ mod finding;
 mod handles;
 mod nested;
 mod outcome;
+mod reuse;
 
 pub use call::{Call, Enumeration, Operand};
 pub use handles::Kind;
 pub use nested::Link;
 pub use outcome::{Made, Outcome, Taken};
+pub use reuse::{ReuseTest, Subject, is_host_memory};
 
 use crate::log::{Level, Logger};
 use std::backtrace::Backtrace;
@@ -22,6 +24,7 @@ use std::cell::Cell;
 use std::ffi::c_char;
 use std::fmt;
 use std::ops::BitOr;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 /// A set of things to check.
@@ -34,7 +37,7 @@ impl Checks {
     pub const PARAMETERS: Self = Self(1);
     /// Ranges of allocations, and the spec's `bounds`.
     pub const BOUNDS: Self = Self(2);
-    /// Handles that are dead, foreign or of another kind, and second frees.
+    /// Handles that are dead, foreign or of another kind, and memory that has been freed.
     pub const LIFETIMES: Self = Self(4);
     /// What has not been given back at teardown.
     pub const LEAKS: Self = Self(8);
@@ -77,6 +80,7 @@ pub struct Validator {
     checks: AtomicU8,
     results: Results,
     log: Logger,
+    reuse_test: OnceLock<ReuseTest>,
 }
 
 thread_local! {
@@ -89,12 +93,28 @@ impl Validator {
     pub const fn new(log_variable: &'static str, results: Results) -> Self {
         // Whoever turns a check on wants its report.
         let log = Logger::new(log_variable, "VALIDATION").with_default(Level::Warning);
-        Self { checks: AtomicU8::new(0), results, log }
+        Self { checks: AtomicU8::new(0), results, log, reuse_test: OnceLock::new() }
     }
 
     pub fn start(&self, checks: Checks) {
         self.log.reconfigure();
         self.checks.store(checks.0, Relaxed);
+    }
+
+    pub fn log(&self) -> &Logger {
+        &self.log
+    }
+
+    /// Replaces the test that takes all host memory to be in use again. A process keeps the one that it first gives.
+    pub fn set_reuse_test(&self, test: ReuseTest) {
+        self.reuse_test.get_or_init(|| test);
+    }
+
+    fn may_be_reused(&self, address: usize, subject: Option<Subject>) -> bool {
+        match self.reuse_test.get() {
+            Some(test) => test(address, subject),
+            None => is_host_memory(address),
+        }
     }
 
     /// With `ONLY_PARAMETERS` the other checks are compiled out, and a call that turns out to need them is suspect.

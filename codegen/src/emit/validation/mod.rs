@@ -87,7 +87,7 @@ fn root(api: &Api) -> TokenStream {
         use #sys::*;
 
         static HOOKS: OnceLock<&dyn Hooks> = OnceLock::new();
-        static VALIDATOR: Validator = Validator::new(
+        pub static VALIDATOR: Validator = Validator::new(
             #variable,
             Results {
                 success: #success,

@@ -3,7 +3,7 @@
 use super::{code, facts, hooks};
 use crate::emit::expr::Scope;
 use crate::emit::rust::{self, ident};
-use crate::model::{Api, Direction, EnumeratorId, Member, Rule, Type, TypeId, TypeKind};
+use crate::model::{Api, Direction, EnumeratorId, Member, Ownership, Rule, Type, TypeId, TypeKind};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 use std::collections::BTreeMap;
@@ -73,11 +73,15 @@ impl<'a> Walk<'a> {
             let (condition, operands) = (scope.condition(&rule.condition), scope.operands(&rule.condition));
             quote!(refuse_if!(call, #result, #text, #condition; #(#operands),*);)
         }));
+        let uses_addresses = !only_names_addresses(self.api, members);
         for object in members.iter().filter(|member| !member.unchecked) {
             let (name, value) = (&object.name, scope.member(&object.name));
-            let is_address = !object.is_indirect() && object.held_address(self.api).is_none();
+            if uses_addresses {
+                checks.extend(self.used_address(object, name, &value, scope));
+            }
+            let is_plain_address = !object.is_indirect() && object.held_address(self.api).is_none();
             if let Some(extent) = &object.extent
-                && is_address
+                && is_plain_address
                 && extent.answers().is_empty()
             {
                 let extent = scope.int(extent);
@@ -133,12 +137,32 @@ impl<'a> Walk<'a> {
             .filter_map(|member| {
                 let (when, field) = (rust::enumerator(self.api, member.when?), ident(&member.name));
                 let name = format!("{}.{}", union.name, member.name);
-                let checks = self.member(member, &name, &quote!(#value.#field), scope);
+                let mut checks = self.member(member, &name, &quote!(#value.#field), scope);
+                checks.extend(self.used_address(member, &name, &quote!(#value.#field), scope));
                 (!checks.is_empty()).then(|| quote!(#when => { #checks }))
             })
             .collect();
         let tag = scope.member(tag);
         if arms.is_empty() { TokenStream::new() } else { quote!(match #tag { #(#arms)* _ => {} }) }
+    }
+
+    /// The check that an input does not point into freed memory. A free has a check of its own.
+    fn used_address(
+        &self,
+        member: &Member,
+        name: &str,
+        value: &TokenStream,
+        scope: &Scope,
+    ) -> Option<TokenStream> {
+        let is_used = member.dir == Direction::In && member.owns != Ownership::Release && !member.unchecked;
+        if !is_used || !is_address(self.api, member) {
+            return None;
+        }
+        let check = ident(if member.extent.is_some() { "address" } else { "address_or_end" });
+        Some(match member.len.as_ref().map(|len| scope.length(len)) {
+            Some(len) => quote!(call.each(#name, #value, #len, |call, it| call.#check("", it.addr()));),
+            None => quote!(call.#check(#name, #value.addr());),
+        })
     }
 
     fn required(&self, name: &str, is_null: TokenStream, null: Null) -> TokenStream {
@@ -230,4 +254,15 @@ impl<'a> Walk<'a> {
         let module = matches!(checker, Checker::Chains(_)).then(|| quote!(chained::));
         self.checked[&checker].then(|| quote!(records::#module #name))
     }
+}
+
+fn is_address(api: &Api, member: &Member) -> bool {
+    matches!(api.unaliased(&member.ty), Type::Address { .. })
+}
+
+/// Whether a function's addresses may lie anywhere: a query asks what is there, and an allocation takes a hint.
+fn only_names_addresses(api: &Api, params: &[Member]) -> bool {
+    let mut outputs = params.iter().filter(|param| param.dir != Direction::In);
+    outputs
+        .any(|output| output.typed_by.is_some() || (output.owns == Ownership::New && is_address(api, output)))
 }

@@ -174,6 +174,9 @@ pub fn ur_exp_kernel_arg_properties_t<const EXPLAINS: bool>(
                     it.value.value.is_null() && int(it.size).to_len() != 0,
                 );
             }
+            ur_exp_kernel_arg_type_t::POINTER => {
+                call.address_or_end("value.pointer", it.value.pointer.addr());
+            }
             ur_exp_kernel_arg_type_t::MEM_OBJ => {
                 call.inside(
                     "value.memObjTuple",
@@ -263,6 +266,16 @@ pub fn ur_exp_launch_property_t<const EXPLAINS: bool>(
 }
 
 #[inline]
+pub fn ur_buffer_properties_t<const EXPLAINS: bool>(
+    call: &mut Call<EXPLAINS>,
+    it: &ur_buffer_properties_t,
+) {
+    unsafe {
+        call.address_or_end("pHost", it.pHost.addr());
+    }
+}
+
+#[inline]
 pub fn ur_program_metadata_t<const EXPLAINS: bool>(
     call: &mut Call<EXPLAINS>,
     it: &ur_program_metadata_t,
@@ -336,6 +349,7 @@ pub fn ur_queue_native_desc_t<const EXPLAINS: bool>(
     it: &ur_queue_native_desc_t,
 ) {
     unsafe {
+        call.address("pNativeData", it.pNativeData.addr());
         call.extent("pNativeData", it.pNativeData.addr(), || Some(int(4)));
     }
 }
@@ -464,6 +478,7 @@ pub fn ur_usm_pool_buffer_desc_t<const EXPLAINS: bool>(
         call.pointer("pMem", it.pMem.is_null());
         call.enumerator("memType", it.memType.0, &enums::ur_usm_type_t);
         call.optional_handle("device", it.device.addr(), &kinds::ur_device_handle_t);
+        call.address("pMem", it.pMem.addr());
         call.extent("pMem", it.pMem.addr(), || Some(int(it.size)));
     }
 }

@@ -2,18 +2,24 @@
 
 mod child;
 mod environment;
+mod output;
 mod summary;
 #[expect(dead_code, reason = "the loader reads more of them than this sets")]
 #[path = "../../variables.rs"]
 mod variables;
 
-use anyhow::{Context, Result, ensure};
-use clap::Parser;
+use anyhow::{Context, Result};
+use child::HeldSignals;
+use clap::{Parser, ValueEnum};
+use output::Output;
 use std::ffi::{OsStr, OsString};
+use std::fmt::Display;
 use std::fs;
+use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::{Command, ExitCode, ExitStatus};
 use tenon_runtime::trace::ranked;
 
 /// Traces a program's Unified Runtime calls and its device work. The program needs no change: it can be SYCL
@@ -39,73 +45,95 @@ pub struct Options {
     /// Trace nothing: only run the program over this loader and its adapters.
     #[arg(long, conflicts_with_all = ["output", "text", "filter", "exclude"])]
     off: bool,
+    /// The oneAPI release that the program was built with [default: each process finds its own].
+    #[arg(long, alias = "oneapi", value_name = "VERSION")]
+    release: Option<Release>,
+    /// Run nothing: close a trace that was cut off when its process died, and sum it up.
+    #[arg(long, value_name = "FILE", exclusive = true)]
+    mend: Option<PathBuf>,
     /// The program and its arguments.
     #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
     command: Vec<OsString>,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Release {
+    #[value(name = "2025.3", aliases = ["2025", "2025.3.0", "2025.3.1", "2025.3.2", "oneapi-2025.3"])]
+    Of2025,
+    #[value(name = "2026", aliases = ["2026.0", "2026.1", "2026.1.0", "2026.1.2", "2026.2", "2026.2.1"])]
+    Of2026,
+}
+
 fn main() -> ExitCode {
-    run(&Options::parse()).unwrap_or_else(|error| {
-        eprintln!("urtrace: {error:#}");
+    let options = Options::parse();
+    let result = match &options.mend {
+        Some(trace) => mend(trace),
+        None => run(&options),
+    };
+    result.unwrap_or_else(|error| {
+        say(format_args!("{error:#}"));
         let is_missing = error.downcast_ref::<child::NotStarted>().is_some();
         ExitCode::from(if is_missing { 127 } else { 2 })
     })
 }
 
+/// The terminal may be gone, as after a hang-up, and the work must still be finished.
+fn say(message: impl Display) {
+    let _ = writeln!(io::stderr(), "urtrace: {message}");
+}
+
+fn mend(trace: &Path) -> Result<ExitCode> {
+    let summary = summary::of(trace).with_context(|| format!("cannot mend {}", trace.display()))?;
+    say(format_args!("{}: {summary}", trace.display()));
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Gives the program's exit status or, as a shell has it, 128 and the signal that ended it.
 fn run(options: &Options) -> Result<ExitCode> {
-    let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
-    let witness = scratch.path().join("witness");
-    let trace =
-        (!options.off && !options.text).then(|| options.output.as_deref().unwrap_or("trace.json".as_ref()));
-    let trace = trace.map(std::path::absolute).transpose()?;
-
-    let mut command = Command::new(&options.command[0]);
-    command.args(&options.command[1..]).env(variables::WITNESS, &witness);
-    environment::put_loader_in(&mut command, scratch.path())?;
-    environment::turn_layers_on(&mut command, options, trace.as_deref())?;
-    let earlier = trace.as_deref().map(|trace| EarlierTrace::set_aside(ranked(trace))).transpose()?;
-    let status = child::run(&mut command)?;
-    drop(earlier);
-
-    match fs::read(&witness) {
-        Err(_) => eprintln!("urtrace: no call came through Tenon's loader"),
-        Ok(traces) => {
-            for trace in traces.split(|byte| *byte == 0).filter(|path| !path.is_empty()) {
-                let trace = Path::new(OsStr::from_bytes(trace));
-                let summary = summary::of(trace).unwrap_or_else(|error| format!("cannot be read: {error}\n"));
-                eprint!("\nurtrace: {}: {summary}", trace.display());
+    let (status, traces) = run_program(options)?;
+    if status.signal().is_some() {
+        say(format_args!("the program ended with {status}"));
+    }
+    match traces {
+        None => say("no call came through Tenon's loader"),
+        Some(traces) => {
+            for trace in traces {
+                let summary =
+                    summary::of(&trace).unwrap_or_else(|error| format!("cannot be read: {error}\n"));
+                say(format_args!("{}: {summary}", trace.display()));
             }
         }
     }
-    Ok(status)
+    let code = status.signal().map_or(status.code().unwrap_or(1), |signal| 128 + signal);
+    Ok(ExitCode::from(code as u8))
 }
 
-/// The file that a trace is to replace. It is put back if no trace is written.
-struct EarlierTrace {
-    path: PathBuf,
-    aside: tempfile::TempPath,
-    existed: bool,
-}
+/// How it ended, and the traces that it wrote if it started the loader at all.
+fn run_program(options: &Options) -> Result<(ExitStatus, Option<Vec<PathBuf>>)> {
+    // It is dropped last, so no signal can strand the files below.
+    let signals = HeldSignals::new();
+    let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let witness = scratch.path().join("witness");
+    let file = match &options.output {
+        Some(file) => Some(std::path::absolute(file)?),
+        None if options.off || options.text => None,
+        None => Some(std::path::absolute("trace.json")?),
+    };
 
-impl EarlierTrace {
-    fn set_aside(path: PathBuf) -> Result<Self> {
-        let cannot = || format!("cannot write {}", path.display());
-        let existed = path.exists();
-        ensure!(!existed || path.is_file(), "{}: it is not a plain file", cannot());
-        let folder = path.parent().with_context(cannot)?;
-        let aside = tempfile::Builder::new().prefix(".urtrace-").tempfile_in(folder).with_context(cannot)?;
-        let aside = aside.into_temp_path();
-        if existed {
-            fs::rename(&path, &aside).with_context(cannot)?;
-        }
-        Ok(Self { path, aside, existed })
-    }
-}
+    let mut command = Command::new(&options.command[0]);
+    command.args(&options.command[1..]).env(variables::WITNESS, &witness);
+    environment::put_loader_in(&mut command, options.release, scratch.path())?;
+    environment::turn_layers_on(&mut command, options, file.as_deref());
+    let _output = match &file {
+        Some(file) if options.text => Some(Output::for_text(file)?),
+        Some(file) => Some(Output::for_trace(&ranked(file))?),
+        None => None,
+    };
+    let status = signals.run(&mut command)?;
 
-impl Drop for EarlierTrace {
-    fn drop(&mut self) {
-        if self.existed && !self.path.metadata().is_ok_and(|new| new.len() > 0) {
-            let _ = fs::rename(&self.aside, &self.path);
-        }
-    }
+    let traces = fs::read(&witness).ok().map(|list| {
+        let paths = list.split(|byte| *byte == 0).filter(|path| !path.is_empty());
+        paths.map(|path| PathBuf::from(OsStr::from_bytes(path))).collect()
+    });
+    Ok((status, traces))
 }

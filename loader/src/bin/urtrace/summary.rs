@@ -1,7 +1,8 @@
 //! What a trace adds up to.
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fmt::Write;
@@ -27,41 +28,55 @@ struct Event<'a> {
 #[derive(Default)]
 struct Totals(HashMap<String, (u64, f64)>);
 
-/// Reads the trace, and mends it if its process was killed in the middle of a write.
+/// Reads the trace, and mends it if its process died in the middle of a write.
 pub fn of(path: &Path) -> Result<String> {
-    let file = File::options().read(true).write(true).open(path)?;
-    let (mut lines, mut line) = (BufReader::with_capacity(1 << 20, &file), Vec::new());
     let (mut calls, mut driver, mut device) = <(Totals, Totals, Totals)>::default();
-    let mut offset = lines.read_until(b'\n', &mut line)?;
-    let (mut events_end, mut is_whole) = (offset, false);
-    while {
-        line.clear();
-        lines.read_until(b'\n', &mut line)? > 0
-    } {
-        let text = line.trim_ascii_end();
-        let text = text.strip_suffix(b",").unwrap_or(text);
-        let Ok(event) = serde_json::from_slice::<Event<'_>>(text) else {
-            is_whole = line.starts_with(b"]") && line.ends_with(b"]}\n");
-            break;
-        };
-        (events_end, offset) = (offset + text.len(), offset + line.len());
-        match &*event.cat {
-            "xpu_runtime" => calls.add(&event),
-            "kernel" | "gpu_memcpy" | "gpu_memset" => device.add(&event),
-            _ => driver.add(&event),
-        }
-    }
-    if !is_whole && !calls.0.is_empty() {
-        file.set_len(events_end as u64)?;
-        file.write_all_at(
-            format!("{END_OF_EVENTS}, \"deviceProperties\": []}}\n").as_bytes(),
-            events_end as u64,
-        )?;
+    let cut = read_events(path, |event| match &*event.cat {
+        "xpu_runtime" => calls.add(event),
+        "kernel" | "gpu_memcpy" | "gpu_memset" => device.add(event),
+        _ => driver.add(event),
+    })?;
+    if let Some(end) = cut {
+        let file = File::options().write(true).open(path)?;
+        file.set_len(end)?;
+        file.write_all_at(format!("{END_OF_EVENTS}, \"deviceProperties\": []}}\n").as_bytes(), end)?;
     }
     let ((call_count, _), (commands, device_time)) = (calls.sum(), device.sum());
     let headline =
         format!("{call_count} calls; {commands} commands, {:.3} ms of device time\n", device_time / 1e3);
     Ok(headline + &calls.table("Call") + &driver.table("Driver call") + &device.table("Device work"))
+}
+
+/// Shows `visit` each whole event. If the file is cut off, gives the place where the last of them ends.
+fn read_events(path: &Path, mut visit: impl FnMut(&Event<'_>)) -> Result<Option<u64>> {
+    let (mut lines, mut line) = (BufReader::with_capacity(1 << 20, File::open(path)?), Vec::new());
+    let mut offset = lines.read_until(b'\n', &mut line)?;
+    let is_ours = line.starts_with(b"{\"schemaVersion\": 1, ")
+        && line.trim_ascii_end().ends_with(b"\"traceEvents\": [");
+    ensure!(is_ours, "it does not start as a trace of Tenon's does");
+    let mut events_end = line.trim_ascii_end().len();
+    // All that follows the last whole event: the ending, or what a write has left of it.
+    let mut rest = line.split_off(events_end);
+    loop {
+        line.clear();
+        if lines.read_until(b'\n', &mut line)? == 0 {
+            break;
+        }
+        // A write that is cut short can leave some of the old ending on an event's line.
+        let mut values = serde_json::Deserializer::from_slice(&line).into_iter();
+        if let Some(Ok(event)) = values.next() {
+            ensure!(rest == b",\n" || rest == b"\n", "it is damaged before its end, at byte {events_end}");
+            visit(&event);
+            events_end = offset + values.byte_offset();
+            rest.clear();
+            rest.extend_from_slice(&line[values.byte_offset()..]);
+        } else {
+            rest.extend_from_slice(&line);
+        }
+        offset += line.len();
+    }
+    let is_whole = serde_json::from_slice::<IgnoredAny>(&[b"{\"events\": [0", &rest[..]].concat()).is_ok();
+    Ok((!is_whole).then_some(events_end as u64))
 }
 
 impl Totals {

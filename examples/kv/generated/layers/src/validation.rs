@@ -22,7 +22,7 @@ use kv_sys::*;
 
 static HOOKS: OnceLock<&dyn Hooks> = OnceLock::new();
 
-static VALIDATOR: Validator = Validator::new(
+pub static VALIDATOR: Validator = Validator::new(
     "KV_LOG_VALIDATION",
     Results {
         success: kv_result_t::SUCCESS.0,

@@ -635,6 +635,7 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp<
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    call.address("pSrc", pSrc.addr());
     call.extent(
         "pSrc",
         pSrc.addr(),
@@ -657,6 +658,7 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp<
             }),
         ),
     );
+    call.address("pDst", pDst.addr());
     call.extent(
         "pDst",
         pDst.addr(),

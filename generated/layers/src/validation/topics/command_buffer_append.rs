@@ -456,7 +456,9 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp<
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    call.address("pDst", pDst.addr());
     call.extent("pDst", pDst.addr(), || Some(int(size)));
+    call.address("pSrc", pSrc.addr());
     call.extent("pSrc", pSrc.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urCommandBufferAppendUSMMemcpyExp::<
@@ -594,6 +596,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp<
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    call.address("pMemory", pMemory.addr());
     call.extent("pMemory", pMemory.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urCommandBufferAppendUSMFillExp::<
@@ -725,6 +728,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp<
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    call.address("pMemory", pMemory.addr());
     call.extent("pMemory", pMemory.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urCommandBufferAppendUSMPrefetchExp::<
@@ -853,6 +857,7 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp<
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    call.address("pMemory", pMemory.addr());
     call.extent("pMemory", pMemory.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urCommandBufferAppendUSMAdviseExp::<
@@ -1130,6 +1135,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp<
         hBuffer.addr(),
         || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
     );
+    call.address("pSrc", pSrc.addr());
     call.extent("pSrc", pSrc.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urCommandBufferAppendMemBufferWriteExp::<
@@ -1266,6 +1272,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp<
         hBuffer.addr(),
         || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
     );
+    call.address("pDst", pDst.addr());
     call.extent("pDst", pDst.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urCommandBufferAppendMemBufferReadExp::<
@@ -1588,6 +1595,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<
             int(bufferSlicePitch),
         ),
     );
+    call.address("pSrc", pSrc.addr());
     call.extent(
         "pSrc",
         pSrc.addr(),
@@ -1762,6 +1770,7 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<
             int(bufferSlicePitch),
         ),
     );
+    call.address("pDst", pDst.addr());
     call.extent(
         "pDst",
         pDst.addr(),

@@ -64,6 +64,7 @@ unsafe extern "C" fn urEnqueueMemBufferRead<
         hBuffer.addr(),
         || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
     );
+    call.address("pDst", pDst.addr());
     call.extent("pDst", pDst.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urEnqueueMemBufferRead::<
@@ -171,6 +172,7 @@ unsafe extern "C" fn urEnqueueMemBufferWrite<
         hBuffer.addr(),
         || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
     );
+    call.address("pSrc", pSrc.addr());
     call.extent("pSrc", pSrc.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urEnqueueMemBufferWrite::<
@@ -447,6 +449,7 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect<
             int(bufferSlicePitch),
         ),
     );
+    call.address("pDst", pDst.addr());
     call.extent(
         "pDst",
         pDst.addr(),
@@ -638,6 +641,7 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect<
             int(bufferSlicePitch),
         ),
     );
+    call.address("pSrc", pSrc.addr());
     call.extent(
         "pSrc",
         pSrc.addr(),
@@ -1174,6 +1178,7 @@ unsafe extern "C" fn urEnqueueMemUnmap<
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    call.address_or_end("pMappedPtr", pMappedPtr.addr());
     if call.is_suspect() {
         return self::urEnqueueMemUnmap::<
             true,

@@ -61,6 +61,7 @@ unsafe extern "C" fn urEnqueueMemImageRead<
         hImage.addr(),
         || Hooks::image_rect(*HOOKS.get()?, hImage, origin, region),
     );
+    call.address("pDst", pDst.addr());
     if call.is_suspect() {
         return self::urEnqueueMemImageRead::<
             true,
@@ -181,6 +182,7 @@ unsafe extern "C" fn urEnqueueMemImageWrite<
         hImage.addr(),
         || Hooks::image_rect(*HOOKS.get()?, hImage, origin, region),
     );
+    call.address("pSrc", pSrc.addr());
     if call.is_suspect() {
         return self::urEnqueueMemImageWrite::<
             true,

@@ -54,6 +54,7 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite<
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    call.address("pSrc", pSrc.addr());
     call.extent("pSrc", pSrc.addr(), || Some(int(count)));
     if call.is_suspect() {
         return self::urEnqueueDeviceGlobalVariableWrite::<
@@ -161,6 +162,7 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead<
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    call.address("pDst", pDst.addr());
     call.extent("pDst", pDst.addr(), || Some(int(count)));
     if call.is_suspect() {
         return self::urEnqueueDeviceGlobalVariableRead::<
@@ -266,6 +268,7 @@ unsafe extern "C" fn urEnqueueReadHostPipe<
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    call.address("pDst", pDst.addr());
     call.extent("pDst", pDst.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urEnqueueReadHostPipe::<
@@ -369,6 +372,7 @@ unsafe extern "C" fn urEnqueueWriteHostPipe<
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    call.address("pSrc", pSrc.addr());
     call.extent("pSrc", pSrc.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urEnqueueWriteHostPipe::<

@@ -51,7 +51,9 @@ unsafe extern "C" fn urEnqueueUSMMemcpy<
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    call.address("pDst", pDst.addr());
     call.extent("pDst", pDst.addr(), || Some(int(size)));
+    call.address("pSrc", pSrc.addr());
     call.extent("pSrc", pSrc.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urEnqueueUSMMemcpy::<
@@ -169,11 +171,13 @@ unsafe extern "C" fn urEnqueueUSMMemcpy2D<
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    call.address("pDst", pDst.addr());
     call.extent(
         "pDst",
         pDst.addr(),
         || Some((int(dstPitch) * (int(height) - 1)) + width),
     );
+    call.address("pSrc", pSrc.addr());
     call.extent(
         "pSrc",
         pSrc.addr(),
@@ -290,6 +294,7 @@ unsafe extern "C" fn urEnqueueUSMFill<const EXPLAINS: bool, const ONLY_PARAMETER
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    call.address("pMem", pMem.addr());
     call.extent("pMem", pMem.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urEnqueueUSMFill::<
@@ -405,6 +410,7 @@ unsafe extern "C" fn urEnqueueUSMFill2D<
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    call.address("pMem", pMem.addr());
     call.extent("pMem", pMem.addr(), || Some((int(pitch) * (int(height) - 1)) + width));
     if call.is_suspect() {
         return self::urEnqueueUSMFill2D::<
@@ -508,6 +514,7 @@ unsafe extern "C" fn urEnqueueUSMPrefetch<
         "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
         .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
     );
+    call.address("pMem", pMem.addr());
     call.extent("pMem", pMem.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urEnqueueUSMPrefetch::<
@@ -565,6 +572,7 @@ unsafe extern "C" fn urEnqueueUSMAdvise<
     call.pointer("pMem", pMem.is_null());
     call.flags("advice", advice.0, UR_USM_ADVICE_FLAGS_MASK);
     refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size);
+    call.address("pMem", pMem.addr());
     call.extent("pMem", pMem.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urEnqueueUSMAdvise::<

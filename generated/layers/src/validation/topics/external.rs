@@ -115,6 +115,7 @@ unsafe extern "C" fn urMemoryExportExportMemoryHandleExp<
     );
     call.pointer("pMem", pMem.is_null());
     call.pointer("pMemHandleRet", pMemHandleRet.is_null());
+    call.address_or_end("pMem", pMem.addr());
     call.extent(
         "pMemHandleRet",
         pMemHandleRet.addr(),

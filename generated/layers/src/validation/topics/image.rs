@@ -57,6 +57,7 @@ unsafe extern "C" fn urMemImageCreate<const EXPLAINS: bool, const ONLY_PARAMETER
         pHost.is_null()) != (flags.intersects(ur_mem_flags_t::USE_HOST_POINTER |
         ur_mem_flags_t::ALLOC_COPY_HOST_POINTER)); pHost, flags
     );
+    call.address("pHost", pHost.addr());
     call.extent(
         "pHost",
         pHost.addr(),

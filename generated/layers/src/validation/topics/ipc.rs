@@ -37,6 +37,7 @@ unsafe extern "C" fn urIPCGetMemHandleExp<
     call.pointer("pMem", pMem.is_null());
     call.pointer("ppIPCMemHandleData", ppIPCMemHandleData.is_null());
     call.pointer("pIPCMemHandleDataSizeRet", pIPCMemHandleDataSizeRet.is_null());
+    call.address_or_end("pMem", pMem.addr());
     if call.is_suspect() {
         return self::urIPCGetMemHandleExp::<
             true,

@@ -111,6 +111,7 @@ unsafe extern "C" fn urKernelSetArgPointer<
 ) -> ur_result_t {
     let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetArgPointer");
     call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+    call.address_or_end("pArgValue", pArgValue.addr());
     if call.is_suspect() {
         return self::urKernelSetArgPointer::<
             true,

@@ -29,6 +29,7 @@ unsafe extern "C" fn urMemBufferCreate<
     let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemBufferCreate");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.flags("flags", flags.0, UR_MEM_FLAGS_MASK);
+    call.inside("pProperties", pProperties, records::ur_buffer_properties_t);
     call.pointer("phBuffer", phBuffer.is_null());
     refuse_if!(
         call, ur_result_t::ERROR_INVALID_BUFFER_SIZE, "size == 0", size == 0; size

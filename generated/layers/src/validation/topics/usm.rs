@@ -276,7 +276,9 @@ unsafe extern "C" fn urUSMContextMemcpyExp<
     call.pointer("pDst", pDst.is_null());
     call.pointer("pSrc", pSrc.is_null());
     refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size);
+    call.address("pDst", pDst.addr());
     call.extent("pDst", pDst.addr(), || Some(int(size)));
+    call.address("pSrc", pSrc.addr());
     call.extent("pSrc", pSrc.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urUSMContextMemcpyExp::<true, false>(hContext, pDst, pSrc, size);
@@ -312,6 +314,7 @@ unsafe extern "C" fn urUSMImportExp<const EXPLAINS: bool, const ONLY_PARAMETERS:
     let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMImportExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pMem", pMem.is_null());
+    call.address("pMem", pMem.addr());
     call.extent("pMem", pMem.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urUSMImportExp::<true, false>(hContext, pMem, size);
@@ -346,6 +349,7 @@ unsafe extern "C" fn urUSMReleaseExp<const EXPLAINS: bool, const ONLY_PARAMETERS
     let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMReleaseExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pMem", pMem.is_null());
+    call.address_or_end("pMem", pMem.addr());
     if call.is_suspect() {
         return self::urUSMReleaseExp::<true, false>(hContext, pMem);
     }
@@ -391,6 +395,7 @@ unsafe extern "C" fn urUSMHostAllocRegisterExp<
         records::ur_exp_usm_host_alloc_register_properties_t,
     );
     refuse_if!(call, ur_result_t::ERROR_INVALID_VALUE, "size == 0", size == 0; size);
+    call.address("pHostMem", pHostMem.addr());
     call.extent("pHostMem", pHostMem.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urUSMHostAllocRegisterExp::<
@@ -429,6 +434,7 @@ unsafe extern "C" fn urUSMHostAllocUnregisterExp<
         .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMHostAllocUnregisterExp");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pHostMem", pHostMem.is_null());
+    call.address_or_end("pHostMem", pHostMem.addr());
     if call.is_suspect() {
         return self::urUSMHostAllocUnregisterExp::<true, false>(hContext, pHostMem);
     }

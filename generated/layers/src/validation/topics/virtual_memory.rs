@@ -198,6 +198,7 @@ unsafe extern "C" fn urVirtualMemMap<const EXPLAINS: bool, const ONLY_PARAMETERS
     call.pointer("pStart", pStart.is_null());
     call.handle("hPhysicalMem", hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
     call.flags("flags", flags.0, UR_VIRTUAL_MEM_ACCESS_FLAGS_MASK);
+    call.address("pStart", pStart.addr());
     call.extent("pStart", pStart.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urVirtualMemMap::<
@@ -235,6 +236,7 @@ unsafe extern "C" fn urVirtualMemUnmap<
     let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemUnmap");
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pStart", pStart.is_null());
+    call.address("pStart", pStart.addr());
     call.extent("pStart", pStart.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urVirtualMemUnmap::<true, false>(hContext, pStart, size);
@@ -275,6 +277,7 @@ unsafe extern "C" fn urVirtualMemSetAccess<
     call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
     call.pointer("pStart", pStart.is_null());
     call.flags("flags", flags.0, UR_VIRTUAL_MEM_ACCESS_FLAGS_MASK);
+    call.address("pStart", pStart.addr());
     call.extent("pStart", pStart.addr(), || Some(int(size)));
     if call.is_suspect() {
         return self::urVirtualMemSetAccess::<true, false>(hContext, pStart, size, flags);

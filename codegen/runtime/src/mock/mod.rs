@@ -1,8 +1,10 @@
 //! The API-neutral half of a mock adapter: dummy objects, and the hooks by which a test steers it.
 
+mod freed;
+
 use crate::print::Shape;
 use parking_lot::Mutex;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ffi::c_void;
 
 /// Gets the call's parameter block, whose arguments it may change, and its own data.
@@ -33,7 +35,8 @@ struct State {
     references: BTreeMap<usize, u32>,
     /// The one handle of each kind that is never freed.
     permanent: BTreeMap<&'static str, usize>,
-    allocations: BTreeSet<usize>,
+    /// Each allocation, with its size.
+    allocations: BTreeMap<usize, usize>,
 }
 
 pub struct Mock {
@@ -162,14 +165,14 @@ impl Mock {
     pub fn allocate(&self, size: usize) -> *mut c_void {
         // SAFETY: it has no precondition.
         let memory = unsafe { libc::calloc(size.max(1), 1) };
-        self.with(|state| state.allocations.insert(memory.addr()));
+        self.with(|state| state.allocations.insert(memory.expose_provenance(), size.max(1)));
         memory
     }
 
     pub fn free(&self, memory: *const c_void) {
-        if self.with(|state| state.allocations.remove(&memory.addr())) {
+        if let Some(size) = self.with(|state| state.allocations.remove(&memory.addr())) {
             // SAFETY: it was in the table, so `allocate` made it and nothing has freed it.
-            unsafe { libc::free(memory.cast_mut()) };
+            unsafe { freed::keep(memory.addr(), size) };
         }
     }
 }

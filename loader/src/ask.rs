@@ -1,4 +1,4 @@
-//! Queries that the layer makes for itself. They go straight to the adapter.
+//! Queries that the layers make for themselves. They go straight to the adapter.
 
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
@@ -31,13 +31,13 @@ pub fn text(query: impl Query) -> Option<Vec<u8>> {
 /// `ask!(urQueueGetInfo(queue, DEVICE) as T)`, or `as text`. It needs an `unsafe` block.
 macro_rules! ask {
     ($function:ident($($argument:expr),*) as text) => {
-        $crate::tracing::ask::text(|size, value, total| ur_dispatch::routed::$function($($argument,)* size, value, total))
+        $crate::ask::text(|size, value, total| ur_dispatch::routed::$function($($argument,)* size, value, total))
     };
     ($function:ident($($argument:expr),*) as $type:ty) => {
-        $crate::tracing::ask::value::<$type>(|size, value, total| {
+        $crate::ask::value::<$type>(|size, value, total| {
             ur_dispatch::routed::$function($($argument,)* size, value, total)
         })
     };
 }
 
-pub(super) use ask;
+pub(crate) use ask;

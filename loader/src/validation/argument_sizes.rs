@@ -1,0 +1,286 @@
+//! Warns of a kernel's argument whose value is larger than its parameter. Adapters take its first bytes, as
+//! upstream's do, and programs rely on that, so the call is not refused.
+//!
+//! Each check comes after a call that has succeeded, and so has proved its handles and arrays sound.
+
+use crate::ask::ask;
+use parking_lot::Mutex;
+use smallvec::SmallVec;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::c_void;
+use ur_dispatch::Table;
+use ur_dispatch::routed::urKernelGetParameterSizes;
+use ur_layers::validation::VALIDATOR;
+use ur_sys::*;
+
+static BELOW: Table = Table::new();
+/// The name and the sizes of the kernel that each recorded launch runs, by the command's address.
+static KERNELS: Mutex<BTreeMap<usize, (String, Vec<usize>)>> = Mutex::new(BTreeMap::new());
+/// What has been said, so that a launch in a loop gets one warning.
+static WARNED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+
+pub fn install(top: &Table) {
+    KERNELS.lock().clear();
+    BELOW.copy_from(top);
+    top.urKernelSetArgValue.set(set_value);
+    top.urEnqueueKernelLaunchWithArgsExp.set(launch);
+    top.urCommandBufferAppendKernelLaunchExp.set(record);
+    top.urCommandBufferAppendKernelLaunchWithArgsExp.set(record_with_arguments);
+    top.urCommandBufferUpdateKernelLaunchExp.set(update);
+}
+
+/// The bytes that each of a kernel's parameters takes, or 0 where that is not known.
+type Sizes = SmallVec<[usize; 32]>;
+
+/// Empty if the adapter cannot tell.
+///
+/// # Safety
+/// `kernel` must be live.
+unsafe fn sizes_of(kernel: ur_kernel_handle_t) -> Sizes {
+    let mut sizes = Sizes::from([0; _]);
+    loop {
+        let (room, mut count) = (sizes.len() as u32, 0);
+        // SAFETY: the caller's promise, and the array has that much room.
+        let result = unsafe { urKernelGetParameterSizes(kernel, room, sizes.as_mut_ptr(), &raw mut count) };
+        if result != ur_result_t::SUCCESS {
+            return Sizes::new();
+        }
+        sizes.resize(count as usize, 0);
+        if count <= room {
+            return sizes;
+        }
+    }
+}
+
+/// # Safety
+/// `kernel` must be live.
+unsafe fn name_of(kernel: ur_kernel_handle_t) -> String {
+    // SAFETY: the caller's promise.
+    let name = unsafe { ask!(urKernelGetInfo(kernel, ur_kernel_info_t::FUNCTION_NAME) as text) };
+    String::from_utf8_lossy(&name.unwrap_or_default()).into_owned()
+}
+
+/// Checks a value of `given` bytes for the parameter at `index`.
+fn check(function: &str, sizes: &[usize], kernel_name: impl FnOnce() -> String, index: u32, given: usize) {
+    let wanted = sizes.get(index as usize).copied().unwrap_or(0);
+    if wanted == 0 || given <= wanted {
+        return;
+    }
+    let warning = format!(
+        "{function}: argument {index} of the kernel `{}` has {given} bytes, and its parameter takes only {wanted}",
+        kernel_name()
+    );
+    if WARNED.lock().insert(warning.clone()) {
+        VALIDATOR.log().warning(warning);
+    }
+}
+
+/// # Safety
+/// `kernel` must be live, and `arguments` be null or have `count` items.
+unsafe fn check_arguments(
+    function: &str,
+    kernel: ur_kernel_handle_t,
+    count: u32,
+    arguments: *const ur_exp_kernel_arg_properties_t,
+) {
+    // SAFETY: the caller's promise.
+    unsafe {
+        let sizes = LazyCell::new(|| sizes_of(kernel));
+        for argument in items(arguments, count) {
+            if argument.type_ == ur_exp_kernel_arg_type_t::VALUE {
+                check(function, &sizes, || name_of(kernel), argument.index, argument.size);
+            }
+        }
+    }
+}
+
+/// # Safety
+/// `array` must be null, or have `count` items that outlive the slice.
+unsafe fn items<'a, T>(array: *const T, count: u32) -> &'a [T] {
+    if array.is_null() || !array.is_aligned() {
+        return &[];
+    }
+    // SAFETY: the caller's promise.
+    unsafe { std::slice::from_raw_parts(array, count as usize) }
+}
+
+/// # Safety
+/// `kernel` must be live, and `command` be null or have been written.
+unsafe fn note_kernel(command: *const ur_exp_command_buffer_command_handle_t, kernel: ur_kernel_handle_t) {
+    if !command.is_null() {
+        // SAFETY: the caller's promise.
+        let (command, facts) =
+            unsafe { (command.read_unaligned(), (name_of(kernel), sizes_of(kernel).to_vec())) };
+        KERNELS.lock().insert(command.addr(), facts);
+    }
+}
+
+unsafe extern "C" fn set_value(
+    kernel: ur_kernel_handle_t,
+    index: u32,
+    size: usize,
+    properties: *const ur_kernel_arg_value_properties_t,
+    value: *const c_void,
+) -> ur_result_t {
+    // SAFETY: these are the program's arguments.
+    unsafe {
+        let result = BELOW.urKernelSetArgValue.get()(kernel, index, size, properties, value);
+        if result == ur_result_t::SUCCESS {
+            check("urKernelSetArgValue", &sizes_of(kernel), || name_of(kernel), index, size);
+        }
+        result
+    }
+}
+
+unsafe extern "C" fn launch(
+    queue: ur_queue_handle_t,
+    kernel: ur_kernel_handle_t,
+    dimensions: u32,
+    offset: *const usize,
+    global: *const usize,
+    local: *const usize,
+    count: u32,
+    arguments: *const ur_exp_kernel_arg_properties_t,
+    properties: *const ur_kernel_launch_ext_properties_t,
+    wait_count: u32,
+    waits: *const ur_event_handle_t,
+    event: *mut ur_event_handle_t,
+) -> ur_result_t {
+    // SAFETY: these are the program's arguments.
+    unsafe {
+        let result = BELOW.urEnqueueKernelLaunchWithArgsExp.get()(
+            queue, kernel, dimensions, offset, global, local, count, arguments, properties, wait_count,
+            waits, event,
+        );
+        if result == ur_result_t::SUCCESS {
+            check_arguments("urEnqueueKernelLaunchWithArgsExp", kernel, count, arguments);
+        }
+        result
+    }
+}
+
+unsafe extern "C" fn record(
+    buffer: ur_exp_command_buffer_handle_t,
+    kernel: ur_kernel_handle_t,
+    dimensions: u32,
+    offset: *const usize,
+    global: *const usize,
+    local: *const usize,
+    alternative_count: u32,
+    alternatives: *mut ur_kernel_handle_t,
+    point_count: u32,
+    points: *const ur_exp_command_buffer_sync_point_t,
+    wait_count: u32,
+    waits: *const ur_event_handle_t,
+    point: *mut ur_exp_command_buffer_sync_point_t,
+    event: *mut ur_event_handle_t,
+    command: *mut ur_exp_command_buffer_command_handle_t,
+) -> ur_result_t {
+    // SAFETY: these are the program's arguments.
+    unsafe {
+        let result = BELOW.urCommandBufferAppendKernelLaunchExp.get()(
+            buffer,
+            kernel,
+            dimensions,
+            offset,
+            global,
+            local,
+            alternative_count,
+            alternatives,
+            point_count,
+            points,
+            wait_count,
+            waits,
+            point,
+            event,
+            command,
+        );
+        if result == ur_result_t::SUCCESS {
+            note_kernel(command, kernel);
+        }
+        result
+    }
+}
+
+unsafe extern "C" fn record_with_arguments(
+    buffer: ur_exp_command_buffer_handle_t,
+    kernel: ur_kernel_handle_t,
+    dimensions: u32,
+    offset: *const usize,
+    global: *const usize,
+    local: *const usize,
+    count: u32,
+    arguments: *const ur_exp_kernel_arg_properties_t,
+    alternative_count: u32,
+    alternatives: *mut ur_kernel_handle_t,
+    point_count: u32,
+    points: *const ur_exp_command_buffer_sync_point_t,
+    wait_count: u32,
+    waits: *const ur_event_handle_t,
+    point: *mut ur_exp_command_buffer_sync_point_t,
+    event: *mut ur_event_handle_t,
+    command: *mut ur_exp_command_buffer_command_handle_t,
+) -> ur_result_t {
+    // SAFETY: these are the program's arguments.
+    unsafe {
+        let result = BELOW.urCommandBufferAppendKernelLaunchWithArgsExp.get()(
+            buffer,
+            kernel,
+            dimensions,
+            offset,
+            global,
+            local,
+            count,
+            arguments,
+            alternative_count,
+            alternatives,
+            point_count,
+            points,
+            wait_count,
+            waits,
+            point,
+            event,
+            command,
+        );
+        if result == ur_result_t::SUCCESS {
+            note_kernel(command, kernel);
+            check_arguments("urCommandBufferAppendKernelLaunchWithArgsExp", kernel, count, arguments);
+        }
+        result
+    }
+}
+
+unsafe extern "C" fn update(
+    buffer: ur_exp_command_buffer_handle_t,
+    count: u32,
+    updates: *const ur_exp_command_buffer_update_kernel_launch_desc_t,
+) -> ur_result_t {
+    // SAFETY: these are the program's arguments.
+    unsafe {
+        let result = BELOW.urCommandBufferUpdateKernelLaunchExp.get()(buffer, count, updates);
+        if result == ur_result_t::SUCCESS {
+            items(updates, count).iter().for_each(|update| check_update(update));
+        }
+        result
+    }
+}
+
+/// # Safety
+/// An adapter must have taken `update`.
+unsafe fn check_update(update: &ur_exp_command_buffer_update_kernel_launch_desc_t) {
+    // SAFETY: the caller's promise, so its handles and arrays are sound.
+    unsafe {
+        if !update.hNewKernel.is_null() {
+            note_kernel(&raw const update.hCommand, update.hNewKernel);
+        }
+        let Some((name, sizes)) = KERNELS.lock().get(&update.hCommand.addr()).cloned() else { return };
+        for value in items(update.pNewValueArgList, update.numNewValueArgs) {
+            // One with no value asks for local memory.
+            if !value.pNewValueArg.is_null() {
+                let function = "urCommandBufferUpdateKernelLaunchExp";
+                check(function, &sizes, || name.clone(), value.argIndex, value.argSize);
+            }
+        }
+    }
+}
