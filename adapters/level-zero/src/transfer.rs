@@ -18,6 +18,8 @@ use ze_sys::ze_copy_region_t;
 const COPY_ENGINE_MINIMUM: usize = 4 << 10;
 /// How much of a fill comes from the host, if the driver cannot take its pattern.
 const SEED_SIZE: usize = 64 << 10;
+/// Intel's driver counts the words of a fill in 32 bits, and leaves out the rest in silence.
+const LONGEST_FILL: usize = 1 << 33;
 
 /// A layout's `offset` is an address here.
 #[derive(Clone)]
@@ -164,7 +166,11 @@ pub fn fill_steps(fill: &Fill<'_, LevelZero>, max_pattern: usize) -> Result<Step
     let (to, pattern, width, height) = (start(&fill.to)?.to_usize(), fill.pattern, fill.width, fill.height);
     let mut steps = Steps::new();
     if pattern.len().is_power_of_two() && pattern.len() <= max_pattern && to.is_multiple_of(pattern.len()) {
-        steps.push(Step::Fill { to, pattern: pattern.into(), size: width });
+        steps.extend(pieces(width).map(|(done, size)| Step::Fill {
+            to: to + done,
+            pattern: pattern.into(),
+            size,
+        }));
     } else {
         let bytes = Arc::new(pattern.repeat((width.min(SEED_SIZE) / pattern.len()).max(1)));
         let doubled =
@@ -180,6 +186,11 @@ pub fn fill_steps(fill: &Fill<'_, LevelZero>, max_pattern: usize) -> Result<Step
         ));
     }
     Ok(steps)
+}
+
+/// Where each of the driver's fills starts, and its size. There is at least one.
+fn pieces(whole: usize) -> impl Iterator<Item = (usize, usize)> {
+    (0..whole.max(1)).step_by(LONGEST_FILL).map(move |done| (done, LONGEST_FILL.min(whole - done)))
 }
 
 /// How much is done before each step, and how much that adds.

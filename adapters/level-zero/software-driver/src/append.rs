@@ -199,6 +199,8 @@ pub fn zeCommandListAppendMemoryFill(
         INVALID_ARGUMENT,
         "the memory is not aligned to the pattern"
     );
+    let is_counted = pattern_size == 1 || u32::try_from(size / 4).is_ok();
+    require!(is_counted, INVALID_SIZE, "Intel's driver counts the words of {size} bytes in 32 bits");
     require!(draft.touch(start, size)?, INVALID_ARGUMENT, "the device cannot reach {start:#x}");
     // SAFETY: the application gives a pattern of that size.
     let pattern = unsafe { array(pattern.cast::<u8>(), pattern_size) }?.to_vec();

@@ -281,6 +281,23 @@ static void every_mapping_in_a_range_is_taken_away(void) {
   stop();
 }
 
+/* It is recorded and never run, so its pages are never touched. */
+static void a_fill_of_twenty_gigabytes_goes_in_pieces(void) {
+  const size_t size = 20ull << 30;
+  const ur_exp_command_buffer_desc_t desc = {.stype = UR_STRUCTURE_TYPE_EXP_COMMAND_BUFFER_DESC};
+  ur_exp_command_buffer_handle_t buffer;
+  void *start;
+  start_steered();
+  OK(urVirtualMemReserve(context, NULL, size, &start));
+  map(start, size);
+  OK(urCommandBufferCreateExp(context, device, &desc, &buffer));
+  OK(urCommandBufferAppendUSMFillExp(buffer, start, "pattern", 8, size, 0, NULL, 0, NULL, NULL, NULL, NULL));
+  OK(urCommandBufferFinalizeExp(buffer));
+  HOLDS(count("MemoryFill") == 3);
+  OK(urCommandBufferReleaseExp(buffer) || urVirtualMemFree(context, start, size));
+  stop();
+}
+
 static void an_address_that_is_given_as_a_value_is_set_again(void) {
   size_t page;
   const void *null = NULL;
@@ -401,6 +418,7 @@ int main(int argc, char **argv) {
   SCENARIO(print_the_memory_of_a_buffer_for_two_cards);
   SCENARIO(a_native_module_and_kernel_run_on_the_second_card);
   SCENARIO(every_mapping_in_a_range_is_taken_away);
+  SCENARIO(a_fill_of_twenty_gigabytes_goes_in_pieces);
   SCENARIO(an_address_that_is_given_as_a_value_is_set_again);
   SCENARIO(the_module_tells_the_sizes_of_parameters);
   SCENARIO(a_binary_refuses_a_short_value_and_takes_a_long_one);

@@ -145,6 +145,7 @@ mod needs_level_zero {
         a_context_copies_for_the_card_that_has_the_memory: "devices=2,peers=0",
         a_native_module_and_kernel_run_on_the_second_card: "devices=2",
         every_mapping_in_a_range_is_taken_away: "",
+        a_fill_of_twenty_gigabytes_goes_in_pieces: "memory=30000000000",
         an_address_that_is_given_as_a_value_is_set_again: "",
         the_module_tells_the_sizes_of_parameters: "",
         a_binary_refuses_a_short_value_and_takes_a_long_one: "",
