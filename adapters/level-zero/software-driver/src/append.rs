@@ -10,7 +10,7 @@ use crate::report::require;
 use crate::schedule::{self, Goal};
 use crate::world::{Locked, alive};
 use std::ffi::c_void;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::{mem, ptr};
 use ze_sys::*;
 
@@ -25,6 +25,7 @@ pub struct Draft {
     pub engine: Engine,
     pub uses: Vec<Id>,
     waits: Vec<Event>,
+    follows: Vec<Weak<Command>>,
     signal: Option<Event>,
     /// The append returns only when the command has ended.
     blocks: bool,
@@ -35,15 +36,22 @@ impl Draft {
         let world = alive()?;
         let &List { device, engine, .. } = world.lists.get(list)?;
         // SAFETY: the application gives `count` events.
-        let waits = unsafe { array(waits, count as usize) }?.to_vec();
-        require!(!waits.contains(&signal), INVALID_EVENT, "the command waits for its own event");
+        let given = unsafe { array(waits, count as usize) }?;
+        require!(!given.contains(&signal), INVALID_EVENT, "the command waits for its own event");
         let (signal, mut uses) = (Some(signal).filter(|event| !event.is_null()), vec![list.addr()]);
-        for &event in waits.iter().chain(&signal) {
+        for &event in given.iter().chain(&signal) {
             world.require_visible_to(event, device)?;
             world.ledger.require_same_context(event.addr(), list.addr())?;
             uses.push(event.addr());
         }
-        Ok(Self { world, list, device, engine, uses, waits, signal, blocks: false })
+        let (mut waits, mut follows) = (Vec::new(), Vec::new());
+        for &event in given {
+            match world.events.get(event)?.place() {
+                Some(command) => follows.push(command.clone()),
+                None => waits.push(event),
+            }
+        }
+        Ok(Self { world, list, device, engine, uses, waits, follows, signal, blocks: false })
     }
 
     fn plain(list: Handle) -> Result<Self> {
@@ -59,10 +67,10 @@ impl Draft {
     }
 
     fn append(self, work: Work, order: Order) -> Result {
-        let Self { mut world, list: handle, uses, waits, signal, blocks, .. } = self;
+        let Self { mut world, list: handle, uses, waits, follows, signal, blocks, .. } = self;
         let list = world.lists.get_mut(handle)?;
         let order = if list.in_order { Order::STRICT } else { order };
-        let command = Arc::new(Command { work, order, waits, signal, uses });
+        let command = Arc::new(Command { work, order, waits, follows, signal, uses });
         match &mut list.mode {
             Mode::Regular { commands, closed } => {
                 require!(!*closed, INVALID_ARGUMENT, "the list is closed");
@@ -80,7 +88,7 @@ impl Draft {
                 }
                 if let Some(signal) = signal {
                     let event = world.events.get_mut(signal)?;
-                    event.attach(is_in_order);
+                    event.attach(&command, is_in_order);
                     event.unprinted = unprinted;
                 }
                 schedule::submit(&mut world, handle.addr(), command);
@@ -278,7 +286,9 @@ pub fn zeCommandListImmediateAppendCommandListsExp(
     let lists = unsafe { array(lists, list_count as usize) }?;
     let commands = draft.world.executable(list.addr(), draft.device, draft.engine, lists)?;
     let (order, waits) = (if in_order { Order::STRICT } else { Order::GATE }, mem::take(&mut draft.waits));
-    let gate = Arc::new(Command { work: Work::Nothing, order, waits, signal: None, uses: Vec::new() });
+    let follows = mem::take(&mut draft.follows);
+    let gate =
+        Arc::new(Command { work: Work::Nothing, order, waits, follows, signal: None, uses: Vec::new() });
     for command in [gate].into_iter().chain(commands) {
         schedule::submit(&mut draft.world, list.addr(), command);
     }

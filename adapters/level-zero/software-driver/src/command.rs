@@ -4,12 +4,15 @@ use crate::kernel::Launch;
 use crate::ledger::Id;
 use std::ffi::c_void;
 use std::ptr;
+use std::sync::Weak;
 use ze_sys::*;
 
 pub struct Command {
     pub work: Work,
     pub order: Order,
     pub waits: Vec<ze_event_handle_t>,
+    /// The commands that its counter-based events stood for when it was appended. Each has ended once it is gone.
+    pub follows: Vec<Weak<Command>>,
     pub signal: Option<ze_event_handle_t>,
     /// What may not be destroyed, freed or reset between its submission and its end.
     pub uses: Vec<Id>,

@@ -1,6 +1,7 @@
 //! Events and their pools.
 
 use crate::Result;
+use crate::command::Command;
 use crate::device::Device;
 use crate::entry::{array, expect_type};
 use crate::list::Unprinted;
@@ -8,6 +9,7 @@ use crate::report::require;
 use crate::schedule::{self, Goal};
 use crate::world::{World, alive, world};
 use std::collections::HashSet;
+use std::sync::{Arc, Weak};
 use ze_sys::*;
 
 pub struct EventPool {
@@ -29,22 +31,32 @@ pub struct Event {
 }
 
 /// Intel's driver makes an event stand for a place in the in-order immediate list that signals it. The host cannot
-/// signal such an event, and after a reset it counts as signalled. Any other list ends that for good.
-#[derive(Clone, Copy, PartialEq)]
+/// signal such an event, and after a reset it counts as signalled. A wait is for the place that it stood for when
+/// the wait was appended. Any other list ends all this for good.
 enum Counting {
     NotYet,
-    Yes,
+    For(Weak<Command>),
     Never,
 }
 
 impl Event {
-    /// Notes that an immediate list has been given it to signal.
-    pub fn attach(&mut self, is_in_order: bool) {
-        let counts = is_in_order && self.counting != Counting::Never;
-        if counts || self.counting == Counting::Yes {
+    /// The command that it stands for, if it is counter-based.
+    pub fn place(&self) -> Option<&Weak<Command>> {
+        if let Counting::For(command) = &self.counting { Some(command) } else { None }
+    }
+
+    /// Notes that a command of an immediate list has been given it to signal.
+    pub fn attach(&mut self, command: &Arc<Command>, is_in_order: bool) {
+        let counts = is_in_order && !matches!(self.counting, Counting::Never);
+        if counts || self.place().is_some() {
             self.signalled = false;
         }
-        self.counting = if counts { Counting::Yes } else { Counting::Never };
+        self.counting = if counts { Counting::For(Arc::downgrade(command)) } else { Counting::Never };
+    }
+
+    /// A counter-based event may have been given to a later command since.
+    pub fn is_signalled_by(&self, command: &Arc<Command>) -> bool {
+        self.place().is_none_or(|place| place.as_ptr() == Arc::as_ptr(command))
     }
 }
 
@@ -135,11 +147,7 @@ pub fn zeEventHostSignal(event: ze_event_handle_t) -> Result {
     let mut world = alive()?;
     world.require_host_visible(event)?;
     let event = world.events.get_mut(event)?;
-    require!(
-        event.counting != Counting::Yes,
-        UNSUPPORTED,
-        "an in-order list has made the event counter-based"
-    );
+    require!(event.place().is_none(), UNSUPPORTED, "an in-order list has made the event counter-based");
     event.signalled = true;
     schedule::announce(&world);
     Ok(())
@@ -149,7 +157,7 @@ pub fn zeEventHostReset(event: ze_event_handle_t) -> Result {
     let mut world = alive()?;
     world.ledger.require_idle(event.addr())?;
     let event = world.events.get_mut(event)?;
-    event.signalled = event.counting == Counting::Yes;
+    event.signalled = event.place().is_some();
     Ok(())
 }
 

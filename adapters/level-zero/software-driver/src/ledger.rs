@@ -42,6 +42,10 @@ impl Ledger {
         self.record(id).map(drop)
     }
 
+    pub fn is_in_use(&self, id: Id) -> bool {
+        self.0.get(&id).is_some_and(|record| record.uses > 0)
+    }
+
     pub fn require_idle(&self, id: Id) -> Result {
         let &Record { kind, uses, .. } = self.record(id)?;
         require!(uses == 0, IN_USE, "the {kind} is in use by {uses} unfinished commands");

@@ -5,6 +5,7 @@ use crate::device::{Device, MAX_ALLOCATION};
 use crate::entry::{chained, expect_type};
 use crate::ledger::Id;
 use crate::report::require;
+use crate::schedule::{self, Goal};
 use crate::virtual_memory::PAGE;
 use crate::world::{World, alive, world};
 use std::alloc::{self, Layout};
@@ -149,6 +150,19 @@ pub fn zeMemFree(context: ze_context_handle_t, memory: *mut c_void) -> Result {
         alloc::dealloc(memory.cast(), layout);
     }
     Ok(())
+}
+
+/// Either policy waits for the commands that use the memory.
+pub fn zeMemFreeExt(
+    context: ze_context_handle_t,
+    desc: &ze_memory_free_ext_desc_t,
+    memory: *mut c_void,
+) -> Result {
+    expect_type(desc.stype, ZE_STRUCTURE_TYPE_MEMORY_FREE_EXT_DESC)?;
+    if desc.freePolicy != 0 {
+        schedule::wait(world(), Goal::Unused(memory.addr()), u64::MAX)?;
+    }
+    zeMemFree(context, memory)
 }
 
 pub fn zeMemGetAllocProperties(

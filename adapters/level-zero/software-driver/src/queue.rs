@@ -68,6 +68,7 @@ pub fn zeCommandQueueExecuteCommandLists(
             work,
             order,
             waits: vec![],
+            follows: vec![],
             signal: None,
             uses: vec![fence.addr()],
         }));

@@ -40,6 +40,8 @@ pub enum Goal {
     Fence(ze_fence_handle_t),
     /// An immediate list or a queue has nothing left.
     Idle(Id),
+    /// No unfinished command uses the object.
+    Unused(Id),
 }
 
 #[derive(Default)]
@@ -109,6 +111,7 @@ fn reached(world: &World, goal: Goal) -> bool {
         _ if world.settings.lost => world.schedule.running.is_empty(),
         Goal::Event(event) => world.events.items.get(&event).is_none_or(|event| event.signalled),
         Goal::Fence(fence) => world.fences.items.get(&fence).is_none_or(|fence| fence.signalled),
+        Goal::Unused(id) => !world.ledger.is_in_use(id),
         Goal::Idle(stream) => !world.schedule.streams.contains_key(&stream),
     }
 }
@@ -127,6 +130,7 @@ fn pick(world: &World) -> Option<(Id, usize)> {
                 && best.is_none_or(|(lowest, ..)| *rank < lowest)
                 && (hurried || *due <= now)
                 && (place == 0 || !command.order.after_earlier)
+                && command.follows.iter().all(|earlier| earlier.strong_count() == 0)
                 && command.waits.iter().all(|event| reached(world, Goal::Event(*event)));
             if is_free {
                 best = Some((*rank, stream, place));
@@ -176,7 +180,9 @@ fn execute(world: &mut Locked, stream: Id, place: usize) {
     }
     let times =
         ze_kernel_timestamp_data_t { kernelStart, kernelEnd: clock::ticks(&world.settings, kernel_bits) };
-    if let Some(Ok(event)) = command.signal.map(|event| world.events.get_mut(event)) {
+    if let Some(Ok(event)) = command.signal.map(|event| world.events.get_mut(event))
+        && event.is_signalled_by(&command)
+    {
         (event.signalled, event.times) = (true, times);
     }
     remove(world, stream, rank);

@@ -168,6 +168,7 @@ tables! {
         0 pfnFree = zeMemFree,
         0 pfnGetAllocProperties = zeMemGetAllocProperties,
         0 pfnGetAddressRange = zeMemGetAddressRange,
+        3 pfnFreeExt = zeMemFreeExt,
     }
     zeGetPhysicalMemProcAddrTable(ze_physical_mem_dditable_t) {
         0 pfnCreate = zePhysicalMemCreate,

@@ -102,6 +102,22 @@ mod needs_level_zero {
         assert!(counts.starts_with("2 1 1 0 "), "{counts}");
     }
 
+    /// They know the real driver, so what they do with events checks our reading of it.
+    #[test]
+    #[ignore = "needs oneAPI and Level Zero's loaders"]
+    fn intels_adapters_launch_on_the_software_driver() {
+        let program = tree().bin("level-zero-launches");
+        tree().compile_scenarios(&root().join("xtask/src/bench/level_zero.c"), &program).unwrap();
+        let intel = oneapi("2026.2.1").join("lib");
+        let path = std::env::join_paths([&cache().join("level-zero/lib"), &intel]).unwrap();
+        for adapter in ["libur_adapter_level_zero.so.0", "libur_adapter_level_zero_v2.so.0"] {
+            let mut launches = over_software_driver(&tree(), &program, "gpu=1");
+            launches.env("LD_LIBRARY_PATH", &path).env("UR_ADAPTERS_FORCE_LOAD", intel.join(adapter));
+            let figures = clean(launches.arg(root().join("adapters/conformance/kernels/built/globals.spv")));
+            assert_eq!(figures.lines().count(), 3, "{figures}");
+        }
+    }
+
     macro_rules! scenarios {
         ($($name:ident)*) => {$(
             #[test]
