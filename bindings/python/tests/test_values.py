@@ -95,6 +95,17 @@ def test_a_write_warns_of_a_number_that_is_cut_to_fit(queue, values):
         memory.write(np.array([2.0]))
 
 
+def test_a_write_warns_of_text_that_is_cut_to_fit(queue):
+    with pytest.warns(RuntimeWarning, match="do not fit"):
+        ur.Memory(queue, 1, "S2").write(b"abc")
+
+
+@pytest.mark.parametrize("kind", [True, ur.MemFlags.READ_WRITE])
+def test_only_a_usm_type_is_a_kind_of_memory(queue, kind):
+    with pytest.raises(TypeError, match="is a UsmType"):
+        ur.Memory(queue, 1, np.uint8, kind)
+
+
 def test_a_truth_is_no_size_address_or_flag(queue, saxpy):
     context, array = queue.context(), np.zeros(8, np.uint8)
     for call in [

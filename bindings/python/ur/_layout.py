@@ -30,10 +30,11 @@ def shape_and_dtype(shape: Any, dtype: DTypeLike) -> tuple[tuple[int, ...], np.d
 
 
 def converted(array: ArrayLike, dtype: np.dtype[Any]) -> NDArray[Any]:
-    """`array` as items of `dtype`. NumPy itself says nothing when it cuts a number to fit an integer."""
+    """`array` as items of `dtype`. NumPy itself says nothing when it cuts a number to fit an integer, or cuts text."""
     items = np.asarray(array, dtype)
-    if dtype.kind in "iu":
+    if dtype.kind in "iuSU":
         given = np.asarray(array)
-        if given.dtype.kind in "iuf" and not np.can_cast(given.dtype, dtype) and (items != given).any():
+        is_alike = given.dtype.kind in ("iuf" if dtype.kind in "iu" else dtype.kind)
+        if is_alike and not np.can_cast(given.dtype, dtype) and (items != given).any():
             warnings.warn(f"some values do not fit in {dtype}, and are changed", RuntimeWarning, stacklevel=3)
     return items

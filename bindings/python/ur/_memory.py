@@ -1,6 +1,7 @@
 """USM memory as an array that frees itself and speaks DLPack."""
 
 import copy
+import enum
 import math
 import threading
 import weakref
@@ -35,6 +36,8 @@ class Memory:
         self, queue: Queue, shape: int | Sequence[int], dtype: DTypeLike, kind: UsmType = UsmType.DEVICE
     ) -> None:
         self.shape, self.dtype = _layout.shape_and_dtype(shape, dtype)
+        if isinstance(kind, bool | enum.Enum) and not isinstance(kind, UsmType):
+            raise TypeError(f"a kind of memory is a UsmType, not {kind!r}")
         self.kind = UsmType(kind)
         self.nbytes = math.prod(self.shape) * self.dtype.itemsize
         self._is_swapped = self.dtype != self.dtype.newbyteorder("=")
@@ -63,7 +66,7 @@ class Memory:
         return memory
 
     def write(self, array: ArrayLike) -> None:
-        """Copies `array` in, as assigning to all of a NumPy array would. It warns of a number that is cut to fit."""
+        """Copies `array` in, as assigning to all of a NumPy array would. It warns of a value that is cut to fit."""
         items = np.broadcast_to(_layout.converted(array, self.dtype), self.shape)
         self._copy(self.address, np.ascontiguousarray(items))
 
