@@ -23,3 +23,4 @@ mod random;
 mod reference;
 mod reference_pages;
 mod saved_files;
+mod shared_counts;

@@ -5,6 +5,7 @@
 use crate::facts::INVALID_SIZE;
 use crate::{Error, Handle, Result};
 use std::ffi::{CStr, c_char, c_void};
+use std::fmt::Display;
 use std::ptr;
 
 #[inline(always)]
@@ -61,6 +62,23 @@ pub fn count<C: TryFrom<usize>, const N: usize>(function: &'static str, arrays: 
     }
     let (name, len) = first.unwrap_or_default();
     C::try_from(len).map_err(|_| too_long(function, name, len))
+}
+
+/// Holds each of the optional `arrays` that is not empty to the count that the caller gives.
+#[inline(always)]
+pub fn stated<C: Copy + Display + TryInto<usize>, const N: usize>(
+    function: &'static str,
+    name: &str,
+    count: C,
+    arrays: [(&str, usize); N],
+) -> Result<()> {
+    for (array, len) in arrays {
+        if len != 0 && count.try_into().ok() != Some(len) {
+            let message = format!("`{name}` is {count}, but `{array}` has {len} items");
+            return Err(Error::new(INVALID_SIZE, function, message));
+        }
+    }
+    Ok(())
 }
 
 #[cold]

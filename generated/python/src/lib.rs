@@ -33,6 +33,7 @@ mod argument;
 mod held;
 mod call;
 mod callback;
+mod count;
 mod dlpack;
 mod extent;
 mod formulas;

@@ -1,7 +1,7 @@
 //! A struct as constructors, setters and getters, so that no count can disagree with its array.
 
 use super::namer::{Claim, Namer, Naming};
-use super::{Signature, Types, Value};
+use super::{Passing, Signature, Types, Value};
 use crate::model::names::snake;
 use crate::model::{EnumeratorId, Member, Ownership, Role, TypeId};
 
@@ -78,7 +78,8 @@ impl<'a> Builder<'a> {
         let getters = own.iter().filter_map(getter).collect();
         let setter = |cluster: &Vec<Named<'a, '_>>| {
             let signature = Signature::of_fields(types, cluster);
-            let subject = signature.given().next().map_or("", |slot| &slot.name);
+            let subject = signature.given().find(|slot| !matches!(slot.passing, Passing::Stated(_)));
+            let subject = subject.map_or("", |slot| &slot.name);
             (format!("with_{subject}"), signature)
         };
         let next_of = |id: TypeId| api[id].as_struct()?.field_with(Role::Next);
@@ -108,7 +109,12 @@ impl<'a> Builder<'a> {
             claims.push(Claim { subject: format!("{owner}.{part}"), wishes, is_released });
         };
         let is_released = api.released.has(owner);
-        for Constructor { name, choice, .. } in &mut self.constructors {
+        let mut counted = Vec::new();
+        for Constructor { name, choice, signature } in &mut self.constructors {
+            if signature.states_a_count() {
+                let part = choice.as_ref().map_or(NEW, |choice| &api[choice.value].item.c_name);
+                counted.push((part.to_owned(), name.clone(), signature));
+            }
             let Some(choice) = choice else { continue };
             let case = &api[choice.value].item.c_name;
             claim(
@@ -123,8 +129,18 @@ impl<'a> Builder<'a> {
             names.push(name);
         }
         for (name, signature) in &mut self.setters {
-            claim(format!("{}.set", signature.slots[0].member.name), vec![name.clone()], is_released);
+            let part = format!("{}.set", signature.slots[0].member.name);
+            if signature.states_a_count() {
+                counted.push((part.clone(), name.clone(), signature));
+            }
+            claim(part, vec![name.clone()], is_released);
             names.push(name);
+        }
+        for (part, name, signature) in counted {
+            claims.push(
+                Claim { subject: format!("{owner}.{part}"), wishes: vec![name], is_released }.counted(),
+            );
+            names.push(signature.counted_name.insert(String::new()));
         }
         let mut namer = Namer::of_members();
         namer.take(&[NEW.to_owned()]);

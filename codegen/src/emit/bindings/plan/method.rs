@@ -107,11 +107,20 @@ fn settle_names(types: &Types, methods: &mut [(Method, String)], namings: &mut V
                 || query.is_some_and(|query| api.private_range.contains(&query));
             (is_later, query.is_some(), method.function.id)
         });
-        let claims: Vec<_> =
-            methods.iter().map(|(method, whole_name)| claim(api, method, whole_name)).collect();
+        let (mut claims, mut names) = (Vec::new(), Vec::new());
+        for (method, whole_name) in methods {
+            let claim = claim(api, method, whole_name);
+            let counted = method.signature.states_a_count().then(|| claim.counted());
+            claims.push(claim);
+            names.push(&mut method.name);
+            if let Some(counted) = counted {
+                claims.push(counted);
+                names.push(method.signature.counted_name.insert(String::new()));
+            }
+        }
         let settled = Namer::of_members().settle(&api.released, owner.map(|kind| types.owner(kind)), &claims);
-        for ((method, _), naming) in methods.into_iter().zip(&settled) {
-            method.name = naming.own_name();
+        for (name, naming) in names.into_iter().zip(&settled) {
+            *name = naming.own_name();
         }
         namings.extend(settled);
     }

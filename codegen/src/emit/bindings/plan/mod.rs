@@ -1,6 +1,7 @@
 //! What the spec's functions and types become in a binding, in any language.
 
 mod builder;
+mod counts;
 mod globals;
 mod method;
 mod namer;

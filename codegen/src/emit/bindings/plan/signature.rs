@@ -7,6 +7,8 @@ use crate::model::{Direction, Member, Ownership, Primitive, Type, TypeId};
 #[derive(Clone)]
 pub struct Signature<'a> {
     pub slots: Vec<Slot<'a>>,
+    /// With a [`Passing::Stated`] count, the function's name in Rust. Its plain name is that of the deprecated form.
+    pub counted_name: Option<String>,
 }
 
 #[derive(Clone)]
@@ -36,6 +38,8 @@ pub enum Passing {
 
     /// The length of these slices, which must agree.
     Count(Vec<usize>),
+    /// The length of these optional slices and of other memory, which the caller therefore gives.
+    Stated(Vec<usize>),
     /// The length of each array in these [`Self::Slices`].
     Lengths(usize),
     /// The user data of this closure.
@@ -59,7 +63,10 @@ impl Passing {
     /// Whether the caller writes it.
     pub fn is_given(&self) -> bool {
         use Passing::*;
-        matches!(self, One(_) | Reference(_) | Slice(_) | Slices(_) | Surrendered(_) | Closure(_) | Raw)
+        matches!(
+            self,
+            One(_) | Reference(_) | Slice(_) | Slices(_) | Surrendered(_) | Closure(_) | Raw | Stated(_)
+        )
     }
 
     pub fn is_returned(&self) -> bool {
@@ -76,6 +83,7 @@ impl<'a> Signature<'a> {
         if !(has_result && signature.pass_fetched(types)) {
             signature.pass_outputs(types);
         }
+        signature.pass_stated_counts();
         signature
     }
 
@@ -83,13 +91,14 @@ impl<'a> Signature<'a> {
         let names = fields.iter().map(|(_, name)| (*name).to_owned()).collect();
         let mut signature = Self::raw(fields.iter().map(|(field, _)| *field), names);
         signature.pass_inputs(types);
+        signature.pass_stated_counts();
         signature
     }
 
     fn raw(members: impl Iterator<Item = &'a Member>, names: Vec<String>) -> Self {
         let mut namer = Namer::reserving(&["self", "cls", "chain"]);
         let slot = |(member, name)| Slot { member, name: namer.take(&[name]), passing: Passing::Raw };
-        Self { slots: members.zip(names).map(slot).collect() }
+        Self { slots: members.zip(names).map(slot).collect(), counted_name: None }
     }
 
     pub fn given(&self) -> impl Iterator<Item = &Slot<'a>> {
@@ -240,7 +249,10 @@ impl<'a> Signature<'a> {
 impl Slot<'_> {
     pub fn checks_count(&self, types: &Types) -> bool {
         let is_size = *types.api.unaliased(&self.member.ty) == Type::Primitive(Primitive::Usize);
-        matches!(&self.passing, Passing::Count(arrays) if arrays.len() > 1 || !is_size)
+        match &self.passing {
+            Passing::Count(arrays) => arrays.len() > 1 || !is_size,
+            passing => matches!(passing, Passing::Stated(_)),
+        }
     }
 }
 

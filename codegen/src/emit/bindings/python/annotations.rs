@@ -45,6 +45,7 @@ pub fn of_given(plan: &Plan, slot: &Slot) -> (String, &'static str) {
         Passing::One(value) | Passing::Reference(value) => (given(plan, value), "None"),
         Passing::Slice(item) => (sequence(plan, item), if *item == BYTE { "b\"\"" } else { "()" }),
         Passing::Slices(item) => (format!("Sequence[{}]", sequence(plan, item)), "()"),
+        Passing::Stated(_) => ("int".to_owned(), "None"),
         Passing::Surrendered(kind) => (plan.types.name(*kind), "None"),
         Passing::Closure(id) => {
             let values =

@@ -73,7 +73,12 @@ impl Definition {
 
     fn add_all(&mut self, plan: &Plan, signature: &Signature) {
         for slot in signature.given() {
-            self.add(plan, slot, slot.member.optional && !matches!(slot.passing, Passing::Surrendered(_)));
+            let is_optional = match slot.passing {
+                Passing::Stated(_) => true,
+                Passing::Surrendered(_) => false,
+                _ => slot.member.optional,
+            };
+            self.add(plan, slot, is_optional);
         }
     }
 

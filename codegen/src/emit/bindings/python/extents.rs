@@ -5,7 +5,7 @@ use crate::emit::bindings::plan::{Builder, Method, Passing, Plan, Signature, Slo
 use crate::emit::bindings::rust::forms;
 use crate::emit::expr::Scope;
 use crate::emit::rust::{self, ident};
-use crate::model::{EnumeratorId, Expr, ExprKind, Member, Primitive, Type};
+use crate::model::{Direction, EnumeratorId, Expr, ExprKind, Member, Primitive, Type};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use std::ptr;
@@ -106,15 +106,56 @@ fn extent<'a>(plan: &Plan, slot: &Slot<'a>, scope: &Scope) -> Option<(TokenStrea
         let extent = member.extent.as_ref().filter(|_| !member.is_indirect())?;
         return Some((scope.int(extent), Some(extent)));
     }
+    let item = item_type(plan, member)?;
+    let count = member.len.as_ref().map_or_else(|| quote!(int(1)), |len| scope.int(len));
+    Some((quote!(extent::items::<#item>(#count)), member.len.as_ref()))
+}
+
+/// What a member that is left as C has it points to.
+fn item_type(plan: &Plan, member: &Member) -> Option<TokenStream> {
     let item = match plan.api.unaliased(&member.ty) {
         Type::Bytes => &Type::Primitive(Primitive::U8),
         _ if member.is_indirect() => &member.ty,
         Type::Pointer { to, .. } => to,
         _ => return None,
     };
-    let item = rust::c_type(plan.api, &item.c_type());
-    let count = member.len.as_ref().map_or_else(|| quote!(int(1)), |len| scope.int(len));
-    Some((quote!(extent::items::<#item>(#count)), member.len.as_ref()))
+    Some(rust::c_type(plan.api, &item.c_type()))
+}
+
+/// Statements that work out each count that the caller has not stated, from whichever arrays are given.
+pub fn counts(plan: &Plan, signature: &Signature) -> TokenStream {
+    let mut statements = TokenStream::new();
+    for count in &signature.slots {
+        let Passing::Stated(slices) = &count.passing else { continue };
+        let slices = slices.iter().map(|index| {
+            let text = &signature.slots[*index].name;
+            let name = ident(text);
+            quote!((#text, extent::len(#name)))
+        });
+        let pointers = signature.sized_by(count).filter_map(|slot| counted_pointer(plan, slot));
+        let (name, text) = (ident(&count.name), &count.name);
+        statements
+            .extend(quote!(let #name = _call.count(#text, #name, &[#(#slices),*], &[#(#pointers),*])?;));
+    }
+    statements
+}
+
+/// What the memory of `slot` tells of the count on which its size depends.
+fn counted_pointer(plan: &Plan, slot: &Slot) -> Option<TokenStream> {
+    let member = slot.member;
+    let is_count = |size: &Option<Expr>| size.as_ref().is_some_and(|size| size.as_member().is_some());
+    let tells = match slot.passing {
+        Passing::Raw if is_count(&member.len) => {
+            let item = item_type(plan, member)?;
+            let how = if member.dir == Direction::Out { quote!(Room) } else { quote!(Items) };
+            quote!(#how(std::mem::size_of::<#item>()))
+        }
+        Passing::One(Value::Address { .. }) if is_count(&member.extent) => quote!(Room(1)),
+        Passing::Raw | Passing::One(Value::Address { .. }) => quote!(Nothing),
+        _ => return None,
+    };
+    let (name, text) = (ident(&slot.name), &slot.name);
+    Some(quote!(crate::count::Pointer::new(#text, #name, crate::count::Tells::#tells)))
 }
 
 /// `code` as an `Option`, where `slots` are variables. It follows only pointers that the call keeps.
@@ -200,6 +241,7 @@ impl Arguments<'_> {
         let (name, ty) = (variable(slot), rust::c_type(self.plan.api, &slot.member.c_type()));
         let nullable = if slot.member.optional { quote!(#name) } else { quote!(Some(#name)) };
         Some(match &slot.passing {
+            Passing::Stated(_) => quote!(#name),
             Passing::One(Value::Number(kind)) if kind.is_integer() => quote!(#name),
             Passing::One(Value::Number(Primitive::Bool8)) => quote!(<u8 as From<bool>>::from(#name)),
             Passing::One(Value::Number(_) | Value::Enum(_)) => quote!(std::convert::identity::<#ty>(#name)),

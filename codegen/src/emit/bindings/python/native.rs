@@ -18,11 +18,12 @@ const DEPENDENCIES: &[Dependency] = &[
 ];
 
 /// The modules that are the same for every API.
-const FIXED: [(&str, &str); 9] = [
+const FIXED: [(&str, &str); 10] = [
     ("answer", include_str!("../../../../templates/python/native/answer.rs")),
     ("argument", include_str!("../../../../templates/python/native/argument.rs")),
     ("call", include_str!("../../../../templates/python/native/call.rs")),
     ("callback", include_str!("../../../../templates/python/native/callback.rs")),
+    ("count", include_str!("../../../../templates/python/native/count.rs")),
     ("dlpack", include_str!("../../../../templates/python/native/dlpack.rs")),
     ("extent", include_str!("../../../../templates/python/native/extent.rs")),
     ("held", include_str!("../../../../templates/python/native/held.rs")),
@@ -53,6 +54,7 @@ pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
 
                 mod call;
                 mod callback;
+                mod count;
                 mod dlpack;
                 mod extent;
                 mod formulas;
@@ -134,6 +136,10 @@ fn read(plan: &Plan, signature: &Signature) -> TokenStream {
         let (name, text) = (ident(&slot.name), &slot.name);
         match (&slot.passing, slot.member.c_type()) {
             (Passing::Closure(_), _) => quote!(let #name: callback::Callable = _call.read(#text)?;),
+            (Passing::Stated(_), ty) => {
+                let ty = rust::c_type(plan.api, &ty);
+                quote!(let #name: Option<#ty> = _call.read(#text)?;)
+            }
             (Passing::Raw, CType::Pointer { mutable: true, .. }) => {
                 quote!(let #name = _call.read::<*mut c_void>(#text)?.cast();)
             }
@@ -144,7 +150,7 @@ fn read(plan: &Plan, signature: &Signature) -> TokenStream {
             _ => quote!(let #name = _call.read(#text)?;),
         }
     };
-    signature.given().map(read).collect()
+    signature.given().map(read).chain([extents::counts(plan, signature)]).collect()
 }
 
 fn args(plan: &Plan, signature: &Signature) -> Vec<TokenStream> {
@@ -166,7 +172,8 @@ fn args(plan: &Plan, signature: &Signature) -> Vec<TokenStream> {
 }
 
 fn method(plan: &Plan, method: &Method) -> TokenStream {
-    let (signature, function) = (&method.signature, path(plan, method.owner, &method.name));
+    let (signature, function) =
+        (&method.signature, path(plan, method.owner, method.signature.rust_name(&method.name)));
     let args = args(plan, signature);
     if method.has_receiver() && args.is_empty() && method.obligations.is_empty() {
         return entry(plan, method.owner, &method.name, &quote!(_call.ask(#function)));
@@ -222,7 +229,10 @@ fn constructor(
     };
     let setters =
         builder.setters.iter().filter(|(_, setter)| is_expressible(plan, setter)).map(|(name, setter)| {
-            let (name, count) = (ident(name), proc_macro2::Literal::usize_unsuffixed(setter.given().count()));
+            let (name, count) = (
+                ident(setter.rust_name(name)),
+                proc_macro2::Literal::usize_unsuffixed(setter.given().count()),
+            );
             let (read, set) = (read(plan, setter), build(quote!(_it.#name), setter));
             quote!(if _call.gives(#count) { #read _it = #set; })
         });
@@ -236,7 +246,8 @@ fn constructor(
             }
         }
     });
-    let (read, new) = (read(plan, signature), build(path(plan, Some(builder.id), name), signature));
+    let (read, new) =
+        (read(plan, signature), build(path(plan, Some(builder.id), signature.rust_name(name)), signature));
     let checks = extents::of_struct(plan, builder, signature);
     entry(
         plan,

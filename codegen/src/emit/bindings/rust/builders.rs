@@ -67,7 +67,7 @@ fn constructor(
     });
     let start = quote!(let mut _it = Self(Default::default(), PhantomData); #tag);
     let function = Function { name, doc, receiver: None, start, has_tag: tag.is_some() };
-    assigning(plan, builder, function, signature, &places)
+    each_form(plan, builder, &function, signature, &places)
 }
 
 fn setter(plan: &Plan, builder: &Builder, name: &str, signature: &Signature) -> TokenStream {
@@ -78,7 +78,7 @@ fn setter(plan: &Plan, builder: &Builder, name: &str, signature: &Signature) -> 
         start: quote!(let mut _it = self;),
         has_tag: false,
     };
-    assigning(plan, builder, function, signature, &places(signature))
+    each_form(plan, builder, &function, signature, &places(signature))
 }
 
 /// The field of each slot.
@@ -95,16 +95,32 @@ struct Function<'a> {
     has_tag: bool,
 }
 
+/// `function`, and after it the deprecated form, if it has one.
+fn each_form(
+    plan: &Plan,
+    builder: &Builder,
+    function: &Function,
+    signature: &Signature,
+    places: &[TokenStream],
+) -> TokenStream {
+    let mut all = assigning(plan, builder, function, signature, places);
+    if let Some(uncounted) = signature.uncounted() {
+        all.extend(forms::uncounted_deprecation(signature));
+        all.extend(assigning(plan, builder, function, &uncounted, places));
+    }
+    all
+}
+
 /// A function that puts each slot of `signature` in its place, and returns the struct.
 fn assigning(
     plan: &Plan,
     builder: &Builder,
-    function: Function,
+    function: &Function,
     signature: &Signature,
     places: &[TokenStream],
 ) -> TokenStream {
     let Function { name, doc, receiver, start, has_tag } = function;
-    let (name, params) = (ident(name), forms::params(plan, signature, Borrow::Struct));
+    let (name, params) = (ident(signature.rust_name(name)), forms::params(plan, signature, Borrow::Struct));
     let (described, (safety, unsafety)) =
         (super::methods::param_docs(signature), safety(&signature.obligations(&plan.types)));
     let derived = forms::derive(plan, signature, &plan.api[builder.id].item.c_name);
@@ -113,7 +129,7 @@ fn assigning(
         true => (quote!(), quote!(Result<Self>), quote!(Ok(_it))),
         false => (quote!(#[must_use]), quote!(Self), quote!(_it)),
     };
-    let body = match places.is_empty() && !has_tag {
+    let body = match places.is_empty() && !*has_tag {
         true => quote!(Self(Default::default(), PhantomData)),
         false => quote!(#derived #start #(_it.0.#places = #values;)* #result),
     };

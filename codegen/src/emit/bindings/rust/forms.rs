@@ -84,7 +84,7 @@ pub fn params(plan: &Plan, signature: &Signature, borrow: Borrow) -> Vec<TokenSt
                 let item = received(plan, value);
                 quote!(Option<&mut Option<#item>>)
             }
-            Passing::Raw => rust::c_type(plan.api, &slot.member.c_type()),
+            Passing::Raw | Passing::Stated(_) => rust::c_type(plan.api, &slot.member.c_type()),
             _ => return None,
         };
         let name = ident(&slot.name);
@@ -116,6 +116,14 @@ pub fn derive(plan: &Plan, signature: &Signature, c_name: &str) -> TokenStream {
                 let array = other(arrays[0]);
                 quote!(let #name = #array.len();)
             }
+            Passing::Stated(arrays) => {
+                let text = &slot.name;
+                let arrays = arrays.iter().map(|index| {
+                    let (array, text) = (other(*index), &signature.slots[*index].name);
+                    quote!((#text, #array.len()))
+                });
+                quote!(given::stated(#c_name, #text, #name, [#(#arrays),*])?;)
+            }
             Passing::Lengths(arrays) => {
                 let arrays = other(*arrays);
                 quote!(let (#arrays, #name) = given::slices(#arrays);)
@@ -132,6 +140,14 @@ pub fn derive(plan: &Plan, signature: &Signature, c_name: &str) -> TokenStream {
         Some(quote!(let (#function, #data) = callbacks::#wrap(#function);))
     };
     signature.slots.iter().filter_map(statement).chain(signature.slots.iter().filter_map(closure)).collect()
+}
+
+/// The attribute of the form that takes a count from its optional slices alone.
+pub fn uncounted_deprecation(stating: &Signature) -> TokenStream {
+    let advice = stating.counted_name.iter().map(|name| {
+        format!("Its count is 0 when the optional arrays are empty. Use `{name}`, which is given the count.")
+    });
+    quote!(#(#[deprecated = #advice])*)
 }
 
 /// The value in C of a slot that is given or derived.

@@ -9,14 +9,16 @@ use indexmap::IndexMap;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
-pub fn of_topic(plan: &Plan, topic: TopicId) -> TokenStream {
+pub fn of_topic<'a>(plan: &Plan<'a>, topic: TopicId) -> TokenStream {
     let mut by_owner = IndexMap::<_, Vec<_>>::new();
     for methods in plan.methods_of(topic).chunk_by(|one, other| one.function.id == other.function.id) {
         let items = by_owner.entry(methods[0].owner).or_default();
-        items.extend(methods.iter().map(|method| definition(plan, method)));
-        items.extend(
-            methods[0].signature.find(&Passing::Total).map(|total| fetcher(plan, &methods[0], total)),
-        );
+        items.extend(of_function(plan, methods, &quote!()));
+        if let Some(signature) = methods[0].signature.uncounted() {
+            let uncounted = |method: &Method<'a>| Method { signature: signature.clone(), ..method.clone() };
+            let uncounted: Vec<_> = methods.iter().map(uncounted).collect();
+            items.extend(of_function(plan, &uncounted, &forms::uncounted_deprecation(&methods[0].signature)));
+        }
     }
     let block =
         |(owner, methods): (Option<TypeId>, Vec<TokenStream>)| match owner.map(|it| forms::name(plan, it)) {
@@ -24,6 +26,13 @@ pub fn of_topic(plan: &Plan, topic: TopicId) -> TokenStream {
             None => quote!(#(#methods)*),
         };
     by_owner.into_iter().map(block).collect()
+}
+
+/// The methods of one function, which is one or a method for each query.
+fn of_function(plan: &Plan, methods: &[Method], deprecation: &TokenStream) -> Vec<TokenStream> {
+    let mut items: Vec<_> = methods.iter().map(|method| definition(plan, method, deprecation)).collect();
+    items.extend(methods[0].signature.find(&Passing::Total).map(|total| fetcher(plan, &methods[0], total)));
+    items
 }
 
 /// The function that gives the last error, and the kind of handle that stands for an adapter there.
@@ -42,10 +51,11 @@ pub fn param_docs(signature: &Signature) -> TokenStream {
     rust::doc_list(described.map(|slot| format!("`{}`: {}", slot.name, slot.member.doc)))
 }
 
-fn definition(plan: &Plan, method: &Method) -> TokenStream {
+fn definition(plan: &Plan, method: &Method, deprecation: &TokenStream) -> TokenStream {
     let (item, signature) = (method.item(plan.api), &method.signature);
     let (doc, described, alias) = (item_doc(item), param_docs(signature), &item.c_name);
-    let (name, (safety, unsafety)) = (ident(&method.name), safety(&method.obligations));
+    let (name, (safety, unsafety)) = (ident(signature.rust_name(&method.name)), safety(&method.obligations));
+    let deprecation = item.deprecated.is_none().then_some(deprecation);
     let (receiver, params) =
         (method.has_receiver().then(|| quote!(&self,)), forms::params(plan, signature, Borrow::Call));
     let (derived, (returns, body)) = match signature.find(&Passing::Fetched) {
@@ -54,6 +64,7 @@ fn definition(plan: &Plan, method: &Method) -> TokenStream {
     };
     quote! {
         #doc #described #safety
+        #deprecation
         #[doc(alias = #alias)]
         #[inline]
         pub #unsafety fn #name(#receiver #(#params),*) -> Result<#returns> {
@@ -161,7 +172,8 @@ fn calling(plan: &Plan, method: &Method) -> (TokenStream, TokenStream) {
 }
 
 fn fetcher_name(method: &Method) -> Ident {
-    format_ident!("_{}", method.function.item.c_name)
+    let mark = if method.signature.states_a_count() { "_0" } else { "" };
+    format_ident!("{mark}_{}", method.function.item.c_name)
 }
 
 /// The private method that gives the C call of a listing, or of all the queries of one function.
