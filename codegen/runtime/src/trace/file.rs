@@ -1,4 +1,4 @@
-//! The trace's file, which is whole JSON after every write.
+//! The trace's file, which is whole JSON between writes. A process that dies during one leaves it cut off.
 
 use super::complain;
 use std::fs::File;
