@@ -26,6 +26,6 @@ pub fn with_facts(committed: &Lock, folder: &Path) -> Option<Lock> {
     if compare(committed, &then).iter().any(|change| change.impact == Impact::Breaking) {
         return None;
     }
-    let Lock { api, results, macros, presets, formulas, facts, .. } = then;
-    Some(Lock { api, results, macros, presets, formulas, facts, ..committed.clone() })
+    let Lock { api, results, other_ids, macros, presets, formulas, facts, .. } = then;
+    Some(Lock { api, results, other_ids, macros, presets, formulas, facts, ..committed.clone() })
 }

@@ -28,6 +28,7 @@ impl<'a> Comparison<'a> {
         self.definitions("macro", &old.macros, &new.macros);
         self.definitions("preset", &old.presets, &new.presets);
         self.formulas();
+        self.values(false, &old.other_ids, &new.other_ids);
         for (item, holder) in kept_items(old, new) {
             let is_known = old.has_facts_of(item) && new.has_facts_of(item);
             if matches!(holder, Holder::Function | Holder::Handle) && !is_known {

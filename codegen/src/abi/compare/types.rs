@@ -54,7 +54,7 @@ impl Comparison<'_> {
         }
     }
 
-    fn values(&mut self, are_flags: bool, old: &Values, new: &Values) {
+    pub(super) fn values(&mut self, are_flags: bool, old: &Values, new: &Values) {
         let kept = self.kept(if are_flags { "flag" } else { "enumerator" }, old, new, NAME_IS_GONE);
         let steady = || kept.iter().filter(|(_, before, now)| before == now).map(|(_, value, _)| **value);
         for &(name, &before, &now) in kept.iter().filter(|(_, before, now)| before != now) {

@@ -31,6 +31,12 @@ pub fn record(api: &Api, lock: &mut Lock) {
     for function in &api.functions {
         recorder.function(function);
     }
+    if let Some(ids) = api[api.function_enum].as_enum() {
+        // The functions' own come first.
+        let others = Enum { values: ids.values[api.functions.len()..].to_vec(), flags: None };
+        recorder.enumerators(&api[api.function_enum].item, &others);
+        lock.other_ids = others.values.into_iter().map(|value| (value.item.c_name, value.value)).collect();
+    }
     for naming in &plan.namings {
         let facts = recorder.of(&naming.subject);
         facts.set(Key::Binding, &naming.name);

@@ -95,6 +95,7 @@ impl Lock {
                 .values()
                 .chain(self.flags.values())
                 .flatten()
+                .chain(&self.other_ids)
                 .map(|(name, value)| (name.clone(), *value))
                 .collect(),
             tables: Some(self.tables.clone().into_iter().collect()),

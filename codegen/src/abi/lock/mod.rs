@@ -45,6 +45,8 @@ pub struct Lock {
     pub allowed_breaks: BTreeSet<String>,
     /// The code that generated code answers with in each case.
     pub results: BTreeMap<String, String>,
+    /// What the enum of function ids has besides each function's own enumerator.
+    pub other_ids: BTreeMap<String, i64>,
     pub macros: BTreeMap<String, String>,
     pub presets: BTreeMap<String, String>,
     pub formulas: BTreeMap<String, String>,
@@ -78,7 +80,7 @@ impl Lock {
         ) -> impl Iterator<Item = (&'static str, &'a str)> {
             section.keys().map(move |name| (kind, name.as_str()))
         }
-        let enums = self.enums.values().chain(self.flags.values());
+        let enums = self.enums.values().chain(self.flags.values()).chain([&self.other_ids]);
         of("function", &self.function_ids)
             .chain(of("constant", &self.constants))
             .chain(of("preset", &self.presets))
@@ -98,6 +100,7 @@ impl Lock {
             format: 1,
             api: Facts::default(),
             results: BTreeMap::new(),
+            other_ids: BTreeMap::new(),
             macros: BTreeMap::new(),
             presets: BTreeMap::new(),
             formulas: BTreeMap::new(),

@@ -9,6 +9,7 @@ constants:
   MOST: { value: 9 }
 handles: { pot: {}, shelf: {}, wheel: {} }
 enums:
+  function: { extend: true, values: { SPARE: { value: 77 } } }
   pot_info:
     values: { WEIGHT: { value: 0, type: u32 }, NAME: { value: 1, type: string }, MASS: { of: WEIGHT } }
   mark_kind:
@@ -61,7 +62,7 @@ fn a_query_of_another_type_is_refused_by_name_and_place() {
     let output = project.tenon(&["generate", "spec", "--out", "generated"]);
     let printed = String::from_utf8(output.stderr).unwrap();
     let message = "the `type` of `KN_POT_INFO_WEIGHT` was `u32`, and is now `u64`";
-    assert!(printed.contains(message) && printed.contains("spec/topic.yml:6:15"), "{printed}");
+    assert!(printed.contains(message) && printed.contains("spec/topic.yml:7:15"), "{printed}");
     assert_eq!((output.status.code(), project.files("")), (Some(1), before));
     assert_eq!(project.tenon(&["diff", "spec/abi.lock", "spec"]).status.code(), Some(1));
 }
@@ -94,6 +95,13 @@ fn a_rule_about_a_new_flag_is_safe_unless_its_bit_was_accepted() {
 #[test]
 fn a_repeated_query_may_not_come_to_repeat_another() {
     assert_eq!(verdict(&[("of: WEIGHT", "of: NAME")]), Breaks);
+}
+
+#[test]
+fn an_id_that_no_function_has_is_frozen_too() {
+    assert_eq!(verdict(&[("value: 77", "value: 78")]), Breaks);
+    assert_eq!(verdict(&[("SPARE", "EXTRA")]), Breaks);
+    assert_eq!(verdict(&[("value: 77", "")]), Same);
 }
 
 #[test]

@@ -39,8 +39,12 @@ fn a_new_function_does_not_take_a_querys_name() {
 
 #[test]
 fn a_new_query_does_not_take_a_functions_name() {
-    let surface =
-        store_with("enums: { store_info: { extend: true, values: { PUT: { value: 2, type: u32 } } } }");
+    // With numbers of their own, the query and its function look older than `StorePut`.
+    let project = Project::of_format_1();
+    project.edit("spec/store.yml", "  StoreGetInfo:\n", "  StoreGetInfo:\n    id: 1\n");
+    std::fs::remove_file(project.path("spec/abi.lock")).unwrap();
+    let query = "enums: { store_info: { extend: true, values: { PUT: { value: 2, type: u32 } } } }";
+    let surface = add(&Release::of(project).unwrap(), query);
     assert!(surface.has(&["Store: fn store_get_info_put (", "KV_STORE_INFO_PUT"]));
 }
 

@@ -34,7 +34,9 @@ impl Surface {
     }
 
     pub fn lost_in(&self, later: &Self) -> Vec<String> {
-        self.0.difference(&later.0).cloned().collect()
+        // A call that is no longer `unsafe` still compiles.
+        let is_safe_now = |line: &str| later.0.contains(&line.replacen("unsafe fn ", "fn ", 1));
+        self.0.difference(&later.0).filter(|line| !is_safe_now(line)).cloned().collect()
     }
 
     /// Whether one line has all of `parts`.

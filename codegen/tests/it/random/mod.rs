@@ -68,6 +68,28 @@ fn an_addition_that_is_accepted_leaves_every_released_name_as_it_was() {
 }
 
 #[test]
+fn a_removal_that_is_accepted_leaves_every_released_name_as_it_was() {
+    let (project, mut accepted) = (Project::new(), 0);
+    for seed in seeds(2) {
+        let (mut random, spec) = (fastrand::Rng::with_seed(seed), project.path(&seed.to_string()));
+        let released = write_passing(&spec, Author::new(seed, &[]).spec(2));
+        let (files, surface) = (project.files(&seed.to_string()), Surface::of(&released));
+        fs::write(spec.join("abi.lock"), released.abi().to_text()).unwrap();
+        for (name, text) in files.iter().filter(|(_, text)| !text.is_empty()).cycle().take(30) {
+            let line = random.usize(..text.lines().count());
+            fs::write(spec.join(name), without(text, &BTreeSet::from([line]))).unwrap();
+            if let Ok(later) = Generator::new(&spec).check() {
+                let lost = surface.lost_in(&Surface::of(&later));
+                assert!(lost.is_empty(), "seed {seed}, without {:?}: {lost:#?}", text.lines().nth(line));
+                accepted += 1;
+            }
+            fs::write(spec.join(name), text).unwrap();
+        }
+    }
+    assert!(accepted > 0);
+}
+
+#[test]
 fn random_specs_use_every_key_of_the_language() {
     let project = Project::new();
     let mut unused = crate::reference::keys();
