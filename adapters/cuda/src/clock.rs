@@ -3,7 +3,7 @@
 //! The driver gives only the time between two of its events, as a 32-bit float. So each time is measured from
 //! an anchor that was recorded just before its command, and each anchor from the one before it.
 
-use crate::driver::{CudaContext, Signal, Status, Stream};
+use crate::driver::{CudaContext, CudaEvent, Status, Stream};
 use once_cell::sync::OnceCell;
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -23,7 +23,7 @@ pub struct Clock {
 }
 
 pub struct Anchor {
-    signal: Signal,
+    signal: CudaEvent,
     /// The host's time when it was recorded.
     pub recorded: u64,
     time: Mutex<Time>,
@@ -75,14 +75,14 @@ impl Clock {
         Ok(current.insert(Arc::new(Anchor { signal, recorded, time })).clone())
     }
 
-    fn tick(&self) -> Status<Signal> {
-        Signal::after(self.stream.get_or_try_init(|| Stream::new(self.context, false, i32::MIN))?, true)
+    fn tick(&self) -> Status<CudaEvent> {
+        CudaEvent::after(self.stream.get_or_try_init(|| Stream::new(self.context, false, i32::MIN))?, true)
     }
 }
 
 impl Anchor {
     /// Waits for a timed signal, and gives the time when it was reached.
-    pub fn time_of(&self, signal: &Signal) -> Status<u64> {
+    pub fn time_of(&self, signal: &CudaEvent) -> Status<u64> {
         signal.wait()?;
         Ok(self.time()?.saturating_add_signed(signal.since(&self.signal)?))
     }

@@ -1,90 +1,88 @@
 //! Contexts. One makes none of the driver's until a device is used.
 
+use crate::Cuda;
+use crate::clock::Anchor;
 use crate::device::{Device, Gpu};
-use crate::driver::{CudaContext, OwnedContext, Registration};
+use crate::driver::{CudaContext, OwnedContext, Registration, Stream};
+use crate::lane::Lane;
 use crate::platform::Adapter;
-use crate::queue::{Fence, Lane};
-use crate::{Cuda, LOG};
-use parking_lot::{Mutex, RwLock};
-use smallvec::SmallVec;
+use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use ur_adapter::query::ContextInfo;
-use ur_adapter::types::{ContextExtendedDeleter, ContextNativeProperties, ContextProperties, NativeHandle};
-use ur_adapter::{Address, Answered, Ref, Result, api};
-use ur_adapter_kit::context::{self, Deleters};
-use ur_adapter_kit::usm::Heap;
+use tenon_runtime::trace::now;
+use ur_adapter::types::{ContextNativeProperties, NativeHandle, QueueFlags};
+use ur_adapter::{Address, Ref, Result, api};
+use ur_adapter_kit::Driver;
+use ur_adapter_kit::context::check_member;
+use ur_adapter_kit::objects::{self, Queue};
+use ur_adapter_kit::order::Engine;
 
-pub struct Context {
-    deleters: Deleters,
-    pub heap: Heap<Cuda>,
-    pub devices: Vec<Ref<Device>>,
+pub type Context = objects::Context<Cuda>;
+
+#[derive(Default)]
+pub struct ContextData {
     /// What `urUSMImportExp` has pinned, by the address that it was given.
     pub imports: Mutex<BTreeMap<Address, Registration>>,
-    lanes: RwLock<Vec<Arc<Lane>>>,
     /// The caller's own context, in place of its one device's primary one.
     adopted: Option<Arc<Gpu>>,
 }
 
-impl Context {
-    fn new(devices: Vec<Ref<Device>>, adopted: Option<Arc<Gpu>>) -> Ref<Self> {
-        Ref::new_cyclic(|this| Self {
-            deleters: Deleters::default(),
-            heap: Heap::new(this),
-            devices,
-            imports: Mutex::default(),
-            lanes: RwLock::default(),
-            adopted,
-        })
-    }
-
-    pub fn gpu<'a>(&'a self, device: &'a Ref<Device>) -> Result<&'a Arc<Gpu>> {
-        context::check_member(&self.devices, device)?;
-        self.adopted.as_ref().map_or_else(|| device.primary(), Ok)
-    }
+/// A context's devices, in the driver's contexts.
+pub trait Gpus {
+    fn gpu<'a>(&'a self, device: &'a Ref<Device>) -> Result<&'a Arc<Gpu>>;
 
     /// For what belongs to no one device. One that is in use already is preferred.
-    pub fn any_gpu(&self) -> Result<&Arc<Gpu>> {
+    fn any_gpu(&self) -> Result<&Arc<Gpu>>;
+}
+
+impl Gpus for Context {
+    fn gpu<'a>(&'a self, device: &'a Ref<Device>) -> Result<&'a Arc<Gpu>> {
+        check_member(&self.devices, device)?;
+        match &self.driver.adopted {
+            Some(gpu) => Ok(gpu),
+            None => device.primary(),
+        }
+    }
+
+    fn any_gpu(&self) -> Result<&Arc<Gpu>> {
         self.gpu(self.devices.iter().find(|device| device.is_in_use()).unwrap_or(&self.devices[0]))
     }
+}
 
-    pub fn add_lane(&self, lane: &Arc<Lane>) {
-        self.lanes.write().push(lane.clone());
+/// What a timed command's times are measured from.
+pub struct Timing {
+    pub anchor: Arc<Anchor>,
+    /// The host's time when it was enqueued.
+    pub enqueued: u64,
+}
+
+impl Driver for Cuda {
+    type ContextData = ContextData;
+    type Timing = Timing;
+
+    const SIGNAL_TELLS_START: bool = false;
+
+    fn open_context(_: &[Ref<Device>]) -> Result<ContextData> {
+        Ok(ContextData::default())
     }
 
-    pub fn remove_lane(&self, lane: &Arc<Lane>) {
-        self.lanes.write().retain(|other| !Arc::ptr_eq(other, lane));
+    fn open_lane(context: &Context, device: &Ref<Device>, flags: QueueFlags, _: Engine) -> Result<Lane> {
+        let gpu = context.gpu(device)?;
+        let is_ordered =
+            flags.intersects(QueueFlags::USE_DEFAULT_STREAM | QueueFlags::SYNC_WITH_DEFAULT_STREAM);
+        // The default is the lowest that there is.
+        let priority = if flags.contains(QueueFlags::PRIORITY_HIGH) { i32::MIN } else { 0 };
+        Ok(Lane::new(Stream::new(gpu.context, is_ordered, priority)?, gpu))
     }
 
-    /// Stands for all that has been enqueued so far.
-    pub fn fence(&self) -> Fence {
-        let (mut points, mut unmarked) = (SmallVec::new(), Vec::new());
-        for lane in self.lanes.read().iter() {
-            match lane.end() {
-                Ok(point) => points.extend(point),
-                Err(failure) if failure.is_final() => {}
-                Err(_) => unmarked.push(lane.clone()),
-            }
-        }
-        // Their work goes on, and nothing can stand for it, so it has to end now.
-        for lane in unmarked {
-            if let Err(failure) = lane.stream.synchronize() {
-                LOG.error(format_args!("memory may be reused while a queue still works on it: {failure}"));
-            }
-        }
-        Fence(points)
+    #[inline]
+    fn start_timing(queue: &Queue<Self>) -> Result<Timing> {
+        let enqueued = now();
+        Ok(Timing { anchor: queue.first_lane().gpu.clock.anchor(enqueued)?, enqueued })
     }
 }
 
 impl api::Context for Cuda {
-    fn create(devices: &[Ref<Device>], _: Option<&ContextProperties>) -> Result<Ref<Context>> {
-        Ok(Context::new(context::distinct(devices)?, None))
-    }
-
-    fn get_info(context: &Ref<Context>, query: ContextInfo<'_, Self>) -> Result<Answered> {
-        context::answer(&context.devices, query)
-    }
-
     fn get_native_handle(context: &Ref<Context>) -> Result<NativeHandle> {
         let native = context.gpu(&context.devices[0])?.context;
         native.offer();
@@ -104,11 +102,6 @@ impl api::Context for Cuda {
         let is_owned = properties.is_some_and(ContextNativeProperties::is_native_handle_owned);
         let adopted =
             (!is_primary).then(|| Gpu::new(device, context, is_owned.then(|| OwnedContext(context))));
-        Ok(Context::new(vec![device.clone()], adopted))
-    }
-
-    fn set_extended_deleter(context: &Ref<Context>, deleter: ContextExtendedDeleter) -> Result<()> {
-        context.deleters.add(deleter);
-        Ok(())
+        Ok(Context::new(vec![device.clone()], ContextData { adopted, ..ContextData::default() }))
     }
 }

@@ -5,62 +5,40 @@ use crate::command_buffer::CommandBuffer;
 use crate::driver::{self, cu};
 use crate::event::Event;
 use crate::graph::ExecutableGraph;
+use crate::host_task::Gate;
 use crate::image::host_side;
 use crate::memory::Memory;
 use crate::queue::{Queue, submit};
-use crate::transfer::copy_in;
+use crate::transfer::enqueue_copy;
 use crate::usm::{advise, number, takes_hints};
-use std::ffi::c_void;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use ur_adapter::args::Command;
 use ur_adapter::types::{
-    Command as Kind, ExpEnqueueNativeCommandFunction, ExpEnqueueNativeCommandProperties, ExpHostTaskFunction,
-    ExpHostTaskProperties, RectOffset, RectRegion, UsmAdviceFlags, UsmMigrationFlags,
+    Command as CommandType, ExpEnqueueNativeCommandFunction, ExpEnqueueNativeCommandProperties,
+    ExpHostTaskFunction, ExpHostTaskProperties, RectOffset, RectRegion, UsmAdviceFlags, UsmMigrationFlags,
 };
 use ur_adapter::{Address, Code, Error, Out, Ref, Result, api};
 use ur_adapter_kit::graph::cannot_capture;
-
-static UNFINISHED_HOST_TASKS: AtomicUsize = AtomicUsize::new(0);
-
-#[inline]
-pub fn has_host_tasks() -> bool {
-    UNFINISHED_HOST_TASKS.load(Ordering::Acquire) > 0
-}
-
-unsafe extern "C" fn run_host_task(task: *mut c_void) {
-    // SAFETY: it was boxed for this one call.
-    unsafe { Box::from_raw(task.cast::<ExpHostTaskFunction>()) }.call();
-    UNFINISHED_HOST_TASKS.fetch_sub(1, Ordering::Release);
-}
+use ur_adapter_kit::host_task::HostTask;
+use ur_adapter_kit::objects::Plan;
+use ur_adapter_kit::order::Engine;
+use ur_adapter_kit::process;
 
 impl api::Enqueue for Cuda {
-    ur_adapter_kit::enqueued_usm_methods!();
-    ur_adapter_kit::launch_methods!();
-    ur_adapter_kit::map_methods!();
-    ur_adapter_kit::marker_methods!();
-    ur_adapter_kit::transfer_methods!();
-    ur_adapter_kit::variable_methods!();
-
     fn host_task_exp(
         queue: &Ref<Queue>,
         function: ExpHostTaskFunction,
         _: Option<&ExpHostTaskProperties>,
         command: Command<'_, Self>,
     ) -> Result<()> {
-        submit(queue, Kind::HOST_TASK_EXP, false, command, |stream| {
+        process::refuse_forked_child()?;
+        let task = HostTask::new(move || function.call());
+        let gate = Gate::new(&queue.context)?;
+        submit(queue, Plan::of(CommandType::HOST_TASK_EXP), command, |stream| {
+            // The caller may be capturing a stream of its own.
             if stream.is_capturing()? {
                 return Err(cannot_capture("a host task"));
             }
-            let task = Box::into_raw(Box::new(function));
-            UNFINISHED_HOST_TASKS.fetch_add(1, Ordering::Release);
-            // SAFETY: the driver takes the box if the call succeeds, and otherwise never sees it again.
-            unsafe {
-                cu!(cuLaunchHostFunc(stream.handle.0, Some(run_host_task), task.cast())).map_err(|failure| {
-                    drop(Box::from_raw(task));
-                    UNFINISHED_HOST_TASKS.fetch_sub(1, Ordering::Release);
-                    failure.into()
-                })
-            }
+            gate.append(stream, task)
         })
     }
 
@@ -71,7 +49,8 @@ impl api::Enqueue for Cuda {
         _: Option<&ExpEnqueueNativeCommandProperties>,
         command: Command<'_, Self>,
     ) -> Result<()> {
-        submit(queue, Kind::ENQUEUE_NATIVE_EXP, false, command, |_| {
+        let plan = Plan { engine: Engine::Native, ..Plan::of(CommandType::ENQUEUE_NATIVE_EXP) };
+        submit(queue, plan, command, |_| {
             function.call::<Self>(queue);
             Ok(())
         })
@@ -89,7 +68,7 @@ impl api::Enqueue for Cuda {
         } else {
             queue.device.cuda.0
         };
-        submit(queue, Kind::USM_PREFETCH, false, command, |stream| {
+        submit(queue, Plan::of(CommandType::USM_PREFETCH), command, |stream| {
             if takes_hints(&queue.device, memory)? && !stream.is_capturing()? {
                 // SAFETY: a prefetch changes no byte.
                 unsafe { cu!(cuMemPrefetchAsync(number(memory), size, target, stream.handle.0)) }?;
@@ -105,7 +84,7 @@ impl api::Enqueue for Cuda {
         advice: UsmAdviceFlags,
         event: Out<'_, Ref<Event>>,
     ) -> Result<()> {
-        submit(queue, Kind::USM_ADVISE, false, Command { event_wait_list: &[], event }, |_| {
+        submit(queue, Plan::of(CommandType::USM_ADVISE), Command { event_wait_list: &[], event }, |_| {
             if takes_hints(&queue.device, memory)? {
                 advise(&queue.device, memory, size, advice)?;
             }
@@ -127,9 +106,15 @@ impl api::Enqueue for Cuda {
         let (from, extent) = image.image()?.side(origin, region)?;
         let to = host_side(to, row_pitch, slice_pitch, extent)?;
         // SAFETY: the image's box has been checked, and the caller vouches for the other.
-        submit(queue, Kind::MEM_IMAGE_READ, blocking, command, |stream| unsafe {
-            copy_in(stream, to, from, extent)
-        })
+        unsafe {
+            enqueue_copy(
+                queue,
+                Plan { blocking, ..Plan::of(CommandType::MEM_IMAGE_READ) },
+                [to, from],
+                extent,
+                command,
+            )
+        }
     }
 
     fn mem_image_write(
@@ -146,9 +131,15 @@ impl api::Enqueue for Cuda {
         let (to, extent) = image.image()?.side(origin, region)?;
         let from = host_side(from, row_pitch, slice_pitch, extent)?;
         // SAFETY: the image's box has been checked, and the caller vouches for the other.
-        submit(queue, Kind::MEM_IMAGE_WRITE, blocking, command, |stream| unsafe {
-            copy_in(stream, to, from, extent)
-        })
+        unsafe {
+            enqueue_copy(
+                queue,
+                Plan { blocking, ..Plan::of(CommandType::MEM_IMAGE_WRITE) },
+                [to, from],
+                extent,
+                command,
+            )
+        }
     }
 
     fn mem_image_copy(
@@ -169,9 +160,7 @@ impl api::Enqueue for Cuda {
             ));
         }
         // SAFETY: both boxes have been checked.
-        submit(queue, Kind::MEM_IMAGE_COPY, false, command, |stream| unsafe {
-            copy_in(stream, to, from, extent)
-        })
+        unsafe { enqueue_copy(queue, Plan::of(CommandType::MEM_IMAGE_COPY), [to, from], extent, command) }
     }
 
     fn command_buffer_exp(
@@ -180,13 +169,13 @@ impl api::Enqueue for Cuda {
         command: Command<'_, Self>,
     ) -> Result<()> {
         let executable = buffer.executable()?;
-        submit(queue, Kind::ENQUEUE_COMMAND_BUFFER_EXP, false, command, |stream| {
+        submit(queue, Plan::of(CommandType::ENQUEUE_COMMAND_BUFFER_EXP), command, |stream| {
             Ok(executable.launch(stream)?)
         })
     }
 
     fn graph_exp(queue: &Ref<Queue>, graph: &Ref<ExecutableGraph>, command: Command<'_, Self>) -> Result<()> {
-        submit(queue, Kind::ENQUEUE_GRAPH_EXP, false, command, |stream| {
+        submit(queue, Plan::of(CommandType::ENQUEUE_GRAPH_EXP), command, |stream| {
             Ok(graph.executable.launch(stream)?)
         })
     }

@@ -1,11 +1,12 @@
 //! Graphs that queues capture.
 
 use crate::Cuda;
-use crate::context::Context;
+use crate::context::{Context, Gpus};
 use crate::driver::{CudaContext, CudaGraph, Executable, Status, Stream};
-use crate::event::Event;
+use crate::signal::Signal;
 use parking_lot::Mutex;
 use std::ffi::CStr;
+use std::sync::Arc;
 use ur_adapter::types::{ExpGraphDestructionCallback, NativeHandle};
 use ur_adapter::{Ref, Result, api};
 use ur_adapter_kit::graph::{Identity, has_no_command};
@@ -13,7 +14,7 @@ use ur_adapter_kit::graph::{Identity, has_no_command};
 pub struct Graph {
     pub cuda: CudaGraph,
     /// The events from outside the capture that it waits for.
-    pub awaited: Mutex<Vec<Ref<Event>>>,
+    pub awaited: Mutex<Vec<Arc<Signal>>>,
     captured_in: Mutex<Option<CudaContext>>,
     identity: Identity,
     context: Ref<Context>,
@@ -38,8 +39,8 @@ impl Graph {
 
     /// # Safety
     /// It must live until the capture has ended.
-    pub unsafe fn begin_capture(&self, stream: &Stream, context: CudaContext) -> Status {
-        *self.captured_in.lock() = Some(context);
+    pub unsafe fn begin_capture(&self, stream: &Stream) -> Status {
+        *self.captured_in.lock() = Some(stream.context);
         // SAFETY: the caller's promise.
         unsafe { self.cuda.begin_capture(stream) }
     }

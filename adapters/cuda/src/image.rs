@@ -1,6 +1,7 @@
 //! Images, as the driver's arrays. One lives on a single device.
 
-use crate::context::Context;
+use crate::Cuda;
+use crate::context::{Context, Gpus};
 use crate::driver::sys::{self, CUarray_format};
 use crate::driver::{Array, Handle, Side, copy};
 use crate::usm::{at_once, number};
@@ -9,13 +10,13 @@ use ur_adapter::types::{
     ImageChannelOrder, ImageChannelType, ImageDesc, ImageFormat, MemType, RectOffset, RectRegion,
 };
 use ur_adapter::{Address, Answered, Code, Error, Ref, Result};
+use ur_adapter_kit::objects::Retiring;
 use ur_adapter_kit::transfer::{Extent, Layout, extent};
-use ur_adapter_kit::usm::{Fence, retrying};
+use ur_adapter_kit::usm::retrying;
 
 pub struct Image {
-    pub array: Array,
+    pub array: Retiring<Cuda, Array>,
     shape: Shape,
-    pub context: Ref<Context>,
 }
 
 #[derive(Clone, Copy)]
@@ -100,7 +101,7 @@ impl Image {
             }
             made => made,
         })?;
-        let image = Self { array, shape, context: context.clone() };
+        let image = Self { array: Retiring::new(context, array), shape };
         if let Some(contents) = contents {
             let extent = shape.for_driver(shape.pixels);
             let from = host_side(contents, desc.row_pitch(), desc.slice_pitch(), extent)?;
@@ -124,7 +125,7 @@ impl Image {
         // SAFETY: the caller's promise.
         let array =
             unsafe { Array::wrap(context.any_gpu()?.context, Handle::from_native(native), is_owned) }?;
-        Ok(Self { array, shape, context: context.clone() })
+        Ok(Self { array: Retiring::new(context, array), shape })
     }
 
     pub fn size(&self) -> usize {
@@ -164,12 +165,6 @@ impl Image {
             ImageInfo::NumMipLevels(reply) | ImageInfo::NumSamples(reply) => reply.set(0),
             _ => return Err(Error::unsupported_query()),
         })
-    }
-}
-
-impl Drop for Image {
-    fn drop(&mut self) {
-        self.context.fence().wait();
     }
 }
 

@@ -1,14 +1,13 @@
 //! Device memory that another process can open.
 
 use crate::Cuda;
-use crate::context::Context;
+use crate::context::{Context, Gpus};
 use crate::device::Device;
 use crate::driver::{MemoryKind, PointerInfo, cu, cu_get, sys};
 use crate::usm::{address, number};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use ur_adapter::{Address, Code, Error, Opaque, Ref, Result, api};
-use ur_adapter_kit::usm::Fence;
 
 /// The driver's handle of a whole block, and then the offset of the allocation in it.
 const TOKEN_SIZE: usize = size_of::<sys::CUipcMemHandle>() + size_of::<u64>();
@@ -67,7 +66,7 @@ impl api::Ipc for Cuda {
 
     fn close_mem_handle_exp(context: &Ref<Context>, memory: Address) -> Result<()> {
         let block = block_of(memory)?;
-        context.fence().wait();
+        context.finish()?;
         // SAFETY: no command uses it any more, and the driver refuses a block that was not opened.
         Ok(context.any_gpu()?.context.with(|| unsafe { cu!(cuIpcCloseMemHandle(block.base)) })?)
     }

@@ -1,7 +1,7 @@
 //! Kernels.
 
 use crate::Cuda;
-use crate::context::Context;
+use crate::context::{Context, Gpus};
 use crate::device::Device;
 use crate::device_info::WARP;
 use crate::driver::sys::{CUfunc_cache, CUfunction_attribute::*};
@@ -67,8 +67,6 @@ fn program_of(context: &Ref<Context>, function: Function) -> Result<Ref<Program>
 }
 
 impl api::Kernel for Cuda {
-    ur_adapter_kit::argument_methods!();
-
     fn create(program: &Ref<Program>, name: &CStr) -> Result<Ref<Kernel>> {
         let unknown =
             || Error::new(Code::ERROR_INVALID_KERNEL_NAME, format!("the program has no kernel {name:?}"));

@@ -7,14 +7,17 @@ use crate::entry::{Entry, Variant};
 use crate::kernel::Kernel;
 use crate::parameters::{self, Parameters};
 use crate::platform::{LOCAL_MEMORY_VARIABLES, explained};
+use crate::program::Program;
 use crate::queue::{Queue, submit};
 use crate::shape::{Demands, Shape};
+use std::ffi::CStr;
 use std::mem::MaybeUninit;
 use ur_adapter::args::{Command, LaunchRange};
-use ur_adapter::types::{Command as Kind, ExpKernelArgProperties};
-use ur_adapter::{Code, Ref, Result};
+use ur_adapter::types::{Command as CommandType, ExpKernelArgProperties};
+use ur_adapter::{Address, Code, Ref, Result};
 use ur_adapter_kit::arguments::{self, Argument, Arguments, StoredArguments};
 use ur_adapter_kit::launch::{Launch, Options};
+use ur_adapter_kit::objects::Plan;
 
 /// The local memory that any kernel may have without asking for it.
 const DEFAULT_LOCAL_MEMORY: usize = 48 << 10;
@@ -104,7 +107,7 @@ impl Launch for Cuda {
         command: Command<'_, Self>,
     ) -> Result<()> {
         let entry = kernel.on(&queue.device)?;
-        submit(queue, Kind::KERNEL_LAUNCH, false, command, |stream| {
+        submit(queue, Plan::of(CommandType::KERNEL_LAUNCH), command, |stream| {
             with_call(entry, range, arguments, options, |call| send(stream, call))
         })
     }
@@ -124,7 +127,7 @@ impl Launch for Cuda {
                 (Shape::of(entry, range, Demands::default())?, [const { MaybeUninit::uninit() }; _]);
             if let Some(places) = parameters::in_place(sizes, args, shape.offset.as_ptr().cast(), &mut places)
             {
-                return submit(queue, Kind::KERNEL_LAUNCH, false, command, |stream| {
+                return submit(queue, Plan::of(CommandType::KERNEL_LAUNCH), command, |stream| {
                     send(stream, &shape.call(places))
                 });
             }
@@ -138,5 +141,9 @@ impl Launch for Cuda {
 
     fn check_argument(kernel: &Kernel, index: u32, argument: &Argument<'_, Self>) -> Result<()> {
         parameters::check(kernel.entries[0].sizes.as_deref(), index, argument)
+    }
+
+    fn variable(device: &Ref<Device>, program: &Ref<Program>, name: &CStr) -> Result<(Address, usize)> {
+        program.variable(device, name)
     }
 }

@@ -13,9 +13,11 @@ mod entry;
 mod event;
 mod fill;
 mod graph;
+mod host_task;
 mod image;
 mod ipc;
 mod kernel;
+mod lane;
 mod launch;
 mod loan;
 mod memory;
@@ -26,6 +28,8 @@ mod program;
 mod queue;
 mod sampler;
 mod shape;
+mod signal;
+mod staging;
 mod transfer;
 mod usm;
 mod virtual_memory;
@@ -34,9 +38,12 @@ use tenon_runtime::log::{Level, Logger};
 
 static LOG: Logger = Logger::new("UR_LOG_CUDA", "CUDA").with_default(Level::Error);
 
+#[global_allocator]
+static ALLOCATOR: ur_adapter_kit::headroom::Allocator = ur_adapter_kit::headroom::Allocator;
+
 pub struct Cuda;
 
-ur_adapter::export!(Cuda {
+ur_adapter::export!(Cuda: ur_adapter_kit::Kit {
     Adapter: platform::Adapter,
     Platform: platform::Platform,
     Device: device::Device,

@@ -4,14 +4,13 @@
 //! pages for that address. So the loan ends with that release, though a kernel's stored argument may keep the buffer.
 
 use crate::LOG;
-use crate::context::Context;
+use crate::context::{Context, Gpus};
 use crate::driver::sys::CUdevice_attribute::CU_DEVICE_ATTRIBUTE_CAN_USE_HOST_POINTER_FOR_REGISTERED_MEM as SAME_ADDRESS;
 use crate::driver::{MemoryKind, PointerInfo, Registration};
 use parking_lot::Mutex;
 use std::sync::{Arc, Weak};
 use ur_adapter::types::MemFlags;
 use ur_adapter::{Code, Error, Result};
-use ur_adapter_kit::usm::Fence;
 
 pub struct Loan {
     /// Until the caller has released the buffer.
@@ -69,7 +68,7 @@ impl Loan {
 
     /// Waits for the commands that may use the memory, and gives it back.
     pub fn end(&self, context: &Context) {
-        context.fence().wait();
-        drop(self.own.lock().take());
+        let registration = self.own.lock().take();
+        context.drop_after_commands(registration);
     }
 }

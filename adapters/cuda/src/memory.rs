@@ -1,7 +1,7 @@
 //! Memory objects: buffers and images.
 
 use crate::Cuda;
-use crate::context::Context;
+use crate::context::{Context, Gpus};
 use crate::device::Device;
 use crate::driver::{Block, PointerInfo, Registration};
 use crate::image::Image;
@@ -15,6 +15,7 @@ use ur_adapter::types::{
 };
 use ur_adapter::{Address, Answered, Code, Error, Ref, Result, api};
 use ur_adapter_kit::buffer::{Buffer, Buffers};
+use ur_adapter_kit::process;
 
 pub enum Memory {
     /// With the loan of the caller's memory, if the buffer is that.
@@ -102,7 +103,7 @@ impl api::Mem for Cuda {
     }
 
     fn release(memory: Ref<Memory>) -> Result<()> {
-        if let Memory::Buffer(buffer, Some(loan)) = &*memory {
+        if let Some(Memory::Buffer(buffer, Some(loan))) = process::unless_inherited(memory).as_deref() {
             loan.end(&buffer.context);
         }
         Ok(())
@@ -111,7 +112,7 @@ impl api::Mem for Cuda {
     fn get_info(memory: &Ref<Memory>, query: MemInfo<'_, Self>) -> Result<Answered> {
         let (size, context) = match &**memory {
             Memory::Buffer(buffer, _) => (buffer.size, &buffer.context),
-            Memory::Image(image) => (image.size(), &image.context),
+            Memory::Image(image) => (image.size(), &image.array.context),
         };
         Ok(match query {
             MemInfo::Size(reply) => reply.set(size),

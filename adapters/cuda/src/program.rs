@@ -1,7 +1,7 @@
 //! Programs: a binary for each device, and the module that it is built into.
 
 use crate::binary::{Binary, max_registers};
-use crate::context::Context;
+use crate::context::{Context, Gpus};
 use crate::device::Device;
 use crate::driver::{CudaContext, Jit, Module, Status};
 use crate::usm::address;
@@ -11,11 +11,10 @@ use std::ffi::{CStr, CString};
 use std::sync::{Arc, OnceLock};
 use ur_adapter::query::{ProgramBuildInfo, ProgramInfo};
 use ur_adapter::types::{ExpProgramFlags, NativeHandle, ProgramNativeProperties, ProgramProperties};
-use ur_adapter::{Address, Answered, Code, Error, Out, Ref, Result, Slices, api};
+use ur_adapter::{Address, Answered, Code, Error, Ref, Result, Slices, api};
 use ur_adapter_kit::build_log::{BuildLog, not_built, nothing_to_link};
 use ur_adapter_kit::context::check_member;
 use ur_adapter_kit::metadata::Metadata;
-use ur_adapter_kit::usm::Fence;
 
 /// The native handle of a program that has no module yet, as upstream's adapter gives it.
 const NOT_BUILT: NativeHandle = 0;
@@ -41,8 +40,9 @@ struct Target {
 impl Drop for Program {
     /// Commands may still use its code and its variables.
     fn drop(&mut self) {
-        if self.targets.iter().any(|target| target.module.get().is_some_and(|module| module.owned)) {
-            self.context.fence().wait();
+        let modules: Vec<_> = self.targets.iter_mut().filter_map(|target| target.module.take()).collect();
+        if modules.iter().any(|module| module.owned) {
+            self.context.retire(modules);
         }
     }
 }
@@ -152,6 +152,19 @@ impl Program {
         let log = outcome.as_ref().map_or_else(ToString::to_string, |()| jit.log());
         *build = BuildLog::new(options, outcome.is_ok(), log);
         outcome
+    }
+
+    /// A global variable's place and size.
+    pub fn variable(&self, device: &Ref<Device>, name: &CStr) -> Result<(Address, usize)> {
+        let symbol = self.metadata.global_symbol(name);
+        let Some((start, size)) = self.module(device)?.global(symbol)? else {
+            return Err(Error::new(
+                Code::ERROR_INVALID_VALUE,
+                format!("the program has no variable {symbol:?}"),
+            ));
+        };
+        // SAFETY: the variable is there.
+        Ok((unsafe { address(start) }, size))
     }
 
     fn kernel_names(&self) -> Result<Vec<String>> {
@@ -323,21 +336,6 @@ impl api::Program for Cuda {
             || Error::new(Code::ERROR_INVALID_KERNEL_NAME, format!("the program has no function {name:?}"));
         // SAFETY: the caller may use it only while the program lives.
         unsafe { Ok(Address::new(program.module(device)?.function(name)?.ok_or_else(unknown)?.handle().0)) }
-    }
-
-    fn get_global_variable_pointer(
-        device: &Ref<Device>,
-        program: &Ref<Program>,
-        name: &CStr,
-        size: Out<'_, usize>,
-    ) -> Result<Address> {
-        let symbol = program.metadata.global_symbol(name);
-        let unknown =
-            || Error::new(Code::ERROR_INVALID_VALUE, format!("the program has no variable {symbol:?}"));
-        let (start, bytes) = program.module(device)?.global(symbol)?.ok_or_else(unknown)?;
-        size.set(bytes);
-        // SAFETY: the variable is there.
-        Ok(unsafe { address(start) })
     }
 
     fn get_native_handle(program: &Ref<Program>) -> Result<NativeHandle> {

@@ -2,16 +2,18 @@
 
 use crate::Cuda;
 use crate::device::Gpu;
-use crate::driver::{self, PointerInfo, Side, Sink, Stream};
-use crate::enqueue::has_host_tasks;
+use crate::driver::{self, Side, Sink};
 use crate::fill::Rows;
 use crate::memory::Memory;
 use crate::queue::{Queue, submit};
+use crate::staging;
 use crate::usm::number;
 use ur_adapter::args::Command;
-use ur_adapter::types::Command as Kind;
+use ur_adapter::types::Command as CommandType;
 use ur_adapter::{Ref, Result};
 use ur_adapter_kit::buffer::{Buffers, start};
+use ur_adapter_kit::host_task;
+use ur_adapter_kit::objects::Plan;
 use ur_adapter_kit::transfer::{Copy, Extent, Fill, Place, Transfer};
 
 #[inline]
@@ -24,19 +26,21 @@ pub fn side(place: &Place<'_, Cuda>) -> Result<Side> {
 }
 
 /// # Safety
-/// As for [`Sink`].
-#[inline]
-pub unsafe fn copy_in(mut stream: &Stream, to: Side, from: Side, extent: Extent) -> Result<()> {
-    // The driver may read ordinary host memory at once, before a host task ahead of the copy has written it.
-    if has_host_tasks()
-        && let Side::Linear { address, .. } = from
-        && PointerInfo::of(address)?.is_none()
-        && !stream.is_capturing()?
-    {
-        stream.synchronize()?;
+/// Both boxes must be there until the command has ended.
+#[inline(always)]
+pub unsafe fn enqueue_copy(
+    queue: &Ref<Queue>,
+    plan: Plan<'_, Cuda>,
+    [to, from]: [Side; 2],
+    extent: Extent,
+    command: Command<'_, Cuda>,
+) -> Result<()> {
+    if host_task::any_pending() {
+        // SAFETY: the caller's promise.
+        return unsafe { staging::enqueue_copy(queue, plan, [to, from], extent, command) };
     }
     // SAFETY: the caller's promise.
-    Ok(unsafe { driver::copy(&mut stream, to, from, extent) }?)
+    submit(queue, plan, command, |mut stream| Ok(unsafe { driver::copy(&mut stream, to, from, extent) }?))
 }
 
 pub fn fill_in(sink: &mut impl Sink, gpu: &Gpu, fill: &Fill<'_, Cuda>) -> Result<()> {
@@ -58,28 +62,37 @@ impl Transfer for Cuda {
     #[inline]
     fn copy(
         queue: &Ref<Queue>,
-        kind: Kind,
+        command_type: CommandType,
         copy: Copy<'_, Self>,
         blocking: bool,
         command: Command<'_, Self>,
     ) -> Result<()> {
         let (to, from) = (side(&copy.to)?, side(&copy.from)?);
         // SAFETY: a buffer's box has been checked, and the caller vouches for any other.
-        submit(queue, kind, blocking, command, |stream| unsafe { copy_in(stream, to, from, copy.extent) })
+        unsafe {
+            enqueue_copy(queue, Plan { blocking, ..Plan::of(command_type) }, [to, from], copy.extent, command)
+        }
     }
 
-    fn fill(queue: &Ref<Queue>, kind: Kind, fill: Fill<'_, Self>, command: Command<'_, Self>) -> Result<()> {
-        submit(queue, kind, false, command, |mut stream| fill_in(&mut stream, &queue.gpu, &fill))
+    fn fill(
+        queue: &Ref<Queue>,
+        command_type: CommandType,
+        fill: Fill<'_, Self>,
+        command: Command<'_, Self>,
+    ) -> Result<()> {
+        submit(queue, Plan::of(command_type), command, |mut stream| {
+            fill_in(&mut stream, &queue.first_lane().gpu, &fill)
+        })
     }
 
     fn fill_all(
         queue: &Ref<Queue>,
-        kind: Kind,
+        command_type: CommandType,
         fills: Vec<Fill<'_, Self>>,
         command: Command<'_, Self>,
     ) -> Result<()> {
-        submit(queue, kind, false, command, |mut stream| {
-            fills.iter().try_for_each(|fill| fill_in(&mut stream, &queue.gpu, fill))
+        submit(queue, Plan::of(command_type), command, |mut stream| {
+            fills.iter().try_for_each(|fill| fill_in(&mut stream, &queue.first_lane().gpu, fill))
         })
     }
 }

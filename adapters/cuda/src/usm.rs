@@ -1,14 +1,14 @@
 //! USM: device, pinned and managed memory.
 
-use crate::context::Context;
+use crate::context::{Context, Gpus};
 use crate::device::Device;
 use crate::driver::{self, Block, MemoryKind, PointerInfo, Registration, Side, Stream, cu, sys};
-use crate::queue::Fence;
 use crate::{Cuda, LOG};
 use ur_adapter::types::{
     ExpUsmHostAllocRegisterFlags, ExpUsmHostAllocRegisterProperties, UsmAdviceFlags, UsmType,
 };
 use ur_adapter::{Address, Code, Error, Ref, Result, api};
+use ur_adapter_kit::order::LaneFence;
 use ur_adapter_kit::usm::{Allocate, Found, Heap, Limits, Request};
 
 /// The bytes that a process can address.
@@ -27,7 +27,7 @@ pub unsafe fn address(number: u64) -> Address {
 
 impl Allocate for Cuda {
     type Block = Block;
-    type Fence = Fence;
+    type Fence = LaneFence<Self>;
 
     const LIMITS: Limits = Limits { max_block: 256 << 20, max_total: 1 << 30 };
 
@@ -76,7 +76,7 @@ impl Allocate for Cuda {
         Ok((block, start))
     }
 
-    fn fence(context: &Context) -> Fence {
+    fn fence(context: &Context) -> LaneFence<Self> {
         context.fence()
     }
 
@@ -132,8 +132,6 @@ pub fn at_once(context: driver::CudaContext, work: impl FnOnce(&Stream) -> drive
 }
 
 impl api::Usm for Cuda {
-    ur_adapter_kit::usm_methods!();
-
     fn context_memcpy_exp(context: &Ref<Context>, to: Address, from: Address, size: usize) -> Result<()> {
         let extent = [size, 1, 1];
         let [to, from] = [to, from].map(|address| Side::packed(number(address), extent));
@@ -148,16 +146,16 @@ impl api::Usm for Cuda {
         let (gpu, start) = (context.any_gpu()?, number(memory));
         // SAFETY: the caller vouches for the range until `release_exp`.
         match unsafe { Registration::new(gpu.context, start..start.saturating_add(size as u64), false) } {
-            Ok(registration) => _ = context.imports.lock().insert(memory, registration),
+            Ok(registration) => _ = context.driver.imports.lock().insert(memory, registration),
             Err(failure) => LOG.warning(format_args!("the memory at {memory:?} is not imported: {failure}")),
         }
         Ok(())
     }
 
     fn release_exp(context: &Ref<Context>, memory: Address) -> Result<()> {
-        let import = context.imports.lock().remove(&memory);
-        if import.is_some() {
-            ur_adapter_kit::usm::Fence::wait(&context.fence());
+        let import = context.driver.imports.lock().remove(&memory);
+        if let Some(import) = import {
+            context.drop_after_commands(import);
         }
         Ok(())
     }
@@ -180,7 +178,7 @@ impl api::Usm for Cuda {
     }
 
     fn host_alloc_unregister_exp(context: &Ref<Context>, memory: Address) -> Result<()> {
-        ur_adapter_kit::usm::Fence::wait(&context.fence());
+        context.finish()?;
         // SAFETY: the driver refuses an address that is not registered.
         Ok(context.any_gpu()?.context.with(|| unsafe { cu!(cuMemHostUnregister(memory.as_ptr())) })?)
     }

@@ -1,7 +1,7 @@
 //! Virtual memory.
 
 use crate::Cuda;
-use crate::context::Context;
+use crate::context::{Context, Gpus};
 use crate::device::Device;
 use crate::driver::sys::{self, CUmemAccess_flags, CUmemAllocationGranularity_flags as Granularity};
 use crate::driver::{Status, cu, cu_get};
@@ -9,7 +9,6 @@ use crate::usm::{address, number};
 use ur_adapter::query::{PhysicalMemInfo, VirtualMemGranularityInfo, VirtualMemInfo};
 use ur_adapter::types::{PhysicalMemProperties, VirtualMemAccessFlags as Access};
 use ur_adapter::{Address, Answered, Error, Ref, Result, api};
-use ur_adapter_kit::usm::Fence;
 use ur_adapter_kit::virtual_memory::Physical;
 
 pub type PhysicalMemory = Physical<Cuda, Pages>;
@@ -117,7 +116,7 @@ impl api::VirtualMem for Cuda {
     }
 
     fn unmap(context: &Ref<Context>, start: Address, size: usize) -> Result<()> {
-        context.fence().wait();
+        context.finish()?;
         // SAFETY: no command uses it any more.
         within(context, || unsafe { cu!(cuMemUnmap(number(start), size)) })
     }

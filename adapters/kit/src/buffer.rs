@@ -1,16 +1,16 @@
 //! Buffers, over USM.
 
+use crate::LOG;
 use crate::commands::copy_linear;
 use crate::transfer::{Memory, Place, Transfer};
 use crate::usm::{self, Allocate};
 use parking_lot::Mutex;
 use std::ops::Range;
 use ur_adapter::args::Command;
-use ur_adapter::types::{BufferRegion, Command as Kind, MapFlags, MemFlags, UsmType};
+use ur_adapter::types::{BufferRegion, Command as CommandType, MapFlags, MemFlags, UsmType};
 use ur_adapter::{Address, Code, Error, Objects, Ref, Result};
 
-/// Implement this, then put [`buffer_methods!`](crate::buffer_methods!) in the adapter's `Mem` and
-/// [`map_methods!`](crate::map_methods!) in its `Enqueue`. Its memory object must be `From` a [`Buffer`].
+/// How an adapter's memory objects hold buffers. Its memory object must be `From` a [`Buffer`].
 pub trait Buffers: Allocate + Transfer {
     /// The devices' memory is the host's, so a buffer is never copied to be mapped.
     const IS_HOST: bool = false;
@@ -32,6 +32,8 @@ pub struct Buffer<A: Buffers> {
     pub address: Address,
     pub size: usize,
     pub context: Ref<A::Context>,
+    /// The address and the size again, where no other code can change them.
+    bytes: (Address, usize),
     flags: MemFlags,
     /// Where the host sees it when it is mapped. Without such a place, each mapping gets its own.
     host: Option<Address>,
@@ -39,10 +41,9 @@ pub struct Buffer<A: Buffers> {
     storage: Storage<A>,
 }
 
-#[expect(dead_code, reason = "a parent or a foreign block is held to keep the bytes alive")]
 enum Storage<A: Buffers> {
     Own,
-    Parent(Ref<A::Mem>),
+    Parent(#[expect(dead_code, reason = "it keeps the bytes alive")] Ref<A::Mem>),
     Foreign(Option<A::Block>),
 }
 
@@ -76,7 +77,9 @@ impl<A: Buffers> Buffer<A> {
         let address = usm::allocate::<A>(context, None, usm::request(kind, device, None, size))?;
         let host = callers.or((kind == UsmType::HOST).then_some(address));
         let buffer = Self::over(context, flags, address, size, host, Storage::Own);
-        contents.map(|contents| A::context_memcpy_exp(context, address, contents, size)).transpose()?;
+        if let Some(contents) = contents {
+            A::context_memcpy_exp(context, address, contents, size)?;
+        }
         Ok(buffer)
     }
 
@@ -98,7 +101,7 @@ impl<A: Buffers> Buffer<A> {
 
     pub fn part_of(whole: &Ref<A::Mem>, flags: MemFlags, region: &BufferRegion) -> Result<Self> {
         let (parent, origin, size) = (A::buffer(whole)?, region.origin(), region.size());
-        if size == 0 || origin.checked_add(size).is_none_or(|end| end > parent.size) {
+        if size == 0 || origin.checked_add(size).is_none_or(|end| end > parent.bytes.1) {
             let message = format!("{size} bytes from {origin} on are no part of a buffer of {}", parent.size);
             return Err(Error::new(Code::ERROR_INVALID_BUFFER_SIZE, message));
         }
@@ -109,7 +112,7 @@ impl<A: Buffers> Buffer<A> {
         }
         // SAFETY: the region lies in the parent.
         let (address, host) =
-            unsafe { (parent.address.add(origin), parent.host.map(|host| host.add(origin))) };
+            unsafe { (parent.bytes.0.add(origin), parent.host.map(|host| host.add(origin))) };
         Ok(Self::over(&parent.context, flags | limit, address, size, host, Storage::Parent(whole.clone())))
     }
 
@@ -121,23 +124,36 @@ impl<A: Buffers> Buffer<A> {
         host: Option<Address>,
         storage: Storage<A>,
     ) -> Self {
-        Self { address, size, context: context.clone(), flags, host, mappings: Mutex::default(), storage }
+        let (context, mappings) = (context.clone(), Mutex::default());
+        // The null address is the one that safe code has without being given it, and no bytes lie there.
+        let bytes = (address, if address.is_null() { 0 } else { size });
+        Self { address, size, context, bytes, flags, host, mappings, storage }
     }
 
     fn forget(&self, mapping: &Mapping) {
         if self.host.is_none() {
-            let _ = usm::free::<A>(&self.context, mapping.address);
+            self.free(mapping.address);
+        }
+    }
+
+    fn free(&self, address: Address) {
+        if let Err(error) = usm::free::<A>(&self.context, address) {
+            LOG.error(format_args!("a buffer's memory has been freed behind its back: {error}"));
         }
     }
 }
 
 impl<A: Buffers> Drop for Buffer<A> {
     fn drop(&mut self) {
-        self.mappings.lock().iter().for_each(|mapping| self.forget(mapping));
-        match self.storage {
-            Storage::Own => _ = usm::free::<A>(&self.context, self.address),
-            Storage::Foreign(Some(_)) => usm::Fence::wait(&A::fence(&self.context)),
-            _ => {}
+        for mapping in std::mem::take(self.mappings.get_mut()) {
+            self.forget(&mapping);
+        }
+        match &mut self.storage {
+            Storage::Own => self.free(self.bytes.0),
+            Storage::Foreign(block @ Some(_)) => {
+                A::heap(&self.context).retire(A::fence(&self.context), block.take())
+            }
+            Storage::Foreign(None) | Storage::Parent(_) => {}
         }
     }
 }
@@ -153,20 +169,30 @@ fn check_size<A: Buffers>(context: &A::Context, size: usize) -> Result<()> {
 
 /// The host memory that a new memory object starts as a copy of.
 pub fn contents(flags: MemFlags, given: Option<Address>) -> Result<Option<Address>> {
-    let missing =
-        || Error::new(Code::ERROR_INVALID_HOST_PTR, "the flags ask for host memory, and none is given");
-    let is_needed = flags.intersects(MemFlags::USE_HOST_POINTER | MemFlags::ALLOC_COPY_HOST_POINTER);
-    is_needed.then(|| given.ok_or_else(missing)).transpose()
+    if !flags.intersects(MemFlags::USE_HOST_POINTER | MemFlags::ALLOC_COPY_HOST_POINTER) {
+        return Ok(None);
+    }
+    if given.is_none() {
+        return Err(Error::new(
+            Code::ERROR_INVALID_HOST_PTR,
+            "the flags ask for host memory, and none is given",
+        ));
+    }
+    Ok(given)
 }
 
-/// Where a box of a copy or a fill starts.
+/// Where a box of a copy or a fill starts. It refuses an offset that nothing vouches for, which no place that the kit
+/// makes has: one past the end of a buffer, or any from a bare address.
 #[inline]
 pub fn start<A: Buffers>(place: &Place<'_, A>) -> Result<Address> {
-    let base = match place.memory {
-        Memory::Address(address) => address,
-        Memory::Buffer(memory) => A::buffer(memory)?.address,
+    let (base, size) = match place.memory {
+        Memory::Address(address) => (address, 0),
+        Memory::Buffer(memory) => A::buffer(memory)?.bytes,
     };
-    // SAFETY: a `Place` lies in its buffer, and the caller vouches for any other.
+    if place.layout.offset > size {
+        return Err(Error::new(Code::ERROR_INVALID_SIZE, "the offset is not known to lie in the memory"));
+    }
+    // SAFETY: the offset lies in the memory.
     Ok(unsafe { base.add(place.layout.offset) })
 }
 
@@ -179,7 +205,7 @@ pub fn map<A: Buffers>(
     command: Command<'_, A>,
 ) -> Result<Address> {
     let buffer = A::buffer(memory)?;
-    Place::<A>::linear(Memory::Buffer(memory), range.start, range.len())?;
+    start(&Place::<A>::linear(Memory::Buffer(memory), range.start, range.len())?)?;
     let address = match buffer.host {
         // SAFETY: the range lies in the buffer.
         Some(host) => unsafe { host.add(range.start) },
@@ -193,10 +219,10 @@ pub fn map<A: Buffers>(
     let mapping = Mapping { address, range: range.clone(), is_written };
     let enqueued = if buffer.host == Some(buffer.address) || flags.contains(MapFlags::WRITE_INVALIDATE_REGION)
     {
-        A::mark(queue, Kind::MEM_BUFFER_MAP, blocking, command)
+        A::mark(queue, CommandType::MEM_BUFFER_MAP, blocking, command)
     } else {
         let sides = [(Memory::Address(address), 0), (Memory::Buffer(memory), range.start)];
-        copy_linear(queue, Kind::MEM_BUFFER_MAP, sides, range.len(), blocking, command)
+        copy_linear(queue, CommandType::MEM_BUFFER_MAP, sides, range.len(), blocking, command)
     };
     enqueued.inspect_err(|_| buffer.forget(&mapping))?;
     buffer.mappings.lock().push(mapping);
@@ -220,69 +246,10 @@ pub fn unmap<A: Buffers>(
         .ok_or_else(unknown)?;
     let enqueued = if mapping.is_written && buffer.host != Some(buffer.address) {
         let sides = [(Memory::Buffer(memory), mapping.range.start), (Memory::Address(address), 0)];
-        copy_linear(queue, Kind::MEM_UNMAP, sides, mapping.range.len(), false, command)
+        copy_linear(queue, CommandType::MEM_UNMAP, sides, mapping.range.len(), false, command)
     } else {
-        A::mark(queue, Kind::MEM_UNMAP, false, command)
+        A::mark(queue, CommandType::MEM_UNMAP, false, command)
     };
     buffer.forget(&mapping);
     enqueued
-}
-
-/// The methods of `api::Mem` that make buffers, for an adapter that implements [`Buffers`].
-#[macro_export]
-macro_rules! buffer_methods {
-    () => {
-        fn buffer_create(
-            context: &$crate::Ref<Self::Context>,
-            flags: $crate::types::MemFlags,
-            size: usize,
-            properties: Option<&$crate::types::BufferProperties>,
-        ) -> $crate::Result<$crate::Ref<Self::Mem>> {
-            let host = properties.and_then($crate::types::BufferProperties::host);
-            Ok($crate::Ref::new($crate::buffer::Buffer::<Self>::new(context, flags, size, host)?.into()))
-        }
-
-        fn buffer_partition(
-            parent: &$crate::Ref<Self::Mem>,
-            flags: $crate::types::MemFlags,
-            _: $crate::types::BufferCreateType,
-            region: &$crate::types::BufferRegion,
-        ) -> $crate::Result<$crate::Ref<Self::Mem>> {
-            Ok($crate::Ref::new($crate::buffer::Buffer::<Self>::part_of(parent, flags, region)?.into()))
-        }
-    };
-}
-
-/// The methods of `api::Enqueue` that map buffers, for an adapter that implements [`Buffers`].
-#[macro_export]
-macro_rules! map_methods {
-    () => {
-        fn mem_buffer_map(
-            queue: &$crate::Ref<Self::Queue>,
-            memory: &$crate::Ref<Self::Mem>,
-            blocking: bool,
-            flags: $crate::types::MapFlags,
-            offset: usize,
-            size: usize,
-            command: $crate::Command<'_, Self>,
-        ) -> $crate::Result<$crate::Address> {
-            $crate::buffer::map::<Self>(
-                queue,
-                memory,
-                blocking,
-                flags,
-                offset..offset.saturating_add(size),
-                command,
-            )
-        }
-
-        fn mem_unmap(
-            queue: &$crate::Ref<Self::Queue>,
-            memory: &$crate::Ref<Self::Mem>,
-            address: $crate::Address,
-            command: $crate::Command<'_, Self>,
-        ) -> $crate::Result<()> {
-            $crate::buffer::unmap::<Self>(queue, memory, address, command)
-        }
-    };
 }

@@ -24,19 +24,24 @@ impl Drop for Deleters {
 
 /// A new context's devices: each once, and at least one.
 pub fn distinct<D>(devices: &[Ref<D>]) -> Result<Vec<Ref<D>>> {
-    let firsts = devices.iter().enumerate().filter(|(index, device)| !devices[..*index].contains(device));
-    let distinct: Vec<_> = firsts.map(|(_, device)| device.clone()).collect();
-    Some(distinct)
-        .filter(|all| !all.is_empty())
-        .ok_or_else(|| Error::new(Code::ERROR_INVALID_SIZE, "a context needs a device"))
+    let mut distinct: Vec<Ref<D>> = Vec::new();
+    for device in devices {
+        if !distinct.contains(device) {
+            distinct.push(device.clone());
+        }
+    }
+    if distinct.is_empty() {
+        return Err(Error::new(Code::ERROR_INVALID_SIZE, "a context needs a device"));
+    }
+    Ok(distinct)
 }
 
 #[inline]
 pub fn check_member<D>(devices: &[Ref<D>], device: &Ref<D>) -> Result<()> {
-    devices
-        .contains(device)
-        .then_some(())
-        .ok_or_else(|| Error::new(Code::ERROR_INVALID_DEVICE, "the device is not one of the context's"))
+    if devices.contains(device) {
+        return Ok(());
+    }
+    Err(Error::new(Code::ERROR_INVALID_DEVICE, "the device is not one of the context's"))
 }
 
 pub fn answer<A: Objects>(devices: &[Ref<A::Device>], query: ContextInfo<'_, A>) -> Result<Answered> {

@@ -1,6 +1,6 @@
 //! Aligned host memory, for a device that has no other.
 
-use std::alloc::{self, Layout};
+use std::alloc::{GlobalAlloc, Layout, System};
 use std::ptr::NonNull;
 use ur_adapter::{Address, Code, Error, Result};
 
@@ -22,8 +22,8 @@ impl Allocation {
     pub fn new(size: usize, alignment: usize) -> Result<Self> {
         let failed = || Error::new(Code::ERROR_OUT_OF_HOST_MEMORY, format!("cannot allocate {size} bytes"));
         let layout = Layout::from_size_align(size.max(1), alignment.max(ALIGNMENT)).map_err(|_| failed())?;
-        // SAFETY: the size is not 0.
-        let start = NonNull::new(unsafe { alloc::alloc(layout) }).ok_or_else(failed)?;
+        // SAFETY: the size is not 0. It passes the global allocator by, which would give it the headroom.
+        let start = NonNull::new(unsafe { System.alloc(layout) }).ok_or_else(failed)?;
         Ok(Self { start, layout })
     }
 
@@ -36,6 +36,6 @@ impl Allocation {
 impl Drop for Allocation {
     fn drop(&mut self) {
         // SAFETY: `new` allocated it with this layout.
-        unsafe { alloc::dealloc(self.start.as_ptr(), self.layout) };
+        unsafe { System.dealloc(self.start.as_ptr(), self.layout) };
     }
 }

@@ -1,13 +1,14 @@
 //! The four launch functions and the five that store arguments, in terms of one launch.
 
 use crate::arguments::{self, Argument, Arguments, StoredArguments};
+use std::ffi::CStr;
 use ur_adapter::args::{Command, LaunchRange};
 use ur_adapter::types::{
     Chained, ExpKernelArgProperties, ExpLaunchProperty, ExpLaunchPropertyValue, KernelCacheConfig,
     KernelExecInfo, KernelLaunchClusterProperty, KernelLaunchExtProperties, KernelLaunchFlags,
     KernelLaunchWorkgroupProperty,
 };
-use ur_adapter::{Code, Error, Objects, Ref, Result};
+use ur_adapter::{Address, Code, Error, Objects, Ref, Result};
 
 /// A launch's properties, from whichever form they came in.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -56,8 +57,7 @@ impl Options {
     }
 }
 
-/// Implement this, then put [`launch_methods!`](crate::launch_methods!) in the adapter's `Enqueue`
-/// and [`argument_methods!`](crate::argument_methods!) in its `Kernel`.
+/// How an adapter launches a kernel.
 pub trait Launch: Objects {
     fn launch<'a>(
         queue: &Ref<Self::Queue>,
@@ -85,6 +85,15 @@ pub trait Launch: Objects {
 
     /// Refuses an argument that the kernel cannot take, before it is stored.
     fn check_argument(kernel: &Self::Kernel, index: u32, argument: &Argument<'_, Self>) -> Result<()>;
+
+    /// The address and the size of a program's variable on a device.
+    fn variable(
+        _device: &Ref<Self::Device>,
+        _program: &Ref<Self::Program>,
+        _name: &CStr,
+    ) -> Result<(Address, usize)> {
+        Err(Error::unsupported())
+    }
 }
 
 /// Launches with `args` or, if there are none, with the kernel's stored arguments.
@@ -121,108 +130,4 @@ pub fn store<A: Launch>(kernel: &A::Kernel, index: u32, argument: Argument<'_, A
     A::check_argument(kernel, index, &argument)?;
     A::stored_arguments(kernel).set(index, argument);
     Ok(())
-}
-
-/// The launch methods of `api::Enqueue`, for an adapter that implements [`Launch`].
-#[macro_export]
-macro_rules! launch_methods {
-    () => {
-        #[inline]
-        fn kernel_launch_with_args_exp(
-            queue: &ur_adapter::Ref<Self::Queue>,
-            kernel: &ur_adapter::Ref<Self::Kernel>,
-            range: ur_adapter::args::LaunchRange<'_>,
-            args: &[ur_adapter::types::ExpKernelArgProperties],
-            properties: Option<&ur_adapter::types::KernelLaunchExtProperties>,
-            command: ur_adapter::args::Command<'_, Self>,
-        ) -> ur_adapter::Result<()> {
-            let options = $crate::launch::Options::from_chain(properties)?;
-            $crate::launch::launch(queue, kernel, &range, args, options, command)
-        }
-
-        fn kernel_launch(
-            queue: &ur_adapter::Ref<Self::Queue>,
-            kernel: &ur_adapter::Ref<Self::Kernel>,
-            range: ur_adapter::args::LaunchRange<'_>,
-            properties: Option<&ur_adapter::types::KernelLaunchExtProperties>,
-            command: ur_adapter::args::Command<'_, Self>,
-        ) -> ur_adapter::Result<()> {
-            Self::kernel_launch_with_args_exp(queue, kernel, range, &[], properties, command)
-        }
-
-        fn cooperative_kernel_launch_exp(
-            queue: &ur_adapter::Ref<Self::Queue>,
-            kernel: &ur_adapter::Ref<Self::Kernel>,
-            range: ur_adapter::args::LaunchRange<'_>,
-            command: ur_adapter::args::Command<'_, Self>,
-        ) -> ur_adapter::Result<()> {
-            let options = $crate::launch::Options { cooperative: true, ..Default::default() };
-            $crate::launch::launch(queue, kernel, &range, &[], options, command)
-        }
-
-        fn kernel_launch_custom_exp(
-            queue: &ur_adapter::Ref<Self::Queue>,
-            kernel: &ur_adapter::Ref<Self::Kernel>,
-            range: ur_adapter::args::LaunchRange<'_>,
-            properties: &[ur_adapter::types::ExpLaunchProperty],
-            command: ur_adapter::args::Command<'_, Self>,
-        ) -> ur_adapter::Result<()> {
-            let options = $crate::launch::Options::from_list(properties)?;
-            $crate::launch::launch(queue, kernel, &range, &[], options, command)
-        }
-    };
-}
-
-/// The methods of `api::Kernel` that store an argument, for an adapter that implements [`Launch`].
-#[macro_export]
-macro_rules! argument_methods {
-    () => {
-        fn set_arg_value(
-            kernel: &ur_adapter::Ref<Self::Kernel>,
-            index: u32,
-            _: Option<&ur_adapter::types::KernelArgValueProperties>,
-            value: &[u8],
-        ) -> ur_adapter::Result<()> {
-            $crate::launch::store::<Self>(kernel, index, $crate::arguments::Argument::Value(value))
-        }
-
-        fn set_arg_local(
-            kernel: &ur_adapter::Ref<Self::Kernel>,
-            index: u32,
-            size: usize,
-            _: Option<&ur_adapter::types::KernelArgLocalProperties>,
-        ) -> ur_adapter::Result<()> {
-            $crate::launch::store::<Self>(kernel, index, $crate::arguments::Argument::Local(size))
-        }
-
-        fn set_arg_pointer(
-            kernel: &ur_adapter::Ref<Self::Kernel>,
-            index: u32,
-            _: Option<&ur_adapter::types::KernelArgPointerProperties>,
-            address: Option<ur_adapter::Address>,
-        ) -> ur_adapter::Result<()> {
-            let address = address.unwrap_or(ur_adapter::Address::NULL);
-            $crate::launch::store::<Self>(kernel, index, $crate::arguments::Argument::Pointer(address))
-        }
-
-        fn set_arg_sampler(
-            kernel: &ur_adapter::Ref<Self::Kernel>,
-            index: u32,
-            _: Option<&ur_adapter::types::KernelArgSamplerProperties>,
-            sampler: &ur_adapter::Ref<Self::Sampler>,
-        ) -> ur_adapter::Result<()> {
-            $crate::launch::store::<Self>(kernel, index, $crate::arguments::Argument::Sampler(sampler))
-        }
-
-        fn set_arg_mem_obj(
-            kernel: &ur_adapter::Ref<Self::Kernel>,
-            index: u32,
-            properties: Option<&ur_adapter::types::KernelArgMemObjProperties>,
-            memory: Option<&ur_adapter::Ref<Self::Mem>>,
-        ) -> ur_adapter::Result<()> {
-            let access =
-                properties.map_or(ur_adapter::types::MemFlags::READ_WRITE, |given| given.memory_access());
-            $crate::launch::store::<Self>(kernel, index, $crate::arguments::Argument::memory(memory, access))
-        }
-    };
 }

@@ -1,27 +1,61 @@
 //! What Unified Runtime adapters have in common.
 //!
-//! The API has many functions for one job: four that launch a kernel, and a dozen that copy or fill.
-//! An adapter does each job once, in one of the traits here, and the macros write the API's methods in terms
-//! of those.
+//! The kit owns the API's contexts, queues and events, the order of commands, and the lifetime of all that they use.
+//! An adapter implements [`Driver`] and the traits that it builds on, each of which is one job in the device's own
+//! terms, and names [`Kit`] in its `export!`. The API's many functions are then written in terms of those jobs.
+//!
+//! | Job | Trait |
+//! |---|---|
+//! | Signal, wait and poll | [`order::Lanes`] |
+//! | Allocate and free | [`usm::Allocate`], [`buffer::Buffers`] |
+//! | Copy and fill | [`transfer::Transfer`] |
+//! | Launch a kernel, if it has kernels | [`launch::Launch`] |
+//! | Record a command, if it has command buffers | [`record::Record`] |
 
-pub mod arguments;
+// The API's objects and functions.
+mod base;
+mod deprecated;
+pub mod objects;
+
+// The jobs.
 pub mod buffer;
-pub mod build_log;
 pub mod commands;
+pub mod launch;
+pub mod order;
+pub mod record;
+pub mod transfer;
+pub mod usm;
+
+// Lifetimes, threads and the process.
+mod fence;
+pub mod host_task;
+pub mod process;
+mod retired;
+mod sweeper;
+mod sync;
+pub mod watcher;
+pub mod workers;
+
+// Parts that an adapter's own methods use.
+pub mod arguments;
+pub mod build_log;
 pub mod context;
 pub mod device_info;
 pub mod geometry;
 pub mod graph;
+pub mod headroom;
 pub mod host_memory;
-pub mod launch;
 pub mod log;
 pub mod metadata;
-pub mod record;
-pub mod transfer;
-pub mod usm;
 pub mod virtual_memory;
-pub mod watcher;
 
-// For the macros.
+pub use base::Kit;
+pub use objects::Driver;
+
+// For the deprecated macros.
 #[doc(hidden)]
 pub use ur_adapter::{Address, Ref, Result, args::Command, types, types::Command as Kind};
+
+use tenon_runtime::log::{Level, Logger};
+
+static LOG: Logger = Logger::new("UR_LOG_KIT", "KIT").with_default(Level::Error);

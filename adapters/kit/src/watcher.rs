@@ -1,5 +1,6 @@
 //! A thread that waits for what a driver can only be asked about, such as an event that has a callback.
 
+use crate::{process, workers};
 use parking_lot::Mutex;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::thread::{self, Thread};
@@ -9,25 +10,31 @@ use ur_adapter::{Code, Error, Objects, Ref, Result};
 
 const SHORTEST_PAUSE: Duration = Duration::from_micros(20);
 const LONGEST_PAUSE: Duration = Duration::from_millis(1);
-/// How long the thread stays with nothing to watch. It must not stay for good: a process whose main thread has
-/// called `pthread_exit` lives until its last thread ends.
-const LINGER: Duration = Duration::from_millis(100);
+/// The thread ends after this long with nothing to watch, so that it keeps no process alive.
+const IDLE_TIME: Duration = Duration::from_millis(100);
 
-type Watch = (Box<dyn Fn() -> bool + Send>, Box<dyn FnOnce() + Send>);
+struct Watch {
+    is_due: Box<dyn Fn() -> bool + Send>,
+    then: Box<dyn FnOnce() + Send>,
+}
 
-static ARRIVALS: Mutex<(Vec<Watch>, Option<Thread>)> = Mutex::new((Vec::new(), None));
+struct Inbox {
+    arrivals: Vec<Watch>,
+    watcher: Option<Thread>,
+}
 
-/// Runs `then` on the adapter's own thread, soon after `is_due` holds. While it runs, no other does.
+static INBOX: Mutex<Inbox> = Mutex::new(Inbox { arrivals: Vec::new(), watcher: None });
+
+/// Runs `then` on the watcher's thread, soon after `is_due` holds. Neither may block, since that thread serves all
+/// watches: `then` should pass any longer work to [`workers::run_apart`].
 pub fn when(is_due: impl Fn() -> bool + Send + 'static, then: impl FnOnce() + Send + 'static) -> Result<()> {
-    let (watches, watcher) = &mut *ARRIVALS.lock();
-    if watcher.is_none() {
-        let started = thread::Builder::new().name("ur-watcher".into()).spawn(watch);
-        let failed =
-            |error| Error::new(Code::ERROR_OUT_OF_RESOURCES, format!("cannot start a thread: {error}"));
-        *watcher = Some(started.map_err(failed)?.thread().clone());
+    process::refuse_forked_child()?;
+    let mut inbox = INBOX.lock();
+    match &inbox.watcher {
+        Some(watcher) => watcher.unpark(),
+        None => inbox.watcher = Some(start()?),
     }
-    watches.push((Box::new(is_due), Box::new(then)));
-    watcher.iter().for_each(Thread::unpark);
+    inbox.arrivals.push(Watch { is_due: Box::new(is_due), then: Box::new(then) });
     Ok(())
 }
 
@@ -39,51 +46,54 @@ pub fn call_back<A: Objects>(
     has_ended: fn(&A::Event) -> bool,
 ) -> Result<()> {
     if ![ExecutionInfo::SUBMITTED, ExecutionInfo::RUNNING, ExecutionInfo::COMPLETE].contains(&step) {
-        return Err(Error::new(Code::ERROR_UNSUPPORTED_ENUMERATION, format!("no callback runs at {step:?}")));
+        return Err(no_callback_at(step));
     }
     let (asked, given) = (event.clone(), event.clone());
     when(
         move || step == ExecutionInfo::SUBMITTED || has_ended(&asked),
-        move || callback.call::<A>(&given, step),
+        move || workers::run_apart(move || callback.call::<A>(&given, step)),
     )
 }
 
-fn watch() {
-    let (mut watches, mut pause) = (Vec::new(), SHORTEST_PAUSE);
-    loop {
-        watches.append(&mut ARRIVALS.lock().0);
-        pause = LONGEST_PAUSE.min(pause * 2);
-        for (is_due, then) in watches.extract_if(.., |(is_due, _)| is_due()) {
-            drop(is_due);
-            // The panic hook has reported it, and the other watches must go on.
-            let _ = catch_unwind(AssertUnwindSafe(then));
-            pause = SHORTEST_PAUSE;
-        }
-        if !watches.is_empty() {
-            thread::park_timeout(pause);
-        } else if wait_for_arrival() {
-            pause = SHORTEST_PAUSE;
-        } else {
-            return;
+pub fn no_callback_at(step: ExecutionInfo) -> Error {
+    Error::new(Code::ERROR_UNSUPPORTED_ENUMERATION, format!("no callback runs at {step:?}"))
+}
+
+fn start() -> Result<Thread> {
+    process::pin_library();
+    match thread::Builder::new().name("ur-watcher".into()).spawn(watch) {
+        Ok(started) => Ok(started.thread().clone()),
+        Err(error) => {
+            Err(Error::new(Code::ERROR_OUT_OF_RESOURCES, format!("cannot start a thread: {error}")))
         }
     }
 }
 
-/// False if none comes in time. The next one will then start another thread.
-fn wait_for_arrival() -> bool {
-    let deadline = Instant::now() + LINGER;
+fn watch() {
+    let (mut watches, mut pause, mut last_work) = (Vec::new(), SHORTEST_PAUSE, Instant::now());
     loop {
-        let mut arrivals = ARRIVALS.lock();
-        let (watches, watcher) = &mut *arrivals;
-        if !watches.is_empty() {
-            return true;
+        let mut inbox = INBOX.lock();
+        watches.append(&mut inbox.arrivals);
+        if watches.is_empty() && last_work.elapsed() >= IDLE_TIME {
+            inbox.watcher = None;
+            return;
         }
-        let Some(left) = deadline.checked_duration_since(Instant::now()) else {
-            *watcher = None;
-            return false;
-        };
-        drop(arrivals);
-        thread::park_timeout(left);
+        drop(inbox);
+
+        if watches.is_empty() {
+            thread::park_timeout(IDLE_TIME);
+            pause = SHORTEST_PAUSE;
+            continue;
+        }
+        pause = LONGEST_PAUSE.min(pause * 2);
+        for Watch { is_due, then } in watches.extract_if(.., |watch| (watch.is_due)()) {
+            drop(is_due);
+            // The panic hook has reported a panic, and the other watches must go on.
+            let _ = catch_unwind(AssertUnwindSafe(then));
+            pause = SHORTEST_PAUSE;
+        }
+        last_work = Instant::now();
+        thread::park_timeout(pause);
     }
 }
 

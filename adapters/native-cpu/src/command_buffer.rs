@@ -3,20 +3,23 @@
 use crate::NativeCpu;
 use crate::context::Context;
 use crate::device::Device;
-use crate::event::Event;
 use crate::kernel::Kernel;
-use crate::launch::Plan;
-use crate::queue::{Job, Queue, enqueue};
-use crate::task::Task;
+use crate::lane::append;
+use crate::launch::CheckedLaunch;
+use crate::queue::Queue;
+use crate::task::{Job, Task, Work, sequence};
 use crate::transfer::{copy_job, fill_job};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use ur_adapter::args::{Command, LaunchRange, RecordedCommand};
 use ur_adapter::query::ExpCommandBufferInfo;
-use ur_adapter::types::{Command as Kind, ExpCommandBufferDesc, ExpCommandBufferUpdateKernelLaunchDesc};
-use ur_adapter::{Answered, Out, Ref, Result, api};
+use ur_adapter::types::{
+    Command as CommandType, ExpCommandBufferDesc, ExpCommandBufferUpdateKernelLaunchDesc,
+};
+use ur_adapter::{Answered, Ref, Result, api};
 use ur_adapter_kit::arguments::Arguments;
 use ur_adapter_kit::launch::Options;
+use ur_adapter_kit::objects::{Plan, submit};
 use ur_adapter_kit::record::{self, Manner, Record, RecordedLaunch};
 use ur_adapter_kit::transfer::{Copy, Fill};
 
@@ -37,19 +40,13 @@ struct State {
     latest_run: Option<Arc<Task>>,
 }
 
-/// One job that does all of `jobs`.
-pub fn sequence<'a>(jobs: impl Iterator<Item = &'a Job>) -> Job {
-    let jobs: Vec<_> = jobs.cloned().collect();
-    Arc::new(move || jobs.iter().for_each(|job| job()))
-}
-
 fn launch_job<'a>(
     kernel: &Ref<Kernel>,
     range: &LaunchRange<'_>,
     arguments: impl Arguments<'a, NativeCpu>,
 ) -> Result<Job> {
-    let plan = Plan::new(kernel, range, arguments, Options::default())?;
-    Ok(Arc::new(move || plan.run()))
+    let launch = CheckedLaunch::new(kernel, range, arguments, Options::default())?;
+    Ok(Arc::new(move || launch.run()))
 }
 
 impl CommandBuffer {
@@ -58,18 +55,16 @@ impl CommandBuffer {
         if !state.is_final {
             return Err(record::not_final());
         }
-        let (kind, capture) = (Kind::ENQUEUE_COMMAND_BUFFER_EXP, None);
-        let earlier = state
-            .latest_run
-            .clone()
-            .map(|task| Ref::new(Event { queue: queue.clone(), kind, task, capture }));
-        let (waits, mut run) =
-            (command.event_wait_list.iter().cloned().chain(earlier).collect::<Vec<_>>(), None);
-        let own = Command { event_wait_list: &waits, event: Out::new(true, &mut run) };
-        enqueue(queue, kind, Some(sequence(state.jobs.iter().flatten())), false, own)?;
-        state.latest_run = run.as_ref().map(|event| event.task.clone());
-        run.into_iter().zip([command.event]).for_each(|(event, output)| output.set(event));
-        Ok(())
+        let (job, earlier_run) = (sequence(state.jobs.iter().flatten()), state.latest_run.clone());
+        let plan =
+            Plan { also_after: earlier_run.as_slice(), ..Plan::of(CommandType::ENQUEUE_COMMAND_BUFFER_EXP) };
+        submit(queue, plan, command, |turn| {
+            append(turn, Work::Device(job))?;
+            if turn.graph.is_none() {
+                state.latest_run = turn.end.cloned();
+            }
+            Ok(())
+        })
     }
 
     fn append(
@@ -111,7 +106,7 @@ impl Record for NativeCpu {
 
     fn append_copy(
         buffer: &Ref<CommandBuffer>,
-        _: Kind,
+        _: CommandType,
         copy: Copy<'_, Self>,
         links: RecordedCommand<'_, Self>,
     ) -> Result<()> {
@@ -120,21 +115,23 @@ impl Record for NativeCpu {
 
     fn append_fill(
         buffer: &Ref<CommandBuffer>,
-        _: Kind,
+        _: CommandType,
         fill: Fill<'_, Self>,
         links: RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        buffer.append(Some(fill_job(&fill)), None, links)
+        buffer.append(Some(fill_job(&fill)?), None, links)
     }
 
-    fn append_marker(buffer: &Ref<CommandBuffer>, _: Kind, links: RecordedCommand<'_, Self>) -> Result<()> {
+    fn append_marker(
+        buffer: &Ref<CommandBuffer>,
+        _: CommandType,
+        links: RecordedCommand<'_, Self>,
+    ) -> Result<()> {
         buffer.append(None, None, links)
     }
 }
 
 impl api::CommandBuffer for NativeCpu {
-    ur_adapter_kit::record_methods!();
-
     fn create_exp(
         _: &Ref<Context>,
         _: &Ref<Device>,

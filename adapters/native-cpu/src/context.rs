@@ -1,50 +1,49 @@
-//! Contexts, which own their USM.
+//! Contexts.
 
 use crate::NativeCpu;
-use crate::device::{DEVICE, Device};
-use crate::queue::{Unfinished, unfinished};
-use crate::task::{Task, Work};
-use std::slice;
-use ur_adapter::query::ContextInfo;
-use ur_adapter::types::{ContextExtendedDeleter, ContextProperties};
-use ur_adapter::{Answered, Ref, Result, api};
-use ur_adapter_kit::context::{self, Deleters};
-use ur_adapter_kit::usm::Heap;
+use crate::device::Device;
+use parking_lot::Mutex;
+use ur_adapter::types::{ContextProperties, QueueFlags};
+use ur_adapter::{Ref, Result, WeakRef, api, base};
+use ur_adapter_kit::objects::{self, Queue};
+use ur_adapter_kit::order::Engine;
+use ur_adapter_kit::{Driver, Kit};
 
-pub struct Context {
-    deleters: Deleters,
-    pub heap: Heap<NativeCpu>,
+pub type Context = objects::Context<NativeCpu>;
+
+/// Every context that may be alive.
+static CONTEXTS: Mutex<Vec<WeakRef<Context>>> = Mutex::new(Vec::new());
+
+pub fn all_contexts() -> Vec<Ref<Context>> {
+    CONTEXTS.lock().iter().filter_map(WeakRef::upgrade).collect()
 }
 
-impl Context {
-    pub fn unfinished(&self) -> Unfinished {
-        unfinished(|queue| std::ptr::eq(&*queue.context, self))
+impl Driver for NativeCpu {
+    type ContextData = ();
+    /// A task notes its own times.
+    type Timing = ();
+
+    const SIGNAL_TELLS_START: bool = true;
+
+    fn open_context(_: &[Ref<Device>]) -> Result<()> {
+        Ok(())
     }
 
-    /// Does `work` once every command enqueued so far has ended, without waiting for that.
-    pub fn after_all_commands(&self, work: Work) {
-        let Unfinished(unfinished) = self.unfinished();
-        if unfinished.is_empty() {
-            return work();
-        }
-        let task = Task::new(Some(work));
-        unfinished.iter().for_each(|earlier| task.follow(earlier));
-        task.submit();
+    fn open_lane(_: &Context, _: &Ref<Device>, _: QueueFlags, _: Engine) -> Result<()> {
+        Ok(())
+    }
+
+    fn start_timing(_: &Queue<Self>) -> Result<()> {
+        Ok(())
     }
 }
 
 impl api::Context for NativeCpu {
-    fn create(devices: &[Ref<Device>], _: Option<&ContextProperties>) -> Result<Ref<Context>> {
-        context::distinct(devices)?;
-        Ok(Ref::new_cyclic(|context| Context { heap: Heap::new(context), deleters: Deleters::default() }))
-    }
-
-    fn get_info(_: &Ref<Context>, query: ContextInfo<'_, Self>) -> Result<Answered> {
-        context::answer(slice::from_ref(&DEVICE), query)
-    }
-
-    fn set_extended_deleter(context: &Ref<Context>, deleter: ContextExtendedDeleter) -> Result<()> {
-        context.deleters.add(deleter);
-        Ok(())
+    fn create(devices: &[Ref<Device>], properties: Option<&ContextProperties>) -> Result<Ref<Context>> {
+        let context = <Kit as base::Context<Self>>::create(devices, properties)?;
+        let mut contexts = CONTEXTS.lock();
+        contexts.retain(WeakRef::is_alive);
+        contexts.push(Ref::downgrade(&context));
+        Ok(context)
     }
 }

@@ -1,5 +1,6 @@
 //! The one device: all the cores that the process may use.
 
+use crate::context::all_contexts;
 use crate::platform::Platform;
 use crate::{NativeCpu, device_info, host};
 use std::sync::LazyLock;
@@ -8,7 +9,7 @@ use ur_adapter::sys::UR_DEVICE_BINARY_TARGET_NATIVE_CPU;
 use ur_adapter::types::{DeviceBinary, DeviceType};
 use ur_adapter::{Answered, Listing, Out, Ref, Result, api};
 use ur_adapter_kit::device_info::{is_wanted, select_binary};
-use ur_adapter_kit::usm::Fence;
+use ur_adapter_kit::process;
 
 pub struct Device;
 
@@ -35,8 +36,8 @@ impl api::Device for NativeCpu {
     }
 
     fn wait_exp(_: &Ref<Device>) -> Result<()> {
-        crate::queue::unfinished(|_| true).wait();
-        Ok(())
+        process::refuse_forked_child()?;
+        all_contexts().iter().try_for_each(|context| context.finish())
     }
 
     fn get_global_timestamps(_: &Ref<Device>, device: Out<'_, u64>, host: Out<'_, u64>) -> Result<()> {

@@ -1,19 +1,14 @@
 //! Graphs. Their commands run in the order captured, which their events always allow.
 
 use crate::NativeCpu;
-use crate::command_buffer::sequence;
 use crate::context::Context;
-use crate::event::Event;
-use crate::queue::Job;
+use crate::task::{Job, sequence};
 use parking_lot::Mutex;
 use std::ffi::{CStr, OsStr};
 use std::os::unix::ffi::OsStrExt;
-use std::sync::Arc;
 use ur_adapter::types::ExpGraphDestructionCallback;
 use ur_adapter::{Code, Error, Ref, Result, api};
-use ur_adapter_kit::graph::{
-    Identity, already_capturing, cannot_capture, has_commands, has_no_command, no_capture_to_end,
-};
+use ur_adapter_kit::graph::{Identity, has_no_command};
 
 #[derive(Default)]
 pub struct Graph {
@@ -23,70 +18,17 @@ pub struct Graph {
 
 pub struct Executable(pub Job);
 
-/// One capture, shared by the queues and events that take part in it. It has its graph until it ends.
-pub struct Capture(Mutex<Option<Ref<Graph>>>);
-
-/// The capture that a queue began, or joined by waiting for one of its events.
-#[derive(Default)]
-pub struct Capturing(Mutex<Option<Arc<Capture>>>);
-
 impl Graph {
     pub fn new() -> Ref<Self> {
         Ref::new(Self::default())
     }
 
-    fn is_empty(&self) -> bool {
+    pub fn add(&self, job: Job) {
+        self.jobs.lock().push(job);
+    }
+
+    pub fn is_empty(&self) -> bool {
         self.jobs.lock().is_empty()
-    }
-}
-
-impl Capturing {
-    pub fn graph(&self) -> Option<Ref<Graph>> {
-        self.0.lock().as_ref()?.0.lock().clone()
-    }
-
-    pub fn begin(&self, graph: Ref<Graph>) -> Result<()> {
-        if self.graph().is_some() {
-            return Err(already_capturing());
-        }
-        if !graph.is_empty() {
-            return Err(has_commands());
-        }
-        *self.0.lock() = Some(Arc::new(Capture(Mutex::new(Some(graph)))));
-        Ok(())
-    }
-
-    pub fn end(&self) -> Result<Ref<Graph>> {
-        self.0.lock().take().and_then(|capture| capture.0.lock().take()).ok_or_else(no_capture_to_end)
-    }
-
-    /// Puts `job` into the graph if the command is captured, and otherwise gives it back.
-    pub fn divert(
-        &self,
-        job: Option<Job>,
-        blocking: bool,
-        waits: &[Ref<Event>],
-    ) -> Result<(Option<Job>, Option<Arc<Capture>>)> {
-        let mut own = self.0.lock();
-        let mut joined = None;
-        for capture in own.iter().chain(waits.iter().filter_map(|event| event.capture.as_ref())) {
-            // One that has ended has no graph.
-            let Some(graph) = capture.0.lock().clone() else { continue };
-            match &joined {
-                None => joined = Some((capture.clone(), graph)),
-                Some((_, first)) if *first == graph => {}
-                Some(_) => {
-                    let message = "the command waits for an event of another capture";
-                    return Err(Error::new(Code::ERROR_GRAPH_CAPTURE_MERGE_ATTEMPT, message));
-                }
-            }
-        }
-        let Some((capture, graph)) = joined else { return Ok((job, None)) };
-        if blocking {
-            return Err(cannot_capture("a blocking command"));
-        }
-        graph.jobs.lock().extend(job);
-        Ok((None, Some(own.insert(capture).clone())))
     }
 }
 

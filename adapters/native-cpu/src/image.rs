@@ -15,6 +15,7 @@ use std::mem::ManuallyDrop;
 use std::os::fd::{AsRawFd, FromRawFd};
 use std::sync::Arc;
 use ur_adapter::{Address, Code, Error, Result};
+use ur_adapter_kit::headroom;
 
 const KERNEL_PREFIX: &str = "ur_kernel_";
 const ARG_COUNT_PREFIX: &str = "ur_arg_count_";
@@ -30,12 +31,14 @@ impl Image {
     pub fn parse(bytes: &[u8]) -> Result<Self> {
         let invalid =
             |why| Error::new(Code::ERROR_INVALID_BINARY, format!("the binary is no shared object: {why}"));
-        Self::read(bytes)
-            .map_err(|error| invalid(error.to_string()))?
-            .ok_or_else(|| invalid("it exports nothing".into()))
+        match Self::read_symbols(bytes) {
+            Ok(Some(image)) => Ok(Self { bytes: headroom::copy_of(bytes)?, ..image }),
+            Ok(None) => Err(invalid("it exports nothing".into())),
+            Err(error) => Err(invalid(error.to_string())),
+        }
     }
 
-    fn read(bytes: &[u8]) -> Result<Option<Self>, ParseError> {
+    fn read_symbols(bytes: &[u8]) -> Result<Option<Self>, ParseError> {
         let file = ElfBytes::<NativeEndian>::minimal_parse(bytes)?;
         // The dynamic linker maps a file that is cut short, and the process then dies of SIGBUS.
         for segment in file.segments().into_iter().flatten().filter(|segment| segment.p_type == PT_LOAD) {
@@ -45,7 +48,7 @@ impl Image {
         else {
             return Ok(None);
         };
-        let mut image = Self { bytes: bytes.to_vec(), kernels: Vec::new(), variables: BTreeMap::new() };
+        let mut image = Self { bytes: Vec::new(), kernels: Vec::new(), variables: BTreeMap::new() };
         for symbol in symbols.iter().filter(|symbol| !symbol.is_undefined()) {
             let name = names.get(symbol.st_name as usize)?;
             match symbol.st_symtype() {

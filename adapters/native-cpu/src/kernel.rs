@@ -43,8 +43,6 @@ impl Kernel {
 }
 
 impl api::Kernel for NativeCpu {
-    ur_adapter_kit::argument_methods!();
-
     fn create(program: &Ref<Program>, name: &CStr) -> Result<Ref<Kernel>> {
         let unknown =
             || Error::new(Code::ERROR_INVALID_KERNEL_NAME, format!("the program has no kernel {name:?}"));

@@ -1,20 +1,25 @@
 //! Running a kernel's work-groups on all cores.
 
+use crate::device::Device;
 use crate::frame::{self, Frame};
 use crate::kernel::Kernel;
-use crate::queue::{Queue, enqueue};
-use crate::{NativeCpu, host, pool};
+use crate::lane::enqueue;
+use crate::program::Program;
+use crate::queue::Queue;
+use crate::task::THREADS;
+use crate::{NativeCpu, host};
 use parking_lot::{Condvar, Mutex};
-use std::ffi::c_void;
+use std::ffi::{CStr, c_void};
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use ur_adapter::args::{Command, LaunchRange};
-use ur_adapter::types::Command as Kind;
-use ur_adapter::{Code, Error, Ref, Result};
+use ur_adapter::types::Command as CommandType;
+use ur_adapter::{Address, Code, Error, Ref, Result};
 use ur_adapter_kit::arguments::{Argument, Arguments, StoredArguments};
 use ur_adapter_kit::geometry::Geometry;
 use ur_adapter_kit::launch::{Launch, Options};
+use ur_adapter_kit::objects::Plan;
 
 /// `ur_native_cpu_kernel_t`
 pub type Entry = unsafe extern "C" fn(group: *const Group, args: *const *const c_void);
@@ -36,14 +41,14 @@ pub struct Group {
 const BATCHES_FOR_EACH_CORE: usize = 16;
 
 /// A launch that has been checked, and can be run any number of times.
-pub struct Plan {
+pub struct CheckedLaunch {
     kernel: Ref<Kernel>,
     geometry: Geometry,
     groups: usize,
     frame: Frame,
 }
 
-impl Plan {
+impl CheckedLaunch {
     pub fn new<'a>(
         kernel: &Ref<Kernel>,
         range: &LaunchRange<'_>,
@@ -71,10 +76,12 @@ impl Plan {
     /// Returns when every group has run. This thread works too, so a busy pool cannot hold it up.
     pub fn run(self: &Arc<Self>) {
         let (left, done) = (Mutex::new(self.groups), Condvar::new());
-        let run = Arc::new(Run { plan: Arc::downgrade(self), next: AtomicUsize::new(0), left, done });
+        let run = Arc::new(Run { launch: Arc::downgrade(self), next: AtomicUsize::new(0), left, done });
         for _ in 1..host::cores().min(self.groups) {
             let run = run.clone();
-            pool::spawn(move || run.help());
+            if THREADS.run(Box::new(move || run.help())).is_err() {
+                break;
+            }
         }
         run.help();
         run.done.wait_while(&mut run.left.lock(), |left| *left > 0);
@@ -100,10 +107,10 @@ impl Plan {
     }
 }
 
-/// One run of a plan, shared by the threads that work on it.
+/// One run of a launch, shared by the threads that work on it.
 struct Run {
     /// Weak, so that a helper that starts late keeps no buffer or program alive.
-    plan: std::sync::Weak<Plan>,
+    launch: std::sync::Weak<CheckedLaunch>,
     next: AtomicUsize,
     left: Mutex<usize>,
     done: Condvar,
@@ -111,19 +118,19 @@ struct Run {
 
 impl Run {
     fn help(&self) {
-        let Some(plan) = self.plan.upgrade() else { return };
-        let batch = (plan.groups / (host::cores() * BATCHES_FOR_EACH_CORE)).max(1);
-        let end = |first: usize| plan.groups.min(first.saturating_add(batch));
+        let Some(launch) = self.launch.upgrade() else { return };
+        let batch = (launch.groups / (host::cores() * BATCHES_FOR_EACH_CORE)).max(1);
+        let end = |first: usize| launch.groups.min(first.saturating_add(batch));
         let mut ran = 0;
-        plan.frame.bind(|args, memory| {
+        launch.frame.bind(|args, memory| {
             while let Ok(first) =
-                self.next.fetch_update(Relaxed, Relaxed, |first| (first < plan.groups).then(|| end(first)))
+                self.next.fetch_update(Relaxed, Relaxed, |first| (first < launch.groups).then(|| end(first)))
             {
-                plan.call(first..end(first), args, memory);
+                launch.call(first..end(first), args, memory);
                 ran += end(first) - first;
             }
         });
-        drop(plan);
+        drop(launch);
         *self.left.lock() -= ran;
         self.done.notify_one();
     }
@@ -138,8 +145,8 @@ impl Launch for NativeCpu {
         options: Options,
         command: Command<'_, Self>,
     ) -> Result<()> {
-        let plan = Plan::new(kernel, range, arguments, options)?;
-        enqueue(queue, Kind::KERNEL_LAUNCH, Some(Arc::new(move || plan.run())), false, command)
+        let launch = CheckedLaunch::new(kernel, range, arguments, options)?;
+        enqueue(queue, Plan::of(CommandType::KERNEL_LAUNCH), Arc::new(move || launch.run()), command)
     }
 
     fn stored_arguments(kernel: &Kernel) -> &StoredArguments<Self> {
@@ -148,5 +155,9 @@ impl Launch for NativeCpu {
 
     fn check_argument(kernel: &Kernel, index: u32, argument: &Argument<'_, Self>) -> Result<()> {
         frame::check(kernel, index, argument)
+    }
+
+    fn variable(_: &Ref<Device>, program: &Ref<Program>, name: &CStr) -> Result<(Address, usize)> {
+        program.variable(name)
     }
 }

@@ -12,10 +12,10 @@ mod graph;
 mod host;
 mod image;
 mod kernel;
+mod lane;
 mod launch;
 mod link;
 mod platform;
-mod pool;
 mod program;
 mod queue;
 mod task;
@@ -23,9 +23,12 @@ mod transfer;
 mod usm;
 mod virtual_memory;
 
+#[global_allocator]
+static ALLOCATOR: ur_adapter_kit::headroom::Allocator = ur_adapter_kit::headroom::Allocator;
+
 pub struct NativeCpu;
 
-ur_adapter::export!(NativeCpu {
+ur_adapter::export!(NativeCpu: ur_adapter_kit::Kit {
     Adapter: platform::Adapter,
     Platform: platform::Platform,
     Device: device::Device,

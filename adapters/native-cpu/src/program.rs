@@ -12,7 +12,7 @@ use std::slice;
 use std::sync::{Arc, OnceLock};
 use ur_adapter::query::{ProgramBuildInfo, ProgramInfo};
 use ur_adapter::types::{ExpProgramFlags, ProgramProperties};
-use ur_adapter::{Address, Answered, Code, Error, Out, Ref, Result, Slices, api};
+use ur_adapter::{Address, Answered, Code, Error, Ref, Result, Slices, api};
 use ur_adapter_kit::build_log::{BuildLog, not_built, nothing_to_link};
 use ur_adapter_kit::metadata::Metadata;
 
@@ -27,8 +27,9 @@ pub struct Program {
 impl Drop for Program {
     /// Commands may still be copying to or from its variables.
     fn drop(&mut self) {
-        let modules = self.modules.take();
-        self.context.after_all_commands(Box::new(|| drop(modules)));
+        if let Some(modules) = self.modules.take() {
+            self.context.retire(modules);
+        }
     }
 }
 
@@ -149,17 +150,6 @@ impl api::Program for NativeCpu {
         options: Option<&CStr>,
     ) -> Result<Ref<Program>> {
         Self::link(context, programs, options)
-    }
-
-    fn get_global_variable_pointer(
-        _: &Ref<Device>,
-        program: &Ref<Program>,
-        name: &CStr,
-        size: Out<'_, usize>,
-    ) -> Result<Address> {
-        let (address, bytes) = program.variable(name)?;
-        size.set(bytes);
-        Ok(address)
     }
 
     fn get_function_pointer(_: &Ref<Device>, program: &Ref<Program>, name: &CStr) -> Result<Address> {

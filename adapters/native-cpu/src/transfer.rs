@@ -2,13 +2,16 @@
 
 use crate::NativeCpu;
 use crate::buffer::Buffer;
-use crate::command_buffer::sequence;
-use crate::queue::{Job, Queue, enqueue};
+use crate::lane::enqueue;
+use crate::queue::Queue;
+use crate::task::{Job, sequence};
 use std::iter::zip;
 use std::sync::Arc;
 use ur_adapter::args::Command;
-use ur_adapter::types::Command as Kind;
+use ur_adapter::types::Command as CommandType;
 use ur_adapter::{Address, Ref, Result};
+use ur_adapter_kit::headroom;
+use ur_adapter_kit::objects::Plan;
 use ur_adapter_kit::transfer::{Copy, Extent, Fill, Layout, Memory, Place, Transfer};
 
 /// A fill is copied from its own first bytes, no more at once than stay in the cache.
@@ -45,10 +48,15 @@ pub fn copy_job(copy: &Copy<'_, NativeCpu>) -> Job {
     })
 }
 
-pub fn fill_job(fill: &Fill<'_, NativeCpu>) -> Job {
-    let (to, pattern, width, height) = (Rows::new(&fill.to), fill.pattern.to_vec(), fill.width, fill.height);
-    // SAFETY: as for a copy; and a `Fill`'s rows hold whole patterns.
-    Arc::new(move || to.each([width, height, 1]).for_each(|row| unsafe { fill_row(row, width, &pattern) }))
+pub fn fill_job(fill: &Fill<'_, NativeCpu>) -> Result<Job> {
+    let (to, pattern) = (Rows::new(&fill.to), headroom::copy_of(fill.pattern)?);
+    let (width, height) = (fill.width, fill.height);
+    Ok(Arc::new(move || {
+        for row in to.each([width, height, 1]) {
+            // SAFETY: as for a copy; and a `Fill`'s rows hold whole patterns.
+            unsafe { fill_row(row, width, &pattern) };
+        }
+    }))
 }
 
 /// # Safety
@@ -76,25 +84,30 @@ impl Transfer for NativeCpu {
 
     fn copy(
         queue: &Ref<Queue>,
-        kind: Kind,
+        command_type: CommandType,
         copy: Copy<'_, Self>,
         blocking: bool,
         command: Command<'_, Self>,
     ) -> Result<()> {
-        enqueue(queue, kind, Some(copy_job(&copy)), blocking, command)
+        enqueue(queue, Plan { blocking, ..Plan::of(command_type) }, copy_job(&copy), command)
     }
 
-    fn fill(queue: &Ref<Queue>, kind: Kind, fill: Fill<'_, Self>, command: Command<'_, Self>) -> Result<()> {
-        enqueue(queue, kind, Some(fill_job(&fill)), false, command)
+    fn fill(
+        queue: &Ref<Queue>,
+        command_type: CommandType,
+        fill: Fill<'_, Self>,
+        command: Command<'_, Self>,
+    ) -> Result<()> {
+        enqueue(queue, Plan::of(command_type), fill_job(&fill)?, command)
     }
 
     fn fill_all(
         queue: &Ref<Queue>,
-        kind: Kind,
+        command_type: CommandType,
         fills: Vec<Fill<'_, Self>>,
         command: Command<'_, Self>,
     ) -> Result<()> {
-        let jobs: Vec<_> = fills.iter().map(fill_job).collect();
-        enqueue(queue, kind, Some(sequence(jobs.iter())), false, command)
+        let jobs = fills.iter().map(fill_job).collect::<Result<Vec<_>>>()?;
+        enqueue(queue, Plan::of(command_type), sequence(jobs.iter()), command)
     }
 }

@@ -1,16 +1,16 @@
 //! USM. All three kinds are plain host memory, and differ only in what a query says of them.
 
 use crate::context::Context;
-use crate::device::{DEVICE, Device};
-use crate::queue::Unfinished;
+use crate::device::Device;
 use crate::{NativeCpu, host};
 use ur_adapter::{Address, Ref, Result, api};
 use ur_adapter_kit::host_memory::Allocation;
+use ur_adapter_kit::order::LaneFence;
 use ur_adapter_kit::usm::{Allocate, Heap, Limits, Request};
 
 impl Allocate for NativeCpu {
     type Block = Allocation;
-    type Fence = Unfinished;
+    type Fence = LaneFence<Self>;
 
     const LIMITS: Limits = Limits { max_block: 64 << 20, max_total: 256 << 20 };
 
@@ -18,8 +18,8 @@ impl Allocate for NativeCpu {
         &context.heap
     }
 
-    fn devices(_: &Context) -> &[Ref<Device>] {
-        std::slice::from_ref(&DEVICE)
+    fn devices(context: &Context) -> &[Ref<Device>] {
+        &context.devices
     }
 
     fn max_size(_: &Context, _: Option<&Ref<Device>>) -> usize {
@@ -32,14 +32,12 @@ impl Allocate for NativeCpu {
         Ok((allocation, address))
     }
 
-    fn fence(context: &Context) -> Unfinished {
-        context.unfinished()
+    fn fence(context: &Context) -> LaneFence<Self> {
+        context.fence()
     }
 }
 
 impl api::Usm for NativeCpu {
-    ur_adapter_kit::usm_methods!();
-
     fn context_memcpy_exp(_: &Ref<Context>, to: Address, from: Address, size: usize) -> Result<()> {
         // SAFETY: the caller vouches for `size` bytes at each address.
         unsafe { to.as_ptr::<u8>().copy_from(from.as_ptr(), size) };

@@ -12,7 +12,6 @@ use std::os::fd::{AsRawFd, FromRawFd};
 use ur_adapter::query::{PhysicalMemInfo, VirtualMemGranularityInfo, VirtualMemInfo};
 use ur_adapter::types::{PhysicalMemProperties, VirtualMemAccessFlags as Access};
 use ur_adapter::{Address, Answered, Code, Error, Ref, Result, api};
-use ur_adapter_kit::usm::Fence;
 use ur_adapter_kit::virtual_memory::Physical;
 
 const PAGE: usize = 4096;
@@ -123,7 +122,7 @@ impl api::VirtualMem for NativeCpu {
     }
 
     fn unmap(context: &Ref<Context>, start: Address, size: usize) -> Result<()> {
-        context.unfinished().wait();
+        context.finish()?;
         // SAFETY: it is run only on reserved bytes.
         let map = || unsafe {
             libc::mmap(start.as_ptr(), size, libc::PROT_NONE, RESERVED | libc::MAP_FIXED, -1, 0)

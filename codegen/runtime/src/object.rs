@@ -140,6 +140,11 @@ impl<T> WeakRef<T> {
     pub fn upgrade(&self) -> Option<Ref<T>> {
         self.0.upgrade().map(Ref::from_arc)
     }
+
+    /// Unlike an upgrade, this can never make its caller the one that drops the object.
+    pub fn is_alive(&self) -> bool {
+        self.0.strong_count() > 0
+    }
 }
 
 impl<T> Clone for WeakRef<T> {

@@ -168,6 +168,7 @@ unsafe impl<A: Objects> Objects for Defaults<A> {
     type Sampler = A::Sampler;
     type UsmPool = A::UsmPool;
     type PhysicalMem = A::PhysicalMem;
+    type __Base = base::__support::Nothing;
     fn table() -> *const c_void {
         A::table()
     }
@@ -218,6 +219,9 @@ pub trait Has<Kind> {
     type Object;
 }
 
+/// Stands in [`Has`] for the adapter's base.
+pub enum TheBase {}
+
 /// Makes this library an adapter. Name the unit struct that implements the traits, and the type
 /// behind each kind of handle that it has; the kinds are the types of [`Objects`].
 ///
@@ -225,11 +229,18 @@ pub trait Has<Kind> {
 /// export!(MyAdapter { SomeKind: MyObject, OtherKind: MyOtherObject });
 
 /// ```
+///
+/// With `MyAdapter: MyBase`, a method that the adapter leaves out of a trait's `impl` is the [`base`](mod@crate::base)'s.
 #[macro_export]
 macro_rules! export {
     ($adapter:ident { $($kind:ident : $object:ty),* $(,)? }) => {
-        $(impl $crate::export::Has < $crate::absent:: $kind > for $adapter { type Object
-        = $object; })* #[allow(non_snake_case, unused_imports,
+        $crate::export!($adapter : $crate::base::__support::Nothing { $($kind :
+        $object),* });
+    };
+    ($adapter:ident : $base:path { $($kind:ident : $object:ty),* $(,)? }) => {
+        impl $crate::export::Has < $crate::export::TheBase > for $adapter { type Object =
+        $base; } $(impl $crate::export::Has < $crate::absent:: $kind > for $adapter {
+        type Object = $object; })* #[allow(non_snake_case, unused_imports,
         clippy::undocumented_unsafe_blocks)] mod exports { use super:: $adapter as This;
         use core::ffi::c_void; use $crate::export:: { Fallback, Handshake, LAYOUT, Probe,
         Table }; mod objects { pub (super) use $crate::absent:: *; $(pub (super) type
@@ -243,7 +254,8 @@ macro_rules! export {
         ExpExecutableGraph = objects::ExpExecutableGraph; type Kernel = objects::Kernel;
         type Mem = objects::Mem; type Platform = objects::Platform; type Program =
         objects::Program; type Queue = objects::Queue; type Sampler = objects::Sampler;
-        type UsmPool = objects::UsmPool; type PhysicalMem = objects::PhysicalMem; fn
+        type UsmPool = objects::UsmPool; type PhysicalMem = objects::PhysicalMem; type
+        __Base = < This as $crate::export::Has < $crate::export::TheBase >> ::Object; fn
         table() -> * const c_void { (& raw const TABLE).cast() } } static TABLE : Table =
         Table::new(& [Probe:: < This > ::ADAPTER, Probe:: < This > ::BINDLESS_IMAGES,
         Probe:: < This > ::COMMAND_BUFFER, Probe:: < This > ::CONTEXT, Probe:: < This >

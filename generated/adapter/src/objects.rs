@@ -46,6 +46,8 @@ pub unsafe trait Objects: Sized + 'static {
     /// Device memory that has no address until it is mapped.
     type PhysicalMem: Send + Sync + 'static;
     #[doc(hidden)]
+    type __Base;
+    #[doc(hidden)]
     fn table() -> *const c_void;
 }
 

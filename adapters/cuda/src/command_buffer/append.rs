@@ -3,13 +3,13 @@
 use super::update::{Nodes, Step};
 use super::{CommandBuffer, State};
 use crate::Cuda;
-use crate::driver::{self, Chain, Node, Signal, Sink};
-use crate::event::{Event, Origin};
+use crate::driver::{self, Chain, CudaEvent, Node, Sink};
+use crate::event;
 use crate::kernel::Kernel;
 use crate::launch::with_call;
 use crate::transfer::{fill_in, side};
 use ur_adapter::args::{LaunchRange, RecordedCommand};
-use ur_adapter::types::Command as Kind;
+use ur_adapter::types::Command as CommandType;
 use ur_adapter::{Ref, Result};
 use ur_adapter_kit::arguments::{Argument, Arguments};
 use ur_adapter_kit::launch::Options;
@@ -20,7 +20,7 @@ use ur_adapter_kit::transfer::{Copy, Fill, Memory, Place};
 #[inline]
 pub(super) fn append(
     buffer: &Ref<CommandBuffer>,
-    kind: Kind,
+    command_type: CommandType,
     links: RecordedCommand<'_, Cuda>,
     work: impl FnOnce(&mut Chain<'_>, &mut State) -> Result<Option<(Node, RecordedLaunch<Cuda>)>>,
 ) -> Result<()> {
@@ -38,21 +38,21 @@ pub(super) fn append(
     let mut nodes = Nodes::default();
     for event in links.event_wait_list {
         // SAFETY: the buffer keeps the event.
-        nodes.waits.push(unsafe { chain.wait_for(&event.end) }?);
+        nodes.waits.push(unsafe { chain.wait_for(&event.signal().event) }?);
         state.events.push(event.clone());
     }
     nodes.launch = work(&mut chain, state)?;
     if links.event.wanted() {
-        let event = Ref::new(Event::of(Signal::new(false)?, kind, Origin::Context(buffer.context.clone())));
+        let event = event::recurring(&buffer.context, command_type, CudaEvent::new(false)?);
         // SAFETY: the buffer keeps the event.
-        nodes.signal = Some(unsafe { chain.record(&event.end) }?);
+        nodes.signal = Some(unsafe { chain.record(&event.signal().event) }?);
         state.events.push(event.clone());
         links.event.set(event);
     }
     links.sync_point.set(state.ends.len() as u32);
     state.ends.push(chain.tail()?);
     if links.command.wanted() {
-        let step = Step::new(buffer, kind, nodes);
+        let step = Step::new(buffer, command_type, nodes);
         state.steps.push(step.clone());
         links.command.set(step);
     }
@@ -83,7 +83,7 @@ impl Record for Cuda {
             .wanted()
             .then(|| RecordedLaunch::new(kernel, range, arguments.clone(), alternatives))
             .transpose()?;
-        append(buffer, Kind::KERNEL_LAUNCH, links, |chain, state| {
+        append(buffer, CommandType::KERNEL_LAUNCH, links, |chain, state| {
             for argument in arguments.clone() {
                 if let (_, Argument::Memory(memory, _)) = argument? {
                     state.keep(memory)?;
@@ -104,11 +104,11 @@ impl Record for Cuda {
 
     fn append_copy(
         buffer: &Ref<CommandBuffer>,
-        kind: Kind,
+        command_type: CommandType,
         copy: Copy<'_, Self>,
         links: RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        append(buffer, kind, links, |chain, state| {
+        append(buffer, command_type, links, |chain, state| {
             state.keep_place(&copy.to)?;
             state.keep_place(&copy.from)?;
             // SAFETY: a buffer's box has been checked and is kept, and the caller vouches for any other.
@@ -119,11 +119,11 @@ impl Record for Cuda {
 
     fn append_fill(
         buffer: &Ref<CommandBuffer>,
-        kind: Kind,
+        command_type: CommandType,
         fill: Fill<'_, Self>,
         links: RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        append(buffer, kind, links, |chain, state| {
+        append(buffer, command_type, links, |chain, state| {
             state.keep_place(&fill.to)?;
             fill_in(chain, &buffer.gpu, &fill).map(|()| None)
         })
@@ -131,9 +131,9 @@ impl Record for Cuda {
 
     fn append_marker(
         buffer: &Ref<CommandBuffer>,
-        kind: Kind,
+        command_type: CommandType,
         links: RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        append(buffer, kind, links, |_, _| Ok(None))
+        append(buffer, command_type, links, |_, _| Ok(None))
     }
 }

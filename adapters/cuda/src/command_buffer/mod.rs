@@ -6,7 +6,7 @@ mod update;
 pub use update::Step;
 
 use crate::Cuda;
-use crate::context::Context;
+use crate::context::{Context, Gpus};
 use crate::device::{Device, Gpu};
 use crate::driver::{CudaGraph, Executable, Node, Registration};
 use crate::event::Event;
@@ -17,12 +17,12 @@ use std::sync::{Arc, OnceLock};
 use ur_adapter::args::RecordedCommand;
 use ur_adapter::query::ExpCommandBufferInfo;
 use ur_adapter::types::{
-    Command as Kind, ExpCommandBufferDesc, ExpCommandBufferNativeCommandFunction,
+    Command as CommandType, ExpCommandBufferDesc, ExpCommandBufferNativeCommandFunction,
     ExpCommandBufferUpdateKernelLaunchDesc, NativeHandle,
 };
 use ur_adapter::{Answered, Out, Ref, Result, api};
+use ur_adapter_kit::process;
 use ur_adapter_kit::record::{self, Manner};
-use ur_adapter_kit::usm::Fence;
 
 pub struct CommandBuffer {
     executable: OnceLock<Executable>,
@@ -73,8 +73,6 @@ impl CommandBuffer {
 }
 
 impl api::CommandBuffer for Cuda {
-    ur_adapter_kit::record_methods!();
-
     fn create_exp(
         context: &Ref<Context>,
         device: &Ref<Device>,
@@ -93,9 +91,10 @@ impl api::CommandBuffer for Cuda {
 
     /// The caller may free its own memory next, so runs that use it must end first.
     fn release_exp(buffer: Ref<CommandBuffer>) -> Result<()> {
-        let uses_callers_memory = !buffer.state.lock().registrations.is_empty();
-        if uses_callers_memory {
-            buffer.context.fence().wait();
+        let Some(buffer) = process::unless_inherited(buffer) else { return Ok(()) };
+        let registrations = buffer.state.lock().registrations.clone();
+        if !registrations.is_empty() {
+            buffer.context.drop_after_commands(registrations);
         }
         Ok(())
     }
@@ -131,7 +130,7 @@ impl api::CommandBuffer for Cuda {
         let (event, command) = (Out::unwanted(), Out::unwanted());
         let links =
             RecordedCommand { sync_point_wait_list: after, event_wait_list: &[], sync_point, event, command };
-        append::append(buffer, Kind::ENQUEUE_NATIVE_EXP, links, |chain, state| {
+        append::append(buffer, CommandType::ENQUEUE_NATIVE_EXP, links, |chain, state| {
             if let Some(child) = child.filter(|child| *child != buffer) {
                 // SAFETY: the caller vouches for what it has put there, and the buffer keeps the child.
                 unsafe { chain.nest(&child.graph) }?;

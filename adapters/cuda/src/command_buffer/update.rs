@@ -2,11 +2,11 @@
 
 use super::CommandBuffer;
 use crate::Cuda;
-use crate::driver::{Node, Signal};
-use crate::event::{Event, Origin};
+use crate::driver::{CudaEvent, Node};
+use crate::event::{self, Event};
 use crate::launch::with_call;
 use parking_lot::Mutex;
-use ur_adapter::types::{Command as Kind, ExpCommandBufferUpdateKernelLaunchDesc};
+use ur_adapter::types::{Command as CommandType, ExpCommandBufferUpdateKernelLaunchDesc};
 use ur_adapter::{Code, Error, Ref, Result, WeakRef};
 use ur_adapter_kit::arguments::Argument;
 use ur_adapter_kit::launch::Options;
@@ -14,7 +14,7 @@ use ur_adapter_kit::record::{RecordedLaunch, launch_of};
 
 pub struct Step {
     buffer: WeakRef<CommandBuffer>,
-    kind: Kind,
+    command_type: CommandType,
     nodes: Mutex<Nodes>,
 }
 
@@ -29,8 +29,8 @@ pub struct Nodes {
 }
 
 impl Step {
-    pub fn new(buffer: &Ref<CommandBuffer>, kind: Kind, nodes: Nodes) -> Ref<Self> {
-        Ref::new(Self { buffer: Ref::downgrade(buffer), kind, nodes: Mutex::new(nodes) })
+    pub fn new(buffer: &Ref<CommandBuffer>, command_type: CommandType, nodes: Nodes) -> Ref<Self> {
+        Ref::new(Self { buffer: Ref::downgrade(buffer), command_type, nodes: Mutex::new(nodes) })
     }
 
     pub fn update_launch(
@@ -69,13 +69,10 @@ impl Step {
         let node = nodes.signal.ok_or_else(|| {
             Error::new(Code::ERROR_INVALID_OPERATION, "the command was recorded with no event")
         })?;
-        let signal = buffer.gpu.context.with(|| Signal::new(false))?;
+        let signal = buffer.gpu.context.with(|| CudaEvent::new(false))?;
         // SAFETY: this keeps the event.
         unsafe { buffer.executable()?.set_recorded(node, &signal) }?;
-        Ok(nodes
-            .signalled
-            .insert(Ref::new(Event::of(signal, self.kind, Origin::Context(buffer.context.clone()))))
-            .clone())
+        Ok(nodes.signalled.insert(event::recurring(&buffer.context, self.command_type, signal)).clone())
     }
 
     pub fn wait_instead_for(&self, events: &[Ref<Event>]) -> Result<()> {
@@ -88,7 +85,7 @@ impl Step {
         nodes.awaited.extend_from_slice(events);
         for (node, event) in nodes.waits.iter().zip(events) {
             // SAFETY: this keeps the events.
-            unsafe { executable.set_awaited(*node, &event.end) }?;
+            unsafe { executable.set_awaited(*node, &event.signal().event) }?;
         }
         nodes.awaited = events.into();
         Ok(())

@@ -1,7 +1,7 @@
 //! The driver's graphs.
 
 use super::Side;
-use super::{CudaContext, Handle, KernelCall, Signal, Sink, Status, Stream, cu, cu_get, sys};
+use super::{CudaContext, CudaEvent, Handle, KernelCall, Sink, Status, Stream, cu, cu_get, sys};
 use parking_lot::Mutex;
 use smallvec::SmallVec;
 use std::ffi::CStr;
@@ -106,14 +106,14 @@ impl Chain<'_> {
 
     /// # Safety
     /// `signal` must outlive the graph and its executables.
-    pub unsafe fn wait_for(&mut self, signal: &Signal) -> Status<Node> {
+    pub unsafe fn wait_for(&mut self, signal: &CudaEvent) -> Status<Node> {
         // SAFETY: the caller's promise.
         unsafe { add_node!(self, cuGraphAddEventWaitNode(signal.handle.0)) }
     }
 
     /// # Safety
     /// As for [`Self::wait_for`].
-    pub unsafe fn record(&mut self, signal: &Signal) -> Status<Node> {
+    pub unsafe fn record(&mut self, signal: &CudaEvent) -> Status<Node> {
         // SAFETY: the caller's promise.
         unsafe { add_node!(self, cuGraphAddEventRecordNode(signal.handle.0)) }
     }
@@ -209,12 +209,12 @@ impl Executable {
         unsafe { cu!(cuGraphExecKernelNodeSetParams_v2(self.0.lock().0, node.0, &kernel_node(call))) }
     }
 
-    pub unsafe fn set_awaited(&self, node: Node, signal: &Signal) -> Status {
+    pub unsafe fn set_awaited(&self, node: Node, signal: &CudaEvent) -> Status {
         // SAFETY: the type's contract.
         unsafe { cu!(cuGraphExecEventWaitNodeSetEvent(self.0.lock().0, node.0, signal.handle.0)) }
     }
 
-    pub unsafe fn set_recorded(&self, node: Node, signal: &Signal) -> Status {
+    pub unsafe fn set_recorded(&self, node: Node, signal: &CudaEvent) -> Status {
         // SAFETY: the type's contract.
         unsafe { cu!(cuGraphExecEventRecordNodeSetEvent(self.0.lock().0, node.0, signal.handle.0)) }
     }

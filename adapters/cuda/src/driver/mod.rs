@@ -22,7 +22,7 @@ pub use memory::{Array, Block, MemoryKind, PointerInfo};
 pub use module::{Function, Jit, Module};
 pub use registration::Registration;
 pub use sink::{KernelCall, Sink};
-pub use stream::{Signal, Stream};
+pub use stream::{CudaEvent, Stream};
 pub(crate) use symbol::{cu, cu_direct, cu_get, has_symbol};
 
 /// The device number that stands for the host: `CU_DEVICE_CPU`.

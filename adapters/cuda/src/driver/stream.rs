@@ -1,11 +1,7 @@
 //! The driver's streams and events. Making one, or putting work in one, needs its context to be current.
 
 use super::sys::{self, CUevent_flags, CUresult, CUstreamCaptureStatus};
-use super::{CudaContext, Failure, Handle, Status, cu, cu_direct, cu_get};
-use std::thread;
-use std::time::Duration;
-
-const POLLING_PAUSE: Duration = Duration::from_micros(200);
+use super::{CudaContext, Handle, Status, cu, cu_direct, cu_get};
 
 pub struct Stream {
     pub handle: Handle<sys::CUstream_st>,
@@ -33,14 +29,14 @@ impl Stream {
     }
 
     #[inline]
-    pub fn record(&self, signal: &Signal) -> Status {
+    pub fn record(&self, signal: &CudaEvent) -> Status {
         // SAFETY: both are alive.
         unsafe { cu_direct!(cuEventRecord(signal.handle.0, self.handle.0)) }
     }
 
     /// Holds later work back until what `signal` last recorded has ended.
     #[inline]
-    pub fn wait_for(&self, signal: &Signal) -> Status {
+    pub fn wait_for(&self, signal: &CudaEvent) -> Status {
         // SAFETY: both are alive.
         unsafe { cu_direct!(cuStreamWaitEvent(self.handle.0, signal.handle.0, 0)) }
     }
@@ -49,7 +45,7 @@ impl Stream {
     ///
     /// # Safety
     /// `signal` must outlive the graph.
-    pub unsafe fn wait_for_external(&self, signal: &Signal) -> Status {
+    pub unsafe fn wait_for_external(&self, signal: &CudaEvent) -> Status {
         let external = sys::CUevent_wait_flags::CU_EVENT_WAIT_EXTERNAL as u32;
         // SAFETY: the caller's promise.
         unsafe { cu_direct!(cuStreamWaitEvent(self.handle.0, signal.handle.0, external)) }
@@ -83,12 +79,12 @@ impl Drop for Stream {
 }
 
 /// A CUDA event: a place in a stream, which each record moves.
-pub struct Signal {
+pub struct CudaEvent {
     pub handle: Handle<sys::CUevent_st>,
     owned: bool,
 }
 
-impl Signal {
+impl CudaEvent {
     pub fn new(timed: bool) -> Status<Self> {
         let flags =
             if timed { CUevent_flags::CU_EVENT_DEFAULT } else { CUevent_flags::CU_EVENT_DISABLE_TIMING };
@@ -116,23 +112,9 @@ impl Signal {
         readiness(unsafe { cu!(cuEventQuery(self.handle.0)) })
     }
 
-    /// Whether the work before it is known to have ended, well or not.
-    pub fn has_ended(&self) -> bool {
-        self.is_reached().unwrap_or_else(Failure::is_final)
-    }
-
     pub fn wait(&self) -> Status {
         // SAFETY: it is alive.
         unless_shut_down(unsafe { cu!(cuEventSynchronize(self.handle.0)) })
-    }
-
-    /// Returns only once [`Self::has_ended`] holds, even if the driver refuses the wait.
-    pub fn wait_until_ended(&self) {
-        if self.wait().is_err() {
-            while !self.has_ended() {
-                thread::sleep(POLLING_PAUSE);
-            }
-        }
     }
 
     /// The nanoseconds from `other` to this, to 24 bits. Both must be timed, and have been reached.
@@ -143,7 +125,7 @@ impl Signal {
     }
 }
 
-impl Drop for Signal {
+impl Drop for CudaEvent {
     fn drop(&mut self) {
         if self.owned {
             // SAFETY: this owns it, and the driver keeps it for the streams that still wait.

@@ -1,6 +1,5 @@
 //! Every command that a command buffer can record, in terms of four.
 
-mod methods;
 mod update;
 
 pub use update::{RecordedLaunch, launch_of};
@@ -11,10 +10,10 @@ use crate::transfer::{Copy, Fill, Transfer};
 use ur_adapter::args::{LaunchRange, RecordedCommand};
 use ur_adapter::query::ExpCommandBufferInfo;
 use ur_adapter::sys::ur_exp_command_buffer_desc_t;
-use ur_adapter::types::{Command as Kind, ExpCommandBufferDesc, ExpKernelArgProperties};
+use ur_adapter::types::{Command as CommandType, ExpCommandBufferDesc, ExpKernelArgProperties};
 use ur_adapter::{Answered, Code, Error, Ref, Result};
 
-/// Implement this, then put [`record_methods!`](crate::record_methods!) in the adapter's `CommandBuffer`.
+/// How an adapter records a command into a command buffer.
 pub trait Record: Launch + Transfer {
     fn append_launch<'a>(
         buffer: &Ref<Self::ExpCommandBuffer>,
@@ -27,14 +26,14 @@ pub trait Record: Launch + Transfer {
 
     fn append_copy(
         buffer: &Ref<Self::ExpCommandBuffer>,
-        kind: Kind,
+        command_type: CommandType,
         copy: Copy<'_, Self>,
         links: RecordedCommand<'_, Self>,
     ) -> Result<()>;
 
     fn append_fill(
         buffer: &Ref<Self::ExpCommandBuffer>,
-        kind: Kind,
+        command_type: CommandType,
         fill: Fill<'_, Self>,
         links: RecordedCommand<'_, Self>,
     ) -> Result<()>;
@@ -42,7 +41,7 @@ pub trait Record: Launch + Transfer {
     /// Records a command that only takes its turn.
     fn append_marker(
         buffer: &Ref<Self::ExpCommandBuffer>,
-        kind: Kind,
+        command_type: CommandType,
         links: RecordedCommand<'_, Self>,
     ) -> Result<()>;
 }

@@ -1,25 +1,23 @@
 //! Every copy and fill of buffers and USM, in terms of one copy and one fill.
 
 mod layout;
-mod methods;
 mod rows;
 
 pub use layout::{Extent, Layout, extent};
 pub use rows::fill_rows;
 
 use ur_adapter::args::Command;
-use ur_adapter::types::{Command as Kind, RectOffset, RectRegion};
+use ur_adapter::types::{Command as CommandType, RectOffset, RectRegion};
 use ur_adapter::{Address, Code, Error, Objects, Out, Ref, Result};
 
-/// Implement this, then put [`transfer_methods!`](crate::transfer_methods!) in the adapter's `Enqueue`.
-/// `kind` is what the command's event reports.
+/// How an adapter copies and fills. `command_type` is what the command's event reports.
 pub trait Transfer: crate::commands::Commands {
     /// The bytes in a buffer; an error for an image.
     fn buffer_size(buffer: &Self::Mem) -> Result<usize>;
 
     fn copy(
         queue: &Ref<Self::Queue>,
-        kind: Kind,
+        command_type: CommandType,
         copy: Copy<'_, Self>,
         blocking: bool,
         command: Command<'_, Self>,
@@ -27,7 +25,7 @@ pub trait Transfer: crate::commands::Commands {
 
     fn fill(
         queue: &Ref<Self::Queue>,
-        kind: Kind,
+        command_type: CommandType,
         fill: Fill<'_, Self>,
         command: Command<'_, Self>,
     ) -> Result<()>;
@@ -36,23 +34,23 @@ pub trait Transfer: crate::commands::Commands {
     /// before it, so the event's times are those of the last.
     fn fill_all(
         queue: &Ref<Self::Queue>,
-        kind: Kind,
+        command_type: CommandType,
         mut fills: Vec<Fill<'_, Self>>,
         command: Command<'_, Self>,
     ) -> Result<()> {
-        let Some(last) = fills.pop() else { return Self::mark(queue, kind, false, command) };
+        let Some(last) = fills.pop() else { return Self::mark(queue, command_type, false, command) };
         let mut waits = command.event_wait_list.to_vec();
         for fill in fills {
             let mut event = None;
             Self::fill(
                 queue,
-                kind,
+                command_type,
                 fill,
                 Command { event_wait_list: &waits, event: Out::new(true, &mut event) },
             )?;
             waits = Vec::from_iter(event);
         }
-        Self::fill(queue, kind, last, Command { event_wait_list: &waits, event: command.event })
+        Self::fill(queue, command_type, last, Command { event_wait_list: &waits, event: command.event })
     }
 }
 
@@ -129,6 +127,20 @@ impl<'a, A: Transfer> Copy<'a, A> {
         Ok(Self { to, from, extent })
     }
 
+    /// Adds its offset to the address of each side that is no buffer, as [`start`](crate::buffer::start) needs.
+    ///
+    /// # Safety
+    /// Each such box must lie in the allocation at its address.
+    pub unsafe fn with_offsets_applied(mut self) -> Self {
+        for place in [&mut self.to, &mut self.from] {
+            if let Memory::Address(address) = &mut place.memory {
+                // SAFETY: the caller's promise.
+                *address = unsafe { address.add(std::mem::take(&mut place.layout.offset)) };
+            }
+        }
+        self
+    }
+
     /// Each side is its address and its row pitch.
     pub fn rows(to: (Address, usize), from: (Address, usize), width: usize, height: usize) -> Result<Self> {
         let side = |(address, pitch)| (Memory::Address(address), RectOffset::default(), pitch, 0);
@@ -177,16 +189,16 @@ impl<'a, A: Transfer> Fill<'a, A> {
 #[inline]
 pub fn fill_linear<A: Transfer>(
     queue: &Ref<A::Queue>,
-    kind: Kind,
+    command_type: CommandType,
     (memory, offset): (Memory<'_, A>, usize),
     pattern: &[u8],
     size: usize,
     command: Command<'_, A>,
 ) -> Result<()> {
     if size == 0 {
-        return A::mark(queue, kind, false, command);
+        return A::mark(queue, command_type, false, command);
     }
-    A::fill(queue, kind, Fill::linear(memory, offset, pattern, size)?, command)
+    A::fill(queue, command_type, Fill::linear(memory, offset, pattern, size)?, command)
 }
 
 /// `pattern`, halved for as long as its halves are equal.

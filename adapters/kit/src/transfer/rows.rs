@@ -2,7 +2,7 @@
 
 use super::{Fill, Layout, Memory, Transfer, shortest};
 use ur_adapter::args::Command;
-use ur_adapter::types::{Command as Kind, RectOffset};
+use ur_adapter::types::{Command as CommandType, RectOffset};
 use ur_adapter::{Address, Ref, Result};
 
 /// The body of `urEnqueueUSMFill2D`.
@@ -14,20 +14,20 @@ pub fn fill_rows<A: Transfer>(
     [width, height]: [usize; 2],
     command: Command<'_, A>,
 ) -> Result<()> {
-    let (kind, extent) = (Kind::USM_FILL_2D, [width, height, 1]);
+    let (command_type, extent) = (CommandType::USM_FILL_2D, [width, height, 1]);
     let layout = Layout::pitched(RectOffset::default(), pitch, 0, extent)?;
     // The layout has shown that this product does not overflow.
     let pattern = shortest(pattern, width * height)?;
     if layout.is_packed(extent) {
         return A::fill(
             queue,
-            kind,
+            command_type,
             Fill::linear(Memory::Address(start), 0, pattern, width * height)?,
             command,
         );
     }
     if width.is_multiple_of(pattern.len()) {
-        return A::fill(queue, kind, Fill::rows(start, pitch, pattern, width, height)?, command);
+        return A::fill(queue, command_type, Fill::rows(start, pitch, pattern, width, height)?, command);
     }
 
     // Every `cycle` rows, a row starts at the same place in the pattern. Such rows are filled together: first
@@ -46,7 +46,7 @@ pub fn fill_rows<A: Transfer>(
         }
         fills.push(Fill::rows(rest, cycle * pitch, &turned[..left], left, height / cycle)?);
     }
-    A::fill_all(queue, kind, fills, command)
+    A::fill_all(queue, command_type, fills, command)
 }
 
 fn greatest_common_divisor(a: usize, b: usize) -> usize {

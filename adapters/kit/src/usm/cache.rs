@@ -1,28 +1,12 @@
 //! Freed blocks of a driver's memory, kept for reuse because drivers allocate slowly.
 
+use crate::fence::Fence;
 use parking_lot::Mutex;
 use std::collections::{BTreeMap, VecDeque};
 
-/// Stands for the commands that had been enqueued when a block was freed.
-pub trait Fence {
-    /// Whether they have all ended. It must not block.
-    fn has_passed(&self) -> bool;
-
-    fn wait(&self);
-}
-
-/// For an adapter whose commands have ended when their calls return.
-impl Fence for () {
-    fn has_passed(&self) -> bool {
-        true
-    }
-
-    fn wait(&self) {}
-}
-
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Limits {
-    /// A larger block goes straight back to the driver.
+    /// A larger block goes back to the driver as soon as its commands have ended.
     pub max_block: usize,
     /// The most bytes that are kept. Beyond it, the blocks that were freed first go back.
     pub max_total: usize,
@@ -31,28 +15,33 @@ pub struct Limits {
 /// Blocks on one shelf can stand in for each other.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Shelf {
+    /// Its blocks are too large or too odd to keep, and are here only until their commands have ended.
+    pub is_transient: bool,
     pub size: usize,
-    pub kind: u32,
+    pub alignment: usize,
+    pub usm_type: u32,
     pub device: usize,
 }
 
-/// Dropping a `B` must give it back to the driver. No block is handed out or dropped before its fence has
-/// passed, except to the in-order queue that freed it.
-pub struct Cache<B, F: Fence>(Mutex<State<B, F>>);
+/// No block leaves it before its fence has passed, except for the in-order queue that freed it. It never waits, so it
+/// can hold more than its limit: that is its surplus.
+pub struct Cache<B, F>(Mutex<State<B, F>>);
 
 struct State<B, F> {
     max_total: usize,
     /// Each shelf has its oldest block first.
     shelves: BTreeMap<Shelf, VecDeque<Freed<B, F>>>,
-    bytes: usize,
+    kept_bytes: usize,
+    transient_bytes: usize,
     frees: u64,
 }
 
-struct Freed<B, F> {
-    block: B,
-    fence: F,
+pub struct Freed<B, F> {
+    pub block: B,
+    pub fence: F,
     queue: Option<usize>,
-    order: u64,
+    /// The number of its free.
+    serial: u64,
 }
 
 /// Block sizes between one power of two and the next, which bounds the waste at an eighth.
@@ -66,7 +55,8 @@ pub fn block_size(bytes: usize, unit: usize) -> usize {
 
 impl<B, F: Fence> Cache<B, F> {
     pub fn new(max_total: usize) -> Self {
-        Self(Mutex::new(State { max_total, shelves: BTreeMap::new(), bytes: 0, frees: 0 }))
+        let shelves = BTreeMap::new();
+        Self(Mutex::new(State { max_total, shelves, kept_bytes: 0, transient_bytes: 0, frees: 0 }))
     }
 
     pub fn max_total(&self) -> usize {
@@ -75,11 +65,15 @@ impl<B, F: Fence> Cache<B, F> {
 
     pub fn set_max_total(&self, bytes: usize) {
         self.0.lock().max_total = bytes;
-        self.trim(bytes);
     }
 
-    pub fn kept_bytes(&self) -> usize {
-        self.0.lock().bytes
+    pub fn bytes(&self) -> usize {
+        let state = self.0.lock();
+        state.kept_bytes + state.transient_bytes
+    }
+
+    pub fn surplus_bytes(&self) -> usize {
+        self.0.lock().surplus_bytes()
     }
 
     /// Whether `test` holds for any block that is kept, given with its size.
@@ -95,45 +89,65 @@ impl<B, F: Fence> Cache<B, F> {
         let own = blocks.pop_back_if(|freed| queue.is_some() && freed.queue == queue);
         // A later fence covers all that an earlier one still waits for, so only the oldest is worth asking.
         let freed = own.or_else(|| blocks.pop_front_if(|freed| freed.fence.has_passed()))?;
-        state.bytes -= shelf.size;
+        state.note_removal(shelf);
         Some(freed.block)
     }
 
-    /// Keeps `block` for reuse. This waits only if a block that is still in use must go back to the driver.
-    pub fn put(&self, shelf: Shelf, block: B, fence: F, queue: Option<usize>) {
+    /// Says whether the cache now has a surplus.
+    pub fn put(&self, shelf: Shelf, block: B, fence: F, queue: Option<usize>) -> bool {
         let mut state = self.0.lock();
         state.frees += 1;
-        state.bytes += shelf.size;
-        let (order, max_total, bytes) = (state.frees, state.max_total, state.bytes);
-        state.shelves.entry(shelf).or_default().push_back(Freed { block, fence, queue, order });
-        drop(state);
-        if bytes > max_total {
-            self.trim(max_total);
+        *state.bytes_of(shelf) += shelf.size;
+        let serial = state.frees;
+        state.shelves.entry(shelf).or_default().push_back(Freed { block, fence, queue, serial });
+        state.surplus_bytes() > 0
+    }
+
+    /// Drops the blocks whose commands have ended, if they are transient, or the oldest beyond `most_kept` bytes.
+    pub fn trim(&self, most_kept: usize) {
+        // Each is dropped with the lock let go, since a driver's free may block.
+        while let Some(freed) = self.take_beyond(most_kept) {
+            drop(freed);
         }
     }
 
-    /// Gives blocks back to the driver, oldest first, until at most `bytes` are kept.
-    pub fn trim(&self, bytes: usize) {
-        while let Some(freed) = self.oldest_beyond(bytes) {
-            freed.fence.wait();
-        }
+    /// Takes every block, whether or not its fence has passed.
+    pub fn drain(&self) -> Vec<Freed<B, F>> {
+        let mut state = self.0.lock();
+        (state.kept_bytes, state.transient_bytes) = (0, 0);
+        std::mem::take(&mut state.shelves).into_values().flatten().collect()
     }
 
-    fn oldest_beyond(&self, kept: usize) -> Option<Freed<B, F>> {
-        let State { shelves, bytes, .. } = &mut *self.0.lock();
-        if *bytes <= kept {
+    fn take_beyond(&self, most_kept: usize) -> Option<Freed<B, F>> {
+        let mut state = self.0.lock();
+        let has_too_much = state.kept_bytes > most_kept;
+        let candidates = state.shelves.iter().filter(|(shelf, _)| shelf.is_transient || has_too_much);
+        let fronts = candidates.filter_map(|(shelf, blocks)| Some((*shelf, blocks.front()?)));
+        let (shelf, oldest) = fronts.min_by_key(|(_, freed)| freed.serial)?;
+        if !oldest.fence.has_passed() {
             return None;
         }
-        let age = |blocks: &VecDeque<Freed<B, F>>| blocks.front().map_or(u64::MAX, |freed| freed.order);
-        let (shelf, blocks) = shelves.iter_mut().min_by_key(|(_, blocks)| age(blocks))?;
-        *bytes -= shelf.size;
-        blocks.pop_front()
+        let freed = state.shelves.get_mut(&shelf)?.pop_front();
+        state.note_removal(shelf);
+        freed
     }
 }
 
-impl<B, F: Fence> Drop for Cache<B, F> {
-    fn drop(&mut self) {
-        self.trim(0);
+impl<B, F> State<B, F> {
+    fn surplus_bytes(&self) -> usize {
+        self.transient_bytes + self.kept_bytes.saturating_sub(self.max_total)
+    }
+
+    fn bytes_of(&mut self, shelf: Shelf) -> &mut usize {
+        if shelf.is_transient { &mut self.transient_bytes } else { &mut self.kept_bytes }
+    }
+
+    fn note_removal(&mut self, shelf: Shelf) {
+        *self.bytes_of(shelf) -= shelf.size;
+        // There are only so many other shelves, and keeping one saves an allocation on each free.
+        if shelf.is_transient && self.shelves.get(&shelf).is_some_and(VecDeque::is_empty) {
+            self.shelves.remove(&shelf);
+        }
     }
 }
 
@@ -145,7 +159,7 @@ mod tests {
     const MAX_TOTAL: usize = 4096;
 
     fn shelf(size: usize) -> Shelf {
-        Shelf { size, kind: 0, device: 0 }
+        Shelf { is_transient: false, size, alignment: 256, usm_type: 0, device: 0 }
     }
 
     impl Fence for &Cell<bool> {
@@ -154,16 +168,16 @@ mod tests {
         }
 
         fn wait(&self) {
-            self.set(true);
+            panic!("a cache never waits");
         }
     }
 
-    /// A block that notes its name when it goes back, and whether its commands had ended by then.
-    struct Block<'a>(char, &'a Cell<bool>, &'a RefCell<Vec<(char, bool)>>);
+    /// A block that notes its name when it goes back.
+    struct Block<'a>(char, &'a RefCell<String>);
 
     impl Drop for Block<'_> {
         fn drop(&mut self) {
-            self.2.borrow_mut().push((self.0, self.1.get()));
+            self.1.borrow_mut().push(self.0);
         }
     }
 
@@ -179,19 +193,22 @@ mod tests {
         );
         ended.set(true);
         assert_eq!([1024, 512, 512].map(|size| cache.take(shelf(size), None)), [None, Some('a'), None]);
-        assert_eq!(cache.kept_bytes(), 0);
+        assert_eq!(cache.bytes(), 0);
     }
 
     #[test]
-    fn blocks_beyond_the_limit_go_back_oldest_first_and_never_while_in_use() {
-        let (fences, returned) = ([false; 3].map(Cell::new), RefCell::default());
+    fn the_surplus_goes_back_oldest_first_and_never_while_in_use() {
+        let (ended, returned) = (Cell::new(false), RefCell::default());
         let cache = Cache::new(MAX_TOTAL);
-        for ((name, size), fence) in [('a', 2048), ('b', 512), ('c', 2048)].into_iter().zip(&fences) {
-            cache.put(shelf(size), Block(name, fence, &returned), fence, None);
-        }
-        assert_eq!((returned.take(), cache.kept_bytes()), (vec![('a', true)], 2560));
-        drop(cache);
-        assert_eq!(returned.take(), [('b', true), ('c', true)]);
+        let blocks = [('a', shelf(2048)), ('b', shelf(512)), ('c', shelf(2048))];
+        let has_surplus = blocks.map(|(name, shelf)| cache.put(shelf, Block(name, &returned), &ended, None));
+        assert_eq!(has_surplus, [false, false, true]);
+        cache.put(Shelf { is_transient: true, ..shelf(256) }, Block('d', &returned), &ended, None);
+        cache.trim(MAX_TOTAL);
+        assert_eq!((returned.take(), cache.surplus_bytes()), (String::new(), 768));
+        ended.set(true);
+        cache.trim(MAX_TOTAL);
+        assert_eq!((returned.take(), cache.bytes()), ("ad".into(), 2560));
     }
 
     #[test]

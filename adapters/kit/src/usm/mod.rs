@@ -1,24 +1,28 @@
 //! USM of every kind, with pools and enqueued allocation, in terms of one allocation from a driver.
 
 mod cache;
-mod methods;
 mod pool;
+mod keepers;
+mod store;
 
-pub use cache::{Fence, Limits};
-pub use pool::{Pool, retrying};
+pub use crate::fence::Fence;
+pub use cache::Limits;
+pub use pool::Pool;
+pub use keepers::retrying;
 
 use crate::commands::Commands;
 use crate::context::check_member;
+use crate::process;
 use cache::Shelf;
 use parking_lot::{Mutex, RwLock};
+use pool::Taker;
 use std::collections::BTreeMap;
 use ur_adapter::args::Command;
 use ur_adapter::query::UsmAllocInfo;
-use ur_adapter::types::{Command as Kind, QueueFlags, UsmDesc, UsmType};
+use ur_adapter::types::{Command as CommandType, QueueFlags, UsmDesc, UsmType};
 use ur_adapter::{Address, Answered, Code, Error, Objects, Ref, Result, WeakRef, api};
 
-/// Implement this, then put [`usm_methods!`](crate::usm_methods!) in the adapter's `Usm` and
-/// [`enqueued_usm_methods!`](crate::enqueued_usm_methods!) in its `Enqueue`.
+/// How an adapter gets memory from its driver. The kit keeps freed blocks for reuse, and frees none that is in use.
 pub trait Allocate: Commands + api::Usm + Objects<UsmPool = Pool<Self>> {
     /// Dropping it gives it back to the driver.
     type Block: Send + Sync + 'static;
@@ -83,8 +87,8 @@ pub struct Heap<A: Allocate> {
 struct Live<A: Allocate> {
     found: Found<A>,
     block: A::Block,
-    /// Where it goes when it is freed, if it is to be kept.
-    shelf: Option<Shelf>,
+    /// Where it goes when it is freed.
+    shelf: Shelf,
     pool: Ref<Pool<A>>,
 }
 
@@ -107,6 +111,22 @@ impl<A: Allocate> Heap<A> {
         self.device_pools.lock().insert(Ref::addr(device), Ref::downgrade(pool));
     }
 
+    /// Drops `object` once `fence` has passed, and keeps the context until then. It never waits.
+    pub fn retire(&self, fence: A::Fence, object: impl Send + 'static) {
+        self.default_pool.store.retire(fence, object);
+    }
+
+    /// Whether any object is retired and not yet dropped.
+    #[inline]
+    pub(crate) fn has_retired(&self) -> bool {
+        self.default_pool.store.retired.is_busy()
+    }
+
+    /// Drops the retired objects whose commands have ended.
+    pub(crate) fn settle(&self) {
+        self.default_pool.store.settle();
+    }
+
     /// `UNKNOWN` for memory that was not allocated here.
     pub fn kind_of(&self, address: Address) -> UsmType {
         self.find(address).map_or(UsmType::UNKNOWN, |(found, _)| found.kind)
@@ -123,7 +143,7 @@ impl<A: Allocate> Heap<A> {
 impl<A: Allocate> Drop for Heap<A> {
     /// A caller may still have the default pool's handle, which is never freed.
     fn drop(&mut self) {
-        self.default_pool.trim(0);
+        self.default_pool.store.abandon();
     }
 }
 
@@ -142,15 +162,17 @@ pub fn allocate<A: Allocate>(
     pool: Option<&Ref<Pool<A>>>,
     request: Request<'_, A>,
 ) -> Result<Address> {
-    pool.map_or(Ok(()), |pool| pool.check_context(context))?;
-    allocate_for(context, pool.unwrap_or(A::heap(context).default_pool()), request, None)
+    if let Some(pool) = pool {
+        pool.check_context(context)?;
+    }
+    allocate_for(context, pool.unwrap_or(A::heap(context).default_pool()), request, Taker::Host)
 }
 
 fn allocate_for<A: Allocate>(
     context: &A::Context,
     pool: &Ref<Pool<A>>,
     request: Request<'_, A>,
-    queue: Option<usize>,
+    taker: Taker,
 ) -> Result<Address> {
     let Request { kind, device, size, alignment } = request;
     if !alignment.is_power_of_two() {
@@ -167,13 +189,17 @@ fn allocate_for<A: Allocate>(
         let message = format!("an allocation has 1 to {most} bytes, not {size}");
         return Err(Error::new(Code::ERROR_INVALID_USM_SIZE, message));
     }
-    let (block, base, shelf) = pool.take(context, request, queue)?;
+    let ((block, base), shelf) = pool.take(context, request, taker)?;
     let found = Found { kind, device: device.cloned(), base, size };
     A::heap(context).live.write().insert(base, Live { found, block, shelf, pool: pool.clone() });
     Ok(base)
 }
 
 pub fn free<A: Allocate>(context: &A::Context, address: Address) -> Result<()> {
+    // The parent's commands may be using it, and the child can never learn that they have ended.
+    if process::is_forked_child() {
+        return Ok(());
+    }
     give_back(context, remove::<A>(context, address)?, None);
     Ok(())
 }
@@ -184,7 +210,7 @@ fn remove<A: Allocate>(context: &A::Context, address: Address) -> Result<Live<A>
 }
 
 fn give_back<A: Allocate>(context: &A::Context, live: Live<A>, queue: Option<usize>) {
-    live.pool.put((live.block, live.found.base), live.found.size, live.shelf, A::fence(context), queue);
+    live.pool.put(context, (live.block, live.found.base), live.shelf, live.found.size, queue);
 }
 
 /// A key for the queue, if it runs its commands in order.
@@ -199,15 +225,17 @@ pub fn enqueue_allocation<A: Allocate>(
     size: usize,
     command: Command<'_, A>,
 ) -> Result<Address> {
+    process::refuse_forked_child()?;
     let (context, device) = (A::describe(queue).context, A::describe(queue).device);
     let pool = pool.cloned().unwrap_or_else(|| A::heap(context).device_pool(device));
     pool.check_context(context)?;
     let (device, step) = match kind {
-        UsmType::HOST => (None, Kind::ENQUEUE_USM_HOST_ALLOC_EXP),
-        UsmType::SHARED => (Some(device), Kind::ENQUEUE_USM_SHARED_ALLOC_EXP),
-        _ => (Some(device), Kind::ENQUEUE_USM_DEVICE_ALLOC_EXP),
+        UsmType::HOST => (None, CommandType::ENQUEUE_USM_HOST_ALLOC_EXP),
+        UsmType::SHARED => (Some(device), CommandType::ENQUEUE_USM_SHARED_ALLOC_EXP),
+        _ => (Some(device), CommandType::ENQUEUE_USM_DEVICE_ALLOC_EXP),
     };
-    let address = allocate_for(&**context, &pool, request(kind, device, None, size), in_order::<A>(queue))?;
+    let taker = Taker::Queue(in_order::<A>(queue));
+    let address = allocate_for(&**context, &pool, request(kind, device, None, size), taker)?;
     A::mark(queue, step, false, command).inspect_err(|_| _ = free::<A>(context, address))?;
     Ok(address)
 }
@@ -217,9 +245,10 @@ pub fn enqueue_free<A: Allocate>(
     address: Address,
     command: Command<'_, A>,
 ) -> Result<()> {
+    process::refuse_forked_child()?;
     let context = &**A::describe(queue).context;
     let live = remove::<A>(context, address)?;
-    let marked = A::mark(queue, Kind::ENQUEUE_USM_FREE_EXP, false, command);
+    let marked = A::mark(queue, CommandType::ENQUEUE_USM_FREE_EXP, false, command);
     match marked {
         Ok(()) => give_back(context, live, in_order::<A>(queue)),
         Err(_) => drop(A::heap(context).live.write().insert(address, live)),

@@ -1,14 +1,18 @@
-//! Pools: a cache of freed blocks, and the count of what has been taken from it.
+//! Pools: a store of freed blocks, and the count of what has been taken from it.
 
-use super::cache::{Cache, Fence, Limits, Shelf, block_size};
+use super::cache::{Limits, Shelf, block_size};
+use super::keepers::retrying;
+use super::store::{Block, Store};
 use super::{Allocate, Request};
-use parking_lot::Mutex;
+use crate::retired::Retired;
+use crate::{headroom, host_task};
 use std::ffi::c_void;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Weak};
-use tenon_runtime::handshake::set_keeps_freed;
 use ur_adapter::query::UsmPoolInfo;
-use ur_adapter::types::{self, UsmPoolBufferDesc, UsmPoolDesc, UsmPoolFlags, UsmPoolLimitsDesc};
+use ur_adapter::types::{
+    UsmPoolBufferDesc, UsmPoolDesc, UsmPoolFlags, UsmPoolInfo as Figure, UsmPoolLimitsDesc, UsmType,
+};
 use ur_adapter::{Address, Answered, Code, Error, Out, Ref, Result, WeakRef};
 
 /// What every block of the default pool is aligned to, which suits any vector type.
@@ -16,53 +20,55 @@ const DEFAULT_UNIT: usize = 256;
 /// The blocks of any other pool are whole pages, so that no two pools share one.
 const PAGE: usize = 4096;
 
-/// Every pool's cache, so that all can be emptied when memory runs out.
-static CACHES: Mutex<Vec<Weak<dyn AnyCache>>> = Mutex::new(Vec::new());
-
-trait AnyCache: Send + Sync {
-    fn empty(&self);
-
-    fn holds(&self, address: usize) -> bool;
+/// Who asks for a block.
+#[derive(Clone, Copy)]
+pub(super) enum Taker {
+    /// A call that may wait.
+    Host,
+    /// An enqueued allocation, with a key for its queue if that runs its commands in order.
+    Queue(Option<usize>),
 }
 
-impl<B: Send, F: Fence + Send> AnyCache for Cache<(B, Address), F> {
-    fn empty(&self) {
-        self.trim(0);
-    }
-
-    fn holds(&self, address: usize) -> bool {
-        self.any(|(_, start), size| address.wrapping_sub(start.to_usize()) < size)
-    }
+struct Settings {
+    limits: Limits,
+    unit: usize,
+    /// The most bytes that may be in use at once.
+    max_used: usize,
+    zeroes: bool,
 }
-
-fn caches() -> Vec<Arc<dyn AnyCache>> {
-    CACHES.lock().iter().filter_map(Weak::upgrade).collect()
-}
-
-/// Runs `allocate`, and again with every pool emptied if it runs out of memory.
-pub fn retrying<T>(allocate: impl Fn() -> Result<T>) -> Result<T> {
-    allocate().or_else(|error| {
-        if ![Code::ERROR_OUT_OF_DEVICE_MEMORY, Code::ERROR_OUT_OF_HOST_MEMORY].contains(&error.code) {
-            return Err(error);
-        }
-        caches().iter().for_each(|cache| cache.empty());
-        allocate()
-    })
-}
-
-type Block<A> = (<A as Allocate>::Block, Address);
 
 pub struct Pool<A: Allocate> {
-    cache: Arc<Cache<Block<A>, A::Fence>>,
-    unit: usize,
-    max_block: usize,
-    zeroes: bool,
+    pub(super) store: Arc<Store<A>>,
+    settings: Settings,
     used: AtomicUsize,
     most_used: AtomicUsize,
     most_reserved: AtomicUsize,
-    context: WeakRef<A::Context>,
     /// The default pool belongs to its context, and any other keeps it alive.
     owner: Option<Ref<A::Context>>,
+}
+
+impl Settings {
+    fn of(desc: &UsmPoolDesc, mut limits: Limits) -> Self {
+        let mut max_used = usize::MAX;
+        let given = desc.find::<UsmPoolLimitsDesc>();
+        if desc.flags().contains(UsmPoolFlags::USE_NATIVE_MEMORY_POOL_EXP) {
+            // For SYCL's `memory_pool`, the two limits are the pool's size, where 0 is none, and its release threshold.
+            limits.max_block = usize::MAX;
+            if let Some(given) = given {
+                max_used =
+                    if given.max_poolable_size() == 0 { usize::MAX } else { given.max_poolable_size() };
+                limits.max_total = given.min_driver_alloc_size();
+            }
+        } else if let Some(given) = given {
+            limits.max_block = given.max_poolable_size();
+        }
+        Self {
+            limits,
+            unit: PAGE,
+            max_used,
+            zeroes: desc.flags().contains(UsmPoolFlags::ZERO_INITIALIZE_BLOCK),
+        }
+    }
 }
 
 impl<A: Allocate> Pool<A> {
@@ -73,42 +79,29 @@ impl<A: Allocate> Pool<A> {
                 "a pool cannot serve from the caller's memory",
             ));
         }
-        let max_block = desc.find().map_or(A::LIMITS.max_block, UsmPoolLimitsDesc::max_poolable_size);
-        let mut pool = Self::with_limits(&Ref::downgrade(context), Limits { max_block, ..A::LIMITS });
-        (pool.unit, pool.owner) = (PAGE, Some(context.clone()));
-        pool.zeroes = desc.flags().contains(UsmPoolFlags::ZERO_INITIALIZE_BLOCK);
-        Ok(Ref::new(pool))
+        let settings = Settings::of(desc, A::LIMITS);
+        let retired = &A::heap(context).default_pool().store.retired;
+        let store = Store::new(&Ref::downgrade(context), retired, settings.limits.max_total);
+        Ok(Ref::new(Self::over(store, settings, Some(context.clone()))))
     }
 
     pub(super) fn default_of(context: &WeakRef<A::Context>) -> Self {
-        Self::with_limits(context, A::LIMITS)
+        let settings =
+            Settings { limits: A::LIMITS, unit: DEFAULT_UNIT, max_used: usize::MAX, zeroes: false };
+        Self::over(Store::new(context, &Arc::new(Retired::new()), A::LIMITS.max_total), settings, None)
     }
 
-    fn with_limits(context: &WeakRef<A::Context>, limits: Limits) -> Self {
-        let cache = Arc::new(Cache::new(limits.max_total));
-        set_keeps_freed(|address| caches().iter().any(|cache| cache.holds(address)));
-        let mut caches = CACHES.lock();
-        caches.retain(|cache| cache.strong_count() > 0);
-        caches.push(Arc::downgrade(&cache) as _);
+    fn over(store: Arc<Store<A>>, settings: Settings, owner: Option<Ref<A::Context>>) -> Self {
         let [used, most_used, most_reserved] = [0; 3].map(AtomicUsize::new);
-        let context = context.clone();
-        Self {
-            cache,
-            unit: DEFAULT_UNIT,
-            max_block: limits.max_block,
-            zeroes: false,
-            used,
-            most_used,
-            most_reserved,
-            context,
-            owner: None,
-        }
+        Self { store, settings, used, most_used, most_reserved, owner }
     }
 
     /// Its blocks would be of no use in another context, and that one's none in its own.
     pub(super) fn check_context(&self, context: &A::Context) -> Result<()> {
-        let own = self.context.upgrade().filter(|own| std::ptr::eq(&**own, context));
-        own.map(drop).ok_or_else(|| Error::new(Code::ERROR_INVALID_CONTEXT, "the pool is of another context"))
+        match self.store.context.upgrade() {
+            Some(own) if std::ptr::eq(&*own, context) => Ok(()),
+            _ => Err(Error::new(Code::ERROR_INVALID_CONTEXT, "the pool is of another context")),
+        }
     }
 
     /// A block for `request`, and the shelf to put it back on.
@@ -116,85 +109,118 @@ impl<A: Allocate> Pool<A> {
         &self,
         context: &A::Context,
         request: Request<'_, A>,
-        queue: Option<usize>,
-    ) -> Result<(A::Block, Address, Option<Shelf>)> {
-        let (size, device) = (block_size(request.size, self.unit), request.device.map_or(0, Ref::addr));
-        let is_kept = request.alignment <= self.unit && size <= self.max_block;
-        let shelf = is_kept.then_some(Shelf { size, kind: request.kind.0, device });
-        let (block, address) = match shelf.and_then(|shelf| self.cache.take(shelf, queue)) {
-            Some(block) => block,
-            None => {
-                let size = if is_kept { size } else { request.size.next_multiple_of(self.unit) };
-                let block = self.fresh(
-                    context,
-                    &Request { size, alignment: request.alignment.max(self.unit), ..request },
-                )?;
-                self.most_reserved.fetch_max(self.reserved() + size, Relaxed);
-                block
-            }
-        };
+        taker: Taker,
+    ) -> Result<(Block<A>, Shelf)> {
         let used = self.used.fetch_add(request.size, Relaxed) + request.size;
-        if used > self.most_used.load(Relaxed) {
+        let shelf = self.shelf_for(&request);
+        let block = if used > self.settings.max_used {
+            Err(self.too_much(&request))
+        } else {
+            self.block_from(shelf, context, &request, taker)
+        };
+        if block.is_err() {
+            self.used.fetch_sub(request.size, Relaxed);
+        } else if used > self.most_used.load(Relaxed) {
             self.most_used.fetch_max(used, Relaxed);
         }
-        Ok((block, address, shelf))
+        Ok((block?, shelf))
     }
 
-    fn fresh(&self, context: &A::Context, request: &Request<'_, A>) -> Result<Block<A>> {
-        const STEP: usize = 1 << 20;
-        let (block, address) = retrying(|| A::allocate(context, request))?;
-        if let Some(context) = self.owner.as_ref().filter(|_| self.zeroes) {
-            let zeros = vec![0_u8; STEP.min(request.size)];
-            for offset in (0..request.size).step_by(STEP) {
-                // SAFETY: the piece lies in the block, and is no longer than the zeros.
-                let (to, from) = unsafe { (address.add(offset), Address::new(zeros.as_ptr())) };
-                A::context_memcpy_exp(context, to, from, STEP.min(request.size - offset))?;
-            }
+    fn shelf_for(&self, request: &Request<'_, A>) -> Shelf {
+        let Settings { unit, limits, .. } = self.settings;
+        let kept_size = block_size(request.size, unit);
+        let is_transient = request.alignment > unit || kept_size > limits.max_block;
+        Shelf {
+            is_transient,
+            size: if is_transient { request.size.next_multiple_of(unit) } else { kept_size },
+            alignment: request.alignment.max(unit),
+            usm_type: request.kind.0,
+            device: request.device.map_or(0, Ref::addr),
         }
+    }
+
+    fn block_from(
+        &self,
+        shelf: Shelf,
+        context: &A::Context,
+        request: &Request<'_, A>,
+        taker: Taker,
+    ) -> Result<Block<A>> {
+        let queue = if let Taker::Queue(queue) = taker { queue } else { None };
+        // A block that the pool does not keep is new each time, and so must have zeros.
+        let can_be_reused = !(shelf.is_transient && self.settings.zeroes);
+        if can_be_reused && let Some(block) = self.store.cache.take(shelf, queue) {
+            return Ok(block);
+        }
+        // Frees never wait, so a loop of large ones would otherwise run ahead until the device had no memory left.
+        if matches!(taker, Taker::Host) && self.store.cache.surplus_bytes() > A::LIMITS.max_total {
+            self.store.trim(self.store.cache.max_total(), host_task::may_wait());
+        }
+        let rounded = Request { size: shelf.size, alignment: shelf.alignment, ..*request };
+        let (block, address) = retrying(|| headroom::ensure().and_then(|()| A::allocate(context, &rounded)))?;
+        if self.settings.zeroes {
+            self.zero(address, shelf.size)?;
+        }
+        self.most_reserved.fetch_max(self.reserved() - request.size + shelf.size, Relaxed);
         Ok((block, address))
     }
 
+    fn zero(&self, start: Address, size: usize) -> Result<()> {
+        const STEP: usize = 1 << 20;
+        let Some(context) = &self.owner else { return Ok(()) };
+        let zeros = vec![0_u8; STEP.min(size)];
+        for offset in (0..size).step_by(STEP) {
+            // SAFETY: the piece lies in the block, and is no longer than the zeros.
+            let (to, from) = unsafe { (start.add(offset), Address::new(zeros.as_ptr())) };
+            A::context_memcpy_exp(context, to, from, STEP.min(size - offset))?;
+        }
+        Ok(())
+    }
+
+    #[cold]
+    fn too_much(&self, request: &Request<'_, A>) -> Error {
+        let is_host = request.kind == UsmType::HOST;
+        let code = if is_host { Code::ERROR_OUT_OF_HOST_MEMORY } else { Code::ERROR_OUT_OF_DEVICE_MEMORY };
+        let (size, most) = (request.size, self.settings.max_used);
+        Error::new(code, format!("{size} bytes more would take the pool past its size of {most}"))
+    }
+
+    /// `used` is the size that was asked for. `queue` is a key for the in-order queue that frees it.
     pub(super) fn put(
         &self,
+        context: &A::Context,
         block: Block<A>,
+        shelf: Shelf,
         used: usize,
-        shelf: Option<Shelf>,
-        fence: A::Fence,
         queue: Option<usize>,
     ) {
         self.used.fetch_sub(used, Relaxed);
-        match shelf {
-            Some(shelf) => self.cache.put(shelf, block, fence, queue),
-            None => fence.wait(),
-        }
+        self.store.put(context, shelf, block, queue);
     }
 
     /// Gives back what it keeps, as far as it holds more than `bytes` with what is in use.
     pub fn trim(&self, bytes: usize) {
-        self.cache.trim(bytes.saturating_sub(self.used.load(Relaxed)));
+        self.store.trim(bytes.saturating_sub(self.used.load(Relaxed)), host_task::may_wait());
     }
 
     fn reserved(&self) -> usize {
-        self.used.load(Relaxed) + self.cache.kept_bytes()
+        self.used.load(Relaxed) + self.store.cache.bytes()
     }
 
     pub fn answer(&self, query: UsmPoolInfo<'_, A>) -> Result<Answered> {
-        Ok(match query {
-            UsmPoolInfo::Context(reply) => reply.set_optional(self.context.upgrade().as_ref()),
-            UsmPoolInfo::ReleaseThresholdExp(reply) => {
-                reply.set(self.bytes(types::UsmPoolInfo::RELEASE_THRESHOLD_EXP)?)
+        let (reply, figure) = match query {
+            UsmPoolInfo::Context(reply) => {
+                return Ok(reply.set_optional(self.store.context.upgrade().as_ref()));
             }
-            UsmPoolInfo::MaximumSizeExp(reply) => {
-                reply.set(self.bytes(types::UsmPoolInfo::MAXIMUM_SIZE_EXP)?)
-            }
-            UsmPoolInfo::ReservedCurrentExp(reply) => reply.set(self.reserved()),
-            UsmPoolInfo::ReservedHighExp(reply) => {
-                reply.set(self.bytes(types::UsmPoolInfo::RESERVED_HIGH_EXP)?)
-            }
-            UsmPoolInfo::UsedCurrentExp(reply) => reply.set(self.used.load(Relaxed)),
-            UsmPoolInfo::UsedHighExp(reply) => reply.set(self.most_used.load(Relaxed)),
+            UsmPoolInfo::ReleaseThresholdExp(reply) => (reply, Figure::RELEASE_THRESHOLD_EXP),
+            UsmPoolInfo::MaximumSizeExp(reply) => (reply, Figure::MAXIMUM_SIZE_EXP),
+            UsmPoolInfo::ReservedCurrentExp(reply) => (reply, Figure::RESERVED_CURRENT_EXP),
+            UsmPoolInfo::ReservedHighExp(reply) => (reply, Figure::RESERVED_HIGH_EXP),
+            UsmPoolInfo::UsedCurrentExp(reply) => (reply, Figure::USED_CURRENT_EXP),
+            UsmPoolInfo::UsedHighExp(reply) => (reply, Figure::USED_HIGH_EXP),
             _ => return Err(Error::unsupported_query()),
-        })
+        };
+        Ok(reply.set(self.bytes(figure)?))
     }
 
     /// Answers a query that comes with no size.
@@ -203,7 +229,7 @@ impl<A: Allocate> Pool<A> {
     /// `answer` must be null, or have room for a `usize`.
     pub unsafe fn answer_bytes(
         &self,
-        query: types::UsmPoolInfo,
+        query: Figure,
         answer: *mut c_void,
         size: Out<'_, usize>,
     ) -> Result<()> {
@@ -216,26 +242,30 @@ impl<A: Allocate> Pool<A> {
         Ok(())
     }
 
-    fn bytes(&self, query: types::UsmPoolInfo) -> Result<usize> {
-        use types::UsmPoolInfo as Info;
-        Ok(match query {
-            Info::RELEASE_THRESHOLD_EXP => self.cache.max_total(),
-            Info::MAXIMUM_SIZE_EXP => usize::MAX,
-            Info::RESERVED_CURRENT_EXP => self.reserved(),
-            Info::RESERVED_HIGH_EXP => self.most_reserved.load(Relaxed).max(self.reserved()),
-            Info::USED_CURRENT_EXP => self.used.load(Relaxed),
-            Info::USED_HIGH_EXP => self.most_used.load(Relaxed),
+    fn bytes(&self, figure: Figure) -> Result<usize> {
+        Ok(match figure {
+            Figure::RELEASE_THRESHOLD_EXP => self.store.cache.max_total(),
+            Figure::MAXIMUM_SIZE_EXP => self.settings.max_used,
+            Figure::RESERVED_CURRENT_EXP => self.reserved(),
+            Figure::RESERVED_HIGH_EXP => self.most_reserved.load(Relaxed).max(self.reserved()),
+            Figure::USED_CURRENT_EXP => self.used.load(Relaxed),
+            Figure::USED_HIGH_EXP => self.most_used.load(Relaxed),
             _ => return Err(Error::unsupported_query()),
         })
     }
 
-    pub fn set(&self, setting: types::UsmPoolInfo, value: &[u8]) -> Result<()> {
+    pub fn set(&self, setting: Figure, value: &[u8]) -> Result<()> {
         let wrong_size = |_| Error::new(Code::ERROR_INVALID_SIZE, "the value is not the size of a size_t");
         let value = usize::from_ne_bytes(value.try_into().map_err(wrong_size)?);
         match setting {
-            types::UsmPoolInfo::RELEASE_THRESHOLD_EXP => self.cache.set_max_total(value),
-            types::UsmPoolInfo::RESERVED_HIGH_EXP => self.most_reserved.store(self.reserved(), Relaxed),
-            types::UsmPoolInfo::USED_HIGH_EXP => self.most_used.store(self.used.load(Relaxed), Relaxed),
+            Figure::RELEASE_THRESHOLD_EXP => {
+                self.store.cache.set_max_total(value);
+                if let Some(context) = self.store.context.upgrade() {
+                    self.store.trim_surplus_when_idle(&context);
+                }
+            }
+            Figure::RESERVED_HIGH_EXP => self.most_reserved.store(self.reserved(), Relaxed),
+            Figure::USED_HIGH_EXP => self.most_used.store(self.used.load(Relaxed), Relaxed),
             _ => {
                 return Err(Error::new(
                     Code::ERROR_UNSUPPORTED_ENUMERATION,
@@ -244,5 +274,11 @@ impl<A: Allocate> Pool<A> {
             }
         }
         Ok(())
+    }
+}
+
+impl<A: Allocate> Drop for Pool<A> {
+    fn drop(&mut self) {
+        self.store.abandon();
     }
 }

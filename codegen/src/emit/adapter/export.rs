@@ -121,6 +121,7 @@ fn detection(api: &Api) -> TokenStream {
         /// The table is `A`'s, and so is every object type.
         unsafe impl<A: Objects> Objects for Defaults<A> {
             #(type #kinds = A::#kinds;)*
+            type __Base = base::__support::Nothing;
             fn table() -> *const c_void {
                 A::table()
             }
@@ -132,6 +133,9 @@ fn detection(api: &Api) -> TokenStream {
         pub trait Has<Kind> {
             type Object;
         }
+
+        /// Stands in [`Has`] for the adapter's base.
+        pub enum TheBase {}
     }
 }
 
@@ -158,9 +162,15 @@ fn export_macro(api: &Api) -> TokenStream {
         /// ```ignore
         /// export!(MyAdapter { SomeKind: MyObject, OtherKind: MyOtherObject });
         /// ```
+        ///
+        /// With `MyAdapter: MyBase`, a method that the adapter leaves out of a trait's `impl` is the [`base`](mod@crate::base)'s.
         #[macro_export]
         macro_rules! export {
             ($adapter:ident { $($kind:ident: $object:ty),* $(,)? }) => {
+                $crate::export!($adapter: $crate::base::__support::Nothing { $($kind: $object),* });
+            };
+            ($adapter:ident: $base:path { $($kind:ident: $object:ty),* $(,)? }) => {
+                impl $crate::export::Has<$crate::export::TheBase> for $adapter { type Object = $base; }
                 $(impl $crate::export::Has<$crate::absent::$kind> for $adapter { type Object = $object; })*
 
                 #[allow(non_snake_case, unused_imports, clippy::undocumented_unsafe_blocks)]
@@ -176,6 +186,7 @@ fn export_macro(api: &Api) -> TokenStream {
 
                     unsafe impl $crate::Objects for This {
                         #(type #kinds = objects::#kinds;)*
+                        type __Base = <This as $crate::export::Has<$crate::export::TheBase>>::Object;
                         fn table() -> *const c_void { (&raw const TABLE).cast() }
                     }
 

@@ -1,5 +1,6 @@
 //! The package against which adapters are written: safe traits, and the C shims that call them.
 
+mod base;
 mod bundles;
 mod callbacks;
 mod error;
@@ -32,12 +33,14 @@ pub fn jobs(api: &Api) -> Vec<Job<'_>> {
         rust::file("adapter/src/args.rs", || bundles::module(api)),
         rust::file("adapter/src/query.rs", || queries::module(api)),
         rust::file("adapter/src/api.rs", || traits::index(api)),
+        rust::file("adapter/src/base.rs", || base::index(api)),
         rust::file("adapter/src/shims.rs", || shims::index(api)),
         rust::file("adapter/src/types.rs", || views::index(api)),
     ];
     for class in classes(api) {
         let module = naming::class_module(class);
         jobs.push(rust::file(format!("adapter/src/api/{module}.rs"), move || traits::module(api, class)));
+        jobs.push(rust::file(format!("adapter/src/base/{module}.rs"), move || base::module(api, class)));
         jobs.push(rust::file(format!("adapter/src/shims/{module}.rs"), move || shims::module(api, class)));
     }
     for topic in views::topics(api) {
@@ -68,11 +71,12 @@ fn root(api: &Api) -> TokenStream {
         #title
         //!
         //! Implement the traits of [`api`] that you need on a unit struct, and name it in [`export!`].
-        //! Every method that you leave out answers that it is unsupported.
+        //! Every method that you leave out answers that it is unsupported, unless you name a [`base`](mod@base) that has it.
         #![allow(non_snake_case, deprecated, unused_imports, unused_unsafe, clippy::all)]
 
         pub mod api;
         pub mod args;
+        pub mod base;
         mod error;
         #[doc(hidden)]
         pub mod export;
@@ -94,7 +98,7 @@ fn root(api: &Api) -> TokenStream {
         /// What the modules of this crate have in scope.
         mod prelude {
             pub(crate) use crate::{Address, Answered, Code, Error, InOut, Listing, Objects, Opaque, Out, Ref, Result, Slices};
-            pub(crate) use crate::{api, args, objects::kind, query, reply, types};
+            pub(crate) use crate::{api, args, base, objects::kind, query, reply, types};
             pub(crate) use core::ffi::{CStr, c_char, c_int, c_void};
             pub(crate) use tenon_runtime::{fault::Fault, input, last_error, object};
             pub(crate) use #sys::*;

@@ -54,6 +54,8 @@ pub fn module(api: &Api) -> TokenStream {
         pub unsafe trait Objects: Sized + 'static {
             #(#docs type #names: Send + Sync + 'static;)*
             #[doc(hidden)]
+            type __Base;
+            #[doc(hidden)]
             fn table() -> *const c_void;
         }
 

@@ -5,7 +5,7 @@ use super::naming::{self, Site};
 use super::objects;
 use crate::emit::rust::{self, doc};
 use crate::model::{Api, Function};
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
 pub fn index(api: &Api) -> TokenStream {
@@ -27,36 +27,69 @@ pub fn module(api: &Api, class: &str) -> TokenStream {
     quote! {
         use crate::prelude::*;
 
+        /// What stands behind the methods that `A` has not written.
+        type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::#name;
+
         #doc
-        #[allow(unused_variables)]
-        pub trait #name: Objects { #(#methods)* }
+        pub trait #name: Objects<__Base: base::__support::Base<#name: base::#name<Self>>> { #(#methods)* }
+    }
+}
+
+/// A function, as an adapter or a base writes it.
+pub struct Signature {
+    pub name: Ident,
+    pub params: Vec<(Ident, TokenStream)>,
+    pub returned: TokenStream,
+    /// It is given the object after the callers' last reference has gone.
+    pub is_release: bool,
+}
+
+impl Signature {
+    /// `None` for a function that its shim carries out alone.
+    pub fn of(api: &Api, function: &Function, site: Site) -> Option<Self> {
+        let name = naming::method(api, function);
+        match special(api, function) {
+            Some(Special::Retain(_) | Special::LastError) => None,
+            Some(Special::Release(handle)) => {
+                let object = objects::object_type(api, objects::kind_of(api, &handle.ty)?, site);
+                let params = vec![(naming::member(handle, []), quote!(Ref<#object>))];
+                Some(Self { name, params, returned: quote!(()), is_release: true })
+            }
+            None => {
+                let method = Method::new(api, function, site);
+                let params = method.parameters().into_iter().map(|(name, ty, _)| (name, ty)).collect();
+                let returned = match method.returned.as_slice() {
+                    [(_, ty, _)] => ty.clone(),
+                    all => {
+                        let types = all.iter().map(|(_, ty, _)| ty);
+                        quote!((#(#types),*))
+                    }
+                };
+                Some(Self { name, params, returned, is_release: false })
+            }
+        }
     }
 }
 
 pub fn method(api: &Api, function: &Function) -> TokenStream {
-    let name = naming::method(api, function);
+    let Some(Signature { name, params, returned, is_release }) = Signature::of(api, function, Site::Method)
+    else {
+        return quote!();
+    };
     let summary = format!("`{}`: {}", function.item.c_name, function.item.doc);
-    match special(api, function) {
-        Some(Special::Retain(_) | Special::LastError) => quote!(),
-        Some(Special::Release(handle)) => {
-            let note = "Called when the callers' last reference has gone. The default drops the object.";
-            let (doc, param) = (doc(&format!("{summary}\n\n{note}")), naming::member(handle, []));
-            let object =
-                objects::kind_of(api, &handle.ty).map(|kind| objects::object_type(api, kind, Site::Method));
-            quote!(#doc fn #name(#param: Ref<#object>) -> Result<()> { Ok(()) })
-        }
-        None => {
-            let method = Method::new(api, function, Site::Method);
-            let params = method.parameters().into_iter().map(|(name, ty, _)| quote!(#name: #ty));
-            let returned = match method.returned.as_slice() {
-                [(_, ty, _)] => ty.clone(),
-                all => {
-                    let types = all.iter().map(|(_, ty, _)| ty);
-                    quote!((#(#types),*))
-                }
-            };
-            let (doc, notes) = (doc(&summary), parameter_notes(&method));
-            quote!(#doc #notes fn #name(#(#params),*) -> Result<#returned> { Err(Error::unsupported()) })
+    let (doc, notes) = if is_release {
+        let note = "Called when the callers' last reference has gone. The default drops the object.";
+        (doc(&format!("{summary}\n\n{note}")), quote!())
+    } else {
+        (doc(&summary), parameter_notes(&Method::new(api, function, Site::Method)))
+    };
+    let class = naming::class_trait(&function.class);
+    let (names, types): (Vec<_>, Vec<_>) = params.into_iter().unzip();
+    quote! {
+        #doc #notes
+        #[inline(always)]
+        fn #name(#(#names: #types),*) -> Result<#returned> {
+            <__Behind<Self> as base::#class<Self>>::#name(#(#names),*)
         }
     }
 }

@@ -2,49 +2,60 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::Adapter;
+
 /// The functions that start with `urAdapter`.
-#[allow(unused_variables)]
-pub trait Adapter: Objects {
+pub trait Adapter: Objects<__Base: base::__support::Base<Adapter: base::Adapter<Self>>> {
     /// `urAdapterGet`: Lists the adapters that started, in load order. Each handle written holds a new
     /// reference.
+    #[inline(always)]
     fn get(adapters: Listing<'_, Ref<Self::Adapter>>) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Adapter<Self>>::get(adapters)
     }
 
     /// `urAdapterRelease`: Gives back a reference. After the last, the adapter may shut its driver down.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
+    #[inline(always)]
     fn release(adapter: Ref<Self::Adapter>) -> Result<()> {
-        Ok(())
+        <__Behind<Self> as base::Adapter<Self>>::release(adapter)
     }
 
     /// `urAdapterGetInfo`: Answers one query about an adapter.
+    #[inline(always)]
     fn get_info(
         adapter: &Ref<Self::Adapter>,
         query: query::AdapterInfo<'_>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Adapter<Self>>::get_info(adapter, query)
     }
 
     /// `urAdapterSetLoggerCallback`: Sends the adapter's messages to a function, in place of any set
     /// before.
     ///
     /// - `level`: The least that is passed on.
+    #[inline(always)]
     fn set_logger_callback(
         adapter: &Ref<Self::Adapter>,
         logger_callback: types::LoggerCallback,
         level: types::LoggerLevel,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Adapter<Self>>::set_logger_callback(adapter, logger_callback, level)
     }
 
     /// `urAdapterSetLoggerCallbackLevel`: Changes which messages reach the function already set.
     ///
     /// - `level`: The least that is passed on.
+    #[inline(always)]
     fn set_logger_callback_level(
         adapter: &Ref<Self::Adapter>,
         level: types::LoggerLevel,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Adapter<Self>>::set_logger_callback_level(adapter, level)
     }
 }

@@ -2,28 +2,40 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::BindlessImages;
+
 /// The functions that start with `urBindlessImages`.
-#[allow(unused_variables)]
-pub trait BindlessImages: Objects {
+pub trait BindlessImages: Objects<
+        __Base: base::__support::Base<BindlessImages: base::BindlessImages<Self>>,
+    > {
     /// `urBindlessImagesImageAllocateExp`: Allocates storage for an image, laid out as the device likes.
     ///
     /// - Returns `image_mem`.
+    #[inline(always)]
     fn image_allocate_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         image_format: &types::ImageFormat,
         image_desc: &types::ImageDesc,
     ) -> Result<types::ExpImageMemNativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::image_allocate_exp(context, device, image_format, image_desc)
     }
 
     /// `urBindlessImagesImageFreeExp`: Frees an image's storage. Destroy the images made on it first.
+    #[inline(always)]
     fn image_free_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         image_mem: types::ExpImageMemNativeHandle,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<Self>>::image_free_exp(context, device, image_mem)
     }
 
     /// `urBindlessImagesMipmapGetLevelExp`: Gives the storage of one level of detail, which still belongs
@@ -31,26 +43,35 @@ pub trait BindlessImages: Objects {
     ///
     /// - `mipmap_level`: 0 is full size.
     /// - Returns `image_mem`.
+    #[inline(always)]
     fn mipmap_get_level_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         h_image_mem: types::ExpImageMemNativeHandle,
         mipmap_level: u32,
     ) -> Result<types::ExpImageMemNativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::mipmap_get_level_exp(context, device, h_image_mem, mipmap_level)
     }
 
     /// `urBindlessImagesMipmapFreeExp`: Frees storage that has levels of detail, all of them at once.
+    #[inline(always)]
     fn mipmap_free_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         mem: types::ExpImageMemNativeHandle,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<Self>>::mipmap_free_exp(context, device, mem)
     }
 
     /// `urBindlessImagesImageGetInfoExp`: Answers one query about an image's storage, into memory that must
     /// be large enough for the answer's type.
+    #[inline(always)]
     fn image_get_info_exp(
         context: &Ref<Self::Context>,
         image_mem: types::ExpImageMemNativeHandle,
@@ -58,13 +79,18 @@ pub trait BindlessImages: Objects {
         prop_value: *mut c_void,
         prop_size_ret: Out<'_, usize>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::image_get_info_exp(context, image_mem, prop_name, prop_value, prop_size_ret)
     }
 
     /// `urBindlessImagesUnsampledImageCreateExp`: Makes an image that kernels read and write by whole pixel
     /// coordinates.
     ///
     /// - Returns `image`.
+    #[inline(always)]
     fn unsampled_image_create_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -72,22 +98,38 @@ pub trait BindlessImages: Objects {
         image_format: &types::ImageFormat,
         image_desc: &types::ImageDesc,
     ) -> Result<types::ExpImageNativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::unsampled_image_create_exp(
+            context,
+            device,
+            image_mem,
+            image_format,
+            image_desc,
+        )
     }
 
     /// `urBindlessImagesUnsampledImageHandleDestroyExp`: Destroys an unsampled image, and leaves its
     /// storage.
+    #[inline(always)]
     fn unsampled_image_handle_destroy_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         image: types::ExpImageNativeHandle,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::unsampled_image_handle_destroy_exp(context, device, image)
     }
 
     /// `urBindlessImagesSampledImageCreateExp`: Makes an image that kernels read through a sampler.
     ///
     /// - Returns `image`.
+    #[inline(always)]
     fn sampled_image_create_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -96,20 +138,37 @@ pub trait BindlessImages: Objects {
         image_desc: &types::ImageDesc,
         sampler_desc: &types::SamplerDesc,
     ) -> Result<types::ExpImageNativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::sampled_image_create_exp(
+            context,
+            device,
+            image_mem,
+            image_format,
+            image_desc,
+            sampler_desc,
+        )
     }
 
     /// `urBindlessImagesSampledImageHandleDestroyExp`: Destroys a sampled image, and leaves its storage.
+    #[inline(always)]
     fn sampled_image_handle_destroy_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         image: types::ExpImageNativeHandle,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::sampled_image_handle_destroy_exp(context, device, image)
     }
 
     /// `urBindlessImagesImageCopyExp`: Copies a box of pixels. Each end is an address or an image's
     /// storage.
+    #[inline(always)]
     fn image_copy_exp(
         queue: &Ref<Self::Queue>,
         src: Address,
@@ -123,13 +182,30 @@ pub trait BindlessImages: Objects {
         image_copy_input_types: types::ExpImageCopyInputTypes,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::image_copy_exp(
+            queue,
+            src,
+            dst,
+            src_image_desc,
+            dst_image_desc,
+            src_image_format,
+            dst_image_format,
+            copy_region,
+            image_copy_flags,
+            image_copy_input_types,
+            command,
+        )
     }
 
     /// `urBindlessImagesGetImageMemoryHandleTypeSupportExp`: Says whether this kind of storage can be
     /// allocated for such an image.
     ///
     /// - Returns `supported_ret`.
+    #[inline(always)]
     fn get_image_memory_handle_type_support_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -137,13 +213,24 @@ pub trait BindlessImages: Objects {
         image_format: &types::ImageFormat,
         image_mem_handle_type: types::ExpImageMemType,
     ) -> Result<bool> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::get_image_memory_handle_type_support_exp(
+            context,
+            device,
+            image_desc,
+            image_format,
+            image_mem_handle_type,
+        )
     }
 
     /// `urBindlessImagesGetImageUnsampledHandleSupportExp`: Says whether such an image, on this kind of
     /// storage, can be read and written by pixel.
     ///
     /// - Returns `supported_ret`.
+    #[inline(always)]
     fn get_image_unsampled_handle_support_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -151,13 +238,24 @@ pub trait BindlessImages: Objects {
         image_format: &types::ImageFormat,
         image_mem_handle_type: types::ExpImageMemType,
     ) -> Result<bool> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::get_image_unsampled_handle_support_exp(
+            context,
+            device,
+            image_desc,
+            image_format,
+            image_mem_handle_type,
+        )
     }
 
     /// `urBindlessImagesGetImageSampledHandleSupportExp`: Says whether such an image, on this kind of
     /// storage, can be read through a sampler.
     ///
     /// - Returns `supported_ret`.
+    #[inline(always)]
     fn get_image_sampled_handle_support_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -165,18 +263,33 @@ pub trait BindlessImages: Objects {
         image_format: &types::ImageFormat,
         image_mem_handle_type: types::ExpImageMemType,
     ) -> Result<bool> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::get_image_sampled_handle_support_exp(
+            context,
+            device,
+            image_desc,
+            image_format,
+            image_mem_handle_type,
+        )
     }
 
     /// `urBindlessImagesSupportsImportingHandleTypeExp`: Says whether a device can import memory by this
     /// kind of system handle.
     ///
     /// - Returns `supported_ret`.
+    #[inline(always)]
     fn supports_importing_handle_type_exp(
         device: &Ref<Self::Device>,
         mem_handle_type: types::ExpExternalMemType,
     ) -> Result<bool> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::supports_importing_handle_type_exp(device, mem_handle_type)
     }
 
     /// `urBindlessImagesImportExternalMemoryExp`: Opens another API's memory. Map it as an image or as
@@ -184,6 +297,7 @@ pub trait BindlessImages: Objects {
     ///
     /// - `size`: The bytes that the other API allocated.
     /// - Returns `external_mem`.
+    #[inline(always)]
     fn import_external_memory_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -191,12 +305,23 @@ pub trait BindlessImages: Objects {
         mem_handle_type: types::ExpExternalMemType,
         external_mem_desc: &types::ExpExternalMemDesc,
     ) -> Result<Ref<Self::ExpExternalMem>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::import_external_memory_exp(
+            context,
+            device,
+            size,
+            mem_handle_type,
+            external_mem_desc,
+        )
     }
 
     /// `urBindlessImagesMapExternalArrayExp`: Views imported memory as the storage of a bindless image.
     ///
     /// - Returns `image_mem`.
+    #[inline(always)]
     fn map_external_array_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -204,7 +329,17 @@ pub trait BindlessImages: Objects {
         image_desc: &types::ImageDesc,
         external_mem: &Ref<Self::ExpExternalMem>,
     ) -> Result<types::ExpImageMemNativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::map_external_array_exp(
+            context,
+            device,
+            image_format,
+            image_desc,
+            external_mem,
+        )
     }
 
     /// `urBindlessImagesMapExternalLinearMemoryExp`: Gives part of imported memory a device address.
@@ -212,6 +347,7 @@ pub trait BindlessImages: Objects {
     /// - `offset`: The first byte to map.
     /// - `size`: Bytes to map.
     /// - Returns `ret_mem`.
+    #[inline(always)]
     fn map_external_linear_memory_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -219,39 +355,63 @@ pub trait BindlessImages: Objects {
         size: u64,
         external_mem: &Ref<Self::ExpExternalMem>,
     ) -> Result<Address> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::map_external_linear_memory_exp(context, device, offset, size, external_mem)
     }
 
     /// `urBindlessImagesFreeMappedLinearMemoryExp`: Gives back an address from
     /// `urBindlessImagesMapExternalLinearMemoryExp`.
+    #[inline(always)]
     fn free_mapped_linear_memory_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         mem: Address,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::free_mapped_linear_memory_exp(context, device, mem)
     }
 
     /// `urBindlessImagesReleaseExternalMemoryExp`: Closes imported memory. Free its mappings first.
+    #[inline(always)]
     fn release_external_memory_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         external_mem: &Ref<Self::ExpExternalMem>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::release_external_memory_exp(context, device, external_mem)
     }
 
     /// `urBindlessImagesImportExternalSemaphoreExp`: Opens another API's semaphore, so that queues can keep
     /// in step with that API's work.
     ///
     /// - Returns `external_semaphore`.
+    #[inline(always)]
     fn import_external_semaphore_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         sem_handle_type: types::ExpExternalSemaphoreType,
         external_semaphore_desc: &types::ExpExternalSemaphoreDesc,
     ) -> Result<Ref<Self::ExpExternalSemaphore>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::import_external_semaphore_exp(
+            context,
+            device,
+            sem_handle_type,
+            external_semaphore_desc,
+        )
     }
 
     /// `urBindlessImagesWaitExternalSemaphoreExp`: Holds back a queue, and not the host, until a semaphore
@@ -259,6 +419,7 @@ pub trait BindlessImages: Objects {
     ///
     /// - `has_wait_value`: The semaphore counts, so `waitValue` applies.
     /// - `wait_value`: The count that it must reach.
+    #[inline(always)]
     fn wait_external_semaphore_exp(
         queue: &Ref<Self::Queue>,
         semaphore: &Ref<Self::ExpExternalSemaphore>,
@@ -266,7 +427,17 @@ pub trait BindlessImages: Objects {
         wait_value: u64,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::wait_external_semaphore_exp(
+            queue,
+            semaphore,
+            has_wait_value,
+            wait_value,
+            command,
+        )
     }
 
     /// `urBindlessImagesSignalExternalSemaphoreExp`: Signals a semaphore once the queue's earlier commands
@@ -274,6 +445,7 @@ pub trait BindlessImages: Objects {
     ///
     /// - `has_signal_value`: The semaphore counts, so `signalValue` applies.
     /// - `signal_value`: The count that it is set to.
+    #[inline(always)]
     fn signal_external_semaphore_exp(
         queue: &Ref<Self::Queue>,
         semaphore: &Ref<Self::ExpExternalSemaphore>,
@@ -281,16 +453,31 @@ pub trait BindlessImages: Objects {
         signal_value: u64,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::signal_external_semaphore_exp(
+            queue,
+            semaphore,
+            has_signal_value,
+            signal_value,
+            command,
+        )
     }
 
     /// `urBindlessImagesReleaseExternalSemaphoreExp`: Closes an imported semaphore. The other API keeps its
     /// own.
+    #[inline(always)]
     fn release_external_semaphore_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         external_semaphore: &Ref<Self::ExpExternalSemaphore>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::BindlessImages<
+            Self,
+        >>::release_external_semaphore_exp(context, device, external_semaphore)
     }
 }

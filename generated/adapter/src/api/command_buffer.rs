@@ -2,54 +2,70 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::CommandBuffer;
+
 /// The functions that start with `urCommandBuffer`.
-#[allow(unused_variables)]
-pub trait CommandBuffer: Objects {
+pub trait CommandBuffer: Objects<
+        __Base: base::__support::Base<CommandBuffer: base::CommandBuffer<Self>>,
+    > {
     /// `urCommandBufferCreateExp`: Makes an empty command buffer, ready to record.
     ///
     /// - Returns `command_buffer`.
+    #[inline(always)]
     fn create_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         command_buffer_desc: &types::ExpCommandBufferDesc,
     ) -> Result<Ref<Self::ExpCommandBuffer>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<Self>>::create_exp(context, device, command_buffer_desc)
     }
 
     /// `urCommandBufferReleaseExp`: Gives back a reference. Runs that have been enqueued still finish.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
+    #[inline(always)]
     fn release_exp(command_buffer: Ref<Self::ExpCommandBuffer>) -> Result<()> {
-        Ok(())
+        <__Behind<Self> as base::CommandBuffer<Self>>::release_exp(command_buffer)
     }
 
     /// `urCommandBufferFinalizeExp`: Ends recording. Only then can the buffer be enqueued.
+    #[inline(always)]
     fn finalize_exp(command_buffer: &Ref<Self::ExpCommandBuffer>) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::CommandBuffer<Self>>::finalize_exp(command_buffer)
     }
 
     /// `urCommandBufferGetInfoExp`: Answers one query about a command buffer.
+    #[inline(always)]
     fn get_info_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         query: query::ExpCommandBufferInfo<'_>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<Self>>::get_info_exp(command_buffer, query)
     }
 
     /// `urCommandBufferGetNativeHandleExp`: Gives the backend's graph or command list, which still belongs
     /// to the command buffer.
     ///
     /// - Returns `native_command_buffer`.
+    #[inline(always)]
     fn get_native_handle_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
     ) -> Result<types::NativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<Self>>::get_native_handle_exp(command_buffer)
     }
 
     /// `urCommandBufferAppendNativeCommandExp`: Calls a function at once, and records as one command
     /// whatever it adds through the backend's API.
     ///
     /// - `child_command_buffer`: The buffer that the function records into, on backends that nest graphs.
+    #[inline(always)]
     fn append_native_command_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         native_command: types::ExpCommandBufferNativeCommandFunction,
@@ -57,12 +73,23 @@ pub trait CommandBuffer: Objects {
         sync_point_wait_list: &[types::ExpCommandBufferSyncPoint],
         sync_point: Out<'_, types::ExpCommandBufferSyncPoint>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<
+            Self,
+        >>::append_native_command_exp(
+            command_buffer,
+            native_command,
+            child_command_buffer,
+            sync_point_wait_list,
+            sync_point,
+        )
     }
 
     /// `urCommandBufferAppendKernelLaunchExp`: Records a launch with the arguments that the kernel has now.
     ///
     /// - `kernel_alternatives`: Other kernels that an update may launch instead.
+    #[inline(always)]
     fn append_kernel_launch_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         kernel: &Ref<Self::Kernel>,
@@ -70,13 +97,24 @@ pub trait CommandBuffer: Objects {
         kernel_alternatives: &[Ref<Self::Kernel>],
         recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<
+            Self,
+        >>::append_kernel_launch_exp(
+            command_buffer,
+            kernel,
+            launch_range,
+            kernel_alternatives,
+            recorded_command,
+        )
     }
 
     /// `urCommandBufferAppendKernelLaunchWithArgsExp`: Records a launch with the arguments given here,
     /// which are copied.
     ///
     /// - `kernel_alternatives`: Other kernels that an update may launch instead.
+    #[inline(always)]
     fn append_kernel_launch_with_args_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         kernel: &Ref<Self::Kernel>,
@@ -85,13 +123,25 @@ pub trait CommandBuffer: Objects {
         kernel_alternatives: &[Ref<Self::Kernel>],
         recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<
+            Self,
+        >>::append_kernel_launch_with_args_exp(
+            command_buffer,
+            kernel,
+            launch_range,
+            args,
+            kernel_alternatives,
+            recorded_command,
+        )
     }
 
     /// `urCommandBufferAppendUSMMemcpyExp`: Records a copy between two ranges of memory, which must not
     /// overlap.
     ///
     /// - `size`: Bytes to copy.
+    #[inline(always)]
     fn append_usm_memcpy_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         dst: Address,
@@ -99,13 +149,18 @@ pub trait CommandBuffer: Objects {
         size: usize,
         recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<
+            Self,
+        >>::append_usm_memcpy_exp(command_buffer, dst, src, size, recorded_command)
     }
 
     /// `urCommandBufferAppendUSMFillExp`: Records a fill of memory with copies of a pattern. The pattern is
     /// read now.
     ///
     /// - `size`: Bytes to fill.
+    #[inline(always)]
     fn append_usm_fill_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         memory: Address,
@@ -113,12 +168,17 @@ pub trait CommandBuffer: Objects {
         size: usize,
         recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<
+            Self,
+        >>::append_usm_fill_exp(command_buffer, memory, pattern, size, recorded_command)
     }
 
     /// `urCommandBufferAppendUSMPrefetchExp`: Records a hint to move shared memory ahead of its use.
     ///
     /// - `size`: Bytes to move.
+    #[inline(always)]
     fn append_usm_prefetch_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         memory: Address,
@@ -126,12 +186,23 @@ pub trait CommandBuffer: Objects {
         flags: types::UsmMigrationFlags,
         recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<
+            Self,
+        >>::append_usm_prefetch_exp(
+            command_buffer,
+            memory,
+            size,
+            flags,
+            recorded_command,
+        )
     }
 
     /// `urCommandBufferAppendUSMAdviseExp`: Records advice on how memory will be used.
     ///
     /// - `size`: Bytes that the advice covers.
+    #[inline(always)]
     fn append_usm_advise_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         memory: Address,
@@ -139,12 +210,17 @@ pub trait CommandBuffer: Objects {
         advice: types::UsmAdviceFlags,
         recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<
+            Self,
+        >>::append_usm_advise_exp(command_buffer, memory, size, advice, recorded_command)
     }
 
     /// `urCommandBufferAppendMemBufferCopyExp`: Records a copy from one buffer to another.
     ///
     /// - `size`: Bytes to copy.
+    #[inline(always)]
     fn append_mem_buffer_copy_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         src_mem: &Ref<Self::Mem>,
@@ -154,7 +230,19 @@ pub trait CommandBuffer: Objects {
         size: usize,
         recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<
+            Self,
+        >>::append_mem_buffer_copy_exp(
+            command_buffer,
+            src_mem,
+            dst_mem,
+            src_offset,
+            dst_offset,
+            size,
+            recorded_command,
+        )
     }
 
     /// `urCommandBufferAppendMemBufferWriteExp`: Records a copy into a buffer from host memory, which is
@@ -162,6 +250,7 @@ pub trait CommandBuffer: Objects {
     ///
     /// - `offset`: The first byte of the buffer to write.
     /// - `size`: Bytes to copy.
+    #[inline(always)]
     fn append_mem_buffer_write_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         buffer: &Ref<Self::Mem>,
@@ -170,13 +259,25 @@ pub trait CommandBuffer: Objects {
         src: Address,
         recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<
+            Self,
+        >>::append_mem_buffer_write_exp(
+            command_buffer,
+            buffer,
+            offset,
+            size,
+            src,
+            recorded_command,
+        )
     }
 
     /// `urCommandBufferAppendMemBufferReadExp`: Records a copy from a buffer into host memory.
     ///
     /// - `offset`: The first byte of the buffer to read.
     /// - `size`: Bytes to copy.
+    #[inline(always)]
     fn append_mem_buffer_read_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         buffer: &Ref<Self::Mem>,
@@ -185,7 +286,18 @@ pub trait CommandBuffer: Objects {
         dst: Address,
         recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<
+            Self,
+        >>::append_mem_buffer_read_exp(
+            command_buffer,
+            buffer,
+            offset,
+            size,
+            dst,
+            recorded_command,
+        )
     }
 
     /// `urCommandBufferAppendMemBufferCopyRectExp`: Records a copy of a box from one buffer to another.
@@ -195,6 +307,7 @@ pub trait CommandBuffer: Objects {
     /// - `src_slice_pitch`: Bytes between the source's slices; 0 if they are packed.
     /// - `dst_row_pitch`: Bytes between the target's rows; 0 for the region's width.
     /// - `dst_slice_pitch`: Bytes between the target's slices; 0 if they are packed.
+    #[inline(always)]
     fn append_mem_buffer_copy_rect_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         src_mem: &Ref<Self::Mem>,
@@ -208,7 +321,23 @@ pub trait CommandBuffer: Objects {
         dst_slice_pitch: usize,
         recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<
+            Self,
+        >>::append_mem_buffer_copy_rect_exp(
+            command_buffer,
+            src_mem,
+            dst_mem,
+            src_origin,
+            dst_origin,
+            region,
+            src_row_pitch,
+            src_slice_pitch,
+            dst_row_pitch,
+            dst_slice_pitch,
+            recorded_command,
+        )
     }
 
     /// `urCommandBufferAppendMemBufferWriteRectExp`: Records a copy of a box into a buffer from host
@@ -218,6 +347,7 @@ pub trait CommandBuffer: Objects {
     /// - `buffer_slice_pitch`: Bytes between the buffer's slices; 0 if they are packed.
     /// - `host_row_pitch`: Bytes between the host's rows; 0 for the region's width.
     /// - `host_slice_pitch`: Bytes between the host's slices; 0 if they are packed.
+    #[inline(always)]
     fn append_mem_buffer_write_rect_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         buffer: &Ref<Self::Mem>,
@@ -231,7 +361,23 @@ pub trait CommandBuffer: Objects {
         src: Address,
         recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<
+            Self,
+        >>::append_mem_buffer_write_rect_exp(
+            command_buffer,
+            buffer,
+            buffer_offset,
+            host_offset,
+            region,
+            buffer_row_pitch,
+            buffer_slice_pitch,
+            host_row_pitch,
+            host_slice_pitch,
+            src,
+            recorded_command,
+        )
     }
 
     /// `urCommandBufferAppendMemBufferReadRectExp`: Records a copy of a box from a buffer into host memory.
@@ -240,6 +386,7 @@ pub trait CommandBuffer: Objects {
     /// - `buffer_slice_pitch`: Bytes between the buffer's slices; 0 if they are packed.
     /// - `host_row_pitch`: Bytes between the host's rows; 0 for the region's width.
     /// - `host_slice_pitch`: Bytes between the host's slices; 0 if they are packed.
+    #[inline(always)]
     fn append_mem_buffer_read_rect_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         buffer: &Ref<Self::Mem>,
@@ -253,7 +400,23 @@ pub trait CommandBuffer: Objects {
         dst: Address,
         recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<
+            Self,
+        >>::append_mem_buffer_read_rect_exp(
+            command_buffer,
+            buffer,
+            buffer_offset,
+            host_offset,
+            region,
+            buffer_row_pitch,
+            buffer_slice_pitch,
+            host_row_pitch,
+            host_slice_pitch,
+            dst,
+            recorded_command,
+        )
     }
 
     /// `urCommandBufferAppendMemBufferFillExp`: Records a fill of part of a buffer with copies of a
@@ -261,6 +424,7 @@ pub trait CommandBuffer: Objects {
     ///
     /// - `offset`: The first byte to fill.
     /// - `size`: Bytes to fill.
+    #[inline(always)]
     fn append_mem_buffer_fill_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         buffer: &Ref<Self::Mem>,
@@ -269,34 +433,54 @@ pub trait CommandBuffer: Objects {
         size: usize,
         recorded_command: args::RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<
+            Self,
+        >>::append_mem_buffer_fill_exp(
+            command_buffer,
+            buffer,
+            pattern,
+            offset,
+            size,
+            recorded_command,
+        )
     }
 
     /// `urCommandBufferUpdateKernelLaunchExp`: Changes recorded launches for the runs that follow. It may
     /// wait for a run that is under way.
+    #[inline(always)]
     fn update_kernel_launch_exp(
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         update_kernel_launch: &[types::ExpCommandBufferUpdateKernelLaunchDesc],
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<
+            Self,
+        >>::update_kernel_launch_exp(command_buffer, update_kernel_launch)
     }
 
     /// `urCommandBufferUpdateSignalEventExp`: Gives a fresh event for the next run of a command that was
     /// recorded with one.
     ///
     /// - Returns `signal_event`.
+    #[inline(always)]
     fn update_signal_event_exp(
         command: &Ref<Self::ExpCommandBufferCommand>,
     ) -> Result<Ref<Self::Event>> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::CommandBuffer<Self>>::update_signal_event_exp(command)
     }
 
     /// `urCommandBufferUpdateWaitEventsExp`: Replaces the events that a recorded command waits for with as
     /// many others.
+    #[inline(always)]
     fn update_wait_events_exp(
         command: &Ref<Self::ExpCommandBufferCommand>,
         event_wait_list: &[Ref<Self::Event>],
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::CommandBuffer<Self>>::update_wait_events_exp(command, event_wait_list)
     }
 }

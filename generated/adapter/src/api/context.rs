@@ -2,41 +2,47 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::Context;
+
 /// The functions that start with `urContext`.
-#[allow(unused_variables)]
-pub trait Context: Objects {
+pub trait Context: Objects<__Base: base::__support::Base<Context: base::Context<Self>>> {
     /// `urContextCreate`: Makes a context. Objects of one context cannot be used in another.
     ///
     /// - `devices`: All of one platform.
     /// - Returns `context`.
+    #[inline(always)]
     fn create(
         devices: &[Ref<Self::Device>],
         properties: Option<&types::ContextProperties>,
     ) -> Result<Ref<Self::Context>> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Context<Self>>::create(devices, properties)
     }
 
     /// `urContextRelease`: Gives back a reference. The context lasts until the objects made in it have gone
     /// too.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
+    #[inline(always)]
     fn release(context: Ref<Self::Context>) -> Result<()> {
-        Ok(())
+        <__Behind<Self> as base::Context<Self>>::release(context)
     }
 
     /// `urContextGetInfo`: Answers one query about a context.
+    #[inline(always)]
     fn get_info(
         context: &Ref<Self::Context>,
         query: query::ContextInfo<'_, Self>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Context<Self>>::get_info(context, query)
     }
 
     /// `urContextGetNativeHandle`: Gives the driver's own handle for a context, valid while the context is.
     ///
     /// - Returns `native_context`.
+    #[inline(always)]
     fn get_native_handle(context: &Ref<Self::Context>) -> Result<types::NativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Context<Self>>::get_native_handle(context)
     }
 
     /// `urContextCreateWithNativeHandle`: Wraps a context that was made through the driver.
@@ -44,21 +50,27 @@ pub trait Context: Objects {
     /// - `adapter`: The adapter for that driver.
     /// - `devices`: The devices that it covers.
     /// - Returns `context`.
+    #[inline(always)]
     fn create_with_native_handle(
         native_context: types::NativeHandle,
         adapter: &Ref<Self::Adapter>,
         devices: &[Ref<Self::Device>],
         properties: Option<&types::ContextNativeProperties>,
     ) -> Result<Ref<Self::Context>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Context<
+            Self,
+        >>::create_with_native_handle(native_context, adapter, devices, properties)
     }
 
     /// `urContextSetExtendedDeleter`: Adds a function to those that are called when the context is
     /// destroyed.
+    #[inline(always)]
     fn set_extended_deleter(
         context: &Ref<Self::Context>,
         deleter: types::ContextExtendedDeleter,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Context<Self>>::set_extended_deleter(context, deleter)
     }
 }

@@ -2,61 +2,71 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::Device;
+
 /// The functions that start with `urDevice`.
-#[allow(unused_variables)]
-pub trait Device: Objects {
+pub trait Device: Objects<__Base: base::__support::Base<Device: base::Device<Self>>> {
     /// `urDeviceGet`: Lists a platform's root devices of one kind, as the same handles in the same order
     /// each time.
+    #[inline(always)]
     fn get(
         platform: &Ref<Self::Platform>,
         device_type: types::DeviceType,
         devices: Listing<'_, Ref<Self::Device>>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Device<Self>>::get(platform, device_type, devices)
     }
 
     /// `urDeviceGetInfo`: Answers one query about a device.
+    #[inline(always)]
     fn get_info(
         device: &Ref<Self::Device>,
         query: query::DeviceInfo<'_, Self>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Device<Self>>::get_info(device, query)
     }
 
     /// `urDeviceRelease`: Gives back a reference to a sub-device. It does nothing to a root device, however
     /// often it is called.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
+    #[inline(always)]
     fn release(device: Ref<Self::Device>) -> Result<()> {
-        Ok(())
+        <__Behind<Self> as base::Device<Self>>::release(device)
     }
 
     /// `urDevicePartition`: Splits a device into sub-devices, which may be split again. The same request
     /// gives the same parts.
+    #[inline(always)]
     fn partition(
         device: &Ref<Self::Device>,
         properties: &types::DevicePartitionProperties,
         sub_devices: Listing<'_, Ref<Self::Device>>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Device<Self>>::partition(device, properties, sub_devices)
     }
 
     /// `urDeviceSelectBinary`: Picks the code that suits a device best, preferring machine code to an
     /// intermediate language.
     ///
     /// - Returns `selected_binary`. Receives an index into `pBinaries`.
+    #[inline(always)]
     fn select_binary(
         device: &Ref<Self::Device>,
         binaries: &[types::DeviceBinary],
     ) -> Result<u32> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Device<Self>>::select_binary(device, binaries)
     }
 
     /// `urDeviceGetNativeHandle`: Gives the driver's own handle for a device, which may be 0.
     ///
     /// - Returns `native_device`.
+    #[inline(always)]
     fn get_native_handle(device: &Ref<Self::Device>) -> Result<types::NativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Device<Self>>::get_native_handle(device)
     }
 
     /// `urDeviceCreateWithNativeHandle`: Finds the device for a driver's handle. For a root device it is
@@ -64,12 +74,17 @@ pub trait Device: Objects {
     ///
     /// - `adapter`: The adapter for that driver.
     /// - Returns `device`.
+    #[inline(always)]
     fn create_with_native_handle(
         native_device: types::NativeHandle,
         adapter: &Ref<Self::Adapter>,
         properties: Option<&types::DeviceNativeProperties>,
     ) -> Result<Ref<Self::Device>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Device<
+            Self,
+        >>::create_with_native_handle(native_device, adapter, properties)
     }
 
     /// `urDeviceGetGlobalTimestamps`: Reads the device's clock and the host's at one moment, so that event
@@ -77,16 +92,22 @@ pub trait Device: Objects {
     ///
     /// - `device_timestamp`: Receives nanoseconds on the clock that events use.
     /// - `host_timestamp`: Receives nanoseconds on a steady host clock.
+    #[inline(always)]
     fn get_global_timestamps(
         device: &Ref<Self::Device>,
         device_timestamp: Out<'_, u64>,
         host_timestamp: Out<'_, u64>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Device<
+            Self,
+        >>::get_global_timestamps(device, device_timestamp, host_timestamp)
     }
 
     /// `urDeviceWaitExp`: Blocks until every queue on the device has run dry.
+    #[inline(always)]
     fn wait_exp(device: &Ref<Self::Device>) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Device<Self>>::wait_exp(device)
     }
 }

@@ -2,34 +2,41 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::Enqueue;
+
 /// The functions that start with `urEnqueue`.
-#[allow(unused_variables)]
-pub trait Enqueue: Objects {
+pub trait Enqueue: Objects<__Base: base::__support::Base<Enqueue: base::Enqueue<Self>>> {
     /// `urEnqueueCommandBufferExp`: Runs a finalised command buffer, after any earlier run of it has ended.
+    #[inline(always)]
     fn command_buffer_exp(
         queue: &Ref<Self::Queue>,
         command_buffer: &Ref<Self::ExpCommandBuffer>,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<Self>>::command_buffer_exp(queue, command_buffer, command)
     }
 
     /// `urEnqueueEventsWait`: Enqueues a marker that completes after the wait list or, if that is empty,
     /// after all earlier commands.
+    #[inline(always)]
     fn events_wait(
         queue: &Ref<Self::Queue>,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Enqueue<Self>>::events_wait(queue, command)
     }
 
     /// `urEnqueueEventsWaitWithBarrier`: Enqueues a marker as `urEnqueueEventsWait` does, and holds all
     /// later commands back until it completes.
+    #[inline(always)]
     fn events_wait_with_barrier(
         queue: &Ref<Self::Queue>,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Enqueue<Self>>::events_wait_with_barrier(queue, command)
     }
 
     /// `urEnqueueEventsWaitWithBarrierExt`: Enqueues a barrier that takes hints, and that can signal a
@@ -37,42 +44,54 @@ pub trait Enqueue: Objects {
     ///
     /// - `event_wait_list`: Events that must complete first.
     /// - `event`: Holds an event from `urEventCreateExp` to signal, or else receives a new one.
+    #[inline(always)]
     fn events_wait_with_barrier_ext(
         queue: &Ref<Self::Queue>,
         properties: Option<&types::ExpEnqueueExtProperties>,
         event_wait_list: &[Ref<Self::Event>],
         event: InOut<'_, Ref<Self::Event>>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::events_wait_with_barrier_ext(queue, properties, event_wait_list, event)
     }
 
     /// `urEnqueueTimestampRecordingExp`: Reads the device's clock in its turn. The event gives the reading
     /// as its start and end, on any queue.
     ///
     /// - `blocking`: Return only once the clock has been read.
+    #[inline(always)]
     fn timestamp_recording_exp(
         queue: &Ref<Self::Queue>,
         blocking: bool,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<Self>>::timestamp_recording_exp(queue, blocking, command)
     }
 
     /// `urEnqueueHostTaskExp`: Calls a function on the host in its turn. What follows the command waits for
     /// it to return.
+    #[inline(always)]
     fn host_task_exp(
         queue: &Ref<Self::Queue>,
         host_task: types::ExpHostTaskFunction,
         properties: Option<&types::ExpHostTaskProperties>,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<Self>>::host_task_exp(queue, host_task, properties, command)
     }
 
     /// `urEnqueueNativeCommandExp`: Calls a function now, and makes one command of the work that it submits
     /// through the backend.
     ///
     /// - `mem_list`: Buffers and images that the work uses, to be brought to the device first.
+    #[inline(always)]
     fn native_command_exp(
         queue: &Ref<Self::Queue>,
         native_enqueue: types::ExpEnqueueNativeCommandFunction,
@@ -80,7 +99,11 @@ pub trait Enqueue: Objects {
         properties: Option<&types::ExpEnqueueNativeCommandProperties>,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::native_command_exp(queue, native_enqueue, mem_list, properties, command)
     }
 
     /// `urEnqueueMemBufferRead`: Copies part of a buffer into host memory.
@@ -88,6 +111,7 @@ pub trait Enqueue: Objects {
     /// - `blocking_read`: Return only once the copy is done.
     /// - `offset`: The first byte of the buffer to read.
     /// - `size`: Bytes to copy.
+    #[inline(always)]
     fn mem_buffer_read(
         queue: &Ref<Self::Queue>,
         buffer: &Ref<Self::Mem>,
@@ -97,7 +121,11 @@ pub trait Enqueue: Objects {
         dst: Address,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::mem_buffer_read(queue, buffer, blocking_read, offset, size, dst, command)
     }
 
     /// `urEnqueueMemBufferWrite`: Copies host memory into part of a buffer.
@@ -105,6 +133,7 @@ pub trait Enqueue: Objects {
     /// - `blocking_write`: Return only once the copy is done.
     /// - `offset`: The first byte of the buffer to write.
     /// - `size`: Bytes to copy.
+    #[inline(always)]
     fn mem_buffer_write(
         queue: &Ref<Self::Queue>,
         buffer: &Ref<Self::Mem>,
@@ -114,13 +143,18 @@ pub trait Enqueue: Objects {
         src: Address,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::mem_buffer_write(queue, buffer, blocking_write, offset, size, src, command)
     }
 
     /// `urEnqueueMemBufferCopy`: Copies bytes from one buffer to another, or within one if the ranges do
     /// not overlap.
     ///
     /// - `size`: Bytes to copy.
+    #[inline(always)]
     fn mem_buffer_copy(
         queue: &Ref<Self::Queue>,
         buffer_src: &Ref<Self::Mem>,
@@ -130,7 +164,19 @@ pub trait Enqueue: Objects {
         size: usize,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::mem_buffer_copy(
+            queue,
+            buffer_src,
+            buffer_dst,
+            src_offset,
+            dst_offset,
+            size,
+            command,
+        )
     }
 
     /// `urEnqueueMemBufferReadRect`: Copies a box from a buffer into host memory.
@@ -140,6 +186,7 @@ pub trait Enqueue: Objects {
     /// - `buffer_slice_pitch`: Bytes between the buffer's slices; 0 if they are packed.
     /// - `host_row_pitch`: Bytes between the host's rows; 0 for the region's width.
     /// - `host_slice_pitch`: Bytes between the host's slices; 0 if they are packed.
+    #[inline(always)]
     fn mem_buffer_read_rect(
         queue: &Ref<Self::Queue>,
         buffer: &Ref<Self::Mem>,
@@ -154,7 +201,24 @@ pub trait Enqueue: Objects {
         dst: Address,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::mem_buffer_read_rect(
+            queue,
+            buffer,
+            blocking_read,
+            buffer_origin,
+            host_origin,
+            region,
+            buffer_row_pitch,
+            buffer_slice_pitch,
+            host_row_pitch,
+            host_slice_pitch,
+            dst,
+            command,
+        )
     }
 
     /// `urEnqueueMemBufferWriteRect`: Copies a box from host memory into a buffer.
@@ -164,6 +228,7 @@ pub trait Enqueue: Objects {
     /// - `buffer_slice_pitch`: Bytes between the buffer's slices; 0 if they are packed.
     /// - `host_row_pitch`: Bytes between the host's rows; 0 for the region's width.
     /// - `host_slice_pitch`: Bytes between the host's slices; 0 if they are packed.
+    #[inline(always)]
     fn mem_buffer_write_rect(
         queue: &Ref<Self::Queue>,
         buffer: &Ref<Self::Mem>,
@@ -178,7 +243,24 @@ pub trait Enqueue: Objects {
         src: Address,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::mem_buffer_write_rect(
+            queue,
+            buffer,
+            blocking_write,
+            buffer_origin,
+            host_origin,
+            region,
+            buffer_row_pitch,
+            buffer_slice_pitch,
+            host_row_pitch,
+            host_slice_pitch,
+            src,
+            command,
+        )
     }
 
     /// `urEnqueueMemBufferCopyRect`: Copies a box from one buffer to another.
@@ -187,6 +269,7 @@ pub trait Enqueue: Objects {
     /// - `src_slice_pitch`: Bytes between the source's slices; 0 if they are packed.
     /// - `dst_row_pitch`: Bytes between the target's rows; 0 for the region's width.
     /// - `dst_slice_pitch`: Bytes between the target's slices; 0 if they are packed.
+    #[inline(always)]
     fn mem_buffer_copy_rect(
         queue: &Ref<Self::Queue>,
         buffer_src: &Ref<Self::Mem>,
@@ -200,13 +283,30 @@ pub trait Enqueue: Objects {
         dst_slice_pitch: usize,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::mem_buffer_copy_rect(
+            queue,
+            buffer_src,
+            buffer_dst,
+            src_origin,
+            dst_origin,
+            region,
+            src_row_pitch,
+            src_slice_pitch,
+            dst_row_pitch,
+            dst_slice_pitch,
+            command,
+        )
     }
 
     /// `urEnqueueMemBufferFill`: Fills part of a buffer with copies of a pattern. The pattern is read now.
     ///
     /// - `offset`: The first byte to fill.
     /// - `size`: Bytes to fill.
+    #[inline(always)]
     fn mem_buffer_fill(
         queue: &Ref<Self::Queue>,
         buffer: &Ref<Self::Mem>,
@@ -215,7 +315,11 @@ pub trait Enqueue: Objects {
         size: usize,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::mem_buffer_fill(queue, buffer, pattern, offset, size, command)
     }
 
     /// `urEnqueueMemBufferMap`: Gives the host a pointer to part of a buffer, to use from when the command
@@ -225,6 +329,7 @@ pub trait Enqueue: Objects {
     /// - `offset`: The first byte to map.
     /// - `size`: Bytes to map.
     /// - Returns `ret_map`. Receives the host's address of the first byte.
+    #[inline(always)]
     fn mem_buffer_map(
         queue: &Ref<Self::Queue>,
         buffer: &Ref<Self::Mem>,
@@ -234,19 +339,26 @@ pub trait Enqueue: Objects {
         size: usize,
         command: args::Command<'_, Self>,
     ) -> Result<Address> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::mem_buffer_map(queue, buffer, blocking_map, map_flags, offset, size, command)
     }
 
     /// `urEnqueueMemUnmap`: Ends a mapping, and makes what the host wrote to it part of the buffer.
     ///
     /// - `mapped_ptr`: The pointer that mapping gave.
+    #[inline(always)]
     fn mem_unmap(
         queue: &Ref<Self::Queue>,
         mem: &Ref<Self::Mem>,
         mapped_ptr: Address,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<Self>>::mem_unmap(queue, mem, mapped_ptr, command)
     }
 
     /// `urEnqueueMemImageRead`: Copies a box of pixels from an image into host memory.
@@ -254,6 +366,7 @@ pub trait Enqueue: Objects {
     /// - `blocking_read`: Return only once the copy is done.
     /// - `row_pitch`: Bytes between the host's rows; 0 if they are packed.
     /// - `slice_pitch`: Bytes between the host's slices; 0 if they are packed.
+    #[inline(always)]
     fn mem_image_read(
         queue: &Ref<Self::Queue>,
         image: &Ref<Self::Mem>,
@@ -265,7 +378,21 @@ pub trait Enqueue: Objects {
         dst: Address,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::mem_image_read(
+            queue,
+            image,
+            blocking_read,
+            origin,
+            region,
+            row_pitch,
+            slice_pitch,
+            dst,
+            command,
+        )
     }
 
     /// `urEnqueueMemImageWrite`: Copies a box of pixels from host memory into an image.
@@ -273,6 +400,7 @@ pub trait Enqueue: Objects {
     /// - `blocking_write`: Return only once the copy is done.
     /// - `row_pitch`: Bytes between the host's rows; 0 if they are packed.
     /// - `slice_pitch`: Bytes between the host's slices; 0 if they are packed.
+    #[inline(always)]
     fn mem_image_write(
         queue: &Ref<Self::Queue>,
         image: &Ref<Self::Mem>,
@@ -284,10 +412,25 @@ pub trait Enqueue: Objects {
         src: Address,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::mem_image_write(
+            queue,
+            image,
+            blocking_write,
+            origin,
+            region,
+            row_pitch,
+            slice_pitch,
+            src,
+            command,
+        )
     }
 
     /// `urEnqueueMemImageCopy`: Copies a box of pixels between two images of the same format.
+    #[inline(always)]
     fn mem_image_copy(
         queue: &Ref<Self::Queue>,
         image_src: &Ref<Self::Mem>,
@@ -297,10 +440,23 @@ pub trait Enqueue: Objects {
         region: types::RectRegion,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::mem_image_copy(
+            queue,
+            image_src,
+            image_dst,
+            src_origin,
+            dst_origin,
+            region,
+            command,
+        )
     }
 
     /// `urEnqueueKernelLaunchWithArgsExp`: Runs a kernel once for each work-item of a range.
+    #[inline(always)]
     fn kernel_launch_with_args_exp(
         queue: &Ref<Self::Queue>,
         kernel: &Ref<Self::Kernel>,
@@ -309,7 +465,18 @@ pub trait Enqueue: Objects {
         launch_prop_list: Option<&types::KernelLaunchExtProperties>,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::kernel_launch_with_args_exp(
+            queue,
+            kernel,
+            launch_range,
+            args,
+            launch_prop_list,
+            command,
+        )
     }
 
     /// `urEnqueueDeviceGlobalVariableWrite`: Copies bytes into a program's variable on the queue's device.
@@ -318,6 +485,7 @@ pub trait Enqueue: Objects {
     /// - `blocking_write`: Return only once the copy is done.
     /// - `count`: Bytes to copy.
     /// - `offset`: The first byte of the variable to write.
+    #[inline(always)]
     fn device_global_variable_write(
         queue: &Ref<Self::Queue>,
         program: &Ref<Self::Program>,
@@ -328,7 +496,20 @@ pub trait Enqueue: Objects {
         src: Address,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::device_global_variable_write(
+            queue,
+            program,
+            name,
+            blocking_write,
+            count,
+            offset,
+            src,
+            command,
+        )
     }
 
     /// `urEnqueueDeviceGlobalVariableRead`: Copies bytes out of a program's variable on the queue's device.
@@ -337,6 +518,7 @@ pub trait Enqueue: Objects {
     /// - `blocking_read`: Return only once the copy is done.
     /// - `count`: Bytes to copy.
     /// - `offset`: The first byte of the variable to read.
+    #[inline(always)]
     fn device_global_variable_read(
         queue: &Ref<Self::Queue>,
         program: &Ref<Self::Program>,
@@ -347,13 +529,27 @@ pub trait Enqueue: Objects {
         dst: Address,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::device_global_variable_read(
+            queue,
+            program,
+            name,
+            blocking_read,
+            count,
+            offset,
+            dst,
+            command,
+        )
     }
 
     /// `urEnqueueReadHostPipe`: Takes bytes from a pipe that a program's kernels write.
     ///
     /// - `blocking`: Return only once the bytes have arrived.
     /// - `size`: Bytes to take.
+    #[inline(always)]
     fn read_host_pipe(
         queue: &Ref<Self::Queue>,
         program: &Ref<Self::Program>,
@@ -363,13 +559,18 @@ pub trait Enqueue: Objects {
         size: usize,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::read_host_pipe(queue, program, pipe_symbol, blocking, dst, size, command)
     }
 
     /// `urEnqueueWriteHostPipe`: Puts bytes into a pipe that a program's kernels read.
     ///
     /// - `blocking`: Return only once the pipe has taken the bytes.
     /// - `size`: Bytes to put.
+    #[inline(always)]
     fn write_host_pipe(
         queue: &Ref<Self::Queue>,
         program: &Ref<Self::Program>,
@@ -379,7 +580,11 @@ pub trait Enqueue: Objects {
         size: usize,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::write_host_pipe(queue, program, pipe_symbol, blocking, src, size, command)
     }
 
     /// `urEnqueueUSMMemcpy`: Copies between two ranges that do not overlap. Either may be USM or ordinary
@@ -387,6 +592,7 @@ pub trait Enqueue: Objects {
     ///
     /// - `blocking`: Return only once the copy is done.
     /// - `size`: Bytes to copy.
+    #[inline(always)]
     fn usm_memcpy(
         queue: &Ref<Self::Queue>,
         blocking: bool,
@@ -395,7 +601,9 @@ pub trait Enqueue: Objects {
         size: usize,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<Self>>::usm_memcpy(queue, blocking, dst, src, size, command)
     }
 
     /// `urEnqueueUSMMemcpy2D`: Copies rows of bytes, and leaves the gaps between them as they are.
@@ -405,6 +613,7 @@ pub trait Enqueue: Objects {
     /// - `src_pitch`: Bytes from the start of one of the source's rows to the next.
     /// - `width`: Bytes to copy from each row.
     /// - `height`: Rows to copy.
+    #[inline(always)]
     fn usm_memcpy_2d(
         queue: &Ref<Self::Queue>,
         blocking: bool,
@@ -416,12 +625,27 @@ pub trait Enqueue: Objects {
         height: usize,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::usm_memcpy_2d(
+            queue,
+            blocking,
+            dst,
+            dst_pitch,
+            src,
+            src_pitch,
+            width,
+            height,
+            command,
+        )
     }
 
     /// `urEnqueueUSMFill`: Fills memory with copies of a pattern of any size. The pattern is read now.
     ///
     /// - `size`: Bytes to fill.
+    #[inline(always)]
     fn usm_fill(
         queue: &Ref<Self::Queue>,
         mem: Address,
@@ -429,7 +653,9 @@ pub trait Enqueue: Objects {
         size: usize,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<Self>>::usm_fill(queue, mem, pattern, size, command)
     }
 
     /// `urEnqueueUSMFill2D`: Fills rows of bytes with copies of a pattern, which goes on from the end of
@@ -438,6 +664,7 @@ pub trait Enqueue: Objects {
     /// - `pitch`: Bytes from the start of one row to the next.
     /// - `width`: Bytes to fill in each row.
     /// - `height`: Rows to fill.
+    #[inline(always)]
     fn usm_fill_2d(
         queue: &Ref<Self::Queue>,
         mem: Address,
@@ -447,13 +674,18 @@ pub trait Enqueue: Objects {
         height: usize,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::usm_fill_2d(queue, mem, pitch, pattern, width, height, command)
     }
 
     /// `urEnqueueUSMPrefetch`: Moves shared memory ahead of its use. It is a hint, which does nothing to
     /// other kinds of memory.
     ///
     /// - `size`: Bytes to move.
+    #[inline(always)]
     fn usm_prefetch(
         queue: &Ref<Self::Queue>,
         mem: Address,
@@ -461,13 +693,16 @@ pub trait Enqueue: Objects {
         flags: types::UsmMigrationFlags,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<Self>>::usm_prefetch(queue, mem, size, flags, command)
     }
 
     /// `urEnqueueUSMAdvise`: Tells the queue's device how shared memory will be used.
     ///
     /// - `size`: Bytes that the advice covers.
     /// - `event`: Receives an event for this command.
+    #[inline(always)]
     fn usm_advise(
         queue: &Ref<Self::Queue>,
         mem: Address,
@@ -475,19 +710,23 @@ pub trait Enqueue: Objects {
         advice: types::UsmAdviceFlags,
         event: Out<'_, Ref<Self::Event>>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<Self>>::usm_advise(queue, mem, size, advice, event)
     }
 
     /// `urEnqueueGraphExp`: Replays an executable graph as one command.
+    #[inline(always)]
     fn graph_exp(
         queue: &Ref<Self::Queue>,
         graph: &Ref<Self::ExpExecutableGraph>,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Enqueue<Self>>::graph_exp(queue, graph, command)
     }
 
     /// `urEnqueueKernelLaunch`: Runs a kernel over a range, with the arguments that it has stored.
+    #[inline(always)]
     fn kernel_launch(
         queue: &Ref<Self::Queue>,
         kernel: &Ref<Self::Kernel>,
@@ -495,21 +734,31 @@ pub trait Enqueue: Objects {
         launch_prop_list: Option<&types::KernelLaunchExtProperties>,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::kernel_launch(queue, kernel, launch_range, launch_prop_list, command)
     }
 
     /// `urEnqueueCooperativeKernelLaunchExp`: Runs a kernel with its stored arguments and all its
     /// work-groups at once.
+    #[inline(always)]
     fn cooperative_kernel_launch_exp(
         queue: &Ref<Self::Queue>,
         kernel: &Ref<Self::Kernel>,
         launch_range: args::LaunchRange<'_>,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::cooperative_kernel_launch_exp(queue, kernel, launch_range, command)
     }
 
     /// `urEnqueueKernelLaunchCustomExp`: Runs a kernel with its stored arguments and an array of options.
+    #[inline(always)]
     fn kernel_launch_custom_exp(
         queue: &Ref<Self::Queue>,
         kernel: &Ref<Self::Kernel>,
@@ -517,7 +766,17 @@ pub trait Enqueue: Objects {
         launch_prop_list: &[types::ExpLaunchProperty],
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::kernel_launch_custom_exp(
+            queue,
+            kernel,
+            launch_range,
+            launch_prop_list,
+            command,
+        )
     }
 
     /// `urEnqueueUSMDeviceAllocExp`: Allocates device memory in the queue's order, so that it can reuse
@@ -526,6 +785,7 @@ pub trait Enqueue: Objects {
     /// - `pool`: The pool to take it from; null for the device's current one.
     /// - `size`: The bytes needed.
     /// - Returns `mem`. Receives the address at once. It can be used when the event completes.
+    #[inline(always)]
     fn usm_device_alloc_exp(
         queue: &Ref<Self::Queue>,
         pool: Option<&Ref<Self::UsmPool>>,
@@ -534,7 +794,11 @@ pub trait Enqueue: Objects {
         event_wait_list: &[Ref<Self::Event>],
         event: Out<'_, Ref<Self::Event>>,
     ) -> Result<Address> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::usm_device_alloc_exp(queue, pool, size, properties, event_wait_list, event)
     }
 
     /// `urEnqueueUSMSharedAllocExp`: Allocates shared memory in the queue's order, so that it can reuse
@@ -543,6 +807,7 @@ pub trait Enqueue: Objects {
     /// - `pool`: The pool to take it from; null for the device's current one.
     /// - `size`: The bytes needed.
     /// - Returns `mem`. Receives the address at once. It can be used when the event completes.
+    #[inline(always)]
     fn usm_shared_alloc_exp(
         queue: &Ref<Self::Queue>,
         pool: Option<&Ref<Self::UsmPool>>,
@@ -551,7 +816,11 @@ pub trait Enqueue: Objects {
         event_wait_list: &[Ref<Self::Event>],
         event: Out<'_, Ref<Self::Event>>,
     ) -> Result<Address> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::usm_shared_alloc_exp(queue, pool, size, properties, event_wait_list, event)
     }
 
     /// `urEnqueueUSMHostAllocExp`: Allocates host memory in the queue's order, so that it can reuse what
@@ -560,6 +829,7 @@ pub trait Enqueue: Objects {
     /// - `pool`: The pool to take it from; null for the device's current one.
     /// - `size`: The bytes needed.
     /// - Returns `mem`. Receives the address at once. It can be used when the event completes.
+    #[inline(always)]
     fn usm_host_alloc_exp(
         queue: &Ref<Self::Queue>,
         pool: Option<&Ref<Self::UsmPool>>,
@@ -568,19 +838,24 @@ pub trait Enqueue: Objects {
         event_wait_list: &[Ref<Self::Event>],
         event: Out<'_, Ref<Self::Event>>,
     ) -> Result<Address> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Enqueue<
+            Self,
+        >>::usm_host_alloc_exp(queue, pool, size, properties, event_wait_list, event)
     }
 
     /// `urEnqueueUSMFreeExp`: Frees an allocation when the queue reaches this point, without making the
     /// host wait.
     ///
     /// - `pool`: The pool that it came from.
+    #[inline(always)]
     fn usm_free_exp(
         queue: &Ref<Self::Queue>,
         pool: Option<&Ref<Self::UsmPool>>,
         mem: Address,
         command: args::Command<'_, Self>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Enqueue<Self>>::usm_free_exp(queue, pool, mem, command)
     }
 }

@@ -2,76 +2,90 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::Event;
+
 /// The functions that start with `urEvent`.
-#[allow(unused_variables)]
-pub trait Event: Objects {
+pub trait Event: Objects<__Base: base::__support::Base<Event: base::Event<Self>>> {
     /// `urEventWait`: Waits until the commands of all the events have completed.
+    #[inline(always)]
     fn wait(event_wait_list: &[Ref<Self::Event>]) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Event<Self>>::wait(event_wait_list)
     }
 
     /// `urEventRelease`: Gives back a reference. The command runs on regardless.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
+    #[inline(always)]
     fn release(event: Ref<Self::Event>) -> Result<()> {
-        Ok(())
+        <__Behind<Self> as base::Event<Self>>::release(event)
     }
 
     /// `urEventGetInfo`: Answers one query about an event, without waiting for its command.
+    #[inline(always)]
     fn get_info(
         event: &Ref<Self::Event>,
         query: query::EventInfo<'_, Self>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Event<Self>>::get_info(event, query)
     }
 
     /// `urEventGetProfilingInfo`: Gives one of a command's times, and may wait for the command to get that
     /// far.
+    #[inline(always)]
     fn get_profiling_info(
         event: &Ref<Self::Event>,
         query: query::ProfilingInfo<'_>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Event<Self>>::get_profiling_info(event, query)
     }
 
     /// `urEventSetCallback`: Has a function called once, when the command reaches a step, or soon if it
     /// already has.
+    #[inline(always)]
     fn set_callback(
         event: &Ref<Self::Event>,
         exec_status: types::ExecutionInfo,
         notify: types::EventCallback,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Event<Self>>::set_callback(event, exec_status, notify)
     }
 
     /// `urEventGetNativeHandle`: Gives the backend's event, which is valid for as long as this one is.
     ///
     /// - Returns `native_event`.
+    #[inline(always)]
     fn get_native_handle(event: &Ref<Self::Event>) -> Result<types::NativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Event<Self>>::get_native_handle(event)
     }
 
     /// `urEventCreateWithNativeHandle`: Wraps an event that was made through the backend, so that commands
     /// can wait for it.
     ///
     /// - Returns `event`.
+    #[inline(always)]
     fn create_with_native_handle(
         native_event: types::NativeHandle,
         context: &Ref<Self::Context>,
         properties: Option<&types::EventNativeProperties>,
     ) -> Result<Ref<Self::Event>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Event<
+            Self,
+        >>::create_with_native_handle(native_event, context, properties)
     }
 
     /// `urEventCreateExp`: Makes an event of no command, which `urEnqueueEventsWaitWithBarrierExt` can
     /// signal again and again.
     ///
     /// - Returns `event`.
+    #[inline(always)]
     fn create_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         event_desc: &types::ExpEventDesc,
     ) -> Result<Ref<Self::Event>> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Event<Self>>::create_exp(context, device, event_desc)
     }
 }

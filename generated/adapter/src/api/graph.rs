@@ -2,87 +2,105 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::Graph;
+
 /// The functions that start with `urGraph`.
-#[allow(unused_variables)]
-pub trait Graph: Objects {
+pub trait Graph: Objects<__Base: base::__support::Base<Graph: base::Graph<Self>>> {
     /// `urGraphCreateExp`: Makes an empty graph for `urQueueBeginCaptureIntoGraphExp`.
     ///
     /// - Returns `graph`.
+    #[inline(always)]
     fn create_exp(context: &Ref<Self::Context>) -> Result<Ref<Self::ExpGraph>> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Graph<Self>>::create_exp(context)
     }
 
     /// `urGraphDestroyExp`: Frees a graph. Destroy the executable graphs made from it first.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
+    #[inline(always)]
     fn destroy_exp(graph: Ref<Self::ExpGraph>) -> Result<()> {
-        Ok(())
+        <__Behind<Self> as base::Graph<Self>>::destroy_exp(graph)
     }
 
     /// `urGraphIsEmptyExp`: Says whether a graph has captured no command.
     ///
     /// - Returns `result`.
+    #[inline(always)]
     fn is_empty_exp(graph: &Ref<Self::ExpGraph>) -> Result<bool> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Graph<Self>>::is_empty_exp(graph)
     }
 
     /// `urGraphGetIdExp`: Gives a number that no other graph of the process has. Later graphs have larger
     /// ones.
     ///
     /// - Returns `graph_id`.
+    #[inline(always)]
     fn get_id_exp(graph: &Ref<Self::ExpGraph>) -> Result<u64> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Graph<Self>>::get_id_exp(graph)
     }
 
     /// `urGraphSetDestructionCallbackExp`: Has a function called when the graph is destroyed, to free what
     /// its commands use.
+    #[inline(always)]
     fn set_destruction_callback_exp(
         graph: &Ref<Self::ExpGraph>,
         callback: types::ExpGraphDestructionCallback,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Graph<Self>>::set_destruction_callback_exp(graph, callback)
     }
 
     /// `urGraphDumpContentsExp`: Writes a description of a graph to a file, in the backend's format, for
     /// debugging.
+    #[inline(always)]
     fn dump_contents_exp(graph: &Ref<Self::ExpGraph>, file_path: &CStr) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Graph<Self>>::dump_contents_exp(graph, file_path)
     }
 
     /// `urGraphGetNativeHandleExp`: Gives the backend's graph, which still belongs to this one.
     ///
     /// - Returns `native_graph`.
+    #[inline(always)]
     fn get_native_handle_exp(
         graph: &Ref<Self::ExpGraph>,
     ) -> Result<types::NativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Graph<Self>>::get_native_handle_exp(graph)
     }
 
     /// `urGraphInstantiateGraphExp`: Prepares a captured graph to be run any number of times.
     ///
     /// - Returns `exec_graph`.
+    #[inline(always)]
     fn instantiate_graph_exp(
         graph: &Ref<Self::ExpGraph>,
     ) -> Result<Ref<Self::ExpExecutableGraph>> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Graph<Self>>::instantiate_graph_exp(graph)
     }
 
     /// `urGraphExecutableGraphDestroyExp`: Frees an executable graph. Every run of it must have ended.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
+    #[inline(always)]
     fn executable_graph_destroy_exp(
         executable_graph: Ref<Self::ExpExecutableGraph>,
     ) -> Result<()> {
-        Ok(())
+        <__Behind<
+            Self,
+        > as base::Graph<Self>>::executable_graph_destroy_exp(executable_graph)
     }
 
     /// `urGraphExecutableGraphGetNativeHandleExp`: Gives the backend's executable graph, which still
     /// belongs to this one.
     ///
     /// - Returns `native_executable_graph`.
+    #[inline(always)]
     fn executable_graph_get_native_handle_exp(
         executable_graph: &Ref<Self::ExpExecutableGraph>,
     ) -> Result<types::NativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Graph<Self>>::executable_graph_get_native_handle_exp(executable_graph)
     }
 }

@@ -2,26 +2,32 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::Ipc;
+
 /// The functions that start with `urIPC`.
-#[allow(unused_variables)]
-pub trait Ipc: Objects {
+pub trait Ipc: Objects<__Base: base::__support::Base<Ipc: base::Ipc<Self>>> {
     /// `urIPCGetMemHandleExp`: Gives a token by which another process can open an allocation of device USM.
     ///
     /// - Returns `ipc_mem_handle_data`. Receives the token's address, good until it is put back.
     /// - Returns `ipc_mem_handle_data_size_ret`. Receives the bytes in the token.
+    #[inline(always)]
     fn get_mem_handle_exp(
         context: &Ref<Self::Context>,
         mem: Address,
     ) -> Result<(Opaque, usize)> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Ipc<Self>>::get_mem_handle_exp(context, mem)
     }
 
     /// `urIPCPutMemHandleExp`: Gives back a token from `urIPCGetMemHandleExp`. The allocation stays.
+    #[inline(always)]
     fn put_mem_handle_exp(
         context: &Ref<Self::Context>,
         ipc_mem_handle_data: Opaque,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Ipc<Self>>::put_mem_handle_exp(context, ipc_mem_handle_data)
     }
 
     /// `urIPCOpenMemHandleExp`: Maps another process's allocation into this one as device USM.
@@ -29,36 +35,44 @@ pub trait Ipc: Objects {
     /// - `device`: The device that the allocation lies on.
     /// - `ipc_mem_handle_data`: A copy of the token.
     /// - Returns `mem`.
+    #[inline(always)]
     fn open_mem_handle_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         ipc_mem_handle_data: &[u8],
     ) -> Result<Address> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Ipc<Self>>::open_mem_handle_exp(context, device, ipc_mem_handle_data)
     }
 
     /// `urIPCCloseMemHandleExp`: Unmaps memory that `urIPCOpenMemHandleExp` mapped. Its owner keeps it.
+    #[inline(always)]
     fn close_mem_handle_exp(context: &Ref<Self::Context>, mem: Address) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Ipc<Self>>::close_mem_handle_exp(context, mem)
     }
 
     /// `urIPCGetPhysMemHandleExp`: Gives a token by which another process can open physical memory.
     ///
     /// - Returns `ipc_phys_mem_handle_data`. Receives the token's address, good until it is put back.
     /// - Returns `ipc_phys_mem_handle_data_size_ret`. Receives the bytes in the token.
+    #[inline(always)]
     fn get_phys_mem_handle_exp(
         context: &Ref<Self::Context>,
         phys_mem: &Ref<Self::PhysicalMem>,
     ) -> Result<(Opaque, usize)> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Ipc<Self>>::get_phys_mem_handle_exp(context, phys_mem)
     }
 
     /// `urIPCPutPhysMemHandleExp`: Gives back a token from `urIPCGetPhysMemHandleExp`. The memory stays.
+    #[inline(always)]
     fn put_phys_mem_handle_exp(
         context: &Ref<Self::Context>,
         ipc_phys_mem_handle_data: Opaque,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Ipc<Self>>::put_phys_mem_handle_exp(context, ipc_phys_mem_handle_data)
     }
 
     /// `urIPCOpenPhysMemHandleExp`: Gives a handle to another process's physical memory, ready to be
@@ -67,38 +81,48 @@ pub trait Ipc: Objects {
     /// - `device`: The device that the memory lies on.
     /// - `ipc_phys_mem_handle_data`: A copy of the token.
     /// - Returns `phys_mem`.
+    #[inline(always)]
     fn open_phys_mem_handle_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         ipc_phys_mem_handle_data: &[u8],
     ) -> Result<Ref<Self::PhysicalMem>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Ipc<
+            Self,
+        >>::open_phys_mem_handle_exp(context, device, ipc_phys_mem_handle_data)
     }
 
     /// `urIPCClosePhysMemHandleExp`: Gives back a handle from `urIPCOpenPhysMemHandleExp`. The memory's
     /// owner keeps it.
+    #[inline(always)]
     fn close_phys_mem_handle_exp(
         context: &Ref<Self::Context>,
         phys_mem: &Ref<Self::PhysicalMem>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Ipc<Self>>::close_phys_mem_handle_exp(context, phys_mem)
     }
 
     /// `urIPCGetEventHandleExp`: Gives a token by which another process can open an event.
     ///
     /// - Returns `ipc_event_handle_data`. Receives the token's address, good until it is put back.
     /// - Returns `ipc_event_handle_data_size_ret`. Receives the bytes in the token.
+    #[inline(always)]
     fn get_event_handle_exp(event: &Ref<Self::Event>) -> Result<(Opaque, usize)> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Ipc<Self>>::get_event_handle_exp(event)
     }
 
     /// `urIPCPutEventHandleExp`: Gives back a token from `urIPCGetEventHandleExp`. Events opened from it
     /// keep working.
+    #[inline(always)]
     fn put_event_handle_exp(
         context: &Ref<Self::Context>,
         ipc_event_handle_data: Opaque,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Ipc<Self>>::put_event_handle_exp(context, ipc_event_handle_data)
     }
 
     /// `urIPCOpenEventHandleExp`: Gives an event that shares its state with another process's. Release it
@@ -106,10 +130,13 @@ pub trait Ipc: Objects {
     ///
     /// - `ipc_event_handle_data`: A copy of the token.
     /// - Returns `event`.
+    #[inline(always)]
     fn open_event_handle_exp(
         context: &Ref<Self::Context>,
         ipc_event_handle_data: &[u8],
     ) -> Result<Ref<Self::Event>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Ipc<Self>>::open_event_handle_exp(context, ipc_event_handle_data)
     }
 }

@@ -2,85 +2,102 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::Kernel;
+
 /// The functions that start with `urKernel`.
-#[allow(unused_variables)]
-pub trait Kernel: Objects {
+pub trait Kernel: Objects<__Base: base::__support::Base<Kernel: base::Kernel<Self>>> {
     /// `urKernelCreate`: Finds a kernel in a built program.
     ///
     /// - `kernel_name`: Its symbol, mangled if the source language mangles.
     /// - Returns `kernel`.
+    #[inline(always)]
     fn create(
         program: &Ref<Self::Program>,
         kernel_name: &CStr,
     ) -> Result<Ref<Self::Kernel>> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Kernel<Self>>::create(program, kernel_name)
     }
 
     /// `urKernelRelease`: Gives back a reference. Launches that were enqueued still run after the last one.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
+    #[inline(always)]
     fn release(kernel: Ref<Self::Kernel>) -> Result<()> {
-        Ok(())
+        <__Behind<Self> as base::Kernel<Self>>::release(kernel)
     }
 
     /// `urKernelGetInfo`: Answers one query about a kernel.
+    #[inline(always)]
     fn get_info(
         kernel: &Ref<Self::Kernel>,
         query: query::KernelInfo<'_, Self>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Kernel<Self>>::get_info(kernel, query)
     }
 
     /// `urKernelGetGroupInfo`: Answers one query about a kernel's work-groups on a device.
+    #[inline(always)]
     fn get_group_info(
         kernel: &Ref<Self::Kernel>,
         device: &Ref<Self::Device>,
         query: query::KernelGroupInfo<'_>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Kernel<Self>>::get_group_info(kernel, device, query)
     }
 
     /// `urKernelGetSubGroupInfo`: Answers one query about a kernel's sub-groups on a device.
+    #[inline(always)]
     fn get_sub_group_info(
         kernel: &Ref<Self::Kernel>,
         device: &Ref<Self::Device>,
         query: query::KernelSubGroupInfo<'_>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Kernel<Self>>::get_sub_group_info(kernel, device, query)
     }
 
     /// `urKernelGetParameterSizes`: Gives the bytes that each of a kernel's parameters takes. It is Tenon's
     /// own, and upstream lacks it.
     ///
     /// - `sizes`: Receives the sizes in order, with 0 for one that is not known.
+    #[inline(always)]
     fn get_parameter_sizes(
         kernel: &Ref<Self::Kernel>,
         sizes: Listing<'_, usize>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Kernel<Self>>::get_parameter_sizes(kernel, sizes)
     }
 
     /// `urKernelSetExecInfo`: Tells a kernel something that holds for all its later launches.
+    #[inline(always)]
     fn set_exec_info(
         kernel: &Ref<Self::Kernel>,
         prop_name: types::KernelExecInfo,
         properties: Option<&types::KernelExecInfoProperties>,
         prop_value: &[u8],
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Kernel<
+            Self,
+        >>::set_exec_info(kernel, prop_name, properties, prop_value)
     }
 
     /// `urKernelSetSpecializationConstants`: Gives values to a kernel's specialisation constants, on
     /// devices that can do so after the build.
+    #[inline(always)]
     fn set_specialization_constants(
         kernel: &Ref<Self::Kernel>,
         spec_constants: &[types::SpecializationConstantInfo],
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Kernel<Self>>::set_specialization_constants(kernel, spec_constants)
     }
 
     /// `urKernelGetSuggestedLocalWorkSize`: Gives the work-group size that a launch over a range would get
     /// if it named none.
+    #[inline(always)]
     fn get_suggested_local_work_size(
         kernel: &Ref<Self::Kernel>,
         queue: &Ref<Self::Queue>,
@@ -88,11 +105,22 @@ pub trait Kernel: Objects {
         global_work_size: &[usize],
         suggested_local_work_size: Listing<'_, usize>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Kernel<
+            Self,
+        >>::get_suggested_local_work_size(
+            kernel,
+            queue,
+            global_work_offset,
+            global_work_size,
+            suggested_local_work_size,
+        )
     }
 
     /// `urKernelGetSuggestedLocalWorkSizeWithArgs`: Gives the work-group size that a launch with these
     /// arguments would get if it named none.
+    #[inline(always)]
     fn get_suggested_local_work_size_with_args(
         kernel: &Ref<Self::Kernel>,
         queue: &Ref<Self::Queue>,
@@ -101,7 +129,18 @@ pub trait Kernel: Objects {
         args: &[types::ExpKernelArgProperties],
         suggested_local_work_size: Listing<'_, usize>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Kernel<
+            Self,
+        >>::get_suggested_local_work_size_with_args(
+            kernel,
+            queue,
+            global_work_offset,
+            global_work_size,
+            args,
+            suggested_local_work_size,
+        )
     }
 
     /// `urKernelSuggestMaxCooperativeGroupCount`: Gives the most work-groups that a cooperative launch can
@@ -110,95 +149,132 @@ pub trait Kernel: Objects {
     /// - `dynamic_shared_memory_size`: The bytes of local memory that the launch would add to the kernel's
     ///   own.
     /// - Returns `group_count_ret`.
+    #[inline(always)]
     fn suggest_max_cooperative_group_count(
         kernel: &Ref<Self::Kernel>,
         device: &Ref<Self::Device>,
         local_work_size: &[usize],
         dynamic_shared_memory_size: usize,
     ) -> Result<u32> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Kernel<
+            Self,
+        >>::suggest_max_cooperative_group_count(
+            kernel,
+            device,
+            local_work_size,
+            dynamic_shared_memory_size,
+        )
     }
 
     /// `urKernelGetNativeHandle`: Gives the backend's kernel, which still belongs to this one.
     ///
     /// - Returns `native_kernel`.
+    #[inline(always)]
     fn get_native_handle(kernel: &Ref<Self::Kernel>) -> Result<types::NativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Kernel<Self>>::get_native_handle(kernel)
     }
 
     /// `urKernelCreateWithNativeHandle`: Wraps a kernel that was made through the backend.
     ///
     /// - `program`: The program that holds it, which some backends need.
     /// - Returns `kernel`.
+    #[inline(always)]
     fn create_with_native_handle(
         native_kernel: types::NativeHandle,
         context: &Ref<Self::Context>,
         program: Option<&Ref<Self::Program>>,
         properties: Option<&types::KernelNativeProperties>,
     ) -> Result<Ref<Self::Kernel>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Kernel<
+            Self,
+        >>::create_with_native_handle(native_kernel, context, program, properties)
     }
 
     /// `urKernelSetArgValue`: Stores a copy of some bytes as an argument.
     ///
     /// - `arg_index`: The parameter's position, from 0.
+    #[inline(always)]
     fn set_arg_value(
         kernel: &Ref<Self::Kernel>,
         arg_index: u32,
         properties: Option<&types::KernelArgValueProperties>,
         arg_value: &[u8],
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Kernel<Self>>::set_arg_value(kernel, arg_index, properties, arg_value)
     }
 
     /// `urKernelSetArgLocal`: Stores an argument that gives each work-group its own local memory.
     ///
     /// - `arg_index`: The parameter's position, from 0.
     /// - `arg_size`: Bytes for each work-group.
+    #[inline(always)]
     fn set_arg_local(
         kernel: &Ref<Self::Kernel>,
         arg_index: u32,
         arg_size: usize,
         properties: Option<&types::KernelArgLocalProperties>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Kernel<Self>>::set_arg_local(kernel, arg_index, arg_size, properties)
     }
 
     /// `urKernelSetArgPointer`: Stores a USM pointer as an argument.
     ///
     /// - `arg_index`: The parameter's position, from 0.
     /// - `arg_value`: The address itself, not where it is stored.
+    #[inline(always)]
     fn set_arg_pointer(
         kernel: &Ref<Self::Kernel>,
         arg_index: u32,
         properties: Option<&types::KernelArgPointerProperties>,
         arg_value: Option<Address>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Kernel<
+            Self,
+        >>::set_arg_pointer(kernel, arg_index, properties, arg_value)
     }
 
     /// `urKernelSetArgSampler`: Stores a sampler as an argument.
     ///
     /// - `arg_index`: The parameter's position, from 0.
+    #[inline(always)]
     fn set_arg_sampler(
         kernel: &Ref<Self::Kernel>,
         arg_index: u32,
         properties: Option<&types::KernelArgSamplerProperties>,
         arg_value: &Ref<Self::Sampler>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Kernel<
+            Self,
+        >>::set_arg_sampler(kernel, arg_index, properties, arg_value)
     }
 
     /// `urKernelSetArgMemObj`: Stores a buffer or an image as an argument.
     ///
     /// - `arg_index`: The parameter's position, from 0.
     /// - `arg_value`: Null passes a null pointer.
+    #[inline(always)]
     fn set_arg_mem_obj(
         kernel: &Ref<Self::Kernel>,
         arg_index: u32,
         properties: Option<&types::KernelArgMemObjProperties>,
         arg_value: Option<&Ref<Self::Mem>>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Kernel<
+            Self,
+        >>::set_arg_mem_obj(kernel, arg_index, properties, arg_value)
     }
 }

@@ -2,13 +2,16 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::Mem;
+
 /// The functions that start with `urMem`.
-#[allow(unused_variables)]
-pub trait Mem: Objects {
+pub trait Mem: Objects<__Base: base::__support::Base<Mem: base::Mem<Self>>> {
     /// `urMemImageCreate`: Makes an image that every device of the context can use.
     ///
     /// - `host`: The pixels to use or to copy, as the flags say.
     /// - Returns `mem`.
+    #[inline(always)]
     fn image_create(
         context: &Ref<Self::Context>,
         flags: types::MemFlags,
@@ -16,21 +19,27 @@ pub trait Mem: Objects {
         image_desc: &types::ImageDesc,
         host: Option<Address>,
     ) -> Result<Ref<Self::Mem>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Mem<
+            Self,
+        >>::image_create(context, flags, image_format, image_desc, host)
     }
 
     /// `urMemImageGetInfo`: Answers one query about an image's format or size.
+    #[inline(always)]
     fn image_get_info(
         memory: &Ref<Self::Mem>,
         query: query::ImageInfo<'_>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Mem<Self>>::image_get_info(memory, query)
     }
 
     /// `urMemImageCreateWithNativeHandle`: Wraps an image that was made through the backend. The format and
     /// size must be those that it has.
     ///
     /// - Returns `mem`.
+    #[inline(always)]
     fn image_create_with_native_handle(
         native_mem: types::NativeHandle,
         context: &Ref<Self::Context>,
@@ -38,48 +47,68 @@ pub trait Mem: Objects {
         image_desc: &types::ImageDesc,
         properties: Option<&types::MemNativeProperties>,
     ) -> Result<Ref<Self::Mem>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Mem<
+            Self,
+        >>::image_create_with_native_handle(
+            native_mem,
+            context,
+            image_format,
+            image_desc,
+            properties,
+        )
     }
 
     /// `urMemBufferCreate`: Makes a buffer that every device of the context can use.
     ///
     /// - `size`: Bytes that it holds.
     /// - Returns `buffer`.
+    #[inline(always)]
     fn buffer_create(
         context: &Ref<Self::Context>,
         flags: types::MemFlags,
         size: usize,
         properties: Option<&types::BufferProperties>,
     ) -> Result<Ref<Self::Mem>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Mem<Self>>::buffer_create(context, flags, size, properties)
     }
 
     /// `urMemBufferPartition`: Makes a buffer that shares part of another's storage.
     ///
     /// - Returns `mem`.
+    #[inline(always)]
     fn buffer_partition(
         buffer: &Ref<Self::Mem>,
         flags: types::MemFlags,
         buffer_create_type: types::BufferCreateType,
         region: &types::BufferRegion,
     ) -> Result<Ref<Self::Mem>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Mem<
+            Self,
+        >>::buffer_partition(buffer, flags, buffer_create_type, region)
     }
 
     /// `urMemRelease`: Gives back a reference. The storage goes after the last one, once no command uses
     /// it.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
+    #[inline(always)]
     fn release(mem: Ref<Self::Mem>) -> Result<()> {
-        Ok(())
+        <__Behind<Self> as base::Mem<Self>>::release(mem)
     }
 
     /// `urMemGetInfo`: Answers one query that buffers and images have in common.
+    #[inline(always)]
     fn get_info(
         memory: &Ref<Self::Mem>,
         query: query::MemInfo<'_, Self>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Mem<Self>>::get_info(memory, query)
     }
 
     /// `urMemGetNativeHandle`: Gives the backend's name for the storage, which still belongs to the memory
@@ -87,22 +116,28 @@ pub trait Mem: Objects {
     ///
     /// - `device`: The device whose copy is wanted.
     /// - Returns `native_mem`.
+    #[inline(always)]
     fn get_native_handle(
         mem: &Ref<Self::Mem>,
         device: Option<&Ref<Self::Device>>,
     ) -> Result<types::NativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Mem<Self>>::get_native_handle(mem, device)
     }
 
     /// `urMemBufferCreateWithNativeHandle`: Wraps memory that was allocated through the backend as a
     /// buffer.
     ///
     /// - Returns `mem`.
+    #[inline(always)]
     fn buffer_create_with_native_handle(
         native_mem: types::NativeHandle,
         context: &Ref<Self::Context>,
         properties: Option<&types::MemNativeProperties>,
     ) -> Result<Ref<Self::Mem>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Mem<
+            Self,
+        >>::buffer_create_with_native_handle(native_mem, context, properties)
     }
 }

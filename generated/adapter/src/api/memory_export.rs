@@ -2,14 +2,19 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::MemoryExport;
+
 /// The functions that start with `urMemoryExport`.
-#[allow(unused_variables)]
-pub trait MemoryExport: Objects {
+pub trait MemoryExport: Objects<
+        __Base: base::__support::Base<MemoryExport: base::MemoryExport<Self>>,
+    > {
     /// `urMemoryExportAllocExportableMemoryExp`: Allocates device memory that another API can import.
     ///
     /// - `alignment`: A power of two, in bytes; 0 leaves it to the adapter.
     /// - `size`: The bytes needed.
     /// - Returns `mem`.
+    #[inline(always)]
     fn alloc_exportable_memory_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -17,7 +22,17 @@ pub trait MemoryExport: Objects {
         size: usize,
         handle_type_to_export: types::ExpExternalMemType,
     ) -> Result<Address> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::MemoryExport<
+            Self,
+        >>::alloc_exportable_memory_exp(
+            context,
+            device,
+            alignment,
+            size,
+            handle_type_to_export,
+        )
     }
 
     /// `urMemoryExportExportMemoryHandleExp`: Gives the system handle by which another API imports an
@@ -25,6 +40,7 @@ pub trait MemoryExport: Objects {
     ///
     /// - `handle_type_to_export`: The kind that it was allocated for.
     /// - `mem_handle_ret`: Points to an `int` for a file descriptor, or else a `HANDLE`, which receives it.
+    #[inline(always)]
     fn export_memory_handle_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -32,16 +48,29 @@ pub trait MemoryExport: Objects {
         mem: Address,
         mem_handle_ret: Opaque,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::MemoryExport<
+            Self,
+        >>::export_memory_handle_exp(
+            context,
+            device,
+            handle_type_to_export,
+            mem,
+            mem_handle_ret,
+        )
     }
 
     /// `urMemoryExportFreeExportableMemoryExp`: Frees an exportable allocation. No other API may still be
     /// using it.
+    #[inline(always)]
     fn free_exportable_memory_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         mem: Address,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::MemoryExport<Self>>::free_exportable_memory_exp(context, device, mem)
     }
 }

@@ -2,34 +2,43 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::PhysicalMem;
+
 /// The functions that start with `urPhysicalMem`.
-#[allow(unused_variables)]
-pub trait PhysicalMem: Objects {
+pub trait PhysicalMem: Objects<
+        __Base: base::__support::Base<PhysicalMem: base::PhysicalMem<Self>>,
+    > {
     /// `urPhysicalMemCreate`: Allocates memory on a device for `urVirtualMemMap`.
     ///
     /// - `size`: Bytes that it holds.
     /// - Returns `physical_mem`.
+    #[inline(always)]
     fn create(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         size: usize,
         properties: Option<&types::PhysicalMemProperties>,
     ) -> Result<Ref<Self::PhysicalMem>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::PhysicalMem<Self>>::create(context, device, size, properties)
     }
 
     /// `urPhysicalMemRelease`: Gives back a reference. Unmap the memory before the last.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
+    #[inline(always)]
     fn release(physical_mem: Ref<Self::PhysicalMem>) -> Result<()> {
-        Ok(())
+        <__Behind<Self> as base::PhysicalMem<Self>>::release(physical_mem)
     }
 
     /// `urPhysicalMemGetInfo`: Answers one query about physical memory.
+    #[inline(always)]
     fn get_info(
         physical_mem: &Ref<Self::PhysicalMem>,
         query: query::PhysicalMemInfo<'_, Self>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::PhysicalMem<Self>>::get_info(physical_mem, query)
     }
 }

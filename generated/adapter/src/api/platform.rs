@@ -2,51 +2,64 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::Platform;
+
 /// The functions that start with `urPlatform`.
-#[allow(unused_variables)]
-pub trait Platform: Objects {
+pub trait Platform: Objects<
+        __Base: base::__support::Base<Platform: base::Platform<Self>>,
+    > {
     /// `urPlatformGet`: Lists an adapter's platforms, as the same handles each time. With no driver or no
     /// device there are none.
+    #[inline(always)]
     fn get(
         adapter: &Ref<Self::Adapter>,
         platforms: Listing<'_, Ref<Self::Platform>>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Platform<Self>>::get(adapter, platforms)
     }
 
     /// `urPlatformGetInfo`: Answers one query about a platform.
+    #[inline(always)]
     fn get_info(
         platform: &Ref<Self::Platform>,
         query: query::PlatformInfo<'_, Self>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Platform<Self>>::get_info(platform, query)
     }
 
     /// `urPlatformGetApiVersion`: Gives the release of this API that the platform's adapter was built for.
     ///
     /// - Returns `version`.
+    #[inline(always)]
     fn get_api_version(platform: &Ref<Self::Platform>) -> Result<types::ApiVersion> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Platform<Self>>::get_api_version(platform)
     }
 
     /// `urPlatformGetNativeHandle`: Gives the driver's own handle for a platform, where the driver has such
     /// a thing.
     ///
     /// - Returns `native_platform`.
+    #[inline(always)]
     fn get_native_handle(platform: &Ref<Self::Platform>) -> Result<types::NativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Platform<Self>>::get_native_handle(platform)
     }
 
     /// `urPlatformCreateWithNativeHandle`: Finds the platform for a driver's handle.
     ///
     /// - `adapter`: The adapter for that driver.
     /// - Returns `platform`.
+    #[inline(always)]
     fn create_with_native_handle(
         native_platform: types::NativeHandle,
         adapter: &Ref<Self::Adapter>,
         properties: Option<&types::PlatformNativeProperties>,
     ) -> Result<Ref<Self::Platform>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Platform<
+            Self,
+        >>::create_with_native_handle(native_platform, adapter, properties)
     }
 
     /// `urPlatformGetBackendOption`: Translates an option of the host compiler into one for
@@ -54,10 +67,13 @@ pub trait Platform: Objects {
     ///
     /// - `frontend_option`: One option, such as `-O2`.
     /// - Returns `platform_option`. Receives the adapter's own text, empty if nothing need be passed.
+    #[inline(always)]
     fn get_backend_option(
         platform: &Ref<Self::Platform>,
         frontend_option: &CStr,
     ) -> Result<&'static CStr> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Platform<Self>>::get_backend_option(platform, frontend_option)
     }
 }

@@ -2,82 +2,101 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::Program;
+
 /// The functions that start with `urProgram`.
-#[allow(unused_variables)]
-pub trait Program: Objects {
+pub trait Program: Objects<__Base: base::__support::Base<Program: base::Program<Self>>> {
     /// `urProgramCreateWithIL`: Makes a program from intermediate code such as SPIR-V. The code is copied,
     /// and may not be read until it is built.
     ///
     /// - Returns `program`.
+    #[inline(always)]
     fn create_with_il(
         context: &Ref<Self::Context>,
         il: &[u8],
         properties: Option<&types::ProgramProperties>,
     ) -> Result<Ref<Self::Program>> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Program<Self>>::create_with_il(context, il, properties)
     }
 
     /// `urProgramCreateWithBinary`: Makes a program from one binary for each device. It must still be built
     /// or linked.
     ///
     /// - Returns `program`.
+    #[inline(always)]
     fn create_with_binary(
         context: &Ref<Self::Context>,
         devices: &[Ref<Self::Device>],
         binaries: Slices<'_, u8>,
         properties: Option<&types::ProgramProperties>,
     ) -> Result<Ref<Self::Program>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Program<
+            Self,
+        >>::create_with_binary(context, devices, binaries, properties)
     }
 
     /// `urProgramCreateWithNativeHandle`: Wraps a program that was made through the backend.
     ///
     /// - Returns `program`.
+    #[inline(always)]
     fn create_with_native_handle(
         native_program: types::NativeHandle,
         context: &Ref<Self::Context>,
         properties: Option<&types::ProgramNativeProperties>,
     ) -> Result<Ref<Self::Program>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Program<
+            Self,
+        >>::create_with_native_handle(native_program, context, properties)
     }
 
     /// `urProgramRelease`: Gives back a reference. The code stays loaded while any of its kernels lives.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
+    #[inline(always)]
     fn release(program: Ref<Self::Program>) -> Result<()> {
-        Ok(())
+        <__Behind<Self> as base::Program<Self>>::release(program)
     }
 
     /// `urProgramSetSpecializationConstants`: Sets constants in a program made from intermediate code, for
     /// the builds and compilations that follow.
+    #[inline(always)]
     fn set_specialization_constants(
         program: &Ref<Self::Program>,
         spec_constants: &[types::SpecializationConstantInfo],
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Program<Self>>::set_specialization_constants(program, spec_constants)
     }
 
     /// `urProgramBuild`: Compiles and links a program in place, for every device of the context.
     ///
     /// - `options`: Options in the backend's own syntax.
+    #[inline(always)]
     fn build(
         context: &Ref<Self::Context>,
         program: &Ref<Self::Program>,
         options: Option<&CStr>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Program<Self>>::build(context, program, options)
     }
 
     /// `urProgramCompile`: Compiles a program in place into an object for `urProgramLink`, for every device
     /// of the context.
     ///
     /// - `options`: Options in the backend's own syntax.
+    #[inline(always)]
     fn compile(
         context: &Ref<Self::Context>,
         program: &Ref<Self::Program>,
         options: Option<&CStr>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Program<Self>>::compile(context, program, options)
     }
 
     /// `urProgramLink`: Joins compiled programs into a new executable, for every device of the context.
@@ -85,37 +104,44 @@ pub trait Program: Objects {
     /// - `options`: Options in the backend's own syntax.
     /// - Returns `program`. Receives the executable. After a failure: null, or a program that holds only the
     ///   log.
+    #[inline(always)]
     fn link(
         context: &Ref<Self::Context>,
         programs: &[Ref<Self::Program>],
         options: Option<&CStr>,
     ) -> Result<Ref<Self::Program>> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Program<Self>>::link(context, programs, options)
     }
 
     /// `urProgramBuildExp`: Compiles and links a program in place, for the given devices only.
     ///
     /// - `options`: Options in the backend's own syntax.
+    #[inline(always)]
     fn build_exp(
         program: &Ref<Self::Program>,
         devices: &[Ref<Self::Device>],
         flags: types::ExpProgramFlags,
         options: Option<&CStr>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Program<Self>>::build_exp(program, devices, flags, options)
     }
 
     /// `urProgramCompileExp`: Compiles a program in place into an object for `urProgramLinkExp`, for the
     /// given devices only.
     ///
     /// - `options`: Options in the backend's own syntax.
+    #[inline(always)]
     fn compile_exp(
         program: &Ref<Self::Program>,
         devices: &[Ref<Self::Device>],
         flags: types::ExpProgramFlags,
         options: Option<&CStr>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Program<Self>>::compile_exp(program, devices, flags, options)
     }
 
     /// `urProgramLinkExp`: Joins compiled programs into a new executable, for the given devices only.
@@ -123,6 +149,7 @@ pub trait Program: Objects {
     /// - `options`: Options in the backend's own syntax.
     /// - Returns `program`. Receives the executable. After a failure: null, or a program that holds only the
     ///   log.
+    #[inline(always)]
     fn link_exp(
         context: &Ref<Self::Context>,
         devices: &[Ref<Self::Device>],
@@ -130,34 +157,39 @@ pub trait Program: Objects {
         programs: &[Ref<Self::Program>],
         options: Option<&CStr>,
     ) -> Result<Ref<Self::Program>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Program<Self>>::link_exp(context, devices, flags, programs, options)
     }
 
     /// `urProgramDynamicLinkExp`: Binds the open imports of built programs to one another's exports, in
     /// place.
+    #[inline(always)]
     fn dynamic_link_exp(
         context: &Ref<Self::Context>,
         programs: &[Ref<Self::Program>],
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Program<Self>>::dynamic_link_exp(context, programs)
     }
 
     /// `urProgramGetInfo`: Answers one query about a program.
+    #[inline(always)]
     fn get_info(
         program: &Ref<Self::Program>,
         query: query::ProgramInfo<'_, Self>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Program<Self>>::get_info(program, query)
     }
 
     /// `urProgramGetBuildInfo`: Answers one query about a program's latest build, compilation or link for a
     /// device.
+    #[inline(always)]
     fn get_build_info(
         program: &Ref<Self::Program>,
         device: &Ref<Self::Device>,
         query: query::ProgramBuildInfo<'_>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Program<Self>>::get_build_info(program, device, query)
     }
 
     /// `urProgramGetFunctionPointer`: Gives the address by which device code can call one of a built
@@ -165,12 +197,15 @@ pub trait Program: Objects {
     ///
     /// - `function_name`: The symbol, mangled as in the binary.
     /// - Returns `function_pointer`.
+    #[inline(always)]
     fn get_function_pointer(
         device: &Ref<Self::Device>,
         program: &Ref<Self::Program>,
         function_name: &CStr,
     ) -> Result<Address> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Program<Self>>::get_function_pointer(device, program, function_name)
     }
 
     /// `urProgramGetGlobalVariablePointer`: Finds a global variable of a built program. Its address can be
@@ -179,20 +214,31 @@ pub trait Program: Objects {
     /// - `global_variable_name`: The symbol, or the name that `global_id_mapping` metadata gives it.
     /// - `global_variable_size_ret`: Receives its size in bytes.
     /// - Returns `global_variable_pointer_ret`.
+    #[inline(always)]
     fn get_global_variable_pointer(
         device: &Ref<Self::Device>,
         program: &Ref<Self::Program>,
         global_variable_name: &CStr,
         global_variable_size_ret: Out<'_, usize>,
     ) -> Result<Address> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Program<
+            Self,
+        >>::get_global_variable_pointer(
+            device,
+            program,
+            global_variable_name,
+            global_variable_size_ret,
+        )
     }
 
     /// `urProgramGetNativeHandle`: Gives the backend's name for the built code, which still belongs to the
     /// program. Before a build it may be 0.
     ///
     /// - Returns `native_program`.
+    #[inline(always)]
     fn get_native_handle(program: &Ref<Self::Program>) -> Result<types::NativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Program<Self>>::get_native_handle(program)
     }
 }

@@ -2,105 +2,123 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::Queue;
+
 /// The functions that start with `urQueue`.
-#[allow(unused_variables)]
-pub trait Queue: Objects {
+pub trait Queue: Objects<__Base: base::__support::Base<Queue: base::Queue<Self>>> {
     /// `urQueueBeginGraphCaptureExp`: Makes a queue record its commands into a new graph instead of running
     /// them.
+    #[inline(always)]
     fn begin_graph_capture_exp(queue: &Ref<Self::Queue>) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Queue<Self>>::begin_graph_capture_exp(queue)
     }
 
     /// `urQueueBeginCaptureIntoGraphExp`: Makes a queue record its commands into the caller's graph instead
     /// of running them.
+    #[inline(always)]
     fn begin_capture_into_graph_exp(
         queue: &Ref<Self::Queue>,
         graph: &Ref<Self::ExpGraph>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Queue<Self>>::begin_capture_into_graph_exp(queue, graph)
     }
 
     /// `urQueueEndGraphCaptureExp`: Makes a queue run its commands again, and gives the graph that it
     /// captured.
     ///
     /// - Returns `graph`. Receives the caller's own graph, or else a new one to destroy later.
+    #[inline(always)]
     fn end_graph_capture_exp(queue: &Ref<Self::Queue>) -> Result<Ref<Self::ExpGraph>> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Queue<Self>>::end_graph_capture_exp(queue)
     }
 
     /// `urQueueIsGraphCaptureEnabledExp`: Says whether a queue is capturing rather than running its
     /// commands.
     ///
     /// - Returns `result`.
+    #[inline(always)]
     fn is_graph_capture_enabled_exp(queue: &Ref<Self::Queue>) -> Result<bool> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Queue<Self>>::is_graph_capture_enabled_exp(queue)
     }
 
     /// `urQueueGetGraphExp`: Gives the graph that a queue is capturing into, which the caller does not come
     /// to own.
     ///
     /// - Returns `graph`.
+    #[inline(always)]
     fn get_graph_exp(queue: &Ref<Self::Queue>) -> Result<Ref<Self::ExpGraph>> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Queue<Self>>::get_graph_exp(queue)
     }
 
     /// `urQueueCreate`: Makes a queue for one device of a context.
     ///
     /// - Returns `queue`.
+    #[inline(always)]
     fn create(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         properties: Option<&types::QueueProperties>,
     ) -> Result<Ref<Self::Queue>> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Queue<Self>>::create(context, device, properties)
     }
 
     /// `urQueueRelease`: Gives back a reference. Commands that were enqueued still run after the last one.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
+    #[inline(always)]
     fn release(queue: Ref<Self::Queue>) -> Result<()> {
-        Ok(())
+        <__Behind<Self> as base::Queue<Self>>::release(queue)
     }
 
     /// `urQueueGetInfo`: Answers one query about a queue.
+    #[inline(always)]
     fn get_info(
         queue: &Ref<Self::Queue>,
         query: query::QueueInfo<'_, Self>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Queue<Self>>::get_info(queue, query)
     }
 
     /// `urQueueFinish`: Waits until every command enqueued so far has completed.
+    #[inline(always)]
     fn finish(queue: &Ref<Self::Queue>) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Queue<Self>>::finish(queue)
     }
 
     /// `urQueueFlush`: Hands every command enqueued so far to the device, without waiting for any.
+    #[inline(always)]
     fn flush(queue: &Ref<Self::Queue>) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Queue<Self>>::flush(queue)
     }
 
     /// `urQueueGetNativeHandle`: Gives the backend's queue or stream, which still belongs to the queue.
     ///
     /// - `desc`: Its `pNativeData` receives what kind of handle this is.
     /// - Returns `native_queue`.
+    #[inline(always)]
     fn get_native_handle(
         queue: &Ref<Self::Queue>,
         desc: Option<&types::QueueNativeDesc>,
     ) -> Result<types::NativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Queue<Self>>::get_native_handle(queue, desc)
     }
 
     /// `urQueueCreateWithNativeHandle`: Wraps a queue or stream that was made through the backend.
     ///
     /// - `device`: Null stands for the context's first device.
     /// - Returns `queue`.
+    #[inline(always)]
     fn create_with_native_handle(
         native_queue: types::NativeHandle,
         context: &Ref<Self::Context>,
         device: Option<&Ref<Self::Device>>,
         properties: Option<&types::QueueNativeProperties>,
     ) -> Result<Ref<Self::Queue>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Queue<
+            Self,
+        >>::create_with_native_handle(native_queue, context, device, properties)
     }
 }

@@ -2,49 +2,60 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::Sampler;
+
 /// The functions that start with `urSampler`.
-#[allow(unused_variables)]
-pub trait Sampler: Objects {
+pub trait Sampler: Objects<__Base: base::__support::Base<Sampler: base::Sampler<Self>>> {
     /// `urSamplerCreate`: Makes a sampler to pass to kernels. The devices must report IMAGE_SUPPORT.
     ///
     /// - Returns `sampler`.
+    #[inline(always)]
     fn create(
         context: &Ref<Self::Context>,
         desc: &types::SamplerDesc,
     ) -> Result<Ref<Self::Sampler>> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Sampler<Self>>::create(context, desc)
     }
 
     /// `urSamplerRelease`: Gives back a reference. The last destroys the sampler.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
+    #[inline(always)]
     fn release(sampler: Ref<Self::Sampler>) -> Result<()> {
-        Ok(())
+        <__Behind<Self> as base::Sampler<Self>>::release(sampler)
     }
 
     /// `urSamplerGetInfo`: Answers one query about a sampler.
+    #[inline(always)]
     fn get_info(
         sampler: &Ref<Self::Sampler>,
         query: query::SamplerInfo<'_, Self>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Sampler<Self>>::get_info(sampler, query)
     }
 
     /// `urSamplerGetNativeHandle`: Gives the backend's sampler, which still belongs to this one.
     ///
     /// - Returns `native_sampler`.
+    #[inline(always)]
     fn get_native_handle(sampler: &Ref<Self::Sampler>) -> Result<types::NativeHandle> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Sampler<Self>>::get_native_handle(sampler)
     }
 
     /// `urSamplerCreateWithNativeHandle`: Wraps a sampler that was made through the backend.
     ///
     /// - Returns `sampler`.
+    #[inline(always)]
     fn create_with_native_handle(
         native_sampler: types::NativeHandle,
         context: &Ref<Self::Context>,
         properties: Option<&types::SamplerNativeProperties>,
     ) -> Result<Ref<Self::Sampler>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Sampler<
+            Self,
+        >>::create_with_native_handle(native_sampler, context, properties)
     }
 }

@@ -2,9 +2,11 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::Usm;
+
 /// The functions that start with `urUSM`.
-#[allow(unused_variables)]
-pub trait Usm: Objects {
+pub trait Usm: Objects<__Base: base::__support::Base<Usm: base::Usm<Self>>> {
     /// `urUSMPitchedAllocExp`: Allocates device USM for a 2-D image, with each row padded as the device
     /// needs.
     ///
@@ -12,6 +14,7 @@ pub trait Usm: Objects {
     /// - `height`: The number of rows.
     /// - Returns `mem`.
     /// - Returns `result_pitch`. Receives the bytes from one row to the next.
+    #[inline(always)]
     fn pitched_alloc_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -21,7 +24,19 @@ pub trait Usm: Objects {
         height: usize,
         element_size_bytes: usize,
     ) -> Result<(Address, usize)> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Usm<
+            Self,
+        >>::pitched_alloc_exp(
+            context,
+            device,
+            usm_desc,
+            pool,
+            width_in_bytes,
+            height,
+            element_size_bytes,
+        )
     }
 
     /// `urUSMHostAlloc`: Allocates host memory that every device of the context can reach.
@@ -29,13 +44,14 @@ pub trait Usm: Objects {
     /// - `pool`: The pool to take it from; null for the adapter's own.
     /// - `size`: The bytes needed.
     /// - Returns `mem`. Receives the memory, uninitialised.
+    #[inline(always)]
     fn host_alloc(
         context: &Ref<Self::Context>,
         usm_desc: Option<&types::UsmDesc>,
         pool: Option<&Ref<Self::UsmPool>>,
         size: usize,
     ) -> Result<Address> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Usm<Self>>::host_alloc(context, usm_desc, pool, size)
     }
 
     /// `urUSMDeviceAlloc`: Allocates memory on a device. The host must not follow the pointer.
@@ -43,6 +59,7 @@ pub trait Usm: Objects {
     /// - `pool`: The pool to take it from; null for the adapter's own.
     /// - `size`: The bytes needed.
     /// - Returns `mem`. Receives the memory, uninitialised.
+    #[inline(always)]
     fn device_alloc(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -50,7 +67,9 @@ pub trait Usm: Objects {
         pool: Option<&Ref<Self::UsmPool>>,
         size: usize,
     ) -> Result<Address> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Usm<Self>>::device_alloc(context, device, usm_desc, pool, size)
     }
 
     /// `urUSMSharedAlloc`: Allocates memory that moves between the host and a device as they use it.
@@ -58,6 +77,7 @@ pub trait Usm: Objects {
     /// - `pool`: The pool to take it from; null for the adapter's own.
     /// - `size`: The bytes needed.
     /// - Returns `mem`. Receives the memory, uninitialised.
+    #[inline(always)]
     fn shared_alloc(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
@@ -65,54 +85,61 @@ pub trait Usm: Objects {
         pool: Option<&Ref<Self::UsmPool>>,
         size: usize,
     ) -> Result<Address> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Usm<Self>>::shared_alloc(context, device, usm_desc, pool, size)
     }
 
     /// `urUSMFree`: Frees an allocation, after any commands already enqueued that may use it.
     ///
     /// - `mem`: The address that the allocation returned.
+    #[inline(always)]
     fn free(context: &Ref<Self::Context>, mem: Address) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Usm<Self>>::free(context, mem)
     }
 
     /// `urUSMGetMemAllocInfo`: Answers one query about the allocation that holds an address.
     ///
     /// - `mem`: Any byte of the allocation.
+    #[inline(always)]
     fn get_mem_alloc_info(
         context: &Ref<Self::Context>,
         mem: Address,
         query: query::UsmAllocInfo<'_, Self>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Usm<Self>>::get_mem_alloc_info(context, mem, query)
     }
 
     /// `urUSMContextMemcpyExp`: Copies between allocations without a queue, and returns when the copy is
     /// done.
     ///
     /// - `size`: Bytes to copy.
+    #[inline(always)]
     fn context_memcpy_exp(
         context: &Ref<Self::Context>,
         dst: Address,
         src: Address,
         size: usize,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Usm<Self>>::context_memcpy_exp(context, dst, src, size)
     }
 
     /// `urUSMImportExp`: Pins ordinary host memory, so that copies to and from it are faster.
     ///
     /// - `size`: Bytes to pin.
+    #[inline(always)]
     fn import_exp(
         context: &Ref<Self::Context>,
         mem: Address,
         size: usize,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Usm<Self>>::import_exp(context, mem, size)
     }
 
     /// `urUSMReleaseExp`: Unpins memory that `urUSMImportExp` pinned. The memory is still the caller's.
+    #[inline(always)]
     fn release_exp(context: &Ref<Self::Context>, mem: Address) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Usm<Self>>::release_exp(context, mem)
     }
 
     /// `urUSMHostAllocRegisterExp`: Lets devices use the caller's memory as host USM. It must stay mapped
@@ -120,132 +147,161 @@ pub trait Usm: Objects {
     ///
     /// - `host_mem`: The start of a page.
     /// - `size`: Bytes to register, in whole pages.
+    #[inline(always)]
     fn host_alloc_register_exp(
         context: &Ref<Self::Context>,
         host_mem: Address,
         size: usize,
         properties: Option<&types::ExpUsmHostAllocRegisterProperties>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Usm<
+            Self,
+        >>::host_alloc_register_exp(context, host_mem, size, properties)
     }
 
     /// `urUSMHostAllocUnregisterExp`: Ends the devices' access to registered memory. The memory is still
     /// the caller's.
+    #[inline(always)]
     fn host_alloc_unregister_exp(
         context: &Ref<Self::Context>,
         host_mem: Address,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Usm<Self>>::host_alloc_unregister_exp(context, host_mem)
     }
 
     /// `urUSMPoolCreate`: Makes a pool for every kind of USM and every device of the context. They must
     /// report USM_POOL_SUPPORT.
     ///
     /// - Returns `pool`.
+    #[inline(always)]
     fn pool_create(
         context: &Ref<Self::Context>,
         pool_desc: &types::UsmPoolDesc,
     ) -> Result<Ref<Self::UsmPool>> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Usm<Self>>::pool_create(context, pool_desc)
     }
 
     /// `urUSMPoolRelease`: Gives back a reference. The last returns the pool's memory to the driver, so
     /// free its allocations first.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
+    #[inline(always)]
     fn pool_release(pool: Ref<Self::UsmPool>) -> Result<()> {
-        Ok(())
+        <__Behind<Self> as base::Usm<Self>>::pool_release(pool)
     }
 
     /// `urUSMPoolGetInfo`: Answers one query about a pool.
+    #[inline(always)]
     fn pool_get_info(
         pool: &Ref<Self::UsmPool>,
         query: query::UsmPoolInfo<'_, Self>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Usm<Self>>::pool_get_info(pool, query)
     }
 
     /// `urUSMPoolCreateExp`: Makes a pool for one device's enqueued allocations.
     ///
     /// - Returns `pool`.
+    #[inline(always)]
     fn pool_create_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         pool_desc: &types::UsmPoolDesc,
     ) -> Result<Ref<Self::UsmPool>> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Usm<Self>>::pool_create_exp(context, device, pool_desc)
     }
 
     /// `urUSMPoolDestroyExp`: Ends a pool that `urUSMPoolCreateExp` made.
+    #[inline(always)]
     fn pool_destroy_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         pool: &Ref<Self::UsmPool>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Usm<Self>>::pool_destroy_exp(context, device, pool)
     }
 
     /// `urUSMPoolGetDefaultDevicePoolExp`: Gives the pool that a device starts with. It belongs to the
     /// context.
     ///
     /// - Returns `pool`.
+    #[inline(always)]
     fn pool_get_default_device_pool_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
     ) -> Result<Ref<Self::UsmPool>> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Usm<Self>>::pool_get_default_device_pool_exp(context, device)
     }
 
     /// `urUSMPoolGetDevicePoolExp`: Gives the pool that serves a device's enqueued allocations when they
     /// name none. No reference is added.
     ///
     /// - Returns `pool`.
+    #[inline(always)]
     fn pool_get_device_pool_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
     ) -> Result<Ref<Self::UsmPool>> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Usm<Self>>::pool_get_device_pool_exp(context, device)
     }
 
     /// `urUSMPoolSetDevicePoolExp`: Chooses the pool that serves a device's enqueued allocations when they
     /// name none.
+    #[inline(always)]
     fn pool_set_device_pool_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         pool: &Ref<Self::UsmPool>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Usm<Self>>::pool_set_device_pool_exp(context, device, pool)
     }
 
     /// `urUSMPoolGetInfoExp`: Answers one query about a pool, into memory that must be large enough for the
     /// answer's type.
+    #[inline(always)]
     fn pool_get_info_exp(
         pool: &Ref<Self::UsmPool>,
         prop_name: types::UsmPoolInfo,
         prop_value: *mut c_void,
         prop_size_ret: Out<'_, usize>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Usm<
+            Self,
+        >>::pool_get_info_exp(pool, prop_name, prop_value, prop_size_ret)
     }
 
     /// `urUSMPoolSetInfoExp`: Changes a pool's release threshold, or restarts one of its high-water marks.
+    #[inline(always)]
     fn pool_set_info_exp(
         pool: &Ref<Self::UsmPool>,
         prop_name: types::UsmPoolInfo,
         prop_value: &[u8],
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Usm<Self>>::pool_set_info_exp(pool, prop_name, prop_value)
     }
 
     /// `urUSMPoolTrimToExp`: Returns a pool's unused memory to the driver.
     ///
     /// - `min_bytes_to_keep`: It stops before the pool holds fewer bytes than this.
+    #[inline(always)]
     fn pool_trim_to_exp(
         context: &Ref<Self::Context>,
         device: &Ref<Self::Device>,
         pool: &Ref<Self::UsmPool>,
         min_bytes_to_keep: usize,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::Usm<Self>>::pool_trim_to_exp(context, device, pool, min_bytes_to_keep)
     }
 }

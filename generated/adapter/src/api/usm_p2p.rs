@@ -2,19 +2,24 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::UsmP2p;
+
 /// The functions that start with `urUsmP2P`.
-#[allow(unused_variables)]
-pub trait UsmP2p: Objects {
+pub trait UsmP2p: Objects<__Base: base::__support::Base<UsmP2p: base::UsmP2p<Self>>> {
     /// `urUsmP2PEnablePeerAccessExp`: Lets one device's kernels use another's allocations. The reverse
     /// needs a call of its own.
     ///
     /// - `command_device`: The device whose kernels do the access.
     /// - `peer_device`: The device that holds the memory.
+    #[inline(always)]
     fn enable_peer_access_exp(
         command_device: &Ref<Self::Device>,
         peer_device: &Ref<Self::Device>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::UsmP2p<Self>>::enable_peer_access_exp(command_device, peer_device)
     }
 
     /// `urUsmP2PDisablePeerAccessExp`: Ends the access that `urUsmP2PEnablePeerAccessExp` gave. Copies
@@ -22,22 +27,30 @@ pub trait UsmP2p: Objects {
     ///
     /// - `command_device`: The device whose kernels do the access.
     /// - `peer_device`: The device that holds the memory.
+    #[inline(always)]
     fn disable_peer_access_exp(
         command_device: &Ref<Self::Device>,
         peer_device: &Ref<Self::Device>,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::UsmP2p<Self>>::disable_peer_access_exp(command_device, peer_device)
     }
 
     /// `urUsmP2PPeerAccessGetInfoExp`: Answers one query about the link between two devices.
     ///
     /// - `command_device`: The device whose kernels do the access.
     /// - `peer_device`: The device that holds the memory.
+    #[inline(always)]
     fn peer_access_get_info_exp(
         command_device: &Ref<Self::Device>,
         peer_device: &Ref<Self::Device>,
         query: query::ExpPeerInfo<'_>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::UsmP2p<
+            Self,
+        >>::peer_access_get_info_exp(command_device, peer_device, query)
     }
 }

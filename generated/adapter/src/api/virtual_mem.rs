@@ -2,20 +2,29 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::VirtualMem;
+
 /// The functions that start with `urVirtualMem`.
-#[allow(unused_variables)]
-pub trait VirtualMem: Objects {
+pub trait VirtualMem: Objects<
+        __Base: base::__support::Base<VirtualMem: base::VirtualMem<Self>>,
+    > {
     /// `urVirtualMemGranularityGetInfo`: Gives the unit in which memory is reserved and mapped.
     ///
     /// - `device`: Null asks for a unit that suits every device of the context.
     /// - `allocation_size`: The bytes that will be mapped; larger ranges may have larger pages.
+    #[inline(always)]
     fn granularity_get_info(
         context: &Ref<Self::Context>,
         device: Option<&Ref<Self::Device>>,
         allocation_size: usize,
         query: query::VirtualMemGranularityInfo<'_>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::VirtualMem<
+            Self,
+        >>::granularity_get_info(context, device, allocation_size, query)
     }
 
     /// `urVirtualMemReserve`: Sets aside a range of addresses with no memory behind it.
@@ -23,25 +32,28 @@ pub trait VirtualMem: Objects {
     /// - `p_start`: Where the caller would like it to start.
     /// - `size`: Its bytes, a multiple of the granularity.
     /// - Returns `start`. Receives where it does start.
+    #[inline(always)]
     fn reserve(
         context: &Ref<Self::Context>,
         p_start: Option<Address>,
         size: usize,
     ) -> Result<Address> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::VirtualMem<Self>>::reserve(context, p_start, size)
     }
 
     /// `urVirtualMemFree`: Gives back a whole reserved range, none of which may still be mapped.
     ///
     /// - `size`: The bytes that were reserved.
+    #[inline(always)]
     fn free(context: &Ref<Self::Context>, start: Address, size: usize) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::VirtualMem<Self>>::free(context, start, size)
     }
 
     /// `urVirtualMemMap`: Puts physical memory behind part of a reserved range.
     ///
     /// - `size`: Its bytes, a multiple of the granularity.
     /// - `offset`: The byte of the physical memory that `pStart` will name.
+    #[inline(always)]
     fn map(
         context: &Ref<Self::Context>,
         start: Address,
@@ -50,38 +62,47 @@ pub trait VirtualMem: Objects {
         offset: usize,
         flags: types::VirtualMemAccessFlags,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::VirtualMem<
+            Self,
+        >>::map(context, start, size, physical_mem, offset, flags)
     }
 
     /// `urVirtualMemUnmap`: Takes the memory from behind a mapped range, which stays reserved and can be
     /// mapped again.
     ///
     /// - `size`: Its bytes, a multiple of the granularity.
+    #[inline(always)]
     fn unmap(context: &Ref<Self::Context>, start: Address, size: usize) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::VirtualMem<Self>>::unmap(context, start, size)
     }
 
     /// `urVirtualMemSetAccess`: Changes what devices may do with a mapped range.
     ///
     /// - `size`: Its bytes, a multiple of the granularity.
+    #[inline(always)]
     fn set_access(
         context: &Ref<Self::Context>,
         start: Address,
         size: usize,
         flags: types::VirtualMemAccessFlags,
     ) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<
+            Self,
+        > as base::VirtualMem<Self>>::set_access(context, start, size, flags)
     }
 
     /// `urVirtualMemGetInfo`: Answers one query about a mapped range.
     ///
     /// - `size`: Its bytes, a multiple of the granularity.
+    #[inline(always)]
     fn get_info(
         context: &Ref<Self::Context>,
         start: Address,
         size: usize,
         query: query::VirtualMemInfo<'_>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::VirtualMem<Self>>::get_info(context, start, size, query)
     }
 }

@@ -93,6 +93,7 @@ pub struct Defaults<A>(core::marker::PhantomData<A>);
 unsafe impl<A: Objects> Objects for Defaults<A> {
     type Backend = A::Backend;
     type Store = A::Store;
+    type __Base = base::__support::Nothing;
     fn table() -> *const c_void {
         A::table()
     }
@@ -107,6 +108,9 @@ pub trait Has<Kind> {
     type Object;
 }
 
+/// Stands in [`Has`] for the adapter's base.
+pub enum TheBase {}
+
 /// Makes this library an adapter. Name the unit struct that implements the traits, and the type
 /// behind each kind of handle that it has; the kinds are the types of [`Objects`].
 ///
@@ -114,26 +118,34 @@ pub trait Has<Kind> {
 /// export!(MyAdapter { SomeKind: MyObject, OtherKind: MyOtherObject });
 
 /// ```
+///
+/// With `MyAdapter: MyBase`, a method that the adapter leaves out of a trait's `impl` is the [`base`](mod@crate::base)'s.
 #[macro_export]
 macro_rules! export {
     ($adapter:ident { $($kind:ident : $object:ty),* $(,)? }) => {
-        $(impl $crate::export::Has < $crate::absent:: $kind > for $adapter { type Object
-        = $object; })* #[allow(non_snake_case, unused_imports,
+        $crate::export!($adapter : $crate::base::__support::Nothing { $($kind :
+        $object),* });
+    };
+    ($adapter:ident : $base:path { $($kind:ident : $object:ty),* $(,)? }) => {
+        impl $crate::export::Has < $crate::export::TheBase > for $adapter { type Object =
+        $base; } $(impl $crate::export::Has < $crate::absent:: $kind > for $adapter {
+        type Object = $object; })* #[allow(non_snake_case, unused_imports,
         clippy::undocumented_unsafe_blocks)] mod exports { use super:: $adapter as This;
         use core::ffi::c_void; use $crate::export:: { Fallback, Handshake, LAYOUT, Probe,
         Table }; mod objects { pub (super) use $crate::absent:: *; $(pub (super) type
         $kind = < super::This as $crate::export::Has < $crate::absent:: $kind >>
         ::Object;)* } unsafe impl $crate::Objects for This { type Backend =
-        objects::Backend; type Store = objects::Store; fn table() -> * const c_void { (&
-        raw const TABLE).cast() } } static TABLE : Table = Table::new(& [Probe:: < This >
-        ::BACKEND, Probe:: < This > ::STORE]); static HANDSHAKE : Handshake =
-        Handshake::new(LAYOUT, (& raw const TABLE).cast(), find); extern "C" fn find(id :
-        u32) -> * const c_void { TABLE.find(id) } #[unsafe (no_mangle)] extern "C" fn
-        kvTenonHandshake() -> * const Handshake { & HANDSHAKE } #[unsafe (no_mangle)]
-        unsafe extern "C" fn kvGetBackendProcAddrTable(version : u32, out : * mut * const
-        c_void) -> $crate::Code { unsafe { TABLE.fill(0..3, version, out) } } #[unsafe
-        (no_mangle)] unsafe extern "C" fn kvGetStoreProcAddrTable(version : u32, out : *
-        mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(3..9, version, out) } }
-        }
+        objects::Backend; type Store = objects::Store; type __Base = < This as
+        $crate::export::Has < $crate::export::TheBase >> ::Object; fn table() -> * const
+        c_void { (& raw const TABLE).cast() } } static TABLE : Table = Table::new(&
+        [Probe:: < This > ::BACKEND, Probe:: < This > ::STORE]); static HANDSHAKE :
+        Handshake = Handshake::new(LAYOUT, (& raw const TABLE).cast(), find); extern "C"
+        fn find(id : u32) -> * const c_void { TABLE.find(id) } #[unsafe (no_mangle)]
+        extern "C" fn kvTenonHandshake() -> * const Handshake { & HANDSHAKE } #[unsafe
+        (no_mangle)] unsafe extern "C" fn kvGetBackendProcAddrTable(version : u32, out :
+        * mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(0..3, version, out) }
+        } #[unsafe (no_mangle)] unsafe extern "C" fn kvGetStoreProcAddrTable(version :
+        u32, out : * mut * const c_void) -> $crate::Code { unsafe { TABLE.fill(3..9,
+        version, out) } } }
     };
 }

@@ -3,11 +3,12 @@
 //! Write an adapter for Key-Value Store in safe Rust.
 //!
 //! Implement the traits of [`api`] that you need on a unit struct, and name it in [`export!`].
-//! Every method that you leave out answers that it is unsupported.
+//! Every method that you leave out answers that it is unsupported, unless you name a [`base`](mod@base) that has it.
 #![allow(non_snake_case, deprecated, unused_imports, unused_unsafe, clippy::all)]
 
 pub mod api;
 pub mod args;
+pub mod base;
 mod error;
 
 #[doc(hidden)]
@@ -32,7 +33,7 @@ mod prelude {
         Address, Answered, Code, Error, InOut, Listing, Objects, Opaque, Out, Ref,
         Result, Slices,
     };
-    pub(crate) use crate::{api, args, objects::kind, query, reply, types};
+    pub(crate) use crate::{api, args, base, objects::kind, query, reply, types};
     pub(crate) use core::ffi::{CStr, c_char, c_int, c_void};
     pub(crate) use tenon_runtime::{fault::Fault, input, last_error, object};
     pub(crate) use kv_sys::*;

@@ -14,6 +14,8 @@ pub unsafe trait Objects: Sized + 'static {
     /// A set of keys and their values. Any thread may use it.
     type Store: Send + Sync + 'static;
     #[doc(hidden)]
+    type __Base;
+    #[doc(hidden)]
     fn table() -> *const c_void;
 }
 

@@ -2,19 +2,23 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::Backend;
+
 /// The functions that start with `kvBackend`.
-#[allow(unused_variables)]
-pub trait Backend: Objects {
+pub trait Backend: Objects<__Base: base::__support::Base<Backend: base::Backend<Self>>> {
     /// `kvBackendGet`: Lists the backends of every adapter that the loader finds.
+    #[inline(always)]
     fn get(backends: Listing<'_, Ref<Self::Backend>>) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Backend<Self>>::get(backends)
     }
 
     /// `kvBackendGetInfo`: Answers one query about a backend.
+    #[inline(always)]
     fn get_info(
         backend: &Ref<Self::Backend>,
         query: query::BackendInfo<'_>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Backend<Self>>::get_info(backend, query)
     }
 }

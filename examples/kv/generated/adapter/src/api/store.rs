@@ -2,41 +2,48 @@
 
 use crate::prelude::*;
 
+/// What stands behind the methods that `A` has not written.
+type __Behind<A> = <<A as Objects>::__Base as base::__support::Base>::Store;
+
 /// The functions that start with `kvStore`.
-#[allow(unused_variables)]
-pub trait Store: Objects {
+pub trait Store: Objects<__Base: base::__support::Base<Store: base::Store<Self>>> {
     /// `kvStoreCreate`: Makes an empty store.
     ///
     /// - Returns `store`.
+    #[inline(always)]
     fn create(
         backend: &Ref<Self::Backend>,
         desc: Option<&types::StoreDesc>,
     ) -> Result<Ref<Self::Store>> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Store<Self>>::create(backend, desc)
     }
 
     /// `kvStoreRelease`: Gives back a reference. The last one closes the store.
     ///
     /// Called when the callers' last reference has gone. The default drops the object.
+    #[inline(always)]
     fn release(store: Ref<Self::Store>) -> Result<()> {
-        Ok(())
+        <__Behind<Self> as base::Store<Self>>::release(store)
     }
 
     /// `kvStoreGetInfo`: Answers one query about a store.
+    #[inline(always)]
     fn get_info(
         store: &Ref<Self::Store>,
         query: query::StoreInfo<'_>,
     ) -> Result<Answered> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Store<Self>>::get_info(store, query)
     }
 
     /// `kvStorePut`: Keeps a copy of a value under a key.
+    #[inline(always)]
     fn put(store: &Ref<Self::Store>, key: &CStr, value: &[u8]) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Store<Self>>::put(store, key, value)
     }
 
     /// `kvStoreGet`: Copies out the value of a key, or as much of it as fits.
+    #[inline(always)]
     fn get(store: &Ref<Self::Store>, key: &CStr, value: Listing<'_, u8>) -> Result<()> {
-        Err(Error::unsupported())
+        <__Behind<Self> as base::Store<Self>>::get(store, key, value)
     }
 }

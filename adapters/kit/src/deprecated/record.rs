@@ -1,6 +1,6 @@
-//! The API's recorded commands, each as a call of [`Record`](super::Record).
+//! For an adapter that implements [`Record`](crate::record::Record).
 
-/// The methods of `api::CommandBuffer` that append a launch, a copy, a fill or a hint. Hints are dropped.
+#[deprecated = "implement `Driver` and name `Kit` in `export!`, which then supplies these methods"]
 #[macro_export]
 macro_rules! record_methods {
     () => {
@@ -164,7 +164,8 @@ macro_rules! record_methods {
             use $crate::transfer::{Copy, Memory};
             let memory = (Memory::Buffer(memory), memory_origin, memory_row_pitch, memory_slice_pitch);
             let host = (Memory::Address(host), host_origin, host_row_pitch, host_slice_pitch);
-            let copy = Copy::rect(memory, host, region)?;
+            // SAFETY: the caller vouches for the box in its own memory.
+            let copy = unsafe { Copy::rect(memory, host, region)?.with_offsets_applied() };
             <Self as $crate::record::Record>::append_copy(
                 buffer,
                 $crate::Kind::MEM_BUFFER_WRITE_RECT,
@@ -189,7 +190,8 @@ macro_rules! record_methods {
             use $crate::transfer::{Copy, Memory};
             let memory = (Memory::Buffer(memory), memory_origin, memory_row_pitch, memory_slice_pitch);
             let host = (Memory::Address(host), host_origin, host_row_pitch, host_slice_pitch);
-            let copy = Copy::rect(host, memory, region)?;
+            // SAFETY: the caller vouches for the box in its own memory.
+            let copy = unsafe { Copy::rect(host, memory, region)?.with_offsets_applied() };
             <Self as $crate::record::Record>::append_copy(
                 buffer,
                 $crate::Kind::MEM_BUFFER_READ_RECT,

@@ -1,7 +1,6 @@
-//! The API's copies and fills, each as a call of [`Transfer`](super::Transfer).
+//! For an adapter that implements [`Transfer`](crate::transfer::Transfer) and [`Commands`](crate::commands::Commands).
 
-/// The methods of `api::Enqueue` that copy or fill buffers and USM, for an adapter that implements
-/// [`Transfer`](crate::transfer::Transfer).
+#[deprecated = "implement `Driver` and name `Kit` in `export!`, which then supplies these methods"]
 #[macro_export]
 macro_rules! transfer_methods {
     () => {
@@ -149,7 +148,8 @@ macro_rules! transfer_methods {
             use $crate::transfer::{Copy, Memory, Transfer};
             let buffer = (Memory::Buffer(buffer), buffer_origin, buffer_row_pitch, buffer_slice_pitch);
             let host = (Memory::Address(host), host_origin, host_row_pitch, host_slice_pitch);
-            let copy = Copy::rect(host, buffer, region)?;
+            // SAFETY: the caller vouches for the box in its own memory.
+            let copy = unsafe { Copy::rect(host, buffer, region)?.with_offsets_applied() };
             <Self as Transfer>::copy(
                 queue,
                 ur_adapter::types::Command::MEM_BUFFER_READ_RECT,
@@ -176,7 +176,8 @@ macro_rules! transfer_methods {
             use $crate::transfer::{Copy, Memory, Transfer};
             let buffer = (Memory::Buffer(buffer), buffer_origin, buffer_row_pitch, buffer_slice_pitch);
             let host = (Memory::Address(host), host_origin, host_row_pitch, host_slice_pitch);
-            let copy = Copy::rect(buffer, host, region)?;
+            // SAFETY: the caller vouches for the box in its own memory.
+            let copy = unsafe { Copy::rect(buffer, host, region)?.with_offsets_applied() };
             <Self as Transfer>::copy(
                 queue,
                 ur_adapter::types::Command::MEM_BUFFER_WRITE_RECT,
@@ -208,6 +209,103 @@ macro_rules! transfer_methods {
                 ur_adapter::types::Command::MEM_BUFFER_COPY_RECT,
                 copy,
                 false,
+                command,
+            )
+        }
+    };
+}
+
+#[deprecated = "implement `Driver` and name `Kit` in `export!`, which then supplies these methods"]
+#[macro_export]
+macro_rules! marker_methods {
+    () => {
+        fn events_wait(
+            queue: &$crate::Ref<Self::Queue>,
+            command: $crate::Command<'_, Self>,
+        ) -> $crate::Result<()> {
+            <Self as $crate::commands::Commands>::mark(queue, $crate::Kind::EVENTS_WAIT, false, command)
+        }
+
+        fn events_wait_with_barrier(
+            queue: &$crate::Ref<Self::Queue>,
+            command: $crate::Command<'_, Self>,
+        ) -> $crate::Result<()> {
+            <Self as $crate::commands::Commands>::mark(
+                queue,
+                $crate::Kind::EVENTS_WAIT_WITH_BARRIER,
+                false,
+                command,
+            )
+        }
+
+        fn events_wait_with_barrier_ext(
+            queue: &$crate::Ref<Self::Queue>,
+            _: Option<&$crate::types::ExpEnqueueExtProperties>,
+            event_wait_list: &[$crate::Ref<Self::Event>],
+            event: ur_adapter::InOut<'_, $crate::Ref<Self::Event>>,
+        ) -> $crate::Result<()> {
+            Self::events_wait_with_barrier(queue, $crate::Command { event_wait_list, event: event.replace() })
+        }
+
+        fn timestamp_recording_exp(
+            queue: &$crate::Ref<Self::Queue>,
+            blocking: bool,
+            command: $crate::Command<'_, Self>,
+        ) -> $crate::Result<()> {
+            <Self as $crate::commands::Commands>::mark(
+                queue,
+                $crate::Kind::TIMESTAMP_RECORDING_EXP,
+                blocking,
+                command,
+            )
+        }
+    };
+}
+
+#[deprecated = "implement `Driver` and name `Kit` in `export!`, which then supplies these methods"]
+#[macro_export]
+macro_rules! variable_methods {
+    () => {
+        fn device_global_variable_write(
+            queue: &$crate::Ref<Self::Queue>,
+            program: &$crate::Ref<Self::Program>,
+            name: &std::ffi::CStr,
+            blocking: bool,
+            count: usize,
+            offset: usize,
+            from: $crate::Address,
+            command: $crate::Command<'_, Self>,
+        ) -> $crate::Result<()> {
+            let to = $crate::commands::variable::<Self>(queue, program, name, offset, count)?;
+            let sides = [to, ($crate::transfer::Memory::Address(from), 0)];
+            $crate::commands::copy_linear(
+                queue,
+                $crate::Kind::DEVICE_GLOBAL_VARIABLE_WRITE,
+                sides,
+                count,
+                blocking,
+                command,
+            )
+        }
+
+        fn device_global_variable_read(
+            queue: &$crate::Ref<Self::Queue>,
+            program: &$crate::Ref<Self::Program>,
+            name: &std::ffi::CStr,
+            blocking: bool,
+            count: usize,
+            offset: usize,
+            to: $crate::Address,
+            command: $crate::Command<'_, Self>,
+        ) -> $crate::Result<()> {
+            let from = $crate::commands::variable::<Self>(queue, program, name, offset, count)?;
+            let sides = [($crate::transfer::Memory::Address(to), 0), from];
+            $crate::commands::copy_linear(
+                queue,
+                $crate::Kind::DEVICE_GLOBAL_VARIABLE_READ,
+                sides,
+                count,
+                blocking,
                 command,
             )
         }

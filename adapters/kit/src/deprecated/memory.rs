@@ -1,6 +1,6 @@
-//! The API's allocations and pools, each in terms of [`Allocate`](super::Allocate).
+//! For an adapter that implements [`Allocate`](crate::usm::Allocate) and [`Buffers`](crate::buffer::Buffers).
 
-/// The methods of `api::Usm` that allocate, free and describe memory, and those of pools.
+#[deprecated = "implement `Driver` and name `Kit` in `export!`, which then supplies these methods"]
 #[macro_export]
 macro_rules! usm_methods {
     () => {
@@ -133,7 +133,7 @@ macro_rules! usm_methods {
     };
 }
 
-/// The methods of `api::Enqueue` that allocate and free.
+#[deprecated = "implement `Driver` and name `Kit` in `export!`, which then supplies these methods"]
 #[macro_export]
 macro_rules! enqueued_usm_methods {
     () => {
@@ -192,6 +192,65 @@ macro_rules! enqueued_usm_methods {
             command: $crate::Command<'_, Self>,
         ) -> $crate::Result<()> {
             $crate::usm::enqueue_free::<Self>(queue, address, command)
+        }
+    };
+}
+
+#[deprecated = "implement `Driver` and name `Kit` in `export!`, which then supplies these methods"]
+#[macro_export]
+macro_rules! buffer_methods {
+    () => {
+        fn buffer_create(
+            context: &$crate::Ref<Self::Context>,
+            flags: $crate::types::MemFlags,
+            size: usize,
+            properties: Option<&$crate::types::BufferProperties>,
+        ) -> $crate::Result<$crate::Ref<Self::Mem>> {
+            let host = properties.and_then($crate::types::BufferProperties::host);
+            Ok($crate::Ref::new($crate::buffer::Buffer::<Self>::new(context, flags, size, host)?.into()))
+        }
+
+        fn buffer_partition(
+            parent: &$crate::Ref<Self::Mem>,
+            flags: $crate::types::MemFlags,
+            _: $crate::types::BufferCreateType,
+            region: &$crate::types::BufferRegion,
+        ) -> $crate::Result<$crate::Ref<Self::Mem>> {
+            Ok($crate::Ref::new($crate::buffer::Buffer::<Self>::part_of(parent, flags, region)?.into()))
+        }
+    };
+}
+
+#[deprecated = "implement `Driver` and name `Kit` in `export!`, which then supplies these methods"]
+#[macro_export]
+macro_rules! map_methods {
+    () => {
+        fn mem_buffer_map(
+            queue: &$crate::Ref<Self::Queue>,
+            memory: &$crate::Ref<Self::Mem>,
+            blocking: bool,
+            flags: $crate::types::MapFlags,
+            offset: usize,
+            size: usize,
+            command: $crate::Command<'_, Self>,
+        ) -> $crate::Result<$crate::Address> {
+            $crate::buffer::map::<Self>(
+                queue,
+                memory,
+                blocking,
+                flags,
+                offset..offset.saturating_add(size),
+                command,
+            )
+        }
+
+        fn mem_unmap(
+            queue: &$crate::Ref<Self::Queue>,
+            memory: &$crate::Ref<Self::Mem>,
+            address: $crate::Address,
+            command: $crate::Command<'_, Self>,
+        ) -> $crate::Result<()> {
+            $crate::buffer::unmap::<Self>(queue, memory, address, command)
         }
     };
 }

@@ -1,0 +1,112 @@
+//! Queues: their native handles, and their part in capturing a graph.
+
+use crate::Cuda;
+use crate::context::{Context, Gpus};
+use crate::device::Device;
+use crate::driver::Stream;
+use crate::graph::Graph;
+use crate::lane::{Lane, append};
+use std::sync::atomic::Ordering::Relaxed;
+use ur_adapter::args::Command;
+use ur_adapter::query::QueueInfo;
+use ur_adapter::types::{NativeHandle, QueueNativeDesc, QueueNativeProperties};
+use ur_adapter::{Answered, Ref, Result, api};
+use ur_adapter_kit::commands::queue_flags;
+use ur_adapter_kit::graph::{cannot_capture, hand_over, has_commands, not_capturing};
+use ur_adapter_kit::objects::{self, Plan};
+
+pub type Queue = objects::Queue<Cuda>;
+
+/// Enqueues a command whose `work` goes into one of the queue's streams.
+#[inline(always)]
+pub fn submit(
+    queue: &Ref<Queue>,
+    plan: Plan<'_, Cuda>,
+    command: Command<'_, Cuda>,
+    work: impl FnOnce(&Stream) -> Result<()>,
+) -> Result<()> {
+    objects::submit(
+        queue,
+        plan,
+        command,
+        #[inline(always)]
+        |turn| append(turn, work),
+    )
+}
+
+/// The commands that have been captured will never end.
+fn refuse_if_capturing(queue: &Queue) -> Result<()> {
+    if queue.capturing().is_some() { Err(cannot_capture("a wait for the queue")) } else { Ok(()) }
+}
+
+impl api::Queue for Cuda {
+    /// A stream of the caller's that we have never used holds only the caller's own work.
+    fn release(queue: Ref<Queue>) -> Result<()> {
+        let lane = queue.first_lane();
+        let waits = !lane.stream.is_borrowed() || lane.is_used.load(Relaxed);
+        Queue::release(queue, waits);
+        Ok(())
+    }
+
+    fn get_info(queue: &Ref<Queue>, query: QueueInfo<'_, Self>) -> Result<Answered> {
+        queue.facts().answer(query, || {
+            refuse_if_capturing(queue)?;
+            queue.is_idle()
+        })
+    }
+
+    fn finish(queue: &Ref<Queue>) -> Result<()> {
+        refuse_if_capturing(queue)?;
+        queue.first_lane().gpu.context.offer();
+        queue.finish()
+    }
+
+    fn get_native_handle(queue: &Ref<Queue>, _: Option<&QueueNativeDesc>) -> Result<NativeHandle> {
+        let lane = queue.share_first_lane();
+        lane.gpu.context.offer();
+        Ok(lane.stream.handle.to_native())
+    }
+
+    fn create_with_native_handle(
+        native: NativeHandle,
+        context: &Ref<Context>,
+        device: Option<&Ref<Device>>,
+        properties: Option<&QueueNativeProperties>,
+    ) -> Result<Ref<Queue>> {
+        let device = device.unwrap_or(&context.devices[0]);
+        let flags = queue_flags(properties.and_then(QueueNativeProperties::find))?;
+        let is_owned = properties.is_some_and(QueueNativeProperties::is_native_handle_owned);
+        let gpu = context.gpu(device)?;
+        // SAFETY: the caller vouches for the handle.
+        let stream = unsafe { Stream::from_native(native, gpu.context, is_owned) };
+        Ok(Queue::wrap(context, device, flags, Lane::new(stream, gpu)))
+    }
+
+    fn begin_graph_capture_exp(queue: &Ref<Queue>) -> Result<()> {
+        Self::begin_capture_into_graph_exp(queue, &Graph::new(&queue.context)?)
+    }
+
+    fn begin_capture_into_graph_exp(queue: &Ref<Queue>, graph: &Ref<Graph>) -> Result<()> {
+        queue.begin_capture(graph, || {
+            if !graph.cuda.is_empty()? {
+                return Err(has_commands());
+            }
+            // SAFETY: the queue keeps the graph until the capture has ended.
+            Ok(unsafe { graph.begin_capture(&queue.first_lane().stream) }?)
+        })
+    }
+
+    fn end_graph_capture_exp(queue: &Ref<Queue>) -> Result<Ref<Graph>> {
+        let graph = queue.end_capture(|graph| Ok(graph.cuda.end_capture(&queue.first_lane().stream)?))?;
+        hand_over(&graph);
+        Ok(graph)
+    }
+
+    fn is_graph_capture_enabled_exp(queue: &Ref<Queue>) -> Result<bool> {
+        Ok(queue.capturing().is_some())
+    }
+
+    fn get_graph_exp(queue: &Ref<Queue>) -> Result<Ref<Graph>> {
+        queue.capturing().ok_or_else(not_capturing)
+    }
+}

@@ -1,0 +1,80 @@
+//! The driver's events, as the kit's signals.
+
+use crate::driver::CudaEvent;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use ur_adapter::{Code, Error, Result};
+use ur_adapter_kit::order::{self, Progress};
+
+pub struct Signal {
+    pub event: CudaEvent,
+    is_reached: AtomicBool,
+    /// Its command went into a graph. The driver must not be asked about it, since that would spoil the capture.
+    pub is_captured: AtomicBool,
+    /// A command buffer or the caller may record it again, so that it is reached says nothing of later.
+    can_recur: bool,
+}
+
+impl Signal {
+    /// A signal for one command.
+    pub fn single(event: CudaEvent) -> Self {
+        Self { event, is_reached: false.into(), is_captured: false.into(), can_recur: false }
+    }
+
+    pub fn recurring(event: CudaEvent) -> Self {
+        Self { can_recur: true, ..Self::single(event) }
+    }
+
+    fn refuse_if_captured(&self) -> Result<()> {
+        if self.is_captured.load(Relaxed) {
+            return Err(Error::new(
+                Code::ERROR_GRAPH_INTERNAL_EVENT,
+                "the event's command was captured, not run",
+            ));
+        }
+        Ok(())
+    }
+
+    fn note_reached(&self) {
+        self.is_reached.store(!self.can_recur, Release);
+    }
+}
+
+impl order::Signal for Signal {
+    #[inline]
+    fn was_reached(&self) -> bool {
+        self.is_reached.load(Acquire)
+    }
+
+    fn progress(&self) -> Result<Progress> {
+        if self.was_reached() {
+            return Ok(Progress::Reached);
+        }
+        self.refuse_if_captured()?;
+        match self.event.is_reached() {
+            Ok(true) => {
+                self.note_reached();
+                Ok(Progress::Reached)
+            }
+            Ok(false) => Ok(Progress::Pending),
+            Err(failure) if failure.is_shutdown() => Ok(Progress::ShutDown),
+            Err(failure) if failure.is_final() => Ok(Progress::Failed),
+            Err(failure) if failure.is_for_now() => Ok(Progress::Pending),
+            Err(failure) => Err(failure.into()),
+        }
+    }
+
+    fn wait(&self) -> Result<()> {
+        self.refuse_if_captured()?;
+        self.event.wait()?;
+        self.note_reached();
+        Ok(())
+    }
+
+    /// A stream that waits for an event has taken what it needs, so the event can be recorded again at once.
+    #[inline]
+    fn renew(&mut self) -> bool {
+        (*self.is_reached.get_mut(), *self.is_captured.get_mut()) = (false, false);
+        !self.can_recur
+    }
+}

@@ -1,0 +1,92 @@
+//! Memory that is set aside, so that a process which has run out can still be told so.
+//!
+//! Rust aborts when one of its own small allocations fails, and even an error message needs one. With this allocator,
+//! such a failure gives up the headroom and tries again, and the caller's next allocation is refused instead.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::ptr::null_mut;
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{AcqRel, Relaxed};
+use ur_adapter::{Code, Error, Result};
+
+const LAYOUT: Layout = Layout::new::<[u8; 2 << 20]>();
+
+/// It is never written, so it takes only address space.
+static HEADROOM: AtomicPtr<u8> = AtomicPtr::new(null_mut());
+
+/// An adapter's `#[global_allocator]`.
+pub struct Allocator;
+
+/// Call it before an allocation whose size is the caller's. It fails if there is no room for the headroom.
+#[inline]
+pub fn ensure() -> Result<()> {
+    if HEADROOM.load(Relaxed).is_null() { set_aside() } else { Ok(()) }
+}
+
+#[cold]
+fn set_aside() -> Result<()> {
+    // SAFETY: the size is not 0.
+    let block = unsafe { System.alloc(LAYOUT) };
+    if block.is_null() {
+        return Err(Error::new(Code::ERROR_OUT_OF_HOST_MEMORY, "the host has no memory left"));
+    }
+    replace_with(block);
+    Ok(())
+}
+
+fn replace_with(block: *mut u8) {
+    let earlier = HEADROOM.swap(block, AcqRel);
+    if !earlier.is_null() {
+        // SAFETY: `set_aside` allocated it with this layout, and the swap has made it this thread's.
+        unsafe { System.dealloc(earlier, LAYOUT) };
+    }
+}
+
+#[inline]
+fn or_with_headroom(allocate: impl Fn() -> *mut u8) -> *mut u8 {
+    let block = allocate();
+    if !block.is_null() {
+        return block;
+    }
+    // Another thread may have just given it up, which serves as well.
+    replace_with(null_mut());
+    allocate()
+}
+
+// SAFETY: each method is the system allocator's, and is repeated only after it has failed and so changed nothing.
+unsafe impl GlobalAlloc for Allocator {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's promise.
+        or_with_headroom(|| unsafe { System.alloc(layout) })
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the caller's promise.
+        or_with_headroom(|| unsafe { System.alloc_zeroed(layout) })
+    }
+
+    #[inline]
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: the caller's promise.
+        or_with_headroom(|| unsafe { System.realloc(block, layout, size) })
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the caller's promise.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+/// A copy of the caller's bytes, or an error if there is no room for one.
+pub fn copy_of(bytes: &[u8]) -> Result<Vec<u8>> {
+    let mut copy = Vec::new();
+    if copy.try_reserve_exact(bytes.len()).is_err() {
+        let message = format!("there is no room for a copy of {} bytes", bytes.len());
+        return Err(Error::new(Code::ERROR_OUT_OF_HOST_MEMORY, message));
+    }
+    copy.extend_from_slice(bytes);
+    Ok(copy)
+}

@@ -1,0 +1,50 @@
+//! The API's contexts, queues and events, for any [`Driver`].
+
+mod capture;
+mod context;
+mod event;
+mod queue;
+mod submit;
+mod without_kernels;
+
+pub use context::{Context, Retiring};
+pub use event::{Event, Timed};
+pub use queue::Queue;
+pub use submit::{Plan, submit};
+
+use crate::buffer::{Buffer, Buffers};
+use crate::launch::Launch;
+use crate::order::{Engine, LaneFence, Lanes};
+use crate::usm::Allocate;
+use ur_adapter::types::QueueFlags;
+use ur_adapter::{Objects, Ref, Result};
+
+/// An adapter whose contexts, queues and events are the kit's.
+pub trait Driver:
+    Objects<Context = Context<Self>, Queue = Queue<Self>, Event = Event<Self>, Mem: From<Buffer<Self>>>
+    + Lanes<Graph = <Self as Objects>::ExpGraph>
+    + Allocate<Fence = LaneFence<Self>>
+    + Buffers
+    + Launch
+{
+    /// What the adapter keeps for each context.
+    type ContextData: Send + Sync + 'static;
+
+    /// What the adapter notes when a timed command is enqueued, to work out its times later.
+    type Timing: Send + Sync + 'static;
+
+    /// A signal tells when its step started too, so a timed command of one step needs no second signal.
+    const SIGNAL_TELLS_START: bool;
+
+    /// The devices are distinct, and there is at least one.
+    fn open_context(devices: &[Ref<Self::Device>]) -> Result<Self::ContextData>;
+
+    fn open_lane(
+        context: &Context<Self>,
+        device: &Ref<Self::Device>,
+        flags: QueueFlags,
+        engine: Engine,
+    ) -> Result<Self::Lane>;
+
+    fn start_timing(queue: &Queue<Self>) -> Result<Self::Timing>;
+}

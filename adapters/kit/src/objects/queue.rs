@@ -1,0 +1,146 @@
+//! Queues.
+
+use super::capture::Capturing;
+use super::event::Spares;
+use super::{Context, Driver};
+use crate::commands::QueueFacts;
+use crate::fence::Fence;
+use crate::order::{Engine, Lane, LaneFence, Schedule};
+use crate::{LOG, process, workers};
+use smallvec::SmallVec;
+use std::sync::Arc;
+use ur_adapter::types::QueueFlags;
+use ur_adapter::{Code, Ref, Result};
+
+pub struct Queue<D: Driver> {
+    pub(super) spares: Spares<D>,
+    pub(super) schedule: Schedule<D>,
+    pub(super) capturing: Capturing<D>,
+    pub flags: QueueFlags,
+    pub device: Ref<D::Device>,
+    pub context: Ref<Context<D>>,
+}
+
+impl<D: Driver> Queue<D> {
+    pub fn new(context: &Ref<Context<D>>, device: &Ref<D::Device>, flags: QueueFlags) -> Result<Ref<Self>> {
+        let lane = Lane::new(D::open_lane(context, device, flags, Engine::Native)?);
+        Ok(Self::with_first_lane(context, device, flags, lane))
+    }
+
+    /// A queue over a lane that the caller has made, and may go on appending to.
+    pub fn wrap(
+        context: &Ref<Context<D>>,
+        device: &Ref<D::Device>,
+        flags: QueueFlags,
+        lane: D::Lane,
+    ) -> Ref<Self> {
+        let lane = Lane::new(lane);
+        lane.share();
+        Self::with_first_lane(context, device, flags, lane)
+    }
+
+    fn with_first_lane(
+        context: &Ref<Context<D>>,
+        device: &Ref<D::Device>,
+        flags: QueueFlags,
+        lane: Arc<Lane<D>>,
+    ) -> Ref<Self> {
+        context.lanes.add(&lane);
+        Ref::new(Self {
+            spares: Spares::default(),
+            schedule: Schedule::new(lane, !flags.contains(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE)),
+            capturing: Capturing::default(),
+            flags,
+            device: device.clone(),
+            context: context.clone(),
+        })
+    }
+
+    #[cold]
+    pub(super) fn open_lane(&self, engine: Engine) -> Result<Arc<Lane<D>>> {
+        let lane = Lane::new(D::open_lane(&self.context, &self.device, self.flags, engine)?);
+        self.context.lanes.add(&lane);
+        Ok(lane)
+    }
+
+    /// The driver's side of the lane that every queue has.
+    #[inline]
+    pub fn first_lane(&self) -> &D::Lane {
+        &self.schedule.first_lane().driver
+    }
+
+    /// As [`Self::first_lane`], for giving it to the caller.
+    pub fn share_first_lane(&self) -> &D::Lane {
+        self.schedule.first_lane().share();
+        self.first_lane()
+    }
+
+    /// Whether the caller has the first lane too.
+    pub fn is_shared(&self) -> bool {
+        self.schedule.first_lane().is_shared()
+    }
+
+    pub fn facts(&self) -> QueueFacts<'_, D> {
+        QueueFacts { context: &self.context, device: &self.device, flags: self.flags }
+    }
+
+    #[inline]
+    pub fn is_profiling(&self) -> bool {
+        self.flags.contains(QueueFlags::PROFILING_ENABLE)
+    }
+
+    /// Waits for all its commands so far.
+    pub fn finish(&self) -> Result<()> {
+        if process::is_forked_child() {
+            return self.is_idle().map(drop);
+        }
+        self.schedule.finish()?;
+        self.context.settle_if_idle();
+        Ok(())
+    }
+
+    /// Whether all its commands have ended. A forked child gets an error unless that is known.
+    pub fn is_idle(&self) -> Result<bool> {
+        if process::is_forked_child() && self.schedule.is_known_idle() {
+            return Ok(true);
+        }
+        process::refuse_forked_child()?;
+        self.schedule.is_idle()
+    }
+
+    /// The body of `urQueueRelease`. Programs count on it to wait, as upstream's does, though no lifetime depends on
+    /// that. So it does not in a callback or a host task, which the commands may be waiting for.
+    pub fn release(queue: Ref<Self>, waits: bool) {
+        let Some(queue) = process::unless_inherited(queue) else { return };
+        queue.schedule.stop_sharing();
+        // A lost device has been reported by now.
+        if waits
+            && !workers::is_worker()
+            && let Err(error) = queue.finish()
+            && error.code != Code::ERROR_DEVICE_LOST
+        {
+            LOG.warning(format_args!("a queue was released that cannot be finished: {error}"));
+        }
+    }
+}
+
+/// Takes a queue's lanes out of their context when it is dropped.
+struct Closing<D: Driver> {
+    lanes: SmallVec<[Arc<Lane<D>>; 8]>,
+    context: Ref<Context<D>>,
+}
+
+impl<D: Driver> Drop for Closing<D> {
+    fn drop(&mut self) {
+        self.context.lanes.remove(&self.lanes);
+    }
+}
+
+impl<D: Driver> Drop for Queue<D> {
+    fn drop(&mut self) {
+        let closing = Closing { lanes: self.schedule.lanes(), context: self.context.clone() };
+        if !LaneFence::across(&closing.lanes).has_passed() {
+            self.context.retire(closing);
+        }
+    }
+}

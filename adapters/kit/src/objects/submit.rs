@@ -1,0 +1,156 @@
+//! The one way by which every command gets into a queue.
+
+use super::capture::Underway;
+use super::event::{Origin, Sort};
+use super::{Driver, Event, Queue};
+use crate::commands::{Commands, QueueFacts};
+use crate::graph::cannot_capture;
+use crate::order::{Engine, Precedence, Submission, Turn};
+use crate::process;
+use std::sync::Arc;
+use ur_adapter::args::Command;
+use ur_adapter::types::Command as CommandType;
+use ur_adapter::{Ref, Result};
+
+/// What the kit must know of a command, beyond what the caller says.
+pub struct Plan<'a, D: Driver> {
+    pub command_type: CommandType,
+    /// The call returns only when the command has ended.
+    pub blocking: bool,
+    /// It takes more than one of the driver's commands.
+    pub has_several_steps: bool,
+    pub engine: Engine,
+    /// It must be given the signals of the commands that it follows, even where its lane keeps the order.
+    pub names_its_waits: bool,
+    /// More to wait for than the caller's wait list.
+    pub also_after: &'a [Arc<D::Signal>],
+}
+
+impl<D: Driver> Plan<'_, D> {
+    #[inline(always)]
+    pub fn of(command_type: CommandType) -> Self {
+        Self {
+            command_type,
+            blocking: false,
+            has_several_steps: false,
+            engine: Engine::Any,
+            names_its_waits: false,
+            also_after: &[],
+        }
+    }
+}
+
+/// Enqueues a command: `work` is given its turn, and appends it.
+#[inline(always)]
+pub fn submit<D: Driver>(
+    queue: &Ref<Queue<D>>,
+    plan: Plan<'_, D>,
+    command: Command<'_, D>,
+    work: impl FnOnce(&Turn<'_, D>) -> Result<()>,
+) -> Result<()> {
+    process::admit_command()?;
+    let waits = command.event_wait_list;
+    if queue.capturing.may_capture(waits)
+        && let Some(underway) = queue.capture_for(waits)?
+    {
+        return capture(queue, underway, &plan, command, work);
+    }
+
+    let mut event = if command.event.wanted() { Some(new_event(queue, &plan)?) } else { None };
+    let mut details = event.as_mut().and_then(Ref::get_mut);
+    if let Some(details) = details.as_deref_mut().filter(|_| is_timed(queue, &plan)) {
+        details.timing = Some(D::start_timing(queue)?);
+    }
+    let (start, end) = match details.as_deref() {
+        Some(details) => (details.start.as_ref(), Some(details.signal())),
+        None => (None, None),
+    };
+    let submission = Submission {
+        waits: waits.iter().map(|event| &event.end),
+        also_after: plan.also_after,
+        start,
+        end,
+        precedence: Precedence::of(plan.command_type, !waits.is_empty()),
+        engine: plan.engine,
+        names_its_waits: plan.names_its_waits,
+        // A native command runs the caller's code, which no lock may be held across.
+        is_exclusive: start.is_some() && plan.command_type != CommandType::ENQUEUE_NATIVE_EXP,
+        blocking: plan.blocking,
+    };
+    let position = queue.schedule.submit(submission, |engine| queue.open_lane(engine), work)?;
+
+    if let Some(details) = details {
+        details.command_type = plan.command_type;
+        details.end.position = position;
+        details.origin = Origin::Queue(queue.clone());
+    }
+    if let Some(event) = event {
+        command.event.set(event);
+    }
+    Ok(())
+}
+
+#[inline(always)]
+fn is_timed<D: Driver>(queue: &Queue<D>, plan: &Plan<'_, D>) -> bool {
+    queue.is_profiling() || plan.command_type == CommandType::TIMESTAMP_RECORDING_EXP
+}
+
+#[inline(always)]
+fn new_event<D: Driver>(queue: &Queue<D>, plan: &Plan<'_, D>) -> Result<Ref<Event<D>>> {
+    let is_moment = plan.command_type == CommandType::TIMESTAMP_RECORDING_EXP;
+    let has_start = !is_moment && (plan.has_several_steps || !D::SIGNAL_TELLS_START);
+    queue.spares.take(Sort::of(is_timed(queue, plan), has_start), queue.first_lane())
+}
+
+/// A captured command is no work, so it takes no part in the queue's order and is not timed.
+#[cold]
+#[inline(never)]
+fn capture<D: Driver>(
+    queue: &Ref<Queue<D>>,
+    Underway { capture, graph }: Underway<D>,
+    plan: &Plan<'_, D>,
+    command: Command<'_, D>,
+    work: impl FnOnce(&Turn<'_, D>) -> Result<()>,
+) -> Result<()> {
+    if plan.blocking {
+        return Err(cannot_capture("a blocking command"));
+    }
+    if plan.command_type == CommandType::HOST_TASK_EXP {
+        return Err(cannot_capture("a host task"));
+    }
+    queue.join(&capture)?;
+    let lane = queue.first_lane();
+    let waits: Vec<_> = command.event_wait_list.iter().map(|event| event.signal().clone()).collect();
+    let mut turn = Turn::new(lane, &waits, None, None);
+    turn.graph = Some(&*graph);
+    if !command.event.wanted() {
+        return work(&turn);
+    }
+    let mut event = queue.spares.take(Sort::Untimed, lane)?;
+    let signal = event.signal().clone();
+    turn.end = Some(&signal);
+    work(&turn)?;
+    if let Some(details) = Ref::get_mut(&mut event) {
+        details.command_type = plan.command_type;
+        details.end.position = Default::default();
+        details.capture = Some(capture);
+        details.origin = Origin::Queue(queue.clone());
+    }
+    command.event.set(event);
+    Ok(())
+}
+
+impl<D: Driver> Commands for D {
+    fn describe(queue: &Queue<D>) -> QueueFacts<'_, Self> {
+        queue.facts()
+    }
+
+    fn mark(
+        queue: &Ref<Queue<D>>,
+        command_type: CommandType,
+        blocking: bool,
+        command: Command<'_, Self>,
+    ) -> Result<()> {
+        submit(queue, Plan { blocking, ..Plan::of(command_type) }, command, D::append_no_work)
+    }
+}

@@ -1,0 +1,34 @@
+//! Drops retired objects on a helper thread, soon after their commands have ended.
+
+use crate::fence::Fence;
+use crate::retired::Retired;
+use crate::{LOG, process, watcher, workers};
+use std::sync::Arc;
+
+/// Drops `object` once `fence` has passed: here if it has, and otherwise later. It never waits.
+pub fn retire<F: Fence + Send + 'static>(list: &Arc<Retired<F>>, fence: F, object: impl Send + 'static) {
+    if fence.has_passed() {
+        drop(object);
+    } else if list.add(fence, Box::new(object)) {
+        watch(list.clone());
+    }
+}
+
+fn watch<F: Fence + Send + 'static>(list: Arc<Retired<F>>) {
+    let (asked, swept) = (list.clone(), list.clone());
+    let is_due = move || {
+        let mut is_due = true;
+        process::unless_exiting(|| is_due = asked.is_due());
+        is_due
+    };
+    // A driver's free may block, and an object may be the last to hold a context that has the caller's deleters.
+    let sweep = move || {
+        if process::unless_exiting(|| swept.sweep()) && !swept.stop_watching_if_empty() {
+            watch(swept);
+        }
+    };
+    if let Err(error) = watcher::when(is_due, move || workers::run_apart(sweep)) {
+        LOG.warning(format_args!("released memory is kept until a later call frees it: {error}"));
+        list.stop_watching();
+    }
+}

@@ -1,0 +1,103 @@
+//! A pool's freed blocks, and their way back to the driver.
+
+use super::Allocate;
+use super::cache::{Cache, Shelf};
+use super::keepers::{self, Keeper};
+use crate::fence::Fence;
+use crate::retired::Retired;
+use crate::{sweeper, workers};
+use std::sync::Arc;
+use ur_adapter::{Address, Ref, WeakRef};
+
+/// A driver's block, and the aligned address in it that the caller gets.
+pub(super) type Block<A> = (<A as Allocate>::Block, Address);
+
+pub(super) struct Store<A: Allocate> {
+    pub cache: Cache<Block<A>, A::Fence>,
+    /// Its context's list.
+    pub retired: Arc<Retired<A::Fence>>,
+    pub context: WeakRef<A::Context>,
+}
+
+/// Gives a store's surplus back when it is dropped.
+struct Trim<A: Allocate>(Arc<Store<A>>);
+
+impl<A: Allocate> Drop for Trim<A> {
+    fn drop(&mut self) {
+        self.0.cache.trim(self.0.cache.max_total());
+    }
+}
+
+impl<A: Allocate> Store<A> {
+    pub fn new(
+        context: &WeakRef<A::Context>,
+        retired: &Arc<Retired<A::Fence>>,
+        max_total: usize,
+    ) -> Arc<Self> {
+        let (retired, context) = (retired.clone(), context.clone());
+        let store = Arc::new(Self { cache: Cache::new(max_total), retired, context });
+        keepers::register(&store);
+        store
+    }
+
+    #[inline]
+    pub fn put(self: &Arc<Self>, context: &A::Context, shelf: Shelf, block: Block<A>, queue: Option<usize>) {
+        if self.cache.put(shelf, block, A::fence(context), queue) {
+            self.trim_surplus_when_idle(context);
+        }
+    }
+
+    /// A driver's free waits for the whole device, so even a block that nothing uses stays until the work so far has ended.
+    #[cold]
+    pub fn trim_surplus_when_idle(self: &Arc<Self>, context: &A::Context) {
+        self.retire(A::fence(context), Trim(self.clone()));
+    }
+
+    /// Drops `object` once `fence` has passed, and keeps the context until then.
+    pub fn retire(&self, fence: A::Fence, object: impl Send + 'static) {
+        let context: Option<Ref<A::Context>> = self.context.upgrade();
+        sweeper::retire(&self.retired, fence, (object, context));
+    }
+
+    /// Gives back all but `most_kept` bytes of what no command uses. With `may_wait`, no command so far uses any.
+    pub fn trim(&self, most_kept: usize, may_wait: bool) {
+        self.cache.trim(most_kept);
+        let has_more =
+            self.cache.bytes() > most_kept || self.cache.surplus_bytes() > 0 || self.retired.is_busy();
+        if may_wait
+            && has_more
+            && let Some(context) = self.context.upgrade()
+        {
+            A::fence(&context).wait();
+            self.settle();
+            self.cache.trim(most_kept);
+        }
+    }
+
+    /// Drops the retired objects whose commands have ended.
+    pub fn settle(&self) {
+        if !self.retired.is_busy() {
+            return;
+        }
+        // A worker may be in the middle of a sweep itself.
+        if workers::is_worker() { self.retired.sweep() } else { self.retired.settle() }
+    }
+
+    /// Lets go of every block, each once its own commands have ended.
+    pub fn abandon(&self) {
+        for freed in self.cache.drain() {
+            self.retire(freed.fence, freed.block);
+        }
+    }
+}
+
+impl<A: Allocate> Keeper for Store<A> {
+    fn reclaim(&self, may_wait: bool) {
+        self.retired.sweep();
+        self.trim(0, may_wait);
+    }
+
+    fn keeps(&self, address: usize) -> bool {
+        self.cache.any(|(_, start), size| address.wrapping_sub(start.to_usize()) < size)
+    }
+}
