@@ -4,22 +4,26 @@
 //! written from them whenever none is free. A driver that cannot run one list from another gets them singly.
 
 use crate::LevelZero;
-use crate::context::Context;
+use crate::context::{Context, check_reach};
 use crate::device::Device;
 use crate::driver::{Link, List, functions, ze};
 use crate::kernel::Kernel;
-use crate::launch;
-use crate::queue::{Queue, Work, submit};
+use crate::queue::Queue;
 use crate::signal::Signal;
 use crate::transfer::{Step, Steps, copy_steps, fill_steps};
+use crate::{lane, launch};
 use parking_lot::Mutex;
 use std::sync::Arc;
 use ur_adapter::args::{Command, LaunchRange, RecordedCommand};
 use ur_adapter::query::ExpCommandBufferInfo;
-use ur_adapter::types::{Command as Kind, ExpCommandBufferDesc, ExpCommandBufferUpdateKernelLaunchDesc};
+use ur_adapter::types::{
+    Command as CommandType, ExpCommandBufferDesc, ExpCommandBufferUpdateKernelLaunchDesc,
+};
 use ur_adapter::{Answered, Code, Error, Ref, Result, api};
 use ur_adapter_kit::arguments::Arguments;
 use ur_adapter_kit::buffer::Buffer;
+use ur_adapter_kit::objects::{Plan, submit};
+use ur_adapter_kit::order::Signal as _;
 use ur_adapter_kit::record::{self, Manner, Record, RecordedLaunch};
 use ur_adapter_kit::transfer::{Copy, Fill, Memory};
 use ze_sys::ZE_IMMEDIATE_COMMAND_LIST_APPEND_EXP_NAME;
@@ -42,7 +46,7 @@ struct State {
     buffers: Vec<Ref<Buffer<LevelZero>>>,
     is_final: bool,
     /// The lists that hold the commands as they are now, each with the end of its latest run.
-    lists: Vec<(Arc<List>, Option<Arc<Signal>>)>,
+    lists: Vec<(List, Option<Arc<Signal>>)>,
     /// The context's count of unmappings when the lists were written.
     unmappings: u64,
     latest_run: Option<Arc<Signal>>,
@@ -54,10 +58,16 @@ enum Recorded {
 }
 
 impl Drop for CommandBuffer {
-    /// A run may still be reading the seeds of its fills.
+    /// A run may still be using its lists, or reading the seeds of its fills.
     fn drop(&mut self) {
-        let transfer = |step| if let Recorded::Transfer(step) = step { Some(step) } else { None };
-        self.context.retire(self.state.get_mut().steps.drain(..).filter_map(transfer).collect::<Vec<_>>());
+        let state = self.state.get_mut();
+        let mut transfers = Vec::new();
+        for step in state.steps.drain(..) {
+            if let Recorded::Transfer(step) = step {
+                transfers.push(step);
+            }
+        }
+        self.context.retire((std::mem::take(&mut state.lists), transfers));
     }
 }
 
@@ -73,40 +83,53 @@ impl CommandBuffer {
                 "the command buffer is for another context or device",
             ));
         }
-        let also_after = state.latest_run.iter().cloned().collect();
-        let work = Work { needs_ends: true, also_after, ..Work::of(Kind::ENQUEUE_COMMAND_BUFFER_EXP) };
-        let [_, end] = if self.runs_lists() {
-            let free = self.free_list(state)?;
-            let (list, latest_run) = &mut state.lists[free];
-            // The event of a list's run need not time its start, so a marker goes first.
-            let markers = usize::from(queue.is_profiling());
-            let work = Work { steps: markers + 1, kept: Some(list.clone()), ..work };
-            let ends = submit(queue, work, command, |step, link| {
-                if step < markers {
-                    return self.write(&Recorded::Transfer(Step::Marker), link);
-                }
-                let (mut list, count, waits) = (list.handle.0, link.count(), link.waits());
-                // SAFETY: the list is closed and idle, and the queue keeps it.
-                Ok(unsafe {
-                    ze!(zeCommandListImmediateAppendCommandListsExp(
-                        link.list,
-                        1,
-                        &mut list,
-                        link.signal,
-                        count,
-                        waits
-                    ))
-                }?)
-            })?;
-            latest_run.clone_from(&ends[1]);
-            ends
-        } else {
-            submit(queue, Work { steps: state.steps.len(), ..work }, command, |step, link| {
-                self.write(&state.steps[step], link)
-            })?
+        let earlier_run = state.latest_run.clone();
+        let plan = Plan {
+            also_after: earlier_run.as_slice(),
+            needs_end: true,
+            ..Plan::of(CommandType::ENQUEUE_COMMAND_BUFFER_EXP)
         };
-        state.latest_run = end;
-        Ok(())
+        if self.runs_lists() {
+            self.run_list(state, queue, plan, command)
+        } else {
+            self.run_singly(state, queue, plan, command)
+        }
+    }
+
+    fn run_list(
+        &self,
+        state: &mut State,
+        queue: &Ref<Queue>,
+        plan: Plan<'_, LevelZero>,
+        command: Command<'_, LevelZero>,
+    ) -> Result<()> {
+        let free = self.free_list(state)?;
+        let (list, latest_run) = &mut state.lists[free];
+        // The event of a list's run need not time its start, so a marker goes first.
+        let markers = usize::from(queue.is_profiling());
+        submit(queue, Plan { has_several_steps: markers > 0, ..plan }, command, |turn| {
+            lane::append(turn, markers + 1, |step, link| {
+                // SAFETY: the list is closed and idle, and is retired when it is no longer wanted.
+                Ok(unsafe { if step < markers { link.barrier() } else { link.run(list) } }?)
+            })?;
+            (*latest_run, state.latest_run) = (turn.end.cloned(), turn.end.cloned());
+            Ok(())
+        })
+    }
+
+    fn run_singly(
+        &self,
+        state: &mut State,
+        queue: &Ref<Queue>,
+        plan: Plan<'_, LevelZero>,
+        command: Command<'_, LevelZero>,
+    ) -> Result<()> {
+        let steps = &state.steps;
+        submit(queue, Plan { has_several_steps: steps.len() > 1, ..plan }, command, |turn| {
+            lane::append(turn, steps.len(), |step, link| self.write(&steps[step], link))?;
+            state.latest_run = turn.end.cloned();
+            Ok(())
+        })
     }
 
     fn runs_lists(&self) -> bool {
@@ -116,23 +139,23 @@ impl CommandBuffer {
 
     fn free_list(&self, state: &mut State) -> Result<usize> {
         // A list holds the pages that its addresses led to when it was written.
-        let unmappings = self.context.mappings.lock().unmappings;
+        let unmappings = self.context.driver.mappings.lock().unmappings;
         if std::mem::replace(&mut state.unmappings, unmappings) != unmappings {
-            state.lists.clear();
+            self.context.retire(std::mem::take(&mut state.lists));
         }
         if let Some(free) =
             state.lists.iter().position(|(_, run)| run.as_ref().is_none_or(|end| end.has_ended()))
         {
             return Ok(free);
         }
-        let list = List::regular(&self.context.ze, &self.device)?;
+        let list = List::regular(&self.context.driver.ze, &self.device)?;
         for step in &state.steps {
             self.write(step, list.link())?;
             list.separate()?;
         }
         // SAFETY: the list is alive.
         unsafe { ze!(zeCommandListClose(list.handle.0)) }?;
-        state.lists.push((Arc::new(list), None));
+        state.lists.push((list, None));
         Ok(state.lists.len() - 1)
     }
 
@@ -216,7 +239,7 @@ impl Record for LevelZero {
 
     fn append_copy(
         buffer: &Ref<CommandBuffer>,
-        _: Kind,
+        _: CommandType,
         copy: Copy<'_, Self>,
         links: RecordedCommand<'_, Self>,
     ) -> Result<()> {
@@ -225,7 +248,7 @@ impl Record for LevelZero {
 
     fn append_fill(
         buffer: &Ref<CommandBuffer>,
-        _: Kind,
+        _: CommandType,
         fill: Fill<'_, Self>,
         links: RecordedCommand<'_, Self>,
     ) -> Result<()> {
@@ -236,20 +259,22 @@ impl Record for LevelZero {
         )
     }
 
-    fn append_marker(buffer: &Ref<CommandBuffer>, _: Kind, links: RecordedCommand<'_, Self>) -> Result<()> {
+    fn append_marker(
+        buffer: &Ref<CommandBuffer>,
+        _: CommandType,
+        links: RecordedCommand<'_, Self>,
+    ) -> Result<()> {
         buffer.append([Recorded::Transfer(Step::Marker)], &[], links)
     }
 }
 
 impl api::CommandBuffer for LevelZero {
-    ur_adapter_kit::record_methods!();
-
     fn create_exp(
         context: &Ref<Context>,
         device: &Ref<Device>,
         desc: &ExpCommandBufferDesc,
     ) -> Result<Ref<CommandBuffer>> {
-        context.check_reach(device)?;
+        check_reach(context, device)?;
         Ok(Ref::new(CommandBuffer {
             manner: Manner::new(desc),
             state: Mutex::default(),
@@ -286,7 +311,7 @@ impl api::CommandBuffer for LevelZero {
                 found.and_then(|step| if let Recorded::Launch(launch) = step { Some(launch) } else { None }),
             )?;
             steps[position.0] = buffer.checked(launch.updated_over_stored(update)?)?;
-            lists.clear();
+            buffer.context.retire(std::mem::take(lists));
         }
         Ok(())
     }

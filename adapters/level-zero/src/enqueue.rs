@@ -3,14 +3,15 @@
 use crate::command_buffer::CommandBuffer;
 use crate::driver::{Link, ze};
 use crate::event::Event;
-use crate::queue::{Queue, Work, submit};
+use crate::queue::{Queue, submit};
 use crate::{LevelZero, host_task};
 use ur_adapter::args::Command;
 use ur_adapter::types::{
-    Command as Kind, ExpHostTaskFunction, ExpHostTaskProperties, UsmAdviceFlags as Advice, UsmMigrationFlags,
-    UsmType,
+    Command as CommandType, ExpHostTaskFunction, ExpHostTaskProperties, UsmAdviceFlags as Advice,
+    UsmMigrationFlags, UsmType,
 };
 use ur_adapter::{Address, Out, Ref, Result, api};
+use ur_adapter_kit::objects::Plan;
 use ze_sys::*;
 
 const ADVICE: [(Advice, ze_memory_advice_t); 10] = [
@@ -29,7 +30,7 @@ const ADVICE: [(Advice, ze_memory_advice_t); 10] = [
 /// A hint takes no events, so it goes between two barriers that do. It applies only to shared memory.
 fn hint(
     queue: &Ref<Queue>,
-    kind: Kind,
+    command_type: CommandType,
     memory: Address,
     command: Command<'_, LevelZero>,
     give: impl Fn(Link<'_>) -> Result<()>,
@@ -37,17 +38,10 @@ fn hint(
     let steps = if queue.context.heap.kind_of(memory) == UsmType::SHARED { 3 } else { 1 };
     // SAFETY: the queue keeps the list and the events.
     let append = |step, link: Link<'_>| if step == 1 { give(link) } else { Ok(unsafe { link.barrier() }?) };
-    submit(queue, Work { steps, ..Work::of(kind) }, command, append).map(drop)
+    submit(queue, Plan::of(command_type), steps, command, append)
 }
 
 impl api::Enqueue for LevelZero {
-    ur_adapter_kit::enqueued_usm_methods!();
-    ur_adapter_kit::launch_methods!();
-    ur_adapter_kit::map_methods!();
-    ur_adapter_kit::marker_methods!();
-    ur_adapter_kit::transfer_methods!();
-    ur_adapter_kit::variable_methods!();
-
     fn host_task_exp(
         queue: &Ref<Queue>,
         task: ExpHostTaskFunction,
@@ -64,7 +58,7 @@ impl api::Enqueue for LevelZero {
         flags: UsmMigrationFlags,
         command: Command<'_, Self>,
     ) -> Result<()> {
-        hint(queue, Kind::USM_PREFETCH, memory, command, |link| {
+        hint(queue, CommandType::USM_PREFETCH, memory, command, |link| {
             // The driver can prefetch only to the device.
             if !flags.contains(UsmMigrationFlags::DEVICE_TO_HOST) {
                 // SAFETY: a prefetch changes no byte.
@@ -81,7 +75,7 @@ impl api::Enqueue for LevelZero {
         advice: Advice,
         event: Out<'_, Ref<Event>>,
     ) -> Result<()> {
-        hint(queue, Kind::USM_ADVISE, memory, Command { event_wait_list: &[], event }, |link| {
+        hint(queue, CommandType::USM_ADVISE, memory, Command { event_wait_list: &[], event }, |link| {
             for (_, advice) in ADVICE.iter().filter(|(flag, _)| advice.contains(*flag)) {
                 // SAFETY: advice changes no byte.
                 unsafe {

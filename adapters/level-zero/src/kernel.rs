@@ -141,8 +141,6 @@ impl Drop for Kernel {
 }
 
 impl api::Kernel for LevelZero {
-    ur_adapter_kit::argument_methods!();
-
     fn create(program: &Ref<Program>, name: &CStr) -> Result<Ref<Kernel>> {
         let desc = tagged!(ze_kernel_desc_t, ZE_STRUCTURE_TYPE_KERNEL_DESC, pKernelName: name.as_ptr());
         let entries = program.modules()?.into_iter().map(|(device, module)| {

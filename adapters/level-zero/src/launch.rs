@@ -1,16 +1,20 @@
 //! Launches. Only what differs from the kernel's latest launch is set.
 
 use crate::arguments::ToldArguments;
+use crate::device::Device;
 use crate::driver::{Link, ze, ze_get};
 use crate::kernel::{Entry, Kernel};
-use crate::queue::{Queue, Work, submit};
+use crate::program::Program;
+use crate::queue::{Queue, submit};
 use crate::{LOG, LevelZero, parameters};
+use std::ffi::CStr;
 use ur_adapter::args::{Command, LaunchRange};
-use ur_adapter::types::Command as Kind;
-use ur_adapter::{Code, Error, Ref, Result};
+use ur_adapter::types::Command as CommandType;
+use ur_adapter::{Address, Code, Error, Ref, Result};
 use ur_adapter_kit::arguments::{Argument, Arguments, StoredArguments};
 use ur_adapter_kit::geometry::{Geometry, any_axis, groups};
 use ur_adapter_kit::launch::{Launch, Options};
+use ur_adapter_kit::objects::Plan;
 use ze_sys::*;
 
 /// What the driver's kernel has been told.
@@ -235,11 +239,10 @@ impl Launch for LevelZero {
             ));
         }
         let entry = kernel.on(&queue.device)?;
-        submit(queue, Work::of(Kind::KERNEL_LAUNCH), command, |_, link| {
+        submit(queue, Plan::of(CommandType::KERNEL_LAUNCH), 1, command, |_, link| {
             // SAFETY: the queue keeps the link, and the caller vouches for the arguments.
             unsafe { append(link, kernel, entry, range, arguments.clone(), options.cooperative) }
         })
-        .map(drop)
     }
 
     fn stored_arguments(kernel: &Kernel) -> &StoredArguments<Self> {
@@ -248,5 +251,9 @@ impl Launch for LevelZero {
 
     fn check_argument(kernel: &Kernel, index: u32, argument: &Argument<'_, Self>) -> Result<()> {
         parameters::check(&kernel.entries[0].parameters, index, argument).map(drop)
+    }
+
+    fn variable(device: &Ref<Device>, program: &Ref<Program>, name: &CStr) -> Result<(Address, usize)> {
+        program.variable(device, name)
     }
 }

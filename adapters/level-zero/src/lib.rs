@@ -11,6 +11,7 @@ mod enqueue;
 mod event;
 mod host_task;
 mod kernel;
+mod lane;
 mod launch;
 mod memory;
 mod parameters;
@@ -27,9 +28,12 @@ use tenon_runtime::log::{Level, Logger};
 
 static LOG: Logger = Logger::new("UR_LOG_LEVEL_ZERO", "LEVEL_ZERO").with_default(Level::Error);
 
+#[global_allocator]
+static ALLOCATOR: ur_adapter_kit::headroom::Allocator = ur_adapter_kit::headroom::Allocator;
+
 pub struct LevelZero;
 
-ur_adapter::export!(LevelZero {
+ur_adapter::export!(LevelZero: ur_adapter_kit::Kit {
     Adapter: platform::Adapter,
     Platform: platform::Platform,
     Device: device::Device,

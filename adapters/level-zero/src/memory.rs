@@ -4,9 +4,8 @@ use crate::LevelZero;
 use crate::context::Context;
 use crate::device::Device;
 use crate::usm::Block;
-use ur_adapter::query::MemInfo;
 use ur_adapter::types::{MemNativeProperties, NativeHandle, UsmType};
-use ur_adapter::{Address, Answered, Code, Error, Ref, Result, api};
+use ur_adapter::{Address, Code, Error, Ref, Result, api};
 use ur_adapter_kit::buffer::{Buffer, Buffers, Home};
 use ur_adapter_kit::usm::Allocate;
 use ze_sys::*;
@@ -41,16 +40,6 @@ impl Buffers for LevelZero {
 }
 
 impl api::Mem for LevelZero {
-    ur_adapter_kit::buffer_methods!();
-
-    fn get_info(buffer: &Ref<Buffer<Self>>, query: MemInfo<'_, Self>) -> Result<Answered> {
-        Ok(match query {
-            MemInfo::Size(reply) => reply.set(buffer.size),
-            MemInfo::Context(reply) => reply.set(&buffer.context),
-            _ => return Err(Error::unsupported_query()),
-        })
-    }
-
     fn get_native_handle(buffer: &Ref<Buffer<Self>>, _: Option<&Ref<Device>>) -> Result<NativeHandle> {
         Ok(buffer.address.to_usize())
     }

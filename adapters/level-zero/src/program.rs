@@ -1,6 +1,6 @@
 //! Programs. The driver has only whole builds, so to compile is to note the options for a later link.
 
-use crate::context::Context;
+use crate::context::{Context, check_reach};
 use crate::device::Device;
 use crate::driver::{Failure, Input, Module, Status, ze, ze_get};
 use crate::parameters::Parameter;
@@ -13,7 +13,7 @@ use ur_adapter::query::{ProgramBuildInfo, ProgramInfo};
 use ur_adapter::types::{
     ExpProgramFlags, NativeHandle, ProgramNativeProperties, ProgramProperties, SpecializationConstantInfo,
 };
-use ur_adapter::{Address, Answered, Code, Error, Out, Ref, Result, Slices, api};
+use ur_adapter::{Address, Answered, Code, Error, Ref, Result, Slices, api};
 use ur_adapter_kit::build_log::{BuildLog, not_built, nothing_to_link};
 use ur_adapter_kit::metadata::Metadata;
 use ze_sys::*;
@@ -68,12 +68,13 @@ impl Target {
         }
         let inputs: Vec<_> =
             self.inputs.lock().iter().map(|input| with_options(input, &self.device, options)).collect();
-        let built = Module::build(&context.ze, self.device.handle, &inputs, &mut log).and_then(|module| {
-            if !flags.contains(ExpProgramFlags::ALLOW_UNRESOLVED_SYMBOLS) {
-                Module::link(&[&module], &mut log)?;
-            }
-            Ok(_ = self.module.set(Arc::new(module)))
-        });
+        let built =
+            Module::build(&context.driver.ze, self.device.handle, &inputs, &mut log).and_then(|module| {
+                if !flags.contains(ExpProgramFlags::ALLOW_UNRESOLVED_SYMBOLS) {
+                    Module::link(&[&module], &mut log)?;
+                }
+                Ok(_ = self.module.set(Arc::new(module)))
+            });
         *build = BuildLog::new(options, built.is_ok(), log.clone());
         with_log(built, &log).map_err(|error| match error.code {
             Code::ERROR_PROGRAM_LINK_FAILURE => Error { code: Code::ERROR_PROGRAM_BUILD_FAILURE, ..error },
@@ -134,6 +135,30 @@ fn with_log(status: Status, log: &str) -> Result<()> {
 }
 
 impl Program {
+    /// A global variable's place and size.
+    pub fn variable(&self, device: &Ref<Device>, name: &CStr) -> Result<(Address, usize)> {
+        let (module, mut bytes) = (self.module(device)?, 0);
+        let find = |symbol: &CStr, bytes: &mut usize| {
+            // SAFETY: the module is alive, and its variables with it.
+            unsafe {
+                ze_get!(zeModuleGetGlobalPointer(module.handle.0, symbol.as_ptr(), bytes))
+                    .map(|start| Address::new(start))
+            }
+        };
+        let found = match find(self.metadata.global_symbol(name), &mut bytes) {
+            Err(failure) if is_unknown_name(failure) => find(name, &mut bytes),
+            found => found,
+        };
+        let address = match found {
+            Err(failure) if is_unknown_name(failure) => {
+                let message = format!("the program has no variable {name:?}: {failure}");
+                return Err(Error::new(Code::ERROR_INVALID_VALUE, message));
+            }
+            found => found?,
+        };
+        Ok((address, bytes))
+    }
+
     fn new(
         context: &Ref<Context>,
         metadata: Metadata,
@@ -198,7 +223,7 @@ impl api::Program for LevelZero {
         binaries: Slices<'_, u8>,
         properties: Option<&ProgramProperties>,
     ) -> Result<Ref<Program>> {
-        devices.iter().try_for_each(|device| context.check_reach(device))?;
+        devices.iter().try_for_each(|device| check_reach(context, device))?;
         let targets = devices
             .iter()
             .zip(binaries.iter())
@@ -214,7 +239,7 @@ impl api::Program for LevelZero {
         // SAFETY: the caller vouches for the handle.
         let module = unsafe {
             Module::adopt(
-                &context.ze,
+                &context.driver.ze,
                 native,
                 properties.is_some_and(ProgramNativeProperties::is_native_handle_owned),
             )
@@ -350,35 +375,6 @@ impl api::Program for LevelZero {
             targets.iter().for_each(|target| target.linked.lock().extend_from_slice(&modules));
         }
         Ok(())
-    }
-
-    fn get_global_variable_pointer(
-        device: &Ref<Device>,
-        program: &Ref<Program>,
-        name: &CStr,
-        size: Out<'_, usize>,
-    ) -> Result<Address> {
-        let (module, mut bytes) = (program.module(device)?, 0);
-        let find = |symbol: &CStr, bytes: &mut usize| {
-            // SAFETY: the module is alive, and its variables with it.
-            unsafe {
-                ze_get!(zeModuleGetGlobalPointer(module.handle.0, symbol.as_ptr(), bytes))
-                    .map(|start| Address::new(start))
-            }
-        };
-        let found = match find(program.metadata.global_symbol(name), &mut bytes) {
-            Err(failure) if is_unknown_name(failure) => find(name, &mut bytes),
-            found => found,
-        };
-        let address = match found {
-            Err(failure) if is_unknown_name(failure) => {
-                let message = format!("the program has no variable {name:?}: {failure}");
-                return Err(Error::new(Code::ERROR_INVALID_VALUE, message));
-            }
-            found => found?,
-        };
-        size.set(bytes);
-        Ok(address)
     }
 
     fn get_function_pointer(device: &Ref<Device>, program: &Ref<Program>, name: &CStr) -> Result<Address> {

@@ -6,7 +6,8 @@ use std::ptr::null_mut;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use ur_adapter_kit::usm;
+use ur_adapter::Result;
+use ur_adapter_kit::order::{self, Progress};
 use ze_sys::*;
 
 const POOL_SIZE: u32 = 256;
@@ -50,15 +51,12 @@ enum Source {
     Caller { is_owned: bool },
 }
 
-/// The ends of some commands.
-pub struct Fence(pub Vec<Arc<Signal>>);
-
 impl Signals {
     pub fn new(context: &Arc<ZeContext>) -> Arc<Self> {
         Arc::new(Self { stocks: Default::default(), context: context.clone() })
     }
 
-    pub fn take(self: &Arc<Self>, purpose: Purpose) -> Status<Arc<Signal>> {
+    pub fn take(self: &Arc<Self>, purpose: Purpose) -> Status<Signal> {
         let spare = self.stocks[purpose as usize].lock().spare.pop();
         let Some(handle) = spare else { return Ok(self.signal(self.make(purpose)?, Source::Stock(purpose))) };
         let signal = self.signal(handle, Source::Stock(purpose));
@@ -69,13 +67,13 @@ impl Signals {
 
     /// # Safety
     /// `handle` must be an event of the context's, which outlives the result unless it is owned.
-    pub unsafe fn adopt(self: &Arc<Self>, handle: usize, is_owned: bool) -> Arc<Signal> {
+    pub unsafe fn adopt(self: &Arc<Self>, handle: usize, is_owned: bool) -> Signal {
         self.signal(Handle::from_native(handle), Source::Caller { is_owned })
     }
 
-    fn signal(self: &Arc<Self>, handle: Handle<ze_event_handle_t_>, source: Source) -> Arc<Signal> {
+    fn signal(self: &Arc<Self>, handle: Handle<ze_event_handle_t_>, source: Source) -> Signal {
         let (is_reached, is_awaited, has_reported) = Default::default();
-        Arc::new(Signal { handle, is_reached, is_awaited, has_reported, source, home: self.clone() })
+        Signal { handle, is_reached, is_awaited, has_reported, source, home: self.clone() }
     }
 
     #[cold]
@@ -111,15 +109,34 @@ impl Drop for Signals {
     }
 }
 
-impl Signal {
-    /// Whether it has been seen to be reached. The driver is not asked.
+impl order::Signal for Signal {
     #[inline]
-    pub fn was_reached(&self) -> bool {
+    fn was_reached(&self) -> bool {
         self.is_reached.load(Acquire)
     }
 
-    pub fn is_reached(&self) -> Status<bool> {
-        if !self.was_reached() {
+    fn progress(&self) -> Result<Progress> {
+        match self.is_reached() {
+            Ok(true) => Ok(Progress::Reached),
+            Ok(false) => Ok(Progress::Pending),
+            Err(failure) => {
+                // Whoever polls may have no caller to tell.
+                if !self.has_reported.swap(true, Relaxed) {
+                    failure.report();
+                }
+                if failure.has_stopped_work() { Ok(Progress::Failed) } else { Err(failure.into()) }
+            }
+        }
+    }
+
+    fn wait(&self) -> Result<()> {
+        Ok(self.synchronize()?)
+    }
+}
+
+impl Signal {
+    fn is_reached(&self) -> Status<bool> {
+        if !self.is_reached.load(Acquire) {
             // SAFETY: the event is alive.
             match unsafe { ze!(zeEventQueryStatus(self.handle.0)) } {
                 Ok(()) => self.is_reached.store(true, Release),
@@ -130,17 +147,7 @@ impl Signal {
         Ok(true)
     }
 
-    /// Whether its command runs no more. A failed query shows that only if the device or the driver has gone.
-    pub fn has_ended(&self) -> bool {
-        self.is_reached().unwrap_or_else(|failure| {
-            if !self.has_reported.swap(true, Relaxed) {
-                failure.report();
-            }
-            failure.has_stopped_work()
-        })
-    }
-
-    pub fn wait(&self) -> Status {
+    pub fn synchronize(&self) -> Status {
         if !self.is_awaited.load(Acquire) {
             // SAFETY: the event is alive.
             unsafe { ze!(zeEventHostSynchronize(self.handle.0, u64::MAX)) }?;
@@ -157,7 +164,7 @@ impl Signal {
 
     /// It waits first, since until then the event may have the times of an earlier command.
     pub fn times(&self) -> Status<ze_kernel_timestamp_data_t> {
-        self.wait()?;
+        self.synchronize()?;
         // SAFETY: the event is alive.
         Ok(unsafe { ze_get!(zeEventQueryKernelTimestamp(self.handle.0)) }?.global)
     }
@@ -171,15 +178,5 @@ impl Drop for Signal {
             Source::Caller { is_owned: true } => report(unsafe { ze!(zeEventDestroy(self.handle.0)) }),
             Source::Caller { is_owned: false } => {}
         }
-    }
-}
-
-impl usm::Fence for Fence {
-    fn has_passed(&self) -> bool {
-        self.0.iter().all(|signal| signal.has_ended())
-    }
-
-    fn wait(&self) {
-        self.0.iter().for_each(|signal| report(signal.wait()));
     }
 }

@@ -3,14 +3,17 @@
 use crate::LevelZero;
 use crate::context::Context;
 use crate::driver::{Link, Status, ze};
-use crate::queue::{Queue, Work, submit};
+use crate::queue::{Queue, submit};
 use smallvec::{SmallVec, smallvec};
 use std::ptr::with_exposed_provenance_mut as pointer;
 use std::sync::Arc;
 use ur_adapter::args::Command;
-use ur_adapter::types::{Command as Kind, UsmType};
+use ur_adapter::types::{Command as CommandType, UsmType};
 use ur_adapter::{Address, Ref, Result};
 use ur_adapter_kit::buffer::{Buffer, start};
+use ur_adapter_kit::host_task;
+use ur_adapter_kit::objects::Plan;
+use ur_adapter_kit::order::Engine;
 use ur_adapter_kit::transfer::{Copy, Extent, Fill, Layout, Transfer};
 use ze_sys::ze_copy_region_t;
 
@@ -200,17 +203,25 @@ fn doublings(first: usize, whole: usize) -> impl Iterator<Item = (usize, usize)>
     done.map(move |done| (done, done.min(whole - done)))
 }
 
-fn enqueue(queue: &Ref<Queue>, work: Work, steps: &Steps, command: Command<'_, LevelZero>) -> Result<()> {
-    let kept = if let Step::Seed { bytes, .. } = &steps[0] { Some(bytes.clone() as _) } else { None };
+fn enqueue(
+    queue: &Ref<Queue>,
+    plan: Plan<'_, LevelZero>,
+    steps: &Steps,
+    command: Command<'_, LevelZero>,
+) -> Result<()> {
     let context = &queue.context;
-    let reads_ordinary_memory = matches!(steps[0], Step::Copy { from, .. } if is_ordinary(context, from));
-    submit(queue, Work { steps: steps.len(), kept, reads_ordinary_memory, ..work }, command, |index, link| {
+    // Given no event to wait for, Intel's driver may read memory that is not USM at once.
+    let names_its_waits = matches!(steps[0], Step::Copy { from, .. } if is_ordinary(context, from));
+    let submitted = submit(queue, Plan { names_its_waits, ..plan }, steps.len(), command, |index, link| {
         // A host task may be waiting for this call to return, and only the first step is given events to wait for.
-        let (step, must_defer) = (&steps[index], index > 0 || context.host_tasks.any());
-        // SAFETY: a buffer's box has been checked, the caller vouches for any other, and a seed is kept.
+        let (step, must_defer) = (&steps[index], index > 0 || host_task::any_pending());
+        // SAFETY: a buffer's box has been checked, the caller vouches for any other, and a seed is retired.
         Ok(unsafe { if must_defer { step.append_deferred(context, link) } else { step.append(link) } }?)
-    })
-    .map(drop)
+    });
+    if let Step::Seed { bytes, .. } = &steps[0] {
+        context.retire(bytes.clone());
+    }
+    submitted
 }
 
 impl Transfer for LevelZero {
@@ -220,7 +231,7 @@ impl Transfer for LevelZero {
 
     fn copy(
         queue: &Ref<Queue>,
-        kind: Kind,
+        command_type: CommandType,
         copy: Copy<'_, Self>,
         blocking: bool,
         command: Command<'_, Self>,
@@ -230,10 +241,22 @@ impl Transfer for LevelZero {
             |place| start(place).is_ok_and(|address| queue.context.heap.kind_of(address) == UsmType::DEVICE);
         let is_large = copy.extent.iter().product::<usize>() >= COPY_ENGINE_MINIMUM;
         let suits_copy_engine = is_large && !(is_on_device(&copy.to) && is_on_device(&copy.from));
-        enqueue(queue, Work { blocking, suits_copy_engine, ..Work::of(kind) }, &copy_steps(&copy)?, command)
+        let engine =
+            if suits_copy_engine && queue.device.copy_engine.is_some() { Engine::Copy } else { Engine::Any };
+        enqueue(queue, Plan { blocking, engine, ..Plan::of(command_type) }, &copy_steps(&copy)?, command)
     }
 
-    fn fill(queue: &Ref<Queue>, kind: Kind, fill: Fill<'_, Self>, command: Command<'_, Self>) -> Result<()> {
-        enqueue(queue, Work::of(kind), &fill_steps(&fill, queue.device.compute_engine.max_pattern)?, command)
+    fn fill(
+        queue: &Ref<Queue>,
+        command_type: CommandType,
+        fill: Fill<'_, Self>,
+        command: Command<'_, Self>,
+    ) -> Result<()> {
+        enqueue(
+            queue,
+            Plan::of(command_type),
+            &fill_steps(&fill, queue.device.compute_engine.max_pattern)?,
+            command,
+        )
     }
 }

@@ -1,10 +1,9 @@
 //! USM: device, host and shared memory.
 
 use crate::LevelZero;
-use crate::context::Context;
+use crate::context::{Context, check_reach};
 use crate::device::Device;
 use crate::driver::{Failure, Handle, List, ZeContext, report, tagged, ze, ze_get};
-use crate::signal::Fence;
 use crate::transfer::Step;
 use std::collections::btree_map::Entry;
 use std::ffi::c_void;
@@ -14,6 +13,7 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::{Acquire, Release};
 use ur_adapter::types::UsmType;
 use ur_adapter::{Address, Ref, Result, api};
+use ur_adapter_kit::order::LaneFence;
 use ur_adapter_kit::usm::{Allocate, Found, Heap, Limits, Request};
 use ze_sys::*;
 
@@ -39,7 +39,7 @@ impl Block {
     /// # Safety
     /// An allocation of the context's must start there, and have no other owner.
     pub unsafe fn adopt(context: &Context, start: *mut c_void) -> Self {
-        Self { start: Handle(start), context: context.ze.clone() }
+        Self { start: Handle(start), context: context.driver.ze.clone() }
     }
 }
 
@@ -53,7 +53,7 @@ impl Drop for Block {
 
 impl Allocate for LevelZero {
     type Block = Block;
-    type Fence = Fence;
+    type Fence = LaneFence<Self>;
 
     const LIMITS: Limits = Limits { max_block: 64 << 20, max_total: 256 << 20 };
 
@@ -66,7 +66,7 @@ impl Allocate for LevelZero {
     }
 
     fn check_device(context: &Context, device: &Ref<Device>) -> Result<()> {
-        context.check_reach(device)
+        check_reach(context, device)
     }
 
     fn max_size(context: &Context, device: Option<&Ref<Device>>) -> usize {
@@ -75,7 +75,8 @@ impl Allocate for LevelZero {
 
     fn allocate(context: &Context, request: &Request<'_, Self>) -> Result<(Block, Address)> {
         let alignment = request.alignment.clamp(ALIGNMENT, MOST_ALIGNMENT);
-        let (ze, size) = (context.ze.handle.0, request.size + request.alignment.saturating_sub(alignment));
+        let (ze, size) =
+            (context.driver.ze.handle.0, request.size + request.alignment.saturating_sub(alignment));
         let device = request.device.map_or(null_mut(), |device| device.handle.0);
         let on_host = tagged!(ze_host_mem_alloc_desc_t, ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
         let on_device = tagged!(ze_device_mem_alloc_desc_t, ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
@@ -102,14 +103,14 @@ impl Allocate for LevelZero {
         }
     }
 
-    fn fence(context: &Context) -> Fence {
+    fn fence(context: &Context) -> LaneFence<Self> {
         context.fence()
     }
 
     fn foreign(context: &Context, at: Address) -> Option<Found<Self>> {
         let mut properties =
             tagged!(ze_memory_allocation_properties_t, ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES);
-        let (ze, mut base) = (context.ze.handle.0, null_mut());
+        let (ze, mut base) = (context.driver.ze.handle.0, null_mut());
         // SAFETY: any address may be asked about, and the driver says where its allocation starts.
         unsafe {
             let device = ze_get!(zeMemGetAllocProperties(ze, at.as_ptr(), &mut properties))
@@ -138,10 +139,8 @@ fn copier(context: &Context, addresses: [Address; 2]) -> Ref<Device> {
 }
 
 impl api::Usm for LevelZero {
-    ur_adapter_kit::usm_methods!();
-
     fn context_memcpy_exp(context: &Ref<Context>, to: Address, from: Address, size: usize) -> Result<()> {
-        let (device, mut lists) = (copier(context, [to, from]), context.synchronous.lock());
+        let (device, mut lists) = (copier(context, [to, from]), context.driver.synchronous.lock());
         let desc = ze_command_queue_desc_t {
             ordinal: device.compute_engine.ordinal,
             mode: ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS,
@@ -149,7 +148,7 @@ impl api::Usm for LevelZero {
         };
         let list = match lists.entry(Ref::addr(&device)) {
             Entry::Occupied(found) => found.into_mut(),
-            Entry::Vacant(place) => place.insert(List::immediate(&context.ze, &device, desc, false)?),
+            Entry::Vacant(place) => place.insert(List::immediate(&context.driver.ze, &device, desc, false)?),
         };
         let step = if size == 0 {
             Step::Marker

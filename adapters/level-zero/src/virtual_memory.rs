@@ -1,7 +1,7 @@
 //! Ranges of addresses, and the physical memory that is mapped into them.
 
 use crate::LevelZero;
-use crate::context::Context;
+use crate::context::{Context, check_reach};
 use crate::device::Device;
 use crate::driver::{Handle, ZeContext, has_loader_1_7, report, tagged, ze, ze_get};
 use std::collections::BTreeMap;
@@ -9,7 +9,6 @@ use std::sync::Arc;
 use ur_adapter::query::{PhysicalMemInfo, VirtualMemGranularityInfo as Granularity, VirtualMemInfo};
 use ur_adapter::types::{PhysicalMemProperties, VirtualMemAccessFlags as Access};
 use ur_adapter::{Address, Answered, Code, Error, Ref, Result, api};
-use ur_adapter_kit::usm::Fence;
 use ur_adapter_kit::virtual_memory::Physical;
 use ze_sys::*;
 
@@ -41,7 +40,7 @@ pub struct Mappings {
 fn unmap_all(context: &Context, start: usize, size: usize) -> Result<bool> {
     let end = start.saturating_add(size);
     let mut overlapping = Vec::new();
-    for (&at, &(length, _)) in context.mappings.lock().live.range(..end).rev() {
+    for (&at, &(length, _)) in context.driver.mappings.lock().live.range(..end).rev() {
         if at + length <= start {
             break;
         }
@@ -55,16 +54,16 @@ fn unmap_all(context: &Context, start: usize, size: usize) -> Result<bool> {
     if overlapping.is_empty() {
         return Ok(false);
     }
-    context.fence().wait();
+    context.finish()?;
     overlapping.into_iter().try_for_each(|(at, length)| unmap_one(context, at, length))?;
     Ok(true)
 }
 
 /// No command may be using the range.
 fn unmap_one(context: &Context, start: usize, size: usize) -> Result<()> {
-    let mut mappings = context.mappings.lock();
+    let mut mappings = context.driver.mappings.lock();
     // SAFETY: no command uses it any more.
-    unsafe { ze!(zeVirtualMemUnmap(context.ze.handle.0, std::ptr::without_provenance(start), size)) }?;
+    unsafe { ze!(zeVirtualMemUnmap(context.driver.ze.handle.0, std::ptr::without_provenance(start), size)) }?;
     mappings.live.remove(&start);
     mappings.unmappings += 1;
     Ok(())
@@ -72,7 +71,9 @@ fn unmap_one(context: &Context, start: usize, size: usize) -> Result<()> {
 
 fn page_size(context: &Context, device: &Device, size: usize) -> Result<usize> {
     // SAFETY: the context and the device are alive.
-    Ok(unsafe { ze_get!(zeVirtualMemQueryPageSize(context.ze.handle.0, device.handle.0, size.max(1))) }?)
+    Ok(unsafe {
+        ze_get!(zeVirtualMemQueryPageSize(context.driver.ze.handle.0, device.handle.0, size.max(1)))
+    }?)
 }
 
 fn attribute(access: Access) -> ze_memory_access_attribute_t {
@@ -106,13 +107,13 @@ impl api::VirtualMem for LevelZero {
         let any = if has_loader_1_7() { 0 } else { 1 << 40 };
         let wish = std::ptr::without_provenance(wish.map_or(any, Address::to_usize));
         // SAFETY: it takes only numbers and its output, which is the new range.
-        unsafe { Ok(Address::new(ze_get!(zeVirtualMemReserve(context.ze.handle.0, wish, size))?)) }
+        unsafe { Ok(Address::new(ze_get!(zeVirtualMemReserve(context.driver.ze.handle.0, wish, size))?)) }
     }
 
     fn free(context: &Ref<Context>, start: Address, size: usize) -> Result<()> {
         unmap_all(context, start.to_usize(), size)?;
         // SAFETY: the caller vouches for the range.
-        Ok(unsafe { ze!(zeVirtualMemFree(context.ze.handle.0, start.as_ptr(), size)) }?)
+        Ok(unsafe { ze!(zeVirtualMemFree(context.driver.ze.handle.0, start.as_ptr(), size)) }?)
     }
 
     fn map(
@@ -127,7 +128,7 @@ impl api::VirtualMem for LevelZero {
         // SAFETY: the caller vouches for the range.
         unsafe {
             ze!(zeVirtualMemMap(
-                context.ze.handle.0,
+                context.driver.ze.handle.0,
                 start.as_ptr(),
                 size,
                 memory.native.handle.0,
@@ -135,7 +136,7 @@ impl api::VirtualMem for LevelZero {
                 attribute(access)
             ))
         }?;
-        context.mappings.lock().live.insert(start.to_usize(), (size, memory.native.clone()));
+        context.driver.mappings.lock().live.insert(start.to_usize(), (size, memory.native.clone()));
         Ok(())
     }
 
@@ -144,15 +145,20 @@ impl api::VirtualMem for LevelZero {
             return Ok(());
         }
         // The caller may have mapped it through Level Zero.
-        context.fence().wait();
+        context.finish()?;
         unmap_one(context, start.to_usize(), size)
     }
 
     fn set_access(context: &Ref<Context>, start: Address, size: usize, access: Access) -> Result<()> {
-        context.fence().wait();
+        context.finish()?;
         // SAFETY: the caller vouches for the range.
         Ok(unsafe {
-            ze!(zeVirtualMemSetAccessAttribute(context.ze.handle.0, start.as_ptr(), size, attribute(access)))
+            ze!(zeVirtualMemSetAccessAttribute(
+                context.driver.ze.handle.0,
+                start.as_ptr(),
+                size,
+                attribute(access)
+            ))
         }?)
     }
 
@@ -167,7 +173,7 @@ impl api::VirtualMem for LevelZero {
         // SAFETY: the caller vouches for the range.
         unsafe {
             ze!(zeVirtualMemGetAccessAttribute(
-                context.ze.handle.0,
+                context.driver.ze.handle.0,
                 start.as_ptr(),
                 size,
                 &mut access,
@@ -190,13 +196,14 @@ impl api::PhysicalMem for LevelZero {
         size: usize,
         given: Option<&PhysicalMemProperties>,
     ) -> Result<Ref<PhysicalMemory>> {
-        context.check_reach(device)?;
+        check_reach(context, device)?;
         Physical::new(context, device, size, page_size(context, device, size)?, given, || {
             let mut desc = tagged!(ze_physical_mem_desc_t, ZE_STRUCTURE_TYPE_PHYSICAL_MEM_DESC, size: size);
             // SAFETY: the context and the device are alive.
-            let handle =
-                unsafe { ze_get!(zePhysicalMemCreate(context.ze.handle.0, device.handle.0, &mut desc)) }?;
-            Ok(Arc::new(Pages { handle: Handle(handle), context: context.ze.clone() }))
+            let handle = unsafe {
+                ze_get!(zePhysicalMemCreate(context.driver.ze.handle.0, device.handle.0, &mut desc))
+            }?;
+            Ok(Arc::new(Pages { handle: Handle(handle), context: context.driver.ze.clone() }))
         })
     }
 

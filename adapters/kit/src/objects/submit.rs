@@ -24,6 +24,8 @@ pub struct Plan<'a, D: Driver> {
     pub names_its_waits: bool,
     /// More to wait for than the caller's wait list.
     pub also_after: &'a [Arc<D::Signal>],
+    /// Its turn must have an end, even if the caller wants no event.
+    pub needs_end: bool,
 }
 
 impl<D: Driver> Plan<'_, D> {
@@ -36,6 +38,7 @@ impl<D: Driver> Plan<'_, D> {
             engine: Engine::Any,
             names_its_waits: false,
             also_after: &[],
+            needs_end: false,
         }
     }
 }
@@ -71,6 +74,7 @@ pub fn submit<D: Driver>(
         start,
         end,
         precedence: Precedence::of(plan.command_type, !waits.is_empty()),
+        needs_end: plan.needs_end,
         engine: plan.engine,
         names_its_waits: plan.names_its_waits,
         // A native command runs the caller's code, which no lock may be held across.

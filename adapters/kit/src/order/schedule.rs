@@ -70,7 +70,7 @@ impl<L: Lanes> Schedule<L> {
         open_lane: impl FnOnce(Engine) -> Result<Arc<Lane<L>>>,
         work: impl FnOnce(&Turn<'_, L>) -> Result<()>,
     ) -> Result<Position> {
-        if !self.has_one_ordered_lane() || command.is_exclusive {
+        if !self.has_one_ordered_lane() || command.is_exclusive || command.needs_end {
             return self.submit_under_lock(command, open_lane, work);
         }
         // The driver keeps the whole order, so there is nothing to decide and nothing to lock.
@@ -102,7 +102,8 @@ impl<L: Lanes> Schedule<L> {
         waits.retain(|signal| !signal.was_reached());
 
         // A command on the copy engine is given a signal at once, since the next on the first lane will ask for one.
-        let needs_end = is_barrier || (!L::TRACKS_COMMANDS && (command.blocking || index > 0));
+        let needs_end =
+            command.needs_end || is_barrier || (!L::TRACKS_COMMANDS && (command.blocking || index > 0));
         let own_end = match command.end {
             None if needs_end => Some(Arc::new(L::new_signal(&lane.driver, false)?)),
             _ => None,

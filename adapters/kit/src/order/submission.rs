@@ -56,6 +56,8 @@ pub struct Submission<'a, L: Lanes, W> {
     pub also_after: &'a [Arc<L::Signal>],
     pub start: Option<&'a Arc<L::Signal>>,
     pub end: Option<&'a Arc<L::Signal>>,
+    /// Its turn must have an end, even if `end` is none.
+    pub needs_end: bool,
     pub precedence: Precedence,
     pub engine: Engine,
     /// It must be given the signals of the commands that it follows, even where its lane keeps the order.

@@ -100,6 +100,25 @@ impl Link<'_> {
         first(self.waits)
     }
 
+    /// Runs a regular list.
+    ///
+    /// # Safety
+    /// Both lists and the events must be alive, and `regular` be closed and idle.
+    pub unsafe fn run(self, regular: &List) -> Status {
+        let (mut lists, count, waits) = (regular.handle.0, self.count(), self.waits());
+        // SAFETY: the caller's promise.
+        unsafe {
+            ze!(zeCommandListImmediateAppendCommandListsExp(
+                self.list,
+                1,
+                &mut lists,
+                self.signal,
+                count,
+                waits
+            ))
+        }
+    }
+
     /// With no events to wait for, it waits for all of the list's earlier commands.
     ///
     /// # Safety
