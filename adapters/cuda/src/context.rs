@@ -1,6 +1,7 @@
 //! Contexts. One makes none of the driver's until a device is used.
 
 use crate::Cuda;
+use crate::LOG;
 use crate::clock::Anchor;
 use crate::device::{Device, Gpu};
 use crate::driver::{CudaContext, OwnedContext, Registration, Stream};
@@ -14,6 +15,7 @@ use ur_adapter::types::{ContextNativeProperties, NativeHandle, QueueFlags};
 use ur_adapter::{Address, Ref, Result, api};
 use ur_adapter_kit::Driver;
 use ur_adapter_kit::context::check_member;
+use ur_adapter_kit::log::Logger;
 use ur_adapter_kit::objects::{self, Queue};
 use ur_adapter_kit::order::Engine;
 
@@ -61,6 +63,10 @@ impl Driver for Cuda {
     type Timing = Timing;
 
     const SIGNAL_TELLS_START: bool = false;
+
+    fn log() -> &'static Logger {
+        &LOG
+    }
 
     fn open_context(_: &[Ref<Device>]) -> Result<ContextData> {
         Ok(ContextData::default())

@@ -1,7 +1,7 @@
 //! Buffers, over USM.
 
-use crate::LOG;
 use crate::commands::copy_linear;
+use crate::log::log;
 use crate::transfer::{Memory, Place, Transfer};
 use crate::usm::{self, Allocate};
 use parking_lot::Mutex;
@@ -138,7 +138,7 @@ impl<A: Buffers> Buffer<A> {
 
     fn free(&self, address: Address) {
         if let Err(error) = usm::free::<A>(&self.context, address) {
-            LOG.error(format_args!("a buffer's memory has been freed behind its back: {error}"));
+            log().error(format_args!("a buffer's memory has been freed behind its back: {error}"));
         }
     }
 }

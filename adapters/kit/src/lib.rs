@@ -55,7 +55,3 @@ pub use objects::Driver;
 // For the deprecated macros.
 #[doc(hidden)]
 pub use ur_adapter::{Address, Ref, Result, args::Command, types, types::Command as Kind};
-
-use tenon_runtime::log::{Level, Logger};
-
-static LOG: Logger = Logger::new("UR_LOG_KIT", "KIT").with_default(Level::Error);

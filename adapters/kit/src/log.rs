@@ -1,9 +1,23 @@
 //! An adapter's log, as the API's callers configure it.
 
+use std::sync::OnceLock;
 use tenon_runtime::log::Level;
 pub use tenon_runtime::log::Logger;
 use ur_adapter::types::{LoggerCallback, LoggerLevel};
 use ur_adapter::{Code, Error, Result};
+
+static ADAPTERS: OnceLock<&'static Logger> = OnceLock::new();
+
+/// Has the kit's own messages go into the adapter's log.
+pub(crate) fn adopt(log: &'static Logger) {
+    ADAPTERS.get_or_init(|| log);
+}
+
+/// The adapter's log. One that is no [`Driver`](crate::Driver) has not named it, and gets a plain one.
+pub(crate) fn log() -> &'static Logger {
+    static PLAIN: Logger = Logger::new("UR_LOG_ADAPTER", "ADAPTER").with_default(Level::Error);
+    ADAPTERS.get().copied().unwrap_or(&PLAIN)
+}
 
 /// The body of `urAdapterSetLoggerCallback`.
 pub fn set_callback(log: &Logger, callback: LoggerCallback, level: LoggerLevel) -> Result<()> {

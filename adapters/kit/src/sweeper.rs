@@ -1,8 +1,9 @@
 //! Drops retired objects on a helper thread, soon after their commands have ended.
 
 use crate::fence::Fence;
+use crate::log::log;
 use crate::retired::Retired;
-use crate::{LOG, process, watcher, workers};
+use crate::{process, watcher, workers};
 use std::sync::Arc;
 
 /// Drops `object` once `fence` has passed: here if it has, and otherwise later. It never waits.
@@ -28,7 +29,7 @@ fn watch<F: Fence + Send + 'static>(list: Arc<Retired<F>>) {
         }
     };
     if let Err(error) = watcher::when(is_due, move || workers::run_apart(sweep)) {
-        LOG.warning(format_args!("released memory is kept until a later call frees it: {error}"));
+        log().warning(format_args!("released memory is kept until a later call frees it: {error}"));
         list.stop_watching();
     }
 }

@@ -1,5 +1,6 @@
 //! Contexts.
 
+use crate::LOG;
 use crate::LevelZero;
 use crate::device::Device;
 use crate::driver::{Handle, List, ZeContext};
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 use ur_adapter::types::{ContextNativeProperties, NativeHandle, QueueFlags};
 use ur_adapter::{Code, Error, Ref, Result, api};
+use ur_adapter_kit::log::Logger;
 use ur_adapter_kit::objects::{self, Queue};
 use ur_adapter_kit::order::Engine;
 use ur_adapter_kit::{Driver, context};
@@ -47,6 +49,10 @@ impl Driver for LevelZero {
     type Timing = u64;
 
     const SIGNAL_TELLS_START: bool = true;
+
+    fn log() -> &'static Logger {
+        &LOG
+    }
 
     fn open_context(devices: &[Ref<Device>]) -> Result<ContextData> {
         let platform = devices[0].platform();

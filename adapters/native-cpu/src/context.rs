@@ -2,9 +2,11 @@
 
 use crate::NativeCpu;
 use crate::device::Device;
+use crate::platform::LOG;
 use parking_lot::Mutex;
 use ur_adapter::types::{ContextProperties, QueueFlags};
 use ur_adapter::{Ref, Result, WeakRef, api, base};
+use ur_adapter_kit::log::Logger;
 use ur_adapter_kit::objects::{self, Queue};
 use ur_adapter_kit::order::Engine;
 use ur_adapter_kit::{Driver, Kit};
@@ -24,6 +26,10 @@ impl Driver for NativeCpu {
     type Timing = ();
 
     const SIGNAL_TELLS_START: bool = true;
+
+    fn log() -> &'static Logger {
+        &LOG
+    }
 
     fn open_context(_: &[Ref<Device>]) -> Result<()> {
         Ok(())

@@ -22,6 +22,7 @@ GIVES(cuDeviceTotalMem_v2, size_t, 1 << 30) GIVES(cuDevicePrimaryCtxRetain, void
 GIVES(cuStreamCreateWithPriority, void *, &object) GIVES(cuEventCreate, void *, &object)
 GIVES(cuModuleLoadDataEx, void *, &object) GIVES(cuCtxGetCurrent, void *, current)
 
+int cuStreamIsCapturing(void *stream, int *status) { return *status = 0, 0; }
 int cuCtxSetCurrent(void *context) { return current = context, 0; }
 int cuThreadExchangeStreamCaptureMode(int *other) {
   int old = mode;

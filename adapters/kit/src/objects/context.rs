@@ -4,7 +4,7 @@ use super::Driver;
 use crate::context::Deleters;
 use crate::order::{LaneFence, LaneSet};
 use crate::usm::Heap;
-use crate::{process, workers};
+use crate::{log, process, workers};
 use std::mem::ManuallyDrop;
 use std::ops::Deref;
 use ur_adapter::{Ref, Result};
@@ -20,6 +20,7 @@ pub struct Context<D: Driver> {
 
 impl<D: Driver> Context<D> {
     pub fn new(devices: Vec<Ref<D::Device>>, driver: D::ContextData) -> Ref<Self> {
+        log::adopt(D::log());
         let (deleters, lanes) = Default::default();
         Ref::new_cyclic(|this| Self { deleters, heap: Heap::new(this), lanes, devices, driver })
     }

@@ -14,6 +14,7 @@ pub use submit::{Plan, submit};
 
 use crate::buffer::{Buffer, Buffers};
 use crate::launch::Launch;
+use crate::log::Logger;
 use crate::order::{Engine, LaneFence, Lanes};
 use crate::usm::Allocate;
 use ur_adapter::types::QueueFlags;
@@ -35,6 +36,9 @@ pub trait Driver:
 
     /// A signal tells when its step started too, so a timed command of one step needs no second signal.
     const SIGNAL_TELLS_START: bool;
+
+    /// Where the kit reports a failure that no caller can be given.
+    fn log() -> &'static Logger;
 
     /// The devices are distinct, and there is at least one.
     fn open_context(devices: &[Ref<Self::Device>]) -> Result<Self::ContextData>;

@@ -5,8 +5,9 @@ use super::event::Spares;
 use super::{Context, Driver};
 use crate::commands::QueueFacts;
 use crate::fence::Fence;
+use crate::log::log;
 use crate::order::{Engine, Lane, LaneFence, Schedule};
-use crate::{LOG, process, workers};
+use crate::{process, workers};
 use smallvec::SmallVec;
 use std::sync::Arc;
 use ur_adapter::types::QueueFlags;
@@ -113,13 +114,11 @@ impl<D: Driver> Queue<D> {
     pub fn release(queue: Ref<Self>, waits: bool) {
         let Some(queue) = process::unless_inherited(queue) else { return };
         queue.schedule.stop_sharing();
-        // A lost device has been reported by now.
         if waits
             && !workers::is_worker()
             && let Err(error) = queue.finish()
-            && error.code != Code::ERROR_DEVICE_LOST
         {
-            LOG.warning(format_args!("a queue was released that cannot be finished: {error}"));
+            log().error(format_args!("a queue was released that cannot be finished: {error}"));
         }
     }
 }

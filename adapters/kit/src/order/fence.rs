@@ -2,8 +2,8 @@
 
 use super::lane::Lane;
 use super::lanes::Lanes;
-use crate::LOG;
 use crate::fence::Fence;
+use crate::log::log;
 use crate::sync::RwLock;
 use smallvec::SmallVec;
 use std::sync::{Arc, Weak};
@@ -76,7 +76,7 @@ impl<L: Lanes> Fence for LaneFence<L> {
 
     fn wait(&self) {
         if let Err(error) = self.finish() {
-            LOG.warning(format_args!("memory is kept, since its commands cannot be waited for: {error}"));
+            log().warning(format_args!("memory is kept, since its commands cannot be waited for: {error}"));
         }
     }
 }

@@ -23,6 +23,7 @@ const BARRIER: Precedence = Precedence { follows_all: true, holds_back: true };
 fn check(test: impl Fn() + Send + Sync + 'static) {
     let mut model = loom::model::Builder::new();
     model.preemption_bound = Some(PREEMPTIONS);
+    model.max_branches = 100_000;
     model.check(test);
 }
 
