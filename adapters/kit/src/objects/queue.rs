@@ -11,7 +11,7 @@ use crate::{process, workers};
 use smallvec::SmallVec;
 use std::sync::Arc;
 use ur_adapter::types::QueueFlags;
-use ur_adapter::{Code, Ref, Result};
+use ur_adapter::{Ref, Result};
 
 pub struct Queue<D: Driver> {
     pub(super) spares: Spares<D>,

@@ -1,14 +1,14 @@
 //! USM of every kind, with pools and enqueued allocation, in terms of one allocation from a driver.
 
 mod cache;
-mod pool;
 mod keepers;
+mod pool;
 mod store;
 
 pub use crate::fence::Fence;
 pub use cache::Limits;
-pub use pool::Pool;
 pub use keepers::retrying;
+pub use pool::Pool;
 
 use crate::commands::Commands;
 use crate::context::check_member;
