@@ -160,6 +160,11 @@ pub struct Kind<T> {
     object: PhantomData<fn(T) -> T>,
 }
 
+// SAFETY: the table is only compared, and stored in headers.
+unsafe impl<T> Send for Kind<T> {}
+// SAFETY: as for `Send`.
+unsafe impl<T> Sync for Kind<T> {}
+
 impl<T> Clone for Kind<T> {
     fn clone(&self) -> Self {
         *self
@@ -235,8 +240,8 @@ impl<T> Kind<T> {
     }
 
     /// As [`Self::lend`]. An object that the adapter has not kept is leaked, so that the handle cannot dangle.
-    pub fn lend_owned<H>(self, mut object: Ref<T>) -> *mut H {
-        if Ref::get_mut(&mut object).is_some() { self.give_permanent(object) } else { self.lend(&object) }
+    pub fn lend_owned<H>(self, object: Ref<T>) -> *mut H {
+        if Arc::strong_count(&object.arc()) == 1 { self.give_permanent(object) } else { self.lend(&object) }
     }
 
     /// A handle that carries a new reference.

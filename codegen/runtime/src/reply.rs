@@ -2,17 +2,53 @@
 
 use crate::fault::Fault;
 use crate::object::{Kind, Ref};
+use smallvec::SmallVec;
 use std::ffi::c_void;
+use std::fmt;
 use std::marker::PhantomData;
 
 /// Proof that a query was answered: only a reply's `set` makes one.
 #[must_use = "return it from the query's method"]
 #[derive(Debug)]
-pub struct Answered(Result<(), Fault>);
+pub struct Answered {
+    outcome: Result<(), Fault>,
+    /// The objects whose handles are in the answer.
+    lent: Option<Box<dyn Lent>>,
+}
 
 impl Answered {
+    fn of(outcome: Result<(), Fault>) -> Self {
+        Self { outcome, lent: None }
+    }
+
+    /// Call it once the method has returned. An object that the adapter has not kept is then leaked, so that its
+    /// handle cannot dangle.
+    #[inline]
     pub fn into_result(self) -> Result<(), Fault> {
-        self.0
+        if let Some(lent) = self.lent {
+            lent.leak_if_unkept();
+        }
+        self.outcome
+    }
+}
+
+trait Lent: fmt::Debug + Send + Sync {
+    fn leak_if_unkept(self: Box<Self>);
+}
+
+struct Objects<T>(SmallVec<[Ref<T>; 1]>, Kind<T>);
+
+impl<T> fmt::Debug for Objects<T> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(formatter)
+    }
+}
+
+impl<T: Send + Sync> Lent for Objects<T> {
+    fn leak_if_unkept(self: Box<Self>) {
+        for object in self.0 {
+            self.1.lend_owned::<c_void>(object);
+        }
     }
 }
 
@@ -44,7 +80,7 @@ impl<'a> Destination<'a> {
     }
 
     fn write<T>(self, count: usize, items: impl Iterator<Item = T>) -> Answered {
-        Answered(self.reserve::<T>(count).map(|place| {
+        Answered::of(self.reserve::<T>(count).map(|place| {
             let Some(place) = place else { return };
             for (index, item) in items.take(count).enumerate() {
                 // SAFETY: `reserve` found room for `count` items.
@@ -95,10 +131,10 @@ impl<'a> Text<'a> {
     }
 }
 
-/// The reply to a query for a handle. The caller gets no reference, so the adapter must keep the object.
+/// The reply to a query for a handle. The caller gets no reference, so the adapter should keep the object.
 pub struct Handle<'a, T>(Destination<'a>, Kind<T>);
 
-impl<'a, T> Handle<'a, T> {
+impl<'a, T: Send + Sync + 'static> Handle<'a, T> {
     pub fn new(destination: Destination<'a>, kind: Kind<T>) -> Self {
         Self(destination, kind)
     }
@@ -109,21 +145,25 @@ impl<'a, T> Handle<'a, T> {
 
     /// Answers with a null handle for `None`.
     pub fn set_optional(self, object: Option<&Ref<T>>) -> Answered {
-        let handle = object.map_or(std::ptr::null_mut::<c_void>(), |object| self.1.lend(object));
-        self.0.write(1, [handle].into_iter())
+        match object {
+            Some(object) => Handles(self.0, self.1).set(std::slice::from_ref(object)),
+            None => self.0.write(1, [std::ptr::null_mut::<c_void>()].into_iter()),
+        }
     }
 }
 
-/// The reply to a query for any number of handles. As with [`Handle`], the adapter must keep the objects.
+/// The reply to a query for any number of handles. As with [`Handle`], the adapter should keep the objects.
 pub struct Handles<'a, T>(Destination<'a>, Kind<T>);
 
-impl<'a, T> Handles<'a, T> {
+impl<'a, T: Send + Sync + 'static> Handles<'a, T> {
     pub fn new(destination: Destination<'a>, kind: Kind<T>) -> Self {
         Self(destination, kind)
     }
 
     pub fn set(self, objects: &[Ref<T>]) -> Answered {
-        self.0.write(objects.len(), objects.iter().map(|object| self.1.lend::<c_void>(object)))
+        let answered =
+            self.0.write(objects.len(), objects.iter().map(|object| self.1.lend::<c_void>(object)));
+        Answered { lent: Some(Box::new(Objects(objects.iter().cloned().collect(), self.1))), ..answered }
     }
 }
 
@@ -140,7 +180,7 @@ impl<'a> Buffers<'a> {
     /// # Safety
     /// None may be longer than the adapter has said, in answer to the query for their sizes.
     pub unsafe fn set(self, contents: &[&[u8]]) -> Answered {
-        Answered(self.0.reserve::<*mut u8>(contents.len()).map(|pointers| {
+        Answered::of(self.0.reserve::<*mut u8>(contents.len()).map(|pointers| {
             let Some(pointers) = pointers else { return };
             for (index, content) in contents.iter().enumerate() {
                 // SAFETY: `reserve` found this many pointers, and the caller sized each buffer as it was told.
@@ -158,6 +198,7 @@ impl<'a> Buffers<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use std::sync::Arc;
 
     fn ask(buffer: Option<&mut [u8]>) -> (Result<(), Fault>, usize) {
         let (value, capacity) =
@@ -166,6 +207,29 @@ mod tests {
         // SAFETY: the pointer is null or the buffer's.
         let destination = unsafe { Destination::new(value.cast(), capacity, &mut size) };
         (Text::new(destination).set("abc").into_result(), size)
+    }
+
+    #[test]
+    fn an_object_that_only_an_answer_names_is_never_dropped() {
+        static TABLE: u8 = 0;
+        let answer = |object: &Ref<Arc<()>>| {
+            let (mut handle, mut size) = (0_usize, 0);
+            // SAFETY: there is room for a handle, and this is the table's only kind.
+            let (destination, kind) = unsafe {
+                (
+                    Destination::new((&raw mut handle).cast(), 8, &mut size),
+                    Kind::new((&raw const TABLE).cast(), 1),
+                )
+            };
+            Handle::new(destination, kind).set(object)
+        };
+        let (unkept, kept) = (Arc::new(()), Arc::new(()));
+        let answered = answer(&Ref::new(unkept.clone()));
+        answered.into_result().unwrap();
+        let object = Ref::new(kept.clone());
+        answer(&object).into_result().unwrap();
+        drop(object);
+        assert_eq!([&unkept, &kept].map(Arc::strong_count), [2, 1]);
     }
 
     #[test]

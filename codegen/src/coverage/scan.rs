@@ -24,22 +24,33 @@ struct Scanner {
     macros: BTreeMap<String, Vec<String>>,
     /// Each trait with a macro that is called in its `impl`.
     calls: Vec<(String, String)>,
+    /// Each trait that has an `impl`, even an empty one.
+    traits: BTreeSet<String>,
+    /// Each trait with a method that a base has for it.
+    base_methods: Vec<(String, String)>,
+    names_a_base: bool,
     /// The last two segments of what each imported name stands for.
     imports: BTreeMap<String, (String, String)>,
 }
 
 impl Source {
-    /// Reads the files below `folder`. `library` has the macros that may write methods for it, and the answers that it falls back on.
+    /// Reads the files below `folder`. `library` has the base or the macros that may write methods for it, and the
+    /// answers that it falls back on.
     pub fn read(folder: &Path, library: Option<&Path>) -> io::Result<Self> {
         let mut scanner = Scanner::default();
         if let Some(library) = library {
             scanner.read(library)?;
-            (scanner.source.methods, scanner.calls) = Default::default();
+            (scanner.source.methods, scanner.calls, scanner.traits) = Default::default();
         }
         scanner.read(folder)?;
         for (of_trait, name) in &scanner.calls {
             let methods = scanner.macros.get(name).into_iter().flatten();
             scanner.source.methods.extend(methods.map(|method| (of_trait.clone(), method.clone())));
+        }
+        if scanner.names_a_base {
+            let inherited =
+                scanner.base_methods.into_iter().filter(|(of_trait, _)| scanner.traits.contains(of_trait));
+            scanner.source.methods.extend(inherited);
         }
         Ok(scanner.source)
     }
@@ -104,16 +115,24 @@ impl Visit<'_> for Scanner {
         if let Some(name) = &item.ident {
             self.macros.insert(name.to_string(), identifiers(tokens, |before, _| before == "fn"));
         } else if last(&item.mac.path) == "export" {
-            self.source
-                .objects
-                .extend(identifiers(tokens, |before, after| ["", ","].contains(&before) && after == ":"));
+            // The adapter's name is followed by its base, if it has one, and then by its objects in braces.
+            let trees: Vec<_> = tokens.into_iter().collect();
+            self.names_a_base = trees.len() > 2;
+            let objects = trees.last().cloned().into_iter().collect();
+            let is_kind = |before: &str, after: &str| ["", ","].contains(&before) && after == ":";
+            self.source.objects.extend(identifiers(objects, is_kind));
         }
     }
 
     fn visit_item_impl(&mut self, item: &syn::ItemImpl) {
         if let Some((of_trait, _)) = &item.trait_ {
+            let is_base = of_trait.segments.iter().any(|segment| segment.ident == "base");
+            self.traits.insert(last(of_trait));
             for member in &item.items {
                 match member {
+                    ImplItem::Fn(method) if is_base => {
+                        self.base_methods.push((last(of_trait), method.sig.ident.to_string()));
+                    }
                     ImplItem::Fn(method) => {
                         _ = self.source.methods.insert((last(of_trait), method.sig.ident.to_string()))
                     }
