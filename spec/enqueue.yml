@@ -65,7 +65,7 @@ structs:
 
 callbacks:
   exp_host_task_function:
-    doc: Work that a queue runs on a host thread. It must not call this API.
+    doc: Work that a queue runs on a host thread. It may call this API on Tenon's adapters, and on no others.
     once: true
     params:
       pfnHostTask: { type: opaque, doc: The data that was enqueued with it. }

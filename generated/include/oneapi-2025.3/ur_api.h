@@ -4207,7 +4207,8 @@ struct ur_exp_enqueue_native_command_properties_t {
     {UR_STRUCTURE_TYPE_EXP_ENQUEUE_NATIVE_COMMAND_PROPERTIES, NULL, 0}
 
 /**
- * Work that a queue runs on a host thread. It must not call this API.
+ * Work that a queue runs on a host thread. It may call this API on Tenon's adapters, and on no
+ * others.
  *
  * @param[in] pfnHostTask The data that was enqueued with it.
  */

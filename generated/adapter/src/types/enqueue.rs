@@ -151,7 +151,7 @@ unsafe impl types::Chained for ExpEnqueueNativeCommandProperties {
     const TAG: ur_structure_type_t = ur_structure_type_t::EXP_ENQUEUE_NATIVE_COMMAND_PROPERTIES;
 }
 
-/// Work that a queue runs on a host thread. It must not call this API.
+/// Work that a queue runs on a host thread. It may call this API on Tenon's adapters, and on no others.
 pub struct ExpHostTaskFunction(
     pub(crate) unsafe extern "C" fn(*mut c_void),
     pub(crate) Opaque,

@@ -109,7 +109,7 @@ zero_by_default!(
     ur_structure_type_t::EXP_ENQUEUE_NATIVE_COMMAND_PROPERTIES
 );
 
-/// Work that a queue runs on a host thread. It must not call this API.
+/// Work that a queue runs on a host thread. It may call this API on Tenon's adapters, and on no others.
 pub type ur_exp_host_task_function_t = Option<
     unsafe extern "C" fn(pfnHostTask: *mut c_void),
 >;
