@@ -96,6 +96,20 @@ fn send(mut stream: &Stream, call: &KernelCall<'_>) -> Result<()> {
     if call.is_empty() { Ok(()) } else { Ok(unsafe { stream.launch(call) }?) }
 }
 
+#[inline(always)]
+fn plan<'a>(
+    queue: &Queue,
+    kernel: &Ref<Kernel>,
+    range: &LaunchRange<'_>,
+    arguments: impl Arguments<'a, Cuda>,
+) -> Plan<'static, Cuda> {
+    let mut plan = Plan::of(CommandType::KERNEL_LAUNCH);
+    if !queue.is_in_order() {
+        plan.likeness = Some(arguments::likeness(kernel, range.global_work_size, arguments));
+    }
+    plan
+}
+
 impl Launch for Cuda {
     #[inline(never)]
     fn launch<'a>(
@@ -107,7 +121,7 @@ impl Launch for Cuda {
         command: Command<'_, Self>,
     ) -> Result<()> {
         let entry = kernel.on(&queue.device)?;
-        submit(queue, Plan::of(CommandType::KERNEL_LAUNCH), command, |stream| {
+        submit(queue, plan(queue, kernel, range, arguments.clone()), command, |stream| {
             with_call(entry, range, arguments, options, |call| send(stream, call))
         })
     }
@@ -127,9 +141,8 @@ impl Launch for Cuda {
                 (Shape::of(entry, range, Demands::default())?, [const { MaybeUninit::uninit() }; _]);
             if let Some(places) = parameters::in_place(sizes, args, shape.offset.as_ptr().cast(), &mut places)
             {
-                return submit(queue, Plan::of(CommandType::KERNEL_LAUNCH), command, |stream| {
-                    send(stream, &shape.call(places))
-                });
+                let plan = plan(queue, kernel, range, arguments::given(args));
+                return submit(queue, plan, command, |stream| send(stream, &shape.call(places)));
             }
         }
         Self::launch(queue, kernel, range, arguments::given(args), options, command)

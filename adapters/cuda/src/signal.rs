@@ -73,8 +73,9 @@ impl order::Signal for Signal {
 
     /// A stream that waits for an event has taken what it needs, so the event can be recorded again at once.
     #[inline]
-    fn renew(&mut self) -> bool {
-        (*self.is_reached.get_mut(), *self.is_captured.get_mut()) = (false, false);
+    fn renew(&self) -> bool {
+        self.is_reached.store(false, Relaxed);
+        self.is_captured.store(false, Relaxed);
         !self.can_recur
     }
 }

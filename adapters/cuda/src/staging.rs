@@ -35,6 +35,8 @@ pub unsafe fn enqueue_copy(
         return submit(queue, plan, command, |stream| by_driver(stream, to, from));
     }
 
+    // Its host half may take any time.
+    let plan = Plan { likeness: None, ..plan };
     let gate = Gate::new(&queue.context)?;
     let needs_stage = ordinary_to.is_none() || ordinary_from.is_none();
     let stage = Scratch::new(&queue.context, if needs_stage { extent.iter().product() } else { 1 })?;

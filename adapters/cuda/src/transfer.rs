@@ -8,12 +8,14 @@ use crate::memory::Memory;
 use crate::queue::{Queue, submit};
 use crate::staging;
 use crate::usm::number;
+use std::hash::Hash;
 use ur_adapter::args::Command;
 use ur_adapter::types::Command as CommandType;
 use ur_adapter::{Ref, Result};
 use ur_adapter_kit::buffer::{Buffers, start};
 use ur_adapter_kit::host_task;
 use ur_adapter_kit::objects::Plan;
+use ur_adapter_kit::order::Likeness;
 use ur_adapter_kit::transfer::{Copy, Extent, Fill, Place, Transfer};
 
 #[inline]
@@ -54,6 +56,16 @@ pub fn fill_in(sink: &mut impl Sink, gpu: &Gpu, fill: &Fill<'_, Cuda>) -> Result
     Ok(unsafe { gpu.filler.fill(sink, rows, fill.pattern) }?)
 }
 
+/// Copies of one size are alike, and so are fills.
+#[inline(always)]
+fn plan(queue: &Queue, command_type: CommandType, extent: Extent) -> Plan<'static, Cuda> {
+    let mut plan = Plan::of(command_type);
+    if !queue.is_in_order() {
+        plan.likeness = Some(Likeness::of(|hasher| (command_type.0, extent).hash(hasher)));
+    }
+    plan
+}
+
 impl Transfer for Cuda {
     fn buffer_size(memory: &Memory) -> Result<usize> {
         Ok(Self::buffer(memory)?.size)
@@ -70,7 +82,13 @@ impl Transfer for Cuda {
         let (to, from) = (side(&copy.to)?, side(&copy.from)?);
         // SAFETY: a buffer's box has been checked, and the caller vouches for any other.
         unsafe {
-            enqueue_copy(queue, Plan { blocking, ..Plan::of(command_type) }, [to, from], copy.extent, command)
+            enqueue_copy(
+                queue,
+                Plan { blocking, ..plan(queue, command_type, copy.extent) },
+                [to, from],
+                copy.extent,
+                command,
+            )
         }
     }
 
@@ -80,7 +98,7 @@ impl Transfer for Cuda {
         fill: Fill<'_, Self>,
         command: Command<'_, Self>,
     ) -> Result<()> {
-        submit(queue, Plan::of(command_type), command, |mut stream| {
+        submit(queue, plan(queue, command_type, [fill.width, fill.height, 1]), command, |mut stream| {
             fill_in(&mut stream, &queue.first_lane().gpu, &fill)
         })
     }

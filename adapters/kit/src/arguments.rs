@@ -1,8 +1,10 @@
 //! A kernel's arguments, whether they come with a launch or were stored before it.
 
+use crate::order::Likeness;
 use parking_lot::{RwLock, RwLockReadGuard};
 use smallvec::SmallVec;
 use std::collections::BTreeMap;
+use std::hash::{Hash, Hasher};
 use ur_adapter::types::{ExpKernelArgProperties, ExpKernelArgPropertiesValue as Given, MemFlags};
 use ur_adapter::{Address, Code, Error, Objects, Ref, Result};
 
@@ -50,6 +52,28 @@ pub fn given<A: Objects>(args: &[ExpKernelArgProperties]) -> impl Arguments<'_, 
             Ok((arg.index(), argument))
         },
     )
+}
+
+/// Launches of one kernel, over one range and with the same arguments, are alike.
+#[inline]
+pub fn likeness<'a, A: Objects>(
+    kernel: &Ref<A::Kernel>,
+    global_size: &[usize],
+    arguments: impl Arguments<'a, A>,
+) -> Likeness {
+    Likeness::of(|hasher| {
+        (Ref::addr(kernel), global_size).hash(hasher);
+        // An argument that cannot be read fails the launch.
+        for (_, argument) in arguments.flatten() {
+            match argument {
+                Argument::Value(bytes) => hasher.write(bytes),
+                Argument::Pointer(address) => address.hash(hasher),
+                Argument::Memory(memory, _) => Ref::addr(memory).hash(hasher),
+                Argument::Local(size) => size.hash(hasher),
+                Argument::Sampler(sampler) => Ref::addr(sampler).hash(hasher),
+            }
+        }
+    })
 }
 
 enum Owned<A: Objects> {

@@ -69,7 +69,7 @@ pub use self::usm::*;
 pub use self::usm_pool::*;
 pub use self::virtual_memory::*;
 use crate::sys;
-use tenon_runtime::print::{Chain, Enumeration, Field, Length, Record, Shape::*};
+use ::tenon_runtime::print::{Chain, Enumeration, Field, Length, Record, Shape::*};
 
 pub static CHAIN_OF_ur_structure_type_t: Chain = Chain {
     tag_offset: 0,

@@ -29,6 +29,12 @@ typedef double (*timed)(lane *, bool ours);
 
 static double launch(lane *on, bool ours) { HOST_TIME(OK(spin(on->queue, NULL)), RAW_SPIN()); }
 
+/* An out-of-order queue has seen none of these before, so it asks whether a stream is idle for each. */
+static double launch_unlike(lane *on, bool ours) {
+  static unsigned count;
+  HOST_TIME(spin_ns = ++count % 997; OK(spin(on->queue, NULL)); spin_ns = 0, spin_ns = ++count % 997; RAW_SPIN(); spin_ns = 0);
+}
+
 static double launch_with_event(lane *on, bool ours) {
   HOST_TIME(SPIN_WITH_EVENT(), RAW_SPIN(); CU(cuEventRecord(on->untimed, on->stream)));
 }
@@ -148,6 +154,7 @@ int main(void) {
   puts("| Case | Driver, µs | Ours, µs | Ours / driver |\n|---|---|---|---|");
   row("Launch, in-order queue", launch, queue, MOST_ROUNDS);
   row("Launch, out-of-order queue", launch, queue_with(UR_QUEUE_FLAG_OUT_OF_ORDER_EXEC_MODE_ENABLE), MOST_ROUNDS);
+  row("The same, with new arguments each time", launch_unlike, queue_with(UR_QUEUE_FLAG_OUT_OF_ORDER_EXEC_MODE_ENABLE), MOST_ROUNDS);
   row("Launch with an event", launch_with_event, queue, MOST_ROUNDS);
   row("The same from 8 threads", launch_from_threads, queue, 101);
   row("Launch on a profiling queue", launch_profiled, queue_with(UR_QUEUE_FLAG_PROFILING_ENABLE), MOST_ROUNDS);

@@ -2,7 +2,7 @@
 
 use super::capture::Capture;
 use super::{Context, Driver, Queue};
-use crate::order::{End, Position, Progress, Signal};
+use crate::order::{End, Position, Progress, Signal, is_renewed};
 use crate::process;
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -114,8 +114,7 @@ impl<D: Driver> Event<D> {
     fn renew(&mut self) -> Option<Sort> {
         let sort = Sort::of(self.timing.take().is_some(), self.start.is_some());
         self.capture = None;
-        let is_renewed = |signal: &mut Arc<D::Signal>| Arc::get_mut(signal).is_some_and(Signal::renew);
-        (is_renewed(&mut self.end.signal) && self.start.as_mut().is_none_or(is_renewed)).then_some(sort)
+        (is_renewed(&self.end.signal) && self.start.as_ref().is_none_or(is_renewed)).then_some(sort)
     }
 }
 

@@ -90,6 +90,11 @@ impl<D: Driver> Queue<D> {
         self.flags.contains(QueueFlags::PROFILING_ENABLE)
     }
 
+    #[inline]
+    pub fn is_in_order(&self) -> bool {
+        !self.flags.contains(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE)
+    }
+
     /// Waits for all its commands so far.
     pub fn finish(&self) -> Result<()> {
         if process::is_forked_child() {

@@ -5,7 +5,7 @@ use super::event::{Origin, Sort};
 use super::{Driver, Event, Queue};
 use crate::commands::{Commands, QueueFacts};
 use crate::graph::cannot_capture;
-use crate::order::{Engine, Precedence, Submission, Turn};
+use crate::order::{Engine, Likeness, Precedence, Submission, Turn};
 use crate::process;
 use std::sync::Arc;
 use ur_adapter::args::Command;
@@ -20,6 +20,8 @@ pub struct Plan<'a, D: Driver> {
     /// It takes more than one of the driver's commands.
     pub has_several_steps: bool,
     pub engine: Engine,
+    /// It helps an out-of-order queue over lanes that keep order, and no other.
+    pub likeness: Option<Likeness>,
     /// It must be given the signals of the commands that it follows, even where its lane keeps the order.
     pub names_its_waits: bool,
     /// More to wait for than the caller's wait list.
@@ -36,6 +38,7 @@ impl<D: Driver> Plan<'_, D> {
             blocking: false,
             has_several_steps: false,
             engine: Engine::Any,
+            likeness: None,
             names_its_waits: false,
             also_after: &[],
             needs_end: false,
@@ -76,6 +79,7 @@ pub fn submit<D: Driver>(
         precedence: Precedence::of(plan.command_type, !waits.is_empty()),
         needs_end: plan.needs_end,
         engine: plan.engine,
+        likeness: plan.likeness,
         names_its_waits: plan.names_its_waits,
         // A native command runs the caller's code, which no lock may be held across.
         is_exclusive: start.is_some() && plan.command_type != CommandType::ENQUEUE_NATIVE_EXP,

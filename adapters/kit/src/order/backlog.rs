@@ -1,6 +1,6 @@
 //! A lane's commands that have a signal, and are not known to have ended.
 
-use super::lanes::Signal;
+use super::lanes::{Signal, is_renewed};
 use smallvec::SmallVec;
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -118,8 +118,8 @@ impl<S: Signal> Backlog<S> {
     }
 
     fn forget(&mut self, count: usize) {
-        for mut entry in self.entries.drain(..count) {
-            if self.spare.is_none() && Arc::get_mut(&mut entry.end).is_some_and(S::renew) {
+        for entry in self.entries.drain(..count) {
+            if self.spare.is_none() && is_renewed(&entry.end) {
                 self.spare = Some(entry.end);
             }
         }

@@ -2,6 +2,7 @@
 
 use std::cell::Cell;
 use std::sync::Arc;
+use std::sync::atomic::{Ordering::Acquire, fence};
 use ur_adapter::{Error, Result};
 
 /// How far the command before a signal has got.
@@ -32,10 +33,18 @@ pub trait Signal: Send + Sync + 'static {
         matches!(self.progress(), Ok(Progress::Reached | Progress::Failed | Progress::ShutDown))
     }
 
-    /// Makes it as new, if the driver can use it for another command straight away.
-    fn renew(&mut self) -> bool {
+    /// Makes it as new, if the driver can use it for another command straight away. Nothing else has it.
+    fn renew(&self) -> bool {
         false
     }
+}
+
+/// Whether a signal is ready for another command. Nothing holds a signal weakly, so its count tells if it is free.
+#[inline]
+pub(crate) fn is_renewed<S: Signal>(signal: &Arc<S>) -> bool {
+    let is_free = Arc::strong_count(signal) == 1;
+    fence(Acquire);
+    is_free && signal.renew()
 }
 
 /// A driver's streams or lists, and its events.

@@ -20,6 +20,7 @@ mod model;
 
 pub use fence::{LaneFence, LaneSet};
 pub use lane::Lane;
+pub(crate) use lanes::is_renewed;
 pub use lanes::{Lanes, Progress, Signal, Turn};
 pub use schedule::Schedule;
-pub use submission::{End, Engine, Position, Precedence, Submission};
+pub use submission::{End, Engine, Likeness, Position, Precedence, Submission};

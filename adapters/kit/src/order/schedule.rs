@@ -49,7 +49,7 @@ impl<L: Lanes> Schedule<L> {
             Discipline::Free
         };
         let lanes = vec![first.clone()];
-        let state = State { lanes, latest: 0, barrier: None, past_barrier: 0, spread: Spread::default() };
+        let state = State { lanes, latest: 0, barrier: None, past_barrier: 0, spread: Spread::new() };
         Self { first, discipline, state: Mutex::new(state) }
     }
 
@@ -70,12 +70,14 @@ impl<L: Lanes> Schedule<L> {
         open_lane: impl FnOnce(Engine) -> Result<Arc<Lane<L>>>,
         work: impl FnOnce(&Turn<'_, L>) -> Result<()>,
     ) -> Result<Position> {
-        if !self.has_one_ordered_lane() || command.is_exclusive || command.needs_end {
+        if !self.has_one_ordered_lane() || command.needs_end {
             return self.submit_under_lock(command, open_lane, work);
         }
-        // The driver keeps the whole order, so there is nothing to decide and nothing to lock.
+        // The driver keeps the whole order, so there is nothing to decide.
         let (lane, waits) = (&*self.first, explicit_waits(&self.first, &command));
+        let exclusion = command.is_exclusive.then(|| self.state.lock());
         lane.append_untracked(&Turn::new(&lane.driver, &waits, command.start, command.end), work)?;
+        drop(exclusion);
         if command.blocking {
             lane.finish()?;
         }
@@ -109,7 +111,10 @@ impl<L: Lanes> Schedule<L> {
             _ => None,
         };
         let end = command.end.or(own_end.as_ref());
-        let serial = if self.discipline == Discipline::Spread { state.spread.count(index) } else { 0 };
+        let serial = match self.discipline {
+            Discipline::Spread => state.spread.count(index, command.likeness.filter(|_| waits.is_empty())),
+            _ => 0,
+        };
 
         // A driver may block in a copy, or run the caller's code, so others go on meanwhile wherever they can.
         let must_hold_others = !L::TRACKS_COMMANDS || is_barrier || command.is_exclusive;
@@ -241,6 +246,7 @@ impl<L: Lanes> State<L> {
             // It is appended under the lock, so that another thread's command cannot get ahead of it.
             wait_in(lane, barrier)?;
             self.past_barrier |= 1 << index;
+            self.spread.note_wait(index);
         }
         if follows_all {
             for other in &self.lanes {

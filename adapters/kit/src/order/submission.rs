@@ -1,6 +1,8 @@
 //! What a schedule is told of a command, and what it tells back.
 
 use super::lanes::Lanes;
+use rustc_hash::FxHasher;
+use std::hash::Hasher;
 use std::sync::Arc;
 use ur_adapter::types::Command as CommandType;
 
@@ -35,6 +37,23 @@ pub enum Engine {
     Copy,
 }
 
+/// A hash of all that decides how long a command takes, as far as we can know: commands with the same one are alike.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Likeness(u64);
+
+impl Likeness {
+    #[inline]
+    pub fn of(describe: impl FnOnce(&mut FxHasher)) -> Self {
+        let mut hasher = FxHasher::default();
+        describe(&mut hasher);
+        Self(hasher.finish())
+    }
+
+    pub(super) fn slot(self, slots: usize) -> usize {
+        self.0 as usize % slots
+    }
+}
+
 /// Where a command went. The default is no lane of ours.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub struct Position {
@@ -60,6 +79,7 @@ pub struct Submission<'a, L: Lanes, W> {
     pub needs_end: bool,
     pub precedence: Precedence,
     pub engine: Engine,
+    pub likeness: Option<Likeness>,
     /// It must be given the signals of the commands that it follows, even where its lane keeps the order.
     pub names_its_waits: bool,
     /// No other command that is exclusive may come between its start and its end.

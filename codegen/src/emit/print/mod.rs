@@ -78,7 +78,7 @@ fn index(api: &Api) -> TokenStream {
         #(mod #topics;)*
         #(pub use self::#topics::*;)*
         use crate::sys;
-        use tenon_runtime::print::{Chain, Enumeration, Field, Length, Record, Shape::*};
+        use ::tenon_runtime::print::{Chain, Enumeration, Field, Length, Record, Shape::*};
 
         #chains
 

@@ -172,6 +172,7 @@ impl<const TRACKS: bool> Rig<TRACKS> {
             needs_end: false,
             precedence,
             engine,
+            likeness: None,
             names_its_waits: false,
             is_exclusive: false,
             blocking: false,

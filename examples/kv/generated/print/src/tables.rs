@@ -9,7 +9,7 @@ pub use self::backend::*;
 pub use self::common::*;
 pub use self::store::*;
 use crate::sys;
-use tenon_runtime::print::{Chain, Enumeration, Field, Length, Record, Shape::*};
+use ::tenon_runtime::print::{Chain, Enumeration, Field, Length, Record, Shape::*};
 
 /// The function with this id.
 pub fn function(id: u32) -> Option<&'static Record> {
