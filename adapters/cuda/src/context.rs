@@ -17,7 +17,7 @@ use ur_adapter_kit::Driver;
 use ur_adapter_kit::context::check_member;
 use ur_adapter_kit::log::Logger;
 use ur_adapter_kit::objects::{self, Queue};
-use ur_adapter_kit::order::Engine;
+use ur_adapter_kit::order::LaneChoice;
 
 pub type Context = objects::Context<Cuda>;
 
@@ -72,7 +72,7 @@ impl Driver for Cuda {
         Ok(ContextData::default())
     }
 
-    fn open_lane(context: &Context, device: &Ref<Device>, flags: QueueFlags, _: Engine) -> Result<Lane> {
+    fn open_lane(context: &Context, device: &Ref<Device>, flags: QueueFlags, _: LaneChoice) -> Result<Lane> {
         let gpu = context.gpu(device)?;
         let is_ordered =
             flags.intersects(QueueFlags::USE_DEFAULT_STREAM | QueueFlags::SYNC_WITH_DEFAULT_STREAM);

@@ -20,7 +20,7 @@ use ur_adapter::{Address, Code, Error, Out, Ref, Result, api};
 use ur_adapter_kit::graph::cannot_capture;
 use ur_adapter_kit::host_task::HostTask;
 use ur_adapter_kit::objects::Plan;
-use ur_adapter_kit::order::Engine;
+use ur_adapter_kit::order::LaneChoice;
 use ur_adapter_kit::process;
 
 impl api::Enqueue for Cuda {
@@ -49,7 +49,7 @@ impl api::Enqueue for Cuda {
         _: Option<&ExpEnqueueNativeCommandProperties>,
         command: Command<'_, Self>,
     ) -> Result<()> {
-        let plan = Plan { engine: Engine::Native, ..Plan::of(CommandType::ENQUEUE_NATIVE_EXP) };
+        let plan = Plan { lane_choice: LaneChoice::First, ..Plan::of(CommandType::ENQUEUE_NATIVE_EXP) };
         submit(queue, plan, command, |_| {
             function.call::<Self>(queue);
             Ok(())

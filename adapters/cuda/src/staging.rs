@@ -11,7 +11,7 @@ use crate::usm::number;
 use std::ptr::with_exposed_provenance_mut;
 use ur_adapter::args::Command;
 use ur_adapter::{Ref, Result};
-use ur_adapter_kit::host_task::HostTask;
+use ur_adapter_kit::host_task::{self, HostTask};
 use ur_adapter_kit::objects::Plan;
 use ur_adapter_kit::transfer::{Extent, Layout};
 
@@ -35,6 +35,16 @@ pub unsafe fn enqueue_copy(
         return submit(queue, plan, command, |stream| by_driver(stream, to, from));
     }
 
+    // Only earlier copies' host halves are pending. Waiting for them is safe, and lets the queue return to plain copies.
+    if !host_task::any_of_callers_pending() {
+        return submit(queue, plan, command, |stream| {
+            if !stream.is_capturing()? {
+                stream.synchronize()?;
+            }
+            by_driver(stream, to, from)
+        });
+    }
+
     // Its host half may take any time.
     let plan = Plan { likeness: None, ..plan };
     let gate = Gate::new(&queue.context)?;
@@ -45,7 +55,7 @@ pub unsafe fn enqueue_copy(
         Layout { offset: stage.address.to_usize(), row_pitch: extent[0], slice_pitch: extent[0] * extent[1] };
     let (host_to, host_from) = (ordinary_to.unwrap_or(packed), ordinary_from.unwrap_or(packed));
     // SAFETY: the caller's promise, and the stage is not reused before the command has ended.
-    let host_half = HostTask::new(move || unsafe { copy_rows(host_to, host_from, extent) });
+    let host_half = HostTask::own(move || unsafe { copy_rows(host_to, host_from, extent) });
 
     submit(queue, plan, command, |stream| {
         // A graph's copy reads and writes the memory when it runs.

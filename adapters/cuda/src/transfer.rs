@@ -8,7 +8,6 @@ use crate::memory::Memory;
 use crate::queue::{Queue, submit};
 use crate::staging;
 use crate::usm::number;
-use std::hash::Hash;
 use ur_adapter::args::Command;
 use ur_adapter::types::Command as CommandType;
 use ur_adapter::{Ref, Result};
@@ -61,7 +60,7 @@ pub fn fill_in(sink: &mut impl Sink, gpu: &Gpu, fill: &Fill<'_, Cuda>) -> Result
 fn plan(queue: &Queue, command_type: CommandType, extent: Extent) -> Plan<'static, Cuda> {
     let mut plan = Plan::of(command_type);
     if !queue.is_in_order() {
-        plan.likeness = Some(Likeness::of(|hasher| (command_type.0, extent).hash(hasher)));
+        plan.likeness = Some(Likeness::of((command_type.0, extent), |_| {}));
     }
     plan
 }

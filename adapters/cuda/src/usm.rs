@@ -31,6 +31,8 @@ impl Allocate for Cuda {
 
     const LIMITS: Limits = Limits { max_block: 256 << 20, max_total: 1 << 30 };
 
+    const FREE_WAITS_FOR_DEVICE: bool = true;
+
     fn heap(context: &Context) -> &Heap<Self> {
         &context.heap
     }

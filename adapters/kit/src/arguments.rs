@@ -61,10 +61,10 @@ pub fn likeness<'a, A: Objects>(
     global_size: &[usize],
     arguments: impl Arguments<'a, A>,
 ) -> Likeness {
-    Likeness::of(|hasher| {
-        (Ref::addr(kernel), global_size).hash(hasher);
+    Likeness::of((Ref::addr(kernel), global_size), |hasher| {
         // An argument that cannot be read fails the launch.
-        for (_, argument) in arguments.flatten() {
+        for argument in arguments {
+            let Ok((_, argument)) = argument else { return };
             match argument {
                 Argument::Value(bytes) => hasher.write(bytes),
                 Argument::Pointer(address) => address.hash(hasher),

@@ -250,6 +250,9 @@ pub fn unmap<A: Buffers>(
     } else {
         A::mark(queue, CommandType::MEM_UNMAP, false, command)
     };
-    buffer.forget(&mapping);
+    // As after a captured free, each run of the graph uses the memory again.
+    if !A::is_capturing(queue) {
+        buffer.forget(&mapping);
+    }
     enqueued
 }

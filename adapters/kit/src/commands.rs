@@ -19,6 +19,16 @@ pub trait Commands: Objects {
         blocking: bool,
         command: Command<'_, Self>,
     ) -> Result<()>;
+
+    /// A number that no other queue has while this one's commands can still run.
+    fn queue_key(queue: &Ref<Self::Queue>) -> usize {
+        Ref::addr(queue)
+    }
+
+    /// Whether the queue's commands are going into a graph, to run at any later time.
+    fn is_capturing(_queue: &Self::Queue) -> bool {
+        false
+    }
 }
 
 pub struct QueueFacts<'a, A: Objects> {

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU8, AtomicUsize};
 use std::time::{Duration, Instant};
 use ur_adapter::{Code, Error, Ref, Result};
 
-/// No command has been enqueued, so a child can do all that its parent can.
+/// No command has been enqueued, so the kit has nothing that a child could not use.
 const UNUSED: u8 = 0;
 const IN_USE: u8 = 1;
 /// It was forked from a process that was in use. It has none of its threads, and any of its locks may be held for good.

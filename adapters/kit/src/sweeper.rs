@@ -6,11 +6,9 @@ use crate::retired::Retired;
 use crate::{process, watcher, workers};
 use std::sync::Arc;
 
-/// Drops `object` once `fence` has passed: here if it has, and otherwise later. It never waits.
-pub fn retire<F: Fence + Send + 'static>(list: &Arc<Retired<F>>, fence: F, object: impl Send + 'static) {
-    if fence.has_passed() {
-        drop(object);
-    } else if list.add(fence, Box::new(object)) {
+/// Has a helper thread drop `object` once `fence` has passed.
+pub fn drop_later<F: Fence + Send + 'static>(list: &Arc<Retired<F>>, fence: F, object: impl Send + 'static) {
+    if list.add(fence, Box::new(object)) {
         watch(list.clone());
     }
 }

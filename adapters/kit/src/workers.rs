@@ -23,8 +23,15 @@ thread_local!(static IS_WORKER: Cell<bool> = const { Cell::new(false) });
 /// Runs `job` on a thread where it may block for as long as it likes. With no thread to be had, it runs here.
 pub fn run_apart(job: impl FnOnce() + Send + 'static) {
     if let Err(job) = FOR_CALLERS.run(Box::new(job)) {
-        job();
+        run_here(job);
     }
+}
+
+/// Runs a callback on this thread, which counts as one of the adapter's meanwhile.
+pub fn run_here(job: impl FnOnce()) {
+    let was_worker = IS_WORKER.replace(true);
+    job();
+    IS_WORKER.set(was_worker);
 }
 
 /// Whether this thread is one of the adapter's, which commands may be waiting for.

@@ -15,7 +15,7 @@ use ur_adapter::types::{ContextNativeProperties, NativeHandle, QueueFlags};
 use ur_adapter::{Code, Error, Ref, Result, api};
 use ur_adapter_kit::log::Logger;
 use ur_adapter_kit::objects::{self, Queue};
-use ur_adapter_kit::order::Engine;
+use ur_adapter_kit::order::LaneChoice;
 use ur_adapter_kit::{Driver, context};
 use ze_sys::*;
 
@@ -62,9 +62,14 @@ impl Driver for LevelZero {
         Ok(ContextData::new(ZeContext::new(platform.handle)?))
     }
 
-    fn open_lane(context: &Context, device: &Ref<Device>, flags: QueueFlags, engine: Engine) -> Result<Lane> {
+    fn open_lane(
+        context: &Context,
+        device: &Ref<Device>,
+        flags: QueueFlags,
+        lane_choice: LaneChoice,
+    ) -> Result<Lane> {
         let ordinal = match device.copy_engine {
-            Some(copy_engine) if engine == Engine::Copy => copy_engine.ordinal,
+            Some(copy_engine) if lane_choice == LaneChoice::CopyEngine => copy_engine.ordinal,
             _ => device.compute_engine.ordinal,
         };
         let priority = if flags.contains(QueueFlags::PRIORITY_HIGH) {

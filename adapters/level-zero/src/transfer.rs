@@ -13,7 +13,7 @@ use ur_adapter::{Address, Ref, Result};
 use ur_adapter_kit::buffer::{Buffer, start};
 use ur_adapter_kit::host_task;
 use ur_adapter_kit::objects::Plan;
-use ur_adapter_kit::order::Engine;
+use ur_adapter_kit::order::LaneChoice;
 use ur_adapter_kit::transfer::{Copy, Extent, Fill, Layout, Transfer};
 use ze_sys::ze_copy_region_t;
 
@@ -214,7 +214,7 @@ fn enqueue(
     let names_its_waits = matches!(steps[0], Step::Copy { from, .. } if is_ordinary(context, from));
     let submitted = submit(queue, Plan { names_its_waits, ..plan }, steps.len(), command, |index, link| {
         // A host task may be waiting for this call to return, and only the first step is given events to wait for.
-        let (step, must_defer) = (&steps[index], index > 0 || host_task::any_pending());
+        let (step, must_defer) = (&steps[index], index > 0 || host_task::any_of_callers_pending());
         // SAFETY: a buffer's box has been checked, the caller vouches for any other, and a seed is retired.
         Ok(unsafe { if must_defer { step.append_deferred(context, link) } else { step.append(link) } }?)
     });
@@ -241,9 +241,12 @@ impl Transfer for LevelZero {
             |place| start(place).is_ok_and(|address| queue.context.heap.kind_of(address) == UsmType::DEVICE);
         let is_large = copy.extent.iter().product::<usize>() >= COPY_ENGINE_MINIMUM;
         let suits_copy_engine = is_large && !(is_on_device(&copy.to) && is_on_device(&copy.from));
-        let engine =
-            if suits_copy_engine && queue.device.copy_engine.is_some() { Engine::Copy } else { Engine::Any };
-        enqueue(queue, Plan { blocking, engine, ..Plan::of(command_type) }, &copy_steps(&copy)?, command)
+        let lane_choice = if suits_copy_engine && queue.device.copy_engine.is_some() {
+            LaneChoice::CopyEngine
+        } else {
+            LaneChoice::Any
+        };
+        enqueue(queue, Plan { blocking, lane_choice, ..Plan::of(command_type) }, &copy_steps(&copy)?, command)
     }
 
     fn fill(

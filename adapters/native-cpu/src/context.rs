@@ -8,7 +8,7 @@ use ur_adapter::types::{ContextProperties, QueueFlags};
 use ur_adapter::{Ref, Result, WeakRef, api, base};
 use ur_adapter_kit::log::Logger;
 use ur_adapter_kit::objects::{self, Queue};
-use ur_adapter_kit::order::Engine;
+use ur_adapter_kit::order::LaneChoice;
 use ur_adapter_kit::{Driver, Kit};
 
 pub type Context = objects::Context<NativeCpu>;
@@ -35,7 +35,7 @@ impl Driver for NativeCpu {
         Ok(())
     }
 
-    fn open_lane(_: &Context, _: &Ref<Device>, _: QueueFlags, _: Engine) -> Result<()> {
+    fn open_lane(_: &Context, _: &Ref<Device>, _: QueueFlags, _: LaneChoice) -> Result<()> {
         Ok(())
     }
 

@@ -111,7 +111,7 @@ impl Task {
             state.observers.push((stage, observer));
         } else {
             drop(state);
-            observer();
+            workers::run_here(observer);
         }
     }
 

@@ -29,7 +29,7 @@ typedef double (*timed)(lane *, bool ours);
 
 static double launch(lane *on, bool ours) { HOST_TIME(OK(spin(on->queue, NULL)), RAW_SPIN()); }
 
-/* An out-of-order queue has seen none of these before, so it asks whether a stream is idle for each. */
+/* An out-of-order queue must learn from the kernel, and not from its arguments, that these are short. */
 static double launch_unlike(lane *on, bool ours) {
   static unsigned count;
   HOST_TIME(spin_ns = ++count % 997; OK(spin(on->queue, NULL)); spin_ns = 0, spin_ns = ++count % 997; RAW_SPIN(); spin_ns = 0);

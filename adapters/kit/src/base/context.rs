@@ -1,6 +1,6 @@
 use super::Kit;
 use crate::objects::Context;
-use crate::{Driver, context, process};
+use crate::{Driver, context, host_task, process};
 use ur_adapter::query::ContextInfo;
 use ur_adapter::types::{ContextExtendedDeleter, ContextProperties};
 use ur_adapter::{Answered, Ref, Result, base};
@@ -16,6 +16,10 @@ impl<D: Driver> base::Context<D> for Kit {
     fn release(context: Ref<Context<D>>) -> Result<()> {
         if let Some(context) = process::unless_inherited(context) {
             context.heap.settle();
+            if D::FREE_WAITS_FOR_DEVICE && host_task::any_of_callers_pending() {
+                // Its last drop frees all its memory.
+                context.retire(());
+            }
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::capture::Capture;
 use super::{Context, Driver, Queue};
-use crate::order::{End, Position, Progress, Signal, is_renewed};
+use crate::order::{End, Placement, Progress, Signal, is_renewed};
 use crate::process;
 use parking_lot::Mutex;
 use std::sync::Arc;
@@ -45,7 +45,7 @@ impl<D: Driver> Event<D> {
     }
 
     fn blank(command_type: CommandType, signal: Arc<D::Signal>) -> Self {
-        let end = End { signal, position: Position::default() };
+        let end = End { signal, placement: Placement::default() };
         Self { command_type, end, start: None, timing: None, capture: None, origin: Origin::Spare }
     }
 

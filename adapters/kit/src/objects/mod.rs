@@ -15,7 +15,7 @@ pub use submit::{Plan, submit};
 use crate::buffer::{Buffer, Buffers};
 use crate::launch::Launch;
 use crate::log::Logger;
-use crate::order::{Engine, LaneFence, Lanes};
+use crate::order::{LaneChoice, LaneFence, Lanes};
 use crate::usm::Allocate;
 use ur_adapter::types::QueueFlags;
 use ur_adapter::{Objects, Ref, Result};
@@ -47,7 +47,7 @@ pub trait Driver:
         context: &Context<Self>,
         device: &Ref<Self::Device>,
         flags: QueueFlags,
-        engine: Engine,
+        lane_choice: LaneChoice,
     ) -> Result<Self::Lane>;
 
     fn start_timing(queue: &Queue<Self>) -> Result<Self::Timing>;

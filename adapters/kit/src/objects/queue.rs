@@ -6,10 +6,11 @@ use super::{Context, Driver};
 use crate::commands::QueueFacts;
 use crate::fence::Fence;
 use crate::log::log;
-use crate::order::{Engine, Lane, LaneFence, Schedule};
+use crate::order::{Lane, LaneChoice, LaneFence, Schedule};
 use crate::{process, workers};
 use smallvec::SmallVec;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use ur_adapter::types::QueueFlags;
 use ur_adapter::{Ref, Result};
 
@@ -17,6 +18,7 @@ pub struct Queue<D: Driver> {
     pub(super) spares: Spares<D>,
     pub(super) schedule: Schedule<D>,
     pub(super) capturing: Capturing<D>,
+    pub(super) serial: usize,
     pub flags: QueueFlags,
     pub device: Ref<D::Device>,
     pub context: Ref<Context<D>>,
@@ -24,7 +26,7 @@ pub struct Queue<D: Driver> {
 
 impl<D: Driver> Queue<D> {
     pub fn new(context: &Ref<Context<D>>, device: &Ref<D::Device>, flags: QueueFlags) -> Result<Ref<Self>> {
-        let lane = Lane::new(D::open_lane(context, device, flags, Engine::Native)?);
+        let lane = Lane::new(D::open_lane(context, device, flags, LaneChoice::First)?);
         Ok(Self::with_first_lane(context, device, flags, lane))
     }
 
@@ -46,11 +48,13 @@ impl<D: Driver> Queue<D> {
         flags: QueueFlags,
         lane: Arc<Lane<D>>,
     ) -> Ref<Self> {
+        static MADE: AtomicUsize = AtomicUsize::new(0);
         context.lanes.add(&lane);
         Ref::new(Self {
             spares: Spares::default(),
             schedule: Schedule::new(lane, !flags.contains(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE)),
             capturing: Capturing::default(),
+            serial: MADE.fetch_add(1, Relaxed),
             flags,
             device: device.clone(),
             context: context.clone(),
@@ -58,8 +62,8 @@ impl<D: Driver> Queue<D> {
     }
 
     #[cold]
-    pub(super) fn open_lane(&self, engine: Engine) -> Result<Arc<Lane<D>>> {
-        let lane = Lane::new(D::open_lane(&self.context, &self.device, self.flags, engine)?);
+    pub(super) fn open_lane(&self, lane_choice: LaneChoice) -> Result<Arc<Lane<D>>> {
+        let lane = Lane::new(D::open_lane(&self.context, &self.device, self.flags, lane_choice)?);
         self.context.lanes.add(&lane);
         Ok(lane)
     }

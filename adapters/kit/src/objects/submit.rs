@@ -5,7 +5,7 @@ use super::event::{Origin, Sort};
 use super::{Driver, Event, Queue};
 use crate::commands::{Commands, QueueFacts};
 use crate::graph::cannot_capture;
-use crate::order::{Engine, Likeness, Precedence, Submission, Turn};
+use crate::order::{LaneChoice, Likeness, Precedence, Submission, Turn};
 use crate::process;
 use std::sync::Arc;
 use ur_adapter::args::Command;
@@ -19,7 +19,7 @@ pub struct Plan<'a, D: Driver> {
     pub blocking: bool,
     /// It takes more than one of the driver's commands.
     pub has_several_steps: bool,
-    pub engine: Engine,
+    pub lane_choice: LaneChoice,
     /// It helps an out-of-order queue over lanes that keep order, and no other.
     pub likeness: Option<Likeness>,
     /// It must be given the signals of the commands that it follows, even where its lane keeps the order.
@@ -37,7 +37,7 @@ impl<D: Driver> Plan<'_, D> {
             command_type,
             blocking: false,
             has_several_steps: false,
-            engine: Engine::Any,
+            lane_choice: LaneChoice::Any,
             likeness: None,
             names_its_waits: false,
             also_after: &[],
@@ -78,18 +78,18 @@ pub fn submit<D: Driver>(
         end,
         precedence: Precedence::of(plan.command_type, !waits.is_empty()),
         needs_end: plan.needs_end,
-        engine: plan.engine,
+        lane_choice: plan.lane_choice,
         likeness: plan.likeness,
         names_its_waits: plan.names_its_waits,
         // A native command runs the caller's code, which no lock may be held across.
         is_exclusive: start.is_some() && plan.command_type != CommandType::ENQUEUE_NATIVE_EXP,
         blocking: plan.blocking,
     };
-    let position = queue.schedule.submit(submission, |engine| queue.open_lane(engine), work)?;
+    let placement = queue.schedule.submit(submission, |lane_choice| queue.open_lane(lane_choice), work)?;
 
     if let Some(details) = details {
         details.command_type = plan.command_type;
-        details.end.position = position;
+        details.end.placement = placement;
         details.origin = Origin::Queue(queue.clone());
     }
     if let Some(event) = event {
@@ -140,7 +140,7 @@ fn capture<D: Driver>(
     work(&turn)?;
     if let Some(details) = Ref::get_mut(&mut event) {
         details.command_type = plan.command_type;
-        details.end.position = Default::default();
+        details.end.placement = Default::default();
         details.capture = Some(capture);
         details.origin = Origin::Queue(queue.clone());
     }
@@ -151,6 +151,15 @@ fn capture<D: Driver>(
 impl<D: Driver> Commands for D {
     fn describe(queue: &Queue<D>) -> QueueFacts<'_, Self> {
         queue.facts()
+    }
+
+    /// Its address could be another queue's by then, since a release need not wait.
+    fn queue_key(queue: &Ref<Queue<D>>) -> usize {
+        queue.serial
+    }
+
+    fn is_capturing(queue: &Queue<D>) -> bool {
+        queue.capturing().is_some()
     }
 
     fn mark(

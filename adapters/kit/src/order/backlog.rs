@@ -8,15 +8,15 @@ use std::sync::Arc;
 /// The driver is asked what has ended once in this many commands.
 const BATCH: usize = 16;
 
-pub type Signals<S> = SmallVec<[Arc<S>; 4]>;
+pub type SignalList<S> = SmallVec<[Arc<S>; 4]>;
 
 struct Entry<S> {
     number: u64,
     end: Arc<S>,
     /// It ends after every earlier command of the lane.
-    covers_earlier: bool,
+    ends_after_earlier: bool,
     /// The other signals that the driver uses until `end` is reached.
-    _used: Signals<S>,
+    _used: SignalList<S>,
 }
 
 pub struct Backlog<S> {
@@ -46,17 +46,17 @@ impl<S: Signal> Backlog<S> {
         self.entries.front().map_or(self.latest, |oldest| oldest.number - 1)
     }
 
-    pub fn push(&mut self, end: Arc<S>, used: Signals<S>, covers_earlier: bool) {
+    pub fn push(&mut self, end: Arc<S>, used: SignalList<S>, ends_after_earlier: bool) {
         self.latest += 1;
-        self.entries.push_back(Entry { number: self.latest, end, covers_earlier, _used: used });
+        self.entries.push_back(Entry { number: self.latest, end, ends_after_earlier, _used: used });
     }
 
     /// The signals that are reached when every entry up to `number` has ended.
-    pub fn ends_up_to(&self, number: u64) -> Signals<S> {
-        let mut ends = Signals::new();
+    pub fn ends_up_to(&self, number: u64) -> SignalList<S> {
+        let mut ends = SignalList::new();
         for entry in self.entries.range(..self.count_up_to(number)).rev() {
             ends.push(entry.end.clone());
-            if entry.covers_earlier {
+            if entry.ends_after_earlier {
                 break;
             }
         }
@@ -65,13 +65,13 @@ impl<S: Signal> Backlog<S> {
 
     /// Whether its entries have all been seen to end. The driver is not asked.
     pub fn seems_ended(&self) -> bool {
-        self.entries.back().is_none_or(|last| last.covers_earlier && last.end.was_reached())
+        self.entries.back().is_none_or(|last| last.ends_after_earlier && last.end.was_reached())
     }
 
     /// Asks the driver about the entries up to `number`, and forgets the oldest that have ended.
     pub fn forget_ended(&mut self, number: u64) {
         let count = self.count_up_to(number);
-        if count > 0 && self.entries[count - 1].covers_earlier {
+        if count > 0 && self.entries[count - 1].ends_after_earlier {
             if self.entries[count - 1].end.has_ended() {
                 self.forget(count);
             }
@@ -105,7 +105,7 @@ impl<S: Signal> Backlog<S> {
         }
         // Out of order, one slow command must not keep all that have overtaken it.
         if self.entries.len() >= self.thin_at {
-            self.entries.retain(|entry| entry.covers_earlier || !entry.end.has_ended());
+            self.entries.retain(|entry| entry.ends_after_earlier || !entry.end.has_ended());
             self.thin_at = self.thin_at.max(2 * self.entries.len());
         }
     }

@@ -1,6 +1,6 @@
 //! One of a driver's lanes, with what we know of the commands in it.
 
-use super::backlog::{Backlog, Signals};
+use super::backlog::{Backlog, SignalList};
 use super::lanes::{Lanes, Signal, Turn};
 use super::tail::Tail;
 use crate::sync::{AtomicBool, AtomicU64, Mutex};
@@ -24,11 +24,11 @@ pub struct Lane<L: Lanes> {
 
 /// A command, once its schedule has decided what it waits for.
 pub(super) struct Ordered<'a, L: Lanes> {
-    pub waits: Signals<L::Signal>,
+    pub waits: SignalList<L::Signal>,
     pub start: Option<&'a Arc<L::Signal>>,
     pub end: Option<&'a Arc<L::Signal>>,
     /// Its waits make it follow every earlier command of the lane.
-    pub follows_all: bool,
+    pub ends_after_earlier: bool,
 }
 
 impl<L: Lanes> Lane<L> {
@@ -62,7 +62,7 @@ impl<L: Lanes> Lane<L> {
     /// Marks the tail for the last time, since the caller may destroy its lane next.
     pub(super) fn stop_sharing(&self) {
         let backlog = &mut *self.backlog.lock();
-        // A lane that refuses the mark is lost, or its owner is capturing it. Neither runs what we have put there.
+        // A lane that refuses the mark is lost, or its owner is capturing it. There is no later chance to ask.
         let _ = self.mark_tail_in(backlog);
         self.is_shared.store(false, Relaxed);
         self.tail.cover();
@@ -70,7 +70,7 @@ impl<L: Lanes> Lane<L> {
 
     /// Appends a command for a driver that tracks its commands, which needs no lock.
     #[inline(always)]
-    pub(super) fn append_untracked(
+    pub(super) fn append_unlocked(
         &self,
         turn: &Turn<'_, L>,
         work: impl FnOnce(&Turn<'_, L>) -> Result<()>,
@@ -82,7 +82,7 @@ impl<L: Lanes> Lane<L> {
 
     /// Appends a command, and keeps its signals until it has ended.
     #[inline]
-    pub(super) fn append_tracked(
+    pub(super) fn append_to_backlog(
         &self,
         command: Ordered<'_, L>,
         work: impl FnOnce(&Turn<'_, L>) -> Result<()>,
@@ -103,7 +103,7 @@ impl<L: Lanes> Lane<L> {
             Some(end) if is_in_lane => {
                 let mut used = command.waits;
                 used.extend(command.start.cloned());
-                backlog.push(end, used, self.keeps_order || command.follows_all);
+                backlog.push(end, used, self.keeps_order || command.ends_after_earlier);
                 self.publish(backlog);
                 if self.keeps_order {
                     self.tail.cover();
@@ -151,9 +151,9 @@ impl<L: Lanes> Lane<L> {
     }
 
     /// The signals that are reached when all its commands so far have ended.
-    pub(super) fn ends(&self) -> Result<Signals<L::Signal>> {
+    pub(super) fn ends(&self) -> Result<SignalList<L::Signal>> {
         if self.is_known_idle() {
-            return Ok(Signals::new());
+            return Ok(SignalList::new());
         }
         let backlog = &mut *self.backlog.lock();
         self.mark_tail_in(backlog)?;
@@ -226,7 +226,7 @@ impl<L: Lanes> Lane<L> {
         backlog.tidy();
         let ticket = self.tail.begin_cover();
         let end = L::mark_end(&self.driver, backlog.spare.take())?;
-        backlog.push(end, Signals::new(), true);
+        backlog.push(end, SignalList::new(), true);
         self.publish(backlog);
         self.tail.end_cover(ticket);
         Ok(())

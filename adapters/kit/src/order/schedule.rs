@@ -1,10 +1,10 @@
 //! A queue's lanes, and what each of its commands must wait for.
 
-use super::backlog::Signals;
+use super::backlog::SignalList;
 use super::lane::{Lane, Ordered};
 use super::lanes::{Lanes, Signal, Turn};
 use super::spread::{Choice, Spread};
-use super::submission::{End, Engine, Position, Submission};
+use super::submission::{End, LaneChoice, Placement, Submission};
 use crate::sync::Mutex;
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -38,6 +38,14 @@ struct State<L: Lanes> {
     spread: Spread,
 }
 
+struct Decision<L: Lanes> {
+    /// Of the lane, among the queue's.
+    index: usize,
+    lane: Arc<Lane<L>>,
+    waits: SignalList<L::Signal>,
+    placement: Placement,
+}
+
 impl<L: Lanes> Schedule<L> {
     /// A lane that is shared already, and keeps order, stays the only one: its owner expects all work to be there.
     pub fn new(first: Arc<Lane<L>>, is_in_order: bool) -> Self {
@@ -67,103 +75,144 @@ impl<L: Lanes> Schedule<L> {
     pub fn submit<'a, W: Iterator<Item = &'a End<L>> + Clone>(
         &self,
         command: Submission<'a, L, W>,
-        open_lane: impl FnOnce(Engine) -> Result<Arc<Lane<L>>>,
+        open_lane: impl FnOnce(LaneChoice) -> Result<Arc<Lane<L>>>,
         work: impl FnOnce(&Turn<'_, L>) -> Result<()>,
-    ) -> Result<Position> {
-        if !self.has_one_ordered_lane() || command.needs_end {
-            return self.submit_under_lock(command, open_lane, work);
+    ) -> Result<Placement> {
+        if !L::TRACKS_COMMANDS {
+            self.submit_to_backlog(command, open_lane, work)
+        } else if self.discipline == Discipline::InOrder && !command.needs_end {
+            self.submit_to_only_lane(command, work)
+        } else {
+            self.submit_to_any_lane(command, open_lane, work)
         }
-        // The driver keeps the whole order, so there is nothing to decide.
+    }
+
+    /// In order, for a driver that tracks its commands. It keeps the whole order, so there is nothing to decide.
+    #[inline(always)]
+    fn submit_to_only_lane<'a, W: Iterator<Item = &'a End<L>> + Clone>(
+        &self,
+        command: Submission<'a, L, W>,
+        work: impl FnOnce(&Turn<'_, L>) -> Result<()>,
+    ) -> Result<Placement> {
         let (lane, waits) = (&*self.first, explicit_waits(&self.first, &command));
         let exclusion = command.is_exclusive.then(|| self.state.lock());
-        lane.append_untracked(&Turn::new(&lane.driver, &waits, command.start, command.end), work)?;
+        lane.append_unlocked(&Turn::new(&lane.driver, &waits, command.start, command.end), work)?;
         drop(exclusion);
         if command.blocking {
             lane.finish()?;
         }
-        Ok(Position { lane: lane.id(), serial: 0 })
+        Ok(Placement { lane: lane.id(), serial: 0 })
     }
 
-    #[inline(never)]
-    fn submit_under_lock<'a, W: Iterator<Item = &'a End<L>> + Clone>(
+    /// For a driver that tracks its commands.
+    #[inline]
+    fn submit_to_any_lane<'a, W: Iterator<Item = &'a End<L>> + Clone>(
         &self,
         command: Submission<'a, L, W>,
-        open_lane: impl FnOnce(Engine) -> Result<Arc<Lane<L>>>,
+        open_lane: impl FnOnce(LaneChoice) -> Result<Arc<Lane<L>>>,
         work: impl FnOnce(&Turn<'_, L>) -> Result<()>,
-    ) -> Result<Position> {
+    ) -> Result<Placement> {
         let mut state = self.state.lock();
-        let index = self.choose_lane(&mut state, &command, open_lane)?;
-        let lane = state.lanes[index].clone();
-        let is_barrier = command.precedence.holds_back && self.discipline != Discipline::InOrder;
+        let Decision { index, lane, waits, placement } = self.decide(&mut state, &command, open_lane)?;
+        let is_barrier = self.is_barrier(&command);
+        let own_end = own_end(&lane, &command, is_barrier)?;
+        let turn = Turn::new(&lane.driver, &waits, command.start, command.end.or(own_end.as_ref()));
+        if is_barrier || command.is_exclusive {
+            lane.append_unlocked(&turn, work)?;
+            state.note_appended(index, turn.end.filter(|_| is_barrier));
+            drop(state);
+        } else {
+            // The driver may block in a copy, or run the caller's code, so other threads go on meanwhile.
+            drop(state);
+            lane.append_unlocked(&turn, work)?;
+        }
+        if command.blocking {
+            lane.finish()?;
+        }
+        Ok(placement)
+    }
 
-        let mut waits = explicit_waits(&lane, &command);
+    /// For a driver whose commands the kit keeps track of. The queue is locked until the command is in its lane.
+    #[inline]
+    fn submit_to_backlog<'a, W: Iterator<Item = &'a End<L>> + Clone>(
+        &self,
+        command: Submission<'a, L, W>,
+        open_lane: impl FnOnce(LaneChoice) -> Result<Arc<Lane<L>>>,
+        work: impl FnOnce(&Turn<'_, L>) -> Result<()>,
+    ) -> Result<Placement> {
+        let mut state = self.state.lock();
+        let Decision { index, lane, waits, placement } = self.decide(&mut state, &command, open_lane)?;
+        let is_barrier = self.is_barrier(&command);
+        // A command on the copy engine is given a signal at once, since the next on the first lane will ask for one.
+        let own_end = own_end(&lane, &command, is_barrier || command.blocking || index > 0)?;
+        let end = command.end.or(own_end.as_ref());
+        let ends_after_earlier = self.discipline == Discipline::InOrder || command.precedence.follows_all;
+        lane.append_to_backlog(Ordered { waits, start: command.start, end, ends_after_earlier }, work)?;
+        state.note_appended(index, end.filter(|_| is_barrier));
+        drop(state);
+        if command.blocking
+            && let Some(end) = end
+        {
+            end.wait()?;
+        }
+        Ok(placement)
+    }
+
+    /// Chooses a command's lane, and works out all that it must wait for there.
+    #[inline(always)]
+    fn decide<'a, W: Iterator<Item = &'a End<L>> + Clone>(
+        &self,
+        state: &mut State<L>,
+        command: &Submission<'a, L, W>,
+        open_lane: impl FnOnce(LaneChoice) -> Result<Arc<Lane<L>>>,
+    ) -> Result<Decision<L>> {
+        let index = self.choose_lane(state, command, open_lane)?;
+        let lane = state.lanes[index].clone();
+        let mut waits = explicit_waits(&lane, command);
         match self.discipline {
             Discipline::InOrder => state.follow_latest(index, command.names_its_waits, &mut waits)?,
             _ => state.follow_barrier(index, command.precedence.follows_all, &mut waits)?,
         }
         waits.retain(|signal| !signal.was_reached());
-
-        // A command on the copy engine is given a signal at once, since the next on the first lane will ask for one.
-        let needs_end =
-            command.needs_end || is_barrier || (!L::TRACKS_COMMANDS && (command.blocking || index > 0));
-        let own_end = match command.end {
-            None if needs_end => Some(Arc::new(L::new_signal(&lane.driver, false)?)),
-            _ => None,
-        };
-        let end = command.end.or(own_end.as_ref());
-        let serial = match self.discipline {
-            Discipline::Spread => state.spread.count(index, command.likeness.filter(|_| waits.is_empty())),
-            _ => 0,
-        };
-
-        // A driver may block in a copy, or run the caller's code, so others go on meanwhile wherever they can.
-        let must_hold_others = !L::TRACKS_COMMANDS || is_barrier || command.is_exclusive;
-        let held = must_hold_others.then_some(state);
-        if L::TRACKS_COMMANDS {
-            lane.append_untracked(&Turn::new(&lane.driver, &waits, command.start, end), work)?;
-        } else {
-            let follows_all = self.discipline == Discipline::InOrder || command.precedence.follows_all;
-            lane.append_tracked(Ordered { waits, start: command.start, end, follows_all }, work)?;
+        let mut placement = Placement { lane: lane.id(), serial: 0 };
+        if self.discipline == Discipline::Spread {
+            let likeness = if waits.is_empty() { command.likeness } else { None };
+            placement.serial = state.spread.count(index, likeness);
         }
-        if let Some(mut state) = held {
-            state.latest = index;
-            if is_barrier {
-                (state.barrier, state.past_barrier) = (end.cloned(), 1 << index);
-            }
-        }
+        Ok(Decision { index, lane, waits, placement })
+    }
 
-        match end {
-            Some(end) if command.blocking && !L::TRACKS_COMMANDS => end.wait()?,
-            _ if command.blocking => lane.finish()?,
-            _ => {}
-        }
-        Ok(Position { lane: lane.id(), serial })
+    /// In order, every command holds the later ones back anyway.
+    #[inline]
+    fn is_barrier<W>(&self, command: &Submission<'_, L, W>) -> bool {
+        command.precedence.holds_back && self.discipline != Discipline::InOrder
     }
 
     /// Gives the index of the command's lane.
+    #[inline(always)]
     fn choose_lane<'a, W: Iterator<Item = &'a End<L>> + Clone>(
         &self,
         state: &mut State<L>,
         command: &Submission<'a, L, W>,
-        open_lane: impl FnOnce(Engine) -> Result<Arc<Lane<L>>>,
+        open_lane: impl FnOnce(LaneChoice) -> Result<Arc<Lane<L>>>,
     ) -> Result<usize> {
         const COPY_LANE: usize = 1;
-        match (self.discipline, command.engine) {
-            (_, Engine::Native) => Ok(0),
+        match (self.discipline, command.lane_choice) {
+            (_, LaneChoice::First) => Ok(0),
             (Discipline::Spread, _) => {
-                let awaited = command.waits.clone().map(|end| end.position);
+                let awaited = command.waits.clone().map(|end| end.placement);
                 match state.spread.choose(&state.lanes, awaited)? {
                     Choice::Lane(index) => Ok(index),
                     Choice::NewLane => {
-                        state.lanes.push(open_lane(Engine::Any)?);
+                        state.lanes.push(open_lane(LaneChoice::Any)?);
                         Ok(state.lanes.len() - 1)
                     }
                 }
             }
             // What the caller appends to a shared lane could not wait for a copy in another.
-            (_, Engine::Copy) if !L::TRACKS_COMMANDS && !self.first.is_shared() => {
+            (_, LaneChoice::CopyEngine) if !L::TRACKS_COMMANDS && !self.first.is_shared() => {
                 if state.lanes.len() == COPY_LANE {
-                    state.lanes.push(open_lane(Engine::Copy)?);
+                    state.lanes.push(open_lane(LaneChoice::CopyEngine)?);
                 }
                 Ok(COPY_LANE)
             }
@@ -173,7 +222,7 @@ impl<L: Lanes> Schedule<L> {
 
     /// Waits for all its commands so far.
     pub fn finish(&self) -> Result<()> {
-        if self.has_one_ordered_lane() {
+        if L::TRACKS_COMMANDS && self.discipline == Discipline::InOrder {
             return self.first.finish();
         }
         self.lanes().iter().try_for_each(|lane| lane.finish())
@@ -205,20 +254,24 @@ impl<L: Lanes> Schedule<L> {
             self.first.stop_sharing();
         }
     }
-
-    #[inline]
-    fn has_one_ordered_lane(&self) -> bool {
-        L::TRACKS_COMMANDS && self.discipline == Discipline::InOrder
-    }
 }
 
 impl<L: Lanes> State<L> {
+    /// Notes that a command is in the lane at `index`. `barrier` is its end, if it holds later commands back.
+    #[inline]
+    fn note_appended(&mut self, index: usize, barrier: Option<&Arc<L::Signal>>) {
+        self.latest = index;
+        if let Some(barrier) = barrier {
+            (self.barrier, self.past_barrier) = (Some(barrier.clone()), 1 << index);
+        }
+    }
+
     /// In order: makes a command in the lane at `index` follow the one before it.
     fn follow_latest(
         &self,
         index: usize,
         names_its_waits: bool,
-        waits: &mut Signals<L::Signal>,
+        waits: &mut SignalList<L::Signal>,
     ) -> Result<()> {
         if index != self.latest || !self.lanes[index].keeps_order || names_its_waits {
             waits.extend(self.lanes[self.latest].ends()?);
@@ -227,11 +280,12 @@ impl<L: Lanes> State<L> {
     }
 
     /// Out of order: makes a command in the lane at `index` follow the latest barrier, or else all earlier commands.
+    #[inline]
     fn follow_barrier(
         &mut self,
         index: usize,
         follows_all: bool,
-        waits: &mut Signals<L::Signal>,
+        waits: &mut SignalList<L::Signal>,
     ) -> Result<()> {
         let lane = &self.lanes[index];
         if !lane.keeps_order {
@@ -264,10 +318,10 @@ impl<L: Lanes> State<L> {
 fn explicit_waits<'a, L: Lanes, W: Iterator<Item = &'a End<L>> + Clone>(
     lane: &Lane<L>,
     command: &Submission<'a, L, W>,
-) -> Signals<L::Signal> {
-    let mut waits = Signals::new();
+) -> SignalList<L::Signal> {
+    let mut waits = SignalList::new();
     for end in command.waits.clone() {
-        let is_ahead_in_lane = lane.keeps_order && end.position.lane == lane.id();
+        let is_ahead_in_lane = lane.keeps_order && end.placement.lane == lane.id();
         if !is_ahead_in_lane || command.names_its_waits {
             waits.push(end.signal.clone());
         }
@@ -278,12 +332,28 @@ fn explicit_waits<'a, L: Lanes, W: Iterator<Item = &'a End<L>> + Clone>(
     waits
 }
 
+/// A signal for the end of a command that needs one, and has no event.
+#[inline]
+fn own_end<L: Lanes, W>(
+    lane: &Lane<L>,
+    command: &Submission<'_, L, W>,
+    is_needed: bool,
+) -> Result<Option<Arc<L::Signal>>> {
+    if command.end.is_none() && (is_needed || command.needs_end) {
+        return Ok(Some(Arc::new(L::new_signal(&lane.driver, false)?)));
+    }
+    Ok(None)
+}
+
 /// Makes all later commands of a lane that keeps order wait for `signal`.
 fn wait_in<L: Lanes>(lane: &Lane<L>, signal: &Arc<L::Signal>) -> Result<()> {
-    let waits = Signals::from_iter([signal.clone()]);
+    let waits = SignalList::from_iter([signal.clone()]);
     if L::TRACKS_COMMANDS {
-        lane.append_untracked(&Turn::new(&lane.driver, &waits, None, None), L::append_no_work)
+        lane.append_unlocked(&Turn::new(&lane.driver, &waits, None, None), L::append_no_work)
     } else {
-        lane.append_tracked(Ordered { waits, start: None, end: None, follows_all: false }, L::append_no_work)
+        lane.append_to_backlog(
+            Ordered { waits, start: None, end: None, ends_after_earlier: false },
+            L::append_no_work,
+        )
     }
 }

@@ -2,11 +2,12 @@
 //!
 //! A command that goes behind another waits for it, however long that runs. So it goes behind only one that it waits
 //! for anyway, or into a lane that is idle. But to hear that a lane is idle costs half as much as a launch, so a lane
-//! is not asked about if its commands are each the same as one that has been seen to end at once.
+//! is not asked about if its commands are each like one that has been seen to end at once.
 
 use super::lane::Lane;
 use super::lanes::Lanes;
-use super::submission::{Likeness, Position};
+use super::likeness::{KnownShort, Likeness};
+use super::submission::Placement;
 use smallvec::SmallVec;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -20,7 +21,6 @@ const MOST_LANES: usize = 8;
 const SHORT: Duration = Duration::from_micros(100);
 /// A lane is asked about after this many short commands all the same, in case they have grown long.
 const MOST_UNASKED: u32 = 128;
-const REMEMBERED: usize = 64;
 
 #[derive(Clone, Copy, Default)]
 struct Use {
@@ -39,7 +39,7 @@ pub struct Spread {
     serial: u64,
     /// Every lane was busy at the last look, so it is not worth asking about them all again.
     is_saturated: bool,
-    short: [Option<Likeness>; REMEMBERED],
+    short: KnownShort,
 }
 
 pub enum Choice {
@@ -49,18 +49,18 @@ pub enum Choice {
 
 impl Spread {
     pub fn new() -> Self {
-        Self { uses: Default::default(), serial: 0, is_saturated: false, short: [None; REMEMBERED] }
+        Self { uses: Default::default(), serial: 0, is_saturated: false, short: KnownShort::new() }
     }
 
     #[inline]
     pub fn choose<L: Lanes>(
         &mut self,
         lanes: &[Arc<Lane<L>>],
-        awaited: impl Iterator<Item = Position>,
+        awaited: impl Iterator<Item = Placement>,
     ) -> Result<Choice> {
-        for position in awaited {
-            let index = lanes.iter().position(|lane| lane.id() == position.lane);
-            if let Some(index) = index.filter(|index| self.uses[*index].latest == position.serial) {
+        for placement in awaited {
+            let index = lanes.iter().position(|lane| lane.id() == placement.lane);
+            if let Some(index) = index.filter(|index| self.uses[*index].latest == placement.serial) {
                 return Ok(Choice::Lane(index));
             }
         }
@@ -97,7 +97,7 @@ impl Spread {
         match in_turn {
             Some(index) if lanes.len() == MOST_LANES => {
                 // What was short may be so no longer.
-                (self.is_saturated, self.short) = (true, [None; REMEMBERED]);
+                (self.is_saturated, self.short) = (true, KnownShort::new());
                 Ok(Choice::Lane(index))
             }
             _ => {
@@ -112,7 +112,7 @@ impl Spread {
         if let Some((likeness, enqueued)) = lane.on_trial.take()
             && enqueued.elapsed() < SHORT
         {
-            self.short[likeness.slot(REMEMBERED)] = Some(likeness);
+            self.short.add(likeness);
         }
         (lane.busy_since, lane.credit) = (self.serial + 1, MOST_UNASKED);
     }
@@ -123,7 +123,7 @@ impl Spread {
         self.serial += 1;
         let lane = &mut self.uses[index];
         lane.latest = self.serial;
-        if likeness.is_some_and(|likeness| self.short[likeness.slot(REMEMBERED)] == Some(likeness)) {
+        if likeness.is_some_and(|likeness| self.short.contains(likeness)) {
             (lane.credit, lane.on_trial) = (lane.credit.saturating_sub(1), None);
         } else {
             (lane.credit, lane.on_trial) = (0, likeness.map(|likeness| (likeness, Instant::now())));
@@ -140,11 +140,10 @@ impl Spread {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use std::hash::Hash;
 
     #[test]
     fn only_a_command_like_one_that_ended_at_once_leaves_its_lane_trusted() {
-        let [quick, slow, unseen] = [1, 2, 3].map(|number| Likeness::of(|hasher| number.hash(hasher)));
+        let [quick, slow, unseen] = [1, 2, 3].map(|number| Likeness::of(number, |_| {}));
         let mut spread = Spread::new();
         // An instant that lies ahead has no time elapsed.
         spread.uses[0].on_trial = Some((quick, Instant::now() + Duration::from_secs(1000)));

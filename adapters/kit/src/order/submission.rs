@@ -1,8 +1,7 @@
 //! What a schedule is told of a command, and what it tells back.
 
 use super::lanes::Lanes;
-use rustc_hash::FxHasher;
-use std::hash::Hasher;
+use super::likeness::Likeness;
 use std::sync::Arc;
 use ur_adapter::types::Command as CommandType;
 
@@ -28,35 +27,18 @@ impl Precedence {
 
 /// Which of a queue's lanes a command should go into.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Engine {
+pub enum LaneChoice {
     #[default]
     Any,
     /// The first lane, which is the one that the queue's native handle gives.
-    Native,
+    First,
     /// A lane of its own on the device's copy engine.
-    Copy,
-}
-
-/// A hash of all that decides how long a command takes, as far as we can know: commands with the same one are alike.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Likeness(u64);
-
-impl Likeness {
-    #[inline]
-    pub fn of(describe: impl FnOnce(&mut FxHasher)) -> Self {
-        let mut hasher = FxHasher::default();
-        describe(&mut hasher);
-        Self(hasher.finish())
-    }
-
-    pub(super) fn slot(self, slots: usize) -> usize {
-        self.0 as usize % slots
-    }
+    CopyEngine,
 }
 
 /// Where a command went. The default is no lane of ours.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Position {
+pub struct Placement {
     pub(super) lane: usize,
     /// Its number in its queue, if that spreads its commands.
     pub(super) serial: u64,
@@ -65,7 +47,7 @@ pub struct Position {
 /// A command's end, which later commands can wait for.
 pub struct End<L: Lanes> {
     pub signal: Arc<L::Signal>,
-    pub position: Position,
+    pub placement: Placement,
 }
 
 /// `W` iterates over the ends that the command waits for.
@@ -78,7 +60,7 @@ pub struct Submission<'a, L: Lanes, W> {
     /// Its turn must have an end, even if `end` is none.
     pub needs_end: bool,
     pub precedence: Precedence,
-    pub engine: Engine,
+    pub lane_choice: LaneChoice,
     pub likeness: Option<Likeness>,
     /// It must be given the signals of the commands that it follows, even where its lane keeps the order.
     pub names_its_waits: bool,

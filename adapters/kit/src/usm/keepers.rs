@@ -8,7 +8,7 @@ use ur_adapter::{Code, Result};
 
 pub(super) trait Keeper: Send + Sync {
     /// Gives back what no command uses. With `may_wait`, it first waits for the commands so far.
-    fn reclaim(&self, may_wait: bool);
+    fn reclaim(self: Arc<Self>, may_wait: bool);
 
     /// Whether the address lies in a block that it keeps.
     fn keeps(&self, address: usize) -> bool;
@@ -33,6 +33,7 @@ pub fn retrying<T>(allocate: impl Fn() -> Result<T>) -> Result<T> {
         Err(error)
             if [Code::ERROR_OUT_OF_DEVICE_MEMORY, Code::ERROR_OUT_OF_HOST_MEMORY].contains(&error.code) =>
         {
+            host_task::wait_briefly();
             for keeper in all() {
                 keeper.reclaim(host_task::may_wait());
             }

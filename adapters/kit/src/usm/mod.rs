@@ -31,6 +31,9 @@ pub trait Allocate: Commands + api::Usm + Objects<UsmPool = Pool<Self>> {
     /// How much freed memory a pool keeps, unless it is told otherwise.
     const LIMITS: Limits;
 
+    /// Giving a block back waits for all the device's work, even work that does not use it.
+    const FREE_WAITS_FOR_DEVICE: bool = false;
+
     fn heap(context: &Self::Context) -> &Heap<Self>;
 
     fn devices(context: &Self::Context) -> &[Ref<Self::Device>];
@@ -215,7 +218,8 @@ fn give_back<A: Allocate>(context: &A::Context, live: Live<A>, queue: Option<usi
 
 /// A key for the queue, if it runs its commands in order.
 fn in_order<A: Allocate>(queue: &Ref<A::Queue>) -> Option<usize> {
-    (!A::describe(queue).flags.contains(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE)).then(|| Ref::addr(queue))
+    (!A::describe(queue).flags.contains(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE))
+        .then(|| A::queue_key(queue))
 }
 
 pub fn enqueue_allocation<A: Allocate>(
@@ -250,8 +254,9 @@ pub fn enqueue_free<A: Allocate>(
     let live = remove::<A>(context, address)?;
     let marked = A::mark(queue, CommandType::ENQUEUE_USM_FREE_EXP, false, command);
     match marked {
-        Ok(()) => give_back(context, live, in_order::<A>(queue)),
-        Err(_) => drop(A::heap(context).live.write().insert(address, live)),
+        Ok(()) if !A::is_capturing(queue) => give_back(context, live, in_order::<A>(queue)),
+        // Each run of a graph uses the memory again, so after a captured free it stays until its context goes.
+        _ => drop(A::heap(context).live.write().insert(address, live)),
     }
     marked
 }

@@ -5,7 +5,7 @@ use super::cache::{Cache, Shelf};
 use super::keepers::{self, Keeper};
 use crate::fence::Fence;
 use crate::retired::Retired;
-use crate::{sweeper, workers};
+use crate::{host_task, sweeper, workers};
 use std::sync::Arc;
 use ur_adapter::{Address, Ref, WeakRef};
 
@@ -19,13 +19,18 @@ pub(super) struct Store<A: Allocate> {
     pub context: WeakRef<A::Context>,
 }
 
-/// Gives a store's surplus back when it is dropped.
-struct Trim<A: Allocate>(Arc<Store<A>>);
+/// Gives back what a store keeps beyond some bytes, or else beyond its limit, when it is dropped.
+struct Trim<A: Allocate>(Arc<Store<A>>, Option<usize>);
 
 impl<A: Allocate> Drop for Trim<A> {
     fn drop(&mut self) {
-        self.0.cache.trim(self.0.cache.max_total());
+        self.0.cache.trim(self.1.unwrap_or_else(|| self.0.cache.max_total()));
     }
+}
+
+/// False if a free on this thread could wait for a host task, which may be waiting for this thread.
+fn may_free_here<A: Allocate>() -> bool {
+    !(A::FREE_WAITS_FOR_DEVICE && host_task::any_of_callers_pending())
 }
 
 impl<A: Allocate> Store<A> {
@@ -50,17 +55,27 @@ impl<A: Allocate> Store<A> {
     /// A driver's free waits for the whole device, so even a block that nothing uses stays until the work so far has ended.
     #[cold]
     pub fn trim_surplus_when_idle(self: &Arc<Self>, context: &A::Context) {
-        self.retire(A::fence(context), Trim(self.clone()));
+        self.retire(A::fence(context), Trim(self.clone(), None));
     }
 
     /// Drops `object` once `fence` has passed, and keeps the context until then.
     pub fn retire(&self, fence: A::Fence, object: impl Send + 'static) {
         let context: Option<Ref<A::Context>> = self.context.upgrade();
-        sweeper::retire(&self.retired, fence, (object, context));
+        if may_free_here::<A>() && fence.has_passed() {
+            drop(object);
+        } else {
+            sweeper::drop_later(&self.retired, fence, (object, context));
+        }
     }
 
     /// Gives back all but `most_kept` bytes of what no command uses. With `may_wait`, no command so far uses any.
-    pub fn trim(&self, most_kept: usize, may_wait: bool) {
+    pub fn trim(self: &Arc<Self>, most_kept: usize, may_wait: bool) {
+        if !may_free_here::<A>() {
+            if let Some(context) = self.context.upgrade() {
+                self.retire(A::fence(&context), Trim(self.clone(), Some(most_kept)));
+            }
+            return;
+        }
         self.cache.trim(most_kept);
         let has_more =
             self.cache.bytes() > most_kept || self.cache.surplus_bytes() > 0 || self.retired.is_busy();
@@ -76,7 +91,7 @@ impl<A: Allocate> Store<A> {
 
     /// Drops the retired objects whose commands have ended.
     pub fn settle(&self) {
-        if !self.retired.is_busy() {
+        if !self.retired.is_busy() || !may_free_here::<A>() {
             return;
         }
         // A worker may be in the middle of a sweep itself.
@@ -92,8 +107,8 @@ impl<A: Allocate> Store<A> {
 }
 
 impl<A: Allocate> Keeper for Store<A> {
-    fn reclaim(&self, may_wait: bool) {
-        self.retired.sweep();
+    fn reclaim(self: Arc<Self>, may_wait: bool) {
+        self.settle();
         self.trim(0, may_wait);
     }
 

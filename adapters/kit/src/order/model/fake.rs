@@ -1,7 +1,7 @@
 //! A driver that only notes what each command waits for. A command ends when something waits for it, and not before.
 
 use crate::order::{
-    End, Engine, Lane, LaneSet, Lanes, Precedence, Progress, Schedule, Signal, Submission, Turn,
+    End, Lane, LaneChoice, LaneSet, Lanes, Precedence, Progress, Schedule, Signal, Submission, Turn,
 };
 use crate::sync::Mutex;
 use std::sync::{Arc, OnceLock};
@@ -160,10 +160,10 @@ impl<const TRACKS: bool> Rig<TRACKS> {
     }
 
     pub fn launch(&self) -> Id {
-        self.submit(Precedence::default(), Engine::Any)
+        self.submit(Precedence::default(), LaneChoice::Any)
     }
 
-    pub fn submit(&self, precedence: Precedence, engine: Engine) -> Id {
+    pub fn submit(&self, precedence: Precedence, lane_choice: LaneChoice) -> Id {
         let submission = Submission {
             waits: std::iter::empty::<&End<_>>(),
             also_after: &[],
@@ -171,7 +171,7 @@ impl<const TRACKS: bool> Rig<TRACKS> {
             end: None,
             needs_end: false,
             precedence,
-            engine,
+            lane_choice,
             likeness: None,
             names_its_waits: false,
             is_exclusive: false,

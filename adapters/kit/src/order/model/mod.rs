@@ -3,7 +3,7 @@
 
 mod fake;
 
-use super::{Engine, Precedence};
+use super::{LaneChoice, Precedence};
 use crate::fence::Fence;
 use crate::retired::Retired;
 use fake::{Device, Id, Rig, Shape};
@@ -65,7 +65,7 @@ fn a_fence_stands_for_the_command_before_it_while_another_thread_makes_one() {
 }
 
 #[test]
-fn a_finish_covers_earlier_commands_and_hides_no_later_one() {
+fn a_finish_ends_after_earlier_commands_and_hides_no_later_one() {
     fn test<const TRACKS: bool>(rig: Arc<Rig<TRACKS>>) {
         let first = rig.launch();
         let other = spawn(&rig, move |rig| {
@@ -84,10 +84,11 @@ fn a_finish_covers_earlier_commands_and_hides_no_later_one() {
 #[test]
 fn a_barrier_follows_all_before_it_and_holds_back_every_thread() {
     fn test<const TRACKS: bool>(rig: Arc<Rig<TRACKS>>) {
-        let before = [rig.launch(), rig.submit(Precedence::default(), Engine::Copy)];
-        let barrier = rig.submit(BARRIER, Engine::Any);
+        let before = [rig.launch(), rig.submit(Precedence::default(), LaneChoice::CopyEngine)];
+        let barrier = rig.submit(BARRIER, LaneChoice::Any);
         let other = spawn(&rig, Rig::launch);
-        let after = [rig.launch(), rig.submit(Precedence::default(), Engine::Copy), other.join().unwrap()];
+        let after =
+            [rig.launch(), rig.submit(Precedence::default(), LaneChoice::CopyEngine), other.join().unwrap()];
         assert!(before.iter().all(|id| rig.device.precedes(*id, barrier)));
         assert!(after.iter().all(|id| rig.device.precedes(barrier, *id)));
     }
@@ -99,8 +100,9 @@ fn an_in_order_queue_keeps_one_order_across_its_engines() {
     for shape in [IN_ORDER, IN_ORDER_BY_SIGNALS] {
         check(move || {
             let rig = Rig::<false>::new(shape);
-            let other = spawn(&rig, |rig| [rig.submit(Precedence::default(), Engine::Copy), rig.launch()]);
-            let own = [rig.launch(), rig.submit(Precedence::default(), Engine::Copy)];
+            let other =
+                spawn(&rig, |rig| [rig.submit(Precedence::default(), LaneChoice::CopyEngine), rig.launch()]);
+            let own = [rig.launch(), rig.submit(Precedence::default(), LaneChoice::CopyEngine)];
             let mut all = [own, other.join().unwrap()].concat();
             all.sort_unstable();
             assert!(all.windows(2).all(|pair| rig.device.precedes(pair[0], pair[1])));
