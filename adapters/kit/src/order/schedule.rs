@@ -119,7 +119,7 @@ impl<L: Lanes> Schedule<L> {
         let turn = Turn::new(&lane.driver, &waits, command.start, command.end.or(own_end.as_ref()));
         if is_barrier || command.is_exclusive {
             lane.append_unlocked(&turn, work)?;
-            state.note_appended(index, turn.end.filter(|_| is_barrier));
+            state.note_appended(index, turn.end, is_barrier);
             drop(state);
         } else {
             // The driver may block in a copy, or run the caller's code, so other threads go on meanwhile.
@@ -148,7 +148,7 @@ impl<L: Lanes> Schedule<L> {
         let end = command.end.or(own_end.as_ref());
         let ends_after_earlier = self.discipline == Discipline::InOrder || command.precedence.follows_all;
         lane.append_to_backlog(Ordered { waits, start: command.start, end, ends_after_earlier }, work)?;
-        state.note_appended(index, end.filter(|_| is_barrier));
+        state.note_appended(index, end, is_barrier);
         drop(state);
         if command.blocking
             && let Some(end) = end
@@ -257,12 +257,13 @@ impl<L: Lanes> Schedule<L> {
 }
 
 impl<L: Lanes> State<L> {
-    /// Notes that a command is in the lane at `index`. `barrier` is its end, if it holds later commands back.
+    /// Notes that a command is in the lane at `index`. A barrier always has an end.
     #[inline]
-    fn note_appended(&mut self, index: usize, barrier: Option<&Arc<L::Signal>>) {
+    fn note_appended(&mut self, index: usize, end: Option<&Arc<L::Signal>>, is_barrier: bool) {
         self.latest = index;
-        if let Some(barrier) = barrier {
-            (self.barrier, self.past_barrier) = (Some(barrier.clone()), 1 << index);
+        if is_barrier {
+            self.barrier = end.cloned();
+            self.past_barrier = 1 << index;
         }
     }
 

@@ -65,7 +65,7 @@ fn a_fence_stands_for_the_command_before_it_while_another_thread_makes_one() {
 }
 
 #[test]
-fn a_finish_ends_after_earlier_commands_and_hides_no_later_one() {
+fn a_finish_covers_earlier_commands_and_hides_no_later_one() {
     fn test<const TRACKS: bool>(rig: Arc<Rig<TRACKS>>) {
         let first = rig.launch();
         let other = spawn(&rig, move |rig| {
