@@ -44,11 +44,13 @@ functions:
     safety: The arguments are those that the kernel declares, and all the memory that it touches over this range stays valid, and free of races, until it has run.
     params: { hCommandBuffer: exp_command_buffer, hKernel: kernel }
     with: [launch_range, kernel_alternatives, recorded_command]
+    stores: true
   CommandBufferAppendKernelLaunchWithArgsExp:
     doc: Records a launch with the arguments given here, which are copied.
     safety: The arguments are those that the kernel declares, and all the memory that it touches over this range stays valid, and free of races, until it has run.
     params: { hCommandBuffer: exp_command_buffer, hKernel: kernel }
     with: [launch_range, kernel_args, kernel_alternatives, recorded_command]
+    stores: true
 
   CommandBufferAppendUSMMemcpyExp:
     doc: Records a copy between two ranges of memory, which must not overlap.
@@ -60,6 +62,7 @@ functions:
     with: [recorded_command]
     rules:
       INVALID_SIZE: size == 0
+    stores: true
   CommandBufferAppendUSMFillExp:
     doc: Records a fill of memory with copies of a pattern. The pattern is read now.
     params:
@@ -71,6 +74,7 @@ functions:
     with: [recorded_command]
     rules:
       INVALID_SIZE: [patternSize == 0, size == 0, size % patternSize != 0]
+    stores: true
   CommandBufferAppendUSMPrefetchExp:
     doc: Records a hint to move shared memory ahead of its use.
     params:
@@ -81,6 +85,7 @@ functions:
     with: [recorded_command]
     rules:
       INVALID_SIZE: size == 0
+    stores: true
   CommandBufferAppendUSMAdviseExp:
     doc: Records advice on how memory will be used.
     params:
@@ -91,6 +96,7 @@ functions:
     with: [recorded_command]
     rules:
       INVALID_SIZE: size == 0
+    stores: true
 
   CommandBufferAppendMemBufferCopyExp:
     doc: Records a copy from one buffer to another.
@@ -102,6 +108,7 @@ functions:
       dstOffset: usize
       size: { type: usize, doc: Bytes to copy. }
     with: [recorded_command]
+    stores: true
   CommandBufferAppendMemBufferWriteExp:
     doc: Records a copy into a buffer from host memory, which is read at each run.
     params:
@@ -111,6 +118,7 @@ functions:
       size: { type: usize, doc: Bytes to copy. }
       pSrc: { type: const address, extent: size }
     with: [recorded_command]
+    stores: true
   CommandBufferAppendMemBufferReadExp:
     doc: Records a copy from a buffer into host memory.
     params:
@@ -120,6 +128,7 @@ functions:
       size: { type: usize, doc: Bytes to copy. }
       pDst: { type: address, extent: size }
     with: [recorded_command]
+    stores: true
   CommandBufferAppendMemBufferCopyRectExp:
     doc: Records a copy of a box from one buffer to another. Widths and x offsets are in bytes.
     params:
@@ -134,6 +143,7 @@ functions:
       dstRowPitch: { type: usize, doc: Bytes between the target's rows; 0 for the region's width. }
       dstSlicePitch: { type: usize, doc: Bytes between the target's slices; 0 if they are packed. }
     with: [recorded_command]
+    stores: true
   CommandBufferAppendMemBufferWriteRectExp:
     doc: Records a copy of a box into a buffer from host memory, which is read at each run.
     params:
@@ -142,6 +152,7 @@ functions:
       buffer_and_host_box: group
       pSrc: { type: address, written: false, extent: "rect_end(hostOffset, region, hostRowPitch, hostSlicePitch)" }
     with: [recorded_command]
+    stores: true
   CommandBufferAppendMemBufferReadRectExp:
     doc: Records a copy of a box from a buffer into host memory.
     params:
@@ -150,6 +161,7 @@ functions:
       buffer_and_host_box: group
       pDst: { type: address, extent: "rect_end(hostOffset, region, hostRowPitch, hostSlicePitch)" }
     with: [recorded_command]
+    stores: true
   CommandBufferAppendMemBufferFillExp:
     doc: Records a fill of part of a buffer with copies of a pattern. The pattern is read now.
     params:
@@ -162,3 +174,4 @@ functions:
     with: [recorded_command]
     rules:
       INVALID_SIZE: [patternSize == 0, size % patternSize != 0]
+    stores: true

@@ -86,6 +86,7 @@ functions:
     errors:
       INVALID_COMMAND_BUFFER_COMMAND_HANDLE_EXP: A command is not a launch of this buffer.
       INVALID_VALUE: A new kernel was not recorded as an alternative, or new dimensions come without a range.
+    stores: true
   CommandBufferUpdateSignalEventExp:
     doc: Gives a fresh event for the next run of a command that was recorded with one.
     params:

@@ -107,3 +107,4 @@ functions:
       pSyncPoint: { type: exp_command_buffer_sync_point, dir: out, optional: true }
     rules:
       INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP: (pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)
+    stores: true

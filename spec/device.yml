@@ -157,3 +157,4 @@ functions:
   DeviceWaitExp:
     doc: Blocks until every queue on the device has run dry.
     params: { hDevice: device }
+    waits: true

@@ -61,6 +61,7 @@ functions:
       pDst: { type: address, extent: size }
     with: [command]
     trace: { device: memcpy, bytes: size, from: hBuffer, to: pDst }
+    waits: blockingRead
   EnqueueMemBufferWrite:
     doc: Copies host memory into part of a buffer.
     params:
@@ -72,6 +73,7 @@ functions:
       pSrc: { type: const address, extent: size }
     with: [command]
     trace: { device: memcpy, bytes: size, from: pSrc, to: hBuffer }
+    waits: blockingWrite
   EnqueueMemBufferCopy:
     doc: Copies bytes from one buffer to another, or within one if the ranges do not overlap.
     params:
@@ -94,6 +96,7 @@ functions:
       pDst: { type: address, extent: "rect_end(hostOrigin, region, hostRowPitch, hostSlicePitch)" }
     with: [command]
     trace: { device: memcpy, bytes: region.width * region.height * region.depth, from: hBuffer, to: pDst }
+    waits: blockingRead
   EnqueueMemBufferWriteRect:
     doc: Copies a box from host memory into a buffer.
     params:
@@ -104,6 +107,7 @@ functions:
       pSrc: { type: address, written: false, extent: "rect_end(hostOrigin, region, hostRowPitch, hostSlicePitch)" }
     with: [command]
     trace: { device: memcpy, bytes: region.width * region.height * region.depth, from: pSrc, to: hBuffer }
+    waits: blockingWrite
   EnqueueMemBufferCopyRect:
     doc: Copies a box from one buffer to another.
     params:
@@ -140,6 +144,7 @@ functions:
       command: group
       ppRetMap: { type: address, dir: out, doc: Receives the host's address of the first byte. }
     trace: { device: other, bytes: size }
+    waits: blockingMap
   EnqueueMemUnmap:
     doc: Ends a mapping, and makes what the host wrote to it part of the buffer.
     params:

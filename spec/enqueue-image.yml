@@ -33,6 +33,7 @@ functions:
         extent: image_box_end(answer(hImage, image_info.ELEMENT_SIZE), answer(hImage, image_info.HEIGHT), region, rowPitch, slicePitch)
     with: [command]
     trace: { device: memcpy, from: hImage, to: pDst }
+    waits: blockingRead
   EnqueueMemImageWrite:
     doc: Copies a box of pixels from host memory into an image.
     params:
@@ -46,6 +47,7 @@ functions:
         extent: image_box_end(answer(hImage, image_info.ELEMENT_SIZE), answer(hImage, image_info.HEIGHT), region, rowPitch, slicePitch)
     with: [command]
     trace: { device: memcpy, from: pSrc, to: hImage }
+    waits: blockingWrite
   EnqueueMemImageCopy:
     doc: Copies a box of pixels between two images of the same format.
     params:

@@ -16,6 +16,7 @@ functions:
     errors:
       INVALID_VALUE: No variable has the name, or the bytes run past its end.
     trace: { device: memcpy, bytes: count, from: pSrc }
+    waits: blockingWrite
   EnqueueDeviceGlobalVariableRead:
     doc: Copies bytes out of a program's variable on the queue's device.
     params:
@@ -30,6 +31,7 @@ functions:
     errors:
       INVALID_VALUE: No variable has the name, or the bytes run past its end.
     trace: { device: memcpy, bytes: count, to: pDst }
+    waits: blockingRead
 
   EnqueueReadHostPipe:
     doc: Takes bytes from a pipe that a program's kernels write.
@@ -42,6 +44,7 @@ functions:
       size: { type: usize, doc: Bytes to take. }
     with: [command]
     trace: { device: memcpy, bytes: size, to: pDst }
+    waits: blocking
   EnqueueWriteHostPipe:
     doc: Puts bytes into a pipe that a program's kernels read.
     params:
@@ -53,3 +56,4 @@ functions:
       size: { type: usize, doc: Bytes to put. }
     with: [command]
     trace: { device: memcpy, bytes: size, from: pSrc }
+    waits: blocking

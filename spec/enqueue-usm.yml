@@ -21,6 +21,7 @@ functions:
     rules:
       INVALID_SIZE: size == 0
     trace: { device: memcpy, bytes: size, from: pSrc, to: pDst }
+    waits: blocking
   EnqueueUSMMemcpy2D:
     doc: Copies rows of bytes, and leaves the gaps between them as they are.
     params:
@@ -36,6 +37,7 @@ functions:
     rules:
       INVALID_SIZE: [srcPitch == 0, dstPitch == 0, srcPitch < width, dstPitch < width, height == 0]
     trace: { device: memcpy, bytes: width * height, from: pSrc, to: pDst }
+    waits: blocking
 
   EnqueueUSMFill:
     doc: Fills memory with copies of a pattern of any size. The pattern is read now.

@@ -103,6 +103,7 @@ functions:
     with: [command]
     rules:
       INVALID_NULL_POINTER: phEvent == null
+    waits: blocking
   EnqueueHostTaskExp:
     doc: Calls a function on the host in its turn. What follows the command waits for it to return.
     params:

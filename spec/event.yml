@@ -42,11 +42,11 @@ enums:
   event_status:
     doc: How far a command has got.
     values:
-      COMPLETE: { value: 0, doc: "It has ended, and its results can be seen." }
+      COMPLETE: { value: 0, role: ended, doc: "It has ended, and its results can be seen." }
       RUNNING: { value: 1, doc: The device has started it. }
       SUBMITTED: { value: 2, doc: "The device has it, and may not have started." }
       QUEUED: { value: 3, doc: It has not been handed to the device. }
-      ERROR: { value: 4, doc: It was cut short. }
+      ERROR: { value: 4, role: ended, doc: It was cut short. }
   execution_info:
     doc: The step in a command's life at which a callback runs.
     values:
@@ -60,7 +60,7 @@ enums:
       COMMAND_QUEUE: { value: 0, type: queue, nullable: true, doc: The queue that runs its command. }
       CONTEXT: { value: 1, type: context, doc: The context that it was made in. }
       COMMAND_TYPE: { value: 2, type: command, doc: The kind of its command. }
-      COMMAND_EXECUTION_STATUS: { value: 3, type: event_status, doc: How far its command has got. }
+      COMMAND_EXECUTION_STATUS: { value: 3, type: event_status, role: ended, doc: How far its command has got. }
       REFERENCE_COUNT: { value: 4, type: u32, role: reference_count, doc: References that callers hold. }
   profiling_info:
     doc: Times in a command's life, in nanoseconds on the device's clock. None is earlier than the one above it.
@@ -109,6 +109,7 @@ functions:
       INVALID_VALUE: numEvents == 0
     errors:
       IN_EVENT_LIST_EXEC_STATUS: One of the commands failed.
+    waits: true
   EventRetain:
     doc: Keeps an event alive until a matching release.
     params:
@@ -137,6 +138,7 @@ functions:
       INVALID_NULL_POINTER: Neither the time nor its size is asked for.
       INVALID_SIZE: The answer does not fit, and nothing was written.
       UNSUPPORTED_ENUMERATION: The adapter does not answer this query.
+    waits: true
   EventSetCallback:
     doc: Has a function called once, when the command reaches a step, or soon if it already has.
     params:

@@ -94,6 +94,7 @@ functions:
       phExecGraph: { type: exp_executable_graph, dir: out, owns: new }
     errors:
       INVALID_ARGUMENT: The graph has no command.
+    stores: true
   EnqueueGraphExp:
     doc: Replays an executable graph as one command.
     safety: All the memory that its commands use is still valid, and free of races, until this run has ended.

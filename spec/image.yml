@@ -148,6 +148,7 @@ functions:
     errors:
       INVALID_IMAGE_SIZE: It is larger than a device allows.
       UNSUPPORTED_IMAGE_FORMAT: A device cannot store pixels in this way.
+    stores: flags has USE_HOST_POINTER
   MemImageGetInfo:
     doc: Answers one query about an image's format or size.
     params: { hMemory: mem, propName: image_info }

@@ -49,6 +49,7 @@ functions:
     params:
       hContext: context
       pMem: { type: address, owns: release }
+    waits: true
 
   IPCGetPhysMemHandleExp:
     doc: Gives a token by which another process can open physical memory.

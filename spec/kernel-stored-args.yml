@@ -89,6 +89,8 @@ functions:
       stored_arg: group
       pProperties: { type: ref kernel_arg_pointer_properties, optional: true }
       pArgValue: { type: const address, optional: true, doc: "The address itself, not where it is stored." }
+    stores: true
+    stores_at: argIndex
   KernelSetArgSampler:
     doc: Stores a sampler as an argument.
     safety: No other thread uses the kernel meanwhile.
@@ -107,6 +109,8 @@ functions:
       stored_arg: group
       pProperties: { type: ref kernel_arg_mem_obj_properties, optional: true }
       hArgValue: { type: mem, optional: true, doc: Null passes a null pointer. }
+    stores: true
+    stores_at: argIndex
 
   EnqueueKernelLaunch:
     doc: Runs a kernel over a range, with the arguments that it has stored.

@@ -76,6 +76,7 @@ functions:
       INVALID_HOST_PTR:
         - pProperties == null and flags has USE_HOST_POINTER | ALLOC_COPY_HOST_POINTER
         - (pProperties.pHost != null) != (flags has USE_HOST_POINTER | ALLOC_COPY_HOST_POINTER)
+    stores: flags has USE_HOST_POINTER
   MemBufferPartition:
     doc: Makes a buffer that shares part of another's storage.
     params:
@@ -89,6 +90,7 @@ functions:
     errors:
       INVALID_BUFFER_SIZE: The region runs past the end of the parent.
       INVALID_VALUE: The flags ask for access that the parent does not allow.
+    stores: true
   MemRetain:
     doc: Keeps a buffer or an image alive until a matching release.
     params:

@@ -185,26 +185,32 @@ functions:
     doc: Compiles and links a program in place, for every device of the context.
     params: { hContext: context, hProgram: program }
     with: [compiler_options]
+    waits: true
   ProgramCompile:
     doc: Compiles a program in place into an object for `urProgramLink`, for every device of the context.
     params: { hContext: context, hProgram: program }
     with: [compiler_options]
+    waits: true
   ProgramLink:
     doc: Joins compiled programs into a new executable, for every device of the context.
     params: { hContext: context }
     with: [link_inputs, link_result]
+    waits: true
   ProgramBuildExp:
     doc: Compiles and links a program in place, for the given devices only.
     params: { hProgram: program, target_devices: group, flags: exp_program_flags }
     with: [compiler_options]
+    waits: true
   ProgramCompileExp:
     doc: Compiles a program in place into an object for `urProgramLinkExp`, for the given devices only.
     params: { hProgram: program, target_devices: group, flags: exp_program_flags }
     with: [compiler_options]
+    waits: true
   ProgramLinkExp:
     doc: Joins compiled programs into a new executable, for the given devices only.
     params: { hContext: context, target_devices: group, flags: exp_program_flags }
     with: [link_inputs, link_result]
+    waits: true
   ProgramDynamicLinkExp:
     doc: Binds the open imports of built programs to one another's exports, in place.
     params: { hContext: context }

@@ -31,7 +31,7 @@ enums:
       FLAGS: { value: 3, type: queue_flags, doc: The flags that it was made with. }
       REFERENCE_COUNT: { value: 4, type: u32, role: reference_count, doc: References that callers hold. }
       SIZE: { value: 5, type: u32, doc: The bytes that an ON_DEVICE queue holds. }
-      EMPTY: { value: 6, type: boolean, optional: true, doc: Whether all its commands have completed. }
+      EMPTY: { value: 6, type: boolean, optional: true, role: ended, doc: Whether all its commands have completed. }
 
 structs:
   queue_properties:
@@ -84,6 +84,7 @@ functions:
     doc: Gives back a reference. Commands that were enqueued still run after the last one.
     params:
       hQueue: { type: queue, owns: release }
+    waits: true
   QueueGetInfo:
     doc: Answers one query about a queue.
     params: { hQueue: queue, propName: queue_info }
@@ -91,6 +92,7 @@ functions:
   QueueFinish:
     doc: Waits until every command enqueued so far has completed.
     params: { hQueue: queue }
+    waits: true
   QueueFlush:
     doc: Hands every command enqueued so far to the device, without waiting for any.
     params: { hQueue: queue }

@@ -94,6 +94,7 @@ functions:
       hContext: context
       pPoolDesc: mut usm_pool_desc
       ppPool: { type: usm_pool, dir: out, owns: new }
+    stores: true
   USMPoolRetain:
     doc: Keeps a pool alive until a matching release.
     params:
@@ -114,6 +115,7 @@ functions:
       hDevice: device
       pPoolDesc: mut usm_pool_desc
       pPool: { type: usm_pool, dir: out, owns: new }
+    stores: true
   USMPoolDestroyExp:
     doc: Ends a pool that `urUSMPoolCreateExp` made.
     params:
@@ -162,6 +164,7 @@ functions:
       hDevice: device
       hPool: usm_pool
       minBytesToKeep: { type: usize, doc: It stops before the pool holds fewer bytes than this. }
+    waits: true
 
   EnqueueUSMDeviceAllocExp:
     doc: Allocates device memory in the queue's order, so that it can reuse what earlier commands free.

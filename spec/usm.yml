@@ -146,6 +146,7 @@ functions:
       size: { type: usize, doc: Bytes to copy. }
     rules:
       INVALID_SIZE: size == 0
+    waits: true
   USMImportExp:
     doc: Pins ordinary host memory, so that copies to and from it are faster.
     params:
@@ -155,6 +156,7 @@ functions:
   USMReleaseExp:
     doc: Unpins memory that `urUSMImportExp` pinned. The memory is still the caller's.
     params: { hContext: context, pMem: { type: address, written: false } }
+    waits: true
   USMHostAllocRegisterExp:
     doc: Lets devices use the caller's memory as host USM. It must stay mapped until it is unregistered.
     params:
@@ -169,3 +171,4 @@ functions:
     params: { hContext: context, pHostMem: address }
     errors:
       INVALID_VALUE: No registered range starts here.
+    waits: true

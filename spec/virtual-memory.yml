@@ -84,6 +84,7 @@ functions:
     doc: Takes the memory from behind a mapped range, which stays reserved and can be mapped again.
     params: { hContext: context }
     with: [virtual_range]
+    waits: true
   VirtualMemSetAccess:
     doc: Changes what devices may do with a mapped range.
     params: { hContext: context, virtual_range: group, flags: virtual_mem_access_flags }

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from programs import INTERRUPT, run
 
 import ur
 
@@ -94,3 +95,54 @@ def test_an_array_must_hold_the_pixels_that_the_adapter_writes(gpu_queue, desc, 
         gpu_queue.enqueue_mem_image_read(image, True, *box, array[: size - 1])
     gpu_queue.enqueue_mem_image_read(image, True, *box, array[:size])
     assert array.nonzero()[0][-1] == size - 1
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "queue.finish()",
+        "ur.Event.wait([event])",
+        "queue.enqueue_usm_memcpy(True, bytearray(8), memory.address, 8)",
+        "del over_host",
+        "del spare",
+    ],
+)
+@pytest.mark.usefixtures("gpu_queue")
+def test_ctrl_c_ends_a_wait_for_the_gpu(call):
+    objects = """
+        memory, spare = ur.Memory.from_array(queue, np.ones(8, np.uint8)), ur.Memory(queue, 8, np.uint8)
+        over_host = ur.Mem.buffer_create(
+            context, ur.MemFlags.USE_HOST_POINTER, 4096, properties=ur.BufferProperties(host=np.zeros(512))
+        )
+        event = hold_back()
+    """
+    output, _ = run(objects, INTERRUPT.format(call=call), "print(memory.to_numpy().sum())", backend="CUDA")
+    assert output == "interrupted\n8\n"
+
+
+@pytest.mark.usefixtures("gpu_queue")
+def test_a_gpu_program_may_drop_its_arrays_and_end_with_copies_in_flight():
+    program = """
+        memory, copied = ur.Memory(queue, 1 << 26, np.uint8), np.zeros(1 << 26, np.uint8)
+        queue.enqueue_host_task_exp(lambda: time.sleep(0.1))
+        queue.enqueue_usm_memcpy(False, memory.address, np.ones(1 << 26, np.uint8), 1 << 26)
+        print(memory.to_numpy().min())
+        queue.enqueue_host_task_exp(lambda: time.sleep(0.1))
+        queue.enqueue_usm_memcpy(False, copied, memory.address, 1 << 26)
+    """
+    assert run(program, backend="CUDA") == ("1\n", "")
+
+
+@pytest.mark.usefixtures("gpu_queue")
+def test_a_child_that_is_forked_with_gpu_work_in_flight_exits():
+    program = """
+        memory = ur.Memory(queue, 8, np.uint8)
+        hold_back()
+        if (child := os.fork()) == 0:
+            signal.alarm(10)
+            del memory
+            sys.exit(7)
+        print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]))
+        gate.set()
+    """
+    assert run(program, backend="CUDA")[0] == "7\n"

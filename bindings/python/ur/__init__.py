@@ -2,6 +2,7 @@
 
 from ur_api import *  # noqa: F403
 
+from . import _capture  # noqa: F401
 from ._launch import Local as Local
 from ._launch import launch as launch
 from ._loader import devices as devices

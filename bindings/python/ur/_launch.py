@@ -12,7 +12,6 @@ from ur_api import (
     Code,
     Error,
     Event,
-    ExecutionInfo,
     ExpKernelArgMemObjTuple,
     ExpKernelArgProperties,
     Kernel,
@@ -45,7 +44,7 @@ def _argument(value: object, index: int) -> ExpKernelArgProperties:
         case Memory():
             if value._is_swapped:
                 raise ValueError(f"the byte order of its {value.dtype} is not this machine's")
-            return ExpKernelArgProperties.pointer(_POINTER_SIZE, pointer=value.address, index=index)
+            return ExpKernelArgProperties.pointer(_POINTER_SIZE, pointer=value._memory_owner, index=index)
         case Local():
             return ExpKernelArgProperties.local(value.size, index=index)
         case Mem():
@@ -110,13 +109,6 @@ def _sizes(size: int | Sequence[int]) -> Sequence[int]:
     return (size,) if isinstance(size, int | np.integer) else size
 
 
-def _is_capturing(queue: Queue) -> bool:
-    try:
-        return queue.is_graph_capture_enabled_exp()
-    except Error:
-        return False
-
-
 def launch(
     queue: Queue,
     kernel: Kernel,
@@ -129,7 +121,7 @@ def launch(
 
     A NumPy scalar or `bytes` is passed by value. `Memory`, any array that speaks DLPack, and `None` are passed as
     addresses. The arguments must be those that the kernel declares, and another library's array must be ready.
-    They are kept alive until the kernel has run, unless it is only captured into a graph.
+    They are kept alive until the kernel has run.
 
     An array in another machine's byte order is refused. So is a value that is larger than its parameter, where
     the adapter knows the sizes.
@@ -140,15 +132,10 @@ def launch(
         parameter_sizes = _ask_parameter_sizes(kernel)
     if parameter_sizes:
         _refuse_larger(args, parameter_sizes)
-    event = queue.enqueue_kernel_launch_with_args_exp(
+    return queue.enqueue_kernel_launch_with_args_exp(
         kernel,
         _sizes(size),
         local_work_size=_sizes(group_size),
         args=arguments,
         event_wait_list=wait_for,
     )
-    # Memory of this queue waits for it before it is freed.
-    arrays = [it for it in args if hasattr(it, "__dlpack_device__") and getattr(it, "queue", None) != queue]
-    if arrays and not _is_capturing(queue):
-        event.set_callback(ExecutionInfo.COMPLETE, lambda *_: arrays.clear())
-    return event

@@ -1,35 +1,46 @@
 """USM memory as an array that frees itself and speaks DLPack."""
 
+import contextlib
 import copy
 import enum
 import math
-import threading
-import weakref
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ur_api import Context, Queue, UsmType, _native
+from ur_api import Context, Error, Queue, UsmType, _native
 
 from . import _dlpack, _layout
 
 
-def _free(queue: Queue, context: Context, address: int) -> None:
-    # The queue may be waiting for the host task that this is in.
-    if _native.is_in_callback():
-        threading.Thread(target=_free, args=(queue, context, address), daemon=False).start()
-    else:
-        queue.finish()
-        context.usm_free(address)
+class _Allocation:
+    """An address, which is freed once its `Memory` and the commands that were given it are gone."""
+
+    __slots__ = ("_address", "_free")
+
+    def __init__(self, context: Context, address: int) -> None:
+        self._address = address
+        self._free = _native.Destructor(_native.Context_usm_free, context, address)
+
+    def __index__(self) -> int:
+        return self._address
+
+
+# It takes `may_wait` as an argument, since at exit this module's names may be gone.
+def _finish(queue: Queue, _freed_afterwards: _Allocation, may_wait: Callable[[], bool] = _native.may_wait) -> None:
+    if may_wait():
+        # It fails in a forked child and on a lost device, where no command is left to wait for.
+        with contextlib.suppress(Error):
+            queue.finish()
 
 
 class Memory:
     """A contiguous array in USM, whose items start with no particular values.
 
     `torch.from_dlpack`, `cupy.from_dlpack` and `numpy.from_dlpack` share it without a copy. Sharing, copying and
-    freeing it first wait for all that is in its queue.
+    collecting it first wait for all that is in its queue.
     """
 
     def __init__(
@@ -54,8 +65,8 @@ class Memory:
                 self.address = context.usm_host_alloc(size)
             case _:
                 raise ValueError(f"{kind!r} is not a kind of memory")
-        # At exit another library may still share it, and the process frees it anyway.
-        weakref.finalize(self, _free, self.queue, context, self.address).atexit = False
+        self._memory_owner = _Allocation(context, self.address)
+        self._finish = _native.Destructor(_finish, self.queue, self._memory_owner)
 
     @classmethod
     def from_array(cls, queue: Queue, array: ArrayLike, kind: UsmType = UsmType.DEVICE) -> Self:
@@ -68,12 +79,12 @@ class Memory:
     def write(self, array: ArrayLike) -> None:
         """Copies `array` in, as assigning to all of a NumPy array would. It warns of a value that is cut to fit."""
         items = np.broadcast_to(_layout.converted(array, self.dtype), self.shape)
-        self._copy(self.address, np.ascontiguousarray(items))
+        self._copy(self._memory_owner, np.ascontiguousarray(items))
 
     def to_numpy(self) -> NDArray[Any]:
         """A copy on the host."""
         items = np.empty(self.shape, self.dtype)
-        self._copy(items, self.address)
+        self._copy(items, self._memory_owner)
         return items
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
@@ -84,13 +95,13 @@ class Memory:
     def __copy__(self) -> Self:
         """New memory with the same items, as for a NumPy array."""
         other = type(self)(self.queue, self.shape, self.dtype, self.kind)
-        self._copy(other.address, self.address)
+        self._copy(other._memory_owner, self._memory_owner)
         return other
 
     def __deepcopy__(self, _: object) -> Self:
         return self.__copy__()
 
-    def _copy(self, to: int | NDArray[Any], source: int | NDArray[Any]) -> None:
+    def _copy(self, to: _Allocation | NDArray[Any], source: _Allocation | NDArray[Any]) -> None:
         # The queue may be out of order.
         self.queue.finish()
         if self.nbytes:

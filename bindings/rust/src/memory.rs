@@ -5,7 +5,8 @@ use bytemuck::Pod;
 use std::ffi::c_void;
 use std::marker::PhantomData;
 
-/// An array on a queue's device. Copies and dropping wait for all that is in that queue.
+/// An array on a queue's device. Copies wait for all that is in that queue. So does dropping it, except in a
+/// callback or a host task.
 #[derive(Debug)]
 pub struct Memory<T> {
     queue: Queue,
@@ -106,10 +107,12 @@ impl<T: Pod> Memory<T> {
 
 impl<T> Drop for Memory<T> {
     fn drop(&mut self) {
-        // If the queue cannot finish, a command may still use the memory.
-        if self.queue.finish().is_ok() {
-            // SAFETY: it came from this context, and the queue is done with it.
-            let _ = unsafe { self.context.usm_free(self.start) };
+        // Unsafe code may count on this wait, to end a command's use of other memory. But the queue may be waiting
+        // for a callback. The wait fails in a forked child and on a lost device, where no command is left.
+        if !ur_api::is_in_callback() {
+            let _ = self.queue.finish();
         }
+        // SAFETY: it came from this context, which frees it after the commands that have been enqueued.
+        let _ = unsafe { self.context.usm_free(self.start) };
     }
 }

@@ -1,7 +1,7 @@
 //! The parts that generated code plays itself need the shapes that it expects.
 
 use crate::diagnostic::Diagnostics;
-use crate::model::{Api, Direction, Function, Member, Role, Type};
+use crate::model::{Api, Direction, Function, Member, Primitive, Role, Type};
 
 pub fn check(api: &Api, diagnostics: &mut Diagnostics) {
     for function in api.functions.iter().filter(|function| function.role == Some(Role::LastError)) {
@@ -15,6 +15,16 @@ pub fn check(api: &Api, diagnostics: &mut Diagnostics) {
                 format!("`{}` is a reference count, so its `type` must be an integer", value.item.name);
             diagnostics.error("invalid-role", value.item.span, message);
         }
+        if value.role == Some(Role::Ended) && value.answer.as_ref().is_some_and(|ty| !can_say_ended(api, ty))
+        {
+            let message = format!(
+                "`{}` tells whether work has ended, and no answer of its type says so",
+                value.item.name
+            );
+            diagnostics
+                .error("invalid-role", value.item.span, message)
+                .help("its `type` is a truth, or an enum in which some values have `role: ended`");
+        }
         if value.nullable && value.answer.as_ref().and_then(|ty| api.handle_kind(ty)).is_none() {
             let message = "`nullable` is only for a query that is answered with a handle";
             diagnostics.error("misplaced-key", value.item.span, message);
@@ -27,6 +37,16 @@ pub fn check(api: &Api, diagnostics: &mut Diagnostics) {
     }
     for members in super::member_lists(api) {
         once(members.list, "data_of", |member| member.data_of.as_ref(), diagnostics);
+    }
+}
+
+fn can_say_ended(api: &Api, answer: &Type) -> bool {
+    match api.unaliased(answer) {
+        Type::Primitive(kind) => matches!(kind, Primitive::Bool | Primitive::Bool8),
+        Type::Named(id) => {
+            api[*id].as_enum().is_some_and(|it| it.values.iter().any(|value| value.role == Some(Role::Ended)))
+        }
+        _ => false,
     }
 }
 

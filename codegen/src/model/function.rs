@@ -23,6 +23,9 @@ pub struct Function {
     /// Results whose cause only the implementation can see.
     pub errors: Vec<(EnumeratorId, String)>,
     pub device_work: Option<DeviceWork>,
+    /// When it may take long to return.
+    pub waits: Option<Expr>,
+    pub storing: Option<Storing>,
     /// Its index in [`Api::tables`]. Without one, an adapter's function is found by id.
     pub table: Option<usize>,
 }
@@ -41,6 +44,14 @@ pub struct Rule {
     /// The condition as the spec writes it.
     pub text: String,
     pub span: Span,
+}
+
+/// How the memory that a function is given goes on being used: by the handle that it makes, or else by its first one.
+#[derive(Debug, Clone)]
+pub struct Storing {
+    pub condition: Expr,
+    /// A later call with the same number replaces it.
+    pub place: Option<Expr>,
 }
 
 /// What a function makes a device do.

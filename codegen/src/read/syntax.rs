@@ -282,6 +282,12 @@ records! {
         pub errors: Map<Text>,
         /// Marks device work: `device` gives its kind, and each other key names an expression.
         pub trace: Map<Text>,
+        /// The condition under which it may take long to return.
+        pub waits: Option<Text>,
+        /// The condition under which the memory that it is given is still used after the call.
+        pub stores: Option<Text>,
+        /// The place that it stores in, where that replaces what an earlier call stored.
+        pub stores_at: Option<Text>,
         pub deprecated: Option<Text>,
     }
 
@@ -384,4 +390,6 @@ pub enum Role {
     ReferenceCount,
     /// The function that gives the calling thread's last error.
     LastError,
+    /// The query that tells whether a handle's work has ended, and each answer that says so.
+    Ended,
 }

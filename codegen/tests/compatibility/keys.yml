@@ -144,6 +144,9 @@ function:
   pots.functions.PotFire.rules: *rules
   pots.functions.PotFire.errors: *errors
   pots.functions.PotFire.trace: [{ device: kernel }, { device: other }]
+  pots.functions.PotFire.waits: ["true", fuel > 1]
+  pots.functions.PotFire.stores: ["true", fuel > 1]
+  pots.functions.PotStack.stores_at: [shelf, shelf + 1]
 member:
   pots.functions.PotFill.params.count.doc: *docs
   pots.functions.PotFill.params.pMemory.type: [address, opaque]

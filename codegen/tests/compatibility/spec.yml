@@ -101,6 +101,7 @@ pots:
         pSize: { type: usize, dir: out, optional: true, total_of: pValue }
     PotFire: { params: { hPot: pot, heat: heat, fuel: u32 }, with: [firing, timing] }
     PotCount: {}
+    PotStack: { params: { hPot: pot, shelf: u32 }, stores: "true" }
     PotExplain: { params: { ppMessage: { type: string, dir: out }, pCode: { type: i32, dir: out } } }
     PotFill:
       params:

@@ -3,7 +3,17 @@
 //! Closures as a C function and its user data. One that is never called, or may be called again, is never dropped.
 
 use crate::prelude::*;
+use std::cell::Cell;
 use std::panic;
+
+thread_local! {
+    static IS_INSIDE : Cell < bool > = const { Cell::new(false) };
+}
+
+/// Whether this thread is running a closure that the API has called, and may be waiting for.
+pub fn is_in_callback() -> bool {
+    IS_INSIDE.get()
+}
 
 pub fn ur_logger_callback_t<F: Fn(LoggerLevel, String) + Send + Sync + 'static>(
     function: F,
@@ -13,6 +23,7 @@ pub fn ur_logger_callback_t<F: Fn(LoggerLevel, String) + Send + Sync + 'static>(
         arg1: *const c_char,
         data: *mut c_void,
     ) {
+        let was_inside = IS_INSIDE.replace(true);
         let _ = panic::catch_unwind(
             panic::AssertUnwindSafe(|| unsafe {
                 let function = &*(data as *const F);
@@ -20,6 +31,7 @@ pub fn ur_logger_callback_t<F: Fn(LoggerLevel, String) + Send + Sync + 'static>(
                 Some(())
             }),
         );
+        IS_INSIDE.set(was_inside);
     }
     (Some(call::<F>), Box::into_raw(Box::new(function)).cast())
 }
@@ -28,6 +40,7 @@ pub fn ur_exp_command_buffer_native_command_function_t<F: FnOnce() + Send + 'sta
     function: F,
 ) -> (sys::ur_exp_command_buffer_native_command_function_t, *mut c_void) {
     unsafe extern "C" fn call<F: FnOnce() + Send + 'static>(data: *mut c_void) {
+        let was_inside = IS_INSIDE.replace(true);
         let _ = panic::catch_unwind(
             panic::AssertUnwindSafe(|| unsafe {
                 let function = Box::from_raw(data as *mut F);
@@ -35,6 +48,7 @@ pub fn ur_exp_command_buffer_native_command_function_t<F: FnOnce() + Send + 'sta
                 Some(())
             }),
         );
+        IS_INSIDE.set(was_inside);
     }
     (Some(call::<F>), Box::into_raw(Box::new(function)).cast())
 }
@@ -43,6 +57,7 @@ pub fn ur_context_extended_deleter_t<F: FnOnce() + Send + 'static>(
     function: F,
 ) -> (sys::ur_context_extended_deleter_t, *mut c_void) {
     unsafe extern "C" fn call<F: FnOnce() + Send + 'static>(data: *mut c_void) {
+        let was_inside = IS_INSIDE.replace(true);
         let _ = panic::catch_unwind(
             panic::AssertUnwindSafe(|| unsafe {
                 let function = Box::from_raw(data as *mut F);
@@ -50,6 +65,7 @@ pub fn ur_context_extended_deleter_t<F: FnOnce() + Send + 'static>(
                 Some(())
             }),
         );
+        IS_INSIDE.set(was_inside);
     }
     (Some(call::<F>), Box::into_raw(Box::new(function)).cast())
 }
@@ -58,6 +74,7 @@ pub fn ur_exp_host_task_function_t<F: FnOnce() + Send + 'static>(
     function: F,
 ) -> (sys::ur_exp_host_task_function_t, *mut c_void) {
     unsafe extern "C" fn call<F: FnOnce() + Send + 'static>(data: *mut c_void) {
+        let was_inside = IS_INSIDE.replace(true);
         let _ = panic::catch_unwind(
             panic::AssertUnwindSafe(|| unsafe {
                 let function = Box::from_raw(data as *mut F);
@@ -65,6 +82,7 @@ pub fn ur_exp_host_task_function_t<F: FnOnce() + Send + 'static>(
                 Some(())
             }),
         );
+        IS_INSIDE.set(was_inside);
     }
     (Some(call::<F>), Box::into_raw(Box::new(function)).cast())
 }
@@ -76,6 +94,7 @@ pub fn ur_exp_enqueue_native_command_function_t<F: FnOnce(Queue) + Send + 'stati
         arg0: ur_queue_handle_t,
         data: *mut c_void,
     ) {
+        let was_inside = IS_INSIDE.replace(true);
         let _ = panic::catch_unwind(
             panic::AssertUnwindSafe(|| unsafe {
                 let function = Box::from_raw(data as *mut F);
@@ -83,6 +102,7 @@ pub fn ur_exp_enqueue_native_command_function_t<F: FnOnce(Queue) + Send + 'stati
                 Some(())
             }),
         );
+        IS_INSIDE.set(was_inside);
     }
     (Some(call::<F>), Box::into_raw(Box::new(function)).cast())
 }
@@ -95,6 +115,7 @@ pub fn ur_event_callback_t<F: FnOnce(Event, ExecutionInfo) + Send + 'static>(
         arg1: ur_execution_info_t,
         data: *mut c_void,
     ) {
+        let was_inside = IS_INSIDE.replace(true);
         let _ = panic::catch_unwind(
             panic::AssertUnwindSafe(|| unsafe {
                 let function = Box::from_raw(data as *mut F);
@@ -102,6 +123,7 @@ pub fn ur_event_callback_t<F: FnOnce(Event, ExecutionInfo) + Send + 'static>(
                 Some(())
             }),
         );
+        IS_INSIDE.set(was_inside);
     }
     (Some(call::<F>), Box::into_raw(Box::new(function)).cast())
 }
@@ -110,6 +132,7 @@ pub fn ur_exp_graph_destruction_callback_t<F: FnOnce() + Send + 'static>(
     function: F,
 ) -> (sys::ur_exp_graph_destruction_callback_t, *mut c_void) {
     unsafe extern "C" fn call<F: FnOnce() + Send + 'static>(data: *mut c_void) {
+        let was_inside = IS_INSIDE.replace(true);
         let _ = panic::catch_unwind(
             panic::AssertUnwindSafe(|| unsafe {
                 let function = Box::from_raw(data as *mut F);
@@ -117,6 +140,7 @@ pub fn ur_exp_graph_destruction_callback_t<F: FnOnce() + Send + 'static>(
                 Some(())
             }),
         );
+        IS_INSIDE.set(was_inside);
     }
     (Some(call::<F>), Box::into_raw(Box::new(function)).cast())
 }

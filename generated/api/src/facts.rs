@@ -10,6 +10,8 @@ pub const LIBRARY: &str = "libur_loader.so";
 
 pub const LIBRARY_VARIABLE: &str = "UR_LOADER_LIBRARY";
 
+pub const EXCUSE_LEAK: &str = "urTenonExcuseLeak";
+
 pub const SUCCESS: Code = ur_result_t::SUCCESS;
 
 pub const INTERNAL: Code = ur_result_t::ERROR_UNKNOWN;

@@ -34,6 +34,9 @@ mod given;
 mod library;
 mod topics;
 pub use ::ur_sys as sys;
+
+#[doc(hidden)]
+pub use callbacks::is_in_callback;
 pub use error::{Error, Result};
 pub use library::{functions, open};
 pub use objects::{Extends, Handle};

@@ -45,6 +45,11 @@ pub fn install(top: &Table, checks: Checks, hooks: &'static dyn Hooks) {
     }
 }
 
+#[unsafe(export_name = "urTenonExcuseLeak")]
+extern "C" fn excuse_leak(handle: usize) {
+    VALIDATOR.excuse_leak(handle);
+}
+
 /// Logs what has leaked. Until the next `install`, nothing is checked.
 pub fn stop() {
     VALIDATOR.stop();

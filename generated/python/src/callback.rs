@@ -5,19 +5,20 @@
 use crate::answer::Answer;
 use crate::argument::Argument;
 use crate::call::Call;
+use crate::{in_flight, process};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use std::cell::Cell;
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::sync::{PoisonError, RwLock};
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
-static IS_STOPPED: AtomicBool = AtomicBool::new(false);
-/// Each callback shares it while it runs.
-static RUNNING: RwLock<()> = RwLock::new(());
+/// How many calls of [`enter`] are under way.
+static RUNNING: AtomicUsize = AtomicUsize::new(0);
 
 thread_local! {
-    static IS_INSIDE: Cell<bool> = const { Cell::new(false) };
+    /// This thread's share of [`RUNNING`].
+    static RUNNING_HERE: Cell<usize> = const { Cell::new(0) };
+    static MUST_NOT_WAIT: Cell<bool> = const { Cell::new(false) };
 }
 
 pub struct Callable(Py<PyAny>);
@@ -32,32 +33,58 @@ impl Argument for Callable {
 impl Callable {
     /// An exception is reported as unraisable.
     pub fn call(&self, args: impl Answer) {
-        // Only `stop_callbacks` makes the lock refuse, and waiting for it could be waiting for ourselves.
-        let Some(_running) = RUNNING.try_read().ok().filter(|_| !IS_STOPPED.load(SeqCst)) else { return };
-        let was_inside = IS_INSIDE.replace(true);
-        Python::try_attach(|py| {
-            let called = args.answer(py).and_then(|args| match args.bind(py).cast::<PyTuple>() {
-                Ok(args) => self.0.call1(py, args),
-                Err(_) => self.0.call0(py),
-            });
-            if let Err(error) = called {
-                error.write_unraisable(py, Some(self.0.bind(py)));
-            }
+        enter(|py| self.call_attached(py, args));
+    }
+
+    /// A callback that is called once may tell of the end of a command, whose arrays are then the caller's again.
+    pub fn call_once(self, args: impl Answer) {
+        enter(|py| {
+            in_flight::sweep(py);
+            self.call_attached(py, args);
+            drop(self);
         });
-        IS_INSIDE.set(was_inside);
+    }
+
+    fn call_attached(&self, py: Python<'_>, args: impl Answer) {
+        let called = args.answer(py).and_then(|args| match args.bind(py).cast::<PyTuple>() {
+            Ok(args) => self.0.call1(py, args),
+            Err(_) => self.0.call0(py),
+        });
+        if let Err(error) = called {
+            error.write_unraisable(py, Some(self.0.bind(py)));
+        }
     }
 }
 
-/// Python may collect any object during a callback, and what waits for the callback must then do so elsewhere.
-#[pyfunction]
-pub fn is_in_callback() -> bool {
-    IS_INSIDE.get()
+/// Runs `work` with the interpreter lock on a thread that need not be Python's, unless the program is exiting.
+pub fn enter<R>(work: impl FnOnce(Python<'_>) -> R) -> Option<R> {
+    RUNNING.fetch_add(1, SeqCst);
+    RUNNING_HERE.set(RUNNING_HERE.get() + 1);
+    let result = if process::is_exiting() { None } else { without_waiting(|| Python::try_attach(work)) };
+    RUNNING_HERE.set(RUNNING_HERE.get() - 1);
+    RUNNING.fetch_sub(1, SeqCst);
+    result
 }
 
-/// Waits for the callbacks that are running, and lets no other start. An interpreter that is ending kills each
-/// thread that wants its lock, and killing one of an adapter's or a driver's aborts the process.
+pub fn is_any_running() -> bool {
+    RUNNING.load(SeqCst) > RUNNING_HERE.get()
+}
+
+/// For a forked child, which has only this thread.
+pub fn forget_other_threads() {
+    RUNNING.store(RUNNING_HERE.get(), SeqCst);
+}
+
+/// No object that is collected during `work` waits on this thread, for which the API may itself be waiting.
+pub fn without_waiting<R>(work: impl FnOnce() -> R) -> R {
+    let earlier = MUST_NOT_WAIT.replace(true);
+    let result = work();
+    MUST_NOT_WAIT.set(earlier);
+    result
+}
+
+/// Whether an object that is being collected may wait for commands.
 #[pyfunction]
-pub fn stop_callbacks(py: Python<'_>) {
-    IS_STOPPED.store(true, SeqCst);
-    py.detach(|| drop(RUNNING.write().unwrap_or_else(PoisonError::into_inner)));
+pub fn may_wait() -> bool {
+    !MUST_NOT_WAIT.get() && !process::is_exiting()
 }

@@ -180,7 +180,7 @@ fn capsule<M: Managed>(py: Python<'_>, export: Export<M>) -> PyResult<Bound<'_, 
 
 unsafe extern "C" fn delete<M>(managed: *mut M) {
     // SAFETY: it is the start of an export, which is deleted once. If the interpreter has ended, that leaks.
-    Python::try_attach(|_| drop(unsafe { Box::from_raw(managed.cast::<Export<M>>()) }));
+    crate::process::attach(|_| drop(unsafe { Box::from_raw(managed.cast::<Export<M>>()) }));
 }
 
 /// A consumer renames the capsule, and deletes the export itself.

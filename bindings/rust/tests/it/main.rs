@@ -1,6 +1,7 @@
 //! The crate over the real loader and the native CPU adapter.
 
 mod calls;
+mod lifetimes;
 mod misuse;
 
 use std::slice;

@@ -133,6 +133,13 @@ impl Validator {
         FAILED_HERE.get().then(crate::last_error::get)
     }
 
+    /// One reference to `handle` is kept on purpose, and is no leak.
+    pub fn excuse_leak(&self, handle: usize) {
+        if Checks(self.checks.load(Relaxed)).any(Checks::COUNTS_HANDLES) {
+            handles::excuse(handle);
+        }
+    }
+
     /// Logs what has leaked, and forgets every handle and allocation.
     pub fn stop(&self) {
         let checks = Checks(self.checks.swap(0, Relaxed));

@@ -52,10 +52,15 @@ fn code(api: &Api, result: EnumeratorId) -> TokenStream {
     quote!(#result.0)
 }
 
+/// The loader's export by which a binding tells the leak check of a reference that it keeps for good.
+pub fn excuse_symbol(api: &Api) -> String {
+    format!("{}TenonExcuseLeak", api.prefix)
+}
+
 fn root(api: &Api) -> TokenStream {
     let (sys, dispatch) = (ident(&api.crate_name("sys")), ident(&api.crate_name("dispatch")));
     let variable = format!("{}_LOG_VALIDATION", api.prefix.to_ascii_uppercase());
-    let results = &api.results;
+    let (results, excuse) = (&api.results, excuse_symbol(api));
     let [success, null_pointer, null_handle, invalid_handle, invalid_enum, invalid_size] = [
         results.success,
         results.null_pointer,
@@ -104,6 +109,11 @@ fn root(api: &Api) -> TokenStream {
             HOOKS.get_or_init(|| hooks);
             VALIDATOR.start(checks);
             if checks == Checks::PARAMETERS { topics::install::<true>(top) } else { topics::install::<false>(top) }
+        }
+
+        #[unsafe(export_name = #excuse)]
+        extern "C" fn excuse_leak(handle: usize) {
+            VALIDATOR.excuse_leak(handle);
         }
 
         #[doc = " Logs what has leaked. Until the next `install`, nothing is checked."]

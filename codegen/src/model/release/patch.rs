@@ -207,6 +207,7 @@ impl Patch<'_> {
                     returns => Some(returns.map_or(Returns::Nothing, Returns::Value)),
                 };
                 (function.rules, function.device_work) = (Vec::new(), None);
+                (function.waits, function.storing) = (None, None);
             }
             self.function_ids()[function.enumerator.index].value = function.id.into();
             self.api.functions[index] = function;
@@ -234,6 +235,8 @@ impl Patch<'_> {
             rules: Vec::new(),
             errors: Vec::new(),
             device_work: None,
+            waits: None,
+            storing: None,
             table: None,
         });
         Ok(())

@@ -125,7 +125,8 @@ impl<'s> Resolver<'s> {
                 value.r#type.as_ref().map(|ty| self.parse_type(topic, ty, Place::Answer));
             draft.enumerator.optional = value.optional;
             draft.enumerator.nullable = value.nullable;
-            draft.enumerator.role = self.role(&value.role, &[Role::ReferenceCount], "an enumerator");
+            draft.enumerator.role =
+                self.role(&value.role, &[Role::ReferenceCount, Role::Ended], "an enumerator");
             drafts.push(draft);
         }
     }

@@ -134,6 +134,9 @@ impl<'s> Resolver<'s> {
                 rules: self.gather_rules(declared, item.topic, syntax, &groups, &params),
                 errors: self.gather_errors(declared, syntax, &groups),
                 device_work: self.device_work(item.topic, syntax, &params),
+                waits: (syntax.waits.as_ref())
+                    .and_then(|text| self.expression(item.topic, text, &params, Expected::Condition)),
+                storing: self.storing(item.topic, syntax, &params),
                 table: None,
                 params,
                 item,
@@ -251,6 +254,30 @@ impl<'s> Resolver<'s> {
             .filter_map(error)
             .filter(|(result, _)| seen.insert(*result))
             .collect()
+    }
+
+    fn storing(&mut self, topic: TopicId, syntax: &syntax::Function, params: &[Member]) -> Option<Storing> {
+        let Some(text) = &syntax.stores else {
+            if let Some(place) = &syntax.stores_at {
+                self.report.error(
+                    "misplaced-key",
+                    place.span,
+                    "`stores_at` is only for a function that `stores`",
+                );
+            }
+            return None;
+        };
+        if params.first().and_then(|param| self.api.handle_kind(&param.ty)).is_none() {
+            self.report.error(
+                "misplaced-key",
+                text.span,
+                "`stores` is only for a function whose first parameter is a handle",
+            );
+            return None;
+        }
+        let place =
+            syntax.stores_at.as_ref().and_then(|it| self.expression(topic, it, params, Expected::Integer));
+        Some(Storing { condition: self.expression(topic, text, params, Expected::Condition)?, place })
     }
 
     fn device_work(

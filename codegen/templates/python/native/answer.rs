@@ -1,7 +1,7 @@
 //! Rust's values as Python's.
 
 use crate::call::Outcome;
-use crate::held::{Class, Held};
+use crate::held::{Class, Held, Value};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyTuple};
@@ -10,6 +10,11 @@ use std::mem::ManuallyDrop;
 
 pub trait Answer: Sized {
     fn answer(self, py: Python<'_>) -> Outcome;
+
+    /// What tells when the command that this stands for has ended.
+    fn progress(&self) -> Option<Box<dyn Value>> {
+        None
+    }
 
     fn many(items: Vec<Self>, py: Python<'_>) -> Outcome {
         items.into_iter().map(|item| item.answer(py)).collect::<PyResult<Vec<_>>>()?.into_py_any(py)
@@ -67,9 +72,13 @@ impl<T: Answer> Answer for Option<T> {
     fn answer(self, py: Python<'_>) -> Outcome {
         self.map_or_else(|| Ok(py.None()), |value| value.answer(py))
     }
+
+    fn progress(&self) -> Option<Box<dyn Value>> {
+        self.as_ref()?.progress()
+    }
 }
 
-impl<H: Class + crate::api::Handle> Answer for ManuallyDrop<H> {
+impl<H: Class + Value + crate::api::Handle> Answer for ManuallyDrop<H> {
     fn answer(self, py: Python<'_>) -> Outcome {
         Held::of_handle(Self::into_inner(self), false).into_object(H::class(py)?)
     }
@@ -82,6 +91,11 @@ macro_rules! tuples {
             fn answer(self, py: Python<'_>) -> Outcome {
                 let ($first, $($rest),*) = self;
                 PyTuple::new(py, [$first.answer(py)?, $($rest.answer(py)?),*])?.into_py_any(py)
+            }
+
+            fn progress(&self) -> Option<Box<dyn Value>> {
+                let ($first, $($rest),*) = self;
+                $first.progress()$(.or_else(|| $rest.progress()))*
             }
         }
         tuples!($($rest)*);

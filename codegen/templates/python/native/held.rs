@@ -1,6 +1,9 @@
 //! The Rust value inside a Python object, whose class is written in Python.
 
 use crate::call::{Call, Kept, Outcome, SameThread};
+use crate::loans::{Loan, Store};
+use crate::waiting::Errand;
+use crate::{callback, destructor, in_flight, process};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -16,15 +19,39 @@ pub trait Class: Any {
     fn class(py: Python<'_>) -> PyResult<&Bound<'_, PyType>>;
 }
 
+/// What the spec says of a struct or a kind of handle.
+pub trait Value: Any {
+    /// Whether its work has ended. `None` if it has no such thing as work.
+    fn has_ended(&self) -> Option<bool> {
+        None
+    }
+
+    /// Another reference, with which to ask [`Self::has_ended`] later.
+    fn follow(&self) -> Option<Box<dyn Value>> {
+        None
+    }
+
+    /// Whether releasing it now would wait for its work.
+    fn release_waits(&self) -> bool {
+        false
+    }
+
+    /// Whether it cannot be retained, so that what is made of it cannot keep it alive.
+    fn has_one_owner(&self) -> bool {
+        false
+    }
+}
+
 #[pyclass(frozen)]
 pub struct Held {
-    value: ManuallyDrop<Box<dyn Any>>,
+    value: ManuallyDrop<Box<dyn Value>>,
     /// That of a handle; 0 for a struct.
     #[pyo3(get)]
-    address: usize,
+    pub address: usize,
     /// Cleared for a handle that somebody else will release.
     is_owned: AtomicBool,
     pub kept: Kept,
+    pub store: Store,
 }
 
 // SAFETY: a handle is `Send` and `Sync`, and a struct is only read, as is all that it keeps.
@@ -33,22 +60,34 @@ unsafe impl Send for Held {}
 unsafe impl Sync for Held {}
 
 impl Held {
-    pub fn of_struct<T: Class>(value: T, kept: Kept) -> Self {
-        Self { value: ManuallyDrop::new(Box::new(value)), address: 0, is_owned: true.into(), kept }
+    pub fn of_struct<T: Value>(value: T, kept: Kept) -> Self {
+        let store = Store::default();
+        Self { value: ManuallyDrop::new(Box::new(value)), address: 0, is_owned: true.into(), kept, store }
     }
 
-    pub fn of_handle<H: Class + crate::api::Handle>(handle: H, is_owned: bool) -> Self {
+    pub fn of_handle<H: Value + crate::api::Handle>(handle: H, is_owned: bool) -> Self {
         let address = handle.address();
         Self {
             value: ManuallyDrop::new(Box::new(handle)),
             address,
             is_owned: is_owned.into(),
             kept: Kept::default(),
+            store: Store::default(),
         }
     }
 
     pub fn value<T: Class>(&self) -> Option<&T> {
-        self.value.downcast_ref()
+        (self.inner() as &dyn Any).downcast_ref()
+    }
+
+    pub fn inner(&self) -> &dyn Value {
+        &**self.value
+    }
+
+    /// Adds the loans for all the memory that the API can reach through it.
+    pub fn lend(&self, loans: &mut Vec<Loan>) {
+        loans.extend(self.store.lend());
+        self.kept.lend(0, loans);
     }
 
     /// A new object of `class` that holds this.
@@ -83,14 +122,49 @@ impl Drop for Held {
         if self.is_owned.load(Relaxed) {
             // SAFETY: it is not used again.
             let value = SameThread(unsafe { ManuallyDrop::take(&mut self.value) });
-            // A release may wait for a callback, which needs the interpreter lock.
-            if self.address != 0 && crate::callback::is_in_callback() {
-                std::thread::spawn(move || drop(value));
-            } else if self.address != 0 {
-                Python::attach(|py| py.detach(|| drop(value)));
+            if self.address != 0 {
+                Python::attach(|py| release(py, value, self.store.lend()));
             }
         }
     }
+}
+
+/// Drops a handle, without the interpreter lock, since a release may wait for a callback.
+fn release(py: Python<'_>, handle: SameThread<Box<dyn Value>>, stored: Option<Loan>) {
+    let is_in_callback = !callback::may_wait() && !process::is_exiting();
+    let (handle, may_be_long) = py.detach(|| {
+        // What is made over the caller's memory may wait until the device is done with that.
+        let may_be_long = stored.is_some() || handle.inner().release_waits();
+        if is_in_callback || may_be_long {
+            let is_long = may_be_long && handle.inner().has_ended() != Some(true);
+            return (Some(handle), is_long);
+        }
+        drop(handle);
+        (None, false)
+    });
+    let Some(handle) = handle else { return };
+    if may_be_long && process::is_exiting_in_haste() {
+        return std::mem::forget((handle, stored));
+    }
+    destructor::run(py, || {
+        let heeds_signals = may_be_long && callback::may_wait() && process::is_main_thread(py).unwrap_or(false);
+        if !is_in_callback && !heeds_signals {
+            py.detach(|| drop(handle));
+        } else {
+            // SAFETY: it borrows nothing, and is a handle.
+            let errand = unsafe { Errand::start(move || drop(handle)) }?;
+            if is_in_callback {
+                errand.leave(py, Vec::from_iter(stored));
+                return Ok(());
+            }
+            if let Err(interrupt) = errand.wait(py) {
+                errand.leave(py, Vec::from_iter(stored));
+                return Err(interrupt);
+            }
+        }
+        in_flight::sweep(py);
+        Ok(())
+    });
 }
 
 pub fn mismatch(object: &Bound<'_, PyAny>, expected: &str) -> PyErr {
@@ -123,6 +197,7 @@ macro_rules! enumeration {
 macro_rules! record {
     ($name:ident $(<$life:lifetime>)?) => {
         class!(api::$name $(<$life>)?, "objects", stringify!($name));
+        impl Value for api::$name $(<$life>)? {}
         by_value!(api::$name $(<$life>)?, |object, call| Held::borrow(object, call).copied());
         answer!(api::$name $(<$life>)?, |value, py| Held::of_struct(value, Default::default()).into_object(<Self as crate::held::Class>::class(py)?));
     };
@@ -131,7 +206,16 @@ macro_rules! record {
 macro_rules! handle {
     ($name:ident) => {
         class!(api::$name, "objects", stringify!($name));
-        answer!(api::$name, |handle, py| Held::of_handle(handle, true).into_object(<Self as crate::held::Class>::class(py)?));
+
+        impl Answer for api::$name {
+            fn answer(self, py: Python<'_>) -> Outcome {
+                Held::of_handle(self, true).into_object(<Self as Class>::class(py)?)
+            }
+
+            fn progress(&self) -> Option<Box<dyn Value>> {
+                Value::follow(self)
+            }
+        }
 
         impl Argument for api::$name {
             fn read(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<Self> {

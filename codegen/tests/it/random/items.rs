@@ -233,7 +233,7 @@ impl<'a> Author<'a> {
             self.sometimes(value, "type", 12, |_| Value::Null);
             self.sometimes(value, "optional", 4, |_| json!(true));
             self.sometimes(value, "nullable", 2, |_| json!(true));
-            self.sometimes(value, "role", 4, |_| json!("reference_count"));
+            self.sometimes(value, "role", 4, |author| json!(author.pick(&["reference_count", "ended"])));
         }
         self.queries.push((path, names));
         (name, item)

@@ -163,6 +163,12 @@ impl Author<'_> {
                 item["trace"][self.words.name(snake)] = json!(value);
             }
         }
+        let params = item["params"].clone();
+        self.sometimes(&mut item, "waits", 4, |author| json!(author.condition(&params, 0)));
+        if self.one_in(4) {
+            item["stores"] = json!(self.condition(&params, 0));
+            self.sometimes(&mut item, "stores_at", 2, |author| json!(author.integer(&params, 1)));
+        }
         item
     }
 }

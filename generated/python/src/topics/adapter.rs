@@ -4,6 +4,8 @@ use crate::prelude::*;
 
 handle!(Adapter);
 
+impl Value for api::Adapter {}
+
 enumeration!(Backend);
 
 enumeration!(AdapterInfo);

@@ -348,26 +348,30 @@ pub const FUNCTIONS: module::Functions = &[
                     },
                 )?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::bindless_images_image_copy_exp(
-                            _0_self,
-                            src,
-                            dst,
-                            src_image_desc,
-                            dst_image_desc,
-                            src_image_format,
-                            dst_image_format,
-                            copy_region,
-                            image_copy_flags,
-                            image_copy_input_types,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::bindless_images_image_copy_exp(
+                                _0_self,
+                                src,
+                                dst,
+                                src_image_desc,
+                                dst_image_desc,
+                                src_image_format,
+                                dst_image_format,
+                                copy_region,
+                                image_copy_flags,
+                                image_copy_input_types,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (

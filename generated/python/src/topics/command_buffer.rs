@@ -4,7 +4,11 @@ use crate::prelude::*;
 
 handle!(ExpCommandBuffer);
 
+impl Value for api::ExpCommandBuffer {}
+
 handle!(ExpCommandBufferCommand);
+
+impl Value for api::ExpCommandBufferCommand {}
 
 enumeration!(ExpCommandBufferInfo);
 
@@ -69,18 +73,22 @@ pub const FUNCTIONS: module::Functions = &[
             let command_buffer = _call.read("command_buffer")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_command_buffer_exp(
-                            _0_self,
-                            command_buffer,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_command_buffer_exp(
+                                _0_self,
+                                command_buffer,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -103,17 +111,21 @@ pub const FUNCTIONS: module::Functions = &[
             let child_command_buffer = _call.read("child_command_buffer")?;
             let sync_point_wait_list = _call.read("sync_point_wait_list")?;
             _call
-                .run(move || {
-                    let mut _sync_point = None;
-                    let () = api::ExpCommandBuffer::append_native_command_exp(
-                        _0_self,
-                        move || native_command.call(()),
-                        child_command_buffer,
-                        sync_point_wait_list,
-                        Some(&mut _sync_point),
-                    )?;
-                    Ok(_sync_point)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    move || {
+                        let mut _sync_point = None;
+                        let () = api::ExpCommandBuffer::append_native_command_exp(
+                            _0_self,
+                            move || native_command.call_once(()),
+                            child_command_buffer,
+                            sync_point_wait_list,
+                            Some(&mut _sync_point),
+                        )?;
+                        Ok(_sync_point)
+                    },
+                )
         },
     ),
 ];

@@ -18,27 +18,31 @@ pub const FUNCTIONS: module::Functions = &[
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
             _call
-                .run(move || {
-                    let mut _sync_point = None;
-                    let mut _event = None;
-                    let mut _command = None;
-                    let () = unsafe {
-                        api::ExpCommandBuffer::append_kernel_launch_exp(
-                            _0_self,
-                            kernel,
-                            global_work_offset,
-                            global_work_size,
-                            local_work_size,
-                            kernel_alternatives,
-                            sync_point_wait_list,
-                            event_wait_list,
-                            sync_point.then_some(&mut _sync_point),
-                            event.then_some(&mut _event),
-                            command.then_some(&mut _command),
-                        )
-                    }?;
-                    Ok((_sync_point, _event, _command))
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    move || {
+                        let mut _sync_point = None;
+                        let mut _event = None;
+                        let mut _command = None;
+                        let () = unsafe {
+                            api::ExpCommandBuffer::append_kernel_launch_exp(
+                                _0_self,
+                                kernel,
+                                global_work_offset,
+                                global_work_size,
+                                local_work_size,
+                                kernel_alternatives,
+                                sync_point_wait_list,
+                                event_wait_list,
+                                sync_point.then_some(&mut _sync_point),
+                                event.then_some(&mut _event),
+                                command.then_some(&mut _command),
+                            )
+                        }?;
+                        Ok((_sync_point, _event, _command))
+                    },
+                )
         },
     ),
     (
@@ -57,28 +61,32 @@ pub const FUNCTIONS: module::Functions = &[
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
             _call
-                .run(move || {
-                    let mut _sync_point = None;
-                    let mut _event = None;
-                    let mut _command = None;
-                    let () = unsafe {
-                        api::ExpCommandBuffer::append_kernel_launch_with_args_exp(
-                            _0_self,
-                            kernel,
-                            global_work_offset,
-                            global_work_size,
-                            local_work_size,
-                            args,
-                            kernel_alternatives,
-                            sync_point_wait_list,
-                            event_wait_list,
-                            sync_point.then_some(&mut _sync_point),
-                            event.then_some(&mut _event),
-                            command.then_some(&mut _command),
-                        )
-                    }?;
-                    Ok((_sync_point, _event, _command))
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    move || {
+                        let mut _sync_point = None;
+                        let mut _event = None;
+                        let mut _command = None;
+                        let () = unsafe {
+                            api::ExpCommandBuffer::append_kernel_launch_with_args_exp(
+                                _0_self,
+                                kernel,
+                                global_work_offset,
+                                global_work_size,
+                                local_work_size,
+                                args,
+                                kernel_alternatives,
+                                sync_point_wait_list,
+                                event_wait_list,
+                                sync_point.then_some(&mut _sync_point),
+                                event.then_some(&mut _event),
+                                command.then_some(&mut _command),
+                            )
+                        }?;
+                        Ok((_sync_point, _event, _command))
+                    },
+                )
         },
     ),
     (
@@ -96,25 +104,29 @@ pub const FUNCTIONS: module::Functions = &[
             _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
             _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
             _call
-                .run(move || {
-                    let mut _sync_point = None;
-                    let mut _event = None;
-                    let mut _command = None;
-                    let () = unsafe {
-                        api::ExpCommandBuffer::append_usm_memcpy_exp(
-                            _0_self,
-                            dst,
-                            src,
-                            size,
-                            sync_point_wait_list,
-                            event_wait_list,
-                            sync_point.then_some(&mut _sync_point),
-                            event.then_some(&mut _event),
-                            command.then_some(&mut _command),
-                        )
-                    }?;
-                    Ok((_sync_point, _event, _command))
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    move || {
+                        let mut _sync_point = None;
+                        let mut _event = None;
+                        let mut _command = None;
+                        let () = unsafe {
+                            api::ExpCommandBuffer::append_usm_memcpy_exp(
+                                _0_self,
+                                dst,
+                                src,
+                                size,
+                                sync_point_wait_list,
+                                event_wait_list,
+                                sync_point.then_some(&mut _sync_point),
+                                event.then_some(&mut _event),
+                                command.then_some(&mut _command),
+                            )
+                        }?;
+                        Ok((_sync_point, _event, _command))
+                    },
+                )
         },
     ),
     (
@@ -131,25 +143,29 @@ pub const FUNCTIONS: module::Functions = &[
             let command: bool = _call.read("command")?;
             _call.spans(Given::Argument("memory"), || unsafe { Some(int(size)) })?;
             _call
-                .run(move || {
-                    let mut _sync_point = None;
-                    let mut _event = None;
-                    let mut _command = None;
-                    let () = unsafe {
-                        api::ExpCommandBuffer::append_usm_fill_exp(
-                            _0_self,
-                            memory,
-                            pattern,
-                            size,
-                            sync_point_wait_list,
-                            event_wait_list,
-                            sync_point.then_some(&mut _sync_point),
-                            event.then_some(&mut _event),
-                            command.then_some(&mut _command),
-                        )
-                    }?;
-                    Ok((_sync_point, _event, _command))
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    move || {
+                        let mut _sync_point = None;
+                        let mut _event = None;
+                        let mut _command = None;
+                        let () = unsafe {
+                            api::ExpCommandBuffer::append_usm_fill_exp(
+                                _0_self,
+                                memory,
+                                pattern,
+                                size,
+                                sync_point_wait_list,
+                                event_wait_list,
+                                sync_point.then_some(&mut _sync_point),
+                                event.then_some(&mut _event),
+                                command.then_some(&mut _command),
+                            )
+                        }?;
+                        Ok((_sync_point, _event, _command))
+                    },
+                )
         },
     ),
     (
@@ -166,25 +182,29 @@ pub const FUNCTIONS: module::Functions = &[
             let command: bool = _call.read("command")?;
             _call.spans(Given::Argument("memory"), || unsafe { Some(int(size)) })?;
             _call
-                .run(move || {
-                    let mut _sync_point = None;
-                    let mut _event = None;
-                    let mut _command = None;
-                    let () = unsafe {
-                        api::ExpCommandBuffer::append_usm_prefetch_exp(
-                            _0_self,
-                            memory,
-                            size,
-                            flags,
-                            sync_point_wait_list,
-                            event_wait_list,
-                            sync_point.then_some(&mut _sync_point),
-                            event.then_some(&mut _event),
-                            command.then_some(&mut _command),
-                        )
-                    }?;
-                    Ok((_sync_point, _event, _command))
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    move || {
+                        let mut _sync_point = None;
+                        let mut _event = None;
+                        let mut _command = None;
+                        let () = unsafe {
+                            api::ExpCommandBuffer::append_usm_prefetch_exp(
+                                _0_self,
+                                memory,
+                                size,
+                                flags,
+                                sync_point_wait_list,
+                                event_wait_list,
+                                sync_point.then_some(&mut _sync_point),
+                                event.then_some(&mut _event),
+                                command.then_some(&mut _command),
+                            )
+                        }?;
+                        Ok((_sync_point, _event, _command))
+                    },
+                )
         },
     ),
     (
@@ -201,25 +221,29 @@ pub const FUNCTIONS: module::Functions = &[
             let command: bool = _call.read("command")?;
             _call.spans(Given::Argument("memory"), || unsafe { Some(int(size)) })?;
             _call
-                .run(move || {
-                    let mut _sync_point = None;
-                    let mut _event = None;
-                    let mut _command = None;
-                    let () = unsafe {
-                        api::ExpCommandBuffer::append_usm_advise_exp(
-                            _0_self,
-                            memory,
-                            size,
-                            advice,
-                            sync_point_wait_list,
-                            event_wait_list,
-                            sync_point.then_some(&mut _sync_point),
-                            event.then_some(&mut _event),
-                            command.then_some(&mut _command),
-                        )
-                    }?;
-                    Ok((_sync_point, _event, _command))
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    move || {
+                        let mut _sync_point = None;
+                        let mut _event = None;
+                        let mut _command = None;
+                        let () = unsafe {
+                            api::ExpCommandBuffer::append_usm_advise_exp(
+                                _0_self,
+                                memory,
+                                size,
+                                advice,
+                                sync_point_wait_list,
+                                event_wait_list,
+                                sync_point.then_some(&mut _sync_point),
+                                event.then_some(&mut _event),
+                                command.then_some(&mut _command),
+                            )
+                        }?;
+                        Ok((_sync_point, _event, _command))
+                    },
+                )
         },
     ),
     (
@@ -237,27 +261,31 @@ pub const FUNCTIONS: module::Functions = &[
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
             _call
-                .run(move || {
-                    let mut _sync_point = None;
-                    let mut _event = None;
-                    let mut _command = None;
-                    let () = unsafe {
-                        api::ExpCommandBuffer::append_mem_buffer_copy_exp(
-                            _0_self,
-                            src_mem,
-                            dst_mem,
-                            src_offset,
-                            dst_offset,
-                            size,
-                            sync_point_wait_list,
-                            event_wait_list,
-                            sync_point.then_some(&mut _sync_point),
-                            event.then_some(&mut _event),
-                            command.then_some(&mut _command),
-                        )
-                    }?;
-                    Ok((_sync_point, _event, _command))
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    move || {
+                        let mut _sync_point = None;
+                        let mut _event = None;
+                        let mut _command = None;
+                        let () = unsafe {
+                            api::ExpCommandBuffer::append_mem_buffer_copy_exp(
+                                _0_self,
+                                src_mem,
+                                dst_mem,
+                                src_offset,
+                                dst_offset,
+                                size,
+                                sync_point_wait_list,
+                                event_wait_list,
+                                sync_point.then_some(&mut _sync_point),
+                                event.then_some(&mut _event),
+                                command.then_some(&mut _command),
+                            )
+                        }?;
+                        Ok((_sync_point, _event, _command))
+                    },
+                )
         },
     ),
     (
@@ -275,26 +303,30 @@ pub const FUNCTIONS: module::Functions = &[
             let command: bool = _call.read("command")?;
             _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
             _call
-                .run(move || {
-                    let mut _sync_point = None;
-                    let mut _event = None;
-                    let mut _command = None;
-                    let () = unsafe {
-                        api::ExpCommandBuffer::append_mem_buffer_write_exp(
-                            _0_self,
-                            buffer,
-                            offset,
-                            size,
-                            src,
-                            sync_point_wait_list,
-                            event_wait_list,
-                            sync_point.then_some(&mut _sync_point),
-                            event.then_some(&mut _event),
-                            command.then_some(&mut _command),
-                        )
-                    }?;
-                    Ok((_sync_point, _event, _command))
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    move || {
+                        let mut _sync_point = None;
+                        let mut _event = None;
+                        let mut _command = None;
+                        let () = unsafe {
+                            api::ExpCommandBuffer::append_mem_buffer_write_exp(
+                                _0_self,
+                                buffer,
+                                offset,
+                                size,
+                                src,
+                                sync_point_wait_list,
+                                event_wait_list,
+                                sync_point.then_some(&mut _sync_point),
+                                event.then_some(&mut _event),
+                                command.then_some(&mut _command),
+                            )
+                        }?;
+                        Ok((_sync_point, _event, _command))
+                    },
+                )
         },
     ),
     (
@@ -312,26 +344,30 @@ pub const FUNCTIONS: module::Functions = &[
             let command: bool = _call.read("command")?;
             _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
             _call
-                .run(move || {
-                    let mut _sync_point = None;
-                    let mut _event = None;
-                    let mut _command = None;
-                    let () = unsafe {
-                        api::ExpCommandBuffer::append_mem_buffer_read_exp(
-                            _0_self,
-                            buffer,
-                            offset,
-                            size,
-                            dst,
-                            sync_point_wait_list,
-                            event_wait_list,
-                            sync_point.then_some(&mut _sync_point),
-                            event.then_some(&mut _event),
-                            command.then_some(&mut _command),
-                        )
-                    }?;
-                    Ok((_sync_point, _event, _command))
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    move || {
+                        let mut _sync_point = None;
+                        let mut _event = None;
+                        let mut _command = None;
+                        let () = unsafe {
+                            api::ExpCommandBuffer::append_mem_buffer_read_exp(
+                                _0_self,
+                                buffer,
+                                offset,
+                                size,
+                                dst,
+                                sync_point_wait_list,
+                                event_wait_list,
+                                sync_point.then_some(&mut _sync_point),
+                                event.then_some(&mut _event),
+                                command.then_some(&mut _command),
+                            )
+                        }?;
+                        Ok((_sync_point, _event, _command))
+                    },
+                )
         },
     ),
     (
@@ -353,31 +389,35 @@ pub const FUNCTIONS: module::Functions = &[
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
             _call
-                .run(move || {
-                    let mut _sync_point = None;
-                    let mut _event = None;
-                    let mut _command = None;
-                    let () = unsafe {
-                        api::ExpCommandBuffer::append_mem_buffer_copy_rect_exp(
-                            _0_self,
-                            src_mem,
-                            dst_mem,
-                            src_origin,
-                            dst_origin,
-                            region,
-                            src_row_pitch,
-                            src_slice_pitch,
-                            dst_row_pitch,
-                            dst_slice_pitch,
-                            sync_point_wait_list,
-                            event_wait_list,
-                            sync_point.then_some(&mut _sync_point),
-                            event.then_some(&mut _event),
-                            command.then_some(&mut _command),
-                        )
-                    }?;
-                    Ok((_sync_point, _event, _command))
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    move || {
+                        let mut _sync_point = None;
+                        let mut _event = None;
+                        let mut _command = None;
+                        let () = unsafe {
+                            api::ExpCommandBuffer::append_mem_buffer_copy_rect_exp(
+                                _0_self,
+                                src_mem,
+                                dst_mem,
+                                src_origin,
+                                dst_origin,
+                                region,
+                                src_row_pitch,
+                                src_slice_pitch,
+                                dst_row_pitch,
+                                dst_slice_pitch,
+                                sync_point_wait_list,
+                                event_wait_list,
+                                sync_point.then_some(&mut _sync_point),
+                                event.then_some(&mut _event),
+                                command.then_some(&mut _command),
+                            )
+                        }?;
+                        Ok((_sync_point, _event, _command))
+                    },
+                )
         },
     ),
     (
@@ -421,31 +461,35 @@ pub const FUNCTIONS: module::Functions = &[
                     },
                 )?;
             _call
-                .run(move || {
-                    let mut _sync_point = None;
-                    let mut _event = None;
-                    let mut _command = None;
-                    let () = unsafe {
-                        api::ExpCommandBuffer::append_mem_buffer_write_rect_exp(
-                            _0_self,
-                            buffer,
-                            buffer_offset,
-                            host_offset,
-                            region,
-                            buffer_row_pitch,
-                            buffer_slice_pitch,
-                            host_row_pitch,
-                            host_slice_pitch,
-                            src,
-                            sync_point_wait_list,
-                            event_wait_list,
-                            sync_point.then_some(&mut _sync_point),
-                            event.then_some(&mut _event),
-                            command.then_some(&mut _command),
-                        )
-                    }?;
-                    Ok((_sync_point, _event, _command))
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    move || {
+                        let mut _sync_point = None;
+                        let mut _event = None;
+                        let mut _command = None;
+                        let () = unsafe {
+                            api::ExpCommandBuffer::append_mem_buffer_write_rect_exp(
+                                _0_self,
+                                buffer,
+                                buffer_offset,
+                                host_offset,
+                                region,
+                                buffer_row_pitch,
+                                buffer_slice_pitch,
+                                host_row_pitch,
+                                host_slice_pitch,
+                                src,
+                                sync_point_wait_list,
+                                event_wait_list,
+                                sync_point.then_some(&mut _sync_point),
+                                event.then_some(&mut _event),
+                                command.then_some(&mut _command),
+                            )
+                        }?;
+                        Ok((_sync_point, _event, _command))
+                    },
+                )
         },
     ),
     (
@@ -489,31 +533,35 @@ pub const FUNCTIONS: module::Functions = &[
                     },
                 )?;
             _call
-                .run(move || {
-                    let mut _sync_point = None;
-                    let mut _event = None;
-                    let mut _command = None;
-                    let () = unsafe {
-                        api::ExpCommandBuffer::append_mem_buffer_read_rect_exp(
-                            _0_self,
-                            buffer,
-                            buffer_offset,
-                            host_offset,
-                            region,
-                            buffer_row_pitch,
-                            buffer_slice_pitch,
-                            host_row_pitch,
-                            host_slice_pitch,
-                            dst,
-                            sync_point_wait_list,
-                            event_wait_list,
-                            sync_point.then_some(&mut _sync_point),
-                            event.then_some(&mut _event),
-                            command.then_some(&mut _command),
-                        )
-                    }?;
-                    Ok((_sync_point, _event, _command))
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    move || {
+                        let mut _sync_point = None;
+                        let mut _event = None;
+                        let mut _command = None;
+                        let () = unsafe {
+                            api::ExpCommandBuffer::append_mem_buffer_read_rect_exp(
+                                _0_self,
+                                buffer,
+                                buffer_offset,
+                                host_offset,
+                                region,
+                                buffer_row_pitch,
+                                buffer_slice_pitch,
+                                host_row_pitch,
+                                host_slice_pitch,
+                                dst,
+                                sync_point_wait_list,
+                                event_wait_list,
+                                sync_point.then_some(&mut _sync_point),
+                                event.then_some(&mut _event),
+                                command.then_some(&mut _command),
+                            )
+                        }?;
+                        Ok((_sync_point, _event, _command))
+                    },
+                )
         },
     ),
     (
@@ -530,26 +578,30 @@ pub const FUNCTIONS: module::Functions = &[
             let event: bool = _call.read("event")?;
             let command: bool = _call.read("command")?;
             _call
-                .run(move || {
-                    let mut _sync_point = None;
-                    let mut _event = None;
-                    let mut _command = None;
-                    let () = unsafe {
-                        api::ExpCommandBuffer::append_mem_buffer_fill_exp(
-                            _0_self,
-                            buffer,
-                            pattern,
-                            offset,
-                            size,
-                            sync_point_wait_list,
-                            event_wait_list,
-                            sync_point.then_some(&mut _sync_point),
-                            event.then_some(&mut _event),
-                            command.then_some(&mut _command),
-                        )
-                    }?;
-                    Ok((_sync_point, _event, _command))
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    move || {
+                        let mut _sync_point = None;
+                        let mut _event = None;
+                        let mut _command = None;
+                        let () = unsafe {
+                            api::ExpCommandBuffer::append_mem_buffer_fill_exp(
+                                _0_self,
+                                buffer,
+                                pattern,
+                                offset,
+                                size,
+                                sync_point_wait_list,
+                                event_wait_list,
+                                sync_point.then_some(&mut _sync_point),
+                                event.then_some(&mut _event),
+                                command.then_some(&mut _command),
+                            )
+                        }?;
+                        Ok((_sync_point, _event, _command))
+                    },
+                )
         },
     ),
 ];

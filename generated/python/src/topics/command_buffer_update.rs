@@ -162,12 +162,16 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let update_kernel_launch = _call.read("update_kernel_launch")?;
             _call
-                .run(move || unsafe {
-                    api::ExpCommandBuffer::update_kernel_launch_exp(
-                        _0_self,
-                        update_kernel_launch,
-                    )
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::First(None).when(|| unsafe { Some(true) }),
+                    move || unsafe {
+                        api::ExpCommandBuffer::update_kernel_launch_exp(
+                            _0_self,
+                            update_kernel_launch,
+                        )
+                    },
+                )
         },
     ),
     (
@@ -175,9 +179,13 @@ pub const FUNCTIONS: module::Functions = &[
         |_call| {
             let command = _call.read("command")?;
             _call
-                .run(move || unsafe {
-                    api::ExpCommandBuffer::update_signal_event_exp(command)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || unsafe {
+                        api::ExpCommandBuffer::update_signal_event_exp(command)
+                    },
+                )
         },
     ),
     (

@@ -4,6 +4,8 @@ use crate::prelude::*;
 
 handle!(Context);
 
+impl Value for api::Context {}
+
 enumeration!(ContextInfo);
 
 enumeration!(ContextFlags);
@@ -83,7 +85,7 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .run(move || api::Context::set_extended_deleter(
                     _0_self,
-                    move || deleter.call(()),
+                    move || deleter.call_once(()),
                 ))
         },
     ),

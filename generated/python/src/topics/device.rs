@@ -4,6 +4,8 @@ use crate::prelude::*;
 
 handle!(Device);
 
+impl Value for api::Device {}
+
 enumeration!(DeviceType);
 
 enumeration!(DevicePartition);
@@ -685,5 +687,16 @@ pub const FUNCTIONS: module::Functions = &[
                 })
         },
     ),
-    (c"Device_wait_exp", |_call| _call.ask(api::Device::wait_exp)),
+    (
+        c"Device_wait_exp",
+        |_call| {
+            let _0_self = _call.read("self")?;
+            _call
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || api::Device::wait_exp(_0_self),
+                )
+        },
+    ),
 ];

@@ -66,15 +66,19 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = api::Queue::enqueue_events_wait(
-                        _0_self,
-                        event_wait_list,
-                        Some(&mut _event),
-                    )?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = api::Queue::enqueue_events_wait(
+                            _0_self,
+                            event_wait_list,
+                            Some(&mut _event),
+                        )?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -83,15 +87,19 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = api::Queue::enqueue_events_wait_with_barrier(
-                        _0_self,
-                        event_wait_list,
-                        Some(&mut _event),
-                    )?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = api::Queue::enqueue_events_wait_with_barrier(
+                            _0_self,
+                            event_wait_list,
+                            Some(&mut _event),
+                        )?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -101,16 +109,20 @@ pub const FUNCTIONS: module::Functions = &[
             let properties = _call.read("properties")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = api::Queue::enqueue_events_wait_with_barrier_ext(
-                        _0_self,
-                        properties,
-                        event_wait_list,
-                        Some(&mut _event),
-                    )?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = api::Queue::enqueue_events_wait_with_barrier_ext(
+                            _0_self,
+                            properties,
+                            event_wait_list,
+                            Some(&mut _event),
+                        )?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -120,16 +132,23 @@ pub const FUNCTIONS: module::Functions = &[
             let blocking = _call.read("blocking")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = api::Queue::enqueue_timestamp_recording_exp(
-                        _0_self,
-                        blocking,
-                        event_wait_list,
-                        Some(&mut _event),
-                    )?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::when(|| {
+                        let blocking = std::convert::identity::<bool>(blocking);
+                        unsafe { Some(blocking) }
+                    }),
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = api::Queue::enqueue_timestamp_recording_exp(
+                            _0_self,
+                            blocking,
+                            event_wait_list,
+                            Some(&mut _event),
+                        )?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -140,17 +159,21 @@ pub const FUNCTIONS: module::Functions = &[
             let properties = _call.read("properties")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = api::Queue::enqueue_host_task_exp(
-                        _0_self,
-                        move || host_task.call(()),
-                        properties,
-                        event_wait_list,
-                        Some(&mut _event),
-                    )?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = api::Queue::enqueue_host_task_exp(
+                            _0_self,
+                            move || host_task.call_once(()),
+                            properties,
+                            event_wait_list,
+                            Some(&mut _event),
+                        )?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -162,18 +185,22 @@ pub const FUNCTIONS: module::Functions = &[
             let properties = _call.read("properties")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = api::Queue::enqueue_native_command_exp(
-                        _0_self,
-                        move |_0| native_enqueue.call((_0,)),
-                        mem_list,
-                        properties,
-                        event_wait_list,
-                        Some(&mut _event),
-                    )?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = api::Queue::enqueue_native_command_exp(
+                            _0_self,
+                            move |_0| native_enqueue.call_once((_0,)),
+                            mem_list,
+                            properties,
+                            event_wait_list,
+                            Some(&mut _event),
+                        )?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
 ];

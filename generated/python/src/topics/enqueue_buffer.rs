@@ -17,22 +17,34 @@ pub const FUNCTIONS: module::Functions = &[
             let event_wait_list = _call.read("event_wait_list")?;
             _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_mem_buffer_read(
-                            _0_self,
-                            buffer,
-                            blocking_read,
-                            offset,
-                            size,
-                            dst,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::moving(
+                        || {
+                            let blockingRead = std::convert::identity::<
+                                bool,
+                            >(blocking_read);
+                            unsafe { Some(blockingRead) }
+                        },
+                        || unsafe { Some(int(size)) },
+                    ),
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_mem_buffer_read(
+                                _0_self,
+                                buffer,
+                                blocking_read,
+                                offset,
+                                size,
+                                dst,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -47,22 +59,34 @@ pub const FUNCTIONS: module::Functions = &[
             let event_wait_list = _call.read("event_wait_list")?;
             _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_mem_buffer_write(
-                            _0_self,
-                            buffer,
-                            blocking_write,
-                            offset,
-                            size,
-                            src,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::moving(
+                        || {
+                            let blockingWrite = std::convert::identity::<
+                                bool,
+                            >(blocking_write);
+                            unsafe { Some(blockingWrite) }
+                        },
+                        || unsafe { Some(int(size)) },
+                    ),
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_mem_buffer_write(
+                                _0_self,
+                                buffer,
+                                blocking_write,
+                                offset,
+                                size,
+                                src,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -76,22 +100,26 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_mem_buffer_copy(
-                            _0_self,
-                            buffer_src,
-                            buffer_dst,
-                            src_offset,
-                            dst_offset,
-                            size,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_mem_buffer_copy(
+                                _0_self,
+                                buffer_src,
+                                buffer_dst,
+                                src_offset,
+                                dst_offset,
+                                size,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -132,27 +160,44 @@ pub const FUNCTIONS: module::Functions = &[
                     },
                 )?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_mem_buffer_read_rect(
-                            _0_self,
-                            buffer,
-                            blocking_read,
-                            buffer_origin,
-                            host_origin,
-                            region,
-                            buffer_row_pitch,
-                            buffer_slice_pitch,
-                            host_row_pitch,
-                            host_slice_pitch,
-                            dst,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::moving(
+                        || {
+                            let blockingRead = std::convert::identity::<
+                                bool,
+                            >(blocking_read);
+                            unsafe { Some(blockingRead) }
+                        },
+                        || {
+                            let region = *api::RectRegion::as_raw(&region);
+                            unsafe {
+                                Some((int(region.width) * region.height) * region.depth)
+                            }
+                        },
+                    ),
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_mem_buffer_read_rect(
+                                _0_self,
+                                buffer,
+                                blocking_read,
+                                buffer_origin,
+                                host_origin,
+                                region,
+                                buffer_row_pitch,
+                                buffer_slice_pitch,
+                                host_row_pitch,
+                                host_slice_pitch,
+                                dst,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -193,27 +238,44 @@ pub const FUNCTIONS: module::Functions = &[
                     },
                 )?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_mem_buffer_write_rect(
-                            _0_self,
-                            buffer,
-                            blocking_write,
-                            buffer_origin,
-                            host_origin,
-                            region,
-                            buffer_row_pitch,
-                            buffer_slice_pitch,
-                            host_row_pitch,
-                            host_slice_pitch,
-                            src,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::moving(
+                        || {
+                            let blockingWrite = std::convert::identity::<
+                                bool,
+                            >(blocking_write);
+                            unsafe { Some(blockingWrite) }
+                        },
+                        || {
+                            let region = *api::RectRegion::as_raw(&region);
+                            unsafe {
+                                Some((int(region.width) * region.height) * region.depth)
+                            }
+                        },
+                    ),
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_mem_buffer_write_rect(
+                                _0_self,
+                                buffer,
+                                blocking_write,
+                                buffer_origin,
+                                host_origin,
+                                region,
+                                buffer_row_pitch,
+                                buffer_slice_pitch,
+                                host_row_pitch,
+                                host_slice_pitch,
+                                src,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -231,26 +293,30 @@ pub const FUNCTIONS: module::Functions = &[
             let dst_slice_pitch = _call.read("dst_slice_pitch")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_mem_buffer_copy_rect(
-                            _0_self,
-                            buffer_src,
-                            buffer_dst,
-                            src_origin,
-                            dst_origin,
-                            region,
-                            src_row_pitch,
-                            src_slice_pitch,
-                            dst_row_pitch,
-                            dst_slice_pitch,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_mem_buffer_copy_rect(
+                                _0_self,
+                                buffer_src,
+                                buffer_dst,
+                                src_origin,
+                                dst_origin,
+                                region,
+                                src_row_pitch,
+                                src_slice_pitch,
+                                dst_row_pitch,
+                                dst_slice_pitch,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -263,21 +329,25 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_mem_buffer_fill(
-                            _0_self,
-                            buffer,
-                            pattern,
-                            offset,
-                            size,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_mem_buffer_fill(
+                                _0_self,
+                                buffer,
+                                pattern,
+                                offset,
+                                size,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -291,22 +361,34 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let _0 = unsafe {
-                        api::Queue::enqueue_mem_buffer_map(
-                            _0_self,
-                            buffer,
-                            blocking_map,
-                            map_flags,
-                            offset,
-                            size,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok((_0, _event))
-                })
+                .perform(
+                    Wait::moving(
+                        || {
+                            let blockingMap = std::convert::identity::<
+                                bool,
+                            >(blocking_map);
+                            unsafe { Some(blockingMap) }
+                        },
+                        || unsafe { Some(int(size)) },
+                    ),
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let _0 = unsafe {
+                            api::Queue::enqueue_mem_buffer_map(
+                                _0_self,
+                                buffer,
+                                blocking_map,
+                                map_flags,
+                                offset,
+                                size,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok((_0, _event))
+                    },
+                )
         },
     ),
     (
@@ -317,19 +399,23 @@ pub const FUNCTIONS: module::Functions = &[
             let mapped_ptr = _call.read("mapped_ptr")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_mem_unmap(
-                            _0_self,
-                            mem,
-                            mapped_ptr,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_mem_unmap(
+                                _0_self,
+                                mem,
+                                mapped_ptr,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
 ];

@@ -45,24 +45,60 @@ pub const FUNCTIONS: module::Functions = &[
                     },
                 )?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_mem_image_read(
-                            _0_self,
-                            image,
-                            blocking_read,
-                            origin,
-                            region,
-                            row_pitch,
-                            slice_pitch,
-                            dst,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::moving(
+                        || {
+                            let blockingRead = std::convert::identity::<
+                                bool,
+                            >(blocking_read);
+                            unsafe { Some(blockingRead) }
+                        },
+                        || {
+                            let _hImage_image_info_ELEMENT_SIZE = extent::int(
+                                _call
+                                    .query(|| unsafe { api::Mem::image_element_size(image) })?,
+                            );
+                            let _hImage_image_info_HEIGHT = extent::int(
+                                _call.query(|| unsafe { api::Mem::image_height(image) })?,
+                            );
+                            let (region, rowPitch, slicePitch) = (
+                                *api::RectRegion::as_raw(&region),
+                                row_pitch,
+                                slice_pitch,
+                            );
+                            unsafe {
+                                Some(
+                                    formulas::ur_image_box_end(
+                                        _hImage_image_info_ELEMENT_SIZE,
+                                        _hImage_image_info_HEIGHT,
+                                        region,
+                                        int(rowPitch),
+                                        int(slicePitch),
+                                    )?,
+                                )
+                            }
+                        },
+                    ),
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_mem_image_read(
+                                _0_self,
+                                image,
+                                blocking_read,
+                                origin,
+                                region,
+                                row_pitch,
+                                slice_pitch,
+                                dst,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -107,24 +143,60 @@ pub const FUNCTIONS: module::Functions = &[
                     },
                 )?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_mem_image_write(
-                            _0_self,
-                            image,
-                            blocking_write,
-                            origin,
-                            region,
-                            row_pitch,
-                            slice_pitch,
-                            src,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::moving(
+                        || {
+                            let blockingWrite = std::convert::identity::<
+                                bool,
+                            >(blocking_write);
+                            unsafe { Some(blockingWrite) }
+                        },
+                        || {
+                            let _hImage_image_info_ELEMENT_SIZE = extent::int(
+                                _call
+                                    .query(|| unsafe { api::Mem::image_element_size(image) })?,
+                            );
+                            let _hImage_image_info_HEIGHT = extent::int(
+                                _call.query(|| unsafe { api::Mem::image_height(image) })?,
+                            );
+                            let (region, rowPitch, slicePitch) = (
+                                *api::RectRegion::as_raw(&region),
+                                row_pitch,
+                                slice_pitch,
+                            );
+                            unsafe {
+                                Some(
+                                    formulas::ur_image_box_end(
+                                        _hImage_image_info_ELEMENT_SIZE,
+                                        _hImage_image_info_HEIGHT,
+                                        region,
+                                        int(rowPitch),
+                                        int(slicePitch),
+                                    )?,
+                                )
+                            }
+                        },
+                    ),
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_mem_image_write(
+                                _0_self,
+                                image,
+                                blocking_write,
+                                origin,
+                                region,
+                                row_pitch,
+                                slice_pitch,
+                                src,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -138,22 +210,26 @@ pub const FUNCTIONS: module::Functions = &[
             let region = _call.read("region")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_mem_image_copy(
-                            _0_self,
-                            image_src,
-                            image_dst,
-                            src_origin,
-                            dst_origin,
-                            region,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_mem_image_copy(
+                                _0_self,
+                                image_src,
+                                image_dst,
+                                src_origin,
+                                dst_origin,
+                                region,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
 ];

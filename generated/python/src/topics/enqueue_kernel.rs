@@ -183,23 +183,27 @@ pub const FUNCTIONS: module::Functions = &[
             let launch_prop_list = _call.read("launch_prop_list")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_kernel_launch_with_args_exp(
-                            _0_self,
-                            kernel,
-                            global_work_offset,
-                            global_work_size,
-                            local_work_size,
-                            args,
-                            launch_prop_list,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_kernel_launch_with_args_exp(
+                                _0_self,
+                                kernel,
+                                global_work_offset,
+                                global_work_size,
+                                local_work_size,
+                                args,
+                                launch_prop_list,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
 ];

@@ -16,23 +16,35 @@ pub const FUNCTIONS: module::Functions = &[
             let event_wait_list = _call.read("event_wait_list")?;
             _call.spans(Given::Argument("src"), || unsafe { Some(int(count)) })?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_device_global_variable_write(
-                            _0_self,
-                            program,
-                            name,
-                            blocking_write,
-                            count,
-                            offset,
-                            src,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::moving(
+                        || {
+                            let blockingWrite = std::convert::identity::<
+                                bool,
+                            >(blocking_write);
+                            unsafe { Some(blockingWrite) }
+                        },
+                        || unsafe { Some(int(count)) },
+                    ),
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_device_global_variable_write(
+                                _0_self,
+                                program,
+                                name,
+                                blocking_write,
+                                count,
+                                offset,
+                                src,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -48,23 +60,35 @@ pub const FUNCTIONS: module::Functions = &[
             let event_wait_list = _call.read("event_wait_list")?;
             _call.spans(Given::Argument("dst"), || unsafe { Some(int(count)) })?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_device_global_variable_read(
-                            _0_self,
-                            program,
-                            name,
-                            blocking_read,
-                            count,
-                            offset,
-                            dst,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::moving(
+                        || {
+                            let blockingRead = std::convert::identity::<
+                                bool,
+                            >(blocking_read);
+                            unsafe { Some(blockingRead) }
+                        },
+                        || unsafe { Some(int(count)) },
+                    ),
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_device_global_variable_read(
+                                _0_self,
+                                program,
+                                name,
+                                blocking_read,
+                                count,
+                                offset,
+                                dst,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -79,22 +103,32 @@ pub const FUNCTIONS: module::Functions = &[
             let event_wait_list = _call.read("event_wait_list")?;
             _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_read_host_pipe(
-                            _0_self,
-                            program,
-                            pipe_symbol,
-                            blocking,
-                            dst,
-                            size,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::moving(
+                        || {
+                            let blocking = std::convert::identity::<bool>(blocking);
+                            unsafe { Some(blocking) }
+                        },
+                        || unsafe { Some(int(size)) },
+                    ),
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_read_host_pipe(
+                                _0_self,
+                                program,
+                                pipe_symbol,
+                                blocking,
+                                dst,
+                                size,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -109,22 +143,32 @@ pub const FUNCTIONS: module::Functions = &[
             let event_wait_list = _call.read("event_wait_list")?;
             _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_write_host_pipe(
-                            _0_self,
-                            program,
-                            pipe_symbol,
-                            blocking,
-                            src,
-                            size,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::moving(
+                        || {
+                            let blocking = std::convert::identity::<bool>(blocking);
+                            unsafe { Some(blocking) }
+                        },
+                        || unsafe { Some(int(size)) },
+                    ),
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_write_host_pipe(
+                                _0_self,
+                                program,
+                                pipe_symbol,
+                                blocking,
+                                src,
+                                size,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
 ];

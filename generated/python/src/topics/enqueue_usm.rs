@@ -17,21 +17,31 @@ pub const FUNCTIONS: module::Functions = &[
             _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
             _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_usm_memcpy(
-                            _0_self,
-                            blocking,
-                            dst,
-                            src,
-                            size,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::moving(
+                        || {
+                            let blocking = std::convert::identity::<bool>(blocking);
+                            unsafe { Some(blocking) }
+                        },
+                        || unsafe { Some(int(size)) },
+                    ),
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_usm_memcpy(
+                                _0_self,
+                                blocking,
+                                dst,
+                                src,
+                                size,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -63,24 +73,34 @@ pub const FUNCTIONS: module::Functions = &[
                     },
                 )?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_usm_memcpy_2d(
-                            _0_self,
-                            blocking,
-                            dst,
-                            dst_pitch,
-                            src,
-                            src_pitch,
-                            width,
-                            height,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::moving(
+                        || {
+                            let blocking = std::convert::identity::<bool>(blocking);
+                            unsafe { Some(blocking) }
+                        },
+                        || unsafe { Some(int(width) * height) },
+                    ),
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_usm_memcpy_2d(
+                                _0_self,
+                                blocking,
+                                dst,
+                                dst_pitch,
+                                src,
+                                src_pitch,
+                                width,
+                                height,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -93,20 +113,24 @@ pub const FUNCTIONS: module::Functions = &[
             let event_wait_list = _call.read("event_wait_list")?;
             _call.spans(Given::Argument("mem"), || unsafe { Some(int(size)) })?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_usm_fill(
-                            _0_self,
-                            mem,
-                            pattern,
-                            size,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_usm_fill(
+                                _0_self,
+                                mem,
+                                pattern,
+                                size,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -125,22 +149,26 @@ pub const FUNCTIONS: module::Functions = &[
                     || unsafe { Some((int(pitch) * (int(height) - 1)) + width) },
                 )?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_usm_fill_2d(
-                            _0_self,
-                            mem,
-                            pitch,
-                            pattern,
-                            width,
-                            height,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_usm_fill_2d(
+                                _0_self,
+                                mem,
+                                pitch,
+                                pattern,
+                                width,
+                                height,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -153,20 +181,24 @@ pub const FUNCTIONS: module::Functions = &[
             let event_wait_list = _call.read("event_wait_list")?;
             _call.spans(Given::Argument("mem"), || unsafe { Some(int(size)) })?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_usm_prefetch(
-                            _0_self,
-                            mem,
-                            size,
-                            flags,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_usm_prefetch(
+                                _0_self,
+                                mem,
+                                size,
+                                flags,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -178,19 +210,23 @@ pub const FUNCTIONS: module::Functions = &[
             let advice = _call.read("advice")?;
             _call.spans(Given::Argument("mem"), || unsafe { Some(int(size)) })?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_usm_advise(
-                            _0_self,
-                            mem,
-                            size,
-                            advice,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_usm_advise(
+                                _0_self,
+                                mem,
+                                size,
+                                advice,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
 ];

@@ -4,6 +4,19 @@ use crate::prelude::*;
 
 handle!(Event);
 
+impl Value for api::Event {
+    fn has_ended(&self) -> Option<bool> {
+        Some(
+            Self::command_execution_status(self)
+                .is_ok_and(|answer| matches!(answer.0, 0 | 4)),
+        )
+    }
+
+    fn follow(&self) -> Option<Box<dyn Value>> {
+        Some(Box::new(Clone::clone(self)))
+    }
+}
+
 enumeration!(Command);
 
 enumeration!(EventStatus);
@@ -52,7 +65,12 @@ pub const FUNCTIONS: module::Functions = &[
         c"Event_wait",
         |_call| {
             let event_wait_list = _call.read("event_wait_list")?;
-            _call.run(move || api::Event::wait(event_wait_list))
+            _call
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || api::Event::wait(event_wait_list),
+                )
         },
     ),
     (c"Event_command_queue", |_call| _call.ask(api::Event::command_queue)),
@@ -60,28 +78,68 @@ pub const FUNCTIONS: module::Functions = &[
     (c"Event_command_type", |_call| _call.ask(api::Event::command_type)),
     (
         c"Event_command_execution_status",
-        |_call| _call.ask(api::Event::command_execution_status),
+        |_call| _call.ask_progress(api::Event::command_execution_status),
     ),
     (c"Event_reference_count", |_call| _call.ask(api::Event::reference_count)),
     (
         c"Event_profiling_command_queued",
-        |_call| _call.ask(api::Event::profiling_command_queued),
+        |_call| {
+            let _0_self = _call.read("self")?;
+            _call
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || api::Event::profiling_command_queued(_0_self),
+                )
+        },
     ),
     (
         c"Event_profiling_command_submit",
-        |_call| _call.ask(api::Event::profiling_command_submit),
+        |_call| {
+            let _0_self = _call.read("self")?;
+            _call
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || api::Event::profiling_command_submit(_0_self),
+                )
+        },
     ),
     (
         c"Event_profiling_command_start",
-        |_call| _call.ask(api::Event::profiling_command_start),
+        |_call| {
+            let _0_self = _call.read("self")?;
+            _call
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || api::Event::profiling_command_start(_0_self),
+                )
+        },
     ),
     (
         c"Event_profiling_command_end",
-        |_call| _call.ask(api::Event::profiling_command_end),
+        |_call| {
+            let _0_self = _call.read("self")?;
+            _call
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || api::Event::profiling_command_end(_0_self),
+                )
+        },
     ),
     (
         c"Event_profiling_command_complete",
-        |_call| _call.ask(api::Event::profiling_command_complete),
+        |_call| {
+            let _0_self = _call.read("self")?;
+            _call
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || api::Event::profiling_command_complete(_0_self),
+                )
+        },
     ),
     (
         c"Event_set_callback",
@@ -93,7 +151,7 @@ pub const FUNCTIONS: module::Functions = &[
                 .run(move || api::Event::set_callback(
                     _0_self,
                     exec_status,
-                    move |_0, _1| notify.call((_0, _1)),
+                    move |_0, _1| notify.call_once((_0, _1)),
                 ))
         },
     ),
@@ -105,13 +163,17 @@ pub const FUNCTIONS: module::Functions = &[
             let context = _call.read("context")?;
             let properties = _call.read("properties")?;
             _call
-                .run(move || unsafe {
-                    api::Event::create_with_native_handle(
-                        native_event,
-                        context,
-                        properties,
-                    )
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || unsafe {
+                        api::Event::create_with_native_handle(
+                            native_event,
+                            context,
+                            properties,
+                        )
+                    },
+                )
         },
     ),
     (
@@ -120,7 +182,12 @@ pub const FUNCTIONS: module::Functions = &[
             let context = _call.read("context")?;
             let device = _call.read("device")?;
             let event_desc = _call.read("event_desc")?;
-            _call.run(move || api::Event::create_exp(context, device, event_desc))
+            _call
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || api::Event::create_exp(context, device, event_desc),
+                )
         },
     ),
 ];

@@ -4,7 +4,11 @@ use crate::prelude::*;
 
 handle!(ExpExternalMem);
 
+impl Value for api::ExpExternalMem {}
+
 handle!(ExpExternalSemaphore);
+
+impl Value for api::ExpExternalSemaphore {}
 
 enumeration!(ExpExternalMemType);
 
@@ -294,20 +298,24 @@ pub const FUNCTIONS: module::Functions = &[
             let wait_value = _call.read("wait_value")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::bindless_images_wait_external_semaphore_exp(
-                            _0_self,
-                            semaphore,
-                            has_wait_value,
-                            wait_value,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::bindless_images_wait_external_semaphore_exp(
+                                _0_self,
+                                semaphore,
+                                has_wait_value,
+                                wait_value,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -319,20 +327,24 @@ pub const FUNCTIONS: module::Functions = &[
             let signal_value = _call.read("signal_value")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::bindless_images_signal_external_semaphore_exp(
-                            _0_self,
-                            semaphore,
-                            has_signal_value,
-                            signal_value,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::bindless_images_signal_external_semaphore_exp(
+                                _0_self,
+                                semaphore,
+                                has_signal_value,
+                                signal_value,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (

@@ -4,7 +4,19 @@ use crate::prelude::*;
 
 handle!(ExpGraph);
 
+impl Value for api::ExpGraph {
+    fn has_one_owner(&self) -> bool {
+        true
+    }
+}
+
 handle!(ExpExecutableGraph);
+
+impl Value for api::ExpExecutableGraph {
+    fn has_one_owner(&self) -> bool {
+        true
+    }
+}
 
 pub const FUNCTIONS: module::Functions = &[
     (
@@ -57,7 +69,7 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .run(move || api::ExpGraph::set_destruction_callback_exp(
                     _0_self,
-                    move || callback.call(()),
+                    move || callback.call_once(()),
                 ))
         },
     ),
@@ -75,7 +87,15 @@ pub const FUNCTIONS: module::Functions = &[
     ),
     (
         c"ExpGraph_instantiate_graph_exp",
-        |_call| _call.ask(api::ExpGraph::instantiate_graph_exp),
+        |_call| {
+            let _0_self = _call.read("self")?;
+            _call
+                .perform(
+                    Wait::Never,
+                    Keeper::Made.when(|| unsafe { Some(true) }),
+                    move || api::ExpGraph::instantiate_graph_exp(_0_self),
+                )
+        },
     ),
     (
         c"Queue_enqueue_graph_exp",
@@ -84,18 +104,22 @@ pub const FUNCTIONS: module::Functions = &[
             let graph = _call.read("graph")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_graph_exp(
-                            _0_self,
-                            graph,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_graph_exp(
+                                _0_self,
+                                graph,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (

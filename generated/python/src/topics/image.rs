@@ -111,15 +111,25 @@ pub const FUNCTIONS: module::Functions = &[
                     },
                 )?;
             _call
-                .run(move || unsafe {
-                    api::Mem::image_create(
-                        context,
-                        flags,
-                        image_format,
-                        image_desc,
-                        host,
-                    )
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Made
+                        .when(|| {
+                            let flags = std::convert::identity::<ur_mem_flags_t>(flags);
+                            unsafe {
+                                Some(flags.intersects(ur_mem_flags_t::USE_HOST_POINTER))
+                            }
+                        }),
+                    move || unsafe {
+                        api::Mem::image_create(
+                            context,
+                            flags,
+                            image_format,
+                            image_desc,
+                            host,
+                        )
+                    },
+                )
         },
     ),
     (c"Mem_image_format", |_call| _call.ask(api::Mem::image_format)),

@@ -47,9 +47,13 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let mem = _call.read("mem")?;
             _call
-                .run(move || unsafe {
-                    api::Context::ipc_close_mem_handle_exp(_0_self, mem)
-                })
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || unsafe {
+                        api::Context::ipc_close_mem_handle_exp(_0_self, mem)
+                    },
+                )
         },
     ),
     (
@@ -129,12 +133,16 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let ipc_event_handle_data = _call.read("ipc_event_handle_data")?;
             _call
-                .run(move || unsafe {
-                    api::Context::ipc_open_event_handle_exp(
-                        _0_self,
-                        ipc_event_handle_data,
-                    )
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || unsafe {
+                        api::Context::ipc_open_event_handle_exp(
+                            _0_self,
+                            ipc_event_handle_data,
+                        )
+                    },
+                )
         },
     ),
 ];

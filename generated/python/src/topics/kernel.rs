@@ -4,6 +4,8 @@ use crate::prelude::*;
 
 handle!(Kernel);
 
+impl Value for api::Kernel {}
+
 enumeration!(KernelInfo);
 
 enumeration!(KernelGroupInfo);

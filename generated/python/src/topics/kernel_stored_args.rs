@@ -139,14 +139,22 @@ pub const FUNCTIONS: module::Functions = &[
             let arg_value = _call.read("arg_value")?;
             _call.uses_values()?;
             _call
-                .run(move || unsafe {
-                    api::Kernel::set_arg_pointer(
-                        _0_self,
-                        arg_index,
-                        properties,
-                        arg_value,
-                    )
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::at(|| {
+                            let argIndex = arg_index;
+                            unsafe { Some(int(argIndex)) }
+                        })
+                        .when(|| unsafe { Some(true) }),
+                    move || unsafe {
+                        api::Kernel::set_arg_pointer(
+                            _0_self,
+                            arg_index,
+                            properties,
+                            arg_value,
+                        )
+                    },
+                )
         },
     ),
     (
@@ -175,14 +183,22 @@ pub const FUNCTIONS: module::Functions = &[
             let properties = _call.read("properties")?;
             let arg_value = _call.read("arg_value")?;
             _call
-                .run(move || unsafe {
-                    api::Kernel::set_arg_mem_obj(
-                        _0_self,
-                        arg_index,
-                        properties,
-                        arg_value,
-                    )
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::at(|| {
+                            let argIndex = arg_index;
+                            unsafe { Some(int(argIndex)) }
+                        })
+                        .when(|| unsafe { Some(true) }),
+                    move || unsafe {
+                        api::Kernel::set_arg_mem_obj(
+                            _0_self,
+                            arg_index,
+                            properties,
+                            arg_value,
+                        )
+                    },
+                )
         },
     ),
     (
@@ -196,22 +212,26 @@ pub const FUNCTIONS: module::Functions = &[
             let launch_prop_list = _call.read("launch_prop_list")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_kernel_launch(
-                            _0_self,
-                            kernel,
-                            global_work_offset,
-                            global_work_size,
-                            local_work_size,
-                            launch_prop_list,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_kernel_launch(
+                                _0_self,
+                                kernel,
+                                global_work_offset,
+                                global_work_size,
+                                local_work_size,
+                                launch_prop_list,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -224,21 +244,25 @@ pub const FUNCTIONS: module::Functions = &[
             let local_work_size = _call.read("local_work_size")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_cooperative_kernel_launch_exp(
-                            _0_self,
-                            kernel,
-                            global_work_offset,
-                            global_work_size,
-                            local_work_size,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_cooperative_kernel_launch_exp(
+                                _0_self,
+                                kernel,
+                                global_work_offset,
+                                global_work_size,
+                                local_work_size,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
     (
@@ -252,22 +276,26 @@ pub const FUNCTIONS: module::Functions = &[
             let launch_prop_list = _call.read("launch_prop_list")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_kernel_launch_custom_exp(
-                            _0_self,
-                            kernel,
-                            global_work_offset,
-                            global_work_size,
-                            local_work_size,
-                            launch_prop_list,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_kernel_launch_custom_exp(
+                                _0_self,
+                                kernel,
+                                global_work_offset,
+                                global_work_size,
+                                local_work_size,
+                                launch_prop_list,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
 ];

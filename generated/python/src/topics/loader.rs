@@ -4,6 +4,8 @@ use crate::prelude::*;
 
 handle!(LoaderConfig);
 
+impl Value for api::LoaderConfig {}
+
 enumeration!(LoaderConfigInfo);
 
 enumeration!(DeviceInitFlags);

@@ -4,6 +4,8 @@ use crate::prelude::*;
 
 handle!(Mem);
 
+impl Value for api::Mem {}
+
 enumeration!(MemInfo);
 
 enumeration!(BufferCreateType);
@@ -129,7 +131,18 @@ pub const FUNCTIONS: module::Functions = &[
                         }
                     },
                 )?;
-            _call.run(move || api::Mem::buffer_create(context, flags, size, properties))
+            _call
+                .perform(
+                    Wait::Never,
+                    Keeper::Made
+                        .when(|| {
+                            let flags = std::convert::identity::<ur_mem_flags_t>(flags);
+                            unsafe {
+                                Some(flags.intersects(ur_mem_flags_t::USE_HOST_POINTER))
+                            }
+                        }),
+                    move || api::Mem::buffer_create(context, flags, size, properties),
+                )
         },
     ),
     (
@@ -140,12 +153,16 @@ pub const FUNCTIONS: module::Functions = &[
             let buffer_create_type = _call.read("buffer_create_type")?;
             let region = _call.read("region")?;
             _call
-                .run(move || api::Mem::buffer_partition(
-                    _0_self,
-                    flags,
-                    buffer_create_type,
-                    region,
-                ))
+                .perform(
+                    Wait::Never,
+                    Keeper::Made.when(|| unsafe { Some(true) }),
+                    move || api::Mem::buffer_partition(
+                        _0_self,
+                        flags,
+                        buffer_create_type,
+                        region,
+                    ),
+                )
         },
     ),
     (c"Mem_size", |_call| _call.ask(api::Mem::size)),

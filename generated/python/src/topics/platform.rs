@@ -4,6 +4,8 @@ use crate::prelude::*;
 
 handle!(Platform);
 
+impl Value for api::Platform {}
+
 enumeration!(PlatformInfo);
 
 enumeration!(ApiVersion);

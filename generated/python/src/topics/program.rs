@@ -4,6 +4,8 @@ use crate::prelude::*;
 
 handle!(Program);
 
+impl Value for api::Program {}
+
 enumeration!(ProgramMetadataType);
 
 enumeration!(ProgramInfo);
@@ -178,7 +180,12 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let context = _call.read("context")?;
             let options = _call.read("options")?;
-            _call.run(move || api::Program::build(_0_self, context, options))
+            _call
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || api::Program::build(_0_self, context, options),
+                )
         },
     ),
     (
@@ -187,7 +194,12 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let context = _call.read("context")?;
             let options = _call.read("options")?;
-            _call.run(move || api::Program::compile(_0_self, context, options))
+            _call
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || api::Program::compile(_0_self, context, options),
+                )
         },
     ),
     (
@@ -196,7 +208,12 @@ pub const FUNCTIONS: module::Functions = &[
             let context = _call.read("context")?;
             let programs = _call.read("programs")?;
             let options = _call.read("options")?;
-            _call.run(move || api::Program::link(context, programs, options))
+            _call
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || api::Program::link(context, programs, options),
+                )
         },
     ),
     (
@@ -206,7 +223,12 @@ pub const FUNCTIONS: module::Functions = &[
             let devices = _call.read("devices")?;
             let flags = _call.read("flags")?;
             let options = _call.read("options")?;
-            _call.run(move || api::Program::build_exp(_0_self, devices, flags, options))
+            _call
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || api::Program::build_exp(_0_self, devices, flags, options),
+                )
         },
     ),
     (
@@ -217,7 +239,11 @@ pub const FUNCTIONS: module::Functions = &[
             let flags = _call.read("flags")?;
             let options = _call.read("options")?;
             _call
-                .run(move || api::Program::compile_exp(_0_self, devices, flags, options))
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || api::Program::compile_exp(_0_self, devices, flags, options),
+                )
         },
     ),
     (
@@ -229,13 +255,17 @@ pub const FUNCTIONS: module::Functions = &[
             let programs = _call.read("programs")?;
             let options = _call.read("options")?;
             _call
-                .run(move || api::Program::link_exp(
-                    context,
-                    devices,
-                    flags,
-                    programs,
-                    options,
-                ))
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || api::Program::link_exp(
+                        context,
+                        devices,
+                        flags,
+                        programs,
+                        options,
+                    ),
+                )
         },
     ),
     (

@@ -4,6 +4,20 @@ use crate::prelude::*;
 
 handle!(Queue);
 
+impl Value for api::Queue {
+    fn has_ended(&self) -> Option<bool> {
+        Some(Self::empty(self).unwrap_or(false))
+    }
+
+    fn follow(&self) -> Option<Box<dyn Value>> {
+        Some(Box::new(Clone::clone(self)))
+    }
+
+    fn release_waits(&self) -> bool {
+        !Self::reference_count(self).is_ok_and(|count| count > 1)
+    }
+}
+
 enumeration!(QueueInfo);
 
 enumeration!(QueueFlags);
@@ -92,7 +106,12 @@ pub const FUNCTIONS: module::Functions = &[
             let context = _call.read("context")?;
             let device = _call.read("device")?;
             let properties = _call.read("properties")?;
-            _call.run(move || api::Queue::create(context, device, properties))
+            _call
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || api::Queue::create(context, device, properties),
+                )
         },
     ),
     (c"Queue_context", |_call| _call.ask(api::Queue::context)),
@@ -101,8 +120,19 @@ pub const FUNCTIONS: module::Functions = &[
     (c"Queue_flags", |_call| _call.ask(api::Queue::flags)),
     (c"Queue_reference_count", |_call| _call.ask(api::Queue::reference_count)),
     (c"Queue_size", |_call| _call.ask(api::Queue::size)),
-    (c"Queue_empty", |_call| _call.ask(api::Queue::empty)),
-    (c"Queue_finish", |_call| _call.ask(api::Queue::finish)),
+    (c"Queue_empty", |_call| _call.ask_progress(api::Queue::empty)),
+    (
+        c"Queue_finish",
+        |_call| {
+            let _0_self = _call.read("self")?;
+            _call
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || api::Queue::finish(_0_self),
+                )
+        },
+    ),
     (c"Queue_flush", |_call| _call.ask(api::Queue::flush)),
     (
         c"Queue_get_native_handle",
@@ -120,14 +150,18 @@ pub const FUNCTIONS: module::Functions = &[
             let device = _call.read("device")?;
             let properties = _call.read("properties")?;
             _call
-                .run(move || unsafe {
-                    api::Queue::create_with_native_handle(
-                        native_queue,
-                        context,
-                        device,
-                        properties,
-                    )
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || unsafe {
+                        api::Queue::create_with_native_handle(
+                            native_queue,
+                            context,
+                            device,
+                            properties,
+                        )
+                    },
+                )
         },
     ),
 ];

@@ -4,6 +4,8 @@ use crate::prelude::*;
 
 handle!(Sampler);
 
+impl Value for api::Sampler {}
+
 enumeration!(SamplerFilterMode);
 
 enumeration!(SamplerAddressingMode);

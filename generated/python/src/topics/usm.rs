@@ -214,9 +214,16 @@ pub const FUNCTIONS: module::Functions = &[
             _call.spans(Given::Argument("dst"), || unsafe { Some(int(size)) })?;
             _call.spans(Given::Argument("src"), || unsafe { Some(int(size)) })?;
             _call
-                .run(move || unsafe {
-                    api::Context::usm_context_memcpy_exp(_0_self, dst, src, size)
-                })
+                .perform(
+                    Wait::moving(
+                        || unsafe { Some(true) },
+                        || unsafe { Some(int(size)) },
+                    ),
+                    Keeper::Nobody,
+                    move || unsafe {
+                        api::Context::usm_context_memcpy_exp(_0_self, dst, src, size)
+                    },
+                )
         },
     ),
     (
@@ -235,7 +242,12 @@ pub const FUNCTIONS: module::Functions = &[
         |_call| {
             let _0_self = _call.read("self")?;
             let mem = _call.read::<*const c_void>("mem")?.cast_mut();
-            _call.run(move || unsafe { api::Context::usm_release_exp(_0_self, mem) })
+            _call
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || unsafe { api::Context::usm_release_exp(_0_self, mem) },
+                )
         },
     ),
     (
@@ -263,9 +275,13 @@ pub const FUNCTIONS: module::Functions = &[
             let _0_self = _call.read("self")?;
             let host_mem = _call.read("host_mem")?;
             _call
-                .run(move || unsafe {
-                    api::Context::usm_host_alloc_unregister_exp(_0_self, host_mem)
-                })
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || unsafe {
+                        api::Context::usm_host_alloc_unregister_exp(_0_self, host_mem)
+                    },
+                )
         },
     ),
 ];

@@ -4,6 +4,8 @@ use crate::prelude::*;
 
 handle!(UsmPool);
 
+impl Value for api::UsmPool {}
+
 enumeration!(UsmPoolInfo);
 
 enumeration!(UsmPoolFlags);
@@ -110,7 +112,12 @@ pub const FUNCTIONS: module::Functions = &[
         |_call| {
             let context = _call.read("context")?;
             let pool_desc = _call.read("pool_desc")?;
-            _call.run(move || api::UsmPool::create(context, pool_desc))
+            _call
+                .perform(
+                    Wait::Never,
+                    Keeper::Made.when(|| unsafe { Some(true) }),
+                    move || api::UsmPool::create(context, pool_desc),
+                )
         },
     ),
     (c"UsmPool_reference_count", |_call| _call.ask(api::UsmPool::reference_count)),
@@ -133,7 +140,12 @@ pub const FUNCTIONS: module::Functions = &[
             let context = _call.read("context")?;
             let device = _call.read("device")?;
             let pool_desc = _call.read("pool_desc")?;
-            _call.run(move || api::UsmPool::create_exp(context, device, pool_desc))
+            _call
+                .perform(
+                    Wait::Never,
+                    Keeper::Made.when(|| unsafe { Some(true) }),
+                    move || api::UsmPool::create_exp(context, device, pool_desc),
+                )
         },
     ),
     (
@@ -241,12 +253,16 @@ pub const FUNCTIONS: module::Functions = &[
             let device = _call.read("device")?;
             let min_bytes_to_keep = _call.read("min_bytes_to_keep")?;
             _call
-                .run(move || api::UsmPool::trim_to_exp(
-                    _0_self,
-                    context,
-                    device,
-                    min_bytes_to_keep,
-                ))
+                .perform(
+                    Wait::when(|| unsafe { Some(true) }),
+                    Keeper::Nobody,
+                    move || api::UsmPool::trim_to_exp(
+                        _0_self,
+                        context,
+                        device,
+                        min_bytes_to_keep,
+                    ),
+                )
         },
     ),
     (
@@ -258,18 +274,22 @@ pub const FUNCTIONS: module::Functions = &[
             let properties = _call.read("properties")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let _0 = api::Queue::enqueue_usm_device_alloc_exp(
-                        _0_self,
-                        pool,
-                        size,
-                        properties,
-                        event_wait_list,
-                        Some(&mut _event),
-                    )?;
-                    Ok((_0, _event))
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let _0 = api::Queue::enqueue_usm_device_alloc_exp(
+                            _0_self,
+                            pool,
+                            size,
+                            properties,
+                            event_wait_list,
+                            Some(&mut _event),
+                        )?;
+                        Ok((_0, _event))
+                    },
+                )
         },
     ),
     (
@@ -281,18 +301,22 @@ pub const FUNCTIONS: module::Functions = &[
             let properties = _call.read("properties")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let _0 = api::Queue::enqueue_usm_shared_alloc_exp(
-                        _0_self,
-                        pool,
-                        size,
-                        properties,
-                        event_wait_list,
-                        Some(&mut _event),
-                    )?;
-                    Ok((_0, _event))
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let _0 = api::Queue::enqueue_usm_shared_alloc_exp(
+                            _0_self,
+                            pool,
+                            size,
+                            properties,
+                            event_wait_list,
+                            Some(&mut _event),
+                        )?;
+                        Ok((_0, _event))
+                    },
+                )
         },
     ),
     (
@@ -304,18 +328,22 @@ pub const FUNCTIONS: module::Functions = &[
             let properties = _call.read("properties")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let _0 = api::Queue::enqueue_usm_host_alloc_exp(
-                        _0_self,
-                        pool,
-                        size,
-                        properties,
-                        event_wait_list,
-                        Some(&mut _event),
-                    )?;
-                    Ok((_0, _event))
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let _0 = api::Queue::enqueue_usm_host_alloc_exp(
+                            _0_self,
+                            pool,
+                            size,
+                            properties,
+                            event_wait_list,
+                            Some(&mut _event),
+                        )?;
+                        Ok((_0, _event))
+                    },
+                )
         },
     ),
     (
@@ -326,19 +354,23 @@ pub const FUNCTIONS: module::Functions = &[
             let mem = _call.read("mem")?;
             let event_wait_list = _call.read("event_wait_list")?;
             _call
-                .run(move || {
-                    let mut _event = None;
-                    let () = unsafe {
-                        api::Queue::enqueue_usm_free_exp(
-                            _0_self,
-                            pool,
-                            mem,
-                            event_wait_list,
-                            Some(&mut _event),
-                        )
-                    }?;
-                    Ok(_event)
-                })
+                .perform(
+                    Wait::Never,
+                    Keeper::Command,
+                    move || {
+                        let mut _event = None;
+                        let () = unsafe {
+                            api::Queue::enqueue_usm_free_exp(
+                                _0_self,
+                                pool,
+                                mem,
+                                event_wait_list,
+                                Some(&mut _event),
+                            )
+                        }?;
+                        Ok(_event)
+                    },
+                )
         },
     ),
 ];

@@ -4,6 +4,8 @@ use crate::prelude::*;
 
 handle!(PhysicalMem);
 
+impl Value for api::PhysicalMem {}
+
 enumeration!(VirtualMemGranularityInfo);
 
 enumeration!(VirtualMemInfo);
@@ -116,9 +118,16 @@ pub const FUNCTIONS: module::Functions = &[
             let size = _call.read("size")?;
             _call.spans(Given::Argument("start"), || unsafe { Some(int(size)) })?;
             _call
-                .run(move || unsafe {
-                    api::Context::virtual_mem_unmap(_0_self, start, size)
-                })
+                .perform(
+                    Wait::moving(
+                        || unsafe { Some(true) },
+                        || unsafe { Some(int(size)) },
+                    ),
+                    Keeper::Nobody,
+                    move || unsafe {
+                        api::Context::virtual_mem_unmap(_0_self, start, size)
+                    },
+                )
         },
     ),
     (

@@ -161,6 +161,13 @@ pub fn pin(handle: usize, kind: &Kind) {
     update(handle, kind, |state| Some(state | PINNED));
 }
 
+/// One of its references is never given back, and is left out of the report.
+pub fn excuse(handle: usize) {
+    if let Some(entry) = table::find(handle) {
+        entry.details.lock().excused += 1;
+    }
+}
+
 /// False if there is no such handle.
 #[inline]
 pub fn retain(handle: usize, kind: &Kind) -> bool {
@@ -193,8 +200,9 @@ fn update(handle: usize, kind: &Kind, change: impl Fn(u64) -> Option<u64>) -> bo
 pub fn drain() -> Vec<String> {
     let mut leaks = Vec::new();
     for entry in table::entries() {
-        let Details { kind_name, origin, .. } = std::mem::take(&mut *entry.details.lock());
+        let Details { kind_name, origin, excused, .. } = std::mem::take(&mut *entry.details.lock());
         let (references, handle) = (entry.state.swap(0, AcqRel) & REFERENCES, entry.address());
+        let references = references.saturating_sub(excused);
         if references != 0 {
             leaks.push(format!(
                 "Retained {references} reference(s) to handle {handle:#x}, a {kind_name} {origin}"

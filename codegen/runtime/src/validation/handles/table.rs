@@ -34,6 +34,8 @@ pub struct Entry {
 pub struct Details {
     pub kind_name: &'static str,
     pub origin: Origin,
+    /// How many of its references are kept on purpose.
+    pub excused: u64,
     /// What it keeps alive, by the entries' own addresses.
     pub keeps: Vec<&'static Entry>,
     /// The held handle that last proved to keep it alive, with that one's `births`.

@@ -26,7 +26,7 @@ fn holders<'a>(plan: &'a Plan, field: &'a Member) -> impl Iterator<Item = &'a Me
 
 pub fn of_method(plan: &Plan, method: &Method) -> TokenStream {
     let signature = &method.signature;
-    let call = Arguments { plan, signature, scope: Scope::of_params(plan.api, &method.function.params, &[]) };
+    let call = Arguments::new(plan, method);
     let mut checks = TokenStream::new();
     for slot in signature.given() {
         let (name, held) = (&slot.name, slot.member.held_address(plan.api));
@@ -42,7 +42,7 @@ pub fn of_method(plan: &Plan, method: &Method) -> TokenStream {
             if matches!(written.kind, ExprKind::Bool(false)) {
                 continue;
             }
-            let written = call.closure(Some(written), &call.scope.condition(written));
+            let written = call.truth(written);
             checks.extend(quote!(_call.writes(#given, #written)?;));
         } else if held.is_some_and(|field| holders(plan, field).any(|it| it.written.is_some())) {
             checks.extend(quote!(_call.writes(#given, || Some(true))?;));
@@ -170,13 +170,31 @@ fn evaluated(slots: &[&Slot], code: &TokenStream) -> TokenStream {
 }
 
 /// A function's arguments, each in the variable of its slot.
-struct Arguments<'a> {
+pub struct Arguments<'a> {
     plan: &'a Plan<'a>,
     signature: &'a Signature<'a>,
     scope: Scope<'a>,
 }
 
-impl Arguments<'_> {
+impl<'a> Arguments<'a> {
+    pub fn new(plan: &'a Plan, method: &'a Method) -> Self {
+        Self {
+            plan,
+            signature: &method.signature,
+            scope: Scope::of_params(plan.api, &method.function.params, &[]),
+        }
+    }
+
+    /// A closure that gives the value of `condition`, if that is known before the call.
+    pub fn truth(&self, condition: &Expr) -> TokenStream {
+        self.closure(Some(condition), &self.scope.condition(condition))
+    }
+
+    /// As [`Self::truth`], for an integer.
+    pub fn integer(&self, expr: &Expr) -> TokenStream {
+        self.closure(Some(expr), &self.scope.int(expr))
+    }
+
     /// A closure that gives `code`, which reads what `expr` does. It gives `None` if that is not known before the call.
     fn closure(&self, expr: Option<&Expr>, code: &TokenStream) -> TokenStream {
         let Some(bindings) = expr.map_or(Some(TokenStream::new()), |expr| self.bindings(expr)) else {

@@ -4,6 +4,7 @@ mod annotations;
 mod classes;
 mod enums;
 mod extents;
+mod lifetimes;
 mod native;
 mod syntax;
 

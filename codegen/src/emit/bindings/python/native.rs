@@ -1,12 +1,12 @@
 //! The extension module. Each function reads its arguments, whose types Rust infers from the `api` package.
 
-use super::{extents, is_callable, is_expressible, native_name, picks_outputs};
+use super::{extents, is_callable, is_expressible, lifetimes, native_name, picks_outputs};
 use crate::emit::bindings::plan::{Builder, Constructor, Method, Passing, Plan, Signature, Slot};
 use crate::emit::bindings::rust::forms;
 use crate::emit::manifest::{self, Dependency};
 use crate::emit::rust::{self, ident, together};
 use crate::emit::{Job, formulas};
-use crate::model::{CType, Returns, TopicId, TypeId, TypeKind};
+use crate::model::{CType, Returns, Role, TopicId, TypeId, TypeKind};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use std::sync::Arc;
@@ -18,17 +18,23 @@ const DEPENDENCIES: &[Dependency] = &[
 ];
 
 /// The modules that are the same for every API.
-const FIXED: [(&str, &str); 10] = [
+const FIXED: [(&str, &str); 16] = [
     ("answer", include_str!("../../../../templates/python/native/answer.rs")),
     ("argument", include_str!("../../../../templates/python/native/argument.rs")),
     ("call", include_str!("../../../../templates/python/native/call.rs")),
     ("callback", include_str!("../../../../templates/python/native/callback.rs")),
     ("count", include_str!("../../../../templates/python/native/count.rs")),
+    ("destructor", include_str!("../../../../templates/python/native/destructor.rs")),
     ("dlpack", include_str!("../../../../templates/python/native/dlpack.rs")),
     ("extent", include_str!("../../../../templates/python/native/extent.rs")),
     ("held", include_str!("../../../../templates/python/native/held.rs")),
+    ("in_flight", include_str!("../../../../templates/python/native/in_flight.rs")),
+    ("loans", include_str!("../../../../templates/python/native/loans.rs")),
     ("memory", include_str!("../../../../templates/python/native/memory.rs")),
     ("module", include_str!("../../../../templates/python/native/module.rs")),
+    ("perform", include_str!("../../../../templates/python/native/perform.rs")),
+    ("process", include_str!("../../../../templates/python/native/process.rs")),
+    ("waiting", include_str!("../../../../templates/python/native/waiting.rs")),
 ];
 
 pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
@@ -55,12 +61,18 @@ pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
                 mod call;
                 mod callback;
                 mod count;
+                mod destructor;
                 mod dlpack;
                 mod extent;
                 mod formulas;
+                mod in_flight;
+                mod loans;
                 mod memory;
                 mod module;
+                mod perform;
+                mod process;
                 mod topics;
+                mod waiting;
 
                 use ::#dependency as api;
                 use module::exception;
@@ -72,7 +84,9 @@ pub fn jobs<'a>(plan: &Arc<Plan<'a>>) -> Vec<Job<'a>> {
                     pub use crate::answer::Answer;
                     pub use crate::argument::{Argument, Item};
                     pub use crate::call::{Call, Outcome};
-                    pub use crate::held::{Class, Held};
+                    pub use crate::held::{Class, Held, Value};
+                    pub use crate::loans::Keeper;
+                    pub use crate::waiting::Wait;
                     pub use pyo3::prelude::*;
                     pub use std::ffi::{c_char, c_int, c_void};
                 }
@@ -102,7 +116,10 @@ fn topic(plan: &Plan, topic: TopicId) -> TokenStream {
         let name = forms::name(plan, id);
         Some(match api[id].kind {
             TypeKind::Enum(_) => quote!(enumeration!(#name);),
-            TypeKind::Handle(_) => quote!(handle!(#name);),
+            TypeKind::Handle(_) => {
+                let methods = lifetimes::of_handle(plan, id);
+                quote!(handle!(#name); impl Value for api::#name { #methods })
+            }
             TypeKind::Struct(_) if plan.types.borrows(id) => quote!(record!(#name<'static>);),
             TypeKind::Struct(_) => quote!(record!(#name);),
             _ => return None,
@@ -158,9 +175,11 @@ fn args(plan: &Plan, signature: &Signature) -> Vec<TokenStream> {
         let (name, place) = (ident(&slot.name), format_ident!("_{}", slot.name));
         Some(match &slot.passing {
             Passing::Closure(id) => {
-                let count = plan.api[*id].as_callback()?.params.len() - 1;
+                let callback = plan.api[*id].as_callback()?;
+                let (count, call) =
+                    (callback.params.len() - 1, ident(if callback.once { "call_once" } else { "call" }));
                 let args: Vec<_> = (0..count).map(|index| format_ident!("_{index}")).collect();
-                quote!(move |#(#args),*| #name.call((#(#args,)*)))
+                quote!(move |#(#args),*| #name.#call((#(#args,)*)))
             }
             Passing::Wanted(_) if picks_outputs(signature) => quote!(#name.then_some(&mut #place)),
             Passing::Wanted(_) => quote!(Some(&mut #place)),
@@ -175,8 +194,10 @@ fn method(plan: &Plan, method: &Method) -> TokenStream {
     let (signature, function) =
         (&method.signature, path(plan, method.owner, method.signature.rust_name(&method.name)));
     let args = args(plan, signature);
-    if method.has_receiver() && args.is_empty() && method.obligations.is_empty() {
-        return entry(plan, method.owner, &method.name, &quote!(_call.ask(#function)));
+    let lifetimes = lifetimes::of_method(plan, method);
+    if method.has_receiver() && args.is_empty() && method.obligations.is_empty() && lifetimes.is_none() {
+        let ask = ident(if lifetimes::asks(plan, method, Role::Ended) { "ask_progress" } else { "ask" });
+        return entry(plan, method.owner, &method.name, &quote!(_call.#ask(#function)));
     }
     let this = method.has_receiver().then(|| format_ident!("_0_self"));
     let this = this.as_slice();
@@ -190,8 +211,11 @@ fn method(plan: &Plan, method: &Method) -> TokenStream {
     });
     let work = if wanted.is_empty() { call } else { with_wanted(method, &call, &wanted) };
     let (read, checks) = (read(plan, signature), extents::of_method(plan, method));
-    let body =
-        quote!({ #(let #this = _call.read("self")?;)* #read #(#picks)* #checks _call.run(move || #work) });
+    let run = match lifetimes {
+        Some(lifetimes) => quote!(_call.perform(#lifetimes, move || #work)),
+        None => quote!(_call.run(move || #work)),
+    };
+    let body = quote!({ #(let #this = _call.read("self")?;)* #read #(#picks)* #checks #run });
     entry(plan, method.owner, &method.name, &body)
 }
 

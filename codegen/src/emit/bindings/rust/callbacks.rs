@@ -27,7 +27,17 @@ pub fn module(plan: &Plan) -> TokenStream {
     quote! {
         #![doc = " Closures as a C function and its user data. One that is never called, or may be called again, is never dropped."]
         use crate::prelude::*;
+        use std::cell::Cell;
         use std::panic;
+
+        thread_local! {
+            static IS_INSIDE: Cell<bool> = const { Cell::new(false) };
+        }
+
+        #[doc = " Whether this thread is running a closure that the API has called, and may be waiting for."]
+        pub fn is_in_callback() -> bool {
+            IS_INSIDE.get()
+        }
 
         #(#wrappers)*
     }
@@ -62,11 +72,13 @@ fn wrapper(plan: &Plan, id: TypeId) -> Option<TokenStream> {
     Some(quote! {
         pub fn #name<F: #bounds>(function: F) -> (sys::#name, *mut c_void) {
             unsafe extern "C" fn call<F: #bounds>(#(#params),*) {
+                let was_inside = IS_INSIDE.replace(true);
                 let _ = panic::catch_unwind(panic::AssertUnwindSafe(|| unsafe {
                     let function = #function;
                     function(#(#args),*);
                     Some(())
                 }));
+                IS_INSIDE.set(was_inside);
             }
             (Some(call::<F>), Box::into_raw(Box::new(function)).cast())
         }

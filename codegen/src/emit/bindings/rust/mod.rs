@@ -7,9 +7,9 @@ pub mod forms;
 mod methods;
 
 use super::plan::{Life, Plan};
-use crate::emit::Job;
 use crate::emit::manifest::{self, Dependency};
 use crate::emit::rust::{self, ident};
+use crate::emit::{Job, validation};
 use crate::model::{Direction, Item, Member, TopicId, Type, TypeId};
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -77,6 +77,8 @@ fn root(plan: &Plan) -> TokenStream {
         mod topics;
 
         pub use ::#sys as sys;
+        #[doc(hidden)]
+        pub use callbacks::is_in_callback;
         pub use error::{Error, Result};
         pub use library::{functions, open};
         pub use objects::{Extends, Handle};
@@ -108,6 +110,7 @@ fn facts(plan: &Plan) -> TokenStream {
     let (api, results) = (plan.api, &plan.api.results);
     let (prefix, library) = (&api.prefix, format!("lib{}_loader.so", api.prefix));
     let variable = format!("{}_LOADER_LIBRARY", prefix.to_ascii_uppercase());
+    let excuse_leak = validation::excuse_symbol(api);
     let [success, internal, invalid_size, uninitialized] =
         [results.success, results.internal, results.invalid_size, results.uninitialized]
             .map(|id| rust::enumerator(api, id));
@@ -127,6 +130,7 @@ fn facts(plan: &Plan) -> TokenStream {
         pub const PREFIX: &str = #prefix;
         pub const LIBRARY: &str = #library;
         pub const LIBRARY_VARIABLE: &str = #variable;
+        pub const EXCUSE_LEAK: &str = #excuse_leak;
         pub const SUCCESS: Code = #success;
         pub const INTERNAL: Code = #internal;
         pub const INVALID_SIZE: Code = #invalid_size;

@@ -3,4 +3,14 @@
 //! Closures as a C function and its user data. One that is never called, or may be called again, is never dropped.
 
 use crate::prelude::*;
+use std::cell::Cell;
 use std::panic;
+
+thread_local! {
+    static IS_INSIDE : Cell < bool > = const { Cell::new(false) };
+}
+
+/// Whether this thread is running a closure that the API has called, and may be waiting for.
+pub fn is_in_callback() -> bool {
+    IS_INSIDE.get()
+}

@@ -3,10 +3,10 @@
 //! Errors, with the message of the adapter that failed.
 
 use crate::facts::{self, PREFIX, SUCCESS};
-use crate::{Code, Handle, causes};
+use crate::{Code, Handle, causes, library};
 use std::ffi::{CStr, c_void};
-use std::sync::{Mutex, PoisonError};
-use std::{fmt, mem, ptr};
+use std::sync::OnceLock;
+use std::{fmt, iter, mem, ptr};
 
 /// A call that failed.
 #[derive(Clone)]
@@ -70,15 +70,32 @@ impl fmt::Debug for Error {
 
 impl std::error::Error for Error {}
 
-/// The address of each adapter's own handle, which can be asked for the last error.
-static ADAPTERS: Mutex<Vec<usize>> = Mutex::new(Vec::new());
+/// The address of each adapter's own handle, which can be asked for the last error. The list only grows, and is read
+/// without a lock, which a forked child could find held for good.
+static ADAPTERS: Link = OnceLock::new();
+
+type Link = OnceLock<Box<Kept>>;
+
+struct Kept {
+    address: usize,
+    next: Link,
+}
+
+fn kept_adapters() -> impl Iterator<Item = usize> {
+    iter::successors(ADAPTERS.get(), |kept| kept.next.get()).map(|kept| kept.address)
+}
 
 /// Keeps a reference to each adapter for good, since an adapter's objects end with its last one.
 pub(crate) fn keep_adapters<H: Handle + Clone>(adapters: &[H]) {
-    let mut kept = ADAPTERS.lock().unwrap_or_else(PoisonError::into_inner);
     for adapter in adapters {
-        if !kept.contains(&adapter.address()) {
-            kept.push(mem::ManuallyDrop::new(adapter.clone()).address());
+        let keep = || {
+            let address = mem::ManuallyDrop::new(adapter.clone()).address();
+            library::excuse_leak(address);
+            Box::new(Kept { address, next: Link::new() })
+        };
+        let mut kept = ADAPTERS.get_or_init(keep);
+        while kept.address != adapter.address() {
+            kept = kept.next.get_or_init(keep);
         }
     }
 }
@@ -96,8 +113,7 @@ pub(crate) unsafe fn check(code: Code, function: &'static str, subject: *mut c_v
 unsafe fn failure(code: Code, function: &'static str, subject: *mut c_void) -> Error {
     // SAFETY: the handles are alive, and each begins with a pointer to its adapter's table.
     let table = |handle: *mut c_void| unsafe { *handle.cast::<usize>() };
-    let adapters = ADAPTERS.lock().unwrap_or_else(PoisonError::into_inner).clone();
-    let mut adapters = adapters.into_iter().map(ptr::with_exposed_provenance_mut);
+    let mut adapters = kept_adapters().map(ptr::with_exposed_provenance_mut);
     let adapter = adapters.find(|adapter| !subject.is_null() && table(*adapter) == table(subject));
     // SAFETY: the adapter is alive, and its text lasts until this thread's next failure.
     let text = adapter.map(|adapter| unsafe { facts::last_error(adapter) }).filter(|text| !text.is_null());

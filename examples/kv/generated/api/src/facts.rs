@@ -10,6 +10,8 @@ pub const LIBRARY: &str = "libkv_loader.so";
 
 pub const LIBRARY_VARIABLE: &str = "KV_LOADER_LIBRARY";
 
+pub const EXCUSE_LEAK: &str = "kvTenonExcuseLeak";
+
 pub const SUCCESS: Code = kv_result_t::SUCCESS;
 
 pub const INTERNAL: Code = kv_result_t::ERROR_INTERNAL;

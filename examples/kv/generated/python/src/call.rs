@@ -8,9 +8,10 @@
 use crate::answer::Answer;
 use crate::argument::{Argument, Item};
 use crate::extent::Given;
-use crate::held::{Class, Held};
+use crate::held::{Class, Held, Value};
+use crate::loans::Loan;
 use crate::memory::Array;
-use crate::{api, exception};
+use crate::{api, exception, in_flight};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
@@ -24,35 +25,52 @@ pub type Function = fn(&Call<'_>) -> Outcome;
 #[derive(Default)]
 pub struct Kept {
     /// Each with the name of its argument, as the arrays are.
-    objects: Vec<(&'static str, Py<Held>)>,
+    pub objects: Vec<(&'static str, Py<Held>)>,
     values: Vec<Box<dyn Any>>,
     arrays: Vec<(&'static str, Array)>,
+    /// For each array that was given as an address.
+    loans: Vec<Loan>,
 }
 
 impl Kept {
+    /// Adds its own loans, and those of its objects after the first `skipped`.
+    pub fn lend(&self, skipped: usize, loans: &mut Vec<Loan>) {
+        loans.extend_from_slice(&self.loans);
+        for (_, held) in self.objects.iter().skip(skipped) {
+            held.get().lend(loans);
+        }
+    }
+
     fn array(&self, name: &str) -> Option<Array> {
         self.arrays.iter().find(|(known, _)| *known == name).map(|(_, array)| *array)
     }
 }
 
 pub struct Call<'py> {
-    args: Bound<'py, PyTuple>,
+    pub args: Bound<'py, PyTuple>,
     next: Cell<usize>,
     name: Cell<&'static str>,
-    kept: RefCell<Kept>,
+    pub kept: RefCell<Kept>,
 }
 
-/// Lets a value cross `detach`, which stays on this thread. Only a handle, which is `Send`, ever goes further.
+/// Lets a value cross `detach`, which stays on this thread. Only an `Errand` takes one further.
 pub struct SameThread<T>(pub T);
 
-// SAFETY: it stays here unless it is `Send`, and holds no Python object that needs the interpreter lock.
+// SAFETY: it stays here unless any thread may use it, and holds no Python object that needs the interpreter lock.
 unsafe impl<T> Send for SameThread<T> {}
 
 impl<T> SameThread<T> {
     pub fn into_inner(self) -> T {
         self.0
     }
+
+    pub fn inner(&self) -> &T {
+        &self.0
+    }
 }
+
+// SAFETY: as for `Send`.
+unsafe impl<T> Sync for SameThread<T> {}
 
 /// `error`, with the argument that it is about.
 #[cold]
@@ -106,6 +124,21 @@ impl<'py> Call<'py> {
         unsafe { &*inner }
     }
 
+    pub fn lend(&self, loan: Loan) {
+        self.kept.borrow_mut().loans.push(loan);
+    }
+
+    /// For [`Self::lend_since`].
+    pub fn mark(&self) -> usize {
+        self.kept.borrow().values.len()
+    }
+
+    /// Makes a loan of the values that have been kept since `mark`.
+    pub fn lend_since(&self, mark: usize) {
+        let values = self.kept.borrow_mut().values.split_off(mark);
+        self.lend(Loan::new(values));
+    }
+
     /// Notes that the argument being read is `array`.
     pub fn note(&self, array: Array) {
         self.kept.borrow_mut().arrays.push((self.name.get(), array));
@@ -142,7 +175,7 @@ impl<'py> Call<'py> {
         self.check(result.expect("the work has run"))?.answer(self.py())
     }
 
-    fn detached(&self, work: &mut dyn FnMut()) {
+    pub fn detached(&self, work: &mut dyn FnMut()) {
         let work = SameThread(work);
         self.py().detach(|| work.into_inner()());
     }
@@ -151,6 +184,13 @@ impl<'py> Call<'py> {
     pub fn ask<T: Item, R: Answer>(&self, method: fn(&T) -> api::Result<R>) -> Outcome {
         let object = self.read("self")?;
         self.run(|| method(object))
+    }
+
+    /// As [`Self::ask`], for the query by which a caller learns that its arrays are its own again.
+    pub fn ask_progress<T: Item, R: Answer>(&self, method: fn(&T) -> api::Result<R>) -> Outcome {
+        let answer = self.ask(method);
+        in_flight::sweep(self.py());
+        answer
     }
 
     pub fn get<T: Item, R: Answer>(&self, getter: fn(&T) -> R) -> Outcome {
@@ -171,7 +211,7 @@ impl<'py> Call<'py> {
     }
 
     /// A struct, with all that it borrows from.
-    pub fn hold<T: Class>(&self, value: T) -> Outcome {
+    pub fn hold<T: Value>(&self, value: T) -> Outcome {
         Ok(Py::new(self.py(), Held::of_struct(value, self.kept.take()))?.into_any())
     }
 }

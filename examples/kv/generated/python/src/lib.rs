@@ -34,12 +34,18 @@ mod held;
 mod call;
 mod callback;
 mod count;
+mod destructor;
 mod dlpack;
 mod extent;
 mod formulas;
+mod in_flight;
+mod loans;
 mod memory;
 mod module;
+mod perform;
+mod process;
 mod topics;
+mod waiting;
 use ::kv_api as api;
 use module::exception;
 mod prelude {
@@ -49,7 +55,9 @@ mod prelude {
     pub use crate::answer::Answer;
     pub use crate::argument::{Argument, Item};
     pub use crate::call::{Call, Outcome};
-    pub use crate::held::{Class, Held};
+    pub use crate::held::{Class, Held, Value};
+    pub use crate::loans::Keeper;
+    pub use crate::waiting::Wait;
     pub use pyo3::prelude::*;
     pub use std::ffi::{c_char, c_int, c_void};
 }

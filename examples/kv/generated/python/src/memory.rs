@@ -5,6 +5,7 @@
 use crate::argument;
 use crate::call::Call;
 use crate::dlpack;
+use crate::loans::Loan;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -35,10 +36,13 @@ pub fn address(object: &Bound<'_, PyAny>, is_written: bool, call: &Call) -> PyRe
     }
     let speaks_dlpack = object.hasattr(intern!(object.py(), "__dlpack__"))?;
     if is_integer(object, speaks_dlpack)? {
+        // It may own what it points to.
+        call.lend(Loan::new(object.clone().unbind()));
         return Ok(ptr::with_exposed_provenance_mut(object.extract()?));
     }
     // SAFETY: the object is alive.
     let is_buffer = unsafe { ffi::PyObject_CheckBuffer(object.as_ptr()) } != 0;
+    let mark = call.mark();
     let array = match buffer(object, is_written, call) {
         // An array on a device may have the methods of a buffer, and refuse them.
         Err(_) if speaks_dlpack && !(is_buffer && dlpack::is_on_host(object)?) => dlpack::borrow(object, call)?,
@@ -46,6 +50,12 @@ pub fn address(object: &Bound<'_, PyAny>, is_written: bool, call: &Call) -> PyRe
     };
     if is_written {
         array.expect_writable()?;
+    }
+    // An array of the package's own names a smaller object that keeps its memory.
+    let owner = if is_buffer { None } else { object.getattr_opt(intern!(object.py(), "_memory_owner"))? };
+    match owner {
+        Some(owner) => call.lend(Loan::new(owner.unbind())),
+        None => call.lend_since(mark),
     }
     call.note(array);
     Ok(array.start)

@@ -3,7 +3,7 @@
 //! The extension module, whose functions the package's classes call.
 
 use crate::call::{Call, Function};
-use crate::{api, callback, dlpack, held, topics};
+use crate::{api, callback, destructor, dlpack, held, in_flight, process, topics};
 use pyo3::prelude::*;
 use pyo3::types::{PyCFunction, PyDict, PyTuple};
 use std::ffi::CStr;
@@ -14,10 +14,12 @@ pub type Functions = &'static [(&'static CStr, Function)];
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<held::Held>()?;
+    module.add_class::<destructor::Destructor>()?;
     module.add_function(wrap_pyfunction!(open, module)?)?;
-    module.add_function(wrap_pyfunction!(callback::is_in_callback, module)?)?;
+    module.add_function(wrap_pyfunction!(callback::may_wait, module)?)?;
+    module.add_function(wrap_pyfunction!(in_flight::set_recorder, module)?)?;
     module.add_function(wrap_pyfunction!(dlpack::dlpack, module)?)?;
-    module.py().import("atexit")?.call_method1("register", (wrap_pyfunction!(callback::stop_callbacks, module)?,))?;
+    process::register(module)?;
     for &(name, function) in topics::ALL.iter().copied().flatten() {
         let call = move |args: &Bound<'_, PyTuple>, _: Option<&Bound<'_, PyDict>>| function(&Call::new(args));
         module.add_function(PyCFunction::new_closure(module.py(), Some(name), None, call)?)?;

@@ -4,6 +4,8 @@ use crate::prelude::*;
 
 handle!(Backend);
 
+impl Value for api::Backend {}
+
 enumeration!(BackendInfo);
 
 pub const FUNCTIONS: module::Functions = &[

@@ -4,6 +4,8 @@ use crate::prelude::*;
 
 handle!(Store);
 
+impl Value for api::Store {}
+
 enumeration!(StoreInfo);
 
 enumeration!(StoreFlags);

@@ -1,0 +1,129 @@
+//! What the extension module must know to keep arrays alive and to heed signals: the spec's `waits`, `stores`
+//! and `role: ended`.
+
+use super::extents::Arguments;
+use crate::emit::bindings::plan::{Life, Method, Passing, Plan, Question, Slot, Value};
+use crate::emit::rust::ident;
+use crate::model::{Expr, ExprType, Function, Ownership, Primitive, Role, TypeId};
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+/// The methods of `held::Value` in which a kind of handle differs from the default.
+pub fn of_handle(plan: &Plan, kind: TypeId) -> TokenStream {
+    let (mut methods, life) = (TokenStream::new(), plan.types.life(kind));
+    if let Some(has_ended) = has_ended(plan, kind) {
+        methods.extend(quote!(fn has_ended(&self) -> Option<bool> { Some(#has_ended) }));
+        if matches!(life, Life::Counted { .. }) {
+            methods.extend(quote!(
+                fn follow(&self) -> Option<Box<dyn Value>> {
+                    Some(Box::new(Clone::clone(self)))
+                }
+            ));
+        }
+    }
+    if let Life::Counted { release, .. } | Life::Unique { release } = life
+        && release.waits.is_some()
+    {
+        let is_last = match query(plan, kind, Role::ReferenceCount) {
+            Some((ask, _)) => quote!(!#ask.is_ok_and(|count| count > 1)),
+            None => quote!(true),
+        };
+        methods.extend(quote!(fn release_waits(&self) -> bool { #is_last }));
+    }
+    if matches!(life, Life::Unique { .. }) {
+        methods.extend(quote!(
+            fn has_one_owner(&self) -> bool {
+                true
+            }
+        ));
+    }
+    methods
+}
+
+/// Whether `method` asks for a query that has `role`.
+pub fn asks(plan: &Plan, method: &Method, role: Role) -> bool {
+    method.question.as_ref().is_some_and(|question| plan.api[question.id()].role == Some(role))
+}
+
+/// The call that puts the query with `role` to `self`, and the form of its answer.
+fn query<'p>(plan: &'p Plan, kind: TypeId, role: Role) -> Option<(TokenStream, &'p Value)> {
+    let method = plan.methods.iter().find(|method| {
+        asks(plan, method, role)
+            && method.signature.find(&Passing::Receiver(kind)).is_some()
+            && method.signature.given().next().is_none()
+            && method.obligations.is_empty()
+    })?;
+    let Some(Question::One(_, answer)) = &method.question else { return None };
+    let name = ident(&method.name);
+    Some((quote!(Self::#name(self)), answer))
+}
+
+/// A handle that cannot answer is not known to have ended.
+fn has_ended(plan: &Plan, kind: TypeId) -> Option<TokenStream> {
+    match query(plan, kind, Role::Ended)? {
+        (ask, Value::Number(Primitive::Bool | Primitive::Bool8)) => Some(quote!(#ask.unwrap_or(false))),
+        (ask, Value::Enum(id)) => {
+            let ends = plan.api[*id].as_enum()?.values.iter().filter(|value| value.role == Some(Role::Ended));
+            let ends = ends.map(|value| Literal::u32_unsuffixed(value.value as u32));
+            Some(quote!(#ask.is_ok_and(|answer| matches!(answer.0, #(#ends)|*))))
+        }
+        _ => None,
+    }
+}
+
+/// The `Wait` and the `Keeper` of a call, unless it has neither.
+pub fn of_method(plan: &Plan, method: &Method) -> Option<TokenStream> {
+    let arguments = Arguments::new(plan, method);
+    let (wait, keeper) = (wait(plan, method.function, &arguments), keeper(plan, method, &arguments));
+    if wait.is_none() && keeper.is_none() {
+        return None;
+    }
+    let (wait, keeper) = (wait.unwrap_or(quote!(Wait::Never)), keeper.unwrap_or(quote!(Keeper::Nobody)));
+    Some(quote!(#wait, #keeper))
+}
+
+fn wait(plan: &Plan, function: &Function, arguments: &Arguments) -> Option<TokenStream> {
+    let condition = arguments.truth(function.waits.as_ref()?);
+    Some(match bytes_moved(plan, function).map(|bytes| arguments.integer(bytes)) {
+        Some(bytes) => quote!(Wait::moving(#condition, #bytes)),
+        None => quote!(Wait::when(#condition)),
+    })
+}
+
+fn bytes_moved<'f>(plan: &Plan, function: &'f Function) -> Option<&'f Expr> {
+    let is_integer = |fact: &Expr| match &fact.ty {
+        ExprType::Value(ty) => plan.api.is_integer(ty),
+        other => *other == ExprType::Integer,
+    };
+    let mut facts = function.device_work.iter().flat_map(|work| &work.facts);
+    match facts.find(|(name, fact)| name == "bytes" && is_integer(fact)) {
+        Some((_, bytes)) => Some(bytes),
+        None => function.params.iter().filter(|param| !param.is_indirect()).find_map(|it| it.extent.as_ref()),
+    }
+}
+
+fn keeper(plan: &Plan, method: &Method, arguments: &Arguments) -> Option<TokenStream> {
+    let slots = &method.signature.slots;
+    let Some(storing) = &method.function.storing else {
+        let is_command = |slot: &Slot| match slot.passing {
+            Passing::Output(Value::Handle(kind)) | Passing::Wanted(Value::Handle(kind)) => {
+                has_ended(plan, kind).is_some()
+            }
+            _ => false,
+        };
+        return slots.iter().any(is_command).then(|| quote!(Keeper::Command));
+    };
+    let is_made = |slot: &Slot| {
+        matches!(slot.passing, Passing::Output(Value::Handle(_))) && slot.member.owns == Ownership::New
+    };
+    let keeper = match &storing.place {
+        _ if slots.iter().any(is_made) => quote!(Keeper::Made),
+        Some(place) => {
+            let place = arguments.integer(place);
+            quote!(Keeper::at(#place))
+        }
+        None => quote!(Keeper::First(None)),
+    };
+    let condition = arguments.truth(&storing.condition);
+    Some(quote!(#keeper.when(#condition)))
+}
