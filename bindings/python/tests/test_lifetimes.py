@@ -1,5 +1,6 @@
 """An array lives for as long as anything uses its address, and no longer."""
 
+import ctypes
 import gc
 import mmap
 import threading
@@ -7,6 +8,7 @@ import weakref
 
 import numpy as np
 import pytest
+from mock_adapter import run_over_mock
 from programs import run
 
 import ur
@@ -226,11 +228,30 @@ def test_threads_may_drop_the_arrays_of_their_commands_at_once():
         "event = queue.enqueue_usm_memcpy(False, np.zeros(1 << 20), ur.Memory(queue, 1 << 20, 'f8'), 8 << 20)",
         "queue.enqueue_events_wait().set_callback(ur.ExecutionInfo.COMPLETE, lambda *_, gate=gate: gate.set()); gate.wait()",
         "work = [ur.Memory(queue, 4, 'f4')]; queue.enqueue_host_task_exp(work.clear); queue.finish()",
+        "device.platform().adapter().set_logger_callback(lambda *_: None, ur.LoggerLevel.ERROR)",
         "del queue, context, device; ur.loader_tear_down()",
     ],
 )
 def test_a_right_program_has_no_leak(program):
     assert run(program) == ("", "")
+
+
+def log_twice(mock):
+    given, messages = [], []
+    mock.replace(
+        ur.Function.ADAPTER_SET_LOGGER_CALLBACK,
+        lambda arguments: given.extend(ctypes.c_void_p.from_address(arguments[index]).value for index in (1, 2)),
+    )
+    ur.devices()
+    ur.Adapter.get()[0].set_logger_callback(lambda _, message: messages.append(message), ur.LoggerLevel.DEBUG)
+    log = ctypes.CFUNCTYPE(None, ctypes.c_int, ctypes.c_char_p, ctypes.c_void_p)(given[0])
+    for message in b"one", b"two":
+        log(ur.LoggerLevel.WARN, message, given[1])
+    assert messages == ["one", "two"]
+
+
+def test_a_logger_is_kept_after_it_has_been_called():
+    run_over_mock(log_twice)
 
 
 def test_a_leak_is_still_reported():

@@ -11,6 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// How many calls of [`enter`] are under way.
 static RUNNING: AtomicUsize = AtomicUsize::new(0);
@@ -21,6 +22,7 @@ thread_local! {
     static MUST_NOT_WAIT: Cell<bool> = const { Cell::new(false) };
 }
 
+/// A function that is called once.
 pub struct Callable(Py<PyAny>);
 
 impl Argument for Callable {
@@ -31,13 +33,8 @@ impl Argument for Callable {
 }
 
 impl Callable {
-    /// An exception is reported as unraisable.
-    pub fn call(&self, args: impl Answer) {
-        enter(|py| self.call_attached(py, args));
-    }
-
-    /// A callback that is called once may tell of the end of a command, whose arrays are then the caller's again.
-    pub fn call_once(self, args: impl Answer) {
+    /// It may be told of the end of a command, whose arrays are then the caller's again.
+    pub fn call(self, args: impl Answer) {
         enter(|py| {
             in_flight::sweep(py);
             self.call_attached(py, args);
@@ -45,6 +42,7 @@ impl Callable {
         });
     }
 
+    /// An exception is reported as unraisable.
     fn call_attached(&self, py: Python<'_>, args: impl Answer) {
         let called = args.answer(py).and_then(|args| match args.bind(py).cast::<PyTuple>() {
             Ok(args) => self.0.call1(py, args),
@@ -54,6 +52,40 @@ impl Callable {
             error.write_unraisable(py, Some(self.0.bind(py)));
         }
     }
+}
+
+/// A function that may be called again and again, as its place in [`LASTING`].
+pub struct Lasting(usize);
+
+/// The API never gives these back. It is only locked under the interpreter lock.
+static LASTING: Mutex<Vec<Py<PyAny>>> = Mutex::new(Vec::new());
+
+fn lasting(_: Python<'_>) -> MutexGuard<'static, Vec<Py<PyAny>>> {
+    LASTING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Argument for Lasting {
+    fn read(object: &Bound<'_, PyAny>, call: &Call) -> PyResult<Self> {
+        let Callable(function) = Callable::read(object, call)?;
+        let mut all = lasting(object.py());
+        all.push(function);
+        Ok(Self(all.len() - 1))
+    }
+}
+
+impl Lasting {
+    pub fn call(&self, args: impl Answer) {
+        enter(|py| {
+            let function = lasting(py)[self.0].clone_ref(py);
+            Callable(function).call_attached(py, args);
+        });
+    }
+}
+
+/// For when no callback runs any more. A function keeps its module's variables, and so their handles, alive.
+pub fn drop_lasting(py: Python<'_>) {
+    let functions = std::mem::take(&mut *lasting(py));
+    drop(functions);
 }
 
 /// Runs `work` with the interpreter lock on a thread that need not be Python's, unless the program is exiting.

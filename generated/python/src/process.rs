@@ -84,6 +84,7 @@ fn at_exit(py: Python<'_>) -> PyResult<()> {
             return die_of_interrupt(py);
         }
     }
+    callback::drop_lasting(py);
     let start = Instant::now();
     in_flight::sweep(py);
     while !in_flight::is_empty(py) && !is_exiting_in_haste() && start.elapsed() < EXIT_PATIENCE {

@@ -22,7 +22,7 @@ pub const FUNCTIONS: module::Functions = &[
         c"Adapter_set_logger_callback",
         |_call| {
             let _0_self = _call.read("self")?;
-            let logger_callback: callback::Callable = _call.read("logger_callback")?;
+            let logger_callback: callback::Lasting = _call.read("logger_callback")?;
             let level = _call.read("level")?;
             _call
                 .run(move || api::Adapter::set_logger_callback(

@@ -118,7 +118,7 @@ pub const FUNCTIONS: module::Functions = &[
                         let mut _sync_point = None;
                         let () = api::ExpCommandBuffer::append_native_command_exp(
                             _0_self,
-                            move || native_command.call_once(()),
+                            move || native_command.call(()),
                             child_command_buffer,
                             sync_point_wait_list,
                             Some(&mut _sync_point),

@@ -85,7 +85,7 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .run(move || api::Context::set_extended_deleter(
                     _0_self,
-                    move || deleter.call_once(()),
+                    move || deleter.call(()),
                 ))
         },
     ),

@@ -166,7 +166,7 @@ pub const FUNCTIONS: module::Functions = &[
                         let mut _event = None;
                         let () = api::Queue::enqueue_host_task_exp(
                             _0_self,
-                            move || host_task.call_once(()),
+                            move || host_task.call(()),
                             properties,
                             event_wait_list,
                             Some(&mut _event),
@@ -192,7 +192,7 @@ pub const FUNCTIONS: module::Functions = &[
                         let mut _event = None;
                         let () = api::Queue::enqueue_native_command_exp(
                             _0_self,
-                            move |_0| native_enqueue.call_once((_0,)),
+                            move |_0| native_enqueue.call((_0,)),
                             mem_list,
                             properties,
                             event_wait_list,

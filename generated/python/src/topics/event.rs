@@ -151,7 +151,7 @@ pub const FUNCTIONS: module::Functions = &[
                 .run(move || api::Event::set_callback(
                     _0_self,
                     exec_status,
-                    move |_0, _1| notify.call_once((_0, _1)),
+                    move |_0, _1| notify.call((_0, _1)),
                 ))
         },
     ),

@@ -69,7 +69,7 @@ pub const FUNCTIONS: module::Functions = &[
             _call
                 .run(move || api::ExpGraph::set_destruction_callback_exp(
                     _0_self,
-                    move || callback.call_once(()),
+                    move || callback.call(()),
                 ))
         },
     ),

@@ -152,7 +152,11 @@ fn read(plan: &Plan, signature: &Signature) -> TokenStream {
     let read = |slot: &Slot| {
         let (name, text) = (ident(&slot.name), &slot.name);
         match (&slot.passing, slot.member.c_type()) {
-            (Passing::Closure(_), _) => quote!(let #name: callback::Callable = _call.read(#text)?;),
+            (Passing::Closure(id), _) => {
+                let is_once = plan.api[*id].as_callback().is_some_and(|callback| callback.once);
+                let ty = if is_once { quote!(Callable) } else { quote!(Lasting) };
+                quote!(let #name: callback::#ty = _call.read(#text)?;)
+            }
             (Passing::Stated(_), ty) => {
                 let ty = rust::c_type(plan.api, &ty);
                 quote!(let #name: Option<#ty> = _call.read(#text)?;)
@@ -175,11 +179,9 @@ fn args(plan: &Plan, signature: &Signature) -> Vec<TokenStream> {
         let (name, place) = (ident(&slot.name), format_ident!("_{}", slot.name));
         Some(match &slot.passing {
             Passing::Closure(id) => {
-                let callback = plan.api[*id].as_callback()?;
-                let (count, call) =
-                    (callback.params.len() - 1, ident(if callback.once { "call_once" } else { "call" }));
+                let count = plan.api[*id].as_callback()?.params.len() - 1;
                 let args: Vec<_> = (0..count).map(|index| format_ident!("_{index}")).collect();
-                quote!(move |#(#args),*| #name.#call((#(#args,)*)))
+                quote!(move |#(#args),*| #name.call((#(#args,)*)))
             }
             Passing::Wanted(_) if picks_outputs(signature) => quote!(#name.then_some(&mut #place)),
             Passing::Wanted(_) => quote!(Some(&mut #place)),
