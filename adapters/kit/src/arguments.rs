@@ -1,5 +1,6 @@
 //! A kernel's arguments, whether they come with a launch or were stored before it.
 
+use crate::headroom;
 use crate::order::Likeness;
 use parking_lot::{RwLock, RwLockReadGuard};
 use smallvec::SmallVec;
@@ -76,8 +77,11 @@ pub fn likeness<'a, A: Objects>(
     })
 }
 
+/// A value of up to this size needs no allocation.
+const INLINE_BYTES: usize = 32;
+
 enum Owned<A: Objects> {
-    Value(SmallVec<[u8; 32]>),
+    Value(SmallVec<[u8; INLINE_BYTES]>),
     Pointer(Address),
     Memory(Ref<A::Mem>, MemFlags),
     Local(usize),
@@ -98,7 +102,7 @@ impl<A: Objects> ArgumentList<A> {
         let mut list = Self::default();
         for argument in arguments {
             let (index, argument) = argument?;
-            list.set(index, argument);
+            list.try_set(index, argument)?;
         }
         Ok(list)
     }
@@ -112,6 +116,17 @@ impl<A: Objects> ArgumentList<A> {
             Argument::Sampler(sampler) => Owned::Sampler(sampler.clone()),
         };
         self.0.insert(index, owned);
+    }
+
+    /// As [`Self::set`], but a value that there is no room to copy is an error, and does not abort the process.
+    pub fn try_set(&mut self, index: u32, argument: Argument<'_, A>) -> Result<()> {
+        match argument {
+            Argument::Value(bytes) if bytes.len() > INLINE_BYTES => {
+                self.0.insert(index, Owned::Value(headroom::copy_of(bytes)?.into()));
+            }
+            _ => self.set(index, argument),
+        }
+        Ok(())
     }
 
     /// In the order of their indices.
@@ -141,6 +156,10 @@ impl<A: Objects> Default for StoredArguments<A> {
 impl<A: Objects> StoredArguments<A> {
     pub fn set(&self, index: u32, argument: Argument<'_, A>) {
         self.0.write().set(index, argument);
+    }
+
+    pub fn try_set(&self, index: u32, argument: Argument<'_, A>) -> Result<()> {
+        self.0.write().try_set(index, argument)
     }
 
     pub fn read(&self) -> RwLockReadGuard<'_, ArgumentList<A>> {

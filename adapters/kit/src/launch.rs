@@ -128,6 +128,5 @@ pub fn cache_config(setting: KernelExecInfo, value: &[u8]) -> Result<Option<Kern
 
 pub fn store<A: Launch>(kernel: &A::Kernel, index: u32, argument: Argument<'_, A>) -> Result<()> {
     A::check_argument(kernel, index, &argument)?;
-    A::stored_arguments(kernel).set(index, argument);
-    Ok(())
+    A::stored_arguments(kernel).try_set(index, argument)
 }

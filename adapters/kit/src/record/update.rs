@@ -106,10 +106,8 @@ fn change_arguments<A: Objects>(arguments: &mut ArgumentList<A>, update: &Update
         arguments.set(new.arg_index(), Argument::Pointer(unsafe { Address::from_usize(address) }));
     }
     for new in update.new_value_arg_list()? {
-        arguments.set(
-            new.arg_index(),
-            new.new_value_arg()?.map_or(Argument::Local(new.arg_size()), Argument::Value),
-        );
+        let argument = new.new_value_arg()?.map_or(Argument::Local(new.arg_size()), Argument::Value);
+        arguments.try_set(new.arg_index(), argument)?;
     }
     Ok(())
 }

@@ -93,14 +93,18 @@ impl<B, F: Fence> Cache<B, F> {
         Some(freed.block)
     }
 
-    /// Says whether the cache now has a surplus.
-    pub fn put(&self, shelf: Shelf, block: B, fence: F, queue: Option<usize>) -> bool {
+    /// Says whether the cache now has a surplus. It gives the block back if the host has no memory to note it in.
+    pub fn put(&self, shelf: Shelf, block: B, fence: F, queue: Option<usize>) -> Result<bool, Freed<B, F>> {
         let mut state = self.0.lock();
         state.frees += 1;
+        let freed = Freed { block, fence, queue, serial: state.frees };
+        let blocks = state.shelves.entry(shelf).or_default();
+        if blocks.try_reserve(1).is_err() {
+            return Err(freed);
+        }
+        blocks.push_back(freed);
         *state.bytes_of(shelf) += shelf.size;
-        let serial = state.frees;
-        state.shelves.entry(shelf).or_default().push_back(Freed { block, fence, queue, serial });
-        state.surplus_bytes() > 0
+        Ok(state.surplus_bytes() > 0)
     }
 
     /// Drops the blocks whose commands have ended, if they are transient, or the oldest beyond `most_kept` bytes.
@@ -185,8 +189,8 @@ mod tests {
     fn a_block_is_reused_only_once_its_commands_have_ended_or_by_the_queue_that_freed_it() {
         let ended = Cell::new(false);
         let cache = Cache::new(MAX_TOTAL);
-        cache.put(shelf(512), 'a', &ended, None);
-        cache.put(shelf(512), 'b', &ended, Some(7));
+        assert!(cache.put(shelf(512), 'a', &ended, None).is_ok());
+        assert!(cache.put(shelf(512), 'b', &ended, Some(7)).is_ok());
         assert_eq!(
             [None, Some(8), Some(7), Some(7)].map(|queue| cache.take(shelf(512), queue)),
             [None, None, Some('b'), None]
@@ -201,9 +205,11 @@ mod tests {
         let (ended, returned) = (Cell::new(false), RefCell::default());
         let cache = Cache::new(MAX_TOTAL);
         let blocks = [('a', shelf(2048)), ('b', shelf(512)), ('c', shelf(2048))];
-        let has_surplus = blocks.map(|(name, shelf)| cache.put(shelf, Block(name, &returned), &ended, None));
-        assert_eq!(has_surplus, [false, false, true]);
-        cache.put(Shelf { is_transient: true, ..shelf(256) }, Block('d', &returned), &ended, None);
+        let has_surplus =
+            blocks.map(|(name, shelf)| cache.put(shelf, Block(name, &returned), &ended, None).ok());
+        assert_eq!(has_surplus, [false, false, true].map(Some));
+        let transient = Shelf { is_transient: true, ..shelf(256) };
+        assert!(cache.put(transient, Block('d', &returned), &ended, None).is_ok());
         cache.trim(MAX_TOTAL);
         assert_eq!((returned.take(), cache.surplus_bytes()), (String::new(), 768));
         ended.set(true);

@@ -47,8 +47,10 @@ impl<A: Allocate> Store<A> {
 
     #[inline]
     pub fn put(self: &Arc<Self>, context: &A::Context, shelf: Shelf, block: Block<A>, queue: Option<usize>) {
-        if self.cache.put(shelf, block, A::fence(context), queue) {
-            self.trim_surplus_when_idle(context);
+        match self.cache.put(shelf, block, A::fence(context), queue) {
+            Ok(false) => {}
+            Ok(true) => self.trim_surplus_when_idle(context),
+            Err(unkept) => self.retire(unkept.fence, unkept.block),
         }
     }
 
