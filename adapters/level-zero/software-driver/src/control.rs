@@ -3,7 +3,7 @@
 use crate::entry::CALLS;
 use crate::report::{COMPLAINTS, report};
 use crate::schedule;
-use crate::world::world;
+use crate::world::{is_forked_child, world};
 use std::ffi::{CStr, c_char};
 use std::sync::atomic::Ordering;
 
@@ -49,6 +49,10 @@ pub unsafe extern "C" fn zeSoftwareCount(what: *const c_char) -> u64 {
 static AT_EXIT: extern "C" fn() = report_leaks;
 
 extern "C" fn report_leaks() {
+    // A forked child's objects are its parent's, and one of the parent's threads may have had the lock.
+    if is_forked_child() {
+        return;
+    }
     for (kind, count) in world().ledger.live() {
         report(format_args!("leak: {count} of {kind}"));
     }

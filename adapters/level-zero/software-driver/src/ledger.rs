@@ -26,6 +26,14 @@ impl Ledger {
         self.0.insert(id, Record { kind, parent, children: 0, uses: 0 });
     }
 
+    /// Whether the host has memory for one more record, and for the small ones that go with it. Rust aborts without.
+    pub fn has_room(&mut self) -> bool {
+        let mut probe = Vec::<u8>::new();
+        let has_room = self.0.try_reserve(1).is_ok() && probe.try_reserve_exact(64 << 10).is_ok();
+        std::hint::black_box(probe);
+        has_room
+    }
+
     /// Strikes an object out, unless something still depends on it.
     pub fn strike(&mut self, id: Id) -> Result {
         self.require_idle(id)?;

@@ -17,6 +17,7 @@ mod device;
 mod driver;
 mod entry;
 mod event;
+mod exit;
 mod kernel;
 mod ledger;
 mod list;

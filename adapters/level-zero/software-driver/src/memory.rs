@@ -82,6 +82,9 @@ fn allocate(
         _ => ZE_RESULT_ERROR_OUT_OF_DEVICE_MEMORY,
     };
     world.admit(size, exhausted)?;
+    if !world.ledger.has_room() {
+        return Err(ZE_RESULT_ERROR_OUT_OF_HOST_MEMORY);
+    }
     let layout = Layout::from_size_align(size, alignment.max(64)).map_err(|_| exhausted)?;
     // SAFETY: the size is not zero.
     let memory = ptr::NonNull::new(unsafe { alloc::alloc(layout) }).ok_or(exhausted)?.as_ptr();

@@ -3,12 +3,12 @@
 //! The library is the first in `OCL_ICD_FILENAMES`. It is opened for the first module, and called directly.
 
 use crate::device::MAX_ARGUMENTS_SIZE;
+use crate::exit;
 use libloading::Library;
 use parking_lot::Mutex;
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::ptr::{null, null_mut};
-use std::sync::LazyLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{LazyLock, Once};
 use std::{env, mem};
 
 type Object = *mut c_void;
@@ -74,9 +74,6 @@ unsafe impl Send for Runtime {}
 // SAFETY: as above.
 unsafe impl Sync for Runtime {}
 
-/// The runtime takes itself apart at exit, before the application has destroyed its modules.
-static EXITING: AtomicBool = AtomicBool::new(false);
-
 pub fn runtime() -> Result<&'static Runtime, &'static String> {
     static RUNTIME: LazyLock<Result<Runtime, String>> = LazyLock::new(Runtime::open);
     RUNTIME.as_ref()
@@ -97,9 +94,6 @@ fn text(query: impl Fn(usize, *mut u8, *mut usize) -> i32) -> String {
 
 impl Runtime {
     fn open() -> Result<Self, String> {
-        extern "C" fn note_exit() {
-            EXITING.store(true, Ordering::Relaxed);
-        }
         let paths = env::var_os("OCL_ICD_FILENAMES").and_then(|paths| env::split_paths(&paths).next());
         let path = paths.ok_or("OCL_ICD_FILENAMES does not name Intel's OpenCL CPU runtime")?;
         let fault = |error| format!("cannot use {}: {error}", path.display());
@@ -112,7 +106,7 @@ impl Runtime {
             check((cl.clGetPlatformIDs)(1, &mut platform, null_mut()), "find a platform")?;
             check((cl.clGetDeviceIDs)(platform, DEVICE_TYPE_CPU, 1, &mut device, null_mut()), "find a CPU")?;
             let context = (cl.clCreateContext)(null(), 1, &device, null(), null_mut(), &mut code);
-            libc::atexit(note_exit);
+            exit::go_before_opencl();
             check(code, "make a context").map(|()| Self { cl, device, context, queues: Mutex::default() })
         }
     }
@@ -169,6 +163,7 @@ pub struct Program {
 
 impl Program {
     fn built(self, code: i32) -> Result<Self, String> {
+        exit::go_before_opencl();
         let Runtime { cl, device, .. } = self.runtime;
         // SAFETY: `text` gives room for `size` bytes.
         let log = |size, out, needed| unsafe {
@@ -227,7 +222,8 @@ impl Program {
 
 impl Drop for Program {
     fn drop(&mut self) {
-        if !EXITING.load(Ordering::Relaxed) {
+        // The runtime takes itself apart at exit, before the application has destroyed its modules.
+        if !exit::has_begun() {
             // SAFETY: this is the only release of the reference.
             unsafe { (self.runtime.cl.clReleaseProgram)(self.raw) };
         }
@@ -286,11 +282,12 @@ impl Kernel {
     }
 
     /// Runs the kernel to its end.
-    pub fn run(
-        &self,
-        arguments: &[Argument],
-        [offset, global, local]: [[usize; 3]; 3],
-    ) -> Result<(), String> {
+    pub fn run(&self, arguments: &[Argument], range: [[usize; 3]; 3]) -> Result<(), String> {
+        exit::run_kernel(|| self.launch(arguments, range))
+    }
+
+    fn launch(&self, arguments: &[Argument], [offset, global, local]: [[usize; 3]; 3]) -> Result<(), String> {
+        static FIRST_LAUNCH: Once = Once::new();
         let Runtime { cl, device, context, queues } = self.runtime;
         let (idle, raw) = (queues.lock().pop(), self.raw.lock());
         (0..).zip(arguments).try_for_each(|(index, argument)| self.set(*raw, index, argument))?;
@@ -304,6 +301,7 @@ impl Kernel {
                 (cl.clEnqueueNDRangeKernel)(queue, *raw, 3, offset, global, local, 0, null_mut(), null_mut());
             drop(raw);
             let finished = (cl.clFinish)(queue);
+            FIRST_LAUNCH.call_once(exit::go_before_opencl);
             queues.lock().push(queue);
             check(code, "launch the kernel").and(check(finished, "finish the kernel"))
         }
@@ -312,7 +310,7 @@ impl Kernel {
 
 impl Drop for Kernel {
     fn drop(&mut self) {
-        if !EXITING.load(Ordering::Relaxed) {
+        if !exit::has_begun() {
             // SAFETY: this is the only release of the reference.
             unsafe { (self.runtime.cl.clReleaseKernel)(*self.raw.get_mut()) };
         }

@@ -16,8 +16,8 @@ use crate::virtual_memory::{Page, Physical};
 use parking_lot::{Mutex, MutexGuard};
 use std::collections::BTreeMap;
 use std::ffi::CString;
-use std::sync::LazyLock;
-use std::{env, ptr};
+use std::sync::{LazyLock, OnceLock};
+use std::{env, process, ptr};
 use ze_sys::*;
 
 pub struct World {
@@ -53,6 +53,13 @@ pub type Locked = MutexGuard<'static, World>;
 /// Picks the table of one kind of object.
 pub type Kind<H, T> = fn(&mut World) -> &mut Objects<H, T>;
 
+/// The id of the process that made the state.
+static OWNER: OnceLock<u32> = OnceLock::new();
+
+pub fn is_forked_child() -> bool {
+    OWNER.get().is_some_and(|owner| *owner != process::id())
+}
+
 pub fn world() -> Locked {
     static WORLD: LazyLock<Mutex<World>> = LazyLock::new(|| Mutex::new(World::new()));
     WORLD.lock()
@@ -65,6 +72,7 @@ pub fn alive() -> Result<Locked> {
 
 impl World {
     fn new() -> Self {
+        OWNER.get_or_init(process::id);
         let mut settings = Settings::default();
         let applied = settings.apply(&env::var("ZE_SOFTWARE_DRIVER").unwrap_or_default());
         Self {
