@@ -14,6 +14,7 @@ use ur_adapter::sys::UR_DEVICE_BINARY_TARGET_NVPTX64;
 use ur_adapter::types::{DeviceBinary, DeviceNativeProperties, DeviceType, NativeHandle};
 use ur_adapter::{Answered, Code, Error, Listing, Out, Ref, Result, api};
 use ur_adapter_kit::device_info::{is_wanted, select_binary};
+use ur_adapter_kit::process;
 
 pub struct Device {
     pub cuda: CudaDevice,
@@ -133,6 +134,7 @@ impl api::Device for Cuda {
     }
 
     fn wait_exp(device: &Ref<Device>) -> Result<()> {
+        process::refuse_forked_child()?;
         Ok(device.primary.get().map_or(Ok(()), |gpu| gpu.context.synchronize())?)
     }
 }

@@ -8,6 +8,7 @@ use crate::usm::{address, number};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use ur_adapter::{Address, Code, Error, Opaque, Ref, Result, api};
+use ur_adapter_kit::process;
 
 /// The driver's handle of a whole block, and then the offset of the allocation in it.
 const TOKEN_SIZE: usize = size_of::<sys::CUipcMemHandle>() + size_of::<u64>();
@@ -65,6 +66,9 @@ impl api::Ipc for Cuda {
     }
 
     fn close_mem_handle_exp(context: &Ref<Context>, memory: Address) -> Result<()> {
+        if process::is_forked_child() {
+            return Ok(());
+        }
         let block = block_of(memory)?;
         context.finish()?;
         // SAFETY: no command uses it any more, and the driver refuses a block that was not opened.

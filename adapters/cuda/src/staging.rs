@@ -13,6 +13,7 @@ use ur_adapter::args::Command;
 use ur_adapter::{Ref, Result};
 use ur_adapter_kit::host_task::{self, HostTask};
 use ur_adapter_kit::objects::Plan;
+use ur_adapter_kit::process;
 use ur_adapter_kit::transfer::{Extent, Layout};
 
 /// As [`driver::copy`], as a command of `queue`.
@@ -27,6 +28,7 @@ pub unsafe fn enqueue_copy(
     extent: Extent,
     command: Command<'_, Cuda>,
 ) -> Result<()> {
+    process::refuse_forked_child()?;
     // SAFETY: the caller's promise.
     let by_driver =
         |mut stream: &Stream, to, from| Ok(unsafe { driver::copy(&mut stream, to, from, extent) }?);

@@ -9,6 +9,7 @@ use ur_adapter::types::{
 };
 use ur_adapter::{Address, Code, Error, Ref, Result, api};
 use ur_adapter_kit::order::LaneFence;
+use ur_adapter_kit::process;
 use ur_adapter_kit::usm::{Allocate, Found, Heap, Limits, Request};
 
 /// The bytes that a process can address.
@@ -155,6 +156,9 @@ impl api::Usm for Cuda {
     }
 
     fn release_exp(context: &Ref<Context>, memory: Address) -> Result<()> {
+        if process::is_forked_child() {
+            return Ok(());
+        }
         let import = context.driver.imports.lock().remove(&memory);
         if let Some(import) = import {
             context.drop_after_commands(import);
@@ -180,6 +184,9 @@ impl api::Usm for Cuda {
     }
 
     fn host_alloc_unregister_exp(context: &Ref<Context>, memory: Address) -> Result<()> {
+        if process::is_forked_child() {
+            return Ok(());
+        }
         context.finish()?;
         // SAFETY: the driver refuses an address that is not registered.
         Ok(context.any_gpu()?.context.with(|| unsafe { cu!(cuMemHostUnregister(memory.as_ptr())) })?)

@@ -9,6 +9,7 @@ use crate::usm::{address, number};
 use ur_adapter::query::{PhysicalMemInfo, VirtualMemGranularityInfo, VirtualMemInfo};
 use ur_adapter::types::{PhysicalMemProperties, VirtualMemAccessFlags as Access};
 use ur_adapter::{Address, Answered, Error, Ref, Result, api};
+use ur_adapter_kit::process;
 use ur_adapter_kit::virtual_memory::Physical;
 
 pub type PhysicalMemory = Physical<Cuda, Pages>;
@@ -93,6 +94,9 @@ impl api::VirtualMem for Cuda {
     }
 
     fn free(context: &Ref<Context>, start: Address, size: usize) -> Result<()> {
+        if process::is_forked_child() {
+            return Ok(());
+        }
         // SAFETY: the driver refuses a range that is not reserved.
         within(context, || unsafe { cu!(cuMemAddressFree(number(start), size)) })
     }
@@ -116,6 +120,9 @@ impl api::VirtualMem for Cuda {
     }
 
     fn unmap(context: &Ref<Context>, start: Address, size: usize) -> Result<()> {
+        if process::is_forked_child() {
+            return Ok(());
+        }
         context.finish()?;
         // SAFETY: no command uses it any more.
         within(context, || unsafe { cu!(cuMemUnmap(number(start), size)) })

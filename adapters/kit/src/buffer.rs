@@ -2,6 +2,7 @@
 
 use crate::commands::copy_linear;
 use crate::log::log;
+use crate::process;
 use crate::transfer::{Memory, Place, Transfer};
 use crate::usm::{self, Allocate};
 use parking_lot::Mutex;
@@ -204,6 +205,7 @@ pub fn map<A: Buffers>(
     range: Range<usize>,
     command: Command<'_, A>,
 ) -> Result<Address> {
+    process::refuse_forked_child()?;
     let buffer = A::buffer(memory)?;
     start(&Place::<A>::linear(Memory::Buffer(memory), range.start, range.len())?)?;
     let address = match buffer.host {
@@ -235,6 +237,7 @@ pub fn unmap<A: Buffers>(
     address: Address,
     command: Command<'_, A>,
 ) -> Result<()> {
+    process::refuse_forked_child()?;
     let buffer = A::buffer(memory)?;
     let unknown =
         || Error::new(Code::ERROR_INVALID_VALUE, format!("the buffer is not mapped at {address:?}"));

@@ -73,7 +73,10 @@ pub fn enqueue(
 
 fn run(task: HostTask, arrival: Arc<Signal>, hold: Hold) {
     if !arrival.was_reached() {
-        return LOG.error("a host task has been left out: the commands before it have failed");
+        if !process::is_exiting() {
+            LOG.error("a host task has been left out: the commands before it have failed");
+        }
+        return;
     }
     drop(arrival);
     task.start(move || drop(hold));

@@ -11,10 +11,10 @@ use ur_adapter::args::Command;
 use ur_adapter::types::{Command as CommandType, UsmType};
 use ur_adapter::{Address, Ref, Result};
 use ur_adapter_kit::buffer::{Buffer, start};
-use ur_adapter_kit::host_task;
 use ur_adapter_kit::objects::Plan;
 use ur_adapter_kit::order::LaneChoice;
 use ur_adapter_kit::transfer::{Copy, Extent, Fill, Layout, Transfer};
+use ur_adapter_kit::{host_task, process};
 use ze_sys::ze_copy_region_t;
 
 /// A smaller copy does not repay the events that a change of engine takes.
@@ -236,6 +236,8 @@ impl Transfer for LevelZero {
         blocking: bool,
         command: Command<'_, Self>,
     ) -> Result<()> {
+        // Looking an address up takes a lock.
+        process::refuse_forked_child()?;
         // Within the device, the compute engine is the faster.
         let is_on_device =
             |place| start(place).is_ok_and(|address| queue.context.heap.kind_of(address) == UsmType::DEVICE);

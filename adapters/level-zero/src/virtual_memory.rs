@@ -9,6 +9,7 @@ use std::sync::Arc;
 use ur_adapter::query::{PhysicalMemInfo, VirtualMemGranularityInfo as Granularity, VirtualMemInfo};
 use ur_adapter::types::{PhysicalMemProperties, VirtualMemAccessFlags as Access};
 use ur_adapter::{Address, Answered, Code, Error, Ref, Result, api};
+use ur_adapter_kit::process;
 use ur_adapter_kit::virtual_memory::Physical;
 use ze_sys::*;
 
@@ -111,6 +112,9 @@ impl api::VirtualMem for LevelZero {
     }
 
     fn free(context: &Ref<Context>, start: Address, size: usize) -> Result<()> {
+        if process::is_forked_child() {
+            return Ok(());
+        }
         unmap_all(context, start.to_usize(), size)?;
         // SAFETY: the caller vouches for the range.
         Ok(unsafe { ze!(zeVirtualMemFree(context.driver.ze.handle.0, start.as_ptr(), size)) }?)
@@ -141,6 +145,9 @@ impl api::VirtualMem for LevelZero {
     }
 
     fn unmap(context: &Ref<Context>, start: Address, size: usize) -> Result<()> {
+        if process::is_forked_child() {
+            return Ok(());
+        }
         if unmap_all(context, start.to_usize(), size)? {
             return Ok(());
         }

@@ -12,6 +12,7 @@ use std::os::fd::{AsRawFd, FromRawFd};
 use ur_adapter::query::{PhysicalMemInfo, VirtualMemGranularityInfo, VirtualMemInfo};
 use ur_adapter::types::{PhysicalMemProperties, VirtualMemAccessFlags as Access};
 use ur_adapter::{Address, Answered, Code, Error, Ref, Result, api};
+use ur_adapter_kit::process;
 use ur_adapter_kit::virtual_memory::Physical;
 
 const PAGE: usize = 4096;
@@ -97,6 +98,9 @@ impl api::VirtualMem for NativeCpu {
     }
 
     fn free(_: &Ref<Context>, start: Address, _: usize) -> Result<()> {
+        if process::is_forked_child() {
+            return Ok(());
+        }
         let unknown =
             || Error::new(Code::ERROR_INVALID_VALUE, format!("no reserved range starts at {start:?}"));
         let range = RANGES.lock().remove(&start).ok_or_else(unknown)?;
@@ -122,6 +126,9 @@ impl api::VirtualMem for NativeCpu {
     }
 
     fn unmap(context: &Ref<Context>, start: Address, size: usize) -> Result<()> {
+        if process::is_forked_child() {
+            return Ok(());
+        }
         context.finish()?;
         // SAFETY: it is run only on reserved bytes.
         let map = || unsafe {

@@ -3,6 +3,7 @@
 use super::{Handle, Status, cu, cu_direct, cu_get, sys};
 use std::ffi::{CStr, c_char};
 use std::ptr;
+use ur_adapter_kit::process;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct CudaDevice(pub sys::CUdevice);
@@ -115,7 +116,7 @@ impl CudaContext {
     /// Leaves it to a thread that has none, as [`Self::enter`] does, in a call that needs no context itself.
     #[inline]
     pub fn offer(self) {
-        if current().is_ok_and(|callers| callers.is_null()) {
+        if !process::is_forked_child() && current().is_ok_and(|callers| callers.is_null()) {
             // A failure costs this call nothing, and the next that needs the context reports it.
             drop(self.enter());
         }

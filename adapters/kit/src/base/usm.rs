@@ -66,7 +66,8 @@ impl<D: Driver> base::Usm<D> for Kit {
 
     fn pool_destroy_exp(_: &Ref<Context<D>>, _: &Ref<D::Device>, pool: &Ref<Pool<D>>) -> Result<()> {
         pool.trim(0);
-        Ok(())
+        // In a forked child, this reference keeps the pool from being dropped with its handle.
+        process::release(pool.clone())
     }
 
     fn pool_get_info(pool: &Ref<Pool<D>>, query: UsmPoolInfo<'_, D>) -> Result<Answered> {

@@ -33,6 +33,10 @@ impl<D: Driver> Context<D> {
 
     /// Drops `object` once the commands so far have ended. It never waits, so it is what a `drop` calls.
     pub fn retire(&self, object: impl Send + 'static) {
+        // A forked child gets here when a command is refused, and may find any lock held.
+        if process::is_forked_child() {
+            return std::mem::forget(object);
+        }
         self.heap.retire(self.fence(), object);
     }
 

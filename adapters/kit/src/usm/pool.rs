@@ -5,7 +5,7 @@ use super::keepers::retrying;
 use super::store::{Block, Store};
 use super::{Allocate, Request};
 use crate::retired::Retired;
-use crate::{headroom, host_task};
+use crate::{headroom, host_task, process};
 use std::ffi::c_void;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -200,6 +200,10 @@ impl<A: Allocate> Pool<A> {
 
     /// Gives back what it keeps, as far as it holds more than `bytes` with what is in use.
     pub fn trim(&self, bytes: usize) {
+        // What a forked child has inherited is the parent's to give back.
+        if process::is_forked_child() {
+            return;
+        }
         self.store.trim(bytes.saturating_sub(self.used.load(Relaxed)), host_task::may_wait());
     }
 
