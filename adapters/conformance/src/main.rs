@@ -9,12 +9,14 @@ mod suite;
 
 mod cases;
 mod report;
+mod skips;
 mod supervisor;
 mod worker;
 
 use anyhow::{Result, ensure};
 use clap::Parser;
 use report::Report;
+use skips::Skips;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -37,6 +39,12 @@ struct Cli {
     /// Print a line for every case, with its time
     #[arg(short, long)]
     verbose: bool,
+    /// Record the cases that are skipped in this file
+    #[arg(long, value_name = "FILE", conflicts_with = "expect_skips")]
+    write_skips: Option<PathBuf>,
+    /// Fail each case that is skipped and not in this file, or that is in it and passes
+    #[arg(long, value_name = "FILE")]
+    expect_skips: Option<PathBuf>,
     #[command(flatten)]
     settings: Settings,
     #[arg(long, hide = true)]
@@ -52,7 +60,7 @@ struct Settings {
     /// How long a case may take before it counts as hung
     #[arg(long, value_name = "SECONDS", default_value_t = 20, value_parser = clap::value_parser!(u64).range(1..))]
     timeout: u64,
-    /// Varies the random command graphs and the data
+    /// Varies the random programs and the data
     #[arg(long, default_value_t = 0)]
     seed: u64,
 }
@@ -80,20 +88,37 @@ fn run(cli: &Cli) -> Result<bool> {
         cases.iter().try_for_each(|case| writeln!(io::stdout(), "{}", case.name))?;
         return Ok(true);
     }
+    let expected = cli.expect_skips.as_ref().map(|path| Skips::expected(path, &cases::all())).transpose()?;
+    let mut recorded = match &cli.write_skips {
+        Some(path) => Skips::to_update(path, &cases::all())?,
+        None => Skips::default(),
+    };
     let mut supervisor = Supervisor::new(cli.settings.clone());
     let devices = supervisor.devices()?;
     ensure!(!devices.is_empty(), "the loader has no device; `urinfo` says why");
+    ensure!(
+        cli.write_skips.is_none() || devices.len() == 1,
+        "a list of skips is of one device, and there are {}; ONEAPI_DEVICE_SELECTOR can choose one",
+        devices.len()
+    );
     let mut clean = true;
     for (device, name) in devices.iter().enumerate() {
-        let mut report = Report::start(name, cli.verbose)?;
+        let mut report = Report::start(name, cli.verbose, cli.settings.seed)?;
         for case in &cases {
             let start = Instant::now();
-            let verdict = supervisor.run(device, &case.name, None);
+            let mut verdict = supervisor.run(device, &case.name, None);
+            recorded.record(&case.name, &verdict);
+            if let Some(expected) = &expected {
+                verdict = expected.judge(&case.name, verdict);
+            }
             report.add(&case.name, verdict, start.elapsed())?;
         }
         let start = Instant::now();
         report.add("teardown", supervisor.stop(), start.elapsed())?;
         clean &= report.finish()?;
+    }
+    if let Some(path) = &cli.write_skips {
+        recorded.write(path)?;
     }
     Ok(clean)
 }

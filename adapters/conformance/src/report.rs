@@ -8,15 +8,16 @@ use std::time::Duration;
 #[derive(Default)]
 pub struct Report {
     verbose: bool,
+    seed: u64,
     passed: usize,
     failed: usize,
     skipped_by_reason: BTreeMap<String, usize>,
 }
 
 impl Report {
-    pub fn start(device: &str, verbose: bool) -> Result<Self> {
+    pub fn start(device: &str, verbose: bool, seed: u64) -> Result<Self> {
         writeln!(stdout(), "{device}")?;
-        Ok(Self { verbose, ..Self::default() })
+        Ok(Self { verbose, seed, ..Self::default() })
     }
 
     /// Prints a failure at once, so that a run that is cut short has still said what it found.
@@ -33,6 +34,7 @@ impl Report {
             }
             Verdict::Failed(why) => {
                 self.failed += 1;
+                let why = format!("{why}\n(with --seed {})", self.seed);
                 writeln!(stdout(), "  FAILED  {case}\n          {}", why.replace('\n', "\n          "))
             }
         }

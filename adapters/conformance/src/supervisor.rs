@@ -1,14 +1,15 @@
 //! Keeps a worker process going, whatever the cases do to it.
 
 use crate::Settings;
-use crate::worker::{Request, Verdict};
+use crate::worker::{EXIT_OF_A_CASE, Request, Verdict};
 use anyhow::{Context, Result, anyhow, bail};
 use serde::de::DeserializeOwned;
 use std::env;
+use std::fmt::{self, Display};
 use std::io::{BufRead, BufReader, ErrorKind, Write};
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
-use std::process::{Child, Command};
+use std::process::{Child, Command, ExitStatus};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -44,6 +45,18 @@ impl Supervisor {
         verdict
     }
 
+    /// Runs a case that passes only by ending its worker with [`EXIT_OF_A_CASE`].
+    pub fn run_until_exit(&mut self, device: usize, case: &str) -> Verdict {
+        match self.ask(&Request::Run { device, case: case.into(), token: Some(Vec::new()) }) {
+            Ok(Verdict::Passed) => Verdict::Failed("the case returned, and did not exit".into()),
+            Ok(verdict) => verdict,
+            Err(error) => match error.downcast_ref() {
+                Some(Ended(status)) if status.code() == Some(EXIT_OF_A_CASE) => Verdict::Passed,
+                _ => Verdict::Failed(format!("{error:#}")),
+            },
+        }
+    }
+
     /// Has the worker release everything and exit, either of which can fail as a case can.
     pub fn stop(&mut self) -> Verdict {
         let stopped = self.ask(&Request::Stop).and_then(|verdict| {
@@ -77,6 +90,16 @@ impl Supervisor {
     }
 }
 
+/// A worker has ended without an answer.
+#[derive(Debug)]
+struct Ended(ExitStatus);
+
+impl Display for Ended {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "crashed: {}", self.0)
+    }
+}
+
 struct Worker {
     process: Child,
     channel: BufReader<UnixStream>,
@@ -92,7 +115,7 @@ impl Worker {
             Err(error) if error.kind() == ErrorKind::WouldBlock => {
                 bail!("hung: no answer in {} s", self.timeout.as_secs())
             }
-            Ok(0) | Err(_) => bail!("crashed: {}", self.process.wait()?),
+            Ok(0) | Err(_) => bail!(Ended(self.process.wait()?)),
         }
     }
 

@@ -35,9 +35,21 @@ pub enum Verdict {
 /// The first failed check of the case that is running, on whichever thread.
 static FAILURE: Mutex<Option<String>> = Mutex::new(None);
 
-pub fn serve(settings: Settings) -> Result<()> {
-    // SAFETY: it takes no pointer. A hung worker must not keep the device once its supervisor has been killed.
+/// The status with which a case ends its worker on purpose. Nothing else is likely to use it.
+pub const EXIT_OF_A_CASE: i32 = 77;
+
+pub fn failure() -> Option<String> {
+    FAILURE.lock().clone()
+}
+
+/// A hung process must not keep the device once the one that started it has been killed.
+pub fn die_with_parent() {
+    // SAFETY: it takes no pointer.
     unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) };
+}
+
+pub fn serve(settings: Settings) -> Result<()> {
+    die_with_parent();
     panic::set_hook(Box::new(|info| {
         let place = info.location().map(|at| format!(" [{}:{}]", at.file(), at.line())).unwrap_or_default();
         FAILURE.lock().get_or_insert(format!("{}{place}", info.payload_as_str().unwrap_or("panicked")));

@@ -13,14 +13,14 @@ cases! {
     a_sampler_describes_itself,
 }
 
-struct Image {
-    handle: ur_mem_handle_t,
+pub struct Image {
+    pub handle: ur_mem_handle_t,
     pixel: usize,
-    size: [usize; 3],
-    expected: Vec<u8>,
+    pub size: [usize; 3],
+    pub expected: Vec<u8>,
 }
 
-fn image(t: Test, shape: Shape, channel: Channel) -> Image {
+pub fn image(t: Test, shape: Shape, channel: Channel) -> Image {
     t.needs(DeviceInfo::IMAGE_SUPPORT);
     let pixel = if channel == Channel::UNORM_INT8 {
         4
@@ -44,11 +44,11 @@ fn image(t: Test, shape: Shape, channel: Channel) -> Image {
     Image { handle, pixel, size, expected }
 }
 
-fn corner(at: [usize; 3]) -> ur_rect_offset_t {
+pub fn corner(at: [usize; 3]) -> ur_rect_offset_t {
     ur_rect_offset_t { x: at[0] as u64, y: at[1] as u64, z: at[2] as u64 }
 }
 
-fn region(size: [usize; 3]) -> ur_rect_region_t {
+pub fn region(size: [usize; 3]) -> ur_rect_region_t {
     ur_rect_region_t { width: size[0] as u64, height: size[1] as u64, depth: size[2] as u64 }
 }
 
@@ -61,7 +61,7 @@ impl Image {
         }
     }
 
-    fn verify(&self, queue: Queue) {
+    pub fn verify(&self, queue: Queue) {
         let mut actual = vec![0_u8; self.expected.len()];
         let (origin, all, to) = (corner([0; 3]), region(self.size), actual.as_mut_ptr().cast());
         enqueue!(queue.quietly(), urEnqueueMemImageRead(self.handle, true, origin, all, 0, 0, to)).succeeds();
@@ -95,7 +95,7 @@ fn an_image_describes_itself(t: Test) {
     assert_eq!(sizes, [9, 6, 4, 8]);
 }
 
-fn sampler(t: Test) -> ur_sampler_handle_t {
+pub fn sampler(t: Test) -> ur_sampler_handle_t {
     t.needs(DeviceInfo::IMAGE_SUPPORT);
     let desc = ur_sampler_desc_t {
         addressingMode: ur_sampler_addressing_mode_t::CLAMP_TO_EDGE,

@@ -15,24 +15,33 @@ mod command_buffer;
 mod copy;
 mod cuda;
 mod cuda_neighbours;
+mod enqueued_free;
 mod event;
+mod exhaustion;
+mod exit;
 mod fill;
+mod fork;
 mod graph;
 mod host_pointer;
 mod image;
+mod independent;
 mod kernel;
 mod launch;
 mod native;
 mod order;
+mod ordinary_memory;
 mod platform;
 mod pool;
 mod profiling;
 mod program;
 mod query;
 mod random;
+mod random_program;
+mod release;
 mod reuse;
 mod threads;
 mod update;
+mod user_code;
 mod usm;
 mod virtual_memory;
 
@@ -59,7 +68,16 @@ topics!(
     native,
     reuse,
     threads,
+    independent,
+    release,
+    enqueued_free,
+    user_code,
+    ordinary_memory,
+    exhaustion,
+    fork,
+    exit,
     random,
+    random_program,
     cuda,
     cuda_neighbours
 );

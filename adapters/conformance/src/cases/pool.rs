@@ -30,24 +30,13 @@ fn device_pool(t: Test) -> ur_usm_pool_handle_t {
 
 /// Memory that the case must free, and the event after which it can be used.
 fn allocate(t: Test, queue: Queue, kind: Kind, pool: ur_usm_pool_handle_t, size: usize) -> (Memory, Event) {
-    t.needs(DeviceInfo::ASYNC_USM_ALLOCATIONS_SUPPORT_EXP);
-    let mut address = null_mut();
-    let outcome = queue.waiting(&[]).submit(|queue, count, waits, event| match kind {
-        Kind::Device => {
-            call!(urEnqueueUSMDeviceAllocExp(queue, pool, size, null(), count, waits, &mut address, event))
-        }
-        Kind::Host => {
-            call!(urEnqueueUSMHostAllocExp(queue, pool, size, null(), count, waits, &mut address, event))
-        }
-        _ => call!(urEnqueueUSMSharedAllocExp(queue, pool, size, null(), count, waits, &mut address, event)),
-    });
-    let event = outcome.or_skip();
+    let (address, event) = queue.waiting(&[]).allocate(kind, Pool(pool), size).or_skip();
     (t.model(kind, address, &vec![0; size]), event)
 }
 
 fn free(queue: Queue, waits: &[Event], pool: ur_usm_pool_handle_t, memory: Memory) {
     memory.forget();
-    enqueue!(queue.waiting(waits), urEnqueueUSMFreeExp(pool, memory.address())).succeeds();
+    queue.waiting(waits).free(Pool(pool), memory.address()).succeeds();
 }
 
 fn an_allocation_knows_its_pool(t: Test, kind: Kind) {
@@ -94,11 +83,7 @@ fn what_one_queue_frees_is_not_given_to_another_too_early(t: Test) {
 fn a_pool_counts_its_bytes_and_can_be_trimmed(t: Test) {
     const SIZE: usize = 1 << 20;
     let (pool, queue) = (device_pool(t), t.queue(Order::InOrder));
-    let bytes = |query| {
-        let mut bytes = 0_usize;
-        call!(urUSMPoolGetInfoExp(pool, query, (&raw mut bytes).cast(), null_mut())).succeeds();
-        bytes
-    };
+    let bytes = |figure| Pool(pool).bytes(figure);
     call!(urUSMPoolSetInfoExp(pool, Info::RELEASE_THRESHOLD_EXP, pointer(&(64 * SIZE)), 8)).succeeds();
     assert_eq!(bytes(Info::RELEASE_THRESHOLD_EXP), 64 * SIZE);
     let (memory, _) = allocate(t, queue, Kind::Device, pool, SIZE);

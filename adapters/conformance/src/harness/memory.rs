@@ -34,8 +34,8 @@ pub struct Memory {
     pub offset: usize,
     pub len: usize,
     model: usize,
-    /// Where `base` lies in the model.
-    origin: usize,
+    /// Where `base` lies in the model. It is negative if the model starts further on.
+    origin: isize,
 }
 
 // SAFETY: it only names memory; cases order their use of it through the API.
@@ -130,9 +130,20 @@ impl State {
 
     /// Models memory that should hold `contents` already.
     pub fn model(&'static self, kind: Kind, base: *mut c_void, contents: &[u8]) -> Memory {
+        self.model_from(kind, base, 0, contents)
+    }
+
+    /// As `model`, for the bytes from `offset` on.
+    pub fn model_from(
+        &'static self,
+        kind: Kind,
+        base: *mut c_void,
+        offset: usize,
+        contents: &[u8],
+    ) -> Memory {
         let mut models = self.models.lock();
-        let whole =
-            Memory { test: self, kind, base, offset: 0, len: contents.len(), model: models.len(), origin: 0 };
+        let (len, origin) = (contents.len(), -(offset as isize));
+        let whole = Memory { test: self, kind, base, offset, len, model: models.len(), origin };
         models.push(Model { whole, expected: contents.to_vec(), lead: 0 });
         whole
     }
@@ -156,7 +167,12 @@ impl Memory {
 
     /// The same bytes, under the handle of a sub-buffer or at the address of a second mapping.
     pub fn seen_as(self, kind: Kind, base: *mut c_void) -> Self {
-        Self { kind, base, offset: 0, origin: self.origin + self.offset, ..self }
+        Self { kind, base, offset: 0, origin: self.start() as isize, ..self }
+    }
+
+    /// Where it starts in its model.
+    fn start(self) -> usize {
+        self.offset.wrapping_add_signed(self.origin)
     }
 
     pub fn address(self) -> *mut c_void {
@@ -208,7 +224,7 @@ impl Memory {
     }
 
     pub fn expected(self) -> Vec<u8> {
-        self.test.models.lock()[self.model].expected[self.origin + self.offset..][..self.len].to_vec()
+        self.test.models.lock()[self.model].expected[self.start()..][..self.len].to_vec()
     }
 
     pub fn expected_words(self) -> Vec<u32> {
@@ -217,7 +233,7 @@ impl Memory {
 
     /// Changes the model of the first bytes.
     pub fn expect(self, bytes: &[u8]) {
-        let start = self.origin + self.part(0, bytes.len()).offset;
+        let start = self.part(0, bytes.len()).start();
         self.test.models.lock()[self.model].expected[start..][..bytes.len()].copy_from_slice(bytes);
     }
 
@@ -252,7 +268,7 @@ impl Memory {
             let wrong: Vec<_> = (0..self.len).filter(|at| actual[*at] != expected[*at]).collect();
             let shown = wrong[0]..self.len.min(wrong[0] + 8);
             let lead = self.test.models.lock()[self.model].lead;
-            let first = (self.origin + self.offset + wrong[0]) as isize - lead as isize;
+            let first = (self.start() + wrong[0]) as isize - lead as isize;
             let (count, kind, block) = (wrong.len(), self.kind, self.model);
             let (actual, expected) = (&actual[shown.clone()], &expected[shown]);
             panic!(

@@ -11,30 +11,40 @@ mod query;
 #[macro_use]
 mod command_buffer;
 
+mod block;
 mod counted;
+mod gate;
 mod launch;
 mod loader;
 mod memory;
 mod op;
+mod pool;
+mod process;
 mod program;
 mod queue;
 mod session;
 mod step;
 mod test;
+mod user_code;
 
+pub use block::{Block, END, Size};
 pub use call::{Outcome, Skip, eventually, functions, list, pointer, skip};
 pub use command_buffer::{Links, Recording};
 pub use counted::Counted;
+pub use gate::{Gate, Hold};
 pub use launch::{Arg, Launch, Route, value};
 pub use loader::{Loader, all};
 pub use memory::{Kind, Memory, bytes_of};
 pub use op::{Layout, Op};
+pub use pool::Pool;
+pub use process::{in_a_forked_child, mapped_bytes, resident_bytes};
 pub use program::{Module, byte_array};
 pub use query::{Asked, Question, asked};
 pub use queue::{Event, Order, Queue, Tail};
 pub use session::Session;
 pub use step::{Staged, Step};
 pub use test::{Test, start};
+pub use user_code::{Caller, Promise};
 
 pub use std::ffi::{CStr, c_void};
 pub use std::ptr::{null, null_mut};

@@ -116,7 +116,7 @@ impl Op {
             }
             _ => panic!("the command is not a launch"),
         };
-        Launch::of(t, *t.mix.get_or_init(|| t.kernel(c"mix")), [items], args)
+        Launch::of(t, t.mix_kernel(), [items], args)
     }
 
     /// Submits it, and leaves the model alone.

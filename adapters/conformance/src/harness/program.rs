@@ -117,6 +117,11 @@ impl State {
         })
     }
 
+    /// The kernel that each [`Op`] of the case launches.
+    pub fn mix_kernel(&self) -> ur_kernel_handle_t {
+        *self.mix.get_or_init(|| self.kernel(c"mix"))
+    }
+
     /// A new handle for a kernel of `main.c`.
     #[track_caller]
     pub fn kernel(&self, name: &CStr) -> ur_kernel_handle_t {

@@ -94,7 +94,17 @@ impl Queue {
 
     #[track_caller]
     pub fn finish(self) {
-        call!(urQueueFinish(self.handle)).succeeds();
+        self.try_finish().succeeds();
+    }
+
+    pub fn try_finish(self) -> Outcome {
+        call!(urQueueFinish(self.handle))
+    }
+
+    /// Enqueues commands that each wait for the one before, the first for `first`. Gives the last one's event.
+    #[track_caller]
+    pub fn chain(self, first: Event, ops: &[Op]) -> Event {
+        ops.iter().fold(first, |previous, op| self.after(&[previous], op))
     }
 
     /// Finishes the queue, and checks all of the case's memory.

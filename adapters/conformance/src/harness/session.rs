@@ -54,6 +54,10 @@ impl Session {
         query!(urDeviceGetInfo(self.device, name)).value()
     }
 
+    pub fn is_cpu(&self) -> bool {
+        self.info::<ur_device_type_t>(DeviceInfo::TYPE) == ur_device_type_t::CPU
+    }
+
     /// Whether the device advertises a feature.
     pub fn has(&self, feature: DeviceInfo) -> bool {
         query!(urDeviceGetInfo(self.device, feature)).optional::<ur_bool_t>().is_some_and(|has| has != 0)

@@ -87,9 +87,14 @@ impl State {
         for queue in mem::take(&mut *self.queues.lock()) {
             call!(urQueueFinish(queue)).succeeds();
         }
+        self.give_back_all();
+        *self.models.lock() = Vec::new();
+    }
+
+    /// Releases and frees all that the case owns, newest first, without finishing its queues.
+    pub fn give_back_all(&self) {
         let owned = mem::take(&mut *self.owned.lock());
         owned.into_iter().rev().for_each(|owned| (owned.give_back)());
-        *self.models.lock() = Vec::new();
     }
 
     /// Numbers that depend only on the seed and the case's name.
@@ -124,16 +129,28 @@ impl State {
     pub fn run_again(&self, token: &[u8], variables: &[(&str, &str)]) {
         let mut supervisor = Supervisor::new(self.settings.clone());
         variables.iter().for_each(|(name, value)| supervisor.set_variable(name, value));
-        match supervisor.run(self.device_index, &self.name, Some(token)) {
-            Verdict::Passed => {}
-            Verdict::Skipped(reason) => skip(reason),
-            Verdict::Failed(why) => panic!("in a second process: {why}"),
-        }
+        follow(supervisor.run(self.device_index, &self.name, Some(token)));
+    }
+
+    /// As `run_again`, for a case whose second process must end in [`Self::exit`].
+    #[track_caller]
+    pub fn run_again_until_exit(&self) {
+        follow(Supervisor::new(self.settings.clone()).run_until_exit(self.device_index, &self.name));
     }
 
     /// Lets go of all that the case owns, for a device that can no longer release anything.
     pub fn abandon(&self) {
         self.queues.lock().clear();
         self.owned.lock().clear();
+    }
+}
+
+/// Fails or skips as the case's second process did.
+#[track_caller]
+fn follow(verdict: Verdict) {
+    match verdict {
+        Verdict::Passed => {}
+        Verdict::Skipped(reason) => skip(reason),
+        Verdict::Failed(why) => panic!("in a second process: {why}"),
     }
 }

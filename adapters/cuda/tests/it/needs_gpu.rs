@@ -4,7 +4,7 @@ use crate::{on_cuda, scenario, tree};
 use std::process::Command;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::tempdir;
-use tenon_testing::{Trace, output, saxpy};
+use tenon_testing::{Trace, output, root, saxpy};
 
 /// Some tests use up the GPU's memory, and others measure it.
 fn alone() -> MutexGuard<'static, ()> {
@@ -28,8 +28,14 @@ fn the_example_runs() {
 #[test]
 #[ignore = "needs an NVIDIA GPU"]
 fn it_conforms_with_and_without_validation() {
+    // Another GPU has other features.
+    let is_h100 = passes(&mut on_cuda(tree().bin("urinfo"))).contains("H100");
     for layers in ["", "UR_LAYER_FULL_VALIDATION"] {
-        passes(on_cuda(tree().bin("ur-conformance")).env("UR_ENABLE_LAYERS", layers));
+        let mut suite = on_cuda(tree().bin("ur-conformance"));
+        if is_h100 {
+            suite.arg("--expect-skips").arg(root().join("adapters/conformance/skips/cuda-h100.txt"));
+        }
+        passes(suite.env("UR_ENABLE_LAYERS", layers));
     }
 }
 

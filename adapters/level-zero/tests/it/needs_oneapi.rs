@@ -57,16 +57,33 @@ mod needs_level_zero {
         assert!(clean(suite.args(["--timeout", "120"]).args(filters)).contains(" passed, 0 failed"));
     }
 
+    /// Runs the whole suite, and holds it to the recorded list of skips.
+    fn conforms_in_full(loader: Loader, settings: &str) {
+        let list = root().join("adapters/conformance/skips/level-zero-software.txt");
+        let suite = || {
+            let mut suite = over_driver(tree().bin("ur-conformance"), loader, settings);
+            suite.args(["--timeout", "120", "--expect-skips"]).arg(&list);
+            suite
+        };
+        clean(suite().args(["--skip", "exit::"]));
+
+        // These cases exit without releasing anything, so the driver may report leaks, but nothing else.
+        let report = tempfile::NamedTempFile::new().unwrap();
+        output(suite().arg("exit::").env("ZE_SOFTWARE_DRIVER_REPORT", report.path())).unwrap();
+        let report = std::fs::read_to_string(report).unwrap();
+        assert!(report.lines().all(|line| line.starts_with("ze-software-driver: leak: ")), "{report}");
+    }
+
     #[test]
     #[ignore = "needs oneAPI and Level Zero's loaders"]
     fn it_conforms_under_an_old_loader() {
-        conforms(Loader::Debian, "seed=1", &[]);
+        conforms_in_full(Loader::Debian, "seed=1");
     }
 
     #[test]
     #[ignore = "needs oneAPI and Level Zero's loaders"]
     fn it_conforms_under_a_current_loader() {
-        conforms(Loader::Current, "seed=2", &[]);
+        conforms_in_full(Loader::Current, "seed=2");
     }
 
     #[test]
@@ -92,6 +109,7 @@ mod needs_level_zero {
     #[ignore = "needs oneAPI and Level Zero's loaders"]
     fn it_conforms_where_copies_from_ordinary_memory_are_staged() {
         conforms(Loader::Current, "seed=6,staged_copies=1", &["order::", "reuse::", "random::"]);
+        conforms(Loader::Current, "seed=8,staged_copies=1,direct_copies=1", &["ordinary_memory::"]);
         conforms(Loader::Current, "seed=7,staged_copies=1,api=8", &["command_buffer::"]);
     }
 
