@@ -1,9 +1,13 @@
-//! Queries that the layers make for themselves. They go straight to the adapter.
+//! Calls that validation and tracing make for themselves, which neither of them is to see.
 
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ptr::null_mut;
+use ur_dispatch::Table;
 use ur_sys::ur_result_t;
+
+/// The chain below both.
+pub static BENEATH: Table = Table::new();
 
 /// A query of an object: it takes the size of a buffer, the buffer, and the place for the answer's size.
 pub trait Query: Fn(usize, *mut c_void, *mut usize) -> ur_result_t {}
@@ -15,15 +19,22 @@ impl<F: Fn(usize, *mut c_void, *mut usize) -> ur_result_t> Query for F {}
 pub unsafe fn value<T>(query: impl Query) -> Option<T> {
     let mut value = MaybeUninit::<T>::zeroed();
     let result = query(size_of::<T>(), value.as_mut_ptr().cast(), null_mut());
+    if result != ur_result_t::SUCCESS {
+        return None;
+    }
     // SAFETY: the caller's promise.
-    (result == ur_result_t::SUCCESS).then(|| unsafe { value.assume_init() })
+    Some(unsafe { value.assume_init() })
 }
 
 pub fn text(query: impl Query) -> Option<Vec<u8>> {
     let mut size = 0;
-    (query(0, null_mut(), &raw mut size) == ur_result_t::SUCCESS).then_some(())?;
+    if query(0, null_mut(), &raw mut size) != ur_result_t::SUCCESS {
+        return None;
+    }
     let mut text = vec![0; size];
-    (query(size, text.as_mut_ptr().cast(), null_mut()) == ur_result_t::SUCCESS).then_some(())?;
+    if query(size, text.as_mut_ptr().cast(), null_mut()) != ur_result_t::SUCCESS {
+        return None;
+    }
     text.truncate(text.iter().position(|byte| *byte == 0).unwrap_or(size));
     Some(text)
 }
@@ -31,11 +42,11 @@ pub fn text(query: impl Query) -> Option<Vec<u8>> {
 /// `ask!(urQueueGetInfo(queue, DEVICE) as T)`, or `as text`. It needs an `unsafe` block.
 macro_rules! ask {
     ($function:ident($($argument:expr),*) as text) => {
-        $crate::ask::text(|size, value, total| ur_dispatch::routed::$function($($argument,)* size, value, total))
+        $crate::ask::text(|size, value, total| $crate::ask::BENEATH.$function.get()($($argument,)* size, value, total))
     };
     ($function:ident($($argument:expr),*) as $type:ty) => {
         $crate::ask::value::<$type>(|size, value, total| {
-            ur_dispatch::routed::$function($($argument,)* size, value, total)
+            $crate::ask::BENEATH.$function.get()($($argument,)* size, value, total)
         })
     };
 }

@@ -1,6 +1,7 @@
 //! The loader's own functions, as C calls them.
 
-use crate::config::{CodeLocation, Config};
+use crate::config::Config;
+use crate::setup::{CodeLocation, Setup};
 use crate::{lifetime, selector};
 use std::ffi::{CStr, c_char, c_void};
 use std::sync::Arc;
@@ -34,8 +35,11 @@ impl ur_dispatch::Loader for Exports {
             return ur_result_t::ERROR_INVALID_ENUMERATION;
         }
         // SAFETY: a handle is null or live.
-        let config = unsafe { config.cast::<Config>().as_ref() };
-        code(lifetime::init(config.map(|config| config.setup().clone()).unwrap_or_default()))
+        let setup = match unsafe { config.cast::<Config>().as_ref() } {
+            Some(config) => config.setup().clone(),
+            None => Setup::new(),
+        };
+        code(lifetime::init(setup))
     }
 
     unsafe fn loader_tear_down(&self) -> ur_result_t {
@@ -44,19 +48,30 @@ impl ur_dispatch::Loader for Exports {
     }
 
     unsafe fn loader_config_create(&self, config: *mut ur_loader_config_handle_t) -> ur_result_t {
-        // SAFETY: an output is null or writable.
-        let place = unsafe { config.as_mut() }.ok_or(ur_result_t::ERROR_INVALID_NULL_POINTER);
-        code(place.map(|place| *place = Arc::into_raw(Arc::<Config>::default()).cast_mut().cast()))
+        if config.is_null() {
+            return ur_result_t::ERROR_INVALID_NULL_POINTER;
+        }
+        // SAFETY: an output is writable.
+        unsafe { config.write(Arc::into_raw(Arc::<Config>::default()).cast_mut().cast()) };
+        ur_result_t::SUCCESS
     }
 
     unsafe fn loader_config_retain(&self, config: ur_loader_config_handle_t) -> ur_result_t {
-        // SAFETY: a handle is null or live.
-        code(unsafe { share(config) }.map(std::mem::forget))
+        if config.is_null() {
+            return ur_result_t::ERROR_INVALID_NULL_HANDLE;
+        }
+        // SAFETY: a live handle came from `Arc::into_raw`.
+        unsafe { Arc::increment_strong_count(config.cast::<Config>()) };
+        ur_result_t::SUCCESS
     }
 
     unsafe fn loader_config_release(&self, config: ur_loader_config_handle_t) -> ur_result_t {
-        // SAFETY: a handle is null or live, and the caller gives its reference up.
-        unsafe { code(share(config).map(|_| Arc::decrement_strong_count(config.cast::<Config>()))) }
+        if config.is_null() {
+            return ur_result_t::ERROR_INVALID_NULL_HANDLE;
+        }
+        // SAFETY: a live handle came from `Arc::into_raw`, and the caller gives its reference up.
+        unsafe { Arc::decrement_strong_count(config.cast::<Config>()) };
+        ur_result_t::SUCCESS
     }
 
     unsafe fn loader_config_get_info(
@@ -68,26 +83,15 @@ impl ur_dispatch::Loader for Exports {
         size_out: *mut usize,
     ) -> ur_result_t {
         // SAFETY: a handle is null or live.
-        let answer = unsafe { share(config) }.and_then(|config| {
-            if value.is_null() && (size != 0 || size_out.is_null()) {
-                return Err(ur_result_t::ERROR_INVALID_NULL_POINTER);
-            }
-            Config::answer(query, Arc::strong_count(&config) - 1)
-        });
-        code(answer.and_then(|answer| {
+        let Some(config) = (unsafe { share(config) }) else { return ur_result_t::ERROR_INVALID_NULL_HANDLE };
+        if value.is_null() && (size != 0 || size_out.is_null()) {
+            return ur_result_t::ERROR_INVALID_NULL_POINTER;
+        }
+        match Config::answer(query, Arc::strong_count(&config) - 1) {
             // SAFETY: the outputs are null or writable, `value` for `size` bytes.
-            unsafe {
-                if let Some(size_out) = size_out.as_mut() {
-                    *size_out = answer.len();
-                }
-                match value.is_null() {
-                    true => {}
-                    false if size != answer.len() => return Err(ur_result_t::ERROR_INVALID_SIZE),
-                    false => value.cast::<u8>().copy_from(answer.as_ptr(), size),
-                }
-            }
-            Ok(())
-        }))
+            Ok(answer) => unsafe { give(&answer, size, value, size_out) },
+            Err(result) => result,
+        }
     }
 
     unsafe fn loader_config_enable_layer(
@@ -95,13 +99,13 @@ impl ur_dispatch::Loader for Exports {
         config: ur_loader_config_handle_t,
         name: *const c_char,
     ) -> ur_result_t {
-        // SAFETY: a handle is null or live, and a name is null or a string.
-        code(unsafe {
-            share(config).and_then(|config| match name.is_null() {
-                true => Err(ur_result_t::ERROR_INVALID_NULL_POINTER),
-                false => config.setup().enable(CStr::from_ptr(name).to_bytes()),
-            })
-        })
+        // SAFETY: a handle is null or live.
+        let Some(config) = (unsafe { share(config) }) else { return ur_result_t::ERROR_INVALID_NULL_HANDLE };
+        if name.is_null() {
+            return ur_result_t::ERROR_INVALID_NULL_POINTER;
+        }
+        // SAFETY: a name is a string.
+        code(config.enable_layer(&unsafe { CStr::from_ptr(name) }.to_string_lossy()))
     }
 
     unsafe fn loader_config_set_code_location_callback(
@@ -111,11 +115,10 @@ impl ur_dispatch::Loader for Exports {
         data: *mut c_void,
     ) -> ur_result_t {
         // SAFETY: a handle is null or live.
-        code(unsafe { share(config) }.and_then(|config| {
-            let callback = callback.ok_or(ur_result_t::ERROR_INVALID_NULL_POINTER)?;
-            config.setup().code_location = Some(CodeLocation { callback, data });
-            Ok(())
-        }))
+        let Some(config) = (unsafe { share(config) }) else { return ur_result_t::ERROR_INVALID_NULL_HANDLE };
+        let Some(callback) = callback else { return ur_result_t::ERROR_INVALID_NULL_POINTER };
+        config.setup().code_location = Some(CodeLocation { callback, data });
+        ur_result_t::SUCCESS
     }
 
     unsafe fn loader_config_set_mocking_enabled(
@@ -124,7 +127,9 @@ impl ur_dispatch::Loader for Exports {
         enable: ur_bool_t,
     ) -> ur_result_t {
         // SAFETY: a handle is null or live.
-        code(unsafe { share(config) }.map(|config| config.setup().mock = enable != 0))
+        let Some(config) = (unsafe { share(config) }) else { return ur_result_t::ERROR_INVALID_NULL_HANDLE };
+        config.setup().mock = enable != 0;
+        ur_result_t::SUCCESS
     }
 
     unsafe fn device_get_selected(
@@ -144,14 +149,16 @@ impl ur_dispatch::Loader for Exports {
             // SAFETY: the array has that much room.
             (_, false) => unsafe { std::slice::from_raw_parts_mut(devices.cast(), capacity as usize) },
         };
-        // SAFETY: the platform is live, and an output is null or writable.
-        code(unsafe {
-            selector::select(platform, kind, room).map(|count| {
-                if !total.is_null() {
-                    total.write(count as u32);
-                }
-            })
-        })
+        // SAFETY: the platform is live.
+        let count = match unsafe { selector::select(platform, kind, room) } {
+            Ok(count) => count,
+            Err(result) => return result,
+        };
+        if !total.is_null() {
+            // SAFETY: an output is writable.
+            unsafe { total.write(count as u32) };
+        }
+        ur_result_t::SUCCESS
     }
 }
 
@@ -159,17 +166,37 @@ fn code(result: Result<(), ur_result_t>) -> ur_result_t {
     result.err().unwrap_or(ur_result_t::SUCCESS)
 }
 
-/// One more reference to the configuration that `handle` stands for.
+/// Writes a query's answer to the outputs that are not null.
+///
+/// # Safety
+/// Each output must be null or writable, `value` for `size` bytes.
+unsafe fn give(answer: &[u8], size: usize, value: *mut c_void, size_out: *mut usize) -> ur_result_t {
+    if !size_out.is_null() {
+        // SAFETY: the caller's promise.
+        unsafe { size_out.write(answer.len()) };
+    }
+    if value.is_null() {
+        return ur_result_t::SUCCESS;
+    }
+    if size != answer.len() {
+        return ur_result_t::ERROR_INVALID_SIZE;
+    }
+    // SAFETY: the caller's promise.
+    unsafe { value.cast::<u8>().copy_from(answer.as_ptr(), size) };
+    ur_result_t::SUCCESS
+}
+
+/// One more reference to the configuration that `handle` stands for, unless it is null.
 ///
 /// # Safety
 /// `handle` must be null or live.
-unsafe fn share(handle: ur_loader_config_handle_t) -> Result<Arc<Config>, ur_result_t> {
+unsafe fn share(handle: ur_loader_config_handle_t) -> Option<Arc<Config>> {
     if handle.is_null() {
-        return Err(ur_result_t::ERROR_INVALID_NULL_HANDLE);
+        return None;
     }
     // SAFETY: a live handle came from `Arc::into_raw`.
     unsafe {
         Arc::increment_strong_count(handle.cast::<Config>());
-        Ok(Arc::from_raw(handle.cast()))
+        Some(Arc::from_raw(handle.cast()))
     }
 }

@@ -1,17 +1,18 @@
 //! Counted init and teardown.
 
-use crate::config::Setup;
-use crate::layers::Chain;
-use crate::{LOG, complain, discovery, oneapi, variables};
-use parking_lot::Mutex;
+use crate::layers::{self, Chain};
+use crate::log::{LOG, complain};
+use crate::setup::Setup;
+use crate::{discovery, oneapi, variables};
 use std::cell::Cell;
 use std::sync::Once;
+use tenon_runtime::fork::Lock;
 use tenon_runtime::loader::{Session, guard};
 use ur_sys::ur_result_t;
 
 static SESSION: Session<Chain> = Session::new();
 /// What the first init has set up.
-static RUNNING: Mutex<Setup> = Mutex::new(Setup::new());
+static RUNNING: Lock<Setup> = Lock::new(Setup::new());
 
 thread_local! {
     static IS_IN_SESSION_CALL: Cell<bool> = const { Cell::new(false) };
@@ -22,17 +23,29 @@ pub fn init(setup: Setup) -> Result<(), ur_result_t> {
         let mut unused = Some(setup);
         SESSION.init(|| start(unused.take().unwrap_or_default()))?;
         if let Some(setup) = unused {
-            setup.warn_of_what_is_not_in(&RUNNING.lock());
+            warn_of_what_is_not_running(&setup);
         }
         Ok(())
     })
 }
 
-/// An adapter that links the loader may call `function` while it is opened or closed, which would wait for itself.
+/// Names what a later init asks for in vain.
+fn warn_of_what_is_not_running(wanted: &Setup) {
+    let running = RUNNING.read();
+    let mut lacking = layers::lacking(wanted, &running);
+    if wanted.mock && !running.mock {
+        lacking.push("the mock adapter");
+    }
+    if !lacking.is_empty() {
+        LOG.warning(format_args!("the loader has been started already, without {}", lacking.join(" or ")));
+    }
+}
+
+/// An adapter or a layer that links the loader may call `function` while it is opened or closed, which would wait for itself.
 fn unless_nested(function: &str, run: impl FnOnce() -> Result<(), ur_result_t>) -> Result<(), ur_result_t> {
     if IS_IN_SESSION_CALL.replace(true) {
         LOG.warning(format_args!(
-            "{function} is refused: an adapter calls it while the loader starts or stops"
+            "{function} is refused: an adapter or a layer calls it while the loader starts or stops"
         ));
         return Err(ur_result_t::ERROR_UNINITIALIZED);
     }
@@ -62,14 +75,14 @@ pub unsafe fn tear_down() -> Result<(), ur_result_t> {
         // SAFETY: the caller's promise.
         let was_started = SESSION.tear_down(|chain| unsafe { ur_dispatch::stop(|| chain.stop()) });
         LOG.flush();
-        was_started.then_some(()).ok_or(ur_result_t::ERROR_UNINITIALIZED)
+        if was_started { Ok(()) } else { Err(ur_result_t::ERROR_UNINITIALIZED) }
     })
 }
 
 fn start(mut setup: Setup) -> Result<Chain, ur_result_t> {
     // libsycl sets variables just before it calls, so none is read earlier.
     LOG.reconfigure();
-    setup.read_environment();
+    layers::enable_from_environment(&mut setup);
     if let Err(advice) = oneapi::check_client() {
         complain(advice);
         return Err(ur_result_t::ERROR_UNSUPPORTED_VERSION);
@@ -79,10 +92,11 @@ fn start(mut setup: Setup) -> Result<Chain, ur_result_t> {
         complain("mocking is enabled, but no libur_adapter_mock.so.0 can be loaded");
         return Err(ur_result_t::ERROR_UNSUPPORTED_FEATURE);
     }
-    setup.warn_of_idle_variables();
-    RUNNING.lock().clone_from(&setup);
-    let chain = Chain::new(&setup);
-    ur_dispatch::start(adapters, |top| chain.start(top, &setup));
+    layers::warn_of_idle_variables(&setup);
+    RUNNING.write().clone_from(&setup);
+    let mut chain = Chain::default();
+    // SAFETY: the table that a start gives has no layer.
+    ur_dispatch::start(adapters, |top| chain = unsafe { Chain::start(top, &setup) });
     if let Some(witness) = std::env::var_os(variables::WITNESS) {
         // Whoever asked for it may have ended, and taken its folder along.
         let _ = std::fs::File::options().append(true).create(true).open(witness);

@@ -70,7 +70,7 @@ pub fn open_for_opencl(loader: &Path) -> Result<Library, String> {
         (library.symbol::<*const ()>(NEWEST_GETTER), library.symbol::<ur_pfnLoaderInit_t>(c"urLoaderInit"))
     };
     // SAFETY: it is only looked for.
-    let is_ours = unsafe { library.symbol::<*const ()>(crate::private::LIST_ADAPTERS) }.is_some();
+    let is_ours = unsafe { library.symbol::<*const ()>(c"urTenonListAdapters") }.is_some();
     let init = getter.and(init.flatten()).filter(|_| !is_ours).ok_or("it has no OpenCL adapter built in")?;
     let _settings = [
         Override::new(variables::SELECTOR, Some("opencl:*")),

@@ -1,16 +1,14 @@
 //! Exports for `urinfo` and the translating library. They ship with this one, so nothing here is frozen.
 
-use crate::discovery::SKIPPED;
 use crate::oneapi::IS_TRANSLATED;
-use std::ffi::{CStr, CString, c_char, c_void};
+use crate::skipped::SKIPPED;
+use std::ffi::{CString, c_char, c_void};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::atomic::Ordering;
 use tenon_runtime::loader::{Adapter, guard};
 use ur_dispatch::ROUTER;
 use ur_sys::ur_adapter_handle_t;
-
-pub const LIST_ADAPTERS: &CStr = c"urTenonListAdapters";
 
 /// Receives an adapter's name, its path, its layout if it is loaded, and why it has no device, if that is
 /// known. What it lacks is empty.
@@ -33,10 +31,15 @@ unsafe extern "C" fn urTenonListAdapters(owner: ur_adapter_handle_t, visit: Visi
     guard((), || {
         if !owner.is_null() {
             // SAFETY: the handle is live.
-            return unsafe { ROUTER.adapter_of(owner) }.map_or((), loaded);
+            if let Ok(adapter) = unsafe { ROUTER.adapter_of(owner) } {
+                loaded(adapter);
+            }
+            return;
         }
-        ROUTER.adapters().unwrap_or_default().iter().for_each(loaded);
-        for skipped in SKIPPED.lock().clone() {
+        for adapter in ROUTER.adapters().unwrap_or_default().iter() {
+            loaded(adapter);
+        }
+        for skipped in SKIPPED.read().clone() {
             tell(&skipped.name, skipped.path.as_deref(), "", skipped.reason.as_bytes());
         }
     });

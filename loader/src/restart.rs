@@ -4,7 +4,8 @@
 //! knows for itself once its libraries are mapped. One that needs the other library starts again with that in
 //! front, before the SYCL runtime or the program has run any code.
 
-use crate::{complain, oneapi, variables};
+use crate::log::complain;
+use crate::{oneapi, variables};
 use std::convert::Infallible;
 use std::ffi::{CStr, CString, OsStr, c_char};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};

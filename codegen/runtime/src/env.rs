@@ -1,17 +1,20 @@
 //! Lists and booleans in environment variables.
 
+use crate::user;
 use std::ffi::{OsStr, OsString};
-use std::io::Write;
 use std::os::unix::ffi::OsStrExt;
 
 /// Whether `variable` is y, yes, t, true or 1, in any case. `None` if it is unset or empty.
 /// A word that means neither true nor false counts as false, and the user is told.
 pub fn flag(variable: &str) -> Option<bool> {
     let value = std::env::var_os(variable).filter(|value| !value.is_empty())?;
-    Some(truth(value.as_bytes()).unwrap_or_else(|cause| {
-        let _ = writeln!(std::io::stderr(), "<SETTINGS>[WARNING]: {variable} is taken as false: {cause}");
-        false
-    }))
+    match truth(value.as_bytes()) {
+        Ok(is_true) => Some(is_true),
+        Err(cause) => {
+            user::tell(format_args!("<SETTINGS>[WARNING]: {variable} is taken as false: {cause}"));
+            Some(false)
+        }
+    }
 }
 
 /// The comma-separated items of `variable`: none if it is unset or empty.

@@ -3,7 +3,6 @@
 //! The adapter exports one function, `<prefix>TenonHandshake`, of type [`Entry`]. It works without it being called.
 
 use std::ffi::{CString, c_char, c_void};
-use std::mem::offset_of;
 use std::ptr;
 use std::sync::atomic::{AtomicPtr, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -53,6 +52,7 @@ impl Handshake {
     ///
     /// # Safety
     /// `given` must be null, or stay valid for as many bytes as it says.
+    #[cfg(feature = "loader")]
     pub(crate) unsafe fn read(given: *const Self) -> Result<Option<&'static Self>, String> {
         if given.is_null() {
             return Ok(None);
@@ -62,7 +62,7 @@ impl Handshake {
         if version != VERSION {
             return Err(format!("its handshake has version {version}, not {VERSION}"));
         }
-        if size < offset_of!(Self, keeps_freed) {
+        if size < std::mem::offset_of!(Self, keeps_freed) {
             return Err(format!("its handshake has only {size} bytes"));
         }
         if size >= size_of::<Self>() {
@@ -72,7 +72,7 @@ impl Handshake {
         let mut whole = Box::<Self>::new_uninit();
         // SAFETY: the fields before the last are copied, and the last is set.
         unsafe {
-            whole.as_mut_ptr().cast::<u8>().copy_from(given.cast(), offset_of!(Self, keeps_freed));
+            whole.as_mut_ptr().cast::<u8>().copy_from(given.cast(), std::mem::offset_of!(Self, keeps_freed));
             (&raw mut (*whole.as_mut_ptr()).keeps_freed).write(keeps_nothing);
             Ok(Some(Box::leak(whole.assume_init())))
         }
@@ -116,6 +116,7 @@ extern "C" fn keeps_freed(address: usize) -> bool {
     KEEPS_FREED.get().is_some_and(|test| std::panic::catch_unwind(|| test(address)).unwrap_or(false))
 }
 
+#[cfg(feature = "loader")]
 extern "C" fn keeps_nothing(_: usize) -> bool {
     false
 }

@@ -1,22 +1,55 @@
 //! The API-neutral code that generated code calls.
+//!
+//! Without any feature it has what an adapter needs. `layer` adds what a layer's library needs, `print` the
+//! printers and the mock adapter, and `loader` the loader with its validation and tracing.
 
 pub mod address;
+pub mod clock;
 pub mod env;
 pub mod fault;
+pub mod fork;
 pub mod handshake;
 pub mod input;
 pub mod last_error;
-pub mod loader;
+pub mod library;
 pub mod log;
-pub mod mock;
 pub mod object;
 pub mod output;
-pub mod print;
 pub mod reply;
 pub mod rule;
-pub mod trace;
-pub mod validation;
+pub mod sink;
+pub mod user;
 pub mod xpti;
+
+#[cfg(feature = "layer")]
+pub mod layer;
+#[cfg(feature = "loader")]
+pub mod loader;
+#[cfg(feature = "print")]
+pub mod mock;
+#[cfg(feature = "print")]
+pub mod print;
+#[cfg(feature = "loader")]
+pub mod trace;
+#[cfg(feature = "loader")]
+pub mod validation;
+
+/// The items of this module that an adapter may name.
+#[cfg(not(feature = "loader"))]
+pub mod loader {
+    pub use crate::library::{Library, is_global, loaded_libraries, own_path};
+}
+
+/// The items of this module that an adapter may name.
+#[cfg(not(feature = "loader"))]
+pub mod trace {
+    pub use crate::clock::now;
+    pub use crate::user::warn_of_tracing as complain;
+
+    pub mod driver {
+        pub use crate::sink::Sink;
+    }
+}
 
 /// The parameter block of a call: a pointer to each of these variables.
 #[macro_export]

@@ -9,7 +9,7 @@ const DEPENDENCIES: &[Dependency] = &[
     Dependency::Sibling("dispatch"),
     Dependency::Sibling("print"),
     Dependency::Sibling("sys"),
-    Dependency::Runtime,
+    Dependency::Runtime(&["loader"]),
 ];
 
 pub fn jobs(api: &Api) -> Vec<Job<'_>> {

@@ -7,7 +7,8 @@ pub enum Dependency {
     /// Another generated package, by its folder.
     Sibling(&'static str),
     /// `tenon-runtime`. The workspace says where it is, so the output does not depend on its own place.
-    Runtime,
+    /// It comes with these features, beyond what an adapter needs.
+    Runtime(&'static [&'static str]),
     /// A crate of the registry, as its whole line.
     Published(&'static str),
 }
@@ -35,7 +36,10 @@ pub fn extension<'a>(api: &'a Api, part: &'static str, dependencies: &'a [Depend
 fn text(api: &Api, name: &str, settings: &str, dependencies: &[Dependency]) -> String {
     let line = |dependency: &Dependency| match dependency {
         Dependency::Sibling(part) => format!("{} = {{ path = \"../{part}\" }}\n", api.package_name(part)),
-        Dependency::Runtime => "tenon-runtime.workspace = true\n".to_owned(),
+        Dependency::Runtime([]) => "tenon-runtime.workspace = true\n".to_owned(),
+        Dependency::Runtime(features) => {
+            format!("tenon-runtime = {{ workspace = true, features = {features:?} }}\n")
+        }
         Dependency::Published(line) => format!("{line}\n"),
     };
     format!(

@@ -1,6 +1,7 @@
 //! The tracing layer.
 
 use super::Job;
+use super::dispatch::guarded;
 use super::expr::Scope;
 use super::rust::{self, c_type, ident};
 use crate::model::{Api, DeviceWork, Direction, Expr, ExprType, Function, Ownership, TopicId, Type, TypeId};
@@ -162,16 +163,20 @@ fn definition(api: &Api, function: &Function, subjects: &BTreeSet<TypeId>) -> To
             (before, quote!(call.leave_work(#code, || { #work });))
         }
     };
+    let body = quote! {
+        let block = block![#(#args),*];
+        let call = TRACER.enter(&FUNCTION, &block);
+        #before
+        let result = NEXT.#name.get()(#(#passed),*);
+        #made
+        #leave
+        result
+    };
+    let body = guarded(api, "tracing", function, body);
     quote! {
         #signature {
             static FUNCTION: Function = Function { id: #id, name: #text, params: &Tables::#name };
-            let block = block![#(#args),*];
-            let call = TRACER.enter(&FUNCTION, &block);
-            #before
-            let result = NEXT.#name.get()(#(#passed),*);
-            #made
-            #leave
-            result
+            #body
         }
     }
 }

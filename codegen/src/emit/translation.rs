@@ -19,7 +19,11 @@ pub fn jobs(api: &Api) -> Vec<Job<'_>> {
             rust::file(path("exports"), move || exports(api, translation)),
             rust::file(path("translate"), move || translate(api, translation)),
             rust::file(path("types"), move || types(api, translation)),
-            manifest::package(api, part.clone(), &[Dependency::Sibling("sys"), Dependency::Runtime]),
+            manifest::package(
+                api,
+                part.clone(),
+                &[Dependency::Sibling("sys"), Dependency::Runtime(&["loader"])],
+            ),
         ]);
     }
     jobs

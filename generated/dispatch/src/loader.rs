@@ -2,8 +2,8 @@
 
 //! The functions that the loader implements itself.
 
-use crate::{DESCRIPTION, ROUTER, Table, index};
-use tenon_runtime::loader::discover;
+use crate::{DESCRIPTION, LAYER_INTERFACE, ROUTER, Table, index};
+use tenon_runtime::loader::{discover, enabled_layers};
 use tenon_runtime::log::{Level, Logger};
 use core::ffi::*;
 use ur_sys::*;
@@ -11,8 +11,9 @@ use ur_sys::*;
 /// Each method gets the C caller's arguments unchecked. A panic becomes an error result.
 pub trait Loader: Sync {
     /// Runs before each call that takes no handle. The first loads every `libur_adapter_*` library in the
-    /// folders of `UR_ADAPTERS_SEARCH_PATH` and beside the loader, or with `UR_MOCK=1` the mock alone. A
-    /// loader with an init function of its own does nothing here, and calls `start` and `stop` itself.
+    /// folders of `UR_ADAPTERS_SEARCH_PATH` and beside the loader, or with `UR_MOCK=1` the mock alone. It
+    /// then starts the layers that `UR_ENABLE_LAYERS` names. A loader with an init function of its own does
+    /// nothing here, and calls `start` and `stop` itself.
     fn start_on_demand(&self) {
         static LOG: Logger = Logger::new("UR_LOG_LOADER", "LOADER")
             .with_default(Level::Warning);
@@ -28,11 +29,22 @@ pub trait Loader: Sync {
                         &LOG,
                     )
                 };
-                crate::start(adapters, |top| self.add_layers(top));
+                crate::start(
+                    adapters,
+                    |top| {
+                        unsafe {
+                            top.add_libraries(
+                                &enabled_layers(&LAYER_INTERFACE, &LOG),
+                                &LOG,
+                            )
+                        };
+                        self.add_layers(top);
+                    },
+                );
             });
     }
 
-    /// Puts layers into the table, for the default `start_on_demand`.
+    /// Puts the loader's own layers above those that are libraries, for the default `start_on_demand`.
     fn add_layers(&self, top: &Table) {}
     /// Another loader has called one of this library's table getters.
     fn entered_as_adapter(&self) {}

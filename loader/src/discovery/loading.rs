@@ -1,23 +1,17 @@
 //! From a library to an adapter, or to the reason why it is none.
 
-use crate::{LOG, complain, variables};
-use parking_lot::Mutex;
-use std::path::{Path, PathBuf};
+use crate::log::{LOG, complain};
+use crate::skipped::{SKIPPED, Skipped};
+use crate::variables;
+use std::path::Path;
 use tenon_runtime::env::flag;
 use tenon_runtime::loader::discover::unless_loaded;
 use tenon_runtime::loader::{Adapter, Layout, Library};
 use tenon_runtime::log::Level;
 use ur_dispatch::DESCRIPTION;
 
-/// What the last init left out.
-pub static SKIPPED: Mutex<Vec<Skipped>> = Mutex::new(Vec::new());
-
-#[derive(Clone)]
-pub struct Skipped {
-    pub name: String,
-    pub path: Option<PathBuf>,
-    pub reason: String,
-}
+/// What the name of each adapter's file starts with.
+pub const PREFIX: &str = "libur_adapter_";
 
 pub struct Loading {
     pub adapters: Vec<Adapter>,
@@ -29,7 +23,7 @@ pub struct Loading {
 
 impl Loading {
     pub fn new(level: Level) -> Self {
-        SKIPPED.lock().clear();
+        SKIPPED.write().clear();
         let binds_deep = flag(variables::DEEP_BIND) == Some(true);
         Self { adapters: Vec::new(), level, layout: chosen_layout(), binds_deep }
     }
@@ -63,7 +57,7 @@ impl Loading {
     pub fn skip(&self, name: &str, path: Option<&Path>, reason: String) {
         let place = path.map(|path| format!(" ({})", path.display())).unwrap_or_default();
         LOG.log(self.level, format_args!("skipped adapter {name}{place}: {reason}"));
-        SKIPPED.lock().push(Skipped { name: name.to_owned(), path: path.map(Path::to_owned), reason });
+        SKIPPED.write().push(Skipped { name: name.to_owned(), path: path.map(Path::to_owned), reason });
     }
 
     fn adapter_in(&self, name: &str, library: Library) -> Result<Adapter, String> {

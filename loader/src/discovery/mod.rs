@@ -3,22 +3,18 @@
 mod loading;
 mod search;
 
-pub use loading::SKIPPED;
-
-use crate::{list, oneapi, variables};
-use loading::Loading;
+use crate::{environment, oneapi, variables};
+use loading::{Loading, PREFIX};
 use search::Search;
 use std::path::PathBuf;
 use tenon_runtime::loader::Adapter;
 use tenon_runtime::loader::discover::adapter_name;
 use tenon_runtime::log::Level;
 
-const PREFIX: &str = "libur_adapter_";
-
 /// Every adapter that the environment asks for or allows, in load order.
 pub fn adapters() -> Vec<Adapter> {
     for variable in [variables::OWN_FORCE_LOAD, variables::FORCE_LOAD] {
-        let mut paths: Vec<_> = list(variable).into_iter().map(PathBuf::from).collect();
+        let mut paths: Vec<_> = environment::list(variable).into_iter().map(PathBuf::from).collect();
         // A list names this loader to make it another loader's adapter.
         paths.retain(|path| !path.ends_with(oneapi::SONAME));
         if !paths.is_empty() {

@@ -1,9 +1,9 @@
 //! Looking for adapters by their file names.
 
-use super::PREFIX;
-use super::loading::Loading;
+use super::loading::{Loading, PREFIX};
+use crate::log::LOG;
 use crate::selector::{BACKENDS, Selector};
-use crate::{LOG, oneapi, variables};
+use crate::{oneapi, variables};
 use std::path::PathBuf;
 use tenon_runtime::env::flag;
 use tenon_runtime::loader::Adapter;

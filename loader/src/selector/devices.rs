@@ -1,8 +1,8 @@
 //! Applying the selector to a platform. Its calls go below the layers: they are not the program's.
 
-use super::{BACKENDS, Position, Selector};
-use crate::complain;
-use crate::discovery::SKIPPED;
+use super::filters::{BACKENDS, Position, Selector};
+use crate::log::complain;
+use crate::skipped::SKIPPED;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::ptr::null_mut;
@@ -49,7 +49,7 @@ pub unsafe fn select(
 
 fn is_adapter(name: &str) -> bool {
     ROUTER.adapters().unwrap_or_default().iter().any(|adapter| adapter.name().eq_ignore_ascii_case(name))
-        || SKIPPED.lock().iter().any(|skipped| skipped.name.eq_ignore_ascii_case(name))
+        || SKIPPED.read().iter().any(|skipped| skipped.name.eq_ignore_ascii_case(name))
 }
 
 /// The platform's devices of `kind` down to `depth` levels, parents first.

@@ -1,12 +1,22 @@
 //! From a selector's text to its filters.
 
-use super::{BACKENDS, Filter, Selector, Step};
+use super::filters::{BACKENDS, Filter, Selector, Step};
+use crate::variables;
 use ur_sys::ur_device_type_t;
 
 /// Some release of SYCL takes these names, which no device has.
 const FORMER_BACKENDS: [&str; 2] = ["host", "esimd_emulator"];
 
-pub fn selector(text: &str, is_adapter: &dyn Fn(&str) -> bool) -> Result<Selector, String> {
+impl Selector {
+    /// `is_adapter` says whether a name that is no backend's is that of an adapter.
+    pub fn from_environment(is_adapter: impl Fn(&str) -> bool) -> Result<Self, String> {
+        let text = std::env::var_os(variables::SELECTOR).unwrap_or_default();
+        selector(&text.to_string_lossy(), &is_adapter)
+            .map_err(|cause| format!("{} is malformed: {cause}", variables::SELECTOR))
+    }
+}
+
+fn selector(text: &str, is_adapter: &dyn Fn(&str) -> bool) -> Result<Selector, String> {
     let text = text.to_ascii_lowercase();
     let mut selector = Selector { accepted: Vec::new(), discarded: Vec::new() };
     for term in text.split(';').map(str::trim).filter(|term| !term.is_empty()) {

@@ -1,8 +1,8 @@
 //! A device's clock, as the host's.
 
+use crate::ask::BENEATH;
 use std::ptr::null_mut;
 use tenon_runtime::trace::now;
-use ur_dispatch::routed::urDeviceGetGlobalTimestamps;
 use ur_sys::{ur_device_handle_t, ur_result_t};
 
 /// Clocks drift apart by some microseconds a second.
@@ -34,8 +34,10 @@ impl Clock {
 unsafe fn read(device: ur_device_handle_t) -> Option<(u64, u64)> {
     let (mut time, before) = (0, now());
     // SAFETY: the device is live, and the host's time is optional.
-    let result = unsafe { urDeviceGetGlobalTimestamps(device, &raw mut time, null_mut()) };
+    let result = unsafe { BENEATH.urDeviceGetGlobalTimestamps.get()(device, &raw mut time, null_mut()) };
     let after = now();
-    (result == ur_result_t::SUCCESS && time != 0)
-        .then(|| (after - before, before.midpoint(after).wrapping_sub(time)))
+    if result != ur_result_t::SUCCESS || time == 0 {
+        return None;
+    }
+    Some((after - before, before.midpoint(after).wrapping_sub(time)))
 }

@@ -3,13 +3,13 @@
 //! Each is asked on the calling thread, while the object is surely alive, and kept until the tracer's epoch ends.
 
 use super::clock::Clock;
-use crate::ask::ask;
-use parking_lot::Mutex;
+use crate::ask::{BENEATH, ask};
 use serde_json::{Value, json};
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ptr::with_exposed_provenance_mut as handle;
 use std::thread::LocalKey;
+use tenon_runtime::fork::Lock;
 use tenon_runtime::trace::{Fact, finish_at_exit};
 use ur_layers::tracing::TRACER;
 use ur_sys::*;
@@ -19,10 +19,10 @@ use ur_sys::*;
 const MOST_SUB_DEVICES: usize = 256;
 
 /// The devices that have had work, by their numbers in the trace.
-pub static DEVICES: Mutex<Vec<Device>> = Mutex::new(Vec::new());
+pub static DEVICES: Lock<Vec<Device>> = Lock::new(Vec::new());
 /// The number of each queue that has had work, and how many numbers have been given out.
-static STREAMS: Mutex<(BTreeMap<usize, u32>, u32)> = Mutex::new((BTreeMap::new(), 0));
-static NAMES: Mutex<BTreeSet<&'static [u8]>> = Mutex::new(BTreeSet::new());
+static STREAMS: Lock<(BTreeMap<usize, u32>, u32)> = Lock::new((BTreeMap::new(), 0));
+static NAMES: Lock<BTreeSet<&'static [u8]>> = Lock::new(BTreeSet::new());
 
 pub struct Device {
     pub handle: usize,
@@ -49,8 +49,12 @@ thread_local! {
 fn recall<T: Copy>(memo: &'static LocalKey<Memo<T>>, key: usize, find: impl FnOnce() -> T) -> T {
     memo.with(|memo| {
         let (epoch, entry) = (TRACER.epoch(), &memo[key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 60]);
-        let known = entry.get().filter(|known| (known.0, known.1) == (epoch, key));
-        let value = known.map_or_else(find, |known| known.2);
+        if let Some((known_epoch, known_key, value)) = entry.get()
+            && (known_epoch, known_key) == (epoch, key)
+        {
+            return value;
+        }
+        let value = find();
         entry.set(Some((epoch, key, value)));
         value
     })
@@ -58,7 +62,7 @@ fn recall<T: Copy>(memo: &'static LocalKey<Memo<T>>, key: usize, find: impl FnOn
 
 /// Makes the next queue at this address a new one.
 pub fn forget_queue(queue: ur_queue_handle_t) {
-    STREAMS.lock().0.remove(&queue.addr());
+    STREAMS.write().0.remove(&queue.addr());
 }
 
 /// # Safety
@@ -70,7 +74,7 @@ pub unsafe fn queue(address: usize) -> Queue {
             let owner = |query| ask!(urQueueGetInfo(handle(address), query) as usize).unwrap_or(0);
             (device_number(owner(ur_queue_info_t::DEVICE)), owner(ur_queue_info_t::CONTEXT))
         };
-        let (streams, count) = &mut *STREAMS.lock();
+        let (streams, count) = &mut *STREAMS.write();
         let stream = *streams.entry(address).or_insert_with(|| {
             *count += 1;
             *count
@@ -82,32 +86,42 @@ pub unsafe fn queue(address: usize) -> Queue {
 /// # Safety
 /// `address` must be 0 or a live device's.
 unsafe fn device_number(mut address: usize) -> u32 {
-    let mut devices = DEVICES.lock();
+    let mut devices = DEVICES.write();
     let find = |address| devices.iter().position(|device| device.handle == address);
     if devices.len() >= MOST_SUB_DEVICES && find(address).is_none() {
         // SAFETY: the caller's promise.
         address = unsafe { root_of(address) };
     }
-    let number = find(address).unwrap_or(devices.len());
-    if number == devices.len() {
-        use ur_device_info_t as Info;
-        let device = handle(address);
-        // SAFETY: the caller's promise, and these are the answers' types. The clock needs the device for good.
-        let properties = unsafe {
-            ur_dispatch::routed::urDeviceRetain(device);
-            json!({
-                "id": number,
-                "name": String::from_utf8_lossy(&ask!(urDeviceGetInfo(device, Info::NAME) as text).unwrap_or_default()),
-                "totalGlobalMem": ask!(urDeviceGetInfo(device, Info::GLOBAL_MEM_SIZE) as u64),
-                "numSms": ask!(urDeviceGetInfo(device, Info::MAX_COMPUTE_UNITS) as u32),
-                "maxThreadsPerBlock": ask!(urDeviceGetInfo(device, Info::MAX_WORK_GROUP_SIZE) as usize),
-                "sharedMemPerBlock": ask!(urDeviceGetInfo(device, Info::LOCAL_MEM_SIZE) as u64),
-            })
-        };
-        devices.push(Device { handle: address, properties, clock: Clock::default() });
-        finish_at_exit();
+    if let Some(number) = find(address) {
+        return number as u32;
     }
+    let number = devices.len();
+    // SAFETY: the caller's promise. The clock needs the device for good.
+    let properties = unsafe {
+        BENEATH.urDeviceRetain.get()(handle(address));
+        properties_of(handle(address), number)
+    };
+    devices.push(Device { handle: address, properties, clock: Clock::default() });
+    finish_at_exit();
     number as u32
+}
+
+/// # Safety
+/// `device` must be null or live.
+unsafe fn properties_of(device: ur_device_handle_t, number: usize) -> Value {
+    use ur_device_info_t as Info;
+    // SAFETY: the caller's promise, and these are the answers' types.
+    unsafe {
+        let name = ask!(urDeviceGetInfo(device, Info::NAME) as text).unwrap_or_default();
+        json!({
+            "id": number,
+            "name": String::from_utf8_lossy(&name),
+            "totalGlobalMem": ask!(urDeviceGetInfo(device, Info::GLOBAL_MEM_SIZE) as u64),
+            "numSms": ask!(urDeviceGetInfo(device, Info::MAX_COMPUTE_UNITS) as u32),
+            "maxThreadsPerBlock": ask!(urDeviceGetInfo(device, Info::MAX_WORK_GROUP_SIZE) as usize),
+            "sharedMemPerBlock": ask!(urDeviceGetInfo(device, Info::LOCAL_MEM_SIZE) as u64),
+        })
+    }
 }
 
 /// # Safety
@@ -130,7 +144,7 @@ pub unsafe fn kernel_name(address: usize) -> Option<&'static [u8]> {
         let symbol =
             unsafe { ask!(urKernelGetInfo(handle(address), ur_kernel_info_t::FUNCTION_NAME) as text) };
         let name = readable(symbol.filter(|symbol| !symbol.is_empty())?);
-        let mut names = NAMES.lock();
+        let mut names = NAMES.write();
         let name = names.get(&name[..]).copied().unwrap_or_else(|| name.leak());
         names.insert(name);
         Some(name)
@@ -139,9 +153,13 @@ pub unsafe fn kernel_name(address: usize) -> Option<&'static [u8]> {
 
 /// SYCL names a kernel with the mangled name of a type.
 fn readable(symbol: Vec<u8>) -> Vec<u8> {
-    let parsed = symbol.starts_with(b"_Z").then(|| cpp_demangle::Symbol::new(&symbol[..]).ok()).flatten();
-    let name = parsed.and_then(|parsed| parsed.demangle().ok());
-    name.map_or(symbol, |name| name.trim_start_matches("typeinfo name for ").into())
+    if symbol.starts_with(b"_Z")
+        && let Ok(parsed) = cpp_demangle::Symbol::new(&symbol[..])
+        && let Ok(name) = parsed.demangle()
+    {
+        return name.trim_start_matches("typeinfo name for ").into();
+    }
+    symbol
 }
 
 /// As the PyTorch profiler has it, by which tools tell copies apart.

@@ -1,6 +1,6 @@
 //! The shell patterns that choose which functions are traced.
 
-use crate::{list, variables};
+use crate::{environment, variables};
 use std::cell::RefCell;
 use std::ffi::{CStr, CString};
 use std::os::unix::ffi::OsStringExt;
@@ -14,7 +14,7 @@ pub struct Filter {
 
 impl Filter {
     pub fn from_environment() -> Self {
-        let patterns = list(variables::TRACE_FILTER).into_iter();
+        let patterns = environment::list(variables::TRACE_FILTER).into_iter();
         let patterns = patterns.filter_map(|pattern| CString::new(pattern.into_vec()).ok()).collect();
         Self { patterns, functions: RefCell::default() }
     }

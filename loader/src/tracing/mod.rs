@@ -3,13 +3,15 @@
 mod clock;
 mod describe;
 mod filter;
+mod link;
 mod profiling;
 mod subscribers;
 mod timeline;
 
-use crate::layers::{Layer, Setup};
+use crate::setup::Setup;
 use crate::variables;
 use filter::Filter;
+use link::BELOW;
 use std::ffi::c_void;
 use std::path::PathBuf;
 use tenon_runtime::log::Level;
@@ -19,10 +21,6 @@ use ur_dispatch::{ROUTER, Table};
 use ur_layers::tracing::{self, TRACER};
 
 pub const NAME: &str = "UR_LAYER_TRACING";
-pub const LAYER: Layer = Layer { names: &[NAME], start, stop };
-
-/// The chain below this layer.
-static BELOW: Table = Table::new();
 
 /// The trace that the environment asks for.
 pub fn file() -> Option<PathBuf> {
@@ -38,7 +36,7 @@ fn path_in(variable: &str) -> Option<PathBuf> {
     std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
 }
 
-fn start(top: &Table, setup: &Setup) {
+pub fn start(top: &Table, setup: &Setup) {
     let index = path_in(variables::WITNESS);
     let settings = Settings { file: file(), index, subscribers: subscribers::start(setup.code_location) };
     let has_listener = settings.file.is_some() || settings.subscribers.is_some();
@@ -58,7 +56,7 @@ fn start(top: &Table, setup: &Setup) {
     }
 }
 
-fn stop() {
+pub fn stop() {
     TRACER.finish();
     set_sinks(std::ptr::null());
     subscribers::stop();
@@ -76,7 +74,7 @@ fn set_sinks(sink: *const c_void) {
 #[unsafe(link_section = ".fini_array")]
 static AT_EXIT: extern "C" fn() = {
     extern "C" fn at_exit() {
-        TRACER.exit();
+        tenon_runtime::layer::guard("tracing", "exit", (), || TRACER.exit());
     }
     at_exit
 };

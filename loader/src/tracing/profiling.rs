@@ -1,16 +1,17 @@
 //! Makes every queue profile, and hides that and the tracer's events from the program.
 
-use super::{BELOW, describe};
+use super::describe;
+use super::link::{BELOW, guard};
 use crate::ask::ask;
-use parking_lot::RwLock;
 use std::collections::BTreeSet;
 use std::ffi::c_void;
+use tenon_runtime::fork::Lock;
 use ur_dispatch::Table;
 use ur_layers::tracing::TRACER;
 use ur_sys::*;
 
 /// The queues that profile though the program did not ask.
-static FORCED: RwLock<BTreeSet<usize>> = RwLock::new(BTreeSet::new());
+static FORCED: Lock<BTreeSet<usize>> = Lock::new(BTreeSet::new());
 
 pub fn install(top: &Table) {
     top.urQueueCreate.set(create_queue);
@@ -29,11 +30,11 @@ unsafe fn note(result: ur_result_t, queue: *mut ur_queue_handle_t, is_forced: bo
         // SAFETY: the caller's promise.
         let queue = unsafe { queue.read() };
         describe::forget_queue(queue);
-        _ = if is_forced {
-            FORCED.write().insert(queue.addr())
+        if is_forced {
+            FORCED.write().insert(queue.addr());
         } else {
-            FORCED.write().remove(&queue.addr())
-        };
+            FORCED.write().remove(&queue.addr());
+        }
     }
     result
 }
@@ -44,18 +45,23 @@ unsafe extern "C" fn create_queue(
     properties: *const ur_queue_properties_t,
     queue: *mut ur_queue_handle_t,
 ) -> ur_result_t {
-    let create = BELOW.urQueueCreate.get();
-    // SAFETY: these are the program's arguments, and a copy of one.
-    unsafe {
-        let mut forced = properties.as_ref().copied().unwrap_or_default();
-        if !forced.flags.intersects(ur_queue_flags_t::PROFILING_ENABLE | ur_queue_flags_t::DISCARD_EVENTS) {
-            forced.flags |= ur_queue_flags_t::PROFILING_ENABLE;
-            if note(create(context, device, &raw const forced, queue), queue, true) == ur_result_t::SUCCESS {
-                return ur_result_t::SUCCESS;
+    guard("urQueueCreate", || {
+        let create = BELOW.urQueueCreate.get();
+        // SAFETY: these are the program's arguments, and a copy of one.
+        unsafe {
+            let mut forced = properties.as_ref().copied().unwrap_or_default();
+            if !forced.flags.intersects(ur_queue_flags_t::PROFILING_ENABLE | ur_queue_flags_t::DISCARD_EVENTS)
+            {
+                forced.flags |= ur_queue_flags_t::PROFILING_ENABLE;
+                if note(create(context, device, &raw const forced, queue), queue, true)
+                    == ur_result_t::SUCCESS
+                {
+                    return ur_result_t::SUCCESS;
+                }
             }
+            note(create(context, device, properties, queue), queue, false)
         }
-        note(create(context, device, properties, queue), queue, false)
-    }
+    })
 }
 
 unsafe extern "C" fn wrap_queue(
@@ -66,13 +72,13 @@ unsafe extern "C" fn wrap_queue(
     queue: *mut ur_queue_handle_t,
 ) -> ur_result_t {
     // SAFETY: these are the program's arguments.
-    unsafe {
+    guard("urQueueCreateWithNativeHandle", || unsafe {
         note(
             BELOW.urQueueCreateWithNativeHandle.get()(native, context, device, properties, queue),
             queue,
             false,
         )
-    }
+    })
 }
 
 /// Changes the `u32` that a query has answered with.
@@ -101,13 +107,13 @@ unsafe extern "C" fn queue_info(
     total: *mut usize,
 ) -> ur_result_t {
     // SAFETY: these are the program's arguments.
-    unsafe {
+    guard("urQueueGetInfo", || unsafe {
         let result = BELOW.urQueueGetInfo.get()(queue, query, size, answer, total);
         if query != ur_queue_info_t::FLAGS || !FORCED.read().contains(&queue.addr()) {
             return result;
         }
         amend(result, size, answer, |flags| flags & !ur_queue_flags_t::PROFILING_ENABLE.0)
-    }
+    })
 }
 
 unsafe extern "C" fn event_info(
@@ -118,7 +124,7 @@ unsafe extern "C" fn event_info(
     total: *mut usize,
 ) -> ur_result_t {
     // SAFETY: these are the program's arguments.
-    unsafe {
+    guard("urEventGetInfo", || unsafe {
         let below = || BELOW.urEventGetInfo.get()(event, query, size, answer, total);
         if query != ur_event_info_t::REFERENCE_COUNT {
             return below();
@@ -126,7 +132,7 @@ unsafe extern "C" fn event_info(
         TRACER.settled(|held| {
             amend(below(), size, answer, |count| count.saturating_sub(held(event.addr()) as u32))
         })
-    }
+    })
 }
 
 unsafe extern "C" fn profiling_info(
@@ -137,7 +143,7 @@ unsafe extern "C" fn profiling_info(
     total: *mut usize,
 ) -> ur_result_t {
     // SAFETY: these are the program's arguments, and the event is asked only once it has proved to be one.
-    unsafe {
+    guard("urEventGetProfilingInfo", || unsafe {
         let result = BELOW.urEventGetProfilingInfo.get()(event, query, size, answer, total);
         let is_hidden = || {
             let queue = ask!(urEventGetInfo(event, ur_event_info_t::COMMAND_QUEUE) as usize)?;
@@ -154,18 +160,22 @@ unsafe extern "C" fn profiling_info(
         } else {
             result
         }
-    }
+    })
 }
 
 /// The tracer's events go first, or they would keep the context alive, or outlive it.
 unsafe extern "C" fn release_context(context: ur_context_handle_t) -> ur_result_t {
-    TRACER.settled(|_| {});
-    // SAFETY: it is the program's argument.
-    unsafe { BELOW.urContextRelease.get()(context) }
+    guard("urContextRelease", || {
+        TRACER.settled(|_| {});
+        // SAFETY: it is the program's argument.
+        unsafe { BELOW.urContextRelease.get()(context) }
+    })
 }
 
 unsafe extern "C" fn release_adapter(adapter: ur_adapter_handle_t) -> ur_result_t {
-    TRACER.settled(|_| {});
-    // SAFETY: it is the program's argument.
-    unsafe { BELOW.urAdapterRelease.get()(adapter) }
+    guard("urAdapterRelease", || {
+        TRACER.settled(|_| {});
+        // SAFETY: it is the program's argument.
+        unsafe { BELOW.urAdapterRelease.get()(adapter) }
+    })
 }

@@ -1,12 +1,12 @@
 //! The XPTI streams on which profilers hear calls.
 
-use crate::config::CodeLocation;
-use parking_lot::{Mutex, RwLock};
+use crate::setup::CodeLocation;
+use tenon_runtime::fork::Lock;
 use tenon_runtime::xpti::{CallStreams, Framework, Location};
 use ur_dispatch::DESCRIPTION;
 
-static STREAMS: Mutex<Option<&'static CallStreams>> = Mutex::new(None);
-static CODE_LOCATION: RwLock<Option<CodeLocation>> = RwLock::new(None);
+static STREAMS: Lock<Option<&'static CallStreams>> = Lock::new(None);
+static CODE_LOCATION: Lock<Option<CodeLocation>> = Lock::new(None);
 
 pub fn start(code_location: Option<CodeLocation>) -> Option<&'static CallStreams> {
     let framework = Framework::get()?;
@@ -15,11 +15,14 @@ pub fn start(code_location: Option<CodeLocation>) -> Option<&'static CallStreams
     let streams = [c"ur.call", c"ur.call.debug"].map(|name| framework.stream(name, major, minor));
     // SAFETY: the API has the callback give strings that outlast the call.
     let streams = unsafe { CallStreams::new(streams, c"Unified Runtime call", locate) };
-    Some(*STREAMS.lock().insert(Box::leak(Box::new(streams))))
+    Some(*STREAMS.write().insert(Box::leak(Box::new(streams))))
 }
 
 pub fn stop() {
-    STREAMS.lock().take().inspect(|streams| streams.finalize());
+    let streams = STREAMS.write().take();
+    if let Some(streams) = streams {
+        streams.finalize();
+    }
 }
 
 fn locate() -> Option<Location> {

@@ -1,11 +1,11 @@
 //! Device work, timed through its events.
 
-use super::{BELOW, describe};
-use crate::ask::ask;
+use super::describe;
+use super::link::BELOW;
+use crate::ask::{BENEATH, ask};
 use serde_json::Value;
 use std::ptr::with_exposed_provenance_mut as handle;
 use tenon_runtime::trace::{Fact, Hooks, Progress, Submission, Work, WorkKind};
-use ur_dispatch::routed::{urEventRelease, urEventRetain};
 use ur_sys::*;
 
 pub struct Events;
@@ -15,7 +15,8 @@ impl Hooks for Events {
         let fact = |name| facts.iter().find(|fact| fact.0 == name).map_or(Fact::Absent, |fact| fact.1);
         // SAFETY: the caller's promise. The reference is taken below validation, which must not count it.
         let (queue, is_held) = unsafe {
-            let is_held = work.owns_event || urEventRetain(handle(work.event)) == ur_result_t::SUCCESS;
+            let is_held =
+                work.owns_event || BENEATH.urEventRetain.get()(handle(work.event)) == ur_result_t::SUCCESS;
             (describe::queue(work.queue), is_held)
         };
         let name = match (work.kind, fact("kernel")) {
@@ -43,8 +44,10 @@ impl Hooks for Events {
         let (event, status) = (handle(submission.work.event), ur_event_info_t::COMMAND_EXECUTION_STATUS);
         // SAFETY: the submission keeps its event alive, and a null one is refused.
         match unsafe { ask!(urEventGetInfo(event, status) as ur_event_status_t) } {
-            Some(ur_event_status_t::COMPLETE) => times(submission, called)
-                .map_or(Progress::Untimed, |(start, end)| Progress::Timed(start, end)),
+            Some(ur_event_status_t::COMPLETE) => match times(submission, called) {
+                Some((start, end)) => Progress::Timed(start, end),
+                None => Progress::Untimed,
+            },
             Some(ur_event_status_t::ERROR) | None => Progress::Untimed,
             Some(_) => Progress::Unfinished,
         }
@@ -52,15 +55,15 @@ impl Hooks for Events {
 
     fn release(&self, Submission { work, .. }: Submission) {
         // Validation has seen the tracer's own event being made.
-        let release = if work.owns_event { BELOW.urEventRelease.get() } else { urEventRelease };
+        let chain = if work.owns_event { &BELOW } else { &BENEATH };
         if work.event != 0 {
             // SAFETY: the submission owned this reference.
-            unsafe { release(handle(work.event)) };
+            unsafe { chain.urEventRelease.get()(handle(work.event)) };
         }
     }
 
     fn devices(&self) -> Vec<Value> {
-        describe::DEVICES.lock().iter().map(|device| device.properties.clone()).collect()
+        describe::DEVICES.read().iter().map(|device| device.properties.clone()).collect()
     }
 }
 
@@ -72,15 +75,15 @@ fn times(submission: &Submission, called: u64) -> Option<(u64, u64)> {
     let time =
         |query| unsafe { ask!(urEventGetProfilingInfo(event, query) as u64) }.filter(|time| *time != 0);
     let (start, end) = (time(Info::COMMAND_START)?, time(Info::COMMAND_END)?);
-    let mut devices = describe::DEVICES.lock();
+    let mut devices = describe::DEVICES.write();
     let device = devices.get_mut(submission.device as usize)?;
     // SAFETY: a device in the list has been retained.
     let offset = unsafe { device.clock.offset(handle(device.handle)) };
     drop(devices);
-    let is_possible = |offset: &u64| start.wrapping_add(*offset) < tenon_runtime::trace::now() + 1_000_000;
-    let offset = offset.filter(is_possible).unwrap_or_else(|| {
-        let queued = time(Info::COMMAND_QUEUED).filter(|queued| *queued <= start);
-        called.wrapping_sub(queued.unwrap_or(start))
-    });
+    let is_possible = |offset: u64| start.wrapping_add(offset) < tenon_runtime::clock::now() + 1_000_000;
+    let offset = match offset {
+        Some(offset) if is_possible(offset) => offset,
+        _ => called.wrapping_sub(time(Info::COMMAND_QUEUED).unwrap_or(start).min(start)),
+    };
     Some((start.wrapping_add(offset), end.max(start).wrapping_add(offset)))
 }

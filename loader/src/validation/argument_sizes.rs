@@ -3,25 +3,25 @@
 //!
 //! Each check comes after a call that has succeeded, and so has proved its handles and arrays sound.
 
-use crate::ask::ask;
-use parking_lot::Mutex;
+use super::link::guard;
+use crate::ask::{BENEATH, ask};
 use smallvec::SmallVec;
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::c_void;
+use tenon_runtime::fork::Lock;
 use ur_dispatch::Table;
-use ur_dispatch::routed::urKernelGetParameterSizes;
 use ur_layers::validation::VALIDATOR;
 use ur_sys::*;
 
 static BELOW: Table = Table::new();
 /// The name and the sizes of the kernel that each recorded launch runs, by the command's address.
-static KERNELS: Mutex<BTreeMap<usize, (String, Vec<usize>)>> = Mutex::new(BTreeMap::new());
+static KERNELS: Lock<BTreeMap<usize, (String, Vec<usize>)>> = Lock::new(BTreeMap::new());
 /// What has been said, so that a launch in a loop gets one warning.
-static WARNED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+static WARNED: Lock<BTreeSet<String>> = Lock::new(BTreeSet::new());
 
 pub fn install(top: &Table) {
-    KERNELS.lock().clear();
+    KERNELS.write().clear();
     BELOW.copy_from(top);
     top.urKernelSetArgValue.set(set_value);
     top.urEnqueueKernelLaunchWithArgsExp.set(launch);
@@ -42,7 +42,9 @@ unsafe fn sizes_of(kernel: ur_kernel_handle_t) -> Sizes {
     loop {
         let (room, mut count) = (sizes.len() as u32, 0);
         // SAFETY: the caller's promise, and the array has that much room.
-        let result = unsafe { urKernelGetParameterSizes(kernel, room, sizes.as_mut_ptr(), &raw mut count) };
+        let result = unsafe {
+            BENEATH.urKernelGetParameterSizes.get()(kernel, room, sizes.as_mut_ptr(), &raw mut count)
+        };
         if result != ur_result_t::SUCCESS {
             return Sizes::new();
         }
@@ -71,7 +73,7 @@ fn check(function: &str, sizes: &[usize], kernel_name: impl FnOnce() -> String, 
         "{function}: argument {index} of the kernel `{}` has {given} bytes, and its parameter takes only {wanted}",
         kernel_name()
     );
-    if WARNED.lock().insert(warning.clone()) {
+    if WARNED.write().insert(warning.clone()) {
         VALIDATOR.log().warning(warning);
     }
 }
@@ -112,7 +114,7 @@ unsafe fn note_kernel(command: *const ur_exp_command_buffer_command_handle_t, ke
         // SAFETY: the caller's promise.
         let (command, facts) =
             unsafe { (command.read_unaligned(), (name_of(kernel), sizes_of(kernel).to_vec())) };
-        KERNELS.lock().insert(command.addr(), facts);
+        KERNELS.write().insert(command.addr(), facts);
     }
 }
 
@@ -124,13 +126,13 @@ unsafe extern "C" fn set_value(
     value: *const c_void,
 ) -> ur_result_t {
     // SAFETY: these are the program's arguments.
-    unsafe {
+    guard("urKernelSetArgValue", || unsafe {
         let result = BELOW.urKernelSetArgValue.get()(kernel, index, size, properties, value);
         if result == ur_result_t::SUCCESS {
             check("urKernelSetArgValue", &sizes_of(kernel), || name_of(kernel), index, size);
         }
         result
-    }
+    })
 }
 
 unsafe extern "C" fn launch(
@@ -148,7 +150,7 @@ unsafe extern "C" fn launch(
     event: *mut ur_event_handle_t,
 ) -> ur_result_t {
     // SAFETY: these are the program's arguments.
-    unsafe {
+    guard("urEnqueueKernelLaunchWithArgsExp", || unsafe {
         let result = BELOW.urEnqueueKernelLaunchWithArgsExp.get()(
             queue, kernel, dimensions, offset, global, local, count, arguments, properties, wait_count,
             waits, event,
@@ -157,7 +159,7 @@ unsafe extern "C" fn launch(
             check_arguments("urEnqueueKernelLaunchWithArgsExp", kernel, count, arguments);
         }
         result
-    }
+    })
 }
 
 unsafe extern "C" fn record(
@@ -178,7 +180,7 @@ unsafe extern "C" fn record(
     command: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
     // SAFETY: these are the program's arguments.
-    unsafe {
+    guard("urCommandBufferAppendKernelLaunchExp", || unsafe {
         let result = BELOW.urCommandBufferAppendKernelLaunchExp.get()(
             buffer,
             kernel,
@@ -200,7 +202,7 @@ unsafe extern "C" fn record(
             note_kernel(command, kernel);
         }
         result
-    }
+    })
 }
 
 unsafe extern "C" fn record_with_arguments(
@@ -223,7 +225,7 @@ unsafe extern "C" fn record_with_arguments(
     command: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
     // SAFETY: these are the program's arguments.
-    unsafe {
+    guard("urCommandBufferAppendKernelLaunchWithArgsExp", || unsafe {
         let result = BELOW.urCommandBufferAppendKernelLaunchWithArgsExp.get()(
             buffer,
             kernel,
@@ -248,7 +250,7 @@ unsafe extern "C" fn record_with_arguments(
             check_arguments("urCommandBufferAppendKernelLaunchWithArgsExp", kernel, count, arguments);
         }
         result
-    }
+    })
 }
 
 unsafe extern "C" fn update(
@@ -257,13 +259,15 @@ unsafe extern "C" fn update(
     updates: *const ur_exp_command_buffer_update_kernel_launch_desc_t,
 ) -> ur_result_t {
     // SAFETY: these are the program's arguments.
-    unsafe {
+    guard("urCommandBufferUpdateKernelLaunchExp", || unsafe {
         let result = BELOW.urCommandBufferUpdateKernelLaunchExp.get()(buffer, count, updates);
         if result == ur_result_t::SUCCESS {
-            items(updates, count).iter().for_each(|update| check_update(update));
+            for update in items(updates, count) {
+                check_update(update);
+            }
         }
         result
-    }
+    })
 }
 
 /// # Safety
@@ -274,7 +278,7 @@ unsafe fn check_update(update: &ur_exp_command_buffer_update_kernel_launch_desc_
         if !update.hNewKernel.is_null() {
             note_kernel(&raw const update.hCommand, update.hNewKernel);
         }
-        let Some((name, sizes)) = KERNELS.lock().get(&update.hCommand.addr()).cloned() else { return };
+        let Some((name, sizes)) = KERNELS.read().get(&update.hCommand.addr()).cloned() else { return };
         for value in items(update.pNewValueArgList, update.numNewValueArgs) {
             // One with no value asks for local memory.
             if !value.pNewValueArg.is_null() {

@@ -1,10 +1,8 @@
 //! Ranges and boxes of buffers and images, against the sizes that their adapter reports.
 //! What the adapter cannot tell passes.
 
-use std::ffi::c_void;
-use std::ptr;
+use crate::ask::ask;
 use tenon_runtime::rule::{Int, int};
-use ur_dispatch::routed::{urMemGetInfo, urMemImageGetInfo};
 use ur_layers::validation::Hooks;
 use ur_sys::*;
 
@@ -45,8 +43,7 @@ impl Hooks for AskAdapter {
         region: ur_rect_region_t,
     ) -> Option<String> {
         // SAFETY: the program is about to pass this handle to its adapter, and each answer is a `usize`.
-        let ask =
-            |query| size(|len, out| unsafe { urMemImageGetInfo(image, query, len, out, ptr::null_mut()) });
+        let ask = |query| unsafe { ask!(urMemImageGetInfo(image, query) as usize) };
         let width = ask(ur_image_info_t::WIDTH).filter(|&width| width != 0)?;
         // An axis that the image lacks may count the layers of an array, and no query says which kind it is.
         let or_layers = |query| match ask(query)? {
@@ -58,11 +55,14 @@ impl Hooks for AskAdapter {
             ("height", int(origin.y) + region.height, or_layers(ur_image_info_t::HEIGHT)),
             ("depth", int(origin.z) + region.depth, or_layers(ur_image_info_t::DEPTH)),
         ];
-        axes.into_iter().find_map(|(axis, end, extent)| {
-            extent
-                .filter(|&extent| end > extent)
-                .map(|extent| format!("a box that ends at {end} overruns its {axis} of {extent}"))
-        })
+        for (axis, end, extent) in axes {
+            if let Some(extent) = extent
+                && end > extent
+            {
+                return Some(format!("a box that ends at {end} overruns its {axis} of {extent}"));
+            }
+        }
+        None
     }
 }
 
@@ -72,12 +72,6 @@ impl Hooks for AskAdapter {
 /// `buffer` must be a live handle.
 unsafe fn buffer_size(buffer: ur_mem_handle_t) -> Option<usize> {
     // SAFETY: the caller's promise, and the answer is a `usize`.
-    let held =
-        size(|len, out| unsafe { urMemGetInfo(buffer, ur_mem_info_t::SIZE, len, out, ptr::null_mut()) });
+    let held = unsafe { ask!(urMemGetInfo(buffer, ur_mem_info_t::SIZE) as usize) };
     held.filter(|&held| held != 0)
-}
-
-fn size(query: impl FnOnce(usize, *mut c_void) -> ur_result_t) -> Option<usize> {
-    let mut size = 0usize;
-    (query(size_of::<usize>(), ptr::from_mut(&mut size).cast()) == ur_result_t::SUCCESS).then_some(size)
 }

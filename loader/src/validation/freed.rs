@@ -1,5 +1,6 @@
 //! Uses of freed USM: what the adapters know of it, and the pointers that the spec sees only as bytes.
 
+use super::link::guard;
 use crate::ask::ask;
 use std::ffi::c_void;
 use std::ptr::with_exposed_provenance_mut as handle;
@@ -53,18 +54,22 @@ unsafe extern "C" fn set_exec_info(
     properties: *const ur_kernel_exec_info_properties_t,
     value: *const c_void,
 ) -> ur_result_t {
-    let mut call = VALIDATOR.call::<true, false>("urKernelSetExecInfo");
-    // SAFETY: these are the program's arguments, and this setting's value is a list of addresses.
-    unsafe {
-        if setting == ur_kernel_exec_info_t::USM_PTRS {
-            let count = size / size_of::<usize>();
-            call.each("pPropValue", value.cast(), count, |call, &address| call.address_or_end("", address));
+    guard("urKernelSetExecInfo", || {
+        let mut call = VALIDATOR.call::<true, false>("urKernelSetExecInfo");
+        // SAFETY: these are the program's arguments, and this setting's value is a list of addresses.
+        unsafe {
+            if setting == ur_kernel_exec_info_t::USM_PTRS {
+                let count = size / size_of::<usize>();
+                call.each("pPropValue", value.cast(), count, |call, &address| {
+                    call.address_or_end("", address)
+                });
+            }
+            if !call.proceeds() {
+                return ur_result_t(call.result());
+            }
+            BELOW.urKernelSetExecInfo.get()(kernel, setting, size, properties, value)
         }
-        if !call.proceeds() {
-            return ur_result_t(call.result());
-        }
-        BELOW.urKernelSetExecInfo.get()(kernel, setting, size, properties, value)
-    }
+    })
 }
 
 unsafe extern "C" fn update_launches(
@@ -72,15 +77,19 @@ unsafe extern "C" fn update_launches(
     count: u32,
     updates: *const ur_exp_command_buffer_update_kernel_launch_desc_t,
 ) -> ur_result_t {
-    let mut call = VALIDATOR.call::<true, false>("urCommandBufferUpdateKernelLaunchExp");
-    // SAFETY: these are the program's arguments.
-    unsafe {
-        call.each("pUpdateKernelLaunch", updates, count as usize, |call, update| check_update(call, update));
-        if !call.proceeds() {
-            return ur_result_t(call.result());
+    guard("urCommandBufferUpdateKernelLaunchExp", || {
+        let mut call = VALIDATOR.call::<true, false>("urCommandBufferUpdateKernelLaunchExp");
+        // SAFETY: these are the program's arguments.
+        unsafe {
+            call.each("pUpdateKernelLaunch", updates, count as usize, |call, update| {
+                check_update(call, update)
+            });
+            if !call.proceeds() {
+                return ur_result_t(call.result());
+            }
+            BELOW.urCommandBufferUpdateKernelLaunchExp.get()(buffer, count, updates)
         }
-        BELOW.urCommandBufferUpdateKernelLaunchExp.get()(buffer, count, updates)
-    }
+    })
 }
 
 /// # Safety

@@ -3,42 +3,58 @@
 mod argument_sizes;
 mod bounds;
 mod freed;
+mod link;
 
-use crate::layers::{Layer, Setup};
+pub use ur_layers::validation::stop;
+
+use crate::setup::Setup;
 use crate::variables;
 use std::ffi::{c_int, c_void};
 use tenon_runtime::env;
 use ur_dispatch::Table;
 use ur_layers::validation::{self, Checks};
 
-pub const FULL: &str = "UR_LAYER_FULL_VALIDATION";
+const FULL: &str = "UR_LAYER_FULL_VALIDATION";
 const PARAMETERS: &str = "UR_LAYER_PARAMETER_VALIDATION";
 const BOUNDS: &str = "UR_LAYER_BOUNDS_CHECKING";
 const LEAKS: &str = "UR_LAYER_LEAK_CHECKING";
 const LIFETIMES: &str = "UR_LAYER_LIFETIME_VALIDATION";
 
-pub const LAYER: Layer =
-    Layer { names: &[FULL, PARAMETERS, BOUNDS, LEAKS, LIFETIMES], start, stop: validation::stop };
+pub const NAMES: &[&str] = &[FULL, PARAMETERS, BOUNDS, LEAKS, LIFETIMES];
 
 pub fn is_on(setup: &Setup) -> bool {
-    LAYER.names.iter().any(|name| setup.enabled(name))
+    NAMES.iter().any(|name| setup.enabled(name))
 }
 
-fn start(top: &Table, setup: &Setup) {
-    let asked = |name| setup.enabled(FULL) || setup.enabled(name);
-    let checks = [
-        (asked(PARAMETERS), Checks::PARAMETERS),
-        (asked(BOUNDS), Checks::BOUNDS),
-        (asked(LIFETIMES), Checks::LIFETIMES | Checks::LEAKS),
-        (asked(LEAKS), Checks::LEAKS),
-        (env::flag(variables::BACKTRACES) == Some(true), Checks::BACKTRACES),
-    ];
-    let checks = checks.into_iter().filter(|(is_on, _)| *is_on).fold(Checks::NONE, |all, (_, one)| all | one);
-    validation::install(top, checks, &bounds::AskAdapter);
-    if asked(LIFETIMES) {
+/// Whether `name` is of a check that is on, by itself or as part of full validation.
+pub fn includes(setup: &Setup, name: &str) -> bool {
+    NAMES.contains(&name) && (setup.enabled(FULL) || setup.enabled(name))
+}
+
+fn checks(setup: &Setup) -> Checks {
+    let mut all = Checks::NONE;
+    for (name, checks) in [
+        (PARAMETERS, Checks::PARAMETERS),
+        (BOUNDS, Checks::BOUNDS),
+        (LIFETIMES, Checks::LIFETIMES | Checks::LEAKS),
+        (LEAKS, Checks::LEAKS),
+    ] {
+        if includes(setup, name) {
+            all = all | checks;
+        }
+    }
+    if env::flag(variables::BACKTRACES) == Some(true) {
+        all = all | Checks::BACKTRACES;
+    }
+    all
+}
+
+pub fn start(top: &Table, setup: &Setup) {
+    validation::install(top, checks(setup), &bounds::AskAdapter);
+    if includes(setup, LIFETIMES) {
         freed::install(top);
     }
-    if asked(PARAMETERS) {
+    if includes(setup, PARAMETERS) {
         argument_sizes::install(top);
     }
 }
@@ -53,7 +69,7 @@ static AT_EXIT: extern "C" fn() = {
         fn on_exit(handler: extern "C" fn(c_int, *mut c_void), data: *mut c_void) -> c_int;
     }
     extern "C" fn report(_: c_int, _: *mut c_void) {
-        validation::stop();
+        tenon_runtime::layer::guard("validation", "exit", (), stop);
     }
     extern "C" fn finalise() {
         // SAFETY: the library is linked never to be unloaded, so the handler stays.

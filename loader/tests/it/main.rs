@@ -2,6 +2,9 @@
 
 mod commands;
 mod discovery;
+mod forks;
+mod layers;
+mod layers_of_any_api;
 mod lifetime;
 mod mock;
 mod needs_oneapi;

@@ -3,6 +3,7 @@
 mod adapter;
 mod dependent;
 mod install;
+mod layer;
 mod needs_cmake;
 mod needs_python;
 mod reader;

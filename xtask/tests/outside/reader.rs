@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 use tempfile::TempDir;
-use tenon_testing::root;
+use tenon_testing::{cargo_outside, pin_dependencies, root, target};
 
 pub struct Reader {
     folder: TempDir,
@@ -80,4 +80,16 @@ impl Reader {
         }
         printed
     }
+}
+
+/// As `cargo build` would, but with the crates that the checkout has compiled.
+pub fn build_library(folder: &Path, library: &str) {
+    if !folder.join("Cargo.lock").exists() {
+        pin_dependencies(folder).unwrap();
+    }
+    let built = cargo_outside(folder).arg("build").output().unwrap();
+    let log = String::from_utf8_lossy(&built.stderr);
+    assert!(built.status.success() && !log.contains("--> src/"), "{log}");
+    fs::create_dir_all(folder.join("target/debug")).unwrap();
+    fs::copy(target().join("debug").join(library), folder.join("target/debug").join(library)).unwrap();
 }

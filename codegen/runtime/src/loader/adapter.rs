@@ -1,8 +1,10 @@
 //! A loaded adapter, with its functions in the loader's own order.
 
+use super::layout::{Description, Layout};
+use super::slot::{self, Index, Nullable};
 use super::tables::Tables;
-use super::{Description, Index, Layout, Library, Nullable, slot};
 use crate::handshake::Handshake;
+use crate::library::Library;
 use std::ffi::{CStr, CString};
 use std::ptr;
 use std::sync::OnceLock;
@@ -85,14 +87,15 @@ impl Adapter {
 
     #[inline]
     pub fn get<P: Nullable>(&self, index: Index<P>) -> Option<P::Function> {
-        let address = self.address(index.0);
+        let address = self.functions().get(index.0).copied().unwrap_or_default();
         // SAFETY: an index says the type of its function.
         (!address.is_null()).then(|| unsafe { slot::restore(address) })
     }
 
+    /// By [`Index`], with null for a function that the adapter lacks.
     #[inline]
-    pub(super) fn address(&self, index: usize) -> *mut () {
-        self.tables.functions.get(index).copied().unwrap_or_default()
+    pub(super) fn functions(&self) -> &[*mut ()] {
+        &self.tables.functions
     }
 
     pub(super) fn is_native(&self) -> bool {

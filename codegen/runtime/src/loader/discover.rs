@@ -1,7 +1,9 @@
-//! Finding adapter libraries by their file names.
+//! Finding libraries by their file names, and loading the adapters among them.
 
-use super::{Adapter, Description, Library, own_path};
+use super::adapter::Adapter;
+use super::layout::Description;
 use crate::env;
+use crate::library::{Library, own_path};
 use crate::log::Logger;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -16,22 +18,33 @@ pub fn adapter_name<'a>(path: &'a Path, prefix: &str) -> Option<&'a str> {
     (is_version && !name.is_empty()).then_some(name)
 }
 
-/// The libraries whose names start with `prefix`: for each adapter's name, one from each folder that has it,
+/// The libraries whose names start with `prefix`: for each name, one from each folder that has it,
 /// in the order of `folders`. Within a folder `.so.0` is preferred, then the shortest name.
 pub fn scan(folders: &[impl AsRef<Path>], prefix: &str) -> BTreeMap<String, Vec<PathBuf>> {
     let mut found = BTreeMap::<String, Vec<PathBuf>>::new();
     for folder in folders {
-        let entries = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut libraries: Vec<_> = entries.filter(|path| adapter_name(path, prefix).is_some()).collect();
-        libraries.sort_by_cached_key(|path| (path.extension().is_none_or(|last| last != "0"), path.clone()));
-        for path in libraries {
-            let paths = found.entry(adapter_name(&path, prefix).unwrap_or_default().to_owned()).or_default();
+        for (name, path) in libraries_in(folder.as_ref(), prefix) {
+            let paths = found.entry(name).or_default();
             if !paths.iter().any(|earlier| earlier.parent() == path.parent()) {
                 paths.push(path);
             }
         }
     }
     found
+}
+
+/// Each library in `folder` with its name, the preferred ones first.
+fn libraries_in(folder: &Path, prefix: &str) -> Vec<(String, PathBuf)> {
+    let mut libraries = Vec::new();
+    let Ok(entries) = folder.read_dir() else { return libraries };
+    for entry in entries.flatten() {
+        let path = entry.path();
+        if let Some(name) = adapter_name(&path, prefix) {
+            libraries.push((name.to_owned(), path));
+        }
+    }
+    libraries.sort_by_cached_key(|(_, path)| (path.extension() != Some("0".as_ref()), path.clone()));
+    libraries
 }
 
 /// Loads the first usable library of each name, from the folders that `variable` lists and then from the

@@ -4,8 +4,8 @@
 //! loader's functions, and a library's references to its own exports are bound to the loader's unless it was
 //! linked with `-Bsymbolic`. A loader that called those would call itself for ever.
 
-use super::library::{defines, global, holder};
-use super::{Description, Library};
+use super::layout::Description;
+use crate::library::{Library, defines, global, holder};
 use std::collections::HashMap;
 use std::ffi::{CStr, CString};
 use std::path::PathBuf;

@@ -1,35 +1,31 @@
-//! What every API's loader does: find adapters, work out their tables, and route calls to them.
+//! What every API's loader does: find adapters and layers, work out their tables, and route calls through them.
 //!
 //! The generated `dispatch` package holds an API's [`Description`], its [`Router`] and its entry points.
 
 mod adapter;
+mod catalog;
+mod direct;
 pub mod discover;
 mod exports;
+mod guard;
+mod layer;
 mod layout;
-mod library;
+mod listing;
 mod router;
 mod routes;
 mod session;
 mod slot;
 mod tables;
 
+pub use crate::library::{Library, is_global, loaded_libraries, own_path};
 pub use adapter::Adapter;
+pub use catalog::{Catalog, enabled_layers};
+pub use guard::guard;
+pub use layer::{Layer, LayerInterface};
 pub use layout::{Description, Layout, TableLayout};
-pub use library::{Library, is_global, loaded_libraries, own_path};
 pub use router::{Refusal, Router};
 pub use session::Session;
 pub use slot::{Index, Nullable, Slot};
-
-use crate::{fault, last_error};
-use std::panic::{AssertUnwindSafe, catch_unwind};
-
-/// Runs a function that the loader implements. A panic becomes `failure` and the thread's last error.
-pub fn guard<R>(failure: R, function: impl FnOnce() -> R) -> R {
-    catch_unwind(AssertUnwindSafe(function)).unwrap_or_else(|payload| {
-        last_error::set(format_args!("the loader panicked: {}", fault::panic_message(&*payload)), 0);
-        failure
-    })
-}
 
 /// The first of `len` handles, or null if there is none.
 ///

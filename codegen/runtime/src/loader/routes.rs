@@ -1,7 +1,8 @@
 //! The tables that handles have been seen to point to, each with its adapter. It is read with no lock.
 
-use super::Adapter;
-use std::ptr;
+use super::adapter::Adapter;
+use crate::fork::Lock;
+use std::ptr::{self, null_mut};
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
@@ -11,45 +12,66 @@ const KNOWN_TABLES: usize = 32;
 /// The first word of a handle.
 pub type Table = *const *mut ();
 
-/// The routes in use come first. There are none unless the router is started.
-pub struct Routes([Route; KNOWN_TABLES]);
+#[repr(C)]
+pub struct Routes {
+    /// Those in use come first. There are none unless the router is started.
+    routes: [Route; KNOWN_TABLES],
+    adding: Lock<()>,
+}
 
 struct Route {
-    /// Null in a vacant route. It is stored after the adapter.
+    /// Null in a vacant route. It is stored last.
     table: AtomicPtr<*mut ()>,
     adapter: AtomicPtr<Adapter>,
+    /// The adapter's, to save each call a step.
+    functions: AtomicPtr<*mut ()>,
 }
 
 impl Routes {
     pub const fn new() -> Self {
-        Self(
-            [const { Route { table: AtomicPtr::new(ptr::null_mut()), adapter: AtomicPtr::new(ptr::null_mut()) } };
-                _],
-        )
+        Self { routes: [const { Route::vacant() }; _], adding: Lock::new(()) }
     }
 
-    /// As [`Self::find`], among the first route alone.
+    /// The adapter's function if `handle` takes the first route, and otherwise null.
+    ///
+    /// # Safety
+    /// As for [`Self::find`], and `index` must be that of one of the API's functions.
     #[inline(always)]
-    pub unsafe fn first(&self, handle: *const Table) -> Option<&Adapter> {
-        // SAFETY: the caller's promise.
-        unsafe { self.0[0].adapter_of(handle) }
+    pub unsafe fn function_of_first(&self, handle: *const Table, index: usize) -> *mut () {
+        let first = &self.routes[0];
+        // SAFETY: the caller's promise, and an adapter has a place for each of the API's functions.
+        unsafe {
+            if first.serves(handle) { first.functions.load(Relaxed).add(index).read() } else { null_mut() }
+        }
     }
 
     /// # Safety
     /// While there is any route, `handle` must be null or live.
+    #[inline]
     pub unsafe fn find(&self, handle: *const Table) -> Option<&Adapter> {
-        let mut in_use = self.0.iter().take_while(|route| !route.table.load(Relaxed).is_null());
-        // SAFETY: the caller's promise.
-        in_use.find_map(|route| unsafe { route.adapter_of(handle) })
+        for route in &self.routes {
+            // SAFETY: the caller's promise, and a route in use has its adapter.
+            unsafe {
+                if route.serves(handle) {
+                    return Some(&*route.adapter.load(Relaxed));
+                }
+            }
+            if route.table.load(Relaxed).is_null() {
+                break;
+            }
+        }
+        None
     }
 
     /// # Safety
-    /// Only one thread may add at a time, and `adapter` must last until [`Self::clear`].
+    /// `adapter` must last until [`Self::clear`].
     pub unsafe fn add(&self, table: Table, adapter: &Adapter) {
-        for route in &self.0 {
+        let _alone = self.adding.write();
+        for route in &self.routes {
             let known = route.table.load(Relaxed).cast_const();
             if known.is_null() || known == table {
                 route.adapter.store(ptr::from_ref(adapter).cast_mut(), Relaxed);
+                route.functions.store(adapter.functions().as_ptr().cast_mut(), Relaxed);
                 route.table.store(table.cast_mut(), Release);
                 return;
             }
@@ -57,19 +79,27 @@ impl Routes {
     }
 
     pub fn clear(&self) {
-        self.0.iter().for_each(|route| route.table.store(ptr::null_mut(), Release));
+        for route in &self.routes {
+            route.table.store(null_mut(), Release);
+        }
     }
 }
 
 impl Route {
-    #[inline(always)]
-    unsafe fn adapter_of(&self, handle: *const Table) -> Option<&Adapter> {
-        let table = self.table.load(Acquire);
-        // SAFETY: the handle is read only if the route is in use, and then it is live.
-        if table.is_null() || handle.is_null() || unsafe { handle.read() } != table {
-            return None;
+    const fn vacant() -> Self {
+        Self {
+            table: AtomicPtr::new(null_mut()),
+            adapter: AtomicPtr::new(null_mut()),
+            functions: AtomicPtr::new(null_mut()),
         }
-        // SAFETY: a route in use has its adapter.
-        Some(unsafe { &*self.adapter.load(Relaxed) })
+    }
+
+    /// # Safety
+    /// If the route is in use, `handle` must be null or live.
+    #[inline(always)]
+    unsafe fn serves(&self, handle: *const Table) -> bool {
+        let table = self.table.load(Acquire);
+        // SAFETY: the handle is read only if the route is in use.
+        !table.is_null() && !handle.is_null() && unsafe { handle.read() } == table
     }
 }

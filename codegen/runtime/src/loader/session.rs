@@ -1,19 +1,19 @@
 //! Counted init and teardown.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use crate::fork::Lock;
 
 /// What a loader keeps from its first init to its last teardown.
-pub struct Session<T>(Mutex<Option<(usize, T)>>);
+pub struct Session<T>(Lock<Option<(usize, T)>>);
 
 impl<T> Session<T> {
     #[expect(clippy::new_without_default, reason = "it is only ever a static")]
     pub const fn new() -> Self {
-        Self(Mutex::new(None))
+        Self(Lock::new(None))
     }
 
     /// Counts one more user. The first runs `start`; if that fails, the next is the first again.
     pub fn init<E>(&self, start: impl FnOnce() -> Result<T, E>) -> Result<(), E> {
-        match &mut *self.lock() {
+        match &mut *self.0.write() {
             Some((users, _)) => *users += 1,
             idle => *idle = Some((1, start()?)),
         }
@@ -22,17 +22,13 @@ impl<T> Session<T> {
 
     /// Counts one user fewer, and after the last runs `stop`. False if there was none.
     pub fn tear_down(&self, stop: impl FnOnce(T)) -> bool {
-        let mut session = self.lock();
+        let mut session = self.0.write();
         match session.take() {
             None => return false,
             Some((1, state)) => stop(state),
             Some((users, state)) => *session = Some((users - 1, state)),
         }
         true
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Option<(usize, T)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -51,39 +51,63 @@ impl<P: Nullable> Slot<P> {
     }
 }
 
+/// A slot whose function's type is not known.
 impl Slot<()> {
-    /// Copies each slot of `source` to `target`.
+    /// The slots of a table.
     ///
     /// # Safety
     /// `T` must be a struct of slots and nothing else.
+    pub unsafe fn all<T>(table: &T) -> &[Self] {
+        let count = size_of::<T>() / size_of::<Self>();
+        // SAFETY: the caller's promise, and slots of all types have one layout.
+        unsafe { std::slice::from_raw_parts(std::ptr::from_ref(table).cast(), count) }
+    }
+
+    /// Copies each slot of `source` to `target`.
+    ///
+    /// # Safety
+    /// As for [`Self::all`].
     pub unsafe fn copy_all<T>(source: &T, target: &T) {
-        // SAFETY: the caller's promise.
-        for (source, target) in unsafe { Self::all(source).iter().zip(Self::all(target)) } {
-            target.store(source.load(Ordering::Acquire), Ordering::Release);
+        // SAFETY: the caller's promise, and slots at the same place have the same type.
+        unsafe {
+            for (source, target) in Self::all(source).iter().zip(Self::all(target)) {
+                target.set_address(source.address());
+            }
         }
     }
 
     /// Whether two tables hold the same functions.
     ///
     /// # Safety
-    /// As for [`Self::copy_all`].
+    /// As for [`Self::all`].
     pub unsafe fn all_equal<T>(left: &T, right: &T) -> bool {
         // SAFETY: the caller's promise.
         let mut pairs = unsafe { Self::all(left).iter().zip(Self::all(right)) };
-        pairs.all(|(left, right)| left.load(Ordering::Acquire) == right.load(Ordering::Acquire))
+        pairs.all(|(left, right)| left.address() == right.address())
     }
 
-    unsafe fn all<T>(table: &T) -> &[AtomicPtr<()>] {
-        // SAFETY: the table is made of slots, and each is an `AtomicPtr`.
-        unsafe {
-            std::slice::from_raw_parts(std::ptr::from_ref(table).cast(), size_of::<T>() / size_of::<Self>())
-        }
+    pub(super) fn address(&self) -> *mut () {
+        self.0.load(Ordering::Acquire)
+    }
+
+    /// # Safety
+    /// `function` must be of the slot's real type.
+    pub(super) unsafe fn set_address(&self, function: *mut ()) {
+        self.0.store(function, Ordering::Release);
     }
 }
 
 /// A function's place in [`Description::functions`](super::Description::functions). For a function of the
 /// frozen tables, that is also its place in the table that a handle points to.
 pub struct Index<P>(pub(super) usize, PhantomData<fn() -> P>);
+
+impl<P> Clone for Index<P> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P> Copy for Index<P> {}
 
 impl<P> Index<P> {
     /// # Safety

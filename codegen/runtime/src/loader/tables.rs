@@ -1,10 +1,10 @@
 //! Reading an adapter's functions, from its handshake or through its table getters.
 
 use super::exports::Exports;
-use super::layout::{self, Probe};
-use super::library::holder;
-use super::{Description, Layout, Library, slot};
+use super::layout::{self, Description, Layout, Probe};
+use super::slot;
 use crate::handshake::{self, Handshake};
+use crate::library::{Library, holder};
 use std::collections::HashMap;
 use std::ptr;
 

@@ -1,6 +1,6 @@
 //! The value of a logger's variable: `level:info;flush:error;fileline:true;output:file,PATH`.
 
-use super::Level;
+use super::level::Level;
 use crate::env;
 use std::ffi::OsStr;
 use std::fmt;

@@ -1,6 +1,7 @@
 //! Output through C's streams: our lines keep their place among the program's own, and the C
 //! library flushes them after the last exit handler has run.
 
+use super::fork;
 use super::settings::Target;
 use std::fs::File;
 use std::io;
@@ -13,14 +14,16 @@ unsafe extern "C" {
     static mut stderr: *mut libc::FILE;
     /// The bytes that wait in a stream's buffer.
     fn __fpending(stream: *mut libc::FILE) -> usize;
+    fn flockfile(stream: *mut libc::FILE);
+    fn funlockfile(stream: *mut libc::FILE);
 }
 
 /// With the C library's own size, half of the text log's time goes to system calls.
 const BUFFER: usize = 64 << 10;
 
-pub struct Stream(Kind);
+pub struct Stream(Destination);
 
-enum Kind {
+enum Destination {
     Stdout,
     Stderr,
     File { stream: NonNull<libc::FILE>, _buffer: Box<[libc::c_char]> },
@@ -28,18 +31,25 @@ enum Kind {
 
 // SAFETY: the C library locks a stream for each call on it.
 unsafe impl Send for Stream {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Stream {}
 
 impl Stream {
-    pub const STDERR: Self = Self(Kind::Stderr);
+    pub const STDERR: Self = Self(Destination::Stderr);
 
     pub fn open(target: &Target) -> Result<Self, String> {
         let opened = match target {
-            Target::Stdout => Ok(Self(Kind::Stdout)),
+            Target::Stdout => Ok(Self(Destination::Stdout)),
             Target::Stderr => Ok(Self::STDERR),
             Target::File(path) => Self::of_file(path, true),
             Target::EndOf(path) => Self::of_file(path, false),
         };
-        opened.map_err(|error| format!("cannot write {target}: {error}"))
+        let opened = opened.map_err(|error| format!("cannot write {target}: {error}"))?;
+        if opened.is_buffered() {
+            // SAFETY: it stays open until it is dropped.
+            unsafe { fork::watch(opened.raw()) };
+        }
+        Ok(opened)
     }
 
     /// Every logger appends, and holds a shared lock. So one that `starts_afresh` can tell that another, in any
@@ -60,14 +70,27 @@ impl Stream {
         let mut buffer = vec![0; BUFFER].into_boxed_slice();
         // SAFETY: nothing has been written yet, and the buffer is kept until the stream is closed.
         unsafe { libc::setvbuf(stream.as_ptr(), buffer.as_mut_ptr(), libc::_IOFBF, BUFFER) };
-        Ok(Self(Kind::File { stream, _buffer: buffer }))
+        Ok(Self(Destination::File { stream, _buffer: buffer }))
     }
 
     pub fn is_file(&self) -> bool {
-        matches!(self.0, Kind::File { .. })
+        matches!(self.0, Destination::File { .. })
+    }
+
+    fn is_buffered(&self) -> bool {
+        !matches!(self.0, Destination::Stderr)
     }
 
     pub fn write(&self, lines: &[u8]) -> io::Result<()> {
+        // SAFETY: the stream is open, and is unlocked below.
+        unsafe { flockfile(self.raw()) };
+        let result = self.write_locked(lines);
+        // SAFETY: this thread has locked it.
+        unsafe { funlockfile(self.raw()) };
+        result
+    }
+
+    fn write_locked(&self, lines: &[u8]) -> io::Result<()> {
         // A file is handed whole lines, so that those of several writers do not cut into each other.
         // SAFETY: the stream is open.
         if self.is_file() && unsafe { __fpending(self.raw()) } + lines.len() >= BUFFER {
@@ -86,17 +109,20 @@ impl Stream {
     fn raw(&self) -> *mut libc::FILE {
         match self.0 {
             // SAFETY: the C library sets the standard streams before any of our code runs.
-            Kind::Stdout => unsafe { stdout },
+            Destination::Stdout => unsafe { stdout },
             // SAFETY: as above.
-            Kind::Stderr => unsafe { stderr },
-            Kind::File { stream, .. } => stream.as_ptr(),
+            Destination::Stderr => unsafe { stderr },
+            Destination::File { stream, .. } => stream.as_ptr(),
         }
     }
 }
 
 impl Drop for Stream {
     fn drop(&mut self) {
-        if let Kind::File { stream, .. } = self.0 {
+        if self.is_buffered() {
+            fork::unwatch(self.raw());
+        }
+        if let Destination::File { stream, .. } = self.0 {
             // SAFETY: this is the stream's only owner.
             unsafe { libc::fclose(stream.as_ptr()) };
         }

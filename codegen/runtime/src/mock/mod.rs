@@ -2,8 +2,8 @@
 
 mod freed;
 
+use crate::fork::Lock;
 use crate::print::Shape;
-use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::ffi::c_void;
 
@@ -43,7 +43,7 @@ pub struct Mock {
     /// Gives what the first word of each handle points to.
     table: fn() -> *const c_void,
     success: u32,
-    state: Mutex<Option<State>>,
+    state: Lock<Option<State>>,
 }
 
 pub struct Call<'a> {
@@ -75,11 +75,11 @@ impl Call<'_> {
 
 impl Mock {
     pub const fn new(table: fn() -> *const c_void, success: u32) -> Self {
-        Self { table, success, state: Mutex::new(None) }
+        Self { table, success, state: Lock::new(None) }
     }
 
     fn with<R>(&self, work: impl FnOnce(&mut State) -> R) -> R {
-        work(self.state.lock().get_or_insert_default())
+        work(self.state.write().get_or_insert_default())
     }
 
     /// # Safety

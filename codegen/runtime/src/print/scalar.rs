@@ -1,6 +1,6 @@
 //! Numbers, names and text.
 
-use super::Enumeration;
+use super::shape::Enumeration;
 use std::io::Write;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

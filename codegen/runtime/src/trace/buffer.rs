@@ -1,14 +1,10 @@
 //! What each thread has recorded and the writer has not yet taken.
 
-use super::clock::QuickClock;
-use super::session::Session;
-use super::{Function, Submission};
-use crate::print::{Outcome, Printer, Recorder, Style};
-use std::cell::Cell;
-use std::ffi::c_void;
+use super::function::Function;
+use super::work::Submission;
+use crate::print::Outcome;
 use std::ops::Range;
-use std::ptr;
-use std::sync::atomic::{AtomicBool, Ordering::Release};
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A thread that has recorded this many bytes waits for the writer, so that nothing is dropped.
@@ -53,8 +49,9 @@ pub struct Slot {
 }
 
 impl Buffer {
-    fn size(&self) -> usize {
-        size_of_val(&*self.entries) + self.bytes.len() + size_of_val(&*self.submissions)
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        size_of_val(&*self.entries) + self.bytes.len() + size_of_val(&*self.submissions) >= FULL
     }
 }
 
@@ -64,127 +61,6 @@ impl Slot {
     }
 
     pub fn is_full(&self) -> bool {
-        self.lock().size() >= FULL
-    }
-}
-
-/// It has no destructor, so it lasts while the thread exits.
-pub struct ThreadState {
-    place: Cell<Option<(&'static Session, &'static Slot)>>,
-    id: Cell<u32>,
-    pub clock: QuickClock,
-    /// The traced calls that the thread is inside.
-    depth: Cell<u32>,
-    /// The thread is writing the trace, and so must not wait for that.
-    pub is_writing: Cell<bool>,
-}
-
-/// Vacates the thread's slot. A call after that shares the slot with its next owner, which its lock allows.
-struct Tenancy;
-
-thread_local! {
-    static STATE: ThreadState = const {
-        ThreadState {
-            place: Cell::new(None),
-            id: Cell::new(0),
-            clock: QuickClock::new(),
-            depth: Cell::new(0),
-            is_writing: Cell::new(false),
-        }
-    };
-    static TENANCY: Tenancy = const { Tenancy };
-}
-
-impl Drop for Tenancy {
-    fn drop(&mut self) {
-        if let Some((_, slot)) = ThreadState::get().place.get() {
-            slot.is_vacant.store(true, Release);
-        }
-    }
-}
-
-impl ThreadState {
-    #[inline]
-    pub fn get() -> &'static Self {
-        // SAFETY: it has no destructor, so it lives as long as its thread, which a reference cannot leave.
-        STATE.with(|state| unsafe { &*ptr::from_ref(state) })
-    }
-
-    #[inline]
-    pub fn enter() -> &'static Self {
-        let state = Self::get();
-        state.depth.set(state.depth.get() + 1);
-        state
-    }
-
-    /// # Safety
-    /// `block` must point to each argument of the call.
-    #[inline]
-    pub unsafe fn leave(
-        &self,
-        time: Range<u64>,
-        what: What,
-        block: &[*mut c_void],
-        work: Option<Submission>,
-    ) {
-        self.depth.set(self.depth.get() - 1);
-        let Some((session, slot)) = self.place() else { return };
-        let mut buffer = slot.lock();
-        let before = buffer.bytes.len();
-        if let What::Call { function, outcome, .. } = what {
-            let (mut nothing, recorder) = (Vec::new(), Recorder(&mut buffer.bytes));
-            let mut printer = Printer::new(&mut nothing, recorder, Style::Json);
-            // SAFETY: the caller's promise.
-            unsafe { printer.arguments(function.params, block.as_ptr().cast(), outcome) };
-        }
-        let len = (buffer.bytes.len() - before) as u32;
-        buffer.entries.push(Entry { time, what, thread: self.id.get(), len, has_work: work.is_some() });
-        buffer.submissions.extend(work);
-        let size = buffer.size();
-        drop(buffer);
-        session.call_writer();
-        // Inside another call, it may hold a lock that the writer needs.
-        if (size >= FULL || session.is_unattended()) && self.depth.get() == 0 && !self.is_writing.get() {
-            session.make_room(slot);
-        }
-    }
-
-    /// Records a call of a driver, if it was made inside a traced one.
-    pub fn driver_call(&self, time: Range<u64>, category: &'static str, name: &[u8]) {
-        if self.depth.get() > 0
-            && !self.is_writing.get()
-            && let Some((_, slot)) = self.place()
-        {
-            let (mut buffer, what) = (slot.lock(), What::Driver { category });
-            buffer.bytes.extend_from_slice(name);
-            let (thread, len) = (self.id.get(), name.len() as u32);
-            buffer.entries.push(Entry { time, what, thread, len, has_work: false });
-        }
-    }
-
-    /// Runs `work` with no call of a driver counted as part of a traced call.
-    pub fn aside<R>(&self, work: impl FnOnce() -> R) -> R {
-        let depth = self.depth.replace(0);
-        let result = work();
-        self.depth.set(depth);
-        result
-    }
-
-    #[inline]
-    fn place(&self) -> Option<(&'static Session, &'static Slot)> {
-        match self.place.get() {
-            Some((session, slot)) if session.is_current() => Some((session, slot)),
-            _ => self.move_in(),
-        }
-    }
-
-    #[cold]
-    fn move_in(&self) -> Option<(&'static Session, &'static Slot)> {
-        let session = Session::current()?;
-        // SAFETY: it has no precondition.
-        self.id.set(unsafe { libc::gettid() } as u32);
-        self.place.set(Some((session, session.vacant_slot())));
-        let _ = TENANCY.try_with(|_| {});
-        self.place.get()
+        self.lock().is_full()
     }
 }

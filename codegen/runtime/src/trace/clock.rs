@@ -1,15 +1,8 @@
-//! The host's monotonic clock, in nanoseconds. All times in a trace are on it.
+//! A quicker way to read the host's clock.
 
+use crate::clock::now;
 use std::cell::Cell;
-use std::sync::LazyLock;
-
-#[inline]
-pub fn now() -> u64 {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: it only writes `time`.
-    unsafe { libc::clock_gettime(libc::CLOCK_MONOTONIC, &raw mut time) };
-    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
-}
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 /// The longest that the counter is trusted without a look at the clock: about 100 µs.
 const LONGEST_REACH: u64 = 1 << 18;
@@ -18,10 +11,17 @@ const SLOWEST_LOOK: u64 = 400;
 const RATE_SHIFT: u32 = 24;
 
 /// The kernel chooses the counter only if it is steady, and the same on all cores.
-static COUNTER_IS_SOUND: LazyLock<bool> = LazyLock::new(|| {
-    let source = std::fs::read("/sys/devices/system/clocksource/clocksource0/current_clocksource");
-    cfg!(target_arch = "x86_64") && source.is_ok_and(|source| source == b"tsc\n")
-});
+fn is_counter_sound() -> bool {
+    const UNKNOWN: u8 = 2;
+    // Not a `LazyLock`, which a child of `fork` may inherit held.
+    static VERDICT: AtomicU8 = AtomicU8::new(UNKNOWN);
+    if VERDICT.load(Relaxed) == UNKNOWN {
+        let source = std::fs::read("/sys/devices/system/clocksource/clocksource0/current_clocksource");
+        let is_sound = cfg!(target_arch = "x86_64") && source.is_ok_and(|source| source == b"tsc\n");
+        VERDICT.store(u8::from(is_sound), Relaxed);
+    }
+    VERDICT.load(Relaxed) == 1
+}
 
 #[inline]
 fn ticks() -> u64 {
@@ -69,7 +69,7 @@ impl QuickClock {
 
     #[inline(never)]
     fn look(&self) -> u64 {
-        if !*COUNTER_IS_SOUND {
+        if !is_counter_sound() {
             return now();
         }
         let (before, time) = (ticks(), now());

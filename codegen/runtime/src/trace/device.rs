@@ -1,8 +1,9 @@
 //! Device work, from its submission until its times are known.
 
 use super::buffer::Entry;
+use super::function::Function;
 use super::kineto::{DeviceSlice, Kineto};
-use super::{Function, Hooks, Progress, Submission};
+use super::work::{Hooks, Progress, Submission};
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 

@@ -1,6 +1,6 @@
 //! The trace's file, which is whole JSON between writes. A process that dies during one leaves it cut off.
 
-use super::complain;
+use crate::user::warn_of_tracing;
 use std::fs::File;
 use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
@@ -53,7 +53,11 @@ impl TraceFile {
             // Whoever asked for the index may have ended, and taken its folder along.
             Some(index) => _ = note_in(index, &path),
             None if attempts > 0 => {
-                complain(format_args!("{} exists, so this trace is {}", wanted.display(), path.display()));
+                warn_of_tracing(format_args!(
+                    "{} exists, so this trace is {}",
+                    wanted.display(),
+                    path.display()
+                ));
             }
             None => {}
         }
@@ -71,7 +75,7 @@ impl TraceFile {
         };
         let _ = self.file.set_len(self.end + self.ending.len() as u64);
         let _ = self.file.write_all_at(self.ending.as_bytes(), self.end);
-        complain(format_args!("{} lacks all later events: {error}", self.path.display()));
+        warn_of_tracing(format_args!("{} lacks all later events: {error}", self.path.display()));
         false
     }
 }

@@ -2,7 +2,8 @@
 
 use super::buffer::{Entry, What};
 use super::file::{END_OF_EVENTS, TraceFile, rank};
-use super::{Submission, WorkKind, now};
+use super::work::{Submission, WorkKind};
+use crate::clock::now;
 use crate::print::{Enumeration, Printer, Replay, Shape, Style, decimal, json_text};
 use serde_json::{Value, json};
 use std::io::Write;

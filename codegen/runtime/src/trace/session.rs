@@ -1,15 +1,18 @@
 //! One process's trace: its buffers, its writer, and what becomes of them at a fork and at exit.
 
-use super::buffer::{Buffer, Slot, ThreadState, What};
+use super::buffer::{Buffer, Slot, What};
 use super::device::Timeline;
 use super::file::TraceFile;
 use super::kineto::Kineto;
-use super::{Tracer, complain};
+use super::work::Hooks;
 use crate::loader::guard;
+use crate::print::Enumeration;
+use crate::user::warn_of_tracing;
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicPtr};
-use std::sync::{Mutex, MutexGuard, Once, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::{Duration, Instant};
 use std::{mem, ptr, thread};
 
@@ -26,9 +29,25 @@ static CURRENT: AtomicPtr<Session> = AtomicPtr::new(ptr::null_mut());
 /// The session that was opened last, in this process or in one that it was forked from.
 static LATEST: AtomicPtr<Session> = AtomicPtr::new(ptr::null_mut());
 
+thread_local! {
+    static IS_WRITING: Cell<bool> = const { Cell::new(false) };
+}
+
+/// Whether this thread is writing the trace, and so must not wait for that.
+pub fn is_writing() -> bool {
+    IS_WRITING.get()
+}
+
+/// What a session needs to know of the API that it traces.
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub results: &'static Enumeration,
+    pub hooks: &'static dyn Hooks,
+}
+
 /// It is never freed, and after a fork never touched: its locks may be held by threads that are gone.
 pub struct Session {
-    tracer: &'static Tracer,
+    source: Source,
     path: PathBuf,
     index: Option<PathBuf>,
     slots: Mutex<Vec<&'static Slot>>,
@@ -60,13 +79,13 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Session {
-    pub fn open(tracer: &'static Tracer, path: PathBuf, index: Option<PathBuf>) {
+    pub fn open(source: Source, path: PathBuf, index: Option<PathBuf>) {
         let earlier = Self::existing();
         if earlier.is_some_and(|earlier| earlier.path == path) {
             return;
         }
         let session = Box::leak(Box::new(Self {
-            tracer,
+            source,
             path,
             index,
             slots: Mutex::default(),
@@ -90,7 +109,7 @@ impl Session {
     pub fn current() -> Option<&'static Self> {
         if Self::existing().is_none() {
             let parent = load(&LATEST)?;
-            Self::open(parent.tracer, parent.path.clone(), parent.index.clone());
+            Self::open(parent.source, parent.path.clone(), parent.index.clone());
         }
         Self::existing()
     }
@@ -107,12 +126,14 @@ impl Session {
 
     pub fn vacant_slot(&self) -> &'static Slot {
         let mut slots = lock(&self.slots);
-        let vacant = slots.iter().copied().find(|slot| slot.is_vacant.swap(false, AcqRel));
-        vacant.unwrap_or_else(|| {
-            let slot: &Slot = Box::leak(Box::default());
-            slots.push(slot);
-            slot
-        })
+        for &slot in slots.iter() {
+            if slot.is_vacant.swap(false, AcqRel) {
+                return slot;
+            }
+        }
+        let slot: &Slot = Box::leak(Box::default());
+        slots.push(slot);
+        slot
     }
 
     /// Returns once `slot` has been emptied.
@@ -122,7 +143,9 @@ impl Session {
             return self.write(|_| {});
         }
         while slot.is_full() && !self.is_unattended() {
-            lock(&self.writer).iter().for_each(thread::Thread::unpark);
+            if let Some(writer) = &*lock(&self.writer) {
+                writer.unpark();
+            }
             thread::sleep(Duration::from_micros(100));
         }
     }
@@ -132,19 +155,23 @@ impl Session {
         while self.write(|output| !output.timeline.is_empty()) && Instant::now() < deadline {
             thread::sleep(Duration::from_micros(200));
         }
-        self.write(|output| output.timeline.give_up(self.tracer.hooks(), &mut output.kineto));
+        self.write(|output| output.timeline.give_up(self.source.hooks, &mut output.kineto));
     }
 
     pub fn settled<R>(&self, then: impl FnOnce(&dyn Fn(usize) -> usize) -> R) -> R {
-        let mut then = Some(then);
-        let result = self.write(|output| then.take().map(|then| then(&|event| output.timeline.holds(event))));
-        result.or_else(|| then.map(|then| then(&|_| 0))).expect("it is run in one place or the other")
+        if is_writing() {
+            return then(&|_| 0);
+        }
+        let result = self.write(|output| Some(then(&|event| output.timeline.holds(event))));
+        result.expect("writing the trace has panicked")
     }
 
     fn start(&'static self) {
-        static HANDLERS: Once = Once::new();
-        // SAFETY: the handler only stores a pointer.
-        HANDLERS.call_once(|| _ = unsafe { libc::pthread_atfork(None, None, Some(after_fork)) });
+        static HAS_HANDLER: AtomicBool = AtomicBool::new(false);
+        if !HAS_HANDLER.swap(true, Relaxed) {
+            // SAFETY: the handler only stores a pointer.
+            unsafe { libc::pthread_atfork(None, None, Some(after_fork)) };
+        }
         self.write(|_| {});
     }
 
@@ -186,28 +213,30 @@ impl Session {
     /// Writes what has been recorded, and runs `then` before the file is made whole. A thread that is
     /// writing already, and has been called back by the adapter, does nothing.
     fn write<R: Default>(&self, then: impl FnOnce(&mut Output) -> R) -> R {
-        let thread = ThreadState::get();
-        if thread.is_writing.replace(true) {
+        if IS_WRITING.replace(true) {
             return R::default();
         }
         let result = guard(R::default(), || {
             let output = &mut *lock(self.output.get_or_init(|| Mutex::new(self.new_output())));
             self.take_buffers(output);
-            output.timeline.poll(self.tracer.hooks(), &mut output.kineto);
+            output.timeline.poll(self.source.hooks, &mut output.kineto);
             let result = then(output);
-            output.kineto.commit(|| self.tracer.hooks().devices());
+            output.kineto.commit(|| self.source.hooks.devices());
             result
         });
-        thread.is_writing.set(false);
+        IS_WRITING.set(false);
         result
     }
 
     fn new_output(&self) -> Output {
         let file = TraceFile::create(&self.path, self.index.as_deref()).inspect_err(|error| {
-            complain(format_args!("no trace is written: cannot create {}: {error}", self.path.display()));
+            warn_of_tracing(format_args!(
+                "no trace is written: cannot create {}: {error}",
+                self.path.display()
+            ));
         });
         Output {
-            kineto: Kineto::new(file.ok(), self.tracer.results),
+            kineto: Kineto::new(file.ok(), self.source.results),
             timeline: Timeline::default(),
             spares: Vec::new(),
             last_call: Instant::now(),
@@ -225,11 +254,11 @@ impl Session {
             let (mut bytes, mut submissions) = (&spare.bytes[..], spare.submissions.drain(..));
             for entry in spare.entries.drain(..) {
                 let own = bytes.split_off(..entry.len as usize).unwrap_or_default();
-                let work = entry.has_work.then(|| submissions.next()).flatten();
-                let correlation = work.is_some().then(|| timeline.next_correlation());
+                let work = if entry.has_work { submissions.next() } else { None };
+                let correlation = if work.is_some() { Some(timeline.next_correlation()) } else { None };
                 kineto.host_slice(&entry, own, correlation);
                 if let (Some(work), What::Call { function, .. }) = (work, entry.what) {
-                    timeline.add(work, function, &entry, self.tracer.hooks(), kineto);
+                    timeline.add(work, function, &entry, self.source.hooks, kineto);
                 }
             }
             spare.bytes.clear();

@@ -1,6 +1,7 @@
 //! The text log. Its lines are written at once, so that they keep their place among the program's own.
 
-use super::{Function, Tracer};
+use super::function::Function;
+use super::tracer::Tracer;
 use crate::log::Level;
 use crate::print::{Live, Outcome, Printer, Shape, Style};
 use std::cell::Cell;

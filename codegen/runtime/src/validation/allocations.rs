@@ -1,8 +1,8 @@
 //! The memory that the API has allocated.
 
-use super::Origin;
+use super::origin::Origin;
+use crate::fork::{self, Lock};
 use crate::rule::Int;
-use parking_lot::RwLock;
 use std::cell::Cell;
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
@@ -18,8 +18,11 @@ pub struct Allocation {
     /// Above one if several calls have given this address, as opening one's own shared memory does.
     owners: usize,
     origin: Origin,
+    /// The [`fork::generation`] of the process that made it.
+    generation: u32,
 }
 
+#[derive(Default)]
 struct Table {
     live: BTreeMap<usize, Allocation>,
     /// Each address with how often it stands in `free_order`.
@@ -29,7 +32,7 @@ struct Table {
     vacant: BTreeMap<usize, usize>,
 }
 
-static TABLE: RwLock<Table> = RwLock::new(Table {
+static TABLE: Lock<Table> = Lock::new(Table {
     live: BTreeMap::new(),
     freed: BTreeMap::new(),
     free_order: VecDeque::new(),
@@ -68,7 +71,7 @@ thread_local! {
 
 impl Allocation {
     pub(super) fn new(size: usize, origin: Origin) -> Self {
-        Self { size, owners: 1, origin }
+        Self { size, owners: 1, origin, generation: fork::generation() }
     }
 }
 
@@ -222,16 +225,22 @@ pub fn free(address: usize) -> Result<Option<Allocation>, String> {
     }
 }
 
-/// Forgets every allocation, and describes each that was not freed.
+/// Forgets every allocation, and describes each that this process has made and not freed.
 pub fn drain() -> Vec<String> {
     let mut table = TABLE.write();
     (table.freed, table.free_order, table.vacant) = Default::default();
     EPOCH.fetch_add(1, Release);
-    let leak = |(address, Allocation { size, origin, .. })| match size {
-        0 => format!("Leaked the allocation at {address:#x}, {origin}"),
-        _ => format!("Leaked {size} byte(s) at {address:#x}, {origin}"),
-    };
-    std::mem::take(&mut table.live).into_iter().map(leak).collect()
+    let mut leaks = Vec::new();
+    for (address, Allocation { size, origin, generation, .. }) in std::mem::take(&mut table.live) {
+        if generation != fork::generation() {
+            continue;
+        }
+        leaks.push(match size {
+            0 => format!("Leaked the allocation at {address:#x}, {origin}"),
+            _ => format!("Leaked {size} byte(s) at {address:#x}, {origin}"),
+        });
+    }
+    leaks
 }
 
 #[cfg(test)]

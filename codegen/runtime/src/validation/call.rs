@@ -6,12 +6,19 @@
 //! A call is first only screened, by code that can say no more than that something looks wrong. That is what
 //! makes a good call cheap. A suspect one is checked again by the same source, compiled to explain.
 
+use super::allocations;
+use super::checks::Checks;
 use super::finding::{Finding, Stage, Worst};
-use super::{Checks, FAILED_HERE, Kind, Outcome, Site, Subject, Taken, allocations, handles};
+use super::handles::{self, Kind};
+use super::outcome::{Outcome, Taken};
+use super::reuse::Subject;
+use super::site::Site;
+use super::validator::{FAILED_HERE, Validator};
 use crate::rule::Int;
 use std::fmt::{self, Debug};
 use std::mem::take;
 use std::ops::RangeInclusive;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// One call on its way through the layer.
 pub struct Call<const EXPLAINS: bool> {
@@ -53,9 +60,22 @@ macro_rules! refuse_if {
     };
 }
 
+impl Validator {
+    /// With `ONLY_PARAMETERS` the other checks are compiled out, and a call that turns out to need them is suspect.
+    #[inline]
+    pub fn call<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
+        &'static self,
+        function: &'static str,
+    ) -> Call<EXPLAINS> {
+        let wanted = Checks(self.checks.load(Relaxed));
+        let checks = if ONLY_PARAMETERS { Checks::PARAMETERS } else { wanted };
+        Call::new(Site { validator: self, function, checks }, checks != wanted)
+    }
+}
+
 impl<const EXPLAINS: bool> Call<EXPLAINS> {
     #[inline]
-    pub(super) fn new(site: Site, is_suspect: bool) -> Self {
+    fn new(site: Site, is_suspect: bool) -> Self {
         Self {
             site,
             worst: Worst::default(),

@@ -1,6 +1,8 @@
 //! What is wrong with a call. All of this is off the path that a good call takes.
 
-use super::{Checks, FAILED_HERE, Site};
+use super::checks::Checks;
+use super::site::Site;
+use super::validator::FAILED_HERE;
 use crate::last_error;
 use std::mem::ManuallyDrop;
 
@@ -45,7 +47,7 @@ impl Worst {
     #[cold]
     pub fn with(self, checks: Checks, finding: Finding) -> Self {
         let is_wanted = finding.stage > Stage::Item || checks.any(Checks::PARAMETERS);
-        self.earliest(is_wanted.then(|| Box::new(finding)))
+        if is_wanted { self.earliest(Some(Box::new(finding))) } else { self }
     }
 
     /// Takes in what was found inside the member `name`, or inside one item of it.
@@ -74,7 +76,11 @@ impl Worst {
     }
 
     fn earliest(self, later: Option<Box<Finding>>) -> Self {
-        let earliest = self.into_finding().into_iter().chain(later).min_by_key(|finding| finding.stage);
+        let earliest = match (self.into_finding(), later) {
+            (Some(known), Some(later)) if later.stage < known.stage => Some(later),
+            (Some(known), _) => Some(known),
+            (None, later) => later,
+        };
         Self(earliest.map(ManuallyDrop::new))
     }
 

@@ -1,6 +1,6 @@
 //! The way into structs, arrays and chains.
 
-use super::Call;
+use super::call::Call;
 use super::finding::{Finding, Stage};
 use crate::rule::at;
 use std::ffi::c_void;

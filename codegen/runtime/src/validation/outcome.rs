@@ -1,7 +1,9 @@
 //! What a call has made, lent or taken.
 
 use super::allocations::{self, Allocation};
-use super::{Checks, Kind, Site, handles};
+use super::checks::Checks;
+use super::handles::{self, Kind};
+use super::site::Site;
 use crate::rule::{Integer, at, int};
 use std::ffi::c_void;
 

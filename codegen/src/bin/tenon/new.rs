@@ -14,9 +14,10 @@ const EXAMPLE_FOLDERS: [(&str, Dir); 3] = [
     ("loader", include_dir!("$CARGO_MANIFEST_DIR/../examples/kv/loader")),
     ("spec", include_dir!("$CARGO_MANIFEST_DIR/../examples/kv/spec")),
 ];
-const LOOSE_FILES: [(&str, &str); 4] = [
+const LOOSE_FILES: [(&str, &str); 5] = [
     ("README.md", include_str!("../../../../examples/kv/README.md")),
     ("example.c", include_str!("../../../../examples/kv/example.c")),
+    ("layer.c", include_str!("../../../../examples/kv/layer.c")),
     (".gitattributes", include_str!("../../../../.gitattributes")),
     (".gitignore", "/target/\n"),
 ];
@@ -72,18 +73,34 @@ fn example(prefix: &str) -> Vec<File> {
 
 /// The runtime as a package that inherits nothing, and whose own tests do not run.
 fn runtime() -> Vec<File> {
-    let needed = RUNTIME_MANIFEST.lines().skip_while(|line| *line != "[dependencies]").skip(1);
-    let needed = needed.map_while(|line| line.strip_suffix(".workspace = true"));
-    let declared = |name| OUR_WORKSPACE.lines().find(|line| line.starts_with(&format!("{name} = ")));
     let text = format!(
         "# Copied from Tenon, under its licence. It must be of the release that wrote `generated`.\n\n\
          [package]\nname = \"tenon-runtime\"\nversion = \"{}\"\nedition = \"2024\"\nlicense = \"{}\"\n\
-         publish = false\n\n[lib]\ntest = false\ndoctest = false\n\n[dependencies]\n{}\n",
+         publish = false\n\n[lib]\ntest = false\ndoctest = false\n\n{}",
         env!("CARGO_PKG_VERSION"),
         env!("CARGO_PKG_LICENSE"),
-        needed.filter_map(declared).collect::<Vec<_>>().join("\n"),
+        features_and_dependencies(),
     );
     [contents(&RUNTIME, "runtime/src"), vec![File { path: "runtime/Cargo.toml".into(), text }]].concat()
+}
+
+/// The end of the runtime's manifest, with each dependency as our workspace declares it.
+fn features_and_dependencies() -> String {
+    let ours: Vec<_> = OUR_WORKSPACE.lines().filter_map(|line| line.split_once(" = ")).collect();
+    let mut text = String::new();
+    for line in RUNTIME_MANIFEST.lines().skip_while(|line| *line != "[features]") {
+        let name = line.split([' ', '.']).next().unwrap_or_default();
+        let declared = ours.iter().find(|(known, _)| *known == name && line.contains("workspace = true"));
+        text += &match declared {
+            None => format!("{line}\n"),
+            Some((_, value)) if !line.contains("optional = true") => format!("{name} = {value}\n"),
+            Some((_, value)) => match value.strip_prefix('{') {
+                Some(keys) => format!("{name} = {{ optional = true,{keys}\n"),
+                None => format!("{name} = {{ optional = true, version = {value} }}\n"),
+            },
+        };
+    }
+    text
 }
 
 fn workspace(packages: &[&Path]) -> String {
@@ -91,7 +108,7 @@ fn workspace(packages: &[&Path]) -> String {
     format!(
         "[workspace]\nresolver = \"3\"\nmembers = [\n{members}]\n\n\
          [workspace.package]\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n\n\
-         [workspace.dependencies]\ntenon-runtime = {{ path = \"runtime\" }}\n"
+         [workspace.dependencies]\ntenon-runtime = {{ path = \"runtime\", default-features = false }}\n"
     )
 }
 

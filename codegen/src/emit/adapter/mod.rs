@@ -25,7 +25,7 @@ use quote::quote;
 
 pub fn jobs(api: &Api) -> Vec<Job<'_>> {
     let mut jobs = vec![
-        manifest::package(api, "adapter", &[Dependency::Sibling("sys"), Dependency::Runtime]),
+        manifest::package(api, "adapter", &[Dependency::Sibling("sys"), Dependency::Runtime(&[])]),
         rust::file("adapter/src/lib.rs", || root(api)),
         rust::file("adapter/src/error.rs", || error::module(api)),
         rust::file("adapter/src/objects.rs", || objects::module(api)),

@@ -1,9 +1,9 @@
 //! Each function twice: as it is exported, and as it is routed below the layers.
 
-use super::{args, failure, imports, method_name, params, returns, symbol_versions};
+use super::{args, failure, imports, method_name, params, returns, symbol_versions, unused_name};
 use crate::emit::rust::{self, ident};
 use crate::model::{Api, EnumeratorId, ExprKind, ExprType, Function, Implementer, Member, Operator, TopicId};
-use proc_macro2::{Ident, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 
 pub fn of_topic(api: &Api, topic: TopicId) -> TokenStream {
@@ -72,6 +72,21 @@ fn routed_body(api: &Api, function: &Function) -> TokenStream {
     if function.implemented_by != Implementer::Adapter {
         return own_body(api, function);
     }
+    let Some(handle) = function.dispatch_param(api).map(handle) else {
+        return search_body(api, function);
+    };
+    let (name, args) = (ident(&function.item.c_name), args(function));
+    let (search, body) = (unused_name(function, "search"), search_body(api, function));
+    let (params, returns) = (params(api, function), returns(api, function));
+    quote! {
+        #[inline(never)]
+        unsafe extern "C" fn #search(#(#params),*) #returns { #body }
+        ROUTER.shortcut(#handle, index::#name, #search)(#args)
+    }
+}
+
+/// Finds the adapter for any handle, or says why there is none.
+fn search_body(api: &Api, function: &Function) -> TokenStream {
     let (name, args) = (ident(&function.item.c_name), args(function));
     let param = function.dispatch_param(api);
     let route = match param.map(handle) {
@@ -132,12 +147,4 @@ fn handle(param: &Member) -> TokenStream {
 /// The parameter that holds an array's length by value.
 fn count(array: &Member) -> Option<&str> {
     array.len.as_ref().filter(|len| matches!(len.ty, ExprType::Value(_)))?.as_member()
-}
-
-fn unused_name(function: &Function, wanted: &str) -> Ident {
-    let mut name = wanted.to_owned();
-    while function.param(&name).is_some() {
-        name.push('_');
-    }
-    ident(&name)
 }

@@ -15,13 +15,14 @@ pub fn all(api: &Api) -> TokenStream {
     let mock = format!("{shouted}_MOCK");
     let on_demand = rust::doc(&format!(
         "Runs before each call that takes no handle. The first loads every `{libraries}*` library in the \
-         folders of `{search_path}` and beside the loader, or with `{mock}=1` the mock alone. A loader with an init function of its own does \
+         folders of `{search_path}` and beside the loader, or with `{mock}=1` the mock alone. \
+         It then starts the layers that `{shouted}_ENABLE_LAYERS` names. A loader with an init function of its own does \
          nothing here, and calls `start` and `stop` itself."
     ));
     quote! {
         #![doc = " The functions that the loader implements itself."]
-        use crate::{DESCRIPTION, ROUTER, Table, index};
-        use tenon_runtime::loader::discover;
+        use crate::{DESCRIPTION, LAYER_INTERFACE, ROUTER, Table, index};
+        use tenon_runtime::loader::{discover, enabled_layers};
         use tenon_runtime::log::{Level, Logger};
         #imports
 
@@ -33,11 +34,14 @@ pub fn all(api: &Api) -> TokenStream {
                 static STARTED: std::sync::Once = std::sync::Once::new();
                 STARTED.call_once(|| {
                     let adapters = unsafe { discover::load_all(&DESCRIPTION, #libraries, #search_path, #mock, &LOG) };
-                    crate::start(adapters, |top| self.add_layers(top));
+                    crate::start(adapters, |top| {
+                        unsafe { top.add_libraries(&enabled_layers(&LAYER_INTERFACE, &LOG), &LOG) };
+                        self.add_layers(top);
+                    });
                 });
             }
 
-            #[doc = " Puts layers into the table, for the default `start_on_demand`."]
+            #[doc = " Puts the loader's own layers above those that are libraries, for the default `start_on_demand`."]
             fn add_layers(&self, top: &Table) {}
 
             #[doc = " Another loader has called one of this library's table getters."]

@@ -13,7 +13,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
 const DEPENDENCIES: &[Dependency] =
-    &[Dependency::Sibling("print"), Dependency::Sibling("sys"), Dependency::Runtime];
+    &[Dependency::Sibling("print"), Dependency::Sibling("sys"), Dependency::Runtime(&["loader"])];
 
 pub fn jobs(api: &Api) -> Vec<Job<'_>> {
     let mut jobs = vec![
@@ -70,7 +70,7 @@ fn root(api: &Api) -> TokenStream {
 
         pub use description::DESCRIPTION;
         pub use loader::Loader;
-        pub use table::Table;
+        pub use table::{LAYER_INTERFACE, Table};
         use tenon_runtime::loader::{Adapter, Refusal, Router};
         use #sys::#result;
 
@@ -88,6 +88,7 @@ fn root(api: &Api) -> TokenStream {
         #[doc = " Routes calls to `adapters`, through whatever layers `chain` puts into the table."]
         pub fn start(adapters: Vec<Adapter>, chain: impl FnOnce(&Table)) {
             ROUTER.start(adapters);
+            TOP.copy_from(&Table::new());
             chain(&TOP);
             if TOP == Table::new() {
                 ROUTER.bypass_layers();
@@ -167,7 +168,14 @@ pub(super) fn returns(api: &Api, function: &Function) -> Option<TokenStream> {
 
 /// `result`, or zero for a function that returns no result code.
 pub(super) fn failure(api: &Api, function: &Function, result: TokenStream) -> TokenStream {
-    if function.returns_result(api) { result } else { quote!(core::mem::zeroed()) }
+    if function.returns_result(api) { result } else { quote!(::core::mem::zeroed()) }
+}
+
+/// The `body` of one of a layer's functions, with a panic turned into the API's internal error.
+pub(super) fn guarded(api: &Api, layer: &str, function: &Function, body: TokenStream) -> TokenStream {
+    let name = &function.item.c_name;
+    let panicked = failure(api, function, rust::enumerator(api, api.results.internal));
+    quote!(::tenon_runtime::layer::guard(#layer, #name, #panicked, #[inline(always)] move || { #body }))
 }
 
 /// Gives the exports of this module the API's symbol version. The directive has no effect from any other.
@@ -178,4 +186,13 @@ pub(super) fn symbol_versions(
     let version = api.symbol_version.as_ref()?;
     let directives: Vec<_> = names.map(|name| format!(".symver {name}, {name}@@@{version}")).collect();
     (!directives.is_empty()).then(|| quote!(core::arch::global_asm!(#(#directives),*);))
+}
+
+/// `wanted`, changed as needed to differ from each parameter.
+pub(super) fn unused_name(function: &Function, wanted: &str) -> proc_macro2::Ident {
+    let mut name = wanted.to_owned();
+    while function.param(&name).is_some() {
+        name.push('_');
+    }
+    ident(&name)
 }

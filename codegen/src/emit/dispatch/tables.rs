@@ -1,5 +1,6 @@
 //! The data by which calls are routed.
 
+use crate::emit::layer::signatures;
 use crate::emit::rust::{self, ident};
 use crate::model::{Api, Table};
 use proc_macro2::{Literal, TokenStream};
@@ -68,13 +69,16 @@ fn table_layout<'a>(getter: &str, slots: impl Iterator<Item = &'a str>) -> Token
 /// The table that layers are chained through.
 pub fn chain(api: &Api) -> TokenStream {
     let sys = ident(&api.crate_name("sys"));
-    let functions: Vec<_> = api.functions.iter().filter(|function| function.passes_layers(api)).collect();
+    let functions: Vec<_> = signatures::functions(api).collect();
+    let (prefix, signatures) = (&api.prefix, signatures::array(api));
     let names: Vec<_> = functions.iter().map(|function| ident(&function.item.c_name)).collect();
     let types: Vec<_> = functions.iter().map(|function| ident(&function.pointer_c_name(api))).collect();
     quote! {
         #![doc = " One link in the chain of layers."]
         use crate::routed;
-        use tenon_runtime::loader::Slot;
+        use tenon_runtime::layer::Signature;
+        use tenon_runtime::loader::{Layer, LayerInterface, Slot};
+        use tenon_runtime::log::Logger;
         use #sys::*;
 
         #[doc = " A layer copies the top table to one of its own, replaces functions in the top one, and calls"]
@@ -91,6 +95,15 @@ pub fn chain(api: &Api) -> TokenStream {
             pub fn copy_from(&self, source: &Self) {
                 unsafe { Slot::copy_all(source, self) }
             }
+
+            #[doc = " Puts layers' libraries on top of the chain, with the first of them nearest to the program."]
+            #[doc = " It gives those that have started, in that order. `log` is told of the others."]
+            #[doc = ""]
+            #[doc = " # Safety"]
+            #[doc = " The layers must have been opened with [`LAYER_INTERFACE`], and be in no chain."]
+            pub unsafe fn add_libraries(&self, layers: &[Layer], log: &Logger) -> Vec<Layer> {
+                unsafe { Layer::start_all(layers, Slot::all(self), log) }
+            }
         }
 
         impl PartialEq for Table {
@@ -98,5 +111,8 @@ pub fn chain(api: &Api) -> TokenStream {
                 unsafe { Slot::all_equal(self, other) }
             }
         }
+
+        #[doc = " What a layer's library is matched against."]
+        pub static LAYER_INTERFACE: LayerInterface = LayerInterface { prefix: #prefix, functions: &#signatures };
     }
 }

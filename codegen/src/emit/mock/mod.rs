@@ -11,7 +11,7 @@ use quote::quote;
 use serde::Serialize;
 
 const DEPENDENCIES: &[Dependency] =
-    &[Dependency::Sibling("print"), Dependency::Sibling("sys"), Dependency::Runtime];
+    &[Dependency::Sibling("print"), Dependency::Sibling("sys"), Dependency::Runtime(&["print"])];
 const HEADER: &str = include_str!("../../../templates/c/mock.h.tera");
 const CONTROL: &str = include_str!("../../../templates/mock/control.rs");
 

@@ -21,7 +21,7 @@ const FIXED: [(&str, &str); 2] = [
 
 pub fn jobs(api: &Api) -> Vec<Job<'_>> {
     let mut jobs = vec![
-        manifest::package(api, "print", &[Dependency::Sibling("sys"), Dependency::Runtime]),
+        manifest::package(api, "print", &[Dependency::Sibling("sys"), Dependency::Runtime(&["print"])]),
         rust::file("print/src/lib.rs", || root(api)),
         rust::file("print/src/tables.rs", || index(api)),
     ];

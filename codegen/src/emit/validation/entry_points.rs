@@ -2,9 +2,10 @@
 
 use super::effects::{self, Effects};
 use super::walk::Walk;
+use crate::emit::dispatch::guarded;
 use crate::emit::expr::Scope;
 use crate::emit::rust::{self, c_type, ident};
-use crate::model::{Api, Direction, Function, Implementer, Role, TopicId, Type};
+use crate::model::{Api, Direction, Function, Role, TopicId, Type};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -21,7 +22,7 @@ const TAKEN: &[&str] = &[
     "it",
     "EXPLAINS",
     "ONLY_PARAMETERS",
-    "ROUTER",
+    "NEXT",
     "HOOKS",
     "VALIDATOR",
 ];
@@ -55,14 +56,7 @@ fn definition(walk: &mut Walk, function: &Function) -> TokenStream {
     let chains = walk.chains(&function.params, &scope);
     let Effects { before, after } = effects::of(api, function, &scope);
     let after = (!after.is_empty()).then(|| quote!(if let Some(outcome) = call.outcome() { #after }));
-    let handle = function.dispatch_param(api).filter(|param| param.len.is_none());
-    let below = match handle.map(|handle| scope.member(&handle.name)) {
-        Some(handle) if function.implemented_by == Implementer::Adapter => {
-            quote!(ROUTER.shortcut(#handle, index::#name, routed::#name))
-        }
-        _ => quote!(routed::#name),
-    };
-    let next = quote!(#below(#(#args),*));
+    let next = quote!(NEXT.#name.get()(#(#args),*));
     let (run, end) = if !function.returns_result(api) {
         (quote!(let value = if call.proceeds() { #next } else { core::mem::zeroed() };), quote!(value))
     } else if function.role == Some(Role::LastError) {
@@ -75,17 +69,21 @@ fn definition(walk: &mut Walk, function: &Function) -> TokenStream {
         )
     };
     let returns = returns.iter();
+    let body = quote! {
+        let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>(#text);
+        #checks
+        #chains
+        if call.is_suspect() { return self::#name::<true, false>(#(#args),*); }
+        #before
+        #run
+        #after
+        #end
+    };
+    let body = guarded(api, "validation", function, body);
     quote! {
         #[inline(never)]
         unsafe extern "C" fn #name<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(#(#args: #types),*) #(-> #returns)* {
-            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>(#text);
-            #checks
-            #chains
-            if call.is_suspect() { return self::#name::<true, false>(#(#args),*); }
-            #before
-            #run
-            #after
-            #end
+            #body
         }
     }
 }

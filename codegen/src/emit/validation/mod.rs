@@ -88,9 +88,10 @@ fn root(api: &Api) -> TokenStream {
         use tenon_runtime::refuse_if;
         use tenon_runtime::rule::{Int, at, int, item, length};
         use tenon_runtime::validation::{Call, Link, Results, Validator};
-        use #dispatch::{ROUTER, Table, index, routed};
+        use #dispatch::Table;
         use #sys::*;
 
+        static NEXT: Table = Table::new();
         static HOOKS: OnceLock<&dyn Hooks> = OnceLock::new();
         pub static VALIDATOR: Validator = Validator::new(
             #variable,
@@ -104,10 +105,11 @@ fn root(api: &Api) -> TokenStream {
             },
         );
 
-        #[doc = " Starts the chain with this layer, which calls the adapters directly. A process keeps the hooks that it first gives."]
+        #[doc = " Puts the layer on top of the chain. A process keeps the hooks that it first gives."]
         pub fn install(top: &Table, checks: Checks, hooks: &'static dyn Hooks) {
             HOOKS.get_or_init(|| hooks);
             VALIDATOR.start(checks);
+            NEXT.copy_from(top);
             if checks == Checks::PARAMETERS { topics::install::<true>(top) } else { topics::install::<false>(top) }
         }
 

@@ -43,4 +43,11 @@ fn a_c_program_reads_back_what_it_has_put() {
     assert!(
         output(program.env("KV_LOG_TRACING", "level:info;output:stdout")).contains("   ---> kvStorePut\n")
     );
+
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    let mut cc = Command::new("cc");
+    cc.current_dir(project).args(["-shared", "-fPIC", "-Wall", "-Werror", "-Igenerated/include", "layer.c"]);
+    output(cc.arg("-o").arg(folder.join("libkv_layer_puts.so")));
+    program.env("KV_LAYERS_SEARCH_PATH", folder).env("KV_ENABLE_LAYERS", "puts");
+    assert!(output(&mut program).contains("   ---> kvStorePut\nput: greeting\n"));
 }

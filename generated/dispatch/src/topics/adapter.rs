@@ -117,19 +117,27 @@ pub mod routed {
     pub unsafe extern "C" fn urAdapterRelease(
         hAdapter: ur_adapter_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hAdapter, index::urAdapterRelease) {
-            Ok(function) => function(hAdapter),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hAdapter: ur_adapter_handle_t) -> ur_result_t {
+            match ROUTER.route(hAdapter, index::urAdapterRelease) {
+                Ok(function) => function(hAdapter),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hAdapter, index::urAdapterRelease, search)(hAdapter)
     }
 
     pub unsafe extern "C" fn urAdapterRetain(
         hAdapter: ur_adapter_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hAdapter, index::urAdapterRetain) {
-            Ok(function) => function(hAdapter),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hAdapter: ur_adapter_handle_t) -> ur_result_t {
+            match ROUTER.route(hAdapter, index::urAdapterRetain) {
+                Ok(function) => function(hAdapter),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hAdapter, index::urAdapterRetain, search)(hAdapter)
     }
 
     pub unsafe extern "C" fn urAdapterGetLastError(
@@ -137,10 +145,23 @@ pub mod routed {
         ppMessage: *mut *const c_char,
         pError: *mut i32,
     ) -> ur_result_t {
-        match ROUTER.route(hAdapter, index::urAdapterGetLastError) {
-            Ok(function) => function(hAdapter, ppMessage, pError),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hAdapter: ur_adapter_handle_t,
+            ppMessage: *mut *const c_char,
+            pError: *mut i32,
+        ) -> ur_result_t {
+            match ROUTER.route(hAdapter, index::urAdapterGetLastError) {
+                Ok(function) => function(hAdapter, ppMessage, pError),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hAdapter,
+                index::urAdapterGetLastError,
+                search,
+            )(hAdapter, ppMessage, pError)
     }
 
     pub unsafe extern "C" fn urAdapterGetInfo(
@@ -150,12 +171,27 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hAdapter, index::urAdapterGetInfo) {
-            Ok(function) => {
-                function(hAdapter, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hAdapter: ur_adapter_handle_t,
+            propName: ur_adapter_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hAdapter, index::urAdapterGetInfo) {
+                Ok(function) => {
+                    function(hAdapter, propName, propSize, pPropValue, pPropSizeRet)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hAdapter,
+                index::urAdapterGetInfo,
+                search,
+            )(hAdapter, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urAdapterSetLoggerCallback(
@@ -164,19 +200,45 @@ pub mod routed {
         pUserData: *mut c_void,
         level: ur_logger_level_t,
     ) -> ur_result_t {
-        match ROUTER.route(hAdapter, index::urAdapterSetLoggerCallback) {
-            Ok(function) => function(hAdapter, pfnLoggerCallback, pUserData, level),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hAdapter: ur_adapter_handle_t,
+            pfnLoggerCallback: ur_logger_callback_t,
+            pUserData: *mut c_void,
+            level: ur_logger_level_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hAdapter, index::urAdapterSetLoggerCallback) {
+                Ok(function) => function(hAdapter, pfnLoggerCallback, pUserData, level),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hAdapter,
+                index::urAdapterSetLoggerCallback,
+                search,
+            )(hAdapter, pfnLoggerCallback, pUserData, level)
     }
 
     pub unsafe extern "C" fn urAdapterSetLoggerCallbackLevel(
         hAdapter: ur_adapter_handle_t,
         level: ur_logger_level_t,
     ) -> ur_result_t {
-        match ROUTER.route(hAdapter, index::urAdapterSetLoggerCallbackLevel) {
-            Ok(function) => function(hAdapter, level),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hAdapter: ur_adapter_handle_t,
+            level: ur_logger_level_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hAdapter, index::urAdapterSetLoggerCallbackLevel) {
+                Ok(function) => function(hAdapter, level),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hAdapter,
+                index::urAdapterSetLoggerCallbackLevel,
+                search,
+            )(hAdapter, level)
     }
 }

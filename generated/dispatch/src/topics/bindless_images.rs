@@ -337,22 +337,51 @@ pub mod routed {
         ppMem: *mut *mut c_void,
         pResultPitch: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMPitchedAllocExp) {
-            Ok(function) => {
-                function(
-                    hContext,
-                    hDevice,
-                    pUSMDesc,
-                    pool,
-                    widthInBytes,
-                    height,
-                    elementSizeBytes,
-                    ppMem,
-                    pResultPitch,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pUSMDesc: *const ur_usm_desc_t,
+            pool: ur_usm_pool_handle_t,
+            widthInBytes: usize,
+            height: usize,
+            elementSizeBytes: usize,
+            ppMem: *mut *mut c_void,
+            pResultPitch: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMPitchedAllocExp) {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        hDevice,
+                        pUSMDesc,
+                        pool,
+                        widthInBytes,
+                        height,
+                        elementSizeBytes,
+                        ppMem,
+                        pResultPitch,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMPitchedAllocExp,
+                search,
+            )(
+            hContext,
+            hDevice,
+            pUSMDesc,
+            pool,
+            widthInBytes,
+            height,
+            elementSizeBytes,
+            ppMem,
+            pResultPitch,
+        )
     }
 
     pub unsafe extern "C" fn urBindlessImagesImageAllocateExp(
@@ -362,12 +391,27 @@ pub mod routed {
         pImageDesc: *const ur_image_desc_t,
         phImageMem: *mut ur_exp_image_mem_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urBindlessImagesImageAllocateExp) {
-            Ok(function) => {
-                function(hContext, hDevice, pImageFormat, pImageDesc, phImageMem)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pImageFormat: *const ur_image_format_t,
+            pImageDesc: *const ur_image_desc_t,
+            phImageMem: *mut ur_exp_image_mem_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urBindlessImagesImageAllocateExp) {
+                Ok(function) => {
+                    function(hContext, hDevice, pImageFormat, pImageDesc, phImageMem)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesImageAllocateExp,
+                search,
+            )(hContext, hDevice, pImageFormat, pImageDesc, phImageMem)
     }
 
     pub unsafe extern "C" fn urBindlessImagesImageFreeExp(
@@ -375,10 +419,23 @@ pub mod routed {
         hDevice: ur_device_handle_t,
         hImageMem: ur_exp_image_mem_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urBindlessImagesImageFreeExp) {
-            Ok(function) => function(hContext, hDevice, hImageMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            hImageMem: ur_exp_image_mem_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urBindlessImagesImageFreeExp) {
+                Ok(function) => function(hContext, hDevice, hImageMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesImageFreeExp,
+                search,
+            )(hContext, hDevice, hImageMem)
     }
 
     pub unsafe extern "C" fn urBindlessImagesMipmapGetLevelExp(
@@ -388,12 +445,27 @@ pub mod routed {
         mipmapLevel: u32,
         phImageMem: *mut ur_exp_image_mem_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urBindlessImagesMipmapGetLevelExp) {
-            Ok(function) => {
-                function(hContext, hDevice, hImageMem, mipmapLevel, phImageMem)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            hImageMem: ur_exp_image_mem_native_handle_t,
+            mipmapLevel: u32,
+            phImageMem: *mut ur_exp_image_mem_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urBindlessImagesMipmapGetLevelExp) {
+                Ok(function) => {
+                    function(hContext, hDevice, hImageMem, mipmapLevel, phImageMem)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesMipmapGetLevelExp,
+                search,
+            )(hContext, hDevice, hImageMem, mipmapLevel, phImageMem)
     }
 
     pub unsafe extern "C" fn urBindlessImagesMipmapFreeExp(
@@ -401,10 +473,23 @@ pub mod routed {
         hDevice: ur_device_handle_t,
         hMem: ur_exp_image_mem_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urBindlessImagesMipmapFreeExp) {
-            Ok(function) => function(hContext, hDevice, hMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            hMem: ur_exp_image_mem_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urBindlessImagesMipmapFreeExp) {
+                Ok(function) => function(hContext, hDevice, hMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesMipmapFreeExp,
+                search,
+            )(hContext, hDevice, hMem)
     }
 
     pub unsafe extern "C" fn urBindlessImagesImageGetInfoExp(
@@ -414,12 +499,27 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urBindlessImagesImageGetInfoExp) {
-            Ok(function) => {
-                function(hContext, hImageMem, propName, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hImageMem: ur_exp_image_mem_native_handle_t,
+            propName: ur_image_info_t,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urBindlessImagesImageGetInfoExp) {
+                Ok(function) => {
+                    function(hContext, hImageMem, propName, pPropValue, pPropSizeRet)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesImageGetInfoExp,
+                search,
+            )(hContext, hImageMem, propName, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp(
@@ -430,12 +530,36 @@ pub mod routed {
         pImageDesc: *const ur_image_desc_t,
         phImage: *mut ur_exp_image_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urBindlessImagesUnsampledImageCreateExp) {
-            Ok(function) => {
-                function(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            hImageMem: ur_exp_image_mem_native_handle_t,
+            pImageFormat: *const ur_image_format_t,
+            pImageDesc: *const ur_image_desc_t,
+            phImage: *mut ur_exp_image_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urBindlessImagesUnsampledImageCreateExp)
+            {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        hDevice,
+                        hImageMem,
+                        pImageFormat,
+                        pImageDesc,
+                        phImage,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesUnsampledImageCreateExp,
+                search,
+            )(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage)
     }
 
     pub unsafe extern "C" fn urBindlessImagesUnsampledImageHandleDestroyExp(
@@ -443,12 +567,25 @@ pub mod routed {
         hDevice: ur_device_handle_t,
         hImage: ur_exp_image_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER
-            .route(hContext, index::urBindlessImagesUnsampledImageHandleDestroyExp)
-        {
-            Ok(function) => function(hContext, hDevice, hImage),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            hImage: ur_exp_image_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hContext, index::urBindlessImagesUnsampledImageHandleDestroyExp)
+            {
+                Ok(function) => function(hContext, hDevice, hImage),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesUnsampledImageHandleDestroyExp,
+                search,
+            )(hContext, hDevice, hImage)
     }
 
     pub unsafe extern "C" fn urBindlessImagesSampledImageCreateExp(
@@ -460,20 +597,45 @@ pub mod routed {
         pSamplerDesc: *const ur_sampler_desc_t,
         phImage: *mut ur_exp_image_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urBindlessImagesSampledImageCreateExp) {
-            Ok(function) => {
-                function(
-                    hContext,
-                    hDevice,
-                    hImageMem,
-                    pImageFormat,
-                    pImageDesc,
-                    pSamplerDesc,
-                    phImage,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            hImageMem: ur_exp_image_mem_native_handle_t,
+            pImageFormat: *const ur_image_format_t,
+            pImageDesc: *const ur_image_desc_t,
+            pSamplerDesc: *const ur_sampler_desc_t,
+            phImage: *mut ur_exp_image_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urBindlessImagesSampledImageCreateExp) {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        hDevice,
+                        hImageMem,
+                        pImageFormat,
+                        pImageDesc,
+                        pSamplerDesc,
+                        phImage,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesSampledImageCreateExp,
+                search,
+            )(
+            hContext,
+            hDevice,
+            hImageMem,
+            pImageFormat,
+            pImageDesc,
+            pSamplerDesc,
+            phImage,
+        )
     }
 
     pub unsafe extern "C" fn urBindlessImagesSampledImageHandleDestroyExp(
@@ -481,11 +643,25 @@ pub mod routed {
         hDevice: ur_device_handle_t,
         hImage: ur_exp_image_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urBindlessImagesSampledImageHandleDestroyExp)
-        {
-            Ok(function) => function(hContext, hDevice, hImage),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            hImage: ur_exp_image_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hContext, index::urBindlessImagesSampledImageHandleDestroyExp)
+            {
+                Ok(function) => function(hContext, hDevice, hImage),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesSampledImageHandleDestroyExp,
+                search,
+            )(hContext, hDevice, hImage)
     }
 
     pub unsafe extern "C" fn urBindlessImagesImageCopyExp(
@@ -503,26 +679,63 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urBindlessImagesImageCopyExp) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    pSrc,
-                    pDst,
-                    pSrcImageDesc,
-                    pDstImageDesc,
-                    pSrcImageFormat,
-                    pDstImageFormat,
-                    pCopyRegion,
-                    imageCopyFlags,
-                    imageCopyInputTypes,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            pSrc: *const c_void,
+            pDst: *mut c_void,
+            pSrcImageDesc: *const ur_image_desc_t,
+            pDstImageDesc: *const ur_image_desc_t,
+            pSrcImageFormat: *const ur_image_format_t,
+            pDstImageFormat: *const ur_image_format_t,
+            pCopyRegion: *mut ur_exp_image_copy_region_t,
+            imageCopyFlags: ur_exp_image_copy_flags_t,
+            imageCopyInputTypes: ur_exp_image_copy_input_types_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urBindlessImagesImageCopyExp) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        pSrc,
+                        pDst,
+                        pSrcImageDesc,
+                        pDstImageDesc,
+                        pSrcImageFormat,
+                        pDstImageFormat,
+                        pCopyRegion,
+                        imageCopyFlags,
+                        imageCopyInputTypes,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urBindlessImagesImageCopyExp,
+                search,
+            )(
+            hQueue,
+            pSrc,
+            pDst,
+            pSrcImageDesc,
+            pDstImageDesc,
+            pSrcImageFormat,
+            pDstImageFormat,
+            pCopyRegion,
+            imageCopyFlags,
+            imageCopyInputTypes,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp(
@@ -533,21 +746,47 @@ pub mod routed {
         imageMemHandleType: ur_exp_image_mem_type_t,
         pSupportedRet: *mut ur_bool_t,
     ) -> ur_result_t {
-        match ROUTER
-            .route(hContext, index::urBindlessImagesGetImageMemoryHandleTypeSupportExp)
-        {
-            Ok(function) => {
-                function(
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pImageDesc: *const ur_image_desc_t,
+            pImageFormat: *const ur_image_format_t,
+            imageMemHandleType: ur_exp_image_mem_type_t,
+            pSupportedRet: *mut ur_bool_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(
                     hContext,
-                    hDevice,
-                    pImageDesc,
-                    pImageFormat,
-                    imageMemHandleType,
-                    pSupportedRet,
+                    index::urBindlessImagesGetImageMemoryHandleTypeSupportExp,
                 )
+            {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        hDevice,
+                        pImageDesc,
+                        pImageFormat,
+                        imageMemHandleType,
+                        pSupportedRet,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesGetImageMemoryHandleTypeSupportExp,
+                search,
+            )(
+            hContext,
+            hDevice,
+            pImageDesc,
+            pImageFormat,
+            imageMemHandleType,
+            pSupportedRet,
+        )
     }
 
     pub unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp(
@@ -558,21 +797,47 @@ pub mod routed {
         imageMemHandleType: ur_exp_image_mem_type_t,
         pSupportedRet: *mut ur_bool_t,
     ) -> ur_result_t {
-        match ROUTER
-            .route(hContext, index::urBindlessImagesGetImageUnsampledHandleSupportExp)
-        {
-            Ok(function) => {
-                function(
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pImageDesc: *const ur_image_desc_t,
+            pImageFormat: *const ur_image_format_t,
+            imageMemHandleType: ur_exp_image_mem_type_t,
+            pSupportedRet: *mut ur_bool_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(
                     hContext,
-                    hDevice,
-                    pImageDesc,
-                    pImageFormat,
-                    imageMemHandleType,
-                    pSupportedRet,
+                    index::urBindlessImagesGetImageUnsampledHandleSupportExp,
                 )
+            {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        hDevice,
+                        pImageDesc,
+                        pImageFormat,
+                        imageMemHandleType,
+                        pSupportedRet,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesGetImageUnsampledHandleSupportExp,
+                search,
+            )(
+            hContext,
+            hDevice,
+            pImageDesc,
+            pImageFormat,
+            imageMemHandleType,
+            pSupportedRet,
+        )
     }
 
     pub unsafe extern "C" fn urBindlessImagesGetImageSampledHandleSupportExp(
@@ -583,20 +848,43 @@ pub mod routed {
         imageMemHandleType: ur_exp_image_mem_type_t,
         pSupportedRet: *mut ur_bool_t,
     ) -> ur_result_t {
-        match ROUTER
-            .route(hContext, index::urBindlessImagesGetImageSampledHandleSupportExp)
-        {
-            Ok(function) => {
-                function(
-                    hContext,
-                    hDevice,
-                    pImageDesc,
-                    pImageFormat,
-                    imageMemHandleType,
-                    pSupportedRet,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pImageDesc: *const ur_image_desc_t,
+            pImageFormat: *const ur_image_format_t,
+            imageMemHandleType: ur_exp_image_mem_type_t,
+            pSupportedRet: *mut ur_bool_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hContext, index::urBindlessImagesGetImageSampledHandleSupportExp)
+            {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        hDevice,
+                        pImageDesc,
+                        pImageFormat,
+                        imageMemHandleType,
+                        pSupportedRet,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesGetImageSampledHandleSupportExp,
+                search,
+            )(
+            hContext,
+            hDevice,
+            pImageDesc,
+            pImageFormat,
+            imageMemHandleType,
+            pSupportedRet,
+        )
     }
 }

@@ -158,39 +158,86 @@ pub mod routed {
         pCommandBufferDesc: *const ur_exp_command_buffer_desc_t,
         phCommandBuffer: *mut ur_exp_command_buffer_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urCommandBufferCreateExp) {
-            Ok(function) => {
-                function(hContext, hDevice, pCommandBufferDesc, phCommandBuffer)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pCommandBufferDesc: *const ur_exp_command_buffer_desc_t,
+            phCommandBuffer: *mut ur_exp_command_buffer_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urCommandBufferCreateExp) {
+                Ok(function) => {
+                    function(hContext, hDevice, pCommandBufferDesc, phCommandBuffer)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urCommandBufferCreateExp,
+                search,
+            )(hContext, hDevice, pCommandBufferDesc, phCommandBuffer)
     }
 
     pub unsafe extern "C" fn urCommandBufferRetainExp(
         hCommandBuffer: ur_exp_command_buffer_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommandBuffer, index::urCommandBufferRetainExp) {
-            Ok(function) => function(hCommandBuffer),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hCommandBuffer, index::urCommandBufferRetainExp) {
+                Ok(function) => function(hCommandBuffer),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferRetainExp,
+                search,
+            )(hCommandBuffer)
     }
 
     pub unsafe extern "C" fn urCommandBufferReleaseExp(
         hCommandBuffer: ur_exp_command_buffer_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommandBuffer, index::urCommandBufferReleaseExp) {
-            Ok(function) => function(hCommandBuffer),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hCommandBuffer, index::urCommandBufferReleaseExp) {
+                Ok(function) => function(hCommandBuffer),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferReleaseExp,
+                search,
+            )(hCommandBuffer)
     }
 
     pub unsafe extern "C" fn urCommandBufferFinalizeExp(
         hCommandBuffer: ur_exp_command_buffer_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommandBuffer, index::urCommandBufferFinalizeExp) {
-            Ok(function) => function(hCommandBuffer),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hCommandBuffer, index::urCommandBufferFinalizeExp) {
+                Ok(function) => function(hCommandBuffer),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferFinalizeExp,
+                search,
+            )(hCommandBuffer)
     }
 
     pub unsafe extern "C" fn urEnqueueCommandBufferExp(
@@ -200,18 +247,33 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueCommandBufferExp) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hCommandBuffer,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueCommandBufferExp) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hCommandBuffer,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueCommandBufferExp,
+                search,
+            )(hQueue, hCommandBuffer, numEventsInWaitList, phEventWaitList, phEvent)
     }
 
     pub unsafe extern "C" fn urCommandBufferGetInfoExp(
@@ -221,22 +283,56 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hCommandBuffer, index::urCommandBufferGetInfoExp) {
-            Ok(function) => {
-                function(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            propName: ur_exp_command_buffer_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hCommandBuffer, index::urCommandBufferGetInfoExp) {
+                Ok(function) => {
+                    function(
+                        hCommandBuffer,
+                        propName,
+                        propSize,
+                        pPropValue,
+                        pPropSizeRet,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferGetInfoExp,
+                search,
+            )(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urCommandBufferGetNativeHandleExp(
         hCommandBuffer: ur_exp_command_buffer_handle_t,
         phNativeCommandBuffer: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommandBuffer, index::urCommandBufferGetNativeHandleExp) {
-            Ok(function) => function(hCommandBuffer, phNativeCommandBuffer),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            phNativeCommandBuffer: *mut ur_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hCommandBuffer, index::urCommandBufferGetNativeHandleExp)
+            {
+                Ok(function) => function(hCommandBuffer, phNativeCommandBuffer),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferGetNativeHandleExp,
+                search,
+            )(hCommandBuffer, phNativeCommandBuffer)
     }
 
     pub unsafe extern "C" fn urCommandBufferAppendNativeCommandExp(
@@ -248,20 +344,46 @@ pub mod routed {
         pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
         pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommandBuffer, index::urCommandBufferAppendNativeCommandExp)
-        {
-            Ok(function) => {
-                function(
-                    hCommandBuffer,
-                    pfnNativeCommand,
-                    pData,
-                    hChildCommandBuffer,
-                    numSyncPointsInWaitList,
-                    pSyncPointWaitList,
-                    pSyncPoint,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            pfnNativeCommand: ur_exp_command_buffer_native_command_function_t,
+            pData: *mut c_void,
+            hChildCommandBuffer: ur_exp_command_buffer_handle_t,
+            numSyncPointsInWaitList: u32,
+            pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+            pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hCommandBuffer, index::urCommandBufferAppendNativeCommandExp)
+            {
+                Ok(function) => {
+                    function(
+                        hCommandBuffer,
+                        pfnNativeCommand,
+                        pData,
+                        hChildCommandBuffer,
+                        numSyncPointsInWaitList,
+                        pSyncPointWaitList,
+                        pSyncPoint,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendNativeCommandExp,
+                search,
+            )(
+            hCommandBuffer,
+            pfnNativeCommand,
+            pData,
+            hChildCommandBuffer,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            pSyncPoint,
+        )
     }
 }

@@ -569,28 +569,71 @@ pub mod routed {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommandBuffer, index::urCommandBufferAppendKernelLaunchExp) {
-            Ok(function) => {
-                function(
-                    hCommandBuffer,
-                    hKernel,
-                    workDim,
-                    pGlobalWorkOffset,
-                    pGlobalWorkSize,
-                    pLocalWorkSize,
-                    numKernelAlternatives,
-                    phKernelAlternatives,
-                    numSyncPointsInWaitList,
-                    pSyncPointWaitList,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    pSyncPoint,
-                    phEvent,
-                    phCommand,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            hKernel: ur_kernel_handle_t,
+            workDim: u32,
+            pGlobalWorkOffset: *const usize,
+            pGlobalWorkSize: *const usize,
+            pLocalWorkSize: *const usize,
+            numKernelAlternatives: u32,
+            phKernelAlternatives: *mut ur_kernel_handle_t,
+            numSyncPointsInWaitList: u32,
+            pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+            phEvent: *mut ur_event_handle_t,
+            phCommand: *mut ur_exp_command_buffer_command_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hCommandBuffer, index::urCommandBufferAppendKernelLaunchExp)
+            {
+                Ok(function) => {
+                    function(
+                        hCommandBuffer,
+                        hKernel,
+                        workDim,
+                        pGlobalWorkOffset,
+                        pGlobalWorkSize,
+                        pLocalWorkSize,
+                        numKernelAlternatives,
+                        phKernelAlternatives,
+                        numSyncPointsInWaitList,
+                        pSyncPointWaitList,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        pSyncPoint,
+                        phEvent,
+                        phCommand,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendKernelLaunchExp,
+                search,
+            )(
+            hCommandBuffer,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            numKernelAlternatives,
+            phKernelAlternatives,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        )
     }
 
     pub unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp(
@@ -612,32 +655,80 @@ pub mod routed {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        match ROUTER
-            .route(hCommandBuffer, index::urCommandBufferAppendKernelLaunchWithArgsExp)
-        {
-            Ok(function) => {
-                function(
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            hKernel: ur_kernel_handle_t,
+            workDim: u32,
+            pGlobalWorkOffset: *const usize,
+            pGlobalWorkSize: *const usize,
+            pLocalWorkSize: *const usize,
+            numArgs: u32,
+            pArgs: *const ur_exp_kernel_arg_properties_t,
+            numKernelAlternatives: u32,
+            phKernelAlternatives: *mut ur_kernel_handle_t,
+            numSyncPointsInWaitList: u32,
+            pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+            phEvent: *mut ur_event_handle_t,
+            phCommand: *mut ur_exp_command_buffer_command_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(
                     hCommandBuffer,
-                    hKernel,
-                    workDim,
-                    pGlobalWorkOffset,
-                    pGlobalWorkSize,
-                    pLocalWorkSize,
-                    numArgs,
-                    pArgs,
-                    numKernelAlternatives,
-                    phKernelAlternatives,
-                    numSyncPointsInWaitList,
-                    pSyncPointWaitList,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    pSyncPoint,
-                    phEvent,
-                    phCommand,
+                    index::urCommandBufferAppendKernelLaunchWithArgsExp,
                 )
+            {
+                Ok(function) => {
+                    function(
+                        hCommandBuffer,
+                        hKernel,
+                        workDim,
+                        pGlobalWorkOffset,
+                        pGlobalWorkSize,
+                        pLocalWorkSize,
+                        numArgs,
+                        pArgs,
+                        numKernelAlternatives,
+                        phKernelAlternatives,
+                        numSyncPointsInWaitList,
+                        pSyncPointWaitList,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        pSyncPoint,
+                        phEvent,
+                        phCommand,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendKernelLaunchWithArgsExp,
+                search,
+            )(
+            hCommandBuffer,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            numArgs,
+            pArgs,
+            numKernelAlternatives,
+            phKernelAlternatives,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        )
     }
 
     pub unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp(
@@ -653,24 +744,58 @@ pub mod routed {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommandBuffer, index::urCommandBufferAppendUSMMemcpyExp) {
-            Ok(function) => {
-                function(
-                    hCommandBuffer,
-                    pDst,
-                    pSrc,
-                    size,
-                    numSyncPointsInWaitList,
-                    pSyncPointWaitList,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    pSyncPoint,
-                    phEvent,
-                    phCommand,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            pDst: *mut c_void,
+            pSrc: *const c_void,
+            size: usize,
+            numSyncPointsInWaitList: u32,
+            pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+            phEvent: *mut ur_event_handle_t,
+            phCommand: *mut ur_exp_command_buffer_command_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hCommandBuffer, index::urCommandBufferAppendUSMMemcpyExp)
+            {
+                Ok(function) => {
+                    function(
+                        hCommandBuffer,
+                        pDst,
+                        pSrc,
+                        size,
+                        numSyncPointsInWaitList,
+                        pSyncPointWaitList,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        pSyncPoint,
+                        phEvent,
+                        phCommand,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendUSMMemcpyExp,
+                search,
+            )(
+            hCommandBuffer,
+            pDst,
+            pSrc,
+            size,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        )
     }
 
     pub unsafe extern "C" fn urCommandBufferAppendUSMFillExp(
@@ -687,25 +812,60 @@ pub mod routed {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommandBuffer, index::urCommandBufferAppendUSMFillExp) {
-            Ok(function) => {
-                function(
-                    hCommandBuffer,
-                    pMemory,
-                    pPattern,
-                    patternSize,
-                    size,
-                    numSyncPointsInWaitList,
-                    pSyncPointWaitList,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    pSyncPoint,
-                    phEvent,
-                    phCommand,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            pMemory: *mut c_void,
+            pPattern: *const c_void,
+            patternSize: usize,
+            size: usize,
+            numSyncPointsInWaitList: u32,
+            pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+            phEvent: *mut ur_event_handle_t,
+            phCommand: *mut ur_exp_command_buffer_command_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hCommandBuffer, index::urCommandBufferAppendUSMFillExp) {
+                Ok(function) => {
+                    function(
+                        hCommandBuffer,
+                        pMemory,
+                        pPattern,
+                        patternSize,
+                        size,
+                        numSyncPointsInWaitList,
+                        pSyncPointWaitList,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        pSyncPoint,
+                        phEvent,
+                        phCommand,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendUSMFillExp,
+                search,
+            )(
+            hCommandBuffer,
+            pMemory,
+            pPattern,
+            patternSize,
+            size,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        )
     }
 
     pub unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp(
@@ -721,24 +881,59 @@ pub mod routed {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommandBuffer, index::urCommandBufferAppendUSMPrefetchExp) {
-            Ok(function) => {
-                function(
-                    hCommandBuffer,
-                    pMemory,
-                    size,
-                    flags,
-                    numSyncPointsInWaitList,
-                    pSyncPointWaitList,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    pSyncPoint,
-                    phEvent,
-                    phCommand,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            pMemory: *const c_void,
+            size: usize,
+            flags: ur_usm_migration_flags_t,
+            numSyncPointsInWaitList: u32,
+            pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+            phEvent: *mut ur_event_handle_t,
+            phCommand: *mut ur_exp_command_buffer_command_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hCommandBuffer, index::urCommandBufferAppendUSMPrefetchExp)
+            {
+                Ok(function) => {
+                    function(
+                        hCommandBuffer,
+                        pMemory,
+                        size,
+                        flags,
+                        numSyncPointsInWaitList,
+                        pSyncPointWaitList,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        pSyncPoint,
+                        phEvent,
+                        phCommand,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendUSMPrefetchExp,
+                search,
+            )(
+            hCommandBuffer,
+            pMemory,
+            size,
+            flags,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        )
     }
 
     pub unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp(
@@ -754,24 +949,58 @@ pub mod routed {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommandBuffer, index::urCommandBufferAppendUSMAdviseExp) {
-            Ok(function) => {
-                function(
-                    hCommandBuffer,
-                    pMemory,
-                    size,
-                    advice,
-                    numSyncPointsInWaitList,
-                    pSyncPointWaitList,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    pSyncPoint,
-                    phEvent,
-                    phCommand,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            pMemory: *const c_void,
+            size: usize,
+            advice: ur_usm_advice_flags_t,
+            numSyncPointsInWaitList: u32,
+            pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+            phEvent: *mut ur_event_handle_t,
+            phCommand: *mut ur_exp_command_buffer_command_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hCommandBuffer, index::urCommandBufferAppendUSMAdviseExp)
+            {
+                Ok(function) => {
+                    function(
+                        hCommandBuffer,
+                        pMemory,
+                        size,
+                        advice,
+                        numSyncPointsInWaitList,
+                        pSyncPointWaitList,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        pSyncPoint,
+                        phEvent,
+                        phCommand,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendUSMAdviseExp,
+                search,
+            )(
+            hCommandBuffer,
+            pMemory,
+            size,
+            advice,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        )
     }
 
     pub unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp(
@@ -789,27 +1018,65 @@ pub mod routed {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommandBuffer, index::urCommandBufferAppendMemBufferCopyExp)
-        {
-            Ok(function) => {
-                function(
-                    hCommandBuffer,
-                    hSrcMem,
-                    hDstMem,
-                    srcOffset,
-                    dstOffset,
-                    size,
-                    numSyncPointsInWaitList,
-                    pSyncPointWaitList,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    pSyncPoint,
-                    phEvent,
-                    phCommand,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            hSrcMem: ur_mem_handle_t,
+            hDstMem: ur_mem_handle_t,
+            srcOffset: usize,
+            dstOffset: usize,
+            size: usize,
+            numSyncPointsInWaitList: u32,
+            pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+            phEvent: *mut ur_event_handle_t,
+            phCommand: *mut ur_exp_command_buffer_command_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hCommandBuffer, index::urCommandBufferAppendMemBufferCopyExp)
+            {
+                Ok(function) => {
+                    function(
+                        hCommandBuffer,
+                        hSrcMem,
+                        hDstMem,
+                        srcOffset,
+                        dstOffset,
+                        size,
+                        numSyncPointsInWaitList,
+                        pSyncPointWaitList,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        pSyncPoint,
+                        phEvent,
+                        phCommand,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendMemBufferCopyExp,
+                search,
+            )(
+            hCommandBuffer,
+            hSrcMem,
+            hDstMem,
+            srcOffset,
+            dstOffset,
+            size,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        )
     }
 
     pub unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp(
@@ -826,26 +1093,62 @@ pub mod routed {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommandBuffer, index::urCommandBufferAppendMemBufferWriteExp)
-        {
-            Ok(function) => {
-                function(
-                    hCommandBuffer,
-                    hBuffer,
-                    offset,
-                    size,
-                    pSrc,
-                    numSyncPointsInWaitList,
-                    pSyncPointWaitList,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    pSyncPoint,
-                    phEvent,
-                    phCommand,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            hBuffer: ur_mem_handle_t,
+            offset: usize,
+            size: usize,
+            pSrc: *const c_void,
+            numSyncPointsInWaitList: u32,
+            pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+            phEvent: *mut ur_event_handle_t,
+            phCommand: *mut ur_exp_command_buffer_command_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hCommandBuffer, index::urCommandBufferAppendMemBufferWriteExp)
+            {
+                Ok(function) => {
+                    function(
+                        hCommandBuffer,
+                        hBuffer,
+                        offset,
+                        size,
+                        pSrc,
+                        numSyncPointsInWaitList,
+                        pSyncPointWaitList,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        pSyncPoint,
+                        phEvent,
+                        phCommand,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendMemBufferWriteExp,
+                search,
+            )(
+            hCommandBuffer,
+            hBuffer,
+            offset,
+            size,
+            pSrc,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        )
     }
 
     pub unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp(
@@ -862,26 +1165,62 @@ pub mod routed {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommandBuffer, index::urCommandBufferAppendMemBufferReadExp)
-        {
-            Ok(function) => {
-                function(
-                    hCommandBuffer,
-                    hBuffer,
-                    offset,
-                    size,
-                    pDst,
-                    numSyncPointsInWaitList,
-                    pSyncPointWaitList,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    pSyncPoint,
-                    phEvent,
-                    phCommand,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            hBuffer: ur_mem_handle_t,
+            offset: usize,
+            size: usize,
+            pDst: *mut c_void,
+            numSyncPointsInWaitList: u32,
+            pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+            phEvent: *mut ur_event_handle_t,
+            phCommand: *mut ur_exp_command_buffer_command_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hCommandBuffer, index::urCommandBufferAppendMemBufferReadExp)
+            {
+                Ok(function) => {
+                    function(
+                        hCommandBuffer,
+                        hBuffer,
+                        offset,
+                        size,
+                        pDst,
+                        numSyncPointsInWaitList,
+                        pSyncPointWaitList,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        pSyncPoint,
+                        phEvent,
+                        phCommand,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendMemBufferReadExp,
+                search,
+            )(
+            hCommandBuffer,
+            hBuffer,
+            offset,
+            size,
+            pDst,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        )
     }
 
     pub unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp(
@@ -903,32 +1242,77 @@ pub mod routed {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        match ROUTER
-            .route(hCommandBuffer, index::urCommandBufferAppendMemBufferCopyRectExp)
-        {
-            Ok(function) => {
-                function(
-                    hCommandBuffer,
-                    hSrcMem,
-                    hDstMem,
-                    srcOrigin,
-                    dstOrigin,
-                    region,
-                    srcRowPitch,
-                    srcSlicePitch,
-                    dstRowPitch,
-                    dstSlicePitch,
-                    numSyncPointsInWaitList,
-                    pSyncPointWaitList,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    pSyncPoint,
-                    phEvent,
-                    phCommand,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            hSrcMem: ur_mem_handle_t,
+            hDstMem: ur_mem_handle_t,
+            srcOrigin: ur_rect_offset_t,
+            dstOrigin: ur_rect_offset_t,
+            region: ur_rect_region_t,
+            srcRowPitch: usize,
+            srcSlicePitch: usize,
+            dstRowPitch: usize,
+            dstSlicePitch: usize,
+            numSyncPointsInWaitList: u32,
+            pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+            phEvent: *mut ur_event_handle_t,
+            phCommand: *mut ur_exp_command_buffer_command_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hCommandBuffer, index::urCommandBufferAppendMemBufferCopyRectExp)
+            {
+                Ok(function) => {
+                    function(
+                        hCommandBuffer,
+                        hSrcMem,
+                        hDstMem,
+                        srcOrigin,
+                        dstOrigin,
+                        region,
+                        srcRowPitch,
+                        srcSlicePitch,
+                        dstRowPitch,
+                        dstSlicePitch,
+                        numSyncPointsInWaitList,
+                        pSyncPointWaitList,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        pSyncPoint,
+                        phEvent,
+                        phCommand,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendMemBufferCopyRectExp,
+                search,
+            )(
+            hCommandBuffer,
+            hSrcMem,
+            hDstMem,
+            srcOrigin,
+            dstOrigin,
+            region,
+            srcRowPitch,
+            srcSlicePitch,
+            dstRowPitch,
+            dstSlicePitch,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        )
     }
 
     pub unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp(
@@ -950,32 +1334,77 @@ pub mod routed {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        match ROUTER
-            .route(hCommandBuffer, index::urCommandBufferAppendMemBufferWriteRectExp)
-        {
-            Ok(function) => {
-                function(
-                    hCommandBuffer,
-                    hBuffer,
-                    bufferOffset,
-                    hostOffset,
-                    region,
-                    bufferRowPitch,
-                    bufferSlicePitch,
-                    hostRowPitch,
-                    hostSlicePitch,
-                    pSrc,
-                    numSyncPointsInWaitList,
-                    pSyncPointWaitList,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    pSyncPoint,
-                    phEvent,
-                    phCommand,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            hBuffer: ur_mem_handle_t,
+            bufferOffset: ur_rect_offset_t,
+            hostOffset: ur_rect_offset_t,
+            region: ur_rect_region_t,
+            bufferRowPitch: usize,
+            bufferSlicePitch: usize,
+            hostRowPitch: usize,
+            hostSlicePitch: usize,
+            pSrc: *mut c_void,
+            numSyncPointsInWaitList: u32,
+            pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+            phEvent: *mut ur_event_handle_t,
+            phCommand: *mut ur_exp_command_buffer_command_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hCommandBuffer, index::urCommandBufferAppendMemBufferWriteRectExp)
+            {
+                Ok(function) => {
+                    function(
+                        hCommandBuffer,
+                        hBuffer,
+                        bufferOffset,
+                        hostOffset,
+                        region,
+                        bufferRowPitch,
+                        bufferSlicePitch,
+                        hostRowPitch,
+                        hostSlicePitch,
+                        pSrc,
+                        numSyncPointsInWaitList,
+                        pSyncPointWaitList,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        pSyncPoint,
+                        phEvent,
+                        phCommand,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendMemBufferWriteRectExp,
+                search,
+            )(
+            hCommandBuffer,
+            hBuffer,
+            bufferOffset,
+            hostOffset,
+            region,
+            bufferRowPitch,
+            bufferSlicePitch,
+            hostRowPitch,
+            hostSlicePitch,
+            pSrc,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        )
     }
 
     pub unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp(
@@ -997,32 +1426,77 @@ pub mod routed {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        match ROUTER
-            .route(hCommandBuffer, index::urCommandBufferAppendMemBufferReadRectExp)
-        {
-            Ok(function) => {
-                function(
-                    hCommandBuffer,
-                    hBuffer,
-                    bufferOffset,
-                    hostOffset,
-                    region,
-                    bufferRowPitch,
-                    bufferSlicePitch,
-                    hostRowPitch,
-                    hostSlicePitch,
-                    pDst,
-                    numSyncPointsInWaitList,
-                    pSyncPointWaitList,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    pSyncPoint,
-                    phEvent,
-                    phCommand,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            hBuffer: ur_mem_handle_t,
+            bufferOffset: ur_rect_offset_t,
+            hostOffset: ur_rect_offset_t,
+            region: ur_rect_region_t,
+            bufferRowPitch: usize,
+            bufferSlicePitch: usize,
+            hostRowPitch: usize,
+            hostSlicePitch: usize,
+            pDst: *mut c_void,
+            numSyncPointsInWaitList: u32,
+            pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+            phEvent: *mut ur_event_handle_t,
+            phCommand: *mut ur_exp_command_buffer_command_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hCommandBuffer, index::urCommandBufferAppendMemBufferReadRectExp)
+            {
+                Ok(function) => {
+                    function(
+                        hCommandBuffer,
+                        hBuffer,
+                        bufferOffset,
+                        hostOffset,
+                        region,
+                        bufferRowPitch,
+                        bufferSlicePitch,
+                        hostRowPitch,
+                        hostSlicePitch,
+                        pDst,
+                        numSyncPointsInWaitList,
+                        pSyncPointWaitList,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        pSyncPoint,
+                        phEvent,
+                        phCommand,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendMemBufferReadRectExp,
+                search,
+            )(
+            hCommandBuffer,
+            hBuffer,
+            bufferOffset,
+            hostOffset,
+            region,
+            bufferRowPitch,
+            bufferSlicePitch,
+            hostRowPitch,
+            hostSlicePitch,
+            pDst,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        )
     }
 
     pub unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp(
@@ -1040,26 +1514,64 @@ pub mod routed {
         phEvent: *mut ur_event_handle_t,
         phCommand: *mut ur_exp_command_buffer_command_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommandBuffer, index::urCommandBufferAppendMemBufferFillExp)
-        {
-            Ok(function) => {
-                function(
-                    hCommandBuffer,
-                    hBuffer,
-                    pPattern,
-                    patternSize,
-                    offset,
-                    size,
-                    numSyncPointsInWaitList,
-                    pSyncPointWaitList,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    pSyncPoint,
-                    phEvent,
-                    phCommand,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            hBuffer: ur_mem_handle_t,
+            pPattern: *const c_void,
+            patternSize: usize,
+            offset: usize,
+            size: usize,
+            numSyncPointsInWaitList: u32,
+            pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
+            phEvent: *mut ur_event_handle_t,
+            phCommand: *mut ur_exp_command_buffer_command_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hCommandBuffer, index::urCommandBufferAppendMemBufferFillExp)
+            {
+                Ok(function) => {
+                    function(
+                        hCommandBuffer,
+                        hBuffer,
+                        pPattern,
+                        patternSize,
+                        offset,
+                        size,
+                        numSyncPointsInWaitList,
+                        pSyncPointWaitList,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        pSyncPoint,
+                        phEvent,
+                        phCommand,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferAppendMemBufferFillExp,
+                search,
+            )(
+            hCommandBuffer,
+            hBuffer,
+            pPattern,
+            patternSize,
+            offset,
+            size,
+            numSyncPointsInWaitList,
+            pSyncPointWaitList,
+            numEventsInWaitList,
+            phEventWaitList,
+            pSyncPoint,
+            phEvent,
+            phCommand,
+        )
     }
 }

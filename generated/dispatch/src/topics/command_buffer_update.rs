@@ -66,22 +66,49 @@ pub mod routed {
         numKernelUpdates: u32,
         pUpdateKernelLaunch: *const ur_exp_command_buffer_update_kernel_launch_desc_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommandBuffer, index::urCommandBufferUpdateKernelLaunchExp) {
-            Ok(function) => {
-                function(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommandBuffer: ur_exp_command_buffer_handle_t,
+            numKernelUpdates: u32,
+            pUpdateKernelLaunch: *const ur_exp_command_buffer_update_kernel_launch_desc_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hCommandBuffer, index::urCommandBufferUpdateKernelLaunchExp)
+            {
+                Ok(function) => {
+                    function(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hCommandBuffer,
+                index::urCommandBufferUpdateKernelLaunchExp,
+                search,
+            )(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch)
     }
 
     pub unsafe extern "C" fn urCommandBufferUpdateSignalEventExp(
         hCommand: ur_exp_command_buffer_command_handle_t,
         phSignalEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommand, index::urCommandBufferUpdateSignalEventExp) {
-            Ok(function) => function(hCommand, phSignalEvent),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommand: ur_exp_command_buffer_command_handle_t,
+            phSignalEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hCommand, index::urCommandBufferUpdateSignalEventExp) {
+                Ok(function) => function(hCommand, phSignalEvent),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hCommand,
+                index::urCommandBufferUpdateSignalEventExp,
+                search,
+            )(hCommand, phSignalEvent)
     }
 
     pub unsafe extern "C" fn urCommandBufferUpdateWaitEventsExp(
@@ -89,9 +116,22 @@ pub mod routed {
         numEventsInWaitList: u32,
         phEventWaitList: *const ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hCommand, index::urCommandBufferUpdateWaitEventsExp) {
-            Ok(function) => function(hCommand, numEventsInWaitList, phEventWaitList),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hCommand: ur_exp_command_buffer_command_handle_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hCommand, index::urCommandBufferUpdateWaitEventsExp) {
+                Ok(function) => function(hCommand, numEventsInWaitList, phEventWaitList),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hCommand,
+                index::urCommandBufferUpdateWaitEventsExp,
+                search,
+            )(hCommand, numEventsInWaitList, phEventWaitList)
     }
 }

@@ -121,39 +121,61 @@ pub mod routed {
         pProperties: *const ur_context_properties_t,
         phContext: *mut ur_context_handle_t,
     ) -> ur_result_t {
-        match ROUTER
-            .route(
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            DeviceCount: u32,
+            phDevices: *const ur_device_handle_t,
+            pProperties: *const ur_context_properties_t,
+            phContext: *mut ur_context_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(
+                    loader::first(phDevices, DeviceCount as usize),
+                    index::urContextCreate,
+                )
+            {
+                Ok(function) => function(DeviceCount, phDevices, pProperties, phContext),
+                Err(Refusal::NullHandle) if phDevices.is_null() => {
+                    ur_result_t::ERROR_INVALID_NULL_POINTER
+                }
+                Err(Refusal::NullHandle) if DeviceCount == 0 => {
+                    ur_result_t::ERROR_INVALID_SIZE
+                }
+                Err(refusal) => crate::refused(refusal),
+            }
+        }
+        ROUTER
+            .shortcut(
                 loader::first(phDevices, DeviceCount as usize),
                 index::urContextCreate,
-            )
-        {
-            Ok(function) => function(DeviceCount, phDevices, pProperties, phContext),
-            Err(Refusal::NullHandle) if phDevices.is_null() => {
-                ur_result_t::ERROR_INVALID_NULL_POINTER
-            }
-            Err(Refusal::NullHandle) if DeviceCount == 0 => {
-                ur_result_t::ERROR_INVALID_SIZE
-            }
-            Err(refusal) => crate::refused(refusal),
-        }
+                search,
+            )(DeviceCount, phDevices, pProperties, phContext)
     }
 
     pub unsafe extern "C" fn urContextRetain(
         hContext: ur_context_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urContextRetain) {
-            Ok(function) => function(hContext),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hContext: ur_context_handle_t) -> ur_result_t {
+            match ROUTER.route(hContext, index::urContextRetain) {
+                Ok(function) => function(hContext),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hContext, index::urContextRetain, search)(hContext)
     }
 
     pub unsafe extern "C" fn urContextRelease(
         hContext: ur_context_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urContextRelease) {
-            Ok(function) => function(hContext),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hContext: ur_context_handle_t) -> ur_result_t {
+            match ROUTER.route(hContext, index::urContextRelease) {
+                Ok(function) => function(hContext),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hContext, index::urContextRelease, search)(hContext)
     }
 
     pub unsafe extern "C" fn urContextGetInfo(
@@ -163,22 +185,49 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urContextGetInfo) {
-            Ok(function) => {
-                function(hContext, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            propName: ur_context_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urContextGetInfo) {
+                Ok(function) => {
+                    function(hContext, propName, propSize, pPropValue, pPropSizeRet)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urContextGetInfo,
+                search,
+            )(hContext, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urContextGetNativeHandle(
         hContext: ur_context_handle_t,
         phNativeContext: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urContextGetNativeHandle) {
-            Ok(function) => function(hContext, phNativeContext),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            phNativeContext: *mut ur_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urContextGetNativeHandle) {
+                Ok(function) => function(hContext, phNativeContext),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urContextGetNativeHandle,
+                search,
+            )(hContext, phNativeContext)
     }
 
     pub unsafe extern "C" fn urContextCreateWithNativeHandle(
@@ -189,19 +238,35 @@ pub mod routed {
         pProperties: *const ur_context_native_properties_t,
         phContext: *mut ur_context_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hAdapter, index::urContextCreateWithNativeHandle) {
-            Ok(function) => {
-                function(
-                    hNativeContext,
-                    hAdapter,
-                    numDevices,
-                    phDevices,
-                    pProperties,
-                    phContext,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hNativeContext: ur_native_handle_t,
+            hAdapter: ur_adapter_handle_t,
+            numDevices: u32,
+            phDevices: *const ur_device_handle_t,
+            pProperties: *const ur_context_native_properties_t,
+            phContext: *mut ur_context_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hAdapter, index::urContextCreateWithNativeHandle) {
+                Ok(function) => {
+                    function(
+                        hNativeContext,
+                        hAdapter,
+                        numDevices,
+                        phDevices,
+                        pProperties,
+                        phContext,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hAdapter,
+                index::urContextCreateWithNativeHandle,
+                search,
+            )(hNativeContext, hAdapter, numDevices, phDevices, pProperties, phContext)
     }
 
     pub unsafe extern "C" fn urContextSetExtendedDeleter(
@@ -209,9 +274,22 @@ pub mod routed {
         pfnDeleter: ur_context_extended_deleter_t,
         pUserData: *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urContextSetExtendedDeleter) {
-            Ok(function) => function(hContext, pfnDeleter, pUserData),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pfnDeleter: ur_context_extended_deleter_t,
+            pUserData: *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urContextSetExtendedDeleter) {
+                Ok(function) => function(hContext, pfnDeleter, pUserData),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urContextSetExtendedDeleter,
+                search,
+            )(hContext, pfnDeleter, pUserData)
     }
 }

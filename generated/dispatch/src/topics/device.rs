@@ -164,12 +164,27 @@ pub mod routed {
         phDevices: *mut ur_device_handle_t,
         pNumDevices: *mut u32,
     ) -> ur_result_t {
-        match ROUTER.route(hPlatform, index::urDeviceGet) {
-            Ok(function) => {
-                function(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hPlatform: ur_platform_handle_t,
+            DeviceType: ur_device_type_t,
+            NumEntries: u32,
+            phDevices: *mut ur_device_handle_t,
+            pNumDevices: *mut u32,
+        ) -> ur_result_t {
+            match ROUTER.route(hPlatform, index::urDeviceGet) {
+                Ok(function) => {
+                    function(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hPlatform,
+                index::urDeviceGet,
+                search,
+            )(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices)
     }
 
     pub unsafe extern "C" fn urDeviceGetSelected(
@@ -201,28 +216,51 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hDevice, index::urDeviceGetInfo) {
-            Ok(function) => {
-                function(hDevice, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hDevice: ur_device_handle_t,
+            propName: ur_device_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hDevice, index::urDeviceGetInfo) {
+                Ok(function) => {
+                    function(hDevice, propName, propSize, pPropValue, pPropSizeRet)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hDevice,
+                index::urDeviceGetInfo,
+                search,
+            )(hDevice, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urDeviceRetain(hDevice: ur_device_handle_t) -> ur_result_t {
-        match ROUTER.route(hDevice, index::urDeviceRetain) {
-            Ok(function) => function(hDevice),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hDevice: ur_device_handle_t) -> ur_result_t {
+            match ROUTER.route(hDevice, index::urDeviceRetain) {
+                Ok(function) => function(hDevice),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hDevice, index::urDeviceRetain, search)(hDevice)
     }
 
     pub unsafe extern "C" fn urDeviceRelease(
         hDevice: ur_device_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hDevice, index::urDeviceRelease) {
-            Ok(function) => function(hDevice),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hDevice: ur_device_handle_t) -> ur_result_t {
+            match ROUTER.route(hDevice, index::urDeviceRelease) {
+                Ok(function) => function(hDevice),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hDevice, index::urDeviceRelease, search)(hDevice)
     }
 
     pub unsafe extern "C" fn urDevicePartition(
@@ -232,12 +270,33 @@ pub mod routed {
         phSubDevices: *mut ur_device_handle_t,
         pNumDevicesRet: *mut u32,
     ) -> ur_result_t {
-        match ROUTER.route(hDevice, index::urDevicePartition) {
-            Ok(function) => {
-                function(hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hDevice: ur_device_handle_t,
+            pProperties: *const ur_device_partition_properties_t,
+            NumDevices: u32,
+            phSubDevices: *mut ur_device_handle_t,
+            pNumDevicesRet: *mut u32,
+        ) -> ur_result_t {
+            match ROUTER.route(hDevice, index::urDevicePartition) {
+                Ok(function) => {
+                    function(
+                        hDevice,
+                        pProperties,
+                        NumDevices,
+                        phSubDevices,
+                        pNumDevicesRet,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hDevice,
+                index::urDevicePartition,
+                search,
+            )(hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet)
     }
 
     pub unsafe extern "C" fn urDeviceSelectBinary(
@@ -246,20 +305,48 @@ pub mod routed {
         NumBinaries: u32,
         pSelectedBinary: *mut u32,
     ) -> ur_result_t {
-        match ROUTER.route(hDevice, index::urDeviceSelectBinary) {
-            Ok(function) => function(hDevice, pBinaries, NumBinaries, pSelectedBinary),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hDevice: ur_device_handle_t,
+            pBinaries: *const ur_device_binary_t,
+            NumBinaries: u32,
+            pSelectedBinary: *mut u32,
+        ) -> ur_result_t {
+            match ROUTER.route(hDevice, index::urDeviceSelectBinary) {
+                Ok(function) => {
+                    function(hDevice, pBinaries, NumBinaries, pSelectedBinary)
+                }
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hDevice,
+                index::urDeviceSelectBinary,
+                search,
+            )(hDevice, pBinaries, NumBinaries, pSelectedBinary)
     }
 
     pub unsafe extern "C" fn urDeviceGetNativeHandle(
         hDevice: ur_device_handle_t,
         phNativeDevice: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hDevice, index::urDeviceGetNativeHandle) {
-            Ok(function) => function(hDevice, phNativeDevice),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hDevice: ur_device_handle_t,
+            phNativeDevice: *mut ur_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hDevice, index::urDeviceGetNativeHandle) {
+                Ok(function) => function(hDevice, phNativeDevice),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hDevice,
+                index::urDeviceGetNativeHandle,
+                search,
+            )(hDevice, phNativeDevice)
     }
 
     pub unsafe extern "C" fn urDeviceCreateWithNativeHandle(
@@ -268,10 +355,24 @@ pub mod routed {
         pProperties: *const ur_device_native_properties_t,
         phDevice: *mut ur_device_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hAdapter, index::urDeviceCreateWithNativeHandle) {
-            Ok(function) => function(hNativeDevice, hAdapter, pProperties, phDevice),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hNativeDevice: ur_native_handle_t,
+            hAdapter: ur_adapter_handle_t,
+            pProperties: *const ur_device_native_properties_t,
+            phDevice: *mut ur_device_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hAdapter, index::urDeviceCreateWithNativeHandle) {
+                Ok(function) => function(hNativeDevice, hAdapter, pProperties, phDevice),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hAdapter,
+                index::urDeviceCreateWithNativeHandle,
+                search,
+            )(hNativeDevice, hAdapter, pProperties, phDevice)
     }
 
     pub unsafe extern "C" fn urDeviceGetGlobalTimestamps(
@@ -279,18 +380,35 @@ pub mod routed {
         pDeviceTimestamp: *mut u64,
         pHostTimestamp: *mut u64,
     ) -> ur_result_t {
-        match ROUTER.route(hDevice, index::urDeviceGetGlobalTimestamps) {
-            Ok(function) => function(hDevice, pDeviceTimestamp, pHostTimestamp),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hDevice: ur_device_handle_t,
+            pDeviceTimestamp: *mut u64,
+            pHostTimestamp: *mut u64,
+        ) -> ur_result_t {
+            match ROUTER.route(hDevice, index::urDeviceGetGlobalTimestamps) {
+                Ok(function) => function(hDevice, pDeviceTimestamp, pHostTimestamp),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hDevice,
+                index::urDeviceGetGlobalTimestamps,
+                search,
+            )(hDevice, pDeviceTimestamp, pHostTimestamp)
     }
 
     pub unsafe extern "C" fn urDeviceWaitExp(
         hDevice: ur_device_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hDevice, index::urDeviceWaitExp) {
-            Ok(function) => function(hDevice),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hDevice: ur_device_handle_t) -> ur_result_t {
+            match ROUTER.route(hDevice, index::urDeviceWaitExp) {
+                Ok(function) => function(hDevice),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hDevice, index::urDeviceWaitExp, search)(hDevice)
     }
 }

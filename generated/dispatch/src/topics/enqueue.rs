@@ -142,12 +142,26 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueEventsWait) {
-            Ok(function) => {
-                function(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueEventsWait) {
+                Ok(function) => {
+                    function(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueEventsWait,
+                search,
+            )(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
     }
 
     pub unsafe extern "C" fn urEnqueueEventsWaitWithBarrier(
@@ -156,12 +170,26 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueEventsWaitWithBarrier) {
-            Ok(function) => {
-                function(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueEventsWaitWithBarrier) {
+                Ok(function) => {
+                    function(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueEventsWaitWithBarrier,
+                search,
+            )(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
     }
 
     pub unsafe extern "C" fn urEnqueueEventsWaitWithBarrierExt(
@@ -171,18 +199,33 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueEventsWaitWithBarrierExt) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    pProperties,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            pProperties: *const ur_exp_enqueue_ext_properties_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueEventsWaitWithBarrierExt) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        pProperties,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueEventsWaitWithBarrierExt,
+                search,
+            )(hQueue, pProperties, numEventsInWaitList, phEventWaitList, phEvent)
     }
 
     pub unsafe extern "C" fn urEnqueueTimestampRecordingExp(
@@ -192,12 +235,33 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueTimestampRecordingExp) {
-            Ok(function) => {
-                function(hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            blocking: bool,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueTimestampRecordingExp) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        blocking,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueTimestampRecordingExp,
+                search,
+            )(hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent)
     }
 
     pub unsafe extern "C" fn urEnqueueHostTaskExp(
@@ -209,20 +273,45 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueHostTaskExp) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    pfnHostTask,
-                    data,
-                    pProperties,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            pfnHostTask: ur_exp_host_task_function_t,
+            data: *mut c_void,
+            pProperties: *const ur_exp_host_task_properties_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueHostTaskExp) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        pfnHostTask,
+                        data,
+                        pProperties,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueHostTaskExp,
+                search,
+            )(
+            hQueue,
+            pfnHostTask,
+            data,
+            pProperties,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueNativeCommandExp(
@@ -236,21 +325,50 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueNativeCommandExp) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    pfnNativeEnqueue,
-                    data,
-                    numMemsInMemList,
-                    phMemList,
-                    pProperties,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            pfnNativeEnqueue: ur_exp_enqueue_native_command_function_t,
+            data: *mut c_void,
+            numMemsInMemList: u32,
+            phMemList: *const ur_mem_handle_t,
+            pProperties: *const ur_exp_enqueue_native_command_properties_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueNativeCommandExp) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        pfnNativeEnqueue,
+                        data,
+                        numMemsInMemList,
+                        phMemList,
+                        pProperties,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueNativeCommandExp,
+                search,
+            )(
+            hQueue,
+            pfnNativeEnqueue,
+            data,
+            numMemsInMemList,
+            phMemList,
+            pProperties,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 }

@@ -307,22 +307,51 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueMemBufferRead) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hBuffer,
-                    blockingRead,
-                    offset,
-                    size,
-                    pDst,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hBuffer: ur_mem_handle_t,
+            blockingRead: bool,
+            offset: usize,
+            size: usize,
+            pDst: *mut c_void,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueMemBufferRead) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hBuffer,
+                        blockingRead,
+                        offset,
+                        size,
+                        pDst,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemBufferRead,
+                search,
+            )(
+            hQueue,
+            hBuffer,
+            blockingRead,
+            offset,
+            size,
+            pDst,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueMemBufferWrite(
@@ -336,22 +365,51 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueMemBufferWrite) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hBuffer,
-                    blockingWrite,
-                    offset,
-                    size,
-                    pSrc,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hBuffer: ur_mem_handle_t,
+            blockingWrite: bool,
+            offset: usize,
+            size: usize,
+            pSrc: *const c_void,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueMemBufferWrite) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hBuffer,
+                        blockingWrite,
+                        offset,
+                        size,
+                        pSrc,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemBufferWrite,
+                search,
+            )(
+            hQueue,
+            hBuffer,
+            blockingWrite,
+            offset,
+            size,
+            pSrc,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueMemBufferCopy(
@@ -365,22 +423,51 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueMemBufferCopy) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hBufferSrc,
-                    hBufferDst,
-                    srcOffset,
-                    dstOffset,
-                    size,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hBufferSrc: ur_mem_handle_t,
+            hBufferDst: ur_mem_handle_t,
+            srcOffset: usize,
+            dstOffset: usize,
+            size: usize,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueMemBufferCopy) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hBufferSrc,
+                        hBufferDst,
+                        srcOffset,
+                        dstOffset,
+                        size,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemBufferCopy,
+                search,
+            )(
+            hQueue,
+            hBufferSrc,
+            hBufferDst,
+            srcOffset,
+            dstOffset,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueMemBufferReadRect(
@@ -399,27 +486,66 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueMemBufferReadRect) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hBuffer,
-                    blockingRead,
-                    bufferOrigin,
-                    hostOrigin,
-                    region,
-                    bufferRowPitch,
-                    bufferSlicePitch,
-                    hostRowPitch,
-                    hostSlicePitch,
-                    pDst,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hBuffer: ur_mem_handle_t,
+            blockingRead: bool,
+            bufferOrigin: ur_rect_offset_t,
+            hostOrigin: ur_rect_offset_t,
+            region: ur_rect_region_t,
+            bufferRowPitch: usize,
+            bufferSlicePitch: usize,
+            hostRowPitch: usize,
+            hostSlicePitch: usize,
+            pDst: *mut c_void,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueMemBufferReadRect) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hBuffer,
+                        blockingRead,
+                        bufferOrigin,
+                        hostOrigin,
+                        region,
+                        bufferRowPitch,
+                        bufferSlicePitch,
+                        hostRowPitch,
+                        hostSlicePitch,
+                        pDst,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemBufferReadRect,
+                search,
+            )(
+            hQueue,
+            hBuffer,
+            blockingRead,
+            bufferOrigin,
+            hostOrigin,
+            region,
+            bufferRowPitch,
+            bufferSlicePitch,
+            hostRowPitch,
+            hostSlicePitch,
+            pDst,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueMemBufferWriteRect(
@@ -438,27 +564,66 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueMemBufferWriteRect) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hBuffer,
-                    blockingWrite,
-                    bufferOrigin,
-                    hostOrigin,
-                    region,
-                    bufferRowPitch,
-                    bufferSlicePitch,
-                    hostRowPitch,
-                    hostSlicePitch,
-                    pSrc,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hBuffer: ur_mem_handle_t,
+            blockingWrite: bool,
+            bufferOrigin: ur_rect_offset_t,
+            hostOrigin: ur_rect_offset_t,
+            region: ur_rect_region_t,
+            bufferRowPitch: usize,
+            bufferSlicePitch: usize,
+            hostRowPitch: usize,
+            hostSlicePitch: usize,
+            pSrc: *mut c_void,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueMemBufferWriteRect) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hBuffer,
+                        blockingWrite,
+                        bufferOrigin,
+                        hostOrigin,
+                        region,
+                        bufferRowPitch,
+                        bufferSlicePitch,
+                        hostRowPitch,
+                        hostSlicePitch,
+                        pSrc,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemBufferWriteRect,
+                search,
+            )(
+            hQueue,
+            hBuffer,
+            blockingWrite,
+            bufferOrigin,
+            hostOrigin,
+            region,
+            bufferRowPitch,
+            bufferSlicePitch,
+            hostRowPitch,
+            hostSlicePitch,
+            pSrc,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueMemBufferCopyRect(
@@ -476,26 +641,63 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueMemBufferCopyRect) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hBufferSrc,
-                    hBufferDst,
-                    srcOrigin,
-                    dstOrigin,
-                    region,
-                    srcRowPitch,
-                    srcSlicePitch,
-                    dstRowPitch,
-                    dstSlicePitch,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hBufferSrc: ur_mem_handle_t,
+            hBufferDst: ur_mem_handle_t,
+            srcOrigin: ur_rect_offset_t,
+            dstOrigin: ur_rect_offset_t,
+            region: ur_rect_region_t,
+            srcRowPitch: usize,
+            srcSlicePitch: usize,
+            dstRowPitch: usize,
+            dstSlicePitch: usize,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueMemBufferCopyRect) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hBufferSrc,
+                        hBufferDst,
+                        srcOrigin,
+                        dstOrigin,
+                        region,
+                        srcRowPitch,
+                        srcSlicePitch,
+                        dstRowPitch,
+                        dstSlicePitch,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemBufferCopyRect,
+                search,
+            )(
+            hQueue,
+            hBufferSrc,
+            hBufferDst,
+            srcOrigin,
+            dstOrigin,
+            region,
+            srcRowPitch,
+            srcSlicePitch,
+            dstRowPitch,
+            dstSlicePitch,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueMemBufferFill(
@@ -509,22 +711,51 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueMemBufferFill) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hBuffer,
-                    pPattern,
-                    patternSize,
-                    offset,
-                    size,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hBuffer: ur_mem_handle_t,
+            pPattern: *const c_void,
+            patternSize: usize,
+            offset: usize,
+            size: usize,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueMemBufferFill) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hBuffer,
+                        pPattern,
+                        patternSize,
+                        offset,
+                        size,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemBufferFill,
+                search,
+            )(
+            hQueue,
+            hBuffer,
+            pPattern,
+            patternSize,
+            offset,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueMemBufferMap(
@@ -539,23 +770,54 @@ pub mod routed {
         phEvent: *mut ur_event_handle_t,
         ppRetMap: *mut *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueMemBufferMap) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hBuffer,
-                    blockingMap,
-                    mapFlags,
-                    offset,
-                    size,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                    ppRetMap,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hBuffer: ur_mem_handle_t,
+            blockingMap: bool,
+            mapFlags: ur_map_flags_t,
+            offset: usize,
+            size: usize,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+            ppRetMap: *mut *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueMemBufferMap) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hBuffer,
+                        blockingMap,
+                        mapFlags,
+                        offset,
+                        size,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                        ppRetMap,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemBufferMap,
+                search,
+            )(
+            hQueue,
+            hBuffer,
+            blockingMap,
+            mapFlags,
+            offset,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+            ppRetMap,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueMemUnmap(
@@ -566,18 +828,34 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueMemUnmap) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hMem,
-                    pMappedPtr,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hMem: ur_mem_handle_t,
+            pMappedPtr: *mut c_void,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueMemUnmap) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hMem,
+                        pMappedPtr,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemUnmap,
+                search,
+            )(hQueue, hMem, pMappedPtr, numEventsInWaitList, phEventWaitList, phEvent)
     }
 }

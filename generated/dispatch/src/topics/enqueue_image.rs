@@ -119,24 +119,57 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueMemImageRead) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hImage,
-                    blockingRead,
-                    origin,
-                    region,
-                    rowPitch,
-                    slicePitch,
-                    pDst,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hImage: ur_mem_handle_t,
+            blockingRead: bool,
+            origin: ur_rect_offset_t,
+            region: ur_rect_region_t,
+            rowPitch: usize,
+            slicePitch: usize,
+            pDst: *mut c_void,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueMemImageRead) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hImage,
+                        blockingRead,
+                        origin,
+                        region,
+                        rowPitch,
+                        slicePitch,
+                        pDst,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemImageRead,
+                search,
+            )(
+            hQueue,
+            hImage,
+            blockingRead,
+            origin,
+            region,
+            rowPitch,
+            slicePitch,
+            pDst,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueMemImageWrite(
@@ -152,24 +185,57 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueMemImageWrite) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hImage,
-                    blockingWrite,
-                    origin,
-                    region,
-                    rowPitch,
-                    slicePitch,
-                    pSrc,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hImage: ur_mem_handle_t,
+            blockingWrite: bool,
+            origin: ur_rect_offset_t,
+            region: ur_rect_region_t,
+            rowPitch: usize,
+            slicePitch: usize,
+            pSrc: *mut c_void,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueMemImageWrite) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hImage,
+                        blockingWrite,
+                        origin,
+                        region,
+                        rowPitch,
+                        slicePitch,
+                        pSrc,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemImageWrite,
+                search,
+            )(
+            hQueue,
+            hImage,
+            blockingWrite,
+            origin,
+            region,
+            rowPitch,
+            slicePitch,
+            pSrc,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueMemImageCopy(
@@ -183,21 +249,50 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueMemImageCopy) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hImageSrc,
-                    hImageDst,
-                    srcOrigin,
-                    dstOrigin,
-                    region,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hImageSrc: ur_mem_handle_t,
+            hImageDst: ur_mem_handle_t,
+            srcOrigin: ur_rect_offset_t,
+            dstOrigin: ur_rect_offset_t,
+            region: ur_rect_region_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueMemImageCopy) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hImageSrc,
+                        hImageDst,
+                        srcOrigin,
+                        dstOrigin,
+                        region,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueMemImageCopy,
+                search,
+            )(
+            hQueue,
+            hImageSrc,
+            hImageDst,
+            srcOrigin,
+            dstOrigin,
+            region,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 }

@@ -66,24 +66,59 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueKernelLaunchWithArgsExp) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hKernel,
-                    workDim,
-                    pGlobalWorkOffset,
-                    pGlobalWorkSize,
-                    pLocalWorkSize,
-                    numArgs,
-                    pArgs,
-                    launchPropList,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hKernel: ur_kernel_handle_t,
+            workDim: u32,
+            pGlobalWorkOffset: *const usize,
+            pGlobalWorkSize: *const usize,
+            pLocalWorkSize: *const usize,
+            numArgs: u32,
+            pArgs: *const ur_exp_kernel_arg_properties_t,
+            launchPropList: *const ur_kernel_launch_ext_properties_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueKernelLaunchWithArgsExp) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hKernel,
+                        workDim,
+                        pGlobalWorkOffset,
+                        pGlobalWorkSize,
+                        pLocalWorkSize,
+                        numArgs,
+                        pArgs,
+                        launchPropList,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueKernelLaunchWithArgsExp,
+                search,
+            )(
+            hQueue,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            numArgs,
+            pArgs,
+            launchPropList,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 }

@@ -150,23 +150,54 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueDeviceGlobalVariableWrite) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hProgram,
-                    name,
-                    blockingWrite,
-                    count,
-                    offset,
-                    pSrc,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hProgram: ur_program_handle_t,
+            name: *const c_char,
+            blockingWrite: bool,
+            count: usize,
+            offset: usize,
+            pSrc: *const c_void,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueDeviceGlobalVariableWrite) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hProgram,
+                        name,
+                        blockingWrite,
+                        count,
+                        offset,
+                        pSrc,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueDeviceGlobalVariableWrite,
+                search,
+            )(
+            hQueue,
+            hProgram,
+            name,
+            blockingWrite,
+            count,
+            offset,
+            pSrc,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead(
@@ -181,23 +212,54 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueDeviceGlobalVariableRead) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hProgram,
-                    name,
-                    blockingRead,
-                    count,
-                    offset,
-                    pDst,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hProgram: ur_program_handle_t,
+            name: *const c_char,
+            blockingRead: bool,
+            count: usize,
+            offset: usize,
+            pDst: *mut c_void,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueDeviceGlobalVariableRead) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hProgram,
+                        name,
+                        blockingRead,
+                        count,
+                        offset,
+                        pDst,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueDeviceGlobalVariableRead,
+                search,
+            )(
+            hQueue,
+            hProgram,
+            name,
+            blockingRead,
+            count,
+            offset,
+            pDst,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueReadHostPipe(
@@ -211,22 +273,51 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueReadHostPipe) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hProgram,
-                    pipe_symbol,
-                    blocking,
-                    pDst,
-                    size,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hProgram: ur_program_handle_t,
+            pipe_symbol: *const c_char,
+            blocking: bool,
+            pDst: *mut c_void,
+            size: usize,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueReadHostPipe) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hProgram,
+                        pipe_symbol,
+                        blocking,
+                        pDst,
+                        size,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueReadHostPipe,
+                search,
+            )(
+            hQueue,
+            hProgram,
+            pipe_symbol,
+            blocking,
+            pDst,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueWriteHostPipe(
@@ -240,21 +331,50 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueWriteHostPipe) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hProgram,
-                    pipe_symbol,
-                    blocking,
-                    pSrc,
-                    size,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hProgram: ur_program_handle_t,
+            pipe_symbol: *const c_char,
+            blocking: bool,
+            pSrc: *mut c_void,
+            size: usize,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueWriteHostPipe) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hProgram,
+                        pipe_symbol,
+                        blocking,
+                        pSrc,
+                        size,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueWriteHostPipe,
+                search,
+            )(
+            hQueue,
+            hProgram,
+            pipe_symbol,
+            blocking,
+            pSrc,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 }

@@ -176,21 +176,48 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueUSMMemcpy) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    blocking,
-                    pDst,
-                    pSrc,
-                    size,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            blocking: bool,
+            pDst: *mut c_void,
+            pSrc: *const c_void,
+            size: usize,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueUSMMemcpy) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        blocking,
+                        pDst,
+                        pSrc,
+                        size,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMMemcpy,
+                search,
+            )(
+            hQueue,
+            blocking,
+            pDst,
+            pSrc,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueUSMMemcpy2D(
@@ -206,24 +233,57 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueUSMMemcpy2D) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    blocking,
-                    pDst,
-                    dstPitch,
-                    pSrc,
-                    srcPitch,
-                    width,
-                    height,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            blocking: bool,
+            pDst: *mut c_void,
+            dstPitch: usize,
+            pSrc: *const c_void,
+            srcPitch: usize,
+            width: usize,
+            height: usize,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueUSMMemcpy2D) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        blocking,
+                        pDst,
+                        dstPitch,
+                        pSrc,
+                        srcPitch,
+                        width,
+                        height,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMMemcpy2D,
+                search,
+            )(
+            hQueue,
+            blocking,
+            pDst,
+            dstPitch,
+            pSrc,
+            srcPitch,
+            width,
+            height,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueUSMFill(
@@ -236,21 +296,48 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueUSMFill) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    pMem,
-                    patternSize,
-                    pPattern,
-                    size,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            pMem: *mut c_void,
+            patternSize: usize,
+            pPattern: *const c_void,
+            size: usize,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueUSMFill) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        pMem,
+                        patternSize,
+                        pPattern,
+                        size,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMFill,
+                search,
+            )(
+            hQueue,
+            pMem,
+            patternSize,
+            pPattern,
+            size,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueUSMFill2D(
@@ -265,23 +352,54 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueUSMFill2D) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    pMem,
-                    pitch,
-                    patternSize,
-                    pPattern,
-                    width,
-                    height,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            pMem: *mut c_void,
+            pitch: usize,
+            patternSize: usize,
+            pPattern: *const c_void,
+            width: usize,
+            height: usize,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueUSMFill2D) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        pMem,
+                        pitch,
+                        patternSize,
+                        pPattern,
+                        width,
+                        height,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMFill2D,
+                search,
+            )(
+            hQueue,
+            pMem,
+            pitch,
+            patternSize,
+            pPattern,
+            width,
+            height,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueUSMPrefetch(
@@ -293,20 +411,37 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueUSMPrefetch) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    pMem,
-                    size,
-                    flags,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            pMem: *const c_void,
+            size: usize,
+            flags: ur_usm_migration_flags_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueUSMPrefetch) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        pMem,
+                        size,
+                        flags,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMPrefetch,
+                search,
+            )(hQueue, pMem, size, flags, numEventsInWaitList, phEventWaitList, phEvent)
     }
 
     pub unsafe extern "C" fn urEnqueueUSMAdvise(
@@ -316,9 +451,24 @@ pub mod routed {
         advice: ur_usm_advice_flags_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueUSMAdvise) {
-            Ok(function) => function(hQueue, pMem, size, advice, phEvent),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            pMem: *const c_void,
+            size: usize,
+            advice: ur_usm_advice_flags_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueUSMAdvise) {
+                Ok(function) => function(hQueue, pMem, size, advice, phEvent),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMAdvise,
+                search,
+            )(hQueue, pMem, size, advice, phEvent)
     }
 }

@@ -128,35 +128,55 @@ pub mod routed {
         numEvents: u32,
         phEventWaitList: *const ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER
-            .route(
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            numEvents: u32,
+            phEventWaitList: *const ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(
+                    loader::first(phEventWaitList, numEvents as usize),
+                    index::urEventWait,
+                )
+            {
+                Ok(function) => function(numEvents, phEventWaitList),
+                Err(Refusal::NullHandle) if phEventWaitList.is_null() => {
+                    ur_result_t::ERROR_INVALID_NULL_POINTER
+                }
+                Err(Refusal::NullHandle) if numEvents == 0 => {
+                    ur_result_t::ERROR_INVALID_VALUE
+                }
+                Err(refusal) => crate::refused(refusal),
+            }
+        }
+        ROUTER
+            .shortcut(
                 loader::first(phEventWaitList, numEvents as usize),
                 index::urEventWait,
-            )
-        {
-            Ok(function) => function(numEvents, phEventWaitList),
-            Err(Refusal::NullHandle) if phEventWaitList.is_null() => {
-                ur_result_t::ERROR_INVALID_NULL_POINTER
-            }
-            Err(Refusal::NullHandle) if numEvents == 0 => {
-                ur_result_t::ERROR_INVALID_VALUE
-            }
-            Err(refusal) => crate::refused(refusal),
-        }
+                search,
+            )(numEvents, phEventWaitList)
     }
 
     pub unsafe extern "C" fn urEventRetain(hEvent: ur_event_handle_t) -> ur_result_t {
-        match ROUTER.route(hEvent, index::urEventRetain) {
-            Ok(function) => function(hEvent),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hEvent: ur_event_handle_t) -> ur_result_t {
+            match ROUTER.route(hEvent, index::urEventRetain) {
+                Ok(function) => function(hEvent),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hEvent, index::urEventRetain, search)(hEvent)
     }
 
     pub unsafe extern "C" fn urEventRelease(hEvent: ur_event_handle_t) -> ur_result_t {
-        match ROUTER.route(hEvent, index::urEventRelease) {
-            Ok(function) => function(hEvent),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hEvent: ur_event_handle_t) -> ur_result_t {
+            match ROUTER.route(hEvent, index::urEventRelease) {
+                Ok(function) => function(hEvent),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hEvent, index::urEventRelease, search)(hEvent)
     }
 
     pub unsafe extern "C" fn urEventGetInfo(
@@ -166,12 +186,27 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hEvent, index::urEventGetInfo) {
-            Ok(function) => {
-                function(hEvent, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hEvent: ur_event_handle_t,
+            propName: ur_event_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hEvent, index::urEventGetInfo) {
+                Ok(function) => {
+                    function(hEvent, propName, propSize, pPropValue, pPropSizeRet)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hEvent,
+                index::urEventGetInfo,
+                search,
+            )(hEvent, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urEventGetProfilingInfo(
@@ -181,12 +216,27 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hEvent, index::urEventGetProfilingInfo) {
-            Ok(function) => {
-                function(hEvent, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hEvent: ur_event_handle_t,
+            propName: ur_profiling_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hEvent, index::urEventGetProfilingInfo) {
+                Ok(function) => {
+                    function(hEvent, propName, propSize, pPropValue, pPropSizeRet)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hEvent,
+                index::urEventGetProfilingInfo,
+                search,
+            )(hEvent, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urEventSetCallback(
@@ -195,20 +245,46 @@ pub mod routed {
         pfnNotify: ur_event_callback_t,
         pUserData: *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hEvent, index::urEventSetCallback) {
-            Ok(function) => function(hEvent, execStatus, pfnNotify, pUserData),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hEvent: ur_event_handle_t,
+            execStatus: ur_execution_info_t,
+            pfnNotify: ur_event_callback_t,
+            pUserData: *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hEvent, index::urEventSetCallback) {
+                Ok(function) => function(hEvent, execStatus, pfnNotify, pUserData),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hEvent,
+                index::urEventSetCallback,
+                search,
+            )(hEvent, execStatus, pfnNotify, pUserData)
     }
 
     pub unsafe extern "C" fn urEventGetNativeHandle(
         hEvent: ur_event_handle_t,
         phNativeEvent: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hEvent, index::urEventGetNativeHandle) {
-            Ok(function) => function(hEvent, phNativeEvent),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hEvent: ur_event_handle_t,
+            phNativeEvent: *mut ur_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hEvent, index::urEventGetNativeHandle) {
+                Ok(function) => function(hEvent, phNativeEvent),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hEvent,
+                index::urEventGetNativeHandle,
+                search,
+            )(hEvent, phNativeEvent)
     }
 
     pub unsafe extern "C" fn urEventCreateWithNativeHandle(
@@ -217,10 +293,24 @@ pub mod routed {
         pProperties: *const ur_event_native_properties_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urEventCreateWithNativeHandle) {
-            Ok(function) => function(hNativeEvent, hContext, pProperties, phEvent),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hNativeEvent: ur_native_handle_t,
+            hContext: ur_context_handle_t,
+            pProperties: *const ur_event_native_properties_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urEventCreateWithNativeHandle) {
+                Ok(function) => function(hNativeEvent, hContext, pProperties, phEvent),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urEventCreateWithNativeHandle,
+                search,
+            )(hNativeEvent, hContext, pProperties, phEvent)
     }
 
     pub unsafe extern "C" fn urEventCreateExp(
@@ -229,9 +319,23 @@ pub mod routed {
         pEventDesc: *const ur_exp_event_desc_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urEventCreateExp) {
-            Ok(function) => function(hContext, hDevice, pEventDesc, phEvent),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pEventDesc: *const ur_exp_event_desc_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urEventCreateExp) {
+                Ok(function) => function(hContext, hDevice, pEventDesc, phEvent),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urEventCreateExp,
+                search,
+            )(hContext, hDevice, pEventDesc, phEvent)
     }
 }

@@ -277,12 +277,35 @@ pub mod routed {
         handleTypeToExport: ur_exp_external_mem_type_t,
         ppMem: *mut *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urMemoryExportAllocExportableMemoryExp) {
-            Ok(function) => {
-                function(hContext, hDevice, alignment, size, handleTypeToExport, ppMem)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            alignment: usize,
+            size: usize,
+            handleTypeToExport: ur_exp_external_mem_type_t,
+            ppMem: *mut *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urMemoryExportAllocExportableMemoryExp) {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        hDevice,
+                        alignment,
+                        size,
+                        handleTypeToExport,
+                        ppMem,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urMemoryExportAllocExportableMemoryExp,
+                search,
+            )(hContext, hDevice, alignment, size, handleTypeToExport, ppMem)
     }
 
     pub unsafe extern "C" fn urMemoryExportExportMemoryHandleExp(
@@ -292,12 +315,27 @@ pub mod routed {
         pMem: *mut c_void,
         pMemHandleRet: *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urMemoryExportExportMemoryHandleExp) {
-            Ok(function) => {
-                function(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            handleTypeToExport: ur_exp_external_mem_type_t,
+            pMem: *mut c_void,
+            pMemHandleRet: *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urMemoryExportExportMemoryHandleExp) {
+                Ok(function) => {
+                    function(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urMemoryExportExportMemoryHandleExp,
+                search,
+            )(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet)
     }
 
     pub unsafe extern "C" fn urMemoryExportFreeExportableMemoryExp(
@@ -305,10 +343,23 @@ pub mod routed {
         hDevice: ur_device_handle_t,
         pMem: *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urMemoryExportFreeExportableMemoryExp) {
-            Ok(function) => function(hContext, hDevice, pMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pMem: *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urMemoryExportFreeExportableMemoryExp) {
+                Ok(function) => function(hContext, hDevice, pMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urMemoryExportFreeExportableMemoryExp,
+                search,
+            )(hContext, hDevice, pMem)
     }
 
     pub unsafe extern "C" fn urBindlessImagesSupportsImportingHandleTypeExp(
@@ -316,12 +367,25 @@ pub mod routed {
         memHandleType: ur_exp_external_mem_type_t,
         pSupportedRet: *mut ur_bool_t,
     ) -> ur_result_t {
-        match ROUTER
-            .route(hDevice, index::urBindlessImagesSupportsImportingHandleTypeExp)
-        {
-            Ok(function) => function(hDevice, memHandleType, pSupportedRet),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hDevice: ur_device_handle_t,
+            memHandleType: ur_exp_external_mem_type_t,
+            pSupportedRet: *mut ur_bool_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hDevice, index::urBindlessImagesSupportsImportingHandleTypeExp)
+            {
+                Ok(function) => function(hDevice, memHandleType, pSupportedRet),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hDevice,
+                index::urBindlessImagesSupportsImportingHandleTypeExp,
+                search,
+            )(hDevice, memHandleType, pSupportedRet)
     }
 
     pub unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp(
@@ -332,19 +396,36 @@ pub mod routed {
         pExternalMemDesc: *mut ur_exp_external_mem_desc_t,
         phExternalMem: *mut ur_exp_external_mem_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urBindlessImagesImportExternalMemoryExp) {
-            Ok(function) => {
-                function(
-                    hContext,
-                    hDevice,
-                    size,
-                    memHandleType,
-                    pExternalMemDesc,
-                    phExternalMem,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            size: usize,
+            memHandleType: ur_exp_external_mem_type_t,
+            pExternalMemDesc: *mut ur_exp_external_mem_desc_t,
+            phExternalMem: *mut ur_exp_external_mem_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urBindlessImagesImportExternalMemoryExp)
+            {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        hDevice,
+                        size,
+                        memHandleType,
+                        pExternalMemDesc,
+                        phExternalMem,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesImportExternalMemoryExp,
+                search,
+            )(hContext, hDevice, size, memHandleType, pExternalMemDesc, phExternalMem)
     }
 
     pub unsafe extern "C" fn urBindlessImagesMapExternalArrayExp(
@@ -355,19 +436,35 @@ pub mod routed {
         hExternalMem: ur_exp_external_mem_handle_t,
         phImageMem: *mut ur_exp_image_mem_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urBindlessImagesMapExternalArrayExp) {
-            Ok(function) => {
-                function(
-                    hContext,
-                    hDevice,
-                    pImageFormat,
-                    pImageDesc,
-                    hExternalMem,
-                    phImageMem,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pImageFormat: *const ur_image_format_t,
+            pImageDesc: *const ur_image_desc_t,
+            hExternalMem: ur_exp_external_mem_handle_t,
+            phImageMem: *mut ur_exp_image_mem_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urBindlessImagesMapExternalArrayExp) {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        hDevice,
+                        pImageFormat,
+                        pImageDesc,
+                        hExternalMem,
+                        phImageMem,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesMapExternalArrayExp,
+                search,
+            )(hContext, hDevice, pImageFormat, pImageDesc, hExternalMem, phImageMem)
     }
 
     pub unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp(
@@ -378,12 +475,30 @@ pub mod routed {
         hExternalMem: ur_exp_external_mem_handle_t,
         ppRetMem: *mut *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urBindlessImagesMapExternalLinearMemoryExp) {
-            Ok(function) => {
-                function(hContext, hDevice, offset, size, hExternalMem, ppRetMem)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            offset: u64,
+            size: u64,
+            hExternalMem: ur_exp_external_mem_handle_t,
+            ppRetMem: *mut *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hContext, index::urBindlessImagesMapExternalLinearMemoryExp)
+            {
+                Ok(function) => {
+                    function(hContext, hDevice, offset, size, hExternalMem, ppRetMem)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesMapExternalLinearMemoryExp,
+                search,
+            )(hContext, hDevice, offset, size, hExternalMem, ppRetMem)
     }
 
     pub unsafe extern "C" fn urBindlessImagesFreeMappedLinearMemoryExp(
@@ -391,10 +506,25 @@ pub mod routed {
         hDevice: ur_device_handle_t,
         pMem: *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urBindlessImagesFreeMappedLinearMemoryExp) {
-            Ok(function) => function(hContext, hDevice, pMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pMem: *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hContext, index::urBindlessImagesFreeMappedLinearMemoryExp)
+            {
+                Ok(function) => function(hContext, hDevice, pMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesFreeMappedLinearMemoryExp,
+                search,
+            )(hContext, hDevice, pMem)
     }
 
     pub unsafe extern "C" fn urBindlessImagesReleaseExternalMemoryExp(
@@ -402,10 +532,24 @@ pub mod routed {
         hDevice: ur_device_handle_t,
         hExternalMem: ur_exp_external_mem_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urBindlessImagesReleaseExternalMemoryExp) {
-            Ok(function) => function(hContext, hDevice, hExternalMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            hExternalMem: ur_exp_external_mem_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urBindlessImagesReleaseExternalMemoryExp)
+            {
+                Ok(function) => function(hContext, hDevice, hExternalMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesReleaseExternalMemoryExp,
+                search,
+            )(hContext, hDevice, hExternalMem)
     }
 
     pub unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp(
@@ -415,18 +559,41 @@ pub mod routed {
         pExternalSemaphoreDesc: *mut ur_exp_external_semaphore_desc_t,
         phExternalSemaphore: *mut ur_exp_external_semaphore_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urBindlessImagesImportExternalSemaphoreExp) {
-            Ok(function) => {
-                function(
-                    hContext,
-                    hDevice,
-                    semHandleType,
-                    pExternalSemaphoreDesc,
-                    phExternalSemaphore,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            semHandleType: ur_exp_external_semaphore_type_t,
+            pExternalSemaphoreDesc: *mut ur_exp_external_semaphore_desc_t,
+            phExternalSemaphore: *mut ur_exp_external_semaphore_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hContext, index::urBindlessImagesImportExternalSemaphoreExp)
+            {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        hDevice,
+                        semHandleType,
+                        pExternalSemaphoreDesc,
+                        phExternalSemaphore,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesImportExternalSemaphoreExp,
+                search,
+            )(
+            hContext,
+            hDevice,
+            semHandleType,
+            pExternalSemaphoreDesc,
+            phExternalSemaphore,
+        )
     }
 
     pub unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp(
@@ -438,20 +605,45 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urBindlessImagesWaitExternalSemaphoreExp) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hSemaphore,
-                    hasWaitValue,
-                    waitValue,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hSemaphore: ur_exp_external_semaphore_handle_t,
+            hasWaitValue: bool,
+            waitValue: u64,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urBindlessImagesWaitExternalSemaphoreExp) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hSemaphore,
+                        hasWaitValue,
+                        waitValue,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urBindlessImagesWaitExternalSemaphoreExp,
+                search,
+            )(
+            hQueue,
+            hSemaphore,
+            hasWaitValue,
+            waitValue,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp(
@@ -463,20 +655,46 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urBindlessImagesSignalExternalSemaphoreExp) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hSemaphore,
-                    hasSignalValue,
-                    signalValue,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hSemaphore: ur_exp_external_semaphore_handle_t,
+            hasSignalValue: bool,
+            signalValue: u64,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urBindlessImagesSignalExternalSemaphoreExp)
+            {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hSemaphore,
+                        hasSignalValue,
+                        signalValue,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urBindlessImagesSignalExternalSemaphoreExp,
+                search,
+            )(
+            hQueue,
+            hSemaphore,
+            hasSignalValue,
+            signalValue,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urBindlessImagesReleaseExternalSemaphoreExp(
@@ -484,10 +702,24 @@ pub mod routed {
         hDevice: ur_device_handle_t,
         hExternalSemaphore: ur_exp_external_semaphore_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urBindlessImagesReleaseExternalSemaphoreExp)
-        {
-            Ok(function) => function(hContext, hDevice, hExternalSemaphore),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            hExternalSemaphore: ur_exp_external_semaphore_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hContext, index::urBindlessImagesReleaseExternalSemaphoreExp)
+            {
+                Ok(function) => function(hContext, hDevice, hExternalSemaphore),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urBindlessImagesReleaseExternalSemaphoreExp,
+                search,
+            )(hContext, hDevice, hExternalSemaphore)
     }
 }

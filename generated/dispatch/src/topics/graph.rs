@@ -233,89 +233,157 @@ pub mod routed {
     pub unsafe extern "C" fn urQueueBeginGraphCaptureExp(
         hQueue: ur_queue_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urQueueBeginGraphCaptureExp) {
-            Ok(function) => function(hQueue),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hQueue: ur_queue_handle_t) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urQueueBeginGraphCaptureExp) {
+                Ok(function) => function(hQueue),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hQueue, index::urQueueBeginGraphCaptureExp, search)(hQueue)
     }
 
     pub unsafe extern "C" fn urQueueBeginCaptureIntoGraphExp(
         hQueue: ur_queue_handle_t,
         hGraph: ur_exp_graph_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urQueueBeginCaptureIntoGraphExp) {
-            Ok(function) => function(hQueue, hGraph),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hGraph: ur_exp_graph_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urQueueBeginCaptureIntoGraphExp) {
+                Ok(function) => function(hQueue, hGraph),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urQueueBeginCaptureIntoGraphExp,
+                search,
+            )(hQueue, hGraph)
     }
 
     pub unsafe extern "C" fn urQueueEndGraphCaptureExp(
         hQueue: ur_queue_handle_t,
         phGraph: *mut ur_exp_graph_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urQueueEndGraphCaptureExp) {
-            Ok(function) => function(hQueue, phGraph),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            phGraph: *mut ur_exp_graph_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urQueueEndGraphCaptureExp) {
+                Ok(function) => function(hQueue, phGraph),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(hQueue, index::urQueueEndGraphCaptureExp, search)(hQueue, phGraph)
     }
 
     pub unsafe extern "C" fn urQueueIsGraphCaptureEnabledExp(
         hQueue: ur_queue_handle_t,
         pResult: *mut bool,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urQueueIsGraphCaptureEnabledExp) {
-            Ok(function) => function(hQueue, pResult),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            pResult: *mut bool,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urQueueIsGraphCaptureEnabledExp) {
+                Ok(function) => function(hQueue, pResult),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urQueueIsGraphCaptureEnabledExp,
+                search,
+            )(hQueue, pResult)
     }
 
     pub unsafe extern "C" fn urQueueGetGraphExp(
         hQueue: ur_queue_handle_t,
         phGraph: *mut ur_exp_graph_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urQueueGetGraphExp) {
-            Ok(function) => function(hQueue, phGraph),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            phGraph: *mut ur_exp_graph_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urQueueGetGraphExp) {
+                Ok(function) => function(hQueue, phGraph),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hQueue, index::urQueueGetGraphExp, search)(hQueue, phGraph)
     }
 
     pub unsafe extern "C" fn urGraphCreateExp(
         hContext: ur_context_handle_t,
         phGraph: *mut ur_exp_graph_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urGraphCreateExp) {
-            Ok(function) => function(hContext, phGraph),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            phGraph: *mut ur_exp_graph_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urGraphCreateExp) {
+                Ok(function) => function(hContext, phGraph),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hContext, index::urGraphCreateExp, search)(hContext, phGraph)
     }
 
     pub unsafe extern "C" fn urGraphDestroyExp(
         hGraph: ur_exp_graph_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hGraph, index::urGraphDestroyExp) {
-            Ok(function) => function(hGraph),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hGraph: ur_exp_graph_handle_t) -> ur_result_t {
+            match ROUTER.route(hGraph, index::urGraphDestroyExp) {
+                Ok(function) => function(hGraph),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hGraph, index::urGraphDestroyExp, search)(hGraph)
     }
 
     pub unsafe extern "C" fn urGraphIsEmptyExp(
         hGraph: ur_exp_graph_handle_t,
         pResult: *mut bool,
     ) -> ur_result_t {
-        match ROUTER.route(hGraph, index::urGraphIsEmptyExp) {
-            Ok(function) => function(hGraph, pResult),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hGraph: ur_exp_graph_handle_t,
+            pResult: *mut bool,
+        ) -> ur_result_t {
+            match ROUTER.route(hGraph, index::urGraphIsEmptyExp) {
+                Ok(function) => function(hGraph, pResult),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hGraph, index::urGraphIsEmptyExp, search)(hGraph, pResult)
     }
 
     pub unsafe extern "C" fn urGraphGetIdExp(
         hGraph: ur_exp_graph_handle_t,
         pGraphId: *mut u64,
     ) -> ur_result_t {
-        match ROUTER.route(hGraph, index::urGraphGetIdExp) {
-            Ok(function) => function(hGraph, pGraphId),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hGraph: ur_exp_graph_handle_t,
+            pGraphId: *mut u64,
+        ) -> ur_result_t {
+            match ROUTER.route(hGraph, index::urGraphGetIdExp) {
+                Ok(function) => function(hGraph, pGraphId),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hGraph, index::urGraphGetIdExp, search)(hGraph, pGraphId)
     }
 
     pub unsafe extern "C" fn urGraphSetDestructionCallbackExp(
@@ -323,40 +391,84 @@ pub mod routed {
         pfnCallback: ur_exp_graph_destruction_callback_t,
         pUserData: *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hGraph, index::urGraphSetDestructionCallbackExp) {
-            Ok(function) => function(hGraph, pfnCallback, pUserData),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hGraph: ur_exp_graph_handle_t,
+            pfnCallback: ur_exp_graph_destruction_callback_t,
+            pUserData: *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hGraph, index::urGraphSetDestructionCallbackExp) {
+                Ok(function) => function(hGraph, pfnCallback, pUserData),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hGraph,
+                index::urGraphSetDestructionCallbackExp,
+                search,
+            )(hGraph, pfnCallback, pUserData)
     }
 
     pub unsafe extern "C" fn urGraphDumpContentsExp(
         hGraph: ur_exp_graph_handle_t,
         filePath: *const c_char,
     ) -> ur_result_t {
-        match ROUTER.route(hGraph, index::urGraphDumpContentsExp) {
-            Ok(function) => function(hGraph, filePath),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hGraph: ur_exp_graph_handle_t,
+            filePath: *const c_char,
+        ) -> ur_result_t {
+            match ROUTER.route(hGraph, index::urGraphDumpContentsExp) {
+                Ok(function) => function(hGraph, filePath),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hGraph, index::urGraphDumpContentsExp, search)(hGraph, filePath)
     }
 
     pub unsafe extern "C" fn urGraphGetNativeHandleExp(
         hGraph: ur_exp_graph_handle_t,
         phNativeGraph: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hGraph, index::urGraphGetNativeHandleExp) {
-            Ok(function) => function(hGraph, phNativeGraph),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hGraph: ur_exp_graph_handle_t,
+            phNativeGraph: *mut ur_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hGraph, index::urGraphGetNativeHandleExp) {
+                Ok(function) => function(hGraph, phNativeGraph),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hGraph,
+                index::urGraphGetNativeHandleExp,
+                search,
+            )(hGraph, phNativeGraph)
     }
 
     pub unsafe extern "C" fn urGraphInstantiateGraphExp(
         hGraph: ur_exp_graph_handle_t,
         phExecGraph: *mut ur_exp_executable_graph_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hGraph, index::urGraphInstantiateGraphExp) {
-            Ok(function) => function(hGraph, phExecGraph),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hGraph: ur_exp_graph_handle_t,
+            phExecGraph: *mut ur_exp_executable_graph_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hGraph, index::urGraphInstantiateGraphExp) {
+                Ok(function) => function(hGraph, phExecGraph),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hGraph,
+                index::urGraphInstantiateGraphExp,
+                search,
+            )(hGraph, phExecGraph)
     }
 
     pub unsafe extern "C" fn urEnqueueGraphExp(
@@ -366,32 +478,77 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueGraphExp) {
-            Ok(function) => {
-                function(hQueue, hGraph, numEventsInWaitList, phEventWaitList, phEvent)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hGraph: ur_exp_executable_graph_handle_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueGraphExp) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hGraph,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueGraphExp,
+                search,
+            )(hQueue, hGraph, numEventsInWaitList, phEventWaitList, phEvent)
     }
 
     pub unsafe extern "C" fn urGraphExecutableGraphDestroyExp(
         hExecutableGraph: ur_exp_executable_graph_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hExecutableGraph, index::urGraphExecutableGraphDestroyExp) {
-            Ok(function) => function(hExecutableGraph),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hExecutableGraph: ur_exp_executable_graph_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hExecutableGraph, index::urGraphExecutableGraphDestroyExp)
+            {
+                Ok(function) => function(hExecutableGraph),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hExecutableGraph,
+                index::urGraphExecutableGraphDestroyExp,
+                search,
+            )(hExecutableGraph)
     }
 
     pub unsafe extern "C" fn urGraphExecutableGraphGetNativeHandleExp(
         hExecutableGraph: ur_exp_executable_graph_handle_t,
         phNativeExecutableGraph: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER
-            .route(hExecutableGraph, index::urGraphExecutableGraphGetNativeHandleExp)
-        {
-            Ok(function) => function(hExecutableGraph, phNativeExecutableGraph),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hExecutableGraph: ur_exp_executable_graph_handle_t,
+            phNativeExecutableGraph: *mut ur_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER
+                .route(hExecutableGraph, index::urGraphExecutableGraphGetNativeHandleExp)
+            {
+                Ok(function) => function(hExecutableGraph, phNativeExecutableGraph),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hExecutableGraph,
+                index::urGraphExecutableGraphGetNativeHandleExp,
+                search,
+            )(hExecutableGraph, phNativeExecutableGraph)
     }
 }

@@ -70,12 +70,28 @@ pub mod routed {
         pHost: *mut c_void,
         phMem: *mut ur_mem_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urMemImageCreate) {
-            Ok(function) => {
-                function(hContext, flags, pImageFormat, pImageDesc, pHost, phMem)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            flags: ur_mem_flags_t,
+            pImageFormat: *const ur_image_format_t,
+            pImageDesc: *const ur_image_desc_t,
+            pHost: *mut c_void,
+            phMem: *mut ur_mem_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urMemImageCreate) {
+                Ok(function) => {
+                    function(hContext, flags, pImageFormat, pImageDesc, pHost, phMem)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urMemImageCreate,
+                search,
+            )(hContext, flags, pImageFormat, pImageDesc, pHost, phMem)
     }
 
     pub unsafe extern "C" fn urMemImageGetInfo(
@@ -85,12 +101,27 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hMemory, index::urMemImageGetInfo) {
-            Ok(function) => {
-                function(hMemory, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hMemory: ur_mem_handle_t,
+            propName: ur_image_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hMemory, index::urMemImageGetInfo) {
+                Ok(function) => {
+                    function(hMemory, propName, propSize, pPropValue, pPropSizeRet)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hMemory,
+                index::urMemImageGetInfo,
+                search,
+            )(hMemory, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urMemImageCreateWithNativeHandle(
@@ -101,18 +132,34 @@ pub mod routed {
         pProperties: *const ur_mem_native_properties_t,
         phMem: *mut ur_mem_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urMemImageCreateWithNativeHandle) {
-            Ok(function) => {
-                function(
-                    hNativeMem,
-                    hContext,
-                    pImageFormat,
-                    pImageDesc,
-                    pProperties,
-                    phMem,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hNativeMem: ur_native_handle_t,
+            hContext: ur_context_handle_t,
+            pImageFormat: *const ur_image_format_t,
+            pImageDesc: *const ur_image_desc_t,
+            pProperties: *const ur_mem_native_properties_t,
+            phMem: *mut ur_mem_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urMemImageCreateWithNativeHandle) {
+                Ok(function) => {
+                    function(
+                        hNativeMem,
+                        hContext,
+                        pImageFormat,
+                        pImageDesc,
+                        pProperties,
+                        phMem,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urMemImageCreateWithNativeHandle,
+                search,
+            )(hNativeMem, hContext, pImageFormat, pImageDesc, pProperties, phMem)
     }
 }

@@ -187,22 +187,53 @@ pub mod routed {
         ppIPCMemHandleData: *mut *mut c_void,
         pIPCMemHandleDataSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urIPCGetMemHandleExp) {
-            Ok(function) => {
-                function(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pMem: *mut c_void,
+            ppIPCMemHandleData: *mut *mut c_void,
+            pIPCMemHandleDataSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urIPCGetMemHandleExp) {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        pMem,
+                        ppIPCMemHandleData,
+                        pIPCMemHandleDataSizeRet,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCGetMemHandleExp,
+                search,
+            )(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet)
     }
 
     pub unsafe extern "C" fn urIPCPutMemHandleExp(
         hContext: ur_context_handle_t,
         pIPCMemHandleData: *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urIPCPutMemHandleExp) {
-            Ok(function) => function(hContext, pIPCMemHandleData),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pIPCMemHandleData: *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urIPCPutMemHandleExp) {
+                Ok(function) => function(hContext, pIPCMemHandleData),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCPutMemHandleExp,
+                search,
+            )(hContext, pIPCMemHandleData)
     }
 
     pub unsafe extern "C" fn urIPCOpenMemHandleExp(
@@ -212,28 +243,50 @@ pub mod routed {
         ipcMemHandleDataSize: usize,
         ppMem: *mut *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urIPCOpenMemHandleExp) {
-            Ok(function) => {
-                function(
-                    hContext,
-                    hDevice,
-                    pIPCMemHandleData,
-                    ipcMemHandleDataSize,
-                    ppMem,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pIPCMemHandleData: *mut c_void,
+            ipcMemHandleDataSize: usize,
+            ppMem: *mut *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urIPCOpenMemHandleExp) {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        hDevice,
+                        pIPCMemHandleData,
+                        ipcMemHandleDataSize,
+                        ppMem,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCOpenMemHandleExp,
+                search,
+            )(hContext, hDevice, pIPCMemHandleData, ipcMemHandleDataSize, ppMem)
     }
 
     pub unsafe extern "C" fn urIPCCloseMemHandleExp(
         hContext: ur_context_handle_t,
         pMem: *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urIPCCloseMemHandleExp) {
-            Ok(function) => function(hContext, pMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pMem: *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urIPCCloseMemHandleExp) {
+                Ok(function) => function(hContext, pMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hContext, index::urIPCCloseMemHandleExp, search)(hContext, pMem)
     }
 
     pub unsafe extern "C" fn urIPCGetPhysMemHandleExp(
@@ -242,27 +295,53 @@ pub mod routed {
         ppIPCPhysMemHandleData: *mut *mut c_void,
         pIPCPhysMemHandleDataSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urIPCGetPhysMemHandleExp) {
-            Ok(function) => {
-                function(
-                    hContext,
-                    hPhysMem,
-                    ppIPCPhysMemHandleData,
-                    pIPCPhysMemHandleDataSizeRet,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hPhysMem: ur_physical_mem_handle_t,
+            ppIPCPhysMemHandleData: *mut *mut c_void,
+            pIPCPhysMemHandleDataSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urIPCGetPhysMemHandleExp) {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        hPhysMem,
+                        ppIPCPhysMemHandleData,
+                        pIPCPhysMemHandleDataSizeRet,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCGetPhysMemHandleExp,
+                search,
+            )(hContext, hPhysMem, ppIPCPhysMemHandleData, pIPCPhysMemHandleDataSizeRet)
     }
 
     pub unsafe extern "C" fn urIPCPutPhysMemHandleExp(
         hContext: ur_context_handle_t,
         pIPCPhysMemHandleData: *const c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urIPCPutPhysMemHandleExp) {
-            Ok(function) => function(hContext, pIPCPhysMemHandleData),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pIPCPhysMemHandleData: *const c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urIPCPutPhysMemHandleExp) {
+                Ok(function) => function(hContext, pIPCPhysMemHandleData),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCPutPhysMemHandleExp,
+                search,
+            )(hContext, pIPCPhysMemHandleData)
     }
 
     pub unsafe extern "C" fn urIPCOpenPhysMemHandleExp(
@@ -272,28 +351,61 @@ pub mod routed {
         ipcPhysMemHandleDataSize: usize,
         phPhysMem: *mut ur_physical_mem_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urIPCOpenPhysMemHandleExp) {
-            Ok(function) => {
-                function(
-                    hContext,
-                    hDevice,
-                    pIPCPhysMemHandleData,
-                    ipcPhysMemHandleDataSize,
-                    phPhysMem,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pIPCPhysMemHandleData: *const c_void,
+            ipcPhysMemHandleDataSize: usize,
+            phPhysMem: *mut ur_physical_mem_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urIPCOpenPhysMemHandleExp) {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        hDevice,
+                        pIPCPhysMemHandleData,
+                        ipcPhysMemHandleDataSize,
+                        phPhysMem,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCOpenPhysMemHandleExp,
+                search,
+            )(
+            hContext,
+            hDevice,
+            pIPCPhysMemHandleData,
+            ipcPhysMemHandleDataSize,
+            phPhysMem,
+        )
     }
 
     pub unsafe extern "C" fn urIPCClosePhysMemHandleExp(
         hContext: ur_context_handle_t,
         hPhysMem: ur_physical_mem_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urIPCClosePhysMemHandleExp) {
-            Ok(function) => function(hContext, hPhysMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hPhysMem: ur_physical_mem_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urIPCClosePhysMemHandleExp) {
+                Ok(function) => function(hContext, hPhysMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCClosePhysMemHandleExp,
+                search,
+            )(hContext, hPhysMem)
     }
 
     pub unsafe extern "C" fn urIPCGetEventHandleExp(
@@ -301,22 +413,47 @@ pub mod routed {
         ppIPCEventHandleData: *mut *mut c_void,
         pIPCEventHandleDataSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hEvent, index::urIPCGetEventHandleExp) {
-            Ok(function) => {
-                function(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hEvent: ur_event_handle_t,
+            ppIPCEventHandleData: *mut *mut c_void,
+            pIPCEventHandleDataSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hEvent, index::urIPCGetEventHandleExp) {
+                Ok(function) => {
+                    function(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hEvent,
+                index::urIPCGetEventHandleExp,
+                search,
+            )(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet)
     }
 
     pub unsafe extern "C" fn urIPCPutEventHandleExp(
         hContext: ur_context_handle_t,
         pIPCEventHandleData: *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urIPCPutEventHandleExp) {
-            Ok(function) => function(hContext, pIPCEventHandleData),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pIPCEventHandleData: *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urIPCPutEventHandleExp) {
+                Ok(function) => function(hContext, pIPCEventHandleData),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCPutEventHandleExp,
+                search,
+            )(hContext, pIPCEventHandleData)
     }
 
     pub unsafe extern "C" fn urIPCOpenEventHandleExp(
@@ -325,11 +462,30 @@ pub mod routed {
         ipcEventHandleDataSize: usize,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urIPCOpenEventHandleExp) {
-            Ok(function) => {
-                function(hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pIPCEventHandleData: *const c_void,
+            ipcEventHandleDataSize: usize,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urIPCOpenEventHandleExp) {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        pIPCEventHandleData,
+                        ipcEventHandleDataSize,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urIPCOpenEventHandleExp,
+                search,
+            )(hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent)
     }
 }

@@ -252,26 +252,47 @@ pub mod routed {
         pKernelName: *const c_char,
         phKernel: *mut ur_kernel_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hProgram, index::urKernelCreate) {
-            Ok(function) => function(hProgram, pKernelName, phKernel),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hProgram: ur_program_handle_t,
+            pKernelName: *const c_char,
+            phKernel: *mut ur_kernel_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hProgram, index::urKernelCreate) {
+                Ok(function) => function(hProgram, pKernelName, phKernel),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hProgram,
+                index::urKernelCreate,
+                search,
+            )(hProgram, pKernelName, phKernel)
     }
 
     pub unsafe extern "C" fn urKernelRetain(hKernel: ur_kernel_handle_t) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelRetain) {
-            Ok(function) => function(hKernel),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hKernel: ur_kernel_handle_t) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelRetain) {
+                Ok(function) => function(hKernel),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hKernel, index::urKernelRetain, search)(hKernel)
     }
 
     pub unsafe extern "C" fn urKernelRelease(
         hKernel: ur_kernel_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelRelease) {
-            Ok(function) => function(hKernel),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hKernel: ur_kernel_handle_t) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelRelease) {
+                Ok(function) => function(hKernel),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hKernel, index::urKernelRelease, search)(hKernel)
     }
 
     pub unsafe extern "C" fn urKernelGetInfo(
@@ -281,12 +302,27 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelGetInfo) {
-            Ok(function) => {
-                function(hKernel, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hKernel: ur_kernel_handle_t,
+            propName: ur_kernel_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelGetInfo) {
+                Ok(function) => {
+                    function(hKernel, propName, propSize, pPropValue, pPropSizeRet)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelGetInfo,
+                search,
+            )(hKernel, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urKernelGetGroupInfo(
@@ -297,12 +333,35 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelGetGroupInfo) {
-            Ok(function) => {
-                function(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hKernel: ur_kernel_handle_t,
+            hDevice: ur_device_handle_t,
+            propName: ur_kernel_group_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelGetGroupInfo) {
+                Ok(function) => {
+                    function(
+                        hKernel,
+                        hDevice,
+                        propName,
+                        propSize,
+                        pPropValue,
+                        pPropSizeRet,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelGetGroupInfo,
+                search,
+            )(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urKernelGetSubGroupInfo(
@@ -313,12 +372,35 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelGetSubGroupInfo) {
-            Ok(function) => {
-                function(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hKernel: ur_kernel_handle_t,
+            hDevice: ur_device_handle_t,
+            propName: ur_kernel_sub_group_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelGetSubGroupInfo) {
+                Ok(function) => {
+                    function(
+                        hKernel,
+                        hDevice,
+                        propName,
+                        propSize,
+                        pPropValue,
+                        pPropSizeRet,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelGetSubGroupInfo,
+                search,
+            )(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urKernelGetParameterSizes(
@@ -327,10 +409,24 @@ pub mod routed {
         pSizes: *mut usize,
         pCount: *mut u32,
     ) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelGetParameterSizes) {
-            Ok(function) => function(hKernel, count, pSizes, pCount),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hKernel: ur_kernel_handle_t,
+            count: u32,
+            pSizes: *mut usize,
+            pCount: *mut u32,
+        ) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelGetParameterSizes) {
+                Ok(function) => function(hKernel, count, pSizes, pCount),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelGetParameterSizes,
+                search,
+            )(hKernel, count, pSizes, pCount)
     }
 
     pub unsafe extern "C" fn urKernelSetExecInfo(
@@ -340,12 +436,27 @@ pub mod routed {
         pProperties: *const ur_kernel_exec_info_properties_t,
         pPropValue: *const c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelSetExecInfo) {
-            Ok(function) => {
-                function(hKernel, propName, propSize, pProperties, pPropValue)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hKernel: ur_kernel_handle_t,
+            propName: ur_kernel_exec_info_t,
+            propSize: usize,
+            pProperties: *const ur_kernel_exec_info_properties_t,
+            pPropValue: *const c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelSetExecInfo) {
+                Ok(function) => {
+                    function(hKernel, propName, propSize, pProperties, pPropValue)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelSetExecInfo,
+                search,
+            )(hKernel, propName, propSize, pProperties, pPropValue)
     }
 
     pub unsafe extern "C" fn urKernelSetSpecializationConstants(
@@ -353,10 +464,23 @@ pub mod routed {
         count: u32,
         pSpecConstants: *const ur_specialization_constant_info_t,
     ) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelSetSpecializationConstants) {
-            Ok(function) => function(hKernel, count, pSpecConstants),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hKernel: ur_kernel_handle_t,
+            count: u32,
+            pSpecConstants: *const ur_specialization_constant_info_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelSetSpecializationConstants) {
+                Ok(function) => function(hKernel, count, pSpecConstants),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelSetSpecializationConstants,
+                search,
+            )(hKernel, count, pSpecConstants)
     }
 
     pub unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize(
@@ -367,19 +491,42 @@ pub mod routed {
         pGlobalWorkSize: *const usize,
         pSuggestedLocalWorkSize: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelGetSuggestedLocalWorkSize) {
-            Ok(function) => {
-                function(
-                    hKernel,
-                    hQueue,
-                    numWorkDim,
-                    pGlobalWorkOffset,
-                    pGlobalWorkSize,
-                    pSuggestedLocalWorkSize,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hKernel: ur_kernel_handle_t,
+            hQueue: ur_queue_handle_t,
+            numWorkDim: u32,
+            pGlobalWorkOffset: *const usize,
+            pGlobalWorkSize: *const usize,
+            pSuggestedLocalWorkSize: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelGetSuggestedLocalWorkSize) {
+                Ok(function) => {
+                    function(
+                        hKernel,
+                        hQueue,
+                        numWorkDim,
+                        pGlobalWorkOffset,
+                        pGlobalWorkSize,
+                        pSuggestedLocalWorkSize,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelGetSuggestedLocalWorkSize,
+                search,
+            )(
+            hKernel,
+            hQueue,
+            numWorkDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pSuggestedLocalWorkSize,
+        )
     }
 
     pub unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs(
@@ -392,21 +539,49 @@ pub mod routed {
         pArgs: *const ur_exp_kernel_arg_properties_t,
         pSuggestedLocalWorkSize: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelGetSuggestedLocalWorkSizeWithArgs) {
-            Ok(function) => {
-                function(
-                    hKernel,
-                    hQueue,
-                    numWorkDim,
-                    pGlobalWorkOffset,
-                    pGlobalWorkSize,
-                    numArgs,
-                    pArgs,
-                    pSuggestedLocalWorkSize,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hKernel: ur_kernel_handle_t,
+            hQueue: ur_queue_handle_t,
+            numWorkDim: u32,
+            pGlobalWorkOffset: *const usize,
+            pGlobalWorkSize: *const usize,
+            numArgs: u32,
+            pArgs: *const ur_exp_kernel_arg_properties_t,
+            pSuggestedLocalWorkSize: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelGetSuggestedLocalWorkSizeWithArgs)
+            {
+                Ok(function) => {
+                    function(
+                        hKernel,
+                        hQueue,
+                        numWorkDim,
+                        pGlobalWorkOffset,
+                        pGlobalWorkSize,
+                        numArgs,
+                        pArgs,
+                        pSuggestedLocalWorkSize,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelGetSuggestedLocalWorkSizeWithArgs,
+                search,
+            )(
+            hKernel,
+            hQueue,
+            numWorkDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            numArgs,
+            pArgs,
+            pSuggestedLocalWorkSize,
+        )
     }
 
     pub unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount(
@@ -417,29 +592,64 @@ pub mod routed {
         dynamicSharedMemorySize: usize,
         pGroupCountRet: *mut u32,
     ) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelSuggestMaxCooperativeGroupCount) {
-            Ok(function) => {
-                function(
-                    hKernel,
-                    hDevice,
-                    workDim,
-                    pLocalWorkSize,
-                    dynamicSharedMemorySize,
-                    pGroupCountRet,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hKernel: ur_kernel_handle_t,
+            hDevice: ur_device_handle_t,
+            workDim: u32,
+            pLocalWorkSize: *const usize,
+            dynamicSharedMemorySize: usize,
+            pGroupCountRet: *mut u32,
+        ) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelSuggestMaxCooperativeGroupCount) {
+                Ok(function) => {
+                    function(
+                        hKernel,
+                        hDevice,
+                        workDim,
+                        pLocalWorkSize,
+                        dynamicSharedMemorySize,
+                        pGroupCountRet,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelSuggestMaxCooperativeGroupCount,
+                search,
+            )(
+            hKernel,
+            hDevice,
+            workDim,
+            pLocalWorkSize,
+            dynamicSharedMemorySize,
+            pGroupCountRet,
+        )
     }
 
     pub unsafe extern "C" fn urKernelGetNativeHandle(
         hKernel: ur_kernel_handle_t,
         phNativeKernel: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelGetNativeHandle) {
-            Ok(function) => function(hKernel, phNativeKernel),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hKernel: ur_kernel_handle_t,
+            phNativeKernel: *mut ur_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelGetNativeHandle) {
+                Ok(function) => function(hKernel, phNativeKernel),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelGetNativeHandle,
+                search,
+            )(hKernel, phNativeKernel)
     }
 
     pub unsafe extern "C" fn urKernelCreateWithNativeHandle(
@@ -449,11 +659,26 @@ pub mod routed {
         pProperties: *const ur_kernel_native_properties_t,
         phKernel: *mut ur_kernel_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urKernelCreateWithNativeHandle) {
-            Ok(function) => {
-                function(hNativeKernel, hContext, hProgram, pProperties, phKernel)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hNativeKernel: ur_native_handle_t,
+            hContext: ur_context_handle_t,
+            hProgram: ur_program_handle_t,
+            pProperties: *const ur_kernel_native_properties_t,
+            phKernel: *mut ur_kernel_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urKernelCreateWithNativeHandle) {
+                Ok(function) => {
+                    function(hNativeKernel, hContext, hProgram, pProperties, phKernel)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urKernelCreateWithNativeHandle,
+                search,
+            )(hNativeKernel, hContext, hProgram, pProperties, phKernel)
     }
 }

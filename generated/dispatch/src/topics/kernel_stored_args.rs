@@ -167,10 +167,27 @@ pub mod routed {
         pProperties: *const ur_kernel_arg_value_properties_t,
         pArgValue: *const c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelSetArgValue) {
-            Ok(function) => function(hKernel, argIndex, argSize, pProperties, pArgValue),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hKernel: ur_kernel_handle_t,
+            argIndex: u32,
+            argSize: usize,
+            pProperties: *const ur_kernel_arg_value_properties_t,
+            pArgValue: *const c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelSetArgValue) {
+                Ok(function) => {
+                    function(hKernel, argIndex, argSize, pProperties, pArgValue)
+                }
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelSetArgValue,
+                search,
+            )(hKernel, argIndex, argSize, pProperties, pArgValue)
     }
 
     pub unsafe extern "C" fn urKernelSetArgLocal(
@@ -179,10 +196,24 @@ pub mod routed {
         argSize: usize,
         pProperties: *const ur_kernel_arg_local_properties_t,
     ) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelSetArgLocal) {
-            Ok(function) => function(hKernel, argIndex, argSize, pProperties),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hKernel: ur_kernel_handle_t,
+            argIndex: u32,
+            argSize: usize,
+            pProperties: *const ur_kernel_arg_local_properties_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelSetArgLocal) {
+                Ok(function) => function(hKernel, argIndex, argSize, pProperties),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelSetArgLocal,
+                search,
+            )(hKernel, argIndex, argSize, pProperties)
     }
 
     pub unsafe extern "C" fn urKernelSetArgPointer(
@@ -191,10 +222,24 @@ pub mod routed {
         pProperties: *const ur_kernel_arg_pointer_properties_t,
         pArgValue: *const c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelSetArgPointer) {
-            Ok(function) => function(hKernel, argIndex, pProperties, pArgValue),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hKernel: ur_kernel_handle_t,
+            argIndex: u32,
+            pProperties: *const ur_kernel_arg_pointer_properties_t,
+            pArgValue: *const c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelSetArgPointer) {
+                Ok(function) => function(hKernel, argIndex, pProperties, pArgValue),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelSetArgPointer,
+                search,
+            )(hKernel, argIndex, pProperties, pArgValue)
     }
 
     pub unsafe extern "C" fn urKernelSetArgSampler(
@@ -203,10 +248,24 @@ pub mod routed {
         pProperties: *const ur_kernel_arg_sampler_properties_t,
         hArgValue: ur_sampler_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelSetArgSampler) {
-            Ok(function) => function(hKernel, argIndex, pProperties, hArgValue),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hKernel: ur_kernel_handle_t,
+            argIndex: u32,
+            pProperties: *const ur_kernel_arg_sampler_properties_t,
+            hArgValue: ur_sampler_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelSetArgSampler) {
+                Ok(function) => function(hKernel, argIndex, pProperties, hArgValue),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelSetArgSampler,
+                search,
+            )(hKernel, argIndex, pProperties, hArgValue)
     }
 
     pub unsafe extern "C" fn urKernelSetArgMemObj(
@@ -215,10 +274,24 @@ pub mod routed {
         pProperties: *const ur_kernel_arg_mem_obj_properties_t,
         hArgValue: ur_mem_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hKernel, index::urKernelSetArgMemObj) {
-            Ok(function) => function(hKernel, argIndex, pProperties, hArgValue),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hKernel: ur_kernel_handle_t,
+            argIndex: u32,
+            pProperties: *const ur_kernel_arg_mem_obj_properties_t,
+            hArgValue: ur_mem_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hKernel, index::urKernelSetArgMemObj) {
+                Ok(function) => function(hKernel, argIndex, pProperties, hArgValue),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hKernel,
+                index::urKernelSetArgMemObj,
+                search,
+            )(hKernel, argIndex, pProperties, hArgValue)
     }
 
     pub unsafe extern "C" fn urEnqueueKernelLaunch(
@@ -233,23 +306,54 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueKernelLaunch) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hKernel,
-                    workDim,
-                    pGlobalWorkOffset,
-                    pGlobalWorkSize,
-                    pLocalWorkSize,
-                    launchPropList,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hKernel: ur_kernel_handle_t,
+            workDim: u32,
+            pGlobalWorkOffset: *const usize,
+            pGlobalWorkSize: *const usize,
+            pLocalWorkSize: *const usize,
+            launchPropList: *const ur_kernel_launch_ext_properties_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueKernelLaunch) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hKernel,
+                        workDim,
+                        pGlobalWorkOffset,
+                        pGlobalWorkSize,
+                        pLocalWorkSize,
+                        launchPropList,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueKernelLaunch,
+                search,
+            )(
+            hQueue,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            launchPropList,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp(
@@ -263,22 +367,51 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueCooperativeKernelLaunchExp) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hKernel,
-                    workDim,
-                    pGlobalWorkOffset,
-                    pGlobalWorkSize,
-                    pLocalWorkSize,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hKernel: ur_kernel_handle_t,
+            workDim: u32,
+            pGlobalWorkOffset: *const usize,
+            pGlobalWorkSize: *const usize,
+            pLocalWorkSize: *const usize,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueCooperativeKernelLaunchExp) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hKernel,
+                        workDim,
+                        pGlobalWorkOffset,
+                        pGlobalWorkSize,
+                        pLocalWorkSize,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueCooperativeKernelLaunchExp,
+                search,
+            )(
+            hQueue,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueKernelLaunchCustomExp(
@@ -294,23 +427,56 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueKernelLaunchCustomExp) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    hKernel,
-                    workDim,
-                    pGlobalWorkOffset,
-                    pGlobalWorkSize,
-                    pLocalWorkSize,
-                    numPropsInLaunchPropList,
-                    launchPropList,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            hKernel: ur_kernel_handle_t,
+            workDim: u32,
+            pGlobalWorkOffset: *const usize,
+            pGlobalWorkSize: *const usize,
+            pLocalWorkSize: *const usize,
+            numPropsInLaunchPropList: u32,
+            launchPropList: *const ur_exp_launch_property_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueKernelLaunchCustomExp) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        hKernel,
+                        workDim,
+                        pGlobalWorkOffset,
+                        pGlobalWorkSize,
+                        pLocalWorkSize,
+                        numPropsInLaunchPropList,
+                        launchPropList,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueKernelLaunchCustomExp,
+                search,
+            )(
+            hQueue,
+            hKernel,
+            workDim,
+            pGlobalWorkOffset,
+            pGlobalWorkSize,
+            pLocalWorkSize,
+            numPropsInLaunchPropList,
+            launchPropList,
+            numEventsInWaitList,
+            phEventWaitList,
+            phEvent,
+        )
     }
 }

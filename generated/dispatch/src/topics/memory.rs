@@ -105,10 +105,25 @@ pub mod routed {
         pProperties: *const ur_buffer_properties_t,
         phBuffer: *mut ur_mem_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urMemBufferCreate) {
-            Ok(function) => function(hContext, flags, size, pProperties, phBuffer),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            flags: ur_mem_flags_t,
+            size: usize,
+            pProperties: *const ur_buffer_properties_t,
+            phBuffer: *mut ur_mem_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urMemBufferCreate) {
+                Ok(function) => function(hContext, flags, size, pProperties, phBuffer),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urMemBufferCreate,
+                search,
+            )(hContext, flags, size, pProperties, phBuffer)
     }
 
     pub unsafe extern "C" fn urMemBufferPartition(
@@ -118,24 +133,49 @@ pub mod routed {
         pRegion: *const ur_buffer_region_t,
         phMem: *mut ur_mem_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hBuffer, index::urMemBufferPartition) {
-            Ok(function) => function(hBuffer, flags, bufferCreateType, pRegion, phMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hBuffer: ur_mem_handle_t,
+            flags: ur_mem_flags_t,
+            bufferCreateType: ur_buffer_create_type_t,
+            pRegion: *const ur_buffer_region_t,
+            phMem: *mut ur_mem_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hBuffer, index::urMemBufferPartition) {
+                Ok(function) => {
+                    function(hBuffer, flags, bufferCreateType, pRegion, phMem)
+                }
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hBuffer,
+                index::urMemBufferPartition,
+                search,
+            )(hBuffer, flags, bufferCreateType, pRegion, phMem)
     }
 
     pub unsafe extern "C" fn urMemRetain(hMem: ur_mem_handle_t) -> ur_result_t {
-        match ROUTER.route(hMem, index::urMemRetain) {
-            Ok(function) => function(hMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hMem: ur_mem_handle_t) -> ur_result_t {
+            match ROUTER.route(hMem, index::urMemRetain) {
+                Ok(function) => function(hMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hMem, index::urMemRetain, search)(hMem)
     }
 
     pub unsafe extern "C" fn urMemRelease(hMem: ur_mem_handle_t) -> ur_result_t {
-        match ROUTER.route(hMem, index::urMemRelease) {
-            Ok(function) => function(hMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hMem: ur_mem_handle_t) -> ur_result_t {
+            match ROUTER.route(hMem, index::urMemRelease) {
+                Ok(function) => function(hMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hMem, index::urMemRelease, search)(hMem)
     }
 
     pub unsafe extern "C" fn urMemGetInfo(
@@ -145,12 +185,27 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hMemory, index::urMemGetInfo) {
-            Ok(function) => {
-                function(hMemory, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hMemory: ur_mem_handle_t,
+            propName: ur_mem_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hMemory, index::urMemGetInfo) {
+                Ok(function) => {
+                    function(hMemory, propName, propSize, pPropValue, pPropSizeRet)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hMemory,
+                index::urMemGetInfo,
+                search,
+            )(hMemory, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urMemGetNativeHandle(
@@ -158,10 +213,23 @@ pub mod routed {
         hDevice: ur_device_handle_t,
         phNativeMem: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hMem, index::urMemGetNativeHandle) {
-            Ok(function) => function(hMem, hDevice, phNativeMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hMem: ur_mem_handle_t,
+            hDevice: ur_device_handle_t,
+            phNativeMem: *mut ur_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hMem, index::urMemGetNativeHandle) {
+                Ok(function) => function(hMem, hDevice, phNativeMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hMem,
+                index::urMemGetNativeHandle,
+                search,
+            )(hMem, hDevice, phNativeMem)
     }
 
     pub unsafe extern "C" fn urMemBufferCreateWithNativeHandle(
@@ -170,9 +238,23 @@ pub mod routed {
         pProperties: *const ur_mem_native_properties_t,
         phMem: *mut ur_mem_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urMemBufferCreateWithNativeHandle) {
-            Ok(function) => function(hNativeMem, hContext, pProperties, phMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hNativeMem: ur_native_handle_t,
+            hContext: ur_context_handle_t,
+            pProperties: *const ur_mem_native_properties_t,
+            phMem: *mut ur_mem_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urMemBufferCreateWithNativeHandle) {
+                Ok(function) => function(hNativeMem, hContext, pProperties, phMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urMemBufferCreateWithNativeHandle,
+                search,
+            )(hNativeMem, hContext, pProperties, phMem)
     }
 }

@@ -67,20 +67,44 @@ pub mod routed {
         commandDevice: ur_device_handle_t,
         peerDevice: ur_device_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(commandDevice, index::urUsmP2PEnablePeerAccessExp) {
-            Ok(function) => function(commandDevice, peerDevice),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            commandDevice: ur_device_handle_t,
+            peerDevice: ur_device_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(commandDevice, index::urUsmP2PEnablePeerAccessExp) {
+                Ok(function) => function(commandDevice, peerDevice),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                commandDevice,
+                index::urUsmP2PEnablePeerAccessExp,
+                search,
+            )(commandDevice, peerDevice)
     }
 
     pub unsafe extern "C" fn urUsmP2PDisablePeerAccessExp(
         commandDevice: ur_device_handle_t,
         peerDevice: ur_device_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(commandDevice, index::urUsmP2PDisablePeerAccessExp) {
-            Ok(function) => function(commandDevice, peerDevice),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            commandDevice: ur_device_handle_t,
+            peerDevice: ur_device_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(commandDevice, index::urUsmP2PDisablePeerAccessExp) {
+                Ok(function) => function(commandDevice, peerDevice),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                commandDevice,
+                index::urUsmP2PDisablePeerAccessExp,
+                search,
+            )(commandDevice, peerDevice)
     }
 
     pub unsafe extern "C" fn urUsmP2PPeerAccessGetInfoExp(
@@ -91,18 +115,34 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(commandDevice, index::urUsmP2PPeerAccessGetInfoExp) {
-            Ok(function) => {
-                function(
-                    commandDevice,
-                    peerDevice,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            commandDevice: ur_device_handle_t,
+            peerDevice: ur_device_handle_t,
+            propName: ur_exp_peer_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(commandDevice, index::urUsmP2PPeerAccessGetInfoExp) {
+                Ok(function) => {
+                    function(
+                        commandDevice,
+                        peerDevice,
+                        propName,
+                        propSize,
+                        pPropValue,
+                        pPropSizeRet,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                commandDevice,
+                index::urUsmP2PPeerAccessGetInfoExp,
+                search,
+            )(commandDevice, peerDevice, propName, propSize, pPropValue, pPropSizeRet)
     }
 }

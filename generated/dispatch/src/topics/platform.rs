@@ -109,10 +109,26 @@ pub mod routed {
         phPlatforms: *mut ur_platform_handle_t,
         pNumPlatforms: *mut u32,
     ) -> ur_result_t {
-        match ROUTER.route(hAdapter, index::urPlatformGet) {
-            Ok(function) => function(hAdapter, NumEntries, phPlatforms, pNumPlatforms),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hAdapter: ur_adapter_handle_t,
+            NumEntries: u32,
+            phPlatforms: *mut ur_platform_handle_t,
+            pNumPlatforms: *mut u32,
+        ) -> ur_result_t {
+            match ROUTER.route(hAdapter, index::urPlatformGet) {
+                Ok(function) => {
+                    function(hAdapter, NumEntries, phPlatforms, pNumPlatforms)
+                }
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hAdapter,
+                index::urPlatformGet,
+                search,
+            )(hAdapter, NumEntries, phPlatforms, pNumPlatforms)
     }
 
     pub unsafe extern "C" fn urPlatformGetInfo(
@@ -122,32 +138,71 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hPlatform, index::urPlatformGetInfo) {
-            Ok(function) => {
-                function(hPlatform, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hPlatform: ur_platform_handle_t,
+            propName: ur_platform_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hPlatform, index::urPlatformGetInfo) {
+                Ok(function) => {
+                    function(hPlatform, propName, propSize, pPropValue, pPropSizeRet)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hPlatform,
+                index::urPlatformGetInfo,
+                search,
+            )(hPlatform, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urPlatformGetApiVersion(
         hPlatform: ur_platform_handle_t,
         pVersion: *mut ur_api_version_t,
     ) -> ur_result_t {
-        match ROUTER.route(hPlatform, index::urPlatformGetApiVersion) {
-            Ok(function) => function(hPlatform, pVersion),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hPlatform: ur_platform_handle_t,
+            pVersion: *mut ur_api_version_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hPlatform, index::urPlatformGetApiVersion) {
+                Ok(function) => function(hPlatform, pVersion),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hPlatform,
+                index::urPlatformGetApiVersion,
+                search,
+            )(hPlatform, pVersion)
     }
 
     pub unsafe extern "C" fn urPlatformGetNativeHandle(
         hPlatform: ur_platform_handle_t,
         phNativePlatform: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hPlatform, index::urPlatformGetNativeHandle) {
-            Ok(function) => function(hPlatform, phNativePlatform),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hPlatform: ur_platform_handle_t,
+            phNativePlatform: *mut ur_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hPlatform, index::urPlatformGetNativeHandle) {
+                Ok(function) => function(hPlatform, phNativePlatform),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hPlatform,
+                index::urPlatformGetNativeHandle,
+                search,
+            )(hPlatform, phNativePlatform)
     }
 
     pub unsafe extern "C" fn urPlatformCreateWithNativeHandle(
@@ -156,10 +211,26 @@ pub mod routed {
         pProperties: *const ur_platform_native_properties_t,
         phPlatform: *mut ur_platform_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hAdapter, index::urPlatformCreateWithNativeHandle) {
-            Ok(function) => function(hNativePlatform, hAdapter, pProperties, phPlatform),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hNativePlatform: ur_native_handle_t,
+            hAdapter: ur_adapter_handle_t,
+            pProperties: *const ur_platform_native_properties_t,
+            phPlatform: *mut ur_platform_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hAdapter, index::urPlatformCreateWithNativeHandle) {
+                Ok(function) => {
+                    function(hNativePlatform, hAdapter, pProperties, phPlatform)
+                }
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hAdapter,
+                index::urPlatformCreateWithNativeHandle,
+                search,
+            )(hNativePlatform, hAdapter, pProperties, phPlatform)
     }
 
     pub unsafe extern "C" fn urPlatformGetBackendOption(
@@ -167,9 +238,22 @@ pub mod routed {
         pFrontendOption: *const c_char,
         ppPlatformOption: *mut *const c_char,
     ) -> ur_result_t {
-        match ROUTER.route(hPlatform, index::urPlatformGetBackendOption) {
-            Ok(function) => function(hPlatform, pFrontendOption, ppPlatformOption),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hPlatform: ur_platform_handle_t,
+            pFrontendOption: *const c_char,
+            ppPlatformOption: *mut *const c_char,
+        ) -> ur_result_t {
+            match ROUTER.route(hPlatform, index::urPlatformGetBackendOption) {
+                Ok(function) => function(hPlatform, pFrontendOption, ppPlatformOption),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hPlatform,
+                index::urPlatformGetBackendOption,
+                search,
+            )(hPlatform, pFrontendOption, ppPlatformOption)
     }
 }

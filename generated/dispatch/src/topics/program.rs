@@ -314,10 +314,25 @@ pub mod routed {
         pProperties: *const ur_program_properties_t,
         phProgram: *mut ur_program_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urProgramCreateWithIL) {
-            Ok(function) => function(hContext, pIL, length, pProperties, phProgram),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pIL: *const c_void,
+            length: usize,
+            pProperties: *const ur_program_properties_t,
+            phProgram: *mut ur_program_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urProgramCreateWithIL) {
+                Ok(function) => function(hContext, pIL, length, pProperties, phProgram),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urProgramCreateWithIL,
+                search,
+            )(hContext, pIL, length, pProperties, phProgram)
     }
 
     pub unsafe extern "C" fn urProgramCreateWithBinary(
@@ -329,20 +344,45 @@ pub mod routed {
         pProperties: *const ur_program_properties_t,
         phProgram: *mut ur_program_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urProgramCreateWithBinary) {
-            Ok(function) => {
-                function(
-                    hContext,
-                    numDevices,
-                    phDevices,
-                    pLengths,
-                    ppBinaries,
-                    pProperties,
-                    phProgram,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            numDevices: u32,
+            phDevices: *mut ur_device_handle_t,
+            pLengths: *mut usize,
+            ppBinaries: *mut *const u8,
+            pProperties: *const ur_program_properties_t,
+            phProgram: *mut ur_program_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urProgramCreateWithBinary) {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        numDevices,
+                        phDevices,
+                        pLengths,
+                        ppBinaries,
+                        pProperties,
+                        phProgram,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urProgramCreateWithBinary,
+                search,
+            )(
+            hContext,
+            numDevices,
+            phDevices,
+            pLengths,
+            ppBinaries,
+            pProperties,
+            phProgram,
+        )
     }
 
     pub unsafe extern "C" fn urProgramCreateWithNativeHandle(
@@ -351,28 +391,52 @@ pub mod routed {
         pProperties: *const ur_program_native_properties_t,
         phProgram: *mut ur_program_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urProgramCreateWithNativeHandle) {
-            Ok(function) => function(hNativeProgram, hContext, pProperties, phProgram),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hNativeProgram: ur_native_handle_t,
+            hContext: ur_context_handle_t,
+            pProperties: *const ur_program_native_properties_t,
+            phProgram: *mut ur_program_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urProgramCreateWithNativeHandle) {
+                Ok(function) => {
+                    function(hNativeProgram, hContext, pProperties, phProgram)
+                }
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urProgramCreateWithNativeHandle,
+                search,
+            )(hNativeProgram, hContext, pProperties, phProgram)
     }
 
     pub unsafe extern "C" fn urProgramRetain(
         hProgram: ur_program_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hProgram, index::urProgramRetain) {
-            Ok(function) => function(hProgram),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hProgram: ur_program_handle_t) -> ur_result_t {
+            match ROUTER.route(hProgram, index::urProgramRetain) {
+                Ok(function) => function(hProgram),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hProgram, index::urProgramRetain, search)(hProgram)
     }
 
     pub unsafe extern "C" fn urProgramRelease(
         hProgram: ur_program_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hProgram, index::urProgramRelease) {
-            Ok(function) => function(hProgram),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hProgram: ur_program_handle_t) -> ur_result_t {
+            match ROUTER.route(hProgram, index::urProgramRelease) {
+                Ok(function) => function(hProgram),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hProgram, index::urProgramRelease, search)(hProgram)
     }
 
     pub unsafe extern "C" fn urProgramSetSpecializationConstants(
@@ -380,10 +444,23 @@ pub mod routed {
         count: u32,
         pSpecConstants: *const ur_specialization_constant_info_t,
     ) -> ur_result_t {
-        match ROUTER.route(hProgram, index::urProgramSetSpecializationConstants) {
-            Ok(function) => function(hProgram, count, pSpecConstants),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hProgram: ur_program_handle_t,
+            count: u32,
+            pSpecConstants: *const ur_specialization_constant_info_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hProgram, index::urProgramSetSpecializationConstants) {
+                Ok(function) => function(hProgram, count, pSpecConstants),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hProgram,
+                index::urProgramSetSpecializationConstants,
+                search,
+            )(hProgram, count, pSpecConstants)
     }
 
     pub unsafe extern "C" fn urProgramBuild(
@@ -391,10 +468,23 @@ pub mod routed {
         hProgram: ur_program_handle_t,
         pOptions: *const c_char,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urProgramBuild) {
-            Ok(function) => function(hContext, hProgram, pOptions),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hProgram: ur_program_handle_t,
+            pOptions: *const c_char,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urProgramBuild) {
+                Ok(function) => function(hContext, hProgram, pOptions),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urProgramBuild,
+                search,
+            )(hContext, hProgram, pOptions)
     }
 
     pub unsafe extern "C" fn urProgramCompile(
@@ -402,10 +492,23 @@ pub mod routed {
         hProgram: ur_program_handle_t,
         pOptions: *const c_char,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urProgramCompile) {
-            Ok(function) => function(hContext, hProgram, pOptions),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hProgram: ur_program_handle_t,
+            pOptions: *const c_char,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urProgramCompile) {
+                Ok(function) => function(hContext, hProgram, pOptions),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urProgramCompile,
+                search,
+            )(hContext, hProgram, pOptions)
     }
 
     pub unsafe extern "C" fn urProgramLink(
@@ -415,10 +518,27 @@ pub mod routed {
         pOptions: *const c_char,
         phProgram: *mut ur_program_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urProgramLink) {
-            Ok(function) => function(hContext, count, phPrograms, pOptions, phProgram),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            count: u32,
+            phPrograms: *const ur_program_handle_t,
+            pOptions: *const c_char,
+            phProgram: *mut ur_program_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urProgramLink) {
+                Ok(function) => {
+                    function(hContext, count, phPrograms, pOptions, phProgram)
+                }
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urProgramLink,
+                search,
+            )(hContext, count, phPrograms, pOptions, phProgram)
     }
 
     pub unsafe extern "C" fn urProgramBuildExp(
@@ -428,10 +548,27 @@ pub mod routed {
         flags: ur_exp_program_flags_t,
         pOptions: *const c_char,
     ) -> ur_result_t {
-        match ROUTER.route(hProgram, index::urProgramBuildExp) {
-            Ok(function) => function(hProgram, numDevices, phDevices, flags, pOptions),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hProgram: ur_program_handle_t,
+            numDevices: u32,
+            phDevices: *mut ur_device_handle_t,
+            flags: ur_exp_program_flags_t,
+            pOptions: *const c_char,
+        ) -> ur_result_t {
+            match ROUTER.route(hProgram, index::urProgramBuildExp) {
+                Ok(function) => {
+                    function(hProgram, numDevices, phDevices, flags, pOptions)
+                }
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hProgram,
+                index::urProgramBuildExp,
+                search,
+            )(hProgram, numDevices, phDevices, flags, pOptions)
     }
 
     pub unsafe extern "C" fn urProgramCompileExp(
@@ -441,10 +578,27 @@ pub mod routed {
         flags: ur_exp_program_flags_t,
         pOptions: *const c_char,
     ) -> ur_result_t {
-        match ROUTER.route(hProgram, index::urProgramCompileExp) {
-            Ok(function) => function(hProgram, numDevices, phDevices, flags, pOptions),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hProgram: ur_program_handle_t,
+            numDevices: u32,
+            phDevices: *mut ur_device_handle_t,
+            flags: ur_exp_program_flags_t,
+            pOptions: *const c_char,
+        ) -> ur_result_t {
+            match ROUTER.route(hProgram, index::urProgramCompileExp) {
+                Ok(function) => {
+                    function(hProgram, numDevices, phDevices, flags, pOptions)
+                }
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hProgram,
+                index::urProgramCompileExp,
+                search,
+            )(hProgram, numDevices, phDevices, flags, pOptions)
     }
 
     pub unsafe extern "C" fn urProgramLinkExp(
@@ -457,21 +611,48 @@ pub mod routed {
         pOptions: *const c_char,
         phProgram: *mut ur_program_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urProgramLinkExp) {
-            Ok(function) => {
-                function(
-                    hContext,
-                    numDevices,
-                    phDevices,
-                    flags,
-                    count,
-                    phPrograms,
-                    pOptions,
-                    phProgram,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            numDevices: u32,
+            phDevices: *mut ur_device_handle_t,
+            flags: ur_exp_program_flags_t,
+            count: u32,
+            phPrograms: *const ur_program_handle_t,
+            pOptions: *const c_char,
+            phProgram: *mut ur_program_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urProgramLinkExp) {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        numDevices,
+                        phDevices,
+                        flags,
+                        count,
+                        phPrograms,
+                        pOptions,
+                        phProgram,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urProgramLinkExp,
+                search,
+            )(
+            hContext,
+            numDevices,
+            phDevices,
+            flags,
+            count,
+            phPrograms,
+            pOptions,
+            phProgram,
+        )
     }
 
     pub unsafe extern "C" fn urProgramDynamicLinkExp(
@@ -479,10 +660,23 @@ pub mod routed {
         count: u32,
         phPrograms: *const ur_program_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urProgramDynamicLinkExp) {
-            Ok(function) => function(hContext, count, phPrograms),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            count: u32,
+            phPrograms: *const ur_program_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urProgramDynamicLinkExp) {
+                Ok(function) => function(hContext, count, phPrograms),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urProgramDynamicLinkExp,
+                search,
+            )(hContext, count, phPrograms)
     }
 
     pub unsafe extern "C" fn urProgramGetInfo(
@@ -492,12 +686,27 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hProgram, index::urProgramGetInfo) {
-            Ok(function) => {
-                function(hProgram, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hProgram: ur_program_handle_t,
+            propName: ur_program_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hProgram, index::urProgramGetInfo) {
+                Ok(function) => {
+                    function(hProgram, propName, propSize, pPropValue, pPropSizeRet)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hProgram,
+                index::urProgramGetInfo,
+                search,
+            )(hProgram, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urProgramGetBuildInfo(
@@ -508,12 +717,35 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hProgram, index::urProgramGetBuildInfo) {
-            Ok(function) => {
-                function(hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hProgram: ur_program_handle_t,
+            hDevice: ur_device_handle_t,
+            propName: ur_program_build_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hProgram, index::urProgramGetBuildInfo) {
+                Ok(function) => {
+                    function(
+                        hProgram,
+                        hDevice,
+                        propName,
+                        propSize,
+                        pPropValue,
+                        pPropSizeRet,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hProgram,
+                index::urProgramGetBuildInfo,
+                search,
+            )(hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urProgramGetFunctionPointer(
@@ -522,10 +754,26 @@ pub mod routed {
         pFunctionName: *const c_char,
         ppFunctionPointer: *mut *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hDevice, index::urProgramGetFunctionPointer) {
-            Ok(function) => function(hDevice, hProgram, pFunctionName, ppFunctionPointer),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hDevice: ur_device_handle_t,
+            hProgram: ur_program_handle_t,
+            pFunctionName: *const c_char,
+            ppFunctionPointer: *mut *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hDevice, index::urProgramGetFunctionPointer) {
+                Ok(function) => {
+                    function(hDevice, hProgram, pFunctionName, ppFunctionPointer)
+                }
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hDevice,
+                index::urProgramGetFunctionPointer,
+                search,
+            )(hDevice, hProgram, pFunctionName, ppFunctionPointer)
     }
 
     pub unsafe extern "C" fn urProgramGetGlobalVariablePointer(
@@ -535,27 +783,60 @@ pub mod routed {
         pGlobalVariableSizeRet: *mut usize,
         ppGlobalVariablePointerRet: *mut *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hDevice, index::urProgramGetGlobalVariablePointer) {
-            Ok(function) => {
-                function(
-                    hDevice,
-                    hProgram,
-                    pGlobalVariableName,
-                    pGlobalVariableSizeRet,
-                    ppGlobalVariablePointerRet,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hDevice: ur_device_handle_t,
+            hProgram: ur_program_handle_t,
+            pGlobalVariableName: *const c_char,
+            pGlobalVariableSizeRet: *mut usize,
+            ppGlobalVariablePointerRet: *mut *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hDevice, index::urProgramGetGlobalVariablePointer) {
+                Ok(function) => {
+                    function(
+                        hDevice,
+                        hProgram,
+                        pGlobalVariableName,
+                        pGlobalVariableSizeRet,
+                        ppGlobalVariablePointerRet,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hDevice,
+                index::urProgramGetGlobalVariablePointer,
+                search,
+            )(
+            hDevice,
+            hProgram,
+            pGlobalVariableName,
+            pGlobalVariableSizeRet,
+            ppGlobalVariablePointerRet,
+        )
     }
 
     pub unsafe extern "C" fn urProgramGetNativeHandle(
         hProgram: ur_program_handle_t,
         phNativeProgram: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hProgram, index::urProgramGetNativeHandle) {
-            Ok(function) => function(hProgram, phNativeProgram),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hProgram: ur_program_handle_t,
+            phNativeProgram: *mut ur_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hProgram, index::urProgramGetNativeHandle) {
+                Ok(function) => function(hProgram, phNativeProgram),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hProgram,
+                index::urProgramGetNativeHandle,
+                search,
+            )(hProgram, phNativeProgram)
     }
 }

@@ -103,24 +103,46 @@ pub mod routed {
         pProperties: *const ur_queue_properties_t,
         phQueue: *mut ur_queue_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urQueueCreate) {
-            Ok(function) => function(hContext, hDevice, pProperties, phQueue),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pProperties: *const ur_queue_properties_t,
+            phQueue: *mut ur_queue_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urQueueCreate) {
+                Ok(function) => function(hContext, hDevice, pProperties, phQueue),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urQueueCreate,
+                search,
+            )(hContext, hDevice, pProperties, phQueue)
     }
 
     pub unsafe extern "C" fn urQueueRetain(hQueue: ur_queue_handle_t) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urQueueRetain) {
-            Ok(function) => function(hQueue),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hQueue: ur_queue_handle_t) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urQueueRetain) {
+                Ok(function) => function(hQueue),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hQueue, index::urQueueRetain, search)(hQueue)
     }
 
     pub unsafe extern "C" fn urQueueRelease(hQueue: ur_queue_handle_t) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urQueueRelease) {
-            Ok(function) => function(hQueue),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hQueue: ur_queue_handle_t) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urQueueRelease) {
+                Ok(function) => function(hQueue),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hQueue, index::urQueueRelease, search)(hQueue)
     }
 
     pub unsafe extern "C" fn urQueueGetInfo(
@@ -130,26 +152,49 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urQueueGetInfo) {
-            Ok(function) => {
-                function(hQueue, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            propName: ur_queue_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urQueueGetInfo) {
+                Ok(function) => {
+                    function(hQueue, propName, propSize, pPropValue, pPropSizeRet)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urQueueGetInfo,
+                search,
+            )(hQueue, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urQueueFinish(hQueue: ur_queue_handle_t) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urQueueFinish) {
-            Ok(function) => function(hQueue),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hQueue: ur_queue_handle_t) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urQueueFinish) {
+                Ok(function) => function(hQueue),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hQueue, index::urQueueFinish, search)(hQueue)
     }
 
     pub unsafe extern "C" fn urQueueFlush(hQueue: ur_queue_handle_t) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urQueueFlush) {
-            Ok(function) => function(hQueue),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hQueue: ur_queue_handle_t) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urQueueFlush) {
+                Ok(function) => function(hQueue),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hQueue, index::urQueueFlush, search)(hQueue)
     }
 
     pub unsafe extern "C" fn urQueueGetNativeHandle(
@@ -157,10 +202,23 @@ pub mod routed {
         pDesc: *mut ur_queue_native_desc_t,
         phNativeQueue: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urQueueGetNativeHandle) {
-            Ok(function) => function(hQueue, pDesc, phNativeQueue),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            pDesc: *mut ur_queue_native_desc_t,
+            phNativeQueue: *mut ur_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urQueueGetNativeHandle) {
+                Ok(function) => function(hQueue, pDesc, phNativeQueue),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urQueueGetNativeHandle,
+                search,
+            )(hQueue, pDesc, phNativeQueue)
     }
 
     pub unsafe extern "C" fn urQueueCreateWithNativeHandle(
@@ -170,11 +228,26 @@ pub mod routed {
         pProperties: *const ur_queue_native_properties_t,
         phQueue: *mut ur_queue_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urQueueCreateWithNativeHandle) {
-            Ok(function) => {
-                function(hNativeQueue, hContext, hDevice, pProperties, phQueue)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hNativeQueue: ur_native_handle_t,
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pProperties: *const ur_queue_native_properties_t,
+            phQueue: *mut ur_queue_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urQueueCreateWithNativeHandle) {
+                Ok(function) => {
+                    function(hNativeQueue, hContext, hDevice, pProperties, phQueue)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urQueueCreateWithNativeHandle,
+                search,
+            )(hNativeQueue, hContext, hDevice, pProperties, phQueue)
     }
 }

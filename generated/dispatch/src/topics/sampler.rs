@@ -97,28 +97,49 @@ pub mod routed {
         pDesc: *const ur_sampler_desc_t,
         phSampler: *mut ur_sampler_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urSamplerCreate) {
-            Ok(function) => function(hContext, pDesc, phSampler),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pDesc: *const ur_sampler_desc_t,
+            phSampler: *mut ur_sampler_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urSamplerCreate) {
+                Ok(function) => function(hContext, pDesc, phSampler),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urSamplerCreate,
+                search,
+            )(hContext, pDesc, phSampler)
     }
 
     pub unsafe extern "C" fn urSamplerRetain(
         hSampler: ur_sampler_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hSampler, index::urSamplerRetain) {
-            Ok(function) => function(hSampler),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hSampler: ur_sampler_handle_t) -> ur_result_t {
+            match ROUTER.route(hSampler, index::urSamplerRetain) {
+                Ok(function) => function(hSampler),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hSampler, index::urSamplerRetain, search)(hSampler)
     }
 
     pub unsafe extern "C" fn urSamplerRelease(
         hSampler: ur_sampler_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hSampler, index::urSamplerRelease) {
-            Ok(function) => function(hSampler),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hSampler: ur_sampler_handle_t) -> ur_result_t {
+            match ROUTER.route(hSampler, index::urSamplerRelease) {
+                Ok(function) => function(hSampler),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hSampler, index::urSamplerRelease, search)(hSampler)
     }
 
     pub unsafe extern "C" fn urSamplerGetInfo(
@@ -128,22 +149,49 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hSampler, index::urSamplerGetInfo) {
-            Ok(function) => {
-                function(hSampler, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hSampler: ur_sampler_handle_t,
+            propName: ur_sampler_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hSampler, index::urSamplerGetInfo) {
+                Ok(function) => {
+                    function(hSampler, propName, propSize, pPropValue, pPropSizeRet)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hSampler,
+                index::urSamplerGetInfo,
+                search,
+            )(hSampler, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urSamplerGetNativeHandle(
         hSampler: ur_sampler_handle_t,
         phNativeSampler: *mut ur_native_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hSampler, index::urSamplerGetNativeHandle) {
-            Ok(function) => function(hSampler, phNativeSampler),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hSampler: ur_sampler_handle_t,
+            phNativeSampler: *mut ur_native_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hSampler, index::urSamplerGetNativeHandle) {
+                Ok(function) => function(hSampler, phNativeSampler),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hSampler,
+                index::urSamplerGetNativeHandle,
+                search,
+            )(hSampler, phNativeSampler)
     }
 
     pub unsafe extern "C" fn urSamplerCreateWithNativeHandle(
@@ -152,9 +200,25 @@ pub mod routed {
         pProperties: *const ur_sampler_native_properties_t,
         phSampler: *mut ur_sampler_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urSamplerCreateWithNativeHandle) {
-            Ok(function) => function(hNativeSampler, hContext, pProperties, phSampler),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hNativeSampler: ur_native_handle_t,
+            hContext: ur_context_handle_t,
+            pProperties: *const ur_sampler_native_properties_t,
+            phSampler: *mut ur_sampler_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urSamplerCreateWithNativeHandle) {
+                Ok(function) => {
+                    function(hNativeSampler, hContext, pProperties, phSampler)
+                }
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urSamplerCreateWithNativeHandle,
+                search,
+            )(hNativeSampler, hContext, pProperties, phSampler)
     }
 }

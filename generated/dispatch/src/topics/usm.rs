@@ -158,10 +158,25 @@ pub mod routed {
         size: usize,
         ppMem: *mut *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMHostAlloc) {
-            Ok(function) => function(hContext, pUSMDesc, pool, size, ppMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pUSMDesc: *const ur_usm_desc_t,
+            pool: ur_usm_pool_handle_t,
+            size: usize,
+            ppMem: *mut *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMHostAlloc) {
+                Ok(function) => function(hContext, pUSMDesc, pool, size, ppMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMHostAlloc,
+                search,
+            )(hContext, pUSMDesc, pool, size, ppMem)
     }
 
     pub unsafe extern "C" fn urUSMDeviceAlloc(
@@ -172,10 +187,26 @@ pub mod routed {
         size: usize,
         ppMem: *mut *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMDeviceAlloc) {
-            Ok(function) => function(hContext, hDevice, pUSMDesc, pool, size, ppMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pUSMDesc: *const ur_usm_desc_t,
+            pool: ur_usm_pool_handle_t,
+            size: usize,
+            ppMem: *mut *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMDeviceAlloc) {
+                Ok(function) => function(hContext, hDevice, pUSMDesc, pool, size, ppMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMDeviceAlloc,
+                search,
+            )(hContext, hDevice, pUSMDesc, pool, size, ppMem)
     }
 
     pub unsafe extern "C" fn urUSMSharedAlloc(
@@ -186,20 +217,43 @@ pub mod routed {
         size: usize,
         ppMem: *mut *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMSharedAlloc) {
-            Ok(function) => function(hContext, hDevice, pUSMDesc, pool, size, ppMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pUSMDesc: *const ur_usm_desc_t,
+            pool: ur_usm_pool_handle_t,
+            size: usize,
+            ppMem: *mut *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMSharedAlloc) {
+                Ok(function) => function(hContext, hDevice, pUSMDesc, pool, size, ppMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMSharedAlloc,
+                search,
+            )(hContext, hDevice, pUSMDesc, pool, size, ppMem)
     }
 
     pub unsafe extern "C" fn urUSMFree(
         hContext: ur_context_handle_t,
         pMem: *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMFree) {
-            Ok(function) => function(hContext, pMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pMem: *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMFree) {
+                Ok(function) => function(hContext, pMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hContext, index::urUSMFree, search)(hContext, pMem)
     }
 
     pub unsafe extern "C" fn urUSMGetMemAllocInfo(
@@ -210,12 +264,35 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMGetMemAllocInfo) {
-            Ok(function) => {
-                function(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pMem: *const c_void,
+            propName: ur_usm_alloc_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMGetMemAllocInfo) {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        pMem,
+                        propName,
+                        propSize,
+                        pPropValue,
+                        pPropSizeRet,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMGetMemAllocInfo,
+                search,
+            )(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urUSMContextMemcpyExp(
@@ -224,10 +301,24 @@ pub mod routed {
         pSrc: *const c_void,
         size: usize,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMContextMemcpyExp) {
-            Ok(function) => function(hContext, pDst, pSrc, size),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pDst: *mut c_void,
+            pSrc: *const c_void,
+            size: usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMContextMemcpyExp) {
+                Ok(function) => function(hContext, pDst, pSrc, size),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMContextMemcpyExp,
+                search,
+            )(hContext, pDst, pSrc, size)
     }
 
     pub unsafe extern "C" fn urUSMImportExp(
@@ -235,20 +326,35 @@ pub mod routed {
         pMem: *mut c_void,
         size: usize,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMImportExp) {
-            Ok(function) => function(hContext, pMem, size),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pMem: *mut c_void,
+            size: usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMImportExp) {
+                Ok(function) => function(hContext, pMem, size),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hContext, index::urUSMImportExp, search)(hContext, pMem, size)
     }
 
     pub unsafe extern "C" fn urUSMReleaseExp(
         hContext: ur_context_handle_t,
         pMem: *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMReleaseExp) {
-            Ok(function) => function(hContext, pMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pMem: *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMReleaseExp) {
+                Ok(function) => function(hContext, pMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hContext, index::urUSMReleaseExp, search)(hContext, pMem)
     }
 
     pub unsafe extern "C" fn urUSMHostAllocRegisterExp(
@@ -257,19 +363,45 @@ pub mod routed {
         size: usize,
         pProperties: *const ur_exp_usm_host_alloc_register_properties_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMHostAllocRegisterExp) {
-            Ok(function) => function(hContext, pHostMem, size, pProperties),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pHostMem: *mut c_void,
+            size: usize,
+            pProperties: *const ur_exp_usm_host_alloc_register_properties_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMHostAllocRegisterExp) {
+                Ok(function) => function(hContext, pHostMem, size, pProperties),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMHostAllocRegisterExp,
+                search,
+            )(hContext, pHostMem, size, pProperties)
     }
 
     pub unsafe extern "C" fn urUSMHostAllocUnregisterExp(
         hContext: ur_context_handle_t,
         pHostMem: *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMHostAllocUnregisterExp) {
-            Ok(function) => function(hContext, pHostMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pHostMem: *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMHostAllocUnregisterExp) {
+                Ok(function) => function(hContext, pHostMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMHostAllocUnregisterExp,
+                search,
+            )(hContext, pHostMem)
     }
 }

@@ -281,28 +281,49 @@ pub mod routed {
         pPoolDesc: *mut ur_usm_pool_desc_t,
         ppPool: *mut ur_usm_pool_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMPoolCreate) {
-            Ok(function) => function(hContext, pPoolDesc, ppPool),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pPoolDesc: *mut ur_usm_pool_desc_t,
+            ppPool: *mut ur_usm_pool_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMPoolCreate) {
+                Ok(function) => function(hContext, pPoolDesc, ppPool),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMPoolCreate,
+                search,
+            )(hContext, pPoolDesc, ppPool)
     }
 
     pub unsafe extern "C" fn urUSMPoolRetain(
         pPool: ur_usm_pool_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(pPool, index::urUSMPoolRetain) {
-            Ok(function) => function(pPool),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(pPool: ur_usm_pool_handle_t) -> ur_result_t {
+            match ROUTER.route(pPool, index::urUSMPoolRetain) {
+                Ok(function) => function(pPool),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(pPool, index::urUSMPoolRetain, search)(pPool)
     }
 
     pub unsafe extern "C" fn urUSMPoolRelease(
         pPool: ur_usm_pool_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(pPool, index::urUSMPoolRelease) {
-            Ok(function) => function(pPool),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(pPool: ur_usm_pool_handle_t) -> ur_result_t {
+            match ROUTER.route(pPool, index::urUSMPoolRelease) {
+                Ok(function) => function(pPool),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(pPool, index::urUSMPoolRelease, search)(pPool)
     }
 
     pub unsafe extern "C" fn urUSMPoolGetInfo(
@@ -312,10 +333,27 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hPool, index::urUSMPoolGetInfo) {
-            Ok(function) => function(hPool, propName, propSize, pPropValue, pPropSizeRet),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hPool: ur_usm_pool_handle_t,
+            propName: ur_usm_pool_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hPool, index::urUSMPoolGetInfo) {
+                Ok(function) => {
+                    function(hPool, propName, propSize, pPropValue, pPropSizeRet)
+                }
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hPool,
+                index::urUSMPoolGetInfo,
+                search,
+            )(hPool, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urUSMPoolCreateExp(
@@ -324,10 +362,24 @@ pub mod routed {
         pPoolDesc: *mut ur_usm_pool_desc_t,
         pPool: *mut ur_usm_pool_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMPoolCreateExp) {
-            Ok(function) => function(hContext, hDevice, pPoolDesc, pPool),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pPoolDesc: *mut ur_usm_pool_desc_t,
+            pPool: *mut ur_usm_pool_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMPoolCreateExp) {
+                Ok(function) => function(hContext, hDevice, pPoolDesc, pPool),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMPoolCreateExp,
+                search,
+            )(hContext, hDevice, pPoolDesc, pPool)
     }
 
     pub unsafe extern "C" fn urUSMPoolDestroyExp(
@@ -335,10 +387,23 @@ pub mod routed {
         hDevice: ur_device_handle_t,
         hPool: ur_usm_pool_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMPoolDestroyExp) {
-            Ok(function) => function(hContext, hDevice, hPool),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            hPool: ur_usm_pool_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMPoolDestroyExp) {
+                Ok(function) => function(hContext, hDevice, hPool),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMPoolDestroyExp,
+                search,
+            )(hContext, hDevice, hPool)
     }
 
     pub unsafe extern "C" fn urUSMPoolGetDefaultDevicePoolExp(
@@ -346,10 +411,23 @@ pub mod routed {
         hDevice: ur_device_handle_t,
         pPool: *mut ur_usm_pool_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMPoolGetDefaultDevicePoolExp) {
-            Ok(function) => function(hContext, hDevice, pPool),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pPool: *mut ur_usm_pool_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMPoolGetDefaultDevicePoolExp) {
+                Ok(function) => function(hContext, hDevice, pPool),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMPoolGetDefaultDevicePoolExp,
+                search,
+            )(hContext, hDevice, pPool)
     }
 
     pub unsafe extern "C" fn urUSMPoolGetDevicePoolExp(
@@ -357,10 +435,23 @@ pub mod routed {
         hDevice: ur_device_handle_t,
         pPool: *mut ur_usm_pool_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMPoolGetDevicePoolExp) {
-            Ok(function) => function(hContext, hDevice, pPool),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            pPool: *mut ur_usm_pool_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMPoolGetDevicePoolExp) {
+                Ok(function) => function(hContext, hDevice, pPool),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMPoolGetDevicePoolExp,
+                search,
+            )(hContext, hDevice, pPool)
     }
 
     pub unsafe extern "C" fn urUSMPoolSetDevicePoolExp(
@@ -368,10 +459,23 @@ pub mod routed {
         hDevice: ur_device_handle_t,
         hPool: ur_usm_pool_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMPoolSetDevicePoolExp) {
-            Ok(function) => function(hContext, hDevice, hPool),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            hPool: ur_usm_pool_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMPoolSetDevicePoolExp) {
+                Ok(function) => function(hContext, hDevice, hPool),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMPoolSetDevicePoolExp,
+                search,
+            )(hContext, hDevice, hPool)
     }
 
     pub unsafe extern "C" fn urUSMPoolGetInfoExp(
@@ -380,10 +484,24 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hPool, index::urUSMPoolGetInfoExp) {
-            Ok(function) => function(hPool, propName, pPropValue, pPropSizeRet),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hPool: ur_usm_pool_handle_t,
+            propName: ur_usm_pool_info_t,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hPool, index::urUSMPoolGetInfoExp) {
+                Ok(function) => function(hPool, propName, pPropValue, pPropSizeRet),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hPool,
+                index::urUSMPoolGetInfoExp,
+                search,
+            )(hPool, propName, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urUSMPoolSetInfoExp(
@@ -392,10 +510,24 @@ pub mod routed {
         pPropValue: *mut c_void,
         propSize: usize,
     ) -> ur_result_t {
-        match ROUTER.route(hPool, index::urUSMPoolSetInfoExp) {
-            Ok(function) => function(hPool, propName, pPropValue, propSize),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hPool: ur_usm_pool_handle_t,
+            propName: ur_usm_pool_info_t,
+            pPropValue: *mut c_void,
+            propSize: usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hPool, index::urUSMPoolSetInfoExp) {
+                Ok(function) => function(hPool, propName, pPropValue, propSize),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hPool,
+                index::urUSMPoolSetInfoExp,
+                search,
+            )(hPool, propName, pPropValue, propSize)
     }
 
     pub unsafe extern "C" fn urUSMPoolTrimToExp(
@@ -404,10 +536,24 @@ pub mod routed {
         hPool: ur_usm_pool_handle_t,
         minBytesToKeep: usize,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urUSMPoolTrimToExp) {
-            Ok(function) => function(hContext, hDevice, hPool, minBytesToKeep),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            hPool: ur_usm_pool_handle_t,
+            minBytesToKeep: usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urUSMPoolTrimToExp) {
+                Ok(function) => function(hContext, hDevice, hPool, minBytesToKeep),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urUSMPoolTrimToExp,
+                search,
+            )(hContext, hDevice, hPool, minBytesToKeep)
     }
 
     pub unsafe extern "C" fn urEnqueueUSMDeviceAllocExp(
@@ -420,21 +566,48 @@ pub mod routed {
         ppMem: *mut *mut c_void,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueUSMDeviceAllocExp) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    pPool,
-                    size,
-                    pProperties,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    ppMem,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            pPool: ur_usm_pool_handle_t,
+            size: usize,
+            pProperties: *const ur_exp_async_usm_alloc_properties_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            ppMem: *mut *mut c_void,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueUSMDeviceAllocExp) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        pPool,
+                        size,
+                        pProperties,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        ppMem,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMDeviceAllocExp,
+                search,
+            )(
+            hQueue,
+            pPool,
+            size,
+            pProperties,
+            numEventsInWaitList,
+            phEventWaitList,
+            ppMem,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueUSMSharedAllocExp(
@@ -447,21 +620,48 @@ pub mod routed {
         ppMem: *mut *mut c_void,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueUSMSharedAllocExp) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    pPool,
-                    size,
-                    pProperties,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    ppMem,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            pPool: ur_usm_pool_handle_t,
+            size: usize,
+            pProperties: *const ur_exp_async_usm_alloc_properties_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            ppMem: *mut *mut c_void,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueUSMSharedAllocExp) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        pPool,
+                        size,
+                        pProperties,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        ppMem,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMSharedAllocExp,
+                search,
+            )(
+            hQueue,
+            pPool,
+            size,
+            pProperties,
+            numEventsInWaitList,
+            phEventWaitList,
+            ppMem,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueUSMHostAllocExp(
@@ -474,21 +674,48 @@ pub mod routed {
         ppMem: *mut *mut c_void,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueUSMHostAllocExp) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    pPool,
-                    size,
-                    pProperties,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    ppMem,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            pPool: ur_usm_pool_handle_t,
+            size: usize,
+            pProperties: *const ur_exp_async_usm_alloc_properties_t,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            ppMem: *mut *mut c_void,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueUSMHostAllocExp) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        pPool,
+                        size,
+                        pProperties,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        ppMem,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMHostAllocExp,
+                search,
+            )(
+            hQueue,
+            pPool,
+            size,
+            pProperties,
+            numEventsInWaitList,
+            phEventWaitList,
+            ppMem,
+            phEvent,
+        )
     }
 
     pub unsafe extern "C" fn urEnqueueUSMFreeExp(
@@ -499,18 +726,34 @@ pub mod routed {
         phEventWaitList: *const ur_event_handle_t,
         phEvent: *mut ur_event_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hQueue, index::urEnqueueUSMFreeExp) {
-            Ok(function) => {
-                function(
-                    hQueue,
-                    pPool,
-                    pMem,
-                    numEventsInWaitList,
-                    phEventWaitList,
-                    phEvent,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hQueue: ur_queue_handle_t,
+            pPool: ur_usm_pool_handle_t,
+            pMem: *mut c_void,
+            numEventsInWaitList: u32,
+            phEventWaitList: *const ur_event_handle_t,
+            phEvent: *mut ur_event_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hQueue, index::urEnqueueUSMFreeExp) {
+                Ok(function) => {
+                    function(
+                        hQueue,
+                        pPool,
+                        pMem,
+                        numEventsInWaitList,
+                        phEventWaitList,
+                        phEvent,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hQueue,
+                index::urEnqueueUSMFreeExp,
+                search,
+            )(hQueue, pPool, pMem, numEventsInWaitList, phEventWaitList, phEvent)
     }
 }

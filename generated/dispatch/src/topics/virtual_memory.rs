@@ -181,20 +181,45 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urVirtualMemGranularityGetInfo) {
-            Ok(function) => {
-                function(
-                    hContext,
-                    hDevice,
-                    allocationSize,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            allocationSize: usize,
+            propName: ur_virtual_mem_granularity_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urVirtualMemGranularityGetInfo) {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        hDevice,
+                        allocationSize,
+                        propName,
+                        propSize,
+                        pPropValue,
+                        pPropSizeRet,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urVirtualMemGranularityGetInfo,
+                search,
+            )(
+            hContext,
+            hDevice,
+            allocationSize,
+            propName,
+            propSize,
+            pPropValue,
+            pPropSizeRet,
+        )
     }
 
     pub unsafe extern "C" fn urVirtualMemReserve(
@@ -203,10 +228,24 @@ pub mod routed {
         size: usize,
         ppStart: *mut *mut c_void,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urVirtualMemReserve) {
-            Ok(function) => function(hContext, pStart, size, ppStart),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pStart: *const c_void,
+            size: usize,
+            ppStart: *mut *mut c_void,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urVirtualMemReserve) {
+                Ok(function) => function(hContext, pStart, size, ppStart),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urVirtualMemReserve,
+                search,
+            )(hContext, pStart, size, ppStart)
     }
 
     pub unsafe extern "C" fn urVirtualMemFree(
@@ -214,10 +253,19 @@ pub mod routed {
         pStart: *const c_void,
         size: usize,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urVirtualMemFree) {
-            Ok(function) => function(hContext, pStart, size),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pStart: *const c_void,
+            size: usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urVirtualMemFree) {
+                Ok(function) => function(hContext, pStart, size),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(hContext, index::urVirtualMemFree, search)(hContext, pStart, size)
     }
 
     pub unsafe extern "C" fn urVirtualMemMap(
@@ -228,10 +276,28 @@ pub mod routed {
         offset: usize,
         flags: ur_virtual_mem_access_flags_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urVirtualMemMap) {
-            Ok(function) => function(hContext, pStart, size, hPhysicalMem, offset, flags),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pStart: *const c_void,
+            size: usize,
+            hPhysicalMem: ur_physical_mem_handle_t,
+            offset: usize,
+            flags: ur_virtual_mem_access_flags_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urVirtualMemMap) {
+                Ok(function) => {
+                    function(hContext, pStart, size, hPhysicalMem, offset, flags)
+                }
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urVirtualMemMap,
+                search,
+            )(hContext, pStart, size, hPhysicalMem, offset, flags)
     }
 
     pub unsafe extern "C" fn urVirtualMemUnmap(
@@ -239,10 +305,19 @@ pub mod routed {
         pStart: *const c_void,
         size: usize,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urVirtualMemUnmap) {
-            Ok(function) => function(hContext, pStart, size),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pStart: *const c_void,
+            size: usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urVirtualMemUnmap) {
+                Ok(function) => function(hContext, pStart, size),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(hContext, index::urVirtualMemUnmap, search)(hContext, pStart, size)
     }
 
     pub unsafe extern "C" fn urVirtualMemSetAccess(
@@ -251,10 +326,24 @@ pub mod routed {
         size: usize,
         flags: ur_virtual_mem_access_flags_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urVirtualMemSetAccess) {
-            Ok(function) => function(hContext, pStart, size, flags),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pStart: *const c_void,
+            size: usize,
+            flags: ur_virtual_mem_access_flags_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urVirtualMemSetAccess) {
+                Ok(function) => function(hContext, pStart, size, flags),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urVirtualMemSetAccess,
+                search,
+            )(hContext, pStart, size, flags)
     }
 
     pub unsafe extern "C" fn urVirtualMemGetInfo(
@@ -266,20 +355,37 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urVirtualMemGetInfo) {
-            Ok(function) => {
-                function(
-                    hContext,
-                    pStart,
-                    size,
-                    propName,
-                    propSize,
-                    pPropValue,
-                    pPropSizeRet,
-                )
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            pStart: *const c_void,
+            size: usize,
+            propName: ur_virtual_mem_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urVirtualMemGetInfo) {
+                Ok(function) => {
+                    function(
+                        hContext,
+                        pStart,
+                        size,
+                        propName,
+                        propSize,
+                        pPropValue,
+                        pPropSizeRet,
+                    )
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urVirtualMemGetInfo,
+                search,
+            )(hContext, pStart, size, propName, propSize, pPropValue, pPropSizeRet)
     }
 
     pub unsafe extern "C" fn urPhysicalMemCreate(
@@ -289,28 +395,57 @@ pub mod routed {
         pProperties: *const ur_physical_mem_properties_t,
         phPhysicalMem: *mut ur_physical_mem_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hContext, index::urPhysicalMemCreate) {
-            Ok(function) => function(hContext, hDevice, size, pProperties, phPhysicalMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hContext: ur_context_handle_t,
+            hDevice: ur_device_handle_t,
+            size: usize,
+            pProperties: *const ur_physical_mem_properties_t,
+            phPhysicalMem: *mut ur_physical_mem_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hContext, index::urPhysicalMemCreate) {
+                Ok(function) => {
+                    function(hContext, hDevice, size, pProperties, phPhysicalMem)
+                }
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hContext,
+                index::urPhysicalMemCreate,
+                search,
+            )(hContext, hDevice, size, pProperties, phPhysicalMem)
     }
 
     pub unsafe extern "C" fn urPhysicalMemRetain(
         hPhysicalMem: ur_physical_mem_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hPhysicalMem, index::urPhysicalMemRetain) {
-            Ok(function) => function(hPhysicalMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hPhysicalMem: ur_physical_mem_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hPhysicalMem, index::urPhysicalMemRetain) {
+                Ok(function) => function(hPhysicalMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hPhysicalMem, index::urPhysicalMemRetain, search)(hPhysicalMem)
     }
 
     pub unsafe extern "C" fn urPhysicalMemRelease(
         hPhysicalMem: ur_physical_mem_handle_t,
     ) -> ur_result_t {
-        match ROUTER.route(hPhysicalMem, index::urPhysicalMemRelease) {
-            Ok(function) => function(hPhysicalMem),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hPhysicalMem: ur_physical_mem_handle_t,
+        ) -> ur_result_t {
+            match ROUTER.route(hPhysicalMem, index::urPhysicalMemRelease) {
+                Ok(function) => function(hPhysicalMem),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hPhysicalMem, index::urPhysicalMemRelease, search)(hPhysicalMem)
     }
 
     pub unsafe extern "C" fn urPhysicalMemGetInfo(
@@ -320,11 +455,26 @@ pub mod routed {
         pPropValue: *mut c_void,
         pPropSizeRet: *mut usize,
     ) -> ur_result_t {
-        match ROUTER.route(hPhysicalMem, index::urPhysicalMemGetInfo) {
-            Ok(function) => {
-                function(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet)
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hPhysicalMem: ur_physical_mem_handle_t,
+            propName: ur_physical_mem_info_t,
+            propSize: usize,
+            pPropValue: *mut c_void,
+            pPropSizeRet: *mut usize,
+        ) -> ur_result_t {
+            match ROUTER.route(hPhysicalMem, index::urPhysicalMemGetInfo) {
+                Ok(function) => {
+                    function(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet)
+                }
+                Err(refusal) => crate::refused(refusal),
             }
-            Err(refusal) => crate::refused(refusal),
         }
+        ROUTER
+            .shortcut(
+                hPhysicalMem,
+                index::urPhysicalMemGetInfo,
+                search,
+            )(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet)
     }
 }

@@ -39,11 +39,19 @@ unsafe extern "C" fn urAdapterGet(
         name: c"urAdapterGet",
         params: &Tables::urAdapterGet,
     };
-    let block = block![NumEntries, phAdapters, pNumAdapters];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urAdapterGet.get()(NumEntries, phAdapters, pNumAdapters);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urAdapterGet",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![NumEntries, phAdapters, pNumAdapters];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urAdapterGet.get()(NumEntries, phAdapters, pNumAdapters);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urAdapterRelease(mut hAdapter: ur_adapter_handle_t) -> ur_result_t {
@@ -52,11 +60,19 @@ unsafe extern "C" fn urAdapterRelease(mut hAdapter: ur_adapter_handle_t) -> ur_r
         name: c"urAdapterRelease",
         params: &Tables::urAdapterRelease,
     };
-    let block = block![hAdapter];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urAdapterRelease.get()(hAdapter);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urAdapterRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hAdapter];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urAdapterRelease.get()(hAdapter);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urAdapterRetain(mut hAdapter: ur_adapter_handle_t) -> ur_result_t {
@@ -65,11 +81,19 @@ unsafe extern "C" fn urAdapterRetain(mut hAdapter: ur_adapter_handle_t) -> ur_re
         name: c"urAdapterRetain",
         params: &Tables::urAdapterRetain,
     };
-    let block = block![hAdapter];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urAdapterRetain.get()(hAdapter);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urAdapterRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hAdapter];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urAdapterRetain.get()(hAdapter);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urAdapterGetLastError(
@@ -82,11 +106,19 @@ unsafe extern "C" fn urAdapterGetLastError(
         name: c"urAdapterGetLastError",
         params: &Tables::urAdapterGetLastError,
     };
-    let block = block![hAdapter, ppMessage, pError];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urAdapterGetLastError.get()(hAdapter, ppMessage, pError);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urAdapterGetLastError",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hAdapter, ppMessage, pError];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urAdapterGetLastError.get()(hAdapter, ppMessage, pError);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urAdapterGetInfo(
@@ -101,13 +133,21 @@ unsafe extern "C" fn urAdapterGetInfo(
         name: c"urAdapterGetInfo",
         params: &Tables::urAdapterGetInfo,
     };
-    let block = block![hAdapter, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urAdapterGetInfo
-        .get()(hAdapter, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urAdapterGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hAdapter, propName, propSize, pPropValue, pPropSizeRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urAdapterGetInfo
+                .get()(hAdapter, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urAdapterSetLoggerCallback(
@@ -121,13 +161,21 @@ unsafe extern "C" fn urAdapterSetLoggerCallback(
         name: c"urAdapterSetLoggerCallback",
         params: &Tables::urAdapterSetLoggerCallback,
     };
-    let block = block![hAdapter, pfnLoggerCallback, pUserData, level];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urAdapterSetLoggerCallback
-        .get()(hAdapter, pfnLoggerCallback, pUserData, level);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urAdapterSetLoggerCallback",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hAdapter, pfnLoggerCallback, pUserData, level];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urAdapterSetLoggerCallback
+                .get()(hAdapter, pfnLoggerCallback, pUserData, level);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urAdapterSetLoggerCallbackLevel(
@@ -139,9 +187,17 @@ unsafe extern "C" fn urAdapterSetLoggerCallbackLevel(
         name: c"urAdapterSetLoggerCallbackLevel",
         params: &Tables::urAdapterSetLoggerCallbackLevel,
     };
-    let block = block![hAdapter, level];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urAdapterSetLoggerCallbackLevel.get()(hAdapter, level);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urAdapterSetLoggerCallbackLevel",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hAdapter, level];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urAdapterSetLoggerCallbackLevel.get()(hAdapter, level);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }

@@ -79,27 +79,35 @@ unsafe extern "C" fn urUSMPitchedAllocExp(
         name: c"urUSMPitchedAllocExp",
         params: &Tables::urUSMPitchedAllocExp,
     };
-    let block = block![
-        hContext, hDevice, pUSMDesc, pool, widthInBytes, height, elementSizeBytes, ppMem,
-        pResultPitch
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urUSMPitchedAllocExp
-        .get()(
-        hContext,
-        hDevice,
-        pUSMDesc,
-        pool,
-        widthInBytes,
-        height,
-        elementSizeBytes,
-        ppMem,
-        pResultPitch,
-    );
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMPitchedAllocExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, hDevice, pUSMDesc, pool, widthInBytes, height,
+                elementSizeBytes, ppMem, pResultPitch
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urUSMPitchedAllocExp
+                .get()(
+                hContext,
+                hDevice,
+                pUSMDesc,
+                pool,
+                widthInBytes,
+                height,
+                elementSizeBytes,
+                ppMem,
+                pResultPitch,
+            );
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesImageAllocateExp(
@@ -114,13 +122,21 @@ unsafe extern "C" fn urBindlessImagesImageAllocateExp(
         name: c"urBindlessImagesImageAllocateExp",
         params: &Tables::urBindlessImagesImageAllocateExp,
     };
-    let block = block![hContext, hDevice, pImageFormat, pImageDesc, phImageMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesImageAllocateExp
-        .get()(hContext, hDevice, pImageFormat, pImageDesc, phImageMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesImageAllocateExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, pImageFormat, pImageDesc, phImageMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesImageAllocateExp
+                .get()(hContext, hDevice, pImageFormat, pImageDesc, phImageMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesImageFreeExp(
@@ -133,11 +149,21 @@ unsafe extern "C" fn urBindlessImagesImageFreeExp(
         name: c"urBindlessImagesImageFreeExp",
         params: &Tables::urBindlessImagesImageFreeExp,
     };
-    let block = block![hContext, hDevice, hImageMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urBindlessImagesImageFreeExp.get()(hContext, hDevice, hImageMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesImageFreeExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, hImageMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesImageFreeExp
+                .get()(hContext, hDevice, hImageMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesMipmapGetLevelExp(
@@ -152,13 +178,21 @@ unsafe extern "C" fn urBindlessImagesMipmapGetLevelExp(
         name: c"urBindlessImagesMipmapGetLevelExp",
         params: &Tables::urBindlessImagesMipmapGetLevelExp,
     };
-    let block = block![hContext, hDevice, hImageMem, mipmapLevel, phImageMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesMipmapGetLevelExp
-        .get()(hContext, hDevice, hImageMem, mipmapLevel, phImageMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesMipmapGetLevelExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, hImageMem, mipmapLevel, phImageMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesMipmapGetLevelExp
+                .get()(hContext, hDevice, hImageMem, mipmapLevel, phImageMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesMipmapFreeExp(
@@ -171,11 +205,21 @@ unsafe extern "C" fn urBindlessImagesMipmapFreeExp(
         name: c"urBindlessImagesMipmapFreeExp",
         params: &Tables::urBindlessImagesMipmapFreeExp,
     };
-    let block = block![hContext, hDevice, hMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urBindlessImagesMipmapFreeExp.get()(hContext, hDevice, hMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesMipmapFreeExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, hMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesMipmapFreeExp
+                .get()(hContext, hDevice, hMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesImageGetInfoExp(
@@ -190,13 +234,21 @@ unsafe extern "C" fn urBindlessImagesImageGetInfoExp(
         name: c"urBindlessImagesImageGetInfoExp",
         params: &Tables::urBindlessImagesImageGetInfoExp,
     };
-    let block = block![hContext, hImageMem, propName, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesImageGetInfoExp
-        .get()(hContext, hImageMem, propName, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesImageGetInfoExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hImageMem, propName, pPropValue, pPropSizeRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesImageGetInfoExp
+                .get()(hContext, hImageMem, propName, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp(
@@ -212,13 +264,23 @@ unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp(
         name: c"urBindlessImagesUnsampledImageCreateExp",
         params: &Tables::urBindlessImagesUnsampledImageCreateExp,
     };
-    let block = block![hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesUnsampledImageCreateExp
-        .get()(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesUnsampledImageCreateExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesUnsampledImageCreateExp
+                .get()(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesUnsampledImageHandleDestroyExp(
@@ -231,13 +293,21 @@ unsafe extern "C" fn urBindlessImagesUnsampledImageHandleDestroyExp(
         name: c"urBindlessImagesUnsampledImageHandleDestroyExp",
         params: &Tables::urBindlessImagesUnsampledImageHandleDestroyExp,
     };
-    let block = block![hContext, hDevice, hImage];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesUnsampledImageHandleDestroyExp
-        .get()(hContext, hDevice, hImage);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesUnsampledImageHandleDestroyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, hImage];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesUnsampledImageHandleDestroyExp
+                .get()(hContext, hDevice, hImage);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesSampledImageCreateExp(
@@ -254,23 +324,32 @@ unsafe extern "C" fn urBindlessImagesSampledImageCreateExp(
         name: c"urBindlessImagesSampledImageCreateExp",
         params: &Tables::urBindlessImagesSampledImageCreateExp,
     };
-    let block = block![
-        hContext, hDevice, hImageMem, pImageFormat, pImageDesc, pSamplerDesc, phImage
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesSampledImageCreateExp
-        .get()(
-        hContext,
-        hDevice,
-        hImageMem,
-        pImageFormat,
-        pImageDesc,
-        pSamplerDesc,
-        phImage,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesSampledImageCreateExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, hDevice, hImageMem, pImageFormat, pImageDesc, pSamplerDesc,
+                phImage
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesSampledImageCreateExp
+                .get()(
+                hContext,
+                hDevice,
+                hImageMem,
+                pImageFormat,
+                pImageDesc,
+                pSamplerDesc,
+                phImage,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesSampledImageHandleDestroyExp(
@@ -283,13 +362,21 @@ unsafe extern "C" fn urBindlessImagesSampledImageHandleDestroyExp(
         name: c"urBindlessImagesSampledImageHandleDestroyExp",
         params: &Tables::urBindlessImagesSampledImageHandleDestroyExp,
     };
-    let block = block![hContext, hDevice, hImage];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesSampledImageHandleDestroyExp
-        .get()(hContext, hDevice, hImage);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesSampledImageHandleDestroyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, hImage];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesSampledImageHandleDestroyExp
+                .get()(hContext, hDevice, hImage);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesImageCopyExp(
@@ -312,44 +399,52 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp(
         name: c"urBindlessImagesImageCopyExp",
         params: &Tables::urBindlessImagesImageCopyExp,
     };
-    let block = block![
-        hQueue, pSrc, pDst, pSrcImageDesc, pDstImageDesc, pSrcImageFormat,
-        pDstImageFormat, pCopyRegion, imageCopyFlags, imageCopyInputTypes,
-        numEventsInWaitList, phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urBindlessImagesImageCopyExp
-        .get()(
-        hQueue,
-        pSrc,
-        pDst,
-        pSrcImageDesc,
-        pDstImageDesc,
-        pSrcImageFormat,
-        pDstImageFormat,
-        pCopyRegion,
-        imageCopyFlags,
-        imageCopyInputTypes,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memcpy,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (work, [])
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesImageCopyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, pSrc, pDst, pSrcImageDesc, pDstImageDesc, pSrcImageFormat,
+                pDstImageFormat, pCopyRegion, imageCopyFlags, imageCopyInputTypes,
+                numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urBindlessImagesImageCopyExp
+                .get()(
+                hQueue,
+                pSrc,
+                pDst,
+                pSrcImageDesc,
+                pDstImageDesc,
+                pSrcImageFormat,
+                pDstImageFormat,
+                pCopyRegion,
+                imageCopyFlags,
+                imageCopyInputTypes,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memcpy,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (work, [])
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp(
@@ -365,22 +460,31 @@ unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp(
         name: c"urBindlessImagesGetImageMemoryHandleTypeSupportExp",
         params: &Tables::urBindlessImagesGetImageMemoryHandleTypeSupportExp,
     };
-    let block = block![
-        hContext, hDevice, pImageDesc, pImageFormat, imageMemHandleType, pSupportedRet
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesGetImageMemoryHandleTypeSupportExp
-        .get()(
-        hContext,
-        hDevice,
-        pImageDesc,
-        pImageFormat,
-        imageMemHandleType,
-        pSupportedRet,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesGetImageMemoryHandleTypeSupportExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, hDevice, pImageDesc, pImageFormat, imageMemHandleType,
+                pSupportedRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesGetImageMemoryHandleTypeSupportExp
+                .get()(
+                hContext,
+                hDevice,
+                pImageDesc,
+                pImageFormat,
+                imageMemHandleType,
+                pSupportedRet,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp(
@@ -396,22 +500,31 @@ unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp(
         name: c"urBindlessImagesGetImageUnsampledHandleSupportExp",
         params: &Tables::urBindlessImagesGetImageUnsampledHandleSupportExp,
     };
-    let block = block![
-        hContext, hDevice, pImageDesc, pImageFormat, imageMemHandleType, pSupportedRet
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesGetImageUnsampledHandleSupportExp
-        .get()(
-        hContext,
-        hDevice,
-        pImageDesc,
-        pImageFormat,
-        imageMemHandleType,
-        pSupportedRet,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesGetImageUnsampledHandleSupportExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, hDevice, pImageDesc, pImageFormat, imageMemHandleType,
+                pSupportedRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesGetImageUnsampledHandleSupportExp
+                .get()(
+                hContext,
+                hDevice,
+                pImageDesc,
+                pImageFormat,
+                imageMemHandleType,
+                pSupportedRet,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesGetImageSampledHandleSupportExp(
@@ -427,22 +540,31 @@ unsafe extern "C" fn urBindlessImagesGetImageSampledHandleSupportExp(
         name: c"urBindlessImagesGetImageSampledHandleSupportExp",
         params: &Tables::urBindlessImagesGetImageSampledHandleSupportExp,
     };
-    let block = block![
-        hContext, hDevice, pImageDesc, pImageFormat, imageMemHandleType, pSupportedRet
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesGetImageSampledHandleSupportExp
-        .get()(
-        hContext,
-        hDevice,
-        pImageDesc,
-        pImageFormat,
-        imageMemHandleType,
-        pSupportedRet,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesGetImageSampledHandleSupportExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, hDevice, pImageDesc, pImageFormat, imageMemHandleType,
+                pSupportedRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesGetImageSampledHandleSupportExp
+                .get()(
+                hContext,
+                hDevice,
+                pImageDesc,
+                pImageFormat,
+                imageMemHandleType,
+                pSupportedRet,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 /// For a function that is filtered out, but whose objects device work can name.

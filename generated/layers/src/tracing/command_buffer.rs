@@ -44,13 +44,21 @@ unsafe extern "C" fn urCommandBufferCreateExp(
         name: c"urCommandBufferCreateExp",
         params: &Tables::urCommandBufferCreateExp,
     };
-    let block = block![hContext, hDevice, pCommandBufferDesc, phCommandBuffer];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferCreateExp
-        .get()(hContext, hDevice, pCommandBufferDesc, phCommandBuffer);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferCreateExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, pCommandBufferDesc, phCommandBuffer];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferCreateExp
+                .get()(hContext, hDevice, pCommandBufferDesc, phCommandBuffer);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferRetainExp(
@@ -61,11 +69,19 @@ unsafe extern "C" fn urCommandBufferRetainExp(
         name: c"urCommandBufferRetainExp",
         params: &Tables::urCommandBufferRetainExp,
     };
-    let block = block![hCommandBuffer];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urCommandBufferRetainExp.get()(hCommandBuffer);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferRetainExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hCommandBuffer];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urCommandBufferRetainExp.get()(hCommandBuffer);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferReleaseExp(
@@ -76,11 +92,19 @@ unsafe extern "C" fn urCommandBufferReleaseExp(
         name: c"urCommandBufferReleaseExp",
         params: &Tables::urCommandBufferReleaseExp,
     };
-    let block = block![hCommandBuffer];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urCommandBufferReleaseExp.get()(hCommandBuffer);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferReleaseExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hCommandBuffer];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urCommandBufferReleaseExp.get()(hCommandBuffer);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferFinalizeExp(
@@ -91,11 +115,19 @@ unsafe extern "C" fn urCommandBufferFinalizeExp(
         name: c"urCommandBufferFinalizeExp",
         params: &Tables::urCommandBufferFinalizeExp,
     };
-    let block = block![hCommandBuffer];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urCommandBufferFinalizeExp.get()(hCommandBuffer);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferFinalizeExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hCommandBuffer];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urCommandBufferFinalizeExp.get()(hCommandBuffer);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEnqueueCommandBufferExp(
@@ -110,28 +142,42 @@ unsafe extern "C" fn urEnqueueCommandBufferExp(
         name: c"urEnqueueCommandBufferExp",
         params: &Tables::urEnqueueCommandBufferExp,
     };
-    let block = block![
-        hQueue, hCommandBuffer, numEventsInWaitList, phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueCommandBufferExp
-        .get()(hQueue, hCommandBuffer, numEventsInWaitList, phEventWaitList, output);
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Other,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (work, [])
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueCommandBufferExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hCommandBuffer, numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueCommandBufferExp
+                .get()(
+                hQueue,
+                hCommandBuffer,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Other,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (work, [])
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urCommandBufferGetInfoExp(
@@ -146,13 +192,23 @@ unsafe extern "C" fn urCommandBufferGetInfoExp(
         name: c"urCommandBufferGetInfoExp",
         params: &Tables::urCommandBufferGetInfoExp,
     };
-    let block = block![hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferGetInfoExp
-        .get()(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferGetInfoExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferGetInfoExp
+                .get()(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferGetNativeHandleExp(
@@ -164,13 +220,21 @@ unsafe extern "C" fn urCommandBufferGetNativeHandleExp(
         name: c"urCommandBufferGetNativeHandleExp",
         params: &Tables::urCommandBufferGetNativeHandleExp,
     };
-    let block = block![hCommandBuffer, phNativeCommandBuffer];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferGetNativeHandleExp
-        .get()(hCommandBuffer, phNativeCommandBuffer);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferGetNativeHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hCommandBuffer, phNativeCommandBuffer];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferGetNativeHandleExp
+                .get()(hCommandBuffer, phNativeCommandBuffer);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferAppendNativeCommandExp(
@@ -187,22 +251,30 @@ unsafe extern "C" fn urCommandBufferAppendNativeCommandExp(
         name: c"urCommandBufferAppendNativeCommandExp",
         params: &Tables::urCommandBufferAppendNativeCommandExp,
     };
-    let block = block![
-        hCommandBuffer, pfnNativeCommand, pData, hChildCommandBuffer,
-        numSyncPointsInWaitList, pSyncPointWaitList, pSyncPoint
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferAppendNativeCommandExp
-        .get()(
-        hCommandBuffer,
-        pfnNativeCommand,
-        pData,
-        hChildCommandBuffer,
-        numSyncPointsInWaitList,
-        pSyncPointWaitList,
-        pSyncPoint,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferAppendNativeCommandExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hCommandBuffer, pfnNativeCommand, pData, hChildCommandBuffer,
+                numSyncPointsInWaitList, pSyncPointWaitList, pSyncPoint
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferAppendNativeCommandExp
+                .get()(
+                hCommandBuffer,
+                pfnNativeCommand,
+                pData,
+                hChildCommandBuffer,
+                numSyncPointsInWaitList,
+                pSyncPointWaitList,
+                pSyncPoint,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }

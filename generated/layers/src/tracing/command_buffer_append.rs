@@ -78,34 +78,42 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp(
         name: c"urCommandBufferAppendKernelLaunchExp",
         params: &Tables::urCommandBufferAppendKernelLaunchExp,
     };
-    let block = block![
-        hCommandBuffer, hKernel, workDim, pGlobalWorkOffset, pGlobalWorkSize,
-        pLocalWorkSize, numKernelAlternatives, phKernelAlternatives,
-        numSyncPointsInWaitList, pSyncPointWaitList, numEventsInWaitList,
-        phEventWaitList, pSyncPoint, phEvent, phCommand
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferAppendKernelLaunchExp
-        .get()(
-        hCommandBuffer,
-        hKernel,
-        workDim,
-        pGlobalWorkOffset,
-        pGlobalWorkSize,
-        pLocalWorkSize,
-        numKernelAlternatives,
-        phKernelAlternatives,
-        numSyncPointsInWaitList,
-        pSyncPointWaitList,
-        numEventsInWaitList,
-        phEventWaitList,
-        pSyncPoint,
-        phEvent,
-        phCommand,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferAppendKernelLaunchExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hCommandBuffer, hKernel, workDim, pGlobalWorkOffset, pGlobalWorkSize,
+                pLocalWorkSize, numKernelAlternatives, phKernelAlternatives,
+                numSyncPointsInWaitList, pSyncPointWaitList, numEventsInWaitList,
+                phEventWaitList, pSyncPoint, phEvent, phCommand
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferAppendKernelLaunchExp
+                .get()(
+                hCommandBuffer,
+                hKernel,
+                workDim,
+                pGlobalWorkOffset,
+                pGlobalWorkSize,
+                pLocalWorkSize,
+                numKernelAlternatives,
+                phKernelAlternatives,
+                numSyncPointsInWaitList,
+                pSyncPointWaitList,
+                numEventsInWaitList,
+                phEventWaitList,
+                pSyncPoint,
+                phEvent,
+                phCommand,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp(
@@ -132,36 +140,44 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp(
         name: c"urCommandBufferAppendKernelLaunchWithArgsExp",
         params: &Tables::urCommandBufferAppendKernelLaunchWithArgsExp,
     };
-    let block = block![
-        hCommandBuffer, hKernel, workDim, pGlobalWorkOffset, pGlobalWorkSize,
-        pLocalWorkSize, numArgs, pArgs, numKernelAlternatives, phKernelAlternatives,
-        numSyncPointsInWaitList, pSyncPointWaitList, numEventsInWaitList,
-        phEventWaitList, pSyncPoint, phEvent, phCommand
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferAppendKernelLaunchWithArgsExp
-        .get()(
-        hCommandBuffer,
-        hKernel,
-        workDim,
-        pGlobalWorkOffset,
-        pGlobalWorkSize,
-        pLocalWorkSize,
-        numArgs,
-        pArgs,
-        numKernelAlternatives,
-        phKernelAlternatives,
-        numSyncPointsInWaitList,
-        pSyncPointWaitList,
-        numEventsInWaitList,
-        phEventWaitList,
-        pSyncPoint,
-        phEvent,
-        phCommand,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferAppendKernelLaunchWithArgsExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hCommandBuffer, hKernel, workDim, pGlobalWorkOffset, pGlobalWorkSize,
+                pLocalWorkSize, numArgs, pArgs, numKernelAlternatives,
+                phKernelAlternatives, numSyncPointsInWaitList, pSyncPointWaitList,
+                numEventsInWaitList, phEventWaitList, pSyncPoint, phEvent, phCommand
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferAppendKernelLaunchWithArgsExp
+                .get()(
+                hCommandBuffer,
+                hKernel,
+                workDim,
+                pGlobalWorkOffset,
+                pGlobalWorkSize,
+                pLocalWorkSize,
+                numArgs,
+                pArgs,
+                numKernelAlternatives,
+                phKernelAlternatives,
+                numSyncPointsInWaitList,
+                pSyncPointWaitList,
+                numEventsInWaitList,
+                phEventWaitList,
+                pSyncPoint,
+                phEvent,
+                phCommand,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp(
@@ -182,28 +198,37 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp(
         name: c"urCommandBufferAppendUSMMemcpyExp",
         params: &Tables::urCommandBufferAppendUSMMemcpyExp,
     };
-    let block = block![
-        hCommandBuffer, pDst, pSrc, size, numSyncPointsInWaitList, pSyncPointWaitList,
-        numEventsInWaitList, phEventWaitList, pSyncPoint, phEvent, phCommand
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferAppendUSMMemcpyExp
-        .get()(
-        hCommandBuffer,
-        pDst,
-        pSrc,
-        size,
-        numSyncPointsInWaitList,
-        pSyncPointWaitList,
-        numEventsInWaitList,
-        phEventWaitList,
-        pSyncPoint,
-        phEvent,
-        phCommand,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferAppendUSMMemcpyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hCommandBuffer, pDst, pSrc, size, numSyncPointsInWaitList,
+                pSyncPointWaitList, numEventsInWaitList, phEventWaitList, pSyncPoint,
+                phEvent, phCommand
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferAppendUSMMemcpyExp
+                .get()(
+                hCommandBuffer,
+                pDst,
+                pSrc,
+                size,
+                numSyncPointsInWaitList,
+                pSyncPointWaitList,
+                numEventsInWaitList,
+                phEventWaitList,
+                pSyncPoint,
+                phEvent,
+                phCommand,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferAppendUSMFillExp(
@@ -225,30 +250,38 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp(
         name: c"urCommandBufferAppendUSMFillExp",
         params: &Tables::urCommandBufferAppendUSMFillExp,
     };
-    let block = block![
-        hCommandBuffer, pMemory, pPattern, patternSize, size, numSyncPointsInWaitList,
-        pSyncPointWaitList, numEventsInWaitList, phEventWaitList, pSyncPoint, phEvent,
-        phCommand
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferAppendUSMFillExp
-        .get()(
-        hCommandBuffer,
-        pMemory,
-        pPattern,
-        patternSize,
-        size,
-        numSyncPointsInWaitList,
-        pSyncPointWaitList,
-        numEventsInWaitList,
-        phEventWaitList,
-        pSyncPoint,
-        phEvent,
-        phCommand,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferAppendUSMFillExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hCommandBuffer, pMemory, pPattern, patternSize, size,
+                numSyncPointsInWaitList, pSyncPointWaitList, numEventsInWaitList,
+                phEventWaitList, pSyncPoint, phEvent, phCommand
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferAppendUSMFillExp
+                .get()(
+                hCommandBuffer,
+                pMemory,
+                pPattern,
+                patternSize,
+                size,
+                numSyncPointsInWaitList,
+                pSyncPointWaitList,
+                numEventsInWaitList,
+                phEventWaitList,
+                pSyncPoint,
+                phEvent,
+                phCommand,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp(
@@ -269,29 +302,37 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp(
         name: c"urCommandBufferAppendUSMPrefetchExp",
         params: &Tables::urCommandBufferAppendUSMPrefetchExp,
     };
-    let block = block![
-        hCommandBuffer, pMemory, size, flags, numSyncPointsInWaitList,
-        pSyncPointWaitList, numEventsInWaitList, phEventWaitList, pSyncPoint, phEvent,
-        phCommand
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferAppendUSMPrefetchExp
-        .get()(
-        hCommandBuffer,
-        pMemory,
-        size,
-        flags,
-        numSyncPointsInWaitList,
-        pSyncPointWaitList,
-        numEventsInWaitList,
-        phEventWaitList,
-        pSyncPoint,
-        phEvent,
-        phCommand,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferAppendUSMPrefetchExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hCommandBuffer, pMemory, size, flags, numSyncPointsInWaitList,
+                pSyncPointWaitList, numEventsInWaitList, phEventWaitList, pSyncPoint,
+                phEvent, phCommand
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferAppendUSMPrefetchExp
+                .get()(
+                hCommandBuffer,
+                pMemory,
+                size,
+                flags,
+                numSyncPointsInWaitList,
+                pSyncPointWaitList,
+                numEventsInWaitList,
+                phEventWaitList,
+                pSyncPoint,
+                phEvent,
+                phCommand,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp(
@@ -312,29 +353,37 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp(
         name: c"urCommandBufferAppendUSMAdviseExp",
         params: &Tables::urCommandBufferAppendUSMAdviseExp,
     };
-    let block = block![
-        hCommandBuffer, pMemory, size, advice, numSyncPointsInWaitList,
-        pSyncPointWaitList, numEventsInWaitList, phEventWaitList, pSyncPoint, phEvent,
-        phCommand
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferAppendUSMAdviseExp
-        .get()(
-        hCommandBuffer,
-        pMemory,
-        size,
-        advice,
-        numSyncPointsInWaitList,
-        pSyncPointWaitList,
-        numEventsInWaitList,
-        phEventWaitList,
-        pSyncPoint,
-        phEvent,
-        phCommand,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferAppendUSMAdviseExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hCommandBuffer, pMemory, size, advice, numSyncPointsInWaitList,
+                pSyncPointWaitList, numEventsInWaitList, phEventWaitList, pSyncPoint,
+                phEvent, phCommand
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferAppendUSMAdviseExp
+                .get()(
+                hCommandBuffer,
+                pMemory,
+                size,
+                advice,
+                numSyncPointsInWaitList,
+                pSyncPointWaitList,
+                numEventsInWaitList,
+                phEventWaitList,
+                pSyncPoint,
+                phEvent,
+                phCommand,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp(
@@ -357,31 +406,39 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp(
         name: c"urCommandBufferAppendMemBufferCopyExp",
         params: &Tables::urCommandBufferAppendMemBufferCopyExp,
     };
-    let block = block![
-        hCommandBuffer, hSrcMem, hDstMem, srcOffset, dstOffset, size,
-        numSyncPointsInWaitList, pSyncPointWaitList, numEventsInWaitList,
-        phEventWaitList, pSyncPoint, phEvent, phCommand
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferAppendMemBufferCopyExp
-        .get()(
-        hCommandBuffer,
-        hSrcMem,
-        hDstMem,
-        srcOffset,
-        dstOffset,
-        size,
-        numSyncPointsInWaitList,
-        pSyncPointWaitList,
-        numEventsInWaitList,
-        phEventWaitList,
-        pSyncPoint,
-        phEvent,
-        phCommand,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferAppendMemBufferCopyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hCommandBuffer, hSrcMem, hDstMem, srcOffset, dstOffset, size,
+                numSyncPointsInWaitList, pSyncPointWaitList, numEventsInWaitList,
+                phEventWaitList, pSyncPoint, phEvent, phCommand
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferAppendMemBufferCopyExp
+                .get()(
+                hCommandBuffer,
+                hSrcMem,
+                hDstMem,
+                srcOffset,
+                dstOffset,
+                size,
+                numSyncPointsInWaitList,
+                pSyncPointWaitList,
+                numEventsInWaitList,
+                phEventWaitList,
+                pSyncPoint,
+                phEvent,
+                phCommand,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp(
@@ -403,30 +460,38 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp(
         name: c"urCommandBufferAppendMemBufferWriteExp",
         params: &Tables::urCommandBufferAppendMemBufferWriteExp,
     };
-    let block = block![
-        hCommandBuffer, hBuffer, offset, size, pSrc, numSyncPointsInWaitList,
-        pSyncPointWaitList, numEventsInWaitList, phEventWaitList, pSyncPoint, phEvent,
-        phCommand
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferAppendMemBufferWriteExp
-        .get()(
-        hCommandBuffer,
-        hBuffer,
-        offset,
-        size,
-        pSrc,
-        numSyncPointsInWaitList,
-        pSyncPointWaitList,
-        numEventsInWaitList,
-        phEventWaitList,
-        pSyncPoint,
-        phEvent,
-        phCommand,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferAppendMemBufferWriteExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hCommandBuffer, hBuffer, offset, size, pSrc, numSyncPointsInWaitList,
+                pSyncPointWaitList, numEventsInWaitList, phEventWaitList, pSyncPoint,
+                phEvent, phCommand
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferAppendMemBufferWriteExp
+                .get()(
+                hCommandBuffer,
+                hBuffer,
+                offset,
+                size,
+                pSrc,
+                numSyncPointsInWaitList,
+                pSyncPointWaitList,
+                numEventsInWaitList,
+                phEventWaitList,
+                pSyncPoint,
+                phEvent,
+                phCommand,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp(
@@ -448,30 +513,38 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp(
         name: c"urCommandBufferAppendMemBufferReadExp",
         params: &Tables::urCommandBufferAppendMemBufferReadExp,
     };
-    let block = block![
-        hCommandBuffer, hBuffer, offset, size, pDst, numSyncPointsInWaitList,
-        pSyncPointWaitList, numEventsInWaitList, phEventWaitList, pSyncPoint, phEvent,
-        phCommand
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferAppendMemBufferReadExp
-        .get()(
-        hCommandBuffer,
-        hBuffer,
-        offset,
-        size,
-        pDst,
-        numSyncPointsInWaitList,
-        pSyncPointWaitList,
-        numEventsInWaitList,
-        phEventWaitList,
-        pSyncPoint,
-        phEvent,
-        phCommand,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferAppendMemBufferReadExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hCommandBuffer, hBuffer, offset, size, pDst, numSyncPointsInWaitList,
+                pSyncPointWaitList, numEventsInWaitList, phEventWaitList, pSyncPoint,
+                phEvent, phCommand
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferAppendMemBufferReadExp
+                .get()(
+                hCommandBuffer,
+                hBuffer,
+                offset,
+                size,
+                pDst,
+                numSyncPointsInWaitList,
+                pSyncPointWaitList,
+                numEventsInWaitList,
+                phEventWaitList,
+                pSyncPoint,
+                phEvent,
+                phCommand,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp(
@@ -498,36 +571,44 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp(
         name: c"urCommandBufferAppendMemBufferCopyRectExp",
         params: &Tables::urCommandBufferAppendMemBufferCopyRectExp,
     };
-    let block = block![
-        hCommandBuffer, hSrcMem, hDstMem, srcOrigin, dstOrigin, region, srcRowPitch,
-        srcSlicePitch, dstRowPitch, dstSlicePitch, numSyncPointsInWaitList,
-        pSyncPointWaitList, numEventsInWaitList, phEventWaitList, pSyncPoint, phEvent,
-        phCommand
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferAppendMemBufferCopyRectExp
-        .get()(
-        hCommandBuffer,
-        hSrcMem,
-        hDstMem,
-        srcOrigin,
-        dstOrigin,
-        region,
-        srcRowPitch,
-        srcSlicePitch,
-        dstRowPitch,
-        dstSlicePitch,
-        numSyncPointsInWaitList,
-        pSyncPointWaitList,
-        numEventsInWaitList,
-        phEventWaitList,
-        pSyncPoint,
-        phEvent,
-        phCommand,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferAppendMemBufferCopyRectExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hCommandBuffer, hSrcMem, hDstMem, srcOrigin, dstOrigin, region,
+                srcRowPitch, srcSlicePitch, dstRowPitch, dstSlicePitch,
+                numSyncPointsInWaitList, pSyncPointWaitList, numEventsInWaitList,
+                phEventWaitList, pSyncPoint, phEvent, phCommand
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferAppendMemBufferCopyRectExp
+                .get()(
+                hCommandBuffer,
+                hSrcMem,
+                hDstMem,
+                srcOrigin,
+                dstOrigin,
+                region,
+                srcRowPitch,
+                srcSlicePitch,
+                dstRowPitch,
+                dstSlicePitch,
+                numSyncPointsInWaitList,
+                pSyncPointWaitList,
+                numEventsInWaitList,
+                phEventWaitList,
+                pSyncPoint,
+                phEvent,
+                phCommand,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp(
@@ -554,36 +635,44 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp(
         name: c"urCommandBufferAppendMemBufferWriteRectExp",
         params: &Tables::urCommandBufferAppendMemBufferWriteRectExp,
     };
-    let block = block![
-        hCommandBuffer, hBuffer, bufferOffset, hostOffset, region, bufferRowPitch,
-        bufferSlicePitch, hostRowPitch, hostSlicePitch, pSrc, numSyncPointsInWaitList,
-        pSyncPointWaitList, numEventsInWaitList, phEventWaitList, pSyncPoint, phEvent,
-        phCommand
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferAppendMemBufferWriteRectExp
-        .get()(
-        hCommandBuffer,
-        hBuffer,
-        bufferOffset,
-        hostOffset,
-        region,
-        bufferRowPitch,
-        bufferSlicePitch,
-        hostRowPitch,
-        hostSlicePitch,
-        pSrc,
-        numSyncPointsInWaitList,
-        pSyncPointWaitList,
-        numEventsInWaitList,
-        phEventWaitList,
-        pSyncPoint,
-        phEvent,
-        phCommand,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferAppendMemBufferWriteRectExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hCommandBuffer, hBuffer, bufferOffset, hostOffset, region,
+                bufferRowPitch, bufferSlicePitch, hostRowPitch, hostSlicePitch, pSrc,
+                numSyncPointsInWaitList, pSyncPointWaitList, numEventsInWaitList,
+                phEventWaitList, pSyncPoint, phEvent, phCommand
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferAppendMemBufferWriteRectExp
+                .get()(
+                hCommandBuffer,
+                hBuffer,
+                bufferOffset,
+                hostOffset,
+                region,
+                bufferRowPitch,
+                bufferSlicePitch,
+                hostRowPitch,
+                hostSlicePitch,
+                pSrc,
+                numSyncPointsInWaitList,
+                pSyncPointWaitList,
+                numEventsInWaitList,
+                phEventWaitList,
+                pSyncPoint,
+                phEvent,
+                phCommand,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp(
@@ -610,36 +699,44 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp(
         name: c"urCommandBufferAppendMemBufferReadRectExp",
         params: &Tables::urCommandBufferAppendMemBufferReadRectExp,
     };
-    let block = block![
-        hCommandBuffer, hBuffer, bufferOffset, hostOffset, region, bufferRowPitch,
-        bufferSlicePitch, hostRowPitch, hostSlicePitch, pDst, numSyncPointsInWaitList,
-        pSyncPointWaitList, numEventsInWaitList, phEventWaitList, pSyncPoint, phEvent,
-        phCommand
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferAppendMemBufferReadRectExp
-        .get()(
-        hCommandBuffer,
-        hBuffer,
-        bufferOffset,
-        hostOffset,
-        region,
-        bufferRowPitch,
-        bufferSlicePitch,
-        hostRowPitch,
-        hostSlicePitch,
-        pDst,
-        numSyncPointsInWaitList,
-        pSyncPointWaitList,
-        numEventsInWaitList,
-        phEventWaitList,
-        pSyncPoint,
-        phEvent,
-        phCommand,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferAppendMemBufferReadRectExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hCommandBuffer, hBuffer, bufferOffset, hostOffset, region,
+                bufferRowPitch, bufferSlicePitch, hostRowPitch, hostSlicePitch, pDst,
+                numSyncPointsInWaitList, pSyncPointWaitList, numEventsInWaitList,
+                phEventWaitList, pSyncPoint, phEvent, phCommand
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferAppendMemBufferReadRectExp
+                .get()(
+                hCommandBuffer,
+                hBuffer,
+                bufferOffset,
+                hostOffset,
+                region,
+                bufferRowPitch,
+                bufferSlicePitch,
+                hostRowPitch,
+                hostSlicePitch,
+                pDst,
+                numSyncPointsInWaitList,
+                pSyncPointWaitList,
+                numEventsInWaitList,
+                phEventWaitList,
+                pSyncPoint,
+                phEvent,
+                phCommand,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp(
@@ -662,29 +759,37 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp(
         name: c"urCommandBufferAppendMemBufferFillExp",
         params: &Tables::urCommandBufferAppendMemBufferFillExp,
     };
-    let block = block![
-        hCommandBuffer, hBuffer, pPattern, patternSize, offset, size,
-        numSyncPointsInWaitList, pSyncPointWaitList, numEventsInWaitList,
-        phEventWaitList, pSyncPoint, phEvent, phCommand
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferAppendMemBufferFillExp
-        .get()(
-        hCommandBuffer,
-        hBuffer,
-        pPattern,
-        patternSize,
-        offset,
-        size,
-        numSyncPointsInWaitList,
-        pSyncPointWaitList,
-        numEventsInWaitList,
-        phEventWaitList,
-        pSyncPoint,
-        phEvent,
-        phCommand,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferAppendMemBufferFillExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hCommandBuffer, hBuffer, pPattern, patternSize, offset, size,
+                numSyncPointsInWaitList, pSyncPointWaitList, numEventsInWaitList,
+                phEventWaitList, pSyncPoint, phEvent, phCommand
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferAppendMemBufferFillExp
+                .get()(
+                hCommandBuffer,
+                hBuffer,
+                pPattern,
+                patternSize,
+                offset,
+                size,
+                numSyncPointsInWaitList,
+                pSyncPointWaitList,
+                numEventsInWaitList,
+                phEventWaitList,
+                pSyncPoint,
+                phEvent,
+                phCommand,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }

@@ -28,13 +28,21 @@ unsafe extern "C" fn urCommandBufferUpdateKernelLaunchExp(
         name: c"urCommandBufferUpdateKernelLaunchExp",
         params: &Tables::urCommandBufferUpdateKernelLaunchExp,
     };
-    let block = block![hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferUpdateKernelLaunchExp
-        .get()(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferUpdateKernelLaunchExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferUpdateKernelLaunchExp
+                .get()(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferUpdateSignalEventExp(
@@ -46,11 +54,21 @@ unsafe extern "C" fn urCommandBufferUpdateSignalEventExp(
         name: c"urCommandBufferUpdateSignalEventExp",
         params: &Tables::urCommandBufferUpdateSignalEventExp,
     };
-    let block = block![hCommand, phSignalEvent];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urCommandBufferUpdateSignalEventExp.get()(hCommand, phSignalEvent);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferUpdateSignalEventExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hCommand, phSignalEvent];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferUpdateSignalEventExp
+                .get()(hCommand, phSignalEvent);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urCommandBufferUpdateWaitEventsExp(
@@ -63,11 +81,19 @@ unsafe extern "C" fn urCommandBufferUpdateWaitEventsExp(
         name: c"urCommandBufferUpdateWaitEventsExp",
         params: &Tables::urCommandBufferUpdateWaitEventsExp,
     };
-    let block = block![hCommand, numEventsInWaitList, phEventWaitList];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urCommandBufferUpdateWaitEventsExp
-        .get()(hCommand, numEventsInWaitList, phEventWaitList);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urCommandBufferUpdateWaitEventsExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hCommand, numEventsInWaitList, phEventWaitList];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urCommandBufferUpdateWaitEventsExp
+                .get()(hCommand, numEventsInWaitList, phEventWaitList);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }

@@ -40,13 +40,21 @@ unsafe extern "C" fn urContextCreate(
         name: c"urContextCreate",
         params: &Tables::urContextCreate,
     };
-    let block = block![DeviceCount, phDevices, pProperties, phContext];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urContextCreate
-        .get()(DeviceCount, phDevices, pProperties, phContext);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urContextCreate",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![DeviceCount, phDevices, pProperties, phContext];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urContextCreate
+                .get()(DeviceCount, phDevices, pProperties, phContext);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urContextRetain(mut hContext: ur_context_handle_t) -> ur_result_t {
@@ -55,11 +63,19 @@ unsafe extern "C" fn urContextRetain(mut hContext: ur_context_handle_t) -> ur_re
         name: c"urContextRetain",
         params: &Tables::urContextRetain,
     };
-    let block = block![hContext];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urContextRetain.get()(hContext);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urContextRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urContextRetain.get()(hContext);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urContextRelease(mut hContext: ur_context_handle_t) -> ur_result_t {
@@ -68,11 +84,19 @@ unsafe extern "C" fn urContextRelease(mut hContext: ur_context_handle_t) -> ur_r
         name: c"urContextRelease",
         params: &Tables::urContextRelease,
     };
-    let block = block![hContext];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urContextRelease.get()(hContext);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urContextRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urContextRelease.get()(hContext);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urContextGetInfo(
@@ -87,13 +111,21 @@ unsafe extern "C" fn urContextGetInfo(
         name: c"urContextGetInfo",
         params: &Tables::urContextGetInfo,
     };
-    let block = block![hContext, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urContextGetInfo
-        .get()(hContext, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urContextGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, propName, propSize, pPropValue, pPropSizeRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urContextGetInfo
+                .get()(hContext, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urContextGetNativeHandle(
@@ -105,11 +137,19 @@ unsafe extern "C" fn urContextGetNativeHandle(
         name: c"urContextGetNativeHandle",
         params: &Tables::urContextGetNativeHandle,
     };
-    let block = block![hContext, phNativeContext];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urContextGetNativeHandle.get()(hContext, phNativeContext);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urContextGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, phNativeContext];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urContextGetNativeHandle.get()(hContext, phNativeContext);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urContextCreateWithNativeHandle(
@@ -125,15 +165,30 @@ unsafe extern "C" fn urContextCreateWithNativeHandle(
         name: c"urContextCreateWithNativeHandle",
         params: &Tables::urContextCreateWithNativeHandle,
     };
-    let block = block![
-        hNativeContext, hAdapter, numDevices, phDevices, pProperties, phContext
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urContextCreateWithNativeHandle
-        .get()(hNativeContext, hAdapter, numDevices, phDevices, pProperties, phContext);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urContextCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hNativeContext, hAdapter, numDevices, phDevices, pProperties, phContext
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urContextCreateWithNativeHandle
+                .get()(
+                hNativeContext,
+                hAdapter,
+                numDevices,
+                phDevices,
+                pProperties,
+                phContext,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urContextSetExtendedDeleter(
@@ -146,9 +201,19 @@ unsafe extern "C" fn urContextSetExtendedDeleter(
         name: c"urContextSetExtendedDeleter",
         params: &Tables::urContextSetExtendedDeleter,
     };
-    let block = block![hContext, pfnDeleter, pUserData];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urContextSetExtendedDeleter.get()(hContext, pfnDeleter, pUserData);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urContextSetExtendedDeleter",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pfnDeleter, pUserData];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urContextSetExtendedDeleter
+                .get()(hContext, pfnDeleter, pUserData);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }

@@ -53,13 +53,23 @@ unsafe extern "C" fn urDeviceGet(
         name: c"urDeviceGet",
         params: &Tables::urDeviceGet,
     };
-    let block = block![hPlatform, DeviceType, NumEntries, phDevices, pNumDevices];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urDeviceGet
-        .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urDeviceGet",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hPlatform, DeviceType, NumEntries, phDevices, pNumDevices
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urDeviceGet
+                .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urDeviceGetSelected(
@@ -74,13 +84,23 @@ unsafe extern "C" fn urDeviceGetSelected(
         name: c"urDeviceGetSelected",
         params: &Tables::urDeviceGetSelected,
     };
-    let block = block![hPlatform, DeviceType, NumEntries, phDevices, pNumDevices];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urDeviceGetSelected
-        .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urDeviceGetSelected",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hPlatform, DeviceType, NumEntries, phDevices, pNumDevices
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urDeviceGetSelected
+                .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urDeviceGetInfo(
@@ -95,13 +115,21 @@ unsafe extern "C" fn urDeviceGetInfo(
         name: c"urDeviceGetInfo",
         params: &Tables::urDeviceGetInfo,
     };
-    let block = block![hDevice, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urDeviceGetInfo
-        .get()(hDevice, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urDeviceGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hDevice, propName, propSize, pPropValue, pPropSizeRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urDeviceGetInfo
+                .get()(hDevice, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urDeviceRetain(mut hDevice: ur_device_handle_t) -> ur_result_t {
@@ -110,11 +138,19 @@ unsafe extern "C" fn urDeviceRetain(mut hDevice: ur_device_handle_t) -> ur_resul
         name: c"urDeviceRetain",
         params: &Tables::urDeviceRetain,
     };
-    let block = block![hDevice];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urDeviceRetain.get()(hDevice);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urDeviceRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hDevice];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urDeviceRetain.get()(hDevice);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urDeviceRelease(mut hDevice: ur_device_handle_t) -> ur_result_t {
@@ -123,11 +159,19 @@ unsafe extern "C" fn urDeviceRelease(mut hDevice: ur_device_handle_t) -> ur_resu
         name: c"urDeviceRelease",
         params: &Tables::urDeviceRelease,
     };
-    let block = block![hDevice];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urDeviceRelease.get()(hDevice);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urDeviceRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hDevice];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urDeviceRelease.get()(hDevice);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urDevicePartition(
@@ -142,13 +186,23 @@ unsafe extern "C" fn urDevicePartition(
         name: c"urDevicePartition",
         params: &Tables::urDevicePartition,
     };
-    let block = block![hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urDevicePartition
-        .get()(hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urDevicePartition",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urDevicePartition
+                .get()(hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urDeviceSelectBinary(
@@ -162,13 +216,21 @@ unsafe extern "C" fn urDeviceSelectBinary(
         name: c"urDeviceSelectBinary",
         params: &Tables::urDeviceSelectBinary,
     };
-    let block = block![hDevice, pBinaries, NumBinaries, pSelectedBinary];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urDeviceSelectBinary
-        .get()(hDevice, pBinaries, NumBinaries, pSelectedBinary);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urDeviceSelectBinary",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hDevice, pBinaries, NumBinaries, pSelectedBinary];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urDeviceSelectBinary
+                .get()(hDevice, pBinaries, NumBinaries, pSelectedBinary);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urDeviceGetNativeHandle(
@@ -180,11 +242,19 @@ unsafe extern "C" fn urDeviceGetNativeHandle(
         name: c"urDeviceGetNativeHandle",
         params: &Tables::urDeviceGetNativeHandle,
     };
-    let block = block![hDevice, phNativeDevice];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urDeviceGetNativeHandle.get()(hDevice, phNativeDevice);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urDeviceGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hDevice, phNativeDevice];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urDeviceGetNativeHandle.get()(hDevice, phNativeDevice);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urDeviceCreateWithNativeHandle(
@@ -198,13 +268,21 @@ unsafe extern "C" fn urDeviceCreateWithNativeHandle(
         name: c"urDeviceCreateWithNativeHandle",
         params: &Tables::urDeviceCreateWithNativeHandle,
     };
-    let block = block![hNativeDevice, hAdapter, pProperties, phDevice];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urDeviceCreateWithNativeHandle
-        .get()(hNativeDevice, hAdapter, pProperties, phDevice);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urDeviceCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hNativeDevice, hAdapter, pProperties, phDevice];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urDeviceCreateWithNativeHandle
+                .get()(hNativeDevice, hAdapter, pProperties, phDevice);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urDeviceGetGlobalTimestamps(
@@ -217,13 +295,21 @@ unsafe extern "C" fn urDeviceGetGlobalTimestamps(
         name: c"urDeviceGetGlobalTimestamps",
         params: &Tables::urDeviceGetGlobalTimestamps,
     };
-    let block = block![hDevice, pDeviceTimestamp, pHostTimestamp];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urDeviceGetGlobalTimestamps
-        .get()(hDevice, pDeviceTimestamp, pHostTimestamp);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urDeviceGetGlobalTimestamps",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hDevice, pDeviceTimestamp, pHostTimestamp];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urDeviceGetGlobalTimestamps
+                .get()(hDevice, pDeviceTimestamp, pHostTimestamp);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urDeviceWaitExp(mut hDevice: ur_device_handle_t) -> ur_result_t {
@@ -232,9 +318,17 @@ unsafe extern "C" fn urDeviceWaitExp(mut hDevice: ur_device_handle_t) -> ur_resu
         name: c"urDeviceWaitExp",
         params: &Tables::urDeviceWaitExp,
     };
-    let block = block![hDevice];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urDeviceWaitExp.get()(hDevice);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urDeviceWaitExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hDevice];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urDeviceWaitExp.get()(hDevice);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }

@@ -37,13 +37,21 @@ unsafe extern "C" fn urEnqueueEventsWait(
         name: c"urEnqueueEventsWait",
         params: &Tables::urEnqueueEventsWait,
     };
-    let block = block![hQueue, numEventsInWaitList, phEventWaitList, phEvent];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urEnqueueEventsWait
-        .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueEventsWait",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hQueue, numEventsInWaitList, phEventWaitList, phEvent];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urEnqueueEventsWait
+                .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEnqueueEventsWaitWithBarrier(
@@ -57,13 +65,21 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrier(
         name: c"urEnqueueEventsWaitWithBarrier",
         params: &Tables::urEnqueueEventsWaitWithBarrier,
     };
-    let block = block![hQueue, numEventsInWaitList, phEventWaitList, phEvent];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urEnqueueEventsWaitWithBarrier
-        .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueEventsWaitWithBarrier",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hQueue, numEventsInWaitList, phEventWaitList, phEvent];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urEnqueueEventsWaitWithBarrier
+                .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEnqueueEventsWaitWithBarrierExt(
@@ -78,15 +94,29 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrierExt(
         name: c"urEnqueueEventsWaitWithBarrierExt",
         params: &Tables::urEnqueueEventsWaitWithBarrierExt,
     };
-    let block = block![
-        hQueue, pProperties, numEventsInWaitList, phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urEnqueueEventsWaitWithBarrierExt
-        .get()(hQueue, pProperties, numEventsInWaitList, phEventWaitList, phEvent);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueEventsWaitWithBarrierExt",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, pProperties, numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urEnqueueEventsWaitWithBarrierExt
+                .get()(
+                hQueue,
+                pProperties,
+                numEventsInWaitList,
+                phEventWaitList,
+                phEvent,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEnqueueTimestampRecordingExp(
@@ -101,13 +131,23 @@ unsafe extern "C" fn urEnqueueTimestampRecordingExp(
         name: c"urEnqueueTimestampRecordingExp",
         params: &Tables::urEnqueueTimestampRecordingExp,
     };
-    let block = block![hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urEnqueueTimestampRecordingExp
-        .get()(hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueTimestampRecordingExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urEnqueueTimestampRecordingExp
+                .get()(hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEnqueueHostTaskExp(
@@ -124,37 +164,45 @@ unsafe extern "C" fn urEnqueueHostTaskExp(
         name: c"urEnqueueHostTaskExp",
         params: &Tables::urEnqueueHostTaskExp,
     };
-    let block = block![
-        hQueue, pfnHostTask, data, pProperties, numEventsInWaitList, phEventWaitList,
-        phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueHostTaskExp
-        .get()(
-        hQueue,
-        pfnHostTask,
-        data,
-        pProperties,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Other,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (work, [])
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueHostTaskExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, pfnHostTask, data, pProperties, numEventsInWaitList,
+                phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueHostTaskExp
+                .get()(
+                hQueue,
+                pfnHostTask,
+                data,
+                pProperties,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Other,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (work, [])
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueNativeCommandExp(
@@ -173,37 +221,45 @@ unsafe extern "C" fn urEnqueueNativeCommandExp(
         name: c"urEnqueueNativeCommandExp",
         params: &Tables::urEnqueueNativeCommandExp,
     };
-    let block = block![
-        hQueue, pfnNativeEnqueue, data, numMemsInMemList, phMemList, pProperties,
-        numEventsInWaitList, phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueNativeCommandExp
-        .get()(
-        hQueue,
-        pfnNativeEnqueue,
-        data,
-        numMemsInMemList,
-        phMemList,
-        pProperties,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Other,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (work, [])
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueNativeCommandExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, pfnNativeEnqueue, data, numMemsInMemList, phMemList, pProperties,
+                numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueNativeCommandExp
+                .get()(
+                hQueue,
+                pfnNativeEnqueue,
+                data,
+                numMemsInMemList,
+                phMemList,
+                pProperties,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Other,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (work, [])
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }

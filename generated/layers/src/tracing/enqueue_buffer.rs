@@ -52,46 +52,54 @@ unsafe extern "C" fn urEnqueueMemBufferRead(
         name: c"urEnqueueMemBufferRead",
         params: &Tables::urEnqueueMemBufferRead,
     };
-    let block = block![
-        hQueue, hBuffer, blockingRead, offset, size, pDst, numEventsInWaitList,
-        phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueMemBufferRead
-        .get()(
-        hQueue,
-        hBuffer,
-        blockingRead,
-        offset,
-        size,
-        pDst,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memcpy,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
-                    ("bytes", Fact::Number(int(size).to_len() as u64)),
-                    ("from", Fact::Handle(hBuffer.addr())),
-                    ("to", Fact::Address(pDst.addr())),
-                ],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueMemBufferRead",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hBuffer, blockingRead, offset, size, pDst, numEventsInWaitList,
+                phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueMemBufferRead
+                .get()(
+                hQueue,
+                hBuffer,
+                blockingRead,
+                offset,
+                size,
+                pDst,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memcpy,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            ("bytes", Fact::Number(int(size).to_len() as u64)),
+                            ("from", Fact::Handle(hBuffer.addr())),
+                            ("to", Fact::Address(pDst.addr())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueMemBufferWrite(
@@ -110,46 +118,54 @@ unsafe extern "C" fn urEnqueueMemBufferWrite(
         name: c"urEnqueueMemBufferWrite",
         params: &Tables::urEnqueueMemBufferWrite,
     };
-    let block = block![
-        hQueue, hBuffer, blockingWrite, offset, size, pSrc, numEventsInWaitList,
-        phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueMemBufferWrite
-        .get()(
-        hQueue,
-        hBuffer,
-        blockingWrite,
-        offset,
-        size,
-        pSrc,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memcpy,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
-                    ("bytes", Fact::Number(int(size).to_len() as u64)),
-                    ("from", Fact::Address(pSrc.addr())),
-                    ("to", Fact::Handle(hBuffer.addr())),
-                ],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueMemBufferWrite",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hBuffer, blockingWrite, offset, size, pSrc, numEventsInWaitList,
+                phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueMemBufferWrite
+                .get()(
+                hQueue,
+                hBuffer,
+                blockingWrite,
+                offset,
+                size,
+                pSrc,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memcpy,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            ("bytes", Fact::Number(int(size).to_len() as u64)),
+                            ("from", Fact::Address(pSrc.addr())),
+                            ("to", Fact::Handle(hBuffer.addr())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueMemBufferCopy(
@@ -168,46 +184,54 @@ unsafe extern "C" fn urEnqueueMemBufferCopy(
         name: c"urEnqueueMemBufferCopy",
         params: &Tables::urEnqueueMemBufferCopy,
     };
-    let block = block![
-        hQueue, hBufferSrc, hBufferDst, srcOffset, dstOffset, size, numEventsInWaitList,
-        phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueMemBufferCopy
-        .get()(
-        hQueue,
-        hBufferSrc,
-        hBufferDst,
-        srcOffset,
-        dstOffset,
-        size,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memcpy,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
-                    ("bytes", Fact::Number(int(size).to_len() as u64)),
-                    ("from", Fact::Handle(hBufferSrc.addr())),
-                    ("to", Fact::Handle(hBufferDst.addr())),
-                ],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueMemBufferCopy",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hBufferSrc, hBufferDst, srcOffset, dstOffset, size,
+                numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueMemBufferCopy
+                .get()(
+                hQueue,
+                hBufferSrc,
+                hBufferDst,
+                srcOffset,
+                dstOffset,
+                size,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memcpy,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            ("bytes", Fact::Number(int(size).to_len() as u64)),
+                            ("from", Fact::Handle(hBufferSrc.addr())),
+                            ("to", Fact::Handle(hBufferDst.addr())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueMemBufferReadRect(
@@ -231,59 +255,67 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect(
         name: c"urEnqueueMemBufferReadRect",
         params: &Tables::urEnqueueMemBufferReadRect,
     };
-    let block = block![
-        hQueue, hBuffer, blockingRead, bufferOrigin, hostOrigin, region, bufferRowPitch,
-        bufferSlicePitch, hostRowPitch, hostSlicePitch, pDst, numEventsInWaitList,
-        phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueMemBufferReadRect
-        .get()(
-        hQueue,
-        hBuffer,
-        blockingRead,
-        bufferOrigin,
-        hostOrigin,
-        region,
-        bufferRowPitch,
-        bufferSlicePitch,
-        hostRowPitch,
-        hostSlicePitch,
-        pDst,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memcpy,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueMemBufferReadRect",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hBuffer, blockingRead, bufferOrigin, hostOrigin, region,
+                bufferRowPitch, bufferSlicePitch, hostRowPitch, hostSlicePitch, pDst,
+                numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueMemBufferReadRect
+                .get()(
+                hQueue,
+                hBuffer,
+                blockingRead,
+                bufferOrigin,
+                hostOrigin,
+                region,
+                bufferRowPitch,
+                bufferSlicePitch,
+                hostRowPitch,
+                hostSlicePitch,
+                pDst,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memcpy,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
                     (
-                        "bytes",
-                        Fact::Number(
-                            length(|| Some(
-                                (int(region.width) * region.height) * region.depth,
-                            )) as u64,
-                        ),
-                    ),
-                    ("from", Fact::Handle(hBuffer.addr())),
-                    ("to", Fact::Address(pDst.addr())),
-                ],
-            )
+                        work,
+                        [
+                            (
+                                "bytes",
+                                Fact::Number(
+                                    length(|| Some(
+                                        (int(region.width) * region.height) * region.depth,
+                                    )) as u64,
+                                ),
+                            ),
+                            ("from", Fact::Handle(hBuffer.addr())),
+                            ("to", Fact::Address(pDst.addr())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueMemBufferWriteRect(
@@ -307,59 +339,67 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect(
         name: c"urEnqueueMemBufferWriteRect",
         params: &Tables::urEnqueueMemBufferWriteRect,
     };
-    let block = block![
-        hQueue, hBuffer, blockingWrite, bufferOrigin, hostOrigin, region, bufferRowPitch,
-        bufferSlicePitch, hostRowPitch, hostSlicePitch, pSrc, numEventsInWaitList,
-        phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueMemBufferWriteRect
-        .get()(
-        hQueue,
-        hBuffer,
-        blockingWrite,
-        bufferOrigin,
-        hostOrigin,
-        region,
-        bufferRowPitch,
-        bufferSlicePitch,
-        hostRowPitch,
-        hostSlicePitch,
-        pSrc,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memcpy,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueMemBufferWriteRect",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hBuffer, blockingWrite, bufferOrigin, hostOrigin, region,
+                bufferRowPitch, bufferSlicePitch, hostRowPitch, hostSlicePitch, pSrc,
+                numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueMemBufferWriteRect
+                .get()(
+                hQueue,
+                hBuffer,
+                blockingWrite,
+                bufferOrigin,
+                hostOrigin,
+                region,
+                bufferRowPitch,
+                bufferSlicePitch,
+                hostRowPitch,
+                hostSlicePitch,
+                pSrc,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memcpy,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
                     (
-                        "bytes",
-                        Fact::Number(
-                            length(|| Some(
-                                (int(region.width) * region.height) * region.depth,
-                            )) as u64,
-                        ),
-                    ),
-                    ("from", Fact::Address(pSrc.addr())),
-                    ("to", Fact::Handle(hBuffer.addr())),
-                ],
-            )
+                        work,
+                        [
+                            (
+                                "bytes",
+                                Fact::Number(
+                                    length(|| Some(
+                                        (int(region.width) * region.height) * region.depth,
+                                    )) as u64,
+                                ),
+                            ),
+                            ("from", Fact::Address(pSrc.addr())),
+                            ("to", Fact::Handle(hBuffer.addr())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueMemBufferCopyRect(
@@ -382,58 +422,66 @@ unsafe extern "C" fn urEnqueueMemBufferCopyRect(
         name: c"urEnqueueMemBufferCopyRect",
         params: &Tables::urEnqueueMemBufferCopyRect,
     };
-    let block = block![
-        hQueue, hBufferSrc, hBufferDst, srcOrigin, dstOrigin, region, srcRowPitch,
-        srcSlicePitch, dstRowPitch, dstSlicePitch, numEventsInWaitList, phEventWaitList,
-        phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueMemBufferCopyRect
-        .get()(
-        hQueue,
-        hBufferSrc,
-        hBufferDst,
-        srcOrigin,
-        dstOrigin,
-        region,
-        srcRowPitch,
-        srcSlicePitch,
-        dstRowPitch,
-        dstSlicePitch,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memcpy,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueMemBufferCopyRect",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hBufferSrc, hBufferDst, srcOrigin, dstOrigin, region,
+                srcRowPitch, srcSlicePitch, dstRowPitch, dstSlicePitch,
+                numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueMemBufferCopyRect
+                .get()(
+                hQueue,
+                hBufferSrc,
+                hBufferDst,
+                srcOrigin,
+                dstOrigin,
+                region,
+                srcRowPitch,
+                srcSlicePitch,
+                dstRowPitch,
+                dstSlicePitch,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memcpy,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
                     (
-                        "bytes",
-                        Fact::Number(
-                            length(|| Some(
-                                (int(region.width) * region.height) * region.depth,
-                            )) as u64,
-                        ),
-                    ),
-                    ("from", Fact::Handle(hBufferSrc.addr())),
-                    ("to", Fact::Handle(hBufferDst.addr())),
-                ],
-            )
+                        work,
+                        [
+                            (
+                                "bytes",
+                                Fact::Number(
+                                    length(|| Some(
+                                        (int(region.width) * region.height) * region.depth,
+                                    )) as u64,
+                                ),
+                            ),
+                            ("from", Fact::Handle(hBufferSrc.addr())),
+                            ("to", Fact::Handle(hBufferDst.addr())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueMemBufferFill(
@@ -452,39 +500,47 @@ unsafe extern "C" fn urEnqueueMemBufferFill(
         name: c"urEnqueueMemBufferFill",
         params: &Tables::urEnqueueMemBufferFill,
     };
-    let block = block![
-        hQueue, hBuffer, pPattern, patternSize, offset, size, numEventsInWaitList,
-        phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueMemBufferFill
-        .get()(
-        hQueue,
-        hBuffer,
-        pPattern,
-        patternSize,
-        offset,
-        size,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memset,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (work, [("bytes", Fact::Number(int(size).to_len() as u64))])
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueMemBufferFill",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hBuffer, pPattern, patternSize, offset, size,
+                numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueMemBufferFill
+                .get()(
+                hQueue,
+                hBuffer,
+                pPattern,
+                patternSize,
+                offset,
+                size,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memset,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (work, [("bytes", Fact::Number(int(size).to_len() as u64))])
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueMemBufferMap(
@@ -504,40 +560,48 @@ unsafe extern "C" fn urEnqueueMemBufferMap(
         name: c"urEnqueueMemBufferMap",
         params: &Tables::urEnqueueMemBufferMap,
     };
-    let block = block![
-        hQueue, hBuffer, blockingMap, mapFlags, offset, size, numEventsInWaitList,
-        phEventWaitList, phEvent, ppRetMap
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueMemBufferMap
-        .get()(
-        hQueue,
-        hBuffer,
-        blockingMap,
-        mapFlags,
-        offset,
-        size,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-        ppRetMap,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Other,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (work, [("bytes", Fact::Number(int(size).to_len() as u64))])
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueMemBufferMap",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hBuffer, blockingMap, mapFlags, offset, size,
+                numEventsInWaitList, phEventWaitList, phEvent, ppRetMap
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueMemBufferMap
+                .get()(
+                hQueue,
+                hBuffer,
+                blockingMap,
+                mapFlags,
+                offset,
+                size,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+                ppRetMap,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Other,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (work, [("bytes", Fact::Number(int(size).to_len() as u64))])
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueMemUnmap(
@@ -553,26 +617,41 @@ unsafe extern "C" fn urEnqueueMemUnmap(
         name: c"urEnqueueMemUnmap",
         params: &Tables::urEnqueueMemUnmap,
     };
-    let block = block![
-        hQueue, hMem, pMappedPtr, numEventsInWaitList, phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueMemUnmap
-        .get()(hQueue, hMem, pMappedPtr, numEventsInWaitList, phEventWaitList, output);
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Other,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (work, [])
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueMemUnmap",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hMem, pMappedPtr, numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueMemUnmap
+                .get()(
+                hQueue,
+                hMem,
+                pMappedPtr,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Other,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (work, [])
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }

@@ -35,47 +35,55 @@ unsafe extern "C" fn urEnqueueMemImageRead(
         name: c"urEnqueueMemImageRead",
         params: &Tables::urEnqueueMemImageRead,
     };
-    let block = block![
-        hQueue, hImage, blockingRead, origin, region, rowPitch, slicePitch, pDst,
-        numEventsInWaitList, phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueMemImageRead
-        .get()(
-        hQueue,
-        hImage,
-        blockingRead,
-        origin,
-        region,
-        rowPitch,
-        slicePitch,
-        pDst,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memcpy,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
-                    ("from", Fact::Handle(hImage.addr())),
-                    ("to", Fact::Address(pDst.addr())),
-                ],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueMemImageRead",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hImage, blockingRead, origin, region, rowPitch, slicePitch, pDst,
+                numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueMemImageRead
+                .get()(
+                hQueue,
+                hImage,
+                blockingRead,
+                origin,
+                region,
+                rowPitch,
+                slicePitch,
+                pDst,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memcpy,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            ("from", Fact::Handle(hImage.addr())),
+                            ("to", Fact::Address(pDst.addr())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueMemImageWrite(
@@ -96,47 +104,55 @@ unsafe extern "C" fn urEnqueueMemImageWrite(
         name: c"urEnqueueMemImageWrite",
         params: &Tables::urEnqueueMemImageWrite,
     };
-    let block = block![
-        hQueue, hImage, blockingWrite, origin, region, rowPitch, slicePitch, pSrc,
-        numEventsInWaitList, phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueMemImageWrite
-        .get()(
-        hQueue,
-        hImage,
-        blockingWrite,
-        origin,
-        region,
-        rowPitch,
-        slicePitch,
-        pSrc,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memcpy,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
-                    ("from", Fact::Address(pSrc.addr())),
-                    ("to", Fact::Handle(hImage.addr())),
-                ],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueMemImageWrite",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hImage, blockingWrite, origin, region, rowPitch, slicePitch,
+                pSrc, numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueMemImageWrite
+                .get()(
+                hQueue,
+                hImage,
+                blockingWrite,
+                origin,
+                region,
+                rowPitch,
+                slicePitch,
+                pSrc,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memcpy,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            ("from", Fact::Address(pSrc.addr())),
+                            ("to", Fact::Handle(hImage.addr())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueMemImageCopy(
@@ -155,43 +171,51 @@ unsafe extern "C" fn urEnqueueMemImageCopy(
         name: c"urEnqueueMemImageCopy",
         params: &Tables::urEnqueueMemImageCopy,
     };
-    let block = block![
-        hQueue, hImageSrc, hImageDst, srcOrigin, dstOrigin, region, numEventsInWaitList,
-        phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueMemImageCopy
-        .get()(
-        hQueue,
-        hImageSrc,
-        hImageDst,
-        srcOrigin,
-        dstOrigin,
-        region,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memcpy,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
-                    ("from", Fact::Handle(hImageSrc.addr())),
-                    ("to", Fact::Handle(hImageDst.addr())),
-                ],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueMemImageCopy",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hImageSrc, hImageDst, srcOrigin, dstOrigin, region,
+                numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueMemImageCopy
+                .get()(
+                hQueue,
+                hImageSrc,
+                hImageDst,
+                srcOrigin,
+                dstOrigin,
+                region,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memcpy,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            ("from", Fact::Handle(hImageSrc.addr())),
+                            ("to", Fact::Handle(hImageDst.addr())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }

@@ -30,47 +30,59 @@ unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp(
         name: c"urEnqueueKernelLaunchWithArgsExp",
         params: &Tables::urEnqueueKernelLaunchWithArgsExp,
     };
-    let block = block![
-        hQueue, hKernel, workDim, pGlobalWorkOffset, pGlobalWorkSize, pLocalWorkSize,
-        numArgs, pArgs, launchPropList, numEventsInWaitList, phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueKernelLaunchWithArgsExp
-        .get()(
-        hQueue,
-        hKernel,
-        workDim,
-        pGlobalWorkOffset,
-        pGlobalWorkSize,
-        pLocalWorkSize,
-        numArgs,
-        pArgs,
-        launchPropList,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Kernel,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
-                    ("kernel", Fact::Handle(hKernel.addr())),
-                    ("global", Fact::sizes(pGlobalWorkSize, int(workDim).to_len())),
-                    ("local", Fact::sizes(pLocalWorkSize, int(workDim).to_len())),
-                ],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueKernelLaunchWithArgsExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hKernel, workDim, pGlobalWorkOffset, pGlobalWorkSize,
+                pLocalWorkSize, numArgs, pArgs, launchPropList, numEventsInWaitList,
+                phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueKernelLaunchWithArgsExp
+                .get()(
+                hQueue,
+                hKernel,
+                workDim,
+                pGlobalWorkOffset,
+                pGlobalWorkSize,
+                pLocalWorkSize,
+                numArgs,
+                pArgs,
+                launchPropList,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Kernel,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            ("kernel", Fact::Handle(hKernel.addr())),
+                            (
+                                "global",
+                                Fact::sizes(pGlobalWorkSize, int(workDim).to_len()),
+                            ),
+                            ("local", Fact::sizes(pLocalWorkSize, int(workDim).to_len())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }

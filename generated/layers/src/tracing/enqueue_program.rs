@@ -37,46 +37,54 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite(
         name: c"urEnqueueDeviceGlobalVariableWrite",
         params: &Tables::urEnqueueDeviceGlobalVariableWrite,
     };
-    let block = block![
-        hQueue, hProgram, name, blockingWrite, count, offset, pSrc, numEventsInWaitList,
-        phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueDeviceGlobalVariableWrite
-        .get()(
-        hQueue,
-        hProgram,
-        name,
-        blockingWrite,
-        count,
-        offset,
-        pSrc,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memcpy,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
-                    ("bytes", Fact::Number(int(count).to_len() as u64)),
-                    ("from", Fact::Address(pSrc.addr())),
-                ],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueDeviceGlobalVariableWrite",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hProgram, name, blockingWrite, count, offset, pSrc,
+                numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueDeviceGlobalVariableWrite
+                .get()(
+                hQueue,
+                hProgram,
+                name,
+                blockingWrite,
+                count,
+                offset,
+                pSrc,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memcpy,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            ("bytes", Fact::Number(int(count).to_len() as u64)),
+                            ("from", Fact::Address(pSrc.addr())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead(
@@ -96,46 +104,54 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead(
         name: c"urEnqueueDeviceGlobalVariableRead",
         params: &Tables::urEnqueueDeviceGlobalVariableRead,
     };
-    let block = block![
-        hQueue, hProgram, name, blockingRead, count, offset, pDst, numEventsInWaitList,
-        phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueDeviceGlobalVariableRead
-        .get()(
-        hQueue,
-        hProgram,
-        name,
-        blockingRead,
-        count,
-        offset,
-        pDst,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memcpy,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
-                    ("bytes", Fact::Number(int(count).to_len() as u64)),
-                    ("to", Fact::Address(pDst.addr())),
-                ],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueDeviceGlobalVariableRead",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hProgram, name, blockingRead, count, offset, pDst,
+                numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueDeviceGlobalVariableRead
+                .get()(
+                hQueue,
+                hProgram,
+                name,
+                blockingRead,
+                count,
+                offset,
+                pDst,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memcpy,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            ("bytes", Fact::Number(int(count).to_len() as u64)),
+                            ("to", Fact::Address(pDst.addr())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueReadHostPipe(
@@ -154,45 +170,53 @@ unsafe extern "C" fn urEnqueueReadHostPipe(
         name: c"urEnqueueReadHostPipe",
         params: &Tables::urEnqueueReadHostPipe,
     };
-    let block = block![
-        hQueue, hProgram, pipe_symbol, blocking, pDst, size, numEventsInWaitList,
-        phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueReadHostPipe
-        .get()(
-        hQueue,
-        hProgram,
-        pipe_symbol,
-        blocking,
-        pDst,
-        size,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memcpy,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
-                    ("bytes", Fact::Number(int(size).to_len() as u64)),
-                    ("to", Fact::Address(pDst.addr())),
-                ],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueReadHostPipe",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hProgram, pipe_symbol, blocking, pDst, size, numEventsInWaitList,
+                phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueReadHostPipe
+                .get()(
+                hQueue,
+                hProgram,
+                pipe_symbol,
+                blocking,
+                pDst,
+                size,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memcpy,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            ("bytes", Fact::Number(int(size).to_len() as u64)),
+                            ("to", Fact::Address(pDst.addr())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueWriteHostPipe(
@@ -211,43 +235,51 @@ unsafe extern "C" fn urEnqueueWriteHostPipe(
         name: c"urEnqueueWriteHostPipe",
         params: &Tables::urEnqueueWriteHostPipe,
     };
-    let block = block![
-        hQueue, hProgram, pipe_symbol, blocking, pSrc, size, numEventsInWaitList,
-        phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueWriteHostPipe
-        .get()(
-        hQueue,
-        hProgram,
-        pipe_symbol,
-        blocking,
-        pSrc,
-        size,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memcpy,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
-                    ("bytes", Fact::Number(int(size).to_len() as u64)),
-                    ("from", Fact::Address(pSrc.addr())),
-                ],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueWriteHostPipe",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hProgram, pipe_symbol, blocking, pSrc, size, numEventsInWaitList,
+                phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueWriteHostPipe
+                .get()(
+                hQueue,
+                hProgram,
+                pipe_symbol,
+                blocking,
+                pSrc,
+                size,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memcpy,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            ("bytes", Fact::Number(int(size).to_len() as u64)),
+                            ("from", Fact::Address(pSrc.addr())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }

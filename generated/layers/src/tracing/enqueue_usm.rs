@@ -41,44 +41,53 @@ unsafe extern "C" fn urEnqueueUSMMemcpy(
         name: c"urEnqueueUSMMemcpy",
         params: &Tables::urEnqueueUSMMemcpy,
     };
-    let block = block![
-        hQueue, blocking, pDst, pSrc, size, numEventsInWaitList, phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueUSMMemcpy
-        .get()(
-        hQueue,
-        blocking,
-        pDst,
-        pSrc,
-        size,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memcpy,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
-                    ("bytes", Fact::Number(int(size).to_len() as u64)),
-                    ("from", Fact::Address(pSrc.addr())),
-                    ("to", Fact::Address(pDst.addr())),
-                ],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueUSMMemcpy",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, blocking, pDst, pSrc, size, numEventsInWaitList, phEventWaitList,
+                phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueUSMMemcpy
+                .get()(
+                hQueue,
+                blocking,
+                pDst,
+                pSrc,
+                size,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memcpy,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            ("bytes", Fact::Number(int(size).to_len() as u64)),
+                            ("from", Fact::Address(pSrc.addr())),
+                            ("to", Fact::Address(pDst.addr())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueUSMMemcpy2D(
@@ -99,48 +108,59 @@ unsafe extern "C" fn urEnqueueUSMMemcpy2D(
         name: c"urEnqueueUSMMemcpy2D",
         params: &Tables::urEnqueueUSMMemcpy2D,
     };
-    let block = block![
-        hQueue, blocking, pDst, dstPitch, pSrc, srcPitch, width, height,
-        numEventsInWaitList, phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueUSMMemcpy2D
-        .get()(
-        hQueue,
-        blocking,
-        pDst,
-        dstPitch,
-        pSrc,
-        srcPitch,
-        width,
-        height,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memcpy,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
-                    ("bytes", Fact::Number(length(|| Some(int(width) * height)) as u64)),
-                    ("from", Fact::Address(pSrc.addr())),
-                    ("to", Fact::Address(pDst.addr())),
-                ],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueUSMMemcpy2D",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, blocking, pDst, dstPitch, pSrc, srcPitch, width, height,
+                numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueUSMMemcpy2D
+                .get()(
+                hQueue,
+                blocking,
+                pDst,
+                dstPitch,
+                pSrc,
+                srcPitch,
+                width,
+                height,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memcpy,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            (
+                                "bytes",
+                                Fact::Number(length(|| Some(int(width) * height)) as u64),
+                            ),
+                            ("from", Fact::Address(pSrc.addr())),
+                            ("to", Fact::Address(pDst.addr())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueUSMFill(
@@ -158,38 +178,46 @@ unsafe extern "C" fn urEnqueueUSMFill(
         name: c"urEnqueueUSMFill",
         params: &Tables::urEnqueueUSMFill,
     };
-    let block = block![
-        hQueue, pMem, patternSize, pPattern, size, numEventsInWaitList, phEventWaitList,
-        phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueUSMFill
-        .get()(
-        hQueue,
-        pMem,
-        patternSize,
-        pPattern,
-        size,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memset,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (work, [("bytes", Fact::Number(int(size).to_len() as u64))])
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueUSMFill",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, pMem, patternSize, pPattern, size, numEventsInWaitList,
+                phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueUSMFill
+                .get()(
+                hQueue,
+                pMem,
+                patternSize,
+                pPattern,
+                size,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memset,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (work, [("bytes", Fact::Number(int(size).to_len() as u64))])
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueUSMFill2D(
@@ -209,43 +237,56 @@ unsafe extern "C" fn urEnqueueUSMFill2D(
         name: c"urEnqueueUSMFill2D",
         params: &Tables::urEnqueueUSMFill2D,
     };
-    let block = block![
-        hQueue, pMem, pitch, patternSize, pPattern, width, height, numEventsInWaitList,
-        phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueUSMFill2D
-        .get()(
-        hQueue,
-        pMem,
-        pitch,
-        patternSize,
-        pPattern,
-        width,
-        height,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Memset,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [("bytes", Fact::Number(length(|| Some(int(width) * height)) as u64))],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueUSMFill2D",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, pMem, pitch, patternSize, pPattern, width, height,
+                numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueUSMFill2D
+                .get()(
+                hQueue,
+                pMem,
+                pitch,
+                patternSize,
+                pPattern,
+                width,
+                height,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Memset,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            (
+                                "bytes",
+                                Fact::Number(length(|| Some(int(width) * height)) as u64),
+                            ),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueUSMPrefetch(
@@ -262,28 +303,44 @@ unsafe extern "C" fn urEnqueueUSMPrefetch(
         name: c"urEnqueueUSMPrefetch",
         params: &Tables::urEnqueueUSMPrefetch,
     };
-    let block = block![
-        hQueue, pMem, size, flags, numEventsInWaitList, phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueUSMPrefetch
-        .get()(hQueue, pMem, size, flags, numEventsInWaitList, phEventWaitList, output);
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Other,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (work, [("bytes", Fact::Number(int(size).to_len() as u64))])
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueUSMPrefetch",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, pMem, size, flags, numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueUSMPrefetch
+                .get()(
+                hQueue,
+                pMem,
+                size,
+                flags,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Other,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (work, [("bytes", Fact::Number(int(size).to_len() as u64))])
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueUSMAdvise(
@@ -298,9 +355,19 @@ unsafe extern "C" fn urEnqueueUSMAdvise(
         name: c"urEnqueueUSMAdvise",
         params: &Tables::urEnqueueUSMAdvise,
     };
-    let block = block![hQueue, pMem, size, advice, phEvent];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urEnqueueUSMAdvise.get()(hQueue, pMem, size, advice, phEvent);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueUSMAdvise",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hQueue, pMem, size, advice, phEvent];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urEnqueueUSMAdvise
+                .get()(hQueue, pMem, size, advice, phEvent);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }

@@ -44,11 +44,19 @@ unsafe extern "C" fn urEventWait(
         name: c"urEventWait",
         params: &Tables::urEventWait,
     };
-    let block = block![numEvents, phEventWaitList];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urEventWait.get()(numEvents, phEventWaitList);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEventWait",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![numEvents, phEventWaitList];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urEventWait.get()(numEvents, phEventWaitList);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEventRetain(mut hEvent: ur_event_handle_t) -> ur_result_t {
@@ -57,11 +65,19 @@ unsafe extern "C" fn urEventRetain(mut hEvent: ur_event_handle_t) -> ur_result_t
         name: c"urEventRetain",
         params: &Tables::urEventRetain,
     };
-    let block = block![hEvent];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urEventRetain.get()(hEvent);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEventRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hEvent];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urEventRetain.get()(hEvent);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEventRelease(mut hEvent: ur_event_handle_t) -> ur_result_t {
@@ -70,11 +86,19 @@ unsafe extern "C" fn urEventRelease(mut hEvent: ur_event_handle_t) -> ur_result_
         name: c"urEventRelease",
         params: &Tables::urEventRelease,
     };
-    let block = block![hEvent];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urEventRelease.get()(hEvent);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEventRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hEvent];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urEventRelease.get()(hEvent);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEventGetInfo(
@@ -89,13 +113,21 @@ unsafe extern "C" fn urEventGetInfo(
         name: c"urEventGetInfo",
         params: &Tables::urEventGetInfo,
     };
-    let block = block![hEvent, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urEventGetInfo
-        .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEventGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hEvent, propName, propSize, pPropValue, pPropSizeRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urEventGetInfo
+                .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEventGetProfilingInfo(
@@ -110,13 +142,21 @@ unsafe extern "C" fn urEventGetProfilingInfo(
         name: c"urEventGetProfilingInfo",
         params: &Tables::urEventGetProfilingInfo,
     };
-    let block = block![hEvent, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urEventGetProfilingInfo
-        .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEventGetProfilingInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hEvent, propName, propSize, pPropValue, pPropSizeRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urEventGetProfilingInfo
+                .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEventSetCallback(
@@ -130,11 +170,21 @@ unsafe extern "C" fn urEventSetCallback(
         name: c"urEventSetCallback",
         params: &Tables::urEventSetCallback,
     };
-    let block = block![hEvent, execStatus, pfnNotify, pUserData];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urEventSetCallback.get()(hEvent, execStatus, pfnNotify, pUserData);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEventSetCallback",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hEvent, execStatus, pfnNotify, pUserData];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urEventSetCallback
+                .get()(hEvent, execStatus, pfnNotify, pUserData);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEventGetNativeHandle(
@@ -146,11 +196,19 @@ unsafe extern "C" fn urEventGetNativeHandle(
         name: c"urEventGetNativeHandle",
         params: &Tables::urEventGetNativeHandle,
     };
-    let block = block![hEvent, phNativeEvent];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urEventGetNativeHandle.get()(hEvent, phNativeEvent);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEventGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hEvent, phNativeEvent];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urEventGetNativeHandle.get()(hEvent, phNativeEvent);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEventCreateWithNativeHandle(
@@ -164,13 +222,21 @@ unsafe extern "C" fn urEventCreateWithNativeHandle(
         name: c"urEventCreateWithNativeHandle",
         params: &Tables::urEventCreateWithNativeHandle,
     };
-    let block = block![hNativeEvent, hContext, pProperties, phEvent];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urEventCreateWithNativeHandle
-        .get()(hNativeEvent, hContext, pProperties, phEvent);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEventCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hNativeEvent, hContext, pProperties, phEvent];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urEventCreateWithNativeHandle
+                .get()(hNativeEvent, hContext, pProperties, phEvent);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEventCreateExp(
@@ -184,9 +250,19 @@ unsafe extern "C" fn urEventCreateExp(
         name: c"urEventCreateExp",
         params: &Tables::urEventCreateExp,
     };
-    let block = block![hContext, hDevice, pEventDesc, phEvent];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urEventCreateExp.get()(hContext, hDevice, pEventDesc, phEvent);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEventCreateExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, pEventDesc, phEvent];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urEventCreateExp
+                .get()(hContext, hDevice, pEventDesc, phEvent);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }

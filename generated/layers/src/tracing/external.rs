@@ -80,14 +80,24 @@ unsafe extern "C" fn urMemoryExportAllocExportableMemoryExp(
         name: c"urMemoryExportAllocExportableMemoryExp",
         params: &Tables::urMemoryExportAllocExportableMemoryExp,
     };
-    let block = block![hContext, hDevice, alignment, size, handleTypeToExport, ppMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urMemoryExportAllocExportableMemoryExp
-        .get()(hContext, hDevice, alignment, size, handleTypeToExport, ppMem);
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urMemoryExportAllocExportableMemoryExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, hDevice, alignment, size, handleTypeToExport, ppMem
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urMemoryExportAllocExportableMemoryExp
+                .get()(hContext, hDevice, alignment, size, handleTypeToExport, ppMem);
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urMemoryExportExportMemoryHandleExp(
@@ -102,13 +112,23 @@ unsafe extern "C" fn urMemoryExportExportMemoryHandleExp(
         name: c"urMemoryExportExportMemoryHandleExp",
         params: &Tables::urMemoryExportExportMemoryHandleExp,
     };
-    let block = block![hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urMemoryExportExportMemoryHandleExp
-        .get()(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urMemoryExportExportMemoryHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urMemoryExportExportMemoryHandleExp
+                .get()(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urMemoryExportFreeExportableMemoryExp(
@@ -121,13 +141,21 @@ unsafe extern "C" fn urMemoryExportFreeExportableMemoryExp(
         name: c"urMemoryExportFreeExportableMemoryExp",
         params: &Tables::urMemoryExportFreeExportableMemoryExp,
     };
-    let block = block![hContext, hDevice, pMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urMemoryExportFreeExportableMemoryExp
-        .get()(hContext, hDevice, pMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urMemoryExportFreeExportableMemoryExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, pMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urMemoryExportFreeExportableMemoryExp
+                .get()(hContext, hDevice, pMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesSupportsImportingHandleTypeExp(
@@ -140,13 +168,21 @@ unsafe extern "C" fn urBindlessImagesSupportsImportingHandleTypeExp(
         name: c"urBindlessImagesSupportsImportingHandleTypeExp",
         params: &Tables::urBindlessImagesSupportsImportingHandleTypeExp,
     };
-    let block = block![hDevice, memHandleType, pSupportedRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesSupportsImportingHandleTypeExp
-        .get()(hDevice, memHandleType, pSupportedRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesSupportsImportingHandleTypeExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hDevice, memHandleType, pSupportedRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesSupportsImportingHandleTypeExp
+                .get()(hDevice, memHandleType, pSupportedRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp(
@@ -162,15 +198,30 @@ unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp(
         name: c"urBindlessImagesImportExternalMemoryExp",
         params: &Tables::urBindlessImagesImportExternalMemoryExp,
     };
-    let block = block![
-        hContext, hDevice, size, memHandleType, pExternalMemDesc, phExternalMem
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesImportExternalMemoryExp
-        .get()(hContext, hDevice, size, memHandleType, pExternalMemDesc, phExternalMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesImportExternalMemoryExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, hDevice, size, memHandleType, pExternalMemDesc, phExternalMem
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesImportExternalMemoryExp
+                .get()(
+                hContext,
+                hDevice,
+                size,
+                memHandleType,
+                pExternalMemDesc,
+                phExternalMem,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesMapExternalArrayExp(
@@ -186,15 +237,30 @@ unsafe extern "C" fn urBindlessImagesMapExternalArrayExp(
         name: c"urBindlessImagesMapExternalArrayExp",
         params: &Tables::urBindlessImagesMapExternalArrayExp,
     };
-    let block = block![
-        hContext, hDevice, pImageFormat, pImageDesc, hExternalMem, phImageMem
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesMapExternalArrayExp
-        .get()(hContext, hDevice, pImageFormat, pImageDesc, hExternalMem, phImageMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesMapExternalArrayExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, hDevice, pImageFormat, pImageDesc, hExternalMem, phImageMem
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesMapExternalArrayExp
+                .get()(
+                hContext,
+                hDevice,
+                pImageFormat,
+                pImageDesc,
+                hExternalMem,
+                phImageMem,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp(
@@ -210,14 +276,22 @@ unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp(
         name: c"urBindlessImagesMapExternalLinearMemoryExp",
         params: &Tables::urBindlessImagesMapExternalLinearMemoryExp,
     };
-    let block = block![hContext, hDevice, offset, size, hExternalMem, ppRetMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesMapExternalLinearMemoryExp
-        .get()(hContext, hDevice, offset, size, hExternalMem, ppRetMem);
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesMapExternalLinearMemoryExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, offset, size, hExternalMem, ppRetMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesMapExternalLinearMemoryExp
+                .get()(hContext, hDevice, offset, size, hExternalMem, ppRetMem);
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesFreeMappedLinearMemoryExp(
@@ -230,13 +304,21 @@ unsafe extern "C" fn urBindlessImagesFreeMappedLinearMemoryExp(
         name: c"urBindlessImagesFreeMappedLinearMemoryExp",
         params: &Tables::urBindlessImagesFreeMappedLinearMemoryExp,
     };
-    let block = block![hContext, hDevice, pMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesFreeMappedLinearMemoryExp
-        .get()(hContext, hDevice, pMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesFreeMappedLinearMemoryExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, pMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesFreeMappedLinearMemoryExp
+                .get()(hContext, hDevice, pMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesReleaseExternalMemoryExp(
@@ -249,13 +331,21 @@ unsafe extern "C" fn urBindlessImagesReleaseExternalMemoryExp(
         name: c"urBindlessImagesReleaseExternalMemoryExp",
         params: &Tables::urBindlessImagesReleaseExternalMemoryExp,
     };
-    let block = block![hContext, hDevice, hExternalMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesReleaseExternalMemoryExp
-        .get()(hContext, hDevice, hExternalMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesReleaseExternalMemoryExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, hExternalMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesReleaseExternalMemoryExp
+                .get()(hContext, hDevice, hExternalMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp(
@@ -270,21 +360,30 @@ unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp(
         name: c"urBindlessImagesImportExternalSemaphoreExp",
         params: &Tables::urBindlessImagesImportExternalSemaphoreExp,
     };
-    let block = block![
-        hContext, hDevice, semHandleType, pExternalSemaphoreDesc, phExternalSemaphore
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesImportExternalSemaphoreExp
-        .get()(
-        hContext,
-        hDevice,
-        semHandleType,
-        pExternalSemaphoreDesc,
-        phExternalSemaphore,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesImportExternalSemaphoreExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, hDevice, semHandleType, pExternalSemaphoreDesc,
+                phExternalSemaphore
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesImportExternalSemaphoreExp
+                .get()(
+                hContext,
+                hDevice,
+                semHandleType,
+                pExternalSemaphoreDesc,
+                phExternalSemaphore,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp(
@@ -301,37 +400,45 @@ unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp(
         name: c"urBindlessImagesWaitExternalSemaphoreExp",
         params: &Tables::urBindlessImagesWaitExternalSemaphoreExp,
     };
-    let block = block![
-        hQueue, hSemaphore, hasWaitValue, waitValue, numEventsInWaitList,
-        phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urBindlessImagesWaitExternalSemaphoreExp
-        .get()(
-        hQueue,
-        hSemaphore,
-        hasWaitValue,
-        waitValue,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Other,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (work, [])
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesWaitExternalSemaphoreExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hSemaphore, hasWaitValue, waitValue, numEventsInWaitList,
+                phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urBindlessImagesWaitExternalSemaphoreExp
+                .get()(
+                hQueue,
+                hSemaphore,
+                hasWaitValue,
+                waitValue,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Other,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (work, [])
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp(
@@ -348,37 +455,45 @@ unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp(
         name: c"urBindlessImagesSignalExternalSemaphoreExp",
         params: &Tables::urBindlessImagesSignalExternalSemaphoreExp,
     };
-    let block = block![
-        hQueue, hSemaphore, hasSignalValue, signalValue, numEventsInWaitList,
-        phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urBindlessImagesSignalExternalSemaphoreExp
-        .get()(
-        hQueue,
-        hSemaphore,
-        hasSignalValue,
-        signalValue,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Other,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (work, [])
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesSignalExternalSemaphoreExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hSemaphore, hasSignalValue, signalValue, numEventsInWaitList,
+                phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urBindlessImagesSignalExternalSemaphoreExp
+                .get()(
+                hQueue,
+                hSemaphore,
+                hasSignalValue,
+                signalValue,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Other,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (work, [])
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urBindlessImagesReleaseExternalSemaphoreExp(
@@ -391,13 +506,21 @@ unsafe extern "C" fn urBindlessImagesReleaseExternalSemaphoreExp(
         name: c"urBindlessImagesReleaseExternalSemaphoreExp",
         params: &Tables::urBindlessImagesReleaseExternalSemaphoreExp,
     };
-    let block = block![hContext, hDevice, hExternalSemaphore];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urBindlessImagesReleaseExternalSemaphoreExp
-        .get()(hContext, hDevice, hExternalSemaphore);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urBindlessImagesReleaseExternalSemaphoreExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, hExternalSemaphore];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urBindlessImagesReleaseExternalSemaphoreExp
+                .get()(hContext, hDevice, hExternalSemaphore);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 /// For a function that is filtered out, but whose objects device work can name.

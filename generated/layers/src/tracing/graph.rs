@@ -65,11 +65,19 @@ unsafe extern "C" fn urQueueBeginGraphCaptureExp(
         name: c"urQueueBeginGraphCaptureExp",
         params: &Tables::urQueueBeginGraphCaptureExp,
     };
-    let block = block![hQueue];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urQueueBeginGraphCaptureExp.get()(hQueue);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urQueueBeginGraphCaptureExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hQueue];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urQueueBeginGraphCaptureExp.get()(hQueue);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urQueueBeginCaptureIntoGraphExp(
@@ -81,11 +89,19 @@ unsafe extern "C" fn urQueueBeginCaptureIntoGraphExp(
         name: c"urQueueBeginCaptureIntoGraphExp",
         params: &Tables::urQueueBeginCaptureIntoGraphExp,
     };
-    let block = block![hQueue, hGraph];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urQueueBeginCaptureIntoGraphExp.get()(hQueue, hGraph);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urQueueBeginCaptureIntoGraphExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hQueue, hGraph];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urQueueBeginCaptureIntoGraphExp.get()(hQueue, hGraph);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urQueueEndGraphCaptureExp(
@@ -97,11 +113,19 @@ unsafe extern "C" fn urQueueEndGraphCaptureExp(
         name: c"urQueueEndGraphCaptureExp",
         params: &Tables::urQueueEndGraphCaptureExp,
     };
-    let block = block![hQueue, phGraph];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urQueueEndGraphCaptureExp.get()(hQueue, phGraph);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urQueueEndGraphCaptureExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hQueue, phGraph];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urQueueEndGraphCaptureExp.get()(hQueue, phGraph);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urQueueIsGraphCaptureEnabledExp(
@@ -113,11 +137,19 @@ unsafe extern "C" fn urQueueIsGraphCaptureEnabledExp(
         name: c"urQueueIsGraphCaptureEnabledExp",
         params: &Tables::urQueueIsGraphCaptureEnabledExp,
     };
-    let block = block![hQueue, pResult];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urQueueIsGraphCaptureEnabledExp.get()(hQueue, pResult);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urQueueIsGraphCaptureEnabledExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hQueue, pResult];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urQueueIsGraphCaptureEnabledExp.get()(hQueue, pResult);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urQueueGetGraphExp(
@@ -129,11 +161,19 @@ unsafe extern "C" fn urQueueGetGraphExp(
         name: c"urQueueGetGraphExp",
         params: &Tables::urQueueGetGraphExp,
     };
-    let block = block![hQueue, phGraph];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urQueueGetGraphExp.get()(hQueue, phGraph);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urQueueGetGraphExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hQueue, phGraph];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urQueueGetGraphExp.get()(hQueue, phGraph);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urGraphCreateExp(
@@ -145,11 +185,19 @@ unsafe extern "C" fn urGraphCreateExp(
         name: c"urGraphCreateExp",
         params: &Tables::urGraphCreateExp,
     };
-    let block = block![hContext, phGraph];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urGraphCreateExp.get()(hContext, phGraph);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urGraphCreateExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, phGraph];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urGraphCreateExp.get()(hContext, phGraph);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urGraphDestroyExp(
@@ -160,11 +208,19 @@ unsafe extern "C" fn urGraphDestroyExp(
         name: c"urGraphDestroyExp",
         params: &Tables::urGraphDestroyExp,
     };
-    let block = block![hGraph];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urGraphDestroyExp.get()(hGraph);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urGraphDestroyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hGraph];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urGraphDestroyExp.get()(hGraph);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urGraphIsEmptyExp(
@@ -176,11 +232,19 @@ unsafe extern "C" fn urGraphIsEmptyExp(
         name: c"urGraphIsEmptyExp",
         params: &Tables::urGraphIsEmptyExp,
     };
-    let block = block![hGraph, pResult];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urGraphIsEmptyExp.get()(hGraph, pResult);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urGraphIsEmptyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hGraph, pResult];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urGraphIsEmptyExp.get()(hGraph, pResult);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urGraphGetIdExp(
@@ -192,11 +256,19 @@ unsafe extern "C" fn urGraphGetIdExp(
         name: c"urGraphGetIdExp",
         params: &Tables::urGraphGetIdExp,
     };
-    let block = block![hGraph, pGraphId];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urGraphGetIdExp.get()(hGraph, pGraphId);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urGraphGetIdExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hGraph, pGraphId];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urGraphGetIdExp.get()(hGraph, pGraphId);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urGraphSetDestructionCallbackExp(
@@ -209,13 +281,21 @@ unsafe extern "C" fn urGraphSetDestructionCallbackExp(
         name: c"urGraphSetDestructionCallbackExp",
         params: &Tables::urGraphSetDestructionCallbackExp,
     };
-    let block = block![hGraph, pfnCallback, pUserData];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urGraphSetDestructionCallbackExp
-        .get()(hGraph, pfnCallback, pUserData);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urGraphSetDestructionCallbackExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hGraph, pfnCallback, pUserData];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urGraphSetDestructionCallbackExp
+                .get()(hGraph, pfnCallback, pUserData);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urGraphDumpContentsExp(
@@ -227,11 +307,19 @@ unsafe extern "C" fn urGraphDumpContentsExp(
         name: c"urGraphDumpContentsExp",
         params: &Tables::urGraphDumpContentsExp,
     };
-    let block = block![hGraph, filePath];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urGraphDumpContentsExp.get()(hGraph, filePath);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urGraphDumpContentsExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hGraph, filePath];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urGraphDumpContentsExp.get()(hGraph, filePath);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urGraphGetNativeHandleExp(
@@ -243,11 +331,19 @@ unsafe extern "C" fn urGraphGetNativeHandleExp(
         name: c"urGraphGetNativeHandleExp",
         params: &Tables::urGraphGetNativeHandleExp,
     };
-    let block = block![hGraph, phNativeGraph];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urGraphGetNativeHandleExp.get()(hGraph, phNativeGraph);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urGraphGetNativeHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hGraph, phNativeGraph];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urGraphGetNativeHandleExp.get()(hGraph, phNativeGraph);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urGraphInstantiateGraphExp(
@@ -259,11 +355,19 @@ unsafe extern "C" fn urGraphInstantiateGraphExp(
         name: c"urGraphInstantiateGraphExp",
         params: &Tables::urGraphInstantiateGraphExp,
     };
-    let block = block![hGraph, phExecGraph];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urGraphInstantiateGraphExp.get()(hGraph, phExecGraph);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urGraphInstantiateGraphExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hGraph, phExecGraph];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urGraphInstantiateGraphExp.get()(hGraph, phExecGraph);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEnqueueGraphExp(
@@ -278,26 +382,36 @@ unsafe extern "C" fn urEnqueueGraphExp(
         name: c"urEnqueueGraphExp",
         params: &Tables::urEnqueueGraphExp,
     };
-    let block = block![hQueue, hGraph, numEventsInWaitList, phEventWaitList, phEvent];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueGraphExp
-        .get()(hQueue, hGraph, numEventsInWaitList, phEventWaitList, output);
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Other,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (work, [])
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueGraphExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hGraph, numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueGraphExp
+                .get()(hQueue, hGraph, numEventsInWaitList, phEventWaitList, output);
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Other,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (work, [])
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urGraphExecutableGraphDestroyExp(
@@ -308,11 +422,19 @@ unsafe extern "C" fn urGraphExecutableGraphDestroyExp(
         name: c"urGraphExecutableGraphDestroyExp",
         params: &Tables::urGraphExecutableGraphDestroyExp,
     };
-    let block = block![hExecutableGraph];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urGraphExecutableGraphDestroyExp.get()(hExecutableGraph);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urGraphExecutableGraphDestroyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hExecutableGraph];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urGraphExecutableGraphDestroyExp.get()(hExecutableGraph);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urGraphExecutableGraphGetNativeHandleExp(
@@ -324,11 +446,19 @@ unsafe extern "C" fn urGraphExecutableGraphGetNativeHandleExp(
         name: c"urGraphExecutableGraphGetNativeHandleExp",
         params: &Tables::urGraphExecutableGraphGetNativeHandleExp,
     };
-    let block = block![hExecutableGraph, phNativeExecutableGraph];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urGraphExecutableGraphGetNativeHandleExp
-        .get()(hExecutableGraph, phNativeExecutableGraph);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urGraphExecutableGraphGetNativeHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hExecutableGraph, phNativeExecutableGraph];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urGraphExecutableGraphGetNativeHandleExp
+                .get()(hExecutableGraph, phNativeExecutableGraph);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }

@@ -40,14 +40,22 @@ unsafe extern "C" fn urMemImageCreate(
         name: c"urMemImageCreate",
         params: &Tables::urMemImageCreate,
     };
-    let block = block![hContext, flags, pImageFormat, pImageDesc, pHost, phMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urMemImageCreate
-        .get()(hContext, flags, pImageFormat, pImageDesc, pHost, phMem);
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urMemImageCreate",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, flags, pImageFormat, pImageDesc, pHost, phMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urMemImageCreate
+                .get()(hContext, flags, pImageFormat, pImageDesc, pHost, phMem);
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urMemImageGetInfo(
@@ -62,13 +70,21 @@ unsafe extern "C" fn urMemImageGetInfo(
         name: c"urMemImageGetInfo",
         params: &Tables::urMemImageGetInfo,
     };
-    let block = block![hMemory, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urMemImageGetInfo
-        .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urMemImageGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hMemory, propName, propSize, pPropValue, pPropSizeRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urMemImageGetInfo
+                .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urMemImageCreateWithNativeHandle(
@@ -84,16 +100,31 @@ unsafe extern "C" fn urMemImageCreateWithNativeHandle(
         name: c"urMemImageCreateWithNativeHandle",
         params: &Tables::urMemImageCreateWithNativeHandle,
     };
-    let block = block![
-        hNativeMem, hContext, pImageFormat, pImageDesc, pProperties, phMem
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urMemImageCreateWithNativeHandle
-        .get()(hNativeMem, hContext, pImageFormat, pImageDesc, pProperties, phMem);
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urMemImageCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hNativeMem, hContext, pImageFormat, pImageDesc, pProperties, phMem
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urMemImageCreateWithNativeHandle
+                .get()(
+                hNativeMem,
+                hContext,
+                pImageFormat,
+                pImageDesc,
+                pProperties,
+                phMem,
+            );
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 /// For a function that is filtered out, but whose objects device work can name.

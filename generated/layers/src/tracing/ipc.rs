@@ -59,13 +59,23 @@ unsafe extern "C" fn urIPCGetMemHandleExp(
         name: c"urIPCGetMemHandleExp",
         params: &Tables::urIPCGetMemHandleExp,
     };
-    let block = block![hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urIPCGetMemHandleExp
-        .get()(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urIPCGetMemHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urIPCGetMemHandleExp
+                .get()(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urIPCPutMemHandleExp(
@@ -77,11 +87,19 @@ unsafe extern "C" fn urIPCPutMemHandleExp(
         name: c"urIPCPutMemHandleExp",
         params: &Tables::urIPCPutMemHandleExp,
     };
-    let block = block![hContext, pIPCMemHandleData];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urIPCPutMemHandleExp.get()(hContext, pIPCMemHandleData);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urIPCPutMemHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pIPCMemHandleData];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urIPCPutMemHandleExp.get()(hContext, pIPCMemHandleData);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urIPCOpenMemHandleExp(
@@ -96,16 +114,30 @@ unsafe extern "C" fn urIPCOpenMemHandleExp(
         name: c"urIPCOpenMemHandleExp",
         params: &Tables::urIPCOpenMemHandleExp,
     };
-    let block = block![
-        hContext, hDevice, pIPCMemHandleData, ipcMemHandleDataSize, ppMem
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urIPCOpenMemHandleExp
-        .get()(hContext, hDevice, pIPCMemHandleData, ipcMemHandleDataSize, ppMem);
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urIPCOpenMemHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, hDevice, pIPCMemHandleData, ipcMemHandleDataSize, ppMem
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urIPCOpenMemHandleExp
+                .get()(
+                hContext,
+                hDevice,
+                pIPCMemHandleData,
+                ipcMemHandleDataSize,
+                ppMem,
+            );
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urIPCCloseMemHandleExp(
@@ -117,11 +149,19 @@ unsafe extern "C" fn urIPCCloseMemHandleExp(
         name: c"urIPCCloseMemHandleExp",
         params: &Tables::urIPCCloseMemHandleExp,
     };
-    let block = block![hContext, pMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urIPCCloseMemHandleExp.get()(hContext, pMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urIPCCloseMemHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urIPCCloseMemHandleExp.get()(hContext, pMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urIPCGetPhysMemHandleExp(
@@ -135,15 +175,28 @@ unsafe extern "C" fn urIPCGetPhysMemHandleExp(
         name: c"urIPCGetPhysMemHandleExp",
         params: &Tables::urIPCGetPhysMemHandleExp,
     };
-    let block = block![
-        hContext, hPhysMem, ppIPCPhysMemHandleData, pIPCPhysMemHandleDataSizeRet
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urIPCGetPhysMemHandleExp
-        .get()(hContext, hPhysMem, ppIPCPhysMemHandleData, pIPCPhysMemHandleDataSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urIPCGetPhysMemHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, hPhysMem, ppIPCPhysMemHandleData, pIPCPhysMemHandleDataSizeRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urIPCGetPhysMemHandleExp
+                .get()(
+                hContext,
+                hPhysMem,
+                ppIPCPhysMemHandleData,
+                pIPCPhysMemHandleDataSizeRet,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urIPCPutPhysMemHandleExp(
@@ -155,11 +208,21 @@ unsafe extern "C" fn urIPCPutPhysMemHandleExp(
         name: c"urIPCPutPhysMemHandleExp",
         params: &Tables::urIPCPutPhysMemHandleExp,
     };
-    let block = block![hContext, pIPCPhysMemHandleData];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urIPCPutPhysMemHandleExp.get()(hContext, pIPCPhysMemHandleData);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urIPCPutPhysMemHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pIPCPhysMemHandleData];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urIPCPutPhysMemHandleExp
+                .get()(hContext, pIPCPhysMemHandleData);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urIPCOpenPhysMemHandleExp(
@@ -174,21 +237,30 @@ unsafe extern "C" fn urIPCOpenPhysMemHandleExp(
         name: c"urIPCOpenPhysMemHandleExp",
         params: &Tables::urIPCOpenPhysMemHandleExp,
     };
-    let block = block![
-        hContext, hDevice, pIPCPhysMemHandleData, ipcPhysMemHandleDataSize, phPhysMem
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urIPCOpenPhysMemHandleExp
-        .get()(
-        hContext,
-        hDevice,
-        pIPCPhysMemHandleData,
-        ipcPhysMemHandleDataSize,
-        phPhysMem,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urIPCOpenPhysMemHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, hDevice, pIPCPhysMemHandleData, ipcPhysMemHandleDataSize,
+                phPhysMem
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urIPCOpenPhysMemHandleExp
+                .get()(
+                hContext,
+                hDevice,
+                pIPCPhysMemHandleData,
+                ipcPhysMemHandleDataSize,
+                phPhysMem,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urIPCClosePhysMemHandleExp(
@@ -200,11 +272,19 @@ unsafe extern "C" fn urIPCClosePhysMemHandleExp(
         name: c"urIPCClosePhysMemHandleExp",
         params: &Tables::urIPCClosePhysMemHandleExp,
     };
-    let block = block![hContext, hPhysMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urIPCClosePhysMemHandleExp.get()(hContext, hPhysMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urIPCClosePhysMemHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hPhysMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urIPCClosePhysMemHandleExp.get()(hContext, hPhysMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urIPCGetEventHandleExp(
@@ -217,13 +297,21 @@ unsafe extern "C" fn urIPCGetEventHandleExp(
         name: c"urIPCGetEventHandleExp",
         params: &Tables::urIPCGetEventHandleExp,
     };
-    let block = block![hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urIPCGetEventHandleExp
-        .get()(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urIPCGetEventHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urIPCGetEventHandleExp
+                .get()(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urIPCPutEventHandleExp(
@@ -235,11 +323,21 @@ unsafe extern "C" fn urIPCPutEventHandleExp(
         name: c"urIPCPutEventHandleExp",
         params: &Tables::urIPCPutEventHandleExp,
     };
-    let block = block![hContext, pIPCEventHandleData];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urIPCPutEventHandleExp.get()(hContext, pIPCEventHandleData);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urIPCPutEventHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pIPCEventHandleData];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urIPCPutEventHandleExp
+                .get()(hContext, pIPCEventHandleData);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urIPCOpenEventHandleExp(
@@ -253,13 +351,23 @@ unsafe extern "C" fn urIPCOpenEventHandleExp(
         name: c"urIPCOpenEventHandleExp",
         params: &Tables::urIPCOpenEventHandleExp,
     };
-    let block = block![hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urIPCOpenEventHandleExp
-        .get()(hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urIPCOpenEventHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urIPCOpenEventHandleExp
+                .get()(hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 /// For a function that is filtered out, but whose objects device work can name.

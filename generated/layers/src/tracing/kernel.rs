@@ -72,12 +72,20 @@ unsafe extern "C" fn urKernelCreate(
         name: c"urKernelCreate",
         params: &Tables::urKernelCreate,
     };
-    let block = block![hProgram, pKernelName, phKernel];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urKernelCreate.get()(hProgram, pKernelName, phKernel);
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelCreate",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hProgram, pKernelName, phKernel];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urKernelCreate.get()(hProgram, pKernelName, phKernel);
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelRetain(mut hKernel: ur_kernel_handle_t) -> ur_result_t {
@@ -86,11 +94,19 @@ unsafe extern "C" fn urKernelRetain(mut hKernel: ur_kernel_handle_t) -> ur_resul
         name: c"urKernelRetain",
         params: &Tables::urKernelRetain,
     };
-    let block = block![hKernel];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urKernelRetain.get()(hKernel);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hKernel];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urKernelRetain.get()(hKernel);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelRelease(mut hKernel: ur_kernel_handle_t) -> ur_result_t {
@@ -99,11 +115,19 @@ unsafe extern "C" fn urKernelRelease(mut hKernel: ur_kernel_handle_t) -> ur_resu
         name: c"urKernelRelease",
         params: &Tables::urKernelRelease,
     };
-    let block = block![hKernel];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urKernelRelease.get()(hKernel);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hKernel];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urKernelRelease.get()(hKernel);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelGetInfo(
@@ -118,13 +142,21 @@ unsafe extern "C" fn urKernelGetInfo(
         name: c"urKernelGetInfo",
         params: &Tables::urKernelGetInfo,
     };
-    let block = block![hKernel, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urKernelGetInfo
-        .get()(hKernel, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hKernel, propName, propSize, pPropValue, pPropSizeRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urKernelGetInfo
+                .get()(hKernel, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelGetGroupInfo(
@@ -140,13 +172,23 @@ unsafe extern "C" fn urKernelGetGroupInfo(
         name: c"urKernelGetGroupInfo",
         params: &Tables::urKernelGetGroupInfo,
     };
-    let block = block![hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urKernelGetGroupInfo
-        .get()(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelGetGroupInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urKernelGetGroupInfo
+                .get()(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelGetSubGroupInfo(
@@ -162,13 +204,23 @@ unsafe extern "C" fn urKernelGetSubGroupInfo(
         name: c"urKernelGetSubGroupInfo",
         params: &Tables::urKernelGetSubGroupInfo,
     };
-    let block = block![hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urKernelGetSubGroupInfo
-        .get()(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelGetSubGroupInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urKernelGetSubGroupInfo
+                .get()(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelGetParameterSizes(
@@ -182,11 +234,21 @@ unsafe extern "C" fn urKernelGetParameterSizes(
         name: c"urKernelGetParameterSizes",
         params: &Tables::urKernelGetParameterSizes,
     };
-    let block = block![hKernel, count, pSizes, pCount];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urKernelGetParameterSizes.get()(hKernel, count, pSizes, pCount);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelGetParameterSizes",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hKernel, count, pSizes, pCount];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urKernelGetParameterSizes
+                .get()(hKernel, count, pSizes, pCount);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelSetExecInfo(
@@ -201,13 +263,21 @@ unsafe extern "C" fn urKernelSetExecInfo(
         name: c"urKernelSetExecInfo",
         params: &Tables::urKernelSetExecInfo,
     };
-    let block = block![hKernel, propName, propSize, pProperties, pPropValue];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urKernelSetExecInfo
-        .get()(hKernel, propName, propSize, pProperties, pPropValue);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelSetExecInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hKernel, propName, propSize, pProperties, pPropValue];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urKernelSetExecInfo
+                .get()(hKernel, propName, propSize, pProperties, pPropValue);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelSetSpecializationConstants(
@@ -220,13 +290,21 @@ unsafe extern "C" fn urKernelSetSpecializationConstants(
         name: c"urKernelSetSpecializationConstants",
         params: &Tables::urKernelSetSpecializationConstants,
     };
-    let block = block![hKernel, count, pSpecConstants];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urKernelSetSpecializationConstants
-        .get()(hKernel, count, pSpecConstants);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelSetSpecializationConstants",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hKernel, count, pSpecConstants];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urKernelSetSpecializationConstants
+                .get()(hKernel, count, pSpecConstants);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize(
@@ -242,23 +320,31 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize(
         name: c"urKernelGetSuggestedLocalWorkSize",
         params: &Tables::urKernelGetSuggestedLocalWorkSize,
     };
-    let block = block![
-        hKernel, hQueue, numWorkDim, pGlobalWorkOffset, pGlobalWorkSize,
-        pSuggestedLocalWorkSize
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urKernelGetSuggestedLocalWorkSize
-        .get()(
-        hKernel,
-        hQueue,
-        numWorkDim,
-        pGlobalWorkOffset,
-        pGlobalWorkSize,
-        pSuggestedLocalWorkSize,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelGetSuggestedLocalWorkSize",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hKernel, hQueue, numWorkDim, pGlobalWorkOffset, pGlobalWorkSize,
+                pSuggestedLocalWorkSize
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urKernelGetSuggestedLocalWorkSize
+                .get()(
+                hKernel,
+                hQueue,
+                numWorkDim,
+                pGlobalWorkOffset,
+                pGlobalWorkSize,
+                pSuggestedLocalWorkSize,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs(
@@ -276,25 +362,33 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs(
         name: c"urKernelGetSuggestedLocalWorkSizeWithArgs",
         params: &Tables::urKernelGetSuggestedLocalWorkSizeWithArgs,
     };
-    let block = block![
-        hKernel, hQueue, numWorkDim, pGlobalWorkOffset, pGlobalWorkSize, numArgs, pArgs,
-        pSuggestedLocalWorkSize
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urKernelGetSuggestedLocalWorkSizeWithArgs
-        .get()(
-        hKernel,
-        hQueue,
-        numWorkDim,
-        pGlobalWorkOffset,
-        pGlobalWorkSize,
-        numArgs,
-        pArgs,
-        pSuggestedLocalWorkSize,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelGetSuggestedLocalWorkSizeWithArgs",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hKernel, hQueue, numWorkDim, pGlobalWorkOffset, pGlobalWorkSize, numArgs,
+                pArgs, pSuggestedLocalWorkSize
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urKernelGetSuggestedLocalWorkSizeWithArgs
+                .get()(
+                hKernel,
+                hQueue,
+                numWorkDim,
+                pGlobalWorkOffset,
+                pGlobalWorkSize,
+                numArgs,
+                pArgs,
+                pSuggestedLocalWorkSize,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount(
@@ -310,23 +404,31 @@ unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount(
         name: c"urKernelSuggestMaxCooperativeGroupCount",
         params: &Tables::urKernelSuggestMaxCooperativeGroupCount,
     };
-    let block = block![
-        hKernel, hDevice, workDim, pLocalWorkSize, dynamicSharedMemorySize,
-        pGroupCountRet
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urKernelSuggestMaxCooperativeGroupCount
-        .get()(
-        hKernel,
-        hDevice,
-        workDim,
-        pLocalWorkSize,
-        dynamicSharedMemorySize,
-        pGroupCountRet,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelSuggestMaxCooperativeGroupCount",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hKernel, hDevice, workDim, pLocalWorkSize, dynamicSharedMemorySize,
+                pGroupCountRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urKernelSuggestMaxCooperativeGroupCount
+                .get()(
+                hKernel,
+                hDevice,
+                workDim,
+                pLocalWorkSize,
+                dynamicSharedMemorySize,
+                pGroupCountRet,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelGetNativeHandle(
@@ -338,11 +440,19 @@ unsafe extern "C" fn urKernelGetNativeHandle(
         name: c"urKernelGetNativeHandle",
         params: &Tables::urKernelGetNativeHandle,
     };
-    let block = block![hKernel, phNativeKernel];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urKernelGetNativeHandle.get()(hKernel, phNativeKernel);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hKernel, phNativeKernel];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urKernelGetNativeHandle.get()(hKernel, phNativeKernel);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelCreateWithNativeHandle(
@@ -357,14 +467,22 @@ unsafe extern "C" fn urKernelCreateWithNativeHandle(
         name: c"urKernelCreateWithNativeHandle",
         params: &Tables::urKernelCreateWithNativeHandle,
     };
-    let block = block![hNativeKernel, hContext, hProgram, pProperties, phKernel];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urKernelCreateWithNativeHandle
-        .get()(hNativeKernel, hContext, hProgram, pProperties, phKernel);
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hNativeKernel, hContext, hProgram, pProperties, phKernel];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urKernelCreateWithNativeHandle
+                .get()(hNativeKernel, hContext, hProgram, pProperties, phKernel);
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 /// For a function that is filtered out, but whose objects device work can name.

@@ -44,13 +44,21 @@ unsafe extern "C" fn urKernelSetArgValue(
         name: c"urKernelSetArgValue",
         params: &Tables::urKernelSetArgValue,
     };
-    let block = block![hKernel, argIndex, argSize, pProperties, pArgValue];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urKernelSetArgValue
-        .get()(hKernel, argIndex, argSize, pProperties, pArgValue);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelSetArgValue",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hKernel, argIndex, argSize, pProperties, pArgValue];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urKernelSetArgValue
+                .get()(hKernel, argIndex, argSize, pProperties, pArgValue);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelSetArgLocal(
@@ -64,11 +72,21 @@ unsafe extern "C" fn urKernelSetArgLocal(
         name: c"urKernelSetArgLocal",
         params: &Tables::urKernelSetArgLocal,
     };
-    let block = block![hKernel, argIndex, argSize, pProperties];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urKernelSetArgLocal.get()(hKernel, argIndex, argSize, pProperties);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelSetArgLocal",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hKernel, argIndex, argSize, pProperties];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urKernelSetArgLocal
+                .get()(hKernel, argIndex, argSize, pProperties);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelSetArgPointer(
@@ -82,13 +100,21 @@ unsafe extern "C" fn urKernelSetArgPointer(
         name: c"urKernelSetArgPointer",
         params: &Tables::urKernelSetArgPointer,
     };
-    let block = block![hKernel, argIndex, pProperties, pArgValue];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urKernelSetArgPointer
-        .get()(hKernel, argIndex, pProperties, pArgValue);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelSetArgPointer",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hKernel, argIndex, pProperties, pArgValue];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urKernelSetArgPointer
+                .get()(hKernel, argIndex, pProperties, pArgValue);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelSetArgSampler(
@@ -102,13 +128,21 @@ unsafe extern "C" fn urKernelSetArgSampler(
         name: c"urKernelSetArgSampler",
         params: &Tables::urKernelSetArgSampler,
     };
-    let block = block![hKernel, argIndex, pProperties, hArgValue];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urKernelSetArgSampler
-        .get()(hKernel, argIndex, pProperties, hArgValue);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelSetArgSampler",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hKernel, argIndex, pProperties, hArgValue];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urKernelSetArgSampler
+                .get()(hKernel, argIndex, pProperties, hArgValue);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urKernelSetArgMemObj(
@@ -122,13 +156,21 @@ unsafe extern "C" fn urKernelSetArgMemObj(
         name: c"urKernelSetArgMemObj",
         params: &Tables::urKernelSetArgMemObj,
     };
-    let block = block![hKernel, argIndex, pProperties, hArgValue];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urKernelSetArgMemObj
-        .get()(hKernel, argIndex, pProperties, hArgValue);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urKernelSetArgMemObj",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hKernel, argIndex, pProperties, hArgValue];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urKernelSetArgMemObj
+                .get()(hKernel, argIndex, pProperties, hArgValue);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEnqueueKernelLaunch(
@@ -148,47 +190,59 @@ unsafe extern "C" fn urEnqueueKernelLaunch(
         name: c"urEnqueueKernelLaunch",
         params: &Tables::urEnqueueKernelLaunch,
     };
-    let block = block![
-        hQueue, hKernel, workDim, pGlobalWorkOffset, pGlobalWorkSize, pLocalWorkSize,
-        launchPropList, numEventsInWaitList, phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueKernelLaunch
-        .get()(
-        hQueue,
-        hKernel,
-        workDim,
-        pGlobalWorkOffset,
-        pGlobalWorkSize,
-        pLocalWorkSize,
-        launchPropList,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Kernel,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
-                    ("kernel", Fact::Handle(hKernel.addr())),
-                    ("global", Fact::sizes(pGlobalWorkSize, int(workDim).to_len())),
-                    ("local", Fact::sizes(pLocalWorkSize, int(workDim).to_len())),
-                ],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueKernelLaunch",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hKernel, workDim, pGlobalWorkOffset, pGlobalWorkSize,
+                pLocalWorkSize, launchPropList, numEventsInWaitList, phEventWaitList,
+                phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueKernelLaunch
+                .get()(
+                hQueue,
+                hKernel,
+                workDim,
+                pGlobalWorkOffset,
+                pGlobalWorkSize,
+                pLocalWorkSize,
+                launchPropList,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Kernel,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            ("kernel", Fact::Handle(hKernel.addr())),
+                            (
+                                "global",
+                                Fact::sizes(pGlobalWorkSize, int(workDim).to_len()),
+                            ),
+                            ("local", Fact::sizes(pLocalWorkSize, int(workDim).to_len())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp(
@@ -207,46 +261,57 @@ unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp(
         name: c"urEnqueueCooperativeKernelLaunchExp",
         params: &Tables::urEnqueueCooperativeKernelLaunchExp,
     };
-    let block = block![
-        hQueue, hKernel, workDim, pGlobalWorkOffset, pGlobalWorkSize, pLocalWorkSize,
-        numEventsInWaitList, phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueCooperativeKernelLaunchExp
-        .get()(
-        hQueue,
-        hKernel,
-        workDim,
-        pGlobalWorkOffset,
-        pGlobalWorkSize,
-        pLocalWorkSize,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Kernel,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
-                    ("kernel", Fact::Handle(hKernel.addr())),
-                    ("global", Fact::sizes(pGlobalWorkSize, int(workDim).to_len())),
-                    ("local", Fact::sizes(pLocalWorkSize, int(workDim).to_len())),
-                ],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueCooperativeKernelLaunchExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hKernel, workDim, pGlobalWorkOffset, pGlobalWorkSize,
+                pLocalWorkSize, numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueCooperativeKernelLaunchExp
+                .get()(
+                hQueue,
+                hKernel,
+                workDim,
+                pGlobalWorkOffset,
+                pGlobalWorkSize,
+                pLocalWorkSize,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Kernel,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            ("kernel", Fact::Handle(hKernel.addr())),
+                            (
+                                "global",
+                                Fact::sizes(pGlobalWorkSize, int(workDim).to_len()),
+                            ),
+                            ("local", Fact::sizes(pLocalWorkSize, int(workDim).to_len())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }
 
 unsafe extern "C" fn urEnqueueKernelLaunchCustomExp(
@@ -267,47 +332,58 @@ unsafe extern "C" fn urEnqueueKernelLaunchCustomExp(
         name: c"urEnqueueKernelLaunchCustomExp",
         params: &Tables::urEnqueueKernelLaunchCustomExp,
     };
-    let block = block![
-        hQueue, hKernel, workDim, pGlobalWorkOffset, pGlobalWorkSize, pLocalWorkSize,
-        numPropsInLaunchPropList, launchPropList, numEventsInWaitList, phEventWaitList,
-        phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let mut own = ::core::ptr::null_mut();
-    let output = call.event_output(phEvent, &mut own);
-    let result = NEXT
-        .urEnqueueKernelLaunchCustomExp
-        .get()(
-        hQueue,
-        hKernel,
-        workDim,
-        pGlobalWorkOffset,
-        pGlobalWorkSize,
-        pLocalWorkSize,
-        numPropsInLaunchPropList,
-        launchPropList,
-        numEventsInWaitList,
-        phEventWaitList,
-        output,
-    );
-    call.leave_work(
-        Some(result.0),
-        || {
-            let work = Work {
-                kind: WorkKind::Kernel,
-                queue: hQueue.addr(),
-                event: at(output).map_or(0, |event| event.addr()),
-                owns_event: output != phEvent,
-            };
-            (
-                work,
-                [
-                    ("kernel", Fact::Handle(hKernel.addr())),
-                    ("global", Fact::sizes(pGlobalWorkSize, int(workDim).to_len())),
-                    ("local", Fact::sizes(pLocalWorkSize, int(workDim).to_len())),
-                ],
-            )
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueKernelLaunchCustomExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, hKernel, workDim, pGlobalWorkOffset, pGlobalWorkSize,
+                pLocalWorkSize, numPropsInLaunchPropList, launchPropList,
+                numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let mut own = ::core::ptr::null_mut();
+            let output = call.event_output(phEvent, &mut own);
+            let result = NEXT
+                .urEnqueueKernelLaunchCustomExp
+                .get()(
+                hQueue,
+                hKernel,
+                workDim,
+                pGlobalWorkOffset,
+                pGlobalWorkSize,
+                pLocalWorkSize,
+                numPropsInLaunchPropList,
+                launchPropList,
+                numEventsInWaitList,
+                phEventWaitList,
+                output,
+            );
+            call.leave_work(
+                Some(result.0),
+                || {
+                    let work = Work {
+                        kind: WorkKind::Kernel,
+                        queue: hQueue.addr(),
+                        event: at(output).map_or(0, |event| event.addr()),
+                        owns_event: output != phEvent,
+                    };
+                    (
+                        work,
+                        [
+                            ("kernel", Fact::Handle(hKernel.addr())),
+                            (
+                                "global",
+                                Fact::sizes(pGlobalWorkSize, int(workDim).to_len()),
+                            ),
+                            ("local", Fact::sizes(pLocalWorkSize, int(workDim).to_len())),
+                        ],
+                    )
+                },
+            );
+            result
         },
-    );
-    result
+    )
 }

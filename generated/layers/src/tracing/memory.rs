@@ -56,14 +56,22 @@ unsafe extern "C" fn urMemBufferCreate(
         name: c"urMemBufferCreate",
         params: &Tables::urMemBufferCreate,
     };
-    let block = block![hContext, flags, size, pProperties, phBuffer];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urMemBufferCreate
-        .get()(hContext, flags, size, pProperties, phBuffer);
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urMemBufferCreate",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, flags, size, pProperties, phBuffer];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urMemBufferCreate
+                .get()(hContext, flags, size, pProperties, phBuffer);
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urMemBufferPartition(
@@ -78,14 +86,22 @@ unsafe extern "C" fn urMemBufferPartition(
         name: c"urMemBufferPartition",
         params: &Tables::urMemBufferPartition,
     };
-    let block = block![hBuffer, flags, bufferCreateType, pRegion, phMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urMemBufferPartition
-        .get()(hBuffer, flags, bufferCreateType, pRegion, phMem);
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urMemBufferPartition",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hBuffer, flags, bufferCreateType, pRegion, phMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urMemBufferPartition
+                .get()(hBuffer, flags, bufferCreateType, pRegion, phMem);
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urMemRetain(mut hMem: ur_mem_handle_t) -> ur_result_t {
@@ -94,11 +110,19 @@ unsafe extern "C" fn urMemRetain(mut hMem: ur_mem_handle_t) -> ur_result_t {
         name: c"urMemRetain",
         params: &Tables::urMemRetain,
     };
-    let block = block![hMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urMemRetain.get()(hMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urMemRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urMemRetain.get()(hMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urMemRelease(mut hMem: ur_mem_handle_t) -> ur_result_t {
@@ -107,11 +131,19 @@ unsafe extern "C" fn urMemRelease(mut hMem: ur_mem_handle_t) -> ur_result_t {
         name: c"urMemRelease",
         params: &Tables::urMemRelease,
     };
-    let block = block![hMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urMemRelease.get()(hMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urMemRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urMemRelease.get()(hMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urMemGetInfo(
@@ -126,13 +158,21 @@ unsafe extern "C" fn urMemGetInfo(
         name: c"urMemGetInfo",
         params: &Tables::urMemGetInfo,
     };
-    let block = block![hMemory, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urMemGetInfo
-        .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urMemGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hMemory, propName, propSize, pPropValue, pPropSizeRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urMemGetInfo
+                .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urMemGetNativeHandle(
@@ -145,11 +185,19 @@ unsafe extern "C" fn urMemGetNativeHandle(
         name: c"urMemGetNativeHandle",
         params: &Tables::urMemGetNativeHandle,
     };
-    let block = block![hMem, hDevice, phNativeMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urMemGetNativeHandle.get()(hMem, hDevice, phNativeMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urMemGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hMem, hDevice, phNativeMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urMemGetNativeHandle.get()(hMem, hDevice, phNativeMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urMemBufferCreateWithNativeHandle(
@@ -163,14 +211,22 @@ unsafe extern "C" fn urMemBufferCreateWithNativeHandle(
         name: c"urMemBufferCreateWithNativeHandle",
         params: &Tables::urMemBufferCreateWithNativeHandle,
     };
-    let block = block![hNativeMem, hContext, pProperties, phMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urMemBufferCreateWithNativeHandle
-        .get()(hNativeMem, hContext, pProperties, phMem);
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urMemBufferCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hNativeMem, hContext, pProperties, phMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urMemBufferCreateWithNativeHandle
+                .get()(hNativeMem, hContext, pProperties, phMem);
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 /// For a function that is filtered out, but whose objects device work can name.

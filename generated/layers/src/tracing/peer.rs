@@ -26,11 +26,21 @@ unsafe extern "C" fn urUsmP2PEnablePeerAccessExp(
         name: c"urUsmP2PEnablePeerAccessExp",
         params: &Tables::urUsmP2PEnablePeerAccessExp,
     };
-    let block = block![commandDevice, peerDevice];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUsmP2PEnablePeerAccessExp.get()(commandDevice, peerDevice);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUsmP2PEnablePeerAccessExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![commandDevice, peerDevice];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urUsmP2PEnablePeerAccessExp
+                .get()(commandDevice, peerDevice);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUsmP2PDisablePeerAccessExp(
@@ -42,11 +52,21 @@ unsafe extern "C" fn urUsmP2PDisablePeerAccessExp(
         name: c"urUsmP2PDisablePeerAccessExp",
         params: &Tables::urUsmP2PDisablePeerAccessExp,
     };
-    let block = block![commandDevice, peerDevice];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUsmP2PDisablePeerAccessExp.get()(commandDevice, peerDevice);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUsmP2PDisablePeerAccessExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![commandDevice, peerDevice];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urUsmP2PDisablePeerAccessExp
+                .get()(commandDevice, peerDevice);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUsmP2PPeerAccessGetInfoExp(
@@ -62,13 +82,28 @@ unsafe extern "C" fn urUsmP2PPeerAccessGetInfoExp(
         name: c"urUsmP2PPeerAccessGetInfoExp",
         params: &Tables::urUsmP2PPeerAccessGetInfoExp,
     };
-    let block = block![
-        commandDevice, peerDevice, propName, propSize, pPropValue, pPropSizeRet
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urUsmP2PPeerAccessGetInfoExp
-        .get()(commandDevice, peerDevice, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUsmP2PPeerAccessGetInfoExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                commandDevice, peerDevice, propName, propSize, pPropValue, pPropSizeRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urUsmP2PPeerAccessGetInfoExp
+                .get()(
+                commandDevice,
+                peerDevice,
+                propName,
+                propSize,
+                pPropValue,
+                pPropSizeRet,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }

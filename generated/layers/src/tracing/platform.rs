@@ -37,13 +37,21 @@ unsafe extern "C" fn urPlatformGet(
         name: c"urPlatformGet",
         params: &Tables::urPlatformGet,
     };
-    let block = block![hAdapter, NumEntries, phPlatforms, pNumPlatforms];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urPlatformGet
-        .get()(hAdapter, NumEntries, phPlatforms, pNumPlatforms);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urPlatformGet",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hAdapter, NumEntries, phPlatforms, pNumPlatforms];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urPlatformGet
+                .get()(hAdapter, NumEntries, phPlatforms, pNumPlatforms);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urPlatformGetInfo(
@@ -58,13 +66,21 @@ unsafe extern "C" fn urPlatformGetInfo(
         name: c"urPlatformGetInfo",
         params: &Tables::urPlatformGetInfo,
     };
-    let block = block![hPlatform, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urPlatformGetInfo
-        .get()(hPlatform, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urPlatformGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hPlatform, propName, propSize, pPropValue, pPropSizeRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urPlatformGetInfo
+                .get()(hPlatform, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urPlatformGetApiVersion(
@@ -76,11 +92,19 @@ unsafe extern "C" fn urPlatformGetApiVersion(
         name: c"urPlatformGetApiVersion",
         params: &Tables::urPlatformGetApiVersion,
     };
-    let block = block![hPlatform, pVersion];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urPlatformGetApiVersion.get()(hPlatform, pVersion);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urPlatformGetApiVersion",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hPlatform, pVersion];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urPlatformGetApiVersion.get()(hPlatform, pVersion);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urPlatformGetNativeHandle(
@@ -92,11 +116,21 @@ unsafe extern "C" fn urPlatformGetNativeHandle(
         name: c"urPlatformGetNativeHandle",
         params: &Tables::urPlatformGetNativeHandle,
     };
-    let block = block![hPlatform, phNativePlatform];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urPlatformGetNativeHandle.get()(hPlatform, phNativePlatform);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urPlatformGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hPlatform, phNativePlatform];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urPlatformGetNativeHandle
+                .get()(hPlatform, phNativePlatform);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urPlatformCreateWithNativeHandle(
@@ -110,13 +144,21 @@ unsafe extern "C" fn urPlatformCreateWithNativeHandle(
         name: c"urPlatformCreateWithNativeHandle",
         params: &Tables::urPlatformCreateWithNativeHandle,
     };
-    let block = block![hNativePlatform, hAdapter, pProperties, phPlatform];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urPlatformCreateWithNativeHandle
-        .get()(hNativePlatform, hAdapter, pProperties, phPlatform);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urPlatformCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hNativePlatform, hAdapter, pProperties, phPlatform];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urPlatformCreateWithNativeHandle
+                .get()(hNativePlatform, hAdapter, pProperties, phPlatform);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urPlatformGetBackendOption(
@@ -129,11 +171,19 @@ unsafe extern "C" fn urPlatformGetBackendOption(
         name: c"urPlatformGetBackendOption",
         params: &Tables::urPlatformGetBackendOption,
     };
-    let block = block![hPlatform, pFrontendOption, ppPlatformOption];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urPlatformGetBackendOption
-        .get()(hPlatform, pFrontendOption, ppPlatformOption);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urPlatformGetBackendOption",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hPlatform, pFrontendOption, ppPlatformOption];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urPlatformGetBackendOption
+                .get()(hPlatform, pFrontendOption, ppPlatformOption);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }

@@ -74,13 +74,21 @@ unsafe extern "C" fn urProgramCreateWithIL(
         name: c"urProgramCreateWithIL",
         params: &Tables::urProgramCreateWithIL,
     };
-    let block = block![hContext, pIL, _length, pProperties, phProgram];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urProgramCreateWithIL
-        .get()(hContext, pIL, _length, pProperties, phProgram);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramCreateWithIL",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pIL, _length, pProperties, phProgram];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urProgramCreateWithIL
+                .get()(hContext, pIL, _length, pProperties, phProgram);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramCreateWithBinary(
@@ -97,23 +105,32 @@ unsafe extern "C" fn urProgramCreateWithBinary(
         name: c"urProgramCreateWithBinary",
         params: &Tables::urProgramCreateWithBinary,
     };
-    let block = block![
-        hContext, numDevices, phDevices, pLengths, ppBinaries, pProperties, phProgram
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urProgramCreateWithBinary
-        .get()(
-        hContext,
-        numDevices,
-        phDevices,
-        pLengths,
-        ppBinaries,
-        pProperties,
-        phProgram,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramCreateWithBinary",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, numDevices, phDevices, pLengths, ppBinaries, pProperties,
+                phProgram
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urProgramCreateWithBinary
+                .get()(
+                hContext,
+                numDevices,
+                phDevices,
+                pLengths,
+                ppBinaries,
+                pProperties,
+                phProgram,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramCreateWithNativeHandle(
@@ -127,13 +144,21 @@ unsafe extern "C" fn urProgramCreateWithNativeHandle(
         name: c"urProgramCreateWithNativeHandle",
         params: &Tables::urProgramCreateWithNativeHandle,
     };
-    let block = block![hNativeProgram, hContext, pProperties, phProgram];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urProgramCreateWithNativeHandle
-        .get()(hNativeProgram, hContext, pProperties, phProgram);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hNativeProgram, hContext, pProperties, phProgram];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urProgramCreateWithNativeHandle
+                .get()(hNativeProgram, hContext, pProperties, phProgram);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramRetain(mut hProgram: ur_program_handle_t) -> ur_result_t {
@@ -142,11 +167,19 @@ unsafe extern "C" fn urProgramRetain(mut hProgram: ur_program_handle_t) -> ur_re
         name: c"urProgramRetain",
         params: &Tables::urProgramRetain,
     };
-    let block = block![hProgram];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urProgramRetain.get()(hProgram);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hProgram];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urProgramRetain.get()(hProgram);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramRelease(mut hProgram: ur_program_handle_t) -> ur_result_t {
@@ -155,11 +188,19 @@ unsafe extern "C" fn urProgramRelease(mut hProgram: ur_program_handle_t) -> ur_r
         name: c"urProgramRelease",
         params: &Tables::urProgramRelease,
     };
-    let block = block![hProgram];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urProgramRelease.get()(hProgram);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hProgram];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urProgramRelease.get()(hProgram);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramSetSpecializationConstants(
@@ -172,13 +213,21 @@ unsafe extern "C" fn urProgramSetSpecializationConstants(
         name: c"urProgramSetSpecializationConstants",
         params: &Tables::urProgramSetSpecializationConstants,
     };
-    let block = block![hProgram, count, pSpecConstants];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urProgramSetSpecializationConstants
-        .get()(hProgram, count, pSpecConstants);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramSetSpecializationConstants",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hProgram, count, pSpecConstants];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urProgramSetSpecializationConstants
+                .get()(hProgram, count, pSpecConstants);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramBuild(
@@ -191,11 +240,19 @@ unsafe extern "C" fn urProgramBuild(
         name: c"urProgramBuild",
         params: &Tables::urProgramBuild,
     };
-    let block = block![hContext, hProgram, pOptions];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urProgramBuild.get()(hContext, hProgram, pOptions);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramBuild",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hProgram, pOptions];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urProgramBuild.get()(hContext, hProgram, pOptions);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramCompile(
@@ -208,11 +265,19 @@ unsafe extern "C" fn urProgramCompile(
         name: c"urProgramCompile",
         params: &Tables::urProgramCompile,
     };
-    let block = block![hContext, hProgram, pOptions];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urProgramCompile.get()(hContext, hProgram, pOptions);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramCompile",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hProgram, pOptions];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urProgramCompile.get()(hContext, hProgram, pOptions);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramLink(
@@ -227,13 +292,21 @@ unsafe extern "C" fn urProgramLink(
         name: c"urProgramLink",
         params: &Tables::urProgramLink,
     };
-    let block = block![hContext, count, phPrograms, pOptions, phProgram];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urProgramLink
-        .get()(hContext, count, phPrograms, pOptions, phProgram);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramLink",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, count, phPrograms, pOptions, phProgram];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urProgramLink
+                .get()(hContext, count, phPrograms, pOptions, phProgram);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramBuildExp(
@@ -248,13 +321,21 @@ unsafe extern "C" fn urProgramBuildExp(
         name: c"urProgramBuildExp",
         params: &Tables::urProgramBuildExp,
     };
-    let block = block![hProgram, numDevices, phDevices, flags, pOptions];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urProgramBuildExp
-        .get()(hProgram, numDevices, phDevices, flags, pOptions);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramBuildExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hProgram, numDevices, phDevices, flags, pOptions];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urProgramBuildExp
+                .get()(hProgram, numDevices, phDevices, flags, pOptions);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramCompileExp(
@@ -269,13 +350,21 @@ unsafe extern "C" fn urProgramCompileExp(
         name: c"urProgramCompileExp",
         params: &Tables::urProgramCompileExp,
     };
-    let block = block![hProgram, numDevices, phDevices, flags, pOptions];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urProgramCompileExp
-        .get()(hProgram, numDevices, phDevices, flags, pOptions);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramCompileExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hProgram, numDevices, phDevices, flags, pOptions];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urProgramCompileExp
+                .get()(hProgram, numDevices, phDevices, flags, pOptions);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramLinkExp(
@@ -293,24 +382,33 @@ unsafe extern "C" fn urProgramLinkExp(
         name: c"urProgramLinkExp",
         params: &Tables::urProgramLinkExp,
     };
-    let block = block![
-        hContext, numDevices, phDevices, flags, count, phPrograms, pOptions, phProgram
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urProgramLinkExp
-        .get()(
-        hContext,
-        numDevices,
-        phDevices,
-        flags,
-        count,
-        phPrograms,
-        pOptions,
-        phProgram,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramLinkExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, numDevices, phDevices, flags, count, phPrograms, pOptions,
+                phProgram
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urProgramLinkExp
+                .get()(
+                hContext,
+                numDevices,
+                phDevices,
+                flags,
+                count,
+                phPrograms,
+                pOptions,
+                phProgram,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramDynamicLinkExp(
@@ -323,11 +421,19 @@ unsafe extern "C" fn urProgramDynamicLinkExp(
         name: c"urProgramDynamicLinkExp",
         params: &Tables::urProgramDynamicLinkExp,
     };
-    let block = block![hContext, count, phPrograms];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urProgramDynamicLinkExp.get()(hContext, count, phPrograms);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramDynamicLinkExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, count, phPrograms];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urProgramDynamicLinkExp.get()(hContext, count, phPrograms);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramGetInfo(
@@ -342,13 +448,21 @@ unsafe extern "C" fn urProgramGetInfo(
         name: c"urProgramGetInfo",
         params: &Tables::urProgramGetInfo,
     };
-    let block = block![hProgram, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urProgramGetInfo
-        .get()(hProgram, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hProgram, propName, propSize, pPropValue, pPropSizeRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urProgramGetInfo
+                .get()(hProgram, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramGetBuildInfo(
@@ -364,13 +478,23 @@ unsafe extern "C" fn urProgramGetBuildInfo(
         name: c"urProgramGetBuildInfo",
         params: &Tables::urProgramGetBuildInfo,
     };
-    let block = block![hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urProgramGetBuildInfo
-        .get()(hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramGetBuildInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urProgramGetBuildInfo
+                .get()(hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramGetFunctionPointer(
@@ -384,13 +508,21 @@ unsafe extern "C" fn urProgramGetFunctionPointer(
         name: c"urProgramGetFunctionPointer",
         params: &Tables::urProgramGetFunctionPointer,
     };
-    let block = block![hDevice, hProgram, pFunctionName, ppFunctionPointer];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urProgramGetFunctionPointer
-        .get()(hDevice, hProgram, pFunctionName, ppFunctionPointer);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramGetFunctionPointer",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hDevice, hProgram, pFunctionName, ppFunctionPointer];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urProgramGetFunctionPointer
+                .get()(hDevice, hProgram, pFunctionName, ppFunctionPointer);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramGetGlobalVariablePointer(
@@ -405,22 +537,30 @@ unsafe extern "C" fn urProgramGetGlobalVariablePointer(
         name: c"urProgramGetGlobalVariablePointer",
         params: &Tables::urProgramGetGlobalVariablePointer,
     };
-    let block = block![
-        hDevice, hProgram, pGlobalVariableName, pGlobalVariableSizeRet,
-        ppGlobalVariablePointerRet
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urProgramGetGlobalVariablePointer
-        .get()(
-        hDevice,
-        hProgram,
-        pGlobalVariableName,
-        pGlobalVariableSizeRet,
-        ppGlobalVariablePointerRet,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramGetGlobalVariablePointer",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hDevice, hProgram, pGlobalVariableName, pGlobalVariableSizeRet,
+                ppGlobalVariablePointerRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urProgramGetGlobalVariablePointer
+                .get()(
+                hDevice,
+                hProgram,
+                pGlobalVariableName,
+                pGlobalVariableSizeRet,
+                ppGlobalVariablePointerRet,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urProgramGetNativeHandle(
@@ -432,9 +572,17 @@ unsafe extern "C" fn urProgramGetNativeHandle(
         name: c"urProgramGetNativeHandle",
         params: &Tables::urProgramGetNativeHandle,
     };
-    let block = block![hProgram, phNativeProgram];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urProgramGetNativeHandle.get()(hProgram, phNativeProgram);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urProgramGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hProgram, phNativeProgram];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urProgramGetNativeHandle.get()(hProgram, phNativeProgram);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }

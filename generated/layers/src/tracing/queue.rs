@@ -53,12 +53,22 @@ unsafe extern "C" fn urQueueCreate(
         name: c"urQueueCreate",
         params: &Tables::urQueueCreate,
     };
-    let block = block![hContext, hDevice, pProperties, phQueue];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urQueueCreate.get()(hContext, hDevice, pProperties, phQueue);
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urQueueCreate",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, pProperties, phQueue];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urQueueCreate
+                .get()(hContext, hDevice, pProperties, phQueue);
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urQueueRetain(mut hQueue: ur_queue_handle_t) -> ur_result_t {
@@ -67,11 +77,19 @@ unsafe extern "C" fn urQueueRetain(mut hQueue: ur_queue_handle_t) -> ur_result_t
         name: c"urQueueRetain",
         params: &Tables::urQueueRetain,
     };
-    let block = block![hQueue];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urQueueRetain.get()(hQueue);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urQueueRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hQueue];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urQueueRetain.get()(hQueue);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urQueueRelease(mut hQueue: ur_queue_handle_t) -> ur_result_t {
@@ -80,11 +98,19 @@ unsafe extern "C" fn urQueueRelease(mut hQueue: ur_queue_handle_t) -> ur_result_
         name: c"urQueueRelease",
         params: &Tables::urQueueRelease,
     };
-    let block = block![hQueue];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urQueueRelease.get()(hQueue);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urQueueRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hQueue];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urQueueRelease.get()(hQueue);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urQueueGetInfo(
@@ -99,13 +125,21 @@ unsafe extern "C" fn urQueueGetInfo(
         name: c"urQueueGetInfo",
         params: &Tables::urQueueGetInfo,
     };
-    let block = block![hQueue, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urQueueGetInfo
-        .get()(hQueue, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urQueueGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hQueue, propName, propSize, pPropValue, pPropSizeRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urQueueGetInfo
+                .get()(hQueue, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urQueueFinish(mut hQueue: ur_queue_handle_t) -> ur_result_t {
@@ -114,11 +148,19 @@ unsafe extern "C" fn urQueueFinish(mut hQueue: ur_queue_handle_t) -> ur_result_t
         name: c"urQueueFinish",
         params: &Tables::urQueueFinish,
     };
-    let block = block![hQueue];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urQueueFinish.get()(hQueue);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urQueueFinish",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hQueue];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urQueueFinish.get()(hQueue);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urQueueFlush(mut hQueue: ur_queue_handle_t) -> ur_result_t {
@@ -127,11 +169,19 @@ unsafe extern "C" fn urQueueFlush(mut hQueue: ur_queue_handle_t) -> ur_result_t 
         name: c"urQueueFlush",
         params: &Tables::urQueueFlush,
     };
-    let block = block![hQueue];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urQueueFlush.get()(hQueue);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urQueueFlush",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hQueue];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urQueueFlush.get()(hQueue);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urQueueGetNativeHandle(
@@ -144,11 +194,19 @@ unsafe extern "C" fn urQueueGetNativeHandle(
         name: c"urQueueGetNativeHandle",
         params: &Tables::urQueueGetNativeHandle,
     };
-    let block = block![hQueue, pDesc, phNativeQueue];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urQueueGetNativeHandle.get()(hQueue, pDesc, phNativeQueue);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urQueueGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hQueue, pDesc, phNativeQueue];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urQueueGetNativeHandle.get()(hQueue, pDesc, phNativeQueue);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urQueueCreateWithNativeHandle(
@@ -163,14 +221,22 @@ unsafe extern "C" fn urQueueCreateWithNativeHandle(
         name: c"urQueueCreateWithNativeHandle",
         params: &Tables::urQueueCreateWithNativeHandle,
     };
-    let block = block![hNativeQueue, hContext, hDevice, pProperties, phQueue];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urQueueCreateWithNativeHandle
-        .get()(hNativeQueue, hContext, hDevice, pProperties, phQueue);
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urQueueCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hNativeQueue, hContext, hDevice, pProperties, phQueue];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urQueueCreateWithNativeHandle
+                .get()(hNativeQueue, hContext, hDevice, pProperties, phQueue);
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 /// For a function that is filtered out, but whose objects device work can name.

@@ -36,11 +36,19 @@ unsafe extern "C" fn urSamplerCreate(
         name: c"urSamplerCreate",
         params: &Tables::urSamplerCreate,
     };
-    let block = block![hContext, pDesc, phSampler];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urSamplerCreate.get()(hContext, pDesc, phSampler);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urSamplerCreate",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pDesc, phSampler];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urSamplerCreate.get()(hContext, pDesc, phSampler);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urSamplerRetain(mut hSampler: ur_sampler_handle_t) -> ur_result_t {
@@ -49,11 +57,19 @@ unsafe extern "C" fn urSamplerRetain(mut hSampler: ur_sampler_handle_t) -> ur_re
         name: c"urSamplerRetain",
         params: &Tables::urSamplerRetain,
     };
-    let block = block![hSampler];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urSamplerRetain.get()(hSampler);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urSamplerRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hSampler];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urSamplerRetain.get()(hSampler);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urSamplerRelease(mut hSampler: ur_sampler_handle_t) -> ur_result_t {
@@ -62,11 +78,19 @@ unsafe extern "C" fn urSamplerRelease(mut hSampler: ur_sampler_handle_t) -> ur_r
         name: c"urSamplerRelease",
         params: &Tables::urSamplerRelease,
     };
-    let block = block![hSampler];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urSamplerRelease.get()(hSampler);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urSamplerRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hSampler];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urSamplerRelease.get()(hSampler);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urSamplerGetInfo(
@@ -81,13 +105,21 @@ unsafe extern "C" fn urSamplerGetInfo(
         name: c"urSamplerGetInfo",
         params: &Tables::urSamplerGetInfo,
     };
-    let block = block![hSampler, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urSamplerGetInfo
-        .get()(hSampler, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urSamplerGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hSampler, propName, propSize, pPropValue, pPropSizeRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urSamplerGetInfo
+                .get()(hSampler, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urSamplerGetNativeHandle(
@@ -99,11 +131,19 @@ unsafe extern "C" fn urSamplerGetNativeHandle(
         name: c"urSamplerGetNativeHandle",
         params: &Tables::urSamplerGetNativeHandle,
     };
-    let block = block![hSampler, phNativeSampler];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urSamplerGetNativeHandle.get()(hSampler, phNativeSampler);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urSamplerGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hSampler, phNativeSampler];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urSamplerGetNativeHandle.get()(hSampler, phNativeSampler);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urSamplerCreateWithNativeHandle(
@@ -117,11 +157,19 @@ unsafe extern "C" fn urSamplerCreateWithNativeHandle(
         name: c"urSamplerCreateWithNativeHandle",
         params: &Tables::urSamplerCreateWithNativeHandle,
     };
-    let block = block![hNativeSampler, hContext, pProperties, phSampler];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urSamplerCreateWithNativeHandle
-        .get()(hNativeSampler, hContext, pProperties, phSampler);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urSamplerCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hNativeSampler, hContext, pProperties, phSampler];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urSamplerCreateWithNativeHandle
+                .get()(hNativeSampler, hContext, pProperties, phSampler);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }

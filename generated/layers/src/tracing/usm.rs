@@ -65,12 +65,22 @@ unsafe extern "C" fn urUSMHostAlloc(
         name: c"urUSMHostAlloc",
         params: &Tables::urUSMHostAlloc,
     };
-    let block = block![hContext, pUSMDesc, pool, size, ppMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUSMHostAlloc.get()(hContext, pUSMDesc, pool, size, ppMem);
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMHostAlloc",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pUSMDesc, pool, size, ppMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urUSMHostAlloc
+                .get()(hContext, pUSMDesc, pool, size, ppMem);
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMDeviceAlloc(
@@ -86,14 +96,22 @@ unsafe extern "C" fn urUSMDeviceAlloc(
         name: c"urUSMDeviceAlloc",
         params: &Tables::urUSMDeviceAlloc,
     };
-    let block = block![hContext, hDevice, pUSMDesc, pool, size, ppMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urUSMDeviceAlloc
-        .get()(hContext, hDevice, pUSMDesc, pool, size, ppMem);
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMDeviceAlloc",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, pUSMDesc, pool, size, ppMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urUSMDeviceAlloc
+                .get()(hContext, hDevice, pUSMDesc, pool, size, ppMem);
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMSharedAlloc(
@@ -109,14 +127,22 @@ unsafe extern "C" fn urUSMSharedAlloc(
         name: c"urUSMSharedAlloc",
         params: &Tables::urUSMSharedAlloc,
     };
-    let block = block![hContext, hDevice, pUSMDesc, pool, size, ppMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urUSMSharedAlloc
-        .get()(hContext, hDevice, pUSMDesc, pool, size, ppMem);
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMSharedAlloc",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, pUSMDesc, pool, size, ppMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urUSMSharedAlloc
+                .get()(hContext, hDevice, pUSMDesc, pool, size, ppMem);
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMFree(
@@ -128,11 +154,19 @@ unsafe extern "C" fn urUSMFree(
         name: c"urUSMFree",
         params: &Tables::urUSMFree,
     };
-    let block = block![hContext, pMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUSMFree.get()(hContext, pMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMFree",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urUSMFree.get()(hContext, pMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMGetMemAllocInfo(
@@ -148,13 +182,23 @@ unsafe extern "C" fn urUSMGetMemAllocInfo(
         name: c"urUSMGetMemAllocInfo",
         params: &Tables::urUSMGetMemAllocInfo,
     };
-    let block = block![hContext, pMem, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urUSMGetMemAllocInfo
-        .get()(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMGetMemAllocInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, pMem, propName, propSize, pPropValue, pPropSizeRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urUSMGetMemAllocInfo
+                .get()(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMContextMemcpyExp(
@@ -168,11 +212,19 @@ unsafe extern "C" fn urUSMContextMemcpyExp(
         name: c"urUSMContextMemcpyExp",
         params: &Tables::urUSMContextMemcpyExp,
     };
-    let block = block![hContext, pDst, pSrc, size];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUSMContextMemcpyExp.get()(hContext, pDst, pSrc, size);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMContextMemcpyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pDst, pSrc, size];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urUSMContextMemcpyExp.get()(hContext, pDst, pSrc, size);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMImportExp(
@@ -185,11 +237,19 @@ unsafe extern "C" fn urUSMImportExp(
         name: c"urUSMImportExp",
         params: &Tables::urUSMImportExp,
     };
-    let block = block![hContext, pMem, size];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUSMImportExp.get()(hContext, pMem, size);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMImportExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pMem, size];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urUSMImportExp.get()(hContext, pMem, size);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMReleaseExp(
@@ -201,11 +261,19 @@ unsafe extern "C" fn urUSMReleaseExp(
         name: c"urUSMReleaseExp",
         params: &Tables::urUSMReleaseExp,
     };
-    let block = block![hContext, pMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUSMReleaseExp.get()(hContext, pMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMReleaseExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urUSMReleaseExp.get()(hContext, pMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMHostAllocRegisterExp(
@@ -219,13 +287,21 @@ unsafe extern "C" fn urUSMHostAllocRegisterExp(
         name: c"urUSMHostAllocRegisterExp",
         params: &Tables::urUSMHostAllocRegisterExp,
     };
-    let block = block![hContext, pHostMem, size, pProperties];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urUSMHostAllocRegisterExp
-        .get()(hContext, pHostMem, size, pProperties);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMHostAllocRegisterExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pHostMem, size, pProperties];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urUSMHostAllocRegisterExp
+                .get()(hContext, pHostMem, size, pProperties);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMHostAllocUnregisterExp(
@@ -237,11 +313,19 @@ unsafe extern "C" fn urUSMHostAllocUnregisterExp(
         name: c"urUSMHostAllocUnregisterExp",
         params: &Tables::urUSMHostAllocUnregisterExp,
     };
-    let block = block![hContext, pHostMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUSMHostAllocUnregisterExp.get()(hContext, pHostMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMHostAllocUnregisterExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pHostMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urUSMHostAllocUnregisterExp.get()(hContext, pHostMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 /// For a function that is filtered out, but whose objects device work can name.

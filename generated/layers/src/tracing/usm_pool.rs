@@ -81,11 +81,19 @@ unsafe extern "C" fn urUSMPoolCreate(
         name: c"urUSMPoolCreate",
         params: &Tables::urUSMPoolCreate,
     };
-    let block = block![hContext, pPoolDesc, ppPool];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUSMPoolCreate.get()(hContext, pPoolDesc, ppPool);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMPoolCreate",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pPoolDesc, ppPool];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urUSMPoolCreate.get()(hContext, pPoolDesc, ppPool);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMPoolRetain(mut pPool: ur_usm_pool_handle_t) -> ur_result_t {
@@ -94,11 +102,19 @@ unsafe extern "C" fn urUSMPoolRetain(mut pPool: ur_usm_pool_handle_t) -> ur_resu
         name: c"urUSMPoolRetain",
         params: &Tables::urUSMPoolRetain,
     };
-    let block = block![pPool];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUSMPoolRetain.get()(pPool);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMPoolRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![pPool];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urUSMPoolRetain.get()(pPool);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMPoolRelease(mut pPool: ur_usm_pool_handle_t) -> ur_result_t {
@@ -107,11 +123,19 @@ unsafe extern "C" fn urUSMPoolRelease(mut pPool: ur_usm_pool_handle_t) -> ur_res
         name: c"urUSMPoolRelease",
         params: &Tables::urUSMPoolRelease,
     };
-    let block = block![pPool];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUSMPoolRelease.get()(pPool);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMPoolRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![pPool];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urUSMPoolRelease.get()(pPool);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMPoolGetInfo(
@@ -126,13 +150,21 @@ unsafe extern "C" fn urUSMPoolGetInfo(
         name: c"urUSMPoolGetInfo",
         params: &Tables::urUSMPoolGetInfo,
     };
-    let block = block![hPool, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urUSMPoolGetInfo
-        .get()(hPool, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMPoolGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hPool, propName, propSize, pPropValue, pPropSizeRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urUSMPoolGetInfo
+                .get()(hPool, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMPoolCreateExp(
@@ -146,11 +178,21 @@ unsafe extern "C" fn urUSMPoolCreateExp(
         name: c"urUSMPoolCreateExp",
         params: &Tables::urUSMPoolCreateExp,
     };
-    let block = block![hContext, hDevice, pPoolDesc, pPool];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUSMPoolCreateExp.get()(hContext, hDevice, pPoolDesc, pPool);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMPoolCreateExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, pPoolDesc, pPool];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urUSMPoolCreateExp
+                .get()(hContext, hDevice, pPoolDesc, pPool);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMPoolDestroyExp(
@@ -163,11 +205,19 @@ unsafe extern "C" fn urUSMPoolDestroyExp(
         name: c"urUSMPoolDestroyExp",
         params: &Tables::urUSMPoolDestroyExp,
     };
-    let block = block![hContext, hDevice, hPool];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUSMPoolDestroyExp.get()(hContext, hDevice, hPool);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMPoolDestroyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, hPool];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urUSMPoolDestroyExp.get()(hContext, hDevice, hPool);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMPoolGetDefaultDevicePoolExp(
@@ -180,11 +230,21 @@ unsafe extern "C" fn urUSMPoolGetDefaultDevicePoolExp(
         name: c"urUSMPoolGetDefaultDevicePoolExp",
         params: &Tables::urUSMPoolGetDefaultDevicePoolExp,
     };
-    let block = block![hContext, hDevice, pPool];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUSMPoolGetDefaultDevicePoolExp.get()(hContext, hDevice, pPool);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMPoolGetDefaultDevicePoolExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, pPool];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urUSMPoolGetDefaultDevicePoolExp
+                .get()(hContext, hDevice, pPool);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMPoolGetDevicePoolExp(
@@ -197,11 +257,19 @@ unsafe extern "C" fn urUSMPoolGetDevicePoolExp(
         name: c"urUSMPoolGetDevicePoolExp",
         params: &Tables::urUSMPoolGetDevicePoolExp,
     };
-    let block = block![hContext, hDevice, pPool];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUSMPoolGetDevicePoolExp.get()(hContext, hDevice, pPool);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMPoolGetDevicePoolExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, pPool];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urUSMPoolGetDevicePoolExp.get()(hContext, hDevice, pPool);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMPoolSetDevicePoolExp(
@@ -214,11 +282,19 @@ unsafe extern "C" fn urUSMPoolSetDevicePoolExp(
         name: c"urUSMPoolSetDevicePoolExp",
         params: &Tables::urUSMPoolSetDevicePoolExp,
     };
-    let block = block![hContext, hDevice, hPool];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUSMPoolSetDevicePoolExp.get()(hContext, hDevice, hPool);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMPoolSetDevicePoolExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, hPool];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urUSMPoolSetDevicePoolExp.get()(hContext, hDevice, hPool);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMPoolGetInfoExp(
@@ -232,13 +308,21 @@ unsafe extern "C" fn urUSMPoolGetInfoExp(
         name: c"urUSMPoolGetInfoExp",
         params: &Tables::urUSMPoolGetInfoExp,
     };
-    let block = block![hPool, propName, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urUSMPoolGetInfoExp
-        .get()(hPool, propName, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMPoolGetInfoExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hPool, propName, pPropValue, pPropSizeRet];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urUSMPoolGetInfoExp
+                .get()(hPool, propName, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMPoolSetInfoExp(
@@ -252,11 +336,21 @@ unsafe extern "C" fn urUSMPoolSetInfoExp(
         name: c"urUSMPoolSetInfoExp",
         params: &Tables::urUSMPoolSetInfoExp,
     };
-    let block = block![hPool, propName, pPropValue, propSize];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUSMPoolSetInfoExp.get()(hPool, propName, pPropValue, propSize);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMPoolSetInfoExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hPool, propName, pPropValue, propSize];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urUSMPoolSetInfoExp
+                .get()(hPool, propName, pPropValue, propSize);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urUSMPoolTrimToExp(
@@ -270,11 +364,21 @@ unsafe extern "C" fn urUSMPoolTrimToExp(
         name: c"urUSMPoolTrimToExp",
         params: &Tables::urUSMPoolTrimToExp,
     };
-    let block = block![hContext, hDevice, hPool, minBytesToKeep];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urUSMPoolTrimToExp.get()(hContext, hDevice, hPool, minBytesToKeep);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urUSMPoolTrimToExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, hPool, minBytesToKeep];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urUSMPoolTrimToExp
+                .get()(hContext, hDevice, hPool, minBytesToKeep);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEnqueueUSMDeviceAllocExp(
@@ -292,26 +396,34 @@ unsafe extern "C" fn urEnqueueUSMDeviceAllocExp(
         name: c"urEnqueueUSMDeviceAllocExp",
         params: &Tables::urEnqueueUSMDeviceAllocExp,
     };
-    let block = block![
-        hQueue, pPool, size, pProperties, numEventsInWaitList, phEventWaitList, ppMem,
-        phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urEnqueueUSMDeviceAllocExp
-        .get()(
-        hQueue,
-        pPool,
-        size,
-        pProperties,
-        numEventsInWaitList,
-        phEventWaitList,
-        ppMem,
-        phEvent,
-    );
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueUSMDeviceAllocExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, pPool, size, pProperties, numEventsInWaitList, phEventWaitList,
+                ppMem, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urEnqueueUSMDeviceAllocExp
+                .get()(
+                hQueue,
+                pPool,
+                size,
+                pProperties,
+                numEventsInWaitList,
+                phEventWaitList,
+                ppMem,
+                phEvent,
+            );
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEnqueueUSMSharedAllocExp(
@@ -329,26 +441,34 @@ unsafe extern "C" fn urEnqueueUSMSharedAllocExp(
         name: c"urEnqueueUSMSharedAllocExp",
         params: &Tables::urEnqueueUSMSharedAllocExp,
     };
-    let block = block![
-        hQueue, pPool, size, pProperties, numEventsInWaitList, phEventWaitList, ppMem,
-        phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urEnqueueUSMSharedAllocExp
-        .get()(
-        hQueue,
-        pPool,
-        size,
-        pProperties,
-        numEventsInWaitList,
-        phEventWaitList,
-        ppMem,
-        phEvent,
-    );
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueUSMSharedAllocExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, pPool, size, pProperties, numEventsInWaitList, phEventWaitList,
+                ppMem, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urEnqueueUSMSharedAllocExp
+                .get()(
+                hQueue,
+                pPool,
+                size,
+                pProperties,
+                numEventsInWaitList,
+                phEventWaitList,
+                ppMem,
+                phEvent,
+            );
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEnqueueUSMHostAllocExp(
@@ -366,26 +486,34 @@ unsafe extern "C" fn urEnqueueUSMHostAllocExp(
         name: c"urEnqueueUSMHostAllocExp",
         params: &Tables::urEnqueueUSMHostAllocExp,
     };
-    let block = block![
-        hQueue, pPool, size, pProperties, numEventsInWaitList, phEventWaitList, ppMem,
-        phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urEnqueueUSMHostAllocExp
-        .get()(
-        hQueue,
-        pPool,
-        size,
-        pProperties,
-        numEventsInWaitList,
-        phEventWaitList,
-        ppMem,
-        phEvent,
-    );
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueUSMHostAllocExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, pPool, size, pProperties, numEventsInWaitList, phEventWaitList,
+                ppMem, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urEnqueueUSMHostAllocExp
+                .get()(
+                hQueue,
+                pPool,
+                size,
+                pProperties,
+                numEventsInWaitList,
+                phEventWaitList,
+                ppMem,
+                phEvent,
+            );
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urEnqueueUSMFreeExp(
@@ -401,15 +529,30 @@ unsafe extern "C" fn urEnqueueUSMFreeExp(
         name: c"urEnqueueUSMFreeExp",
         params: &Tables::urEnqueueUSMFreeExp,
     };
-    let block = block![
-        hQueue, pPool, pMem, numEventsInWaitList, phEventWaitList, phEvent
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urEnqueueUSMFreeExp
-        .get()(hQueue, pPool, pMem, numEventsInWaitList, phEventWaitList, phEvent);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urEnqueueUSMFreeExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hQueue, pPool, pMem, numEventsInWaitList, phEventWaitList, phEvent
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urEnqueueUSMFreeExp
+                .get()(
+                hQueue,
+                pPool,
+                pMem,
+                numEventsInWaitList,
+                phEventWaitList,
+                phEvent,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 /// For a function that is filtered out, but whose objects device work can name.

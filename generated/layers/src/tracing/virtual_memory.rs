@@ -61,23 +61,32 @@ unsafe extern "C" fn urVirtualMemGranularityGetInfo(
         name: c"urVirtualMemGranularityGetInfo",
         params: &Tables::urVirtualMemGranularityGetInfo,
     };
-    let block = block![
-        hContext, hDevice, allocationSize, propName, propSize, pPropValue, pPropSizeRet
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urVirtualMemGranularityGetInfo
-        .get()(
-        hContext,
-        hDevice,
-        allocationSize,
-        propName,
-        propSize,
-        pPropValue,
-        pPropSizeRet,
-    );
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urVirtualMemGranularityGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, hDevice, allocationSize, propName, propSize, pPropValue,
+                pPropSizeRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urVirtualMemGranularityGetInfo
+                .get()(
+                hContext,
+                hDevice,
+                allocationSize,
+                propName,
+                propSize,
+                pPropValue,
+                pPropSizeRet,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urVirtualMemReserve(
@@ -91,12 +100,20 @@ unsafe extern "C" fn urVirtualMemReserve(
         name: c"urVirtualMemReserve",
         params: &Tables::urVirtualMemReserve,
     };
-    let block = block![hContext, pStart, size, ppStart];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urVirtualMemReserve.get()(hContext, pStart, size, ppStart);
-    TRACER.object_made();
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urVirtualMemReserve",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pStart, size, ppStart];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urVirtualMemReserve.get()(hContext, pStart, size, ppStart);
+            TRACER.object_made();
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urVirtualMemFree(
@@ -109,11 +126,19 @@ unsafe extern "C" fn urVirtualMemFree(
         name: c"urVirtualMemFree",
         params: &Tables::urVirtualMemFree,
     };
-    let block = block![hContext, pStart, size];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urVirtualMemFree.get()(hContext, pStart, size);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urVirtualMemFree",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pStart, size];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urVirtualMemFree.get()(hContext, pStart, size);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urVirtualMemMap(
@@ -129,13 +154,21 @@ unsafe extern "C" fn urVirtualMemMap(
         name: c"urVirtualMemMap",
         params: &Tables::urVirtualMemMap,
     };
-    let block = block![hContext, pStart, size, hPhysicalMem, offset, flags];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urVirtualMemMap
-        .get()(hContext, pStart, size, hPhysicalMem, offset, flags);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urVirtualMemMap",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pStart, size, hPhysicalMem, offset, flags];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urVirtualMemMap
+                .get()(hContext, pStart, size, hPhysicalMem, offset, flags);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urVirtualMemUnmap(
@@ -148,11 +181,19 @@ unsafe extern "C" fn urVirtualMemUnmap(
         name: c"urVirtualMemUnmap",
         params: &Tables::urVirtualMemUnmap,
     };
-    let block = block![hContext, pStart, size];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urVirtualMemUnmap.get()(hContext, pStart, size);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urVirtualMemUnmap",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pStart, size];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urVirtualMemUnmap.get()(hContext, pStart, size);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urVirtualMemSetAccess(
@@ -166,11 +207,19 @@ unsafe extern "C" fn urVirtualMemSetAccess(
         name: c"urVirtualMemSetAccess",
         params: &Tables::urVirtualMemSetAccess,
     };
-    let block = block![hContext, pStart, size, flags];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urVirtualMemSetAccess.get()(hContext, pStart, size, flags);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urVirtualMemSetAccess",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, pStart, size, flags];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urVirtualMemSetAccess.get()(hContext, pStart, size, flags);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urVirtualMemGetInfo(
@@ -187,15 +236,31 @@ unsafe extern "C" fn urVirtualMemGetInfo(
         name: c"urVirtualMemGetInfo",
         params: &Tables::urVirtualMemGetInfo,
     };
-    let block = block![
-        hContext, pStart, size, propName, propSize, pPropValue, pPropSizeRet
-    ];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urVirtualMemGetInfo
-        .get()(hContext, pStart, size, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urVirtualMemGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hContext, pStart, size, propName, propSize, pPropValue, pPropSizeRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urVirtualMemGetInfo
+                .get()(
+                hContext,
+                pStart,
+                size,
+                propName,
+                propSize,
+                pPropValue,
+                pPropSizeRet,
+            );
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urPhysicalMemCreate(
@@ -210,13 +275,21 @@ unsafe extern "C" fn urPhysicalMemCreate(
         name: c"urPhysicalMemCreate",
         params: &Tables::urPhysicalMemCreate,
     };
-    let block = block![hContext, hDevice, size, pProperties, phPhysicalMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urPhysicalMemCreate
-        .get()(hContext, hDevice, size, pProperties, phPhysicalMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urPhysicalMemCreate",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hContext, hDevice, size, pProperties, phPhysicalMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urPhysicalMemCreate
+                .get()(hContext, hDevice, size, pProperties, phPhysicalMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urPhysicalMemRetain(
@@ -227,11 +300,19 @@ unsafe extern "C" fn urPhysicalMemRetain(
         name: c"urPhysicalMemRetain",
         params: &Tables::urPhysicalMemRetain,
     };
-    let block = block![hPhysicalMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urPhysicalMemRetain.get()(hPhysicalMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urPhysicalMemRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hPhysicalMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urPhysicalMemRetain.get()(hPhysicalMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urPhysicalMemRelease(
@@ -242,11 +323,19 @@ unsafe extern "C" fn urPhysicalMemRelease(
         name: c"urPhysicalMemRelease",
         params: &Tables::urPhysicalMemRelease,
     };
-    let block = block![hPhysicalMem];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.urPhysicalMemRelease.get()(hPhysicalMem);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urPhysicalMemRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![hPhysicalMem];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.urPhysicalMemRelease.get()(hPhysicalMem);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn urPhysicalMemGetInfo(
@@ -261,13 +350,23 @@ unsafe extern "C" fn urPhysicalMemGetInfo(
         name: c"urPhysicalMemGetInfo",
         params: &Tables::urPhysicalMemGetInfo,
     };
-    let block = block![hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT
-        .urPhysicalMemGetInfo
-        .get()(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "urPhysicalMemGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let block = block![
+                hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet
+            ];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .urPhysicalMemGetInfo
+                .get()(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 /// For a function that is filtered out, but whose objects device work can name.

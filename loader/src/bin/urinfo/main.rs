@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::Parser;
 use std::io::{self, Write};
 
-/// Lists the devices that ONEAPI_DEVICE_SELECTOR leaves, and says why each absent backend is absent.
+/// Lists the devices that ONEAPI_DEVICE_SELECTOR leaves, says why each absent backend is absent, and names the layers.
 #[derive(Parser)]
 #[command(name = "urinfo", version)]
 struct Options {

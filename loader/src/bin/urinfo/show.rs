@@ -39,6 +39,7 @@ pub fn text(report: &Report) -> String {
         let place = if source.path.is_empty() { String::new() } else { format!(" ({})", source.path) };
         lines.push(format!("  {}{place}: {}", source.name, source.absence));
     }
+    lines.push(format!("\nLayers: {}", report.layers.join(", ")));
     lines.join("\n") + "\n"
 }
 
@@ -58,7 +59,7 @@ pub fn json(report: &Report) -> String {
     let adapters: Value = report.adapters.iter().map(adapter).collect();
     format!(
         "{:#}\n",
-        json!({ "format": JSON_FORMAT, "adapters": adapters, "absent": absent.collect::<Value>() })
+        json!({ "format": JSON_FORMAT, "adapters": adapters, "absent": absent.collect::<Value>(), "layers": report.layers })
     )
 }
 

@@ -11,6 +11,8 @@ pub struct Report {
     pub adapters: Vec<Adapter>,
     /// Each with the reason.
     pub absent: Vec<Source>,
+    /// The names that can be enabled.
+    pub layers: Vec<String>,
 }
 
 pub struct Adapter {
@@ -47,7 +49,7 @@ type GetInfo<H, Q> = unsafe extern "C" fn(H, Q, usize, *mut c_void, *mut usize) 
 /// With `verbose`, each object has the answer to every query.
 pub fn run(loader: &Loader, verbose: bool) -> Result<Report> {
     let (survey, api) = (Survey { loader, verbose }, &loader.api);
-    let mut report = Report { adapters: Vec::new(), absent: Vec::new() };
+    let mut report = Report { adapters: Vec::new(), absent: Vec::new(), layers: layers(api)? };
     // SAFETY: each handle comes from the loader, and is used until it is released.
     unsafe {
         let handles = list(|room, items, total| (api.urAdapterGet)(room, items, total));
@@ -67,6 +69,21 @@ pub fn run(loader: &Loader, verbose: bool) -> Result<Report> {
     }
     report.absent.sort_by(|left, right| left.name.cmp(&right.name));
     Ok(report)
+}
+
+fn layers(api: &Functions) -> Result<Vec<String>> {
+    let mut config = null_mut();
+    // SAFETY: the configuration is used until it is released.
+    let names = unsafe {
+        let result = (api.urLoaderConfigCreate)(&raw mut config);
+        if result != ur_result_t::SUCCESS {
+            bail!("urLoaderConfigCreate fails with {result:?}");
+        }
+        let names = text(api.urLoaderConfigGetInfo, config, ur_loader_config_info_t::AVAILABLE_LAYERS);
+        (api.urLoaderConfigRelease)(config);
+        names
+    };
+    Ok(names.split(';').map(str::to_owned).collect())
 }
 
 /// Its methods take only live handles.

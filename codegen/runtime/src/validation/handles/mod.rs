@@ -6,7 +6,8 @@
 
 mod table;
 
-use super::Origin;
+use super::origin::Origin;
+use crate::fork;
 use std::collections::HashSet;
 use std::ptr;
 use std::sync::atomic::Ordering::{AcqRel, Acquire, Relaxed, Release};
@@ -57,7 +58,7 @@ pub fn fault(handle: usize, kind: &Kind) -> Option<String> {
     if kind.matches(state) && (state & HELD != 0 || (state & KEPT != 0 && is_kept_alive(entry))) {
         return None;
     }
-    let Details { kind_name, origin, .. } = &*entry.details.lock();
+    let Details { kind_name, origin, .. } = &*entry.details.read();
     Some(match kind.matches(state) {
         true => format!("which is no longer alive; it was {origin}"),
         false => format!("which is no {} but a {kind_name} {origin}", kind.name),
@@ -66,8 +67,8 @@ pub fn fault(handle: usize, kind: &Kind) -> Option<String> {
 
 fn is_kept_alive(target: &'static Entry) -> bool {
     let is_held = |entry: &Entry| entry.state.load(Acquire) & HELD != 0;
-    let witness = target.details.lock().witness;
-    if witness.is_some_and(|(root, births)| is_held(root) && root.births.load(Relaxed) == births) {
+    let Details { witness, witness_births, .. } = *target.details.read();
+    if witness.is_some_and(|root| is_held(root) && root.births.load(Relaxed) == witness_births) {
         return true;
     }
     let mut seen = HashSet::new();
@@ -77,11 +78,15 @@ fn is_kept_alive(target: &'static Entry) -> bool {
         pending.push(root);
         while let Some(entry) = pending.pop() {
             if ptr::eq(entry, target) {
-                target.details.lock().witness = Some((root, births));
+                let mut details = target.details.write();
+                (details.witness, details.witness_births) = (Some(root), births);
                 return true;
             }
-            pending
-                .extend(entry.details.lock().keeps.iter().filter(|kept| seen.insert(ptr::from_ref(**kept))));
+            for &kept in &entry.details.read().keeps {
+                if seen.insert(ptr::from_ref(kept)) {
+                    pending.push(kept);
+                }
+            }
         }
     }
     false
@@ -103,7 +108,8 @@ fn arrive(
         let kept = if kind.matches(earlier) { earlier & KEPT } else { 0 };
         (details.kind_name, details.origin, details.witness) = (kind.name, origin, None);
         details.keeps.clear();
-        entry.births.store(entry.births.load(Relaxed) + 1, Relaxed);
+        entry.births.store(entry.births.load(Relaxed).wrapping_add(1), Relaxed);
+        entry.generation.store(fork::generation(), Relaxed);
         entry.state.store(u64::from(kind.number) << KIND_SHIFT | kept | fresh, Release);
     }
     entry
@@ -151,7 +157,7 @@ fn link(keeper: &'static Entry, kept: &'static Entry) {
     if kept.state.load(Acquire) & (KEPT | PERMANENT) == 0 {
         kept.state.fetch_or(KEPT, AcqRel);
     }
-    let keeps = &mut keeper.details.lock().keeps;
+    let keeps = &mut keeper.details.write().keeps;
     if let Err(place) = keeps.binary_search_by_key(&ptr::from_ref(kept), |entry| ptr::from_ref(*entry)) {
         keeps.insert(place, kept);
     }
@@ -164,7 +170,7 @@ pub fn pin(handle: usize, kind: &Kind) {
 /// One of its references is never given back, and is left out of the report.
 pub fn excuse(handle: usize) {
     if let Some(entry) = table::find(handle) {
-        entry.details.lock().excused += 1;
+        entry.details.write().excused += 1;
     }
 }
 
@@ -188,22 +194,25 @@ fn one_more(state: u64) -> u64 {
 /// A permanent handle is left as it is.
 #[inline]
 fn update(handle: usize, kind: &Kind, change: impl Fn(u64) -> Option<u64>) -> bool {
+    if kind.number == 0 {
+        return true;
+    }
+    let Some(entry) = table::find(handle) else { return false };
     let change = |state| if kind.matches(state) && state & PERMANENT == 0 { change(state) } else { None };
-    kind.number == 0
-        || table::find(handle).is_some_and(|entry| match entry.state.fetch_update(AcqRel, Acquire, change) {
-            Ok(_) => true,
-            Err(state) => kind.matches(state) && state & PERMANENT != 0,
-        })
+    match entry.state.fetch_update(AcqRel, Acquire, change) {
+        Ok(_) => true,
+        Err(state) => kind.matches(state) && state & PERMANENT != 0,
+    }
 }
 
-/// Forgets every handle, and describes each that the program still had references to.
+/// Forgets every handle, and describes each that this process has made and still has references to.
 pub fn drain() -> Vec<String> {
     let mut leaks = Vec::new();
     for entry in table::entries() {
-        let Details { kind_name, origin, excused, .. } = std::mem::take(&mut *entry.details.lock());
+        let Details { kind_name, origin, excused, .. } = std::mem::take(&mut *entry.details.write());
         let (references, handle) = (entry.state.swap(0, AcqRel) & REFERENCES, entry.address());
-        let references = references.saturating_sub(excused);
-        if references != 0 {
+        let references = references.saturating_sub(excused.into());
+        if references != 0 && entry.generation.load(Relaxed) == fork::generation() {
             leaks.push(format!(
                 "Retained {references} reference(s) to handle {handle:#x}, a {kind_name} {origin}"
             ));

@@ -2,11 +2,11 @@
 //!
 //! Entries are never freed, so a reader needs no protection. That of a dead handle is used again instead.
 
-use crate::validation::Origin;
-use parking_lot::{Mutex, MutexGuard};
+use crate::fork::{Lock, WriteGuard};
+use crate::validation::origin::Origin;
 use std::ptr;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicPtr, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicPtr, AtomicU32, AtomicU64, AtomicUsize};
 
 const BUCKET_BITS: u32 = 16;
 
@@ -16,7 +16,16 @@ const KEPT_IN_A_BUCKET: usize = 2;
 static BUCKETS: [AtomicPtr<Entry>; 1 << BUCKET_BITS] = [const { AtomicPtr::new(ptr::null_mut()) }; _];
 
 /// Every entry. Its lock is held to give an address its entry.
-static ENTRIES: Mutex<Vec<&'static Entry>> = Mutex::new(Vec::new());
+static ENTRIES: Lock<Entries> = Lock::new(Entries(Vec::new()));
+
+struct Entries(Vec<&'static Entry>);
+
+/// A child of `fork` that has lost the list finds the entries in their buckets.
+impl Default for Entries {
+    fn default() -> Self {
+        Self(BUCKETS.iter().flat_map(entries_in).collect())
+    }
+}
 
 /// Aligned so that threads which count different handles share no cache line.
 #[repr(C, align(128))]
@@ -26,20 +35,26 @@ pub struct Entry {
     next: Option<&'static Entry>,
     pub state: AtomicU64,
     /// How many objects it has stood for.
-    pub births: AtomicU64,
-    pub details: Mutex<Details>,
+    pub births: AtomicU32,
+    /// The [`generation`](crate::fork::generation) of the process that made its object.
+    pub generation: AtomicU32,
+    pub details: Lock<Details>,
 }
+
+const _: () = assert!(size_of::<Entry>() == align_of::<Entry>(), "an entry has outgrown its cache lines");
 
 #[derive(Default)]
 pub struct Details {
     pub kind_name: &'static str,
     pub origin: Origin,
     /// How many of its references are kept on purpose.
-    pub excused: u64,
+    pub excused: u32,
     /// What it keeps alive, by the entries' own addresses.
     pub keeps: Vec<&'static Entry>,
-    /// The held handle that last proved to keep it alive, with that one's `births`.
-    pub witness: Option<(&'static Entry, u64)>,
+    /// The held handle that last proved to keep it alive.
+    pub witness: Option<&'static Entry>,
+    /// The witness's `births` at that time.
+    pub witness_births: u32,
 }
 
 impl Entry {
@@ -54,14 +69,18 @@ fn bucket(address: usize) -> &'static AtomicPtr<Entry> {
 }
 
 #[inline]
-fn first(address: usize) -> Option<&'static Entry> {
+fn first_in(bucket: &AtomicPtr<Entry>) -> Option<&'static Entry> {
     // SAFETY: a bucket is null, or holds an entry that was leaked before it was stored.
-    unsafe { bucket(address).load(Acquire).as_ref() }
+    unsafe { bucket.load(Acquire).as_ref() }
+}
+
+fn entries_in(bucket: &AtomicPtr<Entry>) -> impl Iterator<Item = &'static Entry> {
+    std::iter::successors(first_in(bucket), |entry| entry.next)
 }
 
 #[inline]
 pub fn find(address: usize) -> Option<&'static Entry> {
-    let mut entry = first(address)?;
+    let mut entry = first_in(bucket(address))?;
     while entry.address.load(Acquire) != address {
         entry = entry.next?;
     }
@@ -70,10 +89,10 @@ pub fn find(address: usize) -> Option<&'static Entry> {
 
 /// The entry of `address`, locked. One that is new to it has the state 0.
 /// `is_spare` says whether an entry of this state may be given to another address.
-pub fn claim(address: usize, is_spare: fn(u64) -> bool) -> (&'static Entry, MutexGuard<'static, Details>) {
+pub fn claim(address: usize, is_spare: fn(u64) -> bool) -> (&'static Entry, WriteGuard<'static, Details>) {
     loop {
         if let Some(entry) = find(address) {
-            let details = entry.details.lock();
+            let details = entry.details.write();
             if entry.address() == address {
                 return (entry, details);
             }
@@ -88,29 +107,31 @@ pub fn claim(address: usize, is_spare: fn(u64) -> bool) -> (&'static Entry, Mute
 fn insert(
     address: usize,
     is_spare: fn(u64) -> bool,
-) -> Option<(&'static Entry, MutexGuard<'static, Details>)> {
-    let mut entries = ENTRIES.lock();
+) -> Option<(&'static Entry, WriteGuard<'static, Details>)> {
+    let mut entries = ENTRIES.write();
     if find(address).is_some() {
         return None;
     }
-    let chain = || std::iter::successors(first(address), |entry| entry.next);
-    if chain().count() >= KEPT_IN_A_BUCKET {
-        for entry in chain().filter(|entry| is_spare(entry.state.load(Acquire))) {
-            let details = entry.details.lock();
+    if entries_in(bucket(address)).count() >= KEPT_IN_A_BUCKET {
+        for entry in entries_in(bucket(address)).filter(|entry| is_spare(entry.state.load(Acquire))) {
+            let details = entry.details.write();
             if entry.state.fetch_update(Release, Acquire, |state| is_spare(state).then_some(0)).is_ok() {
                 entry.address.store(address, Release);
                 return Some((entry, details));
             }
         }
     }
-    let entry: &Entry =
-        Box::leak(Box::new(Entry { address: address.into(), next: first(address), ..Entry::default() }));
-    let details = entry.details.lock();
-    entries.push(entry);
+    let entry: &Entry = Box::leak(Box::new(Entry {
+        address: address.into(),
+        next: first_in(bucket(address)),
+        ..Entry::default()
+    }));
+    let details = entry.details.write();
+    entries.0.push(entry);
     bucket(address).store(ptr::from_ref(entry).cast_mut(), Release);
     Some((entry, details))
 }
 
 pub fn entries() -> Vec<&'static Entry> {
-    ENTRIES.lock().clone()
+    ENTRIES.read().0.clone()
 }

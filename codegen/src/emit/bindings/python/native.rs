@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 const DEPENDENCIES: &[Dependency] = &[
     Dependency::Sibling("api"),
-    Dependency::Runtime,
+    Dependency::Runtime(&[]),
     Dependency::Published(r#"pyo3 = { version = "0.30", features = ["abi3-py311", "extension-module"] }"#),
 ];
 

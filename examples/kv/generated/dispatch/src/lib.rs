@@ -18,7 +18,7 @@ mod table;
 mod topics;
 pub use description::DESCRIPTION;
 pub use loader::Loader;
-pub use table::Table;
+pub use table::{LAYER_INTERFACE, Table};
 use tenon_runtime::loader::{Adapter, Refusal, Router};
 use kv_sys::kv_result_t;
 mod exported {
@@ -41,6 +41,7 @@ static TOP: Table = Table::new();
 /// Routes calls to `adapters`, through whatever layers `chain` puts into the table.
 pub fn start(adapters: Vec<Adapter>, chain: impl FnOnce(&Table)) {
     ROUTER.start(adapters);
+    TOP.copy_from(&Table::new());
     chain(&TOP);
     if TOP == Table::new() {
         ROUTER.bypass_layers();

@@ -3,7 +3,9 @@
 //! One link in the chain of layers.
 
 use crate::routed;
-use tenon_runtime::loader::Slot;
+use tenon_runtime::layer::Signature;
+use tenon_runtime::loader::{Layer, LayerInterface, Slot};
+use tenon_runtime::log::Logger;
 use kv_sys::*;
 
 /// A layer copies the top table to one of its own, replaces functions in the top one, and calls
@@ -44,6 +46,15 @@ impl Table {
     pub fn copy_from(&self, source: &Self) {
         unsafe { Slot::copy_all(source, self) }
     }
+
+    /// Puts layers' libraries on top of the chain, with the first of them nearest to the program.
+    /// It gives those that have started, in that order. `log` is told of the others.
+    ///
+    /// # Safety
+    /// The layers must have been opened with [`LAYER_INTERFACE`], and be in no chain.
+    pub unsafe fn add_libraries(&self, layers: &[Layer], log: &Logger) -> Vec<Layer> {
+        unsafe { Layer::start_all(layers, Slot::all(self), log) }
+    }
 }
 
 impl PartialEq for Table {
@@ -51,3 +62,19 @@ impl PartialEq for Table {
         unsafe { Slot::all_equal(self, other) }
     }
 }
+
+/// What a layer's library is matched against.
+pub static LAYER_INTERFACE: LayerInterface = LayerInterface {
+    prefix: "kv",
+    functions: &[
+        Signature::new(c"kvBackendGet", c"(4, 8, 8) -> 4"),
+        Signature::new(c"kvBackendGetInfo", c"(8, 4, 8, 8, 8) -> 4"),
+        Signature::new(c"kvBackendGetLastError", c"(8, 8, 8) -> 4"),
+        Signature::new(c"kvStoreCreate", c"(8, 8, 8) -> 4"),
+        Signature::new(c"kvStoreRetain", c"(8) -> 4"),
+        Signature::new(c"kvStoreRelease", c"(8) -> 4"),
+        Signature::new(c"kvStoreGetInfo", c"(8, 4, 8, 8, 8) -> 4"),
+        Signature::new(c"kvStorePut", c"(8, 8, 8, 8) -> 4"),
+        Signature::new(c"kvStoreGet", c"(8, 8, 8, 8, 8) -> 4"),
+    ],
+};

@@ -5,7 +5,7 @@
 use crate::{Function, PREFIX, Stage, Status};
 use std::ffi::{CString, c_void};
 use std::path::Path;
-use tenon_runtime::loader::Library;
+use tenon_runtime::library::Library;
 use tenon_runtime::mock::Hook;
 
 /// A function's parameter block, which points to each argument.

@@ -22,102 +22,109 @@ unsafe extern "C" fn urAdapterGet<const EXPLAINS: bool, const ONLY_PARAMETERS: b
     phAdapters: *mut ur_adapter_handle_t,
     pNumAdapters: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterGet");
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "NumEntries == 0 and phAdapters != null",
-        NumEntries == 0 && ! phAdapters.is_null(); NumEntries, phAdapters
-    );
-    if call.is_suspect() {
-        return self::urAdapterGet::<true, false>(NumEntries, phAdapters, pNumAdapters);
-    }
-    let spare = &mut { u32::MAX };
-    let is_needed = call.counts_handles() && pNumAdapters.is_null()
-        && !phAdapters.is_null();
-    let pNumAdapters = if is_needed { spare } else { pNumAdapters };
-    if call.is_done() {
-        return routed::urAdapterGet(NumEntries, phAdapters, pNumAdapters);
-    }
-    if call.proceeds() {
-        call.returned(routed::urAdapterGet(NumEntries, phAdapters, pNumAdapters).0);
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .made_each(
-                phAdapters,
-                outcome.written(int(NumEntries).to_len(), pNumAdapters),
-                &kinds::ur_adapter_handle_t,
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urAdapterGet",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterGet");
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "NumEntries == 0 and phAdapters != null", NumEntries == 0 && ! phAdapters
+                .is_null(); NumEntries, phAdapters
             );
-    }
-    ur_result_t(call.result())
+            if call.is_suspect() {
+                return self::urAdapterGet::<
+                    true,
+                    false,
+                >(NumEntries, phAdapters, pNumAdapters);
+            }
+            let spare = &mut { u32::MAX };
+            let is_needed = call.counts_handles() && pNumAdapters.is_null()
+                && !phAdapters.is_null();
+            let pNumAdapters = if is_needed { spare } else { pNumAdapters };
+            if call.is_done() {
+                return NEXT.urAdapterGet.get()(NumEntries, phAdapters, pNumAdapters);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urAdapterGet.get()(NumEntries, phAdapters, pNumAdapters).0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made_each(
+                        phAdapters,
+                        outcome.written(int(NumEntries).to_len(), pNumAdapters),
+                        &kinds::ur_adapter_handle_t,
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urAdapterRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hAdapter: ur_adapter_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterRelease");
-    call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
-    if call.is_suspect() {
-        return self::urAdapterRelease::<true, false>(hAdapter);
-    }
-    let taken = call.release("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hAdapter,
-                index::urAdapterRelease,
-                routed::urAdapterRelease,
-            )(hAdapter);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hAdapter,
-                    index::urAdapterRelease,
-                    routed::urAdapterRelease,
-                )(hAdapter)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urAdapterRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterRelease");
+            call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
+            if call.is_suspect() {
+                return self::urAdapterRelease::<true, false>(hAdapter);
+            }
+            let taken = call
+                .release("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
+            if call.is_done() {
+                return NEXT.urAdapterRelease.get()(hAdapter);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urAdapterRelease.get()(hAdapter).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urAdapterRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hAdapter: ur_adapter_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterRetain");
-    call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
-    if call.is_suspect() {
-        return self::urAdapterRetain::<true, false>(hAdapter);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hAdapter,
-                index::urAdapterRetain,
-                routed::urAdapterRetain,
-            )(hAdapter);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hAdapter,
-                    index::urAdapterRetain,
-                    routed::urAdapterRetain,
-                )(hAdapter)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.retained(hAdapter.addr(), &kinds::ur_adapter_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urAdapterRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterRetain");
+            call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
+            if call.is_suspect() {
+                return self::urAdapterRetain::<true, false>(hAdapter);
+            }
+            if call.is_done() {
+                return NEXT.urAdapterRetain.get()(hAdapter);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urAdapterRetain.get()(hAdapter).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.retained(hAdapter.addr(), &kinds::ur_adapter_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -129,31 +136,38 @@ unsafe extern "C" fn urAdapterGetLastError<
     ppMessage: *mut *const c_char,
     pError: *mut i32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterGetLastError");
-    call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
-    call.pointer("ppMessage", ppMessage.is_null());
-    call.pointer("pError", pError.is_null());
-    if call.is_suspect() {
-        return self::urAdapterGetLastError::<true, false>(hAdapter, ppMessage, pError);
-    }
-    if call.proceeds() {
-        if let Some((message, code)) = VALIDATOR.last_refusal() {
-            if !ppMessage.is_null() {
-                ppMessage.write_unaligned(message);
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urAdapterGetLastError",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterGetLastError");
+            call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
+            call.pointer("ppMessage", ppMessage.is_null());
+            call.pointer("pError", pError.is_null());
+            if call.is_suspect() {
+                return self::urAdapterGetLastError::<
+                    true,
+                    false,
+                >(hAdapter, ppMessage, pError);
             }
-            if !pError.is_null() {
-                pError.write_unaligned(code as _);
+            if call.proceeds() {
+                if let Some((message, code)) = VALIDATOR.last_refusal() {
+                    if !ppMessage.is_null() {
+                        ppMessage.write_unaligned(message);
+                    }
+                    if !pError.is_null() {
+                        pError.write_unaligned(code as _);
+                    }
+                    return ur_result_t::SUCCESS;
+                }
+                return NEXT.urAdapterGetLastError.get()(hAdapter, ppMessage, pError);
             }
-            return ur_result_t::SUCCESS;
-        }
-        return ROUTER
-            .shortcut(
-                hAdapter,
-                index::urAdapterGetLastError,
-                routed::urAdapterGetLastError,
-            )(hAdapter, ppMessage, pError);
-    }
-    ur_result_t(call.result())
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -164,49 +178,53 @@ unsafe extern "C" fn urAdapterGetInfo<const EXPLAINS: bool, const ONLY_PARAMETER
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterGetInfo");
-    call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_adapter_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urAdapterGetInfo::<
-            true,
-            false,
-        >(hAdapter, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hAdapter,
-                index::urAdapterGetInfo,
-                routed::urAdapterGetInfo,
-            )(hAdapter, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hAdapter,
-                    index::urAdapterGetInfo,
-                    routed::urAdapterGetInfo,
-                )(hAdapter, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urAdapterGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterGetInfo");
+            call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_adapter_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urAdapterGetInfo::<
+                    true,
+                    false,
+                >(hAdapter, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urAdapterGetInfo
+                    .get()(hAdapter, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urAdapterGetInfo
+                        .get()(hAdapter, propName, propSize, pPropValue, pPropSizeRet)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -219,37 +237,39 @@ unsafe extern "C" fn urAdapterSetLoggerCallback<
     pUserData: *mut c_void,
     level: ur_logger_level_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterSetLoggerCallback");
-    call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
-    call.pointer("pfnLoggerCallback", pfnLoggerCallback.is_none());
-    call.enumerator("level", level.0, &enums::ur_logger_level_t);
-    if call.is_suspect() {
-        return self::urAdapterSetLoggerCallback::<
-            true,
-            false,
-        >(hAdapter, pfnLoggerCallback, pUserData, level);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hAdapter,
-                index::urAdapterSetLoggerCallback,
-                routed::urAdapterSetLoggerCallback,
-            )(hAdapter, pfnLoggerCallback, pUserData, level);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hAdapter,
-                    index::urAdapterSetLoggerCallback,
-                    routed::urAdapterSetLoggerCallback,
-                )(hAdapter, pfnLoggerCallback, pUserData, level)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urAdapterSetLoggerCallback",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterSetLoggerCallback");
+            call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
+            call.pointer("pfnLoggerCallback", pfnLoggerCallback.is_none());
+            call.enumerator("level", level.0, &enums::ur_logger_level_t);
+            if call.is_suspect() {
+                return self::urAdapterSetLoggerCallback::<
+                    true,
+                    false,
+                >(hAdapter, pfnLoggerCallback, pUserData, level);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urAdapterSetLoggerCallback
+                    .get()(hAdapter, pfnLoggerCallback, pUserData, level);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urAdapterSetLoggerCallback
+                        .get()(hAdapter, pfnLoggerCallback, pUserData, level)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -257,31 +277,31 @@ unsafe extern "C" fn urAdapterSetLoggerCallbackLevel<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hAdapter: ur_adapter_handle_t, level: ur_logger_level_t) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterSetLoggerCallbackLevel");
-    call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
-    call.enumerator("level", level.0, &enums::ur_logger_level_t);
-    if call.is_suspect() {
-        return self::urAdapterSetLoggerCallbackLevel::<true, false>(hAdapter, level);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hAdapter,
-                index::urAdapterSetLoggerCallbackLevel,
-                routed::urAdapterSetLoggerCallbackLevel,
-            )(hAdapter, level);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hAdapter,
-                    index::urAdapterSetLoggerCallbackLevel,
-                    routed::urAdapterSetLoggerCallbackLevel,
-                )(hAdapter, level)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urAdapterSetLoggerCallbackLevel",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urAdapterSetLoggerCallbackLevel");
+            call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
+            call.enumerator("level", level.0, &enums::ur_logger_level_t);
+            if call.is_suspect() {
+                return self::urAdapterSetLoggerCallbackLevel::<
+                    true,
+                    false,
+                >(hAdapter, level);
+            }
+            if call.is_done() {
+                return NEXT.urAdapterSetLoggerCallbackLevel.get()(hAdapter, level);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urAdapterSetLoggerCallbackLevel.get()(hAdapter, level).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -54,60 +54,30 @@ unsafe extern "C" fn urUSMPitchedAllocExp<
     ppMem: *mut *mut c_void,
     pResultPitch: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPitchedAllocExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.inside("pUSMDesc", pUSMDesc, records::ur_usm_desc_t);
-    call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
-    call.pointer("ppMem", ppMem.is_null());
-    call.pointer("pResultPitch", pResultPitch.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_USM_SIZE, "widthInBytes == 0", widthInBytes ==
-        0; widthInBytes
-    );
-    call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
-    if call.is_suspect() {
-        return self::urUSMPitchedAllocExp::<
-            true,
-            false,
-        >(
-            hContext,
-            hDevice,
-            pUSMDesc,
-            pool,
-            widthInBytes,
-            height,
-            elementSizeBytes,
-            ppMem,
-            pResultPitch,
-        );
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMPitchedAllocExp,
-                routed::urUSMPitchedAllocExp,
-            )(
-            hContext,
-            hDevice,
-            pUSMDesc,
-            pool,
-            widthInBytes,
-            height,
-            elementSizeBytes,
-            ppMem,
-            pResultPitch,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMPitchedAllocExp,
-                    routed::urUSMPitchedAllocExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMPitchedAllocExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPitchedAllocExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.inside("pUSMDesc", pUSMDesc, records::ur_usm_desc_t);
+            call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
+            call.pointer("ppMem", ppMem.is_null());
+            call.pointer("pResultPitch", pResultPitch.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_USM_SIZE, "widthInBytes == 0",
+                widthInBytes == 0; widthInBytes
+            );
+            call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
+            if call.is_suspect() {
+                return self::urUSMPitchedAllocExp::<
+                    true,
+                    false,
+                >(
                     hContext,
                     hDevice,
                     pUSMDesc,
@@ -117,14 +87,47 @@ unsafe extern "C" fn urUSMPitchedAllocExp<
                     elementSizeBytes,
                     ppMem,
                     pResultPitch,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.allocated(ppMem, 0);
-    }
-    ur_result_t(call.result())
+                );
+            }
+            if call.is_done() {
+                return NEXT
+                    .urUSMPitchedAllocExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    pUSMDesc,
+                    pool,
+                    widthInBytes,
+                    height,
+                    elementSizeBytes,
+                    ppMem,
+                    pResultPitch,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urUSMPitchedAllocExp
+                        .get()(
+                            hContext,
+                            hDevice,
+                            pUSMDesc,
+                            pool,
+                            widthInBytes,
+                            height,
+                            elementSizeBytes,
+                            ppMem,
+                            pResultPitch,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.allocated(ppMem, 0);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -138,45 +141,48 @@ unsafe extern "C" fn urBindlessImagesImageAllocateExp<
     pImageDesc: *const ur_image_desc_t,
     phImageMem: *mut ur_exp_image_mem_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesImageAllocateExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pImageFormat", pImageFormat.is_null());
-    call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
-    call.pointer("pImageDesc", pImageDesc.is_null());
-    call.pointer("phImageMem", phImageMem.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-        "pImageDesc.type > IMAGE_GATHER_EXP", at(pImageDesc) ? .type_.0 >
-        ur_mem_type_t::IMAGE_GATHER_EXP.0; "pImageDesc.type" = at(pImageDesc) ? .type_
-    );
-    if call.is_suspect() {
-        return self::urBindlessImagesImageAllocateExp::<
-            true,
-            false,
-        >(hContext, hDevice, pImageFormat, pImageDesc, phImageMem);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesImageAllocateExp,
-                routed::urBindlessImagesImageAllocateExp,
-            )(hContext, hDevice, pImageFormat, pImageDesc, phImageMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesImageAllocateExp,
-                    routed::urBindlessImagesImageAllocateExp,
-                )(hContext, hDevice, pImageFormat, pImageDesc, phImageMem)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesImageAllocateExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesImageAllocateExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pImageFormat", pImageFormat.is_null());
+            call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
+            call.pointer("pImageDesc", pImageDesc.is_null());
+            call.pointer("phImageMem", phImageMem.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                "pImageDesc.type > IMAGE_GATHER_EXP", at(pImageDesc) ? .type_.0 >
+                ur_mem_type_t::IMAGE_GATHER_EXP.0; "pImageDesc.type" = at(pImageDesc) ?
+                .type_
+            );
+            if call.is_suspect() {
+                return self::urBindlessImagesImageAllocateExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, pImageFormat, pImageDesc, phImageMem);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesImageAllocateExp
+                    .get()(hContext, hDevice, pImageFormat, pImageDesc, phImageMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesImageAllocateExp
+                        .get()(hContext, hDevice, pImageFormat, pImageDesc, phImageMem)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -188,36 +194,38 @@ unsafe extern "C" fn urBindlessImagesImageFreeExp<
     hDevice: ur_device_handle_t,
     hImageMem: ur_exp_image_mem_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesImageFreeExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    if call.is_suspect() {
-        return self::urBindlessImagesImageFreeExp::<
-            true,
-            false,
-        >(hContext, hDevice, hImageMem);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesImageFreeExp,
-                routed::urBindlessImagesImageFreeExp,
-            )(hContext, hDevice, hImageMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesImageFreeExp,
-                    routed::urBindlessImagesImageFreeExp,
-                )(hContext, hDevice, hImageMem)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesImageFreeExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesImageFreeExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            if call.is_suspect() {
+                return self::urBindlessImagesImageFreeExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, hImageMem);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesImageFreeExp
+                    .get()(hContext, hDevice, hImageMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesImageFreeExp
+                        .get()(hContext, hDevice, hImageMem)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -231,37 +239,39 @@ unsafe extern "C" fn urBindlessImagesMipmapGetLevelExp<
     mipmapLevel: u32,
     phImageMem: *mut ur_exp_image_mem_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesMipmapGetLevelExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("phImageMem", phImageMem.is_null());
-    if call.is_suspect() {
-        return self::urBindlessImagesMipmapGetLevelExp::<
-            true,
-            false,
-        >(hContext, hDevice, hImageMem, mipmapLevel, phImageMem);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesMipmapGetLevelExp,
-                routed::urBindlessImagesMipmapGetLevelExp,
-            )(hContext, hDevice, hImageMem, mipmapLevel, phImageMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesMipmapGetLevelExp,
-                    routed::urBindlessImagesMipmapGetLevelExp,
-                )(hContext, hDevice, hImageMem, mipmapLevel, phImageMem)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesMipmapGetLevelExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesMipmapGetLevelExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("phImageMem", phImageMem.is_null());
+            if call.is_suspect() {
+                return self::urBindlessImagesMipmapGetLevelExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, hImageMem, mipmapLevel, phImageMem);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesMipmapGetLevelExp
+                    .get()(hContext, hDevice, hImageMem, mipmapLevel, phImageMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesMipmapGetLevelExp
+                        .get()(hContext, hDevice, hImageMem, mipmapLevel, phImageMem)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -273,36 +283,33 @@ unsafe extern "C" fn urBindlessImagesMipmapFreeExp<
     hDevice: ur_device_handle_t,
     hMem: ur_exp_image_mem_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesMipmapFreeExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    if call.is_suspect() {
-        return self::urBindlessImagesMipmapFreeExp::<
-            true,
-            false,
-        >(hContext, hDevice, hMem);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesMipmapFreeExp,
-                routed::urBindlessImagesMipmapFreeExp,
-            )(hContext, hDevice, hMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesMipmapFreeExp,
-                    routed::urBindlessImagesMipmapFreeExp,
-                )(hContext, hDevice, hMem)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesMipmapFreeExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesMipmapFreeExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            if call.is_suspect() {
+                return self::urBindlessImagesMipmapFreeExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, hMem);
+            }
+            if call.is_done() {
+                return NEXT.urBindlessImagesMipmapFreeExp.get()(hContext, hDevice, hMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urBindlessImagesMipmapFreeExp.get()(hContext, hDevice, hMem).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -316,41 +323,43 @@ unsafe extern "C" fn urBindlessImagesImageGetInfoExp<
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesImageGetInfoExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_image_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    if call.is_suspect() {
-        return self::urBindlessImagesImageGetInfoExp::<
-            true,
-            false,
-        >(hContext, hImageMem, propName, pPropValue, pPropSizeRet);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesImageGetInfoExp,
-                routed::urBindlessImagesImageGetInfoExp,
-            )(hContext, hImageMem, propName, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesImageGetInfoExp,
-                    routed::urBindlessImagesImageGetInfoExp,
-                )(hContext, hImageMem, propName, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesImageGetInfoExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesImageGetInfoExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_image_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            if call.is_suspect() {
+                return self::urBindlessImagesImageGetInfoExp::<
+                    true,
+                    false,
+                >(hContext, hImageMem, propName, pPropValue, pPropSizeRet);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesImageGetInfoExp
+                    .get()(hContext, hImageMem, propName, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesImageGetInfoExp
+                        .get()(hContext, hImageMem, propName, pPropValue, pPropSizeRet)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -365,45 +374,65 @@ unsafe extern "C" fn urBindlessImagesUnsampledImageCreateExp<
     pImageDesc: *const ur_image_desc_t,
     phImage: *mut ur_exp_image_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesUnsampledImageCreateExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pImageFormat", pImageFormat.is_null());
-    call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
-    call.pointer("pImageDesc", pImageDesc.is_null());
-    call.pointer("phImage", phImage.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-        "pImageDesc.type > IMAGE_GATHER_EXP", at(pImageDesc) ? .type_.0 >
-        ur_mem_type_t::IMAGE_GATHER_EXP.0; "pImageDesc.type" = at(pImageDesc) ? .type_
-    );
-    if call.is_suspect() {
-        return self::urBindlessImagesUnsampledImageCreateExp::<
-            true,
-            false,
-        >(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesUnsampledImageCreateExp,
-                routed::urBindlessImagesUnsampledImageCreateExp,
-            )(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesUnsampledImageCreateExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesUnsampledImageCreateExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pImageFormat", pImageFormat.is_null());
+            call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
+            call.pointer("pImageDesc", pImageDesc.is_null());
+            call.pointer("phImage", phImage.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                "pImageDesc.type > IMAGE_GATHER_EXP", at(pImageDesc) ? .type_.0 >
+                ur_mem_type_t::IMAGE_GATHER_EXP.0; "pImageDesc.type" = at(pImageDesc) ?
+                .type_
+            );
+            if call.is_suspect() {
+                return self::urBindlessImagesUnsampledImageCreateExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesUnsampledImageCreateExp
+                    .get()(
                     hContext,
-                    index::urBindlessImagesUnsampledImageCreateExp,
-                    routed::urBindlessImagesUnsampledImageCreateExp,
-                )(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, phImage)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                    hDevice,
+                    hImageMem,
+                    pImageFormat,
+                    pImageDesc,
+                    phImage,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesUnsampledImageCreateExp
+                        .get()(
+                            hContext,
+                            hDevice,
+                            hImageMem,
+                            pImageFormat,
+                            pImageDesc,
+                            phImage,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -415,39 +444,41 @@ unsafe extern "C" fn urBindlessImagesUnsampledImageHandleDestroyExp<
     hDevice: ur_device_handle_t,
     hImage: ur_exp_image_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<
-            EXPLAINS,
-            ONLY_PARAMETERS,
-        >("urBindlessImagesUnsampledImageHandleDestroyExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    if call.is_suspect() {
-        return self::urBindlessImagesUnsampledImageHandleDestroyExp::<
-            true,
-            false,
-        >(hContext, hDevice, hImage);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesUnsampledImageHandleDestroyExp,
-                routed::urBindlessImagesUnsampledImageHandleDestroyExp,
-            )(hContext, hDevice, hImage);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesUnsampledImageHandleDestroyExp,
-                    routed::urBindlessImagesUnsampledImageHandleDestroyExp,
-                )(hContext, hDevice, hImage)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesUnsampledImageHandleDestroyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesUnsampledImageHandleDestroyExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            if call.is_suspect() {
+                return self::urBindlessImagesUnsampledImageHandleDestroyExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, hImage);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesUnsampledImageHandleDestroyExp
+                    .get()(hContext, hDevice, hImage);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesUnsampledImageHandleDestroyExp
+                        .get()(hContext, hDevice, hImage)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -463,52 +494,41 @@ unsafe extern "C" fn urBindlessImagesSampledImageCreateExp<
     pSamplerDesc: *const ur_sampler_desc_t,
     phImage: *mut ur_exp_image_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesSampledImageCreateExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pImageFormat", pImageFormat.is_null());
-    call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
-    call.pointer("pImageDesc", pImageDesc.is_null());
-    call.pointer("pSamplerDesc", pSamplerDesc.is_null());
-    call.inside("pSamplerDesc", pSamplerDesc, records::ur_sampler_desc_t);
-    call.pointer("phImage", phImage.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-        "pImageDesc.type > IMAGE_GATHER_EXP", at(pImageDesc) ? .type_.0 >
-        ur_mem_type_t::IMAGE_GATHER_EXP.0; "pImageDesc.type" = at(pImageDesc) ? .type_
-    );
-    call.inside("pSamplerDesc", pSamplerDesc, records::chained::ur_sampler_desc_t);
-    if call.is_suspect() {
-        return self::urBindlessImagesSampledImageCreateExp::<
-            true,
-            false,
-        >(hContext, hDevice, hImageMem, pImageFormat, pImageDesc, pSamplerDesc, phImage);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesSampledImageCreateExp,
-                routed::urBindlessImagesSampledImageCreateExp,
-            )(
-            hContext,
-            hDevice,
-            hImageMem,
-            pImageFormat,
-            pImageDesc,
-            pSamplerDesc,
-            phImage,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesSampledImageCreateExp,
-                    routed::urBindlessImagesSampledImageCreateExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesSampledImageCreateExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesSampledImageCreateExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pImageFormat", pImageFormat.is_null());
+            call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
+            call.pointer("pImageDesc", pImageDesc.is_null());
+            call.pointer("pSamplerDesc", pSamplerDesc.is_null());
+            call.inside("pSamplerDesc", pSamplerDesc, records::ur_sampler_desc_t);
+            call.pointer("phImage", phImage.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                "pImageDesc.type > IMAGE_GATHER_EXP", at(pImageDesc) ? .type_.0 >
+                ur_mem_type_t::IMAGE_GATHER_EXP.0; "pImageDesc.type" = at(pImageDesc) ?
+                .type_
+            );
+            call.inside(
+                "pSamplerDesc",
+                pSamplerDesc,
+                records::chained::ur_sampler_desc_t,
+            );
+            if call.is_suspect() {
+                return self::urBindlessImagesSampledImageCreateExp::<
+                    true,
+                    false,
+                >(
                     hContext,
                     hDevice,
                     hImageMem,
@@ -516,11 +536,40 @@ unsafe extern "C" fn urBindlessImagesSampledImageCreateExp<
                     pImageDesc,
                     pSamplerDesc,
                     phImage,
-                )
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesSampledImageCreateExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    hImageMem,
+                    pImageFormat,
+                    pImageDesc,
+                    pSamplerDesc,
+                    phImage,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesSampledImageCreateExp
+                        .get()(
+                            hContext,
+                            hDevice,
+                            hImageMem,
+                            pImageFormat,
+                            pImageDesc,
+                            pSamplerDesc,
+                            phImage,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -532,39 +581,41 @@ unsafe extern "C" fn urBindlessImagesSampledImageHandleDestroyExp<
     hDevice: ur_device_handle_t,
     hImage: ur_exp_image_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<
-            EXPLAINS,
-            ONLY_PARAMETERS,
-        >("urBindlessImagesSampledImageHandleDestroyExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    if call.is_suspect() {
-        return self::urBindlessImagesSampledImageHandleDestroyExp::<
-            true,
-            false,
-        >(hContext, hDevice, hImage);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesSampledImageHandleDestroyExp,
-                routed::urBindlessImagesSampledImageHandleDestroyExp,
-            )(hContext, hDevice, hImage);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesSampledImageHandleDestroyExp,
-                    routed::urBindlessImagesSampledImageHandleDestroyExp,
-                )(hContext, hDevice, hImage)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesSampledImageHandleDestroyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesSampledImageHandleDestroyExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            if call.is_suspect() {
+                return self::urBindlessImagesSampledImageHandleDestroyExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, hImage);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesSampledImageHandleDestroyExp
+                    .get()(hContext, hDevice, hImage);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesSampledImageHandleDestroyExp
+                        .get()(hContext, hDevice, hImage)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -586,152 +637,119 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesImageCopyExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.pointer("pSrc", pSrc.is_null());
-    call.pointer("pDst", pDst.is_null());
-    call.pointer("pSrcImageDesc", pSrcImageDesc.is_null());
-    call.pointer("pDstImageDesc", pDstImageDesc.is_null());
-    call.pointer("pSrcImageFormat", pSrcImageFormat.is_null());
-    call.inside("pSrcImageFormat", pSrcImageFormat, records::ur_image_format_t);
-    call.pointer("pDstImageFormat", pDstImageFormat.is_null());
-    call.inside("pDstImageFormat", pDstImageFormat, records::ur_image_format_t);
-    call.pointer("pCopyRegion", pCopyRegion.is_null());
-    call.flags("imageCopyFlags", imageCopyFlags.0, UR_EXP_IMAGE_COPY_FLAGS_MASK);
-    call.enumerator(
-        "imageCopyInputTypes",
-        imageCopyInputTypes.0,
-        &enums::ur_exp_image_copy_input_types_t,
-    );
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-        "pSrcImageDesc.type > IMAGE_GATHER_EXP", at(pSrcImageDesc) ? .type_.0 >
-        ur_mem_type_t::IMAGE_GATHER_EXP.0; "pSrcImageDesc.type" = at(pSrcImageDesc) ?
-        .type_
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-        "pDstImageDesc.type > IMAGE_GATHER_EXP", at(pDstImageDesc) ? .type_.0 >
-        ur_mem_type_t::IMAGE_GATHER_EXP.0; "pDstImageDesc.type" = at(pDstImageDesc) ?
-        .type_
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.address("pSrc", pSrc.addr());
-    call.extent(
-        "pSrc",
-        pSrc.addr(),
-        || Some(
-            (if imageCopyInputTypes.0 == ur_exp_image_copy_input_types_t::IMAGE_TO_MEM.0
-                || imageCopyInputTypes.0
-                    == ur_exp_image_copy_input_types_t::IMAGE_TO_IMAGE.0
-            {
-                int(0)
-            } else {
-                formulas::ur_pixel_box_end(
-                    formulas::ur_pixel_size(
-                        at(pSrcImageFormat)?.channelOrder,
-                        at(pSrcImageFormat)?.channelType,
-                    )?,
-                    pSrcImageDesc,
-                    at(pCopyRegion)?.srcOffset,
-                    at(pCopyRegion)?.copyExtent,
-                )?
-            }),
-        ),
-    );
-    call.address("pDst", pDst.addr());
-    call.extent(
-        "pDst",
-        pDst.addr(),
-        || Some(
-            (if imageCopyInputTypes.0 == ur_exp_image_copy_input_types_t::MEM_TO_IMAGE.0
-                || imageCopyInputTypes.0
-                    == ur_exp_image_copy_input_types_t::IMAGE_TO_IMAGE.0
-            {
-                int(0)
-            } else {
-                formulas::ur_pixel_box_end(
-                    formulas::ur_pixel_size(
-                        at(pDstImageFormat)?.channelOrder,
-                        at(pDstImageFormat)?.channelType,
-                    )?,
-                    pDstImageDesc,
-                    at(pCopyRegion)?.dstOffset,
-                    at(pCopyRegion)?.copyExtent,
-                )?
-            }),
-        ),
-    );
-    if call.is_suspect() {
-        return self::urBindlessImagesImageCopyExp::<
-            true,
-            false,
-        >(
-            hQueue,
-            pSrc,
-            pDst,
-            pSrcImageDesc,
-            pDstImageDesc,
-            pSrcImageFormat,
-            pDstImageFormat,
-            pCopyRegion,
-            imageCopyFlags,
-            imageCopyInputTypes,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urBindlessImagesImageCopyExp,
-                routed::urBindlessImagesImageCopyExp,
-            )(
-            hQueue,
-            pSrc,
-            pDst,
-            pSrcImageDesc,
-            pDstImageDesc,
-            pSrcImageFormat,
-            pDstImageFormat,
-            pCopyRegion,
-            imageCopyFlags,
-            imageCopyInputTypes,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urBindlessImagesImageCopyExp,
-                    routed::urBindlessImagesImageCopyExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesImageCopyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesImageCopyExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.pointer("pSrc", pSrc.is_null());
+            call.pointer("pDst", pDst.is_null());
+            call.pointer("pSrcImageDesc", pSrcImageDesc.is_null());
+            call.pointer("pDstImageDesc", pDstImageDesc.is_null());
+            call.pointer("pSrcImageFormat", pSrcImageFormat.is_null());
+            call.inside("pSrcImageFormat", pSrcImageFormat, records::ur_image_format_t);
+            call.pointer("pDstImageFormat", pDstImageFormat.is_null());
+            call.inside("pDstImageFormat", pDstImageFormat, records::ur_image_format_t);
+            call.pointer("pCopyRegion", pCopyRegion.is_null());
+            call.flags("imageCopyFlags", imageCopyFlags.0, UR_EXP_IMAGE_COPY_FLAGS_MASK);
+            call.enumerator(
+                "imageCopyInputTypes",
+                imageCopyInputTypes.0,
+                &enums::ur_exp_image_copy_input_types_t,
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                "pSrcImageDesc.type > IMAGE_GATHER_EXP", at(pSrcImageDesc) ? .type_.0 >
+                ur_mem_type_t::IMAGE_GATHER_EXP.0; "pSrcImageDesc.type" =
+                at(pSrcImageDesc) ? .type_
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                "pDstImageDesc.type > IMAGE_GATHER_EXP", at(pDstImageDesc) ? .type_.0 >
+                ur_mem_type_t::IMAGE_GATHER_EXP.0; "pDstImageDesc.type" =
+                at(pDstImageDesc) ? .type_
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.address("pSrc", pSrc.addr());
+            call.extent(
+                "pSrc",
+                pSrc.addr(),
+                || Some(
+                    (if imageCopyInputTypes.0
+                        == ur_exp_image_copy_input_types_t::IMAGE_TO_MEM.0
+                        || imageCopyInputTypes.0
+                            == ur_exp_image_copy_input_types_t::IMAGE_TO_IMAGE.0
+                    {
+                        int(0)
+                    } else {
+                        formulas::ur_pixel_box_end(
+                            formulas::ur_pixel_size(
+                                at(pSrcImageFormat)?.channelOrder,
+                                at(pSrcImageFormat)?.channelType,
+                            )?,
+                            pSrcImageDesc,
+                            at(pCopyRegion)?.srcOffset,
+                            at(pCopyRegion)?.copyExtent,
+                        )?
+                    }),
+                ),
+            );
+            call.address("pDst", pDst.addr());
+            call.extent(
+                "pDst",
+                pDst.addr(),
+                || Some(
+                    (if imageCopyInputTypes.0
+                        == ur_exp_image_copy_input_types_t::MEM_TO_IMAGE.0
+                        || imageCopyInputTypes.0
+                            == ur_exp_image_copy_input_types_t::IMAGE_TO_IMAGE.0
+                    {
+                        int(0)
+                    } else {
+                        formulas::ur_pixel_box_end(
+                            formulas::ur_pixel_size(
+                                at(pDstImageFormat)?.channelOrder,
+                                at(pDstImageFormat)?.channelType,
+                            )?,
+                            pDstImageDesc,
+                            at(pCopyRegion)?.dstOffset,
+                            at(pCopyRegion)?.copyExtent,
+                        )?
+                    }),
+                ),
+            );
+            if call.is_suspect() {
+                return self::urBindlessImagesImageCopyExp::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     pSrc,
                     pDst,
@@ -745,14 +763,56 @@ unsafe extern "C" fn urBindlessImagesImageCopyExp<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesImageCopyExp
+                    .get()(
+                    hQueue,
+                    pSrc,
+                    pDst,
+                    pSrcImageDesc,
+                    pDstImageDesc,
+                    pSrcImageFormat,
+                    pDstImageFormat,
+                    pCopyRegion,
+                    imageCopyFlags,
+                    imageCopyInputTypes,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesImageCopyExp
+                        .get()(
+                            hQueue,
+                            pSrc,
+                            pDst,
+                            pSrcImageDesc,
+                            pDstImageDesc,
+                            pSrcImageFormat,
+                            pDstImageFormat,
+                            pCopyRegion,
+                            imageCopyFlags,
+                            imageCopyInputTypes,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -767,69 +827,71 @@ unsafe extern "C" fn urBindlessImagesGetImageMemoryHandleTypeSupportExp<
     imageMemHandleType: ur_exp_image_mem_type_t,
     pSupportedRet: *mut ur_bool_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<
-            EXPLAINS,
-            ONLY_PARAMETERS,
-        >("urBindlessImagesGetImageMemoryHandleTypeSupportExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pImageDesc", pImageDesc.is_null());
-    call.pointer("pImageFormat", pImageFormat.is_null());
-    call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
-    call.enumerator(
-        "imageMemHandleType",
-        imageMemHandleType.0,
-        &enums::ur_exp_image_mem_type_t,
-    );
-    call.pointer("pSupportedRet", pSupportedRet.is_null());
-    if call.is_suspect() {
-        return self::urBindlessImagesGetImageMemoryHandleTypeSupportExp::<
-            true,
-            false,
-        >(
-            hContext,
-            hDevice,
-            pImageDesc,
-            pImageFormat,
-            imageMemHandleType,
-            pSupportedRet,
-        );
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesGetImageMemoryHandleTypeSupportExp,
-                routed::urBindlessImagesGetImageMemoryHandleTypeSupportExp,
-            )(
-            hContext,
-            hDevice,
-            pImageDesc,
-            pImageFormat,
-            imageMemHandleType,
-            pSupportedRet,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesGetImageMemoryHandleTypeSupportExp,
-                    routed::urBindlessImagesGetImageMemoryHandleTypeSupportExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesGetImageMemoryHandleTypeSupportExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesGetImageMemoryHandleTypeSupportExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pImageDesc", pImageDesc.is_null());
+            call.pointer("pImageFormat", pImageFormat.is_null());
+            call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
+            call.enumerator(
+                "imageMemHandleType",
+                imageMemHandleType.0,
+                &enums::ur_exp_image_mem_type_t,
+            );
+            call.pointer("pSupportedRet", pSupportedRet.is_null());
+            if call.is_suspect() {
+                return self::urBindlessImagesGetImageMemoryHandleTypeSupportExp::<
+                    true,
+                    false,
+                >(
                     hContext,
                     hDevice,
                     pImageDesc,
                     pImageFormat,
                     imageMemHandleType,
                     pSupportedRet,
-                )
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesGetImageMemoryHandleTypeSupportExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    pImageDesc,
+                    pImageFormat,
+                    imageMemHandleType,
+                    pSupportedRet,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesGetImageMemoryHandleTypeSupportExp
+                        .get()(
+                            hContext,
+                            hDevice,
+                            pImageDesc,
+                            pImageFormat,
+                            imageMemHandleType,
+                            pSupportedRet,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -844,69 +906,71 @@ unsafe extern "C" fn urBindlessImagesGetImageUnsampledHandleSupportExp<
     imageMemHandleType: ur_exp_image_mem_type_t,
     pSupportedRet: *mut ur_bool_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<
-            EXPLAINS,
-            ONLY_PARAMETERS,
-        >("urBindlessImagesGetImageUnsampledHandleSupportExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pImageDesc", pImageDesc.is_null());
-    call.pointer("pImageFormat", pImageFormat.is_null());
-    call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
-    call.enumerator(
-        "imageMemHandleType",
-        imageMemHandleType.0,
-        &enums::ur_exp_image_mem_type_t,
-    );
-    call.pointer("pSupportedRet", pSupportedRet.is_null());
-    if call.is_suspect() {
-        return self::urBindlessImagesGetImageUnsampledHandleSupportExp::<
-            true,
-            false,
-        >(
-            hContext,
-            hDevice,
-            pImageDesc,
-            pImageFormat,
-            imageMemHandleType,
-            pSupportedRet,
-        );
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesGetImageUnsampledHandleSupportExp,
-                routed::urBindlessImagesGetImageUnsampledHandleSupportExp,
-            )(
-            hContext,
-            hDevice,
-            pImageDesc,
-            pImageFormat,
-            imageMemHandleType,
-            pSupportedRet,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesGetImageUnsampledHandleSupportExp,
-                    routed::urBindlessImagesGetImageUnsampledHandleSupportExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesGetImageUnsampledHandleSupportExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesGetImageUnsampledHandleSupportExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pImageDesc", pImageDesc.is_null());
+            call.pointer("pImageFormat", pImageFormat.is_null());
+            call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
+            call.enumerator(
+                "imageMemHandleType",
+                imageMemHandleType.0,
+                &enums::ur_exp_image_mem_type_t,
+            );
+            call.pointer("pSupportedRet", pSupportedRet.is_null());
+            if call.is_suspect() {
+                return self::urBindlessImagesGetImageUnsampledHandleSupportExp::<
+                    true,
+                    false,
+                >(
                     hContext,
                     hDevice,
                     pImageDesc,
                     pImageFormat,
                     imageMemHandleType,
                     pSupportedRet,
-                )
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesGetImageUnsampledHandleSupportExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    pImageDesc,
+                    pImageFormat,
+                    imageMemHandleType,
+                    pSupportedRet,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesGetImageUnsampledHandleSupportExp
+                        .get()(
+                            hContext,
+                            hDevice,
+                            pImageDesc,
+                            pImageFormat,
+                            imageMemHandleType,
+                            pSupportedRet,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -921,67 +985,69 @@ unsafe extern "C" fn urBindlessImagesGetImageSampledHandleSupportExp<
     imageMemHandleType: ur_exp_image_mem_type_t,
     pSupportedRet: *mut ur_bool_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<
-            EXPLAINS,
-            ONLY_PARAMETERS,
-        >("urBindlessImagesGetImageSampledHandleSupportExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pImageDesc", pImageDesc.is_null());
-    call.pointer("pImageFormat", pImageFormat.is_null());
-    call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
-    call.enumerator(
-        "imageMemHandleType",
-        imageMemHandleType.0,
-        &enums::ur_exp_image_mem_type_t,
-    );
-    call.pointer("pSupportedRet", pSupportedRet.is_null());
-    if call.is_suspect() {
-        return self::urBindlessImagesGetImageSampledHandleSupportExp::<
-            true,
-            false,
-        >(
-            hContext,
-            hDevice,
-            pImageDesc,
-            pImageFormat,
-            imageMemHandleType,
-            pSupportedRet,
-        );
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesGetImageSampledHandleSupportExp,
-                routed::urBindlessImagesGetImageSampledHandleSupportExp,
-            )(
-            hContext,
-            hDevice,
-            pImageDesc,
-            pImageFormat,
-            imageMemHandleType,
-            pSupportedRet,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesGetImageSampledHandleSupportExp,
-                    routed::urBindlessImagesGetImageSampledHandleSupportExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesGetImageSampledHandleSupportExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesGetImageSampledHandleSupportExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pImageDesc", pImageDesc.is_null());
+            call.pointer("pImageFormat", pImageFormat.is_null());
+            call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
+            call.enumerator(
+                "imageMemHandleType",
+                imageMemHandleType.0,
+                &enums::ur_exp_image_mem_type_t,
+            );
+            call.pointer("pSupportedRet", pSupportedRet.is_null());
+            if call.is_suspect() {
+                return self::urBindlessImagesGetImageSampledHandleSupportExp::<
+                    true,
+                    false,
+                >(
                     hContext,
                     hDevice,
                     pImageDesc,
                     pImageFormat,
                     imageMemHandleType,
                     pSupportedRet,
-                )
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesGetImageSampledHandleSupportExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    pImageDesc,
+                    pImageFormat,
+                    imageMemHandleType,
+                    pSupportedRet,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesGetImageSampledHandleSupportExp
+                        .get()(
+                            hContext,
+                            hDevice,
+                            pImageDesc,
+                            pImageFormat,
+                            imageMemHandleType,
+                            pSupportedRet,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

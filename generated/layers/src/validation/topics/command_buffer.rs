@@ -31,45 +31,47 @@ unsafe extern "C" fn urCommandBufferCreateExp<
     pCommandBufferDesc: *const ur_exp_command_buffer_desc_t,
     phCommandBuffer: *mut ur_exp_command_buffer_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferCreateExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pCommandBufferDesc", pCommandBufferDesc.is_null());
-    call.pointer("phCommandBuffer", phCommandBuffer.is_null());
-    if call.is_suspect() {
-        return self::urCommandBufferCreateExp::<
-            true,
-            false,
-        >(hContext, hDevice, pCommandBufferDesc, phCommandBuffer);
-    }
-    call.watch(phCommandBuffer);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urCommandBufferCreateExp,
-                routed::urCommandBufferCreateExp,
-            )(hContext, hDevice, pCommandBufferDesc, phCommandBuffer);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urCommandBufferCreateExp,
-                    routed::urCommandBufferCreateExp,
-                )(hContext, hDevice, pCommandBufferDesc, phCommandBuffer)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .made(phCommandBuffer, &kinds::ur_exp_command_buffer_handle_t)
-            .keeps(hContext.addr())
-            .keeps(hDevice.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferCreateExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferCreateExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pCommandBufferDesc", pCommandBufferDesc.is_null());
+            call.pointer("phCommandBuffer", phCommandBuffer.is_null());
+            if call.is_suspect() {
+                return self::urCommandBufferCreateExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, pCommandBufferDesc, phCommandBuffer);
+            }
+            call.watch(phCommandBuffer);
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferCreateExp
+                    .get()(hContext, hDevice, pCommandBufferDesc, phCommandBuffer);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferCreateExp
+                        .get()(hContext, hDevice, pCommandBufferDesc, phCommandBuffer)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phCommandBuffer, &kinds::ur_exp_command_buffer_handle_t)
+                    .keeps(hContext.addr())
+                    .keeps(hDevice.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -77,39 +79,38 @@ unsafe extern "C" fn urCommandBufferRetainExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hCommandBuffer: ur_exp_command_buffer_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferRetainExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    if call.is_suspect() {
-        return self::urCommandBufferRetainExp::<true, false>(hCommandBuffer);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferRetainExp,
-                routed::urCommandBufferRetainExp,
-            )(hCommandBuffer);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferRetainExp,
-                    routed::urCommandBufferRetainExp,
-                )(hCommandBuffer)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.retained(hCommandBuffer.addr(), &kinds::ur_exp_command_buffer_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferRetainExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferRetainExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            if call.is_suspect() {
+                return self::urCommandBufferRetainExp::<true, false>(hCommandBuffer);
+            }
+            if call.is_done() {
+                return NEXT.urCommandBufferRetainExp.get()(hCommandBuffer);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urCommandBufferRetainExp.get()(hCommandBuffer).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .retained(
+                        hCommandBuffer.addr(),
+                        &kinds::ur_exp_command_buffer_handle_t,
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -117,45 +118,40 @@ unsafe extern "C" fn urCommandBufferReleaseExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hCommandBuffer: ur_exp_command_buffer_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferReleaseExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    if call.is_suspect() {
-        return self::urCommandBufferReleaseExp::<true, false>(hCommandBuffer);
-    }
-    let taken = call
-        .release(
-            "hCommandBuffer",
-            hCommandBuffer.addr(),
-            &kinds::ur_exp_command_buffer_handle_t,
-        );
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferReleaseExp,
-                routed::urCommandBufferReleaseExp,
-            )(hCommandBuffer);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferReleaseExp,
-                    routed::urCommandBufferReleaseExp,
-                )(hCommandBuffer)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferReleaseExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferReleaseExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            if call.is_suspect() {
+                return self::urCommandBufferReleaseExp::<true, false>(hCommandBuffer);
+            }
+            let taken = call
+                .release(
+                    "hCommandBuffer",
+                    hCommandBuffer.addr(),
+                    &kinds::ur_exp_command_buffer_handle_t,
+                );
+            if call.is_done() {
+                return NEXT.urCommandBufferReleaseExp.get()(hCommandBuffer);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urCommandBufferReleaseExp.get()(hCommandBuffer).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -163,36 +159,31 @@ unsafe extern "C" fn urCommandBufferFinalizeExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hCommandBuffer: ur_exp_command_buffer_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferFinalizeExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    if call.is_suspect() {
-        return self::urCommandBufferFinalizeExp::<true, false>(hCommandBuffer);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferFinalizeExp,
-                routed::urCommandBufferFinalizeExp,
-            )(hCommandBuffer);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferFinalizeExp,
-                    routed::urCommandBufferFinalizeExp,
-                )(hCommandBuffer)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferFinalizeExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferFinalizeExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            if call.is_suspect() {
+                return self::urCommandBufferFinalizeExp::<true, false>(hCommandBuffer);
+            }
+            if call.is_done() {
+                return NEXT.urCommandBufferFinalizeExp.get()(hCommandBuffer);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urCommandBufferFinalizeExp.get()(hCommandBuffer).0);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -206,63 +197,82 @@ unsafe extern "C" fn urEnqueueCommandBufferExp<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueCommandBufferExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urEnqueueCommandBufferExp::<
-            true,
-            false,
-        >(hQueue, hCommandBuffer, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueCommandBufferExp,
-                routed::urEnqueueCommandBufferExp,
-            )(hQueue, hCommandBuffer, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueCommandBufferExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueCommandBufferExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urEnqueueCommandBufferExp::<
+                    true,
+                    false,
+                >(hQueue, hCommandBuffer, numEventsInWaitList, phEventWaitList, phEvent);
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueCommandBufferExp
+                    .get()(
                     hQueue,
-                    index::urEnqueueCommandBufferExp,
-                    routed::urEnqueueCommandBufferExp,
-                )(hQueue, hCommandBuffer, numEventsInWaitList, phEventWaitList, phEvent)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                    hCommandBuffer,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueCommandBufferExp
+                        .get()(
+                            hQueue,
+                            hCommandBuffer,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -276,54 +286,67 @@ unsafe extern "C" fn urCommandBufferGetInfoExp<
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferGetInfoExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.enumerator("propName", propName.0, &enums::ur_exp_command_buffer_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urCommandBufferGetInfoExp::<
-            true,
-            false,
-        >(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferGetInfoExp,
-                routed::urCommandBufferGetInfoExp,
-            )(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferGetInfoExp,
-                    routed::urCommandBufferGetInfoExp,
-                )(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferGetInfoExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferGetInfoExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.enumerator(
+                "propName",
+                propName.0,
+                &enums::ur_exp_command_buffer_info_t,
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urCommandBufferGetInfoExp::<
+                    true,
+                    false,
+                >(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferGetInfoExp
+                    .get()(hCommandBuffer, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferGetInfoExp
+                        .get()(
+                            hCommandBuffer,
+                            propName,
+                            propSize,
+                            pPropValue,
+                            pPropSizeRet,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -334,40 +357,42 @@ unsafe extern "C" fn urCommandBufferGetNativeHandleExp<
     hCommandBuffer: ur_exp_command_buffer_handle_t,
     phNativeCommandBuffer: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferGetNativeHandleExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.pointer("phNativeCommandBuffer", phNativeCommandBuffer.is_null());
-    if call.is_suspect() {
-        return self::urCommandBufferGetNativeHandleExp::<
-            true,
-            false,
-        >(hCommandBuffer, phNativeCommandBuffer);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferGetNativeHandleExp,
-                routed::urCommandBufferGetNativeHandleExp,
-            )(hCommandBuffer, phNativeCommandBuffer);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferGetNativeHandleExp,
-                    routed::urCommandBufferGetNativeHandleExp,
-                )(hCommandBuffer, phNativeCommandBuffer)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferGetNativeHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferGetNativeHandleExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.pointer("phNativeCommandBuffer", phNativeCommandBuffer.is_null());
+            if call.is_suspect() {
+                return self::urCommandBufferGetNativeHandleExp::<
+                    true,
+                    false,
+                >(hCommandBuffer, phNativeCommandBuffer);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferGetNativeHandleExp
+                    .get()(hCommandBuffer, phNativeCommandBuffer);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferGetNativeHandleExp
+                        .get()(hCommandBuffer, phNativeCommandBuffer)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -383,63 +408,39 @@ unsafe extern "C" fn urCommandBufferAppendNativeCommandExp<
     pSyncPointWaitList: *const ur_exp_command_buffer_sync_point_t,
     pSyncPoint: *mut ur_exp_command_buffer_sync_point_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendNativeCommandExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.pointer("pfnNativeCommand", pfnNativeCommand.is_none());
-    call.optional_handle(
-        "hChildCommandBuffer",
-        hChildCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
-        "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
-        (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
-        pSyncPointWaitList, numSyncPointsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urCommandBufferAppendNativeCommandExp::<
-            true,
-            false,
-        >(
-            hCommandBuffer,
-            pfnNativeCommand,
-            pData,
-            hChildCommandBuffer,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            pSyncPoint,
-        );
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferAppendNativeCommandExp,
-                routed::urCommandBufferAppendNativeCommandExp,
-            )(
-            hCommandBuffer,
-            pfnNativeCommand,
-            pData,
-            hChildCommandBuffer,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            pSyncPoint,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferAppendNativeCommandExp,
-                    routed::urCommandBufferAppendNativeCommandExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferAppendNativeCommandExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urCommandBufferAppendNativeCommandExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.pointer("pfnNativeCommand", pfnNativeCommand.is_none());
+            call.optional_handle(
+                "hChildCommandBuffer",
+                hChildCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
+                "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
+                (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
+                pSyncPointWaitList, numSyncPointsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urCommandBufferAppendNativeCommandExp::<
+                    true,
+                    false,
+                >(
                     hCommandBuffer,
                     pfnNativeCommand,
                     pData,
@@ -447,9 +448,38 @@ unsafe extern "C" fn urCommandBufferAppendNativeCommandExp<
                     numSyncPointsInWaitList,
                     pSyncPointWaitList,
                     pSyncPoint,
-                )
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferAppendNativeCommandExp
+                    .get()(
+                    hCommandBuffer,
+                    pfnNativeCommand,
+                    pData,
+                    hChildCommandBuffer,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    pSyncPoint,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferAppendNativeCommandExp
+                        .get()(
+                            hCommandBuffer,
+                            pfnNativeCommand,
+                            pData,
+                            hChildCommandBuffer,
+                            numSyncPointsInWaitList,
+                            pSyncPointWaitList,
+                            pSyncPoint,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -54,128 +54,92 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp<
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendKernelLaunchExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
-    call.each(
-        "phKernelAlternatives",
-        phKernelAlternatives,
-        int(numKernelAlternatives).to_len(),
-        |call, &it| {
-            call.handle("", it.addr(), &kinds::ur_kernel_handle_t);
-        },
-    );
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_DIMENSION, "workDim < 1 or workDim > 3",
-        workDim < 1 || workDim > 3; workDim
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[0] == 0", (*
-        item(pLocalWorkSize, workDim, 0) ?) == 0; "pLocalWorkSize[0]" = (*
-        item(pLocalWorkSize, workDim, 0) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[1] == 0", (*
-        item(pLocalWorkSize, workDim, 1) ?) == 0; "pLocalWorkSize[1]" = (*
-        item(pLocalWorkSize, workDim, 1) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[2] == 0", (*
-        item(pLocalWorkSize, workDim, 2) ?) == 0; "pLocalWorkSize[2]" = (*
-        item(pLocalWorkSize, workDim, 2) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_VALUE,
-        "(phKernelAlternatives == null) != (numKernelAlternatives == 0)",
-        (phKernelAlternatives.is_null()) != (numKernelAlternatives == 0);
-        phKernelAlternatives, numKernelAlternatives
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
-        "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
-        (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
-        pSyncPointWaitList, numSyncPointsInWaitList
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urCommandBufferAppendKernelLaunchExp::<
-            true,
-            false,
-        >(
-            hCommandBuffer,
-            hKernel,
-            workDim,
-            pGlobalWorkOffset,
-            pGlobalWorkSize,
-            pLocalWorkSize,
-            numKernelAlternatives,
-            phKernelAlternatives,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferAppendKernelLaunchExp,
-                routed::urCommandBufferAppendKernelLaunchExp,
-            )(
-            hCommandBuffer,
-            hKernel,
-            workDim,
-            pGlobalWorkOffset,
-            pGlobalWorkSize,
-            pLocalWorkSize,
-            numKernelAlternatives,
-            phKernelAlternatives,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferAppendKernelLaunchExp,
-                    routed::urCommandBufferAppendKernelLaunchExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferAppendKernelLaunchExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urCommandBufferAppendKernelLaunchExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
+            call.each(
+                "phKernelAlternatives",
+                phKernelAlternatives,
+                int(numKernelAlternatives).to_len(),
+                |call, &it| {
+                    call.handle("", it.addr(), &kinds::ur_kernel_handle_t);
+                },
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_DIMENSION,
+                "workDim < 1 or workDim > 3", workDim < 1 || workDim > 3; workDim
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[0] == 0", (* item(pLocalWorkSize, workDim, 0) ?) == 0;
+                "pLocalWorkSize[0]" = (* item(pLocalWorkSize, workDim, 0) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[1] == 0", (* item(pLocalWorkSize, workDim, 1) ?) == 0;
+                "pLocalWorkSize[1]" = (* item(pLocalWorkSize, workDim, 1) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[2] == 0", (* item(pLocalWorkSize, workDim, 2) ?) == 0;
+                "pLocalWorkSize[2]" = (* item(pLocalWorkSize, workDim, 2) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_VALUE,
+                "(phKernelAlternatives == null) != (numKernelAlternatives == 0)",
+                (phKernelAlternatives.is_null()) != (numKernelAlternatives == 0);
+                phKernelAlternatives, numKernelAlternatives
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
+                "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
+                (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
+                pSyncPointWaitList, numSyncPointsInWaitList
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urCommandBufferAppendKernelLaunchExp::<
+                    true,
+                    false,
+                >(
                     hCommandBuffer,
                     hKernel,
                     workDim,
@@ -191,21 +155,67 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchExp<
                     pSyncPoint,
                     phEvent,
                     phCommand,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome
-            .lent(
-                phCommand,
-                1,
-                &kinds::ur_exp_command_buffer_command_handle_t,
-                hCommandBuffer.addr(),
-            );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferAppendKernelLaunchExp
+                    .get()(
+                    hCommandBuffer,
+                    hKernel,
+                    workDim,
+                    pGlobalWorkOffset,
+                    pGlobalWorkSize,
+                    pLocalWorkSize,
+                    numKernelAlternatives,
+                    phKernelAlternatives,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferAppendKernelLaunchExp
+                        .get()(
+                            hCommandBuffer,
+                            hKernel,
+                            workDim,
+                            pGlobalWorkOffset,
+                            pGlobalWorkSize,
+                            pLocalWorkSize,
+                            numKernelAlternatives,
+                            phKernelAlternatives,
+                            numSyncPointsInWaitList,
+                            pSyncPointWaitList,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            pSyncPoint,
+                            phEvent,
+                            phCommand,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t);
+                outcome
+                    .lent(
+                        phCommand,
+                        1,
+                        &kinds::ur_exp_command_buffer_command_handle_t,
+                        hCommandBuffer.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -231,145 +241,103 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp<
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<
-            EXPLAINS,
-            ONLY_PARAMETERS,
-        >("urCommandBufferAppendKernelLaunchWithArgsExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
-    call.each(
-        "pArgs",
-        pArgs,
-        int(numArgs).to_len(),
-        records::ur_exp_kernel_arg_properties_t,
-    );
-    call.each(
-        "phKernelAlternatives",
-        phKernelAlternatives,
-        int(numKernelAlternatives).to_len(),
-        |call, &it| {
-            call.handle("", it.addr(), &kinds::ur_kernel_handle_t);
-        },
-    );
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_DIMENSION, "workDim < 1 or workDim > 3",
-        workDim < 1 || workDim > 3; workDim
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[0] == 0", (*
-        item(pLocalWorkSize, workDim, 0) ?) == 0; "pLocalWorkSize[0]" = (*
-        item(pLocalWorkSize, workDim, 0) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[1] == 0", (*
-        item(pLocalWorkSize, workDim, 1) ?) == 0; "pLocalWorkSize[1]" = (*
-        item(pLocalWorkSize, workDim, 1) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[2] == 0", (*
-        item(pLocalWorkSize, workDim, 2) ?) == 0; "pLocalWorkSize[2]" = (*
-        item(pLocalWorkSize, workDim, 2) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER, "pArgs == null and numArgs > 0",
-        pArgs.is_null() && numArgs > 0; pArgs, numArgs
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_VALUE,
-        "(phKernelAlternatives == null) != (numKernelAlternatives == 0)",
-        (phKernelAlternatives.is_null()) != (numKernelAlternatives == 0);
-        phKernelAlternatives, numKernelAlternatives
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
-        "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
-        (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
-        pSyncPointWaitList, numSyncPointsInWaitList
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urCommandBufferAppendKernelLaunchWithArgsExp::<
-            true,
-            false,
-        >(
-            hCommandBuffer,
-            hKernel,
-            workDim,
-            pGlobalWorkOffset,
-            pGlobalWorkSize,
-            pLocalWorkSize,
-            numArgs,
-            pArgs,
-            numKernelAlternatives,
-            phKernelAlternatives,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferAppendKernelLaunchWithArgsExp,
-                routed::urCommandBufferAppendKernelLaunchWithArgsExp,
-            )(
-            hCommandBuffer,
-            hKernel,
-            workDim,
-            pGlobalWorkOffset,
-            pGlobalWorkSize,
-            pLocalWorkSize,
-            numArgs,
-            pArgs,
-            numKernelAlternatives,
-            phKernelAlternatives,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferAppendKernelLaunchWithArgsExp,
-                    routed::urCommandBufferAppendKernelLaunchWithArgsExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferAppendKernelLaunchWithArgsExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urCommandBufferAppendKernelLaunchWithArgsExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
+            call.each(
+                "pArgs",
+                pArgs,
+                int(numArgs).to_len(),
+                records::ur_exp_kernel_arg_properties_t,
+            );
+            call.each(
+                "phKernelAlternatives",
+                phKernelAlternatives,
+                int(numKernelAlternatives).to_len(),
+                |call, &it| {
+                    call.handle("", it.addr(), &kinds::ur_kernel_handle_t);
+                },
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_DIMENSION,
+                "workDim < 1 or workDim > 3", workDim < 1 || workDim > 3; workDim
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[0] == 0", (* item(pLocalWorkSize, workDim, 0) ?) == 0;
+                "pLocalWorkSize[0]" = (* item(pLocalWorkSize, workDim, 0) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[1] == 0", (* item(pLocalWorkSize, workDim, 1) ?) == 0;
+                "pLocalWorkSize[1]" = (* item(pLocalWorkSize, workDim, 1) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[2] == 0", (* item(pLocalWorkSize, workDim, 2) ?) == 0;
+                "pLocalWorkSize[2]" = (* item(pLocalWorkSize, workDim, 2) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pArgs == null and numArgs > 0", pArgs.is_null() && numArgs > 0; pArgs,
+                numArgs
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_VALUE,
+                "(phKernelAlternatives == null) != (numKernelAlternatives == 0)",
+                (phKernelAlternatives.is_null()) != (numKernelAlternatives == 0);
+                phKernelAlternatives, numKernelAlternatives
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
+                "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
+                (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
+                pSyncPointWaitList, numSyncPointsInWaitList
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urCommandBufferAppendKernelLaunchWithArgsExp::<
+                    true,
+                    false,
+                >(
                     hCommandBuffer,
                     hKernel,
                     workDim,
@@ -387,21 +355,71 @@ unsafe extern "C" fn urCommandBufferAppendKernelLaunchWithArgsExp<
                     pSyncPoint,
                     phEvent,
                     phCommand,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome
-            .lent(
-                phCommand,
-                1,
-                &kinds::ur_exp_command_buffer_command_handle_t,
-                hCommandBuffer.addr(),
-            );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferAppendKernelLaunchWithArgsExp
+                    .get()(
+                    hCommandBuffer,
+                    hKernel,
+                    workDim,
+                    pGlobalWorkOffset,
+                    pGlobalWorkSize,
+                    pLocalWorkSize,
+                    numArgs,
+                    pArgs,
+                    numKernelAlternatives,
+                    phKernelAlternatives,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferAppendKernelLaunchWithArgsExp
+                        .get()(
+                            hCommandBuffer,
+                            hKernel,
+                            workDim,
+                            pGlobalWorkOffset,
+                            pGlobalWorkSize,
+                            pLocalWorkSize,
+                            numArgs,
+                            pArgs,
+                            numKernelAlternatives,
+                            phKernelAlternatives,
+                            numSyncPointsInWaitList,
+                            pSyncPointWaitList,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            pSyncPoint,
+                            phEvent,
+                            phCommand,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t);
+                outcome
+                    .lent(
+                        phCommand,
+                        1,
+                        &kinds::ur_exp_command_buffer_command_handle_t,
+                        hCommandBuffer.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -421,92 +439,63 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp<
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendUSMMemcpyExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.pointer("pDst", pDst.is_null());
-    call.pointer("pSrc", pSrc.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
-        "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
-        (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
-        pSyncPointWaitList, numSyncPointsInWaitList
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.address("pDst", pDst.addr());
-    call.extent("pDst", pDst.addr(), || Some(int(size)));
-    call.address("pSrc", pSrc.addr());
-    call.extent("pSrc", pSrc.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urCommandBufferAppendUSMMemcpyExp::<
-            true,
-            false,
-        >(
-            hCommandBuffer,
-            pDst,
-            pSrc,
-            size,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferAppendUSMMemcpyExp,
-                routed::urCommandBufferAppendUSMMemcpyExp,
-            )(
-            hCommandBuffer,
-            pDst,
-            pSrc,
-            size,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferAppendUSMMemcpyExp,
-                    routed::urCommandBufferAppendUSMMemcpyExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferAppendUSMMemcpyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendUSMMemcpyExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.pointer("pDst", pDst.is_null());
+            call.pointer("pSrc", pSrc.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
+                "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
+                (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
+                pSyncPointWaitList, numSyncPointsInWaitList
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.address("pDst", pDst.addr());
+            call.extent("pDst", pDst.addr(), || Some(int(size)));
+            call.address("pSrc", pSrc.addr());
+            call.extent("pSrc", pSrc.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urCommandBufferAppendUSMMemcpyExp::<
+                    true,
+                    false,
+                >(
                     hCommandBuffer,
                     pDst,
                     pSrc,
@@ -518,21 +507,59 @@ unsafe extern "C" fn urCommandBufferAppendUSMMemcpyExp<
                     pSyncPoint,
                     phEvent,
                     phCommand,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome
-            .lent(
-                phCommand,
-                1,
-                &kinds::ur_exp_command_buffer_command_handle_t,
-                hCommandBuffer.addr(),
-            );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferAppendUSMMemcpyExp
+                    .get()(
+                    hCommandBuffer,
+                    pDst,
+                    pSrc,
+                    size,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferAppendUSMMemcpyExp
+                        .get()(
+                            hCommandBuffer,
+                            pDst,
+                            pSrc,
+                            size,
+                            numSyncPointsInWaitList,
+                            pSyncPointWaitList,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            pSyncPoint,
+                            phEvent,
+                            phCommand,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t);
+                outcome
+                    .lent(
+                        phCommand,
+                        1,
+                        &kinds::ur_exp_command_buffer_command_handle_t,
+                        hCommandBuffer.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -553,100 +580,69 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp<
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendUSMFillExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.pointer("pMemory", pMemory.is_null());
-    call.pointer("pPattern", pPattern.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "patternSize == 0", patternSize == 0;
-        patternSize
-    );
-    refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "size % patternSize != 0", (int(size) %
-        patternSize) ? != 0; size, patternSize
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
-        "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
-        (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
-        pSyncPointWaitList, numSyncPointsInWaitList
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.address("pMemory", pMemory.addr());
-    call.extent("pMemory", pMemory.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urCommandBufferAppendUSMFillExp::<
-            true,
-            false,
-        >(
-            hCommandBuffer,
-            pMemory,
-            pPattern,
-            patternSize,
-            size,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferAppendUSMFillExp,
-                routed::urCommandBufferAppendUSMFillExp,
-            )(
-            hCommandBuffer,
-            pMemory,
-            pPattern,
-            patternSize,
-            size,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferAppendUSMFillExp,
-                    routed::urCommandBufferAppendUSMFillExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferAppendUSMFillExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendUSMFillExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.pointer("pMemory", pMemory.is_null());
+            call.pointer("pPattern", pPattern.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "patternSize == 0", patternSize ==
+                0; patternSize
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "size % patternSize != 0",
+                (int(size) % patternSize) ? != 0; size, patternSize
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
+                "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
+                (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
+                pSyncPointWaitList, numSyncPointsInWaitList
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.address("pMemory", pMemory.addr());
+            call.extent("pMemory", pMemory.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urCommandBufferAppendUSMFillExp::<
+                    true,
+                    false,
+                >(
                     hCommandBuffer,
                     pMemory,
                     pPattern,
@@ -659,21 +655,61 @@ unsafe extern "C" fn urCommandBufferAppendUSMFillExp<
                     pSyncPoint,
                     phEvent,
                     phCommand,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome
-            .lent(
-                phCommand,
-                1,
-                &kinds::ur_exp_command_buffer_command_handle_t,
-                hCommandBuffer.addr(),
-            );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferAppendUSMFillExp
+                    .get()(
+                    hCommandBuffer,
+                    pMemory,
+                    pPattern,
+                    patternSize,
+                    size,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferAppendUSMFillExp
+                        .get()(
+                            hCommandBuffer,
+                            pMemory,
+                            pPattern,
+                            patternSize,
+                            size,
+                            numSyncPointsInWaitList,
+                            pSyncPointWaitList,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            pSyncPoint,
+                            phEvent,
+                            phCommand,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t);
+                outcome
+                    .lent(
+                        phCommand,
+                        1,
+                        &kinds::ur_exp_command_buffer_command_handle_t,
+                        hCommandBuffer.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -693,90 +729,64 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp<
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendUSMPrefetchExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.pointer("pMemory", pMemory.is_null());
-    call.flags("flags", flags.0, UR_USM_MIGRATION_FLAGS_MASK);
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
-        "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
-        (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
-        pSyncPointWaitList, numSyncPointsInWaitList
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.address("pMemory", pMemory.addr());
-    call.extent("pMemory", pMemory.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urCommandBufferAppendUSMPrefetchExp::<
-            true,
-            false,
-        >(
-            hCommandBuffer,
-            pMemory,
-            size,
-            flags,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferAppendUSMPrefetchExp,
-                routed::urCommandBufferAppendUSMPrefetchExp,
-            )(
-            hCommandBuffer,
-            pMemory,
-            size,
-            flags,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferAppendUSMPrefetchExp,
-                    routed::urCommandBufferAppendUSMPrefetchExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferAppendUSMPrefetchExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urCommandBufferAppendUSMPrefetchExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.pointer("pMemory", pMemory.is_null());
+            call.flags("flags", flags.0, UR_USM_MIGRATION_FLAGS_MASK);
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
+                "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
+                (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
+                pSyncPointWaitList, numSyncPointsInWaitList
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.address("pMemory", pMemory.addr());
+            call.extent("pMemory", pMemory.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urCommandBufferAppendUSMPrefetchExp::<
+                    true,
+                    false,
+                >(
                     hCommandBuffer,
                     pMemory,
                     size,
@@ -788,21 +798,59 @@ unsafe extern "C" fn urCommandBufferAppendUSMPrefetchExp<
                     pSyncPoint,
                     phEvent,
                     phCommand,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome
-            .lent(
-                phCommand,
-                1,
-                &kinds::ur_exp_command_buffer_command_handle_t,
-                hCommandBuffer.addr(),
-            );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferAppendUSMPrefetchExp
+                    .get()(
+                    hCommandBuffer,
+                    pMemory,
+                    size,
+                    flags,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferAppendUSMPrefetchExp
+                        .get()(
+                            hCommandBuffer,
+                            pMemory,
+                            size,
+                            flags,
+                            numSyncPointsInWaitList,
+                            pSyncPointWaitList,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            pSyncPoint,
+                            phEvent,
+                            phCommand,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t);
+                outcome
+                    .lent(
+                        phCommand,
+                        1,
+                        &kinds::ur_exp_command_buffer_command_handle_t,
+                        hCommandBuffer.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -822,90 +870,61 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp<
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendUSMAdviseExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.pointer("pMemory", pMemory.is_null());
-    call.flags("advice", advice.0, UR_USM_ADVICE_FLAGS_MASK);
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
-        "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
-        (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
-        pSyncPointWaitList, numSyncPointsInWaitList
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.address("pMemory", pMemory.addr());
-    call.extent("pMemory", pMemory.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urCommandBufferAppendUSMAdviseExp::<
-            true,
-            false,
-        >(
-            hCommandBuffer,
-            pMemory,
-            size,
-            advice,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferAppendUSMAdviseExp,
-                routed::urCommandBufferAppendUSMAdviseExp,
-            )(
-            hCommandBuffer,
-            pMemory,
-            size,
-            advice,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferAppendUSMAdviseExp,
-                    routed::urCommandBufferAppendUSMAdviseExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferAppendUSMAdviseExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendUSMAdviseExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.pointer("pMemory", pMemory.is_null());
+            call.flags("advice", advice.0, UR_USM_ADVICE_FLAGS_MASK);
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
+                "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
+                (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
+                pSyncPointWaitList, numSyncPointsInWaitList
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.address("pMemory", pMemory.addr());
+            call.extent("pMemory", pMemory.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urCommandBufferAppendUSMAdviseExp::<
+                    true,
+                    false,
+                >(
                     hCommandBuffer,
                     pMemory,
                     size,
@@ -917,21 +936,59 @@ unsafe extern "C" fn urCommandBufferAppendUSMAdviseExp<
                     pSyncPoint,
                     phEvent,
                     phCommand,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome
-            .lent(
-                phCommand,
-                1,
-                &kinds::ur_exp_command_buffer_command_handle_t,
-                hCommandBuffer.addr(),
-            );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferAppendUSMAdviseExp
+                    .get()(
+                    hCommandBuffer,
+                    pMemory,
+                    size,
+                    advice,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferAppendUSMAdviseExp
+                        .get()(
+                            hCommandBuffer,
+                            pMemory,
+                            size,
+                            advice,
+                            numSyncPointsInWaitList,
+                            pSyncPointWaitList,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            pSyncPoint,
+                            phEvent,
+                            phCommand,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t);
+                outcome
+                    .lent(
+                        phCommand,
+                        1,
+                        &kinds::ur_exp_command_buffer_command_handle_t,
+                        hCommandBuffer.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -953,101 +1010,69 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp<
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendMemBufferCopyExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.handle("hSrcMem", hSrcMem.addr(), &kinds::ur_mem_handle_t);
-    call.handle("hDstMem", hDstMem.addr(), &kinds::ur_mem_handle_t);
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
-        "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
-        (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
-        pSyncPointWaitList, numSyncPointsInWaitList
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.bounds(
-        "hSrcMem",
-        hSrcMem.addr(),
-        || Hooks::buffer_range(*HOOKS.get()?, hSrcMem, int(srcOffset), int(size)),
-    );
-    call.bounds(
-        "hDstMem",
-        hDstMem.addr(),
-        || Hooks::buffer_range(*HOOKS.get()?, hDstMem, int(dstOffset), int(size)),
-    );
-    if call.is_suspect() {
-        return self::urCommandBufferAppendMemBufferCopyExp::<
-            true,
-            false,
-        >(
-            hCommandBuffer,
-            hSrcMem,
-            hDstMem,
-            srcOffset,
-            dstOffset,
-            size,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferAppendMemBufferCopyExp,
-                routed::urCommandBufferAppendMemBufferCopyExp,
-            )(
-            hCommandBuffer,
-            hSrcMem,
-            hDstMem,
-            srcOffset,
-            dstOffset,
-            size,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferAppendMemBufferCopyExp,
-                    routed::urCommandBufferAppendMemBufferCopyExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferAppendMemBufferCopyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urCommandBufferAppendMemBufferCopyExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.handle("hSrcMem", hSrcMem.addr(), &kinds::ur_mem_handle_t);
+            call.handle("hDstMem", hDstMem.addr(), &kinds::ur_mem_handle_t);
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
+                "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
+                (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
+                pSyncPointWaitList, numSyncPointsInWaitList
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.bounds(
+                "hSrcMem",
+                hSrcMem.addr(),
+                || Hooks::buffer_range(*HOOKS.get()?, hSrcMem, int(srcOffset), int(size)),
+            );
+            call.bounds(
+                "hDstMem",
+                hDstMem.addr(),
+                || Hooks::buffer_range(*HOOKS.get()?, hDstMem, int(dstOffset), int(size)),
+            );
+            if call.is_suspect() {
+                return self::urCommandBufferAppendMemBufferCopyExp::<
+                    true,
+                    false,
+                >(
                     hCommandBuffer,
                     hSrcMem,
                     hDstMem,
@@ -1061,21 +1086,63 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyExp<
                     pSyncPoint,
                     phEvent,
                     phCommand,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome
-            .lent(
-                phCommand,
-                1,
-                &kinds::ur_exp_command_buffer_command_handle_t,
-                hCommandBuffer.addr(),
-            );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferAppendMemBufferCopyExp
+                    .get()(
+                    hCommandBuffer,
+                    hSrcMem,
+                    hDstMem,
+                    srcOffset,
+                    dstOffset,
+                    size,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferAppendMemBufferCopyExp
+                        .get()(
+                            hCommandBuffer,
+                            hSrcMem,
+                            hDstMem,
+                            srcOffset,
+                            dstOffset,
+                            size,
+                            numSyncPointsInWaitList,
+                            pSyncPointWaitList,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            pSyncPoint,
+                            phEvent,
+                            phCommand,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t);
+                outcome
+                    .lent(
+                        phCommand,
+                        1,
+                        &kinds::ur_exp_command_buffer_command_handle_t,
+                        hCommandBuffer.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -1096,96 +1163,66 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp<
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendMemBufferWriteExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
-    call.pointer("pSrc", pSrc.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
-        "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
-        (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
-        pSyncPointWaitList, numSyncPointsInWaitList
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.bounds(
-        "hBuffer",
-        hBuffer.addr(),
-        || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
-    );
-    call.address("pSrc", pSrc.addr());
-    call.extent("pSrc", pSrc.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urCommandBufferAppendMemBufferWriteExp::<
-            true,
-            false,
-        >(
-            hCommandBuffer,
-            hBuffer,
-            offset,
-            size,
-            pSrc,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferAppendMemBufferWriteExp,
-                routed::urCommandBufferAppendMemBufferWriteExp,
-            )(
-            hCommandBuffer,
-            hBuffer,
-            offset,
-            size,
-            pSrc,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferAppendMemBufferWriteExp,
-                    routed::urCommandBufferAppendMemBufferWriteExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferAppendMemBufferWriteExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urCommandBufferAppendMemBufferWriteExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
+            call.pointer("pSrc", pSrc.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
+                "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
+                (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
+                pSyncPointWaitList, numSyncPointsInWaitList
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.bounds(
+                "hBuffer",
+                hBuffer.addr(),
+                || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
+            );
+            call.address("pSrc", pSrc.addr());
+            call.extent("pSrc", pSrc.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urCommandBufferAppendMemBufferWriteExp::<
+                    true,
+                    false,
+                >(
                     hCommandBuffer,
                     hBuffer,
                     offset,
@@ -1198,21 +1235,61 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteExp<
                     pSyncPoint,
                     phEvent,
                     phCommand,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome
-            .lent(
-                phCommand,
-                1,
-                &kinds::ur_exp_command_buffer_command_handle_t,
-                hCommandBuffer.addr(),
-            );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferAppendMemBufferWriteExp
+                    .get()(
+                    hCommandBuffer,
+                    hBuffer,
+                    offset,
+                    size,
+                    pSrc,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferAppendMemBufferWriteExp
+                        .get()(
+                            hCommandBuffer,
+                            hBuffer,
+                            offset,
+                            size,
+                            pSrc,
+                            numSyncPointsInWaitList,
+                            pSyncPointWaitList,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            pSyncPoint,
+                            phEvent,
+                            phCommand,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t);
+                outcome
+                    .lent(
+                        phCommand,
+                        1,
+                        &kinds::ur_exp_command_buffer_command_handle_t,
+                        hCommandBuffer.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -1233,96 +1310,66 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp<
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendMemBufferReadExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
-    call.pointer("pDst", pDst.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
-        "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
-        (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
-        pSyncPointWaitList, numSyncPointsInWaitList
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.bounds(
-        "hBuffer",
-        hBuffer.addr(),
-        || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
-    );
-    call.address("pDst", pDst.addr());
-    call.extent("pDst", pDst.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urCommandBufferAppendMemBufferReadExp::<
-            true,
-            false,
-        >(
-            hCommandBuffer,
-            hBuffer,
-            offset,
-            size,
-            pDst,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferAppendMemBufferReadExp,
-                routed::urCommandBufferAppendMemBufferReadExp,
-            )(
-            hCommandBuffer,
-            hBuffer,
-            offset,
-            size,
-            pDst,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferAppendMemBufferReadExp,
-                    routed::urCommandBufferAppendMemBufferReadExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferAppendMemBufferReadExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urCommandBufferAppendMemBufferReadExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
+            call.pointer("pDst", pDst.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
+                "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
+                (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
+                pSyncPointWaitList, numSyncPointsInWaitList
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.bounds(
+                "hBuffer",
+                hBuffer.addr(),
+                || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
+            );
+            call.address("pDst", pDst.addr());
+            call.extent("pDst", pDst.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urCommandBufferAppendMemBufferReadExp::<
+                    true,
+                    false,
+                >(
                     hCommandBuffer,
                     hBuffer,
                     offset,
@@ -1335,21 +1382,61 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadExp<
                     pSyncPoint,
                     phEvent,
                     phCommand,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome
-            .lent(
-                phCommand,
-                1,
-                &kinds::ur_exp_command_buffer_command_handle_t,
-                hCommandBuffer.addr(),
-            );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferAppendMemBufferReadExp
+                    .get()(
+                    hCommandBuffer,
+                    hBuffer,
+                    offset,
+                    size,
+                    pDst,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferAppendMemBufferReadExp
+                        .get()(
+                            hCommandBuffer,
+                            hBuffer,
+                            offset,
+                            size,
+                            pDst,
+                            numSyncPointsInWaitList,
+                            pSyncPointWaitList,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            pSyncPoint,
+                            phEvent,
+                            phCommand,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t);
+                outcome
+                    .lent(
+                        phCommand,
+                        1,
+                        &kinds::ur_exp_command_buffer_command_handle_t,
+                        hCommandBuffer.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -1375,123 +1462,83 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp<
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendMemBufferCopyRectExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.handle("hSrcMem", hSrcMem.addr(), &kinds::ur_mem_handle_t);
-    call.handle("hDstMem", hDstMem.addr(), &kinds::ur_mem_handle_t);
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
-        "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
-        (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
-        pSyncPointWaitList, numSyncPointsInWaitList
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.bounds(
-        "hSrcMem",
-        hSrcMem.addr(),
-        || Hooks::buffer_rect(
-            *HOOKS.get()?,
-            hSrcMem,
-            srcOrigin,
-            region,
-            int(srcRowPitch),
-            int(srcSlicePitch),
-        ),
-    );
-    call.bounds(
-        "hDstMem",
-        hDstMem.addr(),
-        || Hooks::buffer_rect(
-            *HOOKS.get()?,
-            hDstMem,
-            dstOrigin,
-            region,
-            int(dstRowPitch),
-            int(dstSlicePitch),
-        ),
-    );
-    if call.is_suspect() {
-        return self::urCommandBufferAppendMemBufferCopyRectExp::<
-            true,
-            false,
-        >(
-            hCommandBuffer,
-            hSrcMem,
-            hDstMem,
-            srcOrigin,
-            dstOrigin,
-            region,
-            srcRowPitch,
-            srcSlicePitch,
-            dstRowPitch,
-            dstSlicePitch,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferAppendMemBufferCopyRectExp,
-                routed::urCommandBufferAppendMemBufferCopyRectExp,
-            )(
-            hCommandBuffer,
-            hSrcMem,
-            hDstMem,
-            srcOrigin,
-            dstOrigin,
-            region,
-            srcRowPitch,
-            srcSlicePitch,
-            dstRowPitch,
-            dstSlicePitch,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferAppendMemBufferCopyRectExp,
-                    routed::urCommandBufferAppendMemBufferCopyRectExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferAppendMemBufferCopyRectExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urCommandBufferAppendMemBufferCopyRectExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.handle("hSrcMem", hSrcMem.addr(), &kinds::ur_mem_handle_t);
+            call.handle("hDstMem", hDstMem.addr(), &kinds::ur_mem_handle_t);
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
+                "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
+                (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
+                pSyncPointWaitList, numSyncPointsInWaitList
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.bounds(
+                "hSrcMem",
+                hSrcMem.addr(),
+                || Hooks::buffer_rect(
+                    *HOOKS.get()?,
+                    hSrcMem,
+                    srcOrigin,
+                    region,
+                    int(srcRowPitch),
+                    int(srcSlicePitch),
+                ),
+            );
+            call.bounds(
+                "hDstMem",
+                hDstMem.addr(),
+                || Hooks::buffer_rect(
+                    *HOOKS.get()?,
+                    hDstMem,
+                    dstOrigin,
+                    region,
+                    int(dstRowPitch),
+                    int(dstSlicePitch),
+                ),
+            );
+            if call.is_suspect() {
+                return self::urCommandBufferAppendMemBufferCopyRectExp::<
+                    true,
+                    false,
+                >(
                     hCommandBuffer,
                     hSrcMem,
                     hDstMem,
@@ -1509,21 +1556,71 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferCopyRectExp<
                     pSyncPoint,
                     phEvent,
                     phCommand,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome
-            .lent(
-                phCommand,
-                1,
-                &kinds::ur_exp_command_buffer_command_handle_t,
-                hCommandBuffer.addr(),
-            );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferAppendMemBufferCopyRectExp
+                    .get()(
+                    hCommandBuffer,
+                    hSrcMem,
+                    hDstMem,
+                    srcOrigin,
+                    dstOrigin,
+                    region,
+                    srcRowPitch,
+                    srcSlicePitch,
+                    dstRowPitch,
+                    dstSlicePitch,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferAppendMemBufferCopyRectExp
+                        .get()(
+                            hCommandBuffer,
+                            hSrcMem,
+                            hDstMem,
+                            srcOrigin,
+                            dstOrigin,
+                            region,
+                            srcRowPitch,
+                            srcSlicePitch,
+                            dstRowPitch,
+                            dstSlicePitch,
+                            numSyncPointsInWaitList,
+                            pSyncPointWaitList,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            pSyncPoint,
+                            phEvent,
+                            phCommand,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t);
+                outcome
+                    .lent(
+                        phCommand,
+                        1,
+                        &kinds::ur_exp_command_buffer_command_handle_t,
+                        hCommandBuffer.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -1549,124 +1646,84 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendMemBufferWriteRectExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
-    call.pointer("pSrc", pSrc.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
-        "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
-        (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
-        pSyncPointWaitList, numSyncPointsInWaitList
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.bounds(
-        "hBuffer",
-        hBuffer.addr(),
-        || Hooks::buffer_rect(
-            *HOOKS.get()?,
-            hBuffer,
-            bufferOffset,
-            region,
-            int(bufferRowPitch),
-            int(bufferSlicePitch),
-        ),
-    );
-    call.address("pSrc", pSrc.addr());
-    call.extent(
-        "pSrc",
-        pSrc.addr(),
-        || Some(
-            formulas::ur_rect_end(
-                hostOffset,
-                region,
-                int(hostRowPitch),
-                int(hostSlicePitch),
-            )?,
-        ),
-    );
-    if call.is_suspect() {
-        return self::urCommandBufferAppendMemBufferWriteRectExp::<
-            true,
-            false,
-        >(
-            hCommandBuffer,
-            hBuffer,
-            bufferOffset,
-            hostOffset,
-            region,
-            bufferRowPitch,
-            bufferSlicePitch,
-            hostRowPitch,
-            hostSlicePitch,
-            pSrc,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferAppendMemBufferWriteRectExp,
-                routed::urCommandBufferAppendMemBufferWriteRectExp,
-            )(
-            hCommandBuffer,
-            hBuffer,
-            bufferOffset,
-            hostOffset,
-            region,
-            bufferRowPitch,
-            bufferSlicePitch,
-            hostRowPitch,
-            hostSlicePitch,
-            pSrc,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferAppendMemBufferWriteRectExp,
-                    routed::urCommandBufferAppendMemBufferWriteRectExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferAppendMemBufferWriteRectExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urCommandBufferAppendMemBufferWriteRectExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
+            call.pointer("pSrc", pSrc.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
+                "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
+                (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
+                pSyncPointWaitList, numSyncPointsInWaitList
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.bounds(
+                "hBuffer",
+                hBuffer.addr(),
+                || Hooks::buffer_rect(
+                    *HOOKS.get()?,
+                    hBuffer,
+                    bufferOffset,
+                    region,
+                    int(bufferRowPitch),
+                    int(bufferSlicePitch),
+                ),
+            );
+            call.address("pSrc", pSrc.addr());
+            call.extent(
+                "pSrc",
+                pSrc.addr(),
+                || Some(
+                    formulas::ur_rect_end(
+                        hostOffset,
+                        region,
+                        int(hostRowPitch),
+                        int(hostSlicePitch),
+                    )?,
+                ),
+            );
+            if call.is_suspect() {
+                return self::urCommandBufferAppendMemBufferWriteRectExp::<
+                    true,
+                    false,
+                >(
                     hCommandBuffer,
                     hBuffer,
                     bufferOffset,
@@ -1684,21 +1741,71 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferWriteRectExp<
                     pSyncPoint,
                     phEvent,
                     phCommand,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome
-            .lent(
-                phCommand,
-                1,
-                &kinds::ur_exp_command_buffer_command_handle_t,
-                hCommandBuffer.addr(),
-            );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferAppendMemBufferWriteRectExp
+                    .get()(
+                    hCommandBuffer,
+                    hBuffer,
+                    bufferOffset,
+                    hostOffset,
+                    region,
+                    bufferRowPitch,
+                    bufferSlicePitch,
+                    hostRowPitch,
+                    hostSlicePitch,
+                    pSrc,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferAppendMemBufferWriteRectExp
+                        .get()(
+                            hCommandBuffer,
+                            hBuffer,
+                            bufferOffset,
+                            hostOffset,
+                            region,
+                            bufferRowPitch,
+                            bufferSlicePitch,
+                            hostRowPitch,
+                            hostSlicePitch,
+                            pSrc,
+                            numSyncPointsInWaitList,
+                            pSyncPointWaitList,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            pSyncPoint,
+                            phEvent,
+                            phCommand,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t);
+                outcome
+                    .lent(
+                        phCommand,
+                        1,
+                        &kinds::ur_exp_command_buffer_command_handle_t,
+                        hCommandBuffer.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -1724,124 +1831,84 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendMemBufferReadRectExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
-    call.pointer("pDst", pDst.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
-        "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
-        (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
-        pSyncPointWaitList, numSyncPointsInWaitList
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.bounds(
-        "hBuffer",
-        hBuffer.addr(),
-        || Hooks::buffer_rect(
-            *HOOKS.get()?,
-            hBuffer,
-            bufferOffset,
-            region,
-            int(bufferRowPitch),
-            int(bufferSlicePitch),
-        ),
-    );
-    call.address("pDst", pDst.addr());
-    call.extent(
-        "pDst",
-        pDst.addr(),
-        || Some(
-            formulas::ur_rect_end(
-                hostOffset,
-                region,
-                int(hostRowPitch),
-                int(hostSlicePitch),
-            )?,
-        ),
-    );
-    if call.is_suspect() {
-        return self::urCommandBufferAppendMemBufferReadRectExp::<
-            true,
-            false,
-        >(
-            hCommandBuffer,
-            hBuffer,
-            bufferOffset,
-            hostOffset,
-            region,
-            bufferRowPitch,
-            bufferSlicePitch,
-            hostRowPitch,
-            hostSlicePitch,
-            pDst,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferAppendMemBufferReadRectExp,
-                routed::urCommandBufferAppendMemBufferReadRectExp,
-            )(
-            hCommandBuffer,
-            hBuffer,
-            bufferOffset,
-            hostOffset,
-            region,
-            bufferRowPitch,
-            bufferSlicePitch,
-            hostRowPitch,
-            hostSlicePitch,
-            pDst,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferAppendMemBufferReadRectExp,
-                    routed::urCommandBufferAppendMemBufferReadRectExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferAppendMemBufferReadRectExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urCommandBufferAppendMemBufferReadRectExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
+            call.pointer("pDst", pDst.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
+                "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
+                (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
+                pSyncPointWaitList, numSyncPointsInWaitList
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.bounds(
+                "hBuffer",
+                hBuffer.addr(),
+                || Hooks::buffer_rect(
+                    *HOOKS.get()?,
+                    hBuffer,
+                    bufferOffset,
+                    region,
+                    int(bufferRowPitch),
+                    int(bufferSlicePitch),
+                ),
+            );
+            call.address("pDst", pDst.addr());
+            call.extent(
+                "pDst",
+                pDst.addr(),
+                || Some(
+                    formulas::ur_rect_end(
+                        hostOffset,
+                        region,
+                        int(hostRowPitch),
+                        int(hostSlicePitch),
+                    )?,
+                ),
+            );
+            if call.is_suspect() {
+                return self::urCommandBufferAppendMemBufferReadRectExp::<
+                    true,
+                    false,
+                >(
                     hCommandBuffer,
                     hBuffer,
                     bufferOffset,
@@ -1859,21 +1926,71 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferReadRectExp<
                     pSyncPoint,
                     phEvent,
                     phCommand,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome
-            .lent(
-                phCommand,
-                1,
-                &kinds::ur_exp_command_buffer_command_handle_t,
-                hCommandBuffer.addr(),
-            );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferAppendMemBufferReadRectExp
+                    .get()(
+                    hCommandBuffer,
+                    hBuffer,
+                    bufferOffset,
+                    hostOffset,
+                    region,
+                    bufferRowPitch,
+                    bufferSlicePitch,
+                    hostRowPitch,
+                    hostSlicePitch,
+                    pDst,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferAppendMemBufferReadRectExp
+                        .get()(
+                            hCommandBuffer,
+                            hBuffer,
+                            bufferOffset,
+                            hostOffset,
+                            region,
+                            bufferRowPitch,
+                            bufferSlicePitch,
+                            hostRowPitch,
+                            hostSlicePitch,
+                            pDst,
+                            numSyncPointsInWaitList,
+                            pSyncPointWaitList,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            pSyncPoint,
+                            phEvent,
+                            phCommand,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t);
+                outcome
+                    .lent(
+                        phCommand,
+                        1,
+                        &kinds::ur_exp_command_buffer_command_handle_t,
+                        hCommandBuffer.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -1895,104 +2012,72 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp<
     phEvent: *mut ur_event_handle_t,
     phCommand: *mut ur_exp_command_buffer_command_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferAppendMemBufferFillExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
-    call.pointer("pPattern", pPattern.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "patternSize == 0", patternSize == 0;
-        patternSize
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "size % patternSize != 0", (int(size) %
-        patternSize) ? != 0; size, patternSize
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
-        "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
-        (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
-        pSyncPointWaitList, numSyncPointsInWaitList
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.bounds(
-        "hBuffer",
-        hBuffer.addr(),
-        || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
-    );
-    if call.is_suspect() {
-        return self::urCommandBufferAppendMemBufferFillExp::<
-            true,
-            false,
-        >(
-            hCommandBuffer,
-            hBuffer,
-            pPattern,
-            patternSize,
-            offset,
-            size,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferAppendMemBufferFillExp,
-                routed::urCommandBufferAppendMemBufferFillExp,
-            )(
-            hCommandBuffer,
-            hBuffer,
-            pPattern,
-            patternSize,
-            offset,
-            size,
-            numSyncPointsInWaitList,
-            pSyncPointWaitList,
-            numEventsInWaitList,
-            phEventWaitList,
-            pSyncPoint,
-            phEvent,
-            phCommand,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferAppendMemBufferFillExp,
-                    routed::urCommandBufferAppendMemBufferFillExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferAppendMemBufferFillExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urCommandBufferAppendMemBufferFillExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
+            call.pointer("pPattern", pPattern.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "patternSize == 0", patternSize ==
+                0; patternSize
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "size % patternSize != 0",
+                (int(size) % patternSize) ? != 0; size, patternSize
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_WAIT_LIST_EXP,
+                "(pSyncPointWaitList == null) != (numSyncPointsInWaitList == 0)",
+                (pSyncPointWaitList.is_null()) != (numSyncPointsInWaitList == 0);
+                pSyncPointWaitList, numSyncPointsInWaitList
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.bounds(
+                "hBuffer",
+                hBuffer.addr(),
+                || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
+            );
+            if call.is_suspect() {
+                return self::urCommandBufferAppendMemBufferFillExp::<
+                    true,
+                    false,
+                >(
                     hCommandBuffer,
                     hBuffer,
                     pPattern,
@@ -2006,19 +2091,61 @@ unsafe extern "C" fn urCommandBufferAppendMemBufferFillExp<
                     pSyncPoint,
                     phEvent,
                     phCommand,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t);
-        outcome
-            .lent(
-                phCommand,
-                1,
-                &kinds::ur_exp_command_buffer_command_handle_t,
-                hCommandBuffer.addr(),
-            );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferAppendMemBufferFillExp
+                    .get()(
+                    hCommandBuffer,
+                    hBuffer,
+                    pPattern,
+                    patternSize,
+                    offset,
+                    size,
+                    numSyncPointsInWaitList,
+                    pSyncPointWaitList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    pSyncPoint,
+                    phEvent,
+                    phCommand,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferAppendMemBufferFillExp
+                        .get()(
+                            hCommandBuffer,
+                            hBuffer,
+                            pPattern,
+                            patternSize,
+                            offset,
+                            size,
+                            numSyncPointsInWaitList,
+                            pSyncPointWaitList,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            pSyncPoint,
+                            phEvent,
+                            phCommand,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t);
+                outcome
+                    .lent(
+                        phCommand,
+                        1,
+                        &kinds::ur_exp_command_buffer_command_handle_t,
+                        hCommandBuffer.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -22,50 +22,55 @@ unsafe extern "C" fn urCommandBufferUpdateKernelLaunchExp<
     numKernelUpdates: u32,
     pUpdateKernelLaunch: *const ur_exp_command_buffer_update_kernel_launch_desc_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferUpdateKernelLaunchExp");
-    call.handle(
-        "hCommandBuffer",
-        hCommandBuffer.addr(),
-        &kinds::ur_exp_command_buffer_handle_t,
-    );
-    call.pointer("pUpdateKernelLaunch", pUpdateKernelLaunch.is_null());
-    call.each(
-        "pUpdateKernelLaunch",
-        pUpdateKernelLaunch,
-        int(numKernelUpdates).to_len(),
-        records::ur_exp_command_buffer_update_kernel_launch_desc_t,
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "numKernelUpdates == 0", numKernelUpdates
-        == 0; numKernelUpdates
-    );
-    if call.is_suspect() {
-        return self::urCommandBufferUpdateKernelLaunchExp::<
-            true,
-            false,
-        >(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommandBuffer,
-                index::urCommandBufferUpdateKernelLaunchExp,
-                routed::urCommandBufferUpdateKernelLaunchExp,
-            )(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommandBuffer,
-                    index::urCommandBufferUpdateKernelLaunchExp,
-                    routed::urCommandBufferUpdateKernelLaunchExp,
-                )(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferUpdateKernelLaunchExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urCommandBufferUpdateKernelLaunchExp");
+            call.handle(
+                "hCommandBuffer",
+                hCommandBuffer.addr(),
+                &kinds::ur_exp_command_buffer_handle_t,
+            );
+            call.pointer("pUpdateKernelLaunch", pUpdateKernelLaunch.is_null());
+            call.each(
+                "pUpdateKernelLaunch",
+                pUpdateKernelLaunch,
+                int(numKernelUpdates).to_len(),
+                records::ur_exp_command_buffer_update_kernel_launch_desc_t,
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "numKernelUpdates == 0",
+                numKernelUpdates == 0; numKernelUpdates
+            );
+            if call.is_suspect() {
+                return self::urCommandBufferUpdateKernelLaunchExp::<
+                    true,
+                    false,
+                >(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferUpdateKernelLaunchExp
+                    .get()(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferUpdateKernelLaunchExp
+                        .get()(hCommandBuffer, numKernelUpdates, pUpdateKernelLaunch)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -76,44 +81,49 @@ unsafe extern "C" fn urCommandBufferUpdateSignalEventExp<
     hCommand: ur_exp_command_buffer_command_handle_t,
     phSignalEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferUpdateSignalEventExp");
-    call.handle(
-        "hCommand",
-        hCommand.addr(),
-        &kinds::ur_exp_command_buffer_command_handle_t,
-    );
-    call.pointer("phSignalEvent", phSignalEvent.is_null());
-    if call.is_suspect() {
-        return self::urCommandBufferUpdateSignalEventExp::<
-            true,
-            false,
-        >(hCommand, phSignalEvent);
-    }
-    call.watch(phSignalEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommand,
-                index::urCommandBufferUpdateSignalEventExp,
-                routed::urCommandBufferUpdateSignalEventExp,
-            )(hCommand, phSignalEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommand,
-                    index::urCommandBufferUpdateSignalEventExp,
-                    routed::urCommandBufferUpdateSignalEventExp,
-                )(hCommand, phSignalEvent)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phSignalEvent, &kinds::ur_event_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferUpdateSignalEventExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urCommandBufferUpdateSignalEventExp");
+            call.handle(
+                "hCommand",
+                hCommand.addr(),
+                &kinds::ur_exp_command_buffer_command_handle_t,
+            );
+            call.pointer("phSignalEvent", phSignalEvent.is_null());
+            if call.is_suspect() {
+                return self::urCommandBufferUpdateSignalEventExp::<
+                    true,
+                    false,
+                >(hCommand, phSignalEvent);
+            }
+            call.watch(phSignalEvent);
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferUpdateSignalEventExp
+                    .get()(hCommand, phSignalEvent);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferUpdateSignalEventExp
+                        .get()(hCommand, phSignalEvent)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phSignalEvent, &kinds::ur_event_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -125,56 +135,63 @@ unsafe extern "C" fn urCommandBufferUpdateWaitEventsExp<
     numEventsInWaitList: u32,
     phEventWaitList: *const ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferUpdateWaitEventsExp");
-    call.handle(
-        "hCommand",
-        hCommand.addr(),
-        &kinds::ur_exp_command_buffer_command_handle_t,
-    );
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urCommandBufferUpdateWaitEventsExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urCommandBufferUpdateWaitEventsExp");
+            call.handle(
+                "hCommand",
+                hCommand.addr(),
+                &kinds::ur_exp_command_buffer_command_handle_t,
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urCommandBufferUpdateWaitEventsExp::<
+                    true,
+                    false,
+                >(hCommand, numEventsInWaitList, phEventWaitList);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urCommandBufferUpdateWaitEventsExp
+                    .get()(hCommand, numEventsInWaitList, phEventWaitList);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urCommandBufferUpdateWaitEventsExp
+                        .get()(hCommand, numEventsInWaitList, phEventWaitList)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
         },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urCommandBufferUpdateWaitEventsExp::<
-            true,
-            false,
-        >(hCommand, numEventsInWaitList, phEventWaitList);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hCommand,
-                index::urCommandBufferUpdateWaitEventsExp,
-                routed::urCommandBufferUpdateWaitEventsExp,
-            )(hCommand, numEventsInWaitList, phEventWaitList);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hCommand,
-                    index::urCommandBufferUpdateWaitEventsExp,
-                    routed::urCommandBufferUpdateWaitEventsExp,
-                )(hCommand, numEventsInWaitList, phEventWaitList)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    )
 }

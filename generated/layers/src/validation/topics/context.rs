@@ -23,112 +23,119 @@ unsafe extern "C" fn urContextCreate<const EXPLAINS: bool, const ONLY_PARAMETERS
     pProperties: *const ur_context_properties_t,
     phContext: *mut ur_context_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urContextCreate");
-    call.pointer("phDevices", phDevices.is_null());
-    call.each(
-        "phDevices",
-        phDevices,
-        int(DeviceCount).to_len(),
-        |call, &it| {
-            call.handle("", it.addr(), &kinds::ur_device_handle_t);
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urContextCreate",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urContextCreate");
+            call.pointer("phDevices", phDevices.is_null());
+            call.each(
+                "phDevices",
+                phDevices,
+                int(DeviceCount).to_len(),
+                |call, &it| {
+                    call.handle("", it.addr(), &kinds::ur_device_handle_t);
+                },
+            );
+            call.inside("pProperties", pProperties, records::ur_context_properties_t);
+            call.pointer("phContext", phContext.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "DeviceCount == 0", DeviceCount ==
+                0; DeviceCount
+            );
+            if call.is_suspect() {
+                return self::urContextCreate::<
+                    true,
+                    false,
+                >(DeviceCount, phDevices, pProperties, phContext);
+            }
+            call.watch(phContext);
+            if call.is_done() {
+                return NEXT
+                    .urContextCreate
+                    .get()(DeviceCount, phDevices, pProperties, phContext);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urContextCreate
+                        .get()(DeviceCount, phDevices, pProperties, phContext)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phContext, &kinds::ur_context_handle_t)
+                    .keeps_each(phDevices, int(DeviceCount).to_len());
+            }
+            ur_result_t(call.result())
         },
-    );
-    call.inside("pProperties", pProperties, records::ur_context_properties_t);
-    call.pointer("phContext", phContext.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "DeviceCount == 0", DeviceCount == 0;
-        DeviceCount
-    );
-    if call.is_suspect() {
-        return self::urContextCreate::<
-            true,
-            false,
-        >(DeviceCount, phDevices, pProperties, phContext);
-    }
-    call.watch(phContext);
-    if call.is_done() {
-        return routed::urContextCreate(DeviceCount, phDevices, pProperties, phContext);
-    }
-    if call.proceeds() {
-        call.returned(
-            routed::urContextCreate(DeviceCount, phDevices, pProperties, phContext).0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .made(phContext, &kinds::ur_context_handle_t)
-            .keeps_each(phDevices, int(DeviceCount).to_len());
-    }
-    ur_result_t(call.result())
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urContextRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urContextRetain");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    if call.is_suspect() {
-        return self::urContextRetain::<true, false>(hContext);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urContextRetain,
-                routed::urContextRetain,
-            )(hContext);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urContextRetain,
-                    routed::urContextRetain,
-                )(hContext)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.retained(hContext.addr(), &kinds::ur_context_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urContextRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urContextRetain");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            if call.is_suspect() {
+                return self::urContextRetain::<true, false>(hContext);
+            }
+            if call.is_done() {
+                return NEXT.urContextRetain.get()(hContext);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urContextRetain.get()(hContext).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.retained(hContext.addr(), &kinds::ur_context_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urContextRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hContext: ur_context_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urContextRelease");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    if call.is_suspect() {
-        return self::urContextRelease::<true, false>(hContext);
-    }
-    let taken = call.release("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urContextRelease,
-                routed::urContextRelease,
-            )(hContext);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urContextRelease,
-                    routed::urContextRelease,
-                )(hContext)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urContextRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urContextRelease");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            if call.is_suspect() {
+                return self::urContextRelease::<true, false>(hContext);
+            }
+            let taken = call
+                .release("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            if call.is_done() {
+                return NEXT.urContextRelease.get()(hContext);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urContextRelease.get()(hContext).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -139,62 +146,67 @@ unsafe extern "C" fn urContextGetInfo<const EXPLAINS: bool, const ONLY_PARAMETER
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urContextGetInfo");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_context_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urContextGetInfo::<
-            true,
-            false,
-        >(hContext, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    let spare = &mut { usize::MAX };
-    let is_needed = call.counts_handles() && pPropSizeRet.is_null()
-        && !pPropValue.is_null() && answers::ur_context_info_t(propName).is_some();
-    let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urContextGetInfo,
-                routed::urContextGetInfo,
-            )(hContext, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urContextGetInfo,
-                    routed::urContextGetInfo,
-                )(hContext, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .answered(
-                pPropValue,
-                outcome.written(int(propSize).to_len(), pPropSizeRet),
-                answers::ur_context_info_t(propName),
-                hContext.addr(),
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urContextGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urContextGetInfo");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_context_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
             );
-    }
-    ur_result_t(call.result())
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urContextGetInfo::<
+                    true,
+                    false,
+                >(hContext, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            let spare = &mut { usize::MAX };
+            let is_needed = call.counts_handles() && pPropSizeRet.is_null()
+                && !pPropValue.is_null()
+                && answers::ur_context_info_t(propName).is_some();
+            let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+            if call.is_done() {
+                return NEXT
+                    .urContextGetInfo
+                    .get()(hContext, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urContextGetInfo
+                        .get()(hContext, propName, propSize, pPropValue, pPropSizeRet)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .answered(
+                        pPropValue,
+                        outcome.written(int(propSize).to_len(), pPropSizeRet),
+                        answers::ur_context_info_t(propName),
+                        hContext.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -205,33 +217,33 @@ unsafe extern "C" fn urContextGetNativeHandle<
     hContext: ur_context_handle_t,
     phNativeContext: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urContextGetNativeHandle");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("phNativeContext", phNativeContext.is_null());
-    if call.is_suspect() {
-        return self::urContextGetNativeHandle::<true, false>(hContext, phNativeContext);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urContextGetNativeHandle,
-                routed::urContextGetNativeHandle,
-            )(hContext, phNativeContext);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urContextGetNativeHandle,
-                    routed::urContextGetNativeHandle,
-                )(hContext, phNativeContext)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urContextGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urContextGetNativeHandle");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("phNativeContext", phNativeContext.is_null());
+            if call.is_suspect() {
+                return self::urContextGetNativeHandle::<
+                    true,
+                    false,
+                >(hContext, phNativeContext);
+            }
+            if call.is_done() {
+                return NEXT.urContextGetNativeHandle.get()(hContext, phNativeContext);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urContextGetNativeHandle.get()(hContext, phNativeContext).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -246,57 +258,73 @@ unsafe extern "C" fn urContextCreateWithNativeHandle<
     pProperties: *const ur_context_native_properties_t,
     phContext: *mut ur_context_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urContextCreateWithNativeHandle");
-    call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
-    call.each(
-        "phDevices",
-        phDevices,
-        int(numDevices).to_len(),
-        |call, &it| {
-            call.handle("", it.addr(), &kinds::ur_device_handle_t);
-        },
-    );
-    call.pointer("phContext", phContext.is_null());
-    if call.is_suspect() {
-        return self::urContextCreateWithNativeHandle::<
-            true,
-            false,
-        >(hNativeContext, hAdapter, numDevices, phDevices, pProperties, phContext);
-    }
-    call.watch(phContext);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hAdapter,
-                index::urContextCreateWithNativeHandle,
-                routed::urContextCreateWithNativeHandle,
-            )(hNativeContext, hAdapter, numDevices, phDevices, pProperties, phContext);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hAdapter,
-                    index::urContextCreateWithNativeHandle,
-                    routed::urContextCreateWithNativeHandle,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urContextCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urContextCreateWithNativeHandle");
+            call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
+            call.each(
+                "phDevices",
+                phDevices,
+                int(numDevices).to_len(),
+                |call, &it| {
+                    call.handle("", it.addr(), &kinds::ur_device_handle_t);
+                },
+            );
+            call.pointer("phContext", phContext.is_null());
+            if call.is_suspect() {
+                return self::urContextCreateWithNativeHandle::<
+                    true,
+                    false,
+                >(
                     hNativeContext,
                     hAdapter,
                     numDevices,
                     phDevices,
                     pProperties,
                     phContext,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .made(phContext, &kinds::ur_context_handle_t)
-            .keeps_each(phDevices, int(numDevices).to_len());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phContext);
+            if call.is_done() {
+                return NEXT
+                    .urContextCreateWithNativeHandle
+                    .get()(
+                    hNativeContext,
+                    hAdapter,
+                    numDevices,
+                    phDevices,
+                    pProperties,
+                    phContext,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urContextCreateWithNativeHandle
+                        .get()(
+                            hNativeContext,
+                            hAdapter,
+                            numDevices,
+                            phDevices,
+                            pProperties,
+                            phContext,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phContext, &kinds::ur_context_handle_t)
+                    .keeps_each(phDevices, int(numDevices).to_len());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -308,34 +336,36 @@ unsafe extern "C" fn urContextSetExtendedDeleter<
     pfnDeleter: ur_context_extended_deleter_t,
     pUserData: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urContextSetExtendedDeleter");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pfnDeleter", pfnDeleter.is_none());
-    if call.is_suspect() {
-        return self::urContextSetExtendedDeleter::<
-            true,
-            false,
-        >(hContext, pfnDeleter, pUserData);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urContextSetExtendedDeleter,
-                routed::urContextSetExtendedDeleter,
-            )(hContext, pfnDeleter, pUserData);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urContextSetExtendedDeleter,
-                    routed::urContextSetExtendedDeleter,
-                )(hContext, pfnDeleter, pUserData)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urContextSetExtendedDeleter",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urContextSetExtendedDeleter");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pfnDeleter", pfnDeleter.is_none());
+            if call.is_suspect() {
+                return self::urContextSetExtendedDeleter::<
+                    true,
+                    false,
+                >(hContext, pfnDeleter, pUserData);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urContextSetExtendedDeleter
+                    .get()(hContext, pfnDeleter, pUserData);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urContextSetExtendedDeleter
+                        .get()(hContext, pfnDeleter, pUserData)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -28,56 +28,59 @@ unsafe extern "C" fn urDeviceGet<const EXPLAINS: bool, const ONLY_PARAMETERS: bo
     phDevices: *mut ur_device_handle_t,
     pNumDevices: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceGet");
-    call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
-    call.enumerator("DeviceType", DeviceType.0, &enums::ur_device_type_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "NumEntries == 0 and phDevices != null",
-        NumEntries == 0 && ! phDevices.is_null(); NumEntries, phDevices
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "NumEntries > 0 and phDevices == null", NumEntries > 0 && phDevices.is_null();
-        NumEntries, phDevices
-    );
-    if call.is_suspect() {
-        return self::urDeviceGet::<
-            true,
-            false,
-        >(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
-    }
-    let spare = &mut { u32::MAX };
-    let is_needed = call.counts_handles() && pNumDevices.is_null()
-        && !phDevices.is_null();
-    let pNumDevices = if is_needed { spare } else { pNumDevices };
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hPlatform,
-                index::urDeviceGet,
-                routed::urDeviceGet,
-            )(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hPlatform,
-                    index::urDeviceGet,
-                    routed::urDeviceGet,
-                )(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .permanent(
-                phDevices,
-                outcome.written(int(NumEntries).to_len(), pNumDevices),
-                &kinds::ur_device_handle_t,
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urDeviceGet",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceGet");
+            call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
+            call.enumerator("DeviceType", DeviceType.0, &enums::ur_device_type_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "NumEntries == 0 and phDevices != null", NumEntries == 0 && ! phDevices
+                .is_null(); NumEntries, phDevices
             );
-    }
-    ur_result_t(call.result())
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "NumEntries > 0 and phDevices == null", NumEntries > 0 && phDevices
+                .is_null(); NumEntries, phDevices
+            );
+            if call.is_suspect() {
+                return self::urDeviceGet::<
+                    true,
+                    false,
+                >(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
+            }
+            let spare = &mut { u32::MAX };
+            let is_needed = call.counts_handles() && pNumDevices.is_null()
+                && !phDevices.is_null();
+            let pNumDevices = if is_needed { spare } else { pNumDevices };
+            if call.is_done() {
+                return NEXT
+                    .urDeviceGet
+                    .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urDeviceGet
+                        .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .permanent(
+                        phDevices,
+                        outcome.written(int(NumEntries).to_len(), pNumDevices),
+                        &kinds::ur_device_handle_t,
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -91,58 +94,60 @@ unsafe extern "C" fn urDeviceGetSelected<
     phDevices: *mut ur_device_handle_t,
     pNumDevices: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceGetSelected");
-    call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
-    call.enumerator("DeviceType", DeviceType.0, &enums::ur_device_type_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "NumEntries == 0 and phDevices != null",
-        NumEntries == 0 && ! phDevices.is_null(); NumEntries, phDevices
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "NumEntries > 0 and phDevices == null", NumEntries > 0 && phDevices.is_null();
-        NumEntries, phDevices
-    );
-    if call.is_suspect() {
-        return self::urDeviceGetSelected::<
-            true,
-            false,
-        >(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
-    }
-    let spare = &mut { u32::MAX };
-    let is_needed = call.counts_handles() && pNumDevices.is_null()
-        && !phDevices.is_null();
-    let pNumDevices = if is_needed { spare } else { pNumDevices };
-    if call.is_done() {
-        return routed::urDeviceGetSelected(
-            hPlatform,
-            DeviceType,
-            NumEntries,
-            phDevices,
-            pNumDevices,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            routed::urDeviceGetSelected(
-                    hPlatform,
-                    DeviceType,
-                    NumEntries,
-                    phDevices,
-                    pNumDevices,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .permanent(
-                phDevices,
-                outcome.written(int(NumEntries).to_len(), pNumDevices),
-                &kinds::ur_device_handle_t,
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urDeviceGetSelected",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceGetSelected");
+            call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
+            call.enumerator("DeviceType", DeviceType.0, &enums::ur_device_type_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "NumEntries == 0 and phDevices != null", NumEntries == 0 && ! phDevices
+                .is_null(); NumEntries, phDevices
             );
-    }
-    ur_result_t(call.result())
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "NumEntries > 0 and phDevices == null", NumEntries > 0 && phDevices
+                .is_null(); NumEntries, phDevices
+            );
+            if call.is_suspect() {
+                return self::urDeviceGetSelected::<
+                    true,
+                    false,
+                >(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
+            }
+            let spare = &mut { u32::MAX };
+            let is_needed = call.counts_handles() && pNumDevices.is_null()
+                && !phDevices.is_null();
+            let pNumDevices = if is_needed { spare } else { pNumDevices };
+            if call.is_done() {
+                return NEXT
+                    .urDeviceGetSelected
+                    .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urDeviceGetSelected
+                        .get()(hPlatform, DeviceType, NumEntries, phDevices, pNumDevices)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .permanent(
+                        phDevices,
+                        outcome.written(int(NumEntries).to_len(), pNumDevices),
+                        &kinds::ur_device_handle_t,
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -153,123 +158,129 @@ unsafe extern "C" fn urDeviceGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceGetInfo");
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_device_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urDeviceGetInfo::<
-            true,
-            false,
-        >(hDevice, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    let spare = &mut { usize::MAX };
-    let is_needed = call.counts_handles() && pPropSizeRet.is_null()
-        && !pPropValue.is_null() && answers::ur_device_info_t(propName).is_some();
-    let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hDevice,
-                index::urDeviceGetInfo,
-                routed::urDeviceGetInfo,
-            )(hDevice, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hDevice,
-                    index::urDeviceGetInfo,
-                    routed::urDeviceGetInfo,
-                )(hDevice, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .answered(
-                pPropValue,
-                outcome.written(int(propSize).to_len(), pPropSizeRet),
-                answers::ur_device_info_t(propName),
-                hDevice.addr(),
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urDeviceGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceGetInfo");
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_device_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
             );
-    }
-    ur_result_t(call.result())
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urDeviceGetInfo::<
+                    true,
+                    false,
+                >(hDevice, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            let spare = &mut { usize::MAX };
+            let is_needed = call.counts_handles() && pPropSizeRet.is_null()
+                && !pPropValue.is_null()
+                && answers::ur_device_info_t(propName).is_some();
+            let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+            if call.is_done() {
+                return NEXT
+                    .urDeviceGetInfo
+                    .get()(hDevice, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urDeviceGetInfo
+                        .get()(hDevice, propName, propSize, pPropValue, pPropSizeRet)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .answered(
+                        pPropValue,
+                        outcome.written(int(propSize).to_len(), pPropSizeRet),
+                        answers::ur_device_info_t(propName),
+                        hDevice.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urDeviceRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hDevice: ur_device_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceRetain");
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    if call.is_suspect() {
-        return self::urDeviceRetain::<true, false>(hDevice);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(hDevice, index::urDeviceRetain, routed::urDeviceRetain)(hDevice);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hDevice,
-                    index::urDeviceRetain,
-                    routed::urDeviceRetain,
-                )(hDevice)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.retained(hDevice.addr(), &kinds::ur_device_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urDeviceRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceRetain");
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            if call.is_suspect() {
+                return self::urDeviceRetain::<true, false>(hDevice);
+            }
+            if call.is_done() {
+                return NEXT.urDeviceRetain.get()(hDevice);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urDeviceRetain.get()(hDevice).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.retained(hDevice.addr(), &kinds::ur_device_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urDeviceRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hDevice: ur_device_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceRelease");
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    if call.is_suspect() {
-        return self::urDeviceRelease::<true, false>(hDevice);
-    }
-    let taken = call.release("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(hDevice, index::urDeviceRelease, routed::urDeviceRelease)(hDevice);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hDevice,
-                    index::urDeviceRelease,
-                    routed::urDeviceRelease,
-                )(hDevice)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urDeviceRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceRelease");
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            if call.is_suspect() {
+                return self::urDeviceRelease::<true, false>(hDevice);
+            }
+            let taken = call
+                .release("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            if call.is_done() {
+                return NEXT.urDeviceRelease.get()(hDevice);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urDeviceRelease.get()(hDevice).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -283,49 +294,68 @@ unsafe extern "C" fn urDevicePartition<
     phSubDevices: *mut ur_device_handle_t,
     pNumDevicesRet: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDevicePartition");
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pProperties", pProperties.is_null());
-    call.inside("pProperties", pProperties, records::ur_device_partition_properties_t);
-    if call.is_suspect() {
-        return self::urDevicePartition::<
-            true,
-            false,
-        >(hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet);
-    }
-    let spare = &mut { u32::MAX };
-    let is_needed = call.counts_handles() && pNumDevicesRet.is_null()
-        && !phSubDevices.is_null();
-    let pNumDevicesRet = if is_needed { spare } else { pNumDevicesRet };
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hDevice,
-                index::urDevicePartition,
-                routed::urDevicePartition,
-            )(hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urDevicePartition",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urDevicePartition");
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pProperties", pProperties.is_null());
+            call.inside(
+                "pProperties",
+                pProperties,
+                records::ur_device_partition_properties_t,
+            );
+            if call.is_suspect() {
+                return self::urDevicePartition::<
+                    true,
+                    false,
+                >(hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet);
+            }
+            let spare = &mut { u32::MAX };
+            let is_needed = call.counts_handles() && pNumDevicesRet.is_null()
+                && !phSubDevices.is_null();
+            let pNumDevicesRet = if is_needed { spare } else { pNumDevicesRet };
+            if call.is_done() {
+                return NEXT
+                    .urDevicePartition
+                    .get()(
                     hDevice,
-                    index::urDevicePartition,
-                    routed::urDevicePartition,
-                )(hDevice, pProperties, NumDevices, phSubDevices, pNumDevicesRet)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .made_each(
-                phSubDevices,
-                outcome.written(int(NumDevices).to_len(), pNumDevicesRet),
-                &kinds::ur_device_handle_t,
-            )
-            .keeps(hDevice.addr());
-    }
-    ur_result_t(call.result())
+                    pProperties,
+                    NumDevices,
+                    phSubDevices,
+                    pNumDevicesRet,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urDevicePartition
+                        .get()(
+                            hDevice,
+                            pProperties,
+                            NumDevices,
+                            phSubDevices,
+                            pNumDevicesRet,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made_each(
+                        phSubDevices,
+                        outcome.written(int(NumDevices).to_len(), pNumDevicesRet),
+                        &kinds::ur_device_handle_t,
+                    )
+                    .keeps(hDevice.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -338,46 +368,49 @@ unsafe extern "C" fn urDeviceSelectBinary<
     NumBinaries: u32,
     pSelectedBinary: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceSelectBinary");
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pBinaries", pBinaries.is_null());
-    call.each(
-        "pBinaries",
-        pBinaries,
-        int(NumBinaries).to_len(),
-        records::ur_device_binary_t,
-    );
-    call.pointer("pSelectedBinary", pSelectedBinary.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "NumBinaries == 0", NumBinaries == 0;
-        NumBinaries
-    );
-    if call.is_suspect() {
-        return self::urDeviceSelectBinary::<
-            true,
-            false,
-        >(hDevice, pBinaries, NumBinaries, pSelectedBinary);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hDevice,
-                index::urDeviceSelectBinary,
-                routed::urDeviceSelectBinary,
-            )(hDevice, pBinaries, NumBinaries, pSelectedBinary);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hDevice,
-                    index::urDeviceSelectBinary,
-                    routed::urDeviceSelectBinary,
-                )(hDevice, pBinaries, NumBinaries, pSelectedBinary)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urDeviceSelectBinary",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceSelectBinary");
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pBinaries", pBinaries.is_null());
+            call.each(
+                "pBinaries",
+                pBinaries,
+                int(NumBinaries).to_len(),
+                records::ur_device_binary_t,
+            );
+            call.pointer("pSelectedBinary", pSelectedBinary.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "NumBinaries == 0", NumBinaries ==
+                0; NumBinaries
+            );
+            if call.is_suspect() {
+                return self::urDeviceSelectBinary::<
+                    true,
+                    false,
+                >(hDevice, pBinaries, NumBinaries, pSelectedBinary);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urDeviceSelectBinary
+                    .get()(hDevice, pBinaries, NumBinaries, pSelectedBinary);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urDeviceSelectBinary
+                        .get()(hDevice, pBinaries, NumBinaries, pSelectedBinary)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -385,33 +418,33 @@ unsafe extern "C" fn urDeviceGetNativeHandle<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hDevice: ur_device_handle_t, phNativeDevice: *mut ur_native_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceGetNativeHandle");
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("phNativeDevice", phNativeDevice.is_null());
-    if call.is_suspect() {
-        return self::urDeviceGetNativeHandle::<true, false>(hDevice, phNativeDevice);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hDevice,
-                index::urDeviceGetNativeHandle,
-                routed::urDeviceGetNativeHandle,
-            )(hDevice, phNativeDevice);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hDevice,
-                    index::urDeviceGetNativeHandle,
-                    routed::urDeviceGetNativeHandle,
-                )(hDevice, phNativeDevice)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urDeviceGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceGetNativeHandle");
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("phNativeDevice", phNativeDevice.is_null());
+            if call.is_suspect() {
+                return self::urDeviceGetNativeHandle::<
+                    true,
+                    false,
+                >(hDevice, phNativeDevice);
+            }
+            if call.is_done() {
+                return NEXT.urDeviceGetNativeHandle.get()(hDevice, phNativeDevice);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urDeviceGetNativeHandle.get()(hDevice, phNativeDevice).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -424,39 +457,41 @@ unsafe extern "C" fn urDeviceCreateWithNativeHandle<
     pProperties: *const ur_device_native_properties_t,
     phDevice: *mut ur_device_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceCreateWithNativeHandle");
-    call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
-    call.pointer("phDevice", phDevice.is_null());
-    if call.is_suspect() {
-        return self::urDeviceCreateWithNativeHandle::<
-            true,
-            false,
-        >(hNativeDevice, hAdapter, pProperties, phDevice);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hAdapter,
-                index::urDeviceCreateWithNativeHandle,
-                routed::urDeviceCreateWithNativeHandle,
-            )(hNativeDevice, hAdapter, pProperties, phDevice);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hAdapter,
-                    index::urDeviceCreateWithNativeHandle,
-                    routed::urDeviceCreateWithNativeHandle,
-                )(hNativeDevice, hAdapter, pProperties, phDevice)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.permanent(phDevice, 1, &kinds::ur_device_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urDeviceCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceCreateWithNativeHandle");
+            call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
+            call.pointer("phDevice", phDevice.is_null());
+            if call.is_suspect() {
+                return self::urDeviceCreateWithNativeHandle::<
+                    true,
+                    false,
+                >(hNativeDevice, hAdapter, pProperties, phDevice);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urDeviceCreateWithNativeHandle
+                    .get()(hNativeDevice, hAdapter, pProperties, phDevice);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urDeviceCreateWithNativeHandle
+                        .get()(hNativeDevice, hAdapter, pProperties, phDevice)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.permanent(phDevice, 1, &kinds::ur_device_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -468,60 +503,62 @@ unsafe extern "C" fn urDeviceGetGlobalTimestamps<
     pDeviceTimestamp: *mut u64,
     pHostTimestamp: *mut u64,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceGetGlobalTimestamps");
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    if call.is_suspect() {
-        return self::urDeviceGetGlobalTimestamps::<
-            true,
-            false,
-        >(hDevice, pDeviceTimestamp, pHostTimestamp);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hDevice,
-                index::urDeviceGetGlobalTimestamps,
-                routed::urDeviceGetGlobalTimestamps,
-            )(hDevice, pDeviceTimestamp, pHostTimestamp);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hDevice,
-                    index::urDeviceGetGlobalTimestamps,
-                    routed::urDeviceGetGlobalTimestamps,
-                )(hDevice, pDeviceTimestamp, pHostTimestamp)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urDeviceGetGlobalTimestamps",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceGetGlobalTimestamps");
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            if call.is_suspect() {
+                return self::urDeviceGetGlobalTimestamps::<
+                    true,
+                    false,
+                >(hDevice, pDeviceTimestamp, pHostTimestamp);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urDeviceGetGlobalTimestamps
+                    .get()(hDevice, pDeviceTimestamp, pHostTimestamp);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urDeviceGetGlobalTimestamps
+                        .get()(hDevice, pDeviceTimestamp, pHostTimestamp)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urDeviceWaitExp<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hDevice: ur_device_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceWaitExp");
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    if call.is_suspect() {
-        return self::urDeviceWaitExp::<true, false>(hDevice);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(hDevice, index::urDeviceWaitExp, routed::urDeviceWaitExp)(hDevice);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hDevice,
-                    index::urDeviceWaitExp,
-                    routed::urDeviceWaitExp,
-                )(hDevice)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urDeviceWaitExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urDeviceWaitExp");
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            if call.is_suspect() {
+                return self::urDeviceWaitExp::<true, false>(hDevice);
+            }
+            if call.is_done() {
+                return NEXT.urDeviceWaitExp.get()(hDevice);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urDeviceWaitExp.get()(hDevice).0);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

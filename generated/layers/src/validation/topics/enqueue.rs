@@ -27,57 +27,65 @@ unsafe extern "C" fn urEnqueueEventsWait<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueEventsWait");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueEventsWait",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueEventsWait");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urEnqueueEventsWait::<
+                    true,
+                    false,
+                >(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueEventsWait
+                    .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueEventsWait
+                        .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
         },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urEnqueueEventsWait::<
-            true,
-            false,
-        >(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueEventsWait,
-                routed::urEnqueueEventsWait,
-            )(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueEventsWait,
-                    routed::urEnqueueEventsWait,
-                )(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+    )
 }
 
 #[inline(never)]
@@ -90,58 +98,65 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrier<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueEventsWaitWithBarrier");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueEventsWaitWithBarrier",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueEventsWaitWithBarrier");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urEnqueueEventsWaitWithBarrier::<
+                    true,
+                    false,
+                >(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueEventsWaitWithBarrier
+                    .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueEventsWaitWithBarrier
+                        .get()(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
         },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urEnqueueEventsWaitWithBarrier::<
-            true,
-            false,
-        >(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueEventsWaitWithBarrier,
-                routed::urEnqueueEventsWaitWithBarrier,
-            )(hQueue, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueEventsWaitWithBarrier,
-                    routed::urEnqueueEventsWaitWithBarrier,
-                )(hQueue, numEventsInWaitList, phEventWaitList, phEvent)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+    )
 }
 
 #[inline(never)]
@@ -155,59 +170,84 @@ unsafe extern "C" fn urEnqueueEventsWaitWithBarrierExt<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueEventsWaitWithBarrierExt");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.inside("pProperties", pProperties, records::ur_exp_enqueue_ext_properties_t);
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urEnqueueEventsWaitWithBarrierExt::<
-            true,
-            false,
-        >(hQueue, pProperties, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueEventsWaitWithBarrierExt,
-                routed::urEnqueueEventsWaitWithBarrierExt,
-            )(hQueue, pProperties, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueEventsWaitWithBarrierExt",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueEventsWaitWithBarrierExt");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.inside(
+                "pProperties",
+                pProperties,
+                records::ur_exp_enqueue_ext_properties_t,
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urEnqueueEventsWaitWithBarrierExt::<
+                    true,
+                    false,
+                >(hQueue, pProperties, numEventsInWaitList, phEventWaitList, phEvent);
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueEventsWaitWithBarrierExt
+                    .get()(
                     hQueue,
-                    index::urEnqueueEventsWaitWithBarrierExt,
-                    routed::urEnqueueEventsWaitWithBarrierExt,
-                )(hQueue, pProperties, numEventsInWaitList, phEventWaitList, phEvent)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made_or_reused(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                    pProperties,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueEventsWaitWithBarrierExt
+                        .get()(
+                            hQueue,
+                            pProperties,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made_or_reused(phEvent, &kinds::ur_event_handle_t)
+                    .keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -221,62 +261,81 @@ unsafe extern "C" fn urEnqueueTimestampRecordingExp<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueTimestampRecordingExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER, "phEvent == null", phEvent
-        .is_null(); phEvent
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urEnqueueTimestampRecordingExp::<
-            true,
-            false,
-        >(hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueTimestampRecordingExp,
-                routed::urEnqueueTimestampRecordingExp,
-            )(hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueTimestampRecordingExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueTimestampRecordingExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER, "phEvent == null", phEvent
+                .is_null(); phEvent
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urEnqueueTimestampRecordingExp::<
+                    true,
+                    false,
+                >(hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent);
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueTimestampRecordingExp
+                    .get()(
                     hQueue,
-                    index::urEnqueueTimestampRecordingExp,
-                    routed::urEnqueueTimestampRecordingExp,
-                )(hQueue, blocking, numEventsInWaitList, phEventWaitList, phEvent)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                    blocking,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueTimestampRecordingExp
+                        .get()(
+                            hQueue,
+                            blocking,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -292,68 +351,50 @@ unsafe extern "C" fn urEnqueueHostTaskExp<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueHostTaskExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.pointer("pfnHostTask", pfnHostTask.is_none());
-    call.inside("pProperties", pProperties, records::ur_exp_host_task_properties_t);
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urEnqueueHostTaskExp::<
-            true,
-            false,
-        >(
-            hQueue,
-            pfnHostTask,
-            data,
-            pProperties,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueHostTaskExp,
-                routed::urEnqueueHostTaskExp,
-            )(
-            hQueue,
-            pfnHostTask,
-            data,
-            pProperties,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueHostTaskExp,
-                    routed::urEnqueueHostTaskExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueHostTaskExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueHostTaskExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.pointer("pfnHostTask", pfnHostTask.is_none());
+            call.inside(
+                "pProperties",
+                pProperties,
+                records::ur_exp_host_task_properties_t,
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urEnqueueHostTaskExp::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     pfnHostTask,
                     data,
@@ -361,14 +402,44 @@ unsafe extern "C" fn urEnqueueHostTaskExp<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueHostTaskExp
+                    .get()(
+                    hQueue,
+                    pfnHostTask,
+                    data,
+                    pProperties,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueHostTaskExp
+                        .get()(
+                            hQueue,
+                            pfnHostTask,
+                            data,
+                            pProperties,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -386,86 +457,58 @@ unsafe extern "C" fn urEnqueueNativeCommandExp<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueNativeCommandExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.pointer("pfnNativeEnqueue", pfnNativeEnqueue.is_none());
-    call.each(
-        "phMemList",
-        phMemList,
-        int(numMemsInMemList).to_len(),
-        |call, &it| {
-            call.handle("", it.addr(), &kinds::ur_mem_handle_t);
-        },
-    );
-    call.inside(
-        "pProperties",
-        pProperties,
-        records::ur_exp_enqueue_native_command_properties_t,
-    );
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urEnqueueNativeCommandExp::<
-            true,
-            false,
-        >(
-            hQueue,
-            pfnNativeEnqueue,
-            data,
-            numMemsInMemList,
-            phMemList,
-            pProperties,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.promise(hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueNativeCommandExp,
-                routed::urEnqueueNativeCommandExp,
-            )(
-            hQueue,
-            pfnNativeEnqueue,
-            data,
-            numMemsInMemList,
-            phMemList,
-            pProperties,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueNativeCommandExp,
-                    routed::urEnqueueNativeCommandExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueNativeCommandExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueNativeCommandExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.pointer("pfnNativeEnqueue", pfnNativeEnqueue.is_none());
+            call.each(
+                "phMemList",
+                phMemList,
+                int(numMemsInMemList).to_len(),
+                |call, &it| {
+                    call.handle("", it.addr(), &kinds::ur_mem_handle_t);
+                },
+            );
+            call.inside(
+                "pProperties",
+                pProperties,
+                records::ur_exp_enqueue_native_command_properties_t,
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urEnqueueNativeCommandExp::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     pfnNativeEnqueue,
                     data,
@@ -475,12 +518,47 @@ unsafe extern "C" fn urEnqueueNativeCommandExp<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.promise(hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueNativeCommandExp
+                    .get()(
+                    hQueue,
+                    pfnNativeEnqueue,
+                    data,
+                    numMemsInMemList,
+                    phMemList,
+                    pProperties,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueNativeCommandExp
+                        .get()(
+                            hQueue,
+                            pfnNativeEnqueue,
+                            data,
+                            numMemsInMemList,
+                            phMemList,
+                            pProperties,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -35,80 +35,53 @@ unsafe extern "C" fn urEnqueueMemBufferRead<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferRead");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
-    call.pointer("pDst", pDst.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.bounds(
-        "hBuffer",
-        hBuffer.addr(),
-        || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
-    );
-    call.address("pDst", pDst.addr());
-    call.extent("pDst", pDst.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urEnqueueMemBufferRead::<
-            true,
-            false,
-        >(
-            hQueue,
-            hBuffer,
-            blockingRead,
-            offset,
-            size,
-            pDst,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueMemBufferRead,
-                routed::urEnqueueMemBufferRead,
-            )(
-            hQueue,
-            hBuffer,
-            blockingRead,
-            offset,
-            size,
-            pDst,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueMemBufferRead,
-                    routed::urEnqueueMemBufferRead,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueMemBufferRead",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferRead");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
+            call.pointer("pDst", pDst.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.bounds(
+                "hBuffer",
+                hBuffer.addr(),
+                || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
+            );
+            call.address("pDst", pDst.addr());
+            call.extent("pDst", pDst.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urEnqueueMemBufferRead::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hBuffer,
                     blockingRead,
@@ -118,14 +91,48 @@ unsafe extern "C" fn urEnqueueMemBufferRead<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueMemBufferRead
+                    .get()(
+                    hQueue,
+                    hBuffer,
+                    blockingRead,
+                    offset,
+                    size,
+                    pDst,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueMemBufferRead
+                        .get()(
+                            hQueue,
+                            hBuffer,
+                            blockingRead,
+                            offset,
+                            size,
+                            pDst,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -143,80 +150,53 @@ unsafe extern "C" fn urEnqueueMemBufferWrite<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferWrite");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
-    call.pointer("pSrc", pSrc.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.bounds(
-        "hBuffer",
-        hBuffer.addr(),
-        || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
-    );
-    call.address("pSrc", pSrc.addr());
-    call.extent("pSrc", pSrc.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urEnqueueMemBufferWrite::<
-            true,
-            false,
-        >(
-            hQueue,
-            hBuffer,
-            blockingWrite,
-            offset,
-            size,
-            pSrc,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueMemBufferWrite,
-                routed::urEnqueueMemBufferWrite,
-            )(
-            hQueue,
-            hBuffer,
-            blockingWrite,
-            offset,
-            size,
-            pSrc,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueMemBufferWrite,
-                    routed::urEnqueueMemBufferWrite,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueMemBufferWrite",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferWrite");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
+            call.pointer("pSrc", pSrc.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.bounds(
+                "hBuffer",
+                hBuffer.addr(),
+                || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
+            );
+            call.address("pSrc", pSrc.addr());
+            call.extent("pSrc", pSrc.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urEnqueueMemBufferWrite::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hBuffer,
                     blockingWrite,
@@ -226,14 +206,48 @@ unsafe extern "C" fn urEnqueueMemBufferWrite<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueMemBufferWrite
+                    .get()(
+                    hQueue,
+                    hBuffer,
+                    blockingWrite,
+                    offset,
+                    size,
+                    pSrc,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueMemBufferWrite
+                        .get()(
+                            hQueue,
+                            hBuffer,
+                            blockingWrite,
+                            offset,
+                            size,
+                            pSrc,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -251,83 +265,66 @@ unsafe extern "C" fn urEnqueueMemBufferCopy<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferCopy");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hBufferSrc", hBufferSrc.addr(), &kinds::ur_mem_handle_t);
-    call.handle("hBufferDst", hBufferDst.addr(), &kinds::ur_mem_handle_t);
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.bounds(
-        "hBufferSrc",
-        hBufferSrc.addr(),
-        || Hooks::buffer_range(*HOOKS.get()?, hBufferSrc, int(srcOffset), int(size)),
-    );
-    call.bounds(
-        "hBufferDst",
-        hBufferDst.addr(),
-        || Hooks::buffer_range(*HOOKS.get()?, hBufferDst, int(dstOffset), int(size)),
-    );
-    if call.is_suspect() {
-        return self::urEnqueueMemBufferCopy::<
-            true,
-            false,
-        >(
-            hQueue,
-            hBufferSrc,
-            hBufferDst,
-            srcOffset,
-            dstOffset,
-            size,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueMemBufferCopy,
-                routed::urEnqueueMemBufferCopy,
-            )(
-            hQueue,
-            hBufferSrc,
-            hBufferDst,
-            srcOffset,
-            dstOffset,
-            size,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueMemBufferCopy,
-                    routed::urEnqueueMemBufferCopy,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueMemBufferCopy",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferCopy");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hBufferSrc", hBufferSrc.addr(), &kinds::ur_mem_handle_t);
+            call.handle("hBufferDst", hBufferDst.addr(), &kinds::ur_mem_handle_t);
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.bounds(
+                "hBufferSrc",
+                hBufferSrc.addr(),
+                || Hooks::buffer_range(
+                    *HOOKS.get()?,
+                    hBufferSrc,
+                    int(srcOffset),
+                    int(size),
+                ),
+            );
+            call.bounds(
+                "hBufferDst",
+                hBufferDst.addr(),
+                || Hooks::buffer_range(
+                    *HOOKS.get()?,
+                    hBufferDst,
+                    int(dstOffset),
+                    int(size),
+                ),
+            );
+            if call.is_suspect() {
+                return self::urEnqueueMemBufferCopy::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hBufferSrc,
                     hBufferDst,
@@ -337,14 +334,48 @@ unsafe extern "C" fn urEnqueueMemBufferCopy<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueMemBufferCopy
+                    .get()(
+                    hQueue,
+                    hBufferSrc,
+                    hBufferDst,
+                    srcOffset,
+                    dstOffset,
+                    size,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueMemBufferCopy
+                        .get()(
+                            hQueue,
+                            hBufferSrc,
+                            hBufferDst,
+                            srcOffset,
+                            dstOffset,
+                            size,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -367,154 +398,120 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferReadRect");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
-    call.pointer("pDst", pDst.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "region.width == 0 or region.height == 0 or region.depth == 0", region.width == 0
-        || region.height == 0 || region.depth == 0; "region.width" = region.width,
-        "region.height" = region.height, "region.depth" = region.depth
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "bufferRowPitch != 0 and bufferRowPitch < region.width", bufferRowPitch != 0 &&
-        int(bufferRowPitch) < region.width; bufferRowPitch, "region.width" = region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "hostRowPitch != 0 and hostRowPitch < region.width", hostRowPitch != 0 &&
-        int(hostRowPitch) < region.width; hostRowPitch, "region.width" = region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "bufferSlicePitch != 0 and bufferSlicePitch < region.height * (if bufferRowPitch != 0 then bufferRowPitch else region.width)",
-        bufferSlicePitch != 0 && int(bufferSlicePitch) < int(region.height) * (if
-        bufferRowPitch != 0 { int(bufferRowPitch) } else { int(region.width) });
-        bufferSlicePitch, "region.height" = region.height, bufferRowPitch, "region.width"
-        = region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "bufferSlicePitch % (if bufferRowPitch != 0 then bufferRowPitch else region.width) != 0",
-        (int(bufferSlicePitch) % (if bufferRowPitch != 0 { int(bufferRowPitch) } else {
-        int(region.width) })) ? != 0; bufferSlicePitch, bufferRowPitch, "region.width" =
-        region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "hostSlicePitch != 0 and hostSlicePitch < region.height * (if hostRowPitch != 0 then hostRowPitch else region.width)",
-        hostSlicePitch != 0 && int(hostSlicePitch) < int(region.height) * (if
-        hostRowPitch != 0 { int(hostRowPitch) } else { int(region.width) });
-        hostSlicePitch, "region.height" = region.height, hostRowPitch, "region.width" =
-        region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "hostSlicePitch % (if hostRowPitch != 0 then hostRowPitch else region.width) != 0",
-        (int(hostSlicePitch) % (if hostRowPitch != 0 { int(hostRowPitch) } else {
-        int(region.width) })) ? != 0; hostSlicePitch, hostRowPitch, "region.width" =
-        region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.bounds(
-        "hBuffer",
-        hBuffer.addr(),
-        || Hooks::buffer_rect(
-            *HOOKS.get()?,
-            hBuffer,
-            bufferOrigin,
-            region,
-            int(bufferRowPitch),
-            int(bufferSlicePitch),
-        ),
-    );
-    call.address("pDst", pDst.addr());
-    call.extent(
-        "pDst",
-        pDst.addr(),
-        || Some(
-            formulas::ur_rect_end(
-                hostOrigin,
-                region,
-                int(hostRowPitch),
-                int(hostSlicePitch),
-            )?,
-        ),
-    );
-    if call.is_suspect() {
-        return self::urEnqueueMemBufferReadRect::<
-            true,
-            false,
-        >(
-            hQueue,
-            hBuffer,
-            blockingRead,
-            bufferOrigin,
-            hostOrigin,
-            region,
-            bufferRowPitch,
-            bufferSlicePitch,
-            hostRowPitch,
-            hostSlicePitch,
-            pDst,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueMemBufferReadRect,
-                routed::urEnqueueMemBufferReadRect,
-            )(
-            hQueue,
-            hBuffer,
-            blockingRead,
-            bufferOrigin,
-            hostOrigin,
-            region,
-            bufferRowPitch,
-            bufferSlicePitch,
-            hostRowPitch,
-            hostSlicePitch,
-            pDst,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueMemBufferReadRect,
-                    routed::urEnqueueMemBufferReadRect,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueMemBufferReadRect",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferReadRect");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
+            call.pointer("pDst", pDst.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "region.width == 0 or region.height == 0 or region.depth == 0", region
+                .width == 0 || region.height == 0 || region.depth == 0; "region.width" =
+                region.width, "region.height" = region.height, "region.depth" = region
+                .depth
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "bufferRowPitch != 0 and bufferRowPitch < region.width", bufferRowPitch
+                != 0 && int(bufferRowPitch) < region.width; bufferRowPitch,
+                "region.width" = region.width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "hostRowPitch != 0 and hostRowPitch < region.width", hostRowPitch != 0 &&
+                int(hostRowPitch) < region.width; hostRowPitch, "region.width" = region
+                .width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "bufferSlicePitch != 0 and bufferSlicePitch < region.height * (if bufferRowPitch != 0 then bufferRowPitch else region.width)",
+                bufferSlicePitch != 0 && int(bufferSlicePitch) < int(region.height) * (if
+                bufferRowPitch != 0 { int(bufferRowPitch) } else { int(region.width) });
+                bufferSlicePitch, "region.height" = region.height, bufferRowPitch,
+                "region.width" = region.width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "bufferSlicePitch % (if bufferRowPitch != 0 then bufferRowPitch else region.width) != 0",
+                (int(bufferSlicePitch) % (if bufferRowPitch != 0 { int(bufferRowPitch) }
+                else { int(region.width) })) ? != 0; bufferSlicePitch, bufferRowPitch,
+                "region.width" = region.width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "hostSlicePitch != 0 and hostSlicePitch < region.height * (if hostRowPitch != 0 then hostRowPitch else region.width)",
+                hostSlicePitch != 0 && int(hostSlicePitch) < int(region.height) * (if
+                hostRowPitch != 0 { int(hostRowPitch) } else { int(region.width) });
+                hostSlicePitch, "region.height" = region.height, hostRowPitch,
+                "region.width" = region.width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "hostSlicePitch % (if hostRowPitch != 0 then hostRowPitch else region.width) != 0",
+                (int(hostSlicePitch) % (if hostRowPitch != 0 { int(hostRowPitch) } else {
+                int(region.width) })) ? != 0; hostSlicePitch, hostRowPitch,
+                "region.width" = region.width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.bounds(
+                "hBuffer",
+                hBuffer.addr(),
+                || Hooks::buffer_rect(
+                    *HOOKS.get()?,
+                    hBuffer,
+                    bufferOrigin,
+                    region,
+                    int(bufferRowPitch),
+                    int(bufferSlicePitch),
+                ),
+            );
+            call.address("pDst", pDst.addr());
+            call.extent(
+                "pDst",
+                pDst.addr(),
+                || Some(
+                    formulas::ur_rect_end(
+                        hostOrigin,
+                        region,
+                        int(hostRowPitch),
+                        int(hostSlicePitch),
+                    )?,
+                ),
+            );
+            if call.is_suspect() {
+                return self::urEnqueueMemBufferReadRect::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hBuffer,
                     blockingRead,
@@ -529,14 +526,58 @@ unsafe extern "C" fn urEnqueueMemBufferReadRect<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueMemBufferReadRect
+                    .get()(
+                    hQueue,
+                    hBuffer,
+                    blockingRead,
+                    bufferOrigin,
+                    hostOrigin,
+                    region,
+                    bufferRowPitch,
+                    bufferSlicePitch,
+                    hostRowPitch,
+                    hostSlicePitch,
+                    pDst,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueMemBufferReadRect
+                        .get()(
+                            hQueue,
+                            hBuffer,
+                            blockingRead,
+                            bufferOrigin,
+                            hostOrigin,
+                            region,
+                            bufferRowPitch,
+                            bufferSlicePitch,
+                            hostRowPitch,
+                            hostSlicePitch,
+                            pDst,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -559,154 +600,120 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferWriteRect");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
-    call.pointer("pSrc", pSrc.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "region.width == 0 or region.height == 0 or region.depth == 0", region.width == 0
-        || region.height == 0 || region.depth == 0; "region.width" = region.width,
-        "region.height" = region.height, "region.depth" = region.depth
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "bufferRowPitch != 0 and bufferRowPitch < region.width", bufferRowPitch != 0 &&
-        int(bufferRowPitch) < region.width; bufferRowPitch, "region.width" = region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "hostRowPitch != 0 and hostRowPitch < region.width", hostRowPitch != 0 &&
-        int(hostRowPitch) < region.width; hostRowPitch, "region.width" = region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "bufferSlicePitch != 0 and bufferSlicePitch < region.height * (if bufferRowPitch != 0 then bufferRowPitch else region.width)",
-        bufferSlicePitch != 0 && int(bufferSlicePitch) < int(region.height) * (if
-        bufferRowPitch != 0 { int(bufferRowPitch) } else { int(region.width) });
-        bufferSlicePitch, "region.height" = region.height, bufferRowPitch, "region.width"
-        = region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "bufferSlicePitch % (if bufferRowPitch != 0 then bufferRowPitch else region.width) != 0",
-        (int(bufferSlicePitch) % (if bufferRowPitch != 0 { int(bufferRowPitch) } else {
-        int(region.width) })) ? != 0; bufferSlicePitch, bufferRowPitch, "region.width" =
-        region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "hostSlicePitch != 0 and hostSlicePitch < region.height * (if hostRowPitch != 0 then hostRowPitch else region.width)",
-        hostSlicePitch != 0 && int(hostSlicePitch) < int(region.height) * (if
-        hostRowPitch != 0 { int(hostRowPitch) } else { int(region.width) });
-        hostSlicePitch, "region.height" = region.height, hostRowPitch, "region.width" =
-        region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "hostSlicePitch % (if hostRowPitch != 0 then hostRowPitch else region.width) != 0",
-        (int(hostSlicePitch) % (if hostRowPitch != 0 { int(hostRowPitch) } else {
-        int(region.width) })) ? != 0; hostSlicePitch, hostRowPitch, "region.width" =
-        region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.bounds(
-        "hBuffer",
-        hBuffer.addr(),
-        || Hooks::buffer_rect(
-            *HOOKS.get()?,
-            hBuffer,
-            bufferOrigin,
-            region,
-            int(bufferRowPitch),
-            int(bufferSlicePitch),
-        ),
-    );
-    call.address("pSrc", pSrc.addr());
-    call.extent(
-        "pSrc",
-        pSrc.addr(),
-        || Some(
-            formulas::ur_rect_end(
-                hostOrigin,
-                region,
-                int(hostRowPitch),
-                int(hostSlicePitch),
-            )?,
-        ),
-    );
-    if call.is_suspect() {
-        return self::urEnqueueMemBufferWriteRect::<
-            true,
-            false,
-        >(
-            hQueue,
-            hBuffer,
-            blockingWrite,
-            bufferOrigin,
-            hostOrigin,
-            region,
-            bufferRowPitch,
-            bufferSlicePitch,
-            hostRowPitch,
-            hostSlicePitch,
-            pSrc,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueMemBufferWriteRect,
-                routed::urEnqueueMemBufferWriteRect,
-            )(
-            hQueue,
-            hBuffer,
-            blockingWrite,
-            bufferOrigin,
-            hostOrigin,
-            region,
-            bufferRowPitch,
-            bufferSlicePitch,
-            hostRowPitch,
-            hostSlicePitch,
-            pSrc,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueMemBufferWriteRect,
-                    routed::urEnqueueMemBufferWriteRect,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueMemBufferWriteRect",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferWriteRect");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
+            call.pointer("pSrc", pSrc.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "region.width == 0 or region.height == 0 or region.depth == 0", region
+                .width == 0 || region.height == 0 || region.depth == 0; "region.width" =
+                region.width, "region.height" = region.height, "region.depth" = region
+                .depth
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "bufferRowPitch != 0 and bufferRowPitch < region.width", bufferRowPitch
+                != 0 && int(bufferRowPitch) < region.width; bufferRowPitch,
+                "region.width" = region.width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "hostRowPitch != 0 and hostRowPitch < region.width", hostRowPitch != 0 &&
+                int(hostRowPitch) < region.width; hostRowPitch, "region.width" = region
+                .width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "bufferSlicePitch != 0 and bufferSlicePitch < region.height * (if bufferRowPitch != 0 then bufferRowPitch else region.width)",
+                bufferSlicePitch != 0 && int(bufferSlicePitch) < int(region.height) * (if
+                bufferRowPitch != 0 { int(bufferRowPitch) } else { int(region.width) });
+                bufferSlicePitch, "region.height" = region.height, bufferRowPitch,
+                "region.width" = region.width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "bufferSlicePitch % (if bufferRowPitch != 0 then bufferRowPitch else region.width) != 0",
+                (int(bufferSlicePitch) % (if bufferRowPitch != 0 { int(bufferRowPitch) }
+                else { int(region.width) })) ? != 0; bufferSlicePitch, bufferRowPitch,
+                "region.width" = region.width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "hostSlicePitch != 0 and hostSlicePitch < region.height * (if hostRowPitch != 0 then hostRowPitch else region.width)",
+                hostSlicePitch != 0 && int(hostSlicePitch) < int(region.height) * (if
+                hostRowPitch != 0 { int(hostRowPitch) } else { int(region.width) });
+                hostSlicePitch, "region.height" = region.height, hostRowPitch,
+                "region.width" = region.width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "hostSlicePitch % (if hostRowPitch != 0 then hostRowPitch else region.width) != 0",
+                (int(hostSlicePitch) % (if hostRowPitch != 0 { int(hostRowPitch) } else {
+                int(region.width) })) ? != 0; hostSlicePitch, hostRowPitch,
+                "region.width" = region.width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.bounds(
+                "hBuffer",
+                hBuffer.addr(),
+                || Hooks::buffer_rect(
+                    *HOOKS.get()?,
+                    hBuffer,
+                    bufferOrigin,
+                    region,
+                    int(bufferRowPitch),
+                    int(bufferSlicePitch),
+                ),
+            );
+            call.address("pSrc", pSrc.addr());
+            call.extent(
+                "pSrc",
+                pSrc.addr(),
+                || Some(
+                    formulas::ur_rect_end(
+                        hostOrigin,
+                        region,
+                        int(hostRowPitch),
+                        int(hostSlicePitch),
+                    )?,
+                ),
+            );
+            if call.is_suspect() {
+                return self::urEnqueueMemBufferWriteRect::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hBuffer,
                     blockingWrite,
@@ -721,14 +728,58 @@ unsafe extern "C" fn urEnqueueMemBufferWriteRect<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueMemBufferWriteRect
+                    .get()(
+                    hQueue,
+                    hBuffer,
+                    blockingWrite,
+                    bufferOrigin,
+                    hostOrigin,
+                    region,
+                    bufferRowPitch,
+                    bufferSlicePitch,
+                    hostRowPitch,
+                    hostSlicePitch,
+                    pSrc,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueMemBufferWriteRect
+                        .get()(
+                            hQueue,
+                            hBuffer,
+                            blockingWrite,
+                            bufferOrigin,
+                            hostOrigin,
+                            region,
+                            bufferRowPitch,
+                            bufferSlicePitch,
+                            hostRowPitch,
+                            hostSlicePitch,
+                            pSrc,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -750,147 +801,119 @@ unsafe extern "C" fn urEnqueueMemBufferCopyRect<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferCopyRect");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hBufferSrc", hBufferSrc.addr(), &kinds::ur_mem_handle_t);
-    call.handle("hBufferDst", hBufferDst.addr(), &kinds::ur_mem_handle_t);
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "region.width == 0 or region.height == 0 or region.depth == 0", region.width == 0
-        || region.height == 0 || region.depth == 0; "region.width" = region.width,
-        "region.height" = region.height, "region.depth" = region.depth
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "srcRowPitch != 0 and srcRowPitch < region.width", srcRowPitch != 0 &&
-        int(srcRowPitch) < region.width; srcRowPitch, "region.width" = region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "dstRowPitch != 0 and dstRowPitch < region.width", dstRowPitch != 0 &&
-        int(dstRowPitch) < region.width; dstRowPitch, "region.width" = region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "srcSlicePitch != 0 and srcSlicePitch < region.height * (if srcRowPitch != 0 then srcRowPitch else region.width)",
-        srcSlicePitch != 0 && int(srcSlicePitch) < int(region.height) * (if srcRowPitch
-        != 0 { int(srcRowPitch) } else { int(region.width) }); srcSlicePitch,
-        "region.height" = region.height, srcRowPitch, "region.width" = region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "srcSlicePitch % (if srcRowPitch != 0 then srcRowPitch else region.width) != 0",
-        (int(srcSlicePitch) % (if srcRowPitch != 0 { int(srcRowPitch) } else { int(region
-        .width) })) ? != 0; srcSlicePitch, srcRowPitch, "region.width" = region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "dstSlicePitch != 0 and dstSlicePitch < region.height * (if dstRowPitch != 0 then dstRowPitch else region.width)",
-        dstSlicePitch != 0 && int(dstSlicePitch) < int(region.height) * (if dstRowPitch
-        != 0 { int(dstRowPitch) } else { int(region.width) }); dstSlicePitch,
-        "region.height" = region.height, dstRowPitch, "region.width" = region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "dstSlicePitch % (if dstRowPitch != 0 then dstRowPitch else region.width) != 0",
-        (int(dstSlicePitch) % (if dstRowPitch != 0 { int(dstRowPitch) } else { int(region
-        .width) })) ? != 0; dstSlicePitch, dstRowPitch, "region.width" = region.width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.bounds(
-        "hBufferSrc",
-        hBufferSrc.addr(),
-        || Hooks::buffer_rect(
-            *HOOKS.get()?,
-            hBufferSrc,
-            srcOrigin,
-            region,
-            int(srcRowPitch),
-            int(srcSlicePitch),
-        ),
-    );
-    call.bounds(
-        "hBufferDst",
-        hBufferDst.addr(),
-        || Hooks::buffer_rect(
-            *HOOKS.get()?,
-            hBufferDst,
-            dstOrigin,
-            region,
-            int(dstRowPitch),
-            int(dstSlicePitch),
-        ),
-    );
-    if call.is_suspect() {
-        return self::urEnqueueMemBufferCopyRect::<
-            true,
-            false,
-        >(
-            hQueue,
-            hBufferSrc,
-            hBufferDst,
-            srcOrigin,
-            dstOrigin,
-            region,
-            srcRowPitch,
-            srcSlicePitch,
-            dstRowPitch,
-            dstSlicePitch,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueMemBufferCopyRect,
-                routed::urEnqueueMemBufferCopyRect,
-            )(
-            hQueue,
-            hBufferSrc,
-            hBufferDst,
-            srcOrigin,
-            dstOrigin,
-            region,
-            srcRowPitch,
-            srcSlicePitch,
-            dstRowPitch,
-            dstSlicePitch,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueMemBufferCopyRect,
-                    routed::urEnqueueMemBufferCopyRect,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueMemBufferCopyRect",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferCopyRect");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hBufferSrc", hBufferSrc.addr(), &kinds::ur_mem_handle_t);
+            call.handle("hBufferDst", hBufferDst.addr(), &kinds::ur_mem_handle_t);
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "region.width == 0 or region.height == 0 or region.depth == 0", region
+                .width == 0 || region.height == 0 || region.depth == 0; "region.width" =
+                region.width, "region.height" = region.height, "region.depth" = region
+                .depth
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "srcRowPitch != 0 and srcRowPitch < region.width", srcRowPitch != 0 &&
+                int(srcRowPitch) < region.width; srcRowPitch, "region.width" = region
+                .width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "dstRowPitch != 0 and dstRowPitch < region.width", dstRowPitch != 0 &&
+                int(dstRowPitch) < region.width; dstRowPitch, "region.width" = region
+                .width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "srcSlicePitch != 0 and srcSlicePitch < region.height * (if srcRowPitch != 0 then srcRowPitch else region.width)",
+                srcSlicePitch != 0 && int(srcSlicePitch) < int(region.height) * (if
+                srcRowPitch != 0 { int(srcRowPitch) } else { int(region.width) });
+                srcSlicePitch, "region.height" = region.height, srcRowPitch,
+                "region.width" = region.width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "srcSlicePitch % (if srcRowPitch != 0 then srcRowPitch else region.width) != 0",
+                (int(srcSlicePitch) % (if srcRowPitch != 0 { int(srcRowPitch) } else {
+                int(region.width) })) ? != 0; srcSlicePitch, srcRowPitch, "region.width"
+                = region.width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "dstSlicePitch != 0 and dstSlicePitch < region.height * (if dstRowPitch != 0 then dstRowPitch else region.width)",
+                dstSlicePitch != 0 && int(dstSlicePitch) < int(region.height) * (if
+                dstRowPitch != 0 { int(dstRowPitch) } else { int(region.width) });
+                dstSlicePitch, "region.height" = region.height, dstRowPitch,
+                "region.width" = region.width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "dstSlicePitch % (if dstRowPitch != 0 then dstRowPitch else region.width) != 0",
+                (int(dstSlicePitch) % (if dstRowPitch != 0 { int(dstRowPitch) } else {
+                int(region.width) })) ? != 0; dstSlicePitch, dstRowPitch, "region.width"
+                = region.width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.bounds(
+                "hBufferSrc",
+                hBufferSrc.addr(),
+                || Hooks::buffer_rect(
+                    *HOOKS.get()?,
+                    hBufferSrc,
+                    srcOrigin,
+                    region,
+                    int(srcRowPitch),
+                    int(srcSlicePitch),
+                ),
+            );
+            call.bounds(
+                "hBufferDst",
+                hBufferDst.addr(),
+                || Hooks::buffer_rect(
+                    *HOOKS.get()?,
+                    hBufferDst,
+                    dstOrigin,
+                    region,
+                    int(dstRowPitch),
+                    int(dstSlicePitch),
+                ),
+            );
+            if call.is_suspect() {
+                return self::urEnqueueMemBufferCopyRect::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hBufferSrc,
                     hBufferDst,
@@ -904,14 +927,56 @@ unsafe extern "C" fn urEnqueueMemBufferCopyRect<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueMemBufferCopyRect
+                    .get()(
+                    hQueue,
+                    hBufferSrc,
+                    hBufferDst,
+                    srcOrigin,
+                    dstOrigin,
+                    region,
+                    srcRowPitch,
+                    srcSlicePitch,
+                    dstRowPitch,
+                    dstSlicePitch,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueMemBufferCopyRect
+                        .get()(
+                            hQueue,
+                            hBufferSrc,
+                            hBufferDst,
+                            srcOrigin,
+                            dstOrigin,
+                            region,
+                            srcRowPitch,
+                            srcSlicePitch,
+                            dstRowPitch,
+                            dstSlicePitch,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -929,91 +994,67 @@ unsafe extern "C" fn urEnqueueMemBufferFill<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferFill");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
-    call.pointer("pPattern", pPattern.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "not is_power_of_two(patternSize)", !
-        int(patternSize).is_power_of_two(); patternSize
-    );
-    refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "size % patternSize != 0", (int(size) %
-        patternSize) ? != 0; size, patternSize
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "offset % patternSize != 0", (int(offset)
-        % patternSize) ? != 0; offset, patternSize
-    );
-    call.bounds(
-        "hBuffer",
-        hBuffer.addr(),
-        || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
-    );
-    if call.is_suspect() {
-        return self::urEnqueueMemBufferFill::<
-            true,
-            false,
-        >(
-            hQueue,
-            hBuffer,
-            pPattern,
-            patternSize,
-            offset,
-            size,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueMemBufferFill,
-                routed::urEnqueueMemBufferFill,
-            )(
-            hQueue,
-            hBuffer,
-            pPattern,
-            patternSize,
-            offset,
-            size,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueMemBufferFill,
-                    routed::urEnqueueMemBufferFill,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueMemBufferFill",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferFill");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
+            call.pointer("pPattern", pPattern.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "not is_power_of_two(patternSize)", ! int(patternSize).is_power_of_two();
+                patternSize
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "size % patternSize != 0",
+                (int(size) % patternSize) ? != 0; size, patternSize
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "offset % patternSize != 0",
+                (int(offset) % patternSize) ? != 0; offset, patternSize
+            );
+            call.bounds(
+                "hBuffer",
+                hBuffer.addr(),
+                || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
+            );
+            if call.is_suspect() {
+                return self::urEnqueueMemBufferFill::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hBuffer,
                     pPattern,
@@ -1023,14 +1064,48 @@ unsafe extern "C" fn urEnqueueMemBufferFill<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueMemBufferFill
+                    .get()(
+                    hQueue,
+                    hBuffer,
+                    pPattern,
+                    patternSize,
+                    offset,
+                    size,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueMemBufferFill
+                        .get()(
+                            hQueue,
+                            hBuffer,
+                            pPattern,
+                            patternSize,
+                            offset,
+                            size,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -1049,80 +1124,52 @@ unsafe extern "C" fn urEnqueueMemBufferMap<
     phEvent: *mut ur_event_handle_t,
     ppRetMap: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferMap");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
-    call.flags("mapFlags", mapFlags.0, UR_MAP_FLAGS_MASK);
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    call.pointer("ppRetMap", ppRetMap.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.bounds(
-        "hBuffer",
-        hBuffer.addr(),
-        || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
-    );
-    if call.is_suspect() {
-        return self::urEnqueueMemBufferMap::<
-            true,
-            false,
-        >(
-            hQueue,
-            hBuffer,
-            blockingMap,
-            mapFlags,
-            offset,
-            size,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-            ppRetMap,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueMemBufferMap,
-                routed::urEnqueueMemBufferMap,
-            )(
-            hQueue,
-            hBuffer,
-            blockingMap,
-            mapFlags,
-            offset,
-            size,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-            ppRetMap,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueMemBufferMap,
-                    routed::urEnqueueMemBufferMap,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueMemBufferMap",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemBufferMap");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
+            call.flags("mapFlags", mapFlags.0, UR_MAP_FLAGS_MASK);
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            call.pointer("ppRetMap", ppRetMap.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.bounds(
+                "hBuffer",
+                hBuffer.addr(),
+                || Hooks::buffer_range(*HOOKS.get()?, hBuffer, int(offset), int(size)),
+            );
+            if call.is_suspect() {
+                return self::urEnqueueMemBufferMap::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hBuffer,
                     blockingMap,
@@ -1133,14 +1180,50 @@ unsafe extern "C" fn urEnqueueMemBufferMap<
                     phEventWaitList,
                     phEvent,
                     ppRetMap,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueMemBufferMap
+                    .get()(
+                    hQueue,
+                    hBuffer,
+                    blockingMap,
+                    mapFlags,
+                    offset,
+                    size,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                    ppRetMap,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueMemBufferMap
+                        .get()(
+                            hQueue,
+                            hBuffer,
+                            blockingMap,
+                            mapFlags,
+                            offset,
+                            size,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                            ppRetMap,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -1155,65 +1238,87 @@ unsafe extern "C" fn urEnqueueMemUnmap<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemUnmap");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
-    call.pointer("pMappedPtr", pMappedPtr.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.address_or_end("pMappedPtr", pMappedPtr.addr());
-    if call.is_suspect() {
-        return self::urEnqueueMemUnmap::<
-            true,
-            false,
-        >(hQueue, hMem, pMappedPtr, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueMemUnmap,
-                routed::urEnqueueMemUnmap,
-            )(hQueue, hMem, pMappedPtr, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueMemUnmap,
-                    routed::urEnqueueMemUnmap,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueMemUnmap",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemUnmap");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
+            call.pointer("pMappedPtr", pMappedPtr.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.address_or_end("pMappedPtr", pMappedPtr.addr());
+            if call.is_suspect() {
+                return self::urEnqueueMemUnmap::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hMem,
                     pMappedPtr,
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueMemUnmap
+                    .get()(
+                    hQueue,
+                    hMem,
+                    pMappedPtr,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueMemUnmap
+                        .get()(
+                            hQueue,
+                            hMem,
+                            pMappedPtr,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -27,88 +27,59 @@ unsafe extern "C" fn urEnqueueMemImageRead<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemImageRead");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hImage", hImage.addr(), &kinds::ur_mem_handle_t);
-    call.pointer("pDst", pDst.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "region.width == 0 or region.height == 0 or region.depth == 0", region.width == 0
-        || region.height == 0 || region.depth == 0; "region.width" = region.width,
-        "region.height" = region.height, "region.depth" = region.depth
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.bounds(
-        "hImage",
-        hImage.addr(),
-        || Hooks::image_rect(*HOOKS.get()?, hImage, origin, region),
-    );
-    call.address("pDst", pDst.addr());
-    if call.is_suspect() {
-        return self::urEnqueueMemImageRead::<
-            true,
-            false,
-        >(
-            hQueue,
-            hImage,
-            blockingRead,
-            origin,
-            region,
-            rowPitch,
-            slicePitch,
-            pDst,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueMemImageRead,
-                routed::urEnqueueMemImageRead,
-            )(
-            hQueue,
-            hImage,
-            blockingRead,
-            origin,
-            region,
-            rowPitch,
-            slicePitch,
-            pDst,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueMemImageRead,
-                    routed::urEnqueueMemImageRead,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueMemImageRead",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemImageRead");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hImage", hImage.addr(), &kinds::ur_mem_handle_t);
+            call.pointer("pDst", pDst.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "region.width == 0 or region.height == 0 or region.depth == 0", region
+                .width == 0 || region.height == 0 || region.depth == 0; "region.width" =
+                region.width, "region.height" = region.height, "region.depth" = region
+                .depth
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.bounds(
+                "hImage",
+                hImage.addr(),
+                || Hooks::image_rect(*HOOKS.get()?, hImage, origin, region),
+            );
+            call.address("pDst", pDst.addr());
+            if call.is_suspect() {
+                return self::urEnqueueMemImageRead::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hImage,
                     blockingRead,
@@ -120,14 +91,52 @@ unsafe extern "C" fn urEnqueueMemImageRead<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueMemImageRead
+                    .get()(
+                    hQueue,
+                    hImage,
+                    blockingRead,
+                    origin,
+                    region,
+                    rowPitch,
+                    slicePitch,
+                    pDst,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueMemImageRead
+                        .get()(
+                            hQueue,
+                            hImage,
+                            blockingRead,
+                            origin,
+                            region,
+                            rowPitch,
+                            slicePitch,
+                            pDst,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -147,89 +156,59 @@ unsafe extern "C" fn urEnqueueMemImageWrite<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemImageWrite");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hImage", hImage.addr(), &kinds::ur_mem_handle_t);
-    call.pointer("pSrc", pSrc.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "region.width == 0 or region.height == 0 or region.depth == 0", region.width == 0
-        || region.height == 0 || region.depth == 0; "region.width" = region.width,
-        "region.height" = region.height, "region.depth" = region.depth
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.bounds(
-        "hImage",
-        hImage.addr(),
-        || Hooks::image_rect(*HOOKS.get()?, hImage, origin, region),
-    );
-    call.address("pSrc", pSrc.addr());
-    if call.is_suspect() {
-        return self::urEnqueueMemImageWrite::<
-            true,
-            false,
-        >(
-            hQueue,
-            hImage,
-            blockingWrite,
-            origin,
-            region,
-            rowPitch,
-            slicePitch,
-            pSrc,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueMemImageWrite,
-                routed::urEnqueueMemImageWrite,
-            )(
-            hQueue,
-            hImage,
-            blockingWrite,
-            origin,
-            region,
-            rowPitch,
-            slicePitch,
-            pSrc,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueMemImageWrite,
-                    routed::urEnqueueMemImageWrite,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueMemImageWrite",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemImageWrite");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hImage", hImage.addr(), &kinds::ur_mem_handle_t);
+            call.pointer("pSrc", pSrc.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "region.width == 0 or region.height == 0 or region.depth == 0", region
+                .width == 0 || region.height == 0 || region.depth == 0; "region.width" =
+                region.width, "region.height" = region.height, "region.depth" = region
+                .depth
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.bounds(
+                "hImage",
+                hImage.addr(),
+                || Hooks::image_rect(*HOOKS.get()?, hImage, origin, region),
+            );
+            call.address("pSrc", pSrc.addr());
+            if call.is_suspect() {
+                return self::urEnqueueMemImageWrite::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hImage,
                     blockingWrite,
@@ -241,14 +220,52 @@ unsafe extern "C" fn urEnqueueMemImageWrite<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueMemImageWrite
+                    .get()(
+                    hQueue,
+                    hImage,
+                    blockingWrite,
+                    origin,
+                    region,
+                    rowPitch,
+                    slicePitch,
+                    pSrc,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueMemImageWrite
+                        .get()(
+                            hQueue,
+                            hImage,
+                            blockingWrite,
+                            origin,
+                            region,
+                            rowPitch,
+                            slicePitch,
+                            pSrc,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -266,88 +283,63 @@ unsafe extern "C" fn urEnqueueMemImageCopy<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemImageCopy");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hImageSrc", hImageSrc.addr(), &kinds::ur_mem_handle_t);
-    call.handle("hImageDst", hImageDst.addr(), &kinds::ur_mem_handle_t);
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE,
-        "region.width == 0 or region.height == 0 or region.depth == 0", region.width == 0
-        || region.height == 0 || region.depth == 0; "region.width" = region.width,
-        "region.height" = region.height, "region.depth" = region.depth
-    );
-    call.bounds(
-        "hImageSrc",
-        hImageSrc.addr(),
-        || Hooks::image_rect(*HOOKS.get()?, hImageSrc, srcOrigin, region),
-    );
-    call.bounds(
-        "hImageDst",
-        hImageDst.addr(),
-        || Hooks::image_rect(*HOOKS.get()?, hImageDst, dstOrigin, region),
-    );
-    if call.is_suspect() {
-        return self::urEnqueueMemImageCopy::<
-            true,
-            false,
-        >(
-            hQueue,
-            hImageSrc,
-            hImageDst,
-            srcOrigin,
-            dstOrigin,
-            region,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueMemImageCopy,
-                routed::urEnqueueMemImageCopy,
-            )(
-            hQueue,
-            hImageSrc,
-            hImageDst,
-            srcOrigin,
-            dstOrigin,
-            region,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueMemImageCopy,
-                    routed::urEnqueueMemImageCopy,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueMemImageCopy",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueMemImageCopy");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hImageSrc", hImageSrc.addr(), &kinds::ur_mem_handle_t);
+            call.handle("hImageDst", hImageDst.addr(), &kinds::ur_mem_handle_t);
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "region.width == 0 or region.height == 0 or region.depth == 0", region
+                .width == 0 || region.height == 0 || region.depth == 0; "region.width" =
+                region.width, "region.height" = region.height, "region.depth" = region
+                .depth
+            );
+            call.bounds(
+                "hImageSrc",
+                hImageSrc.addr(),
+                || Hooks::image_rect(*HOOKS.get()?, hImageSrc, srcOrigin, region),
+            );
+            call.bounds(
+                "hImageDst",
+                hImageDst.addr(),
+                || Hooks::image_rect(*HOOKS.get()?, hImageDst, dstOrigin, region),
+            );
+            if call.is_suspect() {
+                return self::urEnqueueMemImageCopy::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hImageSrc,
                     hImageDst,
@@ -357,12 +349,46 @@ unsafe extern "C" fn urEnqueueMemImageCopy<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueMemImageCopy
+                    .get()(
+                    hQueue,
+                    hImageSrc,
+                    hImageDst,
+                    srcOrigin,
+                    dstOrigin,
+                    region,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueMemImageCopy
+                        .get()(
+                            hQueue,
+                            hImageSrc,
+                            hImageDst,
+                            srcOrigin,
+                            dstOrigin,
+                            region,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -27,118 +27,86 @@ unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueKernelLaunchWithArgsExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
-    call.each(
-        "pArgs",
-        pArgs,
-        int(numArgs).to_len(),
-        records::ur_exp_kernel_arg_properties_t,
-    );
-    call.inside(
-        "launchPropList",
-        launchPropList,
-        records::ur_kernel_launch_ext_properties_t,
-    );
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_DIMENSION, "workDim < 1 or workDim > 3",
-        workDim < 1 || workDim > 3; workDim
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[0] == 0", (*
-        item(pLocalWorkSize, workDim, 0) ?) == 0; "pLocalWorkSize[0]" = (*
-        item(pLocalWorkSize, workDim, 0) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[1] == 0", (*
-        item(pLocalWorkSize, workDim, 1) ?) == 0; "pLocalWorkSize[1]" = (*
-        item(pLocalWorkSize, workDim, 1) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[2] == 0", (*
-        item(pLocalWorkSize, workDim, 2) ?) == 0; "pLocalWorkSize[2]" = (*
-        item(pLocalWorkSize, workDim, 2) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER, "pArgs == null and numArgs > 0",
-        pArgs.is_null() && numArgs > 0; pArgs, numArgs
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.inside(
-        "launchPropList",
-        launchPropList,
-        records::chained::ur_kernel_launch_ext_properties_t,
-    );
-    if call.is_suspect() {
-        return self::urEnqueueKernelLaunchWithArgsExp::<
-            true,
-            false,
-        >(
-            hQueue,
-            hKernel,
-            workDim,
-            pGlobalWorkOffset,
-            pGlobalWorkSize,
-            pLocalWorkSize,
-            numArgs,
-            pArgs,
-            launchPropList,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueKernelLaunchWithArgsExp,
-                routed::urEnqueueKernelLaunchWithArgsExp,
-            )(
-            hQueue,
-            hKernel,
-            workDim,
-            pGlobalWorkOffset,
-            pGlobalWorkSize,
-            pLocalWorkSize,
-            numArgs,
-            pArgs,
-            launchPropList,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueKernelLaunchWithArgsExp,
-                    routed::urEnqueueKernelLaunchWithArgsExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueKernelLaunchWithArgsExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueKernelLaunchWithArgsExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
+            call.each(
+                "pArgs",
+                pArgs,
+                int(numArgs).to_len(),
+                records::ur_exp_kernel_arg_properties_t,
+            );
+            call.inside(
+                "launchPropList",
+                launchPropList,
+                records::ur_kernel_launch_ext_properties_t,
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_DIMENSION,
+                "workDim < 1 or workDim > 3", workDim < 1 || workDim > 3; workDim
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[0] == 0", (* item(pLocalWorkSize, workDim, 0) ?) == 0;
+                "pLocalWorkSize[0]" = (* item(pLocalWorkSize, workDim, 0) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[1] == 0", (* item(pLocalWorkSize, workDim, 1) ?) == 0;
+                "pLocalWorkSize[1]" = (* item(pLocalWorkSize, workDim, 1) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[2] == 0", (* item(pLocalWorkSize, workDim, 2) ?) == 0;
+                "pLocalWorkSize[2]" = (* item(pLocalWorkSize, workDim, 2) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pArgs == null and numArgs > 0", pArgs.is_null() && numArgs > 0; pArgs,
+                numArgs
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.inside(
+                "launchPropList",
+                launchPropList,
+                records::chained::ur_kernel_launch_ext_properties_t,
+            );
+            if call.is_suspect() {
+                return self::urEnqueueKernelLaunchWithArgsExp::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hKernel,
                     workDim,
@@ -151,12 +119,52 @@ unsafe extern "C" fn urEnqueueKernelLaunchWithArgsExp<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueKernelLaunchWithArgsExp
+                    .get()(
+                    hQueue,
+                    hKernel,
+                    workDim,
+                    pGlobalWorkOffset,
+                    pGlobalWorkSize,
+                    pLocalWorkSize,
+                    numArgs,
+                    pArgs,
+                    launchPropList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueKernelLaunchWithArgsExp
+                        .get()(
+                            hQueue,
+                            hKernel,
+                            workDim,
+                            pGlobalWorkOffset,
+                            pGlobalWorkSize,
+                            pLocalWorkSize,
+                            numArgs,
+                            pArgs,
+                            launchPropList,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

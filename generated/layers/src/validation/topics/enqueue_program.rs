@@ -29,78 +29,49 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueDeviceGlobalVariableWrite");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    call.pointer("name", name.is_null());
-    call.pointer("pSrc", pSrc.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.address("pSrc", pSrc.addr());
-    call.extent("pSrc", pSrc.addr(), || Some(int(count)));
-    if call.is_suspect() {
-        return self::urEnqueueDeviceGlobalVariableWrite::<
-            true,
-            false,
-        >(
-            hQueue,
-            hProgram,
-            name,
-            blockingWrite,
-            count,
-            offset,
-            pSrc,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueDeviceGlobalVariableWrite,
-                routed::urEnqueueDeviceGlobalVariableWrite,
-            )(
-            hQueue,
-            hProgram,
-            name,
-            blockingWrite,
-            count,
-            offset,
-            pSrc,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueDeviceGlobalVariableWrite,
-                    routed::urEnqueueDeviceGlobalVariableWrite,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueDeviceGlobalVariableWrite",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueDeviceGlobalVariableWrite");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            call.pointer("name", name.is_null());
+            call.pointer("pSrc", pSrc.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.address("pSrc", pSrc.addr());
+            call.extent("pSrc", pSrc.addr(), || Some(int(count)));
+            if call.is_suspect() {
+                return self::urEnqueueDeviceGlobalVariableWrite::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hProgram,
                     name,
@@ -111,14 +82,50 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableWrite<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueDeviceGlobalVariableWrite
+                    .get()(
+                    hQueue,
+                    hProgram,
+                    name,
+                    blockingWrite,
+                    count,
+                    offset,
+                    pSrc,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueDeviceGlobalVariableWrite
+                        .get()(
+                            hQueue,
+                            hProgram,
+                            name,
+                            blockingWrite,
+                            count,
+                            offset,
+                            pSrc,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -137,78 +144,49 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueDeviceGlobalVariableRead");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    call.pointer("name", name.is_null());
-    call.pointer("pDst", pDst.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.address("pDst", pDst.addr());
-    call.extent("pDst", pDst.addr(), || Some(int(count)));
-    if call.is_suspect() {
-        return self::urEnqueueDeviceGlobalVariableRead::<
-            true,
-            false,
-        >(
-            hQueue,
-            hProgram,
-            name,
-            blockingRead,
-            count,
-            offset,
-            pDst,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueDeviceGlobalVariableRead,
-                routed::urEnqueueDeviceGlobalVariableRead,
-            )(
-            hQueue,
-            hProgram,
-            name,
-            blockingRead,
-            count,
-            offset,
-            pDst,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueDeviceGlobalVariableRead,
-                    routed::urEnqueueDeviceGlobalVariableRead,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueDeviceGlobalVariableRead",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueDeviceGlobalVariableRead");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            call.pointer("name", name.is_null());
+            call.pointer("pDst", pDst.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.address("pDst", pDst.addr());
+            call.extent("pDst", pDst.addr(), || Some(int(count)));
+            if call.is_suspect() {
+                return self::urEnqueueDeviceGlobalVariableRead::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hProgram,
                     name,
@@ -219,14 +197,50 @@ unsafe extern "C" fn urEnqueueDeviceGlobalVariableRead<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueDeviceGlobalVariableRead
+                    .get()(
+                    hQueue,
+                    hProgram,
+                    name,
+                    blockingRead,
+                    count,
+                    offset,
+                    pDst,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueDeviceGlobalVariableRead
+                        .get()(
+                            hQueue,
+                            hProgram,
+                            name,
+                            blockingRead,
+                            count,
+                            offset,
+                            pDst,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -244,75 +258,49 @@ unsafe extern "C" fn urEnqueueReadHostPipe<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueReadHostPipe");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    call.pointer("pipe_symbol", pipe_symbol.is_null());
-    call.pointer("pDst", pDst.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.address("pDst", pDst.addr());
-    call.extent("pDst", pDst.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urEnqueueReadHostPipe::<
-            true,
-            false,
-        >(
-            hQueue,
-            hProgram,
-            pipe_symbol,
-            blocking,
-            pDst,
-            size,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueReadHostPipe,
-                routed::urEnqueueReadHostPipe,
-            )(
-            hQueue,
-            hProgram,
-            pipe_symbol,
-            blocking,
-            pDst,
-            size,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueReadHostPipe,
-                    routed::urEnqueueReadHostPipe,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueReadHostPipe",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueReadHostPipe");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            call.pointer("pipe_symbol", pipe_symbol.is_null());
+            call.pointer("pDst", pDst.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.address("pDst", pDst.addr());
+            call.extent("pDst", pDst.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urEnqueueReadHostPipe::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hProgram,
                     pipe_symbol,
@@ -322,14 +310,48 @@ unsafe extern "C" fn urEnqueueReadHostPipe<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueReadHostPipe
+                    .get()(
+                    hQueue,
+                    hProgram,
+                    pipe_symbol,
+                    blocking,
+                    pDst,
+                    size,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueReadHostPipe
+                        .get()(
+                            hQueue,
+                            hProgram,
+                            pipe_symbol,
+                            blocking,
+                            pDst,
+                            size,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -347,76 +369,49 @@ unsafe extern "C" fn urEnqueueWriteHostPipe<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueWriteHostPipe");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    call.pointer("pipe_symbol", pipe_symbol.is_null());
-    call.pointer("pSrc", pSrc.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.address("pSrc", pSrc.addr());
-    call.extent("pSrc", pSrc.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urEnqueueWriteHostPipe::<
-            true,
-            false,
-        >(
-            hQueue,
-            hProgram,
-            pipe_symbol,
-            blocking,
-            pSrc,
-            size,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueWriteHostPipe,
-                routed::urEnqueueWriteHostPipe,
-            )(
-            hQueue,
-            hProgram,
-            pipe_symbol,
-            blocking,
-            pSrc,
-            size,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueWriteHostPipe,
-                    routed::urEnqueueWriteHostPipe,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueWriteHostPipe",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueWriteHostPipe");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            call.pointer("pipe_symbol", pipe_symbol.is_null());
+            call.pointer("pSrc", pSrc.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.address("pSrc", pSrc.addr());
+            call.extent("pSrc", pSrc.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urEnqueueWriteHostPipe::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hProgram,
                     pipe_symbol,
@@ -426,12 +421,46 @@ unsafe extern "C" fn urEnqueueWriteHostPipe<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueWriteHostPipe
+                    .get()(
+                    hQueue,
+                    hProgram,
+                    pipe_symbol,
+                    blocking,
+                    pSrc,
+                    size,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueWriteHostPipe
+                        .get()(
+                            hQueue,
+                            hProgram,
+                            pipe_symbol,
+                            blocking,
+                            pSrc,
+                            size,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -27,75 +27,53 @@ unsafe extern "C" fn urEnqueueUSMMemcpy<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMMemcpy");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.pointer("pDst", pDst.is_null());
-    call.pointer("pSrc", pSrc.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.address("pDst", pDst.addr());
-    call.extent("pDst", pDst.addr(), || Some(int(size)));
-    call.address("pSrc", pSrc.addr());
-    call.extent("pSrc", pSrc.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urEnqueueUSMMemcpy::<
-            true,
-            false,
-        >(
-            hQueue,
-            blocking,
-            pDst,
-            pSrc,
-            size,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueUSMMemcpy,
-                routed::urEnqueueUSMMemcpy,
-            )(
-            hQueue,
-            blocking,
-            pDst,
-            pSrc,
-            size,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueUSMMemcpy,
-                    routed::urEnqueueUSMMemcpy,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueUSMMemcpy",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMMemcpy");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.pointer("pDst", pDst.is_null());
+            call.pointer("pSrc", pSrc.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.address("pDst", pDst.addr());
+            call.extent("pDst", pDst.addr(), || Some(int(size)));
+            call.address("pSrc", pSrc.addr());
+            call.extent("pSrc", pSrc.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urEnqueueUSMMemcpy::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     blocking,
                     pDst,
@@ -104,14 +82,46 @@ unsafe extern "C" fn urEnqueueUSMMemcpy<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueUSMMemcpy
+                    .get()(
+                    hQueue,
+                    blocking,
+                    pDst,
+                    pSrc,
+                    size,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueUSMMemcpy
+                        .get()(
+                            hQueue,
+                            blocking,
+                            pDst,
+                            pSrc,
+                            size,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -131,105 +141,77 @@ unsafe extern "C" fn urEnqueueUSMMemcpy2D<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMMemcpy2D");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.pointer("pDst", pDst.is_null());
-    call.pointer("pSrc", pSrc.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "srcPitch == 0", srcPitch == 0; srcPitch
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "dstPitch == 0", dstPitch == 0; dstPitch
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "srcPitch < width", srcPitch < width;
-        srcPitch, width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "dstPitch < width", dstPitch < width;
-        dstPitch, width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "height == 0", height == 0; height
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.address("pDst", pDst.addr());
-    call.extent(
-        "pDst",
-        pDst.addr(),
-        || Some((int(dstPitch) * (int(height) - 1)) + width),
-    );
-    call.address("pSrc", pSrc.addr());
-    call.extent(
-        "pSrc",
-        pSrc.addr(),
-        || Some((int(srcPitch) * (int(height) - 1)) + width),
-    );
-    if call.is_suspect() {
-        return self::urEnqueueUSMMemcpy2D::<
-            true,
-            false,
-        >(
-            hQueue,
-            blocking,
-            pDst,
-            dstPitch,
-            pSrc,
-            srcPitch,
-            width,
-            height,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueUSMMemcpy2D,
-                routed::urEnqueueUSMMemcpy2D,
-            )(
-            hQueue,
-            blocking,
-            pDst,
-            dstPitch,
-            pSrc,
-            srcPitch,
-            width,
-            height,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueUSMMemcpy2D,
-                    routed::urEnqueueUSMMemcpy2D,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueUSMMemcpy2D",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMMemcpy2D");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.pointer("pDst", pDst.is_null());
+            call.pointer("pSrc", pSrc.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "srcPitch == 0", srcPitch == 0;
+                srcPitch
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "dstPitch == 0", dstPitch == 0;
+                dstPitch
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "srcPitch < width", srcPitch <
+                width; srcPitch, width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "dstPitch < width", dstPitch <
+                width; dstPitch, width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "height == 0", height == 0; height
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.address("pDst", pDst.addr());
+            call.extent(
+                "pDst",
+                pDst.addr(),
+                || Some((int(dstPitch) * (int(height) - 1)) + width),
+            );
+            call.address("pSrc", pSrc.addr());
+            call.extent(
+                "pSrc",
+                pSrc.addr(),
+                || Some((int(srcPitch) * (int(height) - 1)) + width),
+            );
+            if call.is_suspect() {
+                return self::urEnqueueUSMMemcpy2D::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     blocking,
                     pDst,
@@ -241,14 +223,52 @@ unsafe extern "C" fn urEnqueueUSMMemcpy2D<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueUSMMemcpy2D
+                    .get()(
+                    hQueue,
+                    blocking,
+                    pDst,
+                    dstPitch,
+                    pSrc,
+                    srcPitch,
+                    width,
+                    height,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueUSMMemcpy2D
+                        .get()(
+                            hQueue,
+                            blocking,
+                            pDst,
+                            dstPitch,
+                            pSrc,
+                            srcPitch,
+                            width,
+                            height,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -262,81 +282,59 @@ unsafe extern "C" fn urEnqueueUSMFill<const EXPLAINS: bool, const ONLY_PARAMETER
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMFill");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.pointer("pMem", pMem.is_null());
-    call.pointer("pPattern", pPattern.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "patternSize == 0", patternSize == 0;
-        patternSize
-    );
-    refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "size % patternSize != 0", (int(size) %
-        patternSize) ? != 0; size, patternSize
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.address("pMem", pMem.addr());
-    call.extent("pMem", pMem.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urEnqueueUSMFill::<
-            true,
-            false,
-        >(
-            hQueue,
-            pMem,
-            patternSize,
-            pPattern,
-            size,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueUSMFill,
-                routed::urEnqueueUSMFill,
-            )(
-            hQueue,
-            pMem,
-            patternSize,
-            pPattern,
-            size,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueUSMFill,
-                    routed::urEnqueueUSMFill,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueUSMFill",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMFill");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.pointer("pMem", pMem.is_null());
+            call.pointer("pPattern", pPattern.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "patternSize == 0", patternSize ==
+                0; patternSize
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "size % patternSize != 0",
+                (int(size) % patternSize) ? != 0; size, patternSize
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.address("pMem", pMem.addr());
+            call.extent("pMem", pMem.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urEnqueueUSMFill::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     pMem,
                     patternSize,
@@ -345,14 +343,46 @@ unsafe extern "C" fn urEnqueueUSMFill<const EXPLAINS: bool, const ONLY_PARAMETER
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueUSMFill
+                    .get()(
+                    hQueue,
+                    pMem,
+                    patternSize,
+                    pPattern,
+                    size,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueUSMFill
+                        .get()(
+                            hQueue,
+                            pMem,
+                            patternSize,
+                            pPattern,
+                            size,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -371,92 +401,72 @@ unsafe extern "C" fn urEnqueueUSMFill2D<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMFill2D");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.pointer("pMem", pMem.is_null());
-    call.pointer("pPattern", pPattern.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "width == 0", width == 0; width);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "height == 0", height == 0; height
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "pitch < width", pitch < width; pitch,
-        width
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "not is_power_of_two(patternSize)", !
-        int(patternSize).is_power_of_two(); patternSize
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "width * height % patternSize != 0",
-        ((int(width) * height) % patternSize) ? != 0; width, height, patternSize
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.address("pMem", pMem.addr());
-    call.extent("pMem", pMem.addr(), || Some((int(pitch) * (int(height) - 1)) + width));
-    if call.is_suspect() {
-        return self::urEnqueueUSMFill2D::<
-            true,
-            false,
-        >(
-            hQueue,
-            pMem,
-            pitch,
-            patternSize,
-            pPattern,
-            width,
-            height,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueUSMFill2D,
-                routed::urEnqueueUSMFill2D,
-            )(
-            hQueue,
-            pMem,
-            pitch,
-            patternSize,
-            pPattern,
-            width,
-            height,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueUSMFill2D,
-                    routed::urEnqueueUSMFill2D,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueUSMFill2D",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMFill2D");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.pointer("pMem", pMem.is_null());
+            call.pointer("pPattern", pPattern.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "width == 0", width == 0; width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "height == 0", height == 0; height
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "pitch < width", pitch < width;
+                pitch, width
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "not is_power_of_two(patternSize)", ! int(patternSize).is_power_of_two();
+                patternSize
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "width * height % patternSize != 0", ((int(width) * height) %
+                patternSize) ? != 0; width, height, patternSize
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.address("pMem", pMem.addr());
+            call.extent(
+                "pMem",
+                pMem.addr(),
+                || Some((int(pitch) * (int(height) - 1)) + width),
+            );
+            if call.is_suspect() {
+                return self::urEnqueueUSMFill2D::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     pMem,
                     pitch,
@@ -467,14 +477,50 @@ unsafe extern "C" fn urEnqueueUSMFill2D<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueUSMFill2D
+                    .get()(
+                    hQueue,
+                    pMem,
+                    pitch,
+                    patternSize,
+                    pPattern,
+                    width,
+                    height,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueUSMFill2D
+                        .get()(
+                            hQueue,
+                            pMem,
+                            pitch,
+                            patternSize,
+                            pPattern,
+                            width,
+                            height,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -490,55 +536,51 @@ unsafe extern "C" fn urEnqueueUSMPrefetch<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMPrefetch");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.pointer("pMem", pMem.is_null());
-    call.flags("flags", flags.0, UR_USM_MIGRATION_FLAGS_MASK);
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.address("pMem", pMem.addr());
-    call.extent("pMem", pMem.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urEnqueueUSMPrefetch::<
-            true,
-            false,
-        >(hQueue, pMem, size, flags, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueUSMPrefetch,
-                routed::urEnqueueUSMPrefetch,
-            )(hQueue, pMem, size, flags, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueUSMPrefetch,
-                    routed::urEnqueueUSMPrefetch,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueUSMPrefetch",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMPrefetch");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.pointer("pMem", pMem.is_null());
+            call.flags("flags", flags.0, UR_USM_MIGRATION_FLAGS_MASK);
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.address("pMem", pMem.addr());
+            call.extent("pMem", pMem.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urEnqueueUSMPrefetch::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     pMem,
                     size,
@@ -546,14 +588,44 @@ unsafe extern "C" fn urEnqueueUSMPrefetch<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueUSMPrefetch
+                    .get()(
+                    hQueue,
+                    pMem,
+                    size,
+                    flags,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueUSMPrefetch
+                        .get()(
+                            hQueue,
+                            pMem,
+                            size,
+                            flags,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -567,41 +639,43 @@ unsafe extern "C" fn urEnqueueUSMAdvise<
     advice: ur_usm_advice_flags_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMAdvise");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.pointer("pMem", pMem.is_null());
-    call.flags("advice", advice.0, UR_USM_ADVICE_FLAGS_MASK);
-    refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size);
-    call.address("pMem", pMem.addr());
-    call.extent("pMem", pMem.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urEnqueueUSMAdvise::<
-            true,
-            false,
-        >(hQueue, pMem, size, advice, phEvent);
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueUSMAdvise,
-                routed::urEnqueueUSMAdvise,
-            )(hQueue, pMem, size, advice, phEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueUSMAdvise,
-                    routed::urEnqueueUSMAdvise,
-                )(hQueue, pMem, size, advice, phEvent)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueUSMAdvise",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMAdvise");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.pointer("pMem", pMem.is_null());
+            call.flags("advice", advice.0, UR_USM_ADVICE_FLAGS_MASK);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size
+            );
+            call.address("pMem", pMem.addr());
+            call.extent("pMem", pMem.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urEnqueueUSMAdvise::<
+                    true,
+                    false,
+                >(hQueue, pMem, size, advice, phEvent);
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueUSMAdvise
+                    .get()(hQueue, pMem, size, advice, phEvent);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urEnqueueUSMAdvise.get()(hQueue, pMem, size, advice, phEvent).0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -22,83 +22,98 @@ unsafe extern "C" fn urEventWait<const EXPLAINS: bool, const ONLY_PARAMETERS: bo
     numEvents: u32,
     phEventWaitList: *const ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEventWait");
-    call.pointer("phEventWaitList", phEventWaitList.is_null());
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEvents).to_len(),
-        |call, &it| {
-            call.handle("", it.addr(), &kinds::ur_event_handle_t);
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEventWait",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEventWait");
+            call.pointer("phEventWaitList", phEventWaitList.is_null());
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEvents).to_len(),
+                |call, &it| {
+                    call.handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_VALUE, "numEvents == 0", numEvents == 0;
+                numEvents
+            );
+            if call.is_suspect() {
+                return self::urEventWait::<true, false>(numEvents, phEventWaitList);
+            }
+            if call.is_done() {
+                return NEXT.urEventWait.get()(numEvents, phEventWaitList);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urEventWait.get()(numEvents, phEventWaitList).0);
+            }
+            ur_result_t(call.result())
         },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_VALUE, "numEvents == 0", numEvents == 0;
-        numEvents
-    );
-    if call.is_suspect() {
-        return self::urEventWait::<true, false>(numEvents, phEventWaitList);
-    }
-    if call.is_done() {
-        return routed::urEventWait(numEvents, phEventWaitList);
-    }
-    if call.proceeds() {
-        call.returned(routed::urEventWait(numEvents, phEventWaitList).0);
-    }
-    ur_result_t(call.result())
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urEventRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hEvent: ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEventRetain");
-    call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
-    if call.is_suspect() {
-        return self::urEventRetain::<true, false>(hEvent);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(hEvent, index::urEventRetain, routed::urEventRetain)(hEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(hEvent, index::urEventRetain, routed::urEventRetain)(hEvent)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.retained(hEvent.addr(), &kinds::ur_event_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEventRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEventRetain");
+            call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
+            if call.is_suspect() {
+                return self::urEventRetain::<true, false>(hEvent);
+            }
+            if call.is_done() {
+                return NEXT.urEventRetain.get()(hEvent);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urEventRetain.get()(hEvent).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.retained(hEvent.addr(), &kinds::ur_event_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urEventRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hEvent: ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEventRelease");
-    call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
-    if call.is_suspect() {
-        return self::urEventRelease::<true, false>(hEvent);
-    }
-    let taken = call.release("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(hEvent, index::urEventRelease, routed::urEventRelease)(hEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(hEvent, index::urEventRelease, routed::urEventRelease)(hEvent)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEventRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEventRelease");
+            call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
+            if call.is_suspect() {
+                return self::urEventRelease::<true, false>(hEvent);
+            }
+            let taken = call.release("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
+            if call.is_done() {
+                return NEXT.urEventRelease.get()(hEvent);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urEventRelease.get()(hEvent).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -109,62 +124,66 @@ unsafe extern "C" fn urEventGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS:
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEventGetInfo");
-    call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_event_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urEventGetInfo::<
-            true,
-            false,
-        >(hEvent, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    let spare = &mut { usize::MAX };
-    let is_needed = call.counts_handles() && pPropSizeRet.is_null()
-        && !pPropValue.is_null() && answers::ur_event_info_t(propName).is_some();
-    let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hEvent,
-                index::urEventGetInfo,
-                routed::urEventGetInfo,
-            )(hEvent, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hEvent,
-                    index::urEventGetInfo,
-                    routed::urEventGetInfo,
-                )(hEvent, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .answered(
-                pPropValue,
-                outcome.written(int(propSize).to_len(), pPropSizeRet),
-                answers::ur_event_info_t(propName),
-                hEvent.addr(),
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEventGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEventGetInfo");
+            call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_event_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
             );
-    }
-    ur_result_t(call.result())
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urEventGetInfo::<
+                    true,
+                    false,
+                >(hEvent, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            let spare = &mut { usize::MAX };
+            let is_needed = call.counts_handles() && pPropSizeRet.is_null()
+                && !pPropValue.is_null() && answers::ur_event_info_t(propName).is_some();
+            let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+            if call.is_done() {
+                return NEXT
+                    .urEventGetInfo
+                    .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEventGetInfo
+                        .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .answered(
+                        pPropValue,
+                        outcome.written(int(propSize).to_len(), pPropSizeRet),
+                        answers::ur_event_info_t(propName),
+                        hEvent.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -178,40 +197,43 @@ unsafe extern "C" fn urEventGetProfilingInfo<
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEventGetProfilingInfo");
-    call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_profiling_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_VALUE, "pPropValue != null and propSize == 0", !
-        pPropValue.is_null() && propSize == 0; pPropValue, propSize
-    );
-    if call.is_suspect() {
-        return self::urEventGetProfilingInfo::<
-            true,
-            false,
-        >(hEvent, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hEvent,
-                index::urEventGetProfilingInfo,
-                routed::urEventGetProfilingInfo,
-            )(hEvent, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hEvent,
-                    index::urEventGetProfilingInfo,
-                    routed::urEventGetProfilingInfo,
-                )(hEvent, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEventGetProfilingInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEventGetProfilingInfo");
+            call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_profiling_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_VALUE,
+                "pPropValue != null and propSize == 0", ! pPropValue.is_null() &&
+                propSize == 0; pPropValue, propSize
+            );
+            if call.is_suspect() {
+                return self::urEventGetProfilingInfo::<
+                    true,
+                    false,
+                >(hEvent, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urEventGetProfilingInfo
+                    .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEventGetProfilingInfo
+                        .get()(hEvent, propName, propSize, pPropValue, pPropSizeRet)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -224,41 +246,44 @@ unsafe extern "C" fn urEventSetCallback<
     pfnNotify: ur_event_callback_t,
     pUserData: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEventSetCallback");
-    call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
-    call.enumerator("execStatus", execStatus.0, &enums::ur_execution_info_t);
-    call.pointer("pfnNotify", pfnNotify.is_none());
-    refuse_if!(
-        call, ur_result_t::ERROR_UNSUPPORTED_ENUMERATION, "execStatus == QUEUED",
-        execStatus.0 == ur_execution_info_t::QUEUED.0; execStatus
-    );
-    if call.is_suspect() {
-        return self::urEventSetCallback::<
-            true,
-            false,
-        >(hEvent, execStatus, pfnNotify, pUserData);
-    }
-    call.promise(hEvent.addr(), &kinds::ur_event_handle_t);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hEvent,
-                index::urEventSetCallback,
-                routed::urEventSetCallback,
-            )(hEvent, execStatus, pfnNotify, pUserData);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hEvent,
-                    index::urEventSetCallback,
-                    routed::urEventSetCallback,
-                )(hEvent, execStatus, pfnNotify, pUserData)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEventSetCallback",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEventSetCallback");
+            call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
+            call.enumerator("execStatus", execStatus.0, &enums::ur_execution_info_t);
+            call.pointer("pfnNotify", pfnNotify.is_none());
+            refuse_if!(
+                call, ur_result_t::ERROR_UNSUPPORTED_ENUMERATION, "execStatus == QUEUED",
+                execStatus.0 == ur_execution_info_t::QUEUED.0; execStatus
+            );
+            if call.is_suspect() {
+                return self::urEventSetCallback::<
+                    true,
+                    false,
+                >(hEvent, execStatus, pfnNotify, pUserData);
+            }
+            call.promise(hEvent.addr(), &kinds::ur_event_handle_t);
+            if call.is_done() {
+                return NEXT
+                    .urEventSetCallback
+                    .get()(hEvent, execStatus, pfnNotify, pUserData);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEventSetCallback
+                        .get()(hEvent, execStatus, pfnNotify, pUserData)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -266,33 +291,33 @@ unsafe extern "C" fn urEventGetNativeHandle<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hEvent: ur_event_handle_t, phNativeEvent: *mut ur_native_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEventGetNativeHandle");
-    call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
-    call.pointer("phNativeEvent", phNativeEvent.is_null());
-    if call.is_suspect() {
-        return self::urEventGetNativeHandle::<true, false>(hEvent, phNativeEvent);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hEvent,
-                index::urEventGetNativeHandle,
-                routed::urEventGetNativeHandle,
-            )(hEvent, phNativeEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hEvent,
-                    index::urEventGetNativeHandle,
-                    routed::urEventGetNativeHandle,
-                )(hEvent, phNativeEvent)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEventGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEventGetNativeHandle");
+            call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
+            call.pointer("phNativeEvent", phNativeEvent.is_null());
+            if call.is_suspect() {
+                return self::urEventGetNativeHandle::<
+                    true,
+                    false,
+                >(hEvent, phNativeEvent);
+            }
+            if call.is_done() {
+                return NEXT.urEventGetNativeHandle.get()(hEvent, phNativeEvent);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urEventGetNativeHandle.get()(hEvent, phNativeEvent).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -305,40 +330,42 @@ unsafe extern "C" fn urEventCreateWithNativeHandle<
     pProperties: *const ur_event_native_properties_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEventCreateWithNativeHandle");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("phEvent", phEvent.is_null());
-    if call.is_suspect() {
-        return self::urEventCreateWithNativeHandle::<
-            true,
-            false,
-        >(hNativeEvent, hContext, pProperties, phEvent);
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urEventCreateWithNativeHandle,
-                routed::urEventCreateWithNativeHandle,
-            )(hNativeEvent, hContext, pProperties, phEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urEventCreateWithNativeHandle,
-                    routed::urEventCreateWithNativeHandle,
-                )(hNativeEvent, hContext, pProperties, phEvent)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEventCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEventCreateWithNativeHandle");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("phEvent", phEvent.is_null());
+            if call.is_suspect() {
+                return self::urEventCreateWithNativeHandle::<
+                    true,
+                    false,
+                >(hNativeEvent, hContext, pProperties, phEvent);
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEventCreateWithNativeHandle
+                    .get()(hNativeEvent, hContext, pProperties, phEvent);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEventCreateWithNativeHandle
+                        .get()(hNativeEvent, hContext, pProperties, phEvent)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -348,40 +375,40 @@ unsafe extern "C" fn urEventCreateExp<const EXPLAINS: bool, const ONLY_PARAMETER
     pEventDesc: *const ur_exp_event_desc_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEventCreateExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pEventDesc", pEventDesc.is_null());
-    call.inside("pEventDesc", pEventDesc, records::ur_exp_event_desc_t);
-    call.pointer("phEvent", phEvent.is_null());
-    if call.is_suspect() {
-        return self::urEventCreateExp::<
-            true,
-            false,
-        >(hContext, hDevice, pEventDesc, phEvent);
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urEventCreateExp,
-                routed::urEventCreateExp,
-            )(hContext, hDevice, pEventDesc, phEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urEventCreateExp,
-                    routed::urEventCreateExp,
-                )(hContext, hDevice, pEventDesc, phEvent)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEventCreateExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEventCreateExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pEventDesc", pEventDesc.is_null());
+            call.inside("pEventDesc", pEventDesc, records::ur_exp_event_desc_t);
+            call.pointer("phEvent", phEvent.is_null());
+            if call.is_suspect() {
+                return self::urEventCreateExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, pEventDesc, phEvent);
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEventCreateExp
+                    .get()(hContext, hDevice, pEventDesc, phEvent);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urEventCreateExp.get()(hContext, hDevice, pEventDesc, phEvent).0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -46,51 +46,72 @@ unsafe extern "C" fn urMemoryExportAllocExportableMemoryExp<
     handleTypeToExport: ur_exp_external_mem_type_t,
     ppMem: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urMemoryExportAllocExportableMemoryExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.enumerator(
-        "handleTypeToExport",
-        handleTypeToExport.0,
-        &enums::ur_exp_external_mem_type_t,
-    );
-    call.pointer("ppMem", ppMem.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_UNSUPPORTED_ALIGNMENT,
-        "alignment != 0 and not is_power_of_two(alignment)", alignment != 0 && !
-        int(alignment).is_power_of_two(); alignment
-    );
-    refuse_if!(call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size);
-    if call.is_suspect() {
-        return self::urMemoryExportAllocExportableMemoryExp::<
-            true,
-            false,
-        >(hContext, hDevice, alignment, size, handleTypeToExport, ppMem);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urMemoryExportAllocExportableMemoryExp,
-                routed::urMemoryExportAllocExportableMemoryExp,
-            )(hContext, hDevice, alignment, size, handleTypeToExport, ppMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urMemoryExportAllocExportableMemoryExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urMemoryExportAllocExportableMemoryExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.enumerator(
+                "handleTypeToExport",
+                handleTypeToExport.0,
+                &enums::ur_exp_external_mem_type_t,
+            );
+            call.pointer("ppMem", ppMem.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_UNSUPPORTED_ALIGNMENT,
+                "alignment != 0 and not is_power_of_two(alignment)", alignment != 0 && !
+                int(alignment).is_power_of_two(); alignment
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size
+            );
+            if call.is_suspect() {
+                return self::urMemoryExportAllocExportableMemoryExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, alignment, size, handleTypeToExport, ppMem);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urMemoryExportAllocExportableMemoryExp
+                    .get()(
                     hContext,
-                    index::urMemoryExportAllocExportableMemoryExp,
-                    routed::urMemoryExportAllocExportableMemoryExp,
-                )(hContext, hDevice, alignment, size, handleTypeToExport, ppMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.allocated(ppMem, int(size).to_len());
-    }
-    ur_result_t(call.result())
+                    hDevice,
+                    alignment,
+                    size,
+                    handleTypeToExport,
+                    ppMem,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urMemoryExportAllocExportableMemoryExp
+                        .get()(
+                            hContext,
+                            hDevice,
+                            alignment,
+                            size,
+                            handleTypeToExport,
+                            ppMem,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.allocated(ppMem, int(size).to_len());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -104,57 +125,68 @@ unsafe extern "C" fn urMemoryExportExportMemoryHandleExp<
     pMem: *mut c_void,
     pMemHandleRet: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urMemoryExportExportMemoryHandleExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.enumerator(
-        "handleTypeToExport",
-        handleTypeToExport.0,
-        &enums::ur_exp_external_mem_type_t,
-    );
-    call.pointer("pMem", pMem.is_null());
-    call.pointer("pMemHandleRet", pMemHandleRet.is_null());
-    call.address_or_end("pMem", pMem.addr());
-    call.extent(
-        "pMemHandleRet",
-        pMemHandleRet.addr(),
-        || Some(
-            (if handleTypeToExport.0 == ur_exp_external_mem_type_t::OPAQUE_FD.0
-                || handleTypeToExport.0 == ur_exp_external_mem_type_t::DMA_BUF.0
-            {
-                int(4)
-            } else {
-                int(8)
-            }),
-        ),
-    );
-    if call.is_suspect() {
-        return self::urMemoryExportExportMemoryHandleExp::<
-            true,
-            false,
-        >(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urMemoryExportExportMemoryHandleExp,
-                routed::urMemoryExportExportMemoryHandleExp,
-            )(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urMemoryExportExportMemoryHandleExp,
-                    routed::urMemoryExportExportMemoryHandleExp,
-                )(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urMemoryExportExportMemoryHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urMemoryExportExportMemoryHandleExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.enumerator(
+                "handleTypeToExport",
+                handleTypeToExport.0,
+                &enums::ur_exp_external_mem_type_t,
+            );
+            call.pointer("pMem", pMem.is_null());
+            call.pointer("pMemHandleRet", pMemHandleRet.is_null());
+            call.address_or_end("pMem", pMem.addr());
+            call.extent(
+                "pMemHandleRet",
+                pMemHandleRet.addr(),
+                || Some(
+                    (if handleTypeToExport.0 == ur_exp_external_mem_type_t::OPAQUE_FD.0
+                        || handleTypeToExport.0 == ur_exp_external_mem_type_t::DMA_BUF.0
+                    {
+                        int(4)
+                    } else {
+                        int(8)
+                    }),
+                ),
+            );
+            if call.is_suspect() {
+                return self::urMemoryExportExportMemoryHandleExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urMemoryExportExportMemoryHandleExp
+                    .get()(hContext, hDevice, handleTypeToExport, pMem, pMemHandleRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urMemoryExportExportMemoryHandleExp
+                        .get()(
+                            hContext,
+                            hDevice,
+                            handleTypeToExport,
+                            pMem,
+                            pMemHandleRet,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -166,41 +198,46 @@ unsafe extern "C" fn urMemoryExportFreeExportableMemoryExp<
     hDevice: ur_device_handle_t,
     pMem: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urMemoryExportFreeExportableMemoryExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pMem", pMem.is_null());
-    if call.is_suspect() {
-        return self::urMemoryExportFreeExportableMemoryExp::<
-            true,
-            false,
-        >(hContext, hDevice, pMem);
-    }
-    let taken = call.free("pMem", pMem.addr());
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urMemoryExportFreeExportableMemoryExp,
-                routed::urMemoryExportFreeExportableMemoryExp,
-            )(hContext, hDevice, pMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urMemoryExportFreeExportableMemoryExp,
-                    routed::urMemoryExportFreeExportableMemoryExp,
-                )(hContext, hDevice, pMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urMemoryExportFreeExportableMemoryExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urMemoryExportFreeExportableMemoryExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pMem", pMem.is_null());
+            if call.is_suspect() {
+                return self::urMemoryExportFreeExportableMemoryExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, pMem);
+            }
+            let taken = call.free("pMem", pMem.addr());
+            if call.is_done() {
+                return NEXT
+                    .urMemoryExportFreeExportableMemoryExp
+                    .get()(hContext, hDevice, pMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urMemoryExportFreeExportableMemoryExp
+                        .get()(hContext, hDevice, pMem)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -212,44 +249,46 @@ unsafe extern "C" fn urBindlessImagesSupportsImportingHandleTypeExp<
     memHandleType: ur_exp_external_mem_type_t,
     pSupportedRet: *mut ur_bool_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<
-            EXPLAINS,
-            ONLY_PARAMETERS,
-        >("urBindlessImagesSupportsImportingHandleTypeExp");
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.enumerator(
-        "memHandleType",
-        memHandleType.0,
-        &enums::ur_exp_external_mem_type_t,
-    );
-    call.pointer("pSupportedRet", pSupportedRet.is_null());
-    if call.is_suspect() {
-        return self::urBindlessImagesSupportsImportingHandleTypeExp::<
-            true,
-            false,
-        >(hDevice, memHandleType, pSupportedRet);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hDevice,
-                index::urBindlessImagesSupportsImportingHandleTypeExp,
-                routed::urBindlessImagesSupportsImportingHandleTypeExp,
-            )(hDevice, memHandleType, pSupportedRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hDevice,
-                    index::urBindlessImagesSupportsImportingHandleTypeExp,
-                    routed::urBindlessImagesSupportsImportingHandleTypeExp,
-                )(hDevice, memHandleType, pSupportedRet)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesSupportsImportingHandleTypeExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesSupportsImportingHandleTypeExp");
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.enumerator(
+                "memHandleType",
+                memHandleType.0,
+                &enums::ur_exp_external_mem_type_t,
+            );
+            call.pointer("pSupportedRet", pSupportedRet.is_null());
+            if call.is_suspect() {
+                return self::urBindlessImagesSupportsImportingHandleTypeExp::<
+                    true,
+                    false,
+                >(hDevice, memHandleType, pSupportedRet);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesSupportsImportingHandleTypeExp
+                    .get()(hDevice, memHandleType, pSupportedRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesSupportsImportingHandleTypeExp
+                        .get()(hDevice, memHandleType, pSupportedRet)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -264,61 +303,80 @@ unsafe extern "C" fn urBindlessImagesImportExternalMemoryExp<
     pExternalMemDesc: *mut ur_exp_external_mem_desc_t,
     phExternalMem: *mut ur_exp_external_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesImportExternalMemoryExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.enumerator(
-        "memHandleType",
-        memHandleType.0,
-        &enums::ur_exp_external_mem_type_t,
-    );
-    call.pointer("pExternalMemDesc", pExternalMemDesc.is_null());
-    call.pointer("phExternalMem", phExternalMem.is_null());
-    call.inside(
-        "pExternalMemDesc",
-        pExternalMemDesc,
-        records::chained::ur_exp_external_mem_desc_t,
-    );
-    if call.is_suspect() {
-        return self::urBindlessImagesImportExternalMemoryExp::<
-            true,
-            false,
-        >(hContext, hDevice, size, memHandleType, pExternalMemDesc, phExternalMem);
-    }
-    call.watch(phExternalMem);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesImportExternalMemoryExp,
-                routed::urBindlessImagesImportExternalMemoryExp,
-            )(hContext, hDevice, size, memHandleType, pExternalMemDesc, phExternalMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesImportExternalMemoryExp,
-                    routed::urBindlessImagesImportExternalMemoryExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesImportExternalMemoryExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesImportExternalMemoryExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.enumerator(
+                "memHandleType",
+                memHandleType.0,
+                &enums::ur_exp_external_mem_type_t,
+            );
+            call.pointer("pExternalMemDesc", pExternalMemDesc.is_null());
+            call.pointer("phExternalMem", phExternalMem.is_null());
+            call.inside(
+                "pExternalMemDesc",
+                pExternalMemDesc,
+                records::chained::ur_exp_external_mem_desc_t,
+            );
+            if call.is_suspect() {
+                return self::urBindlessImagesImportExternalMemoryExp::<
+                    true,
+                    false,
+                >(
                     hContext,
                     hDevice,
                     size,
                     memHandleType,
                     pExternalMemDesc,
                     phExternalMem,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .made(phExternalMem, &kinds::ur_exp_external_mem_handle_t)
-            .keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phExternalMem);
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesImportExternalMemoryExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    size,
+                    memHandleType,
+                    pExternalMemDesc,
+                    phExternalMem,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesImportExternalMemoryExp
+                        .get()(
+                            hContext,
+                            hDevice,
+                            size,
+                            memHandleType,
+                            pExternalMemDesc,
+                            phExternalMem,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phExternalMem, &kinds::ur_exp_external_mem_handle_t)
+                    .keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -333,50 +391,70 @@ unsafe extern "C" fn urBindlessImagesMapExternalArrayExp<
     hExternalMem: ur_exp_external_mem_handle_t,
     phImageMem: *mut ur_exp_image_mem_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesMapExternalArrayExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pImageFormat", pImageFormat.is_null());
-    call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
-    call.pointer("pImageDesc", pImageDesc.is_null());
-    call.handle(
-        "hExternalMem",
-        hExternalMem.addr(),
-        &kinds::ur_exp_external_mem_handle_t,
-    );
-    call.pointer("phImageMem", phImageMem.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-        "pImageDesc.type > IMAGE_GATHER_EXP", at(pImageDesc) ? .type_.0 >
-        ur_mem_type_t::IMAGE_GATHER_EXP.0; "pImageDesc.type" = at(pImageDesc) ? .type_
-    );
-    if call.is_suspect() {
-        return self::urBindlessImagesMapExternalArrayExp::<
-            true,
-            false,
-        >(hContext, hDevice, pImageFormat, pImageDesc, hExternalMem, phImageMem);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesMapExternalArrayExp,
-                routed::urBindlessImagesMapExternalArrayExp,
-            )(hContext, hDevice, pImageFormat, pImageDesc, hExternalMem, phImageMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesMapExternalArrayExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesMapExternalArrayExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pImageFormat", pImageFormat.is_null());
+            call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
+            call.pointer("pImageDesc", pImageDesc.is_null());
+            call.handle(
+                "hExternalMem",
+                hExternalMem.addr(),
+                &kinds::ur_exp_external_mem_handle_t,
+            );
+            call.pointer("phImageMem", phImageMem.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                "pImageDesc.type > IMAGE_GATHER_EXP", at(pImageDesc) ? .type_.0 >
+                ur_mem_type_t::IMAGE_GATHER_EXP.0; "pImageDesc.type" = at(pImageDesc) ?
+                .type_
+            );
+            if call.is_suspect() {
+                return self::urBindlessImagesMapExternalArrayExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, pImageFormat, pImageDesc, hExternalMem, phImageMem);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesMapExternalArrayExp
+                    .get()(
                     hContext,
-                    index::urBindlessImagesMapExternalArrayExp,
-                    routed::urBindlessImagesMapExternalArrayExp,
-                )(hContext, hDevice, pImageFormat, pImageDesc, hExternalMem, phImageMem)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                    hDevice,
+                    pImageFormat,
+                    pImageDesc,
+                    hExternalMem,
+                    phImageMem,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesMapExternalArrayExp
+                        .get()(
+                            hContext,
+                            hDevice,
+                            pImageFormat,
+                            pImageDesc,
+                            hExternalMem,
+                            phImageMem,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -391,45 +469,50 @@ unsafe extern "C" fn urBindlessImagesMapExternalLinearMemoryExp<
     hExternalMem: ur_exp_external_mem_handle_t,
     ppRetMem: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesMapExternalLinearMemoryExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.handle(
-        "hExternalMem",
-        hExternalMem.addr(),
-        &kinds::ur_exp_external_mem_handle_t,
-    );
-    call.pointer("ppRetMem", ppRetMem.is_null());
-    if call.is_suspect() {
-        return self::urBindlessImagesMapExternalLinearMemoryExp::<
-            true,
-            false,
-        >(hContext, hDevice, offset, size, hExternalMem, ppRetMem);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesMapExternalLinearMemoryExp,
-                routed::urBindlessImagesMapExternalLinearMemoryExp,
-            )(hContext, hDevice, offset, size, hExternalMem, ppRetMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesMapExternalLinearMemoryExp,
-                    routed::urBindlessImagesMapExternalLinearMemoryExp,
-                )(hContext, hDevice, offset, size, hExternalMem, ppRetMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.allocated(ppRetMem, int(size).to_len());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesMapExternalLinearMemoryExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesMapExternalLinearMemoryExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.handle(
+                "hExternalMem",
+                hExternalMem.addr(),
+                &kinds::ur_exp_external_mem_handle_t,
+            );
+            call.pointer("ppRetMem", ppRetMem.is_null());
+            if call.is_suspect() {
+                return self::urBindlessImagesMapExternalLinearMemoryExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, offset, size, hExternalMem, ppRetMem);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesMapExternalLinearMemoryExp
+                    .get()(hContext, hDevice, offset, size, hExternalMem, ppRetMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesMapExternalLinearMemoryExp
+                        .get()(hContext, hDevice, offset, size, hExternalMem, ppRetMem)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.allocated(ppRetMem, int(size).to_len());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -441,41 +524,46 @@ unsafe extern "C" fn urBindlessImagesFreeMappedLinearMemoryExp<
     hDevice: ur_device_handle_t,
     pMem: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesFreeMappedLinearMemoryExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pMem", pMem.is_null());
-    if call.is_suspect() {
-        return self::urBindlessImagesFreeMappedLinearMemoryExp::<
-            true,
-            false,
-        >(hContext, hDevice, pMem);
-    }
-    let taken = call.free("pMem", pMem.addr());
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesFreeMappedLinearMemoryExp,
-                routed::urBindlessImagesFreeMappedLinearMemoryExp,
-            )(hContext, hDevice, pMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesFreeMappedLinearMemoryExp,
-                    routed::urBindlessImagesFreeMappedLinearMemoryExp,
-                )(hContext, hDevice, pMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesFreeMappedLinearMemoryExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesFreeMappedLinearMemoryExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pMem", pMem.is_null());
+            if call.is_suspect() {
+                return self::urBindlessImagesFreeMappedLinearMemoryExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, pMem);
+            }
+            let taken = call.free("pMem", pMem.addr());
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesFreeMappedLinearMemoryExp
+                    .get()(hContext, hDevice, pMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesFreeMappedLinearMemoryExp
+                        .get()(hContext, hDevice, pMem)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -487,50 +575,55 @@ unsafe extern "C" fn urBindlessImagesReleaseExternalMemoryExp<
     hDevice: ur_device_handle_t,
     hExternalMem: ur_exp_external_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesReleaseExternalMemoryExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.handle(
-        "hExternalMem",
-        hExternalMem.addr(),
-        &kinds::ur_exp_external_mem_handle_t,
-    );
-    if call.is_suspect() {
-        return self::urBindlessImagesReleaseExternalMemoryExp::<
-            true,
-            false,
-        >(hContext, hDevice, hExternalMem);
-    }
-    let taken = call
-        .release(
-            "hExternalMem",
-            hExternalMem.addr(),
-            &kinds::ur_exp_external_mem_handle_t,
-        );
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesReleaseExternalMemoryExp,
-                routed::urBindlessImagesReleaseExternalMemoryExp,
-            )(hContext, hDevice, hExternalMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesReleaseExternalMemoryExp,
-                    routed::urBindlessImagesReleaseExternalMemoryExp,
-                )(hContext, hDevice, hExternalMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesReleaseExternalMemoryExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesReleaseExternalMemoryExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.handle(
+                "hExternalMem",
+                hExternalMem.addr(),
+                &kinds::ur_exp_external_mem_handle_t,
+            );
+            if call.is_suspect() {
+                return self::urBindlessImagesReleaseExternalMemoryExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, hExternalMem);
+            }
+            let taken = call
+                .release(
+                    "hExternalMem",
+                    hExternalMem.addr(),
+                    &kinds::ur_exp_external_mem_handle_t,
+                );
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesReleaseExternalMemoryExp
+                    .get()(hContext, hDevice, hExternalMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesReleaseExternalMemoryExp
+                        .get()(hContext, hDevice, hExternalMem)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -544,66 +637,80 @@ unsafe extern "C" fn urBindlessImagesImportExternalSemaphoreExp<
     pExternalSemaphoreDesc: *mut ur_exp_external_semaphore_desc_t,
     phExternalSemaphore: *mut ur_exp_external_semaphore_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesImportExternalSemaphoreExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.enumerator(
-        "semHandleType",
-        semHandleType.0,
-        &enums::ur_exp_external_semaphore_type_t,
-    );
-    call.pointer("pExternalSemaphoreDesc", pExternalSemaphoreDesc.is_null());
-    call.pointer("phExternalSemaphore", phExternalSemaphore.is_null());
-    call.inside(
-        "pExternalSemaphoreDesc",
-        pExternalSemaphoreDesc,
-        records::chained::ur_exp_external_semaphore_desc_t,
-    );
-    if call.is_suspect() {
-        return self::urBindlessImagesImportExternalSemaphoreExp::<
-            true,
-            false,
-        >(hContext, hDevice, semHandleType, pExternalSemaphoreDesc, phExternalSemaphore);
-    }
-    call.watch(phExternalSemaphore);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesImportExternalSemaphoreExp,
-                routed::urBindlessImagesImportExternalSemaphoreExp,
-            )(
-            hContext,
-            hDevice,
-            semHandleType,
-            pExternalSemaphoreDesc,
-            phExternalSemaphore,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesImportExternalSemaphoreExp,
-                    routed::urBindlessImagesImportExternalSemaphoreExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesImportExternalSemaphoreExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesImportExternalSemaphoreExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.enumerator(
+                "semHandleType",
+                semHandleType.0,
+                &enums::ur_exp_external_semaphore_type_t,
+            );
+            call.pointer("pExternalSemaphoreDesc", pExternalSemaphoreDesc.is_null());
+            call.pointer("phExternalSemaphore", phExternalSemaphore.is_null());
+            call.inside(
+                "pExternalSemaphoreDesc",
+                pExternalSemaphoreDesc,
+                records::chained::ur_exp_external_semaphore_desc_t,
+            );
+            if call.is_suspect() {
+                return self::urBindlessImagesImportExternalSemaphoreExp::<
+                    true,
+                    false,
+                >(
                     hContext,
                     hDevice,
                     semHandleType,
                     pExternalSemaphoreDesc,
                     phExternalSemaphore,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .made(phExternalSemaphore, &kinds::ur_exp_external_semaphore_handle_t)
-            .keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phExternalSemaphore);
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesImportExternalSemaphoreExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    semHandleType,
+                    pExternalSemaphoreDesc,
+                    phExternalSemaphore,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesImportExternalSemaphoreExp
+                        .get()(
+                            hContext,
+                            hDevice,
+                            semHandleType,
+                            pExternalSemaphoreDesc,
+                            phExternalSemaphore,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(
+                        phExternalSemaphore,
+                        &kinds::ur_exp_external_semaphore_handle_t,
+                    )
+                    .keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -619,72 +726,52 @@ unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesWaitExternalSemaphoreExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle(
-        "hSemaphore",
-        hSemaphore.addr(),
-        &kinds::ur_exp_external_semaphore_handle_t,
-    );
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urBindlessImagesWaitExternalSemaphoreExp::<
-            true,
-            false,
-        >(
-            hQueue,
-            hSemaphore,
-            hasWaitValue,
-            waitValue,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urBindlessImagesWaitExternalSemaphoreExp,
-                routed::urBindlessImagesWaitExternalSemaphoreExp,
-            )(
-            hQueue,
-            hSemaphore,
-            hasWaitValue,
-            waitValue,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urBindlessImagesWaitExternalSemaphoreExp,
-                    routed::urBindlessImagesWaitExternalSemaphoreExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesWaitExternalSemaphoreExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesWaitExternalSemaphoreExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle(
+                "hSemaphore",
+                hSemaphore.addr(),
+                &kinds::ur_exp_external_semaphore_handle_t,
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urBindlessImagesWaitExternalSemaphoreExp::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hSemaphore,
                     hasWaitValue,
@@ -692,14 +779,44 @@ unsafe extern "C" fn urBindlessImagesWaitExternalSemaphoreExp<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesWaitExternalSemaphoreExp
+                    .get()(
+                    hQueue,
+                    hSemaphore,
+                    hasWaitValue,
+                    waitValue,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesWaitExternalSemaphoreExp
+                        .get()(
+                            hQueue,
+                            hSemaphore,
+                            hasWaitValue,
+                            waitValue,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -715,72 +832,52 @@ unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urBindlessImagesSignalExternalSemaphoreExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle(
-        "hSemaphore",
-        hSemaphore.addr(),
-        &kinds::ur_exp_external_semaphore_handle_t,
-    );
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urBindlessImagesSignalExternalSemaphoreExp::<
-            true,
-            false,
-        >(
-            hQueue,
-            hSemaphore,
-            hasSignalValue,
-            signalValue,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urBindlessImagesSignalExternalSemaphoreExp,
-                routed::urBindlessImagesSignalExternalSemaphoreExp,
-            )(
-            hQueue,
-            hSemaphore,
-            hasSignalValue,
-            signalValue,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urBindlessImagesSignalExternalSemaphoreExp,
-                    routed::urBindlessImagesSignalExternalSemaphoreExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesSignalExternalSemaphoreExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesSignalExternalSemaphoreExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle(
+                "hSemaphore",
+                hSemaphore.addr(),
+                &kinds::ur_exp_external_semaphore_handle_t,
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urBindlessImagesSignalExternalSemaphoreExp::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hSemaphore,
                     hasSignalValue,
@@ -788,14 +885,44 @@ unsafe extern "C" fn urBindlessImagesSignalExternalSemaphoreExp<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesSignalExternalSemaphoreExp
+                    .get()(
+                    hQueue,
+                    hSemaphore,
+                    hasSignalValue,
+                    signalValue,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesSignalExternalSemaphoreExp
+                        .get()(
+                            hQueue,
+                            hSemaphore,
+                            hasSignalValue,
+                            signalValue,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -807,51 +934,53 @@ unsafe extern "C" fn urBindlessImagesReleaseExternalSemaphoreExp<
     hDevice: ur_device_handle_t,
     hExternalSemaphore: ur_exp_external_semaphore_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<
-            EXPLAINS,
-            ONLY_PARAMETERS,
-        >("urBindlessImagesReleaseExternalSemaphoreExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.handle(
-        "hExternalSemaphore",
-        hExternalSemaphore.addr(),
-        &kinds::ur_exp_external_semaphore_handle_t,
-    );
-    if call.is_suspect() {
-        return self::urBindlessImagesReleaseExternalSemaphoreExp::<
-            true,
-            false,
-        >(hContext, hDevice, hExternalSemaphore);
-    }
-    let taken = call
-        .release(
-            "hExternalSemaphore",
-            hExternalSemaphore.addr(),
-            &kinds::ur_exp_external_semaphore_handle_t,
-        );
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urBindlessImagesReleaseExternalSemaphoreExp,
-                routed::urBindlessImagesReleaseExternalSemaphoreExp,
-            )(hContext, hDevice, hExternalSemaphore);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urBindlessImagesReleaseExternalSemaphoreExp,
-                    routed::urBindlessImagesReleaseExternalSemaphoreExp,
-                )(hContext, hDevice, hExternalSemaphore)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urBindlessImagesReleaseExternalSemaphoreExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urBindlessImagesReleaseExternalSemaphoreExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.handle(
+                "hExternalSemaphore",
+                hExternalSemaphore.addr(),
+                &kinds::ur_exp_external_semaphore_handle_t,
+            );
+            if call.is_suspect() {
+                return self::urBindlessImagesReleaseExternalSemaphoreExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, hExternalSemaphore);
+            }
+            let taken = call
+                .release(
+                    "hExternalSemaphore",
+                    hExternalSemaphore.addr(),
+                    &kinds::ur_exp_external_semaphore_handle_t,
+                );
+            if call.is_done() {
+                return NEXT
+                    .urBindlessImagesReleaseExternalSemaphoreExp
+                    .get()(hContext, hDevice, hExternalSemaphore);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urBindlessImagesReleaseExternalSemaphoreExp
+                        .get()(hContext, hDevice, hExternalSemaphore)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

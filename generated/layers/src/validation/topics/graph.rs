@@ -37,32 +37,27 @@ unsafe extern "C" fn urQueueBeginGraphCaptureExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hQueue: ur_queue_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueBeginGraphCaptureExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    if call.is_suspect() {
-        return self::urQueueBeginGraphCaptureExp::<true, false>(hQueue);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urQueueBeginGraphCaptureExp,
-                routed::urQueueBeginGraphCaptureExp,
-            )(hQueue);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urQueueBeginGraphCaptureExp,
-                    routed::urQueueBeginGraphCaptureExp,
-                )(hQueue)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urQueueBeginGraphCaptureExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueBeginGraphCaptureExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            if call.is_suspect() {
+                return self::urQueueBeginGraphCaptureExp::<true, false>(hQueue);
+            }
+            if call.is_done() {
+                return NEXT.urQueueBeginGraphCaptureExp.get()(hQueue);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urQueueBeginGraphCaptureExp.get()(hQueue).0);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -70,33 +65,33 @@ unsafe extern "C" fn urQueueBeginCaptureIntoGraphExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hQueue: ur_queue_handle_t, hGraph: ur_exp_graph_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueBeginCaptureIntoGraphExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
-    if call.is_suspect() {
-        return self::urQueueBeginCaptureIntoGraphExp::<true, false>(hQueue, hGraph);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urQueueBeginCaptureIntoGraphExp,
-                routed::urQueueBeginCaptureIntoGraphExp,
-            )(hQueue, hGraph);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urQueueBeginCaptureIntoGraphExp,
-                    routed::urQueueBeginCaptureIntoGraphExp,
-                )(hQueue, hGraph)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urQueueBeginCaptureIntoGraphExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueBeginCaptureIntoGraphExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
+            if call.is_suspect() {
+                return self::urQueueBeginCaptureIntoGraphExp::<
+                    true,
+                    false,
+                >(hQueue, hGraph);
+            }
+            if call.is_done() {
+                return NEXT.urQueueBeginCaptureIntoGraphExp.get()(hQueue, hGraph);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urQueueBeginCaptureIntoGraphExp.get()(hQueue, hGraph).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -104,36 +99,31 @@ unsafe extern "C" fn urQueueEndGraphCaptureExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hQueue: ur_queue_handle_t, phGraph: *mut ur_exp_graph_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueEndGraphCaptureExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.pointer("phGraph", phGraph.is_null());
-    if call.is_suspect() {
-        return self::urQueueEndGraphCaptureExp::<true, false>(hQueue, phGraph);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urQueueEndGraphCaptureExp,
-                routed::urQueueEndGraphCaptureExp,
-            )(hQueue, phGraph);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urQueueEndGraphCaptureExp,
-                    routed::urQueueEndGraphCaptureExp,
-                )(hQueue, phGraph)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.permanent(phGraph, 1, &kinds::ur_exp_graph_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urQueueEndGraphCaptureExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueEndGraphCaptureExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.pointer("phGraph", phGraph.is_null());
+            if call.is_suspect() {
+                return self::urQueueEndGraphCaptureExp::<true, false>(hQueue, phGraph);
+            }
+            if call.is_done() {
+                return NEXT.urQueueEndGraphCaptureExp.get()(hQueue, phGraph);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urQueueEndGraphCaptureExp.get()(hQueue, phGraph).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.permanent(phGraph, 1, &kinds::ur_exp_graph_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -141,33 +131,33 @@ unsafe extern "C" fn urQueueIsGraphCaptureEnabledExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hQueue: ur_queue_handle_t, pResult: *mut bool) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueIsGraphCaptureEnabledExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.pointer("pResult", pResult.is_null());
-    if call.is_suspect() {
-        return self::urQueueIsGraphCaptureEnabledExp::<true, false>(hQueue, pResult);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urQueueIsGraphCaptureEnabledExp,
-                routed::urQueueIsGraphCaptureEnabledExp,
-            )(hQueue, pResult);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urQueueIsGraphCaptureEnabledExp,
-                    routed::urQueueIsGraphCaptureEnabledExp,
-                )(hQueue, pResult)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urQueueIsGraphCaptureEnabledExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueIsGraphCaptureEnabledExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.pointer("pResult", pResult.is_null());
+            if call.is_suspect() {
+                return self::urQueueIsGraphCaptureEnabledExp::<
+                    true,
+                    false,
+                >(hQueue, pResult);
+            }
+            if call.is_done() {
+                return NEXT.urQueueIsGraphCaptureEnabledExp.get()(hQueue, pResult);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urQueueIsGraphCaptureEnabledExp.get()(hQueue, pResult).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -175,35 +165,31 @@ unsafe extern "C" fn urQueueGetGraphExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hQueue: ur_queue_handle_t, phGraph: *mut ur_exp_graph_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueGetGraphExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.pointer("phGraph", phGraph.is_null());
-    if call.is_suspect() {
-        return self::urQueueGetGraphExp::<true, false>(hQueue, phGraph);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urQueueGetGraphExp,
-                routed::urQueueGetGraphExp,
-            )(hQueue, phGraph);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urQueueGetGraphExp,
-                    routed::urQueueGetGraphExp,
-                )(hQueue, phGraph)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.lent(phGraph, 1, &kinds::ur_exp_graph_handle_t, hQueue.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urQueueGetGraphExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueGetGraphExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.pointer("phGraph", phGraph.is_null());
+            if call.is_suspect() {
+                return self::urQueueGetGraphExp::<true, false>(hQueue, phGraph);
+            }
+            if call.is_done() {
+                return NEXT.urQueueGetGraphExp.get()(hQueue, phGraph);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urQueueGetGraphExp.get()(hQueue, phGraph).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.lent(phGraph, 1, &kinds::ur_exp_graph_handle_t, hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -211,36 +197,34 @@ unsafe extern "C" fn urGraphCreateExp<const EXPLAINS: bool, const ONLY_PARAMETER
     hContext: ur_context_handle_t,
     phGraph: *mut ur_exp_graph_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urGraphCreateExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("phGraph", phGraph.is_null());
-    if call.is_suspect() {
-        return self::urGraphCreateExp::<true, false>(hContext, phGraph);
-    }
-    call.watch(phGraph);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urGraphCreateExp,
-                routed::urGraphCreateExp,
-            )(hContext, phGraph);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urGraphCreateExp,
-                    routed::urGraphCreateExp,
-                )(hContext, phGraph)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phGraph, &kinds::ur_exp_graph_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urGraphCreateExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphCreateExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("phGraph", phGraph.is_null());
+            if call.is_suspect() {
+                return self::urGraphCreateExp::<true, false>(hContext, phGraph);
+            }
+            call.watch(phGraph);
+            if call.is_done() {
+                return NEXT.urGraphCreateExp.get()(hContext, phGraph);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urGraphCreateExp.get()(hContext, phGraph).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phGraph, &kinds::ur_exp_graph_handle_t)
+                    .keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -248,35 +232,32 @@ unsafe extern "C" fn urGraphDestroyExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hGraph: ur_exp_graph_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urGraphDestroyExp");
-    call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
-    if call.is_suspect() {
-        return self::urGraphDestroyExp::<true, false>(hGraph);
-    }
-    let taken = call.release("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hGraph,
-                index::urGraphDestroyExp,
-                routed::urGraphDestroyExp,
-            )(hGraph);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hGraph,
-                    index::urGraphDestroyExp,
-                    routed::urGraphDestroyExp,
-                )(hGraph)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urGraphDestroyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphDestroyExp");
+            call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
+            if call.is_suspect() {
+                return self::urGraphDestroyExp::<true, false>(hGraph);
+            }
+            let taken = call
+                .release("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
+            if call.is_done() {
+                return NEXT.urGraphDestroyExp.get()(hGraph);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urGraphDestroyExp.get()(hGraph).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -284,32 +265,28 @@ unsafe extern "C" fn urGraphIsEmptyExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hGraph: ur_exp_graph_handle_t, pResult: *mut bool) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urGraphIsEmptyExp");
-    call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
-    call.pointer("pResult", pResult.is_null());
-    if call.is_suspect() {
-        return self::urGraphIsEmptyExp::<true, false>(hGraph, pResult);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hGraph,
-                index::urGraphIsEmptyExp,
-                routed::urGraphIsEmptyExp,
-            )(hGraph, pResult);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hGraph,
-                    index::urGraphIsEmptyExp,
-                    routed::urGraphIsEmptyExp,
-                )(hGraph, pResult)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urGraphIsEmptyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphIsEmptyExp");
+            call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
+            call.pointer("pResult", pResult.is_null());
+            if call.is_suspect() {
+                return self::urGraphIsEmptyExp::<true, false>(hGraph, pResult);
+            }
+            if call.is_done() {
+                return NEXT.urGraphIsEmptyExp.get()(hGraph, pResult);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urGraphIsEmptyExp.get()(hGraph, pResult).0);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -317,32 +294,28 @@ unsafe extern "C" fn urGraphGetIdExp<const EXPLAINS: bool, const ONLY_PARAMETERS
     hGraph: ur_exp_graph_handle_t,
     pGraphId: *mut u64,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urGraphGetIdExp");
-    call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
-    call.pointer("pGraphId", pGraphId.is_null());
-    if call.is_suspect() {
-        return self::urGraphGetIdExp::<true, false>(hGraph, pGraphId);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hGraph,
-                index::urGraphGetIdExp,
-                routed::urGraphGetIdExp,
-            )(hGraph, pGraphId);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hGraph,
-                    index::urGraphGetIdExp,
-                    routed::urGraphGetIdExp,
-                )(hGraph, pGraphId)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urGraphGetIdExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphGetIdExp");
+            call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
+            call.pointer("pGraphId", pGraphId.is_null());
+            if call.is_suspect() {
+                return self::urGraphGetIdExp::<true, false>(hGraph, pGraphId);
+            }
+            if call.is_done() {
+                return NEXT.urGraphGetIdExp.get()(hGraph, pGraphId);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urGraphGetIdExp.get()(hGraph, pGraphId).0);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -354,36 +327,38 @@ unsafe extern "C" fn urGraphSetDestructionCallbackExp<
     pfnCallback: ur_exp_graph_destruction_callback_t,
     pUserData: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphSetDestructionCallbackExp");
-    call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
-    call.pointer("pfnCallback", pfnCallback.is_none());
-    if call.is_suspect() {
-        return self::urGraphSetDestructionCallbackExp::<
-            true,
-            false,
-        >(hGraph, pfnCallback, pUserData);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hGraph,
-                index::urGraphSetDestructionCallbackExp,
-                routed::urGraphSetDestructionCallbackExp,
-            )(hGraph, pfnCallback, pUserData);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hGraph,
-                    index::urGraphSetDestructionCallbackExp,
-                    routed::urGraphSetDestructionCallbackExp,
-                )(hGraph, pfnCallback, pUserData)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urGraphSetDestructionCallbackExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphSetDestructionCallbackExp");
+            call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
+            call.pointer("pfnCallback", pfnCallback.is_none());
+            if call.is_suspect() {
+                return self::urGraphSetDestructionCallbackExp::<
+                    true,
+                    false,
+                >(hGraph, pfnCallback, pUserData);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urGraphSetDestructionCallbackExp
+                    .get()(hGraph, pfnCallback, pUserData);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urGraphSetDestructionCallbackExp
+                        .get()(hGraph, pfnCallback, pUserData)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -391,33 +366,28 @@ unsafe extern "C" fn urGraphDumpContentsExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hGraph: ur_exp_graph_handle_t, filePath: *const c_char) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphDumpContentsExp");
-    call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
-    call.pointer("filePath", filePath.is_null());
-    if call.is_suspect() {
-        return self::urGraphDumpContentsExp::<true, false>(hGraph, filePath);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hGraph,
-                index::urGraphDumpContentsExp,
-                routed::urGraphDumpContentsExp,
-            )(hGraph, filePath);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hGraph,
-                    index::urGraphDumpContentsExp,
-                    routed::urGraphDumpContentsExp,
-                )(hGraph, filePath)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urGraphDumpContentsExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphDumpContentsExp");
+            call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
+            call.pointer("filePath", filePath.is_null());
+            if call.is_suspect() {
+                return self::urGraphDumpContentsExp::<true, false>(hGraph, filePath);
+            }
+            if call.is_done() {
+                return NEXT.urGraphDumpContentsExp.get()(hGraph, filePath);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urGraphDumpContentsExp.get()(hGraph, filePath).0);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -425,33 +395,33 @@ unsafe extern "C" fn urGraphGetNativeHandleExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hGraph: ur_exp_graph_handle_t, phNativeGraph: *mut ur_native_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphGetNativeHandleExp");
-    call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
-    call.pointer("phNativeGraph", phNativeGraph.is_null());
-    if call.is_suspect() {
-        return self::urGraphGetNativeHandleExp::<true, false>(hGraph, phNativeGraph);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hGraph,
-                index::urGraphGetNativeHandleExp,
-                routed::urGraphGetNativeHandleExp,
-            )(hGraph, phNativeGraph);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hGraph,
-                    index::urGraphGetNativeHandleExp,
-                    routed::urGraphGetNativeHandleExp,
-                )(hGraph, phNativeGraph)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urGraphGetNativeHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphGetNativeHandleExp");
+            call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
+            call.pointer("phNativeGraph", phNativeGraph.is_null());
+            if call.is_suspect() {
+                return self::urGraphGetNativeHandleExp::<
+                    true,
+                    false,
+                >(hGraph, phNativeGraph);
+            }
+            if call.is_done() {
+                return NEXT.urGraphGetNativeHandleExp.get()(hGraph, phNativeGraph);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urGraphGetNativeHandleExp.get()(hGraph, phNativeGraph).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -462,37 +432,37 @@ unsafe extern "C" fn urGraphInstantiateGraphExp<
     hGraph: ur_exp_graph_handle_t,
     phExecGraph: *mut ur_exp_executable_graph_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphInstantiateGraphExp");
-    call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
-    call.pointer("phExecGraph", phExecGraph.is_null());
-    if call.is_suspect() {
-        return self::urGraphInstantiateGraphExp::<true, false>(hGraph, phExecGraph);
-    }
-    call.watch(phExecGraph);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hGraph,
-                index::urGraphInstantiateGraphExp,
-                routed::urGraphInstantiateGraphExp,
-            )(hGraph, phExecGraph);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hGraph,
-                    index::urGraphInstantiateGraphExp,
-                    routed::urGraphInstantiateGraphExp,
-                )(hGraph, phExecGraph)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phExecGraph, &kinds::ur_exp_executable_graph_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urGraphInstantiateGraphExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphInstantiateGraphExp");
+            call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_graph_handle_t);
+            call.pointer("phExecGraph", phExecGraph.is_null());
+            if call.is_suspect() {
+                return self::urGraphInstantiateGraphExp::<
+                    true,
+                    false,
+                >(hGraph, phExecGraph);
+            }
+            call.watch(phExecGraph);
+            if call.is_done() {
+                return NEXT.urGraphInstantiateGraphExp.get()(hGraph, phExecGraph);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urGraphInstantiateGraphExp.get()(hGraph, phExecGraph).0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phExecGraph, &kinds::ur_exp_executable_graph_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -506,58 +476,82 @@ unsafe extern "C" fn urEnqueueGraphExp<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueGraphExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hGraph", hGraph.addr(), &kinds::ur_exp_executable_graph_handle_t);
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urEnqueueGraphExp::<
-            true,
-            false,
-        >(hQueue, hGraph, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueGraphExp,
-                routed::urEnqueueGraphExp,
-            )(hQueue, hGraph, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueGraphExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueGraphExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle(
+                "hGraph",
+                hGraph.addr(),
+                &kinds::ur_exp_executable_graph_handle_t,
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urEnqueueGraphExp::<
+                    true,
+                    false,
+                >(hQueue, hGraph, numEventsInWaitList, phEventWaitList, phEvent);
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueGraphExp
+                    .get()(
                     hQueue,
-                    index::urEnqueueGraphExp,
-                    routed::urEnqueueGraphExp,
-                )(hQueue, hGraph, numEventsInWaitList, phEventWaitList, phEvent)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                    hGraph,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueGraphExp
+                        .get()(
+                            hQueue,
+                            hGraph,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -565,45 +559,45 @@ unsafe extern "C" fn urGraphExecutableGraphDestroyExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hExecutableGraph: ur_exp_executable_graph_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphExecutableGraphDestroyExp");
-    call.handle(
-        "hExecutableGraph",
-        hExecutableGraph.addr(),
-        &kinds::ur_exp_executable_graph_handle_t,
-    );
-    if call.is_suspect() {
-        return self::urGraphExecutableGraphDestroyExp::<true, false>(hExecutableGraph);
-    }
-    let taken = call
-        .release(
-            "hExecutableGraph",
-            hExecutableGraph.addr(),
-            &kinds::ur_exp_executable_graph_handle_t,
-        );
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hExecutableGraph,
-                index::urGraphExecutableGraphDestroyExp,
-                routed::urGraphExecutableGraphDestroyExp,
-            )(hExecutableGraph);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hExecutableGraph,
-                    index::urGraphExecutableGraphDestroyExp,
-                    routed::urGraphExecutableGraphDestroyExp,
-                )(hExecutableGraph)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urGraphExecutableGraphDestroyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphExecutableGraphDestroyExp");
+            call.handle(
+                "hExecutableGraph",
+                hExecutableGraph.addr(),
+                &kinds::ur_exp_executable_graph_handle_t,
+            );
+            if call.is_suspect() {
+                return self::urGraphExecutableGraphDestroyExp::<
+                    true,
+                    false,
+                >(hExecutableGraph);
+            }
+            let taken = call
+                .release(
+                    "hExecutableGraph",
+                    hExecutableGraph.addr(),
+                    &kinds::ur_exp_executable_graph_handle_t,
+                );
+            if call.is_done() {
+                return NEXT.urGraphExecutableGraphDestroyExp.get()(hExecutableGraph);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urGraphExecutableGraphDestroyExp.get()(hExecutableGraph).0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -614,38 +608,43 @@ unsafe extern "C" fn urGraphExecutableGraphGetNativeHandleExp<
     hExecutableGraph: ur_exp_executable_graph_handle_t,
     phNativeExecutableGraph: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urGraphExecutableGraphGetNativeHandleExp");
-    call.handle(
-        "hExecutableGraph",
-        hExecutableGraph.addr(),
-        &kinds::ur_exp_executable_graph_handle_t,
-    );
-    call.pointer("phNativeExecutableGraph", phNativeExecutableGraph.is_null());
-    if call.is_suspect() {
-        return self::urGraphExecutableGraphGetNativeHandleExp::<
-            true,
-            false,
-        >(hExecutableGraph, phNativeExecutableGraph);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hExecutableGraph,
-                index::urGraphExecutableGraphGetNativeHandleExp,
-                routed::urGraphExecutableGraphGetNativeHandleExp,
-            )(hExecutableGraph, phNativeExecutableGraph);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hExecutableGraph,
-                    index::urGraphExecutableGraphGetNativeHandleExp,
-                    routed::urGraphExecutableGraphGetNativeHandleExp,
-                )(hExecutableGraph, phNativeExecutableGraph)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urGraphExecutableGraphGetNativeHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urGraphExecutableGraphGetNativeHandleExp");
+            call.handle(
+                "hExecutableGraph",
+                hExecutableGraph.addr(),
+                &kinds::ur_exp_executable_graph_handle_t,
+            );
+            call.pointer("phNativeExecutableGraph", phNativeExecutableGraph.is_null());
+            if call.is_suspect() {
+                return self::urGraphExecutableGraphGetNativeHandleExp::<
+                    true,
+                    false,
+                >(hExecutableGraph, phNativeExecutableGraph);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urGraphExecutableGraphGetNativeHandleExp
+                    .get()(hExecutableGraph, phNativeExecutableGraph);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urGraphExecutableGraphGetNativeHandleExp
+                        .get()(hExecutableGraph, phNativeExecutableGraph)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

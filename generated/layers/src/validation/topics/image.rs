@@ -20,79 +20,84 @@ unsafe extern "C" fn urMemImageCreate<const EXPLAINS: bool, const ONLY_PARAMETER
     pHost: *mut c_void,
     phMem: *mut ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemImageCreate");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.flags("flags", flags.0, UR_MEM_FLAGS_MASK);
-    call.pointer("pImageFormat", pImageFormat.is_null());
-    call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
-    call.pointer("pImageDesc", pImageDesc.is_null());
-    call.pointer("phMem", phMem.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-        "pImageDesc.stype != IMAGE_DESC", at(pImageDesc) ? .stype.0 !=
-        ur_structure_type_t::IMAGE_DESC.0; "pImageDesc.stype" = at(pImageDesc) ? .stype
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-        "pImageDesc.type > IMAGE1D_ARRAY", at(pImageDesc) ? .type_.0 >
-        ur_mem_type_t::IMAGE1D_ARRAY.0; "pImageDesc.type" = at(pImageDesc) ? .type_
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-        "pImageDesc.numMipLevel != 0 or pImageDesc.numSamples != 0", at(pImageDesc) ?
-        .numMipLevel != 0 || at(pImageDesc) ? .numSamples != 0; "pImageDesc.numMipLevel"
-        = at(pImageDesc) ? .numMipLevel, "pImageDesc.numSamples" = at(pImageDesc) ?
-        .numSamples
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
-        "pHost == null and (pImageDesc.rowPitch != 0 or pImageDesc.slicePitch != 0)",
-        pHost.is_null() && (at(pImageDesc) ? .rowPitch != 0 || at(pImageDesc) ?
-        .slicePitch != 0); pHost, "pImageDesc.rowPitch" = at(pImageDesc) ? .rowPitch,
-        "pImageDesc.slicePitch" = at(pImageDesc) ? .slicePitch
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_HOST_PTR,
-        "(pHost != null) != (flags has USE_HOST_POINTER | ALLOC_COPY_HOST_POINTER)", (!
-        pHost.is_null()) != (flags.intersects(ur_mem_flags_t::USE_HOST_POINTER |
-        ur_mem_flags_t::ALLOC_COPY_HOST_POINTER)); pHost, flags
-    );
-    call.address("pHost", pHost.addr());
-    call.extent(
-        "pHost",
-        pHost.addr(),
-        || Some(formulas::ur_image_end(pImageFormat, pImageDesc)?),
-    );
-    if call.is_suspect() {
-        return self::urMemImageCreate::<
-            true,
-            false,
-        >(hContext, flags, pImageFormat, pImageDesc, pHost, phMem);
-    }
-    call.watch(phMem);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urMemImageCreate,
-                routed::urMemImageCreate,
-            )(hContext, flags, pImageFormat, pImageDesc, pHost, phMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urMemImageCreate,
-                    routed::urMemImageCreate,
-                )(hContext, flags, pImageFormat, pImageDesc, pHost, phMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phMem, &kinds::ur_mem_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urMemImageCreate",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urMemImageCreate");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.flags("flags", flags.0, UR_MEM_FLAGS_MASK);
+            call.pointer("pImageFormat", pImageFormat.is_null());
+            call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
+            call.pointer("pImageDesc", pImageDesc.is_null());
+            call.pointer("phMem", phMem.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                "pImageDesc.stype != IMAGE_DESC", at(pImageDesc) ? .stype.0 !=
+                ur_structure_type_t::IMAGE_DESC.0; "pImageDesc.stype" = at(pImageDesc) ?
+                .stype
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                "pImageDesc.type > IMAGE1D_ARRAY", at(pImageDesc) ? .type_.0 >
+                ur_mem_type_t::IMAGE1D_ARRAY.0; "pImageDesc.type" = at(pImageDesc) ?
+                .type_
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                "pImageDesc.numMipLevel != 0 or pImageDesc.numSamples != 0",
+                at(pImageDesc) ? .numMipLevel != 0 || at(pImageDesc) ? .numSamples != 0;
+                "pImageDesc.numMipLevel" = at(pImageDesc) ? .numMipLevel,
+                "pImageDesc.numSamples" = at(pImageDesc) ? .numSamples
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,
+                "pHost == null and (pImageDesc.rowPitch != 0 or pImageDesc.slicePitch != 0)",
+                pHost.is_null() && (at(pImageDesc) ? .rowPitch != 0 || at(pImageDesc) ?
+                .slicePitch != 0); pHost, "pImageDesc.rowPitch" = at(pImageDesc) ?
+                .rowPitch, "pImageDesc.slicePitch" = at(pImageDesc) ? .slicePitch
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_HOST_PTR,
+                "(pHost != null) != (flags has USE_HOST_POINTER | ALLOC_COPY_HOST_POINTER)",
+                (! pHost.is_null()) != (flags.intersects(ur_mem_flags_t::USE_HOST_POINTER
+                | ur_mem_flags_t::ALLOC_COPY_HOST_POINTER)); pHost, flags
+            );
+            call.address("pHost", pHost.addr());
+            call.extent(
+                "pHost",
+                pHost.addr(),
+                || Some(formulas::ur_image_end(pImageFormat, pImageDesc)?),
+            );
+            if call.is_suspect() {
+                return self::urMemImageCreate::<
+                    true,
+                    false,
+                >(hContext, flags, pImageFormat, pImageDesc, pHost, phMem);
+            }
+            call.watch(phMem);
+            if call.is_done() {
+                return NEXT
+                    .urMemImageCreate
+                    .get()(hContext, flags, pImageFormat, pImageDesc, pHost, phMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urMemImageCreate
+                        .get()(hContext, flags, pImageFormat, pImageDesc, pHost, phMem)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phMem, &kinds::ur_mem_handle_t).keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -106,49 +111,53 @@ unsafe extern "C" fn urMemImageGetInfo<
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemImageGetInfo");
-    call.handle("hMemory", hMemory.addr(), &kinds::ur_mem_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_image_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urMemImageGetInfo::<
-            true,
-            false,
-        >(hMemory, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hMemory,
-                index::urMemImageGetInfo,
-                routed::urMemImageGetInfo,
-            )(hMemory, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hMemory,
-                    index::urMemImageGetInfo,
-                    routed::urMemImageGetInfo,
-                )(hMemory, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urMemImageGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urMemImageGetInfo");
+            call.handle("hMemory", hMemory.addr(), &kinds::ur_mem_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_image_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urMemImageGetInfo::<
+                    true,
+                    false,
+                >(hMemory, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urMemImageGetInfo
+                    .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urMemImageGetInfo
+                        .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -163,41 +172,57 @@ unsafe extern "C" fn urMemImageCreateWithNativeHandle<
     pProperties: *const ur_mem_native_properties_t,
     phMem: *mut ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urMemImageCreateWithNativeHandle");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pImageFormat", pImageFormat.is_null());
-    call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
-    call.pointer("pImageDesc", pImageDesc.is_null());
-    call.pointer("phMem", phMem.is_null());
-    if call.is_suspect() {
-        return self::urMemImageCreateWithNativeHandle::<
-            true,
-            false,
-        >(hNativeMem, hContext, pImageFormat, pImageDesc, pProperties, phMem);
-    }
-    call.watch(phMem);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urMemImageCreateWithNativeHandle,
-                routed::urMemImageCreateWithNativeHandle,
-            )(hNativeMem, hContext, pImageFormat, pImageDesc, pProperties, phMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urMemImageCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urMemImageCreateWithNativeHandle");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pImageFormat", pImageFormat.is_null());
+            call.inside("pImageFormat", pImageFormat, records::ur_image_format_t);
+            call.pointer("pImageDesc", pImageDesc.is_null());
+            call.pointer("phMem", phMem.is_null());
+            if call.is_suspect() {
+                return self::urMemImageCreateWithNativeHandle::<
+                    true,
+                    false,
+                >(hNativeMem, hContext, pImageFormat, pImageDesc, pProperties, phMem);
+            }
+            call.watch(phMem);
+            if call.is_done() {
+                return NEXT
+                    .urMemImageCreateWithNativeHandle
+                    .get()(
+                    hNativeMem,
                     hContext,
-                    index::urMemImageCreateWithNativeHandle,
-                    routed::urMemImageCreateWithNativeHandle,
-                )(hNativeMem, hContext, pImageFormat, pImageDesc, pProperties, phMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phMem, &kinds::ur_mem_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+                    pImageFormat,
+                    pImageDesc,
+                    pProperties,
+                    phMem,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urMemImageCreateWithNativeHandle
+                        .get()(
+                            hNativeMem,
+                            hContext,
+                            pImageFormat,
+                            pImageDesc,
+                            pProperties,
+                            phMem,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phMem, &kinds::ur_mem_handle_t).keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

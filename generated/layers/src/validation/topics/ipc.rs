@@ -32,38 +32,46 @@ unsafe extern "C" fn urIPCGetMemHandleExp<
     ppIPCMemHandleData: *mut *mut c_void,
     pIPCMemHandleDataSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urIPCGetMemHandleExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pMem", pMem.is_null());
-    call.pointer("ppIPCMemHandleData", ppIPCMemHandleData.is_null());
-    call.pointer("pIPCMemHandleDataSizeRet", pIPCMemHandleDataSizeRet.is_null());
-    call.address_or_end("pMem", pMem.addr());
-    if call.is_suspect() {
-        return self::urIPCGetMemHandleExp::<
-            true,
-            false,
-        >(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urIPCGetMemHandleExp,
-                routed::urIPCGetMemHandleExp,
-            )(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urIPCGetMemHandleExp,
-                    routed::urIPCGetMemHandleExp,
-                )(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urIPCGetMemHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCGetMemHandleExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pMem", pMem.is_null());
+            call.pointer("ppIPCMemHandleData", ppIPCMemHandleData.is_null());
+            call.pointer("pIPCMemHandleDataSizeRet", pIPCMemHandleDataSizeRet.is_null());
+            call.address_or_end("pMem", pMem.addr());
+            if call.is_suspect() {
+                return self::urIPCGetMemHandleExp::<
+                    true,
+                    false,
+                >(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urIPCGetMemHandleExp
+                    .get()(hContext, pMem, ppIPCMemHandleData, pIPCMemHandleDataSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urIPCGetMemHandleExp
+                        .get()(
+                            hContext,
+                            pMem,
+                            ppIPCMemHandleData,
+                            pIPCMemHandleDataSizeRet,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -71,32 +79,33 @@ unsafe extern "C" fn urIPCPutMemHandleExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hContext: ur_context_handle_t, pIPCMemHandleData: *mut c_void) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urIPCPutMemHandleExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pIPCMemHandleData", pIPCMemHandleData.is_null());
-    if call.is_suspect() {
-        return self::urIPCPutMemHandleExp::<true, false>(hContext, pIPCMemHandleData);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urIPCPutMemHandleExp,
-                routed::urIPCPutMemHandleExp,
-            )(hContext, pIPCMemHandleData);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urIPCPutMemHandleExp,
-                    routed::urIPCPutMemHandleExp,
-                )(hContext, pIPCMemHandleData)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urIPCPutMemHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCPutMemHandleExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pIPCMemHandleData", pIPCMemHandleData.is_null());
+            if call.is_suspect() {
+                return self::urIPCPutMemHandleExp::<
+                    true,
+                    false,
+                >(hContext, pIPCMemHandleData);
+            }
+            if call.is_done() {
+                return NEXT.urIPCPutMemHandleExp.get()(hContext, pIPCMemHandleData);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urIPCPutMemHandleExp.get()(hContext, pIPCMemHandleData).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -110,40 +119,55 @@ unsafe extern "C" fn urIPCOpenMemHandleExp<
     ipcMemHandleDataSize: usize,
     ppMem: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urIPCOpenMemHandleExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pIPCMemHandleData", pIPCMemHandleData.is_null());
-    call.pointer("ppMem", ppMem.is_null());
-    if call.is_suspect() {
-        return self::urIPCOpenMemHandleExp::<
-            true,
-            false,
-        >(hContext, hDevice, pIPCMemHandleData, ipcMemHandleDataSize, ppMem);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urIPCOpenMemHandleExp,
-                routed::urIPCOpenMemHandleExp,
-            )(hContext, hDevice, pIPCMemHandleData, ipcMemHandleDataSize, ppMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urIPCOpenMemHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCOpenMemHandleExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pIPCMemHandleData", pIPCMemHandleData.is_null());
+            call.pointer("ppMem", ppMem.is_null());
+            if call.is_suspect() {
+                return self::urIPCOpenMemHandleExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, pIPCMemHandleData, ipcMemHandleDataSize, ppMem);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urIPCOpenMemHandleExp
+                    .get()(
                     hContext,
-                    index::urIPCOpenMemHandleExp,
-                    routed::urIPCOpenMemHandleExp,
-                )(hContext, hDevice, pIPCMemHandleData, ipcMemHandleDataSize, ppMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.allocated(ppMem, 0);
-    }
-    ur_result_t(call.result())
+                    hDevice,
+                    pIPCMemHandleData,
+                    ipcMemHandleDataSize,
+                    ppMem,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urIPCOpenMemHandleExp
+                        .get()(
+                            hContext,
+                            hDevice,
+                            pIPCMemHandleData,
+                            ipcMemHandleDataSize,
+                            ppMem,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.allocated(ppMem, 0);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -151,37 +175,32 @@ unsafe extern "C" fn urIPCCloseMemHandleExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hContext: ur_context_handle_t, pMem: *mut c_void) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCCloseMemHandleExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pMem", pMem.is_null());
-    if call.is_suspect() {
-        return self::urIPCCloseMemHandleExp::<true, false>(hContext, pMem);
-    }
-    let taken = call.free("pMem", pMem.addr());
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urIPCCloseMemHandleExp,
-                routed::urIPCCloseMemHandleExp,
-            )(hContext, pMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urIPCCloseMemHandleExp,
-                    routed::urIPCCloseMemHandleExp,
-                )(hContext, pMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urIPCCloseMemHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCCloseMemHandleExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pMem", pMem.is_null());
+            if call.is_suspect() {
+                return self::urIPCCloseMemHandleExp::<true, false>(hContext, pMem);
+            }
+            let taken = call.free("pMem", pMem.addr());
+            if call.is_done() {
+                return NEXT.urIPCCloseMemHandleExp.get()(hContext, pMem);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urIPCCloseMemHandleExp.get()(hContext, pMem).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -194,43 +213,58 @@ unsafe extern "C" fn urIPCGetPhysMemHandleExp<
     ppIPCPhysMemHandleData: *mut *mut c_void,
     pIPCPhysMemHandleDataSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCGetPhysMemHandleExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hPhysMem", hPhysMem.addr(), &kinds::ur_physical_mem_handle_t);
-    call.pointer("ppIPCPhysMemHandleData", ppIPCPhysMemHandleData.is_null());
-    call.pointer("pIPCPhysMemHandleDataSizeRet", pIPCPhysMemHandleDataSizeRet.is_null());
-    if call.is_suspect() {
-        return self::urIPCGetPhysMemHandleExp::<
-            true,
-            false,
-        >(hContext, hPhysMem, ppIPCPhysMemHandleData, pIPCPhysMemHandleDataSizeRet);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urIPCGetPhysMemHandleExp,
-                routed::urIPCGetPhysMemHandleExp,
-            )(hContext, hPhysMem, ppIPCPhysMemHandleData, pIPCPhysMemHandleDataSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urIPCGetPhysMemHandleExp,
-                    routed::urIPCGetPhysMemHandleExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urIPCGetPhysMemHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCGetPhysMemHandleExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hPhysMem", hPhysMem.addr(), &kinds::ur_physical_mem_handle_t);
+            call.pointer("ppIPCPhysMemHandleData", ppIPCPhysMemHandleData.is_null());
+            call.pointer(
+                "pIPCPhysMemHandleDataSizeRet",
+                pIPCPhysMemHandleDataSizeRet.is_null(),
+            );
+            if call.is_suspect() {
+                return self::urIPCGetPhysMemHandleExp::<
+                    true,
+                    false,
+                >(
                     hContext,
                     hPhysMem,
                     ppIPCPhysMemHandleData,
                     pIPCPhysMemHandleDataSizeRet,
-                )
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            if call.is_done() {
+                return NEXT
+                    .urIPCGetPhysMemHandleExp
+                    .get()(
+                    hContext,
+                    hPhysMem,
+                    ppIPCPhysMemHandleData,
+                    pIPCPhysMemHandleDataSizeRet,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urIPCGetPhysMemHandleExp
+                        .get()(
+                            hContext,
+                            hPhysMem,
+                            ppIPCPhysMemHandleData,
+                            pIPCPhysMemHandleDataSizeRet,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -238,36 +272,38 @@ unsafe extern "C" fn urIPCPutPhysMemHandleExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hContext: ur_context_handle_t, pIPCPhysMemHandleData: *const c_void) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCPutPhysMemHandleExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pIPCPhysMemHandleData", pIPCPhysMemHandleData.is_null());
-    if call.is_suspect() {
-        return self::urIPCPutPhysMemHandleExp::<
-            true,
-            false,
-        >(hContext, pIPCPhysMemHandleData);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urIPCPutPhysMemHandleExp,
-                routed::urIPCPutPhysMemHandleExp,
-            )(hContext, pIPCPhysMemHandleData);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urIPCPutPhysMemHandleExp,
-                    routed::urIPCPutPhysMemHandleExp,
-                )(hContext, pIPCPhysMemHandleData)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urIPCPutPhysMemHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCPutPhysMemHandleExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pIPCPhysMemHandleData", pIPCPhysMemHandleData.is_null());
+            if call.is_suspect() {
+                return self::urIPCPutPhysMemHandleExp::<
+                    true,
+                    false,
+                >(hContext, pIPCPhysMemHandleData);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urIPCPutPhysMemHandleExp
+                    .get()(hContext, pIPCPhysMemHandleData);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urIPCPutPhysMemHandleExp
+                        .get()(hContext, pIPCPhysMemHandleData)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -281,57 +317,65 @@ unsafe extern "C" fn urIPCOpenPhysMemHandleExp<
     ipcPhysMemHandleDataSize: usize,
     phPhysMem: *mut ur_physical_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCOpenPhysMemHandleExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pIPCPhysMemHandleData", pIPCPhysMemHandleData.is_null());
-    call.pointer("phPhysMem", phPhysMem.is_null());
-    if call.is_suspect() {
-        return self::urIPCOpenPhysMemHandleExp::<
-            true,
-            false,
-        >(hContext, hDevice, pIPCPhysMemHandleData, ipcPhysMemHandleDataSize, phPhysMem);
-    }
-    call.watch(phPhysMem);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urIPCOpenPhysMemHandleExp,
-                routed::urIPCOpenPhysMemHandleExp,
-            )(
-            hContext,
-            hDevice,
-            pIPCPhysMemHandleData,
-            ipcPhysMemHandleDataSize,
-            phPhysMem,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urIPCOpenPhysMemHandleExp,
-                    routed::urIPCOpenPhysMemHandleExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urIPCOpenPhysMemHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCOpenPhysMemHandleExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pIPCPhysMemHandleData", pIPCPhysMemHandleData.is_null());
+            call.pointer("phPhysMem", phPhysMem.is_null());
+            if call.is_suspect() {
+                return self::urIPCOpenPhysMemHandleExp::<
+                    true,
+                    false,
+                >(
                     hContext,
                     hDevice,
                     pIPCPhysMemHandleData,
                     ipcPhysMemHandleDataSize,
                     phPhysMem,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .made(phPhysMem, &kinds::ur_physical_mem_handle_t)
-            .keeps(hContext.addr())
-            .keeps(hDevice.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phPhysMem);
+            if call.is_done() {
+                return NEXT
+                    .urIPCOpenPhysMemHandleExp
+                    .get()(
+                    hContext,
+                    hDevice,
+                    pIPCPhysMemHandleData,
+                    ipcPhysMemHandleDataSize,
+                    phPhysMem,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urIPCOpenPhysMemHandleExp
+                        .get()(
+                            hContext,
+                            hDevice,
+                            pIPCPhysMemHandleData,
+                            ipcPhysMemHandleDataSize,
+                            phPhysMem,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phPhysMem, &kinds::ur_physical_mem_handle_t)
+                    .keeps(hContext.addr())
+                    .keeps(hDevice.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -339,38 +383,38 @@ unsafe extern "C" fn urIPCClosePhysMemHandleExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hContext: ur_context_handle_t, hPhysMem: ur_physical_mem_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCClosePhysMemHandleExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hPhysMem", hPhysMem.addr(), &kinds::ur_physical_mem_handle_t);
-    if call.is_suspect() {
-        return self::urIPCClosePhysMemHandleExp::<true, false>(hContext, hPhysMem);
-    }
-    let taken = call
-        .release("hPhysMem", hPhysMem.addr(), &kinds::ur_physical_mem_handle_t);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urIPCClosePhysMemHandleExp,
-                routed::urIPCClosePhysMemHandleExp,
-            )(hContext, hPhysMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urIPCClosePhysMemHandleExp,
-                    routed::urIPCClosePhysMemHandleExp,
-                )(hContext, hPhysMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urIPCClosePhysMemHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCClosePhysMemHandleExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hPhysMem", hPhysMem.addr(), &kinds::ur_physical_mem_handle_t);
+            if call.is_suspect() {
+                return self::urIPCClosePhysMemHandleExp::<
+                    true,
+                    false,
+                >(hContext, hPhysMem);
+            }
+            let taken = call
+                .release("hPhysMem", hPhysMem.addr(), &kinds::ur_physical_mem_handle_t);
+            if call.is_done() {
+                return NEXT.urIPCClosePhysMemHandleExp.get()(hContext, hPhysMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urIPCClosePhysMemHandleExp.get()(hContext, hPhysMem).0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -382,37 +426,42 @@ unsafe extern "C" fn urIPCGetEventHandleExp<
     ppIPCEventHandleData: *mut *mut c_void,
     pIPCEventHandleDataSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCGetEventHandleExp");
-    call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
-    call.pointer("ppIPCEventHandleData", ppIPCEventHandleData.is_null());
-    call.pointer("pIPCEventHandleDataSizeRet", pIPCEventHandleDataSizeRet.is_null());
-    if call.is_suspect() {
-        return self::urIPCGetEventHandleExp::<
-            true,
-            false,
-        >(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hEvent,
-                index::urIPCGetEventHandleExp,
-                routed::urIPCGetEventHandleExp,
-            )(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hEvent,
-                    index::urIPCGetEventHandleExp,
-                    routed::urIPCGetEventHandleExp,
-                )(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urIPCGetEventHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCGetEventHandleExp");
+            call.handle("hEvent", hEvent.addr(), &kinds::ur_event_handle_t);
+            call.pointer("ppIPCEventHandleData", ppIPCEventHandleData.is_null());
+            call.pointer(
+                "pIPCEventHandleDataSizeRet",
+                pIPCEventHandleDataSizeRet.is_null(),
+            );
+            if call.is_suspect() {
+                return self::urIPCGetEventHandleExp::<
+                    true,
+                    false,
+                >(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urIPCGetEventHandleExp
+                    .get()(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urIPCGetEventHandleExp
+                        .get()(hEvent, ppIPCEventHandleData, pIPCEventHandleDataSizeRet)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -420,36 +469,33 @@ unsafe extern "C" fn urIPCPutEventHandleExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hContext: ur_context_handle_t, pIPCEventHandleData: *mut c_void) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCPutEventHandleExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pIPCEventHandleData", pIPCEventHandleData.is_null());
-    if call.is_suspect() {
-        return self::urIPCPutEventHandleExp::<
-            true,
-            false,
-        >(hContext, pIPCEventHandleData);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urIPCPutEventHandleExp,
-                routed::urIPCPutEventHandleExp,
-            )(hContext, pIPCEventHandleData);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urIPCPutEventHandleExp,
-                    routed::urIPCPutEventHandleExp,
-                )(hContext, pIPCEventHandleData)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urIPCPutEventHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCPutEventHandleExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pIPCEventHandleData", pIPCEventHandleData.is_null());
+            if call.is_suspect() {
+                return self::urIPCPutEventHandleExp::<
+                    true,
+                    false,
+                >(hContext, pIPCEventHandleData);
+            }
+            if call.is_done() {
+                return NEXT.urIPCPutEventHandleExp.get()(hContext, pIPCEventHandleData);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urIPCPutEventHandleExp.get()(hContext, pIPCEventHandleData).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -462,39 +508,51 @@ unsafe extern "C" fn urIPCOpenEventHandleExp<
     ipcEventHandleDataSize: usize,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCOpenEventHandleExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pIPCEventHandleData", pIPCEventHandleData.is_null());
-    call.pointer("phEvent", phEvent.is_null());
-    if call.is_suspect() {
-        return self::urIPCOpenEventHandleExp::<
-            true,
-            false,
-        >(hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent);
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urIPCOpenEventHandleExp,
-                routed::urIPCOpenEventHandleExp,
-            )(hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urIPCOpenEventHandleExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urIPCOpenEventHandleExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pIPCEventHandleData", pIPCEventHandleData.is_null());
+            call.pointer("phEvent", phEvent.is_null());
+            if call.is_suspect() {
+                return self::urIPCOpenEventHandleExp::<
+                    true,
+                    false,
+                >(hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent);
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urIPCOpenEventHandleExp
+                    .get()(
                     hContext,
-                    index::urIPCOpenEventHandleExp,
-                    routed::urIPCOpenEventHandleExp,
-                )(hContext, pIPCEventHandleData, ipcEventHandleDataSize, phEvent)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+                    pIPCEventHandleData,
+                    ipcEventHandleDataSize,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urIPCOpenEventHandleExp
+                        .get()(
+                            hContext,
+                            pIPCEventHandleData,
+                            ipcEventHandleDataSize,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -33,98 +33,102 @@ unsafe extern "C" fn urKernelCreate<const EXPLAINS: bool, const ONLY_PARAMETERS:
     pKernelName: *const c_char,
     phKernel: *mut ur_kernel_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelCreate");
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    call.pointer("pKernelName", pKernelName.is_null());
-    call.pointer("phKernel", phKernel.is_null());
-    if call.is_suspect() {
-        return self::urKernelCreate::<true, false>(hProgram, pKernelName, phKernel);
-    }
-    call.watch(phKernel);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hProgram,
-                index::urKernelCreate,
-                routed::urKernelCreate,
-            )(hProgram, pKernelName, phKernel);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hProgram,
-                    index::urKernelCreate,
-                    routed::urKernelCreate,
-                )(hProgram, pKernelName, phKernel)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phKernel, &kinds::ur_kernel_handle_t).keeps(hProgram.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelCreate",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelCreate");
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            call.pointer("pKernelName", pKernelName.is_null());
+            call.pointer("phKernel", phKernel.is_null());
+            if call.is_suspect() {
+                return self::urKernelCreate::<
+                    true,
+                    false,
+                >(hProgram, pKernelName, phKernel);
+            }
+            call.watch(phKernel);
+            if call.is_done() {
+                return NEXT.urKernelCreate.get()(hProgram, pKernelName, phKernel);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urKernelCreate.get()(hProgram, pKernelName, phKernel).0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phKernel, &kinds::ur_kernel_handle_t)
+                    .keeps(hProgram.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urKernelRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hKernel: ur_kernel_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelRetain");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    if call.is_suspect() {
-        return self::urKernelRetain::<true, false>(hKernel);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(hKernel, index::urKernelRetain, routed::urKernelRetain)(hKernel);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hKernel,
-                    index::urKernelRetain,
-                    routed::urKernelRetain,
-                )(hKernel)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.retained(hKernel.addr(), &kinds::ur_kernel_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelRetain");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            if call.is_suspect() {
+                return self::urKernelRetain::<true, false>(hKernel);
+            }
+            if call.is_done() {
+                return NEXT.urKernelRetain.get()(hKernel);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urKernelRetain.get()(hKernel).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.retained(hKernel.addr(), &kinds::ur_kernel_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urKernelRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hKernel: ur_kernel_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelRelease");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    if call.is_suspect() {
-        return self::urKernelRelease::<true, false>(hKernel);
-    }
-    let taken = call.release("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(hKernel, index::urKernelRelease, routed::urKernelRelease)(hKernel);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hKernel,
-                    index::urKernelRelease,
-                    routed::urKernelRelease,
-                )(hKernel)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelRelease");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            if call.is_suspect() {
+                return self::urKernelRelease::<true, false>(hKernel);
+            }
+            let taken = call
+                .release("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            if call.is_done() {
+                return NEXT.urKernelRelease.get()(hKernel);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urKernelRelease.get()(hKernel).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -135,62 +139,67 @@ unsafe extern "C" fn urKernelGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetInfo");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_kernel_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urKernelGetInfo::<
-            true,
-            false,
-        >(hKernel, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    let spare = &mut { usize::MAX };
-    let is_needed = call.counts_handles() && pPropSizeRet.is_null()
-        && !pPropValue.is_null() && answers::ur_kernel_info_t(propName).is_some();
-    let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hKernel,
-                index::urKernelGetInfo,
-                routed::urKernelGetInfo,
-            )(hKernel, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hKernel,
-                    index::urKernelGetInfo,
-                    routed::urKernelGetInfo,
-                )(hKernel, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .answered(
-                pPropValue,
-                outcome.written(int(propSize).to_len(), pPropSizeRet),
-                answers::ur_kernel_info_t(propName),
-                hKernel.addr(),
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetInfo");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_kernel_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
             );
-    }
-    ur_result_t(call.result())
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urKernelGetInfo::<
+                    true,
+                    false,
+                >(hKernel, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            let spare = &mut { usize::MAX };
+            let is_needed = call.counts_handles() && pPropSizeRet.is_null()
+                && !pPropValue.is_null()
+                && answers::ur_kernel_info_t(propName).is_some();
+            let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+            if call.is_done() {
+                return NEXT
+                    .urKernelGetInfo
+                    .get()(hKernel, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urKernelGetInfo
+                        .get()(hKernel, propName, propSize, pPropValue, pPropSizeRet)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .answered(
+                        pPropValue,
+                        outcome.written(int(propSize).to_len(), pPropSizeRet),
+                        answers::ur_kernel_info_t(propName),
+                        hKernel.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -205,50 +214,68 @@ unsafe extern "C" fn urKernelGetGroupInfo<
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetGroupInfo");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_kernel_group_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urKernelGetGroupInfo::<
-            true,
-            false,
-        >(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hKernel,
-                index::urKernelGetGroupInfo,
-                routed::urKernelGetGroupInfo,
-            )(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelGetGroupInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetGroupInfo");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_kernel_group_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urKernelGetGroupInfo::<
+                    true,
+                    false,
+                >(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urKernelGetGroupInfo
+                    .get()(
                     hKernel,
-                    index::urKernelGetGroupInfo,
-                    routed::urKernelGetGroupInfo,
-                )(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                    hDevice,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urKernelGetGroupInfo
+                        .get()(
+                            hKernel,
+                            hDevice,
+                            propName,
+                            propSize,
+                            pPropValue,
+                            pPropSizeRet,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -263,51 +290,68 @@ unsafe extern "C" fn urKernelGetSubGroupInfo<
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetSubGroupInfo");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_kernel_sub_group_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urKernelGetSubGroupInfo::<
-            true,
-            false,
-        >(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hKernel,
-                index::urKernelGetSubGroupInfo,
-                routed::urKernelGetSubGroupInfo,
-            )(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelGetSubGroupInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetSubGroupInfo");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_kernel_sub_group_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urKernelGetSubGroupInfo::<
+                    true,
+                    false,
+                >(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urKernelGetSubGroupInfo
+                    .get()(
                     hKernel,
-                    index::urKernelGetSubGroupInfo,
-                    routed::urKernelGetSubGroupInfo,
-                )(hKernel, hDevice, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                    hDevice,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urKernelGetSubGroupInfo
+                        .get()(
+                            hKernel,
+                            hDevice,
+                            propName,
+                            propSize,
+                            pPropValue,
+                            pPropSizeRet,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -320,35 +364,37 @@ unsafe extern "C" fn urKernelGetParameterSizes<
     pSizes: *mut usize,
     pCount: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetParameterSizes");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    if call.is_suspect() {
-        return self::urKernelGetParameterSizes::<
-            true,
-            false,
-        >(hKernel, count, pSizes, pCount);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hKernel,
-                index::urKernelGetParameterSizes,
-                routed::urKernelGetParameterSizes,
-            )(hKernel, count, pSizes, pCount);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hKernel,
-                    index::urKernelGetParameterSizes,
-                    routed::urKernelGetParameterSizes,
-                )(hKernel, count, pSizes, pCount)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelGetParameterSizes",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetParameterSizes");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            if call.is_suspect() {
+                return self::urKernelGetParameterSizes::<
+                    true,
+                    false,
+                >(hKernel, count, pSizes, pCount);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urKernelGetParameterSizes
+                    .get()(hKernel, count, pSizes, pCount);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urKernelGetParameterSizes
+                        .get()(hKernel, count, pSizes, pCount)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -362,36 +408,39 @@ unsafe extern "C" fn urKernelSetExecInfo<
     pProperties: *const ur_kernel_exec_info_properties_t,
     pPropValue: *const c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetExecInfo");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_kernel_exec_info_t);
-    call.pointer("pPropValue", pPropValue.is_null());
-    if call.is_suspect() {
-        return self::urKernelSetExecInfo::<
-            true,
-            false,
-        >(hKernel, propName, propSize, pProperties, pPropValue);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hKernel,
-                index::urKernelSetExecInfo,
-                routed::urKernelSetExecInfo,
-            )(hKernel, propName, propSize, pProperties, pPropValue);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hKernel,
-                    index::urKernelSetExecInfo,
-                    routed::urKernelSetExecInfo,
-                )(hKernel, propName, propSize, pProperties, pPropValue)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelSetExecInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetExecInfo");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_kernel_exec_info_t);
+            call.pointer("pPropValue", pPropValue.is_null());
+            if call.is_suspect() {
+                return self::urKernelSetExecInfo::<
+                    true,
+                    false,
+                >(hKernel, propName, propSize, pProperties, pPropValue);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urKernelSetExecInfo
+                    .get()(hKernel, propName, propSize, pProperties, pPropValue);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urKernelSetExecInfo
+                        .get()(hKernel, propName, propSize, pProperties, pPropValue)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -403,43 +452,47 @@ unsafe extern "C" fn urKernelSetSpecializationConstants<
     count: u32,
     pSpecConstants: *const ur_specialization_constant_info_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetSpecializationConstants");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.pointer("pSpecConstants", pSpecConstants.is_null());
-    call.each(
-        "pSpecConstants",
-        pSpecConstants,
-        int(count).to_len(),
-        records::ur_specialization_constant_info_t,
-    );
-    refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "count == 0", count == 0; count);
-    if call.is_suspect() {
-        return self::urKernelSetSpecializationConstants::<
-            true,
-            false,
-        >(hKernel, count, pSpecConstants);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hKernel,
-                index::urKernelSetSpecializationConstants,
-                routed::urKernelSetSpecializationConstants,
-            )(hKernel, count, pSpecConstants);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hKernel,
-                    index::urKernelSetSpecializationConstants,
-                    routed::urKernelSetSpecializationConstants,
-                )(hKernel, count, pSpecConstants)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelSetSpecializationConstants",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetSpecializationConstants");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.pointer("pSpecConstants", pSpecConstants.is_null());
+            call.each(
+                "pSpecConstants",
+                pSpecConstants,
+                int(count).to_len(),
+                records::ur_specialization_constant_info_t,
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "count == 0", count == 0; count
+            );
+            if call.is_suspect() {
+                return self::urKernelSetSpecializationConstants::<
+                    true,
+                    false,
+                >(hKernel, count, pSpecConstants);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urKernelSetSpecializationConstants
+                    .get()(hKernel, count, pSpecConstants);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urKernelSetSpecializationConstants
+                        .get()(hKernel, count, pSpecConstants)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -454,64 +507,67 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSize<
     pGlobalWorkSize: *const usize,
     pSuggestedLocalWorkSize: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetSuggestedLocalWorkSize");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.pointer("pGlobalWorkOffset", pGlobalWorkOffset.is_null());
-    call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
-    call.pointer("pSuggestedLocalWorkSize", pSuggestedLocalWorkSize.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_DIMENSION,
-        "numWorkDim < 1 or numWorkDim > 3", numWorkDim < 1 || numWorkDim > 3; numWorkDim
-    );
-    if call.is_suspect() {
-        return self::urKernelGetSuggestedLocalWorkSize::<
-            true,
-            false,
-        >(
-            hKernel,
-            hQueue,
-            numWorkDim,
-            pGlobalWorkOffset,
-            pGlobalWorkSize,
-            pSuggestedLocalWorkSize,
-        );
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hKernel,
-                index::urKernelGetSuggestedLocalWorkSize,
-                routed::urKernelGetSuggestedLocalWorkSize,
-            )(
-            hKernel,
-            hQueue,
-            numWorkDim,
-            pGlobalWorkOffset,
-            pGlobalWorkSize,
-            pSuggestedLocalWorkSize,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hKernel,
-                    index::urKernelGetSuggestedLocalWorkSize,
-                    routed::urKernelGetSuggestedLocalWorkSize,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelGetSuggestedLocalWorkSize",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetSuggestedLocalWorkSize");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.pointer("pGlobalWorkOffset", pGlobalWorkOffset.is_null());
+            call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
+            call.pointer("pSuggestedLocalWorkSize", pSuggestedLocalWorkSize.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_DIMENSION,
+                "numWorkDim < 1 or numWorkDim > 3", numWorkDim < 1 || numWorkDim > 3;
+                numWorkDim
+            );
+            if call.is_suspect() {
+                return self::urKernelGetSuggestedLocalWorkSize::<
+                    true,
+                    false,
+                >(
                     hKernel,
                     hQueue,
                     numWorkDim,
                     pGlobalWorkOffset,
                     pGlobalWorkSize,
                     pSuggestedLocalWorkSize,
-                )
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            if call.is_done() {
+                return NEXT
+                    .urKernelGetSuggestedLocalWorkSize
+                    .get()(
+                    hKernel,
+                    hQueue,
+                    numWorkDim,
+                    pGlobalWorkOffset,
+                    pGlobalWorkSize,
+                    pSuggestedLocalWorkSize,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urKernelGetSuggestedLocalWorkSize
+                        .get()(
+                            hKernel,
+                            hQueue,
+                            numWorkDim,
+                            pGlobalWorkOffset,
+                            pGlobalWorkSize,
+                            pSuggestedLocalWorkSize,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -528,67 +584,43 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs<
     pArgs: *const ur_exp_kernel_arg_properties_t,
     pSuggestedLocalWorkSize: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetSuggestedLocalWorkSizeWithArgs");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.pointer("pGlobalWorkOffset", pGlobalWorkOffset.is_null());
-    call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
-    call.each(
-        "pArgs",
-        pArgs,
-        int(numArgs).to_len(),
-        records::ur_exp_kernel_arg_properties_t,
-    );
-    call.pointer("pSuggestedLocalWorkSize", pSuggestedLocalWorkSize.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_DIMENSION,
-        "numWorkDim < 1 or numWorkDim > 3", numWorkDim < 1 || numWorkDim > 3; numWorkDim
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER, "pArgs == null and numArgs > 0",
-        pArgs.is_null() && numArgs > 0; pArgs, numArgs
-    );
-    if call.is_suspect() {
-        return self::urKernelGetSuggestedLocalWorkSizeWithArgs::<
-            true,
-            false,
-        >(
-            hKernel,
-            hQueue,
-            numWorkDim,
-            pGlobalWorkOffset,
-            pGlobalWorkSize,
-            numArgs,
-            pArgs,
-            pSuggestedLocalWorkSize,
-        );
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hKernel,
-                index::urKernelGetSuggestedLocalWorkSizeWithArgs,
-                routed::urKernelGetSuggestedLocalWorkSizeWithArgs,
-            )(
-            hKernel,
-            hQueue,
-            numWorkDim,
-            pGlobalWorkOffset,
-            pGlobalWorkSize,
-            numArgs,
-            pArgs,
-            pSuggestedLocalWorkSize,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hKernel,
-                    index::urKernelGetSuggestedLocalWorkSizeWithArgs,
-                    routed::urKernelGetSuggestedLocalWorkSizeWithArgs,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelGetSuggestedLocalWorkSizeWithArgs",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urKernelGetSuggestedLocalWorkSizeWithArgs");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.pointer("pGlobalWorkOffset", pGlobalWorkOffset.is_null());
+            call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
+            call.each(
+                "pArgs",
+                pArgs,
+                int(numArgs).to_len(),
+                records::ur_exp_kernel_arg_properties_t,
+            );
+            call.pointer("pSuggestedLocalWorkSize", pSuggestedLocalWorkSize.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_DIMENSION,
+                "numWorkDim < 1 or numWorkDim > 3", numWorkDim < 1 || numWorkDim > 3;
+                numWorkDim
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pArgs == null and numArgs > 0", pArgs.is_null() && numArgs > 0; pArgs,
+                numArgs
+            );
+            if call.is_suspect() {
+                return self::urKernelGetSuggestedLocalWorkSizeWithArgs::<
+                    true,
+                    false,
+                >(
                     hKernel,
                     hQueue,
                     numWorkDim,
@@ -597,11 +629,42 @@ unsafe extern "C" fn urKernelGetSuggestedLocalWorkSizeWithArgs<
                     numArgs,
                     pArgs,
                     pSuggestedLocalWorkSize,
-                )
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            if call.is_done() {
+                return NEXT
+                    .urKernelGetSuggestedLocalWorkSizeWithArgs
+                    .get()(
+                    hKernel,
+                    hQueue,
+                    numWorkDim,
+                    pGlobalWorkOffset,
+                    pGlobalWorkSize,
+                    numArgs,
+                    pArgs,
+                    pSuggestedLocalWorkSize,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urKernelGetSuggestedLocalWorkSizeWithArgs
+                        .get()(
+                            hKernel,
+                            hQueue,
+                            numWorkDim,
+                            pGlobalWorkOffset,
+                            pGlobalWorkSize,
+                            numArgs,
+                            pArgs,
+                            pSuggestedLocalWorkSize,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -616,63 +679,68 @@ unsafe extern "C" fn urKernelSuggestMaxCooperativeGroupCount<
     dynamicSharedMemorySize: usize,
     pGroupCountRet: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSuggestMaxCooperativeGroupCount");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pLocalWorkSize", pLocalWorkSize.is_null());
-    call.pointer("pGroupCountRet", pGroupCountRet.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_DIMENSION, "workDim < 1 or workDim > 3",
-        workDim < 1 || workDim > 3; workDim
-    );
-    if call.is_suspect() {
-        return self::urKernelSuggestMaxCooperativeGroupCount::<
-            true,
-            false,
-        >(
-            hKernel,
-            hDevice,
-            workDim,
-            pLocalWorkSize,
-            dynamicSharedMemorySize,
-            pGroupCountRet,
-        );
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hKernel,
-                index::urKernelSuggestMaxCooperativeGroupCount,
-                routed::urKernelSuggestMaxCooperativeGroupCount,
-            )(
-            hKernel,
-            hDevice,
-            workDim,
-            pLocalWorkSize,
-            dynamicSharedMemorySize,
-            pGroupCountRet,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hKernel,
-                    index::urKernelSuggestMaxCooperativeGroupCount,
-                    routed::urKernelSuggestMaxCooperativeGroupCount,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelSuggestMaxCooperativeGroupCount",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urKernelSuggestMaxCooperativeGroupCount");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pLocalWorkSize", pLocalWorkSize.is_null());
+            call.pointer("pGroupCountRet", pGroupCountRet.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_DIMENSION,
+                "workDim < 1 or workDim > 3", workDim < 1 || workDim > 3; workDim
+            );
+            if call.is_suspect() {
+                return self::urKernelSuggestMaxCooperativeGroupCount::<
+                    true,
+                    false,
+                >(
                     hKernel,
                     hDevice,
                     workDim,
                     pLocalWorkSize,
                     dynamicSharedMemorySize,
                     pGroupCountRet,
-                )
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            if call.is_done() {
+                return NEXT
+                    .urKernelSuggestMaxCooperativeGroupCount
+                    .get()(
+                    hKernel,
+                    hDevice,
+                    workDim,
+                    pLocalWorkSize,
+                    dynamicSharedMemorySize,
+                    pGroupCountRet,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urKernelSuggestMaxCooperativeGroupCount
+                        .get()(
+                            hKernel,
+                            hDevice,
+                            workDim,
+                            pLocalWorkSize,
+                            dynamicSharedMemorySize,
+                            pGroupCountRet,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -680,33 +748,33 @@ unsafe extern "C" fn urKernelGetNativeHandle<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hKernel: ur_kernel_handle_t, phNativeKernel: *mut ur_native_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetNativeHandle");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.pointer("phNativeKernel", phNativeKernel.is_null());
-    if call.is_suspect() {
-        return self::urKernelGetNativeHandle::<true, false>(hKernel, phNativeKernel);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hKernel,
-                index::urKernelGetNativeHandle,
-                routed::urKernelGetNativeHandle,
-            )(hKernel, phNativeKernel);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hKernel,
-                    index::urKernelGetNativeHandle,
-                    routed::urKernelGetNativeHandle,
-                )(hKernel, phNativeKernel)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelGetNativeHandle");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.pointer("phNativeKernel", phNativeKernel.is_null());
+            if call.is_suspect() {
+                return self::urKernelGetNativeHandle::<
+                    true,
+                    false,
+                >(hKernel, phNativeKernel);
+            }
+            if call.is_done() {
+                return NEXT.urKernelGetNativeHandle.get()(hKernel, phNativeKernel);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urKernelGetNativeHandle.get()(hKernel, phNativeKernel).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -720,42 +788,48 @@ unsafe extern "C" fn urKernelCreateWithNativeHandle<
     pProperties: *const ur_kernel_native_properties_t,
     phKernel: *mut ur_kernel_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelCreateWithNativeHandle");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.optional_handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    call.pointer("phKernel", phKernel.is_null());
-    if call.is_suspect() {
-        return self::urKernelCreateWithNativeHandle::<
-            true,
-            false,
-        >(hNativeKernel, hContext, hProgram, pProperties, phKernel);
-    }
-    call.watch(phKernel);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urKernelCreateWithNativeHandle,
-                routed::urKernelCreateWithNativeHandle,
-            )(hNativeKernel, hContext, hProgram, pProperties, phKernel);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urKernelCreateWithNativeHandle,
-                    routed::urKernelCreateWithNativeHandle,
-                )(hNativeKernel, hContext, hProgram, pProperties, phKernel)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .made(phKernel, &kinds::ur_kernel_handle_t)
-            .keeps(hContext.addr())
-            .keeps(hProgram.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelCreateWithNativeHandle");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.optional_handle(
+                "hProgram",
+                hProgram.addr(),
+                &kinds::ur_program_handle_t,
+            );
+            call.pointer("phKernel", phKernel.is_null());
+            if call.is_suspect() {
+                return self::urKernelCreateWithNativeHandle::<
+                    true,
+                    false,
+                >(hNativeKernel, hContext, hProgram, pProperties, phKernel);
+            }
+            call.watch(phKernel);
+            if call.is_done() {
+                return NEXT
+                    .urKernelCreateWithNativeHandle
+                    .get()(hNativeKernel, hContext, hProgram, pProperties, phKernel);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urKernelCreateWithNativeHandle
+                        .get()(hNativeKernel, hContext, hProgram, pProperties, phKernel)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phKernel, &kinds::ur_kernel_handle_t)
+                    .keeps(hContext.addr())
+                    .keeps(hProgram.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

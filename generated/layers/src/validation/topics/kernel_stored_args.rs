@@ -28,35 +28,38 @@ unsafe extern "C" fn urKernelSetArgValue<
     pProperties: *const ur_kernel_arg_value_properties_t,
     pArgValue: *const c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetArgValue");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.pointer("pArgValue", pArgValue.is_null());
-    if call.is_suspect() {
-        return self::urKernelSetArgValue::<
-            true,
-            false,
-        >(hKernel, argIndex, argSize, pProperties, pArgValue);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hKernel,
-                index::urKernelSetArgValue,
-                routed::urKernelSetArgValue,
-            )(hKernel, argIndex, argSize, pProperties, pArgValue);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hKernel,
-                    index::urKernelSetArgValue,
-                    routed::urKernelSetArgValue,
-                )(hKernel, argIndex, argSize, pProperties, pArgValue)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelSetArgValue",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetArgValue");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.pointer("pArgValue", pArgValue.is_null());
+            if call.is_suspect() {
+                return self::urKernelSetArgValue::<
+                    true,
+                    false,
+                >(hKernel, argIndex, argSize, pProperties, pArgValue);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urKernelSetArgValue
+                    .get()(hKernel, argIndex, argSize, pProperties, pArgValue);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urKernelSetArgValue
+                        .get()(hKernel, argIndex, argSize, pProperties, pArgValue)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -69,34 +72,37 @@ unsafe extern "C" fn urKernelSetArgLocal<
     argSize: usize,
     pProperties: *const ur_kernel_arg_local_properties_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetArgLocal");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    if call.is_suspect() {
-        return self::urKernelSetArgLocal::<
-            true,
-            false,
-        >(hKernel, argIndex, argSize, pProperties);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hKernel,
-                index::urKernelSetArgLocal,
-                routed::urKernelSetArgLocal,
-            )(hKernel, argIndex, argSize, pProperties);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hKernel,
-                    index::urKernelSetArgLocal,
-                    routed::urKernelSetArgLocal,
-                )(hKernel, argIndex, argSize, pProperties)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelSetArgLocal",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetArgLocal");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            if call.is_suspect() {
+                return self::urKernelSetArgLocal::<
+                    true,
+                    false,
+                >(hKernel, argIndex, argSize, pProperties);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urKernelSetArgLocal
+                    .get()(hKernel, argIndex, argSize, pProperties);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urKernelSetArgLocal
+                        .get()(hKernel, argIndex, argSize, pProperties)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -109,35 +115,38 @@ unsafe extern "C" fn urKernelSetArgPointer<
     pProperties: *const ur_kernel_arg_pointer_properties_t,
     pArgValue: *const c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetArgPointer");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.address_or_end("pArgValue", pArgValue.addr());
-    if call.is_suspect() {
-        return self::urKernelSetArgPointer::<
-            true,
-            false,
-        >(hKernel, argIndex, pProperties, pArgValue);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hKernel,
-                index::urKernelSetArgPointer,
-                routed::urKernelSetArgPointer,
-            )(hKernel, argIndex, pProperties, pArgValue);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hKernel,
-                    index::urKernelSetArgPointer,
-                    routed::urKernelSetArgPointer,
-                )(hKernel, argIndex, pProperties, pArgValue)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelSetArgPointer",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetArgPointer");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.address_or_end("pArgValue", pArgValue.addr());
+            if call.is_suspect() {
+                return self::urKernelSetArgPointer::<
+                    true,
+                    false,
+                >(hKernel, argIndex, pProperties, pArgValue);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urKernelSetArgPointer
+                    .get()(hKernel, argIndex, pProperties, pArgValue);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urKernelSetArgPointer
+                        .get()(hKernel, argIndex, pProperties, pArgValue)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -150,35 +159,38 @@ unsafe extern "C" fn urKernelSetArgSampler<
     pProperties: *const ur_kernel_arg_sampler_properties_t,
     hArgValue: ur_sampler_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetArgSampler");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.handle("hArgValue", hArgValue.addr(), &kinds::ur_sampler_handle_t);
-    if call.is_suspect() {
-        return self::urKernelSetArgSampler::<
-            true,
-            false,
-        >(hKernel, argIndex, pProperties, hArgValue);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hKernel,
-                index::urKernelSetArgSampler,
-                routed::urKernelSetArgSampler,
-            )(hKernel, argIndex, pProperties, hArgValue);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hKernel,
-                    index::urKernelSetArgSampler,
-                    routed::urKernelSetArgSampler,
-                )(hKernel, argIndex, pProperties, hArgValue)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelSetArgSampler",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetArgSampler");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.handle("hArgValue", hArgValue.addr(), &kinds::ur_sampler_handle_t);
+            if call.is_suspect() {
+                return self::urKernelSetArgSampler::<
+                    true,
+                    false,
+                >(hKernel, argIndex, pProperties, hArgValue);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urKernelSetArgSampler
+                    .get()(hKernel, argIndex, pProperties, hArgValue);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urKernelSetArgSampler
+                        .get()(hKernel, argIndex, pProperties, hArgValue)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -191,36 +203,43 @@ unsafe extern "C" fn urKernelSetArgMemObj<
     pProperties: *const ur_kernel_arg_mem_obj_properties_t,
     hArgValue: ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetArgMemObj");
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.inside("pProperties", pProperties, records::ur_kernel_arg_mem_obj_properties_t);
-    call.optional_handle("hArgValue", hArgValue.addr(), &kinds::ur_mem_handle_t);
-    if call.is_suspect() {
-        return self::urKernelSetArgMemObj::<
-            true,
-            false,
-        >(hKernel, argIndex, pProperties, hArgValue);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hKernel,
-                index::urKernelSetArgMemObj,
-                routed::urKernelSetArgMemObj,
-            )(hKernel, argIndex, pProperties, hArgValue);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hKernel,
-                    index::urKernelSetArgMemObj,
-                    routed::urKernelSetArgMemObj,
-                )(hKernel, argIndex, pProperties, hArgValue)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urKernelSetArgMemObj",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urKernelSetArgMemObj");
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.inside(
+                "pProperties",
+                pProperties,
+                records::ur_kernel_arg_mem_obj_properties_t,
+            );
+            call.optional_handle("hArgValue", hArgValue.addr(), &kinds::ur_mem_handle_t);
+            if call.is_suspect() {
+                return self::urKernelSetArgMemObj::<
+                    true,
+                    false,
+                >(hKernel, argIndex, pProperties, hArgValue);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urKernelSetArgMemObj
+                    .get()(hKernel, argIndex, pProperties, hArgValue);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urKernelSetArgMemObj
+                        .get()(hKernel, argIndex, pProperties, hArgValue)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -239,103 +258,75 @@ unsafe extern "C" fn urEnqueueKernelLaunch<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueKernelLaunch");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
-    call.inside(
-        "launchPropList",
-        launchPropList,
-        records::ur_kernel_launch_ext_properties_t,
-    );
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_DIMENSION, "workDim < 1 or workDim > 3",
-        workDim < 1 || workDim > 3; workDim
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[0] == 0", (*
-        item(pLocalWorkSize, workDim, 0) ?) == 0; "pLocalWorkSize[0]" = (*
-        item(pLocalWorkSize, workDim, 0) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[1] == 0", (*
-        item(pLocalWorkSize, workDim, 1) ?) == 0; "pLocalWorkSize[1]" = (*
-        item(pLocalWorkSize, workDim, 1) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[2] == 0", (*
-        item(pLocalWorkSize, workDim, 2) ?) == 0; "pLocalWorkSize[2]" = (*
-        item(pLocalWorkSize, workDim, 2) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    call.inside(
-        "launchPropList",
-        launchPropList,
-        records::chained::ur_kernel_launch_ext_properties_t,
-    );
-    if call.is_suspect() {
-        return self::urEnqueueKernelLaunch::<
-            true,
-            false,
-        >(
-            hQueue,
-            hKernel,
-            workDim,
-            pGlobalWorkOffset,
-            pGlobalWorkSize,
-            pLocalWorkSize,
-            launchPropList,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueKernelLaunch,
-                routed::urEnqueueKernelLaunch,
-            )(
-            hQueue,
-            hKernel,
-            workDim,
-            pGlobalWorkOffset,
-            pGlobalWorkSize,
-            pLocalWorkSize,
-            launchPropList,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueKernelLaunch,
-                    routed::urEnqueueKernelLaunch,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueKernelLaunch",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueKernelLaunch");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
+            call.inside(
+                "launchPropList",
+                launchPropList,
+                records::ur_kernel_launch_ext_properties_t,
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_DIMENSION,
+                "workDim < 1 or workDim > 3", workDim < 1 || workDim > 3; workDim
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[0] == 0", (* item(pLocalWorkSize, workDim, 0) ?) == 0;
+                "pLocalWorkSize[0]" = (* item(pLocalWorkSize, workDim, 0) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[1] == 0", (* item(pLocalWorkSize, workDim, 1) ?) == 0;
+                "pLocalWorkSize[1]" = (* item(pLocalWorkSize, workDim, 1) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[2] == 0", (* item(pLocalWorkSize, workDim, 2) ?) == 0;
+                "pLocalWorkSize[2]" = (* item(pLocalWorkSize, workDim, 2) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            call.inside(
+                "launchPropList",
+                launchPropList,
+                records::chained::ur_kernel_launch_ext_properties_t,
+            );
+            if call.is_suspect() {
+                return self::urEnqueueKernelLaunch::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hKernel,
                     workDim,
@@ -346,14 +337,50 @@ unsafe extern "C" fn urEnqueueKernelLaunch<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueKernelLaunch
+                    .get()(
+                    hQueue,
+                    hKernel,
+                    workDim,
+                    pGlobalWorkOffset,
+                    pGlobalWorkSize,
+                    pLocalWorkSize,
+                    launchPropList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueKernelLaunch
+                        .get()(
+                            hQueue,
+                            hKernel,
+                            workDim,
+                            pGlobalWorkOffset,
+                            pGlobalWorkSize,
+                            pLocalWorkSize,
+                            launchPropList,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -371,92 +398,68 @@ unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueCooperativeKernelLaunchExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_DIMENSION, "workDim < 1 or workDim > 3",
-        workDim < 1 || workDim > 3; workDim
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[0] == 0", (*
-        item(pLocalWorkSize, workDim, 0) ?) == 0; "pLocalWorkSize[0]" = (*
-        item(pLocalWorkSize, workDim, 0) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[1] == 0", (*
-        item(pLocalWorkSize, workDim, 1) ?) == 0; "pLocalWorkSize[1]" = (*
-        item(pLocalWorkSize, workDim, 1) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[2] == 0", (*
-        item(pLocalWorkSize, workDim, 2) ?) == 0; "pLocalWorkSize[2]" = (*
-        item(pLocalWorkSize, workDim, 2) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urEnqueueCooperativeKernelLaunchExp::<
-            true,
-            false,
-        >(
-            hQueue,
-            hKernel,
-            workDim,
-            pGlobalWorkOffset,
-            pGlobalWorkSize,
-            pLocalWorkSize,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueCooperativeKernelLaunchExp,
-                routed::urEnqueueCooperativeKernelLaunchExp,
-            )(
-            hQueue,
-            hKernel,
-            workDim,
-            pGlobalWorkOffset,
-            pGlobalWorkSize,
-            pLocalWorkSize,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueCooperativeKernelLaunchExp,
-                    routed::urEnqueueCooperativeKernelLaunchExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueCooperativeKernelLaunchExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urEnqueueCooperativeKernelLaunchExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_DIMENSION,
+                "workDim < 1 or workDim > 3", workDim < 1 || workDim > 3; workDim
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[0] == 0", (* item(pLocalWorkSize, workDim, 0) ?) == 0;
+                "pLocalWorkSize[0]" = (* item(pLocalWorkSize, workDim, 0) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[1] == 0", (* item(pLocalWorkSize, workDim, 1) ?) == 0;
+                "pLocalWorkSize[1]" = (* item(pLocalWorkSize, workDim, 1) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[2] == 0", (* item(pLocalWorkSize, workDim, 2) ?) == 0;
+                "pLocalWorkSize[2]" = (* item(pLocalWorkSize, workDim, 2) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urEnqueueCooperativeKernelLaunchExp::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hKernel,
                     workDim,
@@ -466,14 +469,48 @@ unsafe extern "C" fn urEnqueueCooperativeKernelLaunchExp<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueCooperativeKernelLaunchExp
+                    .get()(
+                    hQueue,
+                    hKernel,
+                    workDim,
+                    pGlobalWorkOffset,
+                    pGlobalWorkSize,
+                    pLocalWorkSize,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueCooperativeKernelLaunchExp
+                        .get()(
+                            hQueue,
+                            hKernel,
+                            workDim,
+                            pGlobalWorkOffset,
+                            pGlobalWorkSize,
+                            pLocalWorkSize,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -493,108 +530,77 @@ unsafe extern "C" fn urEnqueueKernelLaunchCustomExp<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueKernelLaunchCustomExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
-    call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
-    call.each(
-        "launchPropList",
-        launchPropList,
-        int(numPropsInLaunchPropList).to_len(),
-        records::ur_exp_launch_property_t,
-    );
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "launchPropList == null and numPropsInLaunchPropList > 0", launchPropList
-        .is_null() && numPropsInLaunchPropList > 0; launchPropList,
-        numPropsInLaunchPropList
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_DIMENSION, "workDim < 1 or workDim > 3",
-        workDim < 1 || workDim > 3; workDim
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[0] == 0", (*
-        item(pLocalWorkSize, workDim, 0) ?) == 0; "pLocalWorkSize[0]" = (*
-        item(pLocalWorkSize, workDim, 0) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[1] == 0", (*
-        item(pLocalWorkSize, workDim, 1) ?) == 0; "pLocalWorkSize[1]" = (*
-        item(pLocalWorkSize, workDim, 1) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE, "pLocalWorkSize[2] == 0", (*
-        item(pLocalWorkSize, workDim, 2) ?) == 0; "pLocalWorkSize[2]" = (*
-        item(pLocalWorkSize, workDim, 2) ?)
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urEnqueueKernelLaunchCustomExp::<
-            true,
-            false,
-        >(
-            hQueue,
-            hKernel,
-            workDim,
-            pGlobalWorkOffset,
-            pGlobalWorkSize,
-            pLocalWorkSize,
-            numPropsInLaunchPropList,
-            launchPropList,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueKernelLaunchCustomExp,
-                routed::urEnqueueKernelLaunchCustomExp,
-            )(
-            hQueue,
-            hKernel,
-            workDim,
-            pGlobalWorkOffset,
-            pGlobalWorkSize,
-            pLocalWorkSize,
-            numPropsInLaunchPropList,
-            launchPropList,
-            numEventsInWaitList,
-            phEventWaitList,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueKernelLaunchCustomExp,
-                    routed::urEnqueueKernelLaunchCustomExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueKernelLaunchCustomExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueKernelLaunchCustomExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.handle("hKernel", hKernel.addr(), &kinds::ur_kernel_handle_t);
+            call.pointer("pGlobalWorkSize", pGlobalWorkSize.is_null());
+            call.each(
+                "launchPropList",
+                launchPropList,
+                int(numPropsInLaunchPropList).to_len(),
+                records::ur_exp_launch_property_t,
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "launchPropList == null and numPropsInLaunchPropList > 0", launchPropList
+                .is_null() && numPropsInLaunchPropList > 0; launchPropList,
+                numPropsInLaunchPropList
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_DIMENSION,
+                "workDim < 1 or workDim > 3", workDim < 1 || workDim > 3; workDim
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[0] == 0", (* item(pLocalWorkSize, workDim, 0) ?) == 0;
+                "pLocalWorkSize[0]" = (* item(pLocalWorkSize, workDim, 0) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[1] == 0", (* item(pLocalWorkSize, workDim, 1) ?) == 0;
+                "pLocalWorkSize[1]" = (* item(pLocalWorkSize, workDim, 1) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_WORK_GROUP_SIZE,
+                "pLocalWorkSize[2] == 0", (* item(pLocalWorkSize, workDim, 2) ?) == 0;
+                "pLocalWorkSize[2]" = (* item(pLocalWorkSize, workDim, 2) ?)
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urEnqueueKernelLaunchCustomExp::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     hKernel,
                     workDim,
@@ -606,12 +612,50 @@ unsafe extern "C" fn urEnqueueKernelLaunchCustomExp<
                     numEventsInWaitList,
                     phEventWaitList,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueKernelLaunchCustomExp
+                    .get()(
+                    hQueue,
+                    hKernel,
+                    workDim,
+                    pGlobalWorkOffset,
+                    pGlobalWorkSize,
+                    pLocalWorkSize,
+                    numPropsInLaunchPropList,
+                    launchPropList,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueKernelLaunchCustomExp
+                        .get()(
+                            hQueue,
+                            hKernel,
+                            workDim,
+                            pGlobalWorkOffset,
+                            pGlobalWorkSize,
+                            pLocalWorkSize,
+                            numPropsInLaunchPropList,
+                            launchPropList,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

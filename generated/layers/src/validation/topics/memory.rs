@@ -26,59 +26,68 @@ unsafe extern "C" fn urMemBufferCreate<
     pProperties: *const ur_buffer_properties_t,
     phBuffer: *mut ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemBufferCreate");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.flags("flags", flags.0, UR_MEM_FLAGS_MASK);
-    call.inside("pProperties", pProperties, records::ur_buffer_properties_t);
-    call.pointer("phBuffer", phBuffer.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_BUFFER_SIZE, "size == 0", size == 0; size
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_HOST_PTR,
-        "pProperties == null and flags has USE_HOST_POINTER | ALLOC_COPY_HOST_POINTER",
-        pProperties.is_null() && flags.intersects(ur_mem_flags_t::USE_HOST_POINTER |
-        ur_mem_flags_t::ALLOC_COPY_HOST_POINTER); pProperties, flags
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_HOST_PTR,
-        "(pProperties.pHost != null) != (flags has USE_HOST_POINTER | ALLOC_COPY_HOST_POINTER)",
-        (! at(pProperties) ? .pHost.is_null()) != (flags
-        .intersects(ur_mem_flags_t::USE_HOST_POINTER |
-        ur_mem_flags_t::ALLOC_COPY_HOST_POINTER)); "pProperties.pHost" = at(pProperties)
-        ? .pHost, flags
-    );
-    call.inside("pProperties", pProperties, records::chained::ur_buffer_properties_t);
-    if call.is_suspect() {
-        return self::urMemBufferCreate::<
-            true,
-            false,
-        >(hContext, flags, size, pProperties, phBuffer);
-    }
-    call.watch(phBuffer);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urMemBufferCreate,
-                routed::urMemBufferCreate,
-            )(hContext, flags, size, pProperties, phBuffer);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urMemBufferCreate,
-                    routed::urMemBufferCreate,
-                )(hContext, flags, size, pProperties, phBuffer)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phBuffer, &kinds::ur_mem_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urMemBufferCreate",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urMemBufferCreate");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.flags("flags", flags.0, UR_MEM_FLAGS_MASK);
+            call.inside("pProperties", pProperties, records::ur_buffer_properties_t);
+            call.pointer("phBuffer", phBuffer.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_BUFFER_SIZE, "size == 0", size == 0;
+                size
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_HOST_PTR,
+                "pProperties == null and flags has USE_HOST_POINTER | ALLOC_COPY_HOST_POINTER",
+                pProperties.is_null() && flags
+                .intersects(ur_mem_flags_t::USE_HOST_POINTER |
+                ur_mem_flags_t::ALLOC_COPY_HOST_POINTER); pProperties, flags
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_HOST_PTR,
+                "(pProperties.pHost != null) != (flags has USE_HOST_POINTER | ALLOC_COPY_HOST_POINTER)",
+                (! at(pProperties) ? .pHost.is_null()) != (flags
+                .intersects(ur_mem_flags_t::USE_HOST_POINTER |
+                ur_mem_flags_t::ALLOC_COPY_HOST_POINTER)); "pProperties.pHost" =
+                at(pProperties) ? .pHost, flags
+            );
+            call.inside(
+                "pProperties",
+                pProperties,
+                records::chained::ur_buffer_properties_t,
+            );
+            if call.is_suspect() {
+                return self::urMemBufferCreate::<
+                    true,
+                    false,
+                >(hContext, flags, size, pProperties, phBuffer);
+            }
+            call.watch(phBuffer);
+            if call.is_done() {
+                return NEXT
+                    .urMemBufferCreate
+                    .get()(hContext, flags, size, pProperties, phBuffer);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urMemBufferCreate
+                        .get()(hContext, flags, size, pProperties, phBuffer)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phBuffer, &kinds::ur_mem_handle_t).keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -92,97 +101,112 @@ unsafe extern "C" fn urMemBufferPartition<
     pRegion: *const ur_buffer_region_t,
     phMem: *mut ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemBufferPartition");
-    call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
-    call.flags("flags", flags.0, UR_MEM_FLAGS_MASK);
-    call.enumerator(
-        "bufferCreateType",
-        bufferCreateType.0,
-        &enums::ur_buffer_create_type_t,
-    );
-    call.pointer("pRegion", pRegion.is_null());
-    call.pointer("phMem", phMem.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_BUFFER_SIZE, "pRegion.size == 0", at(pRegion) ?
-        .size == 0; "pRegion.size" = at(pRegion) ? .size
-    );
-    if call.is_suspect() {
-        return self::urMemBufferPartition::<
-            true,
-            false,
-        >(hBuffer, flags, bufferCreateType, pRegion, phMem);
-    }
-    call.watch(phMem);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hBuffer,
-                index::urMemBufferPartition,
-                routed::urMemBufferPartition,
-            )(hBuffer, flags, bufferCreateType, pRegion, phMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hBuffer,
-                    index::urMemBufferPartition,
-                    routed::urMemBufferPartition,
-                )(hBuffer, flags, bufferCreateType, pRegion, phMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phMem, &kinds::ur_mem_handle_t).keeps(hBuffer.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urMemBufferPartition",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urMemBufferPartition");
+            call.handle("hBuffer", hBuffer.addr(), &kinds::ur_mem_handle_t);
+            call.flags("flags", flags.0, UR_MEM_FLAGS_MASK);
+            call.enumerator(
+                "bufferCreateType",
+                bufferCreateType.0,
+                &enums::ur_buffer_create_type_t,
+            );
+            call.pointer("pRegion", pRegion.is_null());
+            call.pointer("phMem", phMem.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_BUFFER_SIZE, "pRegion.size == 0",
+                at(pRegion) ? .size == 0; "pRegion.size" = at(pRegion) ? .size
+            );
+            if call.is_suspect() {
+                return self::urMemBufferPartition::<
+                    true,
+                    false,
+                >(hBuffer, flags, bufferCreateType, pRegion, phMem);
+            }
+            call.watch(phMem);
+            if call.is_done() {
+                return NEXT
+                    .urMemBufferPartition
+                    .get()(hBuffer, flags, bufferCreateType, pRegion, phMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urMemBufferPartition
+                        .get()(hBuffer, flags, bufferCreateType, pRegion, phMem)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phMem, &kinds::ur_mem_handle_t).keeps(hBuffer.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urMemRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hMem: ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemRetain");
-    call.handle("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
-    if call.is_suspect() {
-        return self::urMemRetain::<true, false>(hMem);
-    }
-    if call.is_done() {
-        return ROUTER.shortcut(hMem, index::urMemRetain, routed::urMemRetain)(hMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER.shortcut(hMem, index::urMemRetain, routed::urMemRetain)(hMem).0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.retained(hMem.addr(), &kinds::ur_mem_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urMemRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemRetain");
+            call.handle("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
+            if call.is_suspect() {
+                return self::urMemRetain::<true, false>(hMem);
+            }
+            if call.is_done() {
+                return NEXT.urMemRetain.get()(hMem);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urMemRetain.get()(hMem).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.retained(hMem.addr(), &kinds::ur_mem_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urMemRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hMem: ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemRelease");
-    call.handle("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
-    if call.is_suspect() {
-        return self::urMemRelease::<true, false>(hMem);
-    }
-    let taken = call.release("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
-    if call.is_done() {
-        return ROUTER.shortcut(hMem, index::urMemRelease, routed::urMemRelease)(hMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER.shortcut(hMem, index::urMemRelease, routed::urMemRelease)(hMem).0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urMemRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemRelease");
+            call.handle("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
+            if call.is_suspect() {
+                return self::urMemRelease::<true, false>(hMem);
+            }
+            let taken = call.release("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
+            if call.is_done() {
+                return NEXT.urMemRelease.get()(hMem);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urMemRelease.get()(hMem).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -193,62 +217,65 @@ unsafe extern "C" fn urMemGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS: b
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemGetInfo");
-    call.handle("hMemory", hMemory.addr(), &kinds::ur_mem_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_mem_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urMemGetInfo::<
-            true,
-            false,
-        >(hMemory, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    let spare = &mut { usize::MAX };
-    let is_needed = call.counts_handles() && pPropSizeRet.is_null()
-        && !pPropValue.is_null() && answers::ur_mem_info_t(propName).is_some();
-    let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hMemory,
-                index::urMemGetInfo,
-                routed::urMemGetInfo,
-            )(hMemory, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hMemory,
-                    index::urMemGetInfo,
-                    routed::urMemGetInfo,
-                )(hMemory, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .answered(
-                pPropValue,
-                outcome.written(int(propSize).to_len(), pPropSizeRet),
-                answers::ur_mem_info_t(propName),
-                hMemory.addr(),
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urMemGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemGetInfo");
+            call.handle("hMemory", hMemory.addr(), &kinds::ur_mem_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_mem_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
             );
-    }
-    ur_result_t(call.result())
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urMemGetInfo::<
+                    true,
+                    false,
+                >(hMemory, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            let spare = &mut { usize::MAX };
+            let is_needed = call.counts_handles() && pPropSizeRet.is_null()
+                && !pPropValue.is_null() && answers::ur_mem_info_t(propName).is_some();
+            let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+            if call.is_done() {
+                return NEXT
+                    .urMemGetInfo
+                    .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urMemGetInfo
+                        .get()(hMemory, propName, propSize, pPropValue, pPropSizeRet)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .answered(
+                        pPropValue,
+                        outcome.written(int(propSize).to_len(), pPropSizeRet),
+                        answers::ur_mem_info_t(propName),
+                        hMemory.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -260,33 +287,34 @@ unsafe extern "C" fn urMemGetNativeHandle<
     hDevice: ur_device_handle_t,
     phNativeMem: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urMemGetNativeHandle");
-    call.handle("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
-    call.optional_handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("phNativeMem", phNativeMem.is_null());
-    if call.is_suspect() {
-        return self::urMemGetNativeHandle::<true, false>(hMem, hDevice, phNativeMem);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hMem,
-                index::urMemGetNativeHandle,
-                routed::urMemGetNativeHandle,
-            )(hMem, hDevice, phNativeMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hMem,
-                    index::urMemGetNativeHandle,
-                    routed::urMemGetNativeHandle,
-                )(hMem, hDevice, phNativeMem)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urMemGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urMemGetNativeHandle");
+            call.handle("hMem", hMem.addr(), &kinds::ur_mem_handle_t);
+            call.optional_handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("phNativeMem", phNativeMem.is_null());
+            if call.is_suspect() {
+                return self::urMemGetNativeHandle::<
+                    true,
+                    false,
+                >(hMem, hDevice, phNativeMem);
+            }
+            if call.is_done() {
+                return NEXT.urMemGetNativeHandle.get()(hMem, hDevice, phNativeMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urMemGetNativeHandle.get()(hMem, hDevice, phNativeMem).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -299,38 +327,40 @@ unsafe extern "C" fn urMemBufferCreateWithNativeHandle<
     pProperties: *const ur_mem_native_properties_t,
     phMem: *mut ur_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urMemBufferCreateWithNativeHandle");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("phMem", phMem.is_null());
-    if call.is_suspect() {
-        return self::urMemBufferCreateWithNativeHandle::<
-            true,
-            false,
-        >(hNativeMem, hContext, pProperties, phMem);
-    }
-    call.watch(phMem);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urMemBufferCreateWithNativeHandle,
-                routed::urMemBufferCreateWithNativeHandle,
-            )(hNativeMem, hContext, pProperties, phMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urMemBufferCreateWithNativeHandle,
-                    routed::urMemBufferCreateWithNativeHandle,
-                )(hNativeMem, hContext, pProperties, phMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phMem, &kinds::ur_mem_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urMemBufferCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urMemBufferCreateWithNativeHandle");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("phMem", phMem.is_null());
+            if call.is_suspect() {
+                return self::urMemBufferCreateWithNativeHandle::<
+                    true,
+                    false,
+                >(hNativeMem, hContext, pProperties, phMem);
+            }
+            call.watch(phMem);
+            if call.is_done() {
+                return NEXT
+                    .urMemBufferCreateWithNativeHandle
+                    .get()(hNativeMem, hContext, pProperties, phMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urMemBufferCreateWithNativeHandle
+                        .get()(hNativeMem, hContext, pProperties, phMem)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phMem, &kinds::ur_mem_handle_t).keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

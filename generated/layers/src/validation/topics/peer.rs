@@ -18,36 +18,37 @@ unsafe extern "C" fn urUsmP2PEnablePeerAccessExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(commandDevice: ur_device_handle_t, peerDevice: ur_device_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urUsmP2PEnablePeerAccessExp");
-    call.handle("commandDevice", commandDevice.addr(), &kinds::ur_device_handle_t);
-    call.handle("peerDevice", peerDevice.addr(), &kinds::ur_device_handle_t);
-    if call.is_suspect() {
-        return self::urUsmP2PEnablePeerAccessExp::<
-            true,
-            false,
-        >(commandDevice, peerDevice);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                commandDevice,
-                index::urUsmP2PEnablePeerAccessExp,
-                routed::urUsmP2PEnablePeerAccessExp,
-            )(commandDevice, peerDevice);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    commandDevice,
-                    index::urUsmP2PEnablePeerAccessExp,
-                    routed::urUsmP2PEnablePeerAccessExp,
-                )(commandDevice, peerDevice)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUsmP2PEnablePeerAccessExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUsmP2PEnablePeerAccessExp");
+            call.handle(
+                "commandDevice",
+                commandDevice.addr(),
+                &kinds::ur_device_handle_t,
+            );
+            call.handle("peerDevice", peerDevice.addr(), &kinds::ur_device_handle_t);
+            if call.is_suspect() {
+                return self::urUsmP2PEnablePeerAccessExp::<
+                    true,
+                    false,
+                >(commandDevice, peerDevice);
+            }
+            if call.is_done() {
+                return NEXT.urUsmP2PEnablePeerAccessExp.get()(commandDevice, peerDevice);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urUsmP2PEnablePeerAccessExp.get()(commandDevice, peerDevice).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -55,36 +56,39 @@ unsafe extern "C" fn urUsmP2PDisablePeerAccessExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(commandDevice: ur_device_handle_t, peerDevice: ur_device_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urUsmP2PDisablePeerAccessExp");
-    call.handle("commandDevice", commandDevice.addr(), &kinds::ur_device_handle_t);
-    call.handle("peerDevice", peerDevice.addr(), &kinds::ur_device_handle_t);
-    if call.is_suspect() {
-        return self::urUsmP2PDisablePeerAccessExp::<
-            true,
-            false,
-        >(commandDevice, peerDevice);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                commandDevice,
-                index::urUsmP2PDisablePeerAccessExp,
-                routed::urUsmP2PDisablePeerAccessExp,
-            )(commandDevice, peerDevice);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    commandDevice,
-                    index::urUsmP2PDisablePeerAccessExp,
-                    routed::urUsmP2PDisablePeerAccessExp,
-                )(commandDevice, peerDevice)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUsmP2PDisablePeerAccessExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUsmP2PDisablePeerAccessExp");
+            call.handle(
+                "commandDevice",
+                commandDevice.addr(),
+                &kinds::ur_device_handle_t,
+            );
+            call.handle("peerDevice", peerDevice.addr(), &kinds::ur_device_handle_t);
+            if call.is_suspect() {
+                return self::urUsmP2PDisablePeerAccessExp::<
+                    true,
+                    false,
+                >(commandDevice, peerDevice);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urUsmP2PDisablePeerAccessExp
+                    .get()(commandDevice, peerDevice);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urUsmP2PDisablePeerAccessExp.get()(commandDevice, peerDevice).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -99,56 +103,77 @@ unsafe extern "C" fn urUsmP2PPeerAccessGetInfoExp<
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urUsmP2PPeerAccessGetInfoExp");
-    call.handle("commandDevice", commandDevice.addr(), &kinds::ur_device_handle_t);
-    call.handle("peerDevice", peerDevice.addr(), &kinds::ur_device_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_exp_peer_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urUsmP2PPeerAccessGetInfoExp::<
-            true,
-            false,
-        >(commandDevice, peerDevice, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                commandDevice,
-                index::urUsmP2PPeerAccessGetInfoExp,
-                routed::urUsmP2PPeerAccessGetInfoExp,
-            )(commandDevice, peerDevice, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    commandDevice,
-                    index::urUsmP2PPeerAccessGetInfoExp,
-                    routed::urUsmP2PPeerAccessGetInfoExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUsmP2PPeerAccessGetInfoExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUsmP2PPeerAccessGetInfoExp");
+            call.handle(
+                "commandDevice",
+                commandDevice.addr(),
+                &kinds::ur_device_handle_t,
+            );
+            call.handle("peerDevice", peerDevice.addr(), &kinds::ur_device_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_exp_peer_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urUsmP2PPeerAccessGetInfoExp::<
+                    true,
+                    false,
+                >(
                     commandDevice,
                     peerDevice,
                     propName,
                     propSize,
                     pPropValue,
                     pPropSizeRet,
-                )
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            if call.is_done() {
+                return NEXT
+                    .urUsmP2PPeerAccessGetInfoExp
+                    .get()(
+                    commandDevice,
+                    peerDevice,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urUsmP2PPeerAccessGetInfoExp
+                        .get()(
+                            commandDevice,
+                            peerDevice,
+                            propName,
+                            propSize,
+                            pPropValue,
+                            pPropSizeRet,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -23,55 +23,58 @@ unsafe extern "C" fn urPlatformGet<const EXPLAINS: bool, const ONLY_PARAMETERS: 
     phPlatforms: *mut ur_platform_handle_t,
     pNumPlatforms: *mut u32,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformGet");
-    call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "NumEntries == 0 and phPlatforms != null",
-        NumEntries == 0 && ! phPlatforms.is_null(); NumEntries, phPlatforms
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_VALUE,
-        "pNumPlatforms == null and phPlatforms == null", pNumPlatforms.is_null() &&
-        phPlatforms.is_null(); pNumPlatforms, phPlatforms
-    );
-    if call.is_suspect() {
-        return self::urPlatformGet::<
-            true,
-            false,
-        >(hAdapter, NumEntries, phPlatforms, pNumPlatforms);
-    }
-    let spare = &mut { u32::MAX };
-    let is_needed = call.counts_handles() && pNumPlatforms.is_null()
-        && !phPlatforms.is_null();
-    let pNumPlatforms = if is_needed { spare } else { pNumPlatforms };
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hAdapter,
-                index::urPlatformGet,
-                routed::urPlatformGet,
-            )(hAdapter, NumEntries, phPlatforms, pNumPlatforms);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hAdapter,
-                    index::urPlatformGet,
-                    routed::urPlatformGet,
-                )(hAdapter, NumEntries, phPlatforms, pNumPlatforms)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .permanent(
-                phPlatforms,
-                outcome.written(int(NumEntries).to_len(), pNumPlatforms),
-                &kinds::ur_platform_handle_t,
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urPlatformGet",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformGet");
+            call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "NumEntries == 0 and phPlatforms != null", NumEntries == 0 && !
+                phPlatforms.is_null(); NumEntries, phPlatforms
             );
-    }
-    ur_result_t(call.result())
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_VALUE,
+                "pNumPlatforms == null and phPlatforms == null", pNumPlatforms.is_null()
+                && phPlatforms.is_null(); pNumPlatforms, phPlatforms
+            );
+            if call.is_suspect() {
+                return self::urPlatformGet::<
+                    true,
+                    false,
+                >(hAdapter, NumEntries, phPlatforms, pNumPlatforms);
+            }
+            let spare = &mut { u32::MAX };
+            let is_needed = call.counts_handles() && pNumPlatforms.is_null()
+                && !phPlatforms.is_null();
+            let pNumPlatforms = if is_needed { spare } else { pNumPlatforms };
+            if call.is_done() {
+                return NEXT
+                    .urPlatformGet
+                    .get()(hAdapter, NumEntries, phPlatforms, pNumPlatforms);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urPlatformGet
+                        .get()(hAdapter, NumEntries, phPlatforms, pNumPlatforms)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .permanent(
+                        phPlatforms,
+                        outcome.written(int(NumEntries).to_len(), pNumPlatforms),
+                        &kinds::ur_platform_handle_t,
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -85,62 +88,67 @@ unsafe extern "C" fn urPlatformGetInfo<
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformGetInfo");
-    call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_platform_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urPlatformGetInfo::<
-            true,
-            false,
-        >(hPlatform, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    let spare = &mut { usize::MAX };
-    let is_needed = call.counts_handles() && pPropSizeRet.is_null()
-        && !pPropValue.is_null() && answers::ur_platform_info_t(propName).is_some();
-    let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hPlatform,
-                index::urPlatformGetInfo,
-                routed::urPlatformGetInfo,
-            )(hPlatform, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hPlatform,
-                    index::urPlatformGetInfo,
-                    routed::urPlatformGetInfo,
-                )(hPlatform, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .answered(
-                pPropValue,
-                outcome.written(int(propSize).to_len(), pPropSizeRet),
-                answers::ur_platform_info_t(propName),
-                hPlatform.addr(),
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urPlatformGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformGetInfo");
+            call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_platform_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
             );
-    }
-    ur_result_t(call.result())
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urPlatformGetInfo::<
+                    true,
+                    false,
+                >(hPlatform, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            let spare = &mut { usize::MAX };
+            let is_needed = call.counts_handles() && pPropSizeRet.is_null()
+                && !pPropValue.is_null()
+                && answers::ur_platform_info_t(propName).is_some();
+            let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+            if call.is_done() {
+                return NEXT
+                    .urPlatformGetInfo
+                    .get()(hPlatform, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urPlatformGetInfo
+                        .get()(hPlatform, propName, propSize, pPropValue, pPropSizeRet)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .answered(
+                        pPropValue,
+                        outcome.written(int(propSize).to_len(), pPropSizeRet),
+                        answers::ur_platform_info_t(propName),
+                        hPlatform.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -148,33 +156,28 @@ unsafe extern "C" fn urPlatformGetApiVersion<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hPlatform: ur_platform_handle_t, pVersion: *mut ur_api_version_t) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformGetApiVersion");
-    call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
-    call.pointer("pVersion", pVersion.is_null());
-    if call.is_suspect() {
-        return self::urPlatformGetApiVersion::<true, false>(hPlatform, pVersion);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hPlatform,
-                index::urPlatformGetApiVersion,
-                routed::urPlatformGetApiVersion,
-            )(hPlatform, pVersion);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hPlatform,
-                    index::urPlatformGetApiVersion,
-                    routed::urPlatformGetApiVersion,
-                )(hPlatform, pVersion)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urPlatformGetApiVersion",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformGetApiVersion");
+            call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
+            call.pointer("pVersion", pVersion.is_null());
+            if call.is_suspect() {
+                return self::urPlatformGetApiVersion::<true, false>(hPlatform, pVersion);
+            }
+            if call.is_done() {
+                return NEXT.urPlatformGetApiVersion.get()(hPlatform, pVersion);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urPlatformGetApiVersion.get()(hPlatform, pVersion).0);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -185,36 +188,33 @@ unsafe extern "C" fn urPlatformGetNativeHandle<
     hPlatform: ur_platform_handle_t,
     phNativePlatform: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformGetNativeHandle");
-    call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
-    call.pointer("phNativePlatform", phNativePlatform.is_null());
-    if call.is_suspect() {
-        return self::urPlatformGetNativeHandle::<
-            true,
-            false,
-        >(hPlatform, phNativePlatform);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hPlatform,
-                index::urPlatformGetNativeHandle,
-                routed::urPlatformGetNativeHandle,
-            )(hPlatform, phNativePlatform);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hPlatform,
-                    index::urPlatformGetNativeHandle,
-                    routed::urPlatformGetNativeHandle,
-                )(hPlatform, phNativePlatform)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urPlatformGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformGetNativeHandle");
+            call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
+            call.pointer("phNativePlatform", phNativePlatform.is_null());
+            if call.is_suspect() {
+                return self::urPlatformGetNativeHandle::<
+                    true,
+                    false,
+                >(hPlatform, phNativePlatform);
+            }
+            if call.is_done() {
+                return NEXT.urPlatformGetNativeHandle.get()(hPlatform, phNativePlatform);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urPlatformGetNativeHandle.get()(hPlatform, phNativePlatform).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -227,39 +227,41 @@ unsafe extern "C" fn urPlatformCreateWithNativeHandle<
     pProperties: *const ur_platform_native_properties_t,
     phPlatform: *mut ur_platform_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformCreateWithNativeHandle");
-    call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
-    call.pointer("phPlatform", phPlatform.is_null());
-    if call.is_suspect() {
-        return self::urPlatformCreateWithNativeHandle::<
-            true,
-            false,
-        >(hNativePlatform, hAdapter, pProperties, phPlatform);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hAdapter,
-                index::urPlatformCreateWithNativeHandle,
-                routed::urPlatformCreateWithNativeHandle,
-            )(hNativePlatform, hAdapter, pProperties, phPlatform);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hAdapter,
-                    index::urPlatformCreateWithNativeHandle,
-                    routed::urPlatformCreateWithNativeHandle,
-                )(hNativePlatform, hAdapter, pProperties, phPlatform)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.permanent(phPlatform, 1, &kinds::ur_platform_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urPlatformCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformCreateWithNativeHandle");
+            call.handle("hAdapter", hAdapter.addr(), &kinds::ur_adapter_handle_t);
+            call.pointer("phPlatform", phPlatform.is_null());
+            if call.is_suspect() {
+                return self::urPlatformCreateWithNativeHandle::<
+                    true,
+                    false,
+                >(hNativePlatform, hAdapter, pProperties, phPlatform);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urPlatformCreateWithNativeHandle
+                    .get()(hNativePlatform, hAdapter, pProperties, phPlatform);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urPlatformCreateWithNativeHandle
+                        .get()(hNativePlatform, hAdapter, pProperties, phPlatform)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.permanent(phPlatform, 1, &kinds::ur_platform_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -271,35 +273,37 @@ unsafe extern "C" fn urPlatformGetBackendOption<
     pFrontendOption: *const c_char,
     ppPlatformOption: *mut *const c_char,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformGetBackendOption");
-    call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
-    call.pointer("pFrontendOption", pFrontendOption.is_null());
-    call.pointer("ppPlatformOption", ppPlatformOption.is_null());
-    if call.is_suspect() {
-        return self::urPlatformGetBackendOption::<
-            true,
-            false,
-        >(hPlatform, pFrontendOption, ppPlatformOption);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hPlatform,
-                index::urPlatformGetBackendOption,
-                routed::urPlatformGetBackendOption,
-            )(hPlatform, pFrontendOption, ppPlatformOption);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hPlatform,
-                    index::urPlatformGetBackendOption,
-                    routed::urPlatformGetBackendOption,
-                )(hPlatform, pFrontendOption, ppPlatformOption)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urPlatformGetBackendOption",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urPlatformGetBackendOption");
+            call.handle("hPlatform", hPlatform.addr(), &kinds::ur_platform_handle_t);
+            call.pointer("pFrontendOption", pFrontendOption.is_null());
+            call.pointer("ppPlatformOption", ppPlatformOption.is_null());
+            if call.is_suspect() {
+                return self::urPlatformGetBackendOption::<
+                    true,
+                    false,
+                >(hPlatform, pFrontendOption, ppPlatformOption);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urPlatformGetBackendOption
+                    .get()(hPlatform, pFrontendOption, ppPlatformOption);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urPlatformGetBackendOption
+                        .get()(hPlatform, pFrontendOption, ppPlatformOption)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -41,45 +41,50 @@ unsafe extern "C" fn urProgramCreateWithIL<
     pProperties: *const ur_program_properties_t,
     phProgram: *mut ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramCreateWithIL");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pIL", pIL.is_null());
-    call.inside("pProperties", pProperties, records::ur_program_properties_t);
-    call.pointer("phProgram", phProgram.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "length == 0", _length == 0; "length" =
-        _length
-    );
-    if call.is_suspect() {
-        return self::urProgramCreateWithIL::<
-            true,
-            false,
-        >(hContext, pIL, _length, pProperties, phProgram);
-    }
-    call.watch(phProgram);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urProgramCreateWithIL,
-                routed::urProgramCreateWithIL,
-            )(hContext, pIL, _length, pProperties, phProgram);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urProgramCreateWithIL,
-                    routed::urProgramCreateWithIL,
-                )(hContext, pIL, _length, pProperties, phProgram)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phProgram, &kinds::ur_program_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramCreateWithIL",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramCreateWithIL");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pIL", pIL.is_null());
+            call.inside("pProperties", pProperties, records::ur_program_properties_t);
+            call.pointer("phProgram", phProgram.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "length == 0", _length == 0;
+                "length" = _length
+            );
+            if call.is_suspect() {
+                return self::urProgramCreateWithIL::<
+                    true,
+                    false,
+                >(hContext, pIL, _length, pProperties, phProgram);
+            }
+            call.watch(phProgram);
+            if call.is_done() {
+                return NEXT
+                    .urProgramCreateWithIL
+                    .get()(hContext, pIL, _length, pProperties, phProgram);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urProgramCreateWithIL
+                        .get()(hContext, pIL, _length, pProperties, phProgram)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phProgram, &kinds::ur_program_handle_t)
+                    .keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -95,65 +100,45 @@ unsafe extern "C" fn urProgramCreateWithBinary<
     pProperties: *const ur_program_properties_t,
     phProgram: *mut ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramCreateWithBinary");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("phDevices", phDevices.is_null());
-    call.each(
-        "phDevices",
-        phDevices,
-        int(numDevices).to_len(),
-        |call, &it| {
-            call.handle("", it.addr(), &kinds::ur_device_handle_t);
-        },
-    );
-    call.pointer("pLengths", pLengths.is_null());
-    call.pointer("ppBinaries", ppBinaries.is_null());
-    call.each(
-        "ppBinaries",
-        ppBinaries,
-        int(numDevices).to_len(),
-        |call, &it| {
-            call.pointer("", it.is_null());
-        },
-    );
-    call.inside("pProperties", pProperties, records::ur_program_properties_t);
-    call.pointer("phProgram", phProgram.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "numDevices == 0", numDevices == 0;
-        numDevices
-    );
-    if call.is_suspect() {
-        return self::urProgramCreateWithBinary::<
-            true,
-            false,
-        >(hContext, numDevices, phDevices, pLengths, ppBinaries, pProperties, phProgram);
-    }
-    call.watch(phProgram);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urProgramCreateWithBinary,
-                routed::urProgramCreateWithBinary,
-            )(
-            hContext,
-            numDevices,
-            phDevices,
-            pLengths,
-            ppBinaries,
-            pProperties,
-            phProgram,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urProgramCreateWithBinary,
-                    routed::urProgramCreateWithBinary,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramCreateWithBinary",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramCreateWithBinary");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("phDevices", phDevices.is_null());
+            call.each(
+                "phDevices",
+                phDevices,
+                int(numDevices).to_len(),
+                |call, &it| {
+                    call.handle("", it.addr(), &kinds::ur_device_handle_t);
+                },
+            );
+            call.pointer("pLengths", pLengths.is_null());
+            call.pointer("ppBinaries", ppBinaries.is_null());
+            call.each(
+                "ppBinaries",
+                ppBinaries,
+                int(numDevices).to_len(),
+                |call, &it| {
+                    call.pointer("", it.is_null());
+                },
+            );
+            call.inside("pProperties", pProperties, records::ur_program_properties_t);
+            call.pointer("phProgram", phProgram.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "numDevices == 0", numDevices ==
+                0; numDevices
+            );
+            if call.is_suspect() {
+                return self::urProgramCreateWithBinary::<
+                    true,
+                    false,
+                >(
                     hContext,
                     numDevices,
                     phDevices,
@@ -161,14 +146,46 @@ unsafe extern "C" fn urProgramCreateWithBinary<
                     ppBinaries,
                     pProperties,
                     phProgram,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phProgram, &kinds::ur_program_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phProgram);
+            if call.is_done() {
+                return NEXT
+                    .urProgramCreateWithBinary
+                    .get()(
+                    hContext,
+                    numDevices,
+                    phDevices,
+                    pLengths,
+                    ppBinaries,
+                    pProperties,
+                    phProgram,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urProgramCreateWithBinary
+                        .get()(
+                            hContext,
+                            numDevices,
+                            phDevices,
+                            pLengths,
+                            ppBinaries,
+                            pProperties,
+                            phProgram,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phProgram, &kinds::ur_program_handle_t)
+                    .keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -181,109 +198,106 @@ unsafe extern "C" fn urProgramCreateWithNativeHandle<
     pProperties: *const ur_program_native_properties_t,
     phProgram: *mut ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramCreateWithNativeHandle");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("phProgram", phProgram.is_null());
-    if call.is_suspect() {
-        return self::urProgramCreateWithNativeHandle::<
-            true,
-            false,
-        >(hNativeProgram, hContext, pProperties, phProgram);
-    }
-    call.watch(phProgram);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urProgramCreateWithNativeHandle,
-                routed::urProgramCreateWithNativeHandle,
-            )(hNativeProgram, hContext, pProperties, phProgram);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urProgramCreateWithNativeHandle,
-                    routed::urProgramCreateWithNativeHandle,
-                )(hNativeProgram, hContext, pProperties, phProgram)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phProgram, &kinds::ur_program_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramCreateWithNativeHandle");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("phProgram", phProgram.is_null());
+            if call.is_suspect() {
+                return self::urProgramCreateWithNativeHandle::<
+                    true,
+                    false,
+                >(hNativeProgram, hContext, pProperties, phProgram);
+            }
+            call.watch(phProgram);
+            if call.is_done() {
+                return NEXT
+                    .urProgramCreateWithNativeHandle
+                    .get()(hNativeProgram, hContext, pProperties, phProgram);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urProgramCreateWithNativeHandle
+                        .get()(hNativeProgram, hContext, pProperties, phProgram)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phProgram, &kinds::ur_program_handle_t)
+                    .keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urProgramRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hProgram: ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramRetain");
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    if call.is_suspect() {
-        return self::urProgramRetain::<true, false>(hProgram);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hProgram,
-                index::urProgramRetain,
-                routed::urProgramRetain,
-            )(hProgram);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hProgram,
-                    index::urProgramRetain,
-                    routed::urProgramRetain,
-                )(hProgram)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.retained(hProgram.addr(), &kinds::ur_program_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramRetain");
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            if call.is_suspect() {
+                return self::urProgramRetain::<true, false>(hProgram);
+            }
+            if call.is_done() {
+                return NEXT.urProgramRetain.get()(hProgram);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urProgramRetain.get()(hProgram).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.retained(hProgram.addr(), &kinds::ur_program_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urProgramRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hProgram: ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramRelease");
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    if call.is_suspect() {
-        return self::urProgramRelease::<true, false>(hProgram);
-    }
-    let taken = call.release("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hProgram,
-                index::urProgramRelease,
-                routed::urProgramRelease,
-            )(hProgram);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hProgram,
-                    index::urProgramRelease,
-                    routed::urProgramRelease,
-                )(hProgram)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramRelease");
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            if call.is_suspect() {
+                return self::urProgramRelease::<true, false>(hProgram);
+            }
+            let taken = call
+                .release("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            if call.is_done() {
+                return NEXT.urProgramRelease.get()(hProgram);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urProgramRelease.get()(hProgram).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -295,43 +309,50 @@ unsafe extern "C" fn urProgramSetSpecializationConstants<
     count: u32,
     pSpecConstants: *const ur_specialization_constant_info_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramSetSpecializationConstants");
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    call.pointer("pSpecConstants", pSpecConstants.is_null());
-    call.each(
-        "pSpecConstants",
-        pSpecConstants,
-        int(count).to_len(),
-        records::ur_specialization_constant_info_t,
-    );
-    refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "count == 0", count == 0; count);
-    if call.is_suspect() {
-        return self::urProgramSetSpecializationConstants::<
-            true,
-            false,
-        >(hProgram, count, pSpecConstants);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hProgram,
-                index::urProgramSetSpecializationConstants,
-                routed::urProgramSetSpecializationConstants,
-            )(hProgram, count, pSpecConstants);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hProgram,
-                    index::urProgramSetSpecializationConstants,
-                    routed::urProgramSetSpecializationConstants,
-                )(hProgram, count, pSpecConstants)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramSetSpecializationConstants",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<
+                    EXPLAINS,
+                    ONLY_PARAMETERS,
+                >("urProgramSetSpecializationConstants");
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            call.pointer("pSpecConstants", pSpecConstants.is_null());
+            call.each(
+                "pSpecConstants",
+                pSpecConstants,
+                int(count).to_len(),
+                records::ur_specialization_constant_info_t,
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "count == 0", count == 0; count
+            );
+            if call.is_suspect() {
+                return self::urProgramSetSpecializationConstants::<
+                    true,
+                    false,
+                >(hProgram, count, pSpecConstants);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urProgramSetSpecializationConstants
+                    .get()(hProgram, count, pSpecConstants);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urProgramSetSpecializationConstants
+                        .get()(hProgram, count, pSpecConstants)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -340,32 +361,28 @@ unsafe extern "C" fn urProgramBuild<const EXPLAINS: bool, const ONLY_PARAMETERS:
     hProgram: ur_program_handle_t,
     pOptions: *const c_char,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramBuild");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    if call.is_suspect() {
-        return self::urProgramBuild::<true, false>(hContext, hProgram, pOptions);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urProgramBuild,
-                routed::urProgramBuild,
-            )(hContext, hProgram, pOptions);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urProgramBuild,
-                    routed::urProgramBuild,
-                )(hContext, hProgram, pOptions)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramBuild",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramBuild");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            if call.is_suspect() {
+                return self::urProgramBuild::<true, false>(hContext, hProgram, pOptions);
+            }
+            if call.is_done() {
+                return NEXT.urProgramBuild.get()(hContext, hProgram, pOptions);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urProgramBuild.get()(hContext, hProgram, pOptions).0);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -374,32 +391,33 @@ unsafe extern "C" fn urProgramCompile<const EXPLAINS: bool, const ONLY_PARAMETER
     hProgram: ur_program_handle_t,
     pOptions: *const c_char,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramCompile");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    if call.is_suspect() {
-        return self::urProgramCompile::<true, false>(hContext, hProgram, pOptions);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urProgramCompile,
-                routed::urProgramCompile,
-            )(hContext, hProgram, pOptions);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urProgramCompile,
-                    routed::urProgramCompile,
-                )(hContext, hProgram, pOptions)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramCompile",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramCompile");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            if call.is_suspect() {
+                return self::urProgramCompile::<
+                    true,
+                    false,
+                >(hContext, hProgram, pOptions);
+            }
+            if call.is_done() {
+                return NEXT.urProgramCompile.get()(hContext, hProgram, pOptions);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urProgramCompile.get()(hContext, hProgram, pOptions).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -410,49 +428,55 @@ unsafe extern "C" fn urProgramLink<const EXPLAINS: bool, const ONLY_PARAMETERS: 
     pOptions: *const c_char,
     phProgram: *mut ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramLink");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("phPrograms", phPrograms.is_null());
-    call.each(
-        "phPrograms",
-        phPrograms,
-        int(count).to_len(),
-        |call, &it| {
-            call.handle("", it.addr(), &kinds::ur_program_handle_t);
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramLink",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramLink");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("phPrograms", phPrograms.is_null());
+            call.each(
+                "phPrograms",
+                phPrograms,
+                int(count).to_len(),
+                |call, &it| {
+                    call.handle("", it.addr(), &kinds::ur_program_handle_t);
+                },
+            );
+            call.pointer("phProgram", phProgram.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "count == 0", count == 0; count
+            );
+            if call.is_suspect() {
+                return self::urProgramLink::<
+                    true,
+                    false,
+                >(hContext, count, phPrograms, pOptions, phProgram);
+            }
+            call.watch(phProgram);
+            if call.is_done() {
+                return NEXT
+                    .urProgramLink
+                    .get()(hContext, count, phPrograms, pOptions, phProgram);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urProgramLink
+                        .get()(hContext, count, phPrograms, pOptions, phProgram)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phProgram, &kinds::ur_program_handle_t)
+                    .keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
         },
-    );
-    call.pointer("phProgram", phProgram.is_null());
-    refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "count == 0", count == 0; count);
-    if call.is_suspect() {
-        return self::urProgramLink::<
-            true,
-            false,
-        >(hContext, count, phPrograms, pOptions, phProgram);
-    }
-    call.watch(phProgram);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urProgramLink,
-                routed::urProgramLink,
-            )(hContext, count, phPrograms, pOptions, phProgram);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urProgramLink,
-                    routed::urProgramLink,
-                )(hContext, count, phPrograms, pOptions, phProgram)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phProgram, &kinds::ur_program_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+    )
 }
 
 #[inline(never)]
@@ -466,44 +490,47 @@ unsafe extern "C" fn urProgramBuildExp<
     flags: ur_exp_program_flags_t,
     pOptions: *const c_char,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramBuildExp");
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    call.pointer("phDevices", phDevices.is_null());
-    call.each(
-        "phDevices",
-        phDevices,
-        int(numDevices).to_len(),
-        |call, &it| {
-            call.handle("", it.addr(), &kinds::ur_device_handle_t);
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramBuildExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramBuildExp");
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            call.pointer("phDevices", phDevices.is_null());
+            call.each(
+                "phDevices",
+                phDevices,
+                int(numDevices).to_len(),
+                |call, &it| {
+                    call.handle("", it.addr(), &kinds::ur_device_handle_t);
+                },
+            );
+            call.flags("flags", flags.0, UR_EXP_PROGRAM_FLAGS_MASK);
+            if call.is_suspect() {
+                return self::urProgramBuildExp::<
+                    true,
+                    false,
+                >(hProgram, numDevices, phDevices, flags, pOptions);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urProgramBuildExp
+                    .get()(hProgram, numDevices, phDevices, flags, pOptions);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urProgramBuildExp
+                        .get()(hProgram, numDevices, phDevices, flags, pOptions)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
         },
-    );
-    call.flags("flags", flags.0, UR_EXP_PROGRAM_FLAGS_MASK);
-    if call.is_suspect() {
-        return self::urProgramBuildExp::<
-            true,
-            false,
-        >(hProgram, numDevices, phDevices, flags, pOptions);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hProgram,
-                index::urProgramBuildExp,
-                routed::urProgramBuildExp,
-            )(hProgram, numDevices, phDevices, flags, pOptions);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hProgram,
-                    index::urProgramBuildExp,
-                    routed::urProgramBuildExp,
-                )(hProgram, numDevices, phDevices, flags, pOptions)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    )
 }
 
 #[inline(never)]
@@ -517,44 +544,47 @@ unsafe extern "C" fn urProgramCompileExp<
     flags: ur_exp_program_flags_t,
     pOptions: *const c_char,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramCompileExp");
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    call.pointer("phDevices", phDevices.is_null());
-    call.each(
-        "phDevices",
-        phDevices,
-        int(numDevices).to_len(),
-        |call, &it| {
-            call.handle("", it.addr(), &kinds::ur_device_handle_t);
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramCompileExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramCompileExp");
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            call.pointer("phDevices", phDevices.is_null());
+            call.each(
+                "phDevices",
+                phDevices,
+                int(numDevices).to_len(),
+                |call, &it| {
+                    call.handle("", it.addr(), &kinds::ur_device_handle_t);
+                },
+            );
+            call.flags("flags", flags.0, UR_EXP_PROGRAM_FLAGS_MASK);
+            if call.is_suspect() {
+                return self::urProgramCompileExp::<
+                    true,
+                    false,
+                >(hProgram, numDevices, phDevices, flags, pOptions);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urProgramCompileExp
+                    .get()(hProgram, numDevices, phDevices, flags, pOptions);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urProgramCompileExp
+                        .get()(hProgram, numDevices, phDevices, flags, pOptions)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
         },
-    );
-    call.flags("flags", flags.0, UR_EXP_PROGRAM_FLAGS_MASK);
-    if call.is_suspect() {
-        return self::urProgramCompileExp::<
-            true,
-            false,
-        >(hProgram, numDevices, phDevices, flags, pOptions);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hProgram,
-                index::urProgramCompileExp,
-                routed::urProgramCompileExp,
-            )(hProgram, numDevices, phDevices, flags, pOptions);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hProgram,
-                    index::urProgramCompileExp,
-                    routed::urProgramCompileExp,
-                )(hProgram, numDevices, phDevices, flags, pOptions)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    )
 }
 
 #[inline(never)]
@@ -568,70 +598,43 @@ unsafe extern "C" fn urProgramLinkExp<const EXPLAINS: bool, const ONLY_PARAMETER
     pOptions: *const c_char,
     phProgram: *mut ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramLinkExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("phDevices", phDevices.is_null());
-    call.each(
-        "phDevices",
-        phDevices,
-        int(numDevices).to_len(),
-        |call, &it| {
-            call.handle("", it.addr(), &kinds::ur_device_handle_t);
-        },
-    );
-    call.flags("flags", flags.0, UR_EXP_PROGRAM_FLAGS_MASK);
-    call.pointer("phPrograms", phPrograms.is_null());
-    call.each(
-        "phPrograms",
-        phPrograms,
-        int(count).to_len(),
-        |call, &it| {
-            call.handle("", it.addr(), &kinds::ur_program_handle_t);
-        },
-    );
-    call.pointer("phProgram", phProgram.is_null());
-    refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "count == 0", count == 0; count);
-    if call.is_suspect() {
-        return self::urProgramLinkExp::<
-            true,
-            false,
-        >(
-            hContext,
-            numDevices,
-            phDevices,
-            flags,
-            count,
-            phPrograms,
-            pOptions,
-            phProgram,
-        );
-    }
-    call.watch(phProgram);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urProgramLinkExp,
-                routed::urProgramLinkExp,
-            )(
-            hContext,
-            numDevices,
-            phDevices,
-            flags,
-            count,
-            phPrograms,
-            pOptions,
-            phProgram,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urProgramLinkExp,
-                    routed::urProgramLinkExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramLinkExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramLinkExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("phDevices", phDevices.is_null());
+            call.each(
+                "phDevices",
+                phDevices,
+                int(numDevices).to_len(),
+                |call, &it| {
+                    call.handle("", it.addr(), &kinds::ur_device_handle_t);
+                },
+            );
+            call.flags("flags", flags.0, UR_EXP_PROGRAM_FLAGS_MASK);
+            call.pointer("phPrograms", phPrograms.is_null());
+            call.each(
+                "phPrograms",
+                phPrograms,
+                int(count).to_len(),
+                |call, &it| {
+                    call.handle("", it.addr(), &kinds::ur_program_handle_t);
+                },
+            );
+            call.pointer("phProgram", phProgram.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "count == 0", count == 0; count
+            );
+            if call.is_suspect() {
+                return self::urProgramLinkExp::<
+                    true,
+                    false,
+                >(
                     hContext,
                     numDevices,
                     phDevices,
@@ -640,14 +643,48 @@ unsafe extern "C" fn urProgramLinkExp<const EXPLAINS: bool, const ONLY_PARAMETER
                     phPrograms,
                     pOptions,
                     phProgram,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phProgram, &kinds::ur_program_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phProgram);
+            if call.is_done() {
+                return NEXT
+                    .urProgramLinkExp
+                    .get()(
+                    hContext,
+                    numDevices,
+                    phDevices,
+                    flags,
+                    count,
+                    phPrograms,
+                    pOptions,
+                    phProgram,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urProgramLinkExp
+                        .get()(
+                            hContext,
+                            numDevices,
+                            phDevices,
+                            flags,
+                            count,
+                            phPrograms,
+                            pOptions,
+                            phProgram,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phProgram, &kinds::ur_program_handle_t)
+                    .keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -659,42 +696,44 @@ unsafe extern "C" fn urProgramDynamicLinkExp<
     count: u32,
     phPrograms: *const ur_program_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramDynamicLinkExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("phPrograms", phPrograms.is_null());
-    call.each(
-        "phPrograms",
-        phPrograms,
-        int(count).to_len(),
-        |call, &it| {
-            call.handle("", it.addr(), &kinds::ur_program_handle_t);
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramDynamicLinkExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramDynamicLinkExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("phPrograms", phPrograms.is_null());
+            call.each(
+                "phPrograms",
+                phPrograms,
+                int(count).to_len(),
+                |call, &it| {
+                    call.handle("", it.addr(), &kinds::ur_program_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "count == 0", count == 0; count
+            );
+            if call.is_suspect() {
+                return self::urProgramDynamicLinkExp::<
+                    true,
+                    false,
+                >(hContext, count, phPrograms);
+            }
+            if call.is_done() {
+                return NEXT.urProgramDynamicLinkExp.get()(hContext, count, phPrograms);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urProgramDynamicLinkExp.get()(hContext, count, phPrograms).0,
+                );
+            }
+            ur_result_t(call.result())
         },
-    );
-    refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "count == 0", count == 0; count);
-    if call.is_suspect() {
-        return self::urProgramDynamicLinkExp::<true, false>(hContext, count, phPrograms);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urProgramDynamicLinkExp,
-                routed::urProgramDynamicLinkExp,
-            )(hContext, count, phPrograms);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urProgramDynamicLinkExp,
-                    routed::urProgramDynamicLinkExp,
-                )(hContext, count, phPrograms)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    )
 }
 
 #[inline(never)]
@@ -705,58 +744,63 @@ unsafe extern "C" fn urProgramGetInfo<const EXPLAINS: bool, const ONLY_PARAMETER
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramGetInfo");
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_program_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and (propSize != 0 or pPropSizeRet == null)", pPropValue
-        .is_null() && (propSize != 0 || pPropSizeRet.is_null()); pPropValue, propSize,
-        pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urProgramGetInfo::<
-            true,
-            false,
-        >(hProgram, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    let spare = &mut { usize::MAX };
-    let is_needed = call.counts_handles() && pPropSizeRet.is_null()
-        && !pPropValue.is_null() && answers::ur_program_info_t(propName).is_some();
-    let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hProgram,
-                index::urProgramGetInfo,
-                routed::urProgramGetInfo,
-            )(hProgram, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hProgram,
-                    index::urProgramGetInfo,
-                    routed::urProgramGetInfo,
-                )(hProgram, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .answered(
-                pPropValue,
-                outcome.written(int(propSize).to_len(), pPropSizeRet),
-                answers::ur_program_info_t(propName),
-                hProgram.addr(),
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramGetInfo");
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_program_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and (propSize != 0 or pPropSizeRet == null)",
+                pPropValue.is_null() && (propSize != 0 || pPropSizeRet.is_null());
+                pPropValue, propSize, pPropSizeRet
             );
-    }
-    ur_result_t(call.result())
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urProgramGetInfo::<
+                    true,
+                    false,
+                >(hProgram, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            let spare = &mut { usize::MAX };
+            let is_needed = call.counts_handles() && pPropSizeRet.is_null()
+                && !pPropValue.is_null()
+                && answers::ur_program_info_t(propName).is_some();
+            let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+            if call.is_done() {
+                return NEXT
+                    .urProgramGetInfo
+                    .get()(hProgram, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urProgramGetInfo
+                        .get()(hProgram, propName, propSize, pPropValue, pPropSizeRet)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .answered(
+                        pPropValue,
+                        outcome.written(int(propSize).to_len(), pPropSizeRet),
+                        answers::ur_program_info_t(propName),
+                        hProgram.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -771,50 +815,68 @@ unsafe extern "C" fn urProgramGetBuildInfo<
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urProgramGetBuildInfo");
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_program_build_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urProgramGetBuildInfo::<
-            true,
-            false,
-        >(hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hProgram,
-                index::urProgramGetBuildInfo,
-                routed::urProgramGetBuildInfo,
-            )(hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramGetBuildInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramGetBuildInfo");
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_program_build_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urProgramGetBuildInfo::<
+                    true,
+                    false,
+                >(hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urProgramGetBuildInfo
+                    .get()(
                     hProgram,
-                    index::urProgramGetBuildInfo,
-                    routed::urProgramGetBuildInfo,
-                )(hProgram, hDevice, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                    hDevice,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urProgramGetBuildInfo
+                        .get()(
+                            hProgram,
+                            hDevice,
+                            propName,
+                            propSize,
+                            pPropValue,
+                            pPropSizeRet,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -827,38 +889,40 @@ unsafe extern "C" fn urProgramGetFunctionPointer<
     pFunctionName: *const c_char,
     ppFunctionPointer: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramGetFunctionPointer");
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    call.pointer("pFunctionName", pFunctionName.is_null());
-    call.pointer("ppFunctionPointer", ppFunctionPointer.is_null());
-    if call.is_suspect() {
-        return self::urProgramGetFunctionPointer::<
-            true,
-            false,
-        >(hDevice, hProgram, pFunctionName, ppFunctionPointer);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hDevice,
-                index::urProgramGetFunctionPointer,
-                routed::urProgramGetFunctionPointer,
-            )(hDevice, hProgram, pFunctionName, ppFunctionPointer);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hDevice,
-                    index::urProgramGetFunctionPointer,
-                    routed::urProgramGetFunctionPointer,
-                )(hDevice, hProgram, pFunctionName, ppFunctionPointer)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramGetFunctionPointer",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramGetFunctionPointer");
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            call.pointer("pFunctionName", pFunctionName.is_null());
+            call.pointer("ppFunctionPointer", ppFunctionPointer.is_null());
+            if call.is_suspect() {
+                return self::urProgramGetFunctionPointer::<
+                    true,
+                    false,
+                >(hDevice, hProgram, pFunctionName, ppFunctionPointer);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urProgramGetFunctionPointer
+                    .get()(hDevice, hProgram, pFunctionName, ppFunctionPointer);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urProgramGetFunctionPointer
+                        .get()(hDevice, hProgram, pFunctionName, ppFunctionPointer)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -872,56 +936,61 @@ unsafe extern "C" fn urProgramGetGlobalVariablePointer<
     pGlobalVariableSizeRet: *mut usize,
     ppGlobalVariablePointerRet: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramGetGlobalVariablePointer");
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    call.pointer("pGlobalVariableName", pGlobalVariableName.is_null());
-    call.pointer("ppGlobalVariablePointerRet", ppGlobalVariablePointerRet.is_null());
-    if call.is_suspect() {
-        return self::urProgramGetGlobalVariablePointer::<
-            true,
-            false,
-        >(
-            hDevice,
-            hProgram,
-            pGlobalVariableName,
-            pGlobalVariableSizeRet,
-            ppGlobalVariablePointerRet,
-        );
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hDevice,
-                index::urProgramGetGlobalVariablePointer,
-                routed::urProgramGetGlobalVariablePointer,
-            )(
-            hDevice,
-            hProgram,
-            pGlobalVariableName,
-            pGlobalVariableSizeRet,
-            ppGlobalVariablePointerRet,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hDevice,
-                    index::urProgramGetGlobalVariablePointer,
-                    routed::urProgramGetGlobalVariablePointer,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramGetGlobalVariablePointer",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramGetGlobalVariablePointer");
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            call.pointer("pGlobalVariableName", pGlobalVariableName.is_null());
+            call.pointer(
+                "ppGlobalVariablePointerRet",
+                ppGlobalVariablePointerRet.is_null(),
+            );
+            if call.is_suspect() {
+                return self::urProgramGetGlobalVariablePointer::<
+                    true,
+                    false,
+                >(
                     hDevice,
                     hProgram,
                     pGlobalVariableName,
                     pGlobalVariableSizeRet,
                     ppGlobalVariablePointerRet,
-                )
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            if call.is_done() {
+                return NEXT
+                    .urProgramGetGlobalVariablePointer
+                    .get()(
+                    hDevice,
+                    hProgram,
+                    pGlobalVariableName,
+                    pGlobalVariableSizeRet,
+                    ppGlobalVariablePointerRet,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urProgramGetGlobalVariablePointer
+                        .get()(
+                            hDevice,
+                            hProgram,
+                            pGlobalVariableName,
+                            pGlobalVariableSizeRet,
+                            ppGlobalVariablePointerRet,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -932,31 +1001,31 @@ unsafe extern "C" fn urProgramGetNativeHandle<
     hProgram: ur_program_handle_t,
     phNativeProgram: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramGetNativeHandle");
-    call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
-    call.pointer("phNativeProgram", phNativeProgram.is_null());
-    if call.is_suspect() {
-        return self::urProgramGetNativeHandle::<true, false>(hProgram, phNativeProgram);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hProgram,
-                index::urProgramGetNativeHandle,
-                routed::urProgramGetNativeHandle,
-            )(hProgram, phNativeProgram);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hProgram,
-                    index::urProgramGetNativeHandle,
-                    routed::urProgramGetNativeHandle,
-                )(hProgram, phNativeProgram)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urProgramGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urProgramGetNativeHandle");
+            call.handle("hProgram", hProgram.addr(), &kinds::ur_program_handle_t);
+            call.pointer("phNativeProgram", phNativeProgram.is_null());
+            if call.is_suspect() {
+                return self::urProgramGetNativeHandle::<
+                    true,
+                    false,
+                >(hProgram, phNativeProgram);
+            }
+            if call.is_done() {
+                return NEXT.urProgramGetNativeHandle.get()(hProgram, phNativeProgram);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urProgramGetNativeHandle.get()(hProgram, phNativeProgram).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -23,112 +23,121 @@ unsafe extern "C" fn urQueueCreate<const EXPLAINS: bool, const ONLY_PARAMETERS: 
     pProperties: *const ur_queue_properties_t,
     phQueue: *mut ur_queue_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueCreate");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.inside("pProperties", pProperties, records::ur_queue_properties_t);
-    call.pointer("phQueue", phQueue.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_QUEUE_PROPERTIES,
-        "pProperties.flags has PRIORITY_HIGH and pProperties.flags has PRIORITY_LOW",
-        at(pProperties) ? .flags.intersects(ur_queue_flags_t::PRIORITY_HIGH) &&
-        at(pProperties) ? .flags.intersects(ur_queue_flags_t::PRIORITY_LOW);
-        "pProperties.flags" = at(pProperties) ? .flags
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_QUEUE_PROPERTIES,
-        "pProperties.flags has SUBMISSION_BATCHED and pProperties.flags has SUBMISSION_IMMEDIATE",
-        at(pProperties) ? .flags.intersects(ur_queue_flags_t::SUBMISSION_BATCHED) &&
-        at(pProperties) ? .flags.intersects(ur_queue_flags_t::SUBMISSION_IMMEDIATE);
-        "pProperties.flags" = at(pProperties) ? .flags
-    );
-    call.inside("pProperties", pProperties, records::chained::ur_queue_properties_t);
-    if call.is_suspect() {
-        return self::urQueueCreate::<
-            true,
-            false,
-        >(hContext, hDevice, pProperties, phQueue);
-    }
-    call.watch(phQueue);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urQueueCreate,
-                routed::urQueueCreate,
-            )(hContext, hDevice, pProperties, phQueue);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urQueueCreate,
-                    routed::urQueueCreate,
-                )(hContext, hDevice, pProperties, phQueue)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .made(phQueue, &kinds::ur_queue_handle_t)
-            .keeps(hContext.addr())
-            .keeps(hDevice.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urQueueCreate",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueCreate");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.inside("pProperties", pProperties, records::ur_queue_properties_t);
+            call.pointer("phQueue", phQueue.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_QUEUE_PROPERTIES,
+                "pProperties.flags has PRIORITY_HIGH and pProperties.flags has PRIORITY_LOW",
+                at(pProperties) ? .flags.intersects(ur_queue_flags_t::PRIORITY_HIGH) &&
+                at(pProperties) ? .flags.intersects(ur_queue_flags_t::PRIORITY_LOW);
+                "pProperties.flags" = at(pProperties) ? .flags
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_QUEUE_PROPERTIES,
+                "pProperties.flags has SUBMISSION_BATCHED and pProperties.flags has SUBMISSION_IMMEDIATE",
+                at(pProperties) ? .flags.intersects(ur_queue_flags_t::SUBMISSION_BATCHED)
+                && at(pProperties) ? .flags
+                .intersects(ur_queue_flags_t::SUBMISSION_IMMEDIATE); "pProperties.flags"
+                = at(pProperties) ? .flags
+            );
+            call.inside(
+                "pProperties",
+                pProperties,
+                records::chained::ur_queue_properties_t,
+            );
+            if call.is_suspect() {
+                return self::urQueueCreate::<
+                    true,
+                    false,
+                >(hContext, hDevice, pProperties, phQueue);
+            }
+            call.watch(phQueue);
+            if call.is_done() {
+                return NEXT.urQueueCreate.get()(hContext, hDevice, pProperties, phQueue);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urQueueCreate.get()(hContext, hDevice, pProperties, phQueue).0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phQueue, &kinds::ur_queue_handle_t)
+                    .keeps(hContext.addr())
+                    .keeps(hDevice.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urQueueRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hQueue: ur_queue_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueRetain");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    if call.is_suspect() {
-        return self::urQueueRetain::<true, false>(hQueue);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(hQueue, index::urQueueRetain, routed::urQueueRetain)(hQueue);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(hQueue, index::urQueueRetain, routed::urQueueRetain)(hQueue)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.retained(hQueue.addr(), &kinds::ur_queue_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urQueueRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueRetain");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            if call.is_suspect() {
+                return self::urQueueRetain::<true, false>(hQueue);
+            }
+            if call.is_done() {
+                return NEXT.urQueueRetain.get()(hQueue);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urQueueRetain.get()(hQueue).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.retained(hQueue.addr(), &kinds::ur_queue_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urQueueRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hQueue: ur_queue_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueRelease");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    if call.is_suspect() {
-        return self::urQueueRelease::<true, false>(hQueue);
-    }
-    let taken = call.release("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(hQueue, index::urQueueRelease, routed::urQueueRelease)(hQueue);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(hQueue, index::urQueueRelease, routed::urQueueRelease)(hQueue)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urQueueRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueRelease");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            if call.is_suspect() {
+                return self::urQueueRelease::<true, false>(hQueue);
+            }
+            let taken = call.release("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            if call.is_done() {
+                return NEXT.urQueueRelease.get()(hQueue);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urQueueRelease.get()(hQueue).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -139,106 +148,118 @@ unsafe extern "C" fn urQueueGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS:
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueGetInfo");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_queue_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urQueueGetInfo::<
-            true,
-            false,
-        >(hQueue, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    let spare = &mut { usize::MAX };
-    let is_needed = call.counts_handles() && pPropSizeRet.is_null()
-        && !pPropValue.is_null() && answers::ur_queue_info_t(propName).is_some();
-    let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urQueueGetInfo,
-                routed::urQueueGetInfo,
-            )(hQueue, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urQueueGetInfo,
-                    routed::urQueueGetInfo,
-                )(hQueue, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .answered(
-                pPropValue,
-                outcome.written(int(propSize).to_len(), pPropSizeRet),
-                answers::ur_queue_info_t(propName),
-                hQueue.addr(),
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urQueueGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueGetInfo");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_queue_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
             );
-    }
-    ur_result_t(call.result())
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urQueueGetInfo::<
+                    true,
+                    false,
+                >(hQueue, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            let spare = &mut { usize::MAX };
+            let is_needed = call.counts_handles() && pPropSizeRet.is_null()
+                && !pPropValue.is_null() && answers::ur_queue_info_t(propName).is_some();
+            let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+            if call.is_done() {
+                return NEXT
+                    .urQueueGetInfo
+                    .get()(hQueue, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urQueueGetInfo
+                        .get()(hQueue, propName, propSize, pPropValue, pPropSizeRet)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .answered(
+                        pPropValue,
+                        outcome.written(int(propSize).to_len(), pPropSizeRet),
+                        answers::ur_queue_info_t(propName),
+                        hQueue.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urQueueFinish<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hQueue: ur_queue_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueFinish");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    if call.is_suspect() {
-        return self::urQueueFinish::<true, false>(hQueue);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(hQueue, index::urQueueFinish, routed::urQueueFinish)(hQueue);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(hQueue, index::urQueueFinish, routed::urQueueFinish)(hQueue)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urQueueFinish",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueFinish");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            if call.is_suspect() {
+                return self::urQueueFinish::<true, false>(hQueue);
+            }
+            if call.is_done() {
+                return NEXT.urQueueFinish.get()(hQueue);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urQueueFinish.get()(hQueue).0);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urQueueFlush<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hQueue: ur_queue_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueFlush");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    if call.is_suspect() {
-        return self::urQueueFlush::<true, false>(hQueue);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(hQueue, index::urQueueFlush, routed::urQueueFlush)(hQueue);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER.shortcut(hQueue, index::urQueueFlush, routed::urQueueFlush)(hQueue).0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urQueueFlush",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urQueueFlush");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            if call.is_suspect() {
+                return self::urQueueFlush::<true, false>(hQueue);
+            }
+            if call.is_done() {
+                return NEXT.urQueueFlush.get()(hQueue);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urQueueFlush.get()(hQueue).0);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -250,34 +271,34 @@ unsafe extern "C" fn urQueueGetNativeHandle<
     pDesc: *mut ur_queue_native_desc_t,
     phNativeQueue: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueGetNativeHandle");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.inside("pDesc", pDesc, records::ur_queue_native_desc_t);
-    call.pointer("phNativeQueue", phNativeQueue.is_null());
-    if call.is_suspect() {
-        return self::urQueueGetNativeHandle::<true, false>(hQueue, pDesc, phNativeQueue);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urQueueGetNativeHandle,
-                routed::urQueueGetNativeHandle,
-            )(hQueue, pDesc, phNativeQueue);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urQueueGetNativeHandle,
-                    routed::urQueueGetNativeHandle,
-                )(hQueue, pDesc, phNativeQueue)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urQueueGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueGetNativeHandle");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.inside("pDesc", pDesc, records::ur_queue_native_desc_t);
+            call.pointer("phNativeQueue", phNativeQueue.is_null());
+            if call.is_suspect() {
+                return self::urQueueGetNativeHandle::<
+                    true,
+                    false,
+                >(hQueue, pDesc, phNativeQueue);
+            }
+            if call.is_done() {
+                return NEXT.urQueueGetNativeHandle.get()(hQueue, pDesc, phNativeQueue);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urQueueGetNativeHandle.get()(hQueue, pDesc, phNativeQueue).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -291,47 +312,49 @@ unsafe extern "C" fn urQueueCreateWithNativeHandle<
     pProperties: *const ur_queue_native_properties_t,
     phQueue: *mut ur_queue_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueCreateWithNativeHandle");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.optional_handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("phQueue", phQueue.is_null());
-    call.inside(
-        "pProperties",
-        pProperties,
-        records::chained::ur_queue_native_properties_t,
-    );
-    if call.is_suspect() {
-        return self::urQueueCreateWithNativeHandle::<
-            true,
-            false,
-        >(hNativeQueue, hContext, hDevice, pProperties, phQueue);
-    }
-    call.watch(phQueue);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urQueueCreateWithNativeHandle,
-                routed::urQueueCreateWithNativeHandle,
-            )(hNativeQueue, hContext, hDevice, pProperties, phQueue);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urQueueCreateWithNativeHandle,
-                    routed::urQueueCreateWithNativeHandle,
-                )(hNativeQueue, hContext, hDevice, pProperties, phQueue)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .made(phQueue, &kinds::ur_queue_handle_t)
-            .keeps(hContext.addr())
-            .keeps(hDevice.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urQueueCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urQueueCreateWithNativeHandle");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.optional_handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("phQueue", phQueue.is_null());
+            call.inside(
+                "pProperties",
+                pProperties,
+                records::chained::ur_queue_native_properties_t,
+            );
+            if call.is_suspect() {
+                return self::urQueueCreateWithNativeHandle::<
+                    true,
+                    false,
+                >(hNativeQueue, hContext, hDevice, pProperties, phQueue);
+            }
+            call.watch(phQueue);
+            if call.is_done() {
+                return NEXT
+                    .urQueueCreateWithNativeHandle
+                    .get()(hNativeQueue, hContext, hDevice, pProperties, phQueue);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urQueueCreateWithNativeHandle
+                        .get()(hNativeQueue, hContext, hDevice, pProperties, phQueue)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phQueue, &kinds::ur_queue_handle_t)
+                    .keeps(hContext.addr())
+                    .keeps(hDevice.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

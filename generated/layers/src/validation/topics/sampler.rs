@@ -20,108 +20,99 @@ unsafe extern "C" fn urSamplerCreate<const EXPLAINS: bool, const ONLY_PARAMETERS
     pDesc: *const ur_sampler_desc_t,
     phSampler: *mut ur_sampler_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerCreate");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pDesc", pDesc.is_null());
-    call.inside("pDesc", pDesc, records::ur_sampler_desc_t);
-    call.pointer("phSampler", phSampler.is_null());
-    call.inside("pDesc", pDesc, records::chained::ur_sampler_desc_t);
-    if call.is_suspect() {
-        return self::urSamplerCreate::<true, false>(hContext, pDesc, phSampler);
-    }
-    call.watch(phSampler);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urSamplerCreate,
-                routed::urSamplerCreate,
-            )(hContext, pDesc, phSampler);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urSamplerCreate,
-                    routed::urSamplerCreate,
-                )(hContext, pDesc, phSampler)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phSampler, &kinds::ur_sampler_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urSamplerCreate",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerCreate");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pDesc", pDesc.is_null());
+            call.inside("pDesc", pDesc, records::ur_sampler_desc_t);
+            call.pointer("phSampler", phSampler.is_null());
+            call.inside("pDesc", pDesc, records::chained::ur_sampler_desc_t);
+            if call.is_suspect() {
+                return self::urSamplerCreate::<true, false>(hContext, pDesc, phSampler);
+            }
+            call.watch(phSampler);
+            if call.is_done() {
+                return NEXT.urSamplerCreate.get()(hContext, pDesc, phSampler);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urSamplerCreate.get()(hContext, pDesc, phSampler).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phSampler, &kinds::ur_sampler_handle_t)
+                    .keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urSamplerRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hSampler: ur_sampler_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerRetain");
-    call.handle("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
-    if call.is_suspect() {
-        return self::urSamplerRetain::<true, false>(hSampler);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hSampler,
-                index::urSamplerRetain,
-                routed::urSamplerRetain,
-            )(hSampler);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hSampler,
-                    index::urSamplerRetain,
-                    routed::urSamplerRetain,
-                )(hSampler)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.retained(hSampler.addr(), &kinds::ur_sampler_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urSamplerRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerRetain");
+            call.handle("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
+            if call.is_suspect() {
+                return self::urSamplerRetain::<true, false>(hSampler);
+            }
+            if call.is_done() {
+                return NEXT.urSamplerRetain.get()(hSampler);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urSamplerRetain.get()(hSampler).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.retained(hSampler.addr(), &kinds::ur_sampler_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urSamplerRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hSampler: ur_sampler_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerRelease");
-    call.handle("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
-    if call.is_suspect() {
-        return self::urSamplerRelease::<true, false>(hSampler);
-    }
-    let taken = call.release("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hSampler,
-                index::urSamplerRelease,
-                routed::urSamplerRelease,
-            )(hSampler);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hSampler,
-                    index::urSamplerRelease,
-                    routed::urSamplerRelease,
-                )(hSampler)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urSamplerRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerRelease");
+            call.handle("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
+            if call.is_suspect() {
+                return self::urSamplerRelease::<true, false>(hSampler);
+            }
+            let taken = call
+                .release("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
+            if call.is_done() {
+                return NEXT.urSamplerRelease.get()(hSampler);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urSamplerRelease.get()(hSampler).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -132,62 +123,67 @@ unsafe extern "C" fn urSamplerGetInfo<const EXPLAINS: bool, const ONLY_PARAMETER
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerGetInfo");
-    call.handle("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_sampler_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urSamplerGetInfo::<
-            true,
-            false,
-        >(hSampler, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    let spare = &mut { usize::MAX };
-    let is_needed = call.counts_handles() && pPropSizeRet.is_null()
-        && !pPropValue.is_null() && answers::ur_sampler_info_t(propName).is_some();
-    let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hSampler,
-                index::urSamplerGetInfo,
-                routed::urSamplerGetInfo,
-            )(hSampler, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hSampler,
-                    index::urSamplerGetInfo,
-                    routed::urSamplerGetInfo,
-                )(hSampler, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .answered(
-                pPropValue,
-                outcome.written(int(propSize).to_len(), pPropSizeRet),
-                answers::ur_sampler_info_t(propName),
-                hSampler.addr(),
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urSamplerGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerGetInfo");
+            call.handle("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_sampler_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
             );
-    }
-    ur_result_t(call.result())
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urSamplerGetInfo::<
+                    true,
+                    false,
+                >(hSampler, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            let spare = &mut { usize::MAX };
+            let is_needed = call.counts_handles() && pPropSizeRet.is_null()
+                && !pPropValue.is_null()
+                && answers::ur_sampler_info_t(propName).is_some();
+            let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+            if call.is_done() {
+                return NEXT
+                    .urSamplerGetInfo
+                    .get()(hSampler, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urSamplerGetInfo
+                        .get()(hSampler, propName, propSize, pPropValue, pPropSizeRet)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .answered(
+                        pPropValue,
+                        outcome.written(int(propSize).to_len(), pPropSizeRet),
+                        answers::ur_sampler_info_t(propName),
+                        hSampler.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -198,33 +194,33 @@ unsafe extern "C" fn urSamplerGetNativeHandle<
     hSampler: ur_sampler_handle_t,
     phNativeSampler: *mut ur_native_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerGetNativeHandle");
-    call.handle("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
-    call.pointer("phNativeSampler", phNativeSampler.is_null());
-    if call.is_suspect() {
-        return self::urSamplerGetNativeHandle::<true, false>(hSampler, phNativeSampler);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hSampler,
-                index::urSamplerGetNativeHandle,
-                routed::urSamplerGetNativeHandle,
-            )(hSampler, phNativeSampler);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hSampler,
-                    index::urSamplerGetNativeHandle,
-                    routed::urSamplerGetNativeHandle,
-                )(hSampler, phNativeSampler)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urSamplerGetNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerGetNativeHandle");
+            call.handle("hSampler", hSampler.addr(), &kinds::ur_sampler_handle_t);
+            call.pointer("phNativeSampler", phNativeSampler.is_null());
+            if call.is_suspect() {
+                return self::urSamplerGetNativeHandle::<
+                    true,
+                    false,
+                >(hSampler, phNativeSampler);
+            }
+            if call.is_done() {
+                return NEXT.urSamplerGetNativeHandle.get()(hSampler, phNativeSampler);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urSamplerGetNativeHandle.get()(hSampler, phNativeSampler).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -237,38 +233,42 @@ unsafe extern "C" fn urSamplerCreateWithNativeHandle<
     pProperties: *const ur_sampler_native_properties_t,
     phSampler: *mut ur_sampler_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerCreateWithNativeHandle");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("phSampler", phSampler.is_null());
-    if call.is_suspect() {
-        return self::urSamplerCreateWithNativeHandle::<
-            true,
-            false,
-        >(hNativeSampler, hContext, pProperties, phSampler);
-    }
-    call.watch(phSampler);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urSamplerCreateWithNativeHandle,
-                routed::urSamplerCreateWithNativeHandle,
-            )(hNativeSampler, hContext, pProperties, phSampler);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urSamplerCreateWithNativeHandle,
-                    routed::urSamplerCreateWithNativeHandle,
-                )(hNativeSampler, hContext, pProperties, phSampler)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phSampler, &kinds::ur_sampler_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urSamplerCreateWithNativeHandle",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urSamplerCreateWithNativeHandle");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("phSampler", phSampler.is_null());
+            if call.is_suspect() {
+                return self::urSamplerCreateWithNativeHandle::<
+                    true,
+                    false,
+                >(hNativeSampler, hContext, pProperties, phSampler);
+            }
+            call.watch(phSampler);
+            if call.is_done() {
+                return NEXT
+                    .urSamplerCreateWithNativeHandle
+                    .get()(hNativeSampler, hContext, pProperties, phSampler);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urSamplerCreateWithNativeHandle
+                        .get()(hNativeSampler, hContext, pProperties, phSampler)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phSampler, &kinds::ur_sampler_handle_t)
+                    .keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -27,42 +27,42 @@ unsafe extern "C" fn urUSMHostAlloc<const EXPLAINS: bool, const ONLY_PARAMETERS:
     size: usize,
     ppMem: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMHostAlloc");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.inside("pUSMDesc", pUSMDesc, records::ur_usm_desc_t);
-    call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
-    call.pointer("ppMem", ppMem.is_null());
-    refuse_if!(call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size);
-    call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
-    if call.is_suspect() {
-        return self::urUSMHostAlloc::<
-            true,
-            false,
-        >(hContext, pUSMDesc, pool, size, ppMem);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMHostAlloc,
-                routed::urUSMHostAlloc,
-            )(hContext, pUSMDesc, pool, size, ppMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMHostAlloc,
-                    routed::urUSMHostAlloc,
-                )(hContext, pUSMDesc, pool, size, ppMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.allocated(ppMem, int(size).to_len());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMHostAlloc",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMHostAlloc");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.inside("pUSMDesc", pUSMDesc, records::ur_usm_desc_t);
+            call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
+            call.pointer("ppMem", ppMem.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size
+            );
+            call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
+            if call.is_suspect() {
+                return self::urUSMHostAlloc::<
+                    true,
+                    false,
+                >(hContext, pUSMDesc, pool, size, ppMem);
+            }
+            if call.is_done() {
+                return NEXT.urUSMHostAlloc.get()(hContext, pUSMDesc, pool, size, ppMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urUSMHostAlloc.get()(hContext, pUSMDesc, pool, size, ppMem).0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.allocated(ppMem, int(size).to_len());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -74,43 +74,48 @@ unsafe extern "C" fn urUSMDeviceAlloc<const EXPLAINS: bool, const ONLY_PARAMETER
     size: usize,
     ppMem: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMDeviceAlloc");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.inside("pUSMDesc", pUSMDesc, records::ur_usm_desc_t);
-    call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
-    call.pointer("ppMem", ppMem.is_null());
-    refuse_if!(call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size);
-    call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
-    if call.is_suspect() {
-        return self::urUSMDeviceAlloc::<
-            true,
-            false,
-        >(hContext, hDevice, pUSMDesc, pool, size, ppMem);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMDeviceAlloc,
-                routed::urUSMDeviceAlloc,
-            )(hContext, hDevice, pUSMDesc, pool, size, ppMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMDeviceAlloc,
-                    routed::urUSMDeviceAlloc,
-                )(hContext, hDevice, pUSMDesc, pool, size, ppMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.allocated(ppMem, int(size).to_len());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMDeviceAlloc",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMDeviceAlloc");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.inside("pUSMDesc", pUSMDesc, records::ur_usm_desc_t);
+            call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
+            call.pointer("ppMem", ppMem.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size
+            );
+            call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
+            if call.is_suspect() {
+                return self::urUSMDeviceAlloc::<
+                    true,
+                    false,
+                >(hContext, hDevice, pUSMDesc, pool, size, ppMem);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urUSMDeviceAlloc
+                    .get()(hContext, hDevice, pUSMDesc, pool, size, ppMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urUSMDeviceAlloc
+                        .get()(hContext, hDevice, pUSMDesc, pool, size, ppMem)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.allocated(ppMem, int(size).to_len());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -122,43 +127,48 @@ unsafe extern "C" fn urUSMSharedAlloc<const EXPLAINS: bool, const ONLY_PARAMETER
     size: usize,
     ppMem: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMSharedAlloc");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.inside("pUSMDesc", pUSMDesc, records::ur_usm_desc_t);
-    call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
-    call.pointer("ppMem", ppMem.is_null());
-    refuse_if!(call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size);
-    call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
-    if call.is_suspect() {
-        return self::urUSMSharedAlloc::<
-            true,
-            false,
-        >(hContext, hDevice, pUSMDesc, pool, size, ppMem);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMSharedAlloc,
-                routed::urUSMSharedAlloc,
-            )(hContext, hDevice, pUSMDesc, pool, size, ppMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMSharedAlloc,
-                    routed::urUSMSharedAlloc,
-                )(hContext, hDevice, pUSMDesc, pool, size, ppMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.allocated(ppMem, int(size).to_len());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMSharedAlloc",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMSharedAlloc");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.inside("pUSMDesc", pUSMDesc, records::ur_usm_desc_t);
+            call.optional_handle("pool", pool.addr(), &kinds::ur_usm_pool_handle_t);
+            call.pointer("ppMem", ppMem.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_USM_SIZE, "size == 0", size == 0; size
+            );
+            call.inside("pUSMDesc", pUSMDesc, records::chained::ur_usm_desc_t);
+            if call.is_suspect() {
+                return self::urUSMSharedAlloc::<
+                    true,
+                    false,
+                >(hContext, hDevice, pUSMDesc, pool, size, ppMem);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urUSMSharedAlloc
+                    .get()(hContext, hDevice, pUSMDesc, pool, size, ppMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urUSMSharedAlloc
+                        .get()(hContext, hDevice, pUSMDesc, pool, size, ppMem)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.allocated(ppMem, int(size).to_len());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -166,28 +176,31 @@ unsafe extern "C" fn urUSMFree<const EXPLAINS: bool, const ONLY_PARAMETERS: bool
     hContext: ur_context_handle_t,
     pMem: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMFree");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pMem", pMem.is_null());
-    if call.is_suspect() {
-        return self::urUSMFree::<true, false>(hContext, pMem);
-    }
-    let taken = call.free("pMem", pMem.addr());
-    if call.is_done() {
-        return ROUTER
-            .shortcut(hContext, index::urUSMFree, routed::urUSMFree)(hContext, pMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(hContext, index::urUSMFree, routed::urUSMFree)(hContext, pMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMFree",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMFree");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pMem", pMem.is_null());
+            if call.is_suspect() {
+                return self::urUSMFree::<true, false>(hContext, pMem);
+            }
+            let taken = call.free("pMem", pMem.addr());
+            if call.is_done() {
+                return NEXT.urUSMFree.get()(hContext, pMem);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urUSMFree.get()(hContext, pMem).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -202,63 +215,75 @@ unsafe extern "C" fn urUSMGetMemAllocInfo<
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMGetMemAllocInfo");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pMem", pMem.is_null());
-    call.enumerator("propName", propName.0, &enums::ur_usm_alloc_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urUSMGetMemAllocInfo::<
-            true,
-            false,
-        >(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    let spare = &mut { usize::MAX };
-    let is_needed = call.counts_handles() && pPropSizeRet.is_null()
-        && !pPropValue.is_null() && answers::ur_usm_alloc_info_t(propName).is_some();
-    let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMGetMemAllocInfo,
-                routed::urUSMGetMemAllocInfo,
-            )(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMGetMemAllocInfo,
-                    routed::urUSMGetMemAllocInfo,
-                )(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .answered(
-                pPropValue,
-                outcome.written(int(propSize).to_len(), pPropSizeRet),
-                answers::ur_usm_alloc_info_t(propName),
-                hContext.addr(),
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMGetMemAllocInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMGetMemAllocInfo");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pMem", pMem.is_null());
+            call.enumerator("propName", propName.0, &enums::ur_usm_alloc_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
             );
-    }
-    ur_result_t(call.result())
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urUSMGetMemAllocInfo::<
+                    true,
+                    false,
+                >(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            let spare = &mut { usize::MAX };
+            let is_needed = call.counts_handles() && pPropSizeRet.is_null()
+                && !pPropValue.is_null()
+                && answers::ur_usm_alloc_info_t(propName).is_some();
+            let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+            if call.is_done() {
+                return NEXT
+                    .urUSMGetMemAllocInfo
+                    .get()(hContext, pMem, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urUSMGetMemAllocInfo
+                        .get()(
+                            hContext,
+                            pMem,
+                            propName,
+                            propSize,
+                            pPropValue,
+                            pPropSizeRet,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .answered(
+                        pPropValue,
+                        outcome.written(int(propSize).to_len(), pPropSizeRet),
+                        answers::ur_usm_alloc_info_t(propName),
+                        hContext.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -271,38 +296,41 @@ unsafe extern "C" fn urUSMContextMemcpyExp<
     pSrc: *const c_void,
     size: usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMContextMemcpyExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pDst", pDst.is_null());
-    call.pointer("pSrc", pSrc.is_null());
-    refuse_if!(call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size);
-    call.address("pDst", pDst.addr());
-    call.extent("pDst", pDst.addr(), || Some(int(size)));
-    call.address("pSrc", pSrc.addr());
-    call.extent("pSrc", pSrc.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urUSMContextMemcpyExp::<true, false>(hContext, pDst, pSrc, size);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMContextMemcpyExp,
-                routed::urUSMContextMemcpyExp,
-            )(hContext, pDst, pSrc, size);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMContextMemcpyExp,
-                    routed::urUSMContextMemcpyExp,
-                )(hContext, pDst, pSrc, size)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMContextMemcpyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMContextMemcpyExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pDst", pDst.is_null());
+            call.pointer("pSrc", pSrc.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE, "size == 0", size == 0; size
+            );
+            call.address("pDst", pDst.addr());
+            call.extent("pDst", pDst.addr(), || Some(int(size)));
+            call.address("pSrc", pSrc.addr());
+            call.extent("pSrc", pSrc.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urUSMContextMemcpyExp::<
+                    true,
+                    false,
+                >(hContext, pDst, pSrc, size);
+            }
+            if call.is_done() {
+                return NEXT.urUSMContextMemcpyExp.get()(hContext, pDst, pSrc, size);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urUSMContextMemcpyExp.get()(hContext, pDst, pSrc, size).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -311,34 +339,30 @@ unsafe extern "C" fn urUSMImportExp<const EXPLAINS: bool, const ONLY_PARAMETERS:
     pMem: *mut c_void,
     size: usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMImportExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pMem", pMem.is_null());
-    call.address("pMem", pMem.addr());
-    call.extent("pMem", pMem.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urUSMImportExp::<true, false>(hContext, pMem, size);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMImportExp,
-                routed::urUSMImportExp,
-            )(hContext, pMem, size);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMImportExp,
-                    routed::urUSMImportExp,
-                )(hContext, pMem, size)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMImportExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMImportExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pMem", pMem.is_null());
+            call.address("pMem", pMem.addr());
+            call.extent("pMem", pMem.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urUSMImportExp::<true, false>(hContext, pMem, size);
+            }
+            if call.is_done() {
+                return NEXT.urUSMImportExp.get()(hContext, pMem, size);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urUSMImportExp.get()(hContext, pMem, size).0);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -346,33 +370,29 @@ unsafe extern "C" fn urUSMReleaseExp<const EXPLAINS: bool, const ONLY_PARAMETERS
     hContext: ur_context_handle_t,
     pMem: *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMReleaseExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pMem", pMem.is_null());
-    call.address_or_end("pMem", pMem.addr());
-    if call.is_suspect() {
-        return self::urUSMReleaseExp::<true, false>(hContext, pMem);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMReleaseExp,
-                routed::urUSMReleaseExp,
-            )(hContext, pMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMReleaseExp,
-                    routed::urUSMReleaseExp,
-                )(hContext, pMem)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMReleaseExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMReleaseExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pMem", pMem.is_null());
+            call.address_or_end("pMem", pMem.addr());
+            if call.is_suspect() {
+                return self::urUSMReleaseExp::<true, false>(hContext, pMem);
+            }
+            if call.is_done() {
+                return NEXT.urUSMReleaseExp.get()(hContext, pMem);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urUSMReleaseExp.get()(hContext, pMem).0);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -385,44 +405,48 @@ unsafe extern "C" fn urUSMHostAllocRegisterExp<
     size: usize,
     pProperties: *const ur_exp_usm_host_alloc_register_properties_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMHostAllocRegisterExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pHostMem", pHostMem.is_null());
-    call.inside(
-        "pProperties",
-        pProperties,
-        records::ur_exp_usm_host_alloc_register_properties_t,
-    );
-    refuse_if!(call, ur_result_t::ERROR_INVALID_VALUE, "size == 0", size == 0; size);
-    call.address("pHostMem", pHostMem.addr());
-    call.extent("pHostMem", pHostMem.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urUSMHostAllocRegisterExp::<
-            true,
-            false,
-        >(hContext, pHostMem, size, pProperties);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMHostAllocRegisterExp,
-                routed::urUSMHostAllocRegisterExp,
-            )(hContext, pHostMem, size, pProperties);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMHostAllocRegisterExp,
-                    routed::urUSMHostAllocRegisterExp,
-                )(hContext, pHostMem, size, pProperties)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMHostAllocRegisterExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMHostAllocRegisterExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pHostMem", pHostMem.is_null());
+            call.inside(
+                "pProperties",
+                pProperties,
+                records::ur_exp_usm_host_alloc_register_properties_t,
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_VALUE, "size == 0", size == 0; size
+            );
+            call.address("pHostMem", pHostMem.addr());
+            call.extent("pHostMem", pHostMem.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urUSMHostAllocRegisterExp::<
+                    true,
+                    false,
+                >(hContext, pHostMem, size, pProperties);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urUSMHostAllocRegisterExp
+                    .get()(hContext, pHostMem, size, pProperties);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urUSMHostAllocRegisterExp
+                        .get()(hContext, pHostMem, size, pProperties)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -430,32 +454,32 @@ unsafe extern "C" fn urUSMHostAllocUnregisterExp<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hContext: ur_context_handle_t, pHostMem: *mut c_void) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMHostAllocUnregisterExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pHostMem", pHostMem.is_null());
-    call.address_or_end("pHostMem", pHostMem.addr());
-    if call.is_suspect() {
-        return self::urUSMHostAllocUnregisterExp::<true, false>(hContext, pHostMem);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMHostAllocUnregisterExp,
-                routed::urUSMHostAllocUnregisterExp,
-            )(hContext, pHostMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMHostAllocUnregisterExp,
-                    routed::urUSMHostAllocUnregisterExp,
-                )(hContext, pHostMem)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMHostAllocUnregisterExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMHostAllocUnregisterExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pHostMem", pHostMem.is_null());
+            call.address_or_end("pHostMem", pHostMem.addr());
+            if call.is_suspect() {
+                return self::urUSMHostAllocUnregisterExp::<
+                    true,
+                    false,
+                >(hContext, pHostMem);
+            }
+            if call.is_done() {
+                return NEXT.urUSMHostAllocUnregisterExp.get()(hContext, pHostMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urUSMHostAllocUnregisterExp.get()(hContext, pHostMem).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -34,96 +34,99 @@ unsafe extern "C" fn urUSMPoolCreate<const EXPLAINS: bool, const ONLY_PARAMETERS
     pPoolDesc: *mut ur_usm_pool_desc_t,
     ppPool: *mut ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolCreate");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pPoolDesc", pPoolDesc.is_null());
-    call.inside("pPoolDesc", pPoolDesc, records::ur_usm_pool_desc_t);
-    call.pointer("ppPool", ppPool.is_null());
-    call.inside("pPoolDesc", pPoolDesc, records::chained::ur_usm_pool_desc_t);
-    if call.is_suspect() {
-        return self::urUSMPoolCreate::<true, false>(hContext, pPoolDesc, ppPool);
-    }
-    call.watch(ppPool);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMPoolCreate,
-                routed::urUSMPoolCreate,
-            )(hContext, pPoolDesc, ppPool);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMPoolCreate,
-                    routed::urUSMPoolCreate,
-                )(hContext, pPoolDesc, ppPool)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(ppPool, &kinds::ur_usm_pool_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMPoolCreate",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolCreate");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pPoolDesc", pPoolDesc.is_null());
+            call.inside("pPoolDesc", pPoolDesc, records::ur_usm_pool_desc_t);
+            call.pointer("ppPool", ppPool.is_null());
+            call.inside("pPoolDesc", pPoolDesc, records::chained::ur_usm_pool_desc_t);
+            if call.is_suspect() {
+                return self::urUSMPoolCreate::<true, false>(hContext, pPoolDesc, ppPool);
+            }
+            call.watch(ppPool);
+            if call.is_done() {
+                return NEXT.urUSMPoolCreate.get()(hContext, pPoolDesc, ppPool);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urUSMPoolCreate.get()(hContext, pPoolDesc, ppPool).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(ppPool, &kinds::ur_usm_pool_handle_t)
+                    .keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urUSMPoolRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     pPool: ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolRetain");
-    call.handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
-    if call.is_suspect() {
-        return self::urUSMPoolRetain::<true, false>(pPool);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(pPool, index::urUSMPoolRetain, routed::urUSMPoolRetain)(pPool);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(pPool, index::urUSMPoolRetain, routed::urUSMPoolRetain)(pPool)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.retained(pPool.addr(), &kinds::ur_usm_pool_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMPoolRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolRetain");
+            call.handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
+            if call.is_suspect() {
+                return self::urUSMPoolRetain::<true, false>(pPool);
+            }
+            if call.is_done() {
+                return NEXT.urUSMPoolRetain.get()(pPool);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urUSMPoolRetain.get()(pPool).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.retained(pPool.addr(), &kinds::ur_usm_pool_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn urUSMPoolRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     pPool: ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolRelease");
-    call.handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
-    if call.is_suspect() {
-        return self::urUSMPoolRelease::<true, false>(pPool);
-    }
-    let taken = call.release("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(pPool, index::urUSMPoolRelease, routed::urUSMPoolRelease)(pPool);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    pPool,
-                    index::urUSMPoolRelease,
-                    routed::urUSMPoolRelease,
-                )(pPool)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMPoolRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolRelease");
+            call.handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
+            if call.is_suspect() {
+                return self::urUSMPoolRelease::<true, false>(pPool);
+            }
+            let taken = call
+                .release("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
+            if call.is_done() {
+                return NEXT.urUSMPoolRelease.get()(pPool);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urUSMPoolRelease.get()(pPool).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -134,62 +137,67 @@ unsafe extern "C" fn urUSMPoolGetInfo<const EXPLAINS: bool, const ONLY_PARAMETER
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolGetInfo");
-    call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_usm_pool_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urUSMPoolGetInfo::<
-            true,
-            false,
-        >(hPool, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    let spare = &mut { usize::MAX };
-    let is_needed = call.counts_handles() && pPropSizeRet.is_null()
-        && !pPropValue.is_null() && answers::ur_usm_pool_info_t(propName).is_some();
-    let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hPool,
-                index::urUSMPoolGetInfo,
-                routed::urUSMPoolGetInfo,
-            )(hPool, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hPool,
-                    index::urUSMPoolGetInfo,
-                    routed::urUSMPoolGetInfo,
-                )(hPool, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .answered(
-                pPropValue,
-                outcome.written(int(propSize).to_len(), pPropSizeRet),
-                answers::ur_usm_pool_info_t(propName),
-                hPool.addr(),
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMPoolGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolGetInfo");
+            call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_usm_pool_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
             );
-    }
-    ur_result_t(call.result())
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urUSMPoolGetInfo::<
+                    true,
+                    false,
+                >(hPool, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            let spare = &mut { usize::MAX };
+            let is_needed = call.counts_handles() && pPropSizeRet.is_null()
+                && !pPropValue.is_null()
+                && answers::ur_usm_pool_info_t(propName).is_some();
+            let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+            if call.is_done() {
+                return NEXT
+                    .urUSMPoolGetInfo
+                    .get()(hPool, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urUSMPoolGetInfo
+                        .get()(hPool, propName, propSize, pPropValue, pPropSizeRet)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .answered(
+                        pPropValue,
+                        outcome.written(int(propSize).to_len(), pPropSizeRet),
+                        answers::ur_usm_pool_info_t(propName),
+                        hPool.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -202,43 +210,43 @@ unsafe extern "C" fn urUSMPoolCreateExp<
     pPoolDesc: *mut ur_usm_pool_desc_t,
     pPool: *mut ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolCreateExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pPoolDesc", pPoolDesc.is_null());
-    call.inside("pPoolDesc", pPoolDesc, records::ur_usm_pool_desc_t);
-    call.pointer("pPool", pPool.is_null());
-    call.inside("pPoolDesc", pPoolDesc, records::chained::ur_usm_pool_desc_t);
-    if call.is_suspect() {
-        return self::urUSMPoolCreateExp::<
-            true,
-            false,
-        >(hContext, hDevice, pPoolDesc, pPool);
-    }
-    call.watch(pPool);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMPoolCreateExp,
-                routed::urUSMPoolCreateExp,
-            )(hContext, hDevice, pPoolDesc, pPool);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMPoolCreateExp,
-                    routed::urUSMPoolCreateExp,
-                )(hContext, hDevice, pPoolDesc, pPool)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(pPool, &kinds::ur_usm_pool_handle_t).keeps(hContext.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMPoolCreateExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolCreateExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pPoolDesc", pPoolDesc.is_null());
+            call.inside("pPoolDesc", pPoolDesc, records::ur_usm_pool_desc_t);
+            call.pointer("pPool", pPool.is_null());
+            call.inside("pPoolDesc", pPoolDesc, records::chained::ur_usm_pool_desc_t);
+            if call.is_suspect() {
+                return self::urUSMPoolCreateExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, pPoolDesc, pPool);
+            }
+            call.watch(pPool);
+            if call.is_done() {
+                return NEXT
+                    .urUSMPoolCreateExp
+                    .get()(hContext, hDevice, pPoolDesc, pPool);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urUSMPoolCreateExp.get()(hContext, hDevice, pPoolDesc, pPool).0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(pPool, &kinds::ur_usm_pool_handle_t).keeps(hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -250,37 +258,39 @@ unsafe extern "C" fn urUSMPoolDestroyExp<
     hDevice: ur_device_handle_t,
     hPool: ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolDestroyExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
-    if call.is_suspect() {
-        return self::urUSMPoolDestroyExp::<true, false>(hContext, hDevice, hPool);
-    }
-    let taken = call.release("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMPoolDestroyExp,
-                routed::urUSMPoolDestroyExp,
-            )(hContext, hDevice, hPool);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMPoolDestroyExp,
-                    routed::urUSMPoolDestroyExp,
-                )(hContext, hDevice, hPool)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMPoolDestroyExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolDestroyExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
+            if call.is_suspect() {
+                return self::urUSMPoolDestroyExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, hPool);
+            }
+            let taken = call
+                .release("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
+            if call.is_done() {
+                return NEXT.urUSMPoolDestroyExp.get()(hContext, hDevice, hPool);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urUSMPoolDestroyExp.get()(hContext, hDevice, hPool).0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -292,40 +302,42 @@ unsafe extern "C" fn urUSMPoolGetDefaultDevicePoolExp<
     hDevice: ur_device_handle_t,
     pPool: *mut ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolGetDefaultDevicePoolExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pPool", pPool.is_null());
-    if call.is_suspect() {
-        return self::urUSMPoolGetDefaultDevicePoolExp::<
-            true,
-            false,
-        >(hContext, hDevice, pPool);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMPoolGetDefaultDevicePoolExp,
-                routed::urUSMPoolGetDefaultDevicePoolExp,
-            )(hContext, hDevice, pPool);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMPoolGetDefaultDevicePoolExp,
-                    routed::urUSMPoolGetDefaultDevicePoolExp,
-                )(hContext, hDevice, pPool)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.permanent(pPool, 1, &kinds::ur_usm_pool_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMPoolGetDefaultDevicePoolExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolGetDefaultDevicePoolExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pPool", pPool.is_null());
+            if call.is_suspect() {
+                return self::urUSMPoolGetDefaultDevicePoolExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, pPool);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urUSMPoolGetDefaultDevicePoolExp
+                    .get()(hContext, hDevice, pPool);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urUSMPoolGetDefaultDevicePoolExp
+                        .get()(hContext, hDevice, pPool)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.permanent(pPool, 1, &kinds::ur_usm_pool_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -337,37 +349,37 @@ unsafe extern "C" fn urUSMPoolGetDevicePoolExp<
     hDevice: ur_device_handle_t,
     pPool: *mut ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolGetDevicePoolExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.pointer("pPool", pPool.is_null());
-    if call.is_suspect() {
-        return self::urUSMPoolGetDevicePoolExp::<true, false>(hContext, hDevice, pPool);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMPoolGetDevicePoolExp,
-                routed::urUSMPoolGetDevicePoolExp,
-            )(hContext, hDevice, pPool);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMPoolGetDevicePoolExp,
-                    routed::urUSMPoolGetDevicePoolExp,
-                )(hContext, hDevice, pPool)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.lent(pPool, 1, &kinds::ur_usm_pool_handle_t, hContext.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMPoolGetDevicePoolExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolGetDevicePoolExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.pointer("pPool", pPool.is_null());
+            if call.is_suspect() {
+                return self::urUSMPoolGetDevicePoolExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, pPool);
+            }
+            if call.is_done() {
+                return NEXT.urUSMPoolGetDevicePoolExp.get()(hContext, hDevice, pPool);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urUSMPoolGetDevicePoolExp.get()(hContext, hDevice, pPool).0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.lent(pPool, 1, &kinds::ur_usm_pool_handle_t, hContext.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -379,34 +391,34 @@ unsafe extern "C" fn urUSMPoolSetDevicePoolExp<
     hDevice: ur_device_handle_t,
     hPool: ur_usm_pool_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolSetDevicePoolExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
-    if call.is_suspect() {
-        return self::urUSMPoolSetDevicePoolExp::<true, false>(hContext, hDevice, hPool);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMPoolSetDevicePoolExp,
-                routed::urUSMPoolSetDevicePoolExp,
-            )(hContext, hDevice, hPool);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMPoolSetDevicePoolExp,
-                    routed::urUSMPoolSetDevicePoolExp,
-                )(hContext, hDevice, hPool)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMPoolSetDevicePoolExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolSetDevicePoolExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
+            if call.is_suspect() {
+                return self::urUSMPoolSetDevicePoolExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, hPool);
+            }
+            if call.is_done() {
+                return NEXT.urUSMPoolSetDevicePoolExp.get()(hContext, hDevice, hPool);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urUSMPoolSetDevicePoolExp.get()(hContext, hDevice, hPool).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -419,63 +431,67 @@ unsafe extern "C" fn urUSMPoolGetInfoExp<
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolGetInfoExp");
-    call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_usm_pool_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    if call.is_suspect() {
-        return self::urUSMPoolGetInfoExp::<
-            true,
-            false,
-        >(hPool, propName, pPropValue, pPropSizeRet);
-    }
-    let spare = &mut { usize::MAX };
-    let is_needed = call.counts_handles() && pPropSizeRet.is_null()
-        && !pPropValue.is_null() && answers::ur_usm_pool_info_t(propName).is_some();
-    let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hPool,
-                index::urUSMPoolGetInfoExp,
-                routed::urUSMPoolGetInfoExp,
-            )(hPool, propName, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hPool,
-                    index::urUSMPoolGetInfoExp,
-                    routed::urUSMPoolGetInfoExp,
-                )(hPool, propName, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .answered(
-                pPropValue,
-                outcome
-                    .written(
-                        length(|| Some(
-                            (if propName.0 == ur_usm_pool_info_t::REFERENCE_COUNT.0 {
-                                int(4)
-                            } else {
-                                int(8)
-                            }),
-                        )),
-                        pPropSizeRet,
-                    ),
-                answers::ur_usm_pool_info_t(propName),
-                hPool.addr(),
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMPoolGetInfoExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolGetInfoExp");
+            call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_usm_pool_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
             );
-    }
-    ur_result_t(call.result())
+            if call.is_suspect() {
+                return self::urUSMPoolGetInfoExp::<
+                    true,
+                    false,
+                >(hPool, propName, pPropValue, pPropSizeRet);
+            }
+            let spare = &mut { usize::MAX };
+            let is_needed = call.counts_handles() && pPropSizeRet.is_null()
+                && !pPropValue.is_null()
+                && answers::ur_usm_pool_info_t(propName).is_some();
+            let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+            if call.is_done() {
+                return NEXT
+                    .urUSMPoolGetInfoExp
+                    .get()(hPool, propName, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urUSMPoolGetInfoExp
+                        .get()(hPool, propName, pPropValue, pPropSizeRet)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .answered(
+                        pPropValue,
+                        outcome
+                            .written(
+                                length(|| Some(
+                                    (if propName.0 == ur_usm_pool_info_t::REFERENCE_COUNT.0 {
+                                        int(4)
+                                    } else {
+                                        int(8)
+                                    }),
+                                )),
+                                pPropSizeRet,
+                            ),
+                        answers::ur_usm_pool_info_t(propName),
+                        hPool.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -488,36 +504,39 @@ unsafe extern "C" fn urUSMPoolSetInfoExp<
     pPropValue: *mut c_void,
     propSize: usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolSetInfoExp");
-    call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_usm_pool_info_t);
-    call.pointer("pPropValue", pPropValue.is_null());
-    if call.is_suspect() {
-        return self::urUSMPoolSetInfoExp::<
-            true,
-            false,
-        >(hPool, propName, pPropValue, propSize);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hPool,
-                index::urUSMPoolSetInfoExp,
-                routed::urUSMPoolSetInfoExp,
-            )(hPool, propName, pPropValue, propSize);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hPool,
-                    index::urUSMPoolSetInfoExp,
-                    routed::urUSMPoolSetInfoExp,
-                )(hPool, propName, pPropValue, propSize)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMPoolSetInfoExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolSetInfoExp");
+            call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
+            call.enumerator("propName", propName.0, &enums::ur_usm_pool_info_t);
+            call.pointer("pPropValue", pPropValue.is_null());
+            if call.is_suspect() {
+                return self::urUSMPoolSetInfoExp::<
+                    true,
+                    false,
+                >(hPool, propName, pPropValue, propSize);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urUSMPoolSetInfoExp
+                    .get()(hPool, propName, pPropValue, propSize);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urUSMPoolSetInfoExp
+                        .get()(hPool, propName, pPropValue, propSize)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -530,36 +549,39 @@ unsafe extern "C" fn urUSMPoolTrimToExp<
     hPool: ur_usm_pool_handle_t,
     minBytesToKeep: usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolTrimToExp");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
-    if call.is_suspect() {
-        return self::urUSMPoolTrimToExp::<
-            true,
-            false,
-        >(hContext, hDevice, hPool, minBytesToKeep);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urUSMPoolTrimToExp,
-                routed::urUSMPoolTrimToExp,
-            )(hContext, hDevice, hPool, minBytesToKeep);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urUSMPoolTrimToExp,
-                    routed::urUSMPoolTrimToExp,
-                )(hContext, hDevice, hPool, minBytesToKeep)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urUSMPoolTrimToExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urUSMPoolTrimToExp");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.handle("hPool", hPool.addr(), &kinds::ur_usm_pool_handle_t);
+            if call.is_suspect() {
+                return self::urUSMPoolTrimToExp::<
+                    true,
+                    false,
+                >(hContext, hDevice, hPool, minBytesToKeep);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urUSMPoolTrimToExp
+                    .get()(hContext, hDevice, hPool, minBytesToKeep);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urUSMPoolTrimToExp
+                        .get()(hContext, hDevice, hPool, minBytesToKeep)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -576,76 +598,51 @@ unsafe extern "C" fn urEnqueueUSMDeviceAllocExp<
     ppMem: *mut *mut c_void,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMDeviceAllocExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.optional_handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
-    call.inside(
-        "pProperties",
-        pProperties,
-        records::ur_exp_async_usm_alloc_properties_t,
-    );
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    call.pointer("ppMem", ppMem.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urEnqueueUSMDeviceAllocExp::<
-            true,
-            false,
-        >(
-            hQueue,
-            pPool,
-            size,
-            pProperties,
-            numEventsInWaitList,
-            phEventWaitList,
-            ppMem,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueUSMDeviceAllocExp,
-                routed::urEnqueueUSMDeviceAllocExp,
-            )(
-            hQueue,
-            pPool,
-            size,
-            pProperties,
-            numEventsInWaitList,
-            phEventWaitList,
-            ppMem,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueUSMDeviceAllocExp,
-                    routed::urEnqueueUSMDeviceAllocExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueUSMDeviceAllocExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMDeviceAllocExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.optional_handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
+            call.inside(
+                "pProperties",
+                pProperties,
+                records::ur_exp_async_usm_alloc_properties_t,
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            call.pointer("ppMem", ppMem.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urEnqueueUSMDeviceAllocExp::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     pPool,
                     size,
@@ -654,15 +651,47 @@ unsafe extern "C" fn urEnqueueUSMDeviceAllocExp<
                     phEventWaitList,
                     ppMem,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.allocated(ppMem, int(size).to_len());
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueUSMDeviceAllocExp
+                    .get()(
+                    hQueue,
+                    pPool,
+                    size,
+                    pProperties,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    ppMem,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueUSMDeviceAllocExp
+                        .get()(
+                            hQueue,
+                            pPool,
+                            size,
+                            pProperties,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            ppMem,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.allocated(ppMem, int(size).to_len());
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -679,76 +708,51 @@ unsafe extern "C" fn urEnqueueUSMSharedAllocExp<
     ppMem: *mut *mut c_void,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMSharedAllocExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.optional_handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
-    call.inside(
-        "pProperties",
-        pProperties,
-        records::ur_exp_async_usm_alloc_properties_t,
-    );
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    call.pointer("ppMem", ppMem.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urEnqueueUSMSharedAllocExp::<
-            true,
-            false,
-        >(
-            hQueue,
-            pPool,
-            size,
-            pProperties,
-            numEventsInWaitList,
-            phEventWaitList,
-            ppMem,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueUSMSharedAllocExp,
-                routed::urEnqueueUSMSharedAllocExp,
-            )(
-            hQueue,
-            pPool,
-            size,
-            pProperties,
-            numEventsInWaitList,
-            phEventWaitList,
-            ppMem,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueUSMSharedAllocExp,
-                    routed::urEnqueueUSMSharedAllocExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueUSMSharedAllocExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMSharedAllocExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.optional_handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
+            call.inside(
+                "pProperties",
+                pProperties,
+                records::ur_exp_async_usm_alloc_properties_t,
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            call.pointer("ppMem", ppMem.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urEnqueueUSMSharedAllocExp::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     pPool,
                     size,
@@ -757,15 +761,47 @@ unsafe extern "C" fn urEnqueueUSMSharedAllocExp<
                     phEventWaitList,
                     ppMem,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.allocated(ppMem, int(size).to_len());
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueUSMSharedAllocExp
+                    .get()(
+                    hQueue,
+                    pPool,
+                    size,
+                    pProperties,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    ppMem,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueUSMSharedAllocExp
+                        .get()(
+                            hQueue,
+                            pPool,
+                            size,
+                            pProperties,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            ppMem,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.allocated(ppMem, int(size).to_len());
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -782,76 +818,51 @@ unsafe extern "C" fn urEnqueueUSMHostAllocExp<
     ppMem: *mut *mut c_void,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMHostAllocExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.optional_handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
-    call.inside(
-        "pProperties",
-        pProperties,
-        records::ur_exp_async_usm_alloc_properties_t,
-    );
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    call.pointer("ppMem", ppMem.is_null());
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urEnqueueUSMHostAllocExp::<
-            true,
-            false,
-        >(
-            hQueue,
-            pPool,
-            size,
-            pProperties,
-            numEventsInWaitList,
-            phEventWaitList,
-            ppMem,
-            phEvent,
-        );
-    }
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueUSMHostAllocExp,
-                routed::urEnqueueUSMHostAllocExp,
-            )(
-            hQueue,
-            pPool,
-            size,
-            pProperties,
-            numEventsInWaitList,
-            phEventWaitList,
-            ppMem,
-            phEvent,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hQueue,
-                    index::urEnqueueUSMHostAllocExp,
-                    routed::urEnqueueUSMHostAllocExp,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueUSMHostAllocExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMHostAllocExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.optional_handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
+            call.inside(
+                "pProperties",
+                pProperties,
+                records::ur_exp_async_usm_alloc_properties_t,
+            );
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            call.pointer("ppMem", ppMem.is_null());
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urEnqueueUSMHostAllocExp::<
+                    true,
+                    false,
+                >(
                     hQueue,
                     pPool,
                     size,
@@ -860,15 +871,47 @@ unsafe extern "C" fn urEnqueueUSMHostAllocExp<
                     phEventWaitList,
                     ppMem,
                     phEvent,
-                )
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.allocated(ppMem, int(size).to_len());
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                );
+            }
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueUSMHostAllocExp
+                    .get()(
+                    hQueue,
+                    pPool,
+                    size,
+                    pProperties,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    ppMem,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueUSMHostAllocExp
+                        .get()(
+                            hQueue,
+                            pPool,
+                            size,
+                            pProperties,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            ppMem,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.allocated(ppMem, int(size).to_len());
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -883,59 +926,81 @@ unsafe extern "C" fn urEnqueueUSMFreeExp<
     phEventWaitList: *const ur_event_handle_t,
     phEvent: *mut ur_event_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMFreeExp");
-    call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
-    call.optional_handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
-    call.pointer("pMem", pMem.is_null());
-    call.present(
-        "phEventWaitList",
-        phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
-        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
-    );
-    call.each(
-        "phEventWaitList",
-        phEventWaitList,
-        int(numEventsInWaitList).to_len(),
-        |call, &it| {
-            call.present("", it.is_null(), ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0);
-            call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
-        },
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
-        "(phEventWaitList == null) != (numEventsInWaitList == 0)", (phEventWaitList
-        .is_null()) != (numEventsInWaitList == 0); phEventWaitList, numEventsInWaitList
-    );
-    if call.is_suspect() {
-        return self::urEnqueueUSMFreeExp::<
-            true,
-            false,
-        >(hQueue, pPool, pMem, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    let taken = call.free("pMem", pMem.addr());
-    call.watch(phEvent);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hQueue,
-                index::urEnqueueUSMFreeExp,
-                routed::urEnqueueUSMFreeExp,
-            )(hQueue, pPool, pMem, numEventsInWaitList, phEventWaitList, phEvent);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urEnqueueUSMFreeExp",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urEnqueueUSMFreeExp");
+            call.handle("hQueue", hQueue.addr(), &kinds::ur_queue_handle_t);
+            call.optional_handle("pPool", pPool.addr(), &kinds::ur_usm_pool_handle_t);
+            call.pointer("pMem", pMem.is_null());
+            call.present(
+                "phEventWaitList",
+                phEventWaitList.is_null() && int(numEventsInWaitList).to_len() != 0,
+                ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+            );
+            call.each(
+                "phEventWaitList",
+                phEventWaitList,
+                int(numEventsInWaitList).to_len(),
+                |call, &it| {
+                    call.present(
+                        "",
+                        it.is_null(),
+                        ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST.0,
+                    );
+                    call.optional_handle("", it.addr(), &kinds::ur_event_handle_t);
+                },
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_EVENT_WAIT_LIST,
+                "(phEventWaitList == null) != (numEventsInWaitList == 0)",
+                (phEventWaitList.is_null()) != (numEventsInWaitList == 0);
+                phEventWaitList, numEventsInWaitList
+            );
+            if call.is_suspect() {
+                return self::urEnqueueUSMFreeExp::<
+                    true,
+                    false,
+                >(hQueue, pPool, pMem, numEventsInWaitList, phEventWaitList, phEvent);
+            }
+            let taken = call.free("pMem", pMem.addr());
+            call.watch(phEvent);
+            if call.is_done() {
+                return NEXT
+                    .urEnqueueUSMFreeExp
+                    .get()(
                     hQueue,
-                    index::urEnqueueUSMFreeExp,
-                    routed::urEnqueueUSMFreeExp,
-                )(hQueue, pPool, pMem, numEventsInWaitList, phEventWaitList, phEvent)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-        outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
-    }
-    ur_result_t(call.result())
+                    pPool,
+                    pMem,
+                    numEventsInWaitList,
+                    phEventWaitList,
+                    phEvent,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urEnqueueUSMFreeExp
+                        .get()(
+                            hQueue,
+                            pPool,
+                            pMem,
+                            numEventsInWaitList,
+                            phEventWaitList,
+                            phEvent,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+                outcome.made(phEvent, &kinds::ur_event_handle_t).keeps(hQueue.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -33,63 +33,41 @@ unsafe extern "C" fn urVirtualMemGranularityGetInfo<
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR
-        .call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemGranularityGetInfo");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.optional_handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_virtual_mem_granularity_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urVirtualMemGranularityGetInfo::<
-            true,
-            false,
-        >(
-            hContext,
-            hDevice,
-            allocationSize,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urVirtualMemGranularityGetInfo,
-                routed::urVirtualMemGranularityGetInfo,
-            )(
-            hContext,
-            hDevice,
-            allocationSize,
-            propName,
-            propSize,
-            pPropValue,
-            pPropSizeRet,
-        );
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urVirtualMemGranularityGetInfo,
-                    routed::urVirtualMemGranularityGetInfo,
-                )(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urVirtualMemGranularityGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemGranularityGetInfo");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.optional_handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.enumerator(
+                "propName",
+                propName.0,
+                &enums::ur_virtual_mem_granularity_info_t,
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urVirtualMemGranularityGetInfo::<
+                    true,
+                    false,
+                >(
                     hContext,
                     hDevice,
                     allocationSize,
@@ -97,11 +75,40 @@ unsafe extern "C" fn urVirtualMemGranularityGetInfo<
                     propSize,
                     pPropValue,
                     pPropSizeRet,
-                )
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                );
+            }
+            if call.is_done() {
+                return NEXT
+                    .urVirtualMemGranularityGetInfo
+                    .get()(
+                    hContext,
+                    hDevice,
+                    allocationSize,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urVirtualMemGranularityGetInfo
+                        .get()(
+                            hContext,
+                            hDevice,
+                            allocationSize,
+                            propName,
+                            propSize,
+                            pPropValue,
+                            pPropSizeRet,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -114,35 +121,36 @@ unsafe extern "C" fn urVirtualMemReserve<
     size: usize,
     ppStart: *mut *mut c_void,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemReserve");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("ppStart", ppStart.is_null());
-    if call.is_suspect() {
-        return self::urVirtualMemReserve::<true, false>(hContext, pStart, size, ppStart);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urVirtualMemReserve,
-                routed::urVirtualMemReserve,
-            )(hContext, pStart, size, ppStart);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urVirtualMemReserve,
-                    routed::urVirtualMemReserve,
-                )(hContext, pStart, size, ppStart)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.allocated(ppStart, int(size).to_len());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urVirtualMemReserve",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemReserve");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("ppStart", ppStart.is_null());
+            if call.is_suspect() {
+                return self::urVirtualMemReserve::<
+                    true,
+                    false,
+                >(hContext, pStart, size, ppStart);
+            }
+            if call.is_done() {
+                return NEXT.urVirtualMemReserve.get()(hContext, pStart, size, ppStart);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urVirtualMemReserve.get()(hContext, pStart, size, ppStart).0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.allocated(ppStart, int(size).to_len());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -151,37 +159,33 @@ unsafe extern "C" fn urVirtualMemFree<const EXPLAINS: bool, const ONLY_PARAMETER
     pStart: *const c_void,
     size: usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemFree");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pStart", pStart.is_null());
-    call.extent("pStart", pStart.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urVirtualMemFree::<true, false>(hContext, pStart, size);
-    }
-    let taken = call.free("pStart", pStart.addr());
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urVirtualMemFree,
-                routed::urVirtualMemFree,
-            )(hContext, pStart, size);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urVirtualMemFree,
-                    routed::urVirtualMemFree,
-                )(hContext, pStart, size)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urVirtualMemFree",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemFree");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pStart", pStart.is_null());
+            call.extent("pStart", pStart.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urVirtualMemFree::<true, false>(hContext, pStart, size);
+            }
+            let taken = call.free("pStart", pStart.addr());
+            if call.is_done() {
+                return NEXT.urVirtualMemFree.get()(hContext, pStart, size);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urVirtualMemFree.get()(hContext, pStart, size).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -193,39 +197,46 @@ unsafe extern "C" fn urVirtualMemMap<const EXPLAINS: bool, const ONLY_PARAMETERS
     offset: usize,
     flags: ur_virtual_mem_access_flags_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemMap");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pStart", pStart.is_null());
-    call.handle("hPhysicalMem", hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
-    call.flags("flags", flags.0, UR_VIRTUAL_MEM_ACCESS_FLAGS_MASK);
-    call.address("pStart", pStart.addr());
-    call.extent("pStart", pStart.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urVirtualMemMap::<
-            true,
-            false,
-        >(hContext, pStart, size, hPhysicalMem, offset, flags);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urVirtualMemMap,
-                routed::urVirtualMemMap,
-            )(hContext, pStart, size, hPhysicalMem, offset, flags);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urVirtualMemMap,
-                    routed::urVirtualMemMap,
-                )(hContext, pStart, size, hPhysicalMem, offset, flags)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urVirtualMemMap",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemMap");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pStart", pStart.is_null());
+            call.handle(
+                "hPhysicalMem",
+                hPhysicalMem.addr(),
+                &kinds::ur_physical_mem_handle_t,
+            );
+            call.flags("flags", flags.0, UR_VIRTUAL_MEM_ACCESS_FLAGS_MASK);
+            call.address("pStart", pStart.addr());
+            call.extent("pStart", pStart.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urVirtualMemMap::<
+                    true,
+                    false,
+                >(hContext, pStart, size, hPhysicalMem, offset, flags);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urVirtualMemMap
+                    .get()(hContext, pStart, size, hPhysicalMem, offset, flags);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urVirtualMemMap
+                        .get()(hContext, pStart, size, hPhysicalMem, offset, flags)
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -233,34 +244,30 @@ unsafe extern "C" fn urVirtualMemUnmap<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hContext: ur_context_handle_t, pStart: *const c_void, size: usize) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemUnmap");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pStart", pStart.is_null());
-    call.address("pStart", pStart.addr());
-    call.extent("pStart", pStart.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urVirtualMemUnmap::<true, false>(hContext, pStart, size);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urVirtualMemUnmap,
-                routed::urVirtualMemUnmap,
-            )(hContext, pStart, size);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urVirtualMemUnmap,
-                    routed::urVirtualMemUnmap,
-                )(hContext, pStart, size)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urVirtualMemUnmap",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemUnmap");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pStart", pStart.is_null());
+            call.address("pStart", pStart.addr());
+            call.extent("pStart", pStart.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urVirtualMemUnmap::<true, false>(hContext, pStart, size);
+            }
+            if call.is_done() {
+                return NEXT.urVirtualMemUnmap.get()(hContext, pStart, size);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urVirtualMemUnmap.get()(hContext, pStart, size).0);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -273,35 +280,36 @@ unsafe extern "C" fn urVirtualMemSetAccess<
     size: usize,
     flags: ur_virtual_mem_access_flags_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemSetAccess");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pStart", pStart.is_null());
-    call.flags("flags", flags.0, UR_VIRTUAL_MEM_ACCESS_FLAGS_MASK);
-    call.address("pStart", pStart.addr());
-    call.extent("pStart", pStart.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urVirtualMemSetAccess::<true, false>(hContext, pStart, size, flags);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urVirtualMemSetAccess,
-                routed::urVirtualMemSetAccess,
-            )(hContext, pStart, size, flags);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urVirtualMemSetAccess,
-                    routed::urVirtualMemSetAccess,
-                )(hContext, pStart, size, flags)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urVirtualMemSetAccess",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemSetAccess");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pStart", pStart.is_null());
+            call.flags("flags", flags.0, UR_VIRTUAL_MEM_ACCESS_FLAGS_MASK);
+            call.address("pStart", pStart.addr());
+            call.extent("pStart", pStart.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urVirtualMemSetAccess::<
+                    true,
+                    false,
+                >(hContext, pStart, size, flags);
+            }
+            if call.is_done() {
+                return NEXT.urVirtualMemSetAccess.get()(hContext, pStart, size, flags);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.urVirtualMemSetAccess.get()(hContext, pStart, size, flags).0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -317,51 +325,71 @@ unsafe extern "C" fn urVirtualMemGetInfo<
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemGetInfo");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.pointer("pStart", pStart.is_null());
-    call.enumerator("propName", propName.0, &enums::ur_virtual_mem_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    call.extent("pStart", pStart.addr(), || Some(int(size)));
-    if call.is_suspect() {
-        return self::urVirtualMemGetInfo::<
-            true,
-            false,
-        >(hContext, pStart, size, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urVirtualMemGetInfo,
-                routed::urVirtualMemGetInfo,
-            )(hContext, pStart, size, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urVirtualMemGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urVirtualMemGetInfo");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.pointer("pStart", pStart.is_null());
+            call.enumerator("propName", propName.0, &enums::ur_virtual_mem_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            call.extent("pStart", pStart.addr(), || Some(int(size)));
+            if call.is_suspect() {
+                return self::urVirtualMemGetInfo::<
+                    true,
+                    false,
+                >(hContext, pStart, size, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.is_done() {
+                return NEXT
+                    .urVirtualMemGetInfo
+                    .get()(
                     hContext,
-                    index::urVirtualMemGetInfo,
-                    routed::urVirtualMemGetInfo,
-                )(hContext, pStart, size, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    ur_result_t(call.result())
+                    pStart,
+                    size,
+                    propName,
+                    propSize,
+                    pPropValue,
+                    pPropSizeRet,
+                );
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urVirtualMemGetInfo
+                        .get()(
+                            hContext,
+                            pStart,
+                            size,
+                            propName,
+                            propSize,
+                            pPropValue,
+                            pPropSizeRet,
+                        )
+                        .0,
+                );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -375,44 +403,51 @@ unsafe extern "C" fn urPhysicalMemCreate<
     pProperties: *const ur_physical_mem_properties_t,
     phPhysicalMem: *mut ur_physical_mem_handle_t,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urPhysicalMemCreate");
-    call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
-    call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
-    call.inside("pProperties", pProperties, records::ur_physical_mem_properties_t);
-    call.pointer("phPhysicalMem", phPhysicalMem.is_null());
-    if call.is_suspect() {
-        return self::urPhysicalMemCreate::<
-            true,
-            false,
-        >(hContext, hDevice, size, pProperties, phPhysicalMem);
-    }
-    call.watch(phPhysicalMem);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hContext,
-                index::urPhysicalMemCreate,
-                routed::urPhysicalMemCreate,
-            )(hContext, hDevice, size, pProperties, phPhysicalMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hContext,
-                    index::urPhysicalMemCreate,
-                    routed::urPhysicalMemCreate,
-                )(hContext, hDevice, size, pProperties, phPhysicalMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .made(phPhysicalMem, &kinds::ur_physical_mem_handle_t)
-            .keeps(hContext.addr())
-            .keeps(hDevice.addr());
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urPhysicalMemCreate",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urPhysicalMemCreate");
+            call.handle("hContext", hContext.addr(), &kinds::ur_context_handle_t);
+            call.handle("hDevice", hDevice.addr(), &kinds::ur_device_handle_t);
+            call.inside(
+                "pProperties",
+                pProperties,
+                records::ur_physical_mem_properties_t,
+            );
+            call.pointer("phPhysicalMem", phPhysicalMem.is_null());
+            if call.is_suspect() {
+                return self::urPhysicalMemCreate::<
+                    true,
+                    false,
+                >(hContext, hDevice, size, pProperties, phPhysicalMem);
+            }
+            call.watch(phPhysicalMem);
+            if call.is_done() {
+                return NEXT
+                    .urPhysicalMemCreate
+                    .get()(hContext, hDevice, size, pProperties, phPhysicalMem);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urPhysicalMemCreate
+                        .get()(hContext, hDevice, size, pProperties, phPhysicalMem)
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .made(phPhysicalMem, &kinds::ur_physical_mem_handle_t)
+                    .keeps(hContext.addr())
+                    .keeps(hDevice.addr());
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -420,34 +455,34 @@ unsafe extern "C" fn urPhysicalMemRetain<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hPhysicalMem: ur_physical_mem_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urPhysicalMemRetain");
-    call.handle("hPhysicalMem", hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
-    if call.is_suspect() {
-        return self::urPhysicalMemRetain::<true, false>(hPhysicalMem);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hPhysicalMem,
-                index::urPhysicalMemRetain,
-                routed::urPhysicalMemRetain,
-            )(hPhysicalMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hPhysicalMem,
-                    index::urPhysicalMemRetain,
-                    routed::urPhysicalMemRetain,
-                )(hPhysicalMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.retained(hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urPhysicalMemRetain",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urPhysicalMemRetain");
+            call.handle(
+                "hPhysicalMem",
+                hPhysicalMem.addr(),
+                &kinds::ur_physical_mem_handle_t,
+            );
+            if call.is_suspect() {
+                return self::urPhysicalMemRetain::<true, false>(hPhysicalMem);
+            }
+            if call.is_done() {
+                return NEXT.urPhysicalMemRetain.get()(hPhysicalMem);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urPhysicalMemRetain.get()(hPhysicalMem).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.retained(hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -455,36 +490,40 @@ unsafe extern "C" fn urPhysicalMemRelease<
     const EXPLAINS: bool,
     const ONLY_PARAMETERS: bool,
 >(hPhysicalMem: ur_physical_mem_handle_t) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urPhysicalMemRelease");
-    call.handle("hPhysicalMem", hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
-    if call.is_suspect() {
-        return self::urPhysicalMemRelease::<true, false>(hPhysicalMem);
-    }
-    let taken = call
-        .release("hPhysicalMem", hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hPhysicalMem,
-                index::urPhysicalMemRelease,
-                routed::urPhysicalMemRelease,
-            )(hPhysicalMem);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hPhysicalMem,
-                    index::urPhysicalMemRelease,
-                    routed::urPhysicalMemRelease,
-                )(hPhysicalMem)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    ur_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urPhysicalMemRelease",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urPhysicalMemRelease");
+            call.handle(
+                "hPhysicalMem",
+                hPhysicalMem.addr(),
+                &kinds::ur_physical_mem_handle_t,
+            );
+            if call.is_suspect() {
+                return self::urPhysicalMemRelease::<true, false>(hPhysicalMem);
+            }
+            let taken = call
+                .release(
+                    "hPhysicalMem",
+                    hPhysicalMem.addr(),
+                    &kinds::ur_physical_mem_handle_t,
+                );
+            if call.is_done() {
+                return NEXT.urPhysicalMemRelease.get()(hPhysicalMem);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.urPhysicalMemRelease.get()(hPhysicalMem).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            ur_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -498,60 +537,75 @@ unsafe extern "C" fn urPhysicalMemGetInfo<
     pPropValue: *mut c_void,
     pPropSizeRet: *mut usize,
 ) -> ur_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("urPhysicalMemGetInfo");
-    call.handle("hPhysicalMem", hPhysicalMem.addr(), &kinds::ur_physical_mem_handle_t);
-    call.enumerator("propName", propName.0, &enums::ur_physical_mem_info_t);
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue.is_null();
-        propSize, pPropValue
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_NULL_POINTER,
-        "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
-        pPropSizeRet.is_null(); pPropValue, pPropSizeRet
-    );
-    refuse_if!(
-        call, ur_result_t::ERROR_INVALID_SIZE, "propSize == 0 and pPropValue != null",
-        propSize == 0 && ! pPropValue.is_null(); propSize, pPropValue
-    );
-    if call.is_suspect() {
-        return self::urPhysicalMemGetInfo::<
-            true,
-            false,
-        >(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    let spare = &mut { usize::MAX };
-    let is_needed = call.counts_handles() && pPropSizeRet.is_null()
-        && !pPropValue.is_null() && answers::ur_physical_mem_info_t(propName).is_some();
-    let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hPhysicalMem,
-                index::urPhysicalMemGetInfo,
-                routed::urPhysicalMemGetInfo,
-            )(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hPhysicalMem,
-                    index::urPhysicalMemGetInfo,
-                    routed::urPhysicalMemGetInfo,
-                )(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .answered(
-                pPropValue,
-                outcome.written(int(propSize).to_len(), pPropSizeRet),
-                answers::ur_physical_mem_info_t(propName),
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "urPhysicalMemGetInfo",
+        ur_result_t::ERROR_UNKNOWN,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("urPhysicalMemGetInfo");
+            call.handle(
+                "hPhysicalMem",
                 hPhysicalMem.addr(),
+                &kinds::ur_physical_mem_handle_t,
             );
-    }
-    ur_result_t(call.result())
+            call.enumerator("propName", propName.0, &enums::ur_physical_mem_info_t);
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "propSize != 0 and pPropValue == null", propSize != 0 && pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_NULL_POINTER,
+                "pPropValue == null and pPropSizeRet == null", pPropValue.is_null() &&
+                pPropSizeRet.is_null(); pPropValue, pPropSizeRet
+            );
+            refuse_if!(
+                call, ur_result_t::ERROR_INVALID_SIZE,
+                "propSize == 0 and pPropValue != null", propSize == 0 && ! pPropValue
+                .is_null(); propSize, pPropValue
+            );
+            if call.is_suspect() {
+                return self::urPhysicalMemGetInfo::<
+                    true,
+                    false,
+                >(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            let spare = &mut { usize::MAX };
+            let is_needed = call.counts_handles() && pPropSizeRet.is_null()
+                && !pPropValue.is_null()
+                && answers::ur_physical_mem_info_t(propName).is_some();
+            let pPropSizeRet = if is_needed { spare } else { pPropSizeRet };
+            if call.is_done() {
+                return NEXT
+                    .urPhysicalMemGetInfo
+                    .get()(hPhysicalMem, propName, propSize, pPropValue, pPropSizeRet);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT
+                        .urPhysicalMemGetInfo
+                        .get()(
+                            hPhysicalMem,
+                            propName,
+                            propSize,
+                            pPropValue,
+                            pPropSizeRet,
+                        )
+                        .0,
+                );
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .answered(
+                        pPropValue,
+                        outcome.written(int(propSize).to_len(), pPropSizeRet),
+                        answers::ur_physical_mem_info_t(propName),
+                        hPhysicalMem.addr(),
+                    );
+            }
+            ur_result_t(call.result())
+        },
+    )
 }

@@ -64,10 +64,25 @@ pub mod routed {
         pAnswer: *mut c_void,
         pSize: *mut usize,
     ) -> kv_result_t {
-        match ROUTER.route(hBackend, index::kvBackendGetInfo) {
-            Ok(function) => function(hBackend, info, size, pAnswer, pSize),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hBackend: kv_backend_handle_t,
+            info: kv_backend_info_t,
+            size: usize,
+            pAnswer: *mut c_void,
+            pSize: *mut usize,
+        ) -> kv_result_t {
+            match ROUTER.route(hBackend, index::kvBackendGetInfo) {
+                Ok(function) => function(hBackend, info, size, pAnswer, pSize),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hBackend,
+                index::kvBackendGetInfo,
+                search,
+            )(hBackend, info, size, pAnswer, pSize)
     }
 
     pub unsafe extern "C" fn kvBackendGetLastError(
@@ -75,9 +90,22 @@ pub mod routed {
         ppMessage: *mut *const c_char,
         pCode: *mut i32,
     ) -> kv_result_t {
-        match ROUTER.route(hBackend, index::kvBackendGetLastError) {
-            Ok(function) => function(hBackend, ppMessage, pCode),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hBackend: kv_backend_handle_t,
+            ppMessage: *mut *const c_char,
+            pCode: *mut i32,
+        ) -> kv_result_t {
+            match ROUTER.route(hBackend, index::kvBackendGetLastError) {
+                Ok(function) => function(hBackend, ppMessage, pCode),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hBackend,
+                index::kvBackendGetLastError,
+                search,
+            )(hBackend, ppMessage, pCode)
     }
 }

@@ -74,24 +74,40 @@ pub mod routed {
         pDesc: *const kv_store_desc_t,
         phStore: *mut kv_store_handle_t,
     ) -> kv_result_t {
-        match ROUTER.route(hBackend, index::kvStoreCreate) {
-            Ok(function) => function(hBackend, pDesc, phStore),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hBackend: kv_backend_handle_t,
+            pDesc: *const kv_store_desc_t,
+            phStore: *mut kv_store_handle_t,
+        ) -> kv_result_t {
+            match ROUTER.route(hBackend, index::kvStoreCreate) {
+                Ok(function) => function(hBackend, pDesc, phStore),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hBackend, index::kvStoreCreate, search)(hBackend, pDesc, phStore)
     }
 
     pub unsafe extern "C" fn kvStoreRetain(hStore: kv_store_handle_t) -> kv_result_t {
-        match ROUTER.route(hStore, index::kvStoreRetain) {
-            Ok(function) => function(hStore),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hStore: kv_store_handle_t) -> kv_result_t {
+            match ROUTER.route(hStore, index::kvStoreRetain) {
+                Ok(function) => function(hStore),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hStore, index::kvStoreRetain, search)(hStore)
     }
 
     pub unsafe extern "C" fn kvStoreRelease(hStore: kv_store_handle_t) -> kv_result_t {
-        match ROUTER.route(hStore, index::kvStoreRelease) {
-            Ok(function) => function(hStore),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(hStore: kv_store_handle_t) -> kv_result_t {
+            match ROUTER.route(hStore, index::kvStoreRelease) {
+                Ok(function) => function(hStore),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hStore, index::kvStoreRelease, search)(hStore)
     }
 
     pub unsafe extern "C" fn kvStoreGetInfo(
@@ -101,10 +117,25 @@ pub mod routed {
         pAnswer: *mut c_void,
         pSize: *mut usize,
     ) -> kv_result_t {
-        match ROUTER.route(hStore, index::kvStoreGetInfo) {
-            Ok(function) => function(hStore, info, size, pAnswer, pSize),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hStore: kv_store_handle_t,
+            info: kv_store_info_t,
+            size: usize,
+            pAnswer: *mut c_void,
+            pSize: *mut usize,
+        ) -> kv_result_t {
+            match ROUTER.route(hStore, index::kvStoreGetInfo) {
+                Ok(function) => function(hStore, info, size, pAnswer, pSize),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hStore,
+                index::kvStoreGetInfo,
+                search,
+            )(hStore, info, size, pAnswer, pSize)
     }
 
     pub unsafe extern "C" fn kvStorePut(
@@ -113,10 +144,19 @@ pub mod routed {
         size: usize,
         pValue: *const c_void,
     ) -> kv_result_t {
-        match ROUTER.route(hStore, index::kvStorePut) {
-            Ok(function) => function(hStore, pKey, size, pValue),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hStore: kv_store_handle_t,
+            pKey: *const c_char,
+            size: usize,
+            pValue: *const c_void,
+        ) -> kv_result_t {
+            match ROUTER.route(hStore, index::kvStorePut) {
+                Ok(function) => function(hStore, pKey, size, pValue),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER.shortcut(hStore, index::kvStorePut, search)(hStore, pKey, size, pValue)
     }
 
     pub unsafe extern "C" fn kvStoreGet(
@@ -126,9 +166,24 @@ pub mod routed {
         pValue: *mut u8,
         pSize: *mut usize,
     ) -> kv_result_t {
-        match ROUTER.route(hStore, index::kvStoreGet) {
-            Ok(function) => function(hStore, pKey, capacity, pValue, pSize),
-            Err(refusal) => crate::refused(refusal),
+        #[inline(never)]
+        unsafe extern "C" fn search(
+            hStore: kv_store_handle_t,
+            pKey: *const c_char,
+            capacity: usize,
+            pValue: *mut u8,
+            pSize: *mut usize,
+        ) -> kv_result_t {
+            match ROUTER.route(hStore, index::kvStoreGet) {
+                Ok(function) => function(hStore, pKey, capacity, pValue, pSize),
+                Err(refusal) => crate::refused(refusal),
+            }
         }
+        ROUTER
+            .shortcut(
+                hStore,
+                index::kvStoreGet,
+                search,
+            )(hStore, pKey, capacity, pValue, pSize)
     }
 }

@@ -27,11 +27,19 @@ unsafe extern "C" fn kvBackendGet(
         name: c"kvBackendGet",
         params: &Tables::kvBackendGet,
     };
-    let block = block![capacity, phBackends, pCount];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.kvBackendGet.get()(capacity, phBackends, pCount);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "kvBackendGet",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let block = block![capacity, phBackends, pCount];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.kvBackendGet.get()(capacity, phBackends, pCount);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn kvBackendGetInfo(
@@ -46,11 +54,21 @@ unsafe extern "C" fn kvBackendGetInfo(
         name: c"kvBackendGetInfo",
         params: &Tables::kvBackendGetInfo,
     };
-    let block = block![hBackend, info, size, pAnswer, pSize];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.kvBackendGetInfo.get()(hBackend, info, size, pAnswer, pSize);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "kvBackendGetInfo",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let block = block![hBackend, info, size, pAnswer, pSize];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT
+                .kvBackendGetInfo
+                .get()(hBackend, info, size, pAnswer, pSize);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn kvBackendGetLastError(
@@ -63,9 +81,17 @@ unsafe extern "C" fn kvBackendGetLastError(
         name: c"kvBackendGetLastError",
         params: &Tables::kvBackendGetLastError,
     };
-    let block = block![hBackend, ppMessage, pCode];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.kvBackendGetLastError.get()(hBackend, ppMessage, pCode);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "kvBackendGetLastError",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let block = block![hBackend, ppMessage, pCode];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.kvBackendGetLastError.get()(hBackend, ppMessage, pCode);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }

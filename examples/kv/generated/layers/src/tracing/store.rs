@@ -36,11 +36,19 @@ unsafe extern "C" fn kvStoreCreate(
         name: c"kvStoreCreate",
         params: &Tables::kvStoreCreate,
     };
-    let block = block![hBackend, pDesc, phStore];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.kvStoreCreate.get()(hBackend, pDesc, phStore);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "kvStoreCreate",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let block = block![hBackend, pDesc, phStore];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.kvStoreCreate.get()(hBackend, pDesc, phStore);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn kvStoreRetain(mut hStore: kv_store_handle_t) -> kv_result_t {
@@ -49,11 +57,19 @@ unsafe extern "C" fn kvStoreRetain(mut hStore: kv_store_handle_t) -> kv_result_t
         name: c"kvStoreRetain",
         params: &Tables::kvStoreRetain,
     };
-    let block = block![hStore];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.kvStoreRetain.get()(hStore);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "kvStoreRetain",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let block = block![hStore];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.kvStoreRetain.get()(hStore);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn kvStoreRelease(mut hStore: kv_store_handle_t) -> kv_result_t {
@@ -62,11 +78,19 @@ unsafe extern "C" fn kvStoreRelease(mut hStore: kv_store_handle_t) -> kv_result_
         name: c"kvStoreRelease",
         params: &Tables::kvStoreRelease,
     };
-    let block = block![hStore];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.kvStoreRelease.get()(hStore);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "kvStoreRelease",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let block = block![hStore];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.kvStoreRelease.get()(hStore);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn kvStoreGetInfo(
@@ -81,11 +105,19 @@ unsafe extern "C" fn kvStoreGetInfo(
         name: c"kvStoreGetInfo",
         params: &Tables::kvStoreGetInfo,
     };
-    let block = block![hStore, info, size, pAnswer, pSize];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.kvStoreGetInfo.get()(hStore, info, size, pAnswer, pSize);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "kvStoreGetInfo",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let block = block![hStore, info, size, pAnswer, pSize];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.kvStoreGetInfo.get()(hStore, info, size, pAnswer, pSize);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn kvStorePut(
@@ -99,11 +131,19 @@ unsafe extern "C" fn kvStorePut(
         name: c"kvStorePut",
         params: &Tables::kvStorePut,
     };
-    let block = block![hStore, pKey, size, pValue];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.kvStorePut.get()(hStore, pKey, size, pValue);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "kvStorePut",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let block = block![hStore, pKey, size, pValue];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.kvStorePut.get()(hStore, pKey, size, pValue);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }
 
 unsafe extern "C" fn kvStoreGet(
@@ -118,9 +158,17 @@ unsafe extern "C" fn kvStoreGet(
         name: c"kvStoreGet",
         params: &Tables::kvStoreGet,
     };
-    let block = block![hStore, pKey, capacity, pValue, pSize];
-    let call = TRACER.enter(&FUNCTION, &block);
-    let result = NEXT.kvStoreGet.get()(hStore, pKey, capacity, pValue, pSize);
-    call.leave(Some(result.0));
-    result
+    ::tenon_runtime::layer::guard(
+        "tracing",
+        "kvStoreGet",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let block = block![hStore, pKey, capacity, pValue, pSize];
+            let call = TRACER.enter(&FUNCTION, &block);
+            let result = NEXT.kvStoreGet.get()(hStore, pKey, capacity, pValue, pSize);
+            call.leave(Some(result.0));
+            result
+        },
+    )
 }

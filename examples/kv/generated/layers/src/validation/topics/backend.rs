@@ -16,28 +16,37 @@ unsafe extern "C" fn kvBackendGet<const EXPLAINS: bool, const ONLY_PARAMETERS: b
     phBackends: *mut kv_backend_handle_t,
     pCount: *mut u32,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvBackendGet");
-    if call.is_suspect() {
-        return self::kvBackendGet::<true, false>(capacity, phBackends, pCount);
-    }
-    let spare = &mut { u32::MAX };
-    let is_needed = call.counts_handles() && pCount.is_null() && !phBackends.is_null();
-    let pCount = if is_needed { spare } else { pCount };
-    if call.is_done() {
-        return routed::kvBackendGet(capacity, phBackends, pCount);
-    }
-    if call.proceeds() {
-        call.returned(routed::kvBackendGet(capacity, phBackends, pCount).0);
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome
-            .permanent(
-                phBackends,
-                outcome.written(int(capacity).to_len(), pCount),
-                &kinds::kv_backend_handle_t,
-            );
-    }
-    kv_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "kvBackendGet",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvBackendGet");
+            if call.is_suspect() {
+                return self::kvBackendGet::<true, false>(capacity, phBackends, pCount);
+            }
+            let spare = &mut { u32::MAX };
+            let is_needed = call.counts_handles() && pCount.is_null()
+                && !phBackends.is_null();
+            let pCount = if is_needed { spare } else { pCount };
+            if call.is_done() {
+                return NEXT.kvBackendGet.get()(capacity, phBackends, pCount);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.kvBackendGet.get()(capacity, phBackends, pCount).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome
+                    .permanent(
+                        phBackends,
+                        outcome.written(int(capacity).to_len(), pCount),
+                        &kinds::kv_backend_handle_t,
+                    );
+            }
+            kv_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -48,35 +57,33 @@ unsafe extern "C" fn kvBackendGetInfo<const EXPLAINS: bool, const ONLY_PARAMETER
     pAnswer: *mut c_void,
     pSize: *mut usize,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvBackendGetInfo");
-    call.handle("hBackend", hBackend.addr(), &kinds::kv_backend_handle_t);
-    call.enumerator("info", info.0, &enums::kv_backend_info_t);
-    if call.is_suspect() {
-        return self::kvBackendGetInfo::<
-            true,
-            false,
-        >(hBackend, info, size, pAnswer, pSize);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hBackend,
-                index::kvBackendGetInfo,
-                routed::kvBackendGetInfo,
-            )(hBackend, info, size, pAnswer, pSize);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hBackend,
-                    index::kvBackendGetInfo,
-                    routed::kvBackendGetInfo,
-                )(hBackend, info, size, pAnswer, pSize)
-                .0,
-        );
-    }
-    kv_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "kvBackendGetInfo",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("kvBackendGetInfo");
+            call.handle("hBackend", hBackend.addr(), &kinds::kv_backend_handle_t);
+            call.enumerator("info", info.0, &enums::kv_backend_info_t);
+            if call.is_suspect() {
+                return self::kvBackendGetInfo::<
+                    true,
+                    false,
+                >(hBackend, info, size, pAnswer, pSize);
+            }
+            if call.is_done() {
+                return NEXT.kvBackendGetInfo.get()(hBackend, info, size, pAnswer, pSize);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.kvBackendGetInfo.get()(hBackend, info, size, pAnswer, pSize).0,
+                );
+            }
+            kv_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -88,29 +95,36 @@ unsafe extern "C" fn kvBackendGetLastError<
     ppMessage: *mut *const c_char,
     pCode: *mut i32,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvBackendGetLastError");
-    call.handle("hBackend", hBackend.addr(), &kinds::kv_backend_handle_t);
-    call.pointer("ppMessage", ppMessage.is_null());
-    call.pointer("pCode", pCode.is_null());
-    if call.is_suspect() {
-        return self::kvBackendGetLastError::<true, false>(hBackend, ppMessage, pCode);
-    }
-    if call.proceeds() {
-        if let Some((message, code)) = VALIDATOR.last_refusal() {
-            if !ppMessage.is_null() {
-                ppMessage.write_unaligned(message);
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "kvBackendGetLastError",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("kvBackendGetLastError");
+            call.handle("hBackend", hBackend.addr(), &kinds::kv_backend_handle_t);
+            call.pointer("ppMessage", ppMessage.is_null());
+            call.pointer("pCode", pCode.is_null());
+            if call.is_suspect() {
+                return self::kvBackendGetLastError::<
+                    true,
+                    false,
+                >(hBackend, ppMessage, pCode);
             }
-            if !pCode.is_null() {
-                pCode.write_unaligned(code as _);
+            if call.proceeds() {
+                if let Some((message, code)) = VALIDATOR.last_refusal() {
+                    if !ppMessage.is_null() {
+                        ppMessage.write_unaligned(message);
+                    }
+                    if !pCode.is_null() {
+                        pCode.write_unaligned(code as _);
+                    }
+                    return kv_result_t::SUCCESS;
+                }
+                return NEXT.kvBackendGetLastError.get()(hBackend, ppMessage, pCode);
             }
-            return kv_result_t::SUCCESS;
-        }
-        return ROUTER
-            .shortcut(
-                hBackend,
-                index::kvBackendGetLastError,
-                routed::kvBackendGetLastError,
-            )(hBackend, ppMessage, pCode);
-    }
-    kv_result_t(call.result())
+            kv_result_t(call.result())
+        },
+    )
 }

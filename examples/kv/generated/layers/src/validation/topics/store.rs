@@ -19,90 +19,92 @@ unsafe extern "C" fn kvStoreCreate<const EXPLAINS: bool, const ONLY_PARAMETERS: 
     pDesc: *const kv_store_desc_t,
     phStore: *mut kv_store_handle_t,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvStoreCreate");
-    call.handle("hBackend", hBackend.addr(), &kinds::kv_backend_handle_t);
-    call.inside("pDesc", pDesc, records::kv_store_desc_t);
-    call.pointer("phStore", phStore.is_null());
-    if call.is_suspect() {
-        return self::kvStoreCreate::<true, false>(hBackend, pDesc, phStore);
-    }
-    call.watch(phStore);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hBackend,
-                index::kvStoreCreate,
-                routed::kvStoreCreate,
-            )(hBackend, pDesc, phStore);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hBackend,
-                    index::kvStoreCreate,
-                    routed::kvStoreCreate,
-                )(hBackend, pDesc, phStore)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.made(phStore, &kinds::kv_store_handle_t).keeps(hBackend.addr());
-    }
-    kv_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "kvStoreCreate",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvStoreCreate");
+            call.handle("hBackend", hBackend.addr(), &kinds::kv_backend_handle_t);
+            call.inside("pDesc", pDesc, records::kv_store_desc_t);
+            call.pointer("phStore", phStore.is_null());
+            if call.is_suspect() {
+                return self::kvStoreCreate::<true, false>(hBackend, pDesc, phStore);
+            }
+            call.watch(phStore);
+            if call.is_done() {
+                return NEXT.kvStoreCreate.get()(hBackend, pDesc, phStore);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.kvStoreCreate.get()(hBackend, pDesc, phStore).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.made(phStore, &kinds::kv_store_handle_t).keeps(hBackend.addr());
+            }
+            kv_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn kvStoreRetain<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hStore: kv_store_handle_t,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvStoreRetain");
-    call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
-    if call.is_suspect() {
-        return self::kvStoreRetain::<true, false>(hStore);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(hStore, index::kvStoreRetain, routed::kvStoreRetain)(hStore);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(hStore, index::kvStoreRetain, routed::kvStoreRetain)(hStore)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.retained(hStore.addr(), &kinds::kv_store_handle_t);
-    }
-    kv_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "kvStoreRetain",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvStoreRetain");
+            call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
+            if call.is_suspect() {
+                return self::kvStoreRetain::<true, false>(hStore);
+            }
+            if call.is_done() {
+                return NEXT.kvStoreRetain.get()(hStore);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.kvStoreRetain.get()(hStore).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.retained(hStore.addr(), &kinds::kv_store_handle_t);
+            }
+            kv_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
 unsafe extern "C" fn kvStoreRelease<const EXPLAINS: bool, const ONLY_PARAMETERS: bool>(
     hStore: kv_store_handle_t,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvStoreRelease");
-    call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
-    if call.is_suspect() {
-        return self::kvStoreRelease::<true, false>(hStore);
-    }
-    let taken = call.release("hStore", hStore.addr(), &kinds::kv_store_handle_t);
-    if call.is_done() {
-        return ROUTER
-            .shortcut(hStore, index::kvStoreRelease, routed::kvStoreRelease)(hStore);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(hStore, index::kvStoreRelease, routed::kvStoreRelease)(hStore)
-                .0,
-        );
-    }
-    if let Some(outcome) = call.outcome() {
-        outcome.settle(taken);
-    }
-    kv_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "kvStoreRelease",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("kvStoreRelease");
+            call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
+            if call.is_suspect() {
+                return self::kvStoreRelease::<true, false>(hStore);
+            }
+            let taken = call.release("hStore", hStore.addr(), &kinds::kv_store_handle_t);
+            if call.is_done() {
+                return NEXT.kvStoreRelease.get()(hStore);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.kvStoreRelease.get()(hStore).0);
+            }
+            if let Some(outcome) = call.outcome() {
+                outcome.settle(taken);
+            }
+            kv_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -113,32 +115,33 @@ unsafe extern "C" fn kvStoreGetInfo<const EXPLAINS: bool, const ONLY_PARAMETERS:
     pAnswer: *mut c_void,
     pSize: *mut usize,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvStoreGetInfo");
-    call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
-    call.enumerator("info", info.0, &enums::kv_store_info_t);
-    if call.is_suspect() {
-        return self::kvStoreGetInfo::<true, false>(hStore, info, size, pAnswer, pSize);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hStore,
-                index::kvStoreGetInfo,
-                routed::kvStoreGetInfo,
-            )(hStore, info, size, pAnswer, pSize);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hStore,
-                    index::kvStoreGetInfo,
-                    routed::kvStoreGetInfo,
-                )(hStore, info, size, pAnswer, pSize)
-                .0,
-        );
-    }
-    kv_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "kvStoreGetInfo",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR
+                .call::<EXPLAINS, ONLY_PARAMETERS>("kvStoreGetInfo");
+            call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
+            call.enumerator("info", info.0, &enums::kv_store_info_t);
+            if call.is_suspect() {
+                return self::kvStoreGetInfo::<
+                    true,
+                    false,
+                >(hStore, info, size, pAnswer, pSize);
+            }
+            if call.is_done() {
+                return NEXT.kvStoreGetInfo.get()(hStore, info, size, pAnswer, pSize);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.kvStoreGetInfo.get()(hStore, info, size, pAnswer, pSize).0,
+                );
+            }
+            kv_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -148,37 +151,32 @@ unsafe extern "C" fn kvStorePut<const EXPLAINS: bool, const ONLY_PARAMETERS: boo
     size: usize,
     pValue: *const c_void,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvStorePut");
-    call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
-    call.pointer("pKey", pKey.is_null());
-    call.pointer("pValue", pValue.is_null());
-    refuse_if!(
-        call, kv_result_t::ERROR_INVALID_SIZE, "size > MAX_VALUE_SIZE", int(size) >
-        KV_MAX_VALUE_SIZE; size
-    );
-    if call.is_suspect() {
-        return self::kvStorePut::<true, false>(hStore, pKey, size, pValue);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hStore,
-                index::kvStorePut,
-                routed::kvStorePut,
-            )(hStore, pKey, size, pValue);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hStore,
-                    index::kvStorePut,
-                    routed::kvStorePut,
-                )(hStore, pKey, size, pValue)
-                .0,
-        );
-    }
-    kv_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "kvStorePut",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvStorePut");
+            call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
+            call.pointer("pKey", pKey.is_null());
+            call.pointer("pValue", pValue.is_null());
+            refuse_if!(
+                call, kv_result_t::ERROR_INVALID_SIZE, "size > MAX_VALUE_SIZE", int(size)
+                > KV_MAX_VALUE_SIZE; size
+            );
+            if call.is_suspect() {
+                return self::kvStorePut::<true, false>(hStore, pKey, size, pValue);
+            }
+            if call.is_done() {
+                return NEXT.kvStorePut.get()(hStore, pKey, size, pValue);
+            }
+            if call.proceeds() {
+                call.returned(NEXT.kvStorePut.get()(hStore, pKey, size, pValue).0);
+            }
+            kv_result_t(call.result())
+        },
+    )
 }
 
 #[inline(never)]
@@ -189,30 +187,30 @@ unsafe extern "C" fn kvStoreGet<const EXPLAINS: bool, const ONLY_PARAMETERS: boo
     pValue: *mut u8,
     pSize: *mut usize,
 ) -> kv_result_t {
-    let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvStoreGet");
-    call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
-    call.pointer("pKey", pKey.is_null());
-    if call.is_suspect() {
-        return self::kvStoreGet::<true, false>(hStore, pKey, capacity, pValue, pSize);
-    }
-    if call.is_done() {
-        return ROUTER
-            .shortcut(
-                hStore,
-                index::kvStoreGet,
-                routed::kvStoreGet,
-            )(hStore, pKey, capacity, pValue, pSize);
-    }
-    if call.proceeds() {
-        call.returned(
-            ROUTER
-                .shortcut(
-                    hStore,
-                    index::kvStoreGet,
-                    routed::kvStoreGet,
-                )(hStore, pKey, capacity, pValue, pSize)
-                .0,
-        );
-    }
-    kv_result_t(call.result())
+    ::tenon_runtime::layer::guard(
+        "validation",
+        "kvStoreGet",
+        kv_result_t::ERROR_INTERNAL,
+        #[inline(always)]
+        move || {
+            let call = &mut VALIDATOR.call::<EXPLAINS, ONLY_PARAMETERS>("kvStoreGet");
+            call.handle("hStore", hStore.addr(), &kinds::kv_store_handle_t);
+            call.pointer("pKey", pKey.is_null());
+            if call.is_suspect() {
+                return self::kvStoreGet::<
+                    true,
+                    false,
+                >(hStore, pKey, capacity, pValue, pSize);
+            }
+            if call.is_done() {
+                return NEXT.kvStoreGet.get()(hStore, pKey, capacity, pValue, pSize);
+            }
+            if call.proceeds() {
+                call.returned(
+                    NEXT.kvStoreGet.get()(hStore, pKey, capacity, pValue, pSize).0,
+                );
+            }
+            kv_result_t(call.result())
+        },
+    )
 }

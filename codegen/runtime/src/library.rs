@@ -1,4 +1,4 @@
-//! Shared libraries: all that the loader needs of the dynamic linker.
+//! Shared libraries: all that is needed of the dynamic linker.
 
 use libloading::os::unix;
 use std::error::Error;
@@ -24,12 +24,26 @@ impl Library {
     /// # Safety
     /// The library's initialisers run.
     pub unsafe fn open(path: &Path, deep_bind: bool) -> Result<Self, String> {
+        let flags = unix::RTLD_LAZY | if deep_bind { libc::RTLD_DEEPBIND } else { 0 };
+        // SAFETY: the caller's promise.
+        unsafe { Self::open_with(path, flags) }
+    }
+
+    /// As [`Self::open`], but a symbol that the library lacks is an error now, and not a crash at its first use.
+    ///
+    /// # Safety
+    /// As for [`Self::open`].
+    pub unsafe fn open_and_bind(path: &Path) -> Result<Self, String> {
+        // SAFETY: the caller's promise.
+        unsafe { Self::open_with(path, unix::RTLD_NOW) }
+    }
+
+    unsafe fn open_with(path: &Path, flags: c_int) -> Result<Self, String> {
         if path.components().count() > 1 && is_cut_short(path) == Some(true) {
             return Err("the file is cut short".to_owned());
         }
-        let flags = unix::RTLD_LAZY | unix::RTLD_LOCAL | if deep_bind { libc::RTLD_DEEPBIND } else { 0 };
         // SAFETY: the caller's promise.
-        match unsafe { unix::Library::open(Some(path), flags) } {
+        match unsafe { unix::Library::open(Some(path), flags | unix::RTLD_LOCAL) } {
             Ok(library) => Ok(Self { library, path: path.to_owned() }),
             Err(error) => Err(error.source().map_or_else(|| error.to_string(), ToString::to_string)),
         }
@@ -80,13 +94,13 @@ pub fn is_global(symbol: &CStr) -> bool {
 }
 
 /// The definition of `symbol` that comes before a library's own.
-pub(super) fn global(symbol: &CStr) -> Option<*mut ()> {
+pub(crate) fn global(symbol: &CStr) -> Option<*mut ()> {
     // SAFETY: it is only looked for.
     unsafe { unix::Library::this().get::<*mut ()>(symbol) }.ok().map(|symbol| *symbol)
 }
 
 /// The name by which the dynamic linker knows the library or program that holds `address`.
-pub(super) fn holder(address: *const ()) -> Option<PathBuf> {
+pub(crate) fn holder(address: *const ()) -> Option<PathBuf> {
     // SAFETY: `Dl_info` is plain data, `dladdr` fills it, and its name is copied at once.
     unsafe {
         let mut info: libc::Dl_info = std::mem::zeroed();
@@ -98,7 +112,8 @@ pub(super) fn holder(address: *const ()) -> Option<PathBuf> {
 }
 
 /// Whether the loaded library of this name defines `symbol` itself, and not through one that it links.
-pub(super) fn defines(library: &Path, symbol: &CStr) -> bool {
+#[cfg(feature = "loader")]
+pub(crate) fn defines(library: &Path, symbol: &CStr) -> bool {
     // SAFETY: nothing is loaded, so nothing runs, and the symbol is only looked for.
     unsafe {
         let Ok(opened) = unix::Library::open(Some(library), unix::RTLD_LAZY | libc::RTLD_NOLOAD) else {

@@ -1,7 +1,9 @@
-//! Notifying the subscribers of XPTI, the tracing framework through which Intel's profilers listen.
+//! The dispatcher, and its streams.
+#![cfg_attr(not(feature = "loader"), expect(dead_code, reason = "only a loader makes events"))]
 
 use crate::env::flag;
-use crate::loader::Library;
+use crate::library::Library;
+use crate::user::warn_of_tracing;
 use std::ffi::{CStr, CString, c_char, c_void};
 use std::path::Path;
 use std::ptr::{null, null_mut};
@@ -14,7 +16,7 @@ const FUNCTION_WITH_ARGS_BEGIN: u16 = 28;
 const ALGORITHM_EVENT: u16 = 2;
 const ACTIVE: u32 = 1;
 
-type Event = *mut c_void;
+pub(super) type Event = *mut c_void;
 
 /// The dispatcher's functions.
 pub struct Framework {
@@ -63,14 +65,18 @@ impl Framework {
     /// The dispatcher that the environment names, if it turns XPTI on.
     pub fn get() -> Option<&'static Self> {
         static FRAMEWORK: OnceLock<Option<Framework>> = OnceLock::new();
-        let open = || {
-            let opened = match std::env::var_os("XPTI_FRAMEWORK_DISPATCHER") {
-                Some(path) => Self::open(Path::new(&path)),
-                None => Err("XPTI_TRACE_ENABLE is set, but XPTI_FRAMEWORK_DISPATCHER is not".to_owned()),
-            };
-            opened.inspect_err(|cause| crate::trace::complain(format_args!("XPTI is off: {cause}"))).ok()
+        if flag("XPTI_TRACE_ENABLE") != Some(true) {
+            return None;
+        }
+        FRAMEWORK.get_or_init(Self::from_environment).as_ref()
+    }
+
+    fn from_environment() -> Option<Self> {
+        let opened = match std::env::var_os("XPTI_FRAMEWORK_DISPATCHER") {
+            Some(path) => Self::open(Path::new(&path)),
+            None => Err("XPTI_TRACE_ENABLE is set, but XPTI_FRAMEWORK_DISPATCHER is not".to_owned()),
         };
-        (flag("XPTI_TRACE_ENABLE") == Some(true)).then(|| FRAMEWORK.get_or_init(open).as_ref()).flatten()
+        opened.inspect_err(|cause| warn_of_tracing(format_args!("XPTI is off: {cause}"))).ok()
     }
 
     fn open(path: &Path) -> Result<Self, String> {
@@ -111,7 +117,7 @@ impl Framework {
 
     /// # Safety
     /// The location's texts must be null or strings.
-    unsafe fn event(&self, name: &CStr, at: &Location) -> Event {
+    pub(super) unsafe fn event(&self, name: &CStr, at: &Location) -> Event {
         const NAME: u64 = 1;
         const FILE_LINE_AND_COLUMN: u64 = 2 | 8 | 16;
         let mut payload = Payload {
@@ -131,7 +137,7 @@ impl Framework {
 }
 
 pub struct Stream {
-    framework: &'static Framework,
+    pub(super) framework: &'static Framework,
     name: &'static CStr,
     id: u8,
 }
@@ -152,12 +158,12 @@ impl Stream {
         unsafe { (self.framework.finalize)(self.name.as_ptr()) }
     }
 
-    fn with_args(&self, is_end: bool, event: Event, instance: u64, arguments: &Arguments) {
+    pub(super) fn with_args(&self, is_end: bool, event: Event, instance: u64, arguments: &Arguments) {
         let data = std::ptr::from_ref(arguments).cast();
         self.notify(FUNCTION_WITH_ARGS_BEGIN + u16::from(is_end), event, instance, data);
     }
 
-    fn is_heard(&self) -> bool {
+    pub(super) fn is_heard(&self) -> bool {
         // SAFETY: the stream is registered; 0 stands for any kind of notification.
         unsafe { (self.framework.is_heard)(self.id, 0) }
     }
@@ -165,73 +171,5 @@ impl Stream {
     fn notify(&self, kind: u16, event: Event, instance: u64, data: *const c_void) {
         // SAFETY: the stream is registered, and the data is what subscribers expect for this kind.
         unsafe { (self.framework.notify)(self.id, kind, null_mut(), event, instance, data) };
-    }
-}
-
-/// An API's two streams of calls: one plain, and one whose events say where in the source each was made.
-pub struct CallStreams {
-    plain: Stream,
-    located: Stream,
-    event_name: &'static CStr,
-    /// The address of the event that all calls without a location share.
-    shared_event: usize,
-    locate: fn() -> Option<Location>,
-}
-
-/// A call whose begin has been told.
-pub struct Notice {
-    /// Each stream that heard it, with its event.
-    heard: [Option<(&'static Stream, Event)>; 2],
-    instance: u64,
-    arguments: Arguments,
-}
-
-impl CallStreams {
-    /// # Safety
-    /// `locate` must give texts that are null or strings, and that last until the call has begun.
-    pub unsafe fn new(
-        [plain, located]: [Stream; 2],
-        event_name: &'static CStr,
-        locate: fn() -> Option<Location>,
-    ) -> Self {
-        let nowhere = Location { function: null(), file: null(), line: u32::MAX, column: u32::MAX };
-        // SAFETY: the texts are null.
-        let shared_event = unsafe { plain.framework.event(event_name, &nowhere) }.expose_provenance();
-        Self { plain, located, event_name, shared_event, locate }
-    }
-
-    pub fn begin(&'static self, id: u32, name: &'static CStr, block: *const c_void) -> Option<Notice> {
-        let (framework, shared) =
-            (self.plain.framework, std::ptr::with_exposed_provenance_mut(self.shared_event));
-        // SAFETY: the promise made to `new`.
-        let located =
-            || (self.locate)().map_or(shared, |at| unsafe { framework.event(self.event_name, &at) });
-        let heard = [
-            self.plain.is_heard().then_some((&self.plain, shared)),
-            self.located.is_heard().then(|| (&self.located, located())),
-        ];
-        heard.iter().flatten().next()?;
-        let arguments = Arguments { id, name: name.as_ptr(), block, result: null(), extra: null() };
-        let notice = Notice { heard, instance: framework.instance(), arguments };
-        notice.tell(false);
-        Some(notice)
-    }
-
-    pub fn finalize(&self) {
-        self.plain.finalize();
-        self.located.finalize();
-    }
-}
-
-impl Notice {
-    pub fn end(mut self, result: *const c_void) {
-        self.arguments.result = result;
-        self.tell(true);
-    }
-
-    fn tell(&self, is_end: bool) {
-        for (stream, event) in self.heard.iter().flatten() {
-            stream.with_args(is_end, *event, self.instance, &self.arguments);
-        }
     }
 }

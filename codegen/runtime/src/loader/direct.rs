@@ -1,0 +1,64 @@
+//! The direct path: from a handle, through the table that it points to, into its adapter.
+
+use super::adapter::Adapter;
+use super::routes::Table;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+
+const OPEN: usize = 0;
+const CLOSED: usize = usize::MAX;
+
+pub struct DirectPath {
+    /// Only a handle above this takes the path, so one comparison also turns a null one away.
+    gate: AtomicUsize,
+    /// Address bits that no table of a Tenon adapter has, and each table of another layout does.
+    /// With no other layout loaded there are none.
+    foreign_bits: AtomicUsize,
+}
+
+impl DirectPath {
+    pub const fn new() -> Self {
+        Self { gate: AtomicUsize::new(CLOSED), foreign_bits: AtomicUsize::new(0) }
+    }
+
+    /// Works out which of these adapters' handles must be turned away.
+    pub fn prepare_for(&self, adapters: &[Adapter]) {
+        let mut own_bits = 0;
+        for handshake in adapters.iter().filter_map(Adapter::handshake) {
+            own_bits |= handshake.table.addr();
+        }
+        let foreign_bits = if adapters.iter().all(Adapter::is_native) { 0 } else { !own_bits };
+        self.foreign_bits.store(foreign_bits, Relaxed);
+    }
+
+    pub fn open(&self) {
+        self.gate.store(OPEN, Release);
+    }
+
+    pub fn close(&self) {
+        self.gate.store(CLOSED, Release);
+    }
+
+    /// Whether a handle that points to `table` takes the path while it is open.
+    #[inline(always)]
+    pub fn admits(&self, table: Table) -> bool {
+        table.addr() & self.foreign_bits.load(Relaxed) == 0
+    }
+
+    /// The adapter's function, or null if the call cannot take this path.
+    ///
+    /// # Safety
+    /// `index` must be of a function of the frozen tables. While the path is open, `handle` must be null or live.
+    #[inline(always)]
+    pub unsafe fn function(&self, handle: *const Table, index: usize) -> *mut () {
+        if handle.addr() > self.gate.load(Acquire) {
+            // SAFETY: a handle starts with its table.
+            let table = unsafe { handle.read() };
+            if self.admits(table) {
+                // SAFETY: a table that is admitted has our layout.
+                return unsafe { table.add(index).read() };
+            }
+        }
+        std::ptr::null_mut()
+    }
+}

@@ -1,0 +1,111 @@
+//! One call, from when it enters the layer until it leaves.
+
+use super::buffer::What;
+use super::function::Function;
+use super::text;
+use super::thread::ThreadState;
+use super::tracer::Tracer;
+use super::work::{Fact, Submission, Work};
+use crate::loader::guard;
+use crate::log::Level;
+use crate::print::Outcome;
+use crate::xpti;
+use std::ffi::c_void;
+use std::ptr;
+use std::sync::atomic::Ordering::{Acquire, Relaxed};
+
+/// One call on its way through the layer.
+pub struct Call<'a> {
+    tracer: &'static Tracer,
+    function: &'static Function,
+    /// Points to each argument.
+    block: &'a [*mut c_void],
+    notice: Option<xpti::Notice>,
+    /// With a trace file: this thread, and when the call began.
+    recording: Option<(&'static ThreadState, u64)>,
+}
+
+impl Tracer {
+    /// # Safety
+    /// `block` must point to each argument of a call of `function`, for as long as the call lives.
+    #[inline]
+    pub unsafe fn enter<'a>(
+        &'static self,
+        function: &'static Function,
+        block: &'a [*mut c_void],
+    ) -> Call<'a> {
+        if self.log.enabled(Level::Info) {
+            text::entered(self, function);
+        }
+        // SAFETY: it is null, or came from a reference that lives for good.
+        let notice = match unsafe { self.subscribers.load(Acquire).as_ref() } {
+            Some(subscribers) => subscribers.begin(function.id, function.name, block.as_ptr().cast()),
+            None => None,
+        };
+        let mut recording = None;
+        if self.is_recording.load(Relaxed) {
+            let thread = ThreadState::enter();
+            recording = Some((thread, thread.clock.now()));
+        }
+        Call { tracer: self, function, block, notice, recording }
+    }
+}
+
+impl Call<'_> {
+    /// Where the layer below is to put the event: `own` if the caller wants none and the tracer does.
+    #[inline]
+    pub fn event_output<H>(&self, callers: *mut *mut H, own: &mut *mut H) -> *mut *mut H {
+        let is_wanted = self.recording.is_some() && self.tracer.hooks().times_work();
+        if callers.is_null() && is_wanted { own } else { callers }
+    }
+
+    /// `result` is `None` for a function that returns no result code.
+    #[inline]
+    pub fn leave(self, result: Option<u32>) {
+        let end = self.recording.map_or(0, |(thread, _)| thread.clock.now());
+        self.close(result, end, None);
+    }
+
+    /// As [`Self::leave`], for a call that makes a device work. `work` is asked only after a success.
+    ///
+    /// # Safety
+    /// The handles in the work must be live.
+    #[inline]
+    pub unsafe fn leave_work<const N: usize>(
+        self,
+        result: Option<u32>,
+        work: impl FnOnce() -> (Work, [(&'static str, Fact); N]),
+    ) {
+        let (Some((thread, _)), Outcome::Succeeded) = (self.recording, self.outcome(result)) else {
+            return self.leave(result);
+        };
+        let (end, (work, facts)) = (thread.clock.now(), work());
+        // SAFETY: the caller's promise.
+        let submitted = || unsafe { self.tracer.hooks().submitted(&work, &facts) };
+        let submission = thread.aside(|| guard(None, submitted));
+        self.close(result, end, submission);
+    }
+
+    fn outcome(&self, result: Option<u32>) -> Outcome {
+        match result {
+            Some(code) if code != self.tracer.success => Outcome::Failed,
+            _ => Outcome::Succeeded,
+        }
+    }
+
+    fn close(self, result: Option<u32>, end: u64, submission: Option<Submission>) {
+        let outcome = self.outcome(result);
+        if let Some((thread, start)) = self.recording {
+            let what = What::Call { function: self.function, result, outcome };
+            // SAFETY: the promise made to `enter`.
+            unsafe { thread.leave(start..end, what, self.block, submission) };
+        }
+        if let Some(notice) = self.notice {
+            notice.end(result.as_ref().map_or(ptr::null(), |result| ptr::from_ref(result).cast()));
+        }
+        if self.tracer.log.enabled(Level::Info) {
+            // SAFETY: the promise made to `enter`.
+            unsafe { text::left(self.tracer, self.function, self.block, result, outcome) };
+        }
+    }
+}

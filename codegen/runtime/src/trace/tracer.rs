@@ -1,0 +1,100 @@
+//! The layer's settings, and its start and stop.
+
+use super::session::{self, Session, Source};
+use super::work::{Hooks, NoDevices};
+use crate::log::Logger;
+use crate::print::Enumeration;
+use crate::xpti;
+use std::path::PathBuf;
+use std::ptr;
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::{Acquire, Release};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64};
+
+/// Where calls go besides the text log, which its own variable sets up.
+#[derive(Default)]
+pub struct Settings {
+    pub file: Option<PathBuf>,
+    /// A file to which the path of each trace is appended, with a NUL.
+    pub index: Option<PathBuf>,
+    pub subscribers: Option<&'static xpti::CallStreams>,
+}
+
+/// A process has one.
+pub struct Tracer {
+    pub(super) log: Logger,
+    pub(super) results: &'static Enumeration,
+    pub(super) success: u32,
+    hooks: OnceLock<&'static dyn Hooks>,
+    pub(super) is_recording: AtomicBool,
+    pub(super) subscribers: AtomicPtr<xpti::CallStreams>,
+    epoch: AtomicU64,
+}
+
+impl Tracer {
+    pub const fn new(log_variable: &'static str, results: &'static Enumeration, success: u32) -> Self {
+        Self {
+            log: Logger::new(log_variable, "TRACING"),
+            results,
+            success,
+            hooks: OnceLock::new(),
+            is_recording: AtomicBool::new(false),
+            subscribers: AtomicPtr::new(ptr::null_mut()),
+            epoch: AtomicU64::new(1),
+        }
+    }
+
+    /// A process keeps the hooks that it first gives, and goes on with its file if the path is the same.
+    pub fn start(&'static self, settings: Settings, hooks: &'static dyn Hooks) {
+        self.log.reconfigure();
+        self.hooks.get_or_init(|| hooks);
+        self.object_made();
+        self.subscribers.store(settings.subscribers.map_or(ptr::null(), ptr::from_ref).cast_mut(), Release);
+        self.is_recording.store(settings.file.is_some(), Release);
+        if let Some(path) = settings.file {
+            Session::open(Source { results: self.results, hooks: self.hooks() }, path, settings.index);
+        }
+    }
+
+    /// The text log.
+    pub fn log(&self) -> &Logger {
+        &self.log
+    }
+
+    /// Writes all that has been recorded, and gives the device a moment to end its work.
+    pub fn finish(&self) {
+        self.log.flush();
+        if let Some(session) = Session::existing() {
+            session.finish();
+        }
+    }
+
+    /// As [`Self::finish`], when the process exits. Any later call is written at once.
+    pub fn exit(&self) {
+        self.log.stop_buffering();
+        session::at_exit();
+    }
+
+    /// Writes the device work that has ended, so that its events are released. Then runs `then`, with a
+    /// function that counts the references that the tracer has to an event, which cannot change meanwhile.
+    pub fn settled<R>(&self, then: impl FnOnce(&dyn Fn(usize) -> usize) -> R) -> R {
+        match Session::existing() {
+            Some(session) => session.settled(then),
+            None => then(&|_| 0),
+        }
+    }
+
+    /// Changes whenever an address or a handle that device work can name may have taken on a new meaning.
+    #[inline]
+    pub fn epoch(&self) -> u64 {
+        self.epoch.load(Acquire)
+    }
+
+    pub fn object_made(&self) {
+        self.epoch.fetch_add(1, Release);
+    }
+
+    pub(super) fn hooks(&self) -> &'static dyn Hooks {
+        self.hooks.get().copied().unwrap_or(&NoDevices)
+    }
+}

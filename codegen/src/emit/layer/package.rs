@@ -1,0 +1,253 @@
+//! The `layer` package, for a layer in Rust.
+
+use super::signatures;
+use crate::emit::Job;
+use crate::emit::dispatch::{args, failure, method_name, params, returns};
+use crate::emit::manifest::{self, Dependency};
+use crate::emit::rust::{self, c_type, ident};
+use crate::model::{Api, Function, TopicId, names};
+use proc_macro2::{Ident, Literal, TokenStream};
+use quote::quote;
+use std::collections::{BTreeSet, HashSet};
+
+const DEPENDENCIES: &[Dependency] = &[Dependency::Sibling("sys"), Dependency::Runtime(&["layer"])];
+
+/// A function, with the names that the package gives it.
+struct Named<'a> {
+    function: &'a Function,
+    /// Its place in the layer's tables.
+    index: usize,
+    method: Ident,
+    /// The struct of its arguments.
+    arguments: Ident,
+}
+
+pub fn jobs(api: &Api) -> Vec<Job<'_>> {
+    let mut jobs = vec![
+        manifest::package(api, "layer", DEPENDENCIES),
+        rust::fixed("layer/src/call.rs", include_str!("../../../templates/layer/call.rs")),
+        rust::file("layer/src/lib.rs", || root(api)),
+        rust::file("layer/src/layer.rs", || layer_trait(api)),
+        rust::file("layer/src/export.rs", || export(api)),
+    ];
+    for topic in topics(api) {
+        let path = format!("layer/src/topics/{}.rs", ident(&api[topic].name));
+        jobs.push(rust::file(path, move || of_topic(api, topic)));
+    }
+    jobs.push(rust::file("layer/src/topics.rs", || {
+        let names = topics(api).into_iter().map(|topic| ident(&api[topic].name));
+        quote! {
+            #![doc = " One module for each file of the spec."]
+            #(pub mod #names;)*
+        }
+    }));
+    jobs
+}
+
+fn topics(api: &Api) -> BTreeSet<TopicId> {
+    signatures::functions(api).map(|function| function.item.topic).collect()
+}
+
+fn named(api: &Api) -> Vec<Named<'_>> {
+    let mut taken: HashSet<_> = ["start", "stop"].map(String::from).into();
+    let mut unused = |mut name: String| {
+        while !taken.insert(name.clone()) {
+            name.push('_');
+        }
+        ident(&name)
+    };
+    let mut all = Vec::new();
+    for (index, function) in signatures::functions(api).enumerate() {
+        let method = method_name(api, function).to_string();
+        let arguments = unused(names::pascal(&method));
+        all.push(Named { function, index, method: unused(method), arguments });
+    }
+    all
+}
+
+/// What a function returns, with `()` for nothing.
+fn output(api: &Api, function: &Function) -> TokenStream {
+    match function.return_type(api) {
+        Some(ty) => c_type(api, &ty.c_type()),
+        None => quote!(()),
+    }
+}
+
+fn root(api: &Api) -> TokenStream {
+    let doc = rust::module_doc(&format!(
+        "For a layer of {}: a `cdylib` called `{}_layer_NAME`, which calls pass through while \
+         `{}_ENABLE_LAYERS` names it. Implement `Layer` for a unit struct, and name that in `export!`.",
+        api.name,
+        api.prefix,
+        api.prefix.to_uppercase(),
+    ));
+    let (sys, code) = (ident(&api.crate_name("sys")), ident(&api[api.results.enumeration].item.c_name));
+    let [success, internal] = [api.results.success, api.results.internal].map(|id| rust::enumerator(api, id));
+    let topics: Vec<_> = topics(api).into_iter().map(|topic| ident(&api[topic].name)).collect();
+    let count = Literal::usize_unsuffixed(signatures::functions(api).count());
+    quote! {
+        #doc
+        #![allow(non_camel_case_types, non_snake_case, unsafe_op_in_unsafe_fn, unused, clippy::all)]
+
+        mod call;
+        #[doc(hidden)]
+        pub mod export;
+        mod layer;
+        mod topics;
+
+        pub use call::{Arguments, Call, Reply};
+        pub use layer::Layer;
+        pub use #sys as sys;
+
+        #[doc = " The arguments of each function."]
+        pub mod calls { #(pub use crate::topics::#topics::calls::*;)* }
+
+        #[doc = " The functions below the layer, for calls of its own. One that is newer than the loader is unsupported."]
+        pub mod next { #(pub use crate::topics::#topics::next::*;)* }
+
+        mod shims { #(pub use crate::topics::#topics::shims::*;)* }
+
+        #[doc = " The API's result code."]
+        pub type Code = sys::#code;
+
+        const SUCCESS: Code = sys::#success;
+        const INTERNAL: Code = sys::#internal;
+
+        static NEXT: tenon_runtime::layer::Next<#count> = tenon_runtime::layer::Next::new();
+    }
+}
+
+fn layer_trait(api: &Api) -> TokenStream {
+    let methods = named(api).into_iter().map(|Named { function, method, arguments, .. }| {
+        let doc = rust::doc(&format!("`{}`: {}", function.item.c_name, function.item.doc));
+        let output = output(api, function);
+        let reply = if function.returns_result(api) { quote!(Reply<'_>) } else { quote!(Reply<'_, #output>) };
+        quote! {
+            #doc
+            fn #method(call: Call<'_, calls::#arguments>) -> #reply { call.pass_on() }
+        }
+    });
+    quote! {
+        #![doc = " The trait that a layer implements."]
+        use crate::sys::*;
+        use crate::{Call, Reply, calls};
+        use core::ffi::*;
+
+        #[doc = " Each method passes its call on, unless the layer has its own. Any thread may call it, and a panic"]
+        #[doc = " becomes the API's internal error."]
+        pub trait Layer {
+            #[doc = " Runs each time that the loader starts. An error keeps the layer out, and is shown to the user."]
+            fn start() -> Result<(), String> { Ok(()) }
+
+            #[doc = " Runs when the loader is torn down, while the functions below can still be called."]
+            fn stop() {}
+
+            #(#methods)*
+        }
+    }
+}
+
+fn export(api: &Api) -> TokenStream {
+    let (entry, signatures) = (signatures::entry(api), signatures::array(api));
+    let methods = named(api).into_iter().map(|named| named.method);
+    quote! {
+        #![doc = " What a layer tells the loader."]
+        use crate::{Layer, NEXT, shims};
+        use core::ffi::c_char;
+        use tenon_runtime::layer::{self, Signature};
+        pub use tenon_runtime::layer::Handshake;
+
+        #[doc = " Makes the library a layer. It takes the type that implements [`Layer`]."]
+        #[macro_export]
+        macro_rules! export {
+            ($layer:ty) => {
+                #[unsafe(export_name = #entry)]
+                extern "C" fn tenon_layer() -> &'static $crate::export::Handshake {
+                    static HANDSHAKE: $crate::export::Handshake = $crate::export::handshake::<$layer>();
+                    &HANDSHAKE
+                }
+            };
+        }
+
+        pub const fn handshake<L: Layer>() -> Handshake {
+            Handshake::new(FUNCTIONS, start::<L>, stop::<L>)
+        }
+
+        unsafe extern "C" fn start<L: Layer>(next: *const *mut (), own: *mut *mut ()) -> *const c_char {
+            NEXT.copy_from(next);
+            let functions: &[*mut ()] = &[#(shims::#methods::<L> as _),*];
+            own.copy_from(functions.as_ptr(), functions.len());
+            layer::start(L::start)
+        }
+
+        unsafe extern "C" fn stop<L: Layer>() {
+            layer::guard(core::any::type_name::<L>(), "its stop", (), L::stop)
+        }
+
+        static FUNCTIONS: &[Signature] = &#signatures;
+    }
+}
+
+fn of_topic(api: &Api, topic: TopicId) -> TokenStream {
+    let mut functions = named(api);
+    functions.retain(|named| named.function.item.topic == topic);
+    let doc = rust::module_doc(&api[topic].doc);
+    let calls = functions.iter().map(|named| arguments_struct(api, named));
+    let next = functions.iter().map(|named| next_function(api, named));
+    let shims = functions.iter().map(|named| shim(api, named));
+    quote! {
+        #doc
+        use crate::sys::*;
+        use core::ffi::*;
+
+        pub mod calls { use super::*; #(#calls)* }
+        pub mod next { use super::*; #(#next)* }
+        pub mod shims { use super::*; #(#shims)* }
+    }
+}
+
+fn arguments_struct(api: &Api, Named { function, method, arguments, .. }: &Named) -> TokenStream {
+    let (name, fields, output) = (&function.item.c_name, params(api, function), output(api, function));
+    let doc = rust::doc(&format!("The arguments of `{name}`."));
+    let names = function.params.iter().map(|param| ident(&param.name));
+    quote! {
+        #doc
+        pub struct #arguments { #(pub #fields),* }
+
+        impl crate::Arguments for #arguments {
+            type Output = #output;
+            const FUNCTION: &'static str = #name;
+
+            #[inline]
+            unsafe fn call_next(self) -> Self::Output { crate::next::#method(#(self.#names),*) }
+        }
+    }
+}
+
+fn next_function(api: &Api, Named { function, index, method, .. }: &Named) -> TokenStream {
+    let (params, returns, args) = (params(api, function), returns(api, function), args(function));
+    let (pointer, index) = (ident(&function.pointer_c_name(api)), Literal::usize_unsuffixed(*index));
+    let unsupported = failure(api, function, rust::enumerator(api, api.results.unsupported));
+    let doc = rust::doc(&format!("`{}`", function.item.c_name));
+    let below = crate::emit::dispatch::unused_name(function, "below");
+    quote! {
+        #doc
+        #[inline]
+        pub unsafe fn #method(#(#params),*) #returns {
+            match crate::NEXT.get::<#pointer>(#index) {
+                Some(#below) => #below(#args),
+                None => #unsupported,
+            }
+        }
+    }
+}
+
+fn shim(api: &Api, Named { function, method, arguments, .. }: &Named) -> TokenStream {
+    let (params, returns, args) = (params(api, function), returns(api, function), args(function));
+    let panicked = failure(api, function, quote!(crate::INTERNAL));
+    quote! {
+        pub unsafe extern "C" fn #method<L: crate::Layer>(#(#params),*) #returns {
+            crate::call::run::<L, _>(crate::calls::#arguments { #args }, L::#method, #panicked)
+        }
+    }
+}
