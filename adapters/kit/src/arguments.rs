@@ -22,7 +22,10 @@ pub enum Argument<'a, A: Objects> {
 
 impl<'a, A: Objects> Argument<'a, A> {
     pub fn memory(memory: Option<&'a Ref<A::Mem>>, access: MemFlags) -> Self {
-        memory.map_or(Self::Pointer(Address::NULL), |memory| Self::Memory(memory, access))
+        match memory {
+            Some(memory) => Self::Memory(memory, access),
+            None => Self::Pointer(Address::NULL),
+        }
     }
 }
 

@@ -76,7 +76,10 @@ impl<A: Buffers> Buffer<A> {
             several => A::common_memory(several)?,
         };
         let address = usm::allocate::<A>(context, None, usm::request(kind, device, None, size))?;
-        let host = callers.or((kind == UsmType::HOST).then_some(address));
+        let host = match callers {
+            None if kind == UsmType::HOST => Some(address),
+            _ => callers,
+        };
         let buffer = Self::over(context, flags, address, size, host, Storage::Own);
         if let Some(contents) = contents {
             A::context_memcpy_exp(context, address, contents, size)?;
@@ -101,13 +104,16 @@ impl<A: Buffers> Buffer<A> {
     }
 
     pub fn part_of(whole: &Ref<A::Mem>, flags: MemFlags, region: &BufferRegion) -> Result<Self> {
-        let (parent, origin, size) = (A::buffer(whole)?, region.origin(), region.size());
+        let parent = A::buffer(whole)?;
+        let origin = region.origin();
+        let size = region.size();
         if size == 0 || origin.checked_add(size).is_none_or(|end| end > parent.bytes.1) {
             let message = format!("{size} bytes from {origin} on are no part of a buffer of {}", parent.size);
             return Err(Error::new(Code::ERROR_INVALID_BUFFER_SIZE, message));
         }
         let limits = MemFlags::READ_ONLY | MemFlags::WRITE_ONLY;
-        let (limit, access) = (parent.flags & limits, flags & (limits | MemFlags::READ_WRITE));
+        let limit = parent.flags & limits;
+        let access = flags & (limits | MemFlags::READ_WRITE);
         if !limit.is_empty() && !limit.contains(access) {
             return Err(Error::new(Code::ERROR_INVALID_VALUE, format!("the parent is {limit:?}")));
         }
@@ -125,10 +131,21 @@ impl<A: Buffers> Buffer<A> {
         host: Option<Address>,
         storage: Storage<A>,
     ) -> Self {
-        let (context, mappings) = (context.clone(), Mutex::default());
+        let context = context.clone();
+        let mappings = Mutex::default();
         // The null address is the one that safe code has without being given it, and no bytes lie there.
         let bytes = (address, if address.is_null() { 0 } else { size });
         Self { address, size, context, bytes, flags, host, mappings, storage }
+    }
+
+    fn take_mapping(&self, address: Address) -> Result<Mapping> {
+        let mut mappings = self.mappings.lock();
+        match mappings.iter().position(|mapping| mapping.address == address) {
+            Some(index) => Ok(mappings.remove(index)),
+            None => {
+                Err(Error::new(Code::ERROR_INVALID_VALUE, format!("the buffer is not mapped at {address:?}")))
+            }
+        }
     }
 
     fn forget(&self, mapping: &Mapping) {
@@ -226,7 +243,10 @@ pub fn map<A: Buffers>(
         let sides = [(Memory::Address(address), 0), (Memory::Buffer(memory), range.start)];
         copy_linear(queue, CommandType::MEM_BUFFER_MAP, sides, range.len(), blocking, command)
     };
-    enqueued.inspect_err(|_| buffer.forget(&mapping))?;
+    if let Err(error) = enqueued {
+        buffer.forget(&mapping);
+        return Err(error);
+    }
     buffer.mappings.lock().push(mapping);
     Ok(address)
 }
@@ -239,14 +259,7 @@ pub fn unmap<A: Buffers>(
 ) -> Result<()> {
     process::refuse_forked_child()?;
     let buffer = A::buffer(memory)?;
-    let unknown =
-        || Error::new(Code::ERROR_INVALID_VALUE, format!("the buffer is not mapped at {address:?}"));
-    let mapping = buffer
-        .mappings
-        .lock()
-        .extract_if(.., |mapping| mapping.address == address)
-        .next()
-        .ok_or_else(unknown)?;
+    let mapping = buffer.take_mapping(address)?;
     let enqueued = if mapping.is_written && buffer.host != Some(buffer.address) {
         let sides = [(Memory::Buffer(memory), mapping.range.start), (Memory::Address(address), 0)];
         copy_linear(queue, CommandType::MEM_UNMAP, sides, mapping.range.len(), false, command)

@@ -97,19 +97,21 @@ pub fn plain<A: Allocate>(query: Info<'_, A>) -> Result<Answered> {
 
 /// Whether `urDeviceGet` for `wanted` lists a device of this kind.
 pub fn is_wanted(wanted: DeviceType, kind: DeviceType) -> Result<bool> {
-    let unknown = || Error::new(Code::ERROR_INVALID_ENUMERATION, format!("{wanted:?} is no kind of device"));
-    wanted.name().map(|_| [DeviceType::ALL, DeviceType::DEFAULT, kind].contains(&wanted)).ok_or_else(unknown)
+    if wanted.name().is_none() {
+        return Err(Error::new(Code::ERROR_INVALID_ENUMERATION, format!("{wanted:?} is no kind of device")));
+    }
+    Ok([DeviceType::ALL, DeviceType::DEFAULT, kind].contains(&wanted))
 }
 
 /// The index of the binary for the first of `targets` that has one.
 pub fn select_binary(binaries: &[DeviceBinary], targets: &[&CStr]) -> Result<u32> {
-    let index_of = |target| {
-        binaries.iter().position(|binary| binary.device_target_spec().is_ok_and(|its| its == target))
-    };
-    let index = targets.iter().copied().find_map(index_of).map(|index| index as u32);
-    index.ok_or_else(|| {
-        Error::new(Code::ERROR_INVALID_BINARY, format!("no binary has a target of {targets:?}"))
-    })
+    for &target in targets {
+        let has_target = |binary: &DeviceBinary| binary.device_target_spec().is_ok_and(|its| its == target);
+        if let Some(index) = binaries.iter().position(has_target) {
+            return Ok(index as u32);
+        }
+    }
+    Err(Error::new(Code::ERROR_INVALID_BINARY, format!("no binary has a target of {targets:?}")))
 }
 
 pub fn ieee_754() -> Fp {

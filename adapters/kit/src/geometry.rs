@@ -29,17 +29,19 @@ impl Limits {
     ///
     /// The first axis gets as many as it can, in whole 32s if possible, since devices run such sets together.
     pub fn suggest(&self, global: [usize; 3], preferred_items: usize) -> [usize; 3] {
-        self.required_size.unwrap_or_else(|| {
-            let mut room = preferred_items.min(self.max_items).max(1);
-            [0, 1, 2].map(|axis| {
-                let most = room.min(self.max_size[axis]).min(global[axis]);
-                let step = if axis == 0 && most >= 32 && global[0].is_multiple_of(32) { 32 } else { 1 };
-                let mut sizes = (1..=most / step).rev().map(|steps| steps * step);
-                let size = sizes.find(|size| global[axis].is_multiple_of(*size)).unwrap_or(1);
-                room /= size;
-                size
-            })
-        })
+        if let Some(required) = self.required_size {
+            return required;
+        }
+        let mut room = preferred_items.min(self.max_items).max(1);
+        let mut local = [1; 3];
+        for axis in 0..3 {
+            let most = room.min(self.max_size[axis]).min(global[axis]);
+            let step = if axis == 0 && most >= 32 && global[0].is_multiple_of(32) { 32 } else { 1 };
+            let mut sizes = (1..=most / step).rev().map(|steps| steps * step);
+            local[axis] = sizes.find(|size| global[axis].is_multiple_of(*size)).unwrap_or(1);
+            room /= local[axis];
+        }
+        local
     }
 
     /// As [`Self::suggest`], among the sizes that `can_launch` accepts. It is how an adapter with further limits,
@@ -92,8 +94,8 @@ impl Limits {
     fn check(&self, local: [usize; 3], global: [usize; 3]) -> Result<()> {
         let misfit = if any_axis(|axis| local[axis] == 0 || divide(global[axis], local[axis]).1 != 0) {
             Misfit::Remainder(global)
-        } else if let Some(size) =
-            self.required_size.filter(|size| any_axis(|axis| size[axis] != local[axis]))
+        } else if let Some(size) = self.required_size
+            && any_axis(|axis| size[axis] != local[axis])
         {
             Misfit::Required(size)
         } else if any_axis(|axis| local[axis] > self.max_size[axis]) {

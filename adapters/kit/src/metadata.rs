@@ -40,7 +40,8 @@ impl Metadata {
     /// Reads the tags that adapters know, and passes over the rest.
     pub fn parse(properties: Option<&ProgramProperties>) -> Result<Self> {
         let mut metadata = Self::default();
-        for entry in properties.map(ProgramProperties::metadatas).transpose()?.unwrap_or_default() {
+        let Some(properties) = properties else { return Ok(metadata) };
+        for entry in properties.metadatas()? {
             metadata.add(entry.name()?, &entry.value()?)?;
         }
         Ok(metadata)
@@ -95,7 +96,7 @@ fn payload<'a>(value: &Value<'a>) -> Option<&'a [u8]> {
 fn sizes(value: &Value<'_>) -> Option<[usize; 3]> {
     let (given @ ([_] | [_, _] | [_, _, _]), []) = payload(value)?.as_chunks() else { return None };
     let sizes = [0, 1, 2].map(|axis| given.get(axis).map_or(1, |size| u32::from_ne_bytes(*size) as usize));
-    (!sizes.contains(&0)).then_some(sizes)
+    if sizes.contains(&0) { None } else { Some(sizes) }
 }
 
 fn number(value: &Value<'_>) -> Option<u64> {

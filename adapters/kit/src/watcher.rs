@@ -70,7 +70,9 @@ fn start() -> Result<Thread> {
 }
 
 fn watch() {
-    let (mut watches, mut pause, mut last_work) = (Vec::new(), SHORTEST_PAUSE, Instant::now());
+    let mut watches = Vec::new();
+    let mut pause = SHORTEST_PAUSE;
+    let mut last_work = Instant::now();
     loop {
         let mut inbox = INBOX.lock();
         watches.append(&mut inbox.arrivals);

@@ -67,8 +67,10 @@ impl Workers {
         state.jobs.push_back(job);
         self.job_added.notify_one();
         self.grow_if_short(&mut state);
-        if state.threads == 0 {
-            return state.jobs.pop_back().map_or(Ok(()), Err);
+        if state.threads == 0
+            && let Some(job) = state.jobs.pop_back()
+        {
+            return Err(job);
         }
         Ok(())
     }

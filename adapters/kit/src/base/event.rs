@@ -8,7 +8,10 @@ use ur_adapter::{Answered, Error, Ref, Result, base};
 
 impl<D: Driver> base::Event<D> for Kit {
     fn wait(events: &[Ref<Event<D>>]) -> Result<()> {
-        events.iter().try_for_each(|event| event.wait())
+        for event in events {
+            event.wait()?;
+        }
+        Ok(())
     }
 
     #[inline]

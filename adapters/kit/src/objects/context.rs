@@ -21,7 +21,8 @@ pub struct Context<D: Driver> {
 impl<D: Driver> Context<D> {
     pub fn new(devices: Vec<Ref<D::Device>>, driver: D::ContextData) -> Ref<Self> {
         log::adopt(D::log());
-        let (deleters, lanes) = Default::default();
+        let deleters = Deleters::default();
+        let lanes = LaneSet::default();
         Ref::new_cyclic(|this| Self { deleters, heap: Heap::new(this), lanes, devices, driver })
     }
 

@@ -114,7 +114,8 @@ impl<D: Driver> Event<D> {
     fn renew(&mut self) -> Option<Sort> {
         let sort = Sort::of(self.timing.take().is_some(), self.start.is_some());
         self.capture = None;
-        (is_renewed(&self.end.signal) && self.start.as_ref().is_none_or(is_renewed)).then_some(sort)
+        let is_unused = is_renewed(&self.end.signal) && self.start.as_ref().is_none_or(is_renewed);
+        if is_unused { Some(sort) } else { None }
     }
 }
 

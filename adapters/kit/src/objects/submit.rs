@@ -64,7 +64,9 @@ pub fn submit<D: Driver>(
 
     let mut event = if command.event.wanted() { Some(new_event(queue, &plan)?) } else { None };
     let mut details = event.as_mut().and_then(Ref::get_mut);
-    if let Some(details) = details.as_deref_mut().filter(|_| is_timed(queue, &plan)) {
+    if let Some(details) = details.as_deref_mut()
+        && is_timed(queue, &plan)
+    {
         details.timing = Some(D::start_timing(queue)?);
     }
     let (start, end) = match details.as_deref() {

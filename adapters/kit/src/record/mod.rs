@@ -101,11 +101,13 @@ impl Manner {
     }
 
     pub fn admit_update(self, is_final: bool) -> Result<()> {
-        match (self.is_updatable, is_final) {
-            (false, _) => Err(not_updatable()),
-            (_, false) => Err(not_final()),
-            _ => Ok(()),
+        if !self.is_updatable {
+            return Err(not_updatable());
         }
+        if !is_final {
+            return Err(not_final());
+        }
+        Ok(())
     }
 
     /// Refuses a command that cannot be appended to the `count` that there are.
@@ -117,13 +119,13 @@ impl Manner {
         if wants_handle && !self.is_updatable {
             return Err(not_updatable());
         }
-        match after.iter().find(|point| !self.is_in_order && **point as usize >= count) {
-            Some(point) => {
-                let message = format!("there is no sync point {point}: the buffer has {count} commands");
-                Err(Error::new(Code::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP, message))
-            }
-            None => Ok(()),
+        if !self.is_in_order
+            && let Some(point) = after.iter().find(|point| **point as usize >= count)
+        {
+            let message = format!("there is no sync point {point}: the buffer has {count} commands");
+            return Err(Error::new(Code::ERROR_INVALID_COMMAND_BUFFER_SYNC_POINT_EXP, message));
         }
+        Ok(())
     }
 }
 
@@ -141,8 +143,8 @@ fn not_updatable() -> Error {
 
 /// For an adapter whose recorded commands cannot take or give events.
 pub fn refuse_events<A: Record>(links: &RecordedCommand<'_, A>) -> Result<()> {
-    match links.event.wanted() || !links.event_wait_list.is_empty() {
-        true => Err(Error::new(Code::ERROR_UNSUPPORTED_FEATURE, "a recorded command cannot have events")),
-        false => Ok(()),
+    if links.event.wanted() || !links.event_wait_list.is_empty() {
+        return Err(Error::new(Code::ERROR_UNSUPPORTED_FEATURE, "a recorded command cannot have events"));
     }
+    Ok(())
 }

@@ -74,7 +74,7 @@ impl<A: Objects> RecordedLaunch<A> {
         if update.new_work_dim() as usize != self.global.len() && (offset.is_none() || global.is_none()) {
             return invalid("new dimensions need a new global size and offset");
         }
-        let kept_local = self.local.as_deref().filter(|_| global.is_none());
+        let kept_local = if global.is_none() { self.local.as_deref() } else { None };
         let mut arguments = if *kernel == self.kernel {
             ArgumentList::copy_of(self.arguments.iter())?
         } else {
@@ -98,10 +98,10 @@ fn change_arguments<A: Objects>(arguments: &mut ArgumentList<A>, update: &Update
         arguments.set(new.arg_index(), Argument::memory(new.new_mem_obj_arg::<A>()?, access));
     }
     for new in update.new_pointer_arg_list()? {
-        let address = new
-            .new_pointer_arg()?
-            .and_then(<[u8]>::first_chunk)
-            .map_or(0, |bytes| usize::from_ne_bytes(*bytes));
+        let address = match new.new_pointer_arg()?.and_then(<[u8]>::first_chunk) {
+            Some(bytes) => usize::from_ne_bytes(*bytes),
+            None => 0,
+        };
         // SAFETY: the caller vouches for it, as for any argument.
         arguments.set(new.arg_index(), Argument::Pointer(unsafe { Address::from_usize(address) }));
     }

@@ -176,7 +176,8 @@ impl<'a, A: Transfer> Fill<'a, A> {
         width: usize,
         height: usize,
     ) -> Result<Self> {
-        let (extent, pattern) = ([width, height, 1], shortest(pattern, width)?);
+        let extent = [width, height, 1];
+        let pattern = shortest(pattern, width)?;
         let layout = Layout::pitched(RectOffset::default(), pitch, 0, extent)?;
         if layout.is_packed(extent) {
             return Self::linear(Memory::Address(address), 0, pattern, layout.end(extent)?);

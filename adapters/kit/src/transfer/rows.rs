@@ -14,7 +14,8 @@ pub fn fill_rows<A: Transfer>(
     [width, height]: [usize; 2],
     command: Command<'_, A>,
 ) -> Result<()> {
-    let (command_type, extent) = (CommandType::USM_FILL_2D, [width, height, 1]);
+    let command_type = CommandType::USM_FILL_2D;
+    let extent = [width, height, 1];
     let layout = Layout::pitched(RectOffset::default(), pitch, 0, extent)?;
     // The layout has shown that this product does not overflow.
     let pattern = shortest(pattern, width * height)?;

@@ -10,7 +10,7 @@ pub use cache::Limits;
 pub use keepers::retrying;
 pub use pool::Pool;
 
-use crate::commands::Commands;
+use crate::commands::{Commands, QueueFacts};
 use crate::context::check_member;
 use crate::process;
 use cache::Shelf;
@@ -138,8 +138,10 @@ impl<A: Allocate> Heap<A> {
     fn find(&self, address: Address) -> Option<(Found<A>, Ref<Pool<A>>)> {
         let live = self.live.read();
         let Live { found, pool, .. } = live.range(..=address).next_back()?.1;
-        (address.to_usize() - found.base.to_usize() < found.size)
-            .then(|| (Found { device: found.device.clone(), ..*found }, pool.clone()))
+        if address.to_usize() - found.base.to_usize() >= found.size {
+            return None;
+        }
+        Some((Found { device: found.device.clone(), ..*found }, pool.clone()))
     }
 }
 
@@ -218,8 +220,8 @@ fn give_back<A: Allocate>(context: &A::Context, live: Live<A>, queue: Option<usi
 
 /// A key for the queue, if it runs its commands in order.
 fn in_order<A: Allocate>(queue: &Ref<A::Queue>) -> Option<usize> {
-    (!A::describe(queue).flags.contains(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE))
-        .then(|| A::queue_key(queue))
+    let is_out_of_order = A::describe(queue).flags.contains(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    if is_out_of_order { None } else { Some(A::queue_key(queue)) }
 }
 
 pub fn enqueue_allocation<A: Allocate>(
@@ -230,17 +232,21 @@ pub fn enqueue_allocation<A: Allocate>(
     command: Command<'_, A>,
 ) -> Result<Address> {
     process::refuse_forked_child()?;
-    let (context, device) = (A::describe(queue).context, A::describe(queue).device);
+    let QueueFacts { context, device, .. } = A::describe(queue);
     let pool = pool.cloned().unwrap_or_else(|| A::heap(context).device_pool(device));
     pool.check_context(context)?;
-    let (device, step) = match kind {
+    let (device, command_type) = match kind {
         UsmType::HOST => (None, CommandType::ENQUEUE_USM_HOST_ALLOC_EXP),
         UsmType::SHARED => (Some(device), CommandType::ENQUEUE_USM_SHARED_ALLOC_EXP),
         _ => (Some(device), CommandType::ENQUEUE_USM_DEVICE_ALLOC_EXP),
     };
     let taker = Taker::Queue(in_order::<A>(queue));
     let address = allocate_for(&**context, &pool, request(kind, device, None, size), taker)?;
-    A::mark(queue, step, false, command).inspect_err(|_| _ = free::<A>(context, address))?;
+    if let Err(error) = A::mark(queue, command_type, false, command) {
+        // No caller has the address yet, so the free cannot fail.
+        _ = free::<A>(context, address);
+        return Err(error);
+    }
     Ok(address)
 }
 
@@ -253,10 +259,11 @@ pub fn enqueue_free<A: Allocate>(
     let context = &**A::describe(queue).context;
     let live = remove::<A>(context, address)?;
     let marked = A::mark(queue, CommandType::ENQUEUE_USM_FREE_EXP, false, command);
-    match marked {
-        Ok(()) if !A::is_capturing(queue) => give_back(context, live, in_order::<A>(queue)),
+    if marked.is_ok() && !A::is_capturing(queue) {
+        give_back(context, live, in_order::<A>(queue));
+    } else {
         // Each run of a graph uses the memory again, so after a captured free it stays until its context goes.
-        _ => drop(A::heap(context).live.write().insert(address, live)),
+        A::heap(context).live.write().insert(address, live);
     }
     marked
 }

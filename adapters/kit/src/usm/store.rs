@@ -20,11 +20,15 @@ pub(super) struct Store<A: Allocate> {
 }
 
 /// Gives back what a store keeps beyond some bytes, or else beyond its limit, when it is dropped.
-struct Trim<A: Allocate>(Arc<Store<A>>, Option<usize>);
+struct Trim<A: Allocate> {
+    store: Arc<Store<A>>,
+    most_kept: Option<usize>,
+}
 
 impl<A: Allocate> Drop for Trim<A> {
     fn drop(&mut self) {
-        self.0.cache.trim(self.1.unwrap_or_else(|| self.0.cache.max_total()));
+        let cache = &self.store.cache;
+        cache.trim(self.most_kept.unwrap_or_else(|| cache.max_total()));
     }
 }
 
@@ -39,7 +43,8 @@ impl<A: Allocate> Store<A> {
         retired: &Arc<Retired<A::Fence>>,
         max_total: usize,
     ) -> Arc<Self> {
-        let (retired, context) = (retired.clone(), context.clone());
+        let retired = retired.clone();
+        let context = context.clone();
         let store = Arc::new(Self { cache: Cache::new(max_total), retired, context });
         keepers::register(&store);
         store
@@ -57,7 +62,7 @@ impl<A: Allocate> Store<A> {
     /// A driver's free waits for the whole device, so even a block that nothing uses stays until the work so far has ended.
     #[cold]
     pub fn trim_surplus_when_idle(self: &Arc<Self>, context: &A::Context) {
-        self.retire(A::fence(context), Trim(self.clone(), None));
+        self.retire(A::fence(context), Trim { store: self.clone(), most_kept: None });
     }
 
     /// Drops `object` once `fence` has passed, and keeps the context until then.
@@ -74,7 +79,7 @@ impl<A: Allocate> Store<A> {
     pub fn trim(self: &Arc<Self>, most_kept: usize, may_wait: bool) {
         if !may_free_here::<A>() {
             if let Some(context) = self.context.upgrade() {
-                self.retire(A::fence(&context), Trim(self.clone(), Some(most_kept)));
+                self.retire(A::fence(&context), Trim { store: self.clone(), most_kept: Some(most_kept) });
             }
             return;
         }
