@@ -29,13 +29,13 @@ pub struct CommandBuffer {
 }
 
 /// A recorded command's place in its buffer.
-pub struct Step(usize);
+pub struct CommandHandle(usize);
 
 #[derive(Default)]
 struct State {
     jobs: Vec<Option<Job>>,
     /// The commands whose handles were asked for.
-    steps: Vec<(Ref<Step>, Option<RecordedLaunch<NativeCpu>>)>,
+    handles: Vec<(Ref<CommandHandle>, Option<RecordedLaunch<NativeCpu>>)>,
     is_final: bool,
     latest_run: Option<Arc<Task>>,
 }
@@ -55,7 +55,8 @@ impl CommandBuffer {
         if !state.is_final {
             return Err(record::not_final());
         }
-        let (job, earlier_run) = (sequence(state.jobs.iter().flatten()), state.latest_run.clone());
+        let job = sequence(state.jobs.iter().flatten());
+        let earlier_run = state.latest_run.clone();
         let plan =
             Plan { also_after: earlier_run.as_slice(), ..Plan::of(CommandType::ENQUEUE_COMMAND_BUFFER_EXP) };
         submit(queue, plan, command, |turn| {
@@ -80,9 +81,9 @@ impl CommandBuffer {
         state.jobs.push(job);
         links.sync_point.set(index as u32);
         if links.command.wanted() {
-            let step = Ref::new(Step(index));
-            state.steps.push((step.clone(), launch));
-            links.command.set(step);
+            let handle = Ref::new(CommandHandle(index));
+            state.handles.push((handle.clone(), launch));
+            links.command.set(handle);
         }
         Ok(())
     }
@@ -97,11 +98,13 @@ impl Record for NativeCpu {
         alternatives: &[Ref<Kernel>],
         links: RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        let launch = links
-            .command
-            .wanted()
-            .then(|| RecordedLaunch::new(kernel, range, arguments.clone(), alternatives));
-        buffer.append(Some(launch_job(kernel, range, arguments)?), launch.transpose()?, links)
+        let job = launch_job(kernel, range, arguments.clone())?;
+        let recorded = if links.command.wanted() {
+            Some(RecordedLaunch::new(kernel, range, arguments, alternatives)?)
+        } else {
+            None
+        };
+        buffer.append(Some(job), recorded, links)
     }
 
     fn append_copy(
@@ -156,14 +159,14 @@ impl api::CommandBuffer for NativeCpu {
         buffer: &Ref<CommandBuffer>,
         updates: &[ExpCommandBufferUpdateKernelLaunchDesc],
     ) -> Result<()> {
-        let State { jobs, steps, is_final, .. } = &mut *buffer.state.lock();
+        let State { jobs, handles, is_final, .. } = &mut *buffer.state.lock();
         buffer.manner.admit_update(*is_final)?;
         for update in updates {
-            let step = update.command::<Self>()?;
-            let found = steps.iter_mut().find(|(known, _)| known == step);
+            let handle = update.command::<Self>()?;
+            let found = handles.iter_mut().find(|(known, _)| known == handle);
             let launch = record::launch_of(found.and_then(|(_, launch)| launch.as_mut()))?;
             let updated = launch.updated_over_stored(update)?;
-            jobs[step.0] = Some(launch_job(&updated.kernel, &updated.range(), updated.arguments.iter())?);
+            jobs[handle.0] = Some(launch_job(&updated.kernel, &updated.range(), updated.arguments.iter())?);
             *launch = updated;
         }
         Ok(())

@@ -7,7 +7,7 @@ use ur_adapter::query::DeviceInfo as Info;
 use ur_adapter::types::{
     DeviceCommandBufferUpdateCapabilityFlags as Update, DeviceFpCapabilityFlags as Fp, DeviceLocalMemType,
     DeviceMemCacheType, DeviceType, DeviceUsmAccessCapabilityFlags as Usm, KernelLaunchPropertiesFlags,
-    MemoryOrderCapabilityFlags as Order, MemoryScopeCapabilityFlags as Scope,
+    MemoryOrderCapabilityFlags as MemoryOrder, MemoryScopeCapabilityFlags as Scope,
 };
 use ur_adapter::{Answered, Result};
 use ur_adapter_kit::device_info::{ieee_754, plain};
@@ -80,9 +80,13 @@ pub fn answer(query: Info<'_, NativeCpu>) -> Result<Answered> {
         | Info::UsmCrossSharedSupport(reply)
         | Info::UsmSystemSharedSupport(reply) => reply
             .set(Usm::ACCESS | Usm::ATOMIC_ACCESS | Usm::CONCURRENT_ACCESS | Usm::ATOMIC_CONCURRENT_ACCESS),
-        Info::AtomicMemoryOrderCapabilities(reply) | Info::AtomicFenceOrderCapabilities(reply) => {
-            reply.set(Order::RELAXED | Order::ACQUIRE | Order::RELEASE | Order::ACQ_REL | Order::SEQ_CST)
-        }
+        Info::AtomicMemoryOrderCapabilities(reply) | Info::AtomicFenceOrderCapabilities(reply) => reply.set(
+            MemoryOrder::RELAXED
+                | MemoryOrder::ACQUIRE
+                | MemoryOrder::RELEASE
+                | MemoryOrder::ACQ_REL
+                | MemoryOrder::SEQ_CST,
+        ),
         Info::AtomicMemoryScopeCapabilities(reply) | Info::AtomicFenceScopeCapabilities(reply) => {
             reply.set(Scope::WORK_ITEM | Scope::SUB_GROUP | Scope::WORK_GROUP | Scope::DEVICE | Scope::SYSTEM)
         }

@@ -56,8 +56,11 @@ impl Frame {
         work_group_memory: usize,
     ) -> Result<Self> {
         let mut slots = vec![None; kernel.arg_count.map_or(0, |count| MAX_ARGUMENTS.min(count as usize))];
-        let (mut values, mut buffers, mut value_bytes) = (Vec::new(), Vec::new(), 0);
-        let (mut local_bytes, mut local_lines) = (work_group_memory, work_group_memory.div_ceil(ALIGNMENT));
+        let mut values = Vec::new();
+        let mut buffers = Vec::new();
+        let mut value_bytes = 0;
+        let mut local_bytes = work_group_memory;
+        let mut local_lines = work_group_memory.div_ceil(ALIGNMENT);
         for argument in arguments {
             let (index, argument) = argument?;
             check(kernel, index, &argument)?;
@@ -86,11 +89,7 @@ impl Frame {
             slots[index as usize] = Some(slot);
         }
         within_limit("bytes of local memory", local_bytes, LOCAL_MEMORY_SIZE)?;
-        let unset = |index| {
-            Error::new(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX, format!("argument {index} is not set"))
-        };
-        let slots = slots.iter().enumerate().map(|(index, slot)| slot.ok_or_else(|| unset(index)));
-        Ok(Self { slots: slots.collect::<Result<_>>()?, values, local_lines, _buffers: buffers })
+        Ok(Self { slots: all_set(slots)?, values, local_lines, _buffers: buffers })
     }
 
     /// Calls `run` with a pointer to each argument, and with local memory that is this call's alone.
@@ -108,14 +107,22 @@ impl Frame {
     }
 }
 
+fn all_set(slots: Vec<Option<Slot>>) -> Result<Vec<Slot>> {
+    if let Some(index) = slots.iter().position(Option::is_none) {
+        let message = format!("argument {index} is not set");
+        return Err(Error::new(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX, message));
+    }
+    Ok(slots.into_iter().flatten().collect())
+}
+
 /// Returns the line at which `bytes` start.
 fn append(lines: &mut Vec<Line>, bytes: &[u8]) -> usize {
     let first = lines.len();
-    lines.extend(bytes.chunks(ALIGNMENT).map(|chunk| {
+    for chunk in bytes.chunks(ALIGNMENT) {
         let mut line = BLANK;
         line.0[..chunk.len()].copy_from_slice(chunk);
-        line
-    }));
+        lines.push(line);
+    }
     first
 }
 

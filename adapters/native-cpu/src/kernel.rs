@@ -1,7 +1,7 @@
 //! Kernels.
 
+use crate::abi::KernelFunction;
 use crate::device::{Device, MAX_WORK_GROUP_SIZE};
-use crate::launch::Entry;
 use crate::program::Program;
 use crate::queue::Queue;
 use crate::{NativeCpu, host};
@@ -19,7 +19,7 @@ const PREFERRED_ITEMS: usize = 1024;
 const GROUPS_FOR_EACH_CORE: usize = 4;
 
 pub struct Kernel {
-    pub entry: Entry,
+    pub function: KernelFunction,
     /// How many arguments it takes, if it says.
     pub arg_count: Option<u32>,
     pub limits: Limits,
@@ -46,13 +46,14 @@ impl api::Kernel for NativeCpu {
     fn create(program: &Ref<Program>, name: &CStr) -> Result<Ref<Kernel>> {
         let unknown =
             || Error::new(Code::ERROR_INVALID_KERNEL_NAME, format!("the program has no kernel {name:?}"));
-        let (entry, arg_count) =
+        let (function, arg_count) =
             program.modules()?.iter().find_map(|module| module.kernel(name)).ok_or_else(unknown)?;
         let metadata = program.metadata.kernel(name);
         let limits = Limits::new([MAX_WORK_GROUP_SIZE; 3], MAX_WORK_GROUP_SIZE, &metadata);
-        let (name, program) = (name.to_owned(), program.clone());
+        let name = name.to_owned();
+        let program = program.clone();
         Ok(Ref::new(Kernel {
-            entry,
+            function,
             arg_count,
             limits,
             stored: StoredArguments::default(),

@@ -1,5 +1,6 @@
 //! Running a kernel's work-groups on all cores.
 
+use crate::abi::Group;
 use crate::device::Device;
 use crate::frame::{self, Frame};
 use crate::kernel::Kernel;
@@ -20,22 +21,6 @@ use ur_adapter_kit::arguments::{Argument, Arguments, StoredArguments};
 use ur_adapter_kit::geometry::Geometry;
 use ur_adapter_kit::launch::{Launch, Options};
 use ur_adapter_kit::objects::Plan;
-
-/// `ur_native_cpu_kernel_t`
-pub type Entry = unsafe extern "C" fn(group: *const Group, args: *const *const c_void);
-
-/// `ur_native_cpu_group_t`
-#[repr(C)]
-pub struct Group {
-    id: [usize; 3],
-    count: [usize; 3],
-    local_size: [usize; 3],
-    global_size: [usize; 3],
-    global_offset: [usize; 3],
-    work_group_memory: *mut c_void,
-    dimensions: u32,
-    arg_count: u32,
-}
 
 /// Threads take groups in batches: few enough to be cheap, and enough to even out slow ones.
 const BATCHES_FOR_EACH_CORE: usize = 16;
@@ -62,9 +47,9 @@ impl CheckedLaunch {
         let most_groups = if options.cooperative { host::cores() } else { usize::MAX };
         let geometry =
             Geometry::new(range, &kernel.limits, |global| kernel.suggest_local_size(global, most_groups))?;
-        let groups = geometry.groups().into_iter().try_fold(1, usize::checked_mul);
-        let groups = groups
-            .ok_or_else(|| Error::new(Code::ERROR_INVALID_VALUE, "the work-groups are too many to count"))?;
+        let Some(groups) = geometry.groups().into_iter().try_fold(1, usize::checked_mul) else {
+            return Err(Error::new(Code::ERROR_INVALID_VALUE, "the work-groups are too many to count"));
+        };
         if groups > most_groups {
             let message = format!("{groups} work-groups cannot run at once on {} cores", host::cores());
             return Err(Error::new(Code::ERROR_OUT_OF_RESOURCES, message));
@@ -75,7 +60,8 @@ impl CheckedLaunch {
 
     /// Returns when every group has run. This thread works too, so a busy pool cannot hold it up.
     pub fn run(self: &Arc<Self>) {
-        let (left, done) = (Mutex::new(self.groups), Condvar::new());
+        let left = Mutex::new(self.groups);
+        let done = Condvar::new();
         let run = Arc::new(Run { launch: Arc::downgrade(self), next: AtomicUsize::new(0), left, done });
         for _ in 1..host::cores().min(self.groups) {
             let run = run.clone();
@@ -102,7 +88,7 @@ impl CheckedLaunch {
                 arg_count: args.len() as u32,
             };
             // SAFETY: the kernel keeps its code loaded, and the caller vouches for its arguments.
-            unsafe { (self.kernel.entry)(&group, args.as_ptr()) };
+            unsafe { (self.kernel.function)(&group, args.as_ptr()) };
         }
     }
 }

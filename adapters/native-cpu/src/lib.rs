@@ -1,5 +1,6 @@
 //! The adapter that runs kernels on the host's own cores. `include/ur_native_cpu.h` says how to write them.
 
+mod abi;
 mod buffer;
 mod command_buffer;
 mod context;
@@ -10,7 +11,9 @@ mod event;
 mod frame;
 mod graph;
 mod host;
-mod image;
+mod module;
+mod shared_object;
+
 mod kernel;
 mod lane;
 mod launch;
@@ -41,7 +44,7 @@ ur_adapter::export!(NativeCpu: ur_adapter_kit::Kit {
     UsmPool: ur_adapter_kit::usm::Pool<NativeCpu>,
     PhysicalMem: virtual_memory::PhysicalMemory,
     ExpCommandBuffer: command_buffer::CommandBuffer,
-    ExpCommandBufferCommand: command_buffer::Step,
+    ExpCommandBufferCommand: command_buffer::CommandHandle,
     ExpGraph: graph::Graph,
     ExpExecutableGraph: graph::Executable,
 });

@@ -3,8 +3,9 @@
 use crate::NativeCpu;
 use crate::context::Context;
 use crate::device::{DEVICE, Device};
-use crate::image::{Image, Module};
+use crate::module::Module;
 use crate::platform::LOG;
+use crate::shared_object::SharedObject;
 use parking_lot::Mutex;
 use std::collections::HashSet;
 use std::ffi::CStr;
@@ -19,7 +20,7 @@ use ur_adapter_kit::metadata::Metadata;
 pub struct Program {
     pub context: Ref<Context>,
     pub metadata: Metadata,
-    images: Vec<Arc<Image>>,
+    objects: Vec<Arc<SharedObject>>,
     modules: OnceLock<Vec<Module>>,
     build: Mutex<BuildLog>,
 }
@@ -34,11 +35,11 @@ impl Drop for Program {
 }
 
 impl Program {
-    fn new(context: &Ref<Context>, metadata: Metadata, images: Vec<Arc<Image>>) -> Ref<Self> {
+    fn new(context: &Ref<Context>, metadata: Metadata, objects: Vec<Arc<SharedObject>>) -> Ref<Self> {
         Ref::new(Self {
             context: context.clone(),
             metadata,
-            images,
+            objects,
             modules: OnceLock::new(),
             build: Mutex::default(),
         })
@@ -58,26 +59,40 @@ impl Program {
     }
 
     fn kernel_names(&self) -> impl Iterator<Item = &str> {
-        self.images.iter().flat_map(|image| &image.kernels).map(String::as_str)
+        self.objects.iter().flat_map(|object| &object.kernels).map(String::as_str)
     }
 
     /// `code` is the result if it cannot be done.
     fn load(&self, options: Option<&CStr>, code: Code) -> Result<()> {
         let mut build = self.build.lock();
-        let mut names = HashSet::new();
-        let failure = match self.kernel_names().find(|name| !names.insert(*name)) {
-            Some(name) => Some(format!("the kernel {name} is defined twice")),
-            None if self.modules.get().is_some() => None,
-            None => Module::load_all(&self.images).map(|modules| self.modules.set(modules)).err(),
-        };
-        *build = BuildLog::new(options, failure.is_none(), failure.clone().unwrap_or_default());
+        let loaded = self.load_once();
+        *build = BuildLog::new(options, loaded.is_ok(), loaded.clone().err().unwrap_or_default());
         drop(build);
-        failure.inspect(|why| LOG.error(why)).map_or(Ok(()), |why| Err(Error::new(code, why)))
+        if let Err(why) = loaded {
+            LOG.error(&why);
+            return Err(Error::new(code, why));
+        }
+        Ok(())
+    }
+
+    /// The caller holds the lock of the build log.
+    fn load_once(&self) -> Result<(), String> {
+        let mut names = HashSet::new();
+        for name in self.kernel_names() {
+            if !names.insert(name) {
+                return Err(format!("the kernel {name} is defined twice"));
+            }
+        }
+        if self.modules.get().is_none() {
+            let modules = Module::load_all(&self.objects)?;
+            self.modules.get_or_init(|| modules);
+        }
+        Ok(())
     }
 
     /// What `urProgramCreateWithBinary` would make it from again. Several shared objects have no such form.
     fn binary(&self) -> &[u8] {
-        if let [image] = self.images.as_slice() { &image.bytes } else { &[] }
+        if let [object] = self.objects.as_slice() { &object.bytes } else { &[] }
     }
 }
 
@@ -88,11 +103,10 @@ impl api::Program for NativeCpu {
         binaries: Slices<'_, u8>,
         properties: Option<&ProgramProperties>,
     ) -> Result<Ref<Program>> {
-        let binary = binaries
-            .iter()
-            .next()
-            .ok_or_else(|| Error::new(Code::ERROR_INVALID_SIZE, "no binary is given"))?;
-        Ok(Program::new(context, Metadata::parse(properties)?, vec![Arc::new(Image::parse(binary)?)]))
+        let Some(binary) = binaries.iter().next() else {
+            return Err(Error::new(Code::ERROR_INVALID_SIZE, "no binary is given"));
+        };
+        Ok(Program::new(context, Metadata::parse(properties)?, vec![Arc::new(SharedObject::parse(binary)?)]))
     }
 
     fn build(_: &Ref<Context>, program: &Ref<Program>, options: Option<&CStr>) -> Result<()> {
@@ -114,12 +128,12 @@ impl api::Program for NativeCpu {
             return Err(nothing_to_link());
         }
         let mut metadata = Metadata::default();
-        programs.iter().for_each(|program| metadata.merge(&program.metadata));
-        let linked = Program::new(
-            context,
-            metadata,
-            programs.iter().flat_map(|program| program.images.clone()).collect(),
-        );
+        let mut objects = Vec::new();
+        for program in programs {
+            metadata.merge(&program.metadata);
+            objects.extend_from_slice(&program.objects);
+        }
+        let linked = Program::new(context, metadata, objects);
         linked.load(options, Code::ERROR_PROGRAM_LINK_FAILURE)?;
         Ok(linked)
     }

@@ -17,7 +17,9 @@ impl api::Queue for NativeCpu {
     }
 
     fn end_graph_capture_exp(queue: &Ref<Queue>) -> Result<Ref<Graph>> {
-        queue.end_capture(|_| Ok(())).inspect(hand_over)
+        let graph = queue.end_capture(|_| Ok(()))?;
+        hand_over(&graph);
+        Ok(graph)
     }
 
     fn is_graph_capture_enabled_exp(queue: &Ref<Queue>) -> Result<bool> {

@@ -23,7 +23,11 @@ pub type Job = Arc<dyn Fn() + Send + Sync>;
 /// One job that does all of `jobs`.
 pub fn sequence<'a>(jobs: impl Iterator<Item = &'a Job>) -> Job {
     let jobs: Vec<_> = jobs.cloned().collect();
-    Arc::new(move || jobs.iter().for_each(|job| job()))
+    Arc::new(move || {
+        for job in &jobs {
+            job();
+        }
+    })
 }
 
 #[derive(Default)]
@@ -62,10 +66,19 @@ struct State {
 impl Task {
     /// A task that does not run before [`Self::submit`].
     pub fn new() -> Self {
-        let (work, followers, observers) = Default::default();
-        let state = State { stage: Stage::Waiting, work, followers, observers, times: [host::now(), 0, 0] };
-        let (has_ended, ended) = Default::default();
-        Self { blockers: AtomicUsize::new(1), has_ended, state: Mutex::new(state), ended }
+        let state = State {
+            stage: Stage::Waiting,
+            work: Work::None,
+            followers: Vec::new(),
+            observers: Vec::new(),
+            times: [host::now(), 0, 0],
+        };
+        Self {
+            blockers: AtomicUsize::new(1),
+            has_ended: AtomicBool::new(false),
+            state: Mutex::new(state),
+            ended: Condvar::new(),
+        }
     }
 
     /// Makes it wait for `earlier`. Only a task that has not been submitted can.

@@ -39,7 +39,9 @@ impl Rows {
 }
 
 pub fn copy_job(copy: &Copy<'_, NativeCpu>) -> Job {
-    let (to, from, extent) = (Rows::new(&copy.to), Rows::new(&copy.from), copy.extent);
+    let to = Rows::new(&copy.to);
+    let from = Rows::new(&copy.from);
+    let extent = copy.extent;
     Arc::new(move || {
         for (to, from) in zip(to.each(extent), from.each(extent)) {
             // SAFETY: a buffer's box has been checked, and the caller vouches for any other.
@@ -49,7 +51,8 @@ pub fn copy_job(copy: &Copy<'_, NativeCpu>) -> Job {
 }
 
 pub fn fill_job(fill: &Fill<'_, NativeCpu>) -> Result<Job> {
-    let (to, pattern) = (Rows::new(&fill.to), headroom::copy_of(fill.pattern)?);
+    let to = Rows::new(&fill.to);
+    let pattern = headroom::copy_of(fill.pattern)?;
     let (width, height) = (fill.width, fill.height);
     Ok(Arc::new(move || {
         for row in to.each([width, height, 1]) {
@@ -68,7 +71,8 @@ unsafe fn fill_row(row: *mut u8, width: usize, pattern: &[u8]) {
             return row.write_bytes(*byte, width);
         }
         row.copy_from_nonoverlapping(pattern.as_ptr(), pattern.len());
-        let (block, mut filled) = (FILL_BLOCK.next_multiple_of(pattern.len()), pattern.len());
+        let block = FILL_BLOCK.next_multiple_of(pattern.len());
+        let mut filled = pattern.len();
         while filled < width {
             let step = filled.min(block).min(width - filled);
             row.add(filled).copy_from_nonoverlapping(row, step);

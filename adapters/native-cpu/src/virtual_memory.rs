@@ -21,9 +21,9 @@ const RESERVED: c_int = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_NORE
 pub type PhysicalMemory = Physical<NativeCpu, File>;
 
 /// Each reserved range, by its start.
-static RANGES: Mutex<BTreeMap<Address, Range>> = Mutex::new(BTreeMap::new());
+static RANGES: Mutex<BTreeMap<Address, Reservation>> = Mutex::new(BTreeMap::new());
 
-struct Range {
+struct Reservation {
     size: usize,
     /// Each change of access, as the bytes that it covers, the latest last.
     access: Vec<(std::ops::Range<usize>, Access)>,
@@ -34,28 +34,32 @@ fn os_error(code: Code) -> Error {
 }
 
 fn protection(access: Access) -> c_int {
-    match access {
-        _ if access.contains(Access::READ_WRITE) => libc::PROT_READ | libc::PROT_WRITE,
-        _ if access.contains(Access::READ_ONLY) => libc::PROT_READ,
-        _ => libc::PROT_NONE,
+    if access.contains(Access::READ_WRITE) {
+        libc::PROT_READ | libc::PROT_WRITE
+    } else if access.contains(Access::READ_ONLY) {
+        libc::PROT_READ
+    } else {
+        libc::PROT_NONE
     }
 }
 
 /// Runs `work` on the reserved range that holds these bytes, so that no other mapping is ever touched.
-fn within<T>(start: Address, size: usize, work: impl FnOnce(&mut Range) -> Result<T>) -> Result<T> {
+fn within<T>(start: Address, size: usize, work: impl FnOnce(&mut Reservation) -> Result<T>) -> Result<T> {
     let mut ranges = RANGES.lock();
-    let holds = |(base, range): &(&Address, &mut Range)| {
-        (start.to_usize() - base.to_usize()).saturating_add(size) <= range.size
-    };
-    let outside =
-        || Error::new(Code::ERROR_INVALID_VALUE, format!("{size} bytes at {start:?} are not reserved"));
-    work(ranges.range_mut(..=start).next_back().filter(holds).ok_or_else(outside)?.1)
+    if let Some((base, range)) = ranges.range_mut(..=start).next_back()
+        && (start.to_usize() - base.to_usize()).saturating_add(size) <= range.size
+    {
+        return work(range);
+    }
+    Err(Error::new(Code::ERROR_INVALID_VALUE, format!("{size} bytes at {start:?} are not reserved")))
 }
 
 /// Changes reserved bytes through `call`, which says whether it worked.
 fn change(start: Address, size: usize, access: Access, call: impl FnOnce() -> bool) -> Result<()> {
     within(start, size, |range| {
-        call().then_some(()).ok_or_else(|| os_error(Code::ERROR_INVALID_VALUE))?;
+        if !call() {
+            return Err(os_error(Code::ERROR_INVALID_VALUE));
+        }
         let bytes = start.to_usize()..start.to_usize() + size;
         range.access.retain(|(earlier, _)| earlier.start < bytes.start || earlier.end > bytes.end);
         range.access.push((bytes, access));
@@ -93,7 +97,7 @@ impl api::VirtualMem for NativeCpu {
         if start.as_ptr() == libc::MAP_FAILED {
             return Err(os_error(Code::ERROR_OUT_OF_HOST_MEMORY));
         }
-        RANGES.lock().insert(start, Range { size, access: Vec::new() });
+        RANGES.lock().insert(start, Reservation { size, access: Vec::new() });
         Ok(start)
     }
 
@@ -118,7 +122,8 @@ impl api::VirtualMem for NativeCpu {
         access: Access,
     ) -> Result<()> {
         memory.check_part(offset, size)?;
-        let (flags, file) = (libc::MAP_SHARED | libc::MAP_FIXED, memory.native.as_raw_fd());
+        let flags = libc::MAP_SHARED | libc::MAP_FIXED;
+        let file = memory.native.as_raw_fd();
         // SAFETY: it is run only on reserved bytes.
         let map =
             || unsafe { libc::mmap(start.as_ptr(), size, protection(access), flags, file, offset as i64) };
@@ -161,6 +166,20 @@ impl api::VirtualMem for NativeCpu {
     }
 }
 
+fn anonymous_file(size: usize) -> Result<File> {
+    // SAFETY: the name is a C string.
+    let descriptor = unsafe { libc::memfd_create(c"ur-physical".as_ptr(), libc::MFD_CLOEXEC) };
+    if descriptor < 0 {
+        return Err(os_error(Code::ERROR_OUT_OF_HOST_MEMORY));
+    }
+    // SAFETY: the descriptor is new, so nothing else owns it.
+    let file = unsafe { File::from_raw_fd(descriptor) };
+    if file.set_len(size as u64).is_err() {
+        return Err(os_error(Code::ERROR_OUT_OF_HOST_MEMORY));
+    }
+    Ok(file)
+}
+
 impl api::PhysicalMem for NativeCpu {
     fn create(
         context: &Ref<Context>,
@@ -168,15 +187,7 @@ impl api::PhysicalMem for NativeCpu {
         size: usize,
         properties: Option<&PhysicalMemProperties>,
     ) -> Result<Ref<PhysicalMemory>> {
-        Physical::new(context, device, size, PAGE, properties, || {
-            // SAFETY: the name is a string, and a new descriptor is nobody else's.
-            let file = unsafe {
-                let descriptor = libc::memfd_create(c"ur-physical".as_ptr(), libc::MFD_CLOEXEC);
-                (descriptor >= 0).then(|| File::from_raw_fd(descriptor))
-            };
-            file.filter(|file| file.set_len(size as u64).is_ok())
-                .ok_or_else(|| os_error(Code::ERROR_OUT_OF_HOST_MEMORY))
-        })
+        Physical::new(context, device, size, PAGE, properties, || anonymous_file(size))
     }
 
     fn get_info(memory: &Ref<PhysicalMemory>, query: PhysicalMemInfo<'_, Self>) -> Result<Answered> {
