@@ -29,6 +29,13 @@ pub struct Anchor {
     time: Mutex<Time>,
 }
 
+/// What a timed command's times are measured from.
+pub struct Timing {
+    pub anchor: Arc<Anchor>,
+    /// The host's time when it was enqueued.
+    pub enqueued: u64,
+}
+
 enum Time {
     Known(u64),
     After(Arc<Anchor>),
@@ -52,7 +59,8 @@ impl Clock {
     /// The time now.
     pub fn read(&self) -> Status<u64> {
         let began = now();
-        let (anchor, signal) = (self.anchor(began)?, self.tick()?);
+        let anchor = self.anchor(began)?;
+        let signal = self.tick()?;
         let deadline = now() + READING_PATIENCE;
         while !signal.is_reached()? {
             if now() > deadline {
@@ -66,12 +74,18 @@ impl Clock {
 
     #[cold]
     fn renew(&self, current: &mut Option<Arc<Anchor>>) -> Status<Arc<Anchor>> {
-        let (signal, recorded) = (self.tick()?, now());
+        let signal = self.tick()?;
+        let recorded = now();
         // This lets go of the anchors before it.
-        if let Some(previous) = current.as_ref().filter(|previous| previous.signal.is_reached() == Ok(true)) {
+        if let Some(previous) = current.as_ref()
+            && previous.signal.is_reached() == Ok(true)
+        {
             previous.time()?;
         }
-        let time = Mutex::new(current.take().map_or(Time::Known(recorded), Time::After));
+        let time = Mutex::new(match current.take() {
+            Some(previous) => Time::After(previous),
+            None => Time::Known(recorded),
+        });
         Ok(current.insert(Arc::new(Anchor { signal, recorded, time })).clone())
     }
 

@@ -1,23 +1,16 @@
 //! Contexts. One makes none of the driver's until a device is used.
 
 use crate::Cuda;
-use crate::LOG;
-use crate::clock::Anchor;
 use crate::device::{Device, Gpu};
-use crate::driver::{CudaContext, OwnedContext, Registration, Stream};
-use crate::lane::Lane;
-use crate::platform::Adapter;
+use crate::driver::{CudaContext, OwnedContext, Registration};
+use crate::platform::{Adapter, device_of};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use tenon_runtime::trace::now;
-use ur_adapter::types::{ContextNativeProperties, NativeHandle, QueueFlags};
+use ur_adapter::types::{ContextNativeProperties, NativeHandle};
 use ur_adapter::{Address, Ref, Result, api};
-use ur_adapter_kit::Driver;
 use ur_adapter_kit::context::check_member;
-use ur_adapter_kit::log::Logger;
-use ur_adapter_kit::objects::{self, Queue};
-use ur_adapter_kit::order::LaneChoice;
+use ur_adapter_kit::objects;
 
 pub type Context = objects::Context<Cuda>;
 
@@ -51,43 +44,6 @@ impl Gpus for Context {
     }
 }
 
-/// What a timed command's times are measured from.
-pub struct Timing {
-    pub anchor: Arc<Anchor>,
-    /// The host's time when it was enqueued.
-    pub enqueued: u64,
-}
-
-impl Driver for Cuda {
-    type ContextData = ContextData;
-    type Timing = Timing;
-
-    const SIGNAL_TELLS_START: bool = false;
-
-    fn log() -> &'static Logger {
-        &LOG
-    }
-
-    fn open_context(_: &[Ref<Device>]) -> Result<ContextData> {
-        Ok(ContextData::default())
-    }
-
-    fn open_lane(context: &Context, device: &Ref<Device>, flags: QueueFlags, _: LaneChoice) -> Result<Lane> {
-        let gpu = context.gpu(device)?;
-        let is_ordered =
-            flags.intersects(QueueFlags::USE_DEFAULT_STREAM | QueueFlags::SYNC_WITH_DEFAULT_STREAM);
-        // The default is the lowest that there is.
-        let priority = if flags.contains(QueueFlags::PRIORITY_HIGH) { i32::MIN } else { 0 };
-        Ok(Lane::new(Stream::new(gpu.context, is_ordered, priority)?, gpu))
-    }
-
-    #[inline]
-    fn start_timing(queue: &Queue<Self>) -> Result<Timing> {
-        let enqueued = now();
-        Ok(Timing { anchor: queue.first_lane().gpu.clock.anchor(enqueued)?, enqueued })
-    }
-}
-
 impl api::Context for Cuda {
     fn get_native_handle(context: &Ref<Context>) -> Result<NativeHandle> {
         let native = context.gpu(&context.devices[0])?.context;
@@ -103,11 +59,15 @@ impl api::Context for Cuda {
     ) -> Result<Ref<Context>> {
         // SAFETY: the caller vouches for the handle.
         let context = unsafe { CudaContext::from_native(native) };
-        let device = Device::of(context.device()?)?;
+        let device = device_of(context.device()?)?;
         let is_primary = device.is_in_use() && device.primary()?.context == context;
         let is_owned = properties.is_some_and(ContextNativeProperties::is_native_handle_owned);
-        let adopted =
-            (!is_primary).then(|| Gpu::new(device, context, is_owned.then(|| OwnedContext(context))));
+        let adopted = if is_primary {
+            None
+        } else {
+            let owned = if is_owned { Some(OwnedContext(context)) } else { None };
+            Some(Gpu::new(device, context, owned))
+        };
         Ok(Context::new(vec![device.clone()], ContextData { adopted, ..ContextData::default() }))
     }
 }

@@ -34,12 +34,13 @@ impl Cupti {
         if (Sink::given().is_none() && framework.is_none()) || symbol::load().is_err() {
             return None;
         }
-        let subscribed = open().and_then(|library| Self::subscribe(&library, framework));
-        subscribed
-            .inspect_err(|cause| {
-                complain(format_args!("the CUDA driver's calls are not traced without CUPTI: {cause}"))
-            })
-            .ok()
+        match open().and_then(|library| Self::subscribe(&library, framework)) {
+            Ok(cupti) => Some(cupti),
+            Err(cause) => {
+                complain(format_args!("the CUDA driver's calls are not traced without CUPTI: {cause}"));
+                None
+            }
+        }
     }
 
     fn subscribe(library: &Library, framework: Option<&'static Framework>) -> Result<Self, String> {
@@ -75,7 +76,10 @@ impl Drop for Cupti {
     fn drop(&mut self) {
         // SAFETY: this owns the subscription.
         unsafe { (self.unsubscribe)(self.subscriber) };
-        self.streams.into_iter().flatten().for_each(Stream::finalize);
+        if let Some([names, arguments]) = self.streams {
+            names.finalize();
+            arguments.finalize();
+        }
     }
 }
 
@@ -106,8 +110,9 @@ unsafe extern "C" fn heard(streams: *mut c_void, _: u32, id: u32, call: *const C
         sink.report(c"cuda_driver", name, *began, now());
     }
     if let Some([names, arguments]) = streams {
-        let (block, result, extra) =
-            (call.functionParams, call.functionReturnValue.cast_const(), call.context.cast_const().cast());
+        let block = call.functionParams;
+        let result = call.functionReturnValue.cast_const();
+        let extra = call.context.cast_const().cast();
         let instance = call.correlationId.into();
         names.function(is_end, instance, name);
         arguments.function_with_args(

@@ -9,7 +9,7 @@ use ur_adapter::query::DeviceInfo as Info;
 use ur_adapter::types::{
     DeviceCommandBufferUpdateCapabilityFlags as Update, DeviceFpCapabilityFlags as Fp, DeviceLocalMemType,
     DeviceMemCacheType, DeviceType, DeviceUsmAccessCapabilityFlags as Usm,
-    KernelLaunchPropertiesFlags as Launch, MemoryOrderCapabilityFlags as Order,
+    KernelLaunchPropertiesFlags as LaunchFlags, MemoryOrderCapabilityFlags as MemoryOrder,
     MemoryScopeCapabilityFlags as Scope,
 };
 use ur_adapter::{Answered, Result};
@@ -59,10 +59,10 @@ pub fn answer(device: &Device, query: Info<'_, Cuda>) -> Result<Answered> {
         Info::MaxConstantArgs(reply) => reply.set(9),
         Info::PrintfBufferSize(reply) => reply.set(1 << 20),
         Info::KernelLaunchCapabilities(reply) => reply.set(
-            only_if(cuda.has(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH), Launch::COOPERATIVE)
+            only_if(cuda.has(CU_DEVICE_ATTRIBUTE_COOPERATIVE_LAUNCH), LaunchFlags::COOPERATIVE)
                 | only_if(
                     major >= 9 && has_symbol!(cuLaunchKernelEx),
-                    Launch::CLUSTER_DIMENSION | Launch::OPPORTUNISTIC_QUEUE_SERIALIZE,
+                    LaunchFlags::CLUSTER_DIMENSION | LaunchFlags::OPPORTUNISTIC_QUEUE_SERIALIZE,
                 ),
         ),
 
@@ -123,11 +123,11 @@ pub fn answer(device: &Device, query: Info<'_, Cuda>) -> Result<Answered> {
             cuda.has(CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED),
         )),
         Info::AtomicMemoryOrderCapabilities(reply) | Info::AtomicFenceOrderCapabilities(reply) => reply.set(
-            Order::RELAXED
-                | Order::ACQUIRE
-                | Order::RELEASE
-                | Order::ACQ_REL
-                | only_if(major >= 7, Order::SEQ_CST),
+            MemoryOrder::RELAXED
+                | MemoryOrder::ACQUIRE
+                | MemoryOrder::RELEASE
+                | MemoryOrder::ACQ_REL
+                | only_if(major >= 7, MemoryOrder::SEQ_CST),
         ),
         Info::AtomicMemoryScopeCapabilities(reply) | Info::AtomicFenceScopeCapabilities(reply) => reply.set(
             Scope::WORK_ITEM

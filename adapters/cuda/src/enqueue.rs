@@ -7,7 +7,7 @@ use crate::event::Event;
 use crate::graph::ExecutableGraph;
 use crate::host_task::Gate;
 use crate::image::host_side;
-use crate::memory::Memory;
+use crate::memory::MemoryObject;
 use crate::queue::{Queue, submit};
 use crate::transfer::enqueue_copy;
 use crate::usm::{advise, number, takes_hints};
@@ -45,7 +45,7 @@ impl api::Enqueue for Cuda {
     fn native_command_exp(
         queue: &Ref<Queue>,
         function: ExpEnqueueNativeCommandFunction,
-        _: &[Ref<Memory>],
+        _: &[Ref<MemoryObject>],
         _: Option<&ExpEnqueueNativeCommandProperties>,
         command: Command<'_, Self>,
     ) -> Result<()> {
@@ -94,7 +94,7 @@ impl api::Enqueue for Cuda {
 
     fn mem_image_read(
         queue: &Ref<Queue>,
-        image: &Ref<Memory>,
+        image: &Ref<MemoryObject>,
         blocking: bool,
         origin: RectOffset,
         region: RectRegion,
@@ -119,7 +119,7 @@ impl api::Enqueue for Cuda {
 
     fn mem_image_write(
         queue: &Ref<Queue>,
-        image: &Ref<Memory>,
+        image: &Ref<MemoryObject>,
         blocking: bool,
         origin: RectOffset,
         region: RectRegion,
@@ -144,15 +144,15 @@ impl api::Enqueue for Cuda {
 
     fn mem_image_copy(
         queue: &Ref<Queue>,
-        from: &Ref<Memory>,
-        to: &Ref<Memory>,
+        from: &Ref<MemoryObject>,
+        to: &Ref<MemoryObject>,
         from_origin: RectOffset,
         to_origin: RectOffset,
         region: RectRegion,
         command: Command<'_, Self>,
     ) -> Result<()> {
-        let ((from, extent), (to, other)) =
-            (from.image()?.side(from_origin, region)?, to.image()?.side(to_origin, region)?);
+        let (from, extent) = from.image()?.side(from_origin, region)?;
+        let (to, other) = to.image()?.side(to_origin, region)?;
         if extent != other {
             return Err(Error::new(
                 Code::ERROR_INVALID_IMAGE_FORMAT_DESCRIPTOR,

@@ -8,6 +8,8 @@ use ur_adapter::Ref;
 use ur_adapter_kit::geometry::Limits;
 use ur_adapter_kit::metadata::KernelMetadata;
 
+/// CUDA has no global offset, so DPC++ compiles each kernel again, under this name, with one as a last argument.
+pub const OFFSET_SUFFIX: &str = "_with_offset";
 /// The work-groups in a cluster that any kernel may have without asking for more.
 const PORTABLE_CLUSTER: u32 = 8;
 /// CUDA 11.8, before which the driver knows no attribute of clusters.
@@ -46,7 +48,11 @@ impl Entry {
         metadata: &KernelMetadata,
     ) -> Status<Self> {
         let _current = context.enter()?;
-        let (plain, with_offset) = (Variant::new(plain)?, with_offset.map(Variant::new).transpose()?);
+        let plain = Variant::new(plain)?;
+        let with_offset = match with_offset {
+            Some(function) => Some(Variant::new(function)?),
+            None => None,
+        };
         let most =
             plain.max_threads.min(with_offset.as_ref().map_or(usize::MAX, |variant| variant.max_threads));
         Ok(Self {

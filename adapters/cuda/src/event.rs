@@ -1,7 +1,8 @@
 //! Events: their times and their native handles.
 
 use crate::Cuda;
-use crate::context::{Context, Timing};
+use crate::clock::Timing;
+use crate::context::Context;
 use crate::driver::CudaEvent;
 use crate::signal::Signal;
 use std::sync::Arc;

@@ -27,18 +27,19 @@ pub struct Rows {
 }
 
 #[derive(Debug, PartialEq)]
-struct Shape {
+struct FillGrid {
     grid: [usize; 2],
     block: [usize; 2],
     /// The threads along a row that work.
     stride: usize,
 }
 
-impl Shape {
+impl FillGrid {
     fn new(rows: Rows, period: usize, most_blocks: usize) -> Self {
         let stores = rows.width.div_ceil(16);
         let across = stores.next_power_of_two().clamp(16, THREADS);
-        let (block, grid_x) = ([across, THREADS / across], stores.div_ceil(across).min(most_blocks));
+        let block = [across, THREADS / across];
+        let grid_x = stores.div_ceil(across).min(most_blocks);
         let threads = grid_x * across;
         let unit = if threads >= period * WARP { period * WARP } else { period };
         let stride = if threads >= stores { threads } else { threads - threads % unit };
@@ -92,9 +93,11 @@ impl Filler {
                 Status::Ok((module.function(c"fill")?.ok_or(Failure::missing("fill"))?, module))
             }
         })?;
-        let Shape { grid, block, stride } = Shape::new(rows, pattern.len(), self.most_blocks);
+        let FillGrid { grid, block, stride } = FillGrid::new(rows, pattern.len(), self.most_blocks);
         let mut repeated = [0_u8; ROOM];
-        repeated.iter_mut().zip(pattern.iter().cycle()).for_each(|(place, byte)| *place = *byte);
+        for (place, byte) in repeated.iter_mut().zip(pattern.iter().cycle()) {
+            *place = *byte;
+        }
         let numbers = [rows.start as usize, rows.pitch, rows.width, rows.height, stride, pattern.len()];
         let parameters: [_; 7] = std::array::from_fn(|index| {
             numbers.get(index).map_or(repeated.as_ptr().cast(), |number| from_ref(number).cast())
@@ -113,12 +116,12 @@ mod tests {
     fn a_thread_stores_once_a_row_or_always_at_the_same_place_in_the_pattern() {
         for (period, most_blocks) in (1..=PERIOD).flat_map(|period| [(period, 1), (period, 4224)]) {
             for width in [1, 3, 100, 1 << 14, 1 << 24].map(|count| count * period) {
-                let shape =
-                    Shape::new(Rows { start: 0, pitch: width, width, height: 1000 }, period, most_blocks);
-                assert!(shape.stride * 16 >= width || shape.stride.is_multiple_of(period), "{shape:?}");
+                let launch =
+                    FillGrid::new(Rows { start: 0, pitch: width, width, height: 1000 }, period, most_blocks);
+                assert!(launch.stride * 16 >= width || launch.stride.is_multiple_of(period), "{launch:?}");
                 assert!(
-                    (16..=shape.grid[0] * shape.block[0]).contains(&shape.stride) && shape.grid[1] > 0,
-                    "{shape:?}"
+                    (16..=launch.grid[0] * launch.block[0]).contains(&launch.stride) && launch.grid[1] > 0,
+                    "{launch:?}"
                 );
             }
         }

@@ -27,12 +27,11 @@ pub struct ExecutableGraph {
 
 impl Graph {
     pub fn new(context: &Ref<Context>) -> Result<Ref<Self>> {
-        let (awaited, captured_in, identity) = Default::default();
         Ok(Ref::new(Self {
             cuda: CudaGraph::new()?,
-            awaited,
-            captured_in,
-            identity,
+            awaited: Mutex::default(),
+            captured_in: Mutex::default(),
+            identity: Identity::default(),
             context: context.clone(),
         }))
     }
@@ -76,8 +75,10 @@ impl api::Graph for Cuda {
         if graph.cuda.is_empty()? {
             return Err(has_no_command());
         }
-        let context =
-            graph.captured_in.lock().map_or_else(|| graph.context.any_gpu().map(|gpu| gpu.context), Ok)?;
+        let context = match *graph.captured_in.lock() {
+            Some(context) => context,
+            None => graph.context.any_gpu()?.context,
+        };
         Ok(Ref::new(ExecutableGraph { executable: graph.cuda.instantiate(context)?, _graph: graph.clone() }))
     }
 

@@ -16,11 +16,11 @@ use ur_adapter_kit::usm::retrying;
 
 pub struct Image {
     pub array: Retiring<Cuda, Array>,
-    shape: Shape,
+    layout: ImageLayout,
 }
 
 #[derive(Clone, Copy)]
-struct Shape {
+struct ImageLayout {
     format: ImageFormat,
     kind: MemType,
     pixel: usize,
@@ -29,10 +29,10 @@ struct Shape {
     descriptor: sys::CUDA_ARRAY3D_DESCRIPTOR,
 }
 
-impl Shape {
+impl ImageLayout {
     #[expect(non_snake_case, reason = "the names of the driver's fields")]
     fn new(format: ImageFormat, desc: &ImageDesc) -> Result<Self> {
-        use {CUarray_format::*, ImageChannelOrder as Order, ImageChannelType as Type};
+        use CUarray_format::*;
         let unsupported = || {
             Error::new(
                 Code::ERROR_UNSUPPORTED_IMAGE_FORMAT,
@@ -40,23 +40,28 @@ impl Shape {
             )
         };
         let NumChannels = match format.channelOrder {
-            Order::R | Order::A => 1,
-            Order::RG | Order::RA => 2,
-            Order::RGBA => 4,
+            ImageChannelOrder::R | ImageChannelOrder::A => 1,
+            ImageChannelOrder::RG | ImageChannelOrder::RA => 2,
+            ImageChannelOrder::RGBA => 4,
             _ => return Err(unsupported()),
         };
         let (Format, channel) = match format.channelType {
-            Type::UNORM_INT8 | Type::UNSIGNED_INT8 => (CU_AD_FORMAT_UNSIGNED_INT8, 1),
-            Type::SNORM_INT8 | Type::SIGNED_INT8 => (CU_AD_FORMAT_SIGNED_INT8, 1),
-            Type::UNORM_INT16 | Type::UNSIGNED_INT16 => (CU_AD_FORMAT_UNSIGNED_INT16, 2),
-            Type::SNORM_INT16 | Type::SIGNED_INT16 => (CU_AD_FORMAT_SIGNED_INT16, 2),
-            Type::HALF_FLOAT => (CU_AD_FORMAT_HALF, 2),
-            Type::UNSIGNED_INT32 => (CU_AD_FORMAT_UNSIGNED_INT32, 4),
-            Type::SIGNED_INT32 => (CU_AD_FORMAT_SIGNED_INT32, 4),
-            Type::FLOAT => (CU_AD_FORMAT_FLOAT, 4),
+            ImageChannelType::UNORM_INT8 | ImageChannelType::UNSIGNED_INT8 => (CU_AD_FORMAT_UNSIGNED_INT8, 1),
+            ImageChannelType::SNORM_INT8 | ImageChannelType::SIGNED_INT8 => (CU_AD_FORMAT_SIGNED_INT8, 1),
+            ImageChannelType::UNORM_INT16 | ImageChannelType::UNSIGNED_INT16 => {
+                (CU_AD_FORMAT_UNSIGNED_INT16, 2)
+            }
+            ImageChannelType::SNORM_INT16 | ImageChannelType::SIGNED_INT16 => (CU_AD_FORMAT_SIGNED_INT16, 2),
+            ImageChannelType::HALF_FLOAT => (CU_AD_FORMAT_HALF, 2),
+            ImageChannelType::UNSIGNED_INT32 => (CU_AD_FORMAT_UNSIGNED_INT32, 4),
+            ImageChannelType::SIGNED_INT32 => (CU_AD_FORMAT_SIGNED_INT32, 4),
+            ImageChannelType::FLOAT => (CU_AD_FORMAT_FLOAT, 4),
             _ => return Err(unsupported()),
         };
-        let (kind, Width, height, layers) = (desc.type_(), desc.width(), desc.height(), desc.array_size());
+        let kind = desc.type_();
+        let Width = desc.width();
+        let height = desc.height();
+        let layers = desc.array_size();
         let (pixels, Height, Depth, layered) = match kind {
             MemType::IMAGE1D => ([Width, 1, 1], 0, 0, 0),
             MemType::IMAGE2D => ([Width, height, 1], height, 0, 0),
@@ -94,16 +99,17 @@ impl Image {
         desc: &ImageDesc,
         contents: Option<Address>,
     ) -> Result<Self> {
-        let (shape, cuda) = (Shape::new(format, desc)?, context.any_gpu()?.context);
-        let array = retrying(|| match Array::new(cuda, &shape.descriptor).map_err(Error::from) {
+        let layout = ImageLayout::new(format, desc)?;
+        let cuda = context.any_gpu()?.context;
+        let array = retrying(|| match Array::new(cuda, &layout.descriptor).map_err(Error::from) {
             Err(error) if error.code == Code::ERROR_INVALID_VALUE => {
                 Err(Error { code: Code::ERROR_INVALID_IMAGE_SIZE, ..error })
             }
             made => made,
         })?;
-        let image = Self { array: Retiring::new(context, array), shape };
+        let image = Self { array: Retiring::new(context, array), layout };
         if let Some(contents) = contents {
-            let extent = shape.for_driver(shape.pixels);
+            let extent = layout.for_driver(layout.pixels);
             let from = host_side(contents, desc.row_pitch(), desc.slice_pitch(), extent)?;
             let to = Side::Array { array: image.array.handle, origin: [0; 3] };
             // SAFETY: the caller vouches for the contents.
@@ -121,21 +127,22 @@ impl Image {
         native: usize,
         is_owned: bool,
     ) -> Result<Self> {
-        let shape = Shape::new(format, desc)?;
+        let layout = ImageLayout::new(format, desc)?;
         // SAFETY: the caller's promise.
         let array =
             unsafe { Array::wrap(context.any_gpu()?.context, Handle::from_native(native), is_owned) }?;
-        Ok(Self { array: Retiring::new(context, array), shape })
+        Ok(Self { array: Retiring::new(context, array), layout })
     }
 
     pub fn size(&self) -> usize {
-        self.shape.pixels.iter().product::<usize>() * self.shape.pixel
+        self.layout.pixels.iter().product::<usize>() * self.layout.pixel
     }
 
     /// A box of pixels as one side of a copy, and its extent in bytes.
     pub fn side(&self, origin: RectOffset, region: RectRegion) -> Result<(Side, Extent)> {
-        let (origin, region, pixels) =
-            ([origin.x, origin.y, origin.z].map(|at| at as usize), extent(region), self.shape.pixels);
+        let origin = [origin.x, origin.y, origin.z].map(|at| at as usize);
+        let region = extent(region);
+        let pixels = self.layout.pixels;
         if (0..3).any(|axis| origin[axis].saturating_add(region[axis]) > pixels[axis]) {
             return Err(Error::new(
                 Code::ERROR_INVALID_SIZE,
@@ -143,14 +150,15 @@ impl Image {
             ));
         }
         Ok((
-            Side::Array { array: self.array.handle, origin: self.shape.for_driver(origin) },
-            self.shape.for_driver(region),
+            Side::Array { array: self.array.handle, origin: self.layout.for_driver(origin) },
+            self.layout.for_driver(region),
         ))
     }
 
     pub fn answer(&self, query: ImageInfo<'_>) -> Result<Answered> {
-        let Shape { format, pixel, descriptor, .. } = self.shape;
-        let (row, is_layered) = (descriptor.Width * pixel, descriptor.Flags & sys::CUDA_ARRAY3D_LAYERED != 0);
+        let ImageLayout { format, pixel, descriptor, .. } = self.layout;
+        let row = descriptor.Width * pixel;
+        let is_layered = descriptor.Flags & sys::CUDA_ARRAY3D_LAYERED != 0;
         Ok(match query {
             ImageInfo::Format(reply) => reply.set(format),
             ImageInfo::ElementSize(reply) => reply.set(pixel),

@@ -4,6 +4,7 @@ use crate::Cuda;
 use crate::context::{Context, Gpus};
 use crate::device::Device;
 use crate::driver::{MemoryKind, PointerInfo, cu, cu_get, sys};
+use crate::platform::device_of;
 use crate::usm::{address, number};
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
@@ -17,8 +18,10 @@ const TOKEN_SIZE: usize = size_of::<sys::CUipcMemHandle>() + size_of::<u64>();
 static TOKENS: Mutex<BTreeMap<usize, Vec<u8>>> = Mutex::new(BTreeMap::new());
 
 fn block_of(memory: Address) -> Result<PointerInfo> {
-    let found = PointerInfo::of(number(memory))?.filter(|info| info.kind == MemoryKind::Device);
-    found.ok_or_else(|| Error::new(Code::ERROR_INVALID_VALUE, format!("{memory:?} is not device memory")))
+    match PointerInfo::of(number(memory))? {
+        Some(info) if info.kind == MemoryKind::Device => Ok(info),
+        _ => Err(Error::new(Code::ERROR_INVALID_VALUE, format!("{memory:?} is not device memory"))),
+    }
 }
 
 impl api::Ipc for Cuda {
@@ -26,7 +29,7 @@ impl api::Ipc for Cuda {
         let block = block_of(memory)?;
         // SAFETY: an allocation starts there.
         let handle = context
-            .gpu(Device::of(block.device)?)?
+            .gpu(device_of(block.device)?)?
             .context
             .with(|| unsafe { cu_get!(cuIpcGetMemHandle(block.base)) })?;
         let mut token =
@@ -38,22 +41,18 @@ impl api::Ipc for Cuda {
     }
 
     fn put_mem_handle_exp(_: &Ref<Context>, token: Opaque) -> Result<()> {
-        TOKENS
-            .lock()
-            .remove(&token.0.addr())
-            .map(drop)
-            .ok_or_else(|| Error::new(Code::ERROR_INVALID_VALUE, "it is no token of this process"))
+        if TOKENS.lock().remove(&token.0.addr()).is_none() {
+            return Err(Error::new(Code::ERROR_INVALID_VALUE, "it is no token of this process"));
+        }
+        Ok(())
     }
 
     fn open_mem_handle_exp(context: &Ref<Context>, device: &Ref<Device>, token: &[u8]) -> Result<Address> {
-        let parts = token.first_chunk().zip(token.last_chunk()).filter(|_| token.len() == TOKEN_SIZE);
-        let wrong_size = || {
-            Error::new(
-                Code::ERROR_INVALID_VALUE,
-                format!("a token has {TOKEN_SIZE} bytes, not {}", token.len()),
-            )
+        let (TOKEN_SIZE, Some(handle), Some(offset)) = (token.len(), token.first_chunk(), token.last_chunk())
+        else {
+            let message = format!("a token has {TOKEN_SIZE} bytes, not {}", token.len());
+            return Err(Error::new(Code::ERROR_INVALID_VALUE, message));
         };
-        let (handle, offset) = parts.ok_or_else(wrong_size)?;
         let handle = sys::CUipcMemHandle { reserved: handle.map(u8::cast_signed) };
         let flags = sys::CUipcMem_flags::CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS as u32;
         // SAFETY: the caller vouches for the token, so the offset lies in the block.

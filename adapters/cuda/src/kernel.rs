@@ -6,7 +6,7 @@ use crate::device::Device;
 use crate::device_info::WARP;
 use crate::driver::sys::{CUfunc_cache, CUfunction_attribute::*};
 use crate::driver::{Function, Module, Status};
-use crate::entry::Entry;
+use crate::entry::{Entry, OFFSET_SUFFIX};
 use crate::program::Program;
 use crate::queue::Queue;
 use crate::shape::{Demands, choose_block, resident_groups};
@@ -22,9 +22,6 @@ use ur_adapter_kit::build_log::not_built;
 use ur_adapter_kit::geometry::global_size;
 use ur_adapter_kit::metadata::KernelMetadata;
 
-/// CUDA has no global offset, so DPC++ compiles each kernel again, under this name, with one as a last argument.
-pub const OFFSET_SUFFIX: &str = "_with_offset";
-
 pub struct Kernel {
     /// There is at least one.
     pub entries: Vec<Entry>,
@@ -36,7 +33,8 @@ pub struct Kernel {
 
 impl Kernel {
     fn new(program: &Ref<Program>, name: &CStr, entries: Vec<Entry>) -> Ref<Self> {
-        let (metadata, stored) = (program.metadata.kernel(name), StoredArguments::default());
+        let metadata = program.metadata.kernel(name);
+        let stored = StoredArguments::default();
         Ref::new(Self { entries, stored, name: name.into(), metadata, program: program.clone() })
     }
 
@@ -70,7 +68,8 @@ impl api::Kernel for Cuda {
     fn create(program: &Ref<Program>, name: &CStr) -> Result<Ref<Kernel>> {
         let unknown =
             || Error::new(Code::ERROR_INVALID_KERNEL_NAME, format!("the program has no kernel {name:?}"));
-        let (metadata, mut entries) = (program.metadata.kernel(name), Vec::new());
+        let metadata = program.metadata.kernel(name);
+        let mut entries = Vec::new();
         for (device, module) in program.modules()? {
             // SAFETY: the kernel keeps its program, and that keeps the module.
             let (plain, with_offset) =
@@ -187,7 +186,9 @@ impl api::Kernel for Cuda {
         };
         for entry in &kernel.entries {
             let _current = entry.context.enter()?;
-            entry.variants().try_for_each(|variant| variant.function.set_cache_config(config))?;
+            for variant in entry.variants() {
+                variant.function.set_cache_config(config)?;
+            }
         }
         Ok(())
     }
@@ -221,7 +222,8 @@ impl api::Kernel for Cuda {
         local: &[usize],
         local_memory: usize,
     ) -> Result<u32> {
-        let (entry, threads) = (kernel.on(device)?, local.iter().copied().fold(1, usize::saturating_mul));
+        let entry = kernel.on(device)?;
+        let threads = local.iter().copied().fold(1, usize::saturating_mul);
         if threads > entry.plain.max_threads
             || local_memory > device.local_limit
             || local_memory + entry.plain.static_local > device.local_capacity

@@ -74,15 +74,19 @@ fn demands<'a>(
 }
 
 fn reserve_local_memory(device: &Device, variant: &Variant, bytes: usize) -> Result<()> {
-    let (needed, Device { local_capacity, local_limit, .. }) =
-        (bytes.saturating_add(variant.static_local), device);
+    let needed = bytes.saturating_add(variant.static_local);
+    let Device { local_capacity, local_limit, .. } = device;
     let [variable, older] = LOCAL_MEMORY_VARIABLES;
-    let cause = match needed {
-        _ if needed > *local_capacity => format!("it has {local_capacity}"),
+    let cause = if needed > *local_capacity {
+        format!("it has {local_capacity}")
+    } else if bytes > *local_limit {
         // As with upstream's adapter, the variable limits only what the launch asks for.
-        _ if bytes > *local_limit => format!("{variable} or {older} allows {local_limit}"),
-        ..=DEFAULT_LOCAL_MEMORY => return Ok(()),
-        _ => return Ok(variant.allow_all_local_memory(device)?),
+        format!("{variable} or {older} allows {local_limit}")
+    } else {
+        if needed > DEFAULT_LOCAL_MEMORY {
+            variant.allow_all_local_memory(device)?;
+        }
+        return Ok(());
     };
     let message = format!(
         "Excessive allocation of local memory on the device: the launch needs {needed} bytes, and {cause}"
@@ -136,9 +140,11 @@ impl Launch for Cuda {
         command: Command<'_, Self>,
     ) -> Result<()> {
         let entry = kernel.on(&queue.device)?;
-        if let Some(sizes) = entry.sizes.as_deref().filter(|_| options == Options::default()) {
-            let (shape, mut places) =
-                (Shape::of(entry, range, Demands::default())?, [const { MaybeUninit::uninit() }; _]);
+        if let Some(sizes) = entry.sizes.as_deref()
+            && options == Options::default()
+        {
+            let shape = Shape::of(entry, range, Demands::default())?;
+            let mut places = [const { MaybeUninit::uninit() }; _];
             if let Some(places) = parameters::in_place(sizes, args, shape.offset.as_ptr().cast(), &mut places)
             {
                 let plan = plan(queue, kernel, range, arguments::given(args));

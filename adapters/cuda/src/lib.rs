@@ -17,6 +17,7 @@ mod host_task;
 mod image;
 mod ipc;
 mod kernel;
+mod kit_driver;
 mod lane;
 mod launch;
 mod loan;
@@ -50,14 +51,14 @@ ur_adapter::export!(Cuda: ur_adapter_kit::Kit {
     Context: context::Context,
     Queue: queue::Queue,
     Event: event::Event,
-    Mem: memory::Memory,
+    Mem: memory::MemoryObject,
     Sampler: sampler::Sampler,
     Program: program::Program,
     Kernel: kernel::Kernel,
     UsmPool: ur_adapter_kit::usm::Pool<Cuda>,
     PhysicalMem: virtual_memory::PhysicalMemory,
     ExpCommandBuffer: command_buffer::CommandBuffer,
-    ExpCommandBufferCommand: command_buffer::Step,
+    ExpCommandBufferCommand: command_buffer::CommandHandle,
     ExpGraph: graph::Graph,
     ExpExecutableGraph: graph::ExecutableGraph,
 });

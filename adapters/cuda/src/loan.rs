@@ -32,7 +32,8 @@ impl Reach {
     /// # Safety
     /// `size` bytes from `start` on must be memory of this process, until the loan has ended.
     pub unsafe fn of(context: &Context, start: u64, size: usize, flags: MemFlags) -> Result<Self> {
-        let (gpu, end) = (context.any_gpu()?, start.saturating_add(size as u64));
+        let gpu = context.any_gpu()?;
+        let end = start.saturating_add(size as u64);
         if Registration::room_from(start).is_none()
             && let Some(info) = PointerInfo::of(start)?
             && info.kind != MemoryKind::Device

@@ -17,19 +17,19 @@ use ur_adapter::{Address, Answered, Code, Error, Ref, Result, api};
 use ur_adapter_kit::buffer::{Buffer, Buffers};
 use ur_adapter_kit::process;
 
-pub enum Memory {
+pub enum MemoryObject {
     /// With the loan of the caller's memory, if the buffer is that.
     Buffer(Buffer<Cuda>, Option<Loan>),
     Image(Image),
 }
 
-impl From<Buffer<Cuda>> for Memory {
+impl From<Buffer<Cuda>> for MemoryObject {
     fn from(buffer: Buffer<Cuda>) -> Self {
         Self::Buffer(buffer, None)
     }
 }
 
-impl Memory {
+impl MemoryObject {
     pub fn image(&self) -> Result<&Image> {
         match self {
             Self::Image(image) => Ok(image),
@@ -60,10 +60,10 @@ impl Memory {
 
 impl Buffers for Cuda {
     #[inline]
-    fn buffer(memory: &Memory) -> Result<&Buffer<Self>> {
+    fn buffer(memory: &MemoryObject) -> Result<&Buffer<Self>> {
         match memory {
-            Memory::Buffer(buffer, _) => Ok(buffer),
-            Memory::Image(_) => {
+            MemoryObject::Buffer(buffer, _) => Ok(buffer),
+            MemoryObject::Image(_) => {
                 Err(Error::new(Code::ERROR_INVALID_MEM_OBJECT, "it is an image, not a buffer"))
             }
         }
@@ -76,7 +76,7 @@ impl api::Mem for Cuda {
         flags: MemFlags,
         size: usize,
         properties: Option<&BufferProperties>,
-    ) -> Result<Ref<Memory>> {
+    ) -> Result<Ref<MemoryObject>> {
         let host = properties.and_then(BufferProperties::host);
         if flags.contains(MemFlags::USE_HOST_POINTER)
             && let Some(host) = host
@@ -84,8 +84,8 @@ impl api::Mem for Cuda {
             let buffer = Buffer::in_place(context, flags, host, size)?;
             // SAFETY: the caller keeps the memory until it has released the buffer.
             match unsafe { Reach::of(context, number(host), size, flags) }? {
-                Reach::Already => return Ok(Ref::new(Memory::Buffer(buffer, None))),
-                Reach::Lent(loan) => return Ok(Ref::new(Memory::Buffer(buffer, Some(loan)))),
+                Reach::Already => return Ok(Ref::new(MemoryObject::Buffer(buffer, None))),
+                Reach::Lent(loan) => return Ok(Ref::new(MemoryObject::Buffer(buffer, Some(loan)))),
                 Reach::Never => {}
             }
         }
@@ -93,26 +93,26 @@ impl api::Mem for Cuda {
     }
 
     fn buffer_partition(
-        parent: &Ref<Memory>,
+        parent: &Ref<MemoryObject>,
         flags: MemFlags,
         _: BufferCreateType,
         region: &BufferRegion,
-    ) -> Result<Ref<Memory>> {
+    ) -> Result<Ref<MemoryObject>> {
         let part = Buffer::part_of(parent, flags, region)?;
-        Ok(Ref::new(Memory::Buffer(part, parent.registration()?.map(Loan::of))))
+        Ok(Ref::new(MemoryObject::Buffer(part, parent.registration()?.map(Loan::of))))
     }
 
-    fn release(memory: Ref<Memory>) -> Result<()> {
-        if let Some(Memory::Buffer(buffer, Some(loan))) = process::unless_inherited(memory).as_deref() {
+    fn release(memory: Ref<MemoryObject>) -> Result<()> {
+        if let Some(MemoryObject::Buffer(buffer, Some(loan))) = process::unless_inherited(memory).as_deref() {
             loan.end(&buffer.context);
         }
         Ok(())
     }
 
-    fn get_info(memory: &Ref<Memory>, query: MemInfo<'_, Self>) -> Result<Answered> {
+    fn get_info(memory: &Ref<MemoryObject>, query: MemInfo<'_, Self>) -> Result<Answered> {
         let (size, context) = match &**memory {
-            Memory::Buffer(buffer, _) => (buffer.size, &buffer.context),
-            Memory::Image(image) => (image.size(), &image.array.context),
+            MemoryObject::Buffer(buffer, _) => (buffer.size, &buffer.context),
+            MemoryObject::Image(image) => (image.size(), &image.array.context),
         };
         Ok(match query {
             MemInfo::Size(reply) => reply.set(size),
@@ -121,10 +121,10 @@ impl api::Mem for Cuda {
         })
     }
 
-    fn get_native_handle(memory: &Ref<Memory>, _: Option<&Ref<Device>>) -> Result<NativeHandle> {
+    fn get_native_handle(memory: &Ref<MemoryObject>, _: Option<&Ref<Device>>) -> Result<NativeHandle> {
         Ok(match &**memory {
-            Memory::Buffer(buffer, _) => buffer.address.to_usize(),
-            Memory::Image(image) => image.array.handle.to_native(),
+            MemoryObject::Buffer(buffer, _) => buffer.address.to_usize(),
+            MemoryObject::Image(image) => image.array.handle.to_native(),
         })
     }
 
@@ -132,15 +132,19 @@ impl api::Mem for Cuda {
         native: NativeHandle,
         context: &Ref<Context>,
         properties: Option<&MemNativeProperties>,
-    ) -> Result<Ref<Memory>> {
+    ) -> Result<Ref<MemoryObject>> {
         let unknown =
             || Error::new(Code::ERROR_INVALID_VALUE, format!("the driver has no allocation at {native:#x}"));
         let info = PointerInfo::of(native as u64)?.ok_or_else(unknown)?;
-        let (gpu, is_owned) =
-            (context.any_gpu()?, properties.is_some_and(MemNativeProperties::is_native_handle_owned));
-        // SAFETY: the caller vouches for the allocation, and gives it up if it says so.
-        let (start, block) = unsafe {
-            (address(native as u64), is_owned.then(|| Block::adopt(gpu.context, info.kind, info.base)))
+        let gpu = context.any_gpu()?;
+        let is_owned = properties.is_some_and(MemNativeProperties::is_native_handle_owned);
+        // SAFETY: the caller vouches for the allocation.
+        let start = unsafe { address(native as u64) };
+        let block = if is_owned {
+            // SAFETY: the caller has given the allocation up.
+            Some(unsafe { Block::adopt(gpu.context, info.kind, info.base) })
+        } else {
+            None
         };
         Ok(Ref::new(Buffer::wrap(context, start, info.size - (native - info.base as usize), block).into()))
     }
@@ -151,9 +155,9 @@ impl api::Mem for Cuda {
         format: &ImageFormat,
         desc: &ImageDesc,
         host: Option<Address>,
-    ) -> Result<Ref<Memory>> {
+    ) -> Result<Ref<MemoryObject>> {
         let contents = ur_adapter_kit::buffer::contents(flags, host)?;
-        Ok(Ref::new(Memory::Image(Image::new(context, *format, desc, contents)?)))
+        Ok(Ref::new(MemoryObject::Image(Image::new(context, *format, desc, contents)?)))
     }
 
     fn image_create_with_native_handle(
@@ -162,13 +166,13 @@ impl api::Mem for Cuda {
         format: &ImageFormat,
         desc: &ImageDesc,
         properties: Option<&MemNativeProperties>,
-    ) -> Result<Ref<Memory>> {
+    ) -> Result<Ref<MemoryObject>> {
         let is_owned = properties.is_some_and(MemNativeProperties::is_native_handle_owned);
         // SAFETY: the caller vouches for the handle.
-        Ok(Ref::new(Memory::Image(unsafe { Image::wrap(context, *format, desc, native, is_owned) }?)))
+        Ok(Ref::new(MemoryObject::Image(unsafe { Image::wrap(context, *format, desc, native, is_owned) }?)))
     }
 
-    fn image_get_info(memory: &Ref<Memory>, query: ImageInfo<'_>) -> Result<Answered> {
+    fn image_get_info(memory: &Ref<MemoryObject>, query: ImageInfo<'_>) -> Result<Answered> {
         memory.image()?.answer(query)
     }
 }

@@ -70,7 +70,10 @@ pub fn in_place<'a>(
     last: *const c_void,
     places: &'a mut Places,
 ) -> Option<&'a [*const c_void]> {
-    let places = places.get_mut(..=args.len()).filter(|_| args.len() == sizes.len())?;
+    if args.len() != sizes.len() {
+        return None;
+    }
+    let places = places.get_mut(..=args.len())?;
     for (index, ((arg, size), place)) in args.iter().zip(sizes).zip(&mut *places).enumerate() {
         let arg = arg.as_raw();
         // SAFETY: the type says which member of the union is set.
@@ -101,8 +104,12 @@ impl Parameters {
         arguments: impl Arguments<'a, Cuda>,
         work_group_memory: usize,
     ) -> Result<usize> {
-        let implied = || arguments.clone().flatten().map(|(index, _)| MOST.min(index as usize + 1)).max();
-        let count = sizes.map_or_else(|| implied().unwrap_or(0), <[usize]>::len);
+        let count = match sizes {
+            Some(sizes) => sizes.len(),
+            None => {
+                arguments.clone().flatten().map(|(index, _)| MOST.min(index as usize + 1)).max().unwrap_or(0)
+            }
+        };
         // SAFETY: zeros are valid for both.
         let (places, words) = unsafe { (zeroed(&mut self.places, count), zeroed(&mut self.words, count)) };
         let mut has_local = false;
@@ -127,17 +134,26 @@ impl Parameters {
                 format!("argument {index} is not given"),
             ));
         }
-        let mut local = work_group_memory;
-        for (place, word) in
-            places.iter_mut().zip(words).take_while(|_| has_local).filter(|(place, _)| **place == UNPLACED)
-        {
-            let size = *word as usize;
-            let offset =
-                local.checked_next_multiple_of(size.min(MOST_ALIGNMENT).next_power_of_two()).unwrap_or(local);
-            (*word, *place, local) = (offset as u64, &raw const *word as _, offset.saturating_add(size));
-        }
-        Ok(local)
+        Ok(if has_local { place_locals(places, words, work_group_memory) } else { work_group_memory })
     }
+}
+
+/// Turns the size of each local argument into its offset, from `start` on, and gives the end of the last.
+#[inline(always)]
+fn place_locals(places: &mut [*const c_void], words: &mut [u64], start: usize) -> usize {
+    let mut end = start;
+    for (place, word) in places.iter_mut().zip(words) {
+        if *place != UNPLACED {
+            continue;
+        }
+        let size = *word as usize;
+        let alignment = size.min(MOST_ALIGNMENT).next_power_of_two();
+        let offset = end.checked_next_multiple_of(alignment).unwrap_or(end);
+        *word = offset as u64;
+        *place = (&raw const *word).cast();
+        end = offset.saturating_add(size);
+    }
+    end
 }
 
 /// As `resize`, which goes an item at a time.

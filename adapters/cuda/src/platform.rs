@@ -28,23 +28,44 @@ pub struct Platform {
 
 static ADAPTER: LazyLock<Ref<Adapter>> = LazyLock::new(|| Ref::new(Adapter { cupti: Mutex::default() }));
 
-static PLATFORM: LazyLock<Result<Option<Ref<Platform>>>> = LazyLock::new(|| {
-    let listed = symbol::load().and_then(|()| CudaDevice::all().map_err(|failure| failure.to_string()));
-    let listed = listed
-        .and_then(|all| if all.is_empty() { Err("the NVIDIA driver has no device".into()) } else { Ok(all) });
-    let Ok(all) = listed.inspect_err(|reason| set_absence(reason)) else { return Ok(None) };
+static PLATFORM: LazyLock<Result<Option<Ref<Platform>>>> = LazyLock::new(find_platform);
+
+fn find_platform() -> Result<Option<Ref<Platform>>> {
+    let listed = match list_devices() {
+        Ok(listed) => listed,
+        Err(reason) => {
+            set_absence(&reason);
+            return Ok(None);
+        }
+    };
     let limit = local_memory_limit(std::env::var_os).inspect_err(|error| set_absence(&error.message))?;
-    let devices = all.into_iter().map(|device| Device::new(device, limit)).collect::<Result<_>>()?;
+    let devices = listed.into_iter().map(|device| Device::new(device, limit)).collect::<Result<_>>()?;
     let version = CudaDevice::driver_version()?;
-    Ok(Some(Ref::new(Platform {
-        devices,
-        version: format!("CUDA {}.{}", version / 1000, version % 1000 / 10),
-    })))
-});
+    let version = format!("CUDA {}.{}", version / 1000, version % 1000 / 10);
+    Ok(Some(Ref::new(Platform { devices, version })))
+}
+
+/// At least one device, or why there is none.
+fn list_devices() -> Result<Vec<CudaDevice>, String> {
+    symbol::load()?;
+    let devices = CudaDevice::all().map_err(|failure| failure.to_string())?;
+    if devices.is_empty() {
+        return Err("the NVIDIA driver has no device".into());
+    }
+    Ok(devices)
+}
 
 pub fn platform() -> Result<&'static Ref<Platform>> {
-    let absent = || Error::new(Code::ERROR_INVALID_PLATFORM, "there is no NVIDIA device");
-    PLATFORM.as_ref().map_err(Clone::clone)?.as_ref().ok_or_else(absent)
+    match &*PLATFORM {
+        Ok(Some(platform)) => Ok(platform),
+        Ok(None) => Err(Error::new(Code::ERROR_INVALID_PLATFORM, "there is no NVIDIA device")),
+        Err(error) => Err(error.clone()),
+    }
+}
+
+pub fn device_of(cuda: CudaDevice) -> Result<&'static Ref<Device>> {
+    let unknown = || Error::new(Code::ERROR_INVALID_VALUE, format!("the driver has no device {}", cuda.0));
+    platform()?.devices.iter().find(|device| device.cuda == cuda).ok_or_else(unknown)
 }
 
 /// An error whose text matters. libsycl shows the text only after ADAPTER_SPECIFIC.
@@ -53,13 +74,18 @@ pub fn explained(code: Code, message: String) -> Error {
 }
 
 fn local_memory_limit(read: impl Fn(&'static str) -> Option<OsString>) -> Result<Option<usize>> {
-    let mut set = LOCAL_MEMORY_VARIABLES.into_iter().filter_map(|name| Some((name, read(name)?)));
-    let Some((name, value)) = set.find(|(_, value)| !value.is_empty()) else { return Ok(None) };
-    let bytes = value.to_str().and_then(|text| text.trim().parse().ok()).filter(|bytes| *bytes > 0);
-    let bad = || {
-        explained(Code::ERROR_INVALID_VALUE, format!("{name} is {value:?}, not a positive number of bytes"))
-    };
-    bytes.map(Some).ok_or_else(bad)
+    for name in LOCAL_MEMORY_VARIABLES {
+        let value = read(name).unwrap_or_default();
+        if value.is_empty() {
+            continue;
+        }
+        let Some(bytes @ 1..) = value.to_str().and_then(|text| text.trim().parse::<usize>().ok()) else {
+            let message = format!("{name} is {value:?}, not a positive number of bytes");
+            return Err(explained(Code::ERROR_INVALID_VALUE, message));
+        };
+        return Ok(Some(bytes));
+    }
+    Ok(None)
 }
 
 impl api::Adapter for Cuda {

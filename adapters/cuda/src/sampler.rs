@@ -21,7 +21,8 @@ impl Sampler {
 
 impl api::Sampler for Cuda {
     fn create(context: &Ref<Context>, desc: &SamplerDesc) -> Result<Ref<Sampler>> {
-        let (filter, addressing) = (desc.filter_mode(), desc.addressing_mode());
+        let filter = desc.filter_mode();
+        let addressing = desc.addressing_mode();
         Ok(Ref::new(Sampler {
             is_normalized: desc.normalized_coords(),
             filter,

@@ -4,7 +4,7 @@ use crate::Cuda;
 use crate::device::Gpu;
 use crate::driver::{self, Side, Sink};
 use crate::fill::Rows;
-use crate::memory::Memory;
+use crate::memory::MemoryObject;
 use crate::queue::{Queue, submit};
 use crate::staging;
 use crate::usm::number;
@@ -66,7 +66,7 @@ fn plan(queue: &Queue, command_type: CommandType, extent: Extent) -> Plan<'stati
 }
 
 impl Transfer for Cuda {
-    fn buffer_size(memory: &Memory) -> Result<usize> {
+    fn buffer_size(memory: &MemoryObject) -> Result<usize> {
         Ok(Self::buffer(memory)?.size)
     }
 
@@ -109,7 +109,10 @@ impl Transfer for Cuda {
         command: Command<'_, Self>,
     ) -> Result<()> {
         submit(queue, Plan::of(command_type), command, |mut stream| {
-            fills.iter().try_for_each(|fill| fill_in(&mut stream, &queue.first_lane().gpu, fill))
+            for fill in &fills {
+                fill_in(&mut stream, &queue.first_lane().gpu, fill)?;
+            }
+            Ok(())
         })
     }
 }

@@ -3,6 +3,7 @@
 use crate::context::{Context, Gpus};
 use crate::device::Device;
 use crate::driver::{self, Block, MemoryKind, PointerInfo, Registration, Side, Stream, cu, sys};
+use crate::platform::device_of;
 use crate::{Cuda, LOG};
 use ur_adapter::types::{
     ExpUsmHostAllocRegisterFlags, ExpUsmHostAllocRegisterProperties, UsmAdviceFlags, UsmType,
@@ -58,7 +59,10 @@ impl Allocate for Cuda {
     }
 
     fn allocate(context: &Context, request: &Request<'_, Self>) -> Result<(Block, Address)> {
-        let gpu = request.device.map_or_else(|| context.any_gpu(), |device| context.gpu(device))?;
+        let gpu = match request.device {
+            Some(device) => context.gpu(device)?,
+            None => context.any_gpu()?,
+        };
         let kind = match request.kind {
             UsmType::HOST => MemoryKind::Pinned,
             UsmType::SHARED => MemoryKind::Managed,
@@ -88,8 +92,8 @@ impl Allocate for Cuda {
         let info = PointerInfo::of(number(at)).ok()??;
         let (kind, device) = match info.kind {
             MemoryKind::Pinned => (UsmType::HOST, None),
-            MemoryKind::Managed => (UsmType::SHARED, Device::of(info.device).ok()),
-            MemoryKind::Device => (UsmType::DEVICE, Device::of(info.device).ok()),
+            MemoryKind::Managed => (UsmType::SHARED, device_of(info.device).ok()),
+            MemoryKind::Device => (UsmType::DEVICE, device_of(info.device).ok()),
         };
         // SAFETY: the driver says that an allocation starts there.
         Some(Found { kind, device: device.cloned(), base: unsafe { address(info.base) }, size: info.size })
@@ -106,7 +110,9 @@ pub fn takes_hints(device: &Device, memory: Address) -> Result<bool> {
 pub fn advise(device: &Device, memory: Address, size: usize, advice: UsmAdviceFlags) -> driver::Status {
     use UsmAdviceFlags as Flags;
     use sys::CUmem_advise::*;
-    let (own, host, all) = (device.cuda.0, driver::HOST, Flags::DEFAULT);
+    let own = device.cuda.0;
+    let host = driver::HOST;
+    let all = Flags::DEFAULT;
     let meanings = [
         (all | Flags::CLEAR_READ_MOSTLY, CU_MEM_ADVISE_UNSET_READ_MOSTLY, own),
         (
@@ -122,9 +128,13 @@ pub fn advise(device: &Device, memory: Address, size: usize, advice: UsmAdviceFl
         (Flags::SET_ACCESSED_BY_DEVICE, CU_MEM_ADVISE_SET_ACCESSED_BY, own),
         (Flags::SET_ACCESSED_BY_HOST, CU_MEM_ADVISE_SET_ACCESSED_BY, host),
     ];
-    let mut given = meanings.into_iter().filter(|(flags, ..)| advice.intersects(*flags));
-    // SAFETY: advice changes no byte.
-    given.try_for_each(|(_, advice, place)| unsafe { cu!(cuMemAdvise(number(memory), size, advice, place)) })
+    for (flags, meaning, place) in meanings {
+        if advice.intersects(flags) {
+            // SAFETY: advice changes no byte.
+            unsafe { cu!(cuMemAdvise(number(memory), size, meaning, place)) }?;
+        }
+    }
+    Ok(())
 }
 
 /// Runs `work` on a stream of its own, and waits for it.
@@ -146,7 +156,8 @@ impl api::Usm for Cuda {
 
     /// It only makes copies faster, so memory that cannot be pinned is no error.
     fn import_exp(context: &Ref<Context>, memory: Address, size: usize) -> Result<()> {
-        let (gpu, start) = (context.any_gpu()?, number(memory));
+        let gpu = context.any_gpu()?;
+        let start = number(memory);
         // SAFETY: the caller vouches for the range until `release_exp`.
         match unsafe { Registration::new(gpu.context, start..start.saturating_add(size as u64), false) } {
             Ok(registration) => _ = context.driver.imports.lock().insert(memory, registration),

@@ -4,7 +4,7 @@ use crate::Cuda;
 use crate::context::{Context, Gpus};
 use crate::device::Device;
 use crate::driver::sys::{self, CUmemAccess_flags, CUmemAllocationGranularity_flags as Granularity};
-use crate::driver::{Status, cu, cu_get};
+use crate::driver::{Status, cu, cu_get, report};
 use crate::usm::{address, number};
 use ur_adapter::query::{PhysicalMemInfo, VirtualMemGranularityInfo, VirtualMemInfo};
 use ur_adapter::types::{PhysicalMemProperties, VirtualMemAccessFlags as Access};
@@ -19,7 +19,7 @@ pub struct Pages(sys::CUmemGenericAllocationHandle);
 impl Drop for Pages {
     fn drop(&mut self) {
         // SAFETY: this owns it, and the driver keeps it while it is mapped.
-        let _ = unsafe { cu!(cuMemRelease(self.0)) };
+        report(unsafe { cu!(cuMemRelease(self.0)) });
     }
 }
 
@@ -49,10 +49,12 @@ fn grant(
     size: usize,
     access: Access,
 ) -> Result<()> {
-    let flags = match access {
-        _ if access.contains(Access::READ_WRITE) => CUmemAccess_flags::CU_MEM_ACCESS_FLAGS_PROT_READWRITE,
-        _ if access.contains(Access::READ_ONLY) => CUmemAccess_flags::CU_MEM_ACCESS_FLAGS_PROT_READ,
-        _ => CUmemAccess_flags::CU_MEM_ACCESS_FLAGS_PROT_NONE,
+    let flags = if access.contains(Access::READ_WRITE) {
+        CUmemAccess_flags::CU_MEM_ACCESS_FLAGS_PROT_READWRITE
+    } else if access.contains(Access::READ_ONLY) {
+        CUmemAccess_flags::CU_MEM_ACCESS_FLAGS_PROT_READ
+    } else {
+        CUmemAccess_flags::CU_MEM_ACCESS_FLAGS_PROT_NONE
     };
     let grants: Vec<_> = devices
         .iter()
@@ -79,11 +81,11 @@ impl api::VirtualMem for Cuda {
             _ => return Err(Error::unsupported_query()),
         };
         let devices = device.map_or(&context.devices[..], std::slice::from_ref);
-        Ok(reply.set(
-            devices
-                .iter()
-                .try_fold(1, |most, device| granularity(device, which).map(|size| size.max(most)))?,
-        ))
+        let mut largest = 1;
+        for device in devices {
+            largest = granularity(device, which)?.max(largest);
+        }
+        Ok(reply.set(largest))
     }
 
     fn reserve(context: &Ref<Context>, wish: Option<Address>, size: usize) -> Result<Address> {
@@ -113,10 +115,15 @@ impl api::VirtualMem for Cuda {
         // SAFETY: the driver refuses a range that is not reserved.
         within(context, || unsafe { cu!(cuMemMap(number(start), size, offset, memory.native.0, 0)) })?;
         // Not every device need be able to reach another's memory.
-        let granted = grant(context, &context.devices, start, size, access);
-        let granted =
-            granted.or_else(|_| grant(context, std::slice::from_ref(memory.device()), start, size, access));
-        granted.inspect_err(|_| _ = Self::unmap(context, start, size))
+        if grant(context, &context.devices, start, size, access).is_ok() {
+            return Ok(());
+        }
+        let granted = grant(context, std::slice::from_ref(memory.device()), start, size, access);
+        if granted.is_err() {
+            // The caller is told why access was refused, whether or not this works.
+            _ = Self::unmap(context, start, size);
+        }
+        granted
     }
 
     fn unmap(context: &Ref<Context>, start: Address, size: usize) -> Result<()> {
@@ -158,8 +165,8 @@ impl api::PhysicalMem for Cuda {
         size: usize,
         given: Option<&PhysicalMemProperties>,
     ) -> Result<Ref<PhysicalMemory>> {
-        let (gpu, page) =
-            (context.gpu(device)?, granularity(device, Granularity::CU_MEM_ALLOC_GRANULARITY_MINIMUM)?);
+        let gpu = context.gpu(device)?;
+        let page = granularity(device, Granularity::CU_MEM_ALLOC_GRANULARITY_MINIMUM)?;
         // SAFETY: the properties are only read.
         let create =
             || Ok(Pages(gpu.context.with(|| unsafe { cu_get!(cuMemCreate(size, &properties(device), 0)) })?));

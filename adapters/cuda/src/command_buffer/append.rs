@@ -1,6 +1,6 @@
 //! Recording a command as a chain of nodes: its waits, its work and its event.
 
-use super::update::{Nodes, Step};
+use super::update::{CommandHandle, Nodes};
 use super::{CommandBuffer, State};
 use crate::Cuda;
 use crate::driver::{self, Chain, CudaEvent, Node, Sink};
@@ -24,8 +24,10 @@ pub(super) fn append(
     links: RecordedCommand<'_, Cuda>,
     work: impl FnOnce(&mut Chain<'_>, &mut State) -> Result<Option<(Node, RecordedLaunch<Cuda>)>>,
 ) -> Result<()> {
-    let (_current, state) = (buffer.gpu.context.enter()?, &mut *buffer.state.lock());
-    let (points, is_final) = (links.sync_point_wait_list, buffer.executable.get().is_some());
+    let _current = buffer.gpu.context.enter()?;
+    let state = &mut *buffer.state.lock();
+    let points = links.sync_point_wait_list;
+    let is_final = buffer.executable.get().is_some();
     buffer.manner.admit(state.ends.len(), is_final, points, links.command.wanted())?;
     let mut chain = Chain { graph: &buffer.graph, context: buffer.gpu.context, after: Default::default() };
     if buffer.manner.is_in_order {
@@ -52,9 +54,9 @@ pub(super) fn append(
     links.sync_point.set(state.ends.len() as u32);
     state.ends.push(chain.tail()?);
     if links.command.wanted() {
-        let step = Step::new(buffer, command_type, nodes);
-        state.steps.push(step.clone());
-        links.command.set(step);
+        let handle = CommandHandle::new(buffer, command_type, nodes);
+        state.handles.push(handle.clone());
+        links.command.set(handle);
     }
     Ok(())
 }
@@ -78,11 +80,11 @@ impl Record for Cuda {
         alternatives: &[Ref<Kernel>],
         links: RecordedCommand<'_, Self>,
     ) -> Result<()> {
-        let recorded = links
-            .command
-            .wanted()
-            .then(|| RecordedLaunch::new(kernel, range, arguments.clone(), alternatives))
-            .transpose()?;
+        let recorded = if links.command.wanted() {
+            Some(RecordedLaunch::new(kernel, range, arguments.clone(), alternatives)?)
+        } else {
+            None
+        };
         append(buffer, CommandType::KERNEL_LAUNCH, links, |chain, state| {
             for argument in arguments.clone() {
                 if let (_, Argument::Memory(memory, _)) = argument? {
@@ -96,7 +98,9 @@ impl Record for Cuda {
                 // SAFETY: the caller vouches for the arguments.
                 unsafe { chain.launch(call) }?;
                 let node = chain.tail()?;
-                state.idle.extend(call.is_empty().then_some(node));
+                if call.is_empty() {
+                    state.idle.push(node);
+                }
                 Ok(recorded.map(|launch| (node, launch)))
             })
         })
@@ -125,7 +129,8 @@ impl Record for Cuda {
     ) -> Result<()> {
         append(buffer, command_type, links, |chain, state| {
             state.keep_place(&fill.to)?;
-            fill_in(chain, &buffer.gpu, &fill).map(|()| None)
+            fill_in(chain, &buffer.gpu, &fill)?;
+            Ok(None)
         })
     }
 

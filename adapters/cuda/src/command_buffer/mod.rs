@@ -3,7 +3,7 @@
 mod append;
 mod update;
 
-pub use update::Step;
+pub use update::CommandHandle;
 
 use crate::Cuda;
 use crate::context::{Context, Gpus};
@@ -11,7 +11,7 @@ use crate::device::{Device, Gpu};
 use crate::driver::{CudaGraph, Executable, Node, Registration};
 use crate::event::Event;
 use crate::kernel::Kernel;
-use crate::memory::Memory;
+use crate::memory::MemoryObject;
 use parking_lot::Mutex;
 use std::sync::{Arc, OnceLock};
 use ur_adapter::args::RecordedCommand;
@@ -42,11 +42,11 @@ struct State {
     idle: Vec<Node>,
     // What the nodes name.
     kernels: Vec<Ref<Kernel>>,
-    memories: Vec<Ref<Memory>>,
+    memories: Vec<Ref<MemoryObject>>,
     registrations: Vec<Arc<Registration>>,
     events: Vec<Ref<Event>>,
     children: Vec<Ref<CommandBuffer>>,
-    steps: Vec<Ref<Step>>,
+    handles: Vec<Ref<CommandHandle>>,
 }
 
 impl State {
@@ -59,7 +59,7 @@ impl State {
         }
     }
 
-    fn keep(&mut self, memory: &Ref<Memory>) -> Result<()> {
+    fn keep(&mut self, memory: &Ref<MemoryObject>) -> Result<()> {
         self.keep_in_reach(memory.registration()?);
         self.memories.push(memory.clone());
         Ok(())
@@ -105,8 +105,10 @@ impl api::CommandBuffer for Cuda {
             return Err(record::already_final());
         }
         let executable = buffer.graph.instantiate(buffer.gpu.context)?;
-        // SAFETY: a node that is switched off does nothing.
-        state.idle.iter().try_for_each(|node| unsafe { executable.set_enabled(*node, false) })?;
+        for node in &state.idle {
+            // SAFETY: a node that is switched off does nothing.
+            unsafe { executable.set_enabled(*node, false) }?;
+        }
         buffer.executable.set(executable).map_err(|_| record::already_final())
     }
 
@@ -127,11 +129,14 @@ impl api::CommandBuffer for Cuda {
     ) -> Result<()> {
         let _current = buffer.gpu.context.enter()?;
         function.call();
-        let (event, command) = (Out::unwanted(), Out::unwanted());
+        let event = Out::unwanted();
+        let command = Out::unwanted();
         let links =
             RecordedCommand { sync_point_wait_list: after, event_wait_list: &[], sync_point, event, command };
         append::append(buffer, CommandType::ENQUEUE_NATIVE_EXP, links, |chain, state| {
-            if let Some(child) = child.filter(|child| *child != buffer) {
+            if let Some(child) = child
+                && child != buffer
+            {
                 // SAFETY: the caller vouches for what it has put there, and the buffer keeps the child.
                 unsafe { chain.nest(&child.graph) }?;
                 state.keep_in_reach(child.state.lock().registrations.clone());
@@ -146,14 +151,17 @@ impl api::CommandBuffer for Cuda {
         updates: &[ExpCommandBufferUpdateKernelLaunchDesc],
     ) -> Result<()> {
         buffer.manner.admit_update(buffer.executable.get().is_some())?;
-        updates.iter().try_for_each(|update| update.command::<Self>()?.update_launch(buffer, update))
+        for update in updates {
+            update.command::<Self>()?.update_launch(buffer, update)?;
+        }
+        Ok(())
     }
 
-    fn update_signal_event_exp(step: &Ref<Step>) -> Result<Ref<Event>> {
-        step.renew_event()
+    fn update_signal_event_exp(handle: &Ref<CommandHandle>) -> Result<Ref<Event>> {
+        handle.renew_event()
     }
 
-    fn update_wait_events_exp(step: &Ref<Step>, events: &[Ref<Event>]) -> Result<()> {
-        step.wait_instead_for(events)
+    fn update_wait_events_exp(handle: &Ref<CommandHandle>, events: &[Ref<Event>]) -> Result<()> {
+        handle.wait_instead_for(events)
     }
 }

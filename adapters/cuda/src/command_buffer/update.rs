@@ -12,7 +12,7 @@ use ur_adapter_kit::arguments::Argument;
 use ur_adapter_kit::launch::Options;
 use ur_adapter_kit::record::{RecordedLaunch, launch_of};
 
-pub struct Step {
+pub struct CommandHandle {
     buffer: WeakRef<CommandBuffer>,
     command_type: CommandType,
     nodes: Mutex<Nodes>,
@@ -28,7 +28,7 @@ pub struct Nodes {
     signalled: Option<Ref<Event>>,
 }
 
-impl Step {
+impl CommandHandle {
     pub fn new(buffer: &Ref<CommandBuffer>, command_type: CommandType, nodes: Nodes) -> Ref<Self> {
         Ref::new(Self { buffer: Ref::downgrade(buffer), command_type, nodes: Mutex::new(nodes) })
     }
@@ -38,10 +38,12 @@ impl Step {
         buffer: &Ref<CommandBuffer>,
         update: &ExpCommandBufferUpdateKernelLaunchDesc,
     ) -> Result<()> {
-        let (mut nodes, executable) = (self.nodes.lock(), buffer.executable()?);
-        let (node, launch) =
-            launch_of(nodes.launch.as_mut().filter(|_| self.buffer.upgrade().as_ref() == Some(buffer)))?;
-        let (updated, _current) = (launch.updated_over_stored(update)?, buffer.gpu.context.enter()?);
+        let mut nodes = self.nodes.lock();
+        let executable = buffer.executable()?;
+        let is_of_buffer = self.buffer.upgrade().as_ref() == Some(buffer);
+        let (node, launch) = launch_of(if is_of_buffer { nodes.launch.as_mut() } else { None })?;
+        let updated = launch.updated_over_stored(update)?;
+        let _current = buffer.gpu.context.enter()?;
         for argument in updated.arguments.iter() {
             if let (_, Argument::Memory(memory, _)) = argument? {
                 buffer.state.lock().keep_in_reach(memory.registration()?);
@@ -65,7 +67,8 @@ impl Step {
     }
 
     pub fn renew_event(&self) -> Result<Ref<Event>> {
-        let (buffer, mut nodes) = (self.buffer()?, self.nodes.lock());
+        let buffer = self.buffer()?;
+        let mut nodes = self.nodes.lock();
         let node = nodes.signal.ok_or_else(|| {
             Error::new(Code::ERROR_INVALID_OPERATION, "the command was recorded with no event")
         })?;
@@ -76,7 +79,8 @@ impl Step {
     }
 
     pub fn wait_instead_for(&self, events: &[Ref<Event>]) -> Result<()> {
-        let (buffer, mut nodes) = (self.buffer()?, self.nodes.lock());
+        let buffer = self.buffer()?;
+        let mut nodes = self.nodes.lock();
         if events.len() != nodes.waits.len() {
             let message = format!("the command waits for {} events, not {}", nodes.waits.len(), events.len());
             return Err(Error::new(Code::ERROR_INVALID_EVENT_WAIT_LIST, message));

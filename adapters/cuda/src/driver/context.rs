@@ -1,6 +1,6 @@
 //! The driver's devices and contexts.
 
-use super::{Handle, Status, cu, cu_direct, cu_get, sys};
+use super::{Handle, Status, cu, cu_direct, cu_get, report, sys};
 use std::ffi::{CStr, c_char};
 use std::ptr;
 use ur_adapter_kit::process;
@@ -164,7 +164,7 @@ impl Drop for Current {
     fn drop(&mut self) {
         if let Some(callers) = self.callers {
             // SAFETY: it is what the thread had before.
-            let _ = unsafe { cu_direct!(cuCtxSetCurrent(callers)) };
+            report(unsafe { cu_direct!(cuCtxSetCurrent(callers)) });
         }
     }
 }
@@ -175,6 +175,6 @@ pub struct OwnedContext(pub CudaContext);
 impl Drop for OwnedContext {
     fn drop(&mut self) {
         // SAFETY: this owns it. The driver refuses to destroy a primary context.
-        let _ = unsafe { cu!(cuCtxDestroy_v2(self.0.handle.0)) };
+        report(unsafe { cu!(cuCtxDestroy_v2(self.0.handle.0)) });
     }
 }

@@ -145,10 +145,15 @@ unsafe fn copy_in_pieces(sink: &mut impl Sink, to: Side, from: Side, extent: [us
     // SAFETY: each piece lies within the box.
     unsafe {
         if depth > 1 && !(takes_rows && to.has_whole_slices() && from.has_whole_slices()) {
-            (0..depth)
-                .try_for_each(|z| copy(sink, to.moved_by(0, z), from.moved_by(0, z), [width, height, 1]))
+            for z in 0..depth {
+                copy(sink, to.moved_by(0, z), from.moved_by(0, z), [width, height, 1])?;
+            }
+            Ok(())
         } else if height > 1 && !takes_rows {
-            (0..height).try_for_each(|y| copy(sink, to.moved_by(y, 0), from.moved_by(y, 0), [width, 1, 1]))
+            for y in 0..height {
+                copy(sink, to.moved_by(y, 0), from.moved_by(y, 0), [width, 1, 1])?;
+            }
+            Ok(())
         } else {
             sink.copy_box(&Side::describe(to, from, extent))
         }

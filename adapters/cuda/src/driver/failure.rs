@@ -117,6 +117,14 @@ impl Failure {
         self.is(CUresult::CUDA_ERROR_STREAM_CAPTURE_UNSUPPORTED)
     }
 
+    /// A final failure is not logged: the object has gone with its context, and so has every other.
+    #[cold]
+    fn report(self) {
+        if !self.is_final() {
+            crate::LOG.error(self);
+        }
+    }
+
     /// What has no near result is ADAPTER_SPECIFIC, which tells a caller to fetch the last error.
     fn nearest(self) -> Code {
         if self.code == MISSING {
@@ -134,8 +142,16 @@ impl Failure {
         // SAFETY: both describers have this type, and give static text or null.
         unsafe {
             std::mem::transmute::<*mut c_void, Describer>(address)(self.code, &mut text);
-            (!text.is_null()).then(|| CStr::from_ptr(text))
+            if text.is_null() { None } else { Some(CStr::from_ptr(text)) }
         }
+    }
+}
+
+/// For a call whose failure no caller can be given, as in `drop`.
+#[inline]
+pub fn report(status: Status) {
+    if let Err(failure) = status {
+        failure.report();
     }
 }
 

@@ -1,7 +1,7 @@
 //! The driver's graphs.
 
 use super::Side;
-use super::{CudaContext, CudaEvent, Handle, KernelCall, Sink, Status, Stream, cu, cu_get, sys};
+use super::{CudaContext, CudaEvent, Handle, KernelCall, Sink, Status, Stream, cu, cu_get, report, sys};
 use parking_lot::Mutex;
 use smallvec::SmallVec;
 use std::ffi::CStr;
@@ -47,7 +47,8 @@ impl CudaGraph {
     /// # Safety
     /// The graph must live until [`Self::end_capture`].
     pub unsafe fn begin_capture(&self, stream: &Stream) -> Status {
-        let (graph, mode) = (self.0.lock(), sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED);
+        let graph = self.0.lock();
+        let mode = sys::CUstreamCaptureMode::CU_STREAM_CAPTURE_MODE_RELAXED;
         // SAFETY: the caller's promise.
         stream.context.with(|| unsafe {
             cu!(cuStreamBeginCaptureToGraph(stream.handle.0, graph.0, ptr::null(), ptr::null(), 0, mode))
@@ -71,7 +72,7 @@ impl CudaGraph {
 impl Drop for CudaGraph {
     fn drop(&mut self) {
         // SAFETY: this owns it.
-        let _ = unsafe { cu!(cuGraphDestroy(self.0.get_mut().0)) };
+        report(unsafe { cu!(cuGraphDestroy(self.0.get_mut().0)) });
     }
 }
 
@@ -223,6 +224,6 @@ impl Executable {
 impl Drop for Executable {
     fn drop(&mut self) {
         // SAFETY: this owns it, and the driver lets runs that are under way finish.
-        let _ = unsafe { cu!(cuGraphExecDestroy(self.0.get_mut().0)) };
+        report(unsafe { cu!(cuGraphExecDestroy(self.0.get_mut().0)) });
     }
 }

@@ -1,7 +1,7 @@
 //! The driver's allocations. None may be dropped while a command can still use it.
 
 use super::sys::{self, CUmemorytype, CUpointer_attribute};
-use super::{CudaContext, CudaDevice, Handle, Status, cu, cu_direct, cu_get};
+use super::{CudaContext, CudaDevice, Handle, Status, cu, cu_direct, cu_get, report};
 use std::ffi::c_void;
 use std::{mem, ptr};
 
@@ -47,12 +47,12 @@ impl Block {
 impl Drop for Block {
     fn drop(&mut self) {
         // SAFETY: this owns it.
-        let _ = self.context.with(|| unsafe {
+        report(self.context.with(|| unsafe {
             match self.kind {
                 MemoryKind::Pinned => cu!(cuMemFreeHost(self.address as *mut c_void)),
                 MemoryKind::Device | MemoryKind::Managed => cu!(cuMemFree_v2(self.address)),
             }
-        });
+        }));
     }
 }
 
@@ -100,9 +100,10 @@ pub struct Array {
 }
 
 impl Array {
-    pub fn new(context: CudaContext, shape: &sys::CUDA_ARRAY3D_DESCRIPTOR) -> Status<Self> {
-        // SAFETY: `shape` is only read, and the new array is nobody else's.
-        context.with(|| unsafe { Self::wrap(context, Handle(cu_get!(cuArray3DCreate_v2(shape))?), true) })
+    pub fn new(context: CudaContext, descriptor: &sys::CUDA_ARRAY3D_DESCRIPTOR) -> Status<Self> {
+        // SAFETY: `descriptor` is only read, and the new array is nobody else's.
+        context
+            .with(|| unsafe { Self::wrap(context, Handle(cu_get!(cuArray3DCreate_v2(descriptor))?), true) })
     }
 
     /// # Safety
@@ -122,11 +123,11 @@ impl Array {
 impl Drop for Array {
     fn drop(&mut self) {
         // SAFETY: this owns the surface, and the array if it says so.
-        let _ = self.context.with(|| unsafe {
+        report(self.context.with(|| unsafe {
             if self.surface != 0 {
                 cu!(cuSurfObjectDestroy(self.surface))?;
             }
             if self.owned { cu!(cuArrayDestroy(self.handle.0)) } else { Ok(()) }
-        });
+        }));
     }
 }

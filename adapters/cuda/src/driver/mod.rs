@@ -16,7 +16,7 @@ pub use capture_mode::Relaxed;
 pub use context::{CudaContext, CudaDevice, OwnedContext};
 pub use copy::{Side, copy};
 pub use cudarc::driver::sys;
-pub use failure::{Failure, Status};
+pub use failure::{Failure, Status, report};
 pub use graph::{Chain, CudaGraph, Executable, Node};
 pub use memory::{Array, Block, MemoryKind, PointerInfo};
 pub use module::{Function, Jit, Module};

@@ -1,7 +1,7 @@
 //! The driver's compiler, its modules and their functions.
 
 use super::sys::{self, CUfunction_attribute, CUjit_option, CUresult};
-use super::{CudaContext, Handle, KernelCall, Status, cu, cu_get};
+use super::{CudaContext, Handle, KernelCall, Status, cu, cu_get, report};
 use std::ffi::{CStr, CString, c_void};
 use std::{ptr, slice};
 
@@ -26,8 +26,9 @@ impl Jit {
             (CUjit_option::CU_JIT_INFO_LOG_BUFFER, logs[1].as_mut_ptr().cast()),
             (CUjit_option::CU_JIT_INFO_LOG_BUFFER_SIZE_BYTES, number(LOG_BYTES - 1)),
         ];
-        options
-            .extend(max_registers.map(|count| (CUjit_option::CU_JIT_MAX_REGISTERS, number(count as usize))));
+        if let Some(count) = max_registers {
+            options.push((CUjit_option::CU_JIT_MAX_REGISTERS, number(count as usize)));
+        }
         let (names, values) = options.into_iter().unzip();
         Self { names, values, logs, max_registers }
     }
@@ -76,7 +77,9 @@ impl Jit {
         unsafe { cu!(cuLinkCreate_v2(count, names, values, &mut linker)) }?;
         let linker = Linker(linker);
         for (kind, input) in inputs {
-            let (data, size, name) = (input.as_ptr().cast_mut().cast(), input.len(), c"program".as_ptr());
+            let data = input.as_ptr().cast_mut().cast();
+            let size = input.len();
+            let name = c"program".as_ptr();
             // SAFETY: the input is only read, and only during the call.
             unsafe {
                 cu!(cuLinkAddData_v2(linker.0, *kind, data, size, name, 0, ptr::null_mut(), ptr::null_mut()))
@@ -95,7 +98,7 @@ struct Linker(sys::CUlinkState);
 impl Drop for Linker {
     fn drop(&mut self) {
         // SAFETY: this owns it.
-        let _ = unsafe { cu!(cuLinkDestroy(self.0)) };
+        report(unsafe { cu!(cuLinkDestroy(self.0)) });
     }
 }
 
@@ -148,7 +151,7 @@ impl Drop for Module {
     fn drop(&mut self) {
         if self.owned {
             // SAFETY: this owns it.
-            let _ = self.context.with(|| unsafe { cu!(cuModuleUnload(self.handle.0)) });
+            report(self.context.with(|| unsafe { cu!(cuModuleUnload(self.handle.0)) }));
         }
     }
 }

@@ -96,7 +96,9 @@ impl Sink for &Stream {
     #[inline(always)]
     unsafe fn launch(&mut self, call: &KernelCall<'_>) -> Status {
         let KernelCall { grid: [gx, gy, gz], block: [bx, by, bz], shared_bytes: shared, .. } = *call;
-        let (function, stream, values) = (call.function.handle().0, self.handle.0, call.parameter_array());
+        let function = call.function.handle().0;
+        let stream = self.handle.0;
+        let values = call.parameter_array();
         // SAFETY: the trait's contract. The older functions are used where they will do, for older drivers.
         unsafe {
             if call.overlap || call.cluster.is_some() {

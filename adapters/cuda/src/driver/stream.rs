@@ -1,7 +1,7 @@
 //! The driver's streams and events. Making one, or putting work in one, needs its context to be current.
 
 use super::sys::{self, CUevent_flags, CUresult, CUstreamCaptureStatus};
-use super::{CudaContext, Handle, Status, cu, cu_direct, cu_get};
+use super::{CudaContext, Handle, Status, cu, cu_direct, cu_get, report};
 
 pub struct Stream {
     pub handle: Handle<sys::CUstream_st>,
@@ -73,7 +73,7 @@ impl Drop for Stream {
     fn drop(&mut self) {
         if self.owned {
             // SAFETY: this owns it, and the driver lets its work finish.
-            let _ = self.context.with(|| unsafe { cu!(cuStreamDestroy_v2(self.handle.0)) });
+            report(self.context.with(|| unsafe { cu!(cuStreamDestroy_v2(self.handle.0)) }));
         }
     }
 }
@@ -129,7 +129,7 @@ impl Drop for CudaEvent {
     fn drop(&mut self) {
         if self.owned {
             // SAFETY: this owns it, and the driver keeps it for the streams that still wait.
-            let _ = unsafe { cu!(cuEventDestroy_v2(self.handle.0)) };
+            report(unsafe { cu!(cuEventDestroy_v2(self.handle.0)) });
         }
     }
 }
@@ -142,5 +142,8 @@ fn readiness(status: Status) -> Status<bool> {
 }
 
 fn unless_shut_down(status: Status) -> Status {
-    status.or_else(|failure| if failure.is_shutdown() { Ok(()) } else { Err(failure) })
+    match status {
+        Err(failure) if failure.is_shutdown() => Ok(()),
+        other => other,
+    }
 }

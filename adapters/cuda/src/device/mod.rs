@@ -1,20 +1,14 @@
 //! Devices, and what each has in one of the driver's contexts.
 
+mod api;
+
 use crate::clock::Clock;
 use crate::driver::sys::CUdevice_attribute as Attribute;
 use crate::driver::{CudaContext, CudaDevice, OwnedContext, Status};
 use crate::fill::Filler;
-use crate::platform::{Adapter, Platform, platform};
-use crate::{Cuda, device_info};
 use once_cell::sync::OnceCell;
 use std::sync::Arc;
-use tenon_runtime::trace::now;
-use ur_adapter::query::DeviceInfo;
-use ur_adapter::sys::UR_DEVICE_BINARY_TARGET_NVPTX64;
-use ur_adapter::types::{DeviceBinary, DeviceNativeProperties, DeviceType, NativeHandle};
-use ur_adapter::{Answered, Code, Error, Listing, Out, Ref, Result, api};
-use ur_adapter_kit::device_info::{is_wanted, select_binary};
-use ur_adapter_kit::process;
+use ur_adapter::{Ref, Result};
 
 pub struct Device {
     pub cuda: CudaDevice,
@@ -78,12 +72,6 @@ impl Device {
         }))
     }
 
-    pub fn of(cuda: CudaDevice) -> Result<&'static Ref<Self>> {
-        let unknown =
-            || Error::new(Code::ERROR_INVALID_VALUE, format!("the driver has no device {}", cuda.0));
-        platform()?.devices.iter().find(|device| device.cuda == cuda).ok_or_else(unknown)
-    }
-
     pub fn is_in_use(&self) -> bool {
         self.primary.get().is_some()
     }
@@ -91,50 +79,5 @@ impl Device {
     /// Its primary context is made here, on first use, since one takes hundreds of megabytes.
     pub fn primary(&self) -> Result<&Arc<Gpu>> {
         self.primary.get_or_try_init(|| Ok(Gpu::new(self, self.cuda.primary_context()?, None)))
-    }
-}
-
-impl api::Device for Cuda {
-    fn get(platform: &Ref<Platform>, kind: DeviceType, devices: Listing<'_, Ref<Device>>) -> Result<()> {
-        let is_wanted = is_wanted(kind, DeviceType::GPU)?;
-        devices.set(platform.devices.iter().filter(|_| is_wanted).cloned());
-        Ok(())
-    }
-
-    fn get_info(device: &Ref<Device>, query: DeviceInfo<'_, Self>) -> Result<Answered> {
-        device_info::answer(device, query)
-    }
-
-    fn select_binary(_: &Ref<Device>, binaries: &[DeviceBinary]) -> Result<u32> {
-        select_binary(binaries, &[UR_DEVICE_BINARY_TARGET_NVPTX64])
-    }
-
-    fn get_native_handle(device: &Ref<Device>) -> Result<NativeHandle> {
-        Ok(device.cuda.0 as NativeHandle)
-    }
-
-    fn create_with_native_handle(
-        native: NativeHandle,
-        _: &Ref<Adapter>,
-        _: Option<&DeviceNativeProperties>,
-    ) -> Result<Ref<Device>> {
-        Device::of(CudaDevice(native.try_into().unwrap_or(-1))).cloned()
-    }
-
-    fn get_global_timestamps(
-        device: &Ref<Device>,
-        on_device: Out<'_, u64>,
-        on_host: Out<'_, u64>,
-    ) -> Result<()> {
-        if on_device.wanted() {
-            on_device.set(device.primary()?.clock.read()?);
-        }
-        on_host.set(now());
-        Ok(())
-    }
-
-    fn wait_exp(device: &Ref<Device>) -> Result<()> {
-        process::refuse_forked_child()?;
-        Ok(device.primary.get().map_or(Ok(()), |gpu| gpu.context.synchronize())?)
     }
 }

@@ -1,0 +1,207 @@
+//! Programs: a binary for each device, and the module that it is built into.
+
+mod api;
+mod link;
+
+use crate::LOG;
+use crate::binary::{Binary, max_registers};
+use crate::context::{Context, Gpus};
+use crate::device::Device;
+use crate::driver::{CudaContext, Jit, Module, Status};
+use crate::entry::OFFSET_SUFFIX;
+use crate::usm::address;
+use parking_lot::Mutex;
+use std::ffi::{CStr, CString};
+use std::sync::{Arc, OnceLock};
+use ur_adapter::types::NativeHandle;
+use ur_adapter::{Address, Code, Error, Ref, Result};
+use ur_adapter_kit::build_log::{BuildLog, not_built};
+use ur_adapter_kit::context::check_member;
+use ur_adapter_kit::metadata::Metadata;
+
+/// The native handle of a program that has no module yet, as upstream's adapter gives it.
+const NOT_BUILT: NativeHandle = 0;
+
+pub struct Program {
+    targets: Vec<Target>,
+    /// The device of each target.
+    devices: Vec<Ref<Device>>,
+    pub metadata: Metadata,
+    pub context: Ref<Context>,
+}
+
+#[derive(Default)]
+struct Target {
+    /// An imported module has none.
+    binary: Option<Arc<Binary>>,
+    module: OnceLock<Module>,
+    /// The options with which it was compiled, if it imports nothing and so can run without a link.
+    runnable_with: Mutex<Option<CString>>,
+    build: Mutex<BuildLog>,
+}
+
+impl Drop for Program {
+    /// Commands may still use its code and its variables.
+    fn drop(&mut self) {
+        let modules: Vec<_> = self.targets.iter_mut().filter_map(|target| target.module.take()).collect();
+        if modules.iter().any(|module| module.owned) {
+            self.context.retire(modules);
+        }
+    }
+}
+
+impl Program {
+    fn new(
+        context: &Ref<Context>,
+        devices: &[Ref<Device>],
+        binaries: Vec<Arc<Binary>>,
+        metadata: Metadata,
+    ) -> Result<Ref<Self>> {
+        for device in devices {
+            check_member(&context.devices, device)?;
+        }
+        let targets =
+            binaries.into_iter().map(|binary| Target { binary: Some(binary), ..Target::default() }).collect();
+        Ok(Ref::new(Self { targets, devices: devices.into(), metadata, context: context.clone() }))
+    }
+
+    /// # Safety
+    /// `native` must be a module of the context's first device that outlives the result, or else 0.
+    pub unsafe fn wrap(context: &Ref<Context>, native: NativeHandle, is_owned: bool) -> Result<Ref<Self>> {
+        let device = &context.devices[0];
+        let mut target = Target::default();
+        if native != NOT_BUILT {
+            // SAFETY: the caller's promise.
+            target.module =
+                unsafe { Module::from_native(native, context.gpu(device)?.context, is_owned) }.into();
+            target.build = BuildLog::new(None, true, String::new()).into();
+        }
+        let devices = vec![device.clone()];
+        let metadata = Metadata::default();
+        Ok(Ref::new(Self { targets: vec![target], devices, metadata, context: context.clone() }))
+    }
+
+    fn target(&self, device: &Ref<Device>) -> Result<&Target> {
+        match self.devices.iter().position(|own| own == device) {
+            Some(index) => Ok(&self.targets[index]),
+            None => Err(Error::new(Code::ERROR_INVALID_DEVICE, "the program is not for this device")),
+        }
+    }
+
+    /// Each device that it can run on, and at least one.
+    pub fn modules(&self) -> Result<Vec<(&Ref<Device>, &Module)>> {
+        let mut modules = Vec::new();
+        for device in &self.devices {
+            if let Some(module) = self.runnable_module(device)? {
+                modules.push((device, module));
+            }
+        }
+        if modules.is_empty() { Err(not_built()) } else { Ok(modules) }
+    }
+
+    fn module(&self, device: &Ref<Device>) -> Result<&Module> {
+        self.runnable_module(device)?.ok_or_else(not_built)
+    }
+
+    pub fn built_module(&self, device: &Ref<Device>) -> Option<&Module> {
+        self.target(device).ok()?.module.get()
+    }
+
+    /// To compile is to build for upstream's adapter, so a program that is only compiled is built when it is used.
+    fn runnable_module(&self, device: &Ref<Device>) -> Result<Option<&Module>> {
+        let target = self.target(device)?;
+        if target.module.get().is_none() {
+            let options = target.runnable_with.lock().clone();
+            if let Some(options) = options {
+                self.build(device, Some(&options))?;
+            }
+        }
+        Ok(target.module.get())
+    }
+
+    fn build(&self, device: &Ref<Device>, options: Option<&CStr>) -> Result<()> {
+        self.run_compiler(device, options, |target, binary, context, jit| {
+            // SAFETY: a `Binary` is whole, and ends in a NUL.
+            let module = unsafe { jit.load(context, binary.terminated()) }?;
+            target.module.get_or_init(|| module);
+            Ok(())
+        })
+    }
+
+    /// The driver loads only code that imports nothing, and links only code that was made to be linked, which
+    /// DPC++'s is not. Whatever either of them takes is a good object.
+    fn compile(&self, device: &Ref<Device>, options: Option<&CStr>) -> Result<()> {
+        self.run_compiler(device, options, |target, binary, context, jit| {
+            // SAFETY: a `Binary` is whole, and ends in a NUL.
+            if unsafe { jit.load(context, binary.terminated()) }.is_ok() {
+                *target.runnable_with.lock() = Some(options.unwrap_or_default().to_owned());
+                return Ok(());
+            }
+            jit.clear_log();
+            jit.compile(context, &[(binary.form, binary.terminated())])
+        })
+    }
+
+    /// Runs `step`, unless the program is built for the device already, and keeps its log.
+    fn run_compiler(
+        &self,
+        device: &Ref<Device>,
+        options: Option<&CStr>,
+        step: impl FnOnce(&Target, &Binary, CudaContext, &mut Jit) -> Status,
+    ) -> Result<()> {
+        let target = self.target(device)?;
+        let context = self.context.gpu(device)?.context;
+        let mut build = target.build.lock();
+        let mut jit = Jit::new(max_registers(options));
+        let outcome = match (&target.binary, target.module.get()) {
+            (_, Some(_)) => Ok(()),
+            (Some(binary), None) => with_log(step(target, binary, context, &mut jit), &jit),
+            (None, None) => Err(Error::new(Code::ERROR_INVALID_PROGRAM, "the program was made of no module")),
+        };
+        let log = match &outcome {
+            Ok(()) => jit.log(),
+            Err(error) => error.to_string(),
+        };
+        *build = BuildLog::new(options, outcome.is_ok(), log);
+        outcome
+    }
+
+    /// A global variable's place and size.
+    pub fn variable(&self, device: &Ref<Device>, name: &CStr) -> Result<(Address, usize)> {
+        let symbol = self.metadata.global_symbol(name);
+        let Some((start, size)) = self.module(device)?.global(symbol)? else {
+            return Err(Error::new(
+                Code::ERROR_INVALID_VALUE,
+                format!("the program has no variable {symbol:?}"),
+            ));
+        };
+        // SAFETY: the variable is there.
+        Ok((unsafe { address(start) }, size))
+    }
+
+    fn kernel_names(&self) -> Result<Vec<String>> {
+        let names = self.modules()?[0].1.function_names()?;
+        let names: Vec<_> = names.iter().map(|name| name.to_string_lossy().into_owned()).collect();
+        let is_variant = |name: &String| {
+            name.strip_suffix(OFFSET_SUFFIX).is_some_and(|plain| names.iter().any(|it| it == plain))
+        };
+        Ok(names.iter().filter(|name| !is_variant(name)).cloned().collect())
+    }
+
+    fn binaries(&self) -> Vec<&[u8]> {
+        self.targets
+            .iter()
+            .map(|target| target.binary.as_ref().map_or(&[][..], |binary| binary.as_given()))
+            .collect()
+    }
+}
+
+/// Adds the compiler's words to the driver's.
+fn with_log<T>(status: Status<T>, jit: &Jit) -> Result<T> {
+    status.map_err(|failure| {
+        let error = Error::from(failure);
+        let message = format!("{error}\n{}", jit.log()).trim_end().to_owned();
+        LOG.info(&message);
+        Error { message: message.into(), ..error }
+    })
+}
