@@ -2,8 +2,8 @@
 
 use crate::LevelZero;
 use crate::context::Context;
+use crate::device_kernel::DeviceKernel;
 use crate::driver::{Status, ze};
-use crate::kernel::Entry;
 use crate::parameters;
 use crate::usm::frees;
 use smallvec::SmallVec;
@@ -36,7 +36,7 @@ impl ToldArguments {
     pub fn set_all<'a>(
         &mut self,
         context: &Context,
-        entry: &Entry,
+        kernel: &DeviceKernel,
         arguments: impl Arguments<'a, LevelZero>,
         is_shared: bool,
     ) -> Result<()> {
@@ -47,16 +47,16 @@ impl ToldArguments {
         let mut locals = SmallVec::<[(u32, usize); 4]>::new();
         for argument in arguments {
             let (index, argument) = argument?;
-            let parameter = parameters::check(&entry.parameters, index, &argument)?;
+            let parameter = parameters::check(&kernel.parameters, index, &argument)?;
             given[index as usize] = true;
             match argument {
                 Argument::Value(bytes) => match parameter.address_in(bytes) {
-                    Some(address) => self.set_address(context, entry, index, address)?,
-                    None => self.set_value(entry, index, bytes)?,
+                    Some(address) => self.set_address(context, kernel, index, address)?,
+                    None => self.set_value(kernel, index, bytes)?,
                 },
-                Argument::Pointer(address) => self.set_address(context, entry, index, address.to_usize())?,
+                Argument::Pointer(address) => self.set_address(context, kernel, index, address.to_usize())?,
                 Argument::Memory(buffer, _) => {
-                    self.set_address(context, entry, index, buffer.address.to_usize())?
+                    self.set_address(context, kernel, index, buffer.address.to_usize())?
                 }
                 Argument::Local(size) => locals.push((index, size)),
                 Argument::Sampler(_) => return Err(Error::unsupported()),
@@ -66,14 +66,14 @@ impl ToldArguments {
             let message = format!("argument {index} is not given");
             return Err(Error::new(Code::ERROR_INVALID_KERNEL_ARGUMENT_INDEX, message));
         }
-        self.set_locals(entry, &locals)
+        self.set_locals(kernel, &locals)
     }
 
     /// The driver is never told of more than the device has, since it would refuse to suggest a group size then.
     #[inline]
-    fn set_locals(&mut self, entry: &Entry, locals: &[(u32, usize)]) -> Result<()> {
-        let total = locals.iter().fold(entry.static_local, |total, (_, size)| total.saturating_add(*size));
-        let capacity = entry.device.facts.compute.maxSharedLocalMemory as usize;
+    fn set_locals(&mut self, kernel: &DeviceKernel, locals: &[(u32, usize)]) -> Result<()> {
+        let total = locals.iter().fold(kernel.static_local, |total, (_, size)| total.saturating_add(*size));
+        let capacity = kernel.device.facts.compute.maxSharedLocalMemory as usize;
         if total > capacity {
             let message =
                 format!("the launch needs {total} bytes of local memory, and the device has {capacity}");
@@ -81,23 +81,24 @@ impl ToldArguments {
         }
         for &(index, size) in locals {
             if self.0[index as usize] != Some(Told::Local(size)) {
-                self.tell(entry, index, Told::Local(size))?;
+                self.tell(kernel, index, Told::Local(size))?;
             }
         }
         Ok(())
     }
 
     #[inline]
-    fn set_value(&mut self, entry: &Entry, index: u32, bytes: &[u8]) -> Status {
+    fn set_value(&mut self, kernel: &DeviceKernel, index: u32, bytes: &[u8]) -> Status {
         match &self.0[index as usize] {
             Some(Told::Value(old)) if old[..] == *bytes => Ok(()),
-            _ => self.tell(entry, index, Told::Value(SmallVec::from_slice(bytes))),
+            _ => self.tell(kernel, index, Told::Value(SmallVec::from_slice(bytes))),
         }
     }
 
     #[inline]
-    fn set_address(&mut self, context: &Context, entry: &Entry, index: u32, value: usize) -> Status {
-        let (frees, mut kept_until) = (frees(), None);
+    fn set_address(&mut self, context: &Context, kernel: &DeviceKernel, index: u32, value: usize) -> Status {
+        let frees = frees();
+        let mut kept_until = None;
         // Whose memory it is gets looked up only once an address comes again.
         if let Some(Told::Address { value: old, kept_until: old_until }) = self.0[index as usize]
             && old == value
@@ -107,13 +108,13 @@ impl ToldArguments {
             }
             // SAFETY: the address is only looked up.
             let is_ours = context.heap.kind_of(unsafe { Address::from_usize(value) }) != UsmType::UNKNOWN;
-            kept_until = is_ours.then_some(frees);
+            kept_until = if is_ours { Some(frees) } else { None };
         }
-        self.tell(entry, index, Told::Address { value, kept_until })
+        self.tell(kernel, index, Told::Address { value, kept_until })
     }
 
     #[inline]
-    fn tell(&mut self, entry: &Entry, index: u32, new: Told) -> Status {
+    fn tell(&mut self, kernel: &DeviceKernel, index: u32, new: Told) -> Status {
         let (size, value) = match &new {
             Told::Value(bytes) => (bytes.len(), bytes.as_ptr()),
             // Older builds of Intel's driver refuse a pointer to a null address.
@@ -123,7 +124,7 @@ impl ToldArguments {
         };
         // SAFETY: the kernel is alive and locked, and the driver copies the value.
         let status =
-            unsafe { ze!(zeKernelSetArgumentValue(entry.native.handle.0, index, size, value.cast())) };
+            unsafe { ze!(zeKernelSetArgumentValue(kernel.native.handle.0, index, size, value.cast())) };
         // A driver that refuses a value may have taken a part of it.
         self.0[index as usize] = if status.is_ok() { Some(new) } else { None };
         status

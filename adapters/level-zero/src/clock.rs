@@ -43,10 +43,12 @@ impl Clock {
     }
 
     pub fn read(&self) -> Status<u64> {
-        let (mut latest, mut ticks) = (self.latest.lock(), 0);
+        let mut latest = self.latest.lock();
+        let mut ticks = 0;
         // SAFETY: devices are never destroyed.
         unsafe { ze!(zeDeviceGetGlobalTimestamps(self.device.0, &mut 0, &mut ticks)) }?;
-        let (host, lap) = (now(), 1 << self.global_bits);
+        let host = now();
+        let lap = 1 << self.global_bits;
         // The count starts in its second lap, so that a little can always be taken from it.
         let earliest = latest.map_or(lap, |latest| self.advanced(latest, host).saturating_sub(lap / 2));
         let count = first_from(earliest, ticks, self.global_bits);
@@ -56,9 +58,14 @@ impl Clock {
 
     /// About what [`Self::read`] would give.
     pub fn estimate(&self) -> Status<u64> {
-        let (latest, host) = (*self.latest.lock(), now());
-        let fresh = latest.filter(|(then, _)| host - then < FRESH.as_nanos() as u64);
-        fresh.map_or_else(|| self.read(), |latest| Ok(self.advanced(latest, host)))
+        let latest = *self.latest.lock();
+        let host = now();
+        match latest {
+            Some(latest @ (then, _)) if host - then < FRESH.as_nanos() as u64 => {
+                Ok(self.advanced(latest, host))
+            }
+            _ => self.read(),
+        }
     }
 
     /// The whole count for an event's timestamp, which was taken after about `estimate`.

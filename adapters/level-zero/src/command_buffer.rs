@@ -35,14 +35,16 @@ pub struct CommandBuffer {
     context: Ref<Context>,
 }
 
-/// Where a recorded command's first step is.
-pub struct Position(usize);
+/// A recorded command, as the caller names it.
+pub struct CommandHandle {
+    first_step: usize,
+}
 
 #[derive(Default)]
 struct State {
     steps: Vec<Recorded>,
     commands: usize,
-    positions: Vec<Ref<Position>>,
+    handles: Vec<Ref<CommandHandle>>,
     buffers: Vec<Ref<Buffer<LevelZero>>>,
     is_final: bool,
     /// The lists that hold the commands as they are now, each with the end of its latest run.
@@ -112,7 +114,8 @@ impl CommandBuffer {
                 // SAFETY: the list is closed and idle, and is retired when it is no longer wanted.
                 Ok(unsafe { if step < markers { link.barrier() } else { link.run(list) } }?)
             })?;
-            (*latest_run, state.latest_run) = (turn.end.cloned(), turn.end.cloned());
+            *latest_run = turn.end.cloned();
+            state.latest_run = turn.end.cloned();
             Ok(())
         })
     }
@@ -148,7 +151,8 @@ impl CommandBuffer {
         {
             return Ok(free);
         }
-        let list = List::regular(&self.context.driver.ze, &self.device)?;
+        let list =
+            List::regular(&self.context.driver.ze, self.device.handle, self.device.compute_engine.ordinal)?;
         for step in &state.steps {
             self.write(step, list.link())?;
             list.separate()?;
@@ -181,8 +185,8 @@ impl CommandBuffer {
     fn checked(&self, launch: RecordedLaunch<LevelZero>) -> Result<Recorded> {
         let entry = launch.kernel.on(&self.device)?;
         entry.settings.lock().prepare(
-            &launch.kernel,
-            entry,
+            &launch.kernel.context,
+            &entry.kernel,
             &launch.range(),
             launch.arguments.iter(),
             false,
@@ -206,13 +210,17 @@ impl CommandBuffer {
         )?;
         links.sync_point.set(state.commands as u32);
         if links.command.wanted() {
-            links.command.set(state.positions.push_mut(Ref::new(Position(state.steps.len()))).clone());
+            links.command.set(
+                state.handles.push_mut(Ref::new(CommandHandle { first_step: state.steps.len() })).clone(),
+            );
         }
         state.commands += 1;
         state.steps.extend(steps);
-        state.buffers.extend(used.iter().filter_map(|memory| {
-            if let Memory::Buffer(buffer) = memory { Some((*buffer).clone()) } else { None }
-        }));
+        for memory in used {
+            if let Memory::Buffer(buffer) = memory {
+                state.buffers.push((*buffer).clone());
+            }
+        }
         Ok(())
     }
 }
@@ -291,7 +299,10 @@ impl api::CommandBuffer for LevelZero {
         if state.steps.is_empty() {
             state.steps.push(Recorded::Transfer(Step::Marker));
         }
-        if buffer.runs_lists() { buffer.free_list(state).map(drop) } else { Ok(()) }
+        if buffer.runs_lists() {
+            buffer.free_list(state)?;
+        }
+        Ok(())
     }
 
     fn get_info_exp(buffer: &Ref<CommandBuffer>, query: ExpCommandBufferInfo<'_>) -> Result<Answered> {
@@ -302,15 +313,19 @@ impl api::CommandBuffer for LevelZero {
         buffer: &Ref<CommandBuffer>,
         updates: &[ExpCommandBufferUpdateKernelLaunchDesc],
     ) -> Result<()> {
-        let State { steps, positions, is_final, lists, .. } = &mut *buffer.state.lock();
+        let State { steps, handles, is_final, lists, .. } = &mut *buffer.state.lock();
         buffer.manner.admit_update(*is_final)?;
         for update in updates {
-            let position = update.command::<Self>()?;
-            let found = positions.contains(position).then(|| &steps[position.0]);
-            let launch = record::launch_of(
-                found.and_then(|step| if let Recorded::Launch(launch) = step { Some(launch) } else { None }),
-            )?;
-            steps[position.0] = buffer.checked(launch.updated_over_stored(update)?)?;
+            let handle = update.command::<Self>()?;
+            let found = if handles.contains(handle)
+                && let Recorded::Launch(launch) = &steps[handle.first_step]
+            {
+                Some(launch)
+            } else {
+                None
+            };
+            let launch = record::launch_of(found)?;
+            steps[handle.first_step] = buffer.checked(launch.updated_over_stored(update)?)?;
             buffer.context.retire(std::mem::take(lists));
         }
         Ok(())

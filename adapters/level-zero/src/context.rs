@@ -5,9 +5,9 @@ use crate::LevelZero;
 use crate::device::Device;
 use crate::driver::{Handle, List, ZeContext};
 use crate::lane::Lane;
+use crate::mappings::Mappings;
 use crate::platform::Adapter;
 use crate::signal::Signals;
-use crate::virtual_memory::Mappings;
 use parking_lot::Mutex;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -81,8 +81,9 @@ impl Driver for LevelZero {
         };
         let mode = ZE_COMMAND_QUEUE_MODE_ASYNCHRONOUS;
         let desc = ze_command_queue_desc_t { ordinal, mode, priority, ..Default::default() };
-        let is_in_order = !flags.contains(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE);
-        let list = List::immediate(&context.driver.ze, device, desc, is_in_order)?;
+        let is_in_order = !flags.contains(QueueFlags::OUT_OF_ORDER_EXEC_MODE_ENABLE)
+            && device.platform().has_in_order_lists;
+        let list = List::immediate(&context.driver.ze, device.handle, desc, is_in_order)?;
         Ok(Lane::new(list, &context.driver.signals))
     }
 

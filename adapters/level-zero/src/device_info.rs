@@ -9,7 +9,7 @@ use ur_adapter::types::{
     DeviceAffinityDomainFlags as Domain, DeviceCommandBufferUpdateCapabilityFlags as Update,
     DeviceFpCapabilityFlags as Fp, DeviceLocalMemType, DeviceMemCacheType, DevicePartition,
     DeviceUsmAccessCapabilityFlags as Usm, ExpDevice2dBlockArrayCapabilityFlags as Blocks,
-    KernelLaunchPropertiesFlags as Launch, MemoryOrderCapabilityFlags as Order,
+    KernelLaunchPropertiesFlags as LaunchFlags, MemoryOrderCapabilityFlags as MemoryOrder,
     MemoryScopeCapabilityFlags as Scope,
 };
 use ur_adapter::{Answered, Error, Result};
@@ -21,10 +21,12 @@ const VECTOR: u32 = 16;
 
 pub fn answer(device: &Device, query: Info<'_, LevelZero>) -> Result<Answered> {
     let facts @ Facts { general, compute, module, access, memories, caches } = &device.facts;
-    let (has, is) = (|flag: u32| module.flags & flag != 0, |flag: u32| general.flags & flag != 0);
+    let has = |flag: u32| module.flags & flag != 0;
+    let is = |flag: u32| general.flags & flag != 0;
     let sub_groups =
         &compute.subGroupSizes[..compute.subGroupSizes.len().min(compute.numSubGroupSizes as usize)];
-    let (is_divisible, platform) = (device.parts.len() > 1, device.platform());
+    let is_divisible = device.parts.len() > 1;
+    let platform = device.platform();
     Ok(match query {
         Info::Type(reply) => reply.set(device.kind()),
         Info::Platform(reply) => reply.set(platform),
@@ -137,15 +139,19 @@ pub fn answer(device: &Device, query: Info<'_, LevelZero>) -> Result<Answered> {
         Info::UsmCrossSharedSupport(reply) => reply.set(usm(access.sharedCrossDeviceAllocCapabilities)),
         Info::UsmSystemSharedSupport(reply) => reply.set(usm(access.sharedSystemAllocCapabilities)),
         Info::Atomic64(reply) => reply.set(has(ZE_DEVICE_MODULE_FLAG_INT64_ATOMICS)),
-        Info::AtomicMemoryOrderCapabilities(reply) | Info::AtomicFenceOrderCapabilities(reply) => {
-            reply.set(Order::RELAXED | Order::ACQUIRE | Order::RELEASE | Order::ACQ_REL | Order::SEQ_CST)
-        }
+        Info::AtomicMemoryOrderCapabilities(reply) | Info::AtomicFenceOrderCapabilities(reply) => reply.set(
+            MemoryOrder::RELAXED
+                | MemoryOrder::ACQUIRE
+                | MemoryOrder::RELEASE
+                | MemoryOrder::ACQ_REL
+                | MemoryOrder::SEQ_CST,
+        ),
         Info::AtomicMemoryScopeCapabilities(reply) | Info::AtomicFenceScopeCapabilities(reply) => {
             reply.set(Scope::WORK_ITEM | Scope::SUB_GROUP | Scope::WORK_GROUP | Scope::DEVICE | Scope::SYSTEM)
         }
 
         Info::KernelLaunchCapabilities(reply) if device.compute_engine.is_cooperative => {
-            reply.set(Launch::COOPERATIVE)
+            reply.set(LaunchFlags::COOPERATIVE)
         }
         Info::CommandBufferUpdateCapabilitiesExp(reply) => reply.set(
             Update::KERNEL_ARGUMENTS
@@ -177,7 +183,7 @@ fn ip_version(device: &Device) -> Status<Option<u32>> {
     let blank = tagged!(ze_device_ip_version_ext_t, ZE_STRUCTURE_TYPE_DEVICE_IP_VERSION_EXT);
     // SAFETY: the structure extends a device's properties.
     let version = unsafe { device.describe(blank) }?.ipVersion;
-    Ok((version != 0).then_some(version))
+    Ok(if version == 0 { None } else { Some(version) })
 }
 
 /// Some of a chip's execution units may be switched off.
@@ -244,10 +250,13 @@ fn translated<F: Default + std::ops::BitOr<Output = F>, const N: usize>(
     flags: u32,
     meanings: [(u32, F); N],
 ) -> F {
-    meanings
-        .into_iter()
-        .filter(|(flag, _)| flags & flag != 0)
-        .fold(F::default(), |all, (_, meaning)| all | meaning)
+    let mut all = F::default();
+    for (flag, meaning) in meanings {
+        if flags & flag != 0 {
+            all = all | meaning;
+        }
+    }
+    all
 }
 
 fn floats(flags: ze_device_fp_flags_t) -> Fp {

@@ -46,7 +46,8 @@ pub fn enqueue(
     process::refuse_forked_child()?;
     let task = HostTask::new(move || function.call());
     let signals = &queue.context.driver.signals;
-    let (mut arrival, done) = (Arc::new(signals.take(Purpose::Order)?), signals.take(Purpose::Host)?);
+    let mut arrival = Arc::new(signals.take(Purpose::Order)?);
+    let done = signals.take(Purpose::Host)?;
     let awaited = [done.handle.0];
     let hold = Hold(Arc::new(Mutex::new(Some(done))));
 

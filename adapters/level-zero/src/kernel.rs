@@ -2,15 +2,14 @@
 
 use crate::context::Context;
 use crate::device::Device;
-use crate::driver::{self, Handle, Module, Status, report, tagged, ze, ze_get};
-use crate::launch::Settings;
-use crate::parameters::Parameter;
+use crate::device_kernel::{DeviceKernel, Native};
+use crate::driver::{self, Handle, Status, tagged, ze, ze_get};
 use crate::program::Program;
 use crate::queue::Queue;
+use crate::settings::Settings;
 use crate::{LOG, LevelZero};
 use parking_lot::Mutex;
 use std::ffi::{CStr, CString};
-use std::sync::Arc;
 use ur_adapter::query::{KernelGroupInfo, KernelInfo, KernelSubGroupInfo};
 use ur_adapter::types::{
     ExpKernelArgProperties, KernelCacheConfig, KernelExecInfo, KernelExecInfoProperties,
@@ -19,8 +18,7 @@ use ur_adapter::types::{
 use ur_adapter::{Answered, Code, Error, Listing, Ref, Result, api};
 use ur_adapter_kit::arguments::StoredArguments;
 use ur_adapter_kit::build_log::not_built;
-use ur_adapter_kit::geometry::{Limits, global_size};
-use ur_adapter_kit::metadata::KernelMetadata;
+use ur_adapter_kit::geometry::global_size;
 use ze_sys::*;
 
 pub struct Kernel {
@@ -36,89 +34,16 @@ pub struct Kernel {
 
 /// A kernel on one device.
 pub struct Entry {
-    pub native: Native,
-    pub device: Ref<Device>,
-    pub limits: Limits,
-    pub parameters: Vec<Parameter>,
-    pub static_local: usize,
+    pub kernel: DeviceKernel,
     /// The driver's kernel has state, which a launch sets and then copies.
     pub settings: Mutex<Settings>,
-    metadata: KernelMetadata,
-    private_memory: u32,
-    spill_memory: u32,
-    /// The largest size, the most in a group, and the count that the source demands.
-    sub_groups: [u32; 3],
-}
-
-pub struct Native {
-    pub handle: Handle<ze_kernel_handle_t_>,
-    is_owned: bool,
-    _module: Arc<Module>,
-}
-
-impl Drop for Native {
-    fn drop(&mut self) {
-        if self.is_owned {
-            // SAFETY: its launches have ended.
-            report(unsafe { ze!(zeKernelDestroy(self.handle.0)) });
-        }
-    }
-}
-
-/// For a kernel that has no SPIR-V.
-fn opaque_parameters(device: &Device, native: &Native, count: u32) -> Status<Vec<Parameter>> {
-    let parameter = |index| {
-        // SAFETY: the kernel is alive, and the device's.
-        let bytes_read = unsafe { device.platform().functions.bytes_read(native.handle, index) }?;
-        Ok(bytes_read.map_or(Parameter::UNKNOWN, |bytes_read| Parameter::Opaque { bytes_read }))
-    };
-    (0..count).map(parameter).collect()
 }
 
 impl Entry {
     fn new(program: &Program, name: &CStr, device: &Ref<Device>, native: Native) -> Status<Self> {
-        let mut metadata = program.metadata.kernel(name);
-        let mut most = tagged!(
-            ze_kernel_max_group_size_properties_ext_t,
-            ZE_STRUCTURE_TYPE_KERNEL_MAX_GROUP_SIZE_EXT_PROPERTIES
-        );
-        let blank = tagged!(ze_kernel_properties_t, ZE_STRUCTURE_TYPE_KERNEL_PROPERTIES, pNext: (&raw mut most).cast());
-        let anywhere = ZE_KERNEL_INDIRECT_ACCESS_FLAG_HOST
-            | ZE_KERNEL_INDIRECT_ACCESS_FLAG_DEVICE
-            | ZE_KERNEL_INDIRECT_ACCESS_FLAG_SHARED;
-        // SAFETY: the kernel is alive. Its arguments may hold addresses of any USM, which the driver cannot see.
-        let facts = unsafe {
-            ze!(zeKernelSetIndirectAccess(native.handle.0, anywhere))?;
-            ze_get!(zeKernelGetProperties(native.handle.0); blank)?
-        };
-        let required = [facts.requiredGroupSizeX, facts.requiredGroupSizeY, facts.requiredGroupSizeZ]
-            .map(|size| size as usize);
-        metadata.required_size =
-            metadata.required_size.or((required[0] > 0).then(|| required.map(|size| size.max(1))));
-        metadata.sub_group_size = metadata.sub_group_size.or(Some(facts.requiredSubgroupSize));
-        // An older driver leaves the extension's answer 0.
-        let bounds = [
-            most.maxGroupSize,
-            facts.maxSubgroupSize * facts.maxNumSubgroups,
-            device.facts.compute.maxTotalGroupSize,
-        ];
-        let max_items = bounds.into_iter().filter(|bound| *bound > 0).min().unwrap_or(1);
-        let parameters = match program.parameters(device, name) {
-            Some(parameters) if parameters.len() == facts.numKernelArgs as usize => parameters,
-            _ => opaque_parameters(device, &native, facts.numKernelArgs)?,
-        };
-        Ok(Self {
-            native,
-            device: device.clone(),
-            limits: Limits::new(device.facts.max_group(), max_items as usize, &metadata),
-            static_local: facts.localMemSize as usize,
-            settings: Mutex::new(Settings::new(parameters.len())),
-            parameters,
-            metadata,
-            private_memory: facts.privateMemSize,
-            spill_memory: facts.spillMemSize,
-            sub_groups: [facts.maxSubgroupSize, facts.maxNumSubgroups, facts.requiredNumSubGroups],
-        })
+        let kernel = DeviceKernel::new(program, name, device, native)?;
+        let settings = Mutex::new(Settings::new(kernel.parameters.len()));
+        Ok(Self { kernel, settings })
     }
 }
 
@@ -126,7 +51,7 @@ impl Kernel {
     /// A sub-device runs what was built for its parent.
     #[inline]
     pub fn on(&self, device: &Ref<Device>) -> Result<&Entry> {
-        match self.entries.iter().find(|entry| entry.device == *device) {
+        match self.entries.iter().find(|entry| entry.kernel.device == *device) {
             Some(entry) => Ok(entry),
             None if self.is_adopted => Ok(&self.entries[0]),
             None => self.on(device.parent().ok_or_else(not_built)?),
@@ -143,12 +68,14 @@ impl Drop for Kernel {
 impl api::Kernel for LevelZero {
     fn create(program: &Ref<Program>, name: &CStr) -> Result<Ref<Kernel>> {
         let desc = tagged!(ze_kernel_desc_t, ZE_STRUCTURE_TYPE_KERNEL_DESC, pKernelName: name.as_ptr());
-        let entries = program.modules()?.into_iter().map(|(device, module)| {
+        let mut entries = Vec::new();
+        for (device, module) in program.modules()? {
             // SAFETY: the module is alive.
             let handle = Handle(unsafe { ze_get!(zeKernelCreate(module.handle.0, &desc)) }?);
-            Entry::new(program, name, device, Native { handle, is_owned: true, _module: module.clone() })
-        });
-        let (entries, context) = (entries.collect::<Status<_>>()?, program.context.clone());
+            let native = Native { handle, is_owned: true, _module: module.clone() };
+            entries.push(Entry::new(program, name, device, native)?);
+        }
+        let context = program.context.clone();
         Ok(Ref::new(Kernel {
             entries,
             stored: StoredArguments::default(),
@@ -169,10 +96,8 @@ impl api::Kernel for LevelZero {
             let message = "no program is given, and Level Zero cannot tell which holds a kernel";
             return Err(Error::new(Code::ERROR_INVALID_NULL_HANDLE, message));
         };
-        let (handle, is_owned) = (
-            Handle::from_native(native),
-            properties.is_some_and(KernelNativeProperties::is_native_handle_owned),
-        );
+        let handle = Handle::from_native(native);
+        let is_owned = properties.is_some_and(KernelNativeProperties::is_native_handle_owned);
         // SAFETY: the caller vouches for the handle, and the driver writes no more than `size` bytes.
         let name = driver::bytes(|size, out| unsafe { ze!(zeKernelGetName(handle.0, size, out.cast())) })?;
         let name = CStr::from_bytes_until_nul(&name).unwrap_or_default();
@@ -192,25 +117,25 @@ impl api::Kernel for LevelZero {
 
     fn get_native_handle(kernel: &Ref<Kernel>) -> Result<NativeHandle> {
         kernel.entries[0].settings.lock().is_shared = true;
-        Ok(kernel.entries[0].native.handle.to_native())
+        Ok(kernel.entries[0].kernel.native.handle.to_native())
     }
 
     fn get_info(kernel: &Ref<Kernel>, query: KernelInfo<'_, Self>) -> Result<Answered> {
         Ok(match query {
             KernelInfo::FunctionName(reply) => reply.set(kernel.name.to_bytes()),
-            KernelInfo::NumArgs(reply) => reply.set(kernel.entries[0].parameters.len() as u32),
+            KernelInfo::NumArgs(reply) => reply.set(kernel.entries[0].kernel.parameters.len() as u32),
             KernelInfo::Context(reply) => reply.set(&kernel.context),
             KernelInfo::Program(reply) => reply.set(&kernel.program),
             KernelInfo::Attributes(reply) => reply.set(""),
             KernelInfo::SpillMemSize(reply) => {
-                reply.set(&kernel.entries.iter().map(|entry| entry.spill_memory).collect::<Vec<_>>())
+                reply.set(&kernel.entries.iter().map(|entry| entry.kernel.spill_memory).collect::<Vec<_>>())
             }
             _ => return Err(Error::unsupported_query()),
         })
     }
 
     fn get_parameter_sizes(kernel: &Ref<Kernel>, sizes: Listing<'_, usize>) -> Result<()> {
-        sizes.set(kernel.entries[0].parameters.iter().map(|parameter| parameter.size()));
+        sizes.set(kernel.entries[0].kernel.parameters.iter().map(|parameter| parameter.size()));
         Ok(())
     }
 
@@ -220,16 +145,19 @@ impl api::Kernel for LevelZero {
         query: KernelGroupInfo<'_>,
     ) -> Result<Answered> {
         use KernelGroupInfo as Info;
-        let (entry, facts) = (kernel.on(device)?, &device.facts);
+        let entry = kernel.on(device)?;
+        let facts = &device.facts;
         Ok(match query {
             Info::GlobalWorkSize(reply) => {
                 reply.set([0, 1, 2].map(|axis| facts.max_groups()[axis] * facts.max_group()[axis]))
             }
-            Info::WorkGroupSize(reply) => reply.set(entry.limits.max_items),
-            Info::LocalMemSize(reply) => reply.set(entry.static_local),
-            Info::PreferredWorkGroupSizeMultiple(reply) => reply.set(entry.sub_groups[0].max(1) as usize),
-            Info::PrivateMemSize(reply) => reply.set(entry.private_memory as usize),
-            other => return entry.metadata.answer(other),
+            Info::WorkGroupSize(reply) => reply.set(entry.kernel.limits.max_items),
+            Info::LocalMemSize(reply) => reply.set(entry.kernel.static_local),
+            Info::PreferredWorkGroupSizeMultiple(reply) => {
+                reply.set(entry.kernel.max_sub_group_size.max(1) as usize)
+            }
+            Info::PrivateMemSize(reply) => reply.set(entry.kernel.private_memory as usize),
+            other => return entry.kernel.metadata.answer(other),
         })
     }
 
@@ -239,11 +167,12 @@ impl api::Kernel for LevelZero {
         query: KernelSubGroupInfo<'_>,
     ) -> Result<Answered> {
         use KernelSubGroupInfo as Info;
-        let Entry { sub_groups: [size, most, required], metadata, .. } = kernel.on(device)?;
+        let DeviceKernel { max_sub_group_size, max_sub_groups, required_sub_groups, metadata, .. } =
+            &kernel.on(device)?.kernel;
         Ok(match query {
-            Info::MaxSubGroupSize(reply) => reply.set(*size),
-            Info::MaxNumSubGroups(reply) => reply.set(*most),
-            Info::CompileNumSubGroups(reply) => reply.set(*required),
+            Info::MaxSubGroupSize(reply) => reply.set(*max_sub_group_size),
+            Info::MaxNumSubGroups(reply) => reply.set(*max_sub_groups),
+            Info::CompileNumSubGroups(reply) => reply.set(*required_sub_groups),
             Info::SubGroupSizeIntel(reply) => reply.set(metadata.sub_group_size.unwrap_or_default()),
             _ => return Err(Error::unsupported_query()),
         })
@@ -265,7 +194,7 @@ impl api::Kernel for LevelZero {
         for entry in &kernel.entries {
             let _settings = entry.settings.lock();
             // SAFETY: the kernel is alive, and locked.
-            match unsafe { ze!(zeKernelSetCacheConfig(entry.native.handle.0, flags)) } {
+            match unsafe { ze!(zeKernelSetCacheConfig(entry.kernel.native.handle.0, flags)) } {
                 Err(failure) if failure.is_missing_function() => LOG.info(failure),
                 status => status?,
             }
@@ -281,7 +210,7 @@ impl api::Kernel for LevelZero {
         local: Listing<'_, usize>,
     ) -> Result<()> {
         let entry = kernel.on(&queue.device)?;
-        local.set(entry.settings.lock().suggest(entry, global_size(global)?)?);
+        local.set(entry.settings.lock().suggest(&entry.kernel, global_size(global)?)?);
         Ok(())
     }
 
@@ -303,6 +232,6 @@ impl api::Kernel for LevelZero {
         _: usize,
     ) -> Result<u32> {
         let entry = kernel.on(device)?;
-        entry.settings.lock().cooperative_groups(entry, global_size(local)?)
+        entry.settings.lock().cooperative_groups(&entry.kernel, global_size(local)?)
     }
 }

@@ -84,7 +84,8 @@ pub fn append(
     steps: usize,
     mut append_step: impl FnMut(usize, Link<'_>) -> Result<()>,
 ) -> Result<()> {
-    let (lane, list) = (turn.lane, &turn.lane.list);
+    let lane = turn.lane;
+    let list = &turn.lane.list;
     if turn.waits.iter().any(|signal| !Arc::ptr_eq(&signal.home, &lane.signals)) {
         return Err(Error::new(Code::ERROR_INVALID_CONTEXT, "an event to wait for is of another context"));
     }

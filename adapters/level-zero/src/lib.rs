@@ -6,6 +6,7 @@ mod command_buffer;
 mod context;
 mod device;
 mod device_info;
+mod device_kernel;
 mod driver;
 mod enqueue;
 mod event;
@@ -13,11 +14,14 @@ mod host_task;
 mod kernel;
 mod lane;
 mod launch;
+mod mappings;
 mod memory;
 mod parameters;
+mod peer;
 mod platform;
 mod program;
 mod queue;
+mod settings;
 mod signal;
 mod spirv;
 mod transfer;
@@ -46,5 +50,5 @@ ur_adapter::export!(LevelZero: ur_adapter_kit::Kit {
     UsmPool: ur_adapter_kit::usm::Pool<LevelZero>,
     PhysicalMem: virtual_memory::PhysicalMemory,
     ExpCommandBuffer: command_buffer::CommandBuffer,
-    ExpCommandBufferCommand: command_buffer::Position,
+    ExpCommandBufferCommand: command_buffer::CommandHandle,
 });

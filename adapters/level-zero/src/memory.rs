@@ -56,7 +56,7 @@ impl api::Mem for LevelZero {
             let start = Address::from_usize(native);
             let found = Self::foreign(context, start).ok_or_else(unknown)?;
             let is_owned = properties.is_some_and(MemNativeProperties::is_native_handle_owned);
-            let block = is_owned.then(|| Block::adopt(context, found.base.as_ptr()));
+            let block = if is_owned { Some(Block::adopt(context, found.base.as_ptr())) } else { None };
             Ok(Ref::new(Buffer::wrap(context, start, found.size - (native - found.base.to_usize()), block)))
         }
     }

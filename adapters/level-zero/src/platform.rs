@@ -44,7 +44,8 @@ fn find_platforms() -> Result<Vec<Ref<Platform>>, String> {
     };
     let drivers =
         drivers.map_err(|failure| format!("the Level Zero loader has found no driver: {failure}"))?;
-    let (mut platforms, mut reason) = (Vec::new(), "no Level Zero driver has a device".to_owned());
+    let mut platforms = Vec::new();
+    let mut reason = "no Level Zero driver has a device".to_owned();
     for driver in drivers {
         match Platform::new(Handle(driver), platforms.len()) {
             Ok(platform) if platform.devices.is_empty() => {}
@@ -101,6 +102,39 @@ impl Platform {
     pub fn has(&self, extension: &CStr) -> bool {
         self.extensions.iter().any(|name| name.as_bytes() == extension.to_bytes())
     }
+}
+
+/// A device's place among the platforms.
+impl Device {
+    pub fn of(handle: Handle<ze_device_handle_t_>) -> Option<&'static Ref<Self>> {
+        PLATFORMS.iter().find_map(|platform| find_device(&platform.devices, handle))
+    }
+
+    pub fn platform(&self) -> &'static Ref<Platform> {
+        &PLATFORMS[self.platform_index]
+    }
+
+    pub fn parent(&self) -> Option<&'static Ref<Self>> {
+        Self::of(self.parent_handle?)
+    }
+
+    /// The device that this one is a part of, or itself.
+    pub fn root(&self) -> &Self {
+        self.parent().map_or(self, |parent| parent.root())
+    }
+}
+
+/// Looks among the devices, and among their parts.
+fn find_device(devices: &[Ref<Device>], handle: Handle<ze_device_handle_t_>) -> Option<&Ref<Device>> {
+    for device in devices {
+        if device.handle.0 == handle.0 {
+            return Some(device);
+        }
+        if let Some(part) = find_device(&device.parts, handle) {
+            return Some(part);
+        }
+    }
+    None
 }
 
 impl api::Adapter for LevelZero {

@@ -72,14 +72,21 @@ impl Signals {
     }
 
     fn signal(self: &Arc<Self>, handle: Handle<ze_event_handle_t_>, source: Source) -> Signal {
-        let (is_reached, is_awaited, has_reported) = Default::default();
-        Signal { handle, is_reached, is_awaited, has_reported, source, home: self.clone() }
+        Signal {
+            handle,
+            is_reached: false.into(),
+            is_awaited: false.into(),
+            has_reported: false.into(),
+            source,
+            home: self.clone(),
+        }
     }
 
     #[cold]
     fn make(&self, purpose: Purpose) -> Status<Handle<ze_event_handle_t_>> {
         let Stock { pools, made, .. } = &mut *self.stocks[purpose as usize].lock();
-        let (pool, index) = ((*made / POOL_SIZE) as usize, *made % POOL_SIZE);
+        let pool = (*made / POOL_SIZE) as usize;
+        let index = *made % POOL_SIZE;
         if pool == pools.len() {
             let flags = ZE_EVENT_POOL_FLAG_HOST_VISIBLE
                 | if purpose == Purpose::Timing { ZE_EVENT_POOL_FLAG_KERNEL_TIMESTAMP } else { 0 };
@@ -102,8 +109,12 @@ impl Drop for Signals {
         for Stock { pools, spare, .. } in self.stocks.iter_mut().map(Mutex::get_mut) {
             // SAFETY: each event that is in use holds this, so all are spare.
             unsafe {
-                spare.iter().for_each(|event| report(ze!(zeEventDestroy(event.0))));
-                pools.iter().for_each(|pool| report(ze!(zeEventPoolDestroy(pool.0))));
+                for event in spare {
+                    report(ze!(zeEventDestroy(event.0)));
+                }
+                for pool in pools {
+                    report(ze!(zeEventPoolDestroy(pool.0)));
+                }
             }
         }
     }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 const MAGIC: u32 = 0x0723_0203;
 const HEADER_WORDS: usize = 5;
-const ADDRESS: Shape = Shape { size: 8, alignment: 8 };
+const ADDRESS: TypeLayout = TypeLayout { size: 8, alignment: 8 };
 
 mod op {
     pub const ENTRY_POINT: u32 = 15;
@@ -44,12 +44,12 @@ pub struct Summary {
 }
 
 #[derive(Clone, Copy)]
-struct Shape {
+struct TypeLayout {
     size: usize,
     alignment: usize,
 }
 
-/// What has been declared so far, by id. A type whose layout is not known has no shape.
+/// What has been declared so far, by id. A type whose layout is not known is left out.
 #[derive(Default)]
 struct Reader {
     summary: Summary,
@@ -57,7 +57,7 @@ struct Reader {
     packed: HashSet<u32>,
     exported: HashSet<u32>,
     constants: HashMap<u32, usize>,
-    shapes: HashMap<u32, Shape>,
+    layouts: HashMap<u32, TypeLayout>,
     /// The storage class of each pointer type, and the type that it points to.
     pointers: HashMap<u32, (u32, u32)>,
     /// The name of the kernel whose parameters come next.
@@ -75,7 +75,8 @@ impl Summary {
         if words.len() <= HEADER_WORDS || !left_over.is_empty() {
             return Err(format!("{} bytes are not a header and whole instructions", code.len()));
         }
-        let (mut reader, mut place) = (Reader::default(), HEADER_WORDS);
+        let mut reader = Reader::default();
+        let mut place = HEADER_WORDS;
         while let Some(first) = words.get(place) {
             let (length, opcode) = ((first >> 16) as usize, first & 0xffff);
             let Some(operands) = words.get(place + 1..place + length) else {
@@ -108,7 +109,7 @@ impl Reader {
             }
             (op::TYPE_POINTER, &[id, storage, target]) => {
                 self.pointers.insert(id, (storage, target));
-                self.shapes.insert(id, ADDRESS);
+                self.layouts.insert(id, ADDRESS);
             }
             (op::FUNCTION, [_, id, ..]) => {
                 self.kernel = self.entry_points.get(id).cloned();
@@ -125,8 +126,8 @@ impl Reader {
                 }
             }
             (_, [id, rest @ ..]) => {
-                if let Some(shape) = self.shape(opcode, *id, rest) {
-                    self.shapes.insert(*id, shape);
+                if let Some(layout) = self.layout(opcode, *id, rest) {
+                    self.layouts.insert(*id, layout);
                 }
             }
             _ => {}
@@ -134,29 +135,30 @@ impl Reader {
     }
 
     /// The layout of the type that an instruction declares, as in OpenCL C.
-    fn shape(&self, opcode: u32, id: u32, operands: &[u32]) -> Option<Shape> {
-        let aligned_to_itself =
-            |size: usize| size.is_power_of_two().then_some(Shape { size, alignment: size });
+    fn layout(&self, opcode: u32, id: u32, operands: &[u32]) -> Option<TypeLayout> {
+        let aligned_to_itself = |size: usize| {
+            if size.is_power_of_two() { Some(TypeLayout { size, alignment: size }) } else { None }
+        };
         match (opcode, operands) {
             (op::TYPE_INT | op::TYPE_FLOAT, [bits, ..]) => aligned_to_itself(*bits as usize / 8),
             (op::TYPE_FORWARD_POINTER, _) => Some(ADDRESS),
             (op::TYPE_VECTOR, [element, count]) => {
                 let count = count.checked_next_power_of_two()? as usize;
-                aligned_to_itself(self.shapes.get(element)?.size.checked_mul(count)?)
+                aligned_to_itself(self.layouts.get(element)?.size.checked_mul(count)?)
             }
             (op::TYPE_ARRAY, [element, length]) => {
-                let element = self.shapes.get(element)?;
-                Some(Shape { size: element.size.checked_mul(*self.constants.get(length)?)?, ..*element })
+                let element = self.layouts.get(element)?;
+                Some(TypeLayout { size: element.size.checked_mul(*self.constants.get(length)?)?, ..*element })
             }
             (op::TYPE_STRUCT, members) => {
-                let mut whole = Shape { size: 0, alignment: 1 };
+                let mut whole = TypeLayout { size: 0, alignment: 1 };
                 for member in members {
-                    let member = self.shapes.get(member)?;
+                    let member = self.layouts.get(member)?;
                     let alignment = if self.packed.contains(&id) { 1 } else { member.alignment };
                     whole.size = whole.size.checked_next_multiple_of(alignment)?.checked_add(member.size)?;
                     whole.alignment = whole.alignment.max(alignment);
                 }
-                Some(Shape { size: whole.size.checked_next_multiple_of(whole.alignment)?, ..whole })
+                Some(TypeLayout { size: whole.size.checked_next_multiple_of(whole.alignment)?, ..whole })
             }
             _ => None,
         }
@@ -164,7 +166,7 @@ impl Reader {
 
     fn parameter(&self, of_type: u32) -> Parameter {
         let value =
-            |id| self.shapes.get(&id).map_or(Parameter::UNKNOWN, |shape| Parameter::Value(shape.size));
+            |id| self.layouts.get(&id).map_or(Parameter::UNKNOWN, |layout| Parameter::Value(layout.size));
         match self.pointers.get(&of_type) {
             None => value(of_type),
             // A struct is passed as a pointer to a private copy.

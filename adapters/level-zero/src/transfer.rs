@@ -80,7 +80,10 @@ impl Step {
     /// # Safety
     /// The link must be alive, and the memory must be there when the step runs.
     pub unsafe fn append(&self, link: Link<'_>) -> Status {
-        let (list, signal, count, waits) = (link.list, link.signal, link.count(), link.waits());
+        let list = link.list;
+        let signal = link.signal;
+        let count = link.count();
+        let waits = link.waits();
         // SAFETY: the caller's promise.
         unsafe {
             match *self {
@@ -166,7 +169,10 @@ pub fn copy_steps(copy: &Copy<'_, LevelZero>) -> Result<Steps> {
 /// The driver fills one row, and only with a short, aligned power of two. The rest is copied from what is
 /// filled already, which doubles with each step.
 pub fn fill_steps(fill: &Fill<'_, LevelZero>, max_pattern: usize) -> Result<Steps> {
-    let (to, pattern, width, height) = (start(&fill.to)?.to_usize(), fill.pattern, fill.width, fill.height);
+    let to = start(&fill.to)?.to_usize();
+    let pattern = fill.pattern;
+    let width = fill.width;
+    let height = fill.height;
     let mut steps = Steps::new();
     if pattern.len().is_power_of_two() && pattern.len() <= max_pattern && to.is_multiple_of(pattern.len()) {
         steps.extend(pieces(width).map(|(done, size)| Step::Fill {
@@ -214,7 +220,8 @@ fn enqueue(
     let names_its_waits = matches!(steps[0], Step::Copy { from, .. } if is_ordinary(context, from));
     let submitted = submit(queue, Plan { names_its_waits, ..plan }, steps.len(), command, |index, link| {
         // A host task may be waiting for this call to return, and only the first step is given events to wait for.
-        let (step, must_defer) = (&steps[index], index > 0 || host_task::any_of_callers_pending());
+        let step = &steps[index];
+        let must_defer = index > 0 || host_task::any_of_callers_pending();
         // SAFETY: a buffer's box has been checked, the caller vouches for any other, and a seed is retired.
         Ok(unsafe { if must_defer { step.append_deferred(context, link) } else { step.append(link) } }?)
     });

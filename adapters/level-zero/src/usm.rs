@@ -5,7 +5,7 @@ use crate::context::{Context, check_reach};
 use crate::device::Device;
 use crate::driver::{Failure, Handle, List, ZeContext, report, tagged, ze, ze_get};
 use crate::transfer::Step;
-use std::collections::btree_map::Entry;
+use std::collections::btree_map::Entry::{Occupied, Vacant};
 use std::ffi::c_void;
 use std::ptr::null_mut;
 use std::sync::Arc;
@@ -75,8 +75,8 @@ impl Allocate for LevelZero {
 
     fn allocate(context: &Context, request: &Request<'_, Self>) -> Result<(Block, Address)> {
         let alignment = request.alignment.clamp(ALIGNMENT, MOST_ALIGNMENT);
-        let (ze, size) =
-            (context.driver.ze.handle.0, request.size + request.alignment.saturating_sub(alignment));
+        let ze = context.driver.ze.handle.0;
+        let size = request.size + request.alignment.saturating_sub(alignment);
         let device = request.device.map_or(null_mut(), |device| device.handle.0);
         let on_host = tagged!(ze_host_mem_alloc_desc_t, ZE_STRUCTURE_TYPE_HOST_MEM_ALLOC_DESC);
         let on_device = tagged!(ze_device_mem_alloc_desc_t, ZE_STRUCTURE_TYPE_DEVICE_MEM_ALLOC_DESC);
@@ -91,7 +91,9 @@ impl Allocate for LevelZero {
             }?;
             let block = Block::adopt(context, start);
             // A driver puts device memory in place on first use, too late to report that there is none.
-            if let Some(owner) = request.device.filter(|_| request.kind == UsmType::DEVICE) {
+            if let Some(owner) = request.device
+                && request.kind == UsmType::DEVICE
+            {
                 ze!(zeContextMakeMemoryResident(ze, owner.handle.0, start, size))?;
                 for user in &context.devices {
                     if user != owner && user.can_access(owner)? {
@@ -110,7 +112,8 @@ impl Allocate for LevelZero {
     fn foreign(context: &Context, at: Address) -> Option<Found<Self>> {
         let mut properties =
             tagged!(ze_memory_allocation_properties_t, ZE_STRUCTURE_TYPE_MEMORY_ALLOCATION_PROPERTIES);
-        let (ze, mut base) = (context.driver.ze.handle.0, null_mut());
+        let ze = context.driver.ze.handle.0;
+        let mut base = null_mut();
         // SAFETY: any address may be asked about, and the driver says where its allocation starts.
         unsafe {
             let device = ze_get!(zeMemGetAllocProperties(ze, at.as_ptr(), &mut properties))
@@ -140,15 +143,16 @@ fn copier(context: &Context, addresses: [Address; 2]) -> Ref<Device> {
 
 impl api::Usm for LevelZero {
     fn context_memcpy_exp(context: &Ref<Context>, to: Address, from: Address, size: usize) -> Result<()> {
-        let (device, mut lists) = (copier(context, [to, from]), context.driver.synchronous.lock());
+        let device = copier(context, [to, from]);
+        let mut lists = context.driver.synchronous.lock();
         let desc = ze_command_queue_desc_t {
             ordinal: device.compute_engine.ordinal,
             mode: ZE_COMMAND_QUEUE_MODE_SYNCHRONOUS,
             ..Default::default()
         };
         let list = match lists.entry(Ref::addr(&device)) {
-            Entry::Occupied(found) => found.into_mut(),
-            Entry::Vacant(place) => place.insert(List::immediate(&context.driver.ze, &device, desc, false)?),
+            Occupied(found) => found.into_mut(),
+            Vacant(place) => place.insert(List::immediate(&context.driver.ze, device.handle, desc, false)?),
         };
         let step = if size == 0 {
             Step::Marker

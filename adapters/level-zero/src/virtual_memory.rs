@@ -3,8 +3,8 @@
 use crate::LevelZero;
 use crate::context::{Context, check_reach};
 use crate::device::Device;
-use crate::driver::{Handle, ZeContext, has_loader_1_7, report, tagged, ze, ze_get};
-use std::collections::BTreeMap;
+use crate::driver::{Handle, has_loader_1_7, tagged, ze, ze_get};
+use crate::mappings::Pages;
 use std::sync::Arc;
 use ur_adapter::query::{PhysicalMemInfo, VirtualMemGranularityInfo as Granularity, VirtualMemInfo};
 use ur_adapter::types::{PhysicalMemProperties, VirtualMemAccessFlags as Access};
@@ -14,27 +14,6 @@ use ur_adapter_kit::virtual_memory::Physical;
 use ze_sys::*;
 
 pub type PhysicalMemory = Physical<LevelZero, Arc<Pages>>;
-
-/// The driver cannot destroy them while they are mapped, so each mapping holds them.
-pub struct Pages {
-    handle: Handle<ze_physical_mem_handle_t_>,
-    context: Arc<ZeContext>,
-}
-
-impl Drop for Pages {
-    fn drop(&mut self) {
-        // SAFETY: this owns them, and they are mapped nowhere.
-        report(unsafe { ze!(zePhysicalMemDestroy(self.context.handle.0, self.handle.0)) });
-    }
-}
-
-#[derive(Default)]
-pub struct Mappings {
-    /// The size of each mapping, and its pages, by where it starts.
-    live: BTreeMap<usize, (usize, Arc<Pages>)>,
-    /// How many have been taken away.
-    pub unmappings: u64,
-}
 
 /// Takes away the mappings in a range, and says whether there were any. Intel's driver takes away only the one
 /// that starts at the address that it is given, and passes over any other address in silence.
@@ -56,7 +35,9 @@ fn unmap_all(context: &Context, start: usize, size: usize) -> Result<bool> {
         return Ok(false);
     }
     context.finish()?;
-    overlapping.into_iter().try_for_each(|(at, length)| unmap_one(context, at, length))?;
+    for (at, length) in overlapping {
+        unmap_one(context, at, length)?;
+    }
     Ok(true)
 }
 
@@ -78,10 +59,12 @@ fn page_size(context: &Context, device: &Device, size: usize) -> Result<usize> {
 }
 
 fn attribute(access: Access) -> ze_memory_access_attribute_t {
-    match access {
-        _ if access.contains(Access::READ_WRITE) => ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE,
-        _ if access.contains(Access::READ_ONLY) => ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY,
-        _ => ZE_MEMORY_ACCESS_ATTRIBUTE_NONE,
+    if access.contains(Access::READ_WRITE) {
+        ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE
+    } else if access.contains(Access::READ_ONLY) {
+        ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY
+    } else {
+        ZE_MEMORY_ACCESS_ATTRIBUTE_NONE
     }
 }
 
@@ -96,11 +79,11 @@ impl api::VirtualMem for LevelZero {
             return Err(Error::unsupported_query());
         };
         let devices = device.map_or(&context.devices[..], std::slice::from_ref);
-        Ok(reply.set(
-            devices
-                .iter()
-                .try_fold(1, |most, device| page_size(context, device, size).map(|page| page.max(most)))?,
-        ))
+        let mut largest = 1;
+        for device in devices {
+            largest = page_size(context, device, size)?.max(largest);
+        }
+        Ok(reply.set(largest))
     }
 
     fn reserve(context: &Ref<Context>, wish: Option<Address>, size: usize) -> Result<Address> {
@@ -187,12 +170,11 @@ impl api::VirtualMem for LevelZero {
                 &mut 0
             ))
         }?;
-        Ok(reply.set(
-            [Access::READ_WRITE, Access::READ_ONLY]
-                .into_iter()
-                .find(|known| attribute(*known) == access)
-                .unwrap_or(Access::NONE),
-        ))
+        Ok(reply.set(match access {
+            ZE_MEMORY_ACCESS_ATTRIBUTE_READWRITE => Access::READ_WRITE,
+            ZE_MEMORY_ACCESS_ATTRIBUTE_READONLY => Access::READ_ONLY,
+            _ => Access::NONE,
+        }))
     }
 }
 

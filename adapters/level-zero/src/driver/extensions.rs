@@ -57,7 +57,8 @@ impl Extensions {
         index: u32,
     ) -> Status<Option<usize>> {
         let Some(function) = self.argument_size else { return Ok(None) };
-        let (kernel, mut size) = (own_handle(ZEL_HANDLE_KERNEL, kernel)?, 0);
+        let kernel = own_handle(ZEL_HANDLE_KERNEL, kernel)?;
+        let mut size = 0;
         // SAFETY: the caller's promise.
         Failure::check("zexKernelGetArgumentSize", unsafe { function(kernel, index, &mut size) })?;
         Ok(Some(size as usize))

@@ -1,7 +1,7 @@
 //! Command lists.
 
 use super::{Handle, Status, ZeContext, first, report, tagged, ze, ze_get};
-use crate::device::Device;
+
 use std::ptr;
 use std::sync::Arc;
 use ze_sys::*;
@@ -23,27 +23,28 @@ pub struct Link<'a> {
 }
 
 impl List {
-    /// `is_in_order` is a wish, which an older driver or loader cannot grant.
+    /// An older driver or loader refuses `is_in_order`.
     pub fn immediate(
         context: &Arc<ZeContext>,
-        device: &Device,
+        device: Handle<ze_device_handle_t_>,
         mut desc: ze_command_queue_desc_t,
         is_in_order: bool,
     ) -> Status<Self> {
-        let is_in_order = is_in_order && device.platform().has_in_order_lists;
         desc.stype = ZE_STRUCTURE_TYPE_COMMAND_QUEUE_DESC;
         desc.flags = if is_in_order { ZE_COMMAND_QUEUE_FLAG_IN_ORDER } else { 0 };
         // SAFETY: the context and the device are alive.
-        let handle =
-            unsafe { ze_get!(zeCommandListCreateImmediate(context.handle.0, device.handle.0, &desc)) }?;
+        let handle = unsafe { ze_get!(zeCommandListCreateImmediate(context.handle.0, device.0, &desc)) }?;
         Ok(Self { handle: Handle(handle), is_in_order, is_owned: true, _context: context.clone() })
     }
 
-    pub fn regular(context: &Arc<ZeContext>, device: &Device) -> Status<Self> {
-        let ordinal = device.compute_engine.ordinal;
+    pub fn regular(
+        context: &Arc<ZeContext>,
+        device: Handle<ze_device_handle_t_>,
+        ordinal: u32,
+    ) -> Status<Self> {
         let desc = tagged!(ze_command_list_desc_t, ZE_STRUCTURE_TYPE_COMMAND_LIST_DESC, commandQueueGroupOrdinal: ordinal);
         // SAFETY: the context and the device are alive.
-        let handle = unsafe { ze_get!(zeCommandListCreate(context.handle.0, device.handle.0, &desc)) }?;
+        let handle = unsafe { ze_get!(zeCommandListCreate(context.handle.0, device.0, &desc)) }?;
         Ok(Self { handle: Handle(handle), is_in_order: false, is_owned: true, _context: context.clone() })
     }
 
@@ -105,7 +106,9 @@ impl Link<'_> {
     /// # Safety
     /// Both lists and the events must be alive, and `regular` be closed and idle.
     pub unsafe fn run(self, regular: &List) -> Status {
-        let (mut lists, count, waits) = (regular.handle.0, self.count(), self.waits());
+        let mut lists = regular.handle.0;
+        let count = self.count();
+        let waits = self.waits();
         // SAFETY: the caller's promise.
         unsafe {
             ze!(zeCommandListImmediateAppendCommandListsExp(

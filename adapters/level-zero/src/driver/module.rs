@@ -1,6 +1,6 @@
 //! Modules: code that has been built for one device.
 
-use super::{Failure, Handle, Status, ZeContext, enumerate, first, report, tagged, ze, ze_get};
+use super::{Handle, Status, ZeContext, enumerate, first, report, tagged, ze, ze_get};
 use crate::spirv::Summary;
 use std::collections::BTreeMap;
 use std::ffi::{CStr, CString, c_void};
@@ -92,10 +92,11 @@ impl Module {
         let mut handles: Vec<_> = modules.iter().map(|module| module.handle.0).collect();
         // SAFETY: the modules are alive.
         unsafe {
-            let flags = |all, module: &_| {
-                Ok::<_, Failure>(all | ze_get!(zeModuleGetProperties(*module); blank)?.flags)
-            };
-            if handles.iter().try_fold(0, flags)? & ZE_MODULE_PROPERTY_FLAG_IMPORTS == 0 {
+            let mut flags = 0;
+            for module in &handles {
+                flags |= ze_get!(zeModuleGetProperties(*module); blank)?.flags;
+            }
+            if flags & ZE_MODULE_PROPERTY_FLAG_IMPORTS == 0 {
                 return Ok(());
             }
             logged(log, |log| ze!(zeModuleDynamicLink(handles.len() as u32, handles.as_mut_ptr(), log)))
