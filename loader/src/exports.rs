@@ -140,9 +140,13 @@ impl ur_dispatch::Loader for Exports {
         devices: *mut ur_device_handle_t,
         total: *mut u32,
     ) -> ur_result_t {
+        if platform.is_null() {
+            return ur_result_t::ERROR_INVALID_NULL_HANDLE;
+        }
+        if kind.name().is_none() {
+            return ur_result_t::ERROR_INVALID_ENUMERATION;
+        }
         let room = match (capacity, devices.is_null()) {
-            _ if platform.is_null() => return ur_result_t::ERROR_INVALID_NULL_HANDLE,
-            _ if kind.name().is_none() => return ur_result_t::ERROR_INVALID_ENUMERATION,
             (0, true) => &mut [][..],
             (_, true) => return ur_result_t::ERROR_INVALID_NULL_POINTER,
             (0, false) => return ur_result_t::ERROR_INVALID_SIZE,

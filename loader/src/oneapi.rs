@@ -17,17 +17,23 @@ pub static IS_TRANSLATED: AtomicBool = AtomicBool::new(false);
 
 /// The SYCL runtime that the process has loaded, with the major version in its name.
 fn libsycl() -> Option<(PathBuf, u32)> {
-    loaded_libraries().into_iter().find_map(|path| {
-        let (name, version) = path.file_name()?.to_str()?.split_once(".so.")?;
-        let major = version.split('.').next()?.parse().ok()?;
-        matches!(name, "libsycl" | "libsycl-preview").then(|| (path.clone(), major))
-    })
+    for path in loaded_libraries() {
+        let file_name = path.file_name().unwrap_or_default().to_string_lossy();
+        if let Some(("libsycl" | "libsycl-preview", version)) = file_name.split_once(".so.")
+            && let Ok(major) = version.split('.').next().unwrap_or_default().parse()
+        {
+            return Some((path, major));
+        }
+    }
+    None
 }
 
 /// The folder that has the adapters which the program would have had without us.
 pub fn folder() -> Option<PathBuf> {
-    let named = env::var_os(variables::ONEAPI).filter(|folder| !folder.is_empty());
-    named.map(PathBuf::from).or_else(|| Some(libsycl()?.0.parent()?.to_owned()))
+    match env::var_os(variables::ONEAPI) {
+        Some(named) if !named.is_empty() => Some(named.into()),
+        _ => Some(libsycl()?.0.parent()?.to_owned()),
+    }
 }
 
 /// Whether the program links the SYCL runtime of 2025 or, if it links none, has that installed beside it, as
@@ -65,13 +71,14 @@ pub fn open_for_opencl(loader: &Path) -> Result<Library, String> {
     // It calls its own getters by name, and would get ours if we are preloaded.
     // SAFETY: it is the runtime that the program came with.
     let library = unsafe { Library::open(loader, is_global(NEWEST_GETTER)) }?;
-    // SAFETY: these are the symbols' types, and the first is only looked for.
-    let (getter, init) = unsafe {
-        (library.symbol::<*const ()>(NEWEST_GETTER), library.symbol::<ur_pfnLoaderInit_t>(c"urLoaderInit"))
-    };
     // SAFETY: it is only looked for.
-    let is_ours = unsafe { library.symbol::<*const ()>(c"urTenonListAdapters") }.is_some();
-    let init = getter.and(init.flatten()).filter(|_| !is_ours).ok_or("it has no OpenCL adapter built in")?;
+    let exports = |name| unsafe { library.symbol::<*const ()>(name) }.is_some();
+    let has_opencl = exports(NEWEST_GETTER) && !exports(c"urTenonListAdapters");
+    // SAFETY: this is the symbol's type.
+    let init = match unsafe { library.symbol::<ur_pfnLoaderInit_t>(c"urLoaderInit") } {
+        Some(Some(init)) if has_opencl => init,
+        _ => return Err("it has no OpenCL adapter built in".to_owned()),
+    };
     let _settings = [
         Override::new(variables::SELECTOR, Some("opencl:*")),
         Override::new(variables::FORCE_LOAD, None),
@@ -107,5 +114,10 @@ impl Drop for Override {
 fn set(variable: &str, value: Option<OsString>) {
     // SAFETY: no other thread may read the environment meanwhile. That is already a condition of starting
     // SYCL, which sets variables just before this; and Intel's loader takes these settings in no other way.
-    unsafe { value.map_or_else(|| env::remove_var(variable), |value| env::set_var(variable, value)) }
+    unsafe {
+        match value {
+            Some(value) => env::set_var(variable, value),
+            None => env::remove_var(variable),
+        }
+    }
 }

@@ -24,11 +24,12 @@ pub fn set(message: fmt::Arguments<'_>, code: i32) {
 
 /// The last message, valid until this thread's next error, and its code. With none, `""` and 0.
 pub fn get() -> (*const c_char, i32) {
+    let none = (c"".as_ptr(), 0);
     let last = LAST.try_with(|last| {
         let (text, code) = &*last.borrow();
-        (!text.is_empty()).then(|| (text.as_ptr().cast(), *code))
+        if text.is_empty() { none } else { (text.as_ptr().cast(), *code) }
     });
-    last.ok().flatten().unwrap_or((c"".as_ptr(), 0))
+    last.unwrap_or(none)
 }
 
 #[cfg(test)]

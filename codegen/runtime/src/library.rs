@@ -45,7 +45,7 @@ impl Library {
         // SAFETY: the caller's promise.
         match unsafe { unix::Library::open(Some(path), flags | unix::RTLD_LOCAL) } {
             Ok(library) => Ok(Self { library, path: path.to_owned() }),
-            Err(error) => Err(error.source().map_or_else(|| error.to_string(), ToString::to_string)),
+            Err(error) => Err(error.source().unwrap_or(&error).to_string()),
         }
     }
 

@@ -209,8 +209,11 @@ impl<T> Kind<T> {
         handle: &'a *mut H,
         name: &'static str,
     ) -> Result<Option<&'a Ref<T>>, Fault> {
+        if handle.is_null() {
+            return Ok(None);
+        }
         // SAFETY: the caller's promise.
-        (!handle.is_null()).then(|| unsafe { self.object(handle, name) }).transpose()
+        Ok(Some(unsafe { self.object(handle, name) }?))
     }
 
     /// # Safety
@@ -285,7 +288,7 @@ pub fn retain<T>(object: &Ref<T>) {
 #[inline]
 pub unsafe fn release<T>(object: &Ref<T>, name: &'static str) -> Result<Option<Ref<T>>, Fault> {
     let pointer = object.0;
-    let lower = |callers: u32| (callers & PERMANENT == 0).then(|| callers.checked_sub(1)).flatten();
+    let lower = |callers: u32| if callers & PERMANENT == 0 { callers.checked_sub(1) } else { None };
     match object.header().callers.fetch_update(AcqRel, Relaxed, lower) {
         Ok(1) => Ok(Some(Ref(pointer, PhantomData))),
         Err(0) => Err(Fault::OverReleased(name)),

@@ -18,15 +18,18 @@ static TODAY: LazyLock<Functions> = LazyLock::new(|| {
     let path = own_path().unwrap_or_default().with_file_name("../libur_loader.so.0");
     // SAFETY: it is the loader that this library ships with, so its symbols have these types.
     unsafe {
-        let loader =
-            Library::open(&path, false).inspect_err(|error| eprintln!("<LOADER>[ERROR]: {error}")).ok();
-        loader.iter().for_each(Library::pin);
-        if let Some(announce) =
-            loader.as_ref().and_then(|it| it.symbol::<extern "C" fn()>(c"urTenonExpectTranslation"))
-        {
+        let loader = match Library::open(&path, false) {
+            Ok(loader) => loader,
+            Err(error) => {
+                tenon_runtime::user::tell(format_args!("<LOADER>[ERROR]: {error}"));
+                return Functions::load(|_| null());
+            }
+        };
+        loader.pin();
+        if let Some(announce) = loader.symbol::<extern "C" fn()>(c"urTenonExpectTranslation") {
             announce();
         }
-        Functions::load(|name| loader.as_ref().and_then(|loader| loader.symbol(name)).unwrap_or(null()))
+        Functions::load(|name| loader.symbol(name).unwrap_or(null()))
     }
 });
 

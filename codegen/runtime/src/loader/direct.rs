@@ -1,7 +1,7 @@
 //! The direct path: from a handle, through the table that it points to, into its adapter.
 
 use super::adapter::Adapter;
-use super::routes::Table;
+use super::routes::TablePointer;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
@@ -41,7 +41,7 @@ impl DirectPath {
 
     /// Whether a handle that points to `table` takes the path while it is open.
     #[inline(always)]
-    pub fn admits(&self, table: Table) -> bool {
+    pub fn admits(&self, table: TablePointer) -> bool {
         table.addr() & self.foreign_bits.load(Relaxed) == 0
     }
 
@@ -50,7 +50,7 @@ impl DirectPath {
     /// # Safety
     /// `index` must be of a function of the frozen tables. While the path is open, `handle` must be null or live.
     #[inline(always)]
-    pub unsafe fn function(&self, handle: *const Table, index: usize) -> *mut () {
+    pub unsafe fn function(&self, handle: *const TablePointer, index: usize) -> *mut () {
         if handle.addr() > self.gate.load(Acquire) {
             // SAFETY: a handle starts with its table.
             let table = unsafe { handle.read() };

@@ -46,6 +46,33 @@ impl Description {
         if probes.is_empty() {
             return Err("it exports no table getter".to_owned());
         }
+        let mut candidates = self.layouts_with_getters(probes);
+        if let Some(first) = candidates.first()
+            && !candidates.iter().any(|layout| layout.is_callable())
+        {
+            return Err(format!(
+                "its tables are those of {} or older, whose adapters cannot be used",
+                first.name
+            ));
+        }
+        for probe in probes {
+            if !candidates.iter().any(|layout| layout.has_room_for(probe)) {
+                return Err(format!(
+                    "its table layout is unknown: {} fills {} slots, more than that table has",
+                    probe.getter.to_string_lossy(),
+                    probe.slots.len()
+                ));
+            }
+        }
+        candidates.retain(|layout| layout.is_callable() && probes.iter().all(|it| layout.has_room_for(it)));
+        if candidates.is_empty() {
+            return Err("its table layout is unknown: it mixes the tables of several releases".to_owned());
+        }
+        Ok(candidates)
+    }
+
+    /// The layouts that explain which getters an adapter has.
+    fn layouts_with_getters(&self, probes: &[Probe]) -> Vec<&Layout> {
         let has_getters = |layout: &&Layout| probes.iter().all(|probe| layout.table(probe.getter).is_some());
         let mut candidates: Vec<_> = self.layouts().filter(has_getters).collect();
         // A release's adapters export all of its getters, so the fewest tables that explain them decide.
@@ -54,28 +81,7 @@ impl Description {
         if probes.len() * 2 > fewest {
             candidates.retain(|layout| layout.tables.len() == fewest);
         }
-        if let Some(first) =
-            candidates.first().filter(|_| !candidates.iter().any(|layout| layout.is_callable()))
-        {
-            return Err(format!(
-                "its tables are those of {} or older, whose adapters cannot be used",
-                first.name
-            ));
-        }
-        let holds = |layout: &Layout, probe: &Probe| {
-            layout.table(probe.getter).is_some_and(|table| probe.slots.len() <= table.slots.len())
-        };
-        let too_long = probes.iter().find(|probe| !candidates.iter().any(|layout| holds(layout, probe)));
-        candidates.retain(|layout| layout.is_callable() && probes.iter().all(|probe| holds(layout, probe)));
-        match too_long {
-            _ if !candidates.is_empty() => Ok(candidates),
-            Some(Probe { getter, slots }) => Err(format!(
-                "its table layout is unknown: {} fills {} slots, more than that table has",
-                getter.to_string_lossy(),
-                slots.len()
-            )),
-            None => Err("its table layout is unknown: it mixes the tables of several releases".to_owned()),
-        }
+        candidates
     }
 }
 
@@ -88,6 +94,10 @@ impl Layout {
         self.tables.iter().find(|table| table.getter == getter)
     }
 
+    fn has_room_for(&self, probe: &Probe) -> bool {
+        self.table(probe.getter).is_some_and(|table| probe.slots.len() <= table.slots.len())
+    }
+
     pub(super) fn slot_count(&self) -> usize {
         self.tables.iter().map(|table| table.slots.len()).sum()
     }
@@ -95,9 +105,9 @@ impl Layout {
 
 /// The function in a slot, if all of `layouts` put the same one there.
 pub(super) fn agreed_function(layouts: &[&Layout], getter: &CStr, slot: usize) -> Option<&'static str> {
-    let mut names = layouts.iter().map(|layout| layout.table(getter)?.slots.get(slot).copied());
-    let first = names.next()??;
-    names.all(|name| name == Some(first)).then_some(first)
+    let name_in = |layout: &Layout| layout.table(getter)?.slots.get(slot).copied();
+    let name = name_in(layouts.first()?);
+    if layouts.iter().all(|layout| name_in(layout) == name) { name } else { None }
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@
 use super::adapter::Adapter;
 use super::direct::DirectPath;
 use super::listing;
-use super::routes::{Routes, Table};
+use super::routes::{Routes, TablePointer};
 use super::slot::{self, Index, Nullable, Slot};
 use crate::fork::Lock;
 use std::ptr;
@@ -89,7 +89,7 @@ impl Router {
             for (index, &handle) in found.handles.iter().enumerate() {
                 // SAFETY: a handle starts with its table, and the handles fit the room that is left.
                 unsafe {
-                    self.add_route(handle.cast::<Table>().read(), adapter);
+                    self.add_route(handle.cast::<TablePointer>().read(), adapter);
                     handles.add(total + index).write(handle);
                 }
             }
@@ -184,7 +184,7 @@ impl Router {
     /// # Safety
     /// As for [`Self::adapter_of`].
     #[cold]
-    unsafe fn find_new_route(&self, handle: *const Table) -> Result<&Adapter, Refusal> {
+    unsafe fn find_new_route(&self, handle: *const TablePointer) -> Result<&Adapter, Refusal> {
         let Some(adapters) = self.adapters() else { return Err(Refusal::Uninitialized) };
         if handle.is_null() {
             return Err(Refusal::NullHandle);
@@ -208,7 +208,7 @@ impl Router {
 
     /// # Safety
     /// `table` must be null or that of `adapter`, which is one of the router's.
-    unsafe fn add_route(&self, table: Table, adapter: &Adapter) {
+    unsafe fn add_route(&self, table: TablePointer, adapter: &Adapter) {
         if table.is_null() {
             return;
         }

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 const KNOWN_TABLES: usize = 32;
 
 /// The first word of a handle.
-pub type Table = *const *mut ();
+pub type TablePointer = *const *mut ();
 
 #[repr(C)]
 pub struct Routes {
@@ -37,7 +37,7 @@ impl Routes {
     /// # Safety
     /// As for [`Self::find`], and `index` must be that of one of the API's functions.
     #[inline(always)]
-    pub unsafe fn function_of_first(&self, handle: *const Table, index: usize) -> *mut () {
+    pub unsafe fn function_of_first(&self, handle: *const TablePointer, index: usize) -> *mut () {
         let first = &self.routes[0];
         // SAFETY: the caller's promise, and an adapter has a place for each of the API's functions.
         unsafe {
@@ -48,7 +48,7 @@ impl Routes {
     /// # Safety
     /// While there is any route, `handle` must be null or live.
     #[inline]
-    pub unsafe fn find(&self, handle: *const Table) -> Option<&Adapter> {
+    pub unsafe fn find(&self, handle: *const TablePointer) -> Option<&Adapter> {
         for route in &self.routes {
             // SAFETY: the caller's promise, and a route in use has its adapter.
             unsafe {
@@ -65,7 +65,7 @@ impl Routes {
 
     /// # Safety
     /// `adapter` must last until [`Self::clear`].
-    pub unsafe fn add(&self, table: Table, adapter: &Adapter) {
+    pub unsafe fn add(&self, table: TablePointer, adapter: &Adapter) {
         let _alone = self.adding.write();
         for route in &self.routes {
             let known = route.table.load(Relaxed).cast_const();
@@ -97,7 +97,7 @@ impl Route {
     /// # Safety
     /// If the route is in use, `handle` must be null or live.
     #[inline(always)]
-    unsafe fn serves(&self, handle: *const Table) -> bool {
+    unsafe fn serves(&self, handle: *const TablePointer) -> bool {
         let table = self.table.load(Acquire);
         // SAFETY: the handle is read only if the route is in use.
         !table.is_null() && !handle.is_null() && unsafe { handle.read() } == table

@@ -94,7 +94,10 @@ impl Tables {
     ) -> Self {
         let (mut by_name, mut captured) = (HashMap::new(), Vec::new());
         for probe in probes {
-            for (slot, &address) in probe.slots.iter().enumerate().filter(|(_, address)| !address.is_null()) {
+            for (slot, &address) in probe.slots.iter().enumerate() {
+                if address.is_null() {
+                    continue;
+                }
                 let Some(name) = layout::agreed_function(&layouts, probe.getter, slot) else { continue };
                 let meant = exports.meant_by(address, name);
                 if meant != address {

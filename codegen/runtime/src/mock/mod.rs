@@ -65,7 +65,9 @@ impl Call<'_> {
     }
 
     fn run(&mut self, stage: Stage) {
-        if let Some((hook, data)) = self.hooks[stage as usize].filter(|_| self.result == self.success) {
+        if self.result == self.success
+            && let Some((hook, data)) = self.hooks[stage as usize]
+        {
             let (block, data) = (self.block.as_ptr().cast_mut(), std::ptr::with_exposed_provenance_mut(data));
             // SAFETY: the promises made to `enter` and to `set_hook`.
             self.result = unsafe { hook(block.cast(), data) };
@@ -202,7 +204,9 @@ pub unsafe fn answer(shape: Option<Shape>, value: u64, output: *mut c_void, capa
         // SAFETY: the caller's promise.
         let output = unsafe { std::slice::from_raw_parts_mut(output.cast::<u8>(), size.min(capacity)) };
         output.fill(0);
-        output.iter_mut().zip(value.to_le_bytes()).for_each(|(place, byte)| *place = byte);
+        for (place, byte) in output.iter_mut().zip(value.to_le_bytes()) {
+            *place = byte;
+        }
     }
     size
 }

@@ -43,7 +43,7 @@ pub struct Buffer {
 /// One thread's buffer. It is never freed: when the thread ends, another takes it over.
 #[derive(Default)]
 #[repr(align(128))]
-pub struct Slot {
+pub struct Outbox {
     buffer: Mutex<Buffer>,
     pub is_vacant: AtomicBool,
 }
@@ -55,7 +55,7 @@ impl Buffer {
     }
 }
 
-impl Slot {
+impl Outbox {
     pub fn lock(&self) -> MutexGuard<'_, Buffer> {
         self.buffer.lock().unwrap_or_else(PoisonError::into_inner)
     }

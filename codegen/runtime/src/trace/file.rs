@@ -28,7 +28,10 @@ pub fn rank() -> Option<u32> {
 
 /// `trace.json`, or `trace.rank3.json` in a process that has a rank.
 pub fn ranked(path: &Path) -> PathBuf {
-    rank().map_or_else(|| path.to_owned(), |rank| marked(path, &format!("rank{rank}")))
+    match rank() {
+        Some(rank) => marked(path, &format!("rank{rank}")),
+        None => path.to_owned(),
+    }
 }
 
 fn marked(path: &Path, mark: &str) -> PathBuf {

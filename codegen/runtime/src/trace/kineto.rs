@@ -122,7 +122,9 @@ impl Kineto {
             label("thread_name", device, track, json!({ "name": name })),
             label("thread_sort_index", device, track, json!({ "sort_index": stream })),
         ];
-        labels.iter().for_each(|label| _ = write!(self.text, ",\n{label}"));
+        for label in labels {
+            let _ = write!(self.text, ",\n{label}");
+        }
         self.has_new_track = true;
     }
 
@@ -143,7 +145,11 @@ impl Kineto {
     }
 
     fn write_out(&mut self) {
-        self.file.take_if(|file| !file.append(&mut self.text, &self.ending));
+        if let Some(file) = &mut self.file
+            && !file.append(&mut self.text, &self.ending)
+        {
+            self.file = None;
+        }
         self.text.clear();
     }
 

@@ -1,6 +1,6 @@
 //! One process's trace: its buffers, its writer, and what becomes of them at a fork and at exit.
 
-use super::buffer::{Buffer, Slot, What};
+use super::buffer::{Buffer, Outbox, What};
 use super::device::Timeline;
 use super::file::TraceFile;
 use super::kineto::Kineto;
@@ -50,7 +50,7 @@ pub struct Session {
     source: Source,
     path: PathBuf,
     index: Option<PathBuf>,
-    slots: Mutex<Vec<&'static Slot>>,
+    outboxes: Mutex<Vec<&'static Outbox>>,
     output: OnceLock<Mutex<Output>>,
     /// The latest writer.
     writer: Mutex<Option<thread::Thread>>,
@@ -63,7 +63,7 @@ pub struct Session {
 struct Output {
     kineto: Kineto,
     timeline: Timeline,
-    /// For each slot, the buffer that takes turns with its own.
+    /// For each outbox, the buffer that takes turns with its own.
     spares: Vec<Buffer>,
     /// When a buffer last had a call in it.
     last_call: Instant,
@@ -88,7 +88,7 @@ impl Session {
             source,
             path,
             index,
-            slots: Mutex::default(),
+            outboxes: Mutex::default(),
             output: OnceLock::new(),
             writer: Mutex::default(),
             has_writer: AtomicBool::new(false),
@@ -124,25 +124,25 @@ impl Session {
         self.is_unattended.load(Relaxed)
     }
 
-    pub fn vacant_slot(&self) -> &'static Slot {
-        let mut slots = lock(&self.slots);
-        for &slot in slots.iter() {
-            if slot.is_vacant.swap(false, AcqRel) {
-                return slot;
+    pub fn vacant_outbox(&self) -> &'static Outbox {
+        let mut outboxes = lock(&self.outboxes);
+        for &outbox in outboxes.iter() {
+            if outbox.is_vacant.swap(false, AcqRel) {
+                return outbox;
             }
         }
-        let slot: &Slot = Box::leak(Box::default());
-        slots.push(slot);
-        slot
+        let outbox: &Outbox = Box::leak(Box::default());
+        outboxes.push(outbox);
+        outbox
     }
 
-    /// Returns once `slot` has been emptied.
+    /// Returns once `outbox` has been emptied.
     #[cold]
-    pub fn make_room(&self, slot: &Slot) {
+    pub fn make_room(&self, outbox: &Outbox) {
         if self.is_unattended() {
             return self.write(|_| {});
         }
-        while slot.is_full() && !self.is_unattended() {
+        while outbox.is_full() && !self.is_unattended() {
             if let Some(writer) = &*lock(&self.writer) {
                 writer.unpark();
             }
@@ -175,7 +175,7 @@ impl Session {
         self.write(|_| {});
     }
 
-    /// Makes sure that what a thread has just put into its slot will be written.
+    /// Makes sure that what a thread has just put into its outbox will be written.
     #[inline]
     pub fn call_writer(&'static self) {
         if !self.has_writer.load(Relaxed) {
@@ -201,7 +201,7 @@ impl Session {
                 thread::park_timeout(PERIOD);
                 continue;
             }
-            // A thread that fills its slot after the write below finds the flag clear, by way of the slot's lock.
+            // A thread that fills its outbox after the write below finds the flag clear, by way of the outbox's lock.
             self.has_writer.store(false, Release);
             let is_needed = self.write(|output| output.needs_writer()) && self.is_current();
             if !is_needed || self.has_writer.swap(true, AcqRel) {
@@ -244,10 +244,10 @@ impl Session {
     }
 
     fn take_buffers(&self, Output { kineto, timeline, spares, last_call }: &mut Output) {
-        let slots = lock(&self.slots).clone();
-        spares.resize_with(slots.len(), Buffer::default);
-        for (slot, spare) in slots.iter().zip(spares) {
-            mem::swap(&mut *slot.lock(), spare);
+        let outboxes = lock(&self.outboxes).clone();
+        spares.resize_with(outboxes.len(), Buffer::default);
+        for (outbox, spare) in outboxes.iter().zip(spares) {
+            mem::swap(&mut *outbox.lock(), spare);
             if !spare.entries.is_empty() {
                 *last_call = Instant::now();
             }

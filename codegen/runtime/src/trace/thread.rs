@@ -1,6 +1,6 @@
 //! How a thread records its calls.
 
-use super::buffer::{Entry, Slot, What};
+use super::buffer::{Entry, Outbox, What};
 use super::clock::QuickClock;
 use super::session::{Session, is_writing};
 use super::work::Submission;
@@ -13,14 +13,14 @@ use std::sync::atomic::Ordering::Release;
 
 /// It has no destructor, so it lasts while the thread exits.
 pub struct ThreadState {
-    place: Cell<Option<(&'static Session, &'static Slot)>>,
+    place: Cell<Option<(&'static Session, &'static Outbox)>>,
     id: Cell<u32>,
     pub clock: QuickClock,
     /// The traced calls that the thread is inside.
     depth: Cell<u32>,
 }
 
-/// Vacates the thread's slot. A call after that shares the slot with its next owner, which its lock allows.
+/// Vacates the thread's outbox. A call after that shares the outbox with its next owner, which its lock allows.
 struct Tenancy;
 
 thread_local! {
@@ -37,8 +37,8 @@ thread_local! {
 
 impl Drop for Tenancy {
     fn drop(&mut self) {
-        if let Some((_, slot)) = ThreadState::get().place.get() {
-            slot.is_vacant.store(true, Release);
+        if let Some((_, outbox)) = ThreadState::get().place.get() {
+            outbox.is_vacant.store(true, Release);
         }
     }
 }
@@ -68,8 +68,8 @@ impl ThreadState {
         work: Option<Submission>,
     ) {
         self.depth.set(self.depth.get() - 1);
-        let Some((session, slot)) = self.place() else { return };
-        let mut buffer = slot.lock();
+        let Some((session, outbox)) = self.place() else { return };
+        let mut buffer = outbox.lock();
         let before = buffer.bytes.len();
         if let What::Call { function, outcome, .. } = what {
             let (mut nothing, recorder) = (Vec::new(), Recorder(&mut buffer.bytes));
@@ -85,7 +85,7 @@ impl ThreadState {
         session.call_writer();
         // Inside another call, it may hold a lock that the writer needs.
         if (is_full || session.is_unattended()) && self.depth.get() == 0 && !is_writing() {
-            session.make_room(slot);
+            session.make_room(outbox);
         }
     }
 
@@ -93,9 +93,9 @@ impl ThreadState {
     pub fn driver_call(&self, time: Range<u64>, category: &'static str, name: &[u8]) {
         if self.depth.get() > 0
             && !is_writing()
-            && let Some((_, slot)) = self.place()
+            && let Some((_, outbox)) = self.place()
         {
-            let (mut buffer, what) = (slot.lock(), What::Driver { category });
+            let (mut buffer, what) = (outbox.lock(), What::Driver { category });
             buffer.bytes.extend_from_slice(name);
             let (thread, len) = (self.id.get(), name.len() as u32);
             buffer.entries.push(Entry { time, what, thread, len, has_work: false });
@@ -111,19 +111,19 @@ impl ThreadState {
     }
 
     #[inline]
-    fn place(&self) -> Option<(&'static Session, &'static Slot)> {
+    fn place(&self) -> Option<(&'static Session, &'static Outbox)> {
         match self.place.get() {
-            Some((session, slot)) if session.is_current() => Some((session, slot)),
+            Some((session, outbox)) if session.is_current() => Some((session, outbox)),
             _ => self.move_in(),
         }
     }
 
     #[cold]
-    fn move_in(&self) -> Option<(&'static Session, &'static Slot)> {
+    fn move_in(&self) -> Option<(&'static Session, &'static Outbox)> {
         let session = Session::current()?;
         // SAFETY: it has no precondition.
         self.id.set(unsafe { libc::gettid() } as u32);
-        self.place.set(Some((session, session.vacant_slot())));
+        self.place.set(Some((session, session.vacant_outbox())));
         let _ = TENANCY.try_with(|_| {});
         self.place.get()
     }

@@ -23,7 +23,7 @@ pub struct Allocation {
 }
 
 #[derive(Default)]
-struct Table {
+struct Allocations {
     live: BTreeMap<usize, Allocation>,
     /// Each address with how often it stands in `free_order`.
     freed: BTreeMap<usize, usize>,
@@ -32,7 +32,7 @@ struct Table {
     vacant: BTreeMap<usize, usize>,
 }
 
-static TABLE: Lock<Table> = Lock::new(Table {
+static ALLOCATIONS: Lock<Allocations> = Lock::new(Allocations {
     live: BTreeMap::new(),
     freed: BTreeMap::new(),
     free_order: VecDeque::new(),
@@ -75,7 +75,7 @@ impl Allocation {
     }
 }
 
-impl Table {
+impl Allocations {
     fn around(&self, address: usize) -> Option<(usize, &Allocation)> {
         let (&start, allocation) = self.live.range(..=address).next_back()?;
         (address - start < allocation.size).then_some((start, allocation))
@@ -149,7 +149,7 @@ fn stretch_at(address: usize) -> Stretch {
 impl Recent {
     #[cold]
     fn look_up(&self, address: usize) -> Stretch {
-        let (stretch, count) = (TABLE.read().stretch(address), self.count.get());
+        let (stretch, count) = (ALLOCATIONS.read().stretch(address), self.count.get());
         self.stretches[count % self.stretches.len()].set(stretch);
         self.count.set(count + 1);
         stretch
@@ -164,18 +164,18 @@ pub fn is_freed(address: usize) -> bool {
 
 /// Whether `address` is just past the end of a live allocation.
 pub fn is_an_end(address: usize) -> bool {
-    TABLE.read().around(address.wrapping_sub(1)).is_some()
+    ALLOCATIONS.read().around(address.wrapping_sub(1)).is_some()
 }
 
 /// Notes that something which the layer has not seen being made lies at `address`.
 pub fn note_reuse(address: usize) {
-    TABLE.write().occupy(address..address.saturating_add(1));
+    ALLOCATIONS.write().occupy(address..address.saturating_add(1));
     EPOCH.fetch_add(1, Release);
 }
 
 /// What is wrong with a range that has too little room.
 pub fn overrun(address: usize, extent: Int) -> String {
-    match TABLE.read().around(address) {
+    match ALLOCATIONS.read().around(address) {
         Some((start, Allocation { size, origin, .. })) => {
             format!(
                 "{extent} bytes from offset {} overrun its allocation of {size}, {origin}",
@@ -187,16 +187,16 @@ pub fn overrun(address: usize, extent: Int) -> String {
 }
 
 pub fn insert(address: usize, mut allocation: Allocation) {
-    let mut table = TABLE.write();
+    let mut allocations = ALLOCATIONS.write();
     // What lay in this range has gone with its pool or its context.
     let inside = address.saturating_add(1)..address.saturating_add(allocation.size.max(1));
-    table.occupy(address..inside.end);
-    table.live.extract_if(inside, |_, _| true).for_each(drop);
-    if let Some(earlier) = table.live.remove(&address) {
+    allocations.occupy(address..inside.end);
+    allocations.live.extract_if(inside, |_, _| true).for_each(drop);
+    if let Some(earlier) = allocations.live.remove(&address) {
         allocation.owners += earlier.owners;
         allocation.size = allocation.size.max(earlier.size);
     }
-    table.live.insert(address, allocation);
+    allocations.live.insert(address, allocation);
     EPOCH.fetch_add(1, Release);
 }
 
@@ -205,33 +205,33 @@ pub fn insert(address: usize, mut allocation: Allocation) {
 /// # Errors
 /// Why `address` cannot be freed, as the end of a sentence.
 pub fn free(address: usize) -> Result<Option<Allocation>, String> {
-    let mut table = TABLE.write();
-    if let Some(shared) = table.live.get_mut(&address).filter(|allocation| allocation.owners > 1) {
+    let mut allocations = ALLOCATIONS.write();
+    if let Some(shared) = allocations.live.get_mut(&address).filter(|allocation| allocation.owners > 1) {
         shared.owners -= 1;
         let origin = Origin { function: shared.origin.function, backtrace: None };
         return Ok(Some(Allocation::new(shared.size, origin)));
     }
-    if let Some(allocation) = table.live.remove(&address) {
-        table.remember_free(address, allocation.size.max(1));
+    if let Some(allocation) = allocations.live.remove(&address) {
+        allocations.remember_free(address, allocation.size.max(1));
         EPOCH.fetch_add(1, Release);
         return Ok(Some(allocation));
     }
-    match table.around(address) {
+    match allocations.around(address) {
         Some((start, Allocation { origin, .. })) => {
             Err(format!("which is {} bytes into an allocation {origin}", address - start))
         }
-        None if table.freed.contains_key(&address) => Err("which has been freed already".to_owned()),
+        None if allocations.freed.contains_key(&address) => Err("which has been freed already".to_owned()),
         None => Ok(None),
     }
 }
 
 /// Forgets every allocation, and describes each that this process has made and not freed.
 pub fn drain() -> Vec<String> {
-    let mut table = TABLE.write();
-    (table.freed, table.free_order, table.vacant) = Default::default();
+    let mut allocations = ALLOCATIONS.write();
+    (allocations.freed, allocations.free_order, allocations.vacant) = Default::default();
     EPOCH.fetch_add(1, Release);
     let mut leaks = Vec::new();
-    for (address, Allocation { size, origin, generation, .. }) in std::mem::take(&mut table.live) {
+    for (address, Allocation { size, origin, generation, .. }) in std::mem::take(&mut allocations.live) {
         if generation != fork::generation() {
             continue;
         }

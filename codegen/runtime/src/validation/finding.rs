@@ -55,7 +55,10 @@ impl Worst {
     pub fn with_inner(self, inner: Self, name: &str, index: Option<usize>) -> Self {
         let mut inner = inner.into_finding();
         if let Some(Finding { place, .. }) = inner.as_deref_mut() {
-            let outer = index.map_or_else(|| name.to_owned(), |index| format!("{name}[{index}]"));
+            let outer = match index {
+                Some(index) => format!("{name}[{index}]"),
+                None => name.to_owned(),
+            };
             let needs_dot = !outer.is_empty() && !place.is_empty() && !place.starts_with('[');
             *place = format!("{outer}{}{place}", if needs_dot { "." } else { "" });
         }

@@ -138,7 +138,9 @@ impl Outcome {
     }
 
     fn record<'a>(&self, made: &'a [usize], kind: &'static Kind) -> Made<'a> {
-        non_null(made).for_each(|handle| handles::create(handle, kind, self.site.origin()));
+        for handle in non_null(made) {
+            handles::create(handle, kind, self.site.origin());
+        }
         Made(made)
     }
 }
@@ -147,7 +149,9 @@ impl Made<'_> {
     /// They keep `parent` alive.
     #[inline]
     pub fn keeps(&self, parent: usize) -> &Self {
-        non_null(self.0).for_each(|child| handles::keep(child, parent));
+        for child in non_null(self.0) {
+            handles::keep(child, parent);
+        }
         self
     }
 
@@ -156,7 +160,9 @@ impl Made<'_> {
     pub unsafe fn keeps_each<H>(&self, parents: *const *mut H, len: usize) -> &Self {
         if !self.0.is_empty() {
             // SAFETY: the caller's promise.
-            non_null(unsafe { addresses(parents, len) }).for_each(|parent| _ = self.keeps(parent));
+            for parent in non_null(unsafe { addresses(parents, len) }) {
+                self.keeps(parent);
+            }
         }
         self
     }

@@ -116,11 +116,15 @@ impl Survey<'_> {
                 report.adapters.push(Adapter { source, platforms, answers });
                 return Ok(());
             }
-            let absence = failure.unwrap_or_else(|| match () {
-                () if !roots.is_empty() => "ONEAPI_DEVICE_SELECTOR leaves none of its devices".to_owned(),
-                () if !source.absence.is_empty() => source.absence.clone(),
-                () => "it finds no device".to_owned(),
-            });
+            let absence = if let Some(failure) = failure {
+                failure
+            } else if !roots.is_empty() {
+                "ONEAPI_DEVICE_SELECTOR leaves none of its devices".to_owned()
+            } else if !source.absence.is_empty() {
+                source.absence.clone()
+            } else {
+                "it finds no device".to_owned()
+            };
             report.absent.push(Source { absence, ..source });
         }
         Ok(())
@@ -183,6 +187,9 @@ impl Survey<'_> {
         queries: &[(u32, &'static str)],
         query: fn(u32) -> Q,
     ) -> Vec<Answer> {
+        if !self.verbose {
+            return Vec::new();
+        }
         let answer = |&(value, name): &(u32, &'static str)| {
             let printed = |bytes: Vec<u8>| {
                 (ur_print::answer(query(value), &bytes), ur_print::answer_json(query(value), &bytes))
@@ -190,7 +197,7 @@ impl Survey<'_> {
             // SAFETY: the handle is live.
             Answer { query: name, value: unsafe { ask(get_info, handle, query(value)) }.map(printed) }
         };
-        queries.iter().filter(|_| self.verbose).map(answer).collect()
+        queries.iter().map(answer).collect()
     }
 
     unsafe fn explain(&self, adapter: ur_adapter_handle_t, function: &str, result: ur_result_t) -> String {

@@ -1,6 +1,7 @@
 //! The variables that bring a program's calls to this loader, and turn its layers on.
 
-use crate::{Options, Release, variables};
+use crate::options::{Options, Release};
+use crate::variables;
 use anyhow::{Context, Result, ensure};
 use std::env;
 use std::ffi::{OsStr, OsString};
@@ -29,8 +30,8 @@ pub fn put_loader_in(command: &mut Command, release: Option<Release>, scratch: &
         Some(Release::Of2026) => {}
     }
     command.env("LD_PRELOAD", extended("LD_PRELOAD", ":", preloaded.as_os_str()));
-    if let Some(forced) =
-        set_value(variables::FORCE_LOAD).filter(|_| set_value(variables::OWN_FORCE_LOAD).is_none())
+    if let Some(forced) = set_value(variables::FORCE_LOAD)
+        && set_value(variables::OWN_FORCE_LOAD).is_none()
     {
         command.env(variables::OWN_FORCE_LOAD, forced);
     }

@@ -2,6 +2,8 @@
 
 mod child;
 mod environment;
+mod messages;
+mod options;
 mod output;
 mod summary;
 #[expect(dead_code, reason = "the loader reads more of them than this sets")]
@@ -10,59 +12,17 @@ mod variables;
 
 use anyhow::{Context, Result};
 use child::HeldSignals;
-use clap::{Parser, ValueEnum};
+use clap::Parser;
+use messages::say;
+use options::Options;
 use output::Output;
-use std::ffi::{OsStr, OsString};
-use std::fmt::Display;
+use std::ffi::OsStr;
 use std::fs;
-use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, ExitStatus};
 use tenon_runtime::trace::ranked;
-
-/// Traces a program's Unified Runtime calls and its device work. The program needs no change: it can be SYCL
-/// from any current oneAPI release, Python, or linked to a loader. Its exit status is passed on.
-#[derive(Parser)]
-#[command(name = "urtrace", version, after_help = "Open the trace at ui.perfetto.dev.")]
-pub struct Options {
-    /// Where the trace goes [default: trace.json, or with --text the standard error].
-    #[arg(short, long, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// Check every call too, and report leaks.
-    #[arg(long)]
-    validate: bool,
-    /// Trace only the functions that match a shell pattern, such as 'urEnqueue*'. Can be repeated.
-    #[arg(long, value_name = "PATTERN")]
-    filter: Vec<String>,
-    /// Leave out the functions that match a shell pattern. Can be repeated.
-    #[arg(long, value_name = "PATTERN")]
-    exclude: Vec<String>,
-    /// Write each call as lines of text, in place of a JSON trace.
-    #[arg(long)]
-    text: bool,
-    /// Trace nothing: only run the program over this loader and its adapters.
-    #[arg(long, conflicts_with_all = ["output", "text", "filter", "exclude"])]
-    off: bool,
-    /// The oneAPI release that the program was built with [default: each process finds its own].
-    #[arg(long, alias = "oneapi", value_name = "VERSION")]
-    release: Option<Release>,
-    /// Run nothing: close a trace that was cut off when its process died, and sum it up.
-    #[arg(long, value_name = "FILE", exclusive = true)]
-    mend: Option<PathBuf>,
-    /// The program and its arguments.
-    #[arg(required = true, trailing_var_arg = true, value_name = "PROGRAM")]
-    command: Vec<OsString>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub enum Release {
-    #[value(name = "2025.3", aliases = ["2025", "2025.3.0", "2025.3.1", "2025.3.2", "oneapi-2025.3"])]
-    Of2025,
-    #[value(name = "2026", aliases = ["2026.0", "2026.1", "2026.1.0", "2026.1.2", "2026.2", "2026.2.1"])]
-    Of2026,
-}
 
 fn main() -> ExitCode {
     let options = Options::parse();
@@ -75,11 +35,6 @@ fn main() -> ExitCode {
         let is_missing = error.downcast_ref::<child::NotStarted>().is_some();
         ExitCode::from(if is_missing { 127 } else { 2 })
     })
-}
-
-/// The terminal may be gone, as after a hang-up, and the work must still be finished.
-fn say(message: impl Display) {
-    let _ = writeln!(io::stderr(), "urtrace: {message}");
 }
 
 fn mend(trace: &Path) -> Result<ExitCode> {

@@ -1,6 +1,6 @@
 //! The file that a run is to replace. It is put back if the run writes nothing.
 
-use crate::say;
+use crate::messages::say;
 use anyhow::{Context, Result, ensure};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};

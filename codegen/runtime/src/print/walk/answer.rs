@@ -1,7 +1,9 @@
 //! The answers to queries.
 
 use super::{Printer, is_json_literal};
-use crate::print::{Memory, Shape, Style};
+use crate::print::memory::Memory;
+use crate::print::scalar::Style;
+use crate::print::shape::Shape;
 
 impl<M: Memory> Printer<'_, M> {
     /// A query's answer, of which nothing past `bytes` is read.

@@ -3,9 +3,9 @@
 mod answer;
 mod pointers;
 
+use super::memory::Memory;
 use super::scalar::{self, Style, decimal};
-use super::shape::Form;
-use super::{Field, Memory, Record, Shape};
+use super::shape::{Field, Form, Record, Shape};
 use std::io::Write;
 use std::slice;
 

@@ -1,8 +1,8 @@
 //! What pointers point to.
 
 use super::{MOST_DEPTH, Outcome, Places, Printer, integer, read};
-use crate::print::shape::{Form, look_up};
-use crate::print::{Chain, Field, Length, Memory, Record, Shape};
+use crate::print::memory::Memory;
+use crate::print::shape::{Chain, Field, Form, Length, Record, Shape, look_up};
 use std::slice;
 
 type Visit<P> = unsafe fn(&mut P, Shape, *const u8);
@@ -52,12 +52,15 @@ impl<M: Memory> Printer<'_, M> {
 
     /// The length that the call has reported for `field`, past which it wrote nothing.
     unsafe fn total(&mut self, record: &Record, places: Places<'_>, field: &Field) -> Option<usize> {
-        let index = field.total.filter(|_| self.outcome == Outcome::Succeeded && self.depth < MOST_DEPTH)?;
+        if self.outcome != Outcome::Succeeded {
+            return None;
+        }
+        let index = field.total?;
         let shape = record.fields[index].shape;
         // SAFETY: the caller's promise; the total is an output, so it is held as a pointer.
         unsafe {
-            let total = Some(read::<*const u8>(places.of(record, index))).filter(|total| !total.is_null())?;
-            Some(integer(shape, self.memory.fetch(total, shape.size())?) as usize)
+            let total = self.fetch(read(places.of(record, index)), shape.size())?;
+            Some(integer(shape, total) as usize)
         }
     }
 
@@ -94,12 +97,12 @@ impl<M: Memory> Printer<'_, M> {
 
     pub(super) unsafe fn next(&mut self, chain: &Chain, to: *const u8) {
         // A caller who expects a refusal may have left the pointer unset.
-        if self.outcome == Outcome::Failed {
+        if self.outcome == Outcome::Failed || !self.may_follow(to) {
             return self.address(to);
         }
         // SAFETY: the caller's promise; a link has its tag at this offset, and the tag says what it is.
         unsafe {
-            let tag = self.may_follow(to).then(|| self.memory.fetch(to.add(chain.tag_offset), 4)).flatten();
+            let tag = self.memory.fetch(to.add(chain.tag_offset), 4);
             match tag.and_then(|tag| look_up(chain.links, read(tag))) {
                 Some(link) => self.pointer(Shape::Struct(link), to, Self::value),
                 None => self.address(to),
@@ -135,11 +138,21 @@ impl<M: Memory> Printer<'_, M> {
     unsafe fn follow(&mut self, to: *const u8, size: usize, visit: impl FnOnce(&mut Self, *const u8)) {
         self.address(to);
         // SAFETY: the caller's promise.
-        if let Some(place) = self.may_follow(to).then(|| unsafe { self.memory.fetch(to, size) }).flatten() {
+        if let Some(place) = unsafe { self.fetch(to, size) } {
             self.depth += 1;
             visit(self, place);
             self.depth -= 1;
         }
+    }
+
+    /// Where the `size` bytes at `to` can be read, if that pointer may be followed.
+    #[inline]
+    unsafe fn fetch(&mut self, to: *const u8, size: usize) -> Option<*const u8> {
+        if !self.may_follow(to) {
+            return None;
+        }
+        // SAFETY: the caller's promise.
+        unsafe { self.memory.fetch(to, size) }
     }
 
     fn may_follow(&self, to: *const u8) -> bool {
