@@ -13,6 +13,7 @@ mod test;
 
 use anyhow::Result;
 use clap::Parser;
+use std::time::Instant;
 
 /// As `tenon` has.
 #[global_allocator]
@@ -54,4 +55,13 @@ fn main() -> Result<()> {
         Task::Compare(options) => compare::run(&options),
         Task::Bench(options) => bench::run(&options),
     }
+}
+
+/// Does one part of a task, and says when it starts and how long it took.
+fn step<T>(name: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    println!("==> {name}");
+    let start = Instant::now();
+    let made = work()?;
+    println!("==> {name}: done in {} s", start.elapsed().as_secs());
+    Ok(made)
 }

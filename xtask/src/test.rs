@@ -1,9 +1,8 @@
 //! `cargo xtask test`
 
-use crate::generate;
 use crate::needs::{NEEDS, Need};
+use crate::{generate, step};
 use anyhow::Result;
-use std::time::Instant;
 use tenon_testing::{cargo, python_tool, run as execute};
 
 #[derive(clap::Args)]
@@ -51,13 +50,5 @@ pub fn run(options: &Options) -> Result<()> {
         };
         println!("skipped: the tests that need {}{remedy}", need.what);
     }
-    Ok(())
-}
-
-fn step(name: &str, work: impl FnOnce() -> Result<()>) -> Result<()> {
-    println!("==> {name}");
-    let start = Instant::now();
-    work()?;
-    println!("==> {name}: done in {} s", start.elapsed().as_secs());
     Ok(())
 }

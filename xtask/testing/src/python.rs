@@ -16,7 +16,7 @@ pub fn python_tool(name: &str) -> Command {
 pub fn wheel(folder: &Path, profile: Profile) -> Result<PathBuf> {
     let mut pip = Command::new("python3");
     pip.args(["-m", "pip", "wheel", "--quiet", "--no-deps", "--wheel-dir"]).arg(folder).arg(root());
-    run(pip.env("TENON_PROFILE", if profile == Profile::Release { "release" } else { "dev" }))?;
+    run(pip.env("TENON_PROFILE", profile.name()))?;
     let mut files = folder.read_dir()?.filter_map(|entry| Some(entry.ok()?.path()));
     files.find(|path| path.extension().is_some_and(|end| end == "whl")).context("pip has built no wheel")
 }

@@ -13,7 +13,20 @@ use std::sync::{Mutex, PoisonError};
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Profile {
     Debug,
+    /// The quickest to compile. `xtask` is built with it too, so the crates that they share are compiled once.
+    Quick,
     Release,
+}
+
+impl Profile {
+    /// What Cargo calls it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Debug => "dev",
+            Self::Quick => "quick",
+            Self::Release => "release",
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -123,7 +136,11 @@ fn build(packages: &[&str], profile: Profile) -> Result<Vec<Value>> {
     let mut command = cargo();
     command.args(["build", "--message-format=json-render-diagnostics"]);
     command.args(packages.iter().flat_map(|package| ["--package", package]));
-    command.arg(if profile == Profile::Release { "--release" } else { "--quiet" });
+    command.args(["--profile", profile.name()]);
+    if profile == Profile::Debug {
+        // Tests make these builds, and nobody watches their progress.
+        command.arg("--quiet");
+    }
     let built = command.stderr(Stdio::inherit()).output().context("cannot start cargo")?;
     ensure!(built.status.success(), "cannot build {}", packages.join(", "));
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
