@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
-use tenon_testing::{cache, oneapi, run, shared};
+use tenon_testing::{cache, history_has_release, oneapi, run, shared};
 
 pub struct Need {
     pub name: &'static str,
@@ -22,6 +22,13 @@ pub const NEEDS: &[Need] = &[
         what: "upstream's specs and the recorded ABIs, in ../shared",
         oneapi: false,
         is_met: || shared().join("abi").is_dir(),
+        install: None,
+    },
+    Need {
+        name: "history",
+        what: "release 909bb25 in the git history, which a shallow clone lacks",
+        oneapi: false,
+        is_met: history_has_release,
         install: None,
     },
     Need { name: "gpu", what: "an NVIDIA GPU", oneapi: false, is_met: has_gpu, install: None },

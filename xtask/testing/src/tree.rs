@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
-use std::process::{self, Stdio};
+use std::process::{self, Command, Stdio};
 use std::sync::{Mutex, PoisonError};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -56,19 +56,25 @@ impl Tree {
     /// Builds `packages`, and puts their shared libraries and commands, with UR's headers, under `dir`.
     pub fn build(dir: PathBuf, packages: &[&str], profile: Profile) -> Result<Self> {
         let tree = Self { dir };
-        for artifact in build(packages, profile)? {
-            let built = Path::new(artifact["filenames"][0].as_str().unwrap_or_default());
-            if let Some(command) = artifact["executable"].as_str().map(Path::new) {
-                place(command, &tree.dir.join("bin").join(command.file_name().unwrap_or_default()))?;
-            } else if has_kind(&artifact, "cdylib") {
-                let name = format!("lib{}.so", artifact["target"]["name"].as_str().unwrap_or_default());
-                tree.add_library(&built.with_file_name(&name), &name)?;
-            }
-        }
+        tree.add_packages(cargo(), packages, profile)?;
         tree.add_headers(&root().join("generated/include"))?;
         tree.add_headers(&root().join("adapters/native-cpu/include"))?;
         place_all(&root().join("generated/package"), &tree.lib())?;
         Ok(tree)
+    }
+
+    /// Builds `packages` in the workspace where `cargo` runs, and adds their shared libraries and commands.
+    pub(crate) fn add_packages(&self, cargo: Command, packages: &[&str], profile: Profile) -> Result<()> {
+        for artifact in build(cargo, packages, profile)? {
+            let built = Path::new(artifact["filenames"][0].as_str().unwrap_or_default());
+            if let Some(command) = artifact["executable"].as_str().map(Path::new) {
+                place(command, &self.dir.join("bin").join(command.file_name().unwrap_or_default()))?;
+            } else if has_kind(&artifact, "cdylib") {
+                let name = format!("lib{}.so", artifact["target"]["name"].as_str().unwrap_or_default());
+                self.add_library(&built.with_file_name(&name), &name)?;
+            }
+        }
+        Ok(())
     }
 
     pub fn bin(&self, command: &str) -> PathBuf {
@@ -132,8 +138,7 @@ impl Tree {
 }
 
 /// Cargo's record of each thing that it built.
-fn build(packages: &[&str], profile: Profile) -> Result<Vec<Value>> {
-    let mut command = cargo();
+fn build(mut command: Command, packages: &[&str], profile: Profile) -> Result<Vec<Value>> {
     command.args(["build", "--message-format=json-render-diagnostics"]);
     command.args(packages.iter().flat_map(|package| ["--package", package]));
     command.args(["--profile", profile.name()]);

@@ -5,5 +5,6 @@ mod dependent;
 mod install;
 mod layer;
 mod needs_cmake;
+mod needs_history;
 mod needs_python;
 mod reader;

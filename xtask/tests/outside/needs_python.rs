@@ -7,7 +7,7 @@ use tenon_testing::{
     Profile, cargo, git_url, output, python_environment, python_tool, root, stage, target, wheel,
 };
 
-const INSTALL: [&str; 5] = ["-m", "pip", "install", "--quiet", "--no-compile"];
+pub const INSTALL: [&str; 5] = ["-m", "pip", "install", "--quiet", "--no-compile"];
 
 #[test]
 #[ignore = "needs Python"]

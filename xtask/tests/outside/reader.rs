@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 use std::process::Command;
+use std::sync::{Mutex, PoisonError};
 use tempfile::TempDir;
 use tenon_testing::{cargo_outside, pin_dependencies, root, target};
 
@@ -31,7 +32,7 @@ impl Reader {
     /// print the lines below it, in which `...` ends what is compared, and may fail only if they say `FAILED`.
     pub fn follow(
         &mut self,
-        page: &str,
+        page: impl AsRef<Path>,
         edit: impl Fn(&str) -> String,
         take_over: impl Fn(&Path, &str) -> bool,
     ) {
@@ -82,14 +83,24 @@ impl Reader {
     }
 }
 
-/// As `cargo build` would, but with the crates that the checkout has compiled.
+/// As `cargo build` would, but with the crates that the checkout has compiled. The reader's code must give no warning.
 pub fn build_library(folder: &Path, library: &str) {
+    let log = build_library_despite_warnings(folder, library);
+    assert!(!log.contains("--> src/"), "{log}");
+}
+
+/// Returns what Cargo says.
+pub fn build_library_despite_warnings(folder: &Path, library: &str) -> String {
+    // The libraries of a guide and of its released form have one name in the target folder.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     if !folder.join("Cargo.lock").exists() {
         pin_dependencies(folder).unwrap();
     }
     let built = cargo_outside(folder).arg("build").output().unwrap();
     let log = String::from_utf8_lossy(&built.stderr);
-    assert!(built.status.success() && !log.contains("--> src/"), "{log}");
+    assert!(built.status.success(), "{log}");
     fs::create_dir_all(folder.join("target/debug")).unwrap();
     fs::copy(target().join("debug").join(library), folder.join("target/debug").join(library)).unwrap();
+    log.into_owned()
 }
