@@ -57,10 +57,15 @@ mod needs_python {
 
     #[test]
     #[ignore = "needs the git history and Python"]
-    fn the_python_example_runs_with_todays_wheel() {
+    fn the_python_example_and_the_packages_released_tests_run_with_todays_wheel() {
         let home = TempDir::new().unwrap();
         let python = python_environment(home.path()).unwrap();
-        output(python().args(INSTALL).arg(wheel(home.path(), Profile::Debug).unwrap())).unwrap();
+        output(python().args(INSTALL).arg("pytest").arg(wheel(home.path(), Profile::Debug).unwrap()))
+            .unwrap();
         gives_right_results(python().arg(released_file("examples/saxpy/main.py")), home.path());
+
+        let mut pytest = python();
+        pytest.args(["-B", "-m", "pytest", "-p", "no:cacheprovider"]);
+        output(pytest.arg(released_file("bindings/python/tests"))).unwrap();
     }
 }
