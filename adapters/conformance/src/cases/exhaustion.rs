@@ -54,9 +54,10 @@ fn exhaust(allocate: impl Fn() -> Outcome<*mut c_void>, free: impl Fn(*mut c_voi
     free(retry.succeeds()).succeeds();
 }
 
-/// One heap, since the C library has reserved address space for each thread's own already.
+/// One heap, since the C library has reserved address space for each thread's own already. And no layers: the
+/// validation layer keeps a record of each allocation, and aborts if that is the first thing not to fit.
 fn run_again(t: Test) {
-    t.run_again(&[], &[("MALLOC_ARENA_MAX", "1")]);
+    t.run_again(&[], &[("MALLOC_ARENA_MAX", "1"), ("UR_ENABLE_LAYERS", "")]);
 }
 
 fn small_allocations_end_in_an_error(t: Test, kind: Kind, size: usize) {
