@@ -127,4 +127,5 @@ pots:
         pItems: { type: u32, dir: out, optional: true, len: count }
         pOthers: { type: u32, dir: out, optional: true, len: other }
         pTotal: { type: u32, dir: out, optional: true }
+    PotPour: { params: { hPot: { type: pot, bounds: { room: [count] } }, count: usize } }
     PotWatch: { params: { hPot: pot, pfnDone: done, pfnFailed: done, pData: { type: opaque } } }

@@ -83,3 +83,31 @@ fn a_function_from_a_branch_with_format_1_merges_into_format_2() {
     generate(&project).unwrap();
     assert!(project.read("out/adapter/src/api/store.rs").contains("fn erase("));
 }
+
+/// A lock of format 1, and then a commit that breaks what only the spec says.
+fn with_a_committed_edit() -> Project {
+    let project = Project::of_format_1();
+    init(&project);
+    commit(&project);
+    retype_a_query(&project);
+    commit(&project);
+    project
+}
+
+#[test]
+fn an_edit_committed_after_a_lock_of_format_1_is_refused() {
+    let project = with_a_committed_edit();
+    assert!(generate(&project).unwrap_err().contains("KV_STORE_INFO_KEY_COUNT"));
+    git(&project, "mv spec api");
+    commit(&project);
+    assert!(generate_with(&project, "api", &[]).unwrap_err().contains("KV_STORE_INFO_KEY_COUNT"));
+}
+
+#[test]
+fn a_shallow_clone_without_the_commit_of_a_lock_of_format_1_says_what_goes_unseen() {
+    let project = with_a_committed_edit();
+    git(&project, "clone --depth=1 --no-local . shallow");
+    assert!(generate_with(&project, "shallow/spec", &[]).unwrap().contains(UNSEEN));
+    project.edit("shallow/spec/store.yml", "value: 0, type: u32", "value: 0, type: u8");
+    generate_with(&project, "shallow/spec", &[]).unwrap_err();
+}

@@ -23,13 +23,13 @@ impl Git {
     /// The file at `path` in the latest commit, through any link. A path that starts with `./` is below the
     /// folder, and any other below the repository's root.
     pub fn committed(&self, path: &str) -> io::Result<Option<Vec<u8>>> {
-        Ok(self.all_committed(&[path.to_owned()])?.pop().flatten())
+        Ok(self.all_in("HEAD", &[path.to_owned()])?.pop().flatten())
     }
 
-    pub fn all_committed(&self, paths: &[String]) -> io::Result<Vec<Option<Vec<u8>>>> {
+    pub fn all_in(&self, commit: &str, paths: &[String]) -> io::Result<Vec<Option<Vec<u8>>>> {
         // From a file, since Git would wait for us to read while we waited for it to.
         let mut requests = tempfile::tempfile()?;
-        paths.iter().try_for_each(|path| writeln!(requests, "HEAD:{path}"))?;
+        paths.iter().try_for_each(|path| writeln!(requests, "{commit}:{path}"))?;
         requests.rewind()?;
         let mut command = self.command(["cat-file", "--batch", "--follow-symlinks"]);
         let answers = succeeded(command.stdin(requests).output()?)?;
@@ -38,9 +38,38 @@ impl Git {
         paths.iter().map(&mut next).collect()
     }
 
-    /// The files below the folder that the latest commit has.
-    pub fn committed_paths(&self) -> io::Result<Vec<String>> {
-        self.paths(["ls-tree", "-r", "-z", "--name-only", "HEAD"])
+    /// The files below the folder that `commit` has.
+    pub fn paths_in(&self, commit: &str) -> io::Result<Vec<String>> {
+        self.paths(["ls-tree", "-r", "-z", "--name-only", commit])
+    }
+
+    /// The same repository from its root, and the way from there to the folder.
+    pub fn root(&self) -> io::Result<(Self, String)> {
+        let prefix = self.line(["rev-parse", "--show-prefix"])?;
+        let folder = self.folder.ancestors().nth(prefix.matches('/').count()).unwrap_or(&self.folder);
+        Ok((Self { folder: folder.to_owned() }, prefix))
+    }
+
+    /// The last commit up to `until` that changed the file at `path`.
+    pub fn last_change(&self, until: &str, path: &str) -> io::Result<Option<String>> {
+        let commit = self.line(["rev-list", "-1", until, "--", &format!(":(literal){path}")])?;
+        Ok((!commit.is_empty()).then_some(commit))
+    }
+
+    /// Where the file at `path`, from the root, was before `commit`, if that only moved it.
+    pub fn moved_from(&self, commit: &str, path: &str) -> io::Result<Option<String>> {
+        let listing =
+            ["diff-tree", "-r", "-z", "--no-commit-id", "--name-status", "-M100%", "--diff-filter=R", commit];
+        let moves = self.paths(listing)?;
+        let (moves, _) = moves.as_chunks();
+        Ok(moves.iter().find(|[_, _, to]| to == path).map(|[_, from, _]| from.clone()))
+    }
+
+    /// Whether `commit` has a parent that this clone lacks, so that it seems to add every file.
+    pub fn is_cut_off(&self, commit: &str) -> io::Result<bool> {
+        let object = self.line(["cat-file", "commit", commit])?;
+        let mut header = object.lines().take_while(|line| !line.is_empty());
+        Ok(header.any(|line| line.starts_with("parent ")) && !self.has(&format!("{commit}^"))?)
     }
 
     /// The files called `name`, anywhere in the repository, that are committed but have left their places.
@@ -78,6 +107,11 @@ impl Git {
     fn says_yes<const N: usize>(&self, args: [&str; N]) -> io::Result<bool> {
         let output = self.command(args).output()?;
         if output.status.code() == Some(1) { Ok(false) } else { succeeded(output).map(|_| true) }
+    }
+
+    fn line<const N: usize>(&self, args: [&str; N]) -> io::Result<String> {
+        let printed = succeeded(self.command(args).output()?)?;
+        Ok(String::from_utf8_lossy(&printed).trim_end_matches('\n').to_owned())
     }
 
     fn paths<const N: usize>(&self, args: [&str; N]) -> io::Result<Vec<String>> {

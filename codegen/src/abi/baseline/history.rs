@@ -56,22 +56,56 @@ fn is_of_same_api(text: &str, lock: &Lock) -> bool {
     lock.function_ids.keys().any(|function| text.contains(&format!("  {function}: ")))
 }
 
-/// Writes the committed YAML files of the spec in `folder` below `to`.
-pub fn copy_committed_spec(folder: &Path, to: &Path) -> io::Result<()> {
-    let Some(git) = Git::at(folder) else { return Ok(()) };
-    let is_wanted = |path: &String| {
-        let is_yaml = [".yml", ".yaml"].iter().any(|end| path.to_ascii_lowercase().ends_with(end));
-        is_yaml
-            && !path.contains('\n')
-            && !path.split('/').any(|part| part.starts_with('.') || part.is_empty())
-    };
-    let paths: Vec<_> =
-        git.committed_paths()?.into_iter().filter(is_wanted).map(|it| format!("./{it}")).collect();
-    for (path, content) in paths.iter().zip(git.all_committed(&paths)?) {
-        let Some(content) = content else { continue };
-        let copy = to.join(path);
-        std::fs::create_dir_all(copy.parent().unwrap_or(to))?;
-        std::fs::write(copy, content)?;
+/// A spec's folder as one commit has it.
+pub struct Snapshot {
+    /// At the repository's root.
+    git: Git,
+    commit: String,
+    /// The folder's path from the root, which is empty or ends in a slash.
+    prefix: String,
+}
+
+impl Snapshot {
+    pub fn latest(folder: &Path) -> Option<Self> {
+        let (git, prefix) = Git::at(folder)?.root().ok()?;
+        Some(Self { git, commit: "HEAD".to_owned(), prefix })
     }
-    Ok(())
+
+    /// The folder in the last commit that changed its lock. To move the folder is no change.
+    pub fn at_last_change_of_lock(mut self) -> Option<Self> {
+        loop {
+            let path = format!("{}{FILE_NAME}", self.prefix);
+            self.commit = self.git.last_change(&self.commit, &path).ok()??;
+            let earlier = self.git.moved_from(&self.commit, &path).ok()?;
+            let Some(prefix) = earlier.as_deref().and_then(|path| path.strip_suffix(FILE_NAME)) else {
+                return Some(self);
+            };
+            self.prefix = prefix.to_owned();
+            self.commit.push('^');
+        }
+    }
+
+    /// Whether the clone shows what came before the commit.
+    pub fn has_its_past(&self) -> bool {
+        matches!(self.git.is_cut_off(&self.commit), Ok(false))
+    }
+
+    /// Writes the folder's YAML files below `to`.
+    pub fn copy_spec(&self, to: &Path) -> io::Result<()> {
+        let is_wanted = |path: &str| {
+            let is_yaml = [".yml", ".yaml"].iter().any(|end| path.to_ascii_lowercase().ends_with(end));
+            is_yaml
+                && !path.contains('\n')
+                && !path.split('/').any(|part| part.starts_with('.') || part.is_empty())
+        };
+        let mut paths = self.git.paths_in(&self.commit)?;
+        paths.retain(|path| path.strip_prefix(&self.prefix).is_some_and(is_wanted));
+        for (path, content) in paths.iter().zip(self.git.all_in(&self.commit, &paths)?) {
+            let Some(content) = content else { continue };
+            let copy = to.join(&path[self.prefix.len()..]);
+            std::fs::create_dir_all(copy.parent().unwrap_or(to))?;
+            std::fs::write(copy, content)?;
+        }
+        Ok(())
+    }
 }

@@ -32,6 +32,8 @@ struct Frozen {
     file: FileId,
     /// It comes from a commit, and stays what it is when the lock on disk is written.
     is_committed: bool,
+    /// It lacks facts, or has them from a spec that may have been edited since it was written.
+    may_miss_edits: bool,
 }
 
 impl Baseline {
@@ -57,7 +59,7 @@ impl Baseline {
             }
             Err(error) => baseline.fall_back(format!("`git` cannot tell if `{path}` is committed ({error})")),
         }
-        if baseline.frozen.as_ref().is_some_and(|frozen| !frozen.lock.has_facts()) {
+        if baseline.frozen.as_ref().is_some_and(|frozen| frozen.may_miss_edits) {
             baseline.notes.push(format!(
                 "`{path}` was frozen with C's declarations only, so an edit to anything else, such as a rule or a \
                  query's type, goes unseen; `tenon diff` with the released spec's folder shows those"
@@ -91,7 +93,7 @@ impl Baseline {
 
     fn as_on_disk(&self) -> Option<Frozen> {
         let (lock, file) = self.on_disk.clone()?;
-        Some(Frozen { lock, file, is_committed: false })
+        Some(Frozen { may_miss_edits: !lock.has_facts(), lock, file, is_committed: false })
     }
 
     /// The numbers, slots and names that `spec` must keep. `None` if it has no lock.
@@ -179,12 +181,14 @@ fn committed(
         Some((lock, same)) if sources[*same].text == sources[file].text => (lock.clone(), *same),
         _ => (Lock::parse(file, sources, &mut Diagnostics::default())?, file),
     };
+    let mut may_miss_edits = !lock.has_facts();
     if !lock.has_facts()
         && let Some(upgraded) = upgrade::with_facts(&lock, folder)
     {
-        lock = upgraded;
+        lock = upgraded.lock;
+        may_miss_edits = !upgraded.is_exact;
     }
-    Some(Frozen { lock, file, is_committed: true })
+    Some(Frozen { lock, file, is_committed: true, may_miss_edits })
 }
 
 fn has_other_slots(lock: &Lock, frozen: &Lock) -> bool {

@@ -231,7 +231,7 @@ fn signature<'a>(lock: &'a Lock, item: &str) -> Option<&'a Signature> {
     lock.functions.get(item).or(lock.callbacks.get(item))
 }
 
-fn members<'a>(lock: &'a Lock, item: &str) -> Vec<(&'a String, &'a String)> {
+pub(super) fn members<'a>(lock: &'a Lock, item: &str) -> Vec<(&'a String, &'a String)> {
     if let Some(signature) = signature(lock, item) {
         return signature.params.iter().collect();
     }

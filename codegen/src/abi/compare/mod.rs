@@ -3,6 +3,8 @@
 mod decisions;
 mod facts;
 mod functions;
+mod hooks;
+mod layout;
 mod names;
 mod rules;
 mod tables;
@@ -54,8 +56,10 @@ pub fn compare(old: &Lock, new: &Lock) -> Vec<Change> {
     comparison.functions();
     comparison.tables();
     comparison.types();
+    comparison.layouts();
     if old.has_facts() && new.has_facts() {
         comparison.facts();
+        comparison.hooks();
         comparison.names();
     }
     comparison.displaced_names();

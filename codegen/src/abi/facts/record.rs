@@ -100,12 +100,35 @@ fn macro_definition(api: &Api, definition: &Macro) -> String {
         if let Some(condition) = condition {
             text += &format!("#if {condition} #then ");
         }
-        text += &names::replace_words(body, |word| {
-            params.iter().position(|param| param == word).map(|index| format!("${index}"))
-        });
+        text += &with_numbered_params(body, params);
         text += " #end ";
     }
     text.trim_end_matches(" #end ").to_owned()
+}
+
+/// To the preprocessor, a word in a string or a character literal is no parameter, and one after a dot is.
+fn with_numbered_params(body: &str, params: &[String]) -> String {
+    let is_separator = |c: char| !c.is_ascii_alphanumeric() && c != '_';
+    let (mut text, mut quote, mut is_escaped) = (String::new(), None, false);
+    for part in body.split_inclusive(is_separator) {
+        let word = part.trim_end_matches(is_separator);
+        let separator = &part[word.len()..];
+        match params.iter().position(|param| param == word) {
+            Some(index) if quote.is_none() => text += &format!("${index}{separator}"),
+            _ => text += part,
+        }
+        if is_escaped && word.is_empty() {
+            is_escaped = false;
+            continue;
+        }
+        is_escaped = separator == "\\";
+        if quote == Some(separator) {
+            quote = None;
+        } else if quote.is_none() && matches!(separator, "\"" | "'") {
+            quote = Some(separator);
+        }
+    }
+    text
 }
 
 /// Its type and its values, in the order of the fields.

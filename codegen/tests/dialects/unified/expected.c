@@ -11,6 +11,8 @@ HOLDS(__builtin_classify_type((mill_native_handle_t)0) == __builtin_classify_typ
 HOLDS(offsetof(mill_wheel_exp_dditable_t, pfnUSMFill2DExp) == 0);
 
 HOLDS(MILL_FUNCTION_WHEEL_CORN_2_FLOUR_EXP == 37 && sizeof(mill_wheel_corn_2_flour_exp_params_t) == 8);
+HOLDS(MILL_FUNCTION_TENSOR_MAP_ENCODE_IM_2_COL_EXP == 38);
+HOLDS(sizeof(mill_tensor_map_encode_im_2_col_exp_params_t) == 8);
 HOLDS(MILL_FUNCTION_WHEEL_USM_FILL2_D_EXP == 36);
 
 /* The names that our own rule for digits gives are there too. */

@@ -1,6 +1,7 @@
 //! What an edit to a spec does to those who use it.
 
 mod details;
+mod hidden;
 mod keys;
 mod names;
 pub mod surface;

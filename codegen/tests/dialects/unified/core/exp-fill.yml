@@ -25,3 +25,9 @@ desc: A digit in the middle of its name
 class: $xWheel
 name: Corn2FlourExp
 params: [{ type: $x_wheel_handle_t, name: hWheel, desc: "[in] the wheel" }]
+---
+type: function
+desc: A name that UR has
+class: $x
+name: TensorMapEncodeIm2ColExp
+params: [{ type: $x_wheel_handle_t, name: hWheel, desc: "[in] the wheel" }]
