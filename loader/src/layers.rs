@@ -47,11 +47,13 @@ pub fn enable_from_environment(setup: &mut Setup) {
 /// Names each variable that is set for a layer which is off.
 pub fn warn_of_idle_variables(setup: &Setup) {
     let is_set = |variable| std::env::var_os(variable).is_some_and(|value| !value.is_empty());
-    if is_set(variables::TRACE_FILTER) && !setup.enabled(tracing::NAME) {
-        LOG.warning(format_args!("{} is ignored: tracing is off", variables::TRACE_FILTER));
+    for variable in [variables::TRACE_FILTER, variables::TRACING_LOG] {
+        if is_set(variable) && !setup.enabled(tracing::NAME) {
+            LOG.warning(format_args!("{variable} is ignored: tracing is off"));
+        }
     }
-    if !validation::is_on(setup) && flag(variables::BACKTRACES) == Some(true) {
-        LOG.warning(format_args!("{} is ignored: validation is off", variables::BACKTRACES));
+    if !validation::finds_leaks(setup) && flag(variables::BACKTRACES) == Some(true) {
+        LOG.warning(format_args!("{} is ignored: leak checking is off", variables::BACKTRACES));
     }
 }
 

@@ -26,6 +26,8 @@ pub const TRACE: &str = "UR_TRACE";
 /// Turns tracing on, and names a file that the text log is added to. An Intel loader in the same process would
 /// empty a file that `UR_LOG_TRACING` named.
 pub const TEXT_FILE: &str = "UR_TENON_TEXT_FILE";
+/// The options of the tracing layer's text log.
+pub const TRACING_LOG: &str = "UR_LOG_TRACING";
 /// Shell patterns for the functions that are traced.
 pub const TRACE_FILTER: &str = "UR_TRACE_FILTER";
 /// The library that translates 2025.3's calls, for a process that has this one preloaded and turns out to need it.

@@ -26,6 +26,10 @@ pub fn is_on(setup: &Setup) -> bool {
     NAMES.iter().any(|name| setup.enabled(name))
 }
 
+pub fn finds_leaks(setup: &Setup) -> bool {
+    includes(setup, LEAKS) || includes(setup, LIFETIMES)
+}
+
 /// Whether `name` is of a check that is on, by itself or as part of full validation.
 pub fn includes(setup: &Setup, name: &str) -> bool {
     NAMES.contains(&name) && (setup.enabled(FULL) || setup.enabled(name))

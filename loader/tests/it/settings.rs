@@ -34,6 +34,11 @@ fn a_setting_that_has_no_effect_is_named() {
         (&[tracing, to_nothing, ("XPTI_TRACE_ENABLE", "1")], "XPTI_FRAMEWORK_DISPATCHER is not"),
         (&[("UR_TRACE_FILTER", "urQueue*")], "UR_TRACE_FILTER is ignored: tracing is off"),
         (&[("UR_VALIDATION_BACKTRACES", "1")], "UR_VALIDATION_BACKTRACES is ignored"),
+        (
+            &[("UR_VALIDATION_BACKTRACES", "1"), ("UR_ENABLE_LAYERS", "UR_LAYER_PARAMETER_VALIDATION")],
+            "UR_VALIDATION_BACKTRACES is ignored: leak checking is off",
+        ),
+        (&[("UR_LOG_TRACING", "level:info")], "UR_LOG_TRACING is ignored: tracing is off"),
         (&[("UR_ADAPTERS_DEEP_BIND", "ture")], "UR_ADAPTERS_DEEP_BIND is taken as false: `ture`"),
         (&[("UR_LOG_LOADER", "fileline:ture")], "UR_LOG_LOADER is ignored: `ture`"),
         (&[("UR_ADAPTERS_SEARCH_PATH", "/no/such")], "SEARCH_PATH: cannot read the folder /no/such"),
@@ -83,4 +88,14 @@ fn logs_that_share_a_file_keep_each_others_lines_but_not_an_earlier_runs() {
     ]);
     let text = fs::read_to_string(file).unwrap();
     assert!(text.starts_with("<LOADER>[INFO]: loaded adapter mock") && text.contains("Leaked 24"), "{text}");
+}
+
+#[test]
+fn a_trace_is_refused_where_its_name_is_no_regular_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let pipe = folder.path().join("pipe");
+    run(std::process::Command::new("mkfifo").arg(&pipe));
+    let (_, said) = run(scenario("tracing", "transfers").env("UR_TRACE", &pipe));
+    assert!(said.contains("no trace is written") && said.contains("is not a regular file"), "{said}");
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }

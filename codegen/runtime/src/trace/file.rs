@@ -43,6 +43,9 @@ impl TraceFile {
     /// No file is overwritten: if `path` is taken, by a parent for one, the name gains the process's id.
     pub fn create(path: &Path, index: Option<&Path>) -> io::Result<Self> {
         let (wanted, process) = (ranked(&std::path::absolute(path)?), std::process::id());
+        if [path, &wanted].iter().any(|name| name.metadata().is_ok_and(|found| !found.is_file())) {
+            return Err(io::Error::other("it exists, and is not a regular file"));
+        }
         let (mut path, mut attempts) = (wanted.clone(), 0);
         let file = loop {
             match File::create_new(&path) {
