@@ -1,10 +1,11 @@
-//! Copies to and from ordinary host memory, while a host task is pending.
+//! Copies of host memory, while a host task is pending.
 //!
-//! The driver reads such memory inside the call, before a task ahead of the copy has written it, and it writes such memory
-//! inside the call too, after waiting for the task. So the copy goes through pinned memory, and its host half is a task.
+//! The driver reads ordinary memory inside the call, before a task ahead of the copy has written it. It writes ordinary
+//! memory inside the call too, after waiting for the task, and so it makes any copy from host to host. So the host's part
+//! of such a copy is a task, and the device's part goes through pinned memory.
 
 use crate::Cuda;
-use crate::driver::{self, PointerInfo, Side, Stream};
+use crate::driver::{self, MemoryKind, PointerInfo, Side, Stream};
 use crate::host_task::{Gate, Scratch};
 use crate::queue::{Queue, submit};
 use crate::usm::number;
@@ -32,8 +33,13 @@ pub unsafe fn enqueue_copy(
     // SAFETY: the caller's promise.
     let by_driver =
         |mut stream: &Stream, to, from| Ok(unsafe { driver::copy(&mut stream, to, from, extent) }?);
-    let (ordinary_to, ordinary_from) = (ordinary(to)?, ordinary(from)?);
-    if (ordinary_to.is_none() && ordinary_from.is_none()) || extent.contains(&0) {
+    let (host_to, host_from) = (HostSide::of(to)?, HostSide::of(from)?);
+    let is_asynchronous = match (host_to, host_from) {
+        (None, None) => true,
+        (Some(side), None) | (None, Some(side)) => side.is_pinned,
+        (Some(_), Some(_)) => false,
+    };
+    if is_asynchronous || extent.contains(&0) {
         return submit(queue, plan, command, |stream| by_driver(stream, to, from));
     }
 
@@ -50,38 +56,48 @@ pub unsafe fn enqueue_copy(
     // Its host half may take any time.
     let plan = Plan { likeness: None, ..plan };
     let gate = Gate::new(&queue.context)?;
-    let needs_stage = ordinary_to.is_none() || ordinary_from.is_none();
+    let needs_stage = host_to.is_none() || host_from.is_none();
     let stage = Scratch::new(&queue.context, if needs_stage { extent.iter().product() } else { 1 })?;
     let staged = Side::packed(number(stage.address), extent);
     let packed =
         Layout { offset: stage.address.to_usize(), row_pitch: extent[0], slice_pitch: extent[0] * extent[1] };
-    let (host_to, host_from) = (ordinary_to.unwrap_or(packed), ordinary_from.unwrap_or(packed));
+    let [rows_to, rows_from] = [host_to, host_from].map(|side| side.map_or(packed, |side| side.layout));
     // SAFETY: the caller's promise, and the stage is not reused before the command has ended.
-    let host_half = HostTask::own(move || unsafe { copy_rows(host_to, host_from, extent) });
+    let host_half = HostTask::own(move || unsafe { copy_rows(rows_to, rows_from, extent) });
 
     submit(queue, plan, command, |stream| {
         // A graph's copy reads and writes the memory when it runs.
         if stream.is_capturing()? {
             return by_driver(stream, to, from);
         }
-        if ordinary_from.is_none() {
+        if host_from.is_none() {
             by_driver(stream, staged, from)?;
         }
         gate.append(stream, host_half)?;
-        if ordinary_to.is_none() {
+        if host_to.is_none() {
             by_driver(stream, to, staged)?;
         }
         Ok(())
     })
 }
 
-/// The layout of a side that the driver does not know, with its address as the offset.
-fn ordinary(side: Side) -> Result<Option<Layout>> {
-    match side {
-        Side::Linear { address, row_pitch, slice_pitch } if PointerInfo::of(address)?.is_none() => {
-            Ok(Some(Layout { offset: address as usize, row_pitch, slice_pitch }))
-        }
-        _ => Ok(None),
+/// A side of a copy that is in the host's memory.
+#[derive(Clone, Copy)]
+struct HostSide {
+    /// With its address as the offset.
+    layout: Layout,
+    is_pinned: bool,
+}
+
+impl HostSide {
+    fn of(side: Side) -> Result<Option<Self>> {
+        let Side::Linear { address, row_pitch, slice_pitch } = side else { return Ok(None) };
+        let layout = Layout { offset: address as usize, row_pitch, slice_pitch };
+        Ok(match PointerInfo::of(address)? {
+            None => Some(Self { layout, is_pinned: false }),
+            Some(info) if info.kind == MemoryKind::Pinned => Some(Self { layout, is_pinned: true }),
+            Some(_) => None,
+        })
     }
 }
 
