@@ -31,6 +31,8 @@ impl api::Enqueue for Cuda {
         command: Command<'_, Self>,
     ) -> Result<()> {
         process::refuse_forked_child()?;
+        // A later fill could not load it without waiting for this task.
+        queue.first_lane().gpu.filler.load()?;
         let task = HostTask::new(move || function.call());
         let gate = Gate::new(&queue.context)?;
         submit(queue, Plan::of(CommandType::HOST_TASK_EXP), command, |stream| {

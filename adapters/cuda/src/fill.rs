@@ -56,6 +56,18 @@ impl Filler {
         }
     }
 
+    /// Loads its kernel, if it has not yet. The driver waits for all the device's work when it loads code.
+    pub fn load(&self) -> Status<&Function> {
+        let (function, _) = self.kernel.get_or_try_init(|| {
+            // SAFETY: the source ends in a NUL, and the function is kept with its module.
+            unsafe {
+                let module = Jit::new(None).load(self.context, SOURCE.as_bytes())?;
+                Status::Ok((module.function(c"fill")?.ok_or(Failure::missing("fill"))?, module))
+            }
+        })?;
+        Ok(function)
+    }
+
     /// Each row holds whole patterns.
     ///
     /// # Safety
@@ -86,13 +98,7 @@ impl Filler {
     }
 
     unsafe fn launch(&self, sink: &mut impl Sink, rows: Rows, pattern: &[u8]) -> Status {
-        let (function, _) = self.kernel.get_or_try_init(|| {
-            // SAFETY: the source ends in a NUL, and the function is kept with its module.
-            unsafe {
-                let module = Jit::new(None).load(self.context, SOURCE.as_bytes())?;
-                Status::Ok((module.function(c"fill")?.ok_or(Failure::missing("fill"))?, module))
-            }
-        })?;
+        let function = self.load()?;
         let FillGrid { grid, block, stride } = FillGrid::new(rows, pattern.len(), self.most_blocks);
         let mut repeated = [0_u8; ROOM];
         for (place, byte) in repeated.iter_mut().zip(pattern.iter().cycle()) {
