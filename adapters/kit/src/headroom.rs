@@ -2,14 +2,25 @@
 //!
 //! Rust aborts when one of its own small allocations fails, and even an error message needs one. With this allocator,
 //! such a failure gives up the headroom and tries again, and the caller's next allocation is refused instead.
+//!
+//! The loader and the drivers have no such allocator, and NVIDIA's crashes when `malloc` fails. So the caller's
+//! allocations are also refused while they would leave those less than a margin.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::ptr::null_mut;
-use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
+use std::sync::atomic::{AtomicPtr, AtomicUsize};
 use ur_adapter::{Code, Error, Result};
 
 const LAYOUT: Layout = Layout::new::<[u8; 2 << 20]>();
+
+const MARGIN: Layout = Layout::new::<[u8; 6 << 20]>();
+/// The margin is checked once the caller's allocations have taken this much.
+const MOST_UNCHECKED: usize = 512 << 10;
+/// More than the adapter, the layers and the driver need to keep track of one allocation.
+const RECORD_BYTES: usize = 4 << 10;
+
+static UNCHECKED: AtomicUsize = AtomicUsize::new(0);
 
 /// It is never written, so it takes only address space.
 static HEADROOM: AtomicPtr<u8> = AtomicPtr::new(null_mut());
@@ -17,10 +28,39 @@ static HEADROOM: AtomicPtr<u8> = AtomicPtr::new(null_mut());
 /// An adapter's `#[global_allocator]`.
 pub struct Allocator;
 
-/// Call it before an allocation whose size is the caller's. It fails if there is no room for the headroom.
-#[inline]
-pub fn ensure() -> Result<()> {
-    if HEADROOM.load(Relaxed).is_null() { set_aside() } else { Ok(()) }
+/// Makes an allocation of `size` bytes for the caller, unless the host would then be short of memory.
+pub fn leaving_margin<T>(size: usize, allocate: impl FnOnce() -> Result<T>) -> Result<T> {
+    if HEADROOM.load(Relaxed).is_null() {
+        set_aside()?;
+    }
+    // It stays due for as long as the check fails.
+    if UNCHECKED.load(Relaxed) >= MOST_UNCHECKED {
+        check_margin()?;
+    }
+    let allocation = allocate()?;
+    let cost = size.min(MOST_UNCHECKED) + RECORD_BYTES;
+    if UNCHECKED.fetch_add(cost, Relaxed) + cost >= MOST_UNCHECKED {
+        check_margin()?;
+    }
+    Ok(allocation)
+}
+
+fn check_margin() -> Result<()> {
+    // SAFETY: the size is not 0, and the block is freed with its layout.
+    unsafe {
+        // The compiler would otherwise take an allocation that is never used to succeed.
+        let block = std::hint::black_box(System.alloc(MARGIN));
+        if block.is_null() {
+            return Err(no_memory());
+        }
+        System.dealloc(block, MARGIN);
+    }
+    UNCHECKED.store(0, Relaxed);
+    Ok(())
+}
+
+fn no_memory() -> Error {
+    Error::new(Code::ERROR_OUT_OF_HOST_MEMORY, "the host has no memory left")
 }
 
 #[cold]
@@ -28,7 +68,7 @@ fn set_aside() -> Result<()> {
     // SAFETY: the size is not 0.
     let block = unsafe { System.alloc(LAYOUT) };
     if block.is_null() {
-        return Err(Error::new(Code::ERROR_OUT_OF_HOST_MEMORY, "the host has no memory left"));
+        return Err(no_memory());
     }
     replace_with(block);
     Ok(())

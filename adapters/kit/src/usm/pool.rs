@@ -157,7 +157,8 @@ impl<A: Allocate> Pool<A> {
             self.store.trim(self.store.cache.max_total(), host_task::may_wait());
         }
         let rounded = Request { size: shelf.size, alignment: shelf.alignment, ..*request };
-        let (block, address) = retrying(|| headroom::ensure().and_then(|()| A::allocate(context, &rounded)))?;
+        let (block, address) =
+            retrying(|| headroom::leaving_margin(shelf.size, || A::allocate(context, &rounded)))?;
         if self.settings.zeroes {
             self.zero(address, shelf.size)?;
         }

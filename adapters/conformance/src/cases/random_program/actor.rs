@@ -133,7 +133,7 @@ impl Actor {
                 90..92 => self.gate = None,
                 92..94 => self.wait_and_check(),
                 94..95 => self.fork(),
-                95..97 => self = self.visit(Caller::HostTask),
+                95..97 if self.can_keep_a_gate_shut() => self = self.visit(Caller::HostTask),
                 _ => self = self.visit(Caller::Callback),
             }
         }
@@ -170,8 +170,16 @@ impl Actor {
     fn shut_gate(&mut self) {
         // In a host task, the gate that it has come through is still shut.
         if self.gate.is_none() && self.caller != Caller::HostTask {
-            self.gate = Some(self.any_queue().shut(Hold::HostTask));
+            let gate = self.any_queue().shut(Hold::HostTask);
+            if self.can_keep_a_gate_shut() {
+                self.gate = Some(gate);
+            }
         }
+    }
+
+    /// NVIDIA's driver waits for a host task inside some calls, such as those that create a stream or launch a graph.
+    fn can_keep_a_gate_shut(&self) -> bool {
+        self.t.backend != ur_backend_t::CUDA
     }
 
     /// Makes its next few moves in the host task of its gate, or in the callback of one of its commands.
