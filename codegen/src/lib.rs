@@ -24,4 +24,6 @@ pub use emit::bindings::{Language, LeftOut};
 pub use error::Error;
 #[doc(hidden)]
 pub use output::fresh::create_project;
+#[doc(hidden)]
+pub use output::runtime_copy::{MARK as RUNTIME_COPY_MARK, RuntimeCopy};
 pub use pipeline::{Changes, Checked, Generator};

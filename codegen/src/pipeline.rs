@@ -7,7 +7,7 @@ use crate::lock::{self, Lock};
 use crate::model::{Api, Released};
 use crate::output::Plan;
 use crate::source::Sources;
-use crate::{Error, LeftOut, check, read};
+use crate::{Error, LeftOut, RuntimeCopy, check, read};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -38,6 +38,8 @@ pub struct Checked {
     lacks_only_facts: bool,
     warnings: Report,
     notes: Vec<String>,
+    /// Only the command carries the runtime's files.
+    runtime: Option<RuntimeCopy>,
 }
 
 /// What [`Checked::write`] did. A file that was right already is in neither list.
@@ -46,6 +48,9 @@ pub struct Checked {
 pub struct Changes {
     pub written: Vec<PathBuf>,
     pub removed: Vec<PathBuf>,
+    /// What was done to the project's copy of the runtime.
+    #[doc(hidden)]
+    pub notes: Vec<String>,
 }
 
 impl Generator {
@@ -131,11 +136,18 @@ impl Generator {
             lacks_only_facts,
             warnings: Report::default(),
             notes: baseline.notes,
+            runtime: None,
         })
     }
 }
 
 impl Checked {
+    /// Makes [`Self::write`] and [`Self::verify`] cover the project's copy of the runtime, if it has one.
+    #[doc(hidden)]
+    pub fn with_runtime(self, runtime: RuntimeCopy) -> Self {
+        Self { runtime: Some(runtime), ..self }
+    }
+
     pub fn api(&self) -> &Api {
         &self.api
     }
@@ -171,7 +183,7 @@ impl Checked {
         let leaves_lock = self.lacks_only_facts && self.lock_path.as_ref().is_some_and(is_read_only);
         let plan = self.plan(out.as_ref(), leaves_lock)?;
         plan.apply()?;
-        Ok(Changes { written: plan.written(), removed: plan.removed() })
+        Ok(Changes { written: plan.written(), removed: plan.removed(), notes: plan.notes })
     }
 
     /// Fails with [`Error::OutOfDate`] if [`Self::write`] would change anything but the format of the lock.
@@ -186,6 +198,9 @@ impl Checked {
         let mut plan = Plan::new(out, files)?;
         if !leaves_lock && let Some(path) = self.lock_path.clone() {
             plan.add(File { path, text: lock })?;
+        }
+        if let Some(runtime) = &self.runtime {
+            runtime.refresh(&mut plan)?;
         }
         Ok(plan)
     }

@@ -44,7 +44,7 @@ pub fn create(folder: &Path, files: Vec<File>) -> Result<(), Error> {
     }
     match in_the_way.into_iter().min() {
         Some(path) => Err(Error::InTheWay { path }),
-        None => stage::commit(&files, &needed.into_iter().flat_map(leftovers::find).collect::<Vec<_>>()),
+        None => stage::commit(&[], &files, &needed.into_iter().flat_map(leftovers::find).collect::<Vec<_>>()),
     }
 }
 

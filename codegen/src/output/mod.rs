@@ -2,6 +2,7 @@
 
 pub mod fresh;
 mod leftovers;
+pub mod runtime_copy;
 mod stage;
 
 use crate::Error;
@@ -22,6 +23,10 @@ pub struct Plan {
     /// With their whole paths.
     writes: Vec<File>,
     removals: Vec<PathBuf>,
+    /// The user's text from files that are written or removed.
+    backups: Vec<File>,
+    /// What to tell the user once the plan is applied.
+    pub notes: Vec<String>,
 }
 
 impl Plan {
@@ -64,7 +69,7 @@ impl Plan {
             .collect::<Vec<_>>()
             .into_iter()
             .collect::<Result<_, _>>()?;
-        Ok(Self { folder: folder.to_owned(), writes, removals })
+        Ok(Self { folder: folder.to_owned(), writes, removals, backups: Vec::new(), notes: Vec::new() })
     }
 
     /// Adds a file that has its own path, such as the lock.
@@ -90,7 +95,7 @@ impl Plan {
     }
 
     pub fn apply(&self) -> Result<(), Error> {
-        stage::commit(&self.writes, &self.removals)?;
+        stage::commit(&self.backups, &self.writes, &self.removals)?;
         for path in self.removals.iter().filter(|path| path.starts_with(&self.folder)) {
             // Only an empty folder can be removed, so the first failure is where to stop.
             let mut folders = path.ancestors().skip(1).take_while(|folder| *folder != self.folder);

@@ -20,25 +20,28 @@ struct Staged {
     _claims: Vec<fs::File>,
 }
 
-pub fn commit(writes: &[File], removals: &[PathBuf]) -> Result<(), Error> {
+/// `backups` are in their places before anything is removed or replaced.
+pub fn commit(backups: &[File], writes: &[File], removals: &[PathBuf]) -> Result<(), Error> {
+    let files: Vec<_> = backups.iter().chain(writes).collect();
     let mut new_folders = Vec::new();
-    let staged = stage(writes, removals, &mut new_folders).inspect_err(|_| {
+    let staged = stage(&files, removals, &mut new_folders).inspect_err(|_| {
         for folder in new_folders.iter().rev() {
             // The error that brought us here is the one to tell.
             let _ = fs::remove_dir(folder);
         }
     })?;
-    // These come first: once the list of files is replaced, no later run knows of them.
+    let mut moves = staged.files.into_iter().zip(files).map(|((temporary, place), file)| {
+        temporary.persist(place).map_err(|failure| cannot_write(&file.path)(failure.error))
+    });
+    moves.by_ref().take(backups.len()).collect::<Result<(), _>>()?;
+    // These come before the writes: once the list of files is replaced, no later run knows of them.
     for path in removals {
         match fs::remove_file(path) {
             Err(error) if error.kind() != ErrorKind::NotFound => return Err(cannot_write(path)(error)),
             _ => {}
         }
     }
-    for ((temporary, place), file) in staged.files.into_iter().zip(writes) {
-        temporary.persist(place).map_err(|failure| cannot_write(&file.path)(failure.error))?;
-    }
-    Ok(())
+    moves.collect()
 }
 
 /// The file that `path` stands for: itself, or what it is a link to, which need not exist.
@@ -61,7 +64,7 @@ pub fn folder_of(path: &Path) -> &Path {
 }
 
 /// A full disk or a read-only folder shows here, where nothing has changed.
-fn stage(writes: &[File], removals: &[PathBuf], new_folders: &mut Vec<PathBuf>) -> Result<Staged, Error> {
+fn stage(writes: &[&File], removals: &[PathBuf], new_folders: &mut Vec<PathBuf>) -> Result<Staged, Error> {
     let mut places = Vec::new();
     for File { path, .. } in writes {
         make_folder_of(path, new_folders).map_err(cannot_write(path))?;

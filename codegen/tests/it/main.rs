@@ -22,5 +22,6 @@ mod project;
 mod random;
 mod reference;
 mod reference_pages;
+mod runtime_copy;
 mod saved_files;
 mod shared_counts;

@@ -1,6 +1,6 @@
 //! `tenon generate`
 
-use crate::shared::{Format, SpecArgs};
+use crate::shared::{Format, SpecArgs, note};
 use std::path::PathBuf;
 use std::process::ExitCode;
 use tenon_codegen::Error;
@@ -28,9 +28,10 @@ pub fn run(args: &Args) -> ExitCode {
 }
 
 fn generate(Args { spec, out, check }: &Args) -> Result<(), Error> {
-    let checked = spec.generator().check()?;
+    let checked = spec.generator().check()?.with_runtime(crate::new::runtime());
     let changes = if *check { checked.verify(out).map(|()| None) } else { checked.write(out).map(Some) }?;
     spec.format.print_passed(&checked, &checked.left_out());
+    changes.iter().flat_map(|changes| &changes.notes).for_each(note);
     if let Some(changes) = changes.filter(|_| spec.format == Format::Text) {
         eprintln!("{}: {changes}", out.display());
     }

@@ -7,6 +7,7 @@ use include_dir::{Dir, include_dir};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use tenon_codegen::emit::File;
+use tenon_codegen::{RUNTIME_COPY_MARK, RuntimeCopy};
 
 const EXAMPLE_PREFIX: &str = "kv";
 const EXAMPLE_FOLDERS: [(&str, Dir); 3] = [
@@ -36,7 +37,7 @@ pub struct Args {
 
 pub fn run(Args { dir, prefix }: &Args) -> ExitCode {
     let prefix = prefix.clone().or_else(|| prefix_of(dir)).unwrap_or_else(|| EXAMPLE_PREFIX.to_owned());
-    let mut files = [example(&prefix), runtime()].concat();
+    let mut files = [example(&prefix), runtime().files_in(Path::new("runtime"))].concat();
     // A repository that was made first keeps its own settings.
     files.retain(|file| !(file.path.to_string_lossy().starts_with('.') && dir.join(&file.path).exists()));
     match tenon_codegen::create_project(dir, files, workspace) {
@@ -72,16 +73,16 @@ fn example(prefix: &str) -> Vec<File> {
 }
 
 /// The runtime as a package that inherits nothing, and whose own tests do not run.
-fn runtime() -> Vec<File> {
+pub fn runtime() -> RuntimeCopy {
     let text = format!(
-        "# Copied from Tenon, under its licence. It must be of the release that wrote `generated`.\n\n\
+        "{RUNTIME_COPY_MARK} While this line is here, `tenon generate` keeps the copy up to date.\n\n\
          [package]\nname = \"tenon-runtime\"\nversion = \"{}\"\nedition = \"2024\"\nlicense = \"{}\"\n\
          publish = false\n\n[lib]\ntest = false\ndoctest = false\n\n{}",
         env!("CARGO_PKG_VERSION"),
         env!("CARGO_PKG_LICENSE"),
         features_and_dependencies(),
     );
-    [contents(&RUNTIME, "runtime/src"), vec![File { path: "runtime/Cargo.toml".into(), text }]].concat()
+    RuntimeCopy([contents(&RUNTIME, "src"), vec![File { path: "Cargo.toml".into(), text }]].concat())
 }
 
 /// The end of the runtime's manifest, with each dependency as our workspace declares it.

@@ -31,23 +31,28 @@ fn its_program_runs_over_todays_loader_with_either_adapter() {
     the_program_runs(&Mixed::new(&today, &["lib/libkv_adapter_memory.so.0"]).tree.library("kv_loader"));
 }
 
-/// The project has today's runtime, and all that the user wrote is the release's.
+/// The manifests that the released `tenon new` wrote. All else that it wrote is among the released sources.
+const WORKSPACE: &str = include_str!("new_workspace.toml");
+const RUNTIME_MANIFEST: &str = include_str!("new_runtime.toml");
+
 #[test]
 #[ignore = "needs the git history"]
-fn its_spec_loader_and_adapter_build_with_todays_generator_and_runtime() {
+fn a_project_from_the_released_tenon_new_passes_its_tests_after_todays_generate() {
     let (tenon, home) = (stage(&["tenon-codegen"]).bin("tenon"), TempDir::new().unwrap());
     let project = home.path().join("kv");
-    output(command(&tenon).arg("new").arg(&project)).unwrap();
-    for folder in ["adapter", "loader", "spec"] {
-        fs::remove_dir_all(project.join(folder)).unwrap();
-        copy(&released_file("examples/kv").join(folder), &project.join(folder));
-    }
+    copy(&released_file("examples/kv"), &project);
+    copy(&released_file("codegen/runtime"), &project.join("runtime"));
+    fs::write(project.join("Cargo.toml"), WORKSPACE).unwrap();
+    fs::write(project.join("runtime/Cargo.toml"), RUNTIME_MANIFEST).unwrap();
     output(command(&tenon).args(["generate", "spec", "--out", "generated"]).current_dir(&project)).unwrap();
+    let saved = output(command("find").arg(&project).args(["-name", "*.edited"])).unwrap();
+    assert_eq!(saved, "", "no file of the release counts as edited");
 
     // In the checkout's target folder, its libraries would overwrite today's.
     let (builds, mut cargo) = (target().join("outside/released-kv"), cargo());
     pin_dependencies(&project).unwrap();
     cargo.current_dir(&project).env("CARGO_TARGET_DIR", &builds).env("CARGO_PROFILE_DEV_DEBUG", "false");
-    output(cargo.args(["build", "--package", "kv-loader", "--package", "kv-adapter-memory"])).unwrap();
+    let passed = output(cargo.args(["test", "--package", "kv-loader"])).unwrap();
+    assert!(passed.contains("2 passed; 0 failed"), "{passed}");
     the_program_runs(&builds.join("debug/libkv_loader.so"));
 }
