@@ -3,31 +3,65 @@
 use crate::fence::Fence;
 use crate::log::log;
 use crate::retired::Retired;
-use crate::{process, watcher, workers};
+use crate::{host_task, process, watcher, workers};
 use std::sync::Arc;
+use std::time::Instant;
 
-/// Has a helper thread drop `object` once `fence` has passed.
-pub fn drop_later<F: Fence + Send + 'static>(list: &Arc<Retired<F>>, fence: F, object: impl Send + 'static) {
-    if list.add(fence, Box::new(object)) {
-        watch(list.clone());
+/// Whether a sweep should wait for a moment when none of the caller's host tasks is pending.
+#[derive(Clone, Copy)]
+pub enum Tasks {
+    Ignore,
+    /// Only until then, so that a program which always has one pending still gets its memory back.
+    AvoidUntil(Instant),
+}
+
+impl Tasks {
+    pub fn avoid() -> Self {
+        Self::AvoidUntil(Instant::now() + host_task::PATIENCE)
+    }
+
+    fn are_avoided(self) -> bool {
+        matches!(self, Self::AvoidUntil(deadline) if Instant::now() < deadline)
     }
 }
 
-fn watch<F: Fence + Send + 'static>(list: Arc<Retired<F>>) {
+/// Has a helper thread drop `object` once `fence` has passed.
+pub fn drop_later<F: Fence + Send + 'static>(
+    list: &Arc<Retired<F>>,
+    fence: F,
+    object: impl Send + 'static,
+    tasks: Tasks,
+) {
+    if list.add(fence, Box::new(object)) {
+        watch(list.clone(), tasks);
+    }
+}
+
+fn watch<F: Fence + Send + 'static>(list: Arc<Retired<F>>, tasks: Tasks) {
     let (asked, swept) = (list.clone(), list.clone());
     let is_due = move || {
         let mut is_due = true;
         process::unless_exiting(|| is_due = asked.is_due());
-        is_due
+        is_due && !(tasks.are_avoided() && host_task::any_of_callers_pending())
     };
     // A driver's free may block, and an object may be the last to hold a context that has the caller's deleters.
-    let sweep = move || {
-        if process::unless_exiting(|| swept.sweep()) && !swept.stop_watching_if_empty() {
-            watch(swept);
-        }
-    };
-    if let Err(error) = watcher::when(is_due, move || workers::run_apart(sweep)) {
+    if let Err(error) = watcher::when(is_due, move || workers::run_apart(move || sweep(swept, tasks))) {
         log().warning(format_args!("released memory is kept until a later call frees it: {error}"));
         list.stop_watching();
+    }
+}
+
+fn sweep<F: Fence + Send + 'static>(list: Arc<Retired<F>>, mut tasks: Tasks) {
+    let has_run = process::unless_exiting(|| match tasks {
+        Tasks::Ignore => list.sweep(),
+        Tasks::AvoidUntil(_) if host_task::unless_callers_pending(|| list.sweep()) => tasks = Tasks::avoid(),
+        Tasks::AvoidUntil(_) if tasks.are_avoided() => {}
+        Tasks::AvoidUntil(_) => {
+            list.sweep();
+            tasks = Tasks::avoid();
+        }
+    });
+    if has_run && !list.stop_watching_if_empty() {
+        watch(list, tasks);
     }
 }

@@ -54,10 +54,9 @@ fn exhaust(allocate: impl Fn() -> Outcome<*mut c_void>, free: impl Fn(*mut c_voi
     free(retry.succeeds()).succeeds();
 }
 
-/// One heap, since the C library has reserved address space for each thread's own already. And no layers: the
-/// validation layer keeps a record of each allocation, and aborts if that is the first thing not to fit.
+/// One heap, since the C library has reserved address space for each thread's own already.
 fn run_again(t: Test) {
-    t.run_again(&[], &[("MALLOC_ARENA_MAX", "1"), ("UR_ENABLE_LAYERS", "")]);
+    t.run_again(&[], &[("MALLOC_ARENA_MAX", "1")]);
 }
 
 fn small_allocations_end_in_an_error(t: Test, kind: Kind, size: usize) {

@@ -5,7 +5,8 @@ use super::cache::{Cache, Shelf};
 use super::keepers::{self, Keeper};
 use crate::fence::Fence;
 use crate::retired::Retired;
-use crate::{host_task, sweeper, workers};
+use crate::sweeper::{self, Tasks};
+use crate::{host_task, workers};
 use std::sync::Arc;
 use ur_adapter::{Address, Ref, WeakRef};
 
@@ -32,9 +33,13 @@ impl<A: Allocate> Drop for Trim<A> {
     }
 }
 
-/// False if a free on this thread could wait for a host task, which may be waiting for this thread.
-fn may_free_here<A: Allocate>() -> bool {
-    !(A::FREE_WAITS_FOR_DEVICE && host_task::any_of_callers_pending())
+/// Runs `free`, unless it could wait for a host task that is waiting for this thread. Says whether it ran.
+fn unless_held_up<A: Allocate>(free: impl FnOnce()) -> bool {
+    if A::FREE_WAITS_FOR_DEVICE {
+        return host_task::unless_callers_pending(free);
+    }
+    free();
+    true
 }
 
 impl<A: Allocate> Store<A> {
@@ -68,22 +73,22 @@ impl<A: Allocate> Store<A> {
     /// Drops `object` once `fence` has passed, and keeps the context until then.
     pub fn retire(&self, fence: A::Fence, object: impl Send + 'static) {
         let context: Option<Ref<A::Context>> = self.context.upgrade();
-        if may_free_here::<A>() && fence.has_passed() {
-            drop(object);
-        } else {
-            sweeper::drop_later(&self.retired, fence, (object, context));
+        let mut object = Some(object);
+        if fence.has_passed() && unless_held_up::<A>(|| drop(object.take())) {
+            return;
         }
+        let tasks = if A::FREE_WAITS_FOR_DEVICE { Tasks::avoid() } else { Tasks::Ignore };
+        sweeper::drop_later(&self.retired, fence, (object, context), tasks);
     }
 
     /// Gives back all but `most_kept` bytes of what no command uses. With `may_wait`, no command so far uses any.
     pub fn trim(self: &Arc<Self>, most_kept: usize, may_wait: bool) {
-        if !may_free_here::<A>() {
+        if !unless_held_up::<A>(|| self.cache.trim(most_kept)) {
             if let Some(context) = self.context.upgrade() {
                 self.retire(A::fence(&context), Trim { store: self.clone(), most_kept: Some(most_kept) });
             }
             return;
         }
-        self.cache.trim(most_kept);
         let has_more =
             self.cache.bytes() > most_kept || self.cache.surplus_bytes() > 0 || self.retired.is_busy();
         if may_wait
@@ -92,17 +97,18 @@ impl<A: Allocate> Store<A> {
         {
             A::fence(&context).wait();
             self.settle();
-            self.cache.trim(most_kept);
+            self.trim(most_kept, false);
         }
     }
 
     /// Drops the retired objects whose commands have ended.
     pub fn settle(&self) {
-        if !self.retired.is_busy() || !may_free_here::<A>() {
+        if !self.retired.is_busy() {
             return;
         }
         // A worker may be in the middle of a sweep itself.
-        if workers::is_worker() { self.retired.sweep() } else { self.retired.settle() }
+        let clear = if workers::is_worker() { Retired::sweep } else { Retired::settle };
+        unless_held_up::<A>(|| clear(&self.retired));
     }
 
     /// Lets go of every block, each once its own commands have ended.
