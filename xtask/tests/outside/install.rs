@@ -3,12 +3,18 @@
 use std::fs;
 use std::process::Command;
 use tempfile::TempDir;
-use tenon_testing::{cargo_outside, git_url, output, root};
+use tenon_testing::{cargo_outside, git_url, output, root, target};
 
 #[test]
 fn the_installed_generator_writes_what_is_committed_and_starts_a_new_api() {
     let home = TempDir::new().unwrap();
+    // `cargo install --git` takes its build of any earlier commit for fresh. That build is removed first, from
+    // a target folder that no other test uses.
+    let builds = target().join("outside/install");
+    let mut clean = cargo_outside(root());
+    output(clean.args(["clean", "--package", "tenon-codegen"]).env("CARGO_TARGET_DIR", &builds)).unwrap();
     let mut install = cargo_outside(home.path());
+    install.env("CARGO_TARGET_DIR", &builds);
     install.args(["install", "--debug", "--locked", "--root", ".", "--git", git_url(), "tenon-codegen"]);
     output(&mut install).unwrap();
     let tenon = |args: &[&str]| {
