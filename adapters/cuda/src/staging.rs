@@ -1,4 +1,4 @@
-//! Copies of host memory, while a host task is pending.
+//! Copies of host memory, in a program that has host tasks.
 //!
 //! The driver reads ordinary memory inside the call, before a task ahead of the copy has written it. It writes ordinary
 //! memory inside the call too, after waiting for the task, and so it makes any copy from host to host. So the host's part
@@ -33,6 +33,14 @@ pub unsafe fn enqueue_copy(
     // SAFETY: the caller's promise.
     let by_driver =
         |mut stream: &Stream, to, from| Ok(unsafe { driver::copy(&mut stream, to, from, extent) }?);
+    let kept_out = host_task::keep_out();
+    if kept_out.is_some() && !host_task::any_pending() {
+        return submit(queue, plan, command, |stream| {
+            let _kept_out = kept_out;
+            by_driver(stream, to, from)
+        });
+    }
+
     let (host_to, host_from) = (HostSide::of(to)?, HostSide::of(from)?);
     let is_asynchronous = match (host_to, host_from) {
         (None, None) => true,
@@ -40,12 +48,14 @@ pub unsafe fn enqueue_copy(
         (Some(_), Some(_)) => false,
     };
     if is_asynchronous || extent.contains(&0) {
+        drop(kept_out);
         return submit(queue, plan, command, |stream| by_driver(stream, to, from));
     }
 
     // Only earlier copies' host halves are pending. Waiting for them is safe, and lets the queue return to plain copies.
-    if !host_task::any_of_callers_pending() {
+    if kept_out.is_some() {
         return submit(queue, plan, command, |stream| {
+            let _kept_out = kept_out;
             if !stream.is_capturing()? {
                 stream.synchronize()?;
             }

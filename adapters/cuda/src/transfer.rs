@@ -36,7 +36,7 @@ pub unsafe fn enqueue_copy(
     extent: Extent,
     command: Command<'_, Cuda>,
 ) -> Result<()> {
-    if host_task::any_pending() {
+    if host_task::has_been_used() {
         // SAFETY: the caller's promise.
         return unsafe { staging::enqueue_copy(queue, plan, [to, from], extent, command) };
     }

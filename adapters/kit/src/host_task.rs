@@ -2,18 +2,20 @@
 
 use crate::workers::{self, Job};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::SeqCst;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::{Duration, Instant};
 
+const FIRST_PAUSE: Duration = Duration::from_millis(2);
 /// How long a task and a free give way to each other.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(2);
 
 /// The counts of the tasks that have not ended: all of them, and those that are the caller's code.
 static ALL: AtomicUsize = AtomicUsize::new(0);
 static CALLERS: AtomicUsize = AtomicUsize::new(0);
-/// The threads that are in [`unless_callers_pending`].
-static FREEING: AtomicUsize = AtomicUsize::new(0);
+/// The count of [`KeptOut`]s.
+static KEEPING_OUT: AtomicUsize = AtomicUsize::new(0);
+static HAS_BEEN_USED: AtomicBool = AtomicBool::new(false);
 
 /// The adapter holds its queue back, calls [`Self::start`] when the queue has got that far, and lets it go afterwards.
 pub struct HostTask {
@@ -40,7 +42,11 @@ impl HostTask {
     /// The caller's code, which may wait for anything.
     pub fn new(work: impl FnOnce() + Send + 'static) -> Self {
         let pending = [Some(Pending::new(&ALL)), Some(Pending::new(&CALLERS))];
-        wait_briefly_while(|| FREEING.load(SeqCst) > 0);
+        if !HAS_BEEN_USED.swap(true, SeqCst) {
+            // A call that has just found no task, and so keeps none out, gets into its lane meanwhile.
+            std::thread::sleep(FIRST_PAUSE);
+        }
+        wait_briefly_while(|| KEEPING_OUT.load(SeqCst) > 0);
         Self { work: Box::new(work), _pending: pending }
     }
 
@@ -85,17 +91,29 @@ pub(crate) fn wait_briefly() {
     }
 }
 
-/// Runs `free` unless one of the caller's tasks is pending, and keeps new ones out meanwhile. Says whether it ran.
+/// Whether the caller has ever enqueued a task. Until then, a hot path need not [`keep_out`] any.
+#[inline]
+pub fn has_been_used() -> bool {
+    HAS_BEEN_USED.load(SeqCst)
+}
+
+/// While it lives, none of the caller's tasks is pending, unless it lives for seconds.
+pub struct KeptOut(#[expect(dead_code, reason = "it counts until it is dropped")] Pending);
+
+/// `None` if one of the caller's tasks is pending.
 ///
-/// NVIDIA's free waits for the whole device, and holds up other threads' calls while it does. So on no thread is it
-/// safe behind a task that waits for such a call.
+/// Some of NVIDIA's calls wait for earlier work, and hold up other threads' calls while they do. On no thread is such a
+/// call safe behind a task, which may be waiting for one of those.
+pub fn keep_out() -> Option<KeptOut> {
+    let kept_out = KeptOut(Pending::new(&KEEPING_OUT));
+    if any_of_callers_pending() { None } else { Some(kept_out) }
+}
+
+/// Runs `free` with the caller's tasks kept out, unless one is pending. Says whether it ran.
 pub(crate) fn unless_callers_pending(free: impl FnOnce()) -> bool {
-    let _freeing = Pending::new(&FREEING);
-    let runs = CALLERS.load(SeqCst) == 0;
-    if runs {
-        free();
-    }
-    runs
+    let Some(_kept_out) = keep_out() else { return false };
+    free();
+    true
 }
 
 fn wait_briefly_while(holds: impl Fn() -> bool) {
