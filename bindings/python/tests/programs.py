@@ -10,6 +10,9 @@ import gc, os, signal, sys, threading, time, weakref
 import numpy as np
 import ur
 
+# A shell starts a background job with SIGINT ignored, and Python then sets no handler.
+signal.signal(signal.SIGINT, signal.default_int_handler)
+
 device = next(it for it in ur.devices() if it.platform().backend() == ur.Backend.{backend})
 context = ur.Context.create([device])
 queue = ur.Queue.create(context, device)
