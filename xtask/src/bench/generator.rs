@@ -40,6 +40,10 @@ fn write_copies(spec: &Path, copies: usize) -> Result<()> {
         let Some(name) = path.file_name().and_then(|name| name.to_str()).filter(|_| path.is_file()) else {
             continue;
         };
+        // The copies add checks, which UR's lock refuses. The first run writes a lock for this spec.
+        if name == "abi.lock" {
+            continue;
+        }
         let text = fs::read_to_string(&path)?;
         fs::write(spec.join(name), &text)?;
         for copy in (1..copies).filter(|_| name.ends_with(".yml") && name != "api.yml") {
