@@ -1,6 +1,6 @@
 //! Turns a YAML description of a C API into everything around it.
 //!
-//! Data flows one way: [`read`] (files to syntax), [`model`] (syntax to the resolved API),
+//! Data flows one way: [`read`] (files to syntax), [`resolve`] (syntax to the [`model`]),
 //! [`check`] (errors and lints), [`abi`] (the API against what is released), [`emit`] (the API to files).
 
 pub mod abi;
@@ -11,8 +11,10 @@ pub mod emit;
 pub mod import;
 pub mod model;
 pub mod read;
+pub mod resolve;
 pub mod source;
 
+mod deprecated;
 mod error;
 mod output;
 mod pipeline;

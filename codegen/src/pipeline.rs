@@ -110,7 +110,7 @@ impl Generator {
                 (spec.assigned, released) = (earlier.assigned(), earlier.released());
             }
         }
-        let api = crate::model::resolve(&spec, diagnostics);
+        let api = crate::resolve::resolve(&spec, diagnostics);
         diagnostics.drop_echoes(&unread, sources);
         let mut api = api?;
         api.released = released;
@@ -126,7 +126,7 @@ impl Generator {
             abi.retire(&spec.assigned);
         }
         baseline.enforce(&api, &mut abi, self.allow_breaking, sources, diagnostics);
-        api.releases = crate::model::release::read_all(&self.spec, &api, sources, diagnostics);
+        api.releases = crate::abi::releases::read_all(&self.spec, &api, sources, diagnostics);
         check::lint(&spec, &api, diagnostics);
         let lacks_only_facts = baseline.lacks_only_facts(&abi);
         Some(Checked {

@@ -6,6 +6,7 @@ pub mod diff;
 mod enforce;
 mod facts;
 pub mod lock;
+pub mod releases;
 
 pub(crate) use baseline::Baseline;
 pub use compare::{Change, Impact, compare};

@@ -60,7 +60,7 @@ pub struct Bounds {
 
 impl Member {
     /// An input of which only the type is known.
-    pub(super) fn plain(name: String, ty: Type, span: Span) -> Self {
+    pub(crate) fn plain(name: String, ty: Type, span: Span) -> Self {
         Self {
             name,
             doc: String::new(),

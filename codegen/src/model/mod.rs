@@ -1,19 +1,22 @@
 //! The resolved, typed API: all that an emitter may look at.
 
+pub mod c_text;
+mod choices;
 mod expr;
 mod function;
 pub mod keywords;
 mod layout;
 mod member;
 pub mod names;
-mod order;
+pub(crate) mod order;
 mod preset;
 pub mod release;
 mod released;
-mod resolve;
 mod types;
 
-pub use crate::read::syntax::{Digits, Direction, Implementer, Ownership, Role};
+#[expect(deprecated)]
+pub use crate::deprecated::resolve;
+pub use choices::*;
 pub use expr::*;
 pub use function::*;
 pub use layout::*;
@@ -21,7 +24,6 @@ pub use member::*;
 pub use preset::*;
 pub use release::{Release, Translation};
 pub(crate) use released::Released;
-pub use resolve::resolve;
 pub use types::*;
 
 use crate::source::Span;

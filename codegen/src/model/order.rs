@@ -3,10 +3,10 @@
 use super::{Api, CType, TypeDef, TypeId, TypeKind};
 
 /// How deep types may hold one another, so that a pass over a type may recurse.
-pub(super) const MAX_NESTING: usize = 64;
+pub(crate) const MAX_NESTING: usize = 64;
 
 #[derive(Default)]
-pub(super) struct Order {
+pub(crate) struct Order {
     sorted: Vec<TypeId>,
     /// For each cycle, the type that closes it and the type that it leads back to.
     pub cycles: Vec<(TypeId, TypeId)>,
@@ -28,7 +28,7 @@ enum Visit {
     Done { depth: usize },
 }
 
-pub(super) fn sort(api: &Api) -> Order {
+pub(crate) fn sort(api: &Api) -> Order {
     let needs: Vec<Vec<TypeId>> = api.types.iter().map(|definition| needs(api, definition)).collect();
     let mut order = Order::default();
     let mut visits = vec![Visit::Pending; needs.len()];

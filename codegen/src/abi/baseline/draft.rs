@@ -4,13 +4,14 @@
 use crate::abi::facts::Key;
 use crate::abi::lock::Lock;
 use crate::diagnostic::Diagnostics;
-use crate::model::{self, Api, Function, Released, Version};
+use crate::model::{Api, Function, Released, Version};
 use crate::read::syntax::{Assigned, Spec};
+use crate::resolve;
 
 /// What to keep of `draft`. Tables that Tenon laid out are laid out again, so a corrected function gets its slot.
 pub fn kept(draft: &Lock, spec: &Spec) -> (Assigned, Released) {
     let mut assigned = draft.assigned();
-    let afresh = model::resolve(spec, &mut Diagnostics::default());
+    let afresh = resolve::resolve(spec, &mut Diagnostics::default());
     if afresh.is_some_and(|api| has_same_tables(draft, &api)) {
         assigned.tables = None;
         assigned.classes.clear();

@@ -5,7 +5,7 @@ use crate::abi::lock::Lock;
 use crate::abi::{Impact, compare};
 use crate::diagnostic::Diagnostics;
 use crate::source::Sources;
-use crate::{check, model, read};
+use crate::{check, read, resolve};
 use std::path::Path;
 
 pub struct Upgraded {
@@ -34,7 +34,7 @@ fn with_facts_of(committed: &Lock, snapshot: &Snapshot) -> Option<Lock> {
     let mut diagnostics = Diagnostics::default();
     let mut spec = read::spec(copy.path(), &mut Sources::default(), &mut diagnostics)?;
     spec.assigned = committed.assigned();
-    let mut api = model::resolve(&spec, &mut diagnostics)?;
+    let mut api = resolve::resolve(&spec, &mut diagnostics)?;
     api.released = committed.released();
     check::run(&api, &mut diagnostics);
     if diagnostics.has_errors() {

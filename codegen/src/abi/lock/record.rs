@@ -2,7 +2,7 @@
 
 use super::{Constant, FORMAT, Lock, Record, Signature, TypeName};
 use crate::abi::facts;
-use crate::emit::c;
+use crate::model::c_text;
 use crate::model::{Api, CType, ConstantValue, Layouts, Member, Type, TypeId, TypeKind, Version};
 use crate::read::syntax::Assigned;
 use std::collections::HashSet;
@@ -86,7 +86,7 @@ fn record(api: &Api, layouts: &Layouts, id: TypeId) -> Record {
 }
 
 fn spell(api: &Api, ty: CType) -> TypeName {
-    c::declare(api, &with_plain_lengths(ty), "")
+    c_text::declare(api, &with_plain_lengths(ty), "")
 }
 
 /// An array's length counts, and not the constant that names it.

@@ -4,10 +4,10 @@ use super::Expected;
 use super::parse::{self, Kind, Node};
 use super::sort::{self, Sort};
 use crate::diagnostic::Diagnostic;
-use crate::model::resolve::report::Report;
-use crate::model::resolve::scope::Scope;
 use crate::model::{Api, Expr, ExprKind, ExprType, Member, Operator, Type, TypeId};
 use crate::read::syntax::Text;
+use crate::resolve::report::Report;
+use crate::resolve::scope::Scope;
 use std::ops::Range;
 
 /// Each method gives `None` once it has reported a fault.

@@ -4,10 +4,10 @@ use super::Expected;
 use super::check::Checker;
 use super::parse::{Kind, Node, Token};
 use super::sort::Sort;
-use crate::model::resolve::report::Harm;
-use crate::model::resolve::type_text::{is_unknown, parse_number};
 use crate::model::*;
 use crate::read::decode::is_beyond_64_bits;
+use crate::resolve::report::Harm;
+use crate::resolve::type_text::{is_unknown, parse_number};
 use std::ops::Range;
 
 impl<'a> Checker<'a> {

@@ -1,8 +1,7 @@
 //! Today's API, changed wherever a release's lock says otherwise.
 
 use super::c_type;
-use crate::emit::c;
-use crate::lock::{self, Lock, Signature};
+use crate::abi::lock::{self, Lock, Signature};
 use crate::model::*;
 use crate::source::Span;
 use std::collections::BTreeMap;
@@ -30,7 +29,7 @@ pub fn apply(today: &Api, release: &str, lock: &Lock, span: Span) -> Result<Api,
     patch.api.presets.clear();
     patch.constants()?;
     patch.functions()?;
-    match super::super::order::sort(&patch.api).cycles.first() {
+    match order::sort(&patch.api).cycles.first() {
         Some(&(id, _)) => Err(fault(&patch.api[id].item.c_name, "holds itself")),
         None => Ok(patch.api),
     }
@@ -266,7 +265,7 @@ impl Patch<'_> {
     }
 
     fn spells(&self, ty: &CType, text: &str) -> bool {
-        let spelt = |ty: &CType| c::declare(&self.api, &lock::with_plain_lengths(ty.clone()), "");
+        let spelt = |ty: &CType| c_text::declare(&self.api, &lock::with_plain_lengths(ty.clone()), "");
         self.value_type(text).is_ok_and(|parsed| spelt(&parsed.c_type()) == spelt(ty))
     }
 

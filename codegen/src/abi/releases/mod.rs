@@ -5,43 +5,14 @@
 mod c_type;
 mod patch;
 
-use super::{Api, CType, Function, Member, Type, TypeId, TypeKind};
+use super::lock::Lock;
 use crate::diagnostic::Diagnostics;
-use crate::lock::Lock;
+use crate::model::release::FOLDER;
+use crate::model::{Api, CType, Function, Member, Release, Translation, Type, TypeId, TypeKind};
 use crate::read::files;
 use crate::source::{Sources, Span};
-use indexmap::IndexMap;
 use std::collections::BTreeSet;
 use std::path::Path;
-
-pub const FOLDER: &str = "releases";
-
-#[derive(Debug, Clone)]
-pub struct Release {
-    /// `oneapi-2026.0`
-    pub name: String,
-    /// Its tables, each with the C names of its slots. With no slots, its adapters cannot be called.
-    pub tables: IndexMap<String, Vec<String>>,
-    /// `None` if its programs can call today's functions as they are.
-    pub translation: Option<Translation>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Translation {
-    /// The API as that release has it, without tables. Type ids are today's, and more follow them.
-    pub api: Api,
-    /// The types that today's API lacks, or lays out in another way.
-    pub own_types: BTreeSet<TypeId>,
-    /// The C names of the functions whose calls cannot be passed on as they are.
-    pub changed: BTreeSet<String>,
-}
-
-impl Release {
-    /// Its generated package's folder: `release-oneapi-2025-3`.
-    pub fn package_part(&self) -> String {
-        format!("release-{}", self.name.replace('.', "-"))
-    }
-}
 
 /// The releases that the spec in `spec` records, sorted by name.
 pub fn read_all(

@@ -4,17 +4,17 @@ use super::Expected;
 use super::check::Checker;
 use super::parse::{Node, Token};
 use super::sort::Sort;
-use crate::model::resolve::Resolver;
-use crate::model::resolve::report::Harm;
-use crate::model::resolve::type_text::is_unknown;
 use crate::model::*;
 use crate::read::syntax::Text;
+use crate::resolve::Resolver;
+use crate::resolve::report::Harm;
+use crate::resolve::type_text::is_unknown;
 
 pub const BUILT_IN: [&str; 2] = ["is_power_of_two", "answer"];
 
 impl Resolver<'_> {
     /// Reports each query in an extent that no function asks of its handle.
-    pub(in crate::model::resolve) fn check_answers(&mut self) {
+    pub(in crate::resolve) fn check_answers(&mut self) {
         let api = &self.api;
         for function in &api.functions {
             for param in &function.params {

@@ -17,8 +17,8 @@ mod scope;
 mod tables;
 mod type_text;
 
-use super::{Api, Member, TypeId};
 use crate::diagnostic::Diagnostics;
+use crate::model::{Api, Member, TypeId};
 use crate::read::syntax;
 use crate::source::Span;
 use report::Report;
