@@ -18,6 +18,7 @@ mod deprecated;
 mod error;
 mod output;
 mod pipeline;
+mod plan;
 mod yaml_text;
 
 pub use abi::{diff, lock};

@@ -3,7 +3,6 @@
 pub mod adapter;
 pub(crate) mod bindings;
 pub mod c;
-pub mod describe;
 pub mod dispatch;
 pub mod expr;
 mod formulas;
@@ -22,6 +21,8 @@ pub mod text;
 mod tracing;
 mod translation;
 mod validation;
+
+pub use crate::plan::describe;
 
 use crate::model::Api;
 use rayon::prelude::*;

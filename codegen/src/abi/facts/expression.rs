@@ -2,7 +2,7 @@
 //!
 //! Constants become their values, enumerators their C names, and operands are sorted where their order is free.
 
-use crate::emit::describe::symbol;
+use crate::plan::describe::symbol;
 use crate::model::{Api, Expr, ExprKind, Operator};
 
 pub fn text(api: &Api, expr: &Expr) -> String {

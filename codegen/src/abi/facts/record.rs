@@ -3,7 +3,7 @@
 use super::{Facts, Key, expression, life};
 use crate::abi::lock::Lock;
 use crate::emit::adapter::surface;
-use crate::emit::bindings::{Life, Plan};
+use crate::plan::{Life, Plan};
 use crate::model::names::{macro_stem, snake};
 use crate::model::*;
 use std::collections::{BTreeMap, HashSet};

@@ -1,6 +1,6 @@
 //! What the spec has and a binding lacks, so that nothing is dropped without a word.
 
-use super::plan::{Builder, Passing, Plan, Question};
+use crate::plan::{Builder, Passing, Plan, Question};
 use super::python;
 use crate::emit::describe;
 use crate::model::{Api, Enum, Enumerator, EnumeratorId, Function, Member, TypeId};

@@ -1,15 +1,14 @@
 //! The API as callers in other languages expect it. One [`Plan`] decides, and each language writes it out.
 
 mod left_out;
-mod plan;
 mod python;
 mod rust;
 
 pub use left_out::{Language, LeftOut, left_out};
-pub use plan::{Life, Plan};
 
 use super::Job;
 use crate::model::Api;
+use crate::plan::Plan;
 use std::sync::Arc;
 
 pub fn jobs(api: &Api) -> Vec<Job<'_>> {

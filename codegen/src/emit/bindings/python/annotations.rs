@@ -1,7 +1,7 @@
 //! Each slot's type in Python.
 
 use super::picks_outputs;
-use crate::emit::bindings::plan::{Method, Passing, Plan, Question, Slot, Value};
+use crate::plan::{Method, Passing, Plan, Question, Slot, Value};
 use crate::model::{Primitive, Returns};
 
 const BYTE: Value = Value::Number(Primitive::U8);

@@ -3,7 +3,7 @@
 use super::enums::with_c_name;
 use super::syntax::{self, docstring, ident, parenthesised};
 use super::{annotations, is_callable, is_expressible, native_name, picks_outputs};
-use crate::emit::bindings::plan::{Builder, Constructor, Method, Passing, Plan, Signature, Slot};
+use crate::plan::{Builder, Constructor, Method, Passing, Plan, Signature, Slot};
 use crate::model::TypeId;
 use serde::Serialize;
 use std::collections::HashMap;

@@ -1,7 +1,7 @@
 //! Constants, enums and flags.
 
 use super::syntax::{self, docstring, ident};
-use crate::emit::bindings::plan::Plan;
+use crate::plan::Plan;
 use crate::model::{ConstantValue, Enumerator, Item, TypeId};
 use serde::Serialize;
 

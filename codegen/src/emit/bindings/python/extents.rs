@@ -1,7 +1,7 @@
 //! The statements that hold the caller's arrays against the spec's `extent`, `len` and `written`.
 
 use super::is_expressible;
-use crate::emit::bindings::plan::{Builder, Method, Passing, Plan, Signature, Slot, Value};
+use crate::plan::{Builder, Method, Passing, Plan, Signature, Slot, Value};
 use crate::emit::bindings::rust::forms;
 use crate::emit::expr::Scope;
 use crate::emit::rust::{self, ident};

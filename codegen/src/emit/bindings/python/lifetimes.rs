@@ -2,7 +2,7 @@
 //! and `role: ended`.
 
 use super::extents::Arguments;
-use crate::emit::bindings::plan::{Life, Method, Passing, Plan, Question, Slot, Value};
+use crate::plan::{Life, Method, Passing, Plan, Question, Slot, Value};
 use crate::emit::rust::ident;
 use crate::model::{Expr, ExprType, Function, Ownership, Primitive, Role, TypeId};
 use proc_macro2::{Literal, TokenStream};

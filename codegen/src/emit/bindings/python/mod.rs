@@ -8,7 +8,7 @@ mod lifetimes;
 mod native;
 mod syntax;
 
-use super::plan::{Method, Passing, Plan, Signature};
+use crate::plan::{Method, Passing, Plan, Signature};
 use crate::emit::{BANNER, Job, c, text};
 use crate::model::{CType, Returns, TypeId};
 use serde::Serialize;

@@ -1,7 +1,7 @@
 //! The extension module. Each function reads its arguments, whose types Rust infers from the `api` package.
 
 use super::{extents, is_callable, is_expressible, lifetimes, native_name, picks_outputs};
-use crate::emit::bindings::plan::{Builder, Constructor, Method, Passing, Plan, Signature, Slot};
+use crate::plan::{Builder, Constructor, Method, Passing, Plan, Signature, Slot};
 use crate::emit::bindings::rust::forms;
 use crate::emit::manifest::{self, Dependency};
 use crate::emit::rust::{self, ident, together};

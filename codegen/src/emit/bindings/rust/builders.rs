@@ -2,7 +2,7 @@
 
 use super::forms::{self, Borrow};
 use super::{item_doc, safety};
-use crate::emit::bindings::plan::{Builder, Constructor, Plan, Signature, Value};
+use crate::plan::{Builder, Constructor, Plan, Signature, Value};
 use crate::emit::rust::{self, ident};
 use crate::model::{Member, Primitive};
 use proc_macro2::TokenStream;

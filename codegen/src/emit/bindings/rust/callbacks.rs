@@ -1,7 +1,7 @@
 //! Closures as C callbacks.
 
 use super::forms;
-use crate::emit::bindings::plan::{Plan, Value};
+use crate::plan::{Plan, Value};
 use crate::emit::rust::{self, ident};
 use crate::model::{Callback, Ownership, Primitive, TypeId};
 use proc_macro2::TokenStream;

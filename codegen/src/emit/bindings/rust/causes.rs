@@ -1,6 +1,6 @@
 //! What the spec says of each result, for a failure that comes with no message.
 
-use crate::emit::bindings::plan::Plan;
+use crate::plan::Plan;
 use crate::emit::{describe, rust};
 use crate::model::EnumeratorId;
 use proc_macro2::TokenStream;

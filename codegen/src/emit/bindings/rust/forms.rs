@@ -1,6 +1,6 @@
 //! Each slot's type in Rust, and its value in C.
 
-use crate::emit::bindings::plan::{Passing, Plan, Signature, Slot, Value};
+use crate::plan::{Passing, Plan, Signature, Slot, Value};
 use crate::emit::rust::{self, ident};
 use crate::model::{Ownership, Primitive, TypeId};
 use proc_macro2::{Ident, Literal, TokenStream};

@@ -2,7 +2,7 @@
 
 use super::forms::{self, Borrow};
 use super::{item_doc, safety};
-use crate::emit::bindings::plan::{Life, Method, Passing, Plan, Question, Signature, Slot, Value};
+use crate::plan::{Life, Method, Passing, Plan, Question, Signature, Slot, Value};
 use crate::emit::rust::{self, ident, together};
 use crate::model::{Direction, Function, Implementer, Role, TopicId, TypeId};
 use indexmap::IndexMap;

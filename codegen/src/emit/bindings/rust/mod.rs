@@ -6,7 +6,7 @@ mod causes;
 pub mod forms;
 mod methods;
 
-use super::plan::{Life, Plan};
+use crate::plan::{Life, Plan};
 use crate::emit::manifest::{self, Dependency};
 use crate::emit::rust::{self, ident};
 use crate::emit::{Job, validation};

@@ -1,7 +1,6 @@
 //! What the spec cannot prove of a call, and so the caller must uphold. With none, the call is safe.
 
-use super::{Life, Passing, Signature, Slot, Types, Value};
-use crate::emit::describe;
+use super::{Life, Passing, Signature, Slot, Types, Value, describe};
 use crate::model::{Ownership, Primitive, Type, TypeKind};
 
 impl Signature<'_> {

@@ -2,6 +2,7 @@
 
 mod builder;
 mod counts;
+pub mod describe;
 mod globals;
 mod method;
 mod namer;
