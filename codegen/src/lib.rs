@@ -1,7 +1,8 @@
 //! Turns a YAML description of a C API into everything around it.
 //!
 //! Data flows one way: [`read`] (files to syntax), [`resolve`] (syntax to the [`model`]),
-//! [`check`] (errors and lints), [`abi`] (the API against what is released), [`emit`] (the API to files).
+//! [`check`] (errors and lints), `plan` (the form of each parameter in other languages), [`abi`] (the API against
+//! what is released), [`emit`] (the API to files).
 
 pub mod abi;
 pub mod check;

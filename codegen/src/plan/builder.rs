@@ -63,10 +63,10 @@ impl<'a> Builder<'a> {
         let required = required.concat();
 
         let constructors = match tagged {
-            Some(tagged) => choices(types, tagged, &required),
+            Some(tagged) => choices(types, id, tagged, &required),
             None => vec![Constructor {
                 name: NEW.to_owned(),
-                signature: Signature::of_fields(types, &required),
+                signature: Signature::of_fields(types, id, &required),
                 choice: None,
             }],
         };
@@ -77,7 +77,7 @@ impl<'a> Builder<'a> {
         };
         let getters = own.iter().filter_map(getter).collect();
         let setter = |cluster: &Vec<Named<'a, '_>>| {
-            let signature = Signature::of_fields(types, cluster);
+            let signature = Signature::of_fields(types, id, cluster);
             let subject = signature.given().find(|slot| !matches!(slot.passing, Passing::Stated(_)));
             let subject = subject.map_or("", |slot| &slot.name);
             (format!("with_{subject}"), signature)
@@ -174,6 +174,7 @@ fn clusters<'a: 'n, 'n>(fields: impl Iterator<Item = &'n Named<'a, 'n>>) -> Vec<
 
 fn choices<'a>(
     types: &Types<'a>,
+    id: TypeId,
     (tag, union): (&'a Member, &'a Member),
     required: &[Named<'a, '_>],
 ) -> Vec<Constructor<'a>> {
@@ -193,7 +194,7 @@ fn choices<'a>(
         fields.extend(arm.map(|arm| (arm, arm_name.as_str())));
         Constructor {
             name: snake(&api[value].item.name),
-            signature: Signature::of_fields(types, &fields),
+            signature: Signature::of_fields(types, id, &fields),
             choice: Some(Choice { tag, value, union, has_arm: arm.is_some() }),
         }
     };

@@ -56,7 +56,7 @@ pub fn causes(rules: &[Rule], errors: &[(EnumeratorId, String)]) -> Vec<(Enumera
 
 /// The C type of a query's answer.
 pub fn answer(api: &Api, ty: &Type) -> String {
-    let declared = |ty: &Type, declarator| super::c::declare(api, &ty.c_type(), declarator);
+    let declared = |ty: &Type, declarator| crate::model::c_text::declare(api, &ty.c_type(), declarator);
     match ty {
         Type::String => "char []".to_owned(),
         Type::List(item) => declared(item, "[]"),

@@ -1,5 +1,6 @@
-//! What the spec's functions and types become in a binding, in any language.
+//! What the spec's functions and types become in a binding, in any language, and in an [`adapter`].
 
+pub mod adapter;
 mod builder;
 mod counts;
 pub mod describe;
@@ -7,11 +8,13 @@ mod globals;
 mod method;
 mod namer;
 mod obligations;
+mod shape;
 mod signature;
 mod value;
 
 pub use builder::{Builder, Constructor};
 pub use method::{Method, Question};
+pub use shape::{Length, Shape, Siblings, Size};
 pub use signature::{Passing, Signature, Slot};
 pub use value::{Life, Types, Value};
 

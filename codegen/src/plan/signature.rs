@@ -1,7 +1,7 @@
 //! How a list of parameters or fields is passed: what the caller gives, what is derived, what comes back.
 
 use super::namer::Namer;
-use super::{Types, Value};
+use super::{Length, Shape, Siblings, Types, Value};
 use crate::model::{Direction, Member, Ownership, Primitive, Type, TypeId};
 
 #[derive(Clone)]
@@ -14,6 +14,7 @@ pub struct Signature<'a> {
 #[derive(Clone)]
 pub struct Slot<'a> {
     pub member: &'a Member,
+    pub shape: Shape<'a>,
     /// In snake case.
     pub name: String,
     pub passing: Passing,
@@ -75,8 +76,9 @@ impl Passing {
 }
 
 impl<'a> Signature<'a> {
-    pub fn of_params(types: &Types, params: &'a [Member], has_result: bool) -> Self {
-        let mut signature = Self::raw(params.iter(), Member::short_names(params));
+    pub fn of_params(types: &Types<'a>, params: &'a [Member], has_result: bool) -> Self {
+        let siblings = Siblings { api: types.api, members: params };
+        let mut signature = Self::raw(siblings, params.iter(), Member::short_names(params));
         signature.pass_inputs(types);
         signature.pass_closures(types);
         signature.pass_slices(types);
@@ -87,17 +89,24 @@ impl<'a> Signature<'a> {
         signature
     }
 
-    pub fn of_fields(types: &Types, fields: &[(&'a Member, &str)]) -> Self {
+    /// Some of the fields of the struct `id`.
+    pub fn of_fields(types: &Types<'a>, id: TypeId, fields: &[(&'a Member, &str)]) -> Self {
+        let siblings = Siblings { api: types.api, members: types.api[id].fields() };
         let names = fields.iter().map(|(_, name)| (*name).to_owned()).collect();
-        let mut signature = Self::raw(fields.iter().map(|(field, _)| *field), names);
+        let mut signature = Self::raw(siblings, fields.iter().map(|(field, _)| *field), names);
         signature.pass_inputs(types);
         signature.pass_stated_counts();
         signature
     }
 
-    fn raw(members: impl Iterator<Item = &'a Member>, names: Vec<String>) -> Self {
+    fn raw(siblings: Siblings<'a>, members: impl Iterator<Item = &'a Member>, names: Vec<String>) -> Self {
         let mut namer = Namer::reserving(&["self", "cls", "chain"]);
-        let slot = |(member, name)| Slot { member, name: namer.take(&[name]), passing: Passing::Raw };
+        let slot = |(member, name)| Slot {
+            member,
+            shape: siblings.shape(member),
+            name: namer.take(&[name]),
+            passing: Passing::Raw,
+        };
         Self { slots: members.zip(names).map(slot).collect(), counted_name: None }
     }
 
@@ -122,11 +131,9 @@ impl<'a> Signature<'a> {
         self.slots.iter().any(|slot| slot.checks_count(types))
     }
 
-    /// The plain integer input that is the whole length of `array`.
-    fn count_of(&self, types: &Types, array: &Member) -> Option<usize> {
-        let index = self.position(array.len.as_ref()?.as_member()?)?;
-        let count = self.slots[index].member;
-        (!count.is_indirect() && types.api.is_integer(&count.ty)).then_some(index)
+    /// The slot that is the whole of `length`.
+    fn count_of(&self, length: Length) -> Option<usize> {
+        if let Length::Count(count) = length { self.position(&count.name) } else { None }
     }
 
     fn count(&mut self, count: usize, array: usize) {
@@ -148,9 +155,9 @@ impl<'a> Signature<'a> {
             };
         }
         for index in 0..self.slots.len() {
-            let array = self.slots[index].member;
-            if array.dir == Direction::In
-                && let (Some(count), Some(value)) = (self.count_of(types, array), item(types, &array.ty))
+            if let Shape::Items { length, .. } = self.slots[index].shape
+                && let Some(count) = self.count_of(length)
+                && let Some(value) = item(types, &self.slots[index].member.ty)
             {
                 self.slots[index].passing = Passing::Slice(value);
                 self.count(count, index);
@@ -160,16 +167,14 @@ impl<'a> Signature<'a> {
 
     fn pass_closures(&mut self, types: &Types) {
         for index in 0..self.slots.len() {
-            let data = self.slots[index].member;
-            if types.is_data(data)
-                && let Some(function) = data.data_of.as_ref().and_then(|name| self.position(name))
-                && let member = self.slots[function].member
-                && let Some(id) =
-                    types.api.named(&member.ty).filter(|_| !member.is_indirect() && !member.optional)
+            if let Shape::Callback { id, data: Some(data) } = self.slots[index].shape
+                && types.is_data(data)
+                && !self.slots[index].member.optional
+                && let Some(data) = self.position(&data.name)
                 && types.api[id].as_callback().is_some_and(|callback| types.closure(callback).is_some())
             {
-                self.slots[function].passing = Passing::Closure(id);
-                self.slots[index].passing = Passing::Data(function);
+                self.slots[index].passing = Passing::Closure(id);
+                self.slots[data].passing = Passing::Data(index);
             }
         }
     }
@@ -177,12 +182,13 @@ impl<'a> Signature<'a> {
     fn pass_slices(&mut self, types: &Types) {
         for index in 0..self.slots.len() {
             let arrays = self.slots[index].member;
-            if let Some(lengths) = arrays.item_lens.as_ref().and_then(|name| self.position(name))
+            if let Shape::Items { length, lengths: Some(lengths) } = self.slots[index].shape
+                && let Some(lengths) = self.position(&lengths.name)
                 && self.slots[lengths].passing == Passing::Slice(Value::Number(Primitive::Usize))
                 && let Type::Pointer { to, mutable: false } = types.api.unaliased(&arrays.ty)
-                && let Some(value) = item(types, to).filter(|_| arrays.dir == Direction::In)
-                && let Some(count) = self.count_of(types, arrays)
-                && Some(count) == self.count_of(types, self.slots[lengths].member)
+                && let Some(value) = item(types, to)
+                && let Some(count) = self.count_of(length)
+                && matches!(&self.slots[count].passing, Passing::Count(arrays) if arrays.contains(&lengths))
             {
                 self.slots[index].passing = Passing::Slices(value);
                 self.slots[lengths].passing = Passing::Lengths(index);
@@ -196,17 +202,18 @@ impl<'a> Signature<'a> {
 
     /// The call is made more than once, so it may have no other output and give nothing away.
     fn pass_fetched(&mut self, types: &Types) -> bool {
-        let Some([fetched, room, total]) = self.fetching(types) else { return false };
+        let Some([fetched, room, total]) = self.fetching() else { return false };
         let is_repeatable = |(index, slot): (usize, &Slot)| {
             [fetched, total].contains(&index)
                 || slot.member.dir == Direction::In
                     && !matches!(slot.passing, Passing::Surrendered(_) | Passing::Closure(_))
         };
-        let member = self.slots[fetched].member;
-        let question = member.typed_by.as_ref().and_then(|name| self.position(name));
+        let Slot { member, shape, .. } = self.slots[fetched];
+        let question =
+            if let Shape::Answer { query, .. } = shape { self.position(&query.name) } else { None };
         let is_known = match question {
             Some(question) => matches!(self.slots[question].passing, Passing::One(Value::Enum(_))),
-            None => member.dir == Direction::Out && types.received(&member.ty, member.owns).is_some(),
+            None => types.received(&member.ty, member.owns).is_some(),
         };
         if !is_known || !self.slots.iter().enumerate().all(is_repeatable) {
             return false;
@@ -219,28 +226,36 @@ impl<'a> Signature<'a> {
     }
 
     /// The array that is fetched, its room and its total.
-    fn fetching(&self, types: &Types) -> Option<[usize; 3]> {
-        let total = self.slots.iter().position(|slot| slot.member.total_of.is_some())?;
-        let fetched = self.position(self.slots[total].member.total_of.as_ref()?)?;
-        let array = self.slots[fetched].member;
-        let room = self.count_of(types, array)?;
+    fn fetching(&self) -> Option<[usize; 3]> {
+        let (fetched, length, total) =
+            self.slots.iter().enumerate().find_map(|(index, slot)| match slot.shape {
+                Shape::Filled { length, total } | Shape::Answer { length, total, .. } => {
+                    Some((index, length, total?))
+                }
+                _ => None,
+            })?;
+        let (room, total) = (self.count_of(length)?, self.position(&total.name)?);
         let is_free = matches!(self.slots[room].passing, Passing::One(_));
-        (is_free && array.optional && array.dir != Direction::In).then_some([fetched, room, total])
+        (is_free && self.slots[fetched].member.optional).then_some([fetched, room, total])
     }
 
     fn pass_outputs(&mut self, types: &Types) {
         for index in 0..self.slots.len() {
-            let member = self.slots[index].member;
+            let Slot { member, shape, .. } = self.slots[index];
+            let Some(value) = types.received(&member.ty, member.owns) else { continue };
             // A new handle that may also be passed in is asked for with a null one.
-            let is_output = member.dir == Direction::Out
-                || member.dir == Direction::Inout && member.owns == Ownership::New;
-            let value = types.received(&member.ty, member.owns).filter(|_| is_output);
-            let Some(value) = value else { continue };
-            self.slots[index].passing = match self.count_of(types, member) {
-                Some(count) => Passing::Outputs(value, count),
-                None if member.len.is_some() || member.ty == Type::Bytes => Passing::Raw,
-                None if member.optional => Passing::Wanted(value),
-                None => Passing::Output(value),
+            if member.dir == Direction::Inout && member.owns != Ownership::New {
+                continue;
+            }
+            self.slots[index].passing = match shape {
+                Shape::Output | Shape::Updated if member.optional => Passing::Wanted(value),
+                Shape::Output | Shape::Updated => Passing::Output(value),
+                Shape::Filled { length, .. }
+                | Shape::UpdatedItems { length }
+                | Shape::Answer { length, .. } => {
+                    self.count_of(length).map_or(Passing::Raw, |count| Passing::Outputs(value, count))
+                }
+                _ => continue,
             };
         }
     }

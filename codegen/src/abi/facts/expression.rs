@@ -2,8 +2,8 @@
 //!
 //! Constants become their values, enumerators their C names, and operands are sorted where their order is free.
 
-use crate::plan::describe::symbol;
 use crate::model::{Api, Expr, ExprKind, Operator};
+use crate::plan::describe::symbol;
 
 pub fn text(api: &Api, expr: &Expr) -> String {
     match &expr.kind {

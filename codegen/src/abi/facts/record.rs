@@ -2,10 +2,9 @@
 
 use super::{Facts, Key, expression, life};
 use crate::abi::lock::Lock;
-use crate::emit::adapter::surface;
-use crate::plan::{Life, Plan};
 use crate::model::names::{macro_stem, snake};
 use crate::model::*;
+use crate::plan::{Life, Plan, Siblings, adapter};
 use std::collections::{BTreeMap, HashSet};
 use std::fmt::Debug;
 
@@ -62,7 +61,7 @@ fn whole_api(api: &Api) -> Facts {
     facts.set(Key::Package, api.project_name());
     facts.set(Key::Prefix, &api.prefix);
     facts.set(Key::Version, api.version);
-    facts.set(Key::OldestVersion, surface::oldest_version(api));
+    facts.set(Key::OldestVersion, adapter::oldest_version(api));
     facts.set_some(Key::VersionEnum, api.version_enum.map(|id| &api[id].item.c_name));
     facts.set_some(Key::Digits, unless_default(api.digits));
     facts.set_sorted(Key::Classes, api.classes.iter().cloned());
@@ -250,11 +249,11 @@ impl Recorder<'_> {
             held.push("a pointer or a chain".to_owned());
         }
         if field.when.is_some() {
-            let uses = surface::variant_uses(self.api, field);
-            if uses.lifetime {
+            let seen = Siblings { api: self.api, members: &[] }.seen(field);
+            if seen.borrows() {
                 held.push("something that adapters borrow".to_owned());
             }
-            if uses.adapter {
+            if seen.has_objects() {
                 held.push("a handle".to_owned());
             }
         }
@@ -303,11 +302,14 @@ impl Recorder<'_> {
 
         self.members(item, &function.params);
         if function.reaches_adapters() {
+            let siblings = Siblings { api, members: &function.params };
             for param in &function.params {
                 let facts = self.of(&format!("{}.{}", item.c_name, param.name));
-                facts.set_some(Key::Bundle, surface::bundle(api, function, param));
-                if let Some(uses) = surface::reply_uses(api, function, param) {
-                    facts.set(Key::Replies, if uses.adapter { "handles" } else { "values" });
+                let bundle = siblings.bundle(param).map(|group| api[group].item.qualified_name(api));
+                facts.set_some(Key::Bundle, bundle.as_deref().map(adapter::type_name));
+                if let Some(queries) = siblings.queries_answered_in(param) {
+                    let has_handles = adapter::replies_with_handles(api, queries);
+                    facts.set(Key::Replies, if has_handles { "handles" } else { "values" });
                 }
             }
         }

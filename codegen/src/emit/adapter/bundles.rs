@@ -4,20 +4,10 @@ use super::method::{Argument, Method};
 use super::naming::{self, Generics, Site};
 use crate::emit::rust::{doc, ident};
 use crate::model::names::snake;
-use crate::model::{Api, GroupId, Member};
+use crate::model::{Api, GroupId};
+use crate::plan::Siblings;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
-
-/// The bundle that `member` travels in. A group that takes part in a query is never one, since the
-/// query's type differs from function to function.
-pub fn bundle_of(api: &Api, member: &Member, siblings: &[Member]) -> Option<GroupId> {
-    let group = member.group.filter(|group| api[*group].bundle)?;
-    let in_query = |other: &Member| {
-        let query = siblings.iter().find(|query| other.typed_by.as_ref() == Some(&query.name));
-        query.is_some_and(|query| query.group == Some(group) || other.group == Some(group))
-    };
-    (!siblings.iter().any(in_query)).then_some(group)
-}
 
 /// The bundle as a method's parameter: its name, its type and the shim's value.
 pub fn parameter(
@@ -42,7 +32,8 @@ pub fn module(api: &Api) -> TokenStream {
         (0..api.groups.len()).map(GroupId).filter(|group| api[*group].bundle).filter_map(|group| {
             let mut users = super::functions(api);
             let user = users.find(|user| {
-                user.params.iter().any(|param| bundle_of(api, param, &user.params) == Some(group))
+                let siblings = Siblings { api, members: &user.params };
+                user.params.iter().any(|param| siblings.bundle(param) == Some(group))
             })?;
             let method = Method::new(api, user, Site::Definition);
             let fields = method.arguments.iter().filter(|argument| method.bundle_of(argument) == Some(group));

@@ -1,10 +1,10 @@
 //! A caller's function and its user data, as one value that is safe to keep and to call.
 
-use super::input::{is_plain, is_truth};
 use super::naming::{self, Generics, Site};
 use super::{objects, output};
 use crate::emit::rust::{self, doc};
 use crate::model::{Api, Callback, Ownership, Type, TypeId};
+use crate::plan::adapter::{is_plain, is_truth, kind_of};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -15,7 +15,7 @@ pub fn definition(api: &Api, id: TypeId, callback: &Callback) -> TokenStream {
     let (mut params, mut values, mut has_raw_pointer) = (Vec::new(), Vec::new(), false);
     for param in &callback.params {
         let name = naming::member(param, &callback.params);
-        let (ty, value) = match (objects::kind_of(api, &param.ty), api.unaliased(&param.ty)) {
+        let (ty, value) = match (kind_of(api, &param.ty), api.unaliased(&param.ty)) {
             _ if data == Some(&param.name) => {
                 values.push(quote!(self.1.0));
                 continue;

@@ -2,7 +2,8 @@
 
 use super::{naming, objects};
 use crate::emit::rust::{self, enumerator, ident};
-use crate::model::{Api, Version};
+use crate::model::Api;
+use crate::plan::adapter::oldest_version;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
@@ -18,16 +19,6 @@ pub fn module(api: &Api) -> TokenStream {
         #detection
         #export
     }
-}
-
-/// The oldest version that a caller may ask for: the first of this major version, or any that a function names.
-/// Before 1.0 each minor version stands alone.
-pub fn oldest_version(api: &Api) -> Version {
-    let first = if api.version.major == 0 { api.version } else { Version { minor: 0, ..api.version } };
-    api.adapter_functions()
-        .map(|function| function.since)
-        .filter(|since| *since != Version::default())
-        .fold(first, Ord::min)
 }
 
 fn table(api: &Api) -> TokenStream {

@@ -1,11 +1,11 @@
-//! An input, whether a parameter or a field, as the safe Rust value that an adapter sees.
-//!
-//! A shape that has no safe form stays a raw pointer, which only `unsafe` code can follow.
+//! An input, whether a parameter or a field, in the form that the plan gives it: its type, and how to make it.
 
 use super::naming::{self, Site};
 use super::objects;
 use crate::emit::rust::{self, enumerator, ident};
-use crate::model::{Api, Direction, Expr, ExprKind, ExprType, Member, Operator, Primitive, Type, TypeKind};
+use crate::model::{Api, Member, Type, TypeKind};
+use crate::plan::adapter::{Seen, is_plain};
+use crate::plan::{Siblings, Size};
 use proc_macro2::{Literal, TokenStream};
 use quote::{ToTokens, quote};
 
@@ -47,156 +47,79 @@ pub struct Scope<'a> {
     pub site: Site,
 }
 
-/// Whether a value of this type holds no pointer, so that Rust can use it as it is.
-pub fn is_plain(api: &Api, ty: &Type) -> bool {
+/// The Rust type that has the layout of `ty`, which is a plain value or a struct that has a view.
+pub fn readable(api: &Api, ty: &Type) -> TokenStream {
     match ty {
-        Type::Primitive(_) => true,
-        Type::Array { of, .. } => is_plain(api, of),
-        Type::Named(id) => match &api[*id].kind {
-            TypeKind::Alias(target) => is_plain(api, target),
-            TypeKind::Enum(_) => true,
-            TypeKind::Struct(structure) => {
-                structure.fields.iter().all(|field| !field.is_indirect() && is_plain(api, &field.ty))
-            }
-            _ => false,
-        },
-        _ => false,
-    }
-}
-
-pub fn is_truth(api: &Api, ty: &Type) -> bool {
-    *api.unaliased(ty) == Type::Primitive(Primitive::Bool8)
-}
-
-/// The Rust type that has the layout of `ty` and is safe to read: a plain value, or a struct's view.
-pub fn readable(api: &Api, ty: &Type) -> Option<TokenStream> {
-    match ty {
-        Type::Primitive(primitive) => Some(rust::primitive(*primitive)),
         Type::Array { of, len, .. } => {
-            let (of, len) = (readable(api, of)?, Literal::u64_unsuffixed(*len));
-            Some(quote!([#of; #len]))
+            let (of, len) = (readable(api, of), Literal::u64_unsuffixed(*len));
+            quote!([#of; #len])
         }
-        Type::Named(id) if *id == api.results.enumeration => Some(quote!(Code)),
+        Type::Named(id) if *id == api.results.enumeration => quote!(Code),
         Type::Named(id) => match &api[*id].kind {
             TypeKind::Alias(target) if !is_plain(api, target) => readable(api, target),
-            TypeKind::Alias(_) | TypeKind::Enum(_) | TypeKind::Struct(_) => {
+            _ => {
                 let name = naming::named(api, *id);
-                Some(quote!(types::#name))
+                quote!(types::#name)
             }
-            _ => None,
         },
-        _ => None,
+        _ => rust::c_type(api, &ty.c_type()),
     }
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
+    pub fn siblings(&self) -> Siblings<'a> {
+        Siblings { api: self.api, members: self.members }
+    }
+
     pub fn place(&self, name: &str) -> TokenStream {
         let name = ident(name);
         if self.fields { quote!(self.0.#name) } else { quote!(#name) }
     }
 
-    pub fn lower(&self, member: &Member) -> Input {
+    /// `size` as a `usize`.
+    pub fn length(&self, size: &Size) -> TokenStream {
+        let (method, left, right) = match size {
+            Size::Number(value) => return Literal::usize_suffixed(*value as usize).into_token_stream(),
+            Size::Member(name) => {
+                let place = self.place(name);
+                return quote!(#place as usize);
+            }
+            Size::Sum(left, right) => (quote!(saturating_add), left, right),
+            Size::Product(left, right) => (quote!(saturating_mul), left, right),
+        };
+        let (left, right) = (self.length(left), self.length(right));
+        quote!(usize::#method(#left, #right))
+    }
+
+    pub fn lower(&self, member: &'a Member) -> Input {
         self.lower_at(member, &self.place(&member.name))
     }
 
-    pub fn lower_at(&self, member: &Member, place: &TokenStream) -> Input {
-        self.safe_form(member, place)
-            .unwrap_or_else(|| Input::infallible(rust::c_type(self.api, &member.c_type()), place.clone()))
-    }
-
-    /// Whether `member` is the length of an array whose slice says it already.
-    pub fn is_implied_length(&self, member: &Member) -> bool {
-        self.arrays_counted_by(member).any(|array| {
-            array.dir == Direction::In
-                && self.is_bare_slice(array)
-                && self.safe_form(array, &quote!(array)).is_some()
-        })
-    }
-
-    /// Whether `member` is the length of `array` and of nothing else.
-    pub fn counts_only(&self, member: &Member, array: &Member) -> bool {
-        let mut arrays = self.arrays_counted_by(member);
-        arrays.next().is_some_and(|first| first.name == array.name) && arrays.next().is_none()
-    }
-
-    /// A length as a `usize`, if it is simple enough to work out here.
-    pub fn length(&self, expr: &Expr) -> Option<TokenStream> {
-        let number = |value: u64| Literal::usize_suffixed(value as usize);
-        Some(match (&expr.kind, &expr.ty) {
-            (ExprKind::Integer(value), _) => number(*value).into_token_stream(),
-            (ExprKind::Constant(id), _) => {
-                number(self.api[*id].integer()?.try_into().ok()?).into_token_stream()
-            }
-            (ExprKind::Member(name), ExprType::Value(ty)) if matches!(self.api.unaliased(ty), Type::Primitive(kind) if kind.is_integer()) =>
-            {
-                let place = self.place(name);
-                quote!(#place as usize)
-            }
-            (ExprKind::Binary(left, operator @ (Operator::Add | Operator::Multiply), right), _) => {
-                let (left, right) = (self.length(left)?, self.length(right)?);
-                let method =
-                    if *operator == Operator::Add { quote!(saturating_add) } else { quote!(saturating_mul) };
-                quote!(usize::#method(#left, #right))
-            }
-            _ => return None,
-        })
-    }
-
-    /// The arrays that reach the adapter alongside `count` and have it as their length.
-    fn arrays_counted_by<'s>(&'s self, count: &'s Member) -> impl Iterator<Item = &'s Member> {
-        let bundle = |member: &Member| super::bundles::bundle_of(self.api, member, self.members);
-        self.members.iter().filter(move |array| {
-            array.len.as_ref().and_then(Expr::as_member) == Some(&count.name)
-                && bundle(array) == bundle(count)
-        })
-    }
-
-    /// An optional array needs no `Option` when it has a count of its own: absent is then the same as empty.
-    fn is_bare_slice(&self, array: &Member) -> bool {
-        let count = array.len.as_ref().and_then(Expr::as_member);
-        let count = self.members.iter().find(|member| Some(member.name.as_str()) == count);
-        !array.optional
-            || (array.ty != Type::Bytes && count.is_some_and(|count| self.counts_only(count, array)))
-    }
-
-    fn safe_form(&self, member: &Member, place: &TokenStream) -> Option<Input> {
-        match (member.dir, &member.len) {
-            (Direction::In, Some(len)) => self.array(member, place, &self.length(len)?),
-            (Direction::In, None) => self.single(member, place),
-            _ => None,
-        }
-    }
-
-    fn single(&self, member: &Member, place: &TokenStream) -> Option<Input> {
+    pub fn lower_at(&self, member: &'a Member, place: &TokenStream) -> Input {
         let (api, name, reference) = (self.api, &member.name, self.site.reference());
-        if let Some(kind) = objects::kind_of(api, &member.ty) {
-            let (object, kind) = (objects::object_type(api, kind, self.site), objects::converter(api, kind));
-            return Some(if member.optional {
-                Input::fallible(
-                    quote!(Option<#reference Ref<#object>>),
-                    quote!(#kind.optional(&#place, #name)?),
-                )
-            } else {
-                Input::fallible(quote!(#reference Ref<#object>), quote!(#kind.object(&#place, #name)?))
-            });
-        }
-        let text = || Input::nullable(member, quote!(#reference CStr), quote!(input::text(#place)), false);
-        Some(match api.unaliased(&member.ty) {
-            Type::Primitive(Primitive::Bool8) => Input::infallible(quote!(bool), quote!(#place != 0)),
-            Type::String => text(),
-            Type::Pointer { to, .. } if **to == Type::Primitive(Primitive::Char) => text(),
-            Type::Address { .. } => {
-                Input::nullable(member, quote!(Address), quote!(input::address(#place)), false)
+        match self.siblings().seen(member) {
+            Seen::Object(kind) => {
+                let (object, kind) =
+                    (objects::object_type(api, kind, self.site), objects::converter(api, kind));
+                let ty = quote!(#reference Ref<#object>);
+                if member.optional {
+                    Input::fallible(quote!(Option<#ty>), quote!(#kind.optional(&#place, #name)?))
+                } else {
+                    Input::fallible(ty, quote!(#kind.object(&#place, #name)?))
+                }
             }
-            Type::Opaque { .. } => Input::infallible(quote!(Opaque), quote!(Opaque(#place as _))),
-            Type::Pointer { to, .. } => {
-                let to = readable(api, to)?;
-                let value = quote!(input::reference(#place.cast(), #name)?);
+            Seen::Truth => Input::infallible(quote!(bool), quote!(#place != 0)),
+            Seen::Text => {
+                Input::nullable(member, quote!(#reference CStr), quote!(input::text(#place)), false)
+            }
+            Seen::Address => Input::nullable(member, quote!(Address), quote!(input::address(#place)), false),
+            Seen::Opaque => Input::infallible(quote!(Opaque), quote!(Opaque(#place as _))),
+            Seen::Reference(to) => {
+                let (to, value) = (readable(api, to), quote!(input::reference(#place.cast(), #name)?));
                 Input::nullable(member, quote!(#reference #to), value, true)
             }
-            Type::Named(id) if api[*id].as_callback().is_some() => {
-                let callback = naming::named(api, *id);
-                let data = self.members.iter().find(|data| data.data_of.as_ref() == Some(name));
+            Seen::Callback { id, data } => {
+                let callback = naming::named(api, id);
                 let data = data.map_or(quote!(core::ptr::null_mut()), |data| {
                     let data = self.place(&data.name);
                     quote!(#data as _)
@@ -204,50 +127,64 @@ impl Scope<'_> {
                 let value = quote!(#place.map(|_function| types::#callback(_function, Opaque(#data))));
                 Input::nullable(member, quote!(types::#callback), value, false)
             }
-            _ if is_plain(api, &member.ty) => Input::infallible(readable(api, &member.ty)?, place.clone()),
-            _ => {
-                let view = readable(api, &member.ty)?;
+            Seen::Plain => Input::infallible(readable(api, &member.ty), place.clone()),
+            Seen::View => {
+                let view = readable(api, &member.ty);
                 Input::infallible(quote!(#reference #view), quote!(&*(&raw const #place).cast()))
             }
-        })
+            Seen::Objects(kind, size) => {
+                let (object, kind) =
+                    (objects::object_type(api, kind, self.site), objects::converter(api, kind));
+                let (handles, check) = (self.slice(member, place, &size), self.check(member));
+                let value = if self.siblings().is_bare_slice(member) {
+                    quote!(#kind.objects(#handles, #name)#check)
+                } else {
+                    quote!(#handles.map(|_handles| #kind.objects(_handles, #name)).transpose()#check)
+                };
+                Input::fallible(self.slice_type(member, &quote!(Ref<#object>)), value)
+            }
+            Seen::Slice(size) => {
+                let item = match api.unaliased(&member.ty) {
+                    Type::Bytes => quote!(u8),
+                    Type::Address { .. } => quote!(Address),
+                    _ => readable(api, &member.ty),
+                };
+                Input::fallible(
+                    self.slice_type(member, &item),
+                    self.slice(member, &quote!(#place.cast()), &size),
+                )
+            }
+            Seen::Slices { item, size, lengths, lengths_size } => {
+                let (items, item) = (self.slice(member, &quote!(#place.cast()), &size), readable(api, item));
+                let (lengths, count) = (self.place(&lengths.name), self.length(&lengths_size));
+                let lifetime = self.site.lifetime();
+                let value = quote!(Slices::new(#items, input::slice(#lengths, #count, #name)?, #name)?);
+                Input::fallible(quote!(Slices<#lifetime, #item>), value)
+            }
+            Seen::Raw => Input::infallible(rust::c_type(api, &member.c_type()), place.clone()),
+        }
     }
 
-    fn array(&self, member: &Member, place: &TokenStream, len: &TokenStream) -> Option<Input> {
-        let (api, name, reference) = (self.api, &member.name, self.site.reference());
-        let check = match member.on_null.map(|code| enumerator(api, code)) {
+    /// What follows a result about `array` to pass its fault on.
+    fn check(&self, array: &Member) -> TokenStream {
+        match array.on_null.map(|code| enumerator(self.api, code)) {
             Some(code) => quote!(.map_err(|_fault| Error::fault(#code, _fault))?),
             None => quote!(?),
-        };
-        let bare = self.is_bare_slice(member);
-        let slice = |pointer| match bare {
-            true => quote!(input::slice(#pointer, #len, #name)#check),
-            false => quote!(input::optional_slice(#pointer, #len, #name)#check),
-        };
-        let wrap = |ty| if bare { ty } else { quote!(Option<#ty>) };
-
-        if let Some(kind) = objects::kind_of(api, &member.ty) {
-            let (object, kind) = (objects::object_type(api, kind, self.site), objects::converter(api, kind));
-            let handles = slice(place.clone());
-            let value = match bare {
-                true => quote!(#kind.objects(#handles, #name)#check),
-                false => quote!(#handles.map(|_handles| #kind.objects(_handles, #name)).transpose()#check),
-            };
-            return Some(Input::fallible(wrap(quote!(#reference [Ref<#object>])), value));
         }
-        let items = slice(quote!(#place.cast()));
-        let item = match (api.unaliased(&member.ty), &member.item_lens) {
-            (Type::Pointer { to, .. }, Some(lens)) if bare => {
-                let lens = self.members.iter().find(|member| member.name == *lens)?;
-                let sizes = *api.unaliased(&lens.ty) == Type::Primitive(Primitive::Usize);
-                let (count, to) = (self.length(lens.len.as_ref().filter(|_| sizes)?)?, readable(api, to)?);
-                let (lens, lifetime) = (self.place(&lens.name), self.site.lifetime());
-                let value = quote!(Slices::new(#items, input::slice(#lens, #count, #name)?, #name)?);
-                return Some(Input::fallible(quote!(Slices<#lifetime, #to>), value));
-            }
-            (Type::Bytes, _) => quote!(u8),
-            (Type::Address { .. }, _) => quote!(Address),
-            _ => readable(api, &member.ty)?,
-        };
-        Some(Input::fallible(wrap(quote!(#reference [#item])), items))
+    }
+
+    fn slice(&self, array: &'a Member, pointer: &TokenStream, size: &Size) -> TokenStream {
+        let (name, len, check) = (&array.name, self.length(size), self.check(array));
+        if self.siblings().is_bare_slice(array) {
+            quote!(input::slice(#pointer, #len, #name)#check)
+        } else {
+            quote!(input::optional_slice(#pointer, #len, #name)#check)
+        }
+    }
+
+    fn slice_type(&self, array: &'a Member, item: &TokenStream) -> TokenStream {
+        let reference = self.site.reference();
+        let slice = quote!(#reference [#item]);
+        if self.siblings().is_bare_slice(array) { slice } else { quote!(Option<#slice>) }
     }
 }

@@ -2,11 +2,13 @@
 //!
 //! A shim's own variables start with an underscore, which no parameter does.
 
-use super::input::{Scope, is_plain, readable};
+use super::input::{Scope, readable};
 use super::naming::{self, Site};
-use super::{bundles, objects, output, queries};
+use super::{bundles, output, queries};
 use crate::emit::rust::ident;
-use crate::model::{Api, Direction, Expr, Function, GroupId, Member, Ownership, Returns, Role, Type};
+use crate::model::{Api, Function, GroupId, Member, Ownership, Returns, Role, Type};
+use crate::plan::adapter::{Serving, kind_of};
+use crate::plan::{Shape, Size};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
@@ -53,7 +55,7 @@ pub fn special<'a>(api: &Api, function: &'a Function) -> Option<Special<'a>> {
 }
 
 fn is_single_handle(api: &Api, member: &Member) -> bool {
-    objects::kind_of(api, &member.ty).is_some() && !member.is_indirect() && !member.optional
+    kind_of(api, &member.ty).is_some() && !member.is_indirect() && !member.optional
 }
 
 fn variable(member: &Member, purpose: &str) -> Ident {
@@ -72,9 +74,7 @@ impl<'a> Method<'a> {
             after: Vec::new(),
         };
         for param in &function.params {
-            if !method.is_absorbed(param) {
-                method.add(param);
-            }
+            method.add(param);
         }
         if let Some(Returns::Value(ty)) = &function.returns {
             let value = output::to_c(api, ty, Ownership::Borrowed, &quote!(_value));
@@ -96,8 +96,10 @@ impl<'a> Method<'a> {
         if !function.errors.iter().any(|(result, _)| *result == null_pointer) {
             return;
         }
-        let Some(answer) = self.find(|param| self.query_answered_in(param).is_some()) else { return };
-        let Some(size) = self.find(|param| param.total_of.as_ref() == Some(&answer.name)) else { return };
+        let siblings = self.scope.siblings();
+        let is_reply = |param| matches!(siblings.serving(param), Serving::Reply { .. });
+        let Some(answer) = siblings.find(is_reply) else { return };
+        let Shape::Answer { total: Some(size), .. } = siblings.shape(answer) else { return };
         let (name, answer, size) = (&answer.name, ident(&answer.name), ident(&size.name));
         self.after.push(quote! {
             if #answer.is_null() && #size.is_null() {
@@ -107,7 +109,7 @@ impl<'a> Method<'a> {
     }
 
     pub fn bundle_of(&self, argument: &Argument<'_>) -> Option<GroupId> {
-        bundles::bundle_of(self.scope.api, argument.member, self.scope.members)
+        self.scope.siblings().bundle(argument.member)
     }
 
     /// The method's parameters as (name, type, the shim's value), with each bundle gathered into one.
@@ -128,77 +130,32 @@ impl<'a> Method<'a> {
         parameters
     }
 
-    fn find(&self, test: impl Fn(&Member) -> bool) -> Option<&'a Member> {
-        self.scope.members.iter().find(|member| test(member))
-    }
-
-    /// The query parameter for whose answer `member` is the place.
-    fn query_answered_in(&self, member: &Member) -> Option<&'a Member> {
-        let first = self.find(|other| other.dir != Direction::In && other.typed_by.is_some())?;
-        let query = self.find(|query| member.typed_by.as_ref() == Some(&query.name))?;
-        let has_length = member.len.as_ref().is_none_or(|len| self.scope.length(len).is_some());
-        let typed = self.scope.api.definition(&query.ty)?.as_enum()?.is_query() && !query.is_indirect();
-        (first.name == member.name && typed && has_length).then_some(query)
-    }
-
-    fn listing_length(&self, member: &Member) -> Option<TokenStream> {
-        let listed = member.dir == Direction::Out && member.typed_by.is_none();
-        self.scope.length(member.len.as_ref().filter(|_| listed)?)
-    }
-
-    /// Whether the adapter writes to `member` through a reply or a listing.
-    fn is_sink(&self, member: &Member) -> bool {
-        self.query_answered_in(member).is_some() || self.listing_length(member).is_some()
-    }
-
-    /// Whether another argument carries this parameter along.
-    fn is_absorbed(&self, param: &Member) -> bool {
-        let is_capacity = |sink: &Member| {
-            sink.len.as_ref().and_then(Expr::as_member) == Some(&param.name)
-                && self.scope.counts_only(param, sink)
-                && self.is_sink(sink)
-        };
-        let is_total = |sink: &Member| param.total_of.as_ref() == Some(&sink.name) && self.is_sink(sink);
-        let is_query =
-            |sink: &Member| self.query_answered_in(sink).is_some_and(|query| query.name == param.name);
-        let is_lens = |array: &Member| {
-            array.item_lens.as_ref() == Some(&param.name) && self.scope.lower(array).fallible
-        };
-        param.data_of.is_some()
-            || self.scope.is_implied_length(param)
-            || self
-                .find(|other| is_capacity(other) || is_total(other) || is_query(other) || is_lens(other))
-                .is_some()
-    }
-
     fn add(&mut self, param: &'a Member) {
-        let api = self.scope.api;
-        let is_handle = objects::kind_of(api, &param.ty).is_some();
-        if let Some(query) = self.query_answered_in(param) {
-            self.add_query(param, query);
-        } else if let Some(length) = self.listing_length(param) {
-            self.add_listing(param, &length);
-        } else if param.dir == Direction::Out && param.len.is_none() && param.ty != Type::Bytes {
-            self.add_output(param);
-        } else if param.dir == Direction::Inout && param.len.is_none() && is_plain(api, &param.ty) {
-            self.add_updated(param);
-        } else if param.dir == Direction::Inout && param.len.is_none() && is_handle {
-            self.add_reusable(param);
-        } else {
-            let input = self.scope.lower(param);
-            self.push(param, input.ty, input.value.clone());
-            let (value, name) = (input.value, &param.name);
-            match param.owns {
-                _ if !is_single_handle(api, param) => {}
-                Ownership::Retain => self.after.push(quote!(object::retain(#value);)),
-                Ownership::Release => self.after.push(quote!(object::release(#value, #name)?;)),
-                _ => {}
-            }
+        match self.scope.siblings().serving(param) {
+            Serving::Absorbed => {}
+            Serving::Reply { query, room } => self.add_query(param, query, room.as_ref()),
+            Serving::Listing(room) => self.add_listing(param, &self.scope.length(&room)),
+            Serving::Output => self.add_output(param),
+            Serving::Updated => self.add_updated(param),
+            Serving::Reusable => self.add_reusable(param),
+            Serving::Input => self.add_input(param),
+        }
+    }
+
+    fn add_input(&mut self, param: &'a Member) {
+        let input = self.scope.lower(param);
+        self.push(param, input.ty, input.value.clone());
+        let (value, name) = (input.value, &param.name);
+        match param.owns {
+            _ if !is_single_handle(self.scope.api, param) => {}
+            Ownership::Retain => self.after.push(quote!(object::retain(#value);)),
+            Ownership::Release => self.after.push(quote!(object::release(#value, #name)?;)),
+            _ => {}
         }
     }
 
     fn push(&mut self, member: &'a Member, ty: TokenStream, value: TokenStream) {
-        let bundle = |member: &Member| bundles::bundle_of(self.scope.api, member, self.scope.members);
+        let bundle = |member: &Member| self.scope.siblings().bundle(member);
         let siblings = self.scope.members.iter().filter(|other| bundle(other) == bundle(member));
         let name = naming::member(member, siblings);
         self.arguments.push(Argument { member, name, ty, value });
@@ -223,10 +180,10 @@ impl<'a> Method<'a> {
         total
     }
 
-    fn add_query(&mut self, sink: &'a Member, query: &'a Member) {
+    fn add_query(&mut self, sink: &'a Member, query: &'a Member, room: Option<&Size>) {
         self.require(sink);
         let (place, total) = (ident(&sink.name), self.add_total(sink));
-        let capacity = sink.len.as_ref().and_then(|len| self.scope.length(len)).unwrap_or(quote!(usize::MAX));
+        let capacity = room.map_or(quote!(usize::MAX), |room| self.scope.length(room));
         self.before.push(quote!(let _destination = reply::Destination::new(#place, #capacity, &mut #total);));
         let (ty, value) = queries::argument(self.scope.api, query, self.scope.site);
         self.arguments.push(Argument { member: sink, name: format_ident!("query"), ty, value });
@@ -250,11 +207,11 @@ impl<'a> Method<'a> {
     }
 
     fn add_output(&mut self, param: &'a Member) {
-        let Scope { api, site, members, .. } = self.scope;
+        let Scope { api, site, .. } = self.scope;
         self.require(param);
         let (place, name, slot) = (ident(&param.name), &param.name, variable(param, ""));
         let ty = output::rust_type(api, &param.ty, site);
-        if param.optional || bundles::bundle_of(api, param, members).is_some() {
+        if param.optional || self.scope.siblings().bundle(param).is_some() {
             let lifetime = site.lifetime();
             let shim_type = output::rust_type(api, &param.ty, Site::Function);
             let value = output::to_c(api, &param.ty, param.owns, &quote!(#slot.ok_or(Fault::Unset(#name))?));
@@ -262,7 +219,7 @@ impl<'a> Method<'a> {
             self.push(param, quote!(Out<#lifetime, #ty>), quote!(Out::new(!#place.is_null(), &mut #slot)));
             self.after.push(quote!(if !#place.is_null() { #place.write_unaligned(#value); }));
         } else {
-            if objects::kind_of(api, &param.ty).is_some() {
+            if kind_of(api, &param.ty).is_some() {
                 self.before.push(quote!(#place.write_unaligned(core::ptr::null_mut());));
             }
             let value = output::to_c(api, &param.ty, param.owns, &quote!(#slot));

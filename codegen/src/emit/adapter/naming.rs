@@ -3,20 +3,13 @@
 use crate::emit::rust::ident;
 use crate::model::names::{NO_CLASS, pascal, snake};
 use crate::model::{Api, Function, Member, TypeId};
+use crate::plan::adapter;
 use proc_macro2::{Ident, TokenStream, TokenTree};
-use quote::{format_ident, quote};
-
-/// Names that the package uses unqualified, so that a spec's type or class may not take them.
-const TAKEN: &[&str] = &[
-    "A", "Address", "Answered", "CStr", "Chained", "Clone", "Code", "Copy", "Err", "Error", "Fault", "InOut",
-    "Iterator", "Listing", "None", "Objects", "Ok", "Opaque", "Option", "Out", "Ref", "Result", "Send",
-    "Sized", "Slices", "Some", "Sync",
-];
+use quote::quote;
 
 /// The name of a type, trait, variant or kind of handle.
 pub fn type_name(name: &str) -> Ident {
-    let name = pascal(name);
-    if TAKEN.contains(&name.as_str()) { format_ident!("{name}_") } else { ident(&name) }
+    ident(&adapter::type_name(name))
 }
 
 pub fn named(api: &Api, id: TypeId) -> Ident {

@@ -3,21 +3,14 @@
 use super::naming::{self, Site};
 use crate::emit::rust::{doc, enumerator, ident};
 use crate::model::names::snake;
-use crate::model::{Api, Implementer, Type, TypeId};
+use crate::model::{Api, TypeId};
+use crate::plan::adapter::is_kind;
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 /// The kinds of handle that adapters make.
 pub fn kinds(api: &Api) -> impl Iterator<Item = TypeId> {
     api.type_ids().filter(|id| is_kind(api, *id))
-}
-
-fn is_kind(api: &Api, id: TypeId) -> bool {
-    api[id].as_handle().is_some_and(|handle| handle.implemented_by != Implementer::Loader)
-}
-
-pub fn kind_of(api: &Api, ty: &Type) -> Option<TypeId> {
-    api.handle_kind(ty).filter(|id| is_kind(api, *id))
 }
 
 /// `Self::Queue`

@@ -1,16 +1,17 @@
 //! An output: the Rust value that an adapter gives, and how C gets it.
 
-use super::input::{is_plain, is_truth, readable};
+use super::input::readable;
 use super::naming::Site;
 use super::objects;
 use crate::emit::rust;
 use crate::model::{Api, Ownership, Type};
+use crate::plan::adapter::{is_plain, is_truth, kind_of};
 use proc_macro2::TokenStream;
 use quote::quote;
 
 /// The type of one value. A struct that holds pointers is given in its C form.
 pub fn rust_type(api: &Api, ty: &Type, site: Site) -> TokenStream {
-    if let Some(kind) = objects::kind_of(api, ty) {
+    if let Some(kind) = kind_of(api, ty) {
         let object = objects::object_type(api, kind, site);
         return quote!(Ref<#object>);
     }
@@ -20,15 +21,14 @@ pub fn rust_type(api: &Api, ty: &Type, site: Site) -> TokenStream {
         Type::Bytes => quote!(u8),
         Type::Address { .. } => quote!(Address),
         Type::Opaque { .. } => quote!(Opaque),
-        _ => {
-            readable(api, ty).filter(|_| is_plain(api, ty)).unwrap_or_else(|| rust::c_type(api, &ty.c_type()))
-        }
+        _ if is_plain(api, ty) => readable(api, ty),
+        _ => rust::c_type(api, &ty.c_type()),
     }
 }
 
 /// `value`, which has the type above, in its C form.
 pub fn to_c(api: &Api, ty: &Type, owns: Ownership, value: &TokenStream) -> TokenStream {
-    if let Some(kind) = objects::kind_of(api, ty) {
+    if let Some(kind) = kind_of(api, ty) {
         let kind = objects::converter(api, kind);
         return match owns {
             Ownership::New => quote!(#kind.give(#value)),

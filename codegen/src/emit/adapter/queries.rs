@@ -3,7 +3,8 @@
 use super::naming::{self, Generics, Site};
 use super::{objects, output};
 use crate::emit::rust::{doc, enumerator, ident};
-use crate::model::{Api, EnumeratorId, Member, Primitive, Role, Type, TypeId};
+use crate::model::{Api, Member, Primitive, Role, Type, TypeId};
+use crate::plan::adapter::{kind_of, queries, replies_with_handles};
 use proc_macro2::TokenStream;
 use quote::quote;
 
@@ -29,20 +30,12 @@ fn reply(api: &Api, answer: &Type) -> (TokenStream, TokenStream) {
         Type::List(of) if **of == byte_buffer => {
             (quote!(reply::Buffers<'a>), quote!(reply::Buffers::new(_destination)))
         }
-        Type::List(of) => objects::kind_of(api, of)
-            .map_or_else(|| values(quote!(List), of), |kind| handles(quote!(Handles), kind)),
-        _ => objects::kind_of(api, answer)
+        Type::List(of) => {
+            kind_of(api, of).map_or_else(|| values(quote!(List), of), |kind| handles(quote!(Handles), kind))
+        }
+        _ => kind_of(api, answer)
             .map_or_else(|| values(quote!(Value), answer), |kind| handles(quote!(Handle), kind)),
     }
-}
-
-/// The queries of one enum, each with its answer.
-pub fn queries(api: &Api, enumeration: TypeId) -> impl Iterator<Item = (EnumeratorId, &Type)> {
-    let values = api[enumeration].as_enum().into_iter().flat_map(|definition| &definition.values);
-    values
-        .enumerate()
-        .filter(|(_, value)| !value.derived)
-        .filter_map(move |(index, value)| Some((EnumeratorId { enumeration, index }, value.answer.as_ref()?)))
 }
 
 fn enum_of(api: &Api, query: &Member) -> TypeId {
@@ -53,10 +46,7 @@ fn enum_of(api: &Api, query: &Member) -> TypeId {
 }
 
 pub fn generics(api: &Api, enumeration: TypeId) -> Generics {
-    let is_handle = |ty: &Type| objects::kind_of(api, ty).is_some();
-    let has_handles =
-        |ty: &Type| is_handle(ty) || matches!(api.unaliased(ty), Type::List(of) if is_handle(of));
-    Generics { lifetime: true, adapter: queries(api, enumeration).any(|(_, answer)| has_handles(answer)) }
+    Generics { lifetime: true, adapter: replies_with_handles(api, enumeration) }
 }
 
 /// The method's parameter for `query`: its type, and the shim's value.

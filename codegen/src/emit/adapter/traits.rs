@@ -5,6 +5,7 @@ use super::naming::{self, Site};
 use super::objects;
 use crate::emit::rust::{self, doc};
 use crate::model::{Api, Function};
+use crate::plan::adapter::kind_of;
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
 
@@ -51,7 +52,7 @@ impl Signature {
         match special(api, function) {
             Some(Special::Retain(_) | Special::LastError) => None,
             Some(Special::Release(handle)) => {
-                let object = objects::object_type(api, objects::kind_of(api, &handle.ty)?, site);
+                let object = objects::object_type(api, kind_of(api, &handle.ty)?, site);
                 let params = vec![(naming::member(handle, []), quote!(Ref<#object>))];
                 Some(Self { name, params, returned: quote!(()), is_release: true })
             }

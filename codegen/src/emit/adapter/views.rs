@@ -4,10 +4,11 @@
 //! C layout, only a shim can make a reference to one, and so its accessors are safe.
 
 use super::callbacks;
-use super::input::{Input, Scope, is_plain};
+use super::input::{Input, Scope};
 use super::naming::{self, Generics, Site};
 use crate::emit::rust::{doc, enumerator, ident};
 use crate::model::{Api, EnumeratorId, Member, Role, Struct, TopicId, Type, TypeId, TypeKind};
+use crate::plan::adapter::is_plain;
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 

@@ -1,9 +1,9 @@
 //! What the spec has and a binding lacks, so that nothing is dropped without a word.
 
-use crate::plan::{Builder, Passing, Plan, Question};
 use super::python;
 use crate::emit::describe;
 use crate::model::{Api, Enum, Enumerator, EnumeratorId, Function, Member, TypeId};
+use crate::plan::{Builder, Passing, Plan, Question};
 use serde::Serialize;
 use std::fmt;
 

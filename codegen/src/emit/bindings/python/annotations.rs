@@ -1,8 +1,8 @@
 //! Each slot's type in Python.
 
 use super::picks_outputs;
-use crate::plan::{Method, Passing, Plan, Question, Slot, Value};
 use crate::model::{Primitive, Returns};
+use crate::plan::{Method, Passing, Plan, Question, Slot, Value};
 
 const BYTE: Value = Value::Number(Primitive::U8);
 

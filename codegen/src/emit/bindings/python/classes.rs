@@ -3,8 +3,8 @@
 use super::enums::with_c_name;
 use super::syntax::{self, docstring, ident, parenthesised};
 use super::{annotations, is_callable, is_expressible, native_name, picks_outputs};
-use crate::plan::{Builder, Constructor, Method, Passing, Plan, Signature, Slot};
 use crate::model::TypeId;
+use crate::plan::{Builder, Constructor, Method, Passing, Plan, Signature, Slot};
 use serde::Serialize;
 use std::collections::HashMap;
 

@@ -1,8 +1,8 @@
 //! Constants, enums and flags.
 
 use super::syntax::{self, docstring, ident};
-use crate::plan::Plan;
 use crate::model::{ConstantValue, Enumerator, Item, TypeId};
+use crate::plan::Plan;
 use serde::Serialize;
 
 pub const TEMPLATE: &str = include_str!("../../../../templates/python/enums.py.tera");

@@ -1,11 +1,11 @@
 //! The statements that hold the caller's arrays against the spec's `extent`, `len` and `written`.
 
 use super::is_expressible;
-use crate::plan::{Builder, Method, Passing, Plan, Signature, Slot, Value};
 use crate::emit::bindings::rust::forms;
 use crate::emit::expr::Scope;
 use crate::emit::rust::{self, ident};
 use crate::model::{Direction, EnumeratorId, Expr, ExprKind, Member, Primitive, Type};
+use crate::plan::{Builder, Method, Passing, Plan, Signature, Slot, Value};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use std::ptr;

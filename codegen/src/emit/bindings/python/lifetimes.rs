@@ -2,9 +2,9 @@
 //! and `role: ended`.
 
 use super::extents::Arguments;
-use crate::plan::{Life, Method, Passing, Plan, Question, Slot, Value};
 use crate::emit::rust::ident;
 use crate::model::{Expr, ExprType, Function, Ownership, Primitive, Role, TypeId};
+use crate::plan::{Life, Method, Passing, Plan, Question, Slot, Value};
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 

@@ -8,9 +8,9 @@ mod lifetimes;
 mod native;
 mod syntax;
 
-use crate::plan::{Method, Passing, Plan, Signature};
 use crate::emit::{BANNER, Job, c, text};
 use crate::model::{CType, Returns, TypeId};
+use crate::plan::{Method, Passing, Plan, Signature};
 use serde::Serialize;
 use std::sync::Arc;
 

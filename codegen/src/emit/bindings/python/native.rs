@@ -1,12 +1,12 @@
 //! The extension module. Each function reads its arguments, whose types Rust infers from the `api` package.
 
 use super::{extents, is_callable, is_expressible, lifetimes, native_name, picks_outputs};
-use crate::plan::{Builder, Constructor, Method, Passing, Plan, Signature, Slot};
 use crate::emit::bindings::rust::forms;
 use crate::emit::manifest::{self, Dependency};
 use crate::emit::rust::{self, ident, together};
 use crate::emit::{Job, formulas};
 use crate::model::{CType, Returns, Role, TopicId, TypeId, TypeKind};
+use crate::plan::{Builder, Constructor, Method, Passing, Plan, Signature, Slot};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use std::sync::Arc;

@@ -2,9 +2,9 @@
 
 use super::forms::{self, Borrow};
 use super::{item_doc, safety};
-use crate::plan::{Builder, Constructor, Plan, Signature, Value};
 use crate::emit::rust::{self, ident};
 use crate::model::{Member, Primitive};
+use crate::plan::{Builder, Constructor, Plan, Signature, Value};
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 

@@ -1,9 +1,9 @@
 //! Closures as C callbacks.
 
 use super::forms;
-use crate::plan::{Plan, Value};
 use crate::emit::rust::{self, ident};
 use crate::model::{Callback, Ownership, Primitive, TypeId};
+use crate::plan::{Plan, Value};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 

@@ -1,8 +1,8 @@
 //! What the spec says of each result, for a failure that comes with no message.
 
-use crate::plan::Plan;
 use crate::emit::{describe, rust};
 use crate::model::EnumeratorId;
+use crate::plan::Plan;
 use proc_macro2::TokenStream;
 use quote::quote;
 

@@ -1,8 +1,8 @@
 //! Each slot's type in Rust, and its value in C.
 
-use crate::plan::{Passing, Plan, Signature, Slot, Value};
 use crate::emit::rust::{self, ident};
 use crate::model::{Ownership, Primitive, TypeId};
+use crate::plan::{Passing, Plan, Signature, Slot, Value};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 

@@ -2,9 +2,9 @@
 
 use super::forms::{self, Borrow};
 use super::{item_doc, safety};
-use crate::plan::{Life, Method, Passing, Plan, Question, Signature, Slot, Value};
 use crate::emit::rust::{self, ident, together};
 use crate::model::{Direction, Function, Implementer, Role, TopicId, TypeId};
+use crate::plan::{Life, Method, Passing, Plan, Question, Signature, Slot, Value};
 use indexmap::IndexMap;
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};

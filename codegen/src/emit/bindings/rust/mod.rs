@@ -6,11 +6,11 @@ mod causes;
 pub mod forms;
 mod methods;
 
-use crate::plan::{Life, Plan};
 use crate::emit::manifest::{self, Dependency};
 use crate::emit::rust::{self, ident};
 use crate::emit::{Job, validation};
 use crate::model::{Direction, Item, Member, TopicId, Type, TypeId};
+use crate::plan::{Life, Plan};
 use proc_macro2::TokenStream;
 use quote::quote;
 use std::sync::Arc;
