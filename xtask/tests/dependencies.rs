@@ -40,7 +40,7 @@ fn adapters_and_layers_compile_no_loader_printer_or_trace_code() {
 #[test]
 fn the_loader_links_no_adapter_and_no_generator() {
     let (packages, runtime_features) = linked_by("ur-loader");
-    assert_eq!(runtime_features, "layer,loader,print");
+    assert_eq!(runtime_features, "command,layer,loader,print");
     assert!(
         !packages.iter().any(|name| name.contains("-adapter") || name == "tenon-codegen"),
         "{packages:?}"

@@ -1,8 +1,9 @@
-//! Lists and booleans in environment variables.
+//! Lists, paths and booleans in environment variables.
 
 use crate::user;
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
 
 /// Whether `variable` is y, yes, t, true or 1, in any case. `None` if it is unset or empty.
 /// A word that means neither true nor false counts as false, and the user is told.
@@ -15,6 +16,11 @@ pub fn flag(variable: &str) -> Option<bool> {
             Some(false)
         }
     }
+}
+
+/// The path in `variable`. `None` if it is unset or empty.
+pub fn path(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
 }
 
 /// The comma-separated items of `variable`: none if it is unset or empty.

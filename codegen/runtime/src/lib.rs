@@ -1,7 +1,8 @@
 //! The API-neutral code that generated code calls.
 //!
 //! Without any feature it has what an adapter needs. `layer` adds what a layer's library needs, `print` the
-//! printers and the mock adapter, and `loader` the loader with its validation and tracing.
+//! printers and the mock adapter, and `loader` the loader with its validation and tracing. `command` is
+//! what a trace command runs a program with.
 
 pub mod address;
 pub mod clock;
@@ -21,6 +22,10 @@ pub mod sink;
 pub mod user;
 pub mod xpti;
 
+#[cfg(feature = "command")]
+pub mod command;
+#[cfg(feature = "loader")]
+pub mod exit;
 #[cfg(feature = "layer")]
 pub mod layer;
 #[cfg(feature = "loader")]
@@ -30,9 +35,15 @@ pub mod mock;
 #[cfg(feature = "print")]
 pub mod print;
 #[cfg(feature = "loader")]
+pub mod request;
+#[cfg(feature = "loader")]
 pub mod trace;
+#[cfg(any(feature = "command", feature = "loader"))]
+mod trace_file;
 #[cfg(feature = "loader")]
 pub mod validation;
+#[cfg(any(feature = "command", feature = "loader"))]
+pub mod variables;
 
 /// The items of this module that an adapter may name.
 #[cfg(not(feature = "loader"))]

@@ -128,6 +128,16 @@ pub fn own_path() -> Option<PathBuf> {
     holder(own_path as *const ())?.canonicalize().ok()
 }
 
+/// Keeps the library that this code is part of in memory for good.
+#[cfg(feature = "loader")]
+pub(crate) fn pin_own() {
+    if let Some(own) = holder(pin_own as *const ()) {
+        let flags = unix::RTLD_LAZY | libc::RTLD_NOLOAD | libc::RTLD_NODELETE;
+        // SAFETY: the library is already loaded, so nothing runs.
+        drop(unsafe { unix::Library::open(Some(own), flags) });
+    }
+}
+
 /// The paths of the libraries that the process has loaded.
 pub fn loaded_libraries() -> Vec<PathBuf> {
     unsafe extern "C" fn note(info: *mut libc::dl_phdr_info, _: usize, paths: *mut c_void) -> c_int {

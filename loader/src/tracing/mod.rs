@@ -2,21 +2,20 @@
 
 mod clock;
 mod describe;
-mod filter;
 mod link;
 mod profiling;
 mod subscribers;
 mod timeline;
 
 use crate::setup::Setup;
-use crate::variables;
-use filter::Filter;
+use crate::{environment, variables};
 use link::BELOW;
 use std::ffi::c_void;
 use std::path::PathBuf;
 use tenon_runtime::log::Level;
 use tenon_runtime::trace::driver::Sink;
-use tenon_runtime::trace::{Settings, complain};
+use tenon_runtime::trace::{Filter, Settings, complain};
+use tenon_runtime::{env, exit};
 use ur_dispatch::{ROUTER, Table};
 use ur_layers::tracing::{self, TRACER};
 
@@ -24,20 +23,16 @@ pub const NAME: &str = "UR_LAYER_TRACING";
 
 /// The trace that the environment asks for.
 pub fn file() -> Option<PathBuf> {
-    path_in(variables::TRACE)
+    env::path(variables::TRACE)
 }
 
 /// The file that `urtrace` wants the text log in.
 pub fn text_file() -> Option<PathBuf> {
-    path_in(variables::TEXT_FILE)
-}
-
-fn path_in(variable: &str) -> Option<PathBuf> {
-    std::env::var_os(variable).filter(|path| !path.is_empty()).map(PathBuf::from)
+    env::path(variables::TEXT_FILE)
 }
 
 pub fn start(top: &Table, setup: &Setup) {
-    let index = path_in(variables::WITNESS);
+    let index = env::path(variables::WITNESS);
     let settings = Settings { file: file(), index, subscribers: subscribers::start(setup.code_location) };
     let has_listener = settings.file.is_some() || settings.subscribers.is_some();
     BELOW.copy_from(top);
@@ -48,9 +43,10 @@ pub fn start(top: &Table, setup: &Setup) {
     if let Some(path) = text_file() {
         TRACER.log().append_to(path, Level::Info, variables::TEXT_FILE);
     }
-    let filter = Filter::from_environment();
+    let filter = Filter::new(environment::list(variables::TRACE_FILTER));
     tracing::install(top, settings, &timeline::Events, &|function| filter.lets_through(function));
     filter.warn_of_mistakes();
+    exit::end_trace(&TRACER);
     if !has_listener && !TRACER.log().enabled(Level::Info) {
         complain("tracing is on, but goes nowhere: set UR_LOG_TRACING=level:info, or UR_TRACE to a file");
     }
@@ -68,13 +64,3 @@ fn set_sinks(sink: *const c_void) {
         unsafe { (handshake.set_trace_sink)(sink) };
     }
 }
-
-/// Ends the trace of a program that exits without a teardown, after the libraries that use this one have.
-#[used]
-#[unsafe(link_section = ".fini_array")]
-static AT_EXIT: extern "C" fn() = {
-    extern "C" fn at_exit() {
-        tenon_runtime::layer::guard("tracing", "exit", (), || TRACER.exit());
-    }
-    at_exit
-};

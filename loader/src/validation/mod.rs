@@ -9,8 +9,7 @@ pub use ur_layers::validation::stop;
 
 use crate::setup::Setup;
 use crate::variables;
-use std::ffi::{c_int, c_void};
-use tenon_runtime::env;
+use tenon_runtime::{env, exit};
 use ur_dispatch::Table;
 use ur_layers::validation::{self, Checks};
 
@@ -55,6 +54,7 @@ fn checks(setup: &Setup) -> Checks {
 
 pub fn start(top: &Table, setup: &Setup) {
     validation::install(top, checks(setup), &bounds::AskAdapter);
+    exit::report_leaks(&validation::VALIDATOR);
     if includes(setup, LIFETIMES) {
         freed::install(top);
     }
@@ -62,22 +62,3 @@ pub fn start(top: &Table, setup: &Setup) {
         argument_sizes::install(top);
     }
 }
-
-/// Reports the leaks of a program that exits without a teardown. That must come after every library's finaliser,
-/// since libsycl releases handles in its own, and an exit handler that a finaliser adds is run after all of them.
-#[used]
-#[unsafe(link_section = ".fini_array")]
-static AT_EXIT: extern "C" fn() = {
-    unsafe extern "C" {
-        // A handler from `atexit` would be run by this library's own finalisers.
-        fn on_exit(handler: extern "C" fn(c_int, *mut c_void), data: *mut c_void) -> c_int;
-    }
-    extern "C" fn report(_: c_int, _: *mut c_void) {
-        tenon_runtime::layer::guard("validation", "exit", (), stop);
-    }
-    extern "C" fn finalise() {
-        // SAFETY: the library is linked never to be unloaded, so the handler stays.
-        unsafe { on_exit(report, std::ptr::null_mut()) };
-    }
-    finalise
-};

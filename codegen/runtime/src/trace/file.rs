@@ -1,17 +1,12 @@
 //! The trace's file, which is whole JSON between writes. A process that dies during one leaves it cut off.
 
+use crate::trace_file::{marked, ranked};
 use crate::user::warn_of_tracing;
 use std::fs::File;
 use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
-
-/// Closes the array of events, on the file's last line.
-pub const END_OF_EVENTS: &str = "\n]";
-
-/// The variables in which launchers give a process its rank.
-const RANK_VARIABLES: [&str; 5] = ["OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "RANK", "SLURM_PROCID"];
 
 pub struct TraceFile {
     file: File,
@@ -20,23 +15,6 @@ pub struct TraceFile {
     end: u64,
     /// What follows them.
     ending: String,
-}
-
-pub fn rank() -> Option<u32> {
-    RANK_VARIABLES.iter().find_map(|variable| std::env::var(variable).ok()?.parse().ok())
-}
-
-/// `trace.json`, or `trace.rank3.json` in a process that has a rank.
-pub fn ranked(path: &Path) -> PathBuf {
-    match rank() {
-        Some(rank) => marked(path, &format!("rank{rank}")),
-        None => path.to_owned(),
-    }
-}
-
-fn marked(path: &Path, mark: &str) -> PathBuf {
-    let extension = path.extension().unwrap_or_default();
-    path.with_extension(Path::new(mark).with_extension(extension))
 }
 
 impl TraceFile {
@@ -89,15 +67,4 @@ impl TraceFile {
 fn note_in(index: &Path, trace: &Path) -> io::Result<()> {
     let line = [trace.as_os_str().as_bytes(), b"\0"].concat();
     File::options().append(true).create(true).open(index)?.write_all(&line)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_mark_goes_before_the_last_extension() {
-        let marked = ["a/t.json", "t", "w.pt.trace.json"].map(|path| marked(Path::new(path), "7"));
-        assert_eq!(marked, ["a/t.7.json", "t.7", "w.pt.trace.7.json"].map(PathBuf::from));
-    }
 }

@@ -1,10 +1,11 @@
 //! Events in the JSON form of PyTorch's profiler, one a line.
 
 use super::buffer::{Entry, What};
-use super::file::{END_OF_EVENTS, TraceFile, rank};
+use super::file::TraceFile;
 use super::work::{Submission, WorkKind};
 use crate::clock::now;
 use crate::print::{Enumeration, Printer, Replay, Shape, Style, decimal, json_text};
+use crate::trace_file::{END_OF_EVENTS, rank};
 use serde_json::{Value, json};
 use std::io::Write;
 use std::ops::Range;

@@ -20,10 +20,10 @@ mod tracer;
 mod work;
 
 pub use crate::clock::now;
+pub use crate::trace_file::{END_OF_EVENTS, ranked};
 pub use crate::user::warn_of_tracing as complain;
 pub use call::Call;
-pub use file::{END_OF_EVENTS, ranked};
-pub use filter::is_selected;
+pub use filter::{Filter, is_selected};
 pub use function::Function;
 pub use session::finish_at_exit;
 pub use tracer::{Settings, Tracer};

@@ -1,15 +1,17 @@
 //! The variables that bring a program's calls to this loader, and turn its layers on.
 
-use crate::options::{Options, Release};
+use crate::options::Release;
 use crate::variables;
 use anyhow::{Context, Result, ensure};
 use std::env;
-use std::ffi::{OsStr, OsString};
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::Command;
+use tenon_runtime::command::{Options, extend_variable, preloadable};
 use tenon_runtime::env::join_list;
+use tenon_runtime::variables::Variables;
 
+pub const PREFIX: &str = "UR";
 const SONAME: &str = "libur_loader.so.0";
 
 /// Opens both ways in, so that it need not be known which one the program, or a child of it, takes. One that
@@ -17,9 +19,8 @@ const SONAME: &str = "libur_loader.so.0";
 pub fn put_loader_in(command: &mut Command, release: Option<Release>, scratch: &Path) -> Result<()> {
     let main = env::current_exe()?.with_file_name("../lib").join(SONAME);
     let main = main.canonicalize().with_context(|| format!("cannot find {}", main.display()))?;
-    let lib = folder_to_preload_from(&main, scratch)?;
-    let of_2025 = lib.join("oneapi-2025.3").join(SONAME);
-    let mut preloaded = lib.join(main.file_name().unwrap_or_default());
+    let mut preloaded = preloadable(&main, scratch)?;
+    let of_2025 = preloaded.with_file_name("oneapi-2025.3").join(SONAME);
     command.env_remove(variables::PRELOAD_FOR_2025);
     match release {
         None => _ = command.env(variables::PRELOAD_FOR_2025, of_2025),
@@ -29,7 +30,7 @@ pub fn put_loader_in(command: &mut Command, release: Option<Release>, scratch: &
         }
         Some(Release::Of2026) => {}
     }
-    command.env("LD_PRELOAD", extended("LD_PRELOAD", ":", preloaded.as_os_str()));
+    extend_variable(command, "LD_PRELOAD", ":", preloaded);
     if let Some(forced) = set_value(variables::FORCE_LOAD)
         && set_value(variables::OWN_FORCE_LOAD).is_none()
     {
@@ -39,48 +40,21 @@ pub fn put_loader_in(command: &mut Command, release: Option<Release>, scratch: &
     Ok(())
 }
 
-/// The dynamic linker splits `LD_PRELOAD` at spaces and colons, and has no way to quote them.
-fn folder_to_preload_from(loader: &Path, scratch: &Path) -> Result<PathBuf> {
-    let folder = loader.parent().context("the loader is in no folder")?;
-    if !folder.as_os_str().as_bytes().iter().any(|byte| b" :".contains(byte)) {
-        return Ok(folder.to_owned());
-    }
-    let link = scratch.join("lib");
-    std::os::unix::fs::symlink(folder, &link)?;
-    Ok(link)
-}
-
-/// `file` is where the trace or the text log goes.
-pub fn turn_layers_on(command: &mut Command, options: &Options, file: Option<&Path>) {
-    command.env_remove(variables::TRACE).env_remove(variables::TEXT_FILE);
+/// UR's loader takes its layers from a list, and not from the variable that the runner has set.
+pub fn name_layers(command: &mut Command, options: &Options) {
     let mut layers = Vec::new();
     if options.validate {
+        command.env_remove(Variables::new(PREFIX).validate);
         layers.push("UR_LAYER_FULL_VALIDATION");
     }
-    match file {
-        Some(file) if options.text => _ = command.env(variables::TEXT_FILE, file),
-        Some(file) => _ = command.env(variables::TRACE, file),
-        None if options.text => {
-            layers.push("UR_LAYER_TRACING");
-            command.env("UR_LOG_TRACING", "level:info");
-        }
-        None => {}
+    if options.text && options.output.is_none() {
+        layers.push("UR_LAYER_TRACING");
     }
     if !layers.is_empty() {
-        command.env(variables::OWN_LAYERS, extended(variables::OWN_LAYERS, ",", &join_list(layers)));
-    }
-    let excluded = options.exclude.iter().map(|pattern| format!("!{pattern}"));
-    let patterns: Vec<_> = options.filter.iter().cloned().chain(excluded).collect();
-    if !patterns.is_empty() {
-        command.env(variables::TRACE_FILTER, patterns.join(","));
+        extend_variable(command, variables::OWN_LAYERS, ",", join_list(layers));
     }
 }
 
 fn set_value(variable: &str) -> Option<OsString> {
     env::var_os(variable).filter(|value| !value.is_empty())
-}
-
-fn extended(variable: &str, separator: &str, item: &OsStr) -> OsString {
-    let items: Vec<_> = set_value(variable).into_iter().chain([item.to_owned()]).collect();
-    items.join(separator.as_ref())
 }

@@ -10,3 +10,29 @@
 )]
 pub mod tracing;
 pub mod validation;
+
+/// Puts the layers that `KV_VALIDATE`, `KV_TRACE` and `KV_LOG_TRACING` ask for on top of the chain, and
+/// ends them when the process exits.
+pub fn install_from_environment(
+    top: &kv_dispatch::Table,
+    hooks: &'static dyn validation::Hooks,
+) {
+    let request = tenon_runtime::request::Request::from_environment("KV");
+    request.bear_witness();
+    if let Some(checks) = request.checks() {
+        validation::install(top, checks, hooks);
+        tenon_runtime::exit::report_leaks(&validation::VALIDATOR);
+    }
+    if request.is_tracing() {
+        let (settings, filter) = (request.prepare(&tracing::TRACER), request.filter());
+        let no_devices = &tenon_runtime::trace::NoDevices;
+        tracing::install(
+            top,
+            settings,
+            no_devices,
+            &|function| filter.lets_through(function),
+        );
+        filter.warn_of_mistakes();
+        tenon_runtime::exit::end_trace(&tracing::TRACER);
+    }
+}

@@ -1,5 +1,6 @@
 //! What a trace adds up to.
 
+use crate::trace_file::END_OF_EVENTS;
 use anyhow::{Result, ensure};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
@@ -10,7 +11,6 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::FileExt;
 use std::path::Path;
-use tenon_runtime::trace::END_OF_EVENTS;
 
 const ROWS: usize = 12;
 const NAME_WIDTH: usize = 96;

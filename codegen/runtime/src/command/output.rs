@@ -1,28 +1,29 @@
 //! The file that a run is to replace. It is put back if the run writes nothing.
 
-use crate::messages::say;
+use super::Runner;
 use anyhow::{Context, Result, ensure};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
-pub struct Output {
+pub struct Output<'a> {
+    runner: Runner<'a>,
     path: PathBuf,
     earlier: Option<TempPath>,
     /// Tells other runs that this one is adding to the log.
     _lock: Option<File>,
 }
 
-impl Output {
-    pub fn for_trace(path: &Path) -> Result<Self> {
+impl<'a> Output<'a> {
+    pub fn for_trace(runner: Runner<'a>, path: &Path) -> Result<Self> {
         ensure!(!path.exists() || path.is_file(), "{}: it is not a plain file", cannot_write(path));
         let earlier = set_aside(path).with_context(|| cannot_write(path))?;
-        Ok(Self { path: path.to_owned(), earlier, _lock: None })
+        Ok(Self { runner, path: path.to_owned(), earlier, _lock: None })
     }
 
     /// Runs that overlap share a log, as the ranks of one job do.
-    pub fn for_text(path: &Path) -> Result<Self> {
-        let mut output = Self { path: path.to_owned(), earlier: None, _lock: None };
+    pub fn for_text(runner: Runner<'a>, path: &Path) -> Result<Self> {
+        let mut output = Self { runner, path: path.to_owned(), earlier: None, _lock: None };
         // A pipe or a terminal has nothing to replace.
         if !path.exists() || path.is_file() {
             output.start_log().with_context(|| cannot_write(path))?;
@@ -49,7 +50,7 @@ impl Output {
     }
 }
 
-impl Drop for Output {
+impl Drop for Output<'_> {
     fn drop(&mut self) {
         let is_written = self.path.metadata().is_ok_and(|new| new.len() > 0);
         if !is_written
@@ -57,7 +58,11 @@ impl Drop for Output {
             && let Err(mut failure) = earlier.persist(&self.path)
         {
             failure.path.disable_cleanup(true);
-            say(format_args!("the earlier file is left as {}: {}", failure.path.display(), failure.error));
+            self.runner.say(format_args!(
+                "the earlier file is left as {}: {}",
+                failure.path.display(),
+                failure.error
+            ));
         }
     }
 }

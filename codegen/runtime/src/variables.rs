@@ -1,0 +1,33 @@
+//! The environment variables by which a trace command, or a user, turns an API's layers on.
+
+/// Their names.
+pub struct Variables {
+    /// The trace's file.
+    pub trace: String,
+    /// Shell patterns for the functions that are traced.
+    pub filter: String,
+    /// The options of the text log.
+    pub text_log: String,
+    /// A file that the text log is added to.
+    pub text_file: String,
+    pub validate: String,
+    /// Makes leak checking record where in the program each handle and allocation was made.
+    pub backtraces: String,
+    /// A file that the layers create when they start, as proof that they were used. It lists the traces.
+    pub witness: String,
+}
+
+impl Variables {
+    /// `prefix` is in capitals, as `KV` is.
+    pub fn new(prefix: &str) -> Self {
+        Self {
+            trace: format!("{prefix}_TRACE"),
+            filter: format!("{prefix}_TRACE_FILTER"),
+            text_log: format!("{prefix}_LOG_TRACING"),
+            text_file: format!("{prefix}_TENON_TEXT_FILE"),
+            validate: format!("{prefix}_VALIDATE"),
+            backtraces: format!("{prefix}_VALIDATION_BACKTRACES"),
+            witness: format!("{prefix}_TENON_WITNESS"),
+        }
+    }
+}
