@@ -1,6 +1,7 @@
 //! Why a run failed.
 
 use crate::diagnostic::Report;
+use crate::emit::Output;
 use std::path::PathBuf;
 use std::{fmt, io};
 
@@ -14,6 +15,10 @@ pub enum Error {
     OutOfDate { paths: Vec<PathBuf> },
     #[error("`{}` is in the way, and Tenon did not write it: move it, or choose another folder", path.display())]
     InTheWay { path: PathBuf },
+    #[error("this API has no output `{output}`")]
+    NoSuchOutput { output: Output },
+    #[error("cannot read `{}`: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
     #[error("cannot write `{}`: {cause}", path.display())]
     Write { path: PathBuf, cause: io::Error },
 }

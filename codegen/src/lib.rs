@@ -24,10 +24,9 @@ mod yaml_text;
 
 pub use abi::{diff, lock};
 pub use diagnostic::Report;
+pub use emit::Output;
 pub use emit::bindings::{Language, LeftOut};
 pub use error::Error;
 #[doc(hidden)]
 pub use output::fresh::create_project;
-#[doc(hidden)]
-pub use output::runtime_copy::{MARK as RUNTIME_COPY_MARK, RuntimeCopy};
 pub use pipeline::{Changes, Checked, Generator};

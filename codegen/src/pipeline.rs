@@ -2,12 +2,15 @@
 
 use crate::abi::Baseline;
 use crate::diagnostic::{Diagnostics, Report, Severity};
-use crate::emit::{self, File};
+use crate::emit::manifest::{self, Runtime};
+use crate::emit::{self, File, Output, Rendered};
 use crate::lock::{self, Lock};
 use crate::model::{Api, Released};
-use crate::output::Plan;
+use crate::output::first_release::RuntimeCopy;
+use crate::output::workspace::{self, Workspace};
+use crate::output::{Plan, upgrade};
 use crate::source::Sources;
-use crate::{Error, LeftOut, RuntimeCopy, check, read};
+use crate::{Error, LeftOut, check, read};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -38,8 +41,8 @@ pub struct Checked {
     lacks_only_facts: bool,
     warnings: Report,
     notes: Vec<String>,
-    /// Only the command carries the runtime's files.
-    runtime: Option<RuntimeCopy>,
+    /// Every output, if none is named.
+    only: Option<Vec<Output>>,
 }
 
 /// What [`Checked::write`] did. A file that was right already is in neither list.
@@ -48,8 +51,7 @@ pub struct Checked {
 pub struct Changes {
     pub written: Vec<PathBuf>,
     pub removed: Vec<PathBuf>,
-    /// What was done to the project's copy of the runtime.
-    #[doc(hidden)]
+    /// What was done to files outside the output folder.
     pub notes: Vec<String>,
 }
 
@@ -136,16 +138,16 @@ impl Generator {
             lacks_only_facts,
             warnings: Report::default(),
             notes: baseline.notes,
-            runtime: None,
+            only: None,
         })
     }
 }
 
 impl Checked {
-    /// Makes [`Self::write`] and [`Self::verify`] cover the project's copy of the runtime, if it has one.
-    #[doc(hidden)]
-    pub fn with_runtime(self, runtime: RuntimeCopy) -> Self {
-        Self { runtime: Some(runtime), ..self }
+    /// Limits what is rendered, written and verified to `outputs` and what they depend on. The files of the others
+    /// are left as they are.
+    pub fn only(self, outputs: &[Output]) -> Self {
+        Self { only: Some(outputs.to_vec()), ..self }
     }
 
     pub fn api(&self) -> &Api {
@@ -171,39 +173,110 @@ impl Checked {
         emit::bindings::left_out(&self.api)
     }
 
-    /// Every output, with its path below the output folder.
+    /// Each output, with its path below the output folder, for a Cargo workspace that names the runtime.
     pub fn render(&self) -> Vec<File> {
-        emit::render(&self.api)
+        emit::render_for(&self.api, Runtime::OfWorkspace, self.only.as_deref()).files
     }
 
     /// Brings the folder `out` and the spec's `abi.lock` up to date. A failure changes nothing.
     pub fn write(&self, out: impl AsRef<Path>) -> Result<Changes, Error> {
-        // A build from sources that cannot be changed must not fail for the sake of a newer format.
-        let is_read_only = |path: &PathBuf| path.metadata().is_ok_and(|it| it.permissions().readonly());
-        let leaves_lock = self.lacks_only_facts && self.lock_path.as_ref().is_some_and(is_read_only);
-        let plan = self.plan(out.as_ref(), leaves_lock)?;
-        plan.apply()?;
-        Ok(Changes { written: plan.written(), removed: plan.removed(), notes: plan.notes })
+        apply(self.plan(out.as_ref(), Purpose::Write)?)
+    }
+
+    /// As [`Self::write`], and brings the Cargo workspace round `out` to the layout that `tenon new` gives.
+    pub fn upgrade(&self, out: impl AsRef<Path>) -> Result<Changes, Error> {
+        apply(self.plan(out.as_ref(), Purpose::Upgrade)?)
     }
 
     /// Fails with [`Error::OutOfDate`] if [`Self::write`] would change anything but the format of the lock.
     pub fn verify(&self, out: impl AsRef<Path>) -> Result<(), Error> {
-        let plan = self.plan(out.as_ref(), self.lacks_only_facts)?;
+        let plan = self.plan(out.as_ref(), Purpose::Verify)?;
         let paths = [plan.written(), plan.removed()].concat();
         if paths.is_empty() { Ok(()) } else { Err(Error::OutOfDate { paths }) }
     }
 
-    fn plan(&self, out: &Path, leaves_lock: bool) -> Result<Plan, Error> {
-        let (files, lock) = rayon::join(|| self.render(), || self.abi.to_text());
-        let mut plan = Plan::new(out, files)?;
-        if !leaves_lock && let Some(path) = self.lock_path.clone() {
-            plan.add(File { path, text: lock })?;
+    fn plan(&self, out: &Path, purpose: Purpose) -> Result<Plan, Error> {
+        let workspace = Workspace::round(out)?;
+        let (runtime, copy) = match &workspace {
+            Some(workspace) => runtime_for(out, workspace, purpose),
+            None => (Runtime::Generated, None),
+        };
+        let (rendered, lock) = rayon::join(|| self.render_for(runtime), || self.abi.to_text());
+        let Rendered { mut files, selection, mut packages } = rendered?;
+        packages.retain(|package| {
+            let manifest = Path::new(&package.folder).join("Cargo.toml");
+            selection.covers(&manifest) || out.join(manifest).exists()
+        });
+        let has_packages = selection.covers(Path::new("Cargo.toml"));
+        if has_packages && workspace.is_none() && !has_own_manifest(out) {
+            files.extend(manifest::umbrella(&self.api, &packages));
         }
-        if let Some(runtime) = &self.runtime {
-            runtime.refresh(&mut plan)?;
+
+        let mut plan = Plan::new(out, files, &selection)?;
+        if let Some(path) = self.lock_to_write(purpose) {
+            plan.add(File { path: path.to_owned(), text: lock })?;
+        }
+        match (&workspace, copy) {
+            (Some(workspace), copy) if purpose == Purpose::Upgrade => {
+                upgrade::add_to(&mut plan, workspace, out, &packages, copy.as_ref())?;
+            }
+            (_, Some(copy)) if selection.covers(&Path::new(emit::runtime::FOLDER).join("Cargo.toml")) => {
+                copy.refresh(&mut plan)?;
+            }
+            _ => {}
         }
         Ok(plan)
     }
+
+    fn render_for(&self, runtime: Runtime) -> Result<Rendered, Error> {
+        let rendered = emit::render_for(&self.api, runtime, self.only.as_deref());
+        for &output in self.only.iter().flatten() {
+            if !rendered.files.iter().any(|file| Output::of(&file.path) == Some(output)) {
+                return Err(Error::NoSuchOutput { output });
+            }
+        }
+        Ok(rendered)
+    }
+
+    fn lock_to_write(&self, purpose: Purpose) -> Option<&Path> {
+        let path = self.lock_path.as_deref()?;
+        // A build from sources that cannot be changed must not fail for the sake of a newer format.
+        let is_read_only = path.metadata().is_ok_and(|it| it.permissions().readonly());
+        let is_left = self.lacks_only_facts && (purpose == Purpose::Verify || is_read_only);
+        if is_left { None } else { Some(path) }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Purpose {
+    Write,
+    Verify,
+    Upgrade,
+}
+
+fn apply(plan: Plan) -> Result<Changes, Error> {
+    plan.apply()?;
+    Ok(Changes { written: plan.written(), removed: plan.removed(), notes: plan.notes })
+}
+
+/// Which runtime the packages below `out` are to use, and the copy of it that `workspace` has from the first release.
+fn runtime_for(out: &Path, workspace: &Workspace, purpose: Purpose) -> (Runtime, Option<RuntimeCopy>) {
+    let generated = workspace::resolved(&out.join(emit::runtime::FOLDER));
+    match RuntimeCopy::of(workspace) {
+        // The copy must go on matching the project's own generated code, which a build script does not write.
+        Some(_) if workspace.builds_into(out) => (Runtime::Generated, None),
+        Some(copy) if purpose == Purpose::Upgrade => (Runtime::Generated, Some(copy)),
+        Some(copy) => (Runtime::OfWorkspace, Some(copy)),
+        None if workspace.runtime().is_none() || workspace.runtime_folder() == Some(generated) => {
+            (Runtime::Generated, None)
+        }
+        None => (Runtime::OfWorkspace, None),
+    }
+}
+
+/// Whether `out` is itself a package of the user's.
+fn has_own_manifest(out: &Path) -> bool {
+    std::fs::read_to_string(out.join("Cargo.toml")).is_ok_and(|text| !text.contains(emit::BANNER))
 }
 
 impl fmt::Display for Changes {

@@ -11,9 +11,11 @@ mod layer;
 mod layers;
 pub mod manifest;
 mod mock;
+mod outputs;
 mod package;
 pub mod print;
 mod reference;
+pub(crate) mod runtime;
 pub mod rust;
 mod schema;
 pub mod sys;
@@ -23,10 +25,12 @@ mod translation;
 mod validation;
 
 pub use crate::plan::describe;
+pub use outputs::{Output, Selection};
 
 use crate::model::Api;
+use manifest::{Manifest, Runtime};
 use rayon::prelude::*;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// A generated file, with its path below the output folder.
 #[derive(Debug, Clone)]
@@ -38,16 +42,47 @@ pub struct File {
 /// A file that is yet to be rendered, so that all of them can be rendered in parallel.
 pub struct Job<'a> {
     path: PathBuf,
-    render: Box<dyn FnOnce() -> String + Send + 'a>,
+    contents: Contents<'a>,
+}
+
+enum Contents<'a> {
+    Text(Box<dyn FnOnce() -> String + Send + 'a>),
+    Manifest(Manifest<'a>),
+}
+
+/// A generated Cargo package, with its folder below the output folder.
+#[derive(Debug, Clone)]
+pub struct Package {
+    pub name: String,
+    pub folder: String,
+}
+
+pub struct Rendered {
+    /// Those that `selection` covers, in no particular order.
+    pub files: Vec<File>,
+    pub selection: Selection,
+    /// All that the API has, selected or not.
+    pub packages: Vec<Package>,
 }
 
 impl<'a> Job<'a> {
     pub fn new(path: impl Into<PathBuf>, render: impl FnOnce() -> String + Send + 'a) -> Self {
-        Self { path: path.into(), render: Box::new(render) }
+        Self { path: path.into(), contents: Contents::Text(Box::new(render)) }
     }
 
-    fn run(self) -> File {
-        File { path: self.path, text: (self.render)() }
+    fn manifest(&self) -> Option<&Manifest<'a>> {
+        match &self.contents {
+            Contents::Manifest(manifest) => Some(manifest),
+            Contents::Text(_) => None,
+        }
+    }
+
+    fn run(self, runtime: Runtime) -> File {
+        let text = match self.contents {
+            Contents::Text(render) => render(),
+            Contents::Manifest(manifest) => manifest.text(runtime),
+        };
+        File { path: self.path, text }
     }
 }
 
@@ -72,9 +107,29 @@ const OUTPUTS: [fn(&Api) -> Vec<Job<'_>>; 14] = [
     |_| vec![Job::new("rustfmt.toml", || format!("# {BANNER}\n\ndisable_all_formatting = true\n"))],
 ];
 
-/// Every output, in no particular order.
+/// Every output, in no particular order, for a Cargo workspace that names the runtime.
 pub fn render(api: &Api) -> Vec<File> {
+    render_for(api, Runtime::OfWorkspace, None).files
+}
+
+/// The outputs `only` and what they depend on, or else all.
+pub fn render_for(api: &Api, runtime: Runtime, only: Option<&[Output]>) -> Rendered {
     // One job at a time to each thread, because their sizes differ a hundredfold.
-    let jobs = OUTPUTS.par_iter().with_max_len(1).flat_map(|jobs| jobs(api).into_par_iter().with_max_len(1));
-    jobs.map(Job::run).collect()
+    let mut jobs: Vec<_> = OUTPUTS.par_iter().with_max_len(1).flat_map_iter(|jobs| jobs(api)).collect();
+    let manifests: Vec<_> = jobs.iter().filter_map(Job::manifest).collect();
+    let selection = only.map_or(Selection::All, |only| Selection::of(only, &manifests));
+    let mut packages: Vec<_> =
+        manifests.iter().map(|it| Package { name: it.name.clone(), folder: it.folder.clone() }).collect();
+
+    let mut files = Vec::new();
+    if runtime == Runtime::Generated {
+        let (name, folder) = (runtime::package_name(api), runtime::FOLDER.to_owned());
+        files = runtime::files(&name, Path::new(&folder));
+        files.retain(|file| selection.covers(&file.path));
+        packages.push(Package { name, folder });
+    }
+    packages.sort_by(|a, b| a.folder.cmp(&b.folder));
+    jobs.retain(|job| selection.covers(&job.path));
+    files.par_extend(jobs.into_par_iter().with_max_len(1).map(|job| job.run(runtime)));
+    Rendered { files, selection, packages }
 }

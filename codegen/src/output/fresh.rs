@@ -16,6 +16,9 @@ pub fn create_project(
 ) -> Result<(), Error> {
     let scratch = tempfile::tempdir().map_err(cannot_write(&std::env::temp_dir()))?;
     create(scratch.path(), files.clone())?;
+    // Its members are not known yet, but what is generated depends on there being a workspace.
+    let workspace = scratch.path().join("Cargo.toml");
+    std::fs::write(&workspace, "[workspace]").map_err(cannot_write(&workspace))?;
     let checked = Generator::new(scratch.path().join("spec")).check()?;
     for path in checked.write(scratch.path().join("generated"))?.written {
         let text = std::fs::read_to_string(&path).map_err(cannot_write(&path))?;

@@ -1,12 +1,14 @@
 //! Rendered files to disk. All that can be foreseen to fail does so before the first file changes.
 
+pub mod first_release;
 pub mod fresh;
 mod leftovers;
-pub mod runtime_copy;
 mod stage;
+pub mod upgrade;
+pub mod workspace;
 
 use crate::Error;
-use crate::emit::{BANNER, File};
+use crate::emit::{BANNER, File, Selection};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::fs;
@@ -19,7 +21,8 @@ const LIST: &str = ".tenon-files";
 /// What it takes to bring an output folder up to date.
 #[derive(Debug)]
 pub struct Plan {
-    folder: PathBuf,
+    /// A folder below one of these is removed with its last file.
+    folders: Vec<PathBuf>,
     /// With their whole paths.
     writes: Vec<File>,
     removals: Vec<PathBuf>,
@@ -30,8 +33,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// `files` have paths below `folder`.
-    pub fn new(folder: &Path, mut files: Vec<File>) -> Result<Self, Error> {
+    /// `files` have paths below `folder`, and are all that `selection` covers. Any other file is left as it is.
+    pub fn new(folder: &Path, mut files: Vec<File>, selection: &Selection) -> Result<Self, Error> {
         files.sort_by(|a, b| a.path.cmp(&b.path));
         assert!(
             files.iter().all(|file| stays_inside(&file.path)),
@@ -43,7 +46,8 @@ impl Plan {
         let earlier = text_at(&folder.join(LIST))?.unwrap_or_default();
         let earlier: BTreeSet<_> =
             earlier.lines().filter(|line| !line.starts_with('#')).map(Path::new).collect();
-        let now: BTreeSet<_> = files.iter().map(|file| file.path.as_path()).collect();
+        let mut now: BTreeSet<_> = files.iter().map(|file| file.path.as_path()).collect();
+        now.extend(earlier.iter().filter(|path| stays_inside(path) && !selection.covers(path)));
         let stale = earlier.difference(&now).filter(|path| stays_inside(path)).map(|path| folder.join(path));
         let in_use: BTreeSet<_> =
             now.iter().flat_map(|path| path.ancestors().skip(1)).map(|below| folder.join(below)).collect();
@@ -69,7 +73,13 @@ impl Plan {
             .collect::<Vec<_>>()
             .into_iter()
             .collect::<Result<_, _>>()?;
-        Ok(Self { folder: folder.to_owned(), writes, removals, backups: Vec::new(), notes: Vec::new() })
+        Ok(Self {
+            folders: vec![folder.to_owned()],
+            writes,
+            removals,
+            backups: Vec::new(),
+            notes: Vec::new(),
+        })
     }
 
     /// Adds a file that has its own path, such as the lock.
@@ -96,9 +106,10 @@ impl Plan {
 
     pub fn apply(&self) -> Result<(), Error> {
         stage::commit(&self.backups, &self.writes, &self.removals)?;
-        for path in self.removals.iter().filter(|path| path.starts_with(&self.folder)) {
+        for path in &self.removals {
+            let Some(top) = self.folders.iter().find(|top| path.starts_with(top)) else { continue };
             // Only an empty folder can be removed, so the first failure is where to stop.
-            let mut folders = path.ancestors().skip(1).take_while(|folder| *folder != self.folder);
+            let mut folders = path.ancestors().skip(1).take_while(|folder| folder != top);
             folders.find(|folder| fs::remove_dir(folder).is_err());
         }
         Ok(())

@@ -8,13 +8,13 @@ use tenon_testing::{cargo_outside, output, pin_dependencies, target};
 /// A workspace with the generated packages and the program `caller`, beside the library `libkn.so`.
 fn built_project() -> Project {
     let project = Project::with_topic(fs::read(fixture("shared_counts/topic.yml")).unwrap());
-    project.generate().unwrap();
     let manifest = format!(
         "[package]\nname = \"kn-caller\"\nedition = \"2024\"\n\n[dependencies]\nkn-api.path = \"generated/api\"\n\n\
          [workspace]\nmembers = [\"generated/python\"]\ndependencies.tenon-runtime.path = {:?}\n",
         fixture("../runtime"),
     );
     project.write("Cargo.toml", manifest);
+    project.generate().unwrap();
     project.write("src/main.rs", fs::read(fixture("shared_counts/caller.rs")).unwrap());
     pin_dependencies(&project.path("")).unwrap();
 

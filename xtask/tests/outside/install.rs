@@ -26,6 +26,9 @@ fn the_installed_generator_writes_what_is_committed_and_starts_a_new_api() {
     for file in example.join("spec").read_dir().unwrap().map(Result::unwrap) {
         fs::copy(file.path(), home.path().join("spec").join(file.file_name())).unwrap();
     }
+    // As in the checkout, the workspace names the runtime.
+    let workspace = "[workspace.dependencies]\ntenon-runtime.path = \"codegen/runtime\"\n";
+    fs::write(home.path().join("Cargo.toml"), workspace).unwrap();
     tenon(&["generate", "spec", "--out", "generated"]);
     output(Command::new("diff").arg("-r").arg(example.join("generated")).arg(home.path().join("generated")))
         .unwrap();

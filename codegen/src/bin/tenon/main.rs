@@ -6,6 +6,7 @@ mod generate;
 mod import;
 mod new;
 mod shared;
+mod upgrade;
 
 use clap::Parser;
 use std::process::ExitCode;
@@ -28,6 +29,8 @@ enum Command {
     Diff(diff::Args),
     /// Start a working project for a new API.
     New(new::Args),
+    /// Move a project that an earlier release made to this release's layout, and generate.
+    Upgrade(upgrade::Args),
 }
 
 fn main() -> ExitCode {
@@ -37,5 +40,6 @@ fn main() -> ExitCode {
         Command::Import(args) => import::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::New(args) => new::run(&args),
+        Command::Upgrade(args) => upgrade::run(&args),
     }
 }

@@ -1,13 +1,12 @@
-//! `tenon new`: a copy of `examples/kv` under another prefix, with its own copy of the runtime.
+//! `tenon new`: a copy of `examples/kv` under another prefix.
 //!
-//! The copies are part of the command and not of the library, so that a change to one rebuilds no build script.
+//! The copy is part of the command and not of the library, so that a change to it rebuilds no build script.
 
 use crate::shared::Format;
 use include_dir::{Dir, include_dir};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use tenon_codegen::emit::File;
-use tenon_codegen::{RUNTIME_COPY_MARK, RuntimeCopy};
 
 const EXAMPLE_PREFIX: &str = "kv";
 const EXAMPLE_FOLDERS: [(&str, Dir); 3] = [
@@ -22,9 +21,6 @@ const LOOSE_FILES: [(&str, &str); 5] = [
     (".gitattributes", include_str!("../../../../.gitattributes")),
     (".gitignore", "/target/\n"),
 ];
-const RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/runtime/src");
-const RUNTIME_MANIFEST: &str = include_str!("../../../runtime/Cargo.toml");
-const OUR_WORKSPACE: &str = include_str!("../../../../Cargo.toml");
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,10 +33,10 @@ pub struct Args {
 
 pub fn run(Args { dir, prefix }: &Args) -> ExitCode {
     let prefix = prefix.clone().or_else(|| prefix_of(dir)).unwrap_or_else(|| EXAMPLE_PREFIX.to_owned());
-    let mut files = [example(&prefix), runtime().files_in(Path::new("runtime"))].concat();
+    let mut files = example(&prefix);
     // A repository that was made first keeps its own settings.
     files.retain(|file| !(file.path.to_string_lossy().starts_with('.') && dir.join(&file.path).exists()));
-    match tenon_codegen::create_project(dir, files, workspace) {
+    match tenon_codegen::create_project(dir, files, |packages| workspace(&prefix, packages)) {
         Ok(()) => {
             eprintln!("{}: a new API with the prefix `{prefix}`; run `cargo test` there", dir.display());
             ExitCode::SUCCESS
@@ -72,44 +68,13 @@ fn example(prefix: &str) -> Vec<File> {
     files
 }
 
-/// The runtime as a package that inherits nothing, and whose own tests do not run.
-pub fn runtime() -> RuntimeCopy {
-    let text = format!(
-        "{RUNTIME_COPY_MARK} While this line is here, `tenon generate` keeps the copy up to date.\n\n\
-         [package]\nname = \"tenon-runtime\"\nversion = \"{}\"\nedition = \"2024\"\nlicense = \"{}\"\n\
-         publish = false\n\n[lib]\ntest = false\ndoctest = false\n\n{}",
-        env!("CARGO_PKG_VERSION"),
-        env!("CARGO_PKG_LICENSE"),
-        features_and_dependencies(),
-    );
-    RuntimeCopy([contents(&RUNTIME, "src"), vec![File { path: "Cargo.toml".into(), text }]].concat())
-}
-
-/// The end of the runtime's manifest, with each dependency as our workspace declares it.
-fn features_and_dependencies() -> String {
-    let ours: Vec<_> = OUR_WORKSPACE.lines().filter_map(|line| line.split_once(" = ")).collect();
-    let mut text = String::new();
-    for line in RUNTIME_MANIFEST.lines().skip_while(|line| *line != "[features]") {
-        let name = line.split([' ', '.']).next().unwrap_or_default();
-        let declared = ours.iter().find(|(known, _)| *known == name && line.contains("workspace = true"));
-        text += &match declared {
-            None => format!("{line}\n"),
-            Some((_, value)) if !line.contains("optional = true") => format!("{name} = {value}\n"),
-            Some((_, value)) => match value.strip_prefix('{') {
-                Some(keys) => format!("{name} = {{ optional = true,{keys}\n"),
-                None => format!("{name} = {{ optional = true, version = {value} }}\n"),
-            },
-        };
-    }
-    text
-}
-
-fn workspace(packages: &[&Path]) -> String {
+fn workspace(prefix: &str, packages: &[&Path]) -> String {
     let members: String = packages.iter().map(|folder| format!("    \"{}\",\n", folder.display())).collect();
     format!(
         "[workspace]\nresolver = \"3\"\nmembers = [\n{members}]\n\n\
          [workspace.package]\nversion = \"0.1.0\"\nedition = \"2024\"\npublish = false\n\n\
-         [workspace.dependencies]\ntenon-runtime = {{ path = \"runtime\", default-features = false }}\n"
+         [workspace.dependencies]\n\
+         tenon-runtime = {{ package = \"{prefix}-runtime\", path = \"generated/runtime\", default-features = false }}\n"
     )
 }
 

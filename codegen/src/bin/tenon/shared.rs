@@ -3,11 +3,13 @@
 use serde_json::{Value, json};
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use tenon_codegen::diagnostic::Diagnostics;
 use tenon_codegen::source::{Sources, Span};
 use tenon_codegen::{Checked, Error, Generator, LeftOut, Report};
+
+pub const WRONG_CALL: u8 = 2;
 
 #[derive(clap::Args)]
 pub struct SpecArgs {
@@ -23,6 +25,56 @@ pub struct SpecArgs {
     /// Accept changes that break what `abi.lock` has frozen.
     #[arg(long)]
     allow_breaking: bool,
+}
+
+/// A project, laid out as `tenon new` lays it out.
+#[derive(clap::Args)]
+pub struct ProjectArgs {
+    /// The project's folder, which holds `spec`; or a spec's own folder.
+    #[arg(default_value = ".", value_parser = project)]
+    project: PathBuf,
+    /// The folder that `generate` writes to [default: `generated`, beside the spec's folder].
+    #[arg(long, value_name = "DIR")]
+    generated: Option<PathBuf>,
+}
+
+impl ProjectArgs {
+    pub fn spec(&self) -> PathBuf {
+        if is_spec(&self.project) { self.project.clone() } else { self.in_root("spec") }
+    }
+
+    /// The folder that holds the spec's.
+    pub fn root(&self) -> PathBuf {
+        if !is_spec(&self.project) {
+            return self.project.clone();
+        }
+        match self.project.file_name().and(self.project.parent()) {
+            Some(parent) if parent == Path::new("") => ".".into(),
+            Some(parent) => parent.to_owned(),
+            None => self.project.join(".."),
+        }
+    }
+
+    pub fn generated(&self) -> PathBuf {
+        self.generated.clone().unwrap_or_else(|| self.in_root("generated"))
+    }
+
+    pub fn in_root(&self, path: &str) -> PathBuf {
+        let root = self.root();
+        if root == Path::new(".") { path.into() } else { root.join(path) }
+    }
+}
+
+fn is_spec(folder: &Path) -> bool {
+    folder.join("api.yml").exists() || tenon_codegen::read::upstream::is_spec(folder)
+}
+
+fn project(path: &str) -> io::Result<PathBuf> {
+    let folder = folder(path)?;
+    if !is_spec(&folder) && !is_spec(&folder.join("spec")) {
+        return Err(io::Error::other("it has neither `spec/api.yml` nor `api.yml`"));
+    }
+    Ok(folder)
 }
 
 #[derive(Clone, Copy, Default, PartialEq, clap::ValueEnum)]
@@ -91,7 +143,11 @@ impl Format {
             diagnostics.error("output", Span::NOWHERE, error.to_string());
         }
         self.print(&Report::new(Sources::default(), diagnostics));
-        ExitCode::FAILURE
+        if matches!(error, Error::NoSuchOutput { .. }) {
+            ExitCode::from(WRONG_CALL)
+        } else {
+            ExitCode::FAILURE
+        }
     }
 }
 
