@@ -40,6 +40,13 @@ pub const NEEDS: &[Need] = &[
         install: Some(|| install_packages(&["libclang-dev"])),
     },
     Need {
+        name: "clang",
+        what: "clang++, as a second C++ compiler",
+        oneapi: false,
+        is_met: || succeeds(Command::new("clang++").arg("--version")),
+        install: Some(|| install_packages(&["clang"])),
+    },
+    Need {
         name: "cmake",
         what: "CMake, make and pkg-config",
         oneapi: false,
@@ -85,11 +92,14 @@ pub const NEEDS: &[Need] = &[
     },
     Need {
         name: "python",
-        what: "Python 3.11 with pip, ruff, mypy and auditwheel",
+        what: "Python 3.11 with pip, ruff, mypy, auditwheel and jsonschema",
         oneapi: false,
-        is_met: || is_complete(&cache().join("python")) && cache().join("python/bin/auditwheel").exists(),
+        is_met: || {
+            let has = |tool| cache().join("python/bin").join(tool).exists();
+            is_complete(&cache().join("python")) && has("auditwheel") && has("jsonschema")
+        },
         install: Some(|| {
-            let tools = ["ruff", "mypy", "numpy", "hatchling", "types-cffi", "auditwheel"];
+            let tools = ["ruff", "mypy", "numpy", "hatchling", "types-cffi", "auditwheel", "jsonschema"];
             install_python(&cache().join("python"), &tools.map(String::from))
         }),
     },

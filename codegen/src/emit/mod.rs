@@ -3,10 +3,12 @@
 pub mod adapter;
 pub(crate) mod bindings;
 pub mod c;
+mod cpp;
 pub mod dispatch;
 pub mod expr;
 mod formulas;
 pub mod headers;
+mod json;
 mod layer;
 mod layers;
 pub mod manifest;

@@ -70,6 +70,7 @@ impl Language {
         match self {
             Self::Rust => Output::Rust,
             Self::Python => Output::Python,
+            Self::Cpp => Output::Cpp,
         }
     }
 }

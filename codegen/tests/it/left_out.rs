@@ -58,9 +58,11 @@ pub fn is_accounted_for(spec: &Path) {
     let called: HashSet<_> = code.flat_map(|line| line.split(|c: char| !c.is_ascii_alphanumeric())).collect();
     let python =
         project.files("out/python").into_iter().find(|(path, _)| path.ends_with("objects.py")).unwrap().1;
+    let cpp = project.read(&format!("out/include/{}.hpp", api.prefix));
 
     for c_name in api.functions.iter().map(|function| function.item.c_name.as_str()) {
         assert_ne!(called.contains(c_name), is_listed(c_name, "rust"), "{c_name} in Rust");
+        assert_ne!(cpp.contains(&format!("::{c_name}(")), is_listed(c_name, "cpp"), "{c_name} in C++");
         // The others copy or drop a handle, or are there as their queries.
         if rust.contains(&format!("alias = \"{c_name}\"")) {
             let has_method = python.contains(&format!("In C, `{c_name}`."));

@@ -62,6 +62,12 @@ fn the_manuals_program_builds_both_ways() {
 
 #[test]
 #[ignore = "needs CMake and pkg-config"]
+fn the_manuals_cpp_program_builds_with_the_installed_wrapper() {
+    reader().follow("docs/cpp.md", str::to_owned, |_, _| false);
+}
+
+#[test]
+#[ignore = "needs CMake and pkg-config"]
 fn every_header_path_and_function_resolves_from_both_languages() {
     let mut reader = reader();
     reader.write("main.c", EVERYTHING);

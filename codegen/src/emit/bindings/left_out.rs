@@ -13,6 +13,17 @@ use std::fmt;
 pub enum Language {
     Rust,
     Python,
+    Cpp,
+}
+
+impl Language {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Rust => "Rust",
+            Self::Python => "Python",
+            Self::Cpp => "C++",
+        }
+    }
 }
 
 /// Something that a caller cannot reach through a binding. Rust's raw FFI has it all the same.
@@ -27,13 +38,18 @@ pub struct LeftOut {
     pub reason: String,
 }
 
-const BOTH: &[Language] = &[Language::Rust, Language::Python];
+const ALL: &[Language] = &[Language::Rust, Language::Python, Language::Cpp];
+const RUST_AND_PYTHON: &[Language] = &[Language::Rust, Language::Python];
 const PYTHON: &[Language] = &[Language::Python];
 
 impl fmt::Display for LeftOut {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let languages: Vec<_> = self.languages.iter().map(|language| format!("{language:?}")).collect();
-        write!(formatter, "{} is left out of {}: {}", self.what, languages.join(" and "), self.reason)
+        let names: Vec<_> = self.languages.iter().map(|language| language.name()).collect();
+        let languages = match names.split_last() {
+            Some((last, rest)) if !rest.is_empty() => format!("{} and {last}", rest.join(", ")),
+            _ => names.concat(),
+        };
+        write!(formatter, "{} is left out of {languages}: {}", self.what, self.reason)
     }
 }
 
@@ -60,7 +76,7 @@ pub fn left_out(api: &Api) -> Vec<LeftOut> {
     }
     for c_name in api.presets.iter().map(|preset| &preset.item.c_name) {
         list.add(
-            BOTH,
+            RUST_AND_PYTHON,
             c_name,
             format!("the preset `{c_name}`"),
             "only C and the raw FFI have presets".to_owned(),
@@ -88,7 +104,7 @@ impl List<'_> {
         if asked.is_empty() {
             let queries = &api[enumeration].item.c_name;
             let reason = format!("it becomes a method for each query, and none of `{queries}` has one");
-            self.add(BOTH, c_name, format!("the function `{c_name}`"), reason);
+            self.add(ALL, c_name, format!("the function `{c_name}`"), reason);
         }
         // One that repeats another is asked under that one's name.
         for Enumerator { item, answer, .. } in
@@ -98,7 +114,7 @@ impl List<'_> {
                 Some(ty) => format!("they have no form for the answer `{}`", describe::answer(api, ty)),
                 None => "it has no `type`".to_owned(),
             };
-            self.add(BOTH, &item.c_name, format!("the query `{}`", item.c_name), reason);
+            self.add(ALL, &item.c_name, format!("the query `{}`", item.c_name), reason);
         }
     }
 
@@ -106,7 +122,7 @@ impl List<'_> {
         let (api, c_name) = (self.api, &self.api[builder.id].item.c_name);
         if builder.constructors.is_empty() {
             let reason = "the enum that selects its union's member has no values".to_owned();
-            self.add(BOTH, c_name, format!("the making of `{c_name}`"), reason);
+            self.add(ALL, c_name, format!("the making of `{c_name}`"), reason);
         }
         for constructor in &builder.constructors {
             if let Some(reason) = python::why_not_expressible(self.plan, &constructor.signature) {
@@ -133,7 +149,7 @@ impl List<'_> {
             let what = format!("the chaining of `{c_name}` to `{}`", api[*head].item.c_name);
             let reason =
                 "both need a `role: next` field, and the latter may extend nothing itself".to_owned();
-            self.add(BOTH, c_name, what, reason);
+            self.add(ALL, c_name, what, reason);
         }
     }
 
@@ -142,7 +158,7 @@ impl List<'_> {
         let c_name = &union.item.c_name;
         for member in union.fields().iter().filter(|member| member.when.is_none()) {
             let what = format!("the field `{}` of `{c_name}`", member.name);
-            self.add(BOTH, c_name, what, "it has no `when`".to_owned());
+            self.add(ALL, c_name, what, "it has no `when`".to_owned());
         }
     }
 }

@@ -6,7 +6,7 @@ mod rust;
 
 pub use left_out::{Language, LeftOut, left_out};
 
-use super::Job;
+use super::{Job, cpp, json};
 use crate::model::Api;
 use crate::plan::Plan;
 use std::sync::Arc;
@@ -15,5 +15,7 @@ pub fn jobs(api: &Api) -> Vec<Job<'_>> {
     let plan = Arc::new(Plan::new(api));
     let mut jobs = rust::jobs(&plan);
     jobs.extend(python::jobs(&plan));
+    jobs.extend(cpp::jobs(&plan));
+    jobs.extend(json::jobs(&plan));
     jobs
 }

@@ -28,6 +28,8 @@ impl Surface {
                     .for_each(|item| surface.rust(package, item));
             } else if path.ends_with("/objects.py") || path.ends_with("/enums.py") {
                 surface.python(&file.text);
+            } else if path.ends_with(".hpp") {
+                surface.cpp(&file.text);
             }
         }
         surface
@@ -85,6 +87,35 @@ impl Surface {
             // It names the functions that copy and drop a handle.
             Item::Macro(it) if it.mac.path.is_ident("handle") => _ = add(text(&it.mac.tokens)),
             _ => {}
+        }
+    }
+
+    /// The name of each class and enum, and of each of their members.
+    fn cpp(&mut self, header: &str) {
+        let mut owner = String::new();
+        for line in header.lines() {
+            let line = match (line.split_once("_HPP_DEPRECATED("), line.rsplit_once("\") ")) {
+                (Some((before, _)), Some((_, after))) => {
+                    format!(
+                        "{}{after}",
+                        before.trim_end_matches(|c: char| c.is_ascii_uppercase() || c.is_ascii_digit())
+                    )
+                }
+                _ => line.to_owned(),
+            };
+            let name = line.split(['(', '=', ';']).next().unwrap().split(" : ").next().unwrap();
+            let name = name.split_whitespace().last().unwrap_or_default();
+            if (line.starts_with("class ") || line.starts_with("enum class ")) && line.ends_with('{') {
+                owner = name.to_owned();
+                self.0.insert(format!("c++: {owner}"));
+            } else if line.starts_with("};") {
+                owner.clear();
+            }
+            let is_member =
+                line.strip_prefix("    ").is_some_and(|rest| rest.starts_with(char::is_alphanumeric));
+            if is_member && !owner.is_empty() {
+                self.0.insert(format!("c++: {owner}::{name}"));
+            }
         }
     }
 

@@ -38,6 +38,8 @@ impl Workspace {
                 self.compile_header(&header);
             }
         }
+        let source = format!("#include <{0}.hpp>\n#include <{0}.hpp>\n", api.prefix);
+        self.failures.extend(crate::cpp::compile("c++", &generated, &source).err());
         let packages = entries(&generated).into_iter().filter(|part| part.join("Cargo.toml").exists());
         self.packages.extend(packages.map(|part| part.display().to_string()));
         self.add_user(seed, api, "adapter", "pub struct Mine;\npart::export!(Mine {});");

@@ -110,6 +110,26 @@ fn random_specs_use_every_key_of_the_language() {
     assert!(unused.is_empty(), "no random spec keeps {unused:?}");
 }
 
+mod needs_clang {
+    use super::*;
+
+    #[test]
+    #[ignore = "needs clang++"]
+    fn both_compilers_accept_the_cpp_wrapper_of_a_spec_that_passes_the_checks() {
+        let (hostile, project) = (words::used_by_generated_code(), Project::new());
+        for seed in seeds(4) {
+            let folder = project.path(&seed.to_string());
+            let checked = write_passing(&folder.join("spec"), Author::new(seed, &hostile).spec(size(seed)));
+            let source = format!("#include <{}.hpp>\n", checked.api().prefix);
+            checked.only(&[tenon_codegen::Output::Cpp]).write(folder.join("generated")).unwrap();
+            for compiler in ["c++", "clang++"] {
+                let compiled = crate::cpp::compile(compiler, &folder.join("generated"), &source);
+                compiled.unwrap_or_else(|error| panic!("seed {seed}: {error}"));
+            }
+        }
+    }
+}
+
 mod needs_python {
     use super::*;
     use tenon_testing::{output, python_tool};
@@ -135,8 +155,13 @@ __import__(package.name)";
     }
 }
 
+/// Writes the spec of this seed, with harmless names.
+pub fn random_spec(folder: &Path, seed: u64) -> Checked {
+    write_passing(folder, Author::new(seed, &[]).spec(size(seed)))
+}
+
 /// Writes `files`, less what the checks refuse.
-fn write_passing(folder: &Path, files: Vec<(String, Value)>) -> Checked {
+pub fn write_passing(folder: &Path, files: Vec<(String, Value)>) -> Checked {
     fs::create_dir_all(folder).unwrap();
     let own: Vec<_> = files.iter().map(|(name, _)| folder.join(format!("{name}.yml"))).collect();
     for (path, (_, value)) in own.iter().zip(&files) {

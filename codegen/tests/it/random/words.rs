@@ -85,7 +85,8 @@ pub fn used_by_generated_code() -> Vec<String> {
     let checked = super::write_passing(&project.path("random"), Author::new(0, &[]).spec(12));
     let mut words = BTreeSet::new();
     for file in checked.render() {
-        if !file.path.extension().is_some_and(|end| ["rs", "h", "py"].iter().any(|code| end == *code)) {
+        if !file.path.extension().is_some_and(|end| ["rs", "h", "hpp", "py"].iter().any(|code| end == *code))
+        {
             continue;
         }
         let code = file.text.lines().filter(|line| !line.trim_start().starts_with(['/', '*']));

@@ -1,0 +1,46 @@
+//! The class of each kind of handle, and how it is retained and released.
+
+use super::{code, names, spelling};
+use crate::model::TypeId;
+use crate::plan::{Life, Plan};
+use std::collections::HashMap;
+
+/// `methods` has the declarations of each kind's methods.
+pub fn all(plan: &Plan, methods: &HashMap<TypeId, Vec<String>>) -> String {
+    let lives = plan.handles().map(|id| life(plan, id));
+    let classes = plan.handles().map(|id| class(plan, id, methods.get(&id).map_or(&[], Vec::as_slice)));
+    code::paragraphs(lives.chain(classes))
+}
+
+fn life(plan: &Plan, id: TypeId) -> String {
+    let mut members = vec![format!("using Raw = {};", spelling::named(plan.api, id))];
+    let life = plan.types.life(id);
+    if let Life::Counted { retain, .. } = life {
+        let c_name = &retain.item.c_name;
+        members.push(format!("static void retain(Raw raw) {{ check(::{c_name}(raw), \"{c_name}\", raw); }}"));
+    }
+    if let Life::Counted { release, .. } | Life::Unique { release } = life {
+        members.push(format!("static void release(Raw raw) noexcept {{ ::{}(raw); }}", release.item.c_name));
+    }
+    let members: String = members.iter().map(|member| code::indented(member)).collect();
+    format!("template <> struct detail::Life<{}> {{\n{members}}};\n", names::of_type(plan, id))
+}
+
+fn class(plan: &Plan, id: TypeId, methods: &[String]) -> String {
+    let (item, name) = (&plan.api[id].item, names::of_type(plan, id));
+    let (base, ownership) = match plan.types.life(id) {
+        Life::Counted { .. } => ("SharedHandle", "Copying retains it, and destroying releases it."),
+        Life::Unique { .. } => ("UniqueHandle", "It has one owner, whose destructor releases it."),
+        Life::Permanent => ("Handle", "It is never freed."),
+        Life::Unmanaged => ("Handle", "No destructor releases it."),
+    };
+    let mut comment = code::comment(item);
+    comment.command("note", ownership);
+    let constructors = format!("    using {base}::{base};\n");
+    format!(
+        "{}class {}{name} : public detail::{base}<{name}> {{\npublic:\n{}}};\n",
+        comment.render(0),
+        code::deprecation(plan.api, item),
+        code::paragraphs([constructors].into_iter().chain(methods.iter().cloned())),
+    )
+}

@@ -1,0 +1,141 @@
+//! The plan's names as C++ identifiers. One that is taken gains an underscore, whatever else the spec has, so a name
+//! here is frozen when the plan's is.
+
+use crate::model::{Api, Enumerator, EnumeratorId, TypeId, keywords};
+use crate::plan::Plan;
+use std::collections::HashSet;
+
+/// The macros in lower case of the standard headers that the wrapper includes, and of those that most programs do.
+#[rustfmt::skip]
+const MACROS: &[&str] = &[
+    "alloca", "assert", "assert_perror", "be16toh", "be32toh", "be64toh", "htobe16", "htobe32", "htobe64", "htole16",
+    "htole32", "htole64", "i386", "le16toh", "le32toh", "le64toh", "math_errhandling", "offsetof", "sa_handler",
+    "sa_sigaction", "setjmp", "st_atime", "st_ctime", "st_mtime", "stderr", "stdin", "stdout", "strdupa", "strndupa",
+    "va_arg", "va_copy", "va_end", "va_start",
+];
+
+/// The members that every handle or struct has, and the wrapper's own functions and namespaces.
+const OWN_FUNCTIONS: &[&str] = &[
+    "adopt",
+    "borrow",
+    "c_name",
+    "callbacks",
+    "chain",
+    "detail",
+    "has",
+    "queries",
+    "raw",
+    "release",
+    "to_string",
+];
+
+/// The wrapper's own types, those that its classes inherit the names of, and the standard macros of one letter.
+#[rustfmt::skip]
+const OWN_TYPES: &[&str] = &[
+    "Borrowed", "Bytes", "Code", "Error", "Handle", "Handles", "I", "Kept", "Optional", "Raw", "Record",
+    "SharedHandle", "Span", "Spans", "Text", "UniqueHandle",
+];
+
+/// Words that the C library declares or the compiler builds in, so that no namespace can have them.
+#[rustfmt::skip]
+const GLOBALS: &[&str] = &[
+    "abort", "abs", "access", "acos", "alarm", "asin", "atan", "atof", "atoi", "atol", "carg", "cbrt", "ceil", "cimag",
+    "clock", "clog", "clone", "close", "conj", "cos", "cosh", "cpow", "crypt", "div", "dup", "erf", "exit", "exp", "fabs",
+    "ffs", "floor", "fma", "fmax", "fmin", "fmod", "fork", "free", "gamma", "getc", "gets", "getw", "index", "j0", "j1",
+    "jn", "kill", "labs", "link", "log", "logb", "main", "malloc", "modf", "nan", "nice", "open", "pause", "pipe", "poll",
+    "posix", "pow", "putc", "puts", "putw", "qsort", "raise", "rand", "random", "read", "remove", "rename", "rewind",
+    "rint", "round", "select", "signal", "sin", "sinh", "sleep", "sqrt", "stat", "std", "sync", "system", "tan", "tanh",
+    "time", "tm", "trunc", "uint", "ulong", "wait", "write", "y0", "y1", "yn",
+];
+
+fn is_reserved(name: &str) -> bool {
+    keywords::is_c(name) || MACROS.binary_search(&name).is_ok()
+}
+
+fn escaped(name: &str, is_taken: bool) -> String {
+    if is_taken {
+        format!("{name}_")
+    } else if name.starts_with(|first: char| first.is_ascii_digit()) {
+        format!("_{name}")
+    } else {
+        name.to_owned()
+    }
+}
+
+/// The prefix, unless C has that name for something else, as it has `sqlite3`.
+pub fn namespace(api: &Api) -> String {
+    let prefix = api.prefix.as_str();
+    let types = api.types.iter().map(|definition| &definition.item);
+    let mut items = types.chain(api.functions.iter().map(|function| &function.item));
+    let is_taken =
+        is_reserved(prefix) || GLOBALS.contains(&prefix) || items.any(|item| item.c_name == prefix);
+    if is_taken { format!("{prefix}_cpp") } else { prefix.to_owned() }
+}
+
+pub fn of_type(plan: &Plan, id: TypeId) -> String {
+    // The underscore is for a name that Rust or Python has a use for.
+    let name = plan.types.names[id.0].trim_end_matches('_');
+    escaped(name, id != plan.api.results.enumeration && OWN_TYPES.contains(&name))
+}
+
+/// For a method, a function, a getter or a setter.
+pub fn of_function(name: &str) -> String {
+    escaped(name, is_reserved(name) || OWN_FUNCTIONS.contains(&name))
+}
+
+/// The bodies of methods call `raw`. Their own variables start with an underscore.
+pub fn of_param(name: &str) -> String {
+    escaped(name, is_reserved(name) || name == "raw")
+}
+
+/// In lower case, as in the standard library: a name in capitals is too often some header's macro.
+fn of_enumerator(value: &Enumerator) -> String {
+    let name = value.item.name.to_ascii_lowercase();
+    escaped(&name, is_reserved(&name))
+}
+
+/// The names of an enum's values. Of two that differ only in case, the one that was released first has the plain name.
+pub fn of_enumerators(api: &Api, values: &[Enumerator]) -> Vec<String> {
+    let mut names: Vec<_> = values.iter().map(of_enumerator).collect();
+    let mut order: Vec<_> = (0..values.len()).collect();
+    order.sort_by_cached_key(|index| {
+        let item = &values[*index].item;
+        (!api.released.has(&item.c_name), item.name.contains(|c: char| c.is_ascii_lowercase()))
+    });
+    let mut taken = HashSet::new();
+    for index in order {
+        while !taken.insert(names[index].clone()) {
+            names[index].push('_');
+        }
+    }
+    names
+}
+
+/// `Backend::cuda`
+pub fn enumerator(plan: &Plan, id: EnumeratorId) -> String {
+    let api = plan.api;
+    let values = api[id.enumeration].as_enum().map_or(&[][..], |enumeration| &enumeration.values);
+    let has_twin =
+        values.iter().filter(|other| other.item.name.eq_ignore_ascii_case(&api[id].item.name)).count() > 1;
+    let name =
+        if has_twin { of_enumerators(api, values).swap_remove(id.index) } else { of_enumerator(&api[id]) };
+    format!("{}::{name}", of_type(plan, id.enumeration))
+}
+
+/// The API's macros that are not spelt as macros usually are, and so might replace a word of the wrapper's.
+pub fn hidden_macros(api: &Api) -> Vec<&str> {
+    let constants = api.constants.iter().map(|constant| &constant.item);
+    let presets = api.presets.iter().map(|preset| &preset.item);
+    let items = api.macros.iter().map(|definition| &definition.item).chain(constants).chain(presets);
+    let is_plain_word =
+        |name: &&str| !name.trim_end_matches('_').contains('_') || !name.starts_with(char::is_uppercase);
+    items.map(|item| item.c_name.as_str()).filter(is_plain_word).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_macros_are_sorted() {
+        assert!(super::MACROS.is_sorted());
+    }
+}

@@ -1,0 +1,62 @@
+//! The resolved model as JSON.
+
+use crate::project::Project;
+use serde_json::{Value, json};
+
+fn model_of(project: &Project) -> Value {
+    project.generate().unwrap();
+    serde_json::from_str(&project.read("generated/model/api.json")).unwrap()
+}
+
+fn find<'a>(model: &'a Value, section: &str, c_name: &str) -> &'a Value {
+    model[section].as_array().unwrap().iter().find(|item| item["c_name"] == c_name).unwrap()
+}
+
+#[test]
+fn a_function_has_its_c_types_its_facts_and_its_rules_as_trees() {
+    let model = model_of(&Project::with_topic(
+        r#"constants:
+  MOST: { value: 0xffffffffffffffff }
+functions:
+  KilnRelease: { params: { hKiln: { type: kiln, owns: release } } }
+  KilnLoad:
+    doc: "Takes \"pots\",\nand \\ more."
+    params: { hKiln: kiln, count: u32, pHeights: { type: u16, len: count * 2, dir: out, optional: true } }
+    rules: { INVALID_SIZE: count == 0 }"#,
+    ));
+    let (function, count) =
+        (find(&model, "functions", "knKilnLoad"), json!({ "kind": "member", "name": "count" }));
+    let binary = |operator, right| json!({ "kind": "binary", "operator": operator, "left": count, "right": { "kind": "integer", "value": right } });
+    let heights = json!({
+        "name": "pHeights", "c": "uint16_t *pHeights", "dir": "out", "optional": true, "len": binary("*", 2),
+        "type": { "kind": "pointer", "meaning": "items", "to": { "kind": "primitive", "name": "u16" } },
+    });
+    assert_eq!(function["params"][2], heights);
+    let rule =
+        json!({ "result": "KN_RESULT_ERROR_INVALID_SIZE", "text": "count == 0", "if": binary("==", 0) });
+    assert_eq!(function["rules"], json!([rule]));
+    assert_eq!(function["doc"], "Takes \"pots\",\nand \\ more.");
+    assert_eq!(find(&model, "constants", "KN_MOST")["value"], u64::MAX);
+    let life = json!({ "kind": "unique", "release": "knKilnRelease" });
+    assert_eq!(find(&model, "types", "kn_kiln_handle_t")["life"], life);
+}
+
+mod needs_python {
+    use crate::project::{Project, fixture};
+    use crate::random::{random_spec, seeds};
+    use tenon_testing::{output, python_tool};
+
+    #[test]
+    #[ignore = "needs Python"]
+    fn each_model_fits_its_schema_and_gives_ctypes_the_same_layouts() {
+        let project = Project::new();
+        let mut python = python_tool("python");
+        python.arg(fixture("model/check.py")).args(["examples/ctypes/generate.py", "generated/model"]);
+        for seed in seeds(4) {
+            let folder = project.path(&seed.to_string());
+            random_spec(&folder.join("spec"), seed).write(folder.join("generated")).unwrap();
+            python.arg(folder.join("generated/model"));
+        }
+        output(&mut python).unwrap_or_else(|error| panic!("{error}"));
+    }
+}
