@@ -2,9 +2,9 @@
 
 use super::reserved;
 use crate::diagnostic::Diagnostics;
-use crate::model::{Api, Item, TypeDef, TypeKind, names};
+use crate::model::{Api, EnumStyle, Handle, Item, Member, Type, TypeDef, TypeKind, c_text, keywords, names};
 use crate::source::Span;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 /// The headers' macros, after the prefix, that a spec may define in its own way.
 const DEFAULT_MACROS: [&str; 3] = ["APICALL", "APIEXPORT", "DLLEXPORT"];
@@ -39,16 +39,24 @@ impl Owner<'_> {
 
 struct Space<'a> {
     taken: HashMap<String, (Owner<'a>, Span)>,
+    has_library: bool,
+    /// The names of the types and values that other headers declare.
+    foreign: HashSet<&'a str>,
     diagnostics: &'a mut Diagnostics,
 }
 
 pub fn check(api: &Api, diagnostics: &mut Diagnostics) {
     let namespaces: BTreeSet<_> =
         api.topics.iter().map(|topic| topic.namespace.as_str()).chain([api.prefix.as_str()]).collect();
+    check_tags(api, diagnostics);
+    check_member_c_names(api, diagnostics);
+    if api.library.is_some() {
+        return check_library(api, diagnostics);
+    }
     for function in &api.functions {
         check_words(&function.item, diagnostics);
     }
-    let mut space = Space { taken: HashMap::new(), diagnostics };
+    let mut space = Space::new(api, diagnostics);
     space.claim_fixed(api, &namespaces);
     for item in super::items(api) {
         space.claim(item.c_name.clone(), "", item);
@@ -58,6 +66,115 @@ pub fn check(api: &Api, diagnostics: &mut Diagnostics) {
     }
     space.claim_for_functions(api);
     space.check_members(api);
+}
+
+/// A library's header has no derived names, and ends with its macros, which may share a name with anything.
+fn check_library(api: &Api, diagnostics: &mut Diagnostics) {
+    let mut space = Space::new(api, diagnostics);
+    api.macros
+        .iter()
+        .for_each(|definition| space.claim(definition.item.c_name.clone(), "", &definition.item));
+    space.taken.clear();
+    let mut defines = HashSet::new();
+    for item in api.constants.iter().map(|constant| &constant.item) {
+        space.claim(item.c_name.clone(), "", item);
+        defines.insert(item.c_name.as_str());
+    }
+    for definition in &api.types {
+        space.claim(definition.item.c_name.clone(), "", &definition.item);
+        let Some(enumeration) = definition.as_enum().filter(|_| !definition.spelling.is_internal) else {
+            continue;
+        };
+        for item in enumeration.values.iter().map(|value| &value.item) {
+            space.claim(item.c_name.clone(), "", item);
+            defines.extend((enumeration.style == EnumStyle::Defines).then_some(item.c_name.as_str()));
+        }
+    }
+    for item in api.presets.iter().map(|it| &it.item).chain(api.variables.iter().map(|it| &it.item)) {
+        space.claim(item.c_name.clone(), "", item);
+    }
+    for members in super::member_lists(api) {
+        for member in members.list {
+            let c_name = c_text::member_name(member);
+            if members.are_params {
+                space.check_param(member);
+            } else if defines.contains(c_name.as_str()) {
+                let (other, span) = space
+                    .taken
+                    .get(&c_name)
+                    .copied()
+                    .unwrap_or((Owner { part: "", name: "" }, Span::NOWHERE));
+                space.clash(
+                    &c_name,
+                    (Owner { part: "the field ", name: &member.name }, member.span),
+                    (other, span),
+                );
+            }
+        }
+    }
+    // A parameter may hide a function, so functions come after the parameters.
+    for function in &api.functions {
+        space.claim(function.item.c_name.clone(), "", &function.item);
+        space.claim(function.params_c_name(api), "the parameter block of ", &function.item);
+        space.claim(function.pointer_c_name(api), "a pointer to ", &function.item);
+    }
+    for definition in &api.types {
+        space.claim_for_type(api, definition);
+    }
+}
+
+/// What follows `struct`, `union` and `enum` has a space of its own. Handles may share the struct that they point to.
+fn check_tags(api: &Api, diagnostics: &mut Diagnostics) {
+    let mut taken: HashMap<String, &TypeDef> = HashMap::new();
+    for definition in &api.types {
+        let Some(tagged) = c_text::tagged(definition).or_else(|| c_text::own_struct(definition)) else {
+            continue;
+        };
+        let (_, tag) = tagged.split_once(' ').expect("a keyword comes before a tag");
+        let first = *taken.entry(tag.to_owned()).or_insert(definition);
+        let is_stated = first.spelling.tag.is_some() || definition.spelling.tag.is_some();
+        let is_struct = |it: &TypeDef| it.as_handle().is_some() || it.as_struct().is_some();
+        let is_shared =
+            is_struct(first) && is_struct(definition) && !(first.is_record() && definition.is_record());
+        if !std::ptr::eq(first, definition) && is_stated && !is_shared {
+            let message = format!(
+                "`{}` and `{}` would both have the tag `{tag}`",
+                definition.item.name, first.item.name
+            );
+            diagnostics
+                .error("name-clash", definition.item.span, message)
+                .related(first.item.span, "the other one");
+        } else if definition.spelling.tag.is_some() && keywords::is_c(tag) {
+            diagnostics.error(
+                "reserved-name",
+                definition.item.span,
+                format!("C or C++ has taken the tag `{tag}`"),
+            );
+        }
+    }
+}
+
+/// C takes the fields of an anonymous member as those of the struct that holds it.
+fn check_member_c_names(api: &Api, diagnostics: &mut Diagnostics) {
+    for members in super::member_lists(api) {
+        if members.list.iter().all(|member| member.c_name.is_none() && !member.is_anonymous) {
+            continue;
+        }
+        let mut taken = HashMap::new();
+        let mut pending: Vec<&Member> = members.list.iter().rev().collect();
+        while let Some(member) = pending.pop() {
+            if member.is_anonymous {
+                pending.extend(api.definition(&member.ty).iter().flat_map(|record| record.fields()).rev());
+            } else if let Some(first) = taken.insert(c_text::member_name(member), member.span) {
+                let message = format!(
+                    "`{}` has two members named `{}` in C",
+                    members.owner.name,
+                    c_text::member_name(member)
+                );
+                diagnostics.error("name-clash", member.span, message).related(first, "the other one");
+            }
+        }
+    }
 }
 
 /// No underscore sets a function's name apart from the prefix, so a capital must.
@@ -71,12 +188,35 @@ fn check_words(function: &Item, diagnostics: &mut Diagnostics) {
 }
 
 impl<'a> Space<'a> {
+    fn new(api: &'a Api, diagnostics: &'a mut Diagnostics) -> Self {
+        let foreign =
+            api.types.iter().filter(|ty| ty.spelling.header.is_some()).map(|ty| ty.item.c_name.as_str());
+        Self {
+            taken: HashMap::new(),
+            has_library: api.library.is_some(),
+            foreign: foreign.collect(),
+            diagnostics,
+        }
+    }
+
+    fn is_reserved(&self, c_name: &str) -> bool {
+        if self.foreign.contains(c_name) {
+            return false;
+        }
+        // A library's names are as they are, so Rust and Python escape them.
+        let is_taken = match self.has_library {
+            true => keywords::is_c(c_name),
+            false => reserved::is_keyword(c_name) || reserved::is_rust(c_name),
+        };
+        is_taken || reserved::is_standard(c_name)
+    }
+
     fn claim(&mut self, c_name: String, part: &'static str, item: &'a Item) {
         self.claim_for(c_name, Owner { part, name: &item.name }, item.span);
     }
 
     fn claim_for(&mut self, c_name: String, owner: Owner<'a>, span: Span) {
-        if reserved::is_keyword(&c_name) || reserved::is_standard(&c_name) || reserved::is_rust(&c_name) {
+        if self.is_reserved(&c_name) {
             let message = format!("{} would be `{c_name}`, which C, C++ or Rust has taken", owner.describe());
             self.diagnostics.error("reserved-name", span, message);
         } else if let Some(other) = self.taken.get(&c_name) {
@@ -113,14 +253,16 @@ impl<'a> Space<'a> {
 
     fn claim_for_type(&mut self, api: &Api, definition: &'a TypeDef) {
         let item = &definition.item;
-        if let Some(printer) = definition.printer_c_name(api) {
+        if let Some(printer) = definition.printer_c_name(api).filter(|_| !self.has_library) {
             self.claim(printer, "the printer of ", item);
         }
         match &definition.kind {
+            TypeKind::Handle(Handle { pointer: Some(Type::Pointer { .. }), .. }) => {}
             TypeKind::Handle(_) => self.claim(format!("{}_", item.c_name), "the struct behind ", item),
-            TypeKind::Struct(structure) if structure.tag.is_some() => {
-                self.claim(names::initialiser_c_name(&item.c_name), "the initialiser of ", item);
+            TypeKind::Struct(_) if let Some(initialiser) = definition.initialiser_c_name(api) => {
+                self.claim(initialiser, "the initialiser of ", item);
             }
+            TypeKind::Enum(it) if it.style != EnumStyle::Widened || definition.spelling.is_internal => {}
             TypeKind::Enum(enumeration) => {
                 let enum_name = enumeration.flags.as_ref().map_or(&item.c_name, |flags| &flags.bits_c_name);
                 self.claim(names::widener_c_name(enum_name), "the last enumerator of ", item);
@@ -175,16 +317,24 @@ impl<'a> Space<'a> {
             are_params: true,
         });
         for members in super::member_lists(api).chain(of_formulas) {
-            let part = if members.are_params { "the parameter " } else { "the field " };
             for member in members.list {
-                self.check_member(Owner { part, name: &member.name }, member.span);
-                if members.are_params && reserved::is_pattern(&member.name) {
-                    let message = format!("Rust would read the parameter `{}` as a constant", member.name);
-                    self.diagnostics
-                        .error("reserved-name", member.span, message)
-                        .help("write it in lower case");
+                if members.are_params {
+                    self.check_param(member);
+                } else {
+                    let name = member.c_name.as_ref().unwrap_or(&member.name);
+                    self.check_member(Owner { part: "the field ", name }, member.span);
                 }
             }
+        }
+    }
+
+    fn check_param(&mut self, param: &Member) {
+        for name in [&param.name].into_iter().chain(&param.c_name) {
+            self.check_member(Owner { part: "the parameter ", name }, param.span);
+        }
+        if reserved::is_pattern(&param.name) {
+            let message = format!("Rust would read the parameter `{}` as a constant", param.name);
+            self.diagnostics.error("reserved-name", param.span, message).help("write it in lower case");
         }
     }
 

@@ -10,6 +10,7 @@ pub mod abi {
 
 mod c_names;
 mod case;
+mod declarations;
 mod limits;
 mod lints;
 mod macros;
@@ -30,6 +31,7 @@ pub fn run(api: &Api, diagnostics: &mut Diagnostics) {
     if !found.has_errors() {
         case::check(api, &mut found);
         c_names::check(api, &mut found);
+        declarations::check(api, &mut found);
         macros::check(api, &mut found);
         roles::check(api, &mut found);
         if !diagnostics.has_errors() {
@@ -80,6 +82,7 @@ fn items(api: &Api) -> impl Iterator<Item = &Item> {
         .chain(api.constants.iter().map(|constant| &constant.item))
         .chain(api.types.iter().map(|definition| &definition.item))
         .chain(api.presets.iter().map(|preset| &preset.item))
+        .chain(api.variables.iter().map(|variable| &variable.item))
         .chain(api.functions.iter().map(|function| &function.item))
         .chain(enumerators.map(|enumerator| &enumerator.item))
 }

@@ -1,11 +1,15 @@
 //! The parts that generated code plays itself need the shapes that it expects.
 
 use crate::diagnostic::Diagnostics;
-use crate::model::{Api, Direction, Function, Member, Primitive, Role, Type};
+use crate::model::{Api, Direction, Failure, Freer, Function, Member, Primitive, Role, Type};
 
 pub fn check(api: &Api, diagnostics: &mut Diagnostics) {
     for function in api.functions.iter().filter(|function| function.role == Some(Role::LastError)) {
         last_error(api, function, diagnostics);
+    }
+    for function in &api.functions {
+        failure(api, function, diagnostics);
+        function.members().for_each(|member| freer(api, member, diagnostics));
     }
     for value in api.types.iter().filter_map(|ty| ty.as_enum()).flat_map(|enumeration| &enumeration.values) {
         if value.role == Some(Role::ReferenceCount)
@@ -36,7 +40,57 @@ pub fn check(api: &Api, diagnostics: &mut Diagnostics) {
         once(fields, "when", |field| field.when, diagnostics);
     }
     for members in super::member_lists(api) {
-        once(members.list, "data_of", |member| member.data_of.as_ref(), diagnostics);
+        // A library's callback may take several pieces of user data.
+        if api.library.is_none() {
+            once(members.list, "data_of", |member| member.data_of.as_ref(), diagnostics);
+        }
+        once(members.list, "destroys", |member| member.destroys.as_ref(), diagnostics);
+        if members.are_params {
+            once(members.list, "role", |member| member.role, diagnostics);
+        }
+    }
+}
+
+/// The keys that say how `function` fails, or that it tells of another's failure.
+fn failure(api: &Api, function: &Function, diagnostics: &mut Diagnostics) {
+    let (name, span) = (&function.item.name, function.item.span);
+    let mut refuse = |message: String| {
+        diagnostics.error("invalid-role", span, message);
+    };
+    if function.returns_result(api) && function.params.iter().any(|param| param.role == Some(Role::Result)) {
+        refuse(format!("`{name}` returns its result, so no parameter can have `role: result`"));
+    }
+    let has_code = matches!(function.failure(api), Failure::ReturnedCode | Failure::OutputCode(_));
+    if !function.other_successes.is_empty() && !has_code {
+        refuse(format!("`{name}` gives no result code, so it cannot have `success`"));
+    }
+    let returned = function.return_type(api);
+    let (fits, answer) = match function.role {
+        Some(Role::Result) => {
+            (returned.is_some_and(|ty| api.primitive(&ty).is_some_and(Primitive::is_integer)), "a code")
+        }
+        Some(Role::Message) => (returned.is_some_and(|ty| api.is_text(&ty)), "text"),
+        _ => return,
+    };
+    let takes_handle =
+        matches!(&function.params[..], [only] if !only.is_indirect() && api.handle_kind(&only.ty).is_some());
+    if !fits || !takes_handle || api.library.is_none() {
+        refuse(format!("for its role, `{name}` must take one handle of a `library`, and return {answer}"));
+    }
+}
+
+fn freer(api: &Api, member: &Member, diagnostics: &mut Diagnostics) {
+    let Some(Freer::Function(id)) = member.free_with else { return };
+    let function = &api[id];
+    let is_memory = |param: &Member| {
+        !param.is_indirect() && api.is_pointer(&param.ty) && api.definition(&param.ty).is_none()
+    };
+    if function.is_variadic || !matches!(&function.params[..], [only] if is_memory(only)) {
+        let message =
+            format!("`{}` cannot free `{}`: it must take one pointer", function.item.name, member.name);
+        diagnostics
+            .error("invalid-role", member.span, message)
+            .related(function.item.span, "it is defined here");
     }
 }
 

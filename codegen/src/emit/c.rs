@@ -3,7 +3,7 @@
 pub use crate::model::c_text::{declare, ident, params, returning};
 
 use super::text::wrap;
-use crate::model::{Constant, ConstantValue, Macro};
+use crate::model::{Api, Constant, ConstantValue, Macro, Primitive, Type};
 use std::fmt::Write;
 
 /// A macro's definitions, with the lines that choose among them.
@@ -28,13 +28,73 @@ pub fn define_macro(definition: &Macro) -> Vec<String> {
     lines
 }
 
+/// Without the API it cannot name a constant's `type`, which [`constant_value`] does.
 pub fn define_constant(constant: &Constant) -> String {
-    let name = &constant.item.c_name;
-    let value = match &constant.value {
+    format!("#define {} {}", constant.item.c_name, untyped_value(constant))
+}
+
+/// The value of `constant`, with the type that the spec gives it.
+pub fn constant_value(api: &Api, constant: &Constant) -> String {
+    let value = untyped_value(constant);
+    let Some(ty) = &constant.ty else { return value };
+    match (ty, constant.integer()) {
+        (Type::Primitive(Primitive::F32 | Primitive::F64), _) => value,
+        (Type::Primitive(primitive), Some(number))
+            if let Some(literal) = typed_literal(*primitive, number) =>
+        {
+            literal
+        }
+        _ => format!("(({}){value})", declare(api, &ty.c_type(), "")),
+    }
+}
+
+fn untyped_value(constant: &Constant) -> String {
+    match &constant.value {
         ConstantValue::Text(text) => string_literal(text),
         ConstantValue::Integer(_) => integer_literal(constant.integer().unwrap_or_default()),
+        ConstantValue::Pointer(address) => integer_literal((*address).into()),
+        ConstantValue::Float(bits) => {
+            float_literal(f64::from_bits(*bits), constant.primitive == Some(Primitive::F32))
+        }
+    }
+}
+
+/// `number` as a `primitive` with no cast, which `#if` could not read, if C has such a literal.
+fn typed_literal(primitive: Primitive, number: i128) -> Option<String> {
+    let literal = |digits: i128| {
+        let digits = if digits < 0x1000 { digits.to_string() } else { format!("{digits:#x}") };
+        Some(match primitive {
+            Primitive::Int | Primitive::I32 => digits,
+            Primitive::UInt | Primitive::U32 => format!("{digits}u"),
+            Primitive::Long => format!("{digits}l"),
+            Primitive::ULong => format!("{digits}ul"),
+            Primitive::LongLong => format!("{digits}ll"),
+            Primitive::ULongLong => format!("{digits}ull"),
+            Primitive::I64 => format!("INT64_C({digits})"),
+            Primitive::U64 => format!("UINT64_C({digits})"),
+            _ => return None,
+        })
     };
-    format!("#define {name} {value}")
+    match number {
+        0.. => literal(number),
+        // The lowest has no positive twin.
+        _ if number == *primitive.range()?.start() => Some(format!("(-{} - 1)", literal(-number - 1)?)),
+        _ => Some(format!("(-{})", literal(-number)?)),
+    }
+}
+
+fn float_literal(number: f64, is_single: bool) -> String {
+    let suffix = if is_single { "f" } else { "" };
+    let size = if number.is_nan() {
+        format!("__builtin_nan{suffix}(\"\")")
+    } else if number.is_infinite() {
+        format!("__builtin_inf{suffix}()")
+    } else if is_single {
+        format!("{:?}f", number.abs() as f32)
+    } else {
+        format!("{:?}", number.abs())
+    };
+    if number.is_sign_negative() { format!("(-{size})") } else { size }
 }
 
 /// Any value of `i64` or `u64`.

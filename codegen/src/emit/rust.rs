@@ -1,7 +1,9 @@
 //! What the emitters of Rust share.
 
 use super::{BANNER, Job};
-use crate::model::{Api, CType, Constant, EnumeratorId, Primitive, keywords};
+use crate::model::{
+    Api, CType, Constant, ConstantValue, Enum, Enumerator, EnumeratorId, Primitive, keywords,
+};
 use proc_macro2::{Ident, Literal, Span, TokenStream};
 use quote::{ToTokens, quote};
 use std::ffi::CStr;
@@ -113,6 +115,15 @@ pub fn hex(value: u32) -> Literal {
     format!("{value:#x}").parse().expect("a number is a literal")
 }
 
+/// The value of `enumerator`, for the integer that holds `enumeration`.
+pub fn number(enumeration: &Enum, enumerator: &Enumerator) -> Literal {
+    match enumeration.number(enumerator) {
+        negative @ ..0 => Literal::i128_unsuffixed(negative),
+        small @ ..0x1000 if enumeration.flags.is_none() => Literal::i128_unsuffixed(small),
+        bits => format!("{bits:#x}").parse().expect("a number is a literal"),
+    }
+}
+
 /// Any value of `i64` or `u64`. The largest are masks, which read better in hexadecimal.
 pub fn integer(value: i128) -> Literal {
     match i64::try_from(value) {
@@ -122,7 +133,13 @@ pub fn integer(value: i128) -> Literal {
 }
 
 pub fn constant_type(constant: &Constant) -> TokenStream {
-    constant.integer_type().map_or_else(|| quote!(&CStr), primitive)
+    match constant.value {
+        ConstantValue::Text(_) => quote!(&CStr),
+        ConstantValue::Integer(_) => primitive(constant.integer_type().unwrap_or(Primitive::I64)),
+        ConstantValue::Float(_) => primitive(constant.primitive.unwrap_or(Primitive::F64)),
+        // Rust has no constant of a function pointer's type that points to no function.
+        ConstantValue::Pointer(_) => quote!(*mut core::ffi::c_void),
+    }
 }
 
 /// `text` as a `&CStr`, which ends at the first NUL as it would in C.

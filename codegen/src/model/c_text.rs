@@ -1,6 +1,9 @@
 //! Types and declarations as C spells them.
 
-use super::{Api, CType, Function, Member, keywords};
+use super::{
+    Api, CType, Callback, EnumStyle, ExactType, Function, Handle, Member, Type, TypeDef, TypeKind, Variable,
+    keywords,
+};
 
 /// `name` as an identifier: a keyword gains an underscore at the end.
 pub fn ident(name: &str) -> String {
@@ -9,28 +12,34 @@ pub fn ident(name: &str) -> String {
 
 /// `declarator` declared as a `ty`: `const char **ppMessage`. With an empty one, the type alone.
 pub fn declare(api: &Api, ty: &CType, declarator: &str) -> String {
-    declare_qualified(api, ty, false, declarator.to_owned())
+    declare_exact(api, &ty.into(), declarator)
 }
 
-fn declare_qualified(api: &Api, ty: &CType, constant: bool, declarator: String) -> String {
-    let qualifier = if constant { "const " } else { "" };
-    let name = match ty {
-        CType::Void => "void",
-        CType::Primitive(primitive) => primitive.c_name(),
-        CType::Named(id) => &api[*id].item.c_name,
-        CType::Pointer { to, mutable } => {
-            let pointer = format!("*{qualifier}{declarator}");
-            let pointer = if matches!(**to, CType::Array { .. }) { format!("({pointer})") } else { pointer };
-            return declare_qualified(api, to, !mutable, pointer);
-        }
-        CType::Array { of, len, constant: named } => {
-            // A constant of another namespace may be in a header that this one does not include.
-            let shared = named.map(|id| &api[id].item).filter(|item| api[item.topic].namespace == api.prefix);
-            let len = shared.map_or_else(|| len.to_string(), |item| item.c_name.clone());
-            return declare_qualified(api, of, constant, format!("{declarator}[{len}]"));
-        }
-    };
-    format!("{qualifier}{name} {declarator}").trim_end().to_owned()
+pub fn declare_exact(api: &Api, ty: &ExactType, declarator: &str) -> String {
+    Speller { api, by_c_name: false }.declare(ty, Qualifiers::NONE, declarator.to_owned())
+}
+
+/// `ty` with the C name of each definition, even of one that C writes out in place.
+pub fn by_c_names(api: &Api, ty: &CType) -> String {
+    Speller { api, by_c_name: true }.declare(&ty.into(), Qualifiers::NONE, String::new())
+}
+
+/// The name that C has for `member`. An anonymous one's is empty.
+pub fn member_name(member: &Member) -> String {
+    match &member.c_name {
+        _ if member.is_anonymous => String::new(),
+        Some(c_name) => c_name.clone(),
+        None => ident(&member.name),
+    }
+}
+
+/// The declaration of a parameter or a field.
+pub fn member(api: &Api, member: &Member) -> String {
+    let declaration = declare_exact(api, &member.exact_type(), &member_name(member));
+    match member.bits {
+        Some(bits) => format!("{declaration} : {bits}"),
+        None => declaration,
+    }
 }
 
 /// The declaration of each parameter, or `void`.
@@ -38,10 +47,206 @@ pub fn params(api: &Api, params: &[Member]) -> Vec<String> {
     if params.is_empty() {
         return vec!["void".to_owned()];
     }
-    params.iter().map(|param| declare(api, &param.c_type(), &ident(&param.name))).collect()
+    params.iter().map(|param| member(api, param)).collect()
+}
+
+/// As [`params`], with the `...` of a variadic function.
+pub fn all_params(api: &Api, named: &[Member], is_variadic: bool) -> Vec<String> {
+    let mut all = params(api, named);
+    all.extend(is_variadic.then(|| "...".to_owned()));
+    all
 }
 
 /// `declarator` declared as what `function` returns.
 pub fn returning(api: &Api, function: &Function, declarator: &str) -> String {
-    declare(api, &function.return_type(api).map_or(CType::Void, |ty| ty.c_type()), declarator)
+    declare_exact(api, &return_type(function.return_type(api).as_ref(), &function.returned), declarator)
+}
+
+fn return_type(ty: Option<&Type>, returned: &Option<Member>) -> ExactType {
+    let declared = returned.as_ref().and_then(|member| member.declared.clone());
+    declared.unwrap_or_else(|| ExactType::from(&ty.map_or(CType::Void, Type::c_type)))
+}
+
+/// `declarator` declared as what the typedef of `definition` stands for.
+pub fn written_out(api: &Api, definition: &TypeDef, declarator: &str) -> String {
+    Speller { api, by_c_name: false }.write_out(definition, Qualifiers::NONE, declarator.to_owned())
+}
+
+/// `struct`, `union` or `enum` with the tag, if C can name `definition` so. For a handle, that of its own struct.
+pub fn tagged(definition: &TypeDef) -> Option<String> {
+    let TypeDef { kind, spelling, .. } = definition;
+    let tag = spelling.tag.as_ref().or(spelling.typedef.as_ref())?;
+    match kind {
+        _ if spelling.declared.is_some() => None,
+        TypeKind::Struct(_) | TypeKind::Union(_) => Some(format!("{} {tag}", keyword(definition))),
+        TypeKind::Enum(it) if it.style == EnumStyle::Enum && it.underlying.is_none() => {
+            Some(format!("enum {tag}"))
+        }
+        TypeKind::Enum(it) if it.style == EnumStyle::Widened => {
+            Some(format!("enum {}", it.flags.as_ref().map_or(tag, |flags| &flags.bits_c_name)))
+        }
+        _ => None,
+    }
+}
+
+/// The struct that a handle points to, unless the spec names one.
+pub fn own_struct(definition: &TypeDef) -> Option<String> {
+    let Some(Handle { pointer: None, .. }) = definition.as_handle() else { return None };
+    Some(match &definition.spelling.tag {
+        Some(tag) => format!("struct {tag}"),
+        None => format!("struct {}_", definition.item.c_name),
+    })
+}
+
+pub fn keyword(record: &TypeDef) -> &'static str {
+    if matches!(record.kind, TypeKind::Union(_)) { "union" } else { "struct" }
+}
+
+/// What follows the closing brace of a struct or a union.
+pub fn attributes(record: &TypeDef) -> String {
+    match record.storage.align {
+        _ if record.storage.is_packed => " __attribute__((packed))".to_owned(),
+        Some(align) => format!(" __attribute__((aligned({align})))"),
+        None => String::new(),
+    }
+}
+
+/// The declaration of each field of a struct or a union. An opaque one has bytes, to give it its size.
+pub fn fields(api: &Api, record: &TypeDef) -> Vec<String> {
+    if let Some(size) = record.storage.size {
+        return vec![format!("unsigned char opaque[{size}]")];
+    }
+    let mut lines = Vec::new();
+    for (index, field) in record.fields().iter().enumerate() {
+        let line = member(api, field).replace('\n', "\n    ");
+        // Only the end of a struct can be flexible. Elsewhere GCC and Clang take a length of zero.
+        let is_at_end = index > 0 && index + 1 == record.fields().len() && record.as_struct().is_some();
+        let is_empty = matches!(field.exact_type(), ExactType::Array { len: 0, .. });
+        lines.push(if is_empty && !is_at_end { line.replacen("[]", "[0]", 1) } else { line });
+    }
+    lines
+}
+
+/// The declaration of a variable, without its `extern`.
+pub fn variable(api: &Api, variable: &Variable) -> String {
+    let ty = variable.declared.clone().unwrap_or_else(|| ExactType::from(&variable.ty.c_type()));
+    let ty = if variable.is_const { ExactType::Const(Box::new(ty)) } else { ty };
+    declare_exact(api, &ty, &variable.item.c_name)
+}
+
+#[derive(Clone, Copy)]
+struct Qualifiers {
+    is_const: bool,
+    is_volatile: bool,
+}
+
+impl Qualifiers {
+    const NONE: Self = Self { is_const: false, is_volatile: false };
+
+    fn text(self) -> &'static str {
+        match (self.is_const, self.is_volatile) {
+            (false, false) => "",
+            (true, false) => "const ",
+            (false, true) => "volatile ",
+            (true, true) => "const volatile ",
+        }
+    }
+
+    fn name(self, name: &str, declarator: &str) -> String {
+        format!("{}{name} {declarator}", self.text()).trim_end().to_owned()
+    }
+
+    /// The declarator of a pointer that has these qualifiers itself.
+    fn pointer(self, declarator: &str) -> String {
+        format!("*{}{declarator}", self.text())
+    }
+}
+
+/// C declares from the inside out, so each step wraps the declarator and goes on to the next type.
+struct Speller<'a> {
+    api: &'a Api,
+    by_c_name: bool,
+}
+
+impl Speller<'_> {
+    fn declare(&self, ty: &ExactType, qualifiers: Qualifiers, declarator: String) -> String {
+        let api = self.api;
+        match ty {
+            ExactType::Void => qualifiers.name("void", &declarator),
+            ExactType::VaList => qualifiers.name("va_list", &declarator),
+            ExactType::Primitive(primitive) => qualifiers.name(primitive.c_name(), &declarator),
+            ExactType::Const(ty) => self.declare(ty, Qualifiers { is_const: true, ..qualifiers }, declarator),
+            ExactType::Volatile(ty) => {
+                self.declare(ty, Qualifiers { is_volatile: true, ..qualifiers }, declarator)
+            }
+            ExactType::Pointer(to) => self.declare(to, Qualifiers::NONE, qualifiers.pointer(&declarator)),
+            ExactType::Array { of, len, constant } => {
+                // A constant of another namespace may be in a header that this one does not include.
+                let named =
+                    constant.map(|id| &api[id].item).filter(|it| api[it.topic].namespace == api.prefix);
+                let len = match named {
+                    Some(constant) => constant.c_name.clone(),
+                    None if *len == 0 => String::new(),
+                    None => len.to_string(),
+                };
+                self.declare(of, qualifiers, format!("{}[{len}]", bound(declarator)))
+            }
+            ExactType::Named(id) => {
+                let definition = &api[*id];
+                match &definition.spelling.typedef {
+                    _ if self.by_c_name => qualifiers.name(&definition.item.c_name, &declarator),
+                    Some(name) if definition.spelling.is_function => {
+                        Qualifiers::NONE.name(name, &qualifiers.pointer(&declarator))
+                    }
+                    Some(name) => qualifiers.name(name, &declarator),
+                    None => self.write_out(definition, qualifiers, declarator),
+                }
+            }
+        }
+    }
+
+    fn write_out(&self, definition: &TypeDef, qualifiers: Qualifiers, declarator: String) -> String {
+        if let Some(declared) = &definition.spelling.declared {
+            return self.declare(declared, qualifiers, declarator);
+        }
+        if let Some(tagged) = tagged(definition) {
+            return qualifiers.name(&tagged, &declarator);
+        }
+        if let Some(own) = own_struct(definition) {
+            return Qualifiers::NONE.name(&own, &qualifiers.pointer(&declarator));
+        }
+        let target = match &definition.kind {
+            TypeKind::Alias(target) | TypeKind::Handle(Handle { pointer: Some(target), .. }) => {
+                target.c_type()
+            }
+            TypeKind::Enum(enumeration) => {
+                enumeration.underlying.as_ref().map_or(CType::Primitive(enumeration.repr), Type::c_type)
+            }
+            TypeKind::Callback(callback) if definition.spelling.is_function => {
+                return self.function(callback, declarator);
+            }
+            TypeKind::Callback(callback) => return self.function(callback, qualifiers.pointer(&declarator)),
+            _ => return qualifiers.name(&self.anonymous_record(definition), &declarator),
+        };
+        self.declare(&ExactType::from(&target), qualifiers, declarator)
+    }
+
+    fn function(&self, callback: &Callback, declarator: String) -> String {
+        let params = all_params(self.api, &callback.params, callback.is_variadic).join(", ");
+        let returns = return_type(callback.returns.as_ref(), &callback.returned);
+        self.declare(&returns, Qualifiers::NONE, format!("{}({params})", bound(declarator)))
+    }
+
+    fn anonymous_record(&self, record: &TypeDef) -> String {
+        let mut text = format!("{} {{\n", keyword(record));
+        for field in fields(self.api, record) {
+            text += &format!("    {field};\n");
+        }
+        format!("{text}}}{}", attributes(record))
+    }
+}
+
+/// A star binds less tightly than the brackets that follow.
+fn bound(declarator: String) -> String {
+    if declarator.starts_with('*') { format!("({})", declarator.trim_end()) } else { declarator }
 }

@@ -63,4 +63,47 @@ pub enum Role {
     LastError,
     /// The query that tells whether a handle's work has ended, and each answer that says so.
     Ended,
+    /// What holds the result code: an output, a callback's parameter or a field. On a function, that it gives
+    /// the code of the handle that it takes.
+    Result,
+    /// An output or a return value that is null on success, and otherwise an error object.
+    Error,
+    /// What holds the text of an error. On a function, that it gives the text for the handle that it takes.
+    Message,
+}
+
+/// Which threads may use a handle.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Threads {
+    /// Any, at the same time.
+    Shared,
+    /// One at a time.
+    Movable,
+    /// Only the one that made it.
+    Bound,
+}
+
+/// How C declares the values of an enum or a set of flags.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum EnumStyle {
+    /// As an `enum` whose last value keeps it 32 bits wide. Flags also have a `uint32_t` and a mask.
+    Widened,
+    /// As an `enum`, with nothing added.
+    Enum,
+    /// Each as a `#define`.
+    Defines,
+    /// Each as a `static const`.
+    Constants,
+}
+
+/// How an enumerator without a number gets one.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Numbering {
+    /// From a hash of its name. A flag takes the highest free bit.
+    Hashed,
+    /// As in C: one more than the value before it. A flag takes the next bit.
+    Sequential,
 }

@@ -1,7 +1,10 @@
 //! Functions, and the tables that dispatch them.
 
-use super::{Api, Direction, EnumeratorId, Expr, FunctionId, Implementer, Item, Member, Role, Type, Version};
+use super::{
+    Api, CType, Direction, EnumeratorId, Expr, FunctionId, Implementer, Item, Member, Role, Type, Version,
+};
 use crate::source::Span;
+use std::collections::HashSet;
 
 #[derive(Debug, Clone)]
 pub struct Function {
@@ -18,6 +21,12 @@ pub struct Function {
     pub params: Vec<Member>,
     /// A return type other than the result enum.
     pub returns: Option<Returns>,
+    /// What `returns` says, with its keys, unless that is `void` or left out. It is named `return`.
+    pub returned: Option<Member>,
+    /// Results that are no failure, beside those of every function: see [`Api::successes`].
+    pub other_successes: Vec<EnumeratorId>,
+    /// Its parameters end with `...`.
+    pub is_variadic: bool,
     /// In the order in which they are checked.
     pub rules: Vec<Rule>,
     /// Results whose cause only the implementation can see.
@@ -103,6 +112,40 @@ impl Function {
     /// Whether it returns a result code.
     pub fn returns_result(&self, api: &Api) -> bool {
         self.return_type(api) == Some(Type::Named(api.results.enumeration))
+    }
+
+    /// Its parameters, and then what it returns.
+    pub fn members(&self) -> impl Iterator<Item = &Member> {
+        self.params.iter().chain(&self.returned)
+    }
+
+    /// The types that its declaration names, in C or in Rust.
+    pub fn parts(&self, api: &Api) -> Vec<CType> {
+        let declared = self.members().filter_map(|member| Some(member.declared.as_ref()?.c_type()));
+        let returns = self.return_type(api).map(|ty| ty.c_type());
+        self.params.iter().map(Member::c_type).chain(returns).chain(declared).collect()
+    }
+
+    /// Whether it takes arguments that no spec can describe: `...`, or a `va_list`.
+    pub fn takes_any_arguments(&self) -> bool {
+        self.is_variadic || self.params.iter().any(Member::is_va_list)
+    }
+
+    /// Whether one of its members has a `todo`, or one of a struct or a callback that it takes or gives.
+    pub fn is_unfinished(&self, api: &Api) -> bool {
+        let mut seen = HashSet::new();
+        let mut pending: Vec<&Member> = self.members().collect();
+        while let Some(member) = pending.pop() {
+            if member.todo.is_some() {
+                return true;
+            }
+            if let Some(id) = api.innermost(&member.ty)
+                && seen.insert(id)
+            {
+                pending.extend(api[id].members());
+            }
+        }
+        false
     }
 
     /// Whether adapters have an implementation of it.

@@ -1,6 +1,8 @@
 //! Parameters and fields.
 
-use super::{Api, CType, Direction, EnumeratorId, Expr, GroupId, Ownership, Role, Type};
+use super::{
+    Api, CType, Direction, EnumeratorId, ExactType, Expr, FunctionId, GroupId, Ownership, Role, Type,
+};
 use crate::source::Span;
 
 /// A parameter or a field. Other members are named as the spec names them; a union's member names
@@ -46,9 +48,36 @@ pub struct Member {
     /// Validation leaves its value alone.
     pub unchecked: bool,
     pub role: Option<Role>,
+    /// It is an array that ends at the first zero among the items 0, this many, twice this many, and so on.
+    pub until_zero: Option<u32>,
+    /// How the caller gives back the memory that it receives here.
+    pub free_with: Option<Freer>,
+    /// For a callback: it is called only before the function returns.
+    pub during_call: bool,
+    /// For a callback, the user data or the memory that it is called to destroy.
+    pub destroys: Option<String>,
+    /// The width of a bit-field.
+    pub bits: Option<u32>,
+    /// It is a field that has no name in C.
+    pub is_anonymous: bool,
+    /// Its name in C, if that is not [`Self::name`].
+    pub c_name: Option<String>,
+    /// The type that C declares, if that is not [`Self::c_type`].
+    pub declared: Option<ExactType>,
+    /// What is yet to be said of it. While there is any, only its C type can be trusted.
+    pub todo: Option<String>,
     /// The group that it came from.
     pub group: Option<GroupId>,
     pub span: Span,
+}
+
+/// What frees the memory that a function gives to its caller.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Freer {
+    /// A function of the API that takes one pointer.
+    Function(FunctionId),
+    /// The C library's `free`.
+    Libc,
 }
 
 /// A check that takes knowledge of the object, so that a hook of this name makes it.
@@ -84,6 +113,15 @@ impl Member {
             null_on_failure: false,
             unchecked: false,
             role: None,
+            until_zero: None,
+            free_with: None,
+            during_call: false,
+            destroys: None,
+            bits: None,
+            is_anonymous: false,
+            c_name: None,
+            declared: None,
+            todo: None,
             group: None,
             span,
         }
@@ -91,7 +129,22 @@ impl Member {
 
     /// Whether C passes a pointer to [`Self::ty`] rather than the value.
     pub fn is_indirect(&self) -> bool {
-        self.dir != Direction::In || self.len.is_some() || self.ty == Type::Bytes
+        self.dir != Direction::In || self.is_array() || self.ty == Type::Bytes
+    }
+
+    /// Whether it has any number of items.
+    pub fn is_array(&self) -> bool {
+        self.len.is_some() || self.until_zero.is_some()
+    }
+
+    /// Whether C declares it as a `va_list`. All other languages see an address.
+    pub fn is_va_list(&self) -> bool {
+        self.declared == Some(ExactType::VaList)
+    }
+
+    /// The type that C declares for it.
+    pub fn exact_type(&self) -> ExactType {
+        self.declared.clone().unwrap_or_else(|| ExactType::from(&self.c_type()))
     }
 
     /// If it is one input struct that holds one address, that field. `extent` and `written` are then about it.

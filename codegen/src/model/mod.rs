@@ -2,7 +2,10 @@
 
 pub mod c_text;
 mod choices;
+mod constant;
+mod conventions;
 mod expr;
+mod failure;
 mod function;
 pub mod keywords;
 mod layout;
@@ -10,20 +13,27 @@ mod member;
 pub mod names;
 pub(crate) mod order;
 mod preset;
+mod primitive;
 pub mod release;
 mod released;
+mod spelling;
 mod types;
 
 #[expect(deprecated)]
 pub use crate::deprecated::resolve;
 pub use choices::*;
+pub use constant::*;
+pub use conventions::*;
 pub use expr::*;
+pub use failure::*;
 pub use function::*;
 pub use layout::*;
 pub use member::*;
 pub use preset::*;
+pub use primitive::*;
 pub use release::{Release, Translation};
 pub(crate) use released::Released;
+pub use spelling::*;
 pub use types::*;
 
 use crate::source::Span;
@@ -38,6 +48,9 @@ pub struct Api {
     pub prefix: String,
     pub version: Version,
     pub symbol_version: Option<String>,
+    /// The existing library that has the functions. Without one, adapters have them behind a loader.
+    pub library: Option<String>,
+    pub conventions: Conventions,
     /// Where digits part the words of the C names that are made from a function's or a table's.
     pub digits: Digits,
     /// Where ids and values that the spec leaves open are taken from.
@@ -48,6 +61,7 @@ pub struct Api {
     /// In the order written, which is not an order that C could declare them in.
     pub types: Vec<TypeDef>,
     pub presets: Vec<Preset>,
+    pub variables: Vec<Variable>,
     pub functions: Vec<Function>,
     pub groups: Vec<Group>,
     pub formulas: Vec<Formula>,
@@ -101,7 +115,11 @@ pub struct Item {
     /// As the spec has it: `queue_flags`, `EnqueueUSMFill`, `PROFILING_ENABLE`.
     pub name: String,
     /// As C has it: `ur_queue_flags_t`, `urEnqueueUSMFill`, `UR_QUEUE_FLAG_PROFILING_ENABLE`.
+    ///
+    /// It is always an identifier, and the `sys` package uses it. How C writes a type is in its [`Spelling`].
     pub c_name: String,
+    /// Its name in the bindings, if the spec gives one.
+    pub binding_name: Option<String>,
     /// Plain text, which each emitter must escape.
     pub doc: String,
     /// What to use in its place.
@@ -120,56 +138,22 @@ pub struct Macro {
     pub cases: Vec<(Option<String>, String)>,
 }
 
+/// Data that a library exports.
 #[derive(Debug, Clone)]
-pub struct Constant {
+pub struct Variable {
     pub item: Item,
-    pub value: ConstantValue,
-    /// Its integer is 2<sup>63</sup> or more, so that `value` has only the bits of it.
-    pub exceeds_i64: bool,
+    pub ty: Type,
+    pub is_const: bool,
+    pub declared: Option<ExactType>,
 }
 
-impl Constant {
-    /// A constant with any value of `i64` or `u64`.
-    pub fn of_integer(item: Item, value: i128) -> Self {
-        Self { item, value: ConstantValue::Integer(value as i64), exceeds_i64: value > i64::MAX.into() }
-    }
-
-    pub fn of_text(item: Item, text: String) -> Self {
-        Self { item, value: ConstantValue::Text(text), exceeds_i64: false }
-    }
-
-    /// Its value, unless it is text.
-    pub fn integer(&self) -> Option<i128> {
-        match self.value {
-            ConstantValue::Integer(bits) if self.exceeds_i64 => Some(bits.cast_unsigned().into()),
-            ConstantValue::Integer(value) => Some(value.into()),
-            ConstantValue::Text(_) => None,
-        }
-    }
-
-    /// The type of an integer, for languages whose constants have one: the first of `u32`, `i64` and `u64`
-    /// that holds it.
-    pub fn integer_type(&self) -> Option<Primitive> {
-        Some(match self.integer()? {
-            0..=0xffff_ffff => Primitive::U32,
-            _ if self.exceeds_i64 => Primitive::U64,
-            _ => Primitive::I64,
-        })
-    }
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum ConstantValue {
-    /// [`Constant::integer`] gives it with the right sign.
-    Integer(i64),
-    Text(String),
-}
-
-/// The codes that generated code answers with.
+/// The codes that generated code answers with. For an API that has none, the resolver derives an enum.
 #[derive(Debug, Clone)]
 pub struct Results {
     pub enumeration: TypeId,
     pub success: EnumeratorId,
+    /// The other codes that are no failure of any function.
+    pub other_successes: Vec<EnumeratorId>,
     pub internal: EnumeratorId,
     pub unsupported: EnumeratorId,
     pub unsupported_query: EnumeratorId,
@@ -266,8 +250,38 @@ impl Api {
         if let Type::Named(id) = self.unaliased(ty) { Some(*id) } else { None }
     }
 
+    /// The definition that `ty` leads to, through any alias, pointer or array.
+    pub fn innermost(&self, ty: &Type) -> Option<TypeId> {
+        match self.unaliased(ty) {
+            Type::Named(id) => Some(*id),
+            Type::Pointer { to: inner, .. } | Type::Array { of: inner, .. } | Type::List(inner) => {
+                self.innermost(inner)
+            }
+            _ => None,
+        }
+    }
+
+    /// The primitive that holds a value of `ty`, through any alias or enum.
+    pub fn primitive(&self, ty: &Type) -> Option<Primitive> {
+        match self.unaliased(ty) {
+            Type::Primitive(primitive) => Some(*primitive),
+            Type::Named(id) => Some(self[*id].as_enum()?.repr),
+            _ => None,
+        }
+    }
+
     pub fn is_integer(&self, ty: &Type) -> bool {
         matches!(self.unaliased(ty), Type::Primitive(primitive) if primitive.is_integer())
+    }
+
+    /// Whether `ty` is a string, with or without its `const`, or a view.
+    pub fn is_text(&self, ty: &Type) -> bool {
+        match self.unaliased(ty) {
+            Type::String => true,
+            Type::Pointer { to, .. } => *self.unaliased(to) == Type::Primitive(Primitive::Char),
+            Type::Named(id) => self[*id].as_struct().is_some_and(|structure| structure.view.is_some()),
+            _ => false,
+        }
     }
 
     /// Whether a value of `ty` can be null: a pointer, a handle or a callback.

@@ -1,6 +1,6 @@
 //! An order in which C can declare the types.
 
-use super::{Api, CType, TypeDef, TypeId, TypeKind};
+use super::{Api, CType, ExactType, Member, Type, TypeDef, TypeId, TypeKind};
 
 /// How deep types may hold one another, so that a pass over a type may recurse.
 pub(crate) const MAX_NESTING: usize = 64;
@@ -64,24 +64,45 @@ pub(crate) fn sort(api: &Api) -> Order {
 
 /// The types whose definitions must come before that of `definition`.
 fn needs(api: &Api, definition: &TypeDef) -> Vec<TypeId> {
-    match &definition.kind {
-        TypeKind::Alias(target) => needed(api, &target.c_type(), true).into_iter().collect(),
-        TypeKind::Callback(callback) => {
-            let params = callback.params.iter().map(|param| param.c_type());
-            let types = params.chain(callback.returns.as_ref().map(|ty| ty.c_type()));
-            types.filter_map(|ty| needed(api, &ty, false)).collect()
-        }
-        _ => definition.fields().iter().filter_map(|field| needed(api, &field.c_type(), true)).collect(),
-    }
+    let needs_size = !matches!(definition.kind, TypeKind::Callback(_));
+    definition.parts().iter().filter_map(|ty| needed(api, ty, needs_size)).collect()
 }
 
 fn needed(api: &Api, ty: &CType, needs_size: bool) -> Option<TypeId> {
     match ty {
         CType::Void | CType::Primitive(_) => None,
-        CType::Named(id) => {
-            (needs_size || !matches!(api[*id].kind, TypeKind::Struct(_) | TypeKind::Union(_))).then_some(*id)
-        }
+        CType::Named(id) => (needs_size || !can_be_declared_ahead(api, *id)).then_some(*id),
         CType::Pointer { to, .. } => needed(api, to, false),
         CType::Array { of, .. } => needed(api, of, true),
+    }
+}
+
+/// Whether `id` is a struct or a union that has a name, or an alias of one. It may be an alias of itself.
+fn can_be_declared_ahead(api: &Api, mut id: TypeId) -> bool {
+    for _ in 0..MAX_NESTING {
+        match &api[id].kind {
+            TypeKind::Alias(Type::Named(target)) if api[id].spelling.declared.is_none() => id = *target,
+            _ => return api[id].is_record() && !api[id].is_anonymous(),
+        }
+    }
+    false
+}
+
+impl TypeDef {
+    /// The types that its definition names, in C or in Rust.
+    pub fn parts(&self) -> Vec<CType> {
+        let mut parts = match &self.kind {
+            TypeKind::Alias(target) => vec![target.c_type()],
+            TypeKind::Handle(handle) => handle.pointer.iter().map(Type::c_type).collect(),
+            TypeKind::Enum(enumeration) => enumeration.underlying.iter().map(Type::c_type).collect(),
+            TypeKind::Callback(callback) => {
+                let params = callback.params.iter().map(Member::c_type);
+                params.chain(callback.returns.iter().map(Type::c_type)).collect()
+            }
+            TypeKind::Struct(_) | TypeKind::Union(_) => self.fields().iter().map(Member::c_type).collect(),
+        };
+        let declared = self.members().filter_map(|member| member.declared.as_ref());
+        parts.extend(declared.chain(&self.spelling.declared).map(ExactType::c_type));
+        parts
     }
 }

@@ -1,7 +1,9 @@
 //! Types, and their definitions.
 
-use super::{ConstantId, EnumeratorId, Implementer, Item, Member, Role, Rule, TypeId};
-use std::ops::RangeInclusive;
+use super::{
+    ConstantId, EnumStyle, EnumeratorId, Implementer, Item, Member, Primitive, Role, Rule, Spelling, Threads,
+    TypeId,
+};
 
 /// A use of a type.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -25,6 +27,7 @@ pub enum Type {
         to: Box<Type>,
         mutable: bool,
     },
+    /// With a length of 0, the flexible array that ends a struct.
     Array {
         of: Box<Type>,
         len: u64,
@@ -32,86 +35,6 @@ pub enum Type {
     },
     /// A query's answer of any length.
     List(Box<Type>),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Primitive {
-    Bool,
-    /// A `uint8_t` that means true or false.
-    Bool8,
-    Char,
-    Int,
-    I8,
-    I16,
-    I32,
-    I64,
-    U8,
-    U16,
-    U32,
-    U64,
-    Usize,
-    Uintptr,
-    F32,
-    F64,
-}
-
-impl Primitive {
-    /// Each primitive with its name in a spec, in C and in Rust, and its size.
-    const FACTS: [(Self, &str, &str, &str, u64); 16] = [
-        (Self::Bool, "bool", "bool", "bool", 1),
-        (Self::Bool8, "bool8", "uint8_t", "u8", 1),
-        (Self::Char, "char", "char", "c_char", 1),
-        (Self::Int, "int", "int", "c_int", 4),
-        (Self::I8, "i8", "int8_t", "i8", 1),
-        (Self::I16, "i16", "int16_t", "i16", 2),
-        (Self::I32, "i32", "int32_t", "i32", 4),
-        (Self::I64, "i64", "int64_t", "i64", 8),
-        (Self::U8, "u8", "uint8_t", "u8", 1),
-        (Self::U16, "u16", "uint16_t", "u16", 2),
-        (Self::U32, "u32", "uint32_t", "u32", 4),
-        (Self::U64, "u64", "uint64_t", "u64", 8),
-        (Self::Usize, "usize", "size_t", "usize", 8),
-        (Self::Uintptr, "uintptr", "uintptr_t", "usize", 8),
-        (Self::F32, "f32", "float", "f32", 4),
-        (Self::F64, "f64", "double", "f64", 8),
-    ];
-
-    pub fn all() -> impl Iterator<Item = Self> {
-        Self::FACTS.iter().map(|facts| facts.0)
-    }
-
-    pub fn name(self) -> &'static str {
-        Self::FACTS[self as usize].1
-    }
-
-    pub fn c_name(self) -> &'static str {
-        Self::FACTS[self as usize].2
-    }
-
-    pub fn rust_name(self) -> &'static str {
-        Self::FACTS[self as usize].3
-    }
-
-    /// Its size, and its alignment, on a 64-bit target.
-    pub fn size(self) -> u64 {
-        Self::FACTS[self as usize].4
-    }
-
-    /// The least and the greatest value of an integer.
-    pub fn range(self) -> Option<RangeInclusive<i128>> {
-        let bits = 8 * self.size();
-        match self {
-            Self::Int | Self::I8 | Self::I16 | Self::I32 | Self::I64 => {
-                Some(-(1 << (bits - 1))..=(1 << (bits - 1)) - 1)
-            }
-            _ if self.is_integer() => Some(0..=(1 << bits) - 1),
-            _ => None,
-        }
-    }
-
-    pub fn is_integer(self) -> bool {
-        !matches!(self, Self::Bool | Self::Bool8 | Self::Char | Self::F32 | Self::F64)
-    }
 }
 
 /// A type as C sees it, with nothing of its meaning.
@@ -151,6 +74,19 @@ impl Type {
 pub struct TypeDef {
     pub item: Item,
     pub kind: TypeKind,
+    pub spelling: Spelling,
+    pub storage: Storage,
+}
+
+/// How a struct or a union is laid out, beyond what its fields say.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub struct Storage {
+    /// It is a struct whose fields are not known. Without a `size` it can only be pointed to.
+    pub is_opaque: bool,
+    pub size: Option<u64>,
+    pub is_packed: bool,
+    /// The least alignment that it has.
+    pub align: Option<u64>,
 }
 
 #[derive(Debug, Clone)]
@@ -165,6 +101,28 @@ pub enum TypeKind {
 }
 
 impl TypeDef {
+    /// A type whose typedef, and whose tag if it needs one, are made from its C name.
+    pub fn new(item: Item, kind: TypeKind) -> Self {
+        let spelling = Spelling { typedef: Some(item.c_name.clone()), ..Spelling::default() };
+        Self { item, kind, spelling, storage: Storage::default() }
+    }
+
+    /// Whether it is a struct or a union.
+    pub fn is_record(&self) -> bool {
+        matches!(self.kind, TypeKind::Struct(_) | TypeKind::Union(_))
+    }
+
+    /// Whether C has neither a typedef nor a tag for it, so that each use writes it out.
+    pub fn is_anonymous(&self) -> bool {
+        self.spelling.typedef.is_none() && self.spelling.tag.is_none()
+    }
+
+    /// Its fields, or a callback's parameters and what it returns.
+    pub fn members(&self) -> impl Iterator<Item = &Member> {
+        let of_callback = self.as_callback().into_iter().flat_map(|it| it.params.iter().chain(&it.returned));
+        self.fields().iter().chain(of_callback)
+    }
+
     pub fn as_handle(&self) -> Option<&Handle> {
         if let TypeKind::Handle(handle) = &self.kind { Some(handle) } else { None }
     }
@@ -198,6 +156,9 @@ pub struct Handle {
     /// Kinds of handle that a new one keeps alive, when the call that made it was given them.
     pub keeps: Vec<TypeId>,
     pub implemented_by: Implementer,
+    /// The pointer that it is, to a struct or opaque. Without one it points to a struct of its own.
+    pub pointer: Option<Type>,
+    pub threads: Threads,
 }
 
 #[derive(Debug, Clone)]
@@ -205,9 +166,14 @@ pub struct Enum {
     /// With those that other files add, and those that chained structs' tags add.
     pub values: Vec<Enumerator>,
     pub flags: Option<Flags>,
+    pub style: EnumStyle,
+    /// The integer type that the spec gives it.
+    pub underlying: Option<Type>,
+    /// The integer that holds it in Rust. A widened enum's is `u32`, which holds the bits of a negative value.
+    pub repr: Primitive,
 }
 
-/// What a set of flags has beyond an enum. Its own C type is a `uint32_t`.
+/// What a set of flags has beyond an enum. Only one that is widened has these names in C.
 #[derive(Debug, Clone)]
 pub struct Flags {
     /// The C enum that names the bits: `ur_queue_flag_t`.
@@ -215,12 +181,22 @@ pub struct Flags {
     /// The macro of the bits that are not accepted: `UR_QUEUE_FLAGS_MASK`.
     pub mask_c_name: String,
     /// The named bits and the reserved ones.
+    pub accepted_bits: u64,
+    /// The low half of [`Self::accepted_bits`], which is all of them if it is widened.
     pub accepted: u32,
+}
+
+impl Flags {
+    pub fn accept(&mut self, bits: u64) {
+        self.accepted_bits |= bits;
+        self.accepted = self.accepted_bits as u32;
+    }
 }
 
 #[derive(Debug, Clone)]
 pub struct Enumerator {
     pub item: Item,
+    /// From 2<sup>63</sup> on, only its bits: [`Enum::number`] gives it with the right sign.
     pub value: i64,
     /// It repeats or combines others, so printers pass it over.
     pub derived: bool,
@@ -234,6 +210,26 @@ pub struct Enumerator {
 }
 
 impl Enum {
+    /// A widened one that has no values yet.
+    pub fn new(flags: Option<Flags>) -> Self {
+        Self { values: Vec::new(), flags, style: EnumStyle::Widened, underlying: None, repr: Primitive::U32 }
+    }
+
+    /// Whether C makes it as wide as its values need.
+    pub fn grows_to_fit(&self) -> bool {
+        self.style == EnumStyle::Enum && self.underlying.is_none()
+    }
+
+    /// The value of `enumerator` as [`Self::repr`] holds it.
+    pub fn number(&self, enumerator: &Enumerator) -> i128 {
+        if self.repr.is_signed() { enumerator.value.into() } else { self.bits(enumerator).into() }
+    }
+
+    /// The bits of `enumerator`, and no more than [`Self::repr`] has.
+    pub fn bits(&self, enumerator: &Enumerator) -> u64 {
+        enumerator.value.cast_unsigned() & self.repr.mask()
+    }
+
     /// Whether its enumerators are queries, each with the type of its answer.
     pub fn is_query(&self) -> bool {
         self.values.iter().any(|value| value.answer.is_some())
@@ -250,6 +246,18 @@ pub struct Struct {
     /// The structs to whose chain it may be added.
     pub extends: Vec<TypeId>,
     pub rules: Vec<Rule>,
+    pub view: Option<View>,
+}
+
+/// What makes a struct a piece of text.
+#[derive(Debug, Clone, Copy)]
+pub struct View {
+    /// The index of the field that points to the characters.
+    pub text: usize,
+    /// The index of the field that counts them.
+    pub length: usize,
+    /// The length that says that the text ends with a NUL.
+    pub until_nul: Option<ConstantId>,
 }
 
 impl Struct {
@@ -262,6 +270,10 @@ impl Struct {
 pub struct Callback {
     pub params: Vec<Member>,
     pub returns: Option<Type>,
+    /// What it returns, with its keys. It is named `return`.
+    pub returned: Option<Member>,
+    /// Its parameters end with `...`.
+    pub is_variadic: bool,
     /// It may be called at most once.
     pub once: bool,
 }

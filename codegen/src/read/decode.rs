@@ -1,6 +1,8 @@
 //! Nodes to syntax. A fault is reported and passed over, so that one run finds them all.
 
-use super::syntax::{Digits, Direction, Implementer, List, Map, Ownership, Role, Text};
+use super::syntax::{
+    Digits, Direction, EnumStyle, Implementer, List, Map, Numbering, Ownership, Role, Text, Threads,
+};
 use super::yaml::{Node, Style, Value};
 use crate::diagnostic::{Diagnostics, NO_BREAK_SPACE, closest};
 use crate::source::{Span, Spanned};
@@ -109,7 +111,7 @@ impl Decode for i64 {
         if number.is_none() {
             diagnostics
                 .error("out-of-range", node.span, format!("{wide:#x} is too large for this key"))
-                .help("only a constant can have 64 bits: enumerators, flags and ids have 32");
+                .help("only the `value` of a constant or an enumerator can have 64 bits");
         }
         number
     }
@@ -136,7 +138,7 @@ macro_rules! decode_as_word {
     )*};
 }
 
-decode_as_word!(Digits, Direction, Implementer, Ownership, Role);
+decode_as_word!(Digits, Direction, EnumStyle, Implementer, Numbering, Ownership, Role, Threads);
 
 /// A decimal or hexadecimal number. `010` is refused, because YAML's versions disagree on its value.
 pub fn integer(text: &str) -> Option<i64> {

@@ -1,6 +1,6 @@
 //! Syntax types as JSON Schema.
 
-use super::syntax::{Digits, Direction, Implementer, Ownership, Role};
+use super::syntax::{Digits, Direction, EnumStyle, Implementer, Numbering, Ownership, Role, Threads};
 use super::syntax::{List, Map, Number, Text, WideNumber};
 use crate::source::Spanned;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
@@ -53,6 +53,9 @@ inline_schemas! {
     (Spanned<Direction>) => |generator| generator.subschema_for::<Direction>();
     (Spanned<Ownership>) => |generator| generator.subschema_for::<Ownership>();
     (Spanned<Implementer>) => |generator| generator.subschema_for::<Implementer>();
+    (Spanned<EnumStyle>) => |generator| generator.subschema_for::<EnumStyle>();
+    (Spanned<Numbering>) => |generator| generator.subschema_for::<Numbering>();
+    (Spanned<Threads>) => |generator| generator.subschema_for::<Threads>();
     (Spanned<Role>) => |generator| generator.subschema_for::<Role>();
     for<T> (List<T>) => |generator| {
         let item = generator.subschema_for::<T>();

@@ -1,6 +1,6 @@
 //! A spec as it is written, with names not yet resolved. `docs/spec-language.md` explains each key.
 
-pub use crate::model::{Digits, Direction, Implementer, Ownership, Role};
+pub use crate::model::{Digits, Direction, EnumStyle, Implementer, Numbering, Ownership, Role, Threads};
 
 use super::record::records;
 use crate::source::Spanned;
@@ -77,6 +77,24 @@ records! {
         pub version_enum: Option<Text>,
         /// Where digits part the words of the C names that are made from a function's.
         pub digits: Option<Spanned<Digits>>,
+        /// The existing library that has the functions, such as `libz.so.1`. Without it, adapters have them.
+        pub library: Option<Text>,
+        pub conventions: Option<Conventions>,
+    }
+
+    /// How the API names and numbers things. A pattern has `{prefix}` and `{name}`, each with an optional
+    /// `:snake`, `:upper`, `:pascal` or `:camel`.
+    pub struct Conventions {
+        pub function: Option<Text>,
+        pub r#type: Option<Text>,
+        pub handle: Option<Text>,
+        /// Also of macros and presets.
+        pub constant: Option<Text>,
+        /// It may also have `{enum}`.
+        pub enumerator: Option<Text>,
+        pub variable: Option<Text>,
+        /// How an enumerator without a number gets one.
+        pub numbering: Option<Spanned<Numbering>>,
     }
 
     pub struct PrivateRange {
@@ -89,7 +107,8 @@ records! {
         pub r#enum: Option<Text>,
         /// A prefix that may be left off wherever a result is named.
         pub error_prefix: Option<Text>,
-        pub success: Option<Text>,
+        /// The code that says "it worked", and then any others that are no failure.
+        pub success: List<Text>,
         /// A fault with no better code, such as a panic. Each code below defaults to this one.
         pub internal: Option<Text>,
         pub unsupported: Option<Text>,
@@ -118,6 +137,7 @@ records! {
         pub unions: Map<Union>,
         pub presets: Map<Preset>,
         pub callbacks: Map<Callback>,
+        pub variables: Map<Variable>,
         pub formulas: Map<Formula>,
         pub groups: Map<Group>,
         pub functions: Map<Function>,
@@ -147,6 +167,23 @@ records! {
         pub doc: Option<Text>,
         pub c_name: Option<Text>,
         pub deprecated: Option<Text>,
+        /// A number with a fraction or an exponent, `inf`, `-inf` or `nan`.
+        pub float: Option<Text>,
+        /// Its type in C. An integer may also be cast to a pointer, a handle or a callback.
+        pub r#type: Option<Text>,
+    }
+
+    /// Data that a library exports.
+    #[shorthand(r#type)]
+    pub struct Variable {
+        pub r#type: Option<Text>,
+        pub doc: Option<Text>,
+        /// It cannot be written.
+        pub r#const: bool,
+        /// The type that C declares, where that differs only in qualifiers, in a typedef or in what it points to.
+        pub c_type: Option<Text>,
+        pub c_name: Option<Text>,
+        pub deprecated: Option<Text>,
     }
 
     pub struct Alias {
@@ -156,6 +193,12 @@ records! {
         pub safety: Option<Text>,
         pub c_name: Option<Text>,
         pub deprecated: Option<Text>,
+        /// The type that C declares, where that differs only in qualifiers, in a typedef or in what it points to.
+        pub c_type: Option<Text>,
+        /// The header that declares it, which ours includes instead.
+        pub header: Option<Text>,
+        /// Its name in the bindings.
+        pub name: Option<Text>,
     }
 
     #[shorthand(doc)]
@@ -168,6 +211,18 @@ records! {
         pub implemented_by: Option<Spanned<Implementer>>,
         pub c_name: Option<Text>,
         pub deprecated: Option<Text>,
+        /// Which threads may use it, if the API has a `library`.
+        pub threads: Option<Spanned<Threads>>,
+        /// The pointer that it is: `mut T` or `ref T` of a struct, or `opaque`. By default it has a struct of its own.
+        pub r#type: Option<Text>,
+        /// The name that follows `struct`, `union` or `enum` in C.
+        pub c_tag: Option<Text>,
+        /// `false` if C has no `typedef` for it.
+        pub typedef: Option<bool>,
+        /// The header that declares it, which ours includes instead.
+        pub header: Option<Text>,
+        /// Its name in the bindings.
+        pub name: Option<Text>,
     }
 
     pub struct Enum {
@@ -179,12 +234,27 @@ records! {
         pub reserved_bits: List<Number>,
         pub c_name: Option<Text>,
         pub deprecated: Option<Text>,
+        /// The integer type that holds it.
+        pub r#type: Option<Text>,
+        /// How C declares its values.
+        pub style: Option<Spanned<EnumStyle>>,
+        pub numbering: Option<Spanned<Numbering>>,
+        /// What the C name of each of its values starts with.
+        pub c_prefix: Option<Text>,
+        /// The name that follows `struct`, `union` or `enum` in C.
+        pub c_tag: Option<Text>,
+        /// `false` if C has no `typedef` for it.
+        pub typedef: Option<bool>,
+        /// The header that declares it, which ours includes instead.
+        pub header: Option<Text>,
+        /// Its name in the bindings.
+        pub name: Option<Text>,
     }
 
     #[shorthand(doc)]
     pub struct Enumerator {
         pub doc: Option<Text>,
-        pub value: Option<Number>,
+        pub value: Option<WideNumber>,
         /// Flags only: the number of the bit.
         pub bit: Option<Number>,
         /// The enumerator that this one repeats, or the flags that it combines.
@@ -212,6 +282,28 @@ records! {
         pub rules: Map<List<Text>>,
         pub c_name: Option<Text>,
         pub deprecated: Option<Text>,
+        /// Its fields are not known.
+        pub opaque: bool,
+        /// The bytes of an opaque struct that can be a field or an output.
+        pub size: Option<Number>,
+        /// For an opaque struct, `void` if C declares it so.
+        pub c_type: Option<Text>,
+        /// Its fields have no padding.
+        pub packed: bool,
+        /// Its alignment in bytes, where that is more than its fields need.
+        pub align: Option<Number>,
+        /// It is text: characters with a `len`, and that length.
+        pub view: bool,
+        /// For a view, the constant that stands for the length of text that ends with a NUL.
+        pub until_nul: Option<Text>,
+        /// The name that follows `struct`, `union` or `enum` in C.
+        pub c_tag: Option<Text>,
+        /// `false` if C has no `typedef` for it.
+        pub typedef: Option<bool>,
+        /// The header that declares it, which ours includes instead.
+        pub header: Option<Text>,
+        /// Its name in the bindings.
+        pub name: Option<Text>,
     }
 
     pub struct Union {
@@ -219,6 +311,18 @@ records! {
         pub fields: Map<Member>,
         pub c_name: Option<Text>,
         pub deprecated: Option<Text>,
+        /// Its fields have no padding.
+        pub packed: bool,
+        /// Its alignment in bytes, where that is more than its fields need.
+        pub align: Option<Number>,
+        /// The name that follows `struct`, `union` or `enum` in C.
+        pub c_tag: Option<Text>,
+        /// `false` if C has no `typedef` for it.
+        pub typedef: Option<bool>,
+        /// The header that declares it, which ours includes instead.
+        pub header: Option<Text>,
+        /// Its name in the bindings.
+        pub name: Option<Text>,
     }
 
     /// A constant that is a struct.
@@ -234,11 +338,21 @@ records! {
     pub struct Callback {
         pub doc: Option<Text>,
         pub params: Map<Member>,
-        pub returns: Option<Text>,
+        pub returns: Option<Member>,
         /// It may be called at most once.
         pub once: bool,
         pub c_name: Option<Text>,
         pub deprecated: Option<Text>,
+        /// Its parameters end with `...`.
+        pub variadic: bool,
+        /// `false` if C's `typedef` names the function, and not a pointer to it.
+        pub pointer: Option<bool>,
+        /// `false` if C has no `typedef` for it.
+        pub typedef: Option<bool>,
+        /// The header that declares it, which ours includes instead.
+        pub header: Option<Text>,
+        /// Its name in the bindings.
+        pub name: Option<Text>,
     }
 
     /// Arithmetic that extents share.
@@ -274,8 +388,8 @@ records! {
         pub params: Map<Member>,
         /// Groups whose parameters follow the function's own.
         pub with: List<Text>,
-        /// A return type other than the result enum.
-        pub returns: Option<Text>,
+        /// What it returns in place of the result enum: `void`, a type, or a member with its keys.
+        pub returns: Option<Member>,
         /// Results, each with the conditions that give it.
         pub rules: Map<List<Text>>,
         /// Results whose cause only the implementation can see, each with a description.
@@ -289,6 +403,13 @@ records! {
         /// The place that it stores in, where that replaces what an earlier call stored.
         pub stores_at: Option<Text>,
         pub deprecated: Option<Text>,
+        /// Results that are no failure of this function, beside those of `api.yml`.
+        pub success: List<Text>,
+        /// Its parameters end with `...`.
+        pub variadic: bool,
+        pub c_name: Option<Text>,
+        /// Its name in the bindings.
+        pub name: Option<Text>,
     }
 
     /// A parameter or a field.
@@ -329,5 +450,24 @@ records! {
         /// Validation leaves its value alone.
         pub unchecked: bool,
         pub role: Option<Spanned<Role>>,
+        /// It is an array that ends with an item that is zero or null.
+        pub until_zero: bool,
+        /// For such an array, how many items make one entry. Only the first of each can end it.
+        pub stride: Option<Number>,
+        /// The function with which the caller frees it, or `libc` for `free`.
+        pub free_with: Option<Text>,
+        /// For a callback, that it is called only before the function returns.
+        pub during_call: bool,
+        /// For a callback, the user data or the memory that it is called to destroy.
+        pub destroys: Option<Text>,
+        /// It is a bit-field of this width.
+        pub bits: Option<Number>,
+        /// For a field, that it has no name in C.
+        pub anonymous: bool,
+        pub c_name: Option<Text>,
+        /// The type that C declares, where that differs only in qualifiers, in a typedef or in what it points to.
+        pub c_type: Option<Text>,
+        /// What is yet to be said of it. Until then nothing follows it, and its functions are unsafe.
+        pub todo: Option<Text>,
     }
 }

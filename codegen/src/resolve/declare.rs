@@ -14,8 +14,11 @@ use std::collections::HashMap;
 pub struct Declared<'s> {
     /// By [`TypeId`].
     pub types: Vec<TypeSyntax<'s>>,
-    /// By [`GroupId`].
+    /// By [`ConstantId`].
+    pub constants: Vec<&'s syntax::Constant>,
+    /// By [`FormulaId`].
     pub formulas: Vec<&'s syntax::Formula>,
+    /// By [`GroupId`].
     pub groups: Vec<&'s syntax::Group>,
     pub extensions: Vec<Extension<'s>>,
     pub functions: Vec<(TopicId, &'s Text, &'s syntax::Function)>,
@@ -23,7 +26,8 @@ pub struct Declared<'s> {
 
 #[derive(Clone, Copy)]
 pub enum TypeSyntax<'s> {
-    FunctionIds,
+    /// An enum that the resolver makes.
+    Derived,
     Alias(&'s syntax::Alias),
     Handle(&'s syntax::Handle),
     Enum(&'s syntax::Enum),
@@ -46,18 +50,22 @@ pub struct Common<'s> {
     pub c_name: &'s Option<Text>,
     pub deprecated: &'s Option<Text>,
     pub safety: &'s Option<Text>,
+    pub binding_name: &'s Option<Text>,
 }
 
 macro_rules! common {
     ($syntax:expr) => {
-        Common { doc: &$syntax.doc, c_name: &$syntax.c_name, deprecated: &$syntax.deprecated, safety: &None }
+        Common { c_name: &$syntax.c_name, deprecated: &$syntax.deprecated, ..Common::only(&$syntax.doc) }
+    };
+    (named $syntax:expr) => {
+        Common { binding_name: &$syntax.name, ..common!($syntax) }
     };
 }
 pub(super) use common;
 
 impl<'s> Common<'s> {
     pub fn only(doc: &'s Option<Text>) -> Self {
-        Self { doc, c_name: &None, deprecated: &None, safety: &None }
+        Self { doc, c_name: &None, deprecated: &None, safety: &None, binding_name: &None }
     }
 }
 
@@ -75,7 +83,7 @@ impl<'s> Resolver<'s> {
         for (path, file) in &self.spec.topics.0 {
             let topic = self.declare_topic(path, file, &mut files);
             self.declare_macros(topic, file, &mut macros);
-            self.declare_constants(topic, file);
+            self.declare_constants(topic, file, &mut declared);
             self.declare_types(topic, file, &mut declared);
             self.declare_formulas(topic, file, &mut declared);
             for (name, group) in &file.groups.0 {
@@ -89,6 +97,9 @@ impl<'s> Resolver<'s> {
             declared.functions.extend(file.functions.0.iter().map(|(name, syntax)| (topic, name, syntax)));
         }
         self.declare_function_enum(&mut declared);
+        if self.derives_results() {
+            self.declare_derived_results(&mut declared);
+        }
         declared
     }
 
@@ -99,9 +110,13 @@ impl<'s> Resolver<'s> {
         };
         let [deprecated, safety] =
             [keys.deprecated, keys.safety].map(|text| Some(text.as_ref()?.trim().to_owned()));
+        if let Some(binding_name) = keys.binding_name {
+            self.report.check_name(binding_name);
+        }
         Item {
             name: name.value.clone(),
             c_name,
+            binding_name: keys.binding_name.as_ref().map(|name| name.value.clone()),
             doc: text(keys.doc),
             deprecated,
             safety,
@@ -133,7 +148,7 @@ impl<'s> Resolver<'s> {
     }
 
     pub(super) fn macro_name(&self, topic: TopicId, name: &str) -> String {
-        format!("{}_{name}", self.api[topic].namespace.to_ascii_uppercase())
+        self.api.conventions.constant.fill(&self.api[topic].namespace, name)
     }
 
     fn declare_macros(&mut self, topic: TopicId, file: &syntax::Topic, names: &mut Names<()>) {
@@ -163,50 +178,16 @@ impl<'s> Resolver<'s> {
         }
     }
 
-    fn declare_constants(&mut self, topic: TopicId, file: &syntax::Topic) {
-        for (name, syntax) in &file.constants.0 {
-            let id = ConstantId(self.api.constants.len());
-            if !self.scope.constants.declare(&self.api[topic].namespace, name, id, &mut self.report) {
-                continue;
-            }
-            let item = self.item(topic, name, self.macro_name(topic, name), common!(syntax));
-            let constant = self.constant(item, syntax);
-            self.api.constants.push(constant);
-        }
-    }
-
-    fn constant(&mut self, item: Item, syntax: &syntax::Constant) -> Constant {
-        match (&syntax.value, &syntax.text) {
-            (Some(number), None) => return Constant::of_integer(item, number.value),
-            (None, Some(text)) if !text.contains('\0') => return Constant::of_text(item, text.value.clone()),
-            (None, Some(text)) => {
-                let message = "this text has a NUL, where C would take it to end";
-                self.report.error("invalid-text", text.span, message).help("remove it: each text gets one");
-            }
-            (Some(_), Some(text)) => {
-                let message = format!("`{}` may have only one of `value` and `text`", item.name);
-                self.report.error("misplaced-key", text.span, message);
-            }
-            (None, None) => {
-                self.report
-                    .error("missing-key", item.span, format!("`{}` needs a `value` or a `text`", item.name))
-                    .help("text that is empty, `~` or `null` goes in quotes");
-            }
-        }
-        // It can be any array's length, so its uses raise no more faults.
-        Constant::of_integer(item, 1)
-    }
-
     fn declare_types(&mut self, topic: TopicId, file: &'s syntax::Topic, declared: &mut Declared<'s>) {
         macro_rules! declare {
             ($($section:ident => $variant:ident),*) => {$(
                 for (name, syntax) in &file.$section.0 {
-                    self.declare_type(topic, name, common!(syntax), TypeSyntax::$variant(syntax), declared);
+                    self.declare_type(topic, name, common!(named syntax), TypeSyntax::$variant(syntax), declared);
                 }
             )*};
         }
         for (name, syntax) in &file.aliases.0 {
-            let keys = Common { safety: &syntax.safety, ..common!(syntax) };
+            let keys = Common { safety: &syntax.safety, ..common!(named syntax) };
             self.declare_type(topic, name, keys, TypeSyntax::Alias(syntax), declared);
         }
         declare!(handles => Handle);
@@ -214,9 +195,14 @@ impl<'s> Resolver<'s> {
             for (name, syntax) in &section.0 {
                 if syntax.extend {
                     declared.extensions.push(Extension { topic, name, syntax });
-                } else if self.declare_type(topic, name, common!(syntax), TypeSyntax::Enum(syntax), declared)
-                {
-                    self.make_enum(TypeId(self.api.types.len() - 1), are_flags);
+                } else if self.declare_type(
+                    topic,
+                    name,
+                    common!(named syntax),
+                    TypeSyntax::Enum(syntax),
+                    declared,
+                ) {
+                    self.make_enum(TypeId(self.api.types.len() - 1), syntax, are_flags);
                 }
             }
         }
@@ -241,23 +227,41 @@ impl<'s> Resolver<'s> {
         if !self.scope.types.declare(namespace, name, TypeId(self.api.types.len()), &mut self.report) {
             return false;
         }
-        let suffix = if matches!(syntax, TypeSyntax::Handle(_)) { "_handle_t" } else { "_t" };
-        let item = self.item(topic, name, format!("{namespace}_{}{suffix}", name.value), keys);
-        self.api.types.push(TypeDef { item, kind: TypeKind::Alias(unknown_type()) });
+        let Conventions { handle, ty, .. } = &self.api.conventions;
+        let pattern = if matches!(syntax, TypeSyntax::Handle(_)) { handle } else { ty };
+        let item = self.item(topic, name, pattern.fill(namespace, name), keys);
+        let mut definition = TypeDef::new(item, TypeKind::Alias(unknown_type()));
+        if self.api.library.is_some() && keywords::is_rust_type(&definition.item.c_name) {
+            definition.item.c_name.push('_');
+        }
+        self.api.types.push(definition);
         declared.types.push(syntax);
         true
     }
 
     fn declare_function_enum(&mut self, declared: &mut Declared<'s>) {
+        let prefix = &self.api.prefix;
+        let c_name = match self.api.library {
+            Some(_) => format!("{prefix}_tenon_function"),
+            None => format!("{prefix}_function_t"),
+        };
+        let doc = "The id of each function, which never changes.";
+        self.api.function_enum = self.declare_derived_enum("function", c_name, doc);
+        declared.types.push(TypeSyntax::Derived);
+    }
+
+    /// An enum that no file has.
+    pub(super) fn declare_derived_enum(&mut self, name: &str, c_name: String, doc: &str) -> TypeId {
         let id = TypeId(self.api.types.len());
-        let name = Text::new("function".to_owned(), Span::NOWHERE);
-        self.scope.types.declare(&self.api.prefix, &name, id, &mut self.report);
-        let doc = Some(Text::new("The id of each function, which never changes.".to_owned(), Span::NOWHERE));
-        let item =
-            self.item(TopicId(0), &name, format!("{}_function_t", self.api.prefix), Common::only(&doc));
-        self.api.types.push(TypeDef { item, kind: TypeKind::Enum(Enum { values: Vec::new(), flags: None }) });
-        self.api.function_enum = id;
-        declared.types.push(TypeSyntax::FunctionIds);
+        let [name, doc] = [name, doc].map(|text| Text::new(text.to_owned(), Span::NOWHERE));
+        let item = self.item(TopicId(0), &name, c_name, Common::only(&Some(doc)));
+        let mut definition = TypeDef::new(item, TypeKind::Enum(Enum::new(None)));
+        definition.spelling.is_internal = self.api.library.is_some();
+        if !definition.spelling.is_internal {
+            self.scope.types.declare(&self.api.prefix, &name, id, &mut self.report);
+        }
+        self.api.types.push(definition);
+        id
     }
 
     /// Reports that `name`, which stands for the type `id`, is not `expected`.

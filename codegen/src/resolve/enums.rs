@@ -1,43 +1,78 @@
 //! Enums and flags: their own values, those of other files, structs' tags and functions' ids.
 
+use super::Resolver;
 use super::declare::{Common, Declared, TypeSyntax, common};
 use super::functions::FunctionHead;
+use super::numbering::Draft;
 use super::report::{Harm, is_word};
-use super::type_text::{Place, parse_number};
-use super::{Resolver, numbering};
+use super::type_text::{Place, is_unknown, parse_number};
 use crate::model::*;
 use crate::read::decode::{is_beyond_64_bits, wide_integer};
-use crate::read::syntax::{self, Number, Text};
+use crate::read::syntax::{self, Number, Text, WideNumber};
 use crate::source::Span;
 use std::collections::HashMap;
 
-/// An enumerator that may still lack its value.
-pub struct Draft<'s> {
-    pub enumerator: Enumerator,
-    pub value: Option<Number>,
-    pub of: &'s [Text],
-}
-
-impl Draft<'_> {
-    pub fn new(item: Item, value: Option<Number>) -> Self {
-        let enumerator = Enumerator {
-            item,
-            value: 0,
-            derived: false,
-            answer: None,
-            optional: false,
-            nullable: false,
-            role: None,
-        };
-        Self { enumerator, value, of: &[] }
-    }
-}
-
 impl<'s> Resolver<'s> {
-    pub(super) fn make_enum(&mut self, id: TypeId, are_flags: bool) {
+    pub(super) fn make_enum(&mut self, id: TypeId, syntax: &syntax::Enum, are_flags: bool) {
         let item = self.api[id].item.clone();
-        let flags = are_flags.then(|| self.flag_names(&item));
-        self.api.types[id.0].kind = TypeKind::Enum(Enum { values: Vec::new(), flags });
+        let style = match &syntax.style {
+            Some(style) => style.value,
+            None if syntax.r#type.is_some() => EnumStyle::Defines,
+            None if self.api.library.is_some() => EnumStyle::Enum,
+            None => EnumStyle::Widened,
+        };
+        let flags = are_flags.then(|| self.flag_names(&item, style == EnumStyle::Widened));
+        self.api.types[id.0].kind = TypeKind::Enum(Enum { style, ..Enum::new(flags) });
+        if let Some(start) = &syntax.c_prefix {
+            self.define_value_prefix(id, start);
+        }
+    }
+
+    /// The key `type`. Without it, values that are not in a C `enum` are of C's `int`.
+    fn define_underlying(&mut self, id: TypeId, syntax: &syntax::Enum) {
+        let underlying = syntax.r#type.as_ref().and_then(|text| {
+            let ty = self.parse_type(self.api[id].item.topic, text, Place::Other);
+            let repr = self.integer_behind(&ty, text)?;
+            if self.enumeration(id).style == EnumStyle::Widened {
+                self.report.error("misplaced-key", text.span, "a widened enum has 32 bits, and no `type`");
+                return None;
+            }
+            Some((ty, repr))
+        });
+        let enumeration = self.enumeration_mut(id);
+        if let Some((ty, repr)) = underlying {
+            (enumeration.underlying, enumeration.repr) = (Some(ty), repr);
+        } else if matches!(enumeration.style, EnumStyle::Defines | EnumStyle::Constants) {
+            (enumeration.underlying, enumeration.repr) =
+                (Some(Type::Primitive(Primitive::Int)), Primitive::Int);
+        }
+    }
+
+    /// The integer that `ty` is, or is an alias of. Aliases may still lead round in a circle.
+    fn integer_behind(&mut self, ty: &Type, text: &Text) -> Option<Primitive> {
+        let mut target = ty;
+        for _ in 0..order::MAX_NESTING {
+            match target {
+                Type::Primitive(primitive) if primitive.is_integer() => return Some(*primitive),
+                Type::Named(id) if let TypeKind::Alias(next) = &self.api[*id].kind => target = next,
+                _ => break,
+            }
+        }
+        if !is_unknown(ty) {
+            self.report.error("wrong-kind", text.span, format!("`{}` is not an integer type", text.value));
+        }
+        None
+    }
+
+    pub(super) fn enumeration(&self, id: TypeId) -> &Enum {
+        self.api[id].as_enum().expect("the caller has an enum's id")
+    }
+
+    pub(super) fn enumeration_mut(&mut self, id: TypeId) -> &mut Enum {
+        match &mut self.api.types[id.0].kind {
+            TypeKind::Enum(enumeration) => enumeration,
+            _ => unreachable!("the caller has an enum's id"),
+        }
     }
 
     /// Fills every enum, and returns the tag of each struct that has one.
@@ -50,6 +85,7 @@ impl<'s> Resolver<'s> {
         drafts[self.api.function_enum.0] = self.function_enumerators(functions);
         for (id, syntax) in declared.types() {
             if let TypeSyntax::Enum(syntax) = syntax {
+                self.define_underlying(id, syntax);
                 self.draft_values(id, self.api[id].item.topic, syntax, &mut drafts[id.0]);
             }
         }
@@ -63,8 +99,15 @@ impl<'s> Resolver<'s> {
             }
         }
         let tags = self.draft_tags(declared, &mut drafts);
-        for (id, drafts) in self.api.type_ids().zip(drafts) {
-            self.finish_enum(id, drafts);
+        for ((id, syntax), drafts) in declared.types().zip(drafts) {
+            match syntax {
+                TypeSyntax::Enum(syntax) => {
+                    let stated = syntax.numbering.as_ref().map(|numbering| numbering.value);
+                    self.finish_enum(id, stated.unwrap_or(self.api.conventions.numbering), drafts);
+                }
+                TypeSyntax::Derived => self.finish_enum(id, Numbering::Hashed, drafts),
+                _ => {}
+            }
         }
         let find =
             |(id, enumeration, name)| Some((id, self.find_enumerator(enumeration, &name, Harm::Droppable)?));
@@ -95,8 +138,8 @@ impl<'s> Resolver<'s> {
     ) {
         for bit in &syntax.reserved_bits.0 {
             let flag = self.flag(id, bit);
-            if let TypeKind::Enum(Enum { flags: Some(flags), .. }) = &mut self.api.types[id.0].kind {
-                flags.accepted |= flag.map_or(0, |flag| flag.value as u32);
+            if let Some(flags) = &mut self.enumeration_mut(id).flags {
+                flags.accept(flag.map_or(0, |flag| flag.value as u64));
             }
         }
         for (name, value) in &syntax.values.0 {
@@ -132,13 +175,18 @@ impl<'s> Resolver<'s> {
     }
 
     /// The flag with only `bit` set.
-    fn flag(&mut self, id: TypeId, bit: &Number) -> Option<Number> {
-        if self.flags(id).is_none() {
+    fn flag(&mut self, id: TypeId, bit: &Number) -> Option<WideNumber> {
+        let enumeration = self.enumeration(id);
+        let bits = if enumeration.grows_to_fit() { 64 } else { 8 * enumeration.repr.size() as i64 };
+        if enumeration.flags.is_none() {
             self.report.error("misplaced-key", bit.span, "only flags have bits").help("write `value`");
-        } else if !(0..32).contains(&bit.value) {
-            self.report.error("out-of-range", bit.span, format!("bit {} is not within 0 to 31", bit.value));
+        } else if !(0..bits).contains(&bit.value) {
+            let message = format!("bit {} is not within 0 to {}", bit.value, bits - 1);
+            self.report.error("out-of-range", bit.span, message);
         } else {
-            return Some(Number::new(1 << bit.value, bit.span));
+            let is_sign = enumeration.repr.is_signed() && bit.value == bits - 1;
+            let flag = 1 << bit.value;
+            return Some(WideNumber::new(if is_sign { -flag } else { flag }, bit.span));
         }
         None
     }
@@ -171,14 +219,14 @@ impl<'s> Resolver<'s> {
             let name = Text::new(owner.name.to_ascii_uppercase(), tag.span);
             let doc = Some(Text::new(format!("The tag of `{}`.", owner.c_name), Span::NOWHERE));
             let item = self.enumerator_item(enumeration, owner.topic, &name, Common::only(&doc));
-            let number = number.map(|number| Number::new(number as i64, tag.span));
+            let number = number.map(|number| WideNumber::new(number, tag.span));
             drafts[enumeration.0].push(Draft::new(item, number));
             tags.push((id, enumeration, name));
         }
         tags
     }
 
-    fn finish_enum(&mut self, id: TypeId, mut drafts: Vec<Draft<'s>>) {
+    fn finish_enum(&mut self, id: TypeId, numbering: Numbering, mut drafts: Vec<Draft<'s>>) {
         let mut names = HashMap::new();
         for (index, draft) in drafts.iter().enumerate() {
             let item = &draft.enumerator.item;
@@ -189,73 +237,16 @@ impl<'s> Resolver<'s> {
             }
         }
         self.scope.enumerators.insert(id, names);
-        self.number_values(id, &mut drafts);
+        self.number_values(id, numbering, &mut drafts);
         self.combine_values(id, &mut drafts);
-        if let TypeKind::Enum(enumeration) = &mut self.api.types[id.0].kind {
-            enumeration.values = drafts.into_iter().map(|draft| draft.enumerator).collect();
-            if let Some(flags) = &mut enumeration.flags {
-                for flag in &mut enumeration.values {
-                    flags.accepted |= flag.value as u32;
-                    flag.derived |= flag.value.count_ones() != 1;
-                }
+        let enumeration = self.enumeration_mut(id);
+        enumeration.values = drafts.into_iter().map(|draft| draft.enumerator).collect();
+        if let Some(flags) = &mut enumeration.flags {
+            for flag in &mut enumeration.values {
+                let bits = flag.value.cast_unsigned() & enumeration.repr.mask();
+                flags.accept(bits);
+                flag.derived |= bits.count_ones() != 1;
             }
-        }
-    }
-
-    /// Gives a value to each enumerator that is not made of others: as written, as locked, or a new one.
-    fn number_values(&mut self, id: TypeId, drafts: &mut [Draft<'s>]) {
-        let reserved = self.flags(id).map(|flags| flags.accepted);
-        let range =
-            if reserved.is_some() { 0..=u32::MAX.into() } else { i32::MIN.into()..=i64::from(i32::MAX) };
-        let mut taken: HashMap<i64, (Span, String)> = HashMap::new();
-        let mut unnumbered = Vec::new();
-        for draft in drafts.iter_mut().filter(|draft| draft.of.is_empty()) {
-            let item = &draft.enumerator.item;
-            let locked = || Some(Number::new(*self.spec.assigned.values.get(&item.c_name)?, item.span));
-            let Some(value) = draft.value.clone().or_else(locked) else {
-                unnumbered.push(&mut draft.enumerator);
-                continue;
-            };
-            if !range.contains(&value.value) {
-                let message = format!("{} is not within {} to {}", value.value, range.start(), range.end());
-                self.report.error("out-of-range", value.span, message);
-            }
-            if let Some((first, other)) = taken.get(&value.value) {
-                let name = &item.name;
-                if id == self.api.function_enum {
-                    let message = format!("`{name}` has the id {}, which `{other}` has too", value.value);
-                    self.report
-                        .error("duplicate-id", value.span, message)
-                        .related(*first, "first given here");
-                } else {
-                    let message = format!("`{name}` has the value {}, which `{other}` has too", value.value);
-                    self.report
-                        .slip("duplicate-value", value.span, message)
-                        .related(*first, "first given here")
-                        .help(format!("if it is another name for the same thing, write `of: {other}`"));
-                }
-                draft.enumerator.derived = true;
-            } else {
-                taken.insert(value.value, (value.span, item.name.clone()));
-            }
-            draft.enumerator.value = value.value;
-        }
-        for enumerator in unnumbered {
-            let item = &enumerator.item;
-            let free = match reserved {
-                Some(reserved) => {
-                    numbering::free_flag(taken.keys().fold(reserved, |all, flag| all | *flag as u32))
-                }
-                None => numbering::from_name(&item.c_name, &self.api.private_range, |value| {
-                    taken.contains_key(&value.into())
-                }),
-            };
-            let Some(value) = free else {
-                self.report.error("out-of-range", item.span, format!("no value is left for `{}`", item.name));
-                continue;
-            };
-            enumerator.value = value.into();
-            taken.insert(value.into(), (item.span, item.name.clone()));
         }
     }
 

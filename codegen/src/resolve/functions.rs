@@ -1,14 +1,14 @@
 //! Functions: their ids, classes, groups and rules.
 
-use super::declare::{Common, Declared};
-use super::enums::Draft;
+use super::declare::{Common, Declared, common};
 use super::members::{Owner, Written, written};
+use super::numbering::Draft;
 use super::report::Harm;
+use super::returns::returned_type;
 use super::rule::Expected;
-use super::scope::Names;
 use super::{Resolver, header, numbering};
 use crate::model::*;
-use crate::read::syntax::{self, Number, Text};
+use crate::read::syntax::{self, Number, Text, WideNumber};
 use std::collections::HashSet;
 
 /// Written in place of a type or a condition, it puts a group's parameters or rules there.
@@ -26,7 +26,6 @@ pub struct FunctionHead<'s> {
 impl<'s> Resolver<'s> {
     pub(super) fn declare_functions(&mut self, declared: &Declared<'s>) -> Vec<FunctionHead<'s>> {
         let assigned = &self.spec.assigned;
-        let mut names = Names::new(&self.api.prefix, "function", "unknown-function");
         let stated =
             declared.functions.iter().filter_map(|(_, _, syntax)| Some(syntax.id.as_ref()?.value as u32));
         let locked = assigned.function_ids.values().chain(assigned.retired_ids.keys()).copied();
@@ -34,15 +33,11 @@ impl<'s> Resolver<'s> {
         let mut heads = Vec::new();
         for &(topic, name, syntax) in &declared.functions {
             let namespace = &self.api[topic].namespace;
-            if !names.declare(namespace, name, (), &mut self.report) {
+            if !self.scope.functions.declare(namespace, name, FunctionId(heads.len()), &mut self.report) {
                 continue;
             }
-            let keys = Common {
-                deprecated: &syntax.deprecated,
-                safety: &syntax.safety,
-                ..Common::only(&syntax.doc)
-            };
-            let item = self.item(topic, name, format!("{namespace}{}", name.value), keys);
+            let keys = Common { safety: &syntax.safety, ..common!(named syntax) };
+            let item = self.item(topic, name, self.api.conventions.function.fill(namespace, name), keys);
             let id = syntax.id.clone().unwrap_or_else(|| {
                 let locked = assigned.function_ids.get(&item.c_name).copied();
                 let id = locked.or_else(|| {
@@ -77,7 +72,7 @@ impl<'s> Resolver<'s> {
         let draft = |(rank, head): (usize, &mut FunctionHead)| {
             head.rank = rank;
             let item = self.id_item(&head.item, self.api.digits.shouting(&head.item.name));
-            Draft::new(item, Some(head.id.clone()))
+            Draft::new(item, Some(WideNumber::new(head.id.value.into(), head.id.span)))
         };
         by_id.into_iter().enumerate().map(draft).collect()
     }
@@ -90,6 +85,7 @@ impl<'s> Resolver<'s> {
             c_name: format!("{prefix}_FUNCTION_{name}"),
             name: if *namespace == self.api.prefix { name } else { format!("{prefix}_{name}") },
             doc: format!("The id of `{}`.", function.c_name),
+            binding_name: None,
             deprecated: None,
             safety: None,
             ..*function
@@ -118,7 +114,11 @@ impl<'s> Resolver<'s> {
         for FunctionHead { item, syntax, id, rank } in heads {
             let (written, groups) = self.gather_params(declared, item.topic, syntax);
             let mut params = self.shape_members(&written);
-            self.complete_members(Owner::Call, &written, &mut params);
+            self.complete_members(Owner::Function, &written, &mut params);
+            let returned = syntax.returns.as_ref().and_then(|returns| {
+                let returned = self.shape_returned(&item, returns)?;
+                Some(self.complete_returned(&item, returns, returned, &params))
+            });
             let function = Function {
                 class: self.class(&item, syntax, &classes),
                 id: id.value as u32,
@@ -129,8 +129,16 @@ impl<'s> Resolver<'s> {
                     .map(|since| header::version(since, &mut self.report))
                     .unwrap_or_default(),
                 implemented_by: syntax.implemented_by.as_ref().map(|by| by.value).unwrap_or_default(),
-                role: self.role(&syntax.role, &[Role::LastError], "a function"),
-                returns: syntax.returns.as_ref().and_then(|ty| self.returns(item.topic, ty)),
+                role: self.role(&syntax.role, &[Role::LastError, Role::Result, Role::Message], "a function"),
+                returns: self.returns(syntax, returned.as_ref()),
+                returned,
+                other_successes: syntax
+                    .success
+                    .0
+                    .iter()
+                    .filter_map(|name| self.find_result(name, Harm::Fatal))
+                    .collect(),
+                is_variadic: syntax.variadic && self.may_be_variadic(&item, &params),
                 rules: self.gather_rules(declared, item.topic, syntax, &groups, &params),
                 errors: self.gather_errors(declared, syntax, &groups),
                 device_work: self.device_work(item.topic, syntax, &params),
@@ -162,9 +170,12 @@ impl<'s> Resolver<'s> {
         starts.find(|start| classes.contains(*start)).unwrap_or_default().to_owned()
     }
 
-    fn returns(&mut self, topic: TopicId, text: &Text) -> Option<Returns> {
-        let Some(ty) = self.return_type(topic, text) else { return Some(Returns::Nothing) };
-        self.refuse_returned_array(&ty, text.span);
+    /// `None` for the result enum.
+    fn returns(&self, syntax: &syntax::Function, returned: Option<&Member>) -> Option<Returns> {
+        if syntax.returns.is_none() && !self.derives_results() {
+            return None;
+        }
+        let Some(ty) = returned.map(returned_type) else { return Some(Returns::Nothing) };
         (Some(&ty) != self.scope.result_enum.map(Type::Named).as_ref()).then_some(Returns::Value(ty))
     }
 

@@ -1,6 +1,7 @@
 //! Parameters and fields: first their types, then the expressions that name one another.
 
 use super::header::text;
+use super::report::is_identifier;
 use super::rule::Expected;
 use super::type_text::{Place, is_unknown, unknown_type};
 use super::{Resolver, UnionHolder};
@@ -20,10 +21,18 @@ pub struct Written<'s> {
 
 #[derive(Clone, Copy)]
 pub enum Owner<'a> {
-    /// A function or a callback.
-    Call,
+    Function,
+    Callback,
+    /// What a function or a callback returns.
+    Returned,
     Struct,
     Union(Option<&'a UnionHolder>),
+}
+
+impl Owner<'_> {
+    pub fn has_params(self) -> bool {
+        matches!(self, Self::Function | Self::Callback)
+    }
 }
 
 pub fn written(topic: TopicId, members: &syntax::Map<syntax::Member>) -> Vec<Written<'_>> {
@@ -43,42 +52,78 @@ impl Resolver<'_> {
         written.iter().map(|member| self.shape_member(member)).collect()
     }
 
-    fn shape_member(&mut self, &Written { topic, name, syntax, group }: &Written) -> Member {
+    pub(super) fn shape_member(&mut self, written: &Written) -> Member {
+        let &Written { topic, name, syntax, group } = written;
+        let mut declared = syntax.c_type.as_ref().and_then(|text| self.parse_exact_type(topic, text));
         let ty = match self.report.required(&syntax.r#type, "type", name) {
+            Some(ty) if self.is_va_list(topic, ty) => {
+                declared.get_or_insert(ExactType::VaList);
+                Type::Address { mutable: true }
+            }
             Some(ty) => self.parse_type(topic, ty, Place::Member),
             None => unknown_type(),
         };
-        Member {
+        let mut member = Member {
             doc: text(&syntax.doc),
             dir: syntax.dir.as_ref().map(|dir| dir.value).unwrap_or_default(),
             optional: syntax.optional,
             // That there is a length decides the C type. Its value is typed later.
             len: syntax.len.as_ref().map(|_| Expr { kind: ExprKind::Integer(0), ty: ExprType::Integer }),
             lacks_const: syntax.r#const == Some(false),
-            is_const: syntax.r#const == Some(true) && syntax.len.is_none() && syntax.dir.is_none(),
+            is_const: syntax.r#const == Some(true)
+                && syntax.len.is_none()
+                && syntax.dir.is_none()
+                && !syntax.until_zero,
             unchecked: syntax.unchecked,
+            until_zero: syntax.until_zero.then_some(1),
+            c_name: syntax.c_name.as_ref().map(|c_name| self.member_c_name(c_name)),
+            declared,
+            todo: syntax.todo.as_ref().map(|todo| todo.trim().to_owned()),
             group,
             ..Member::plain(name.value.clone(), ty, name.span)
+        };
+        self.shape_field(written, &mut member);
+        member
+    }
+
+    fn member_c_name(&mut self, c_name: &Text) -> String {
+        if !is_identifier(c_name) {
+            self.report.error(
+                "invalid-name",
+                c_name.span,
+                format!("`{}` is not a name in C", c_name.escape_debug()),
+            );
         }
+        c_name.value.clone()
     }
 
     pub(super) fn complete_members(&mut self, owner: Owner, written: &[Written], members: &mut [Member]) {
         for (index, written) in written.iter().enumerate() {
-            let mut member = members[index].clone();
-            if is_unknown(self.api.unaliased(&member.ty)) {
-                continue;
-            }
             let siblings = match owner {
                 Owner::Union(holder) => holder.map_or(&[][..], |holder| &holder.members),
                 _ => &*members,
             };
-            self.complete_length(written, &mut member, siblings);
-            self.complete_keys(owner, written, &mut member, siblings);
-            if matches!(owner, Owner::Call) && !member.is_indirect() {
-                self.refuse_array_by_value(&member.ty, member.span);
-            }
-            members[index] = member;
+            members[index] = self.complete_member(owner, written, members[index].clone(), siblings);
         }
+    }
+
+    pub(super) fn complete_member(
+        &mut self,
+        owner: Owner,
+        written: &Written,
+        mut member: Member,
+        siblings: &[Member],
+    ) -> Member {
+        if is_unknown(self.api.unaliased(&member.ty)) {
+            return member;
+        }
+        self.complete_length(written, &mut member, siblings);
+        self.complete_keys(owner, written, &mut member, siblings);
+        self.check_field(owner, &member);
+        if owner.has_params() && !member.is_indirect() {
+            self.refuse_array_by_value(&member.ty, member.span);
+        }
+        member
     }
 
     fn complete_length(&mut self, written: &Written, member: &mut Member, siblings: &[Member]) {
@@ -113,21 +158,6 @@ impl Resolver<'_> {
             self.report
                 .error("invalid-type", span, "C cannot pass or return an array by value")
                 .help("give the items' type and a `len`");
-        }
-    }
-
-    /// In C a returned pointer to an array is written round the whole declaration, where its macros cannot go.
-    pub(super) fn refuse_returned_array(&mut self, ty: &Type, span: Span) {
-        self.refuse_array_by_value(ty, span);
-        let mut pointee = ty;
-        while let Type::Pointer { to, .. } = pointee {
-            pointee = to;
-            if matches!(pointee, Type::Array { .. }) {
-                let message = "a pointer to an array cannot be returned";
-                self.report
-                    .error("invalid-type", span, message)
-                    .help("give the array an alias, and point to that");
-            }
         }
     }
 

@@ -1,19 +1,28 @@
 //! Syntax to the model: every name looked up, every number given out, every expression typed.
 
 mod c_name;
+mod constants;
+mod conventions;
 mod declare;
 mod enums;
 mod formulas;
 mod functions;
 mod header;
+mod library;
+mod link_keys;
 mod member_keys;
 mod members;
 mod numbering;
 mod presets;
 mod records;
 mod report;
+mod results;
+mod returns;
+mod roles;
 mod rule;
 mod scope;
+mod spelling;
+mod storage;
 mod tables;
 mod type_text;
 
@@ -23,7 +32,7 @@ use crate::read::syntax;
 use crate::source::Span;
 use report::Report;
 use scope::Scope;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 /// Resolves `spec`, and adds every fault in it to `diagnostics`.
 ///
@@ -34,15 +43,26 @@ pub fn resolve(spec: &syntax::Spec, diagnostics: &mut Diagnostics) -> Option<Api
     let mut report = Report::new(spec.lenient);
     let api = header::empty_api(&spec.api, &mut report);
     let scope = Scope::new(&api.prefix);
-    let mut resolver =
-        Resolver { spec, api, scope, report, irregular_names: HashMap::new(), union_holders: HashMap::new() };
+    let mut resolver = Resolver {
+        spec,
+        api,
+        scope,
+        report,
+        irregular_names: HashMap::new(),
+        union_holders: HashMap::new(),
+        views: HashSet::new(),
+    };
 
     let declared = resolver.declare();
     let mut functions = resolver.declare_functions(&declared);
+    resolver.define_aliases(&declared);
     let tags = resolver.define_enums(&declared, &mut functions);
     let has_results = resolver.define_results();
     resolver.define_types(&declared, &tags);
+    resolver.define_spellings(&declared);
     resolver.refuse_impossible_types();
+    resolver.type_constants(&declared);
+    resolver.define_variables();
     resolver.define_formulas(&declared);
     resolver.complete_types(&declared);
     resolver.define_functions(&declared, functions);
@@ -66,6 +86,8 @@ struct Resolver<'s> {
     irregular_names: HashMap<Span, Span>,
     /// For each tagged union, the places that hold one.
     union_holders: HashMap<TypeId, Vec<UnionHolder>>,
+    /// The structs that say that they are views.
+    views: HashSet<TypeId>,
 }
 
 /// What a union's members may name: the enum of its tag, and the members beside it.

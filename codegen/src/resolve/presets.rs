@@ -26,8 +26,10 @@ impl Resolver<'_> {
         let item = self.item(topic, name, self.macro_name(topic, name), common!(syntax));
         let written = self.report.required(&syntax.r#type, "type", name)?;
         let named = self.find_type(topic, written, Harm::Fatal)?;
-        let Some(structure) =
-            self.api.named(&Type::Named(named)).filter(|id| self.api[*id].as_struct().is_some())
+        let Some(structure) = self
+            .api
+            .named(&Type::Named(named))
+            .filter(|id| self.api[*id].as_struct().is_some() && !self.api[*id].storage.is_opaque)
         else {
             self.wrong_kind(written, named, "a struct");
             return None;
@@ -52,6 +54,7 @@ impl Resolver<'_> {
         let ty = self.api.unaliased(&field.ty).clone();
         let (value, expected) = match ty {
             _ if is_unknown(&ty) => return None,
+            _ if field.bits.is_some() => (None, "a preset leaves each bit-field zero".to_owned()),
             Type::Primitive(primitive) if !field.is_indirect() => {
                 self.primitive_value(topic, primitive, text)
             }

@@ -4,7 +4,8 @@ use super::Resolver;
 use super::declare::{Declared, TypeSyntax};
 use super::members::{Owner, Written, written};
 use super::report::Harm;
-use super::type_text::{Place, unknown_type};
+use super::returns::returned_type;
+use super::type_text::{Place, is_unknown, unknown_type};
 use crate::model::order::{self, MAX_NESTING};
 use crate::model::*;
 use crate::read::syntax::{self, Text};
@@ -53,36 +54,39 @@ impl<'s> Resolver<'s> {
         self.api[enumeration].as_enum().map(|_| enumeration)
     }
 
-    /// Gives each type its shape: all that an expression or a layout needs to know of it.
+    /// Aliases come before enums, whose `type` may be one.
+    pub(super) fn define_aliases(&mut self, declared: &Declared<'s>) {
+        for (id, syntax) in declared.types() {
+            let TypeSyntax::Alias(alias) = syntax else { continue };
+            let Item { topic, name, span, .. } = self.api[id].item.clone();
+            if let Some(target) = self.report.required(&alias.r#type, "type", &Text::new(name, span)) {
+                self.api.types[id.0].kind = TypeKind::Alias(self.parse_type(topic, target, Place::Other));
+            }
+        }
+    }
+
+    /// Gives each other type its shape: all that an expression or a layout needs to know of it.
     pub(super) fn define_types(&mut self, declared: &Declared<'s>, tags: &HashMap<TypeId, EnumeratorId>) {
         for (id, syntax) in declared.types() {
             let Item { topic, name, span, .. } = self.api[id].item.clone();
             let name = Text::new(name, span);
             self.api.types[id.0].kind = match syntax {
-                TypeSyntax::Enum(_) | TypeSyntax::FunctionIds => continue,
-                TypeSyntax::Alias(alias) => {
-                    TypeKind::Alias(match self.report.required(&alias.r#type, "type", &name) {
-                        Some(target) => self.parse_type(topic, target, Place::Other),
-                        None => unknown_type(),
-                    })
-                }
+                TypeSyntax::Alias(_) | TypeSyntax::Enum(_) | TypeSyntax::Derived => continue,
                 TypeSyntax::Handle(handle) => TypeKind::Handle(self.handle(declared, topic, handle)),
                 TypeSyntax::Struct(syntax) => {
+                    self.api.types[id.0].storage = self.struct_storage(id, syntax);
+                    self.views.extend(syntax.view.then_some(id));
                     let tag = tags.get(&id).copied();
                     TypeKind::Struct(Struct { tag, ..self.structure(declared, id, syntax) })
                 }
                 TypeSyntax::Union(union) => {
+                    self.api.types[id.0].storage = self.storage(union.packed, &union.align);
                     TypeKind::Union(self.shape_members(&written(topic, &union.fields)))
                 }
-                TypeSyntax::Callback(callback) => TypeKind::Callback(Callback {
-                    params: self.shape_members(&written(topic, &callback.params)),
-                    returns: callback.returns.as_ref().and_then(|ty| self.return_type(topic, ty)),
-                    once: callback.once,
-                }),
+                TypeSyntax::Callback(callback) => TypeKind::Callback(self.callback(id, callback)),
             };
-            if matches!(syntax, TypeSyntax::Struct(_) | TypeSyntax::Union(_))
-                && self.api[id].fields().is_empty()
-            {
+            let definition = &self.api[id];
+            if definition.is_record() && definition.fields().is_empty() && !definition.storage.is_opaque {
                 self.report.error(
                     "missing-key",
                     span,
@@ -99,6 +103,40 @@ impl<'s> Resolver<'s> {
             invalid: invalid.unwrap_or(self.api.results.invalid_handle),
             keeps: self.find_all(topic, &syntax.keeps.0, "a handle", is_handle),
             implemented_by: syntax.implemented_by.as_ref().map(|by| by.value).unwrap_or_default(),
+            threads: self.threads(&syntax.threads),
+            pointer: syntax.r#type.as_ref().and_then(|text| self.handle_pointer(declared, topic, text)),
+        }
+    }
+
+    fn handle_pointer(&mut self, declared: &Declared, topic: TopicId, text: &Text) -> Option<Type> {
+        let pointer = self.parse_type(topic, text, Place::Other);
+        let is_record =
+            |id: TypeId| matches!(declared.types[id.0], TypeSyntax::Struct(_) | TypeSyntax::Union(_));
+        match &pointer {
+            Type::Opaque { .. } => return Some(pointer),
+            Type::Pointer { to, .. } if matches!(**to, Type::Named(id) if is_record(id)) => {
+                return Some(pointer);
+            }
+            _ if is_unknown(&pointer) => {}
+            _ => {
+                self.report
+                    .error("invalid-type", text.span, format!("a handle cannot be `{}`", text.value))
+                    .help("it is `opaque`, or `mut T` or `ref T` of a struct or a union");
+            }
+        }
+        None
+    }
+
+    fn callback(&mut self, id: TypeId, syntax: &syntax::Callback) -> Callback {
+        let item = self.api[id].item.clone();
+        let params = self.shape_members(&written(item.topic, &syntax.params));
+        let returned = syntax.returns.as_ref().and_then(|returns| self.shape_returned(&item, returns));
+        Callback {
+            is_variadic: syntax.variadic && self.may_be_variadic(&item, &params),
+            params,
+            returns: returned.as_ref().map(returned_type),
+            returned,
+            once: syntax.once,
         }
     }
 
@@ -122,7 +160,7 @@ impl<'s> Resolver<'s> {
         });
         let fields = self.shape_members(&self.fields(&self.lineage(declared, id)));
         let extends = self.find_all(topic, &syntax.extends.0, "a struct", is_struct);
-        Struct { fields, base, tag: None, extends, rules: Vec::new() }
+        Struct { fields, base, tag: None, extends, rules: Vec::new(), view: None }
     }
 
     fn find_all(
@@ -141,11 +179,6 @@ impl<'s> Resolver<'s> {
             }
         }
         found
-    }
-
-    /// `None` for `void`.
-    pub(super) fn return_type(&mut self, topic: TopicId, text: &Text) -> Option<Type> {
-        (text.value != "void").then(|| self.parse_type(topic, text, Place::Other))
     }
 
     /// Reports and removes the types that hold themselves, so that later passes can follow any type.
@@ -168,7 +201,7 @@ impl<'s> Resolver<'s> {
             );
         }
         for id in order.cycles.iter().map(|(holder, _)| holder).chain(&order.too_deep) {
-            self.api.types[id.0].kind = TypeKind::Alias(unknown_type());
+            self.api.types[id.0] = TypeDef::new(self.api[*id].item.clone(), TypeKind::Alias(unknown_type()));
         }
         let layouts = Layouts::new(&self.api);
         for id in self.api.type_ids().filter(|id| layouts.of(&CType::Named(*id)).size > i32::MAX as u64) {
@@ -192,6 +225,7 @@ impl<'s> Resolver<'s> {
                             structure.rules.extend(self.rules(topic, entry, &structure.fields));
                         }
                     }
+                    structure.view = self.view(id, syntax, &structure.fields);
                     let is_link = structure.base.is_some() && structure.field_with(Role::Tag).is_some();
                     if is_link && syntax.tag.is_none() && !bases.contains(&id) {
                         let item = &self.api[id].item;
@@ -206,9 +240,15 @@ impl<'s> Resolver<'s> {
                     self.api.types[id.0].kind = TypeKind::Struct(structure);
                 }
                 (TypeSyntax::Callback(syntax), TypeKind::Callback(mut callback)) => {
-                    self.complete_members(Owner::Call, &written(topic, &syntax.params), &mut callback.params);
-                    if let (Some(ty), Some(text)) = (&callback.returns, &syntax.returns) {
-                        self.refuse_returned_array(ty, text.span);
+                    self.complete_members(
+                        Owner::Callback,
+                        &written(topic, &syntax.params),
+                        &mut callback.params,
+                    );
+                    if let (Some(returned), Some(returns)) = (callback.returned.take(), &syntax.returns) {
+                        let item = self.api[id].item.clone();
+                        callback.returned =
+                            Some(self.complete_returned(&item, returns, returned, &callback.params));
                     }
                     self.api.types[id.0].kind = TypeKind::Callback(callback);
                 }

@@ -112,6 +112,11 @@ pub fn is_name(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphabetic()) && is_word(text)
 }
 
+/// Whether C could have it as a name. Unlike a name of the spec, it may start with an underscore.
+pub fn is_identifier(text: &str) -> bool {
+    is_word(text) && text != "_" && !text.starts_with(|c: char| c.is_ascii_digit())
+}
+
 pub fn is_word(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }

@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use super::report::{Harm, Report};
-use crate::model::{ConstantId, EnumeratorId, FormulaId, GroupId, TopicId, TypeId};
+use crate::model::{ConstantId, EnumeratorId, FormulaId, FunctionId, GroupId, TopicId, TypeId};
 use crate::read::syntax::Text;
 use crate::source::Span;
 use std::collections::HashMap;
@@ -12,6 +12,9 @@ pub struct Scope {
     pub constants: Names<ConstantId>,
     pub groups: Names<GroupId>,
     pub formulas: Names<FormulaId>,
+    pub functions: Names<FunctionId>,
+    /// The `c_prefix` of each enum that has one.
+    pub value_prefixes: HashMap<TypeId, String>,
     pub enumerators: HashMap<TypeId, HashMap<String, EnumeratorId>>,
     /// The enum that functions return, once it is known.
     pub result_enum: Option<TypeId>,
@@ -24,6 +27,8 @@ impl Scope {
             constants: Names::new(prefix, "constant", "unknown-constant"),
             groups: Names::new(prefix, "group", "unknown-group"),
             formulas: Names::new(prefix, "formula", "unknown-formula"),
+            functions: Names::new(prefix, "function", "unknown-function"),
+            value_prefixes: HashMap::new(),
             enumerators: HashMap::new(),
             result_enum: None,
         }

@@ -7,6 +7,9 @@ use std::collections::HashMap;
 
 impl Resolver<'_> {
     pub(super) fn fill_tables(&mut self) {
+        if self.api.library.is_some() {
+            return;
+        }
         self.api.tables = match &self.spec.assigned.tables {
             Some(frozen) => as_frozen(&self.api, frozen),
             None => one_per_class(&self.api),

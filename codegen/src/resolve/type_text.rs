@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use super::report::Harm;
-use crate::model::{ConstantId, Primitive, TopicId, Type};
+use crate::model::{ConstantId, ExactType, Primitive, TopicId, Type};
 use crate::read::syntax::Text;
 
 const MAX_WORDS: usize = 16;
@@ -27,7 +27,7 @@ pub fn is_unknown(ty: &Type) -> bool {
 }
 
 pub fn is_reserved(name: &str) -> bool {
-    KEYWORDS.contains(&name) || Primitive::all().any(|primitive| primitive.name() == name)
+    KEYWORDS.contains(&name) || Primitive::all().any(|it| it.is_reserved() && it.name() == name)
 }
 
 /// A whole number in decimal or hexadecimal.
@@ -40,6 +40,22 @@ pub fn parse_number(text: &str) -> Option<u64> {
 
 impl Resolver<'_> {
     pub(super) fn parse_type(&mut self, topic: TopicId, text: &Text, place: Place) -> Type {
+        let ty = self.words(text).and_then(|words| self.type_from(topic, text, &words, place));
+        ty.unwrap_or_else(unknown_type)
+    }
+
+    /// The value of a `c_type`.
+    pub(super) fn parse_exact_type(&mut self, topic: TopicId, text: &Text) -> Option<ExactType> {
+        let words = self.words(text)?;
+        self.exact_type_from(topic, text, &words)
+    }
+
+    /// Whether `text` is C's `va_list`, and no type that the spec has given that name.
+    pub(super) fn is_va_list(&self, topic: TopicId, text: &str) -> bool {
+        text == "va_list" && self.scope.types.get(&self.api[topic].namespace, text).is_none()
+    }
+
+    fn words(&mut self, text: &Text) -> Option<Vec<Text>> {
         let word = |word: &str| {
             let start = word.as_ptr().addr() - text.as_ptr().addr();
             Text::new(word.to_owned(), self.report.span_within(text, start..start + word.len()))
@@ -47,9 +63,31 @@ impl Resolver<'_> {
         let words: Vec<Text> = text.split_whitespace().take(MAX_WORDS + 1).map(word).collect();
         if words.len() > MAX_WORDS {
             self.report.error("limit", text.span, format!("a type may have at most {MAX_WORDS} words"));
-            return unknown_type();
+            return None;
         }
-        self.type_from(topic, text, &words, place).unwrap_or_else(unknown_type)
+        Some(words)
+    }
+
+    fn exact_type_from(&mut self, topic: TopicId, whole: &Text, words: &[Text]) -> Option<ExactType> {
+        let spelled: Vec<&str> = words.iter().map(|word| word.as_str()).collect();
+        let mut inner = |from: usize| self.exact_type_from(topic, whole, &words[from..]).map(Box::new);
+        Some(match spelled.as_slice() {
+            ["void"] => ExactType::Void,
+            ["const", "address" | "opaque"] => {
+                ExactType::Pointer(ExactType::Const(ExactType::Void.into()).into())
+            }
+            ["const", _, ..] => ExactType::Const(inner(1)?),
+            ["volatile", _, ..] => ExactType::Volatile(inner(1)?),
+            ["ref", _, ..] => ExactType::Pointer(ExactType::Const(inner(1)?).into()),
+            ["mut", _, ..] => ExactType::Pointer(inner(1)?),
+            ["array", _, _, ..] => {
+                let of = inner(2);
+                let (len, constant) = self.array_length(topic, &words[1])?;
+                ExactType::Array { of: of?, len, constant }
+            }
+            [name] if self.is_va_list(topic, name) => ExactType::VaList,
+            _ => ExactType::from(&self.type_from(topic, whole, words, Place::Other)?.c_type()),
+        })
     }
 
     fn type_from(&mut self, topic: TopicId, whole: &Text, words: &[Text], place: Place) -> Option<Type> {
@@ -90,8 +128,7 @@ impl Resolver<'_> {
     fn named_type(&mut self, topic: TopicId, name: &Text) -> Option<Type> {
         let namespace = &self.api[topic].namespace;
         let primitive = Primitive::all().find(|primitive| primitive.name() == name.value);
-        let found =
-            primitive.map(Type::Primitive).or_else(|| self.scope.types.get(namespace, name).map(Type::Named));
+        let found = self.scope.types.get(namespace, name).map(Type::Named).or(primitive.map(Type::Primitive));
         if found.is_some() {
             return found;
         }
@@ -115,7 +152,7 @@ impl Resolver<'_> {
         } else {
             (parse_number(word), None)
         };
-        let len = len.filter(|len| (1..=i32::MAX as u64).contains(len));
+        let len = len.filter(|len| *len <= i32::MAX as u64 && (*len > 0 || constant.is_none()));
         if len.is_none() {
             let message = format!("the length `{}` is not an integer from 1 to {}", word.value, i32::MAX);
             self.report.error("invalid-length", word.span, message);

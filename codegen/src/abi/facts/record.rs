@@ -32,7 +32,7 @@ pub fn record(api: &Api, lock: &mut Lock) {
     }
     if let Some(ids) = api[api.function_enum].as_enum() {
         // The functions' own come first.
-        let others = Enum { values: ids.values[api.functions.len()..].to_vec(), flags: None };
+        let others = Enum { values: ids.values[api.functions.len()..].to_vec(), ..Enum::new(None) };
         recorder.enumerators(&api[api.function_enum].item, &others);
         lock.other_ids = others.values.into_iter().map(|value| (value.item.c_name, value.value)).collect();
     }
@@ -191,7 +191,7 @@ impl Recorder<'_> {
 
     fn definition(&mut self, id: TypeId) {
         let api = self.api;
-        let TypeDef { item, kind } = &api[id];
+        let TypeDef { item, kind, .. } = &api[id];
         let c_name = |id: &TypeId| api[*id].item.c_name.clone();
         let suffix = if api[id].as_handle().is_some() { "handle_t" } else { "t" };
         let regular = format!("{}_{}_{suffix}", api[item.topic].namespace, item.name);

@@ -29,13 +29,14 @@ impl Lock {
                 ConstantValue::Integer(bits) if constant.exceeds_i64 => {
                     Constant::Unsigned(bits.cast_unsigned())
                 }
-                ConstantValue::Integer(value) => Constant::Integer(*value),
+                ConstantValue::Integer(value) | ConstantValue::Pointer(value) => Constant::Integer(*value),
+                ConstantValue::Float(bits) => Constant::Text { text: format!("{:?}", f64::from_bits(*bits)) },
                 ConstantValue::Text(text) => Constant::Text { text: text.clone() },
             };
             lock.constants.insert(constant.item.c_name.clone(), value);
         }
         let layouts = Layouts::new(api);
-        for id in api.type_ids().filter(|id| *id != api.function_enum) {
+        for id in api.type_ids().filter(|id| *id != api.function_enum && !api[*id].spelling.is_internal) {
             lock.add_type(api, &layouts, id);
         }
         facts::record(api, &mut lock);
@@ -86,7 +87,7 @@ fn record(api: &Api, layouts: &Layouts, id: TypeId) -> Record {
 }
 
 fn spell(api: &Api, ty: CType) -> TypeName {
-    c_text::declare(api, &with_plain_lengths(ty), "")
+    c_text::by_c_names(api, &with_plain_lengths(ty))
 }
 
 /// An array's length counts, and not the constant that names it.

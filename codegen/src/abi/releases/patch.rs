@@ -49,7 +49,16 @@ impl Patch<'_> {
     fn item(&self, name: &str, c_name: &str) -> Result<Item, Fault> {
         let (name, c_name, doc) = (name.to_owned(), identifier(c_name)?, self.doc.clone());
         let topic = self.api[self.api.results.enumeration].item.topic;
-        Ok(Item { name, c_name, doc, deprecated: None, safety: None, topic, span: self.span })
+        Ok(Item {
+            name,
+            c_name,
+            binding_name: None,
+            doc,
+            deprecated: None,
+            safety: None,
+            topic,
+            span: self.span,
+        })
     }
 
     fn find(&self, c_name: &str) -> Option<TypeId> {
@@ -60,14 +69,20 @@ impl Patch<'_> {
     fn declare_types(&mut self) -> Result<(), Fault> {
         let lock = self.lock;
         let invalid = self.api.results.invalid_handle;
-        let handle =
-            TypeKind::Handle(Handle { invalid, keeps: Vec::new(), implemented_by: Implementer::Adapter });
-        let enumeration = |flags| TypeKind::Enum(Enum { values: Vec::new(), flags });
+        let handle = TypeKind::Handle(Handle {
+            invalid,
+            keeps: Vec::new(),
+            implemented_by: Implementer::Adapter,
+            pointer: None,
+            threads: Threads::Shared,
+        });
+        let enumeration = |flags| TypeKind::Enum(Enum::new(flags));
         let bits = |name: &str| {
             let stem = name.strip_suffix("s_t").unwrap_or(name);
             Flags {
                 bits_c_name: format!("{stem}_t"),
                 mask_c_name: format!("{}S_MASK", stem.to_uppercase()),
+                accepted_bits: 0,
                 accepted: 0,
             }
         };
@@ -83,7 +98,7 @@ impl Patch<'_> {
             .chain(defined_later.map(|name| (name, TypeKind::Union(Vec::new()))));
         for (name, kind) in declared {
             if self.find(name).is_none() {
-                self.api.types.push(TypeDef { item: self.item(name, name)?, kind });
+                self.api.types.push(TypeDef::new(self.item(name, name)?, kind));
             }
         }
         Ok(())
@@ -92,7 +107,7 @@ impl Patch<'_> {
     fn define_types(&mut self) -> Result<(), Fault> {
         let lock = self.lock;
         for id in self.api.type_ids() {
-            let TypeDef { item: Item { c_name: name, .. }, kind } = &self.api[id];
+            let TypeDef { item: Item { c_name: name, .. }, kind, .. } = &self.api[id];
             let fields = |record: &lock::Record| {
                 self.members(self.api[id].fields(), record.fields.iter().map(|(name, (_, ty))| (name, ty)))
             };
@@ -100,7 +115,14 @@ impl Patch<'_> {
                 TypeKind::Enum(self.enumeration(&self.api[id], values)?)
             } else if let Some(record) = lock.structs.get(name) {
                 let (fields, tag) = (fields(record)?, self.api[id].as_struct().and_then(|today| today.tag));
-                TypeKind::Struct(Struct { fields, tag, base: None, extends: Vec::new(), rules: Vec::new() })
+                TypeKind::Struct(Struct {
+                    fields,
+                    tag,
+                    base: None,
+                    extends: Vec::new(),
+                    rules: Vec::new(),
+                    view: None,
+                })
             } else if let Some(record) = lock.unions.get(name) {
                 TypeKind::Union(fields(record)?)
             } else if let Some(Signature { returns, params, .. }) = lock.callbacks.get(name) {
@@ -108,6 +130,8 @@ impl Patch<'_> {
                 TypeKind::Callback(Callback {
                     params: self.members(today, params)?,
                     returns: self.parse(returns)?,
+                    returned: None,
+                    is_variadic: false,
                     once: false,
                 })
             } else if let Some(target) = lock.aliases.get(name) {
@@ -142,7 +166,7 @@ impl Patch<'_> {
                 None => enumeration.values.push(self.enumerator(&stem, c_name, value)?),
             }
             if let Some(flags) = &mut enumeration.flags {
-                flags.accepted |= value as u32;
+                flags.accept(value.cast_unsigned() & enumeration.repr.mask());
             }
         }
         Ok(enumeration)
@@ -176,7 +200,10 @@ impl Patch<'_> {
             });
             let known = self.api.constants.iter_mut().find(|known| known.item.c_name == *name);
             match (masked, constant.integer(), known) {
-                (Some(flags), Some(mask), _) => flags.accepted = !(mask as u32),
+                (Some(flags), Some(mask), _) => {
+                    flags.accepted_bits = 0;
+                    flags.accept((!(mask as u32)).into());
+                }
                 (.., Some(known)) => *known = Constant { item: known.item.clone(), ..constant },
                 _ => self.api.constants.push(constant),
             }
@@ -206,8 +233,14 @@ impl Patch<'_> {
                     returns => Some(returns.map_or(Returns::Nothing, Returns::Value)),
                 };
                 (function.rules, function.device_work) = (Vec::new(), None);
-                (function.waits, function.storing) = (None, None);
+                (function.returned, function.waits, function.storing) = (None, None, None);
             }
+            // The function that it names may have moved, or be gone.
+            function
+                .params
+                .iter_mut()
+                .chain(&mut function.returned)
+                .for_each(|member| member.free_with = None);
             self.function_ids()[function.enumerator.index].value = function.id.into();
             self.api.functions[index] = function;
         }
@@ -231,6 +264,9 @@ impl Patch<'_> {
             role: None,
             params: Vec::new(),
             returns: None,
+            returned: None,
+            other_successes: Vec::new(),
+            is_variadic: false,
             rules: Vec::new(),
             errors: Vec::new(),
             device_work: None,
@@ -265,7 +301,7 @@ impl Patch<'_> {
     }
 
     fn spells(&self, ty: &CType, text: &str) -> bool {
-        let spelt = |ty: &CType| c_text::declare(&self.api, &lock::with_plain_lengths(ty.clone()), "");
+        let spelt = |ty: &CType| c_text::by_c_names(&self.api, &lock::with_plain_lengths(ty.clone()));
         self.value_type(text).is_ok_and(|parsed| spelt(&parsed.c_type()) == spelt(ty))
     }
 

@@ -4,8 +4,8 @@ use super::written::{Item, Kind, Written};
 use crate::diagnostic::Diagnostics;
 
 pub fn check(written: &Written, diagnostics: &mut Diagnostics) {
-    // Another name for an id needs none, any more than the id itself.
-    let needs_doc = |item: &&Item| item.kind != Kind::Enumerator("function");
+    // Another name for an id needs none, any more than the id itself. A library has its own manual.
+    let needs_doc = |item: &&Item| item.kind != Kind::Enumerator("function") && written.api.library.is_none();
     let has_doc = |item: &Item| item.doc.as_ref().is_some_and(|doc| !doc.trim().is_empty());
     let bare: Vec<_> = written.items.iter().filter(needs_doc).filter(|item| !has_doc(item)).collect();
     if bare.len() > 1 && !written.items.iter().any(has_doc) {

@@ -2,7 +2,7 @@
 
 use super::written::{Place, Written};
 use crate::diagnostic::Diagnostics;
-use crate::model::{Api, Direction, Implementer, Member, Role, TypeDef, TypeKind};
+use crate::model::{Api, Direction, Failure, Implementer, Member, Role, TypeDef, TypeKind};
 use crate::read::syntax::{self, List, Map, Text};
 use crate::source::Span;
 use std::collections::{HashMap, HashSet};
@@ -24,8 +24,10 @@ pub fn check(written: &Written, diagnostics: &mut Diagnostics) {
     for &(syntax, function) in &written.functions {
         lint.rules(&syntax.rules);
         lint.errors(&syntax.errors, error_prefix);
-        if let (Some(returns), Some((first, _))) = (&syntax.returns, syntax.errors.0.first())
+        let returns = syntax.returns.as_ref().and_then(|returns| returns.r#type.as_ref());
+        if let (Some(returns), Some((first, _))) = (returns, syntax.errors.0.first())
             && function.returns.is_some()
+            && !matches!(function.failure(written.api), Failure::OutputCode(_))
         {
             let cause = format!("`{}` returns `{}`, and no result", function.item.name, **returns);
             lint.no_effect(first.span, "`errors`", &cause, "remove `errors`, or `returns`");
@@ -37,6 +39,9 @@ pub fn check(written: &Written, diagnostics: &mut Diagnostics) {
     }
     written.api.types.iter().for_each(|definition| lint.definition(definition));
     lint.groups(written);
+    if written.api.library.is_some() {
+        lint.keys_for_adapters(written);
+    }
 }
 
 struct Lint<'a> {
@@ -180,6 +185,21 @@ impl Lint<'_> {
                 }
             }
             _ => {}
+        }
+    }
+
+    /// Keys of an API with a `library` that only a loader or an adapter would heed.
+    fn keys_for_adapters(&mut self, written: &Written) {
+        let file = &written.spec.api;
+        let mut found = Vec::new();
+        found.extend(file.symbol_version.as_ref().map(|it| ("`symbol_version`", it.span)));
+        found.extend(file.version_enum.as_ref().map(|it| ("`version_enum`", it.span)));
+        let of_handles =
+            written.topics().flat_map(|topic| &topic.handles.0).map(|(_, it)| &it.implemented_by);
+        let of_functions = written.functions.iter().map(|(it, _)| &it.implemented_by);
+        found.extend(of_handles.chain(of_functions).flatten().map(|it| ("`implemented_by`", it.span)));
+        for (key, span) in found {
+            self.no_effect(span, key, "an API with a `library` has no loader", "remove it");
         }
     }
 

@@ -19,7 +19,10 @@ use written::Written;
 pub fn check_written(spec: &Spec, api: &Api, diagnostics: &mut Diagnostics) {
     let written = Written::new(spec, api);
     descriptions::check(&written, diagnostics);
-    names::check(&written, diagnostics);
+    // A library has its names already.
+    if api.library.is_none() {
+        names::check(&written, diagnostics);
+    }
     ownership::check(&written, diagnostics);
     values::check(&written, diagnostics);
     keys::check(&written, diagnostics);

@@ -11,7 +11,11 @@ pub fn check(written: &Written, diagnostics: &mut Diagnostics) {
     let mut unstated = HashSet::new();
     for &(place, syntax, member) in &written.members {
         check_effect(api, place, syntax, member, diagnostics);
-        if place != Place::Function || syntax.owns.is_some() || api.handle_kind(&member.ty).is_none() {
+        if place != Place::Function
+            || syntax.owns.is_some()
+            || member.todo.is_some()
+            || api.handle_kind(&member.ty).is_none()
+        {
             continue;
         }
         unstated.insert(member.span);
@@ -27,6 +31,7 @@ pub fn check(written: &Written, diagnostics: &mut Diagnostics) {
     for function in &api.functions {
         if let [only] = function.params.as_slice()
             && !only.is_indirect()
+            && only.todo.is_none()
         {
             check_verb(api, function, only, !unstated.contains(&only.span), diagnostics);
         }
@@ -86,8 +91,9 @@ fn check_effect(api: &Api, place: Place, syntax: &syntax::Member, member: &Membe
 /// A handle keeps only what the call that makes it is given.
 fn check_keeps(api: &Api, diagnostics: &mut Diagnostics) {
     let mut given_to_makers: HashMap<TypeId, HashSet<TypeId>> = HashMap::new();
-    for Function { params, .. } in &api.functions {
-        let made = params.iter().filter(|param| param.owns == Ownership::New);
+    for function in &api.functions {
+        let params = &function.params;
+        let made = function.members().filter(|param| param.owns == Ownership::New);
         for kind in made.filter_map(|param| api.handle_kind(&param.ty)) {
             let inputs = params.iter().filter(|param| param.dir == Direction::In);
             given_to_makers

@@ -20,7 +20,9 @@ pub fn check(written: &Written, diagnostics: &mut Diagnostics) {
         }
         for (name, flag) in topic.flags.0.iter().flat_map(|(_, syntax)| &syntax.values.0) {
             check_shorthand(name, flag, "bit", diagnostics);
-            check_bits(name, flag, diagnostics);
+            if written.api.library.is_none() {
+                check_bits(name, flag, diagnostics);
+            }
         }
     }
     check_tags(written.api, diagnostics);

@@ -93,7 +93,8 @@ impl<'a> Written<'a> {
         add!(&topic.callbacks.0, Kind::Type, c_name, deprecated);
         add!(&topic.formulas.0, Kind::Group,);
         add!(&topic.groups.0, Kind::Group,);
-        add!(&topic.functions.0, Kind::Function, deprecated, safety);
+        add!(&topic.functions.0, Kind::Function, c_name, deprecated, safety);
+        add!(&topic.variables.0, Kind::Type, c_name, deprecated);
     }
 
     fn add_members(&mut self, topic: &'a Topic, resolved: &HashMap<Span, &'a Member>) {

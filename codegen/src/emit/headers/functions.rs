@@ -3,16 +3,13 @@
 use super::{deprecated, deprecation, item_comment};
 use crate::emit::c::{self, Comment};
 use crate::emit::describe;
-use crate::model::{Api, Direction, Function, Member, Table, TypeDef, names};
+use crate::model::{Api, CType, Direction, ExactType, Function, Member, Table, TypeId, c_text, names};
 use serde::Serialize;
 
 #[derive(Serialize)]
 pub struct FunctionView {
     comment: String,
-    /// Its return type, calling convention and name.
-    head: String,
-    params: Vec<String>,
-    deprecation: String,
+    declaration: String,
     block: String,
     block_fields: Vec<String>,
     /// The typedef of the block's deprecated name.
@@ -25,20 +22,35 @@ pub fn view(api: &Api, function: &Function) -> FunctionView {
     for (result, causes) in describe::results(function) {
         comment.command(&format!("retval {}", api[result].item.c_name), &causes);
     }
-    let block_field = |param: &Member| {
-        c::declare(api, &param.c_type().pointer(!param.is_const), &c::ident(&param.params_field()))
+    let params = c_text::all_params(api, &function.params, function.is_variadic).join(",\n    ");
+    let declarator = format!("{}(\n    {params})", function.item.c_name);
+    let declaration = match api.library {
+        Some(_) => c::returning(api, function, &declarator),
+        None => {
+            let declaration = c::returning(api, function, &format!("{} {declarator}", convention(api)));
+            format!("{}_APIEXPORT {declaration}", api.prefix.to_uppercase())
+        }
     };
     FunctionView {
         comment: comment.render(0),
-        head: c::returning(api, function, &format!("{} {}", convention(api), function.item.c_name)),
-        params: c::params(api, &function.params),
-        deprecation: deprecation(api, &function.item),
+        declaration: declaration + &deprecation(api, &function.item),
         block: function.params_c_name(api),
-        block_fields: function.params.iter().map(block_field).collect(),
+        block_fields: function.params.iter().map(|param| block_field(api, param)).collect(),
         former_block: function
             .former_params_c_name(api)
             .map(|former| former_typedef(api, &former, &function.params_c_name(api))),
     }
+}
+
+/// What points to `param` in its function's parameter block.
+fn block_field(api: &Api, param: &Member) -> String {
+    // C passes an array as a pointer to its first item.
+    let ty = match param.exact_type() {
+        ty if matches!(ty.c_type(), CType::Array { .. }) => ExactType::from(&param.c_type()),
+        ty => ty,
+    };
+    let ty = if param.is_const { ExactType::Const(Box::new(ty)) } else { ty };
+    c_text::declare_exact(api, &ExactType::Pointer(Box::new(ty)), &c::ident(&param.params_field()))
 }
 
 fn former_typedef(api: &Api, former: &str, current: &str) -> String {
@@ -55,7 +67,7 @@ pub fn describe_params(api: &Api, params: &[Member], comment: &mut Comment) {
         };
         let text = describe::member(api, param);
         if !text.is_empty() || param.dir != Direction::In {
-            comment.command(&format!("param[{direction}] {}", c::ident(&param.name)), &text);
+            comment.command(&format!("param[{direction}] {}", c_text::member_name(param)), &text);
         }
     }
 }
@@ -65,8 +77,8 @@ fn convention(api: &Api) -> String {
 }
 
 #[derive(Serialize)]
-pub struct Tables<'a> {
-    result: &'a str,
+pub struct Tables {
+    result: String,
     version: String,
     pointers: Vec<String>,
     tables: Vec<TableView>,
@@ -84,7 +96,7 @@ struct TableView {
     getter_pointer: String,
 }
 
-pub fn tables(api: &Api) -> Tables<'_> {
+pub fn tables(api: &Api) -> Tables {
     let pointer = |function: &Function| {
         let params = c::params(api, &function.params).join(",\n    ");
         c::returning(
@@ -94,7 +106,7 @@ pub fn tables(api: &Api) -> Tables<'_> {
         )
     };
     Tables {
-        result: &api[api.results.enumeration].item.c_name,
+        result: c::declare(api, &CType::Named(api.results.enumeration), ""),
         version: c::declare(api, &api.version_type().c_type(), ""),
         pointers: api.functions.iter().map(pointer).collect(),
         tables: api.tables.iter().map(|table| table_view(api, table)).collect(),
@@ -119,22 +131,21 @@ fn table_view(api: &Api, table: &Table) -> TableView {
 
 #[derive(Serialize)]
 pub struct Printers<'a> {
-    result: &'a str,
+    result: String,
     too_small: &'a str,
     /// Each printer's name, the parameters that say what it prints, and its deprecation.
     printers: Vec<(String, String, String)>,
 }
 
 pub fn printers(api: &Api) -> Printers<'_> {
-    let of_type = |definition: &TypeDef| {
-        let name = &definition.item.c_name;
-        let subject = match definition.as_enum() {
-            Some(each) => {
-                format!("enum {} value", each.flags.as_ref().map_or(name, |flags| &flags.bits_c_name))
-            }
-            None => format!("const struct {name} params"),
-        };
-        Some((definition.printer_c_name(api)?, subject, String::new()))
+    let of_type = |id: TypeId| {
+        let definition = &api[id];
+        let printer = definition.printer_c_name(api)?;
+        let tagged = c_text::tagged(definition).filter(|_| definition.spelling.header.is_none());
+        let ty = tagged.unwrap_or_else(|| c::declare(api, &CType::Named(id), ""));
+        let subject =
+            if definition.is_record() { format!("const {ty} params") } else { format!("{ty} value") };
+        Some((printer, subject, String::new()))
     };
     let of_function = |function: &Function| {
         let (name, subject) =
@@ -145,9 +156,9 @@ pub fn printers(api: &Api) -> Printers<'_> {
         [Some((name, subject, String::new())), former].into_iter().flatten()
     };
     let of_any = format!("enum {} function, const void *params", api[api.function_enum].item.c_name);
-    let printers = api.types.iter().filter_map(of_type).chain(api.functions.iter().flat_map(of_function));
+    let printers = api.type_ids().filter_map(of_type).chain(api.functions.iter().flat_map(of_function));
     Printers {
-        result: &api[api.results.enumeration].item.c_name,
+        result: c::declare(api, &CType::Named(api.results.enumeration), ""),
         too_small: &api[api.results.invalid_size].item.c_name,
         printers: printers.chain([(api.params_printer_c_name(), of_any, String::new())]).collect(),
     }

@@ -1,15 +1,17 @@
 //! The C headers.
 
 mod functions;
+mod initialisers;
 mod order;
 pub(super) mod presets;
 mod types;
 
 use super::c::{self, Comment};
 use super::{BANNER, Job, text};
-use crate::model::{Api, Item, Translation};
+use crate::model::{Api, ExactType, Function, Item, Translation, TypeDef, Variable, c_text};
 use order::Order;
 use serde::Serialize;
+use std::collections::BTreeSet;
 use std::path::Path;
 
 const API: &str = include_str!("../../../templates/c/api.h.tera");
@@ -19,11 +21,14 @@ const FUNCTION_LIST: &str = include_str!("../../../templates/c/api_funcs.def.ter
 
 pub fn jobs(api: &Api) -> Vec<Job<'_>> {
     let path = |name: &str| format!("include/{}_{name}", api.prefix);
-    let mut jobs = vec![
-        text::file(path("ddi.h"), DDI, || Header::over_all(api, functions::tables(api))),
-        text::file(path("print.h"), PRINT, || Header::over_all(api, functions::printers(api))),
-        text::file(path("api_funcs.def"), FUNCTION_LIST, || Header::over_all(api, functions::names(api))),
-    ];
+    let mut jobs = Vec::new();
+    if api.library.is_none() {
+        jobs.push(text::file(path("ddi.h"), DDI, || Header::over_all(api, functions::tables(api))));
+        jobs.push(text::file(path("print.h"), PRINT, || Header::over_all(api, functions::printers(api))));
+    }
+    jobs.push(text::file(path("api_funcs.def"), FUNCTION_LIST, || {
+        Header::over_all(api, functions::names(api))
+    }));
     jobs.extend(namespaces(api).into_iter().map(|namespace| {
         text::file(format!("include/{namespace}_api.h"), API, move || api_header(api, namespace))
     }));
@@ -74,11 +79,17 @@ impl<'a, Body> Header<'a, Body> {
 
 #[derive(Serialize)]
 struct Declarations<'a> {
-    namespace: &'a str,
+    /// What the macros of every header of the API start with, and what those of this one do.
+    macro_prefix: String,
+    guard_prefix: String,
+    has_adapters: bool,
     comment: String,
+    /// The headers that declare some of its types.
+    foreign: BTreeSet<&'a str>,
     macros: Vec<MacroView<'a>>,
-    /// The structs and unions, each with its keyword and deprecation, so that any can be pointed to.
-    forward: Vec<(&'static str, &'a str, String)>,
+    /// A library's macro may have the name of what it wraps, so it comes after that.
+    last_macros: Vec<MacroView<'a>>,
+    forward: Vec<String>,
     sections: Vec<Section<'a>>,
     presets: Vec<String>,
 }
@@ -88,6 +99,7 @@ struct Section<'a> {
     name: &'a str,
     comment: String,
     types: Vec<types::TypeView<'a>>,
+    variables: Vec<String>,
     functions: Vec<functions::FunctionView>,
 }
 
@@ -113,21 +125,25 @@ fn api_header<'a>(api: &'a Api, namespace: &'a str) -> Header<'a, Declarations<'
         .iter()
         .filter(|each| is_own(&each.item))
         .map(|each| macro_view(&each.item, c::define_macro(each)));
-    let constants = api
-        .constants
-        .iter()
-        .filter(|each| is_own(&each.item))
-        .map(|each| macro_view(&each.item, vec![c::define_constant(each)]));
-    let forward = sections.iter().flat_map(|(_, types)| types).filter_map(|&id| {
-        let item = &api[id].item;
-        Some((types::keyword(&api[id])?, item.c_name.as_str(), deprecation(api, item)))
+    let (first_macros, last_macros) =
+        if api.library.is_some() { (Vec::new(), macros.collect()) } else { (macros.collect(), Vec::new()) };
+    let constants = api.constants.iter().filter(|each| is_own(&each.item)).map(|each| {
+        macro_view(&each.item, vec![format!("#define {} {}", each.item.c_name, c::constant_value(api, each))])
     });
+    let forward =
+        sections.iter().flat_map(|(_, types)| types).filter_map(|&id| types::forward(api, &api[id]));
     let section = |(topic, types): &order::Section| Section {
         name: topic.map_or("types that other namespaces share", |topic| &api[topic].name),
         comment: topic
             .map(|topic| Comment::new(&api[topic].doc).render(0).replacen("/**", "/*", 1))
             .unwrap_or_default(),
-        types: types.iter().map(|&id| types::view(api, &api[id])).collect(),
+        types: types.iter().filter_map(|&id| types::view(api, id)).collect(),
+        variables: api
+            .variables
+            .iter()
+            .filter(|it| Some(it.item.topic) == *topic)
+            .map(|it| variable(api, it))
+            .collect(),
         functions: topic
             .iter()
             .flat_map(|&topic| api.functions_of(topic))
@@ -139,14 +155,33 @@ fn api_header<'a>(api: &'a Api, namespace: &'a str) -> Header<'a, Declarations<'
     comment.command("file", "");
     comment.command("brief", &format!("{} {}. {}", api.name, api.version, api.doc));
     let body = Declarations {
-        namespace,
+        macro_prefix: api.macro_prefix(&api.prefix),
+        guard_prefix: api.macro_prefix(namespace),
+        has_adapters: api.library.is_none(),
         comment: comment.render(0),
-        macros: macros.chain(constants).collect(),
+        foreign: if includes.is_empty() { foreign_headers(api) } else { BTreeSet::new() },
+        macros: first_macros.into_iter().chain(constants).collect(),
+        last_macros,
         forward: forward.collect(),
         sections: sections.iter().map(section).collect(),
         presets: api.presets.iter().filter(|it| is_own(&it.item)).map(|it| presets::view(api, it)).collect(),
     };
     Header { prefix: &api.prefix, includes, body }
+}
+
+fn foreign_headers(api: &Api) -> BTreeSet<&str> {
+    let mut headers: BTreeSet<_> = api.types.iter().filter_map(|ty| ty.spelling.header.as_deref()).collect();
+    let of_types = api.types.iter().flat_map(TypeDef::members);
+    let mut members = of_types.chain(api.functions.iter().flat_map(Function::members));
+    if members.any(|member| member.declared.as_ref().is_some_and(ExactType::names_va_list)) {
+        headers.insert("stdarg.h");
+    }
+    headers
+}
+
+fn variable(api: &Api, variable: &Variable) -> String {
+    let (comment, deprecation) = (item_comment(&variable.item).render(0), deprecation(api, &variable.item));
+    format!("{comment}extern {}{deprecation};", c_text::variable(api, variable))
 }
 
 fn macro_view(item: &Item, lines: Vec<String>) -> MacroView<'_> {
@@ -170,5 +205,5 @@ fn deprecation(api: &Api, item: &Item) -> String {
 }
 
 fn deprecated(api: &Api, advice: &str) -> String {
-    format!(" {}_DEPRECATED({})", api.prefix.to_uppercase(), c::string_literal(advice))
+    format!(" {}_DEPRECATED({})", api.macro_prefix(&api.prefix), c::string_literal(advice))
 }

@@ -1,6 +1,6 @@
 //! An order in which C can declare the types, as near to the spec's as it allows.
 
-use crate::model::{Api, CType, Function, Member, TopicId, TypeDef, TypeId, TypeKind};
+use crate::model::{Api, CType, TopicId, TypeId, TypeKind};
 
 /// The types to declare ahead of a topic's functions; with no topic, those kept for other headers.
 pub type Section = (Option<TopicId>, Vec<TypeId>);
@@ -25,9 +25,11 @@ impl<'a> Order<'a> {
         let mut sections = Vec::new();
         for topic in api.topic_ids().filter(|&topic| api[topic].namespace == namespace) {
             api.type_ids().filter(|&id| api[id].item.topic == topic).for_each(|id| self.place(id));
-            api.functions_of(topic)
-                .flat_map(|each| signature(api, each))
-                .for_each(|ty| self.require(&ty, false));
+            api.functions_of(topic).flat_map(|each| each.parts(api)).for_each(|ty| self.require(&ty, false));
+            for variable in api.variables.iter().filter(|variable| variable.item.topic == topic) {
+                self.require(&variable.ty.c_type(), false);
+                variable.declared.iter().for_each(|ty| self.require(&ty.c_type(), false));
+            }
             sections.push((Some(topic), std::mem::take(&mut self.placed)));
         }
         if namespace == api.prefix {
@@ -45,10 +47,15 @@ impl<'a> Order<'a> {
     /// Places the types that something in another namespace names.
     fn place_borrowed(&mut self) {
         let api = self.api;
-        let by_types = api.types.iter().map(|each| (each.item.topic, parts(each)));
-        let by_functions = api.functions.iter().map(|each| (each.item.topic, signature(api, each)));
+        let by_types = api.types.iter().map(|each| (each.item.topic, each.parts()));
+        let by_functions = api.functions.iter().map(|each| (each.item.topic, each.parts(api)));
         let by_presets = api.presets.iter().map(|each| (each.item.topic, vec![CType::Named(each.structure)]));
-        for (topic, used) in by_types.chain(by_functions).chain(by_presets) {
+        let by_variables = api.variables.iter().map(|each| (each.item.topic, vec![each.ty.c_type()]));
+        let by_constants =
+            api.constants.iter().filter_map(|it| Some((it.item.topic, vec![it.ty.as_ref()?.c_type()])));
+        for (topic, used) in
+            by_types.chain(by_functions).chain(by_presets).chain(by_variables).chain(by_constants)
+        {
             for id in used.iter().filter_map(named) {
                 if api[api[id].item.topic].namespace != api[topic].namespace {
                     self.place(id);
@@ -62,7 +69,7 @@ impl<'a> Order<'a> {
             return;
         }
         let definition = &self.api[id];
-        for part in parts(definition) {
+        for part in definition.parts() {
             self.require(&part, !definition.fields().is_empty());
         }
         self.placed.push(id);
@@ -75,7 +82,9 @@ impl<'a> Order<'a> {
             CType::Pointer { to, .. } => self.require(to, false),
             CType::Array { of, .. } => self.require(of, true),
             CType::Named(id) => match &self.api[*id].kind {
-                TypeKind::Struct(_) | TypeKind::Union(_) if !sized => self.pointed_to.push(*id),
+                TypeKind::Struct(_) | TypeKind::Union(_) if !sized && !self.api[*id].is_anonymous() => {
+                    self.pointed_to.push(*id)
+                }
                 TypeKind::Alias(target) if sized => {
                     self.place(*id);
                     self.require(&target.c_type(), true);
@@ -84,29 +93,6 @@ impl<'a> Order<'a> {
             },
         }
     }
-}
-
-/// The types that a definition names.
-fn parts(definition: &TypeDef) -> Vec<CType> {
-    match &definition.kind {
-        TypeKind::Alias(target) => vec![target.c_type()],
-        TypeKind::Callback(callback) => callback
-            .params
-            .iter()
-            .map(Member::c_type)
-            .chain(callback.returns.iter().map(|ty| ty.c_type()))
-            .collect(),
-        _ => definition.fields().iter().map(Member::c_type).collect(),
-    }
-}
-
-fn signature(api: &Api, function: &Function) -> Vec<CType> {
-    function
-        .params
-        .iter()
-        .map(Member::c_type)
-        .chain(function.return_type(api).map(|ty| ty.c_type()))
-        .collect()
 }
 
 fn named(ty: &CType) -> Option<TypeId> {

@@ -1,8 +1,8 @@
 //! Constants that are structs.
 
-use super::{deprecation, item_comment, types};
+use super::{deprecation, initialisers, item_comment};
 use crate::emit::c;
-use crate::model::{Api, Member, Preset, PresetValue};
+use crate::model::{Api, CType, EnumStyle, Member, Preset, PresetValue};
 
 /// Its definition, below its comment.
 pub fn view(api: &Api, preset: &Preset) -> String {
@@ -16,12 +16,13 @@ pub fn define(api: &Api, preset: &Preset, attribute: &str) -> String {
     let line = |field: &Member| {
         let value = match preset.value_of(field) {
             Some(value) => literal(api, value),
-            None => types::initial_value(api, field, tag),
+            None => initialisers::initial_value(api, field, tag),
         };
         format!("    {value}, /* {} */\n", field.name)
     };
-    let lines: String = definition.fields().iter().map(line).collect();
-    format!("static const {} {}{attribute} = {{\n{lines}}};", definition.item.c_name, preset.item.c_name)
+    let lines: String = initialisers::given_fields(definition).map(line).collect();
+    let declaration = c::declare(api, &CType::Named(preset.structure), &preset.item.c_name);
+    format!("static const {declaration}{attribute} = {{\n{lines}}};")
 }
 
 fn literal(api: &Api, value: &PresetValue) -> String {
@@ -33,7 +34,11 @@ fn literal(api: &Api, value: &PresetValue) -> String {
             let names: Vec<_> = ids.iter().map(|id| api[*id].item.c_name.as_str()).collect();
             // The highest flag is a negative `int`, which C++ does not narrow by itself.
             let has_highest_flag = ids.iter().any(|id| api[*id].value > i32::MAX.into());
-            if has_highest_flag { format!("(uint32_t)({})", names.join(" | ")) } else { names.join(" | ") }
+            let (id, joined) = (ids[0].enumeration, names.join(" | "));
+            if api[id].as_enum().is_some_and(|enumeration| enumeration.style != EnumStyle::Widened) {
+                return format!("({})({joined})", c::declare(api, &CType::Named(id), ""));
+            }
+            if has_highest_flag { format!("(uint32_t)({joined})") } else { joined }
         }
     }
 }

@@ -1,11 +1,10 @@
 //! Types, as the template lays them out.
 
+use super::initialisers::initialiser;
 use super::{deprecation, item_comment};
 use crate::emit::c::{self, Comment};
 use crate::emit::describe;
-use crate::model::{
-    Api, CType, Enum, Enumerator, EnumeratorId, Member, Role, Struct, TypeDef, TypeKind, names,
-};
+use crate::model::{Api, CType, Enum, EnumStyle, Enumerator, TypeDef, TypeId, TypeKind, c_text, names};
 use serde::Serialize;
 
 #[derive(Serialize)]
@@ -15,7 +14,7 @@ pub enum TypeView<'a> {
         comment: String,
         declaration: String,
     },
-    Enum {
+    Widened {
         comment: String,
         name: &'a str,
         deprecation: String,
@@ -24,11 +23,28 @@ pub enum TypeView<'a> {
         widener: String,
         flags: Option<FlagsView<'a>>,
     },
+    /// An `enum` with nothing added.
+    Enum {
+        comment: String,
+        /// The typedef of its integer, which comes first.
+        integer: Option<String>,
+        head: String,
+        values: Vec<Line>,
+        /// The name that its own typedef gives it.
+        name: Option<String>,
+    },
+    /// Values that each have a declaration of their own.
+    Values {
+        comment: String,
+        integer: Option<String>,
+        values: Vec<Line>,
+    },
     Record {
         comment: String,
-        keyword: Option<&'static str>,
-        name: &'a str,
+        head: String,
         fields: Vec<Line>,
+        attributes: String,
+        name: &'a str,
         /// The name and the value of its initialiser macro.
         initialiser: Option<(String, String)>,
     },
@@ -48,71 +64,142 @@ pub struct FlagsView<'a> {
     refused: String,
 }
 
-pub fn view<'a>(api: &'a Api, definition: &'a TypeDef) -> TypeView<'a> {
-    let (name, deprecation) = (definition.item.c_name.as_str(), deprecation(api, &definition.item));
+/// What comes before all definitions, so that any can point to a struct or a union.
+pub fn forward(api: &Api, definition: &TypeDef) -> Option<String> {
+    if definition.spelling.header.is_some() {
+        return None;
+    }
+    match &definition.spelling.typedef {
+        Some(_) if definition.is_record() => {
+            let comment = if is_never_defined(definition) {
+                item_comment(&definition.item).render(0)
+            } else {
+                String::new()
+            };
+            Some(format!("{comment}typedef {};", typedef(api, definition)?))
+        }
+        Some(_) => None,
+        None if definition.is_record() => Some(c_text::tagged(definition)? + ";"),
+        None => Some(c_text::own_struct(definition)? + ";"),
+    }
+}
+
+fn is_never_defined(record: &TypeDef) -> bool {
+    record.storage.is_opaque && record.storage.size.is_none()
+}
+
+/// What follows the word `typedef`, if it has one.
+fn typedef(api: &Api, definition: &TypeDef) -> Option<String> {
+    let name = definition.spelling.typedef.as_ref()?;
+    Some(c_text::written_out(api, definition, name) + &deprecation(api, &definition.item))
+}
+
+/// `None` for a type that another header declares, or that is written out where it is used.
+pub fn view(api: &Api, id: TypeId) -> Option<TypeView<'_>> {
+    let definition = &api[id];
+    if definition.spelling.header.is_some() || definition.spelling.is_internal {
+        return None;
+    }
     let mut comment = item_comment(&definition.item);
-    let declaration = match &definition.kind {
-        TypeKind::Alias(target) => c::declare(api, &target.c_type(), name),
-        TypeKind::Handle(_) => format!("struct {name}_ *{name}"),
+    match &definition.kind {
+        TypeKind::Alias(_) | TypeKind::Handle(_) => {}
         TypeKind::Callback(callback) => {
-            super::functions::describe_params(api, &callback.params, &mut comment);
-            let params = c::params(api, &callback.params).join(", ");
-            let returns = callback.returns.as_ref().map_or(CType::Void, |ty| ty.c_type());
-            c::declare(api, &returns, &format!("(*{name})({params})"))
+            super::functions::describe_params(api, &callback.params, &mut comment)
         }
-        TypeKind::Enum(enumeration) => return enum_view(api, definition, enumeration),
+        TypeKind::Enum(enumeration) => return Some(enum_view(api, id, enumeration)),
         TypeKind::Struct(_) | TypeKind::Union(_) => return record_view(api, definition),
-    };
-    TypeView::Typedef { comment: comment.render(0), declaration: declaration + &deprecation }
+    }
+    Some(TypeView::Typedef { comment: comment.render(0), declaration: typedef(api, definition)? })
 }
 
-fn enum_view<'a>(api: &Api, definition: &'a TypeDef, enumeration: &'a Enum) -> TypeView<'a> {
+fn enum_view<'a>(api: &'a Api, id: TypeId, enumeration: &'a Enum) -> TypeView<'a> {
+    let definition = &api[id];
     let item = &definition.item;
-    let name = enumeration.flags.as_ref().map_or(&item.c_name, |flags| &flags.bits_c_name);
-    let value = |value: &Enumerator| {
-        let mut comment = item_comment(&value.item);
-        if let Some(answer) = &value.answer {
-            let caveat = if value.optional { ", if the adapter has an answer" } else { "" };
-            comment.command("returns", &format!("`{}`{caveat}", describe::answer(api, answer)));
+    let comment = item_comment(item).render(0);
+    let values = enumeration.values.iter().map(|value| value_line(api, id, enumeration, value)).collect();
+    match enumeration.style {
+        EnumStyle::Widened => {
+            let name = enumeration.flags.as_ref().map_or(&item.c_name, |flags| &flags.bits_c_name);
+            let flags = enumeration.flags.as_ref().map(|flags| FlagsView {
+                name: &item.c_name,
+                mask: &flags.mask_c_name,
+                refused: format!("{:#010x}", !flags.accepted),
+            });
+            let (deprecation, widener) = (deprecation(api, item), names::widener_c_name(name));
+            TypeView::Widened { comment, name, deprecation, values, widener, flags }
         }
-        let number = match value.value {
-            // An enumerator is an `int`.
-            high @ 0x8000_0000.. => format!("(int){high:#x}u"),
-            small @ ..0 => small.to_string(),
-            small @ ..0x1000 if enumeration.flags.is_none() => small.to_string(),
-            bits => format!("{bits:#x}"),
+        EnumStyle::Enum if enumeration.grows_to_fit() => TypeView::Enum {
+            comment,
+            integer: None,
+            head: c_text::tagged(definition).unwrap_or_else(|| "enum".to_owned()),
+            values,
+            name: definition
+                .spelling
+                .typedef
+                .as_ref()
+                .map(|name| format!("{name}{}", deprecation(api, item))),
+        },
+        EnumStyle::Enum if !enumeration.values.is_empty() => TypeView::Enum {
+            comment,
+            integer: typedef(api, definition),
+            head: "enum".to_owned(),
+            values,
+            name: None,
+        },
+        _ => TypeView::Values { comment, integer: typedef(api, definition), values },
+    }
+}
+
+fn value_line(api: &Api, id: TypeId, enumeration: &Enum, value: &Enumerator) -> Line {
+    let mut comment = item_comment(&value.item);
+    if let Some(answer) = &value.answer {
+        let caveat = match api.library {
+            _ if !value.optional => "",
+            Some(_) => ", if the library has an answer",
+            None => ", if the adapter has an answer",
         };
-        let code = format!("{}{} = {number}", value.item.c_name, deprecation(api, &value.item));
-        Line { comment: comment.render(4), code }
-    };
-    TypeView::Enum {
-        comment: item_comment(item).render(0),
-        name,
-        deprecation: deprecation(api, item),
-        values: enumeration.values.iter().map(value).collect(),
-        widener: names::widener_c_name(name),
-        flags: enumeration.flags.as_ref().map(|flags| FlagsView {
-            name: &item.c_name,
-            mask: &flags.mask_c_name,
-            refused: format!("{:#010x}", !flags.accepted),
-        }),
+        comment.command("returns", &format!("`{}`{caveat}", describe::answer(api, answer)));
+    }
+    let (name, deprecation) = (&value.item.c_name, deprecation(api, &value.item));
+    let number = number(enumeration, value);
+    match enumeration.style {
+        EnumStyle::Widened | EnumStyle::Enum => {
+            Line { comment: comment.render(4), code: format!("{name}{deprecation} = {number}") }
+        }
+        EnumStyle::Defines if number.starts_with('-') => {
+            Line { comment: comment.render(0), code: format!("#define {name} ({number})") }
+        }
+        EnumStyle::Defines => Line { comment: comment.render(0), code: format!("#define {name} {number}") },
+        EnumStyle::Constants => {
+            let declaration = c::declare(api, &CType::Named(id), name);
+            Line {
+                comment: comment.render(0),
+                code: format!("static const {declaration}{deprecation} = {number};"),
+            }
+        }
     }
 }
 
-pub fn keyword(definition: &TypeDef) -> Option<&'static str> {
-    match definition.kind {
-        TypeKind::Struct(_) => Some("struct"),
-        TypeKind::Union(_) => Some("union"),
-        _ => None,
+fn number(enumeration: &Enum, value: &Enumerator) -> String {
+    let is_widened = enumeration.style == EnumStyle::Widened;
+    match if is_widened { value.value.into() } else { enumeration.number(value) } {
+        // An enumerator is an `int`.
+        high @ 0x8000_0000.. if is_widened => format!("(int){high:#x}u"),
+        lowest if lowest == i64::MIN.into() => "INT64_MIN".to_owned(),
+        lowest if lowest == i32::MIN.into() && !is_widened => "INT32_MIN".to_owned(),
+        small @ ..0 => small.to_string(),
+        small @ ..0x1000 if enumeration.flags.is_none() => small.to_string(),
+        bits => format!("{bits:#x}"),
     }
 }
 
-fn record_view<'a>(api: &Api, definition: &'a TypeDef) -> TypeView<'a> {
-    let name = &definition.item.c_name;
-    let field = |field: &Member| Line {
-        comment: Comment::new(&describe::member(api, field)).render(4),
-        code: c::declare(api, &field.c_type(), &c::ident(&field.name)),
-    };
+fn record_view<'a>(api: &Api, definition: &'a TypeDef) -> Option<TypeView<'a>> {
+    let head = c_text::tagged(definition).filter(|_| !is_never_defined(definition))?;
+    let mut fields = Vec::new();
+    for (index, code) in c_text::fields(api, definition).into_iter().enumerate() {
+        let doc = definition.fields().get(index).map(|field| describe::member(api, field));
+        fields.push(Line { comment: Comment::new(&doc.unwrap_or_default()).render(4), code });
+    }
     let structure = definition.as_struct();
     let mut comment = item_comment(&definition.item);
     for &chain in structure.iter().flat_map(|structure| &structure.extends) {
@@ -122,45 +209,14 @@ fn record_view<'a>(api: &Api, definition: &'a TypeDef) -> TypeView<'a> {
         comment
             .command("note", &format!("Refused with `{}` if `{}`.", api[rule.result].item.c_name, rule.text));
     }
-    let tagged = structure.filter(|structure| structure.tag.is_some());
-    TypeView::Record {
+    let initialiser = definition.initialiser_c_name(api).map(|name| (name, initialiser(api, definition)));
+    let attributes = c_text::attributes(definition);
+    Some(TypeView::Record {
         comment: comment.render(0),
-        keyword: keyword(definition),
-        name,
-        fields: definition.fields().iter().map(field).collect(),
-        initialiser: tagged.map(|structure| (names::initialiser_c_name(name), initialiser(api, structure))),
-    }
-}
-
-/// Every field is given, since neither language lets one be left out without a warning.
-fn initialiser(api: &Api, structure: &Struct) -> String {
-    let values: Vec<_> =
-        structure.fields.iter().map(|field| initial_value(api, field, structure.tag)).collect();
-    format!("{{{}}}", values.join(", "))
-}
-
-/// Zero, or the `tag` of the struct that has the field.
-pub fn initial_value(api: &Api, field: &Member, tag: Option<EnumeratorId>) -> String {
-    match (field.role, tag) {
-        (Some(Role::Tag), Some(tag)) => api[tag].item.c_name.clone(),
-        _ => zero(api, &field.c_type()),
-    }
-}
-
-fn zero(api: &Api, ty: &CType) -> String {
-    match ty {
-        CType::Void | CType::Primitive(_) => "0".to_owned(),
-        CType::Pointer { .. } => "NULL".to_owned(),
-        CType::Array { of, .. } => format!("{{{}}}", zero(api, of)),
-        CType::Named(id) => match &api[*id].kind {
-            TypeKind::Alias(target) => zero(api, &target.c_type()),
-            TypeKind::Handle(_) | TypeKind::Callback(_) => "NULL".to_owned(),
-            TypeKind::Enum(Enum { flags: Some(_), .. }) => "0".to_owned(),
-            TypeKind::Enum(_) => format!("({})0", api[*id].item.c_name),
-            TypeKind::Struct(structure) => initialiser(api, structure),
-            TypeKind::Union(members) => {
-                format!("{{{}}}", members.first().map(|first| zero(api, &first.c_type())).unwrap_or_default())
-            }
-        },
-    }
+        head,
+        fields,
+        attributes,
+        name: &definition.item.c_name,
+        initialiser,
+    })
 }

@@ -79,6 +79,14 @@ fn results(api: &Api) -> format::Results<'_> {
 fn constant<'a>(api: &'a Api, constant: &'a Constant) -> format::Constant<'a> {
     let (ty, value) = match &constant.value {
         ConstantValue::Text(text) => (Type::String, Literal::Text(text)),
+        ConstantValue::Float(bits) => (
+            Type::Primitive(constant.primitive.unwrap_or(Primitive::F64)),
+            Literal::Float(f64::from_bits(*bits)),
+        ),
+        ConstantValue::Pointer(address) => (
+            constant.ty.clone().unwrap_or(Type::Opaque { mutable: true }),
+            Literal::Integer((*address).into()),
+        ),
         ConstantValue::Integer(_) => (
             Type::Primitive(constant.integer_type().unwrap_or(Primitive::I64)),
             Literal::Integer(constant.integer().unwrap_or_default()),

@@ -65,6 +65,9 @@ pub fn role(role: Role) -> format::Role {
         Role::ReferenceCount => format::Role::ReferenceCount,
         Role::LastError => format::Role::LastError,
         Role::Ended => format::Role::Ended,
+        Role::Result => format::Role::Result,
+        Role::Error => format::Role::Error,
+        Role::Message => format::Role::Message,
     }
 }
 

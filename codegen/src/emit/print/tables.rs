@@ -159,8 +159,8 @@ fn primitive_shape(primitive: Primitive) -> TokenStream {
         F32 => quote!(F32),
         F64 => quote!(F64),
         Uintptr => quote!(Address),
-        Int | I8 | I16 | I32 | I64 => quote!(Signed(#size)),
-        U8 | U16 | U32 | U64 | Usize => quote!(Unsigned(#size)),
+        _ if primitive.is_signed() => quote!(Signed(#size)),
+        _ => quote!(Unsigned(#size)),
     }
 }
 

@@ -2,20 +2,22 @@
 
 use super::item_doc;
 use crate::emit::rust::{self, c_type, ident};
-use crate::model::{Api, Function, Member, Table, TopicId, names};
+use crate::model::{Api, Function, Item, Member, Table, TopicId, Variable, keywords, names};
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 
 pub fn of_topic(api: &Api, topic: TopicId) -> TokenStream {
     let functions: Vec<_> = api.functions_of(topic).collect();
-    if functions.is_empty() {
+    let variables: Vec<_> = api.variables.iter().filter(|variable| variable.item.topic == topic).collect();
+    if functions.is_empty() && variables.is_empty() {
         return TokenStream::new();
     }
+    let variables = variables.iter().map(|each| variable(api, each));
     let declarations = functions.iter().map(|function| declaration(api, function));
     let pointers = functions.iter().map(|function| pointer(api, function));
     let blocks = functions.iter().map(|function| params_block(api, function));
     quote! {
-        unsafe extern "C" { #(#declarations)* }
+        unsafe extern "C" { #(#variables)* #(#declarations)* }
         #(#pointers)*
         #(#blocks)*
     }
@@ -36,13 +38,28 @@ fn returns(api: &Api, function: &Function) -> Option<TokenStream> {
 fn declaration(api: &Api, function: &Function) -> TokenStream {
     let (doc, name) = (item_doc(&function.item), ident(&function.item.c_name));
     let (params, returns) = (params(api, &function.params), returns(api, function));
-    quote!(#doc pub fn #name(#params) #returns;)
+    let (link_name, rest) = (link_name(&function.item), function.is_variadic.then(|| quote!(, ...)));
+    quote!(#doc #link_name pub fn #name(#params #rest) #returns;)
+}
+
+fn variable(api: &Api, variable: &Variable) -> TokenStream {
+    let (doc, name) = (item_doc(&variable.item), ident(&variable.item.c_name));
+    let (link_name, ty) = (link_name(&variable.item), c_type(api, &variable.ty.c_type()));
+    let mutable = (!variable.is_const).then(|| quote!(mut));
+    quote!(#doc #link_name pub static #mutable #name: #ty;)
+}
+
+/// A library may export a name that is a keyword of Rust.
+fn link_name(item: &Item) -> Option<TokenStream> {
+    let c_name = &item.c_name;
+    keywords::is_rust(c_name).then(|| quote!(#[link_name = #c_name]))
 }
 
 fn pointer(api: &Api, function: &Function) -> TokenStream {
     let (name, returns) = (ident(&function.pointer_c_name(api)), returns(api, function));
     let types = function.params.iter().map(|param| c_type(api, &param.c_type()));
-    quote!(pub type #name = Option<unsafe extern "C" fn(#(#types),*) #returns>;)
+    let rest = function.is_variadic.then(|| quote!(, ...));
+    quote!(pub type #name = Option<unsafe extern "C" fn(#(#types),* #rest) #returns>;)
 }
 
 fn params_block(api: &Api, function: &Function) -> TokenStream {
@@ -107,6 +124,37 @@ fn table(api: &Api, table: &Table) -> TokenStream {
             pub fn #getter(version: #version, pDdiTable: *mut #name) -> #result;
         }
         pub type #pointer = Option<unsafe extern "C" fn(#version, *mut #name) -> #result>;
+    }
+}
+
+/// As [`by_name`], for an API with a `library`. Its functions have no one way to say that they are missing.
+pub fn of_library(api: &Api) -> TokenStream {
+    let names: Vec<_> = api.functions.iter().map(|function| ident(&function.item.c_name)).collect();
+    let types: Vec<_> = api.functions.iter().map(|function| ident(&function.pointer_c_name(api))).collect();
+    let symbols = api.functions.iter().map(|function| rust::c_string(&function.item.c_name));
+    quote! {
+        #![doc = " The functions of a library that is opened at run time."]
+        #![allow(unused_unsafe, unused_variables)]
+        use core::ffi::{CStr, c_void};
+        use core::mem::transmute;
+
+        #[doc = " Every function of the API. One that the library lacks is `None`."]
+        #[derive(Clone, Copy)]
+        pub struct Functions { #(pub #names: crate::#types),* }
+
+        impl Functions {
+            #[doc = " Asks `look_up` for each function by its name."]
+            #[doc = ""]
+            #[doc = " # Safety"]
+            #[doc = " `look_up` gives null, or the address of this API's function of that name."]
+            pub unsafe fn load(mut look_up: impl FnMut(&CStr) -> *const c_void) -> Self {
+                unsafe { Self::load_with(&mut look_up) }
+            }
+
+            unsafe fn load_with(look_up: &mut dyn FnMut(&CStr) -> *const c_void) -> Self {
+                unsafe { Self { #(#names: transmute::<*const c_void, crate::#types>(look_up(#symbols))),* } }
+            }
+        }
     }
 }
 

@@ -2,32 +2,46 @@
 
 mod functions;
 mod presets;
+mod records;
 mod types;
 
 use super::{Job, manifest, rust};
-use crate::model::{Api, TopicId};
+use crate::model::{Api, Layouts, TopicId, TypeDef};
 use proc_macro2::TokenStream;
 use quote::quote;
+use std::sync::Arc;
 
-/// The modules that are the same for every API.
-const FIXED: [(&str, &str); 2] = [
-    ("sys/src/lookup.rs", include_str!("../../../templates/sys/lookup.rs")),
-    ("sys/src/newtypes.rs", include_str!("../../../templates/sys/newtypes.rs")),
-];
+const BITS: &str = include_str!("../../../templates/sys/bits.rs");
+const LOOKUP: &str = include_str!("../../../templates/sys/lookup.rs");
+const NEWTYPES: &str = include_str!("../../../templates/sys/newtypes.rs");
 
 pub fn jobs(api: &Api) -> Vec<Job<'_>> {
     let mut jobs = vec![
         manifest::package(api, "sys", &[]),
         rust::file("sys/src/lib.rs", || root(api)),
-        rust::file("sys/src/functions.rs", || functions::by_name(api)),
-        rust::file("sys/src/tables.rs", || functions::tables(api)),
         rust::file("sys/src/topics.rs", || topics(api)),
+        rust::fixed("sys/src/newtypes.rs", NEWTYPES),
     ];
-    jobs.extend(FIXED.map(|(path, text)| rust::fixed(path, text)));
-    jobs.extend(api.topic_ids().map(|id| {
-        rust::file(format!("sys/src/topics/{}.rs", rust::ident(&api[id].name)), move || topic(api, id))
-    }));
+    if api.library.is_some() {
+        jobs.push(rust::file("sys/src/functions.rs", || functions::of_library(api)));
+    } else {
+        jobs.push(rust::file("sys/src/functions.rs", || functions::by_name(api)));
+        jobs.push(rust::file("sys/src/tables.rs", || functions::tables(api)));
+        jobs.push(rust::fixed("sys/src/lookup.rs", LOOKUP));
+    }
+    if has_bit_fields(api) {
+        jobs.push(rust::fixed("sys/src/bits.rs", BITS));
+    }
+    let layouts = Arc::new(Layouts::new(api));
+    for id in api.topic_ids() {
+        let (path, layouts) = (format!("sys/src/topics/{}.rs", rust::ident(&api[id].name)), layouts.clone());
+        jobs.push(rust::file(path, move || topic(api, &layouts, id)));
+    }
     jobs
+}
+
+fn has_bit_fields(api: &Api) -> bool {
+    api.types.iter().flat_map(TypeDef::fields).any(|field| field.bits.is_some() && !field.is_anonymous)
 }
 
 fn root(api: &Api) -> TokenStream {
@@ -36,24 +50,42 @@ fn root(api: &Api) -> TokenStream {
          with `Functions::load`.",
         api.name
     ));
+    let bits = has_bit_fields(api).then(|| {
+        quote!(
+            mod bits;
+        )
+    });
+    let [lookup, tables, use_tables] = [
+        quote!(
+            #[macro_use]
+            mod lookup;
+        ),
+        quote!(
+            mod tables;
+        ),
+        quote!(
+            pub use tables::*;
+        ),
+    ]
+    .map(|line| api.library.is_none().then_some(line));
     quote! {
         #doc
         #![no_std]
         #![allow(non_camel_case_types, non_snake_case, non_upper_case_globals, unused_imports, unused_macros)]
         #![allow(clippy::type_complexity)]
 
-        #[macro_use]
-        mod lookup;
+        #lookup
         #[macro_use]
         mod newtypes;
 
+        #bits
         mod functions;
-        mod tables;
+        #tables
         mod topics;
 
         pub use functions::Functions;
         pub use newtypes::{Query, Shape};
-        pub use tables::*;
+        #use_tables
         pub use topics::*;
     }
 }
@@ -67,10 +99,11 @@ fn topics(api: &Api) -> TokenStream {
     }
 }
 
-fn topic(api: &Api, id: TopicId) -> TokenStream {
+fn topic(api: &Api, layouts: &Layouts, id: TopicId) -> TokenStream {
     let doc = rust::module_doc(&api[id].doc);
     let constants = api.constants.iter().filter(|constant| constant.item.topic == id).map(types::constant);
-    let types = api.types_of(id).map(|definition| types::definition(api, definition));
+    let types =
+        api.type_ids().filter(|ty| api[*ty].item.topic == id).map(|ty| types::definition(api, layouts, ty));
     let presets = api.presets.iter().filter(|preset| preset.item.topic == id);
     let presets = presets.map(|preset| presets::definition(api, preset));
     let functions = functions::of_topic(api, id);

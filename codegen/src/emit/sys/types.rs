@@ -1,27 +1,48 @@
 //! Constants and types.
 
-use super::item_doc;
+use super::{item_doc, records};
 use crate::emit::rust::{self, c_type, ident};
-use crate::model::{Api, Constant, ConstantValue, Enum, Member, Role, Struct, Type, TypeDef, TypeKind};
+use crate::model::{Api, Constant, ConstantValue, Enum, EnumStyle, Handle, Layouts, Type, TypeId, TypeKind};
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{format_ident, quote};
+use quote::{ToTokens, format_ident, quote};
 
 pub fn constant(constant: &Constant) -> TokenStream {
     let (doc, name) = (item_doc(&constant.item), ident(&constant.item.c_name));
-    let value = match &constant.value {
-        ConstantValue::Text(text) => rust::c_string(text),
-        ConstantValue::Integer(_) => rust::integer(constant.integer().unwrap_or_default()),
-    };
     let ty = rust::constant_type(constant);
+    let value = match &constant.value {
+        ConstantValue::Text(text) => rust::c_string(text).into_token_stream(),
+        ConstantValue::Integer(_) => {
+            rust::integer(constant.integer().unwrap_or_default()).into_token_stream()
+        }
+        ConstantValue::Float(bits) => float(f64::from_bits(*bits), &ty),
+        ConstantValue::Pointer(address) => {
+            let address = Literal::isize_suffixed(*address as isize);
+            quote!(#address as #ty)
+        }
+    };
     quote!(#doc pub const #name: #ty = #value;)
 }
 
-pub fn definition(api: &Api, definition: &TypeDef) -> TokenStream {
+fn float(number: f64, ty: &TokenStream) -> TokenStream {
+    match number {
+        f64::INFINITY => quote!(#ty::INFINITY),
+        f64::NEG_INFINITY => quote!(#ty::NEG_INFINITY),
+        _ if number.is_nan() => quote!(#ty::NAN),
+        _ => format!("{number:?}").parse().expect("a finite number is a literal"),
+    }
+}
+
+pub fn definition(api: &Api, layouts: &Layouts, id: TypeId) -> TokenStream {
+    let definition = &api[id];
     let (doc, name) = (item_doc(&definition.item), ident(&definition.item.c_name));
     match &definition.kind {
         TypeKind::Alias(target) => {
             let target = c_type(api, &target.c_type());
             quote!(#doc pub type #name = #target;)
+        }
+        TypeKind::Handle(Handle { pointer: Some(Type::Pointer { to, .. }), .. }) => {
+            let object = c_type(api, &to.c_type());
+            quote!(#doc pub type #name = *mut #object;)
         }
         TypeKind::Handle(_) => {
             let object = format_ident!("{name}_");
@@ -33,60 +54,40 @@ pub fn definition(api: &Api, definition: &TypeDef) -> TokenStream {
             }
         }
         TypeKind::Enum(enumeration) => {
-            let items = enumerators(api, &name, enumeration);
+            let (repr, items) = (rust::primitive(enumeration.repr), enumerators(api, &name, enumeration));
             quote! {
                 #doc
                 #[repr(transparent)]
                 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-                pub struct #name(pub u32);
+                pub struct #name(pub #repr);
                 #items
             }
         }
-        TypeKind::Struct(structure) => {
-            let (fields, defaults) = (fields(api, &structure.fields), defaults(api, structure));
-            quote! {
-                #doc
-                #[repr(C)]
-                #[derive(Clone, Copy)]
-                pub struct #name { #fields }
-                zero_by_default!(#name #(, #defaults)*);
-            }
-        }
-        TypeKind::Union(members) => {
-            let fields = fields(api, members);
-            quote! {
-                #doc
-                #[repr(C)]
-                #[derive(Clone, Copy)]
-                pub union #name { #fields }
-                zero_by_default!(#name);
-            }
-        }
+        TypeKind::Struct(_) | TypeKind::Union(_) => records::definition(api, layouts, id),
         TypeKind::Callback(callback) => {
             let params = super::functions::params(api, &callback.params);
+            let rest = callback.is_variadic.then(|| quote!(, ...));
             let returns = callback.returns.iter().map(|ty| c_type(api, &ty.c_type()));
-            quote!(#doc pub type #name = Option<unsafe extern "C" fn(#params) #(-> #returns)*>;)
+            quote!(#doc pub type #name = Option<unsafe extern "C" fn(#params #rest) #(-> #returns)*>;)
         }
     }
 }
 
 fn enumerators(api: &Api, name: &Ident, enumeration: &Enum) -> TokenStream {
-    // A negative value keeps its bits, as it does in C.
-    let number = |value: i64| match value as u32 {
-        small @ ..0x1000 if enumeration.flags.is_none() => Literal::u32_unsuffixed(small),
-        bits => rust::hex(bits),
-    };
+    let repr = rust::primitive(enumeration.repr);
     let constants = enumeration.values.iter().map(|value| {
-        let (doc, name, number) = (item_doc(&value.item), ident(&value.item.name), number(value.value));
+        let (doc, name, number) =
+            (item_doc(&value.item), ident(&value.item.name), rust::number(enumeration, value));
         quote!(#doc pub const #name: Self = Self(#number);)
     });
     let names = enumeration.values.iter().filter(|value| !value.derived).map(|value| {
-        let (number, name) = (number(value.value), &value.item.c_name);
+        let (number, name) = (rust::number(enumeration, value), &value.item.c_name);
         quote!((#number, #name))
     });
     let queries = enumeration.is_query().then(|| queries(api, enumeration));
     let common = match &enumeration.flags {
         None => quote!(enumeration!(#name);),
+        Some(_) if enumeration.style != EnumStyle::Widened => quote!(flags!(#name);),
         Some(flags) => {
             let (mask, refused) = (ident(&flags.mask_c_name), rust::hex(!flags.accepted));
             quote! {
@@ -100,7 +101,7 @@ fn enumerators(api: &Api, name: &Ident, enumeration: &Enum) -> TokenStream {
         impl #name {
             #(#constants)*
             #[doc = " Each distinct value, with its name in C."]
-            pub const fn names() -> &'static [(u32, &'static str)] { &[#(#names),*] }
+            pub const fn names() -> &'static [(#repr, &'static str)] { &[#(#names),*] }
             #queries
         }
         #common
@@ -132,27 +133,4 @@ fn queries(api: &Api, enumeration: &Enum) -> TokenStream {
         #[doc = " Each query that is not deprecated."]
         pub const fn queries() -> &'static [Query<Self>] { const { &[#(#queries),*] } }
     }
-}
-
-fn fields(api: &Api, fields: &[Member]) -> TokenStream {
-    let fields = fields.iter().map(|field| {
-        let (doc, name, ty) = (rust::doc(&field.doc), ident(&field.name), c_type(api, &field.c_type()));
-        quote!(#doc pub #name: #ty,)
-    });
-    quote!(#(#fields)*)
-}
-
-/// The fields that do not start as zero: the tag, and structs inside it, which may have tags too.
-fn defaults(api: &Api, structure: &Struct) -> Vec<TokenStream> {
-    let is_struct = |ty: &Type| api.definition(ty).and_then(TypeDef::as_struct).is_some();
-    let default = |field: &Member| {
-        let value = match (field.role, structure.tag) {
-            (Some(Role::Tag), Some(tag)) => rust::enumerator(api, tag),
-            _ if !field.is_indirect() && is_struct(&field.ty) => quote!(Default::default()),
-            _ => return None,
-        };
-        let name = ident(&field.name);
-        Some(quote!(#name = #value))
-    };
-    structure.fields.iter().filter_map(default).collect()
 }

@@ -46,7 +46,7 @@ fn results(prefix: &Text, catalog: &Catalog) -> Results {
     Results {
         r#enum: at("result"),
         error_prefix: at("ERROR_"),
-        success: at("SUCCESS"),
+        success: List(at("SUCCESS").into_iter().collect()),
         internal: at("UNKNOWN"),
         unsupported: error("UNSUPPORTED_FEATURE"),
         unsupported_query: error("UNSUPPORTED_ENUMERATION"),

@@ -170,7 +170,7 @@ pub fn literal(body: &str) -> Option<u64> {
 }
 
 fn is_reserved(name: &str) -> bool {
-    RESERVED.contains(&name) || Primitive::all().any(|primitive| primitive.name() == name)
+    RESERVED.contains(&name) || Primitive::all().any(|it| it.is_reserved() && it.name() == name)
 }
 
 fn qualified(namespace: &str, name: &str, from: &str) -> String {

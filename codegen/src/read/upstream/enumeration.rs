@@ -101,16 +101,16 @@ impl Lowering<'_> {
                 continue;
             }
             let mut enumerator = self.enumerator(document, item);
-            let number = |value| Some(Spanned::new(value, item.value.as_ref().unwrap_or(&item.name).span));
+            let span = item.value.as_ref().unwrap_or(&item.name).span;
             let first =
                 self.namesakes.of(document, value).first().filter(|first| first.c_name != item.c_name);
             if let Some(first) = first {
                 self.report_coincidence(document, item, first, value);
                 enumerator.of = List(vec![first.name.clone()]);
             } else if is_flags(&document.name) && value.count_ones() == 1 {
-                enumerator.bit = number(value.trailing_zeros().into());
+                enumerator.bit = Some(Spanned::new(value.trailing_zeros().into(), span));
             } else {
-                enumerator.value = number(value);
+                enumerator.value = Some(Spanned::new(value.into(), span));
             }
             lowered.values.0.push((item.name.clone(), enumerator));
         }

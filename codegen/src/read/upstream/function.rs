@@ -57,11 +57,12 @@ impl Lowering<'_> {
     }
 
     /// What a function or a callback returns, where that is not the default of its kind.
-    pub(super) fn return_type(&mut self, document: &Document) -> Option<Text> {
+    pub(super) fn return_type(&mut self, document: &Document) -> Option<Member> {
         let written = document.return_type.as_ref()?;
         let default = if document.kind == Kind::Callback { "void" } else { self.result_enum };
         let ty = self.declarator(written).filter(|_| written.value != default)?;
-        Some(Spanned::new(self.catalog.spell(&ty, "address", self.namespace), written.span))
+        let ty = Spanned::new(self.catalog.spell(&ty, "address", self.namespace), written.span);
+        Some(Member { r#type: Some(ty), ..Member::default() })
     }
 
     fn add_outcome(&mut self, document: &Document, outcome: &Outcome, function: &mut Function) {

@@ -43,7 +43,7 @@ impl Lowering<'_> {
             Kind::Typedef => {
                 topic.aliases.0.push((
                     name,
-                    Alias { r#type: self.aliased(document), doc, c_name, deprecated, safety: None },
+                    Alias { r#type: self.aliased(document), doc, c_name, deprecated, ..Alias::default() },
                 ));
             }
             Kind::Handle => {
@@ -76,14 +76,14 @@ impl Lowering<'_> {
             Kind::Union => {
                 let mut fields = self.inherited_members(document);
                 fields.0.extend(self.members(document).0);
-                topic.unions.0.push((name, Union { fields, doc, c_name, deprecated }))
+                topic.unions.0.push((name, Union { fields, doc, c_name, deprecated, ..Union::default() }))
             }
             _ => {
                 let (params, returns) = (self.members(document), self.return_type(document));
-                topic
-                    .callbacks
-                    .0
-                    .push((name, Callback { params, returns, doc, c_name, deprecated, once: false }));
+                topic.callbacks.0.push((
+                    name,
+                    Callback { params, returns, doc, c_name, deprecated, ..Callback::default() },
+                ));
             }
         }
     }
@@ -119,7 +119,10 @@ impl Lowering<'_> {
         if params.is_none() && document.condition.is_none() && (number.is_some() || text.is_some()) {
             let value = number.map(|number| Spanned::new(number.into(), body.span));
             let text = text.map(|text| Spanned::new(text.to_owned(), body.span));
-            return topic.constants.0.push((name, Constant { value, text, doc, c_name, deprecated: None }));
+            return topic
+                .constants
+                .0
+                .push((name, Constant { value, text, doc, c_name, ..Constant::default() }));
         }
         // Upstream defines a macro once for each condition.
         let lowered = entry(&mut topic.macros, &name);

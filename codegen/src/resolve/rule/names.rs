@@ -42,8 +42,13 @@ impl<'a> Checker<'a> {
             ("true" | "false", ..) => (ExprKind::Bool(word == "true"), ExprType::Bool),
             (_, Some(number), _) => (ExprKind::Integer(number), ExprType::Integer),
             (.., Some(id)) if self.api[id].integer().is_some() => (ExprKind::Constant(id), ExprType::Integer),
-            (.., Some(_)) => {
-                self.fault(&range, format!("`{word}` is text, which an expression cannot use"));
+            (.., Some(id)) => {
+                let kind = match self.api[id].value {
+                    ConstantValue::Float(_) => "a float",
+                    ConstantValue::Pointer(_) => "a pointer",
+                    _ => "text",
+                };
+                self.fault(&range, format!("`{word}` is {kind}, which an expression cannot use"));
                 return None;
             }
             _ if is_beyond_64_bits(word) => {

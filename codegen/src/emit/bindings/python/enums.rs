@@ -34,6 +34,8 @@ pub fn view(plan: &Plan) -> View {
         name: ident(name),
         value: match &constant.value {
             ConstantValue::Integer(_) => constant.integer().unwrap_or_default().to_string(),
+            ConstantValue::Float(bits) => format!("float(\"{:?}\")", f64::from_bits(*bits)),
+            ConstantValue::Pointer(address) => address.cast_unsigned().to_string(),
             ConstantValue::Text(text) => syntax::string(text),
         },
         doc: docstring(&described(&constant.item), 0),

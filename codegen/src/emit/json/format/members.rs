@@ -111,4 +111,10 @@ pub enum Role {
     LastError,
     /// The query that tells whether a handle's work has ended, and each answer that says so.
     Ended,
+    /// What holds, or gives, a result code.
+    Result,
+    /// What is null on success, and otherwise an error object.
+    Error,
+    /// What holds, or gives, the text of an error.
+    Message,
 }

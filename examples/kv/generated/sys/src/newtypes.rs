@@ -123,7 +123,7 @@ pub(crate) fn show(
     formatter: &mut core::fmt::Formatter<'_>,
     type_name: &str,
     name: Option<&str>,
-    value: u32,
+    value: impl core::fmt::LowerHex,
 ) -> core::fmt::Result {
     match name {
         Some(name) => formatter.write_str(name),

@@ -1,119 +1,17 @@
 //! Every derived name, so that all outputs agree on them.
 
-use super::{Api, Digits, Function, Item, Member, Table, TypeDef};
+mod case;
+
+pub use case::*;
+
+use super::{Api, Function, Item, Member, Table, TypeDef};
 
 /// The table and the trait of the functions that have no class.
 pub const NO_CLASS: &str = "Global";
 
-/// The words of a name in any case: `USMFill2D` has `USM`, `Fill` and `2D`.
-pub fn words(name: &str) -> Vec<&str> {
-    words_with(Digits::Attached, name)
-}
-
-fn words_with(digits: Digits, name: &str) -> Vec<&str> {
-    let mut words = Vec::new();
-    for part in name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|part| !part.is_empty()) {
-        let bytes = part.as_bytes();
-        let lower = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_lowercase);
-        let upper = |at: usize| bytes.get(at).is_some_and(u8::is_ascii_uppercase);
-        let digit = |at: usize| bytes[at].is_ascii_digit();
-        let mut start = 0;
-        for at in 1..bytes.len() {
-            let capital = upper(at) && (lower(at - 1) || lower(at + 1));
-            let at_digit = match digits {
-                // A digit starts a word only with a capital of its own: `Fill2D`, but `Win32Name`.
-                Digits::Attached => digit(at) && lower(at - 1) && upper(at + 1) && !lower(at + 2),
-                Digits::StartWord => digit(at) && lower(at - 1),
-                Digits::EndWord => upper(at) && digit(at - 1),
-            };
-            if capital || at_digit {
-                words.push(&part[start..at]);
-                start = at;
-            }
-        }
-        words.push(&part[start..]);
-    }
-    words
-}
-
-/// What follows `start` in `name`, if `name` starts with those whole words, in any case, and has more.
-pub(crate) fn without_start<'a>(name: &'a str, start: &str) -> Option<&'a str> {
-    let (head, rest) = name.split_at_checked(start.len())?;
-    if !head.eq_ignore_ascii_case(start) {
-        return None;
-    }
-    let ends_word = words(name).iter().any(|word| word.as_bytes().as_ptr_range().end == rest.as_ptr());
-    let rest = rest.trim_start_matches('_');
-    (ends_word && !rest.is_empty()).then_some(rest)
-}
-
-/// Whether `written` is `meant` but for its case, or for a letter: two, in a long name.
-pub(crate) fn is_slip_for(written: &str, meant: &str) -> bool {
-    let allowed = match meant.len() {
-        ..4 => 0,
-        4..7 => 1,
-        _ => 2,
-    };
-    written != meant
-        && written.len().abs_diff(meant.len()) <= allowed
-        && strsim::osa_distance(&written.to_ascii_lowercase(), &meant.to_ascii_lowercase()) <= allowed
-}
-
-/// Whether `c_name` is so plain that a program may well have it for itself.
-pub(crate) fn is_one_word(c_name: &str) -> bool {
-    !c_name.contains('_') && words(c_name).len() == 1
-}
-
-pub fn snake(name: &str) -> String {
-    words(name).join("_").to_ascii_lowercase()
-}
-
-pub fn shouting(name: &str) -> String {
-    words(name).join("_").to_ascii_uppercase()
-}
-
 /// What to use in place of a name that the key `digits` has changed.
 pub fn advice(c_name: &str) -> String {
     format!("Use `{c_name}`.")
-}
-
-impl Digits {
-    /// As [`snake`], with the words parted in this way.
-    pub fn snake(self, name: &str) -> String {
-        words_with(self, name).join("_").to_ascii_lowercase()
-    }
-
-    pub fn shouting(self, name: &str) -> String {
-        self.snake(name).to_ascii_uppercase()
-    }
-
-    /// `name` in snake case by the default rule, if that differs. What is made from it stays, deprecated.
-    pub fn former_snake(self, name: &str) -> Option<String> {
-        if self == Self::Attached {
-            return None;
-        }
-        Some(snake(name)).filter(|former| *former != self.snake(name))
-    }
-}
-
-/// `usm_desc` gives `UsmDesc`.
-pub fn pascal(name: &str) -> String {
-    let capitalised = |word: &str| word[..1].to_ascii_uppercase() + &word[1..].to_ascii_lowercase();
-    words(name).into_iter().map(capitalised).collect()
-}
-
-/// `text` with each name for which `replacement` has another replaced. A field, which follows a dot, stays.
-pub(crate) fn replace_words(text: &str, replacement: impl Fn(&str) -> Option<String>) -> String {
-    let is_separator = |c: char| !c.is_ascii_alphanumeric() && c != '_';
-    let mut replaced = String::new();
-    for part in text.split_inclusive(is_separator) {
-        let word = part.trim_end_matches(is_separator);
-        match replacement(word) {
-            Some(other) if !replaced.ends_with('.') => replaced.extend([&other, &part[word.len()..]]),
-            _ => replaced.push_str(part),
-        }
-    }
-    replaced
 }
 
 /// The enumerator that keeps the C enum `c_name` 32 bits wide: `UR_RESULT_FORCE_UINT32`.
@@ -179,11 +77,18 @@ impl Member {
 impl Function {
     /// The struct that points to each argument: `ur_enqueue_usm_fill_params_t`.
     pub fn params_c_name(&self, api: &Api) -> String {
+        if api.library.is_some() {
+            // The library's own names may well end with `_params_t`.
+            return format!("{}_call_params", self.item.c_name);
+        }
         format!("{}_{}_params_t", api[self.item.topic].namespace, api.digits.snake(&self.item.name))
     }
 
     /// The other name of that struct, which is deprecated: see [`Digits::former_snake`].
     pub fn former_params_c_name(&self, api: &Api) -> Option<String> {
+        if api.library.is_some() {
+            return None;
+        }
         Some(format!(
             "{}_{}_params_t",
             api[self.item.topic].namespace,
@@ -199,6 +104,9 @@ impl Function {
 
     /// The type of a pointer to it: `ur_pfnEnqueueUSMFill_t`.
     pub fn pointer_c_name(&self, api: &Api) -> String {
+        if api.library.is_some() {
+            return format!("{}_call_pointer", self.item.c_name);
+        }
         format!("{}_pfn{}_t", api[self.item.topic].namespace, self.item.name)
     }
 
@@ -225,9 +133,17 @@ impl TypeDef {
         format!("{}_{}", self.item.qualified_name(api), field.plain_name())
     }
 
+    /// The macro that initialises it, for a tagged struct of an API that has no header of its own already.
+    pub fn initialiser_c_name(&self, api: &Api) -> Option<String> {
+        let is_tagged = self.as_struct()?.tag.is_some();
+        let is_ours = api.library.is_none() && self.spelling.header.is_none() && !self.is_anonymous();
+        (is_tagged && is_ours).then(|| initialiser_c_name(&self.item.c_name))
+    }
+
     /// The function that prints a value of it, for an enum or a struct: `urPrintUsmDesc`.
     pub fn printer_c_name(&self, api: &Api) -> Option<String> {
-        (self.as_enum().is_some() || self.as_struct().is_some())
+        let is_named_struct = self.as_struct().is_some() && !self.storage.is_opaque && !self.is_anonymous();
+        (self.as_enum().is_some() || is_named_struct)
             .then(|| printer(&api[self.item.topic].namespace, &self.item.c_name))
     }
 }
@@ -266,6 +182,12 @@ impl Table {
 }
 
 impl Api {
+    /// What the macros of its headers start with. A library's own header has those that start with its prefix.
+    pub fn macro_prefix(&self, namespace: &str) -> String {
+        let prefix = namespace.to_ascii_uppercase();
+        if self.library.is_some() { format!("TENON_{prefix}") } else { prefix }
+    }
+
     /// The struct of all frozen tables: `ur_dditable_t`.
     pub fn whole_table_c_name(&self) -> String {
         format!("{}_dditable_t", self.prefix)
@@ -302,19 +224,5 @@ impl Api {
     /// A generated package as Rust code names it: `ur_sys`.
     pub fn crate_name(&self, part: &str) -> String {
         format!("{}_{part}", self.prefix)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn digits_stay_with_the_word_that_they_belong_to() {
-        assert_eq!(shouting("EnqueueUSMFill2D"), "ENQUEUE_USM_FILL_2D");
-        assert_eq!(snake("UsmP2PEnablePeerAccessExp"), "usm_p2p_enable_peer_access_exp");
-        assert_eq!(snake("Win32Name"), "win32_name");
-        assert_eq!(snake("ProgramCreateWithIL"), "program_create_with_il");
-        assert_eq!(pascal("exp_device_2d_block"), "ExpDevice2dBlock");
     }
 }
