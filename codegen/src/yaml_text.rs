@@ -36,6 +36,11 @@ pub fn write_exactly(document: &Value, style: &dyn Fn(&[&str]) -> Style) -> Stri
     laid_out(document, &Layout { style, bare_numbers: false })
 }
 
+/// `value` as [`write`] has it on one line.
+pub fn write_line(value: &Value) -> String {
+    flow(value, false, &Layout { style: &|_| Style::Line, bare_numbers: true })
+}
+
 fn laid_out(document: &Value, layout: &Layout) -> String {
     let mut text = String::new();
     block(document, &mut Vec::new(), layout, &mut text);

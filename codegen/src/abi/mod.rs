@@ -7,6 +7,7 @@ mod enforce;
 mod facts;
 pub mod lock;
 pub mod releases;
+pub mod verify;
 
 pub(crate) use baseline::Baseline;
 pub use compare::{Change, Impact, compare};

@@ -103,6 +103,7 @@ pub fn integer_literal(value: i128) -> String {
         Ok(0..) => value.to_string(),
         // C reads a minus sign and a number apart, and the lowest has no positive twin.
         Ok(i64::MIN) => "INT64_MIN".to_owned(),
+        Ok(-0x8000_0000) => "(-2147483647 - 1)".to_owned(),
         Ok(_) => format!("({value})"),
         Err(_) => format!("{value:#x}u"),
     }

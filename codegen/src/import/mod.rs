@@ -1,57 +1,26 @@
-//! A spec in upstream's dialect, written out in ours.
+//! An API that is described in another way, as a spec: from a C header, or from upstream's dialect.
 
-mod prune;
+mod header;
+mod left_out;
+mod todo;
+mod upstream;
+mod verify;
 
-use crate::diagnostic::{Diagnostics, Report};
+pub use crate::read::c_header::{Options as HeaderOptions, find_libclang};
+pub use header::{Imported, import_header};
+pub use todo::{Todo, todos};
+pub use upstream::import;
+pub use verify::{Verified, verify};
+
 use crate::emit::File;
-use crate::lock::Lock;
-use crate::read::syntax::Spec;
-use crate::read::upstream::{self, Prose};
-use crate::source::Sources;
 use crate::yaml_text::{self, Style};
-use crate::{Error, Generator, lock, output};
-use serde::Serialize;
-use std::path::Path;
+use serde_yaml::Value;
 
-/// Converts the spec in `folder`, and gives its warnings. `out` must be missing or empty, since an
-/// imported spec is then edited by hand.
-pub fn import(folder: &Path, out: &Path, prose: Prose) -> Result<Report, Error> {
-    let (mut sources, mut diagnostics) = (Sources::default(), Diagnostics::default());
-    let Some(mut spec) = upstream::read(folder, prose, &mut sources, &mut diagnostics) else {
-        return Err(Error::Spec(Report::new(sources, diagnostics)));
-    };
-    let checked = Generator::new(folder).check()?;
-    prune::prune(&mut spec, checked.api());
-    output::fresh::create(out, files(&spec, checked.abi()))?;
-    Ok(checked.warnings().clone())
-}
-
-fn files(spec: &Spec, lock: &Lock) -> Vec<File> {
-    let mut files =
-        vec![file("api", "api", &spec.api), File { path: lock::FILE_NAME.into(), text: lock.to_text() }];
-    files.extend(spec.topics.0.iter().map(|(name, topic)| file(name, "topic", topic)));
-    files
-}
-
-fn file(name: &str, schema: &str, content: &impl Serialize) -> File {
+/// `api.yml` or a topic, with the line that gives editors its schema.
+fn spec_file(name: &str, content: &Value, style: &dyn Fn(&[&str]) -> Style) -> File {
     let up = "../".repeat(name.split('/').count());
-    let value = serde_yaml::to_value(content).expect("syntax is plain data");
-    let body = yaml_text::write(&value, &style);
+    let schema = if name == "api" { "api" } else { "topic" };
+    let body = yaml_text::write(content, style);
     let text = format!("# yaml-language-server: $schema={up}generated/schema/{schema}.schema.json\n{body}");
     File { path: format!("{name}.yml").into(), text }
-}
-
-fn style(path: &[&str]) -> Style {
-    match path {
-        [
-            "format" | "name" | "doc" | "prefix" | "version" | "version_enum" | "digits" | "classes"
-            | "namespace",
-        ] => Style::Line,
-        [_] | ["enums" | "flags" | "structs" | "unions" | "presets" | "callbacks" | "functions", _] => {
-            Style::Paragraph
-        }
-        [_, _, "values" | "fields" | "rules"] => Style::Block,
-        [_, _, "fields" | "params", _] => Style::Line,
-        _ => Style::Fit,
-    }
 }

@@ -173,6 +173,7 @@ impl Speller<'_> {
         let api = self.api;
         match ty {
             ExactType::Void => qualifiers.name("void", &declarator),
+            ExactType::Verbatim(text) => qualifiers.name(text, &declarator),
             ExactType::VaList => qualifiers.name("va_list", &declarator),
             ExactType::Primitive(primitive) => qualifiers.name(primitive.c_name(), &declarator),
             ExactType::Const(ty) => self.declare(ty, Qualifiers { is_const: true, ..qualifiers }, declarator),

@@ -133,7 +133,10 @@ impl Piece {
             "pascal" => Case::Pascal,
             "camel" => Case::Camel,
             _ => {
-                return Err(format!("`{}` is not `snake`, `upper`, `pascal` or `camel`", case.escape_debug()));
+                return Err(format!(
+                    "`{}` is not `snake`, `upper`, `pascal` or `camel`",
+                    case.escape_debug()
+                ));
             }
         };
         Ok(Self::Gap(gap, case))

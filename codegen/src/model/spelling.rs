@@ -24,6 +24,8 @@ pub struct Spelling {
 pub enum ExactType {
     Void,
     VaList,
+    /// What only C has, in its words: `long double`. It is only ever what an opaque struct stands for.
+    Verbatim(String),
     Primitive(Primitive),
     Named(TypeId),
     Pointer(Box<ExactType>),
@@ -41,7 +43,7 @@ impl ExactType {
     /// The same type with only the qualifiers that a [`CType`] can have.
     pub fn c_type(&self) -> CType {
         match self {
-            Self::Void => CType::Void,
+            Self::Void | Self::Verbatim(_) => CType::Void,
             Self::VaList => CType::Void.pointer(true),
             Self::Primitive(primitive) => CType::Primitive(*primitive),
             Self::Named(id) => CType::Named(*id),

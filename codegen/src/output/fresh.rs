@@ -51,6 +51,12 @@ pub fn create(folder: &Path, files: Vec<File>) -> Result<(), Error> {
     }
 }
 
+/// Replaces or adds all of `files` below `folder`, or none.
+pub fn edit(folder: &Path, files: Vec<File>) -> Result<(), Error> {
+    let files: Vec<_> = files.into_iter().map(|file| File { path: folder.join(file.path), ..file }).collect();
+    stage::commit(&[], &files, &leftovers::find(folder).into_iter().collect::<Vec<_>>())
+}
+
 fn holds_only_leftovers(folder: &Path) -> bool {
     let is_harmless = |entry: DirEntry| entry.file_type().is_dir() || leftovers::is_temporary(entry.path());
     WalkDir::new(folder).into_iter().all(|entry| entry.is_ok_and(is_harmless))

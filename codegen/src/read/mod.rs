@@ -1,5 +1,6 @@
 //! Files to syntax: one module a dialect, both producing a [`syntax::Spec`].
 
+pub mod c_header;
 pub mod decode;
 mod encode;
 pub mod files;

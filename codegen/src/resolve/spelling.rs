@@ -98,14 +98,29 @@ impl<'s> Resolver<'s> {
         None
     }
 
+    /// A type that only C has: `long double`, `float __attribute__((vector_size(16)))`.
+    fn verbatim(&mut self, text: &Text) -> Option<ExactType> {
+        let is_words = text.chars().all(|c| c.is_ascii_alphanumeric() || " _()".contains(c));
+        let is_closed = text.matches('(').count() == text.matches(')').count();
+        if is_words && is_closed && text.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_') {
+            return Some(ExactType::Verbatim(text.value.clone()));
+        }
+        self.report
+            .error("invalid-type", text.span, format!("`{}` does not name a type in C", text.escape_debug()))
+            .help("write words and brackets only, such as `long double`");
+        None
+    }
+
     fn typedef_target(&mut self, id: TypeId, text: &Text, keys: &Keys) -> Option<ExactType> {
+        if self.api[id].storage.size.is_some() && keys.c_tag.is_none() && text.value != "void" {
+            return self.verbatim(text);
+        }
         let target = self.parse_exact_type(self.api[id].item.topic, text)?;
         let definition = &self.api[id];
         let is_nameless =
             definition.storage.is_opaque && definition.storage.size.is_none() && keys.c_tag.is_none();
         if definition.is_record() && !(is_nameless && target.c_type() == CType::Void) {
-            let message =
-                "a struct's `c_type` can only be `void`, for one that is opaque and has no `size` or `c_tag`";
+            let message = "only an opaque struct with no `c_tag` has a `c_type`, which is `void` unless it has a `size`";
             self.report.error("misplaced-key", text.span, message);
             return None;
         }

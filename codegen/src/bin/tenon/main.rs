@@ -3,10 +3,12 @@
 mod check;
 mod diff;
 mod generate;
+mod header;
 mod import;
 mod new;
 mod shared;
 mod upgrade;
+mod verify;
 
 use clap::Parser;
 use std::process::ExitCode;
@@ -23,8 +25,10 @@ enum Command {
     Check(check::Args),
     /// Write everything that follows from a spec.
     Generate(generate::Args),
-    /// Convert a spec from upstream's dialect to ours.
+    /// Write a spec from a C header, add what a newer header has, or convert a spec from upstream's dialect.
     Import(import::Args),
+    /// Name each difference between a spec and a C header. One in their ABIs exits 1.
+    Verify(verify::Args),
     /// Sort the changes between two ABIs into breaking and compatible. A break exits 1.
     Diff(diff::Args),
     /// Start a working project for a new API.
@@ -38,6 +42,7 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(&args),
         Command::Generate(args) => generate::run(&args),
         Command::Import(args) => import::run(&args),
+        Command::Verify(args) => verify::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::New(args) => new::run(&args),
         Command::Upgrade(args) => upgrade::run(&args),
