@@ -5,10 +5,9 @@
 
 use super::link::guard;
 use crate::ask::{BENEATH, ask};
-use smallvec::SmallVec;
-use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ffi::c_void;
+use std::mem::MaybeUninit;
 use tenon_runtime::fork::Lock;
 use ur_dispatch::Table;
 use ur_layers::validation::VALIDATOR;
@@ -30,28 +29,37 @@ pub fn install(top: &Table) {
     top.urCommandBufferUpdateKernelLaunchExp.set(update);
 }
 
-/// The bytes that each of a kernel's parameters takes, or 0 where that is not known.
-type Sizes = SmallVec<[usize; 32]>;
-
-/// Empty if the adapter cannot tell.
+/// Gives `then` the bytes that each of a kernel's parameters takes, or 0 where that is not known. There are none if the
+/// adapter cannot tell.
 ///
 /// # Safety
 /// `kernel` must be live.
-unsafe fn sizes_of(kernel: ur_kernel_handle_t) -> Sizes {
-    let mut sizes = Sizes::from([0; _]);
+#[inline(always)]
+unsafe fn with_sizes<T>(kernel: ur_kernel_handle_t, then: impl FnOnce(&[usize]) -> T) -> T {
+    // Each launch comes here, so the usual few are neither allocated nor cleared.
+    let mut few = [MaybeUninit::<usize>::uninit(); 64];
+    let mut many;
+    let mut room = &mut few[..];
     loop {
-        let (room, mut count) = (sizes.len() as u32, 0);
+        let mut count = 0;
         // SAFETY: the caller's promise, and the array has that much room.
         let result = unsafe {
-            BENEATH.urKernelGetParameterSizes.get()(kernel, room, sizes.as_mut_ptr(), &raw mut count)
+            BENEATH.urKernelGetParameterSizes.get()(
+                kernel,
+                room.len() as u32,
+                room.as_mut_ptr().cast(),
+                &raw mut count,
+            )
         };
         if result != ur_result_t::SUCCESS {
-            return Sizes::new();
+            return then(&[]);
         }
-        sizes.resize(count as usize, 0);
-        if count <= room {
-            return sizes;
+        if let Some(sizes) = room.get(..count as usize) {
+            // SAFETY: the adapter has written that many.
+            return then(unsafe { sizes.assume_init_ref() });
         }
+        many = vec![MaybeUninit::uninit(); count as usize];
+        room = &mut many;
     }
 }
 
@@ -64,14 +72,18 @@ unsafe fn name_of(kernel: ur_kernel_handle_t) -> String {
 }
 
 /// Checks a value of `given` bytes for the parameter at `index`.
+#[inline]
 fn check(function: &str, sizes: &[usize], kernel_name: impl FnOnce() -> String, index: u32, given: usize) {
     let wanted = sizes.get(index as usize).copied().unwrap_or(0);
-    if wanted == 0 || given <= wanted {
-        return;
+    if wanted != 0 && given > wanted {
+        warn(function, &kernel_name(), index, given, wanted);
     }
+}
+
+#[cold]
+fn warn(function: &str, kernel: &str, index: u32, given: usize, wanted: usize) {
     let warning = format!(
-        "{function}: argument {index} of the kernel `{}` has {given} bytes, and its parameter takes only {wanted}",
-        kernel_name()
+        "{function}: argument {index} of the kernel `{kernel}` has {given} bytes, and its parameter takes only {wanted}"
     );
     if WARNED.write().insert(warning.clone()) {
         VALIDATOR.log().warning(warning);
@@ -88,12 +100,16 @@ unsafe fn check_arguments(
 ) {
     // SAFETY: the caller's promise.
     unsafe {
-        let sizes = LazyCell::new(|| sizes_of(kernel));
-        for argument in items(arguments, count) {
-            if argument.type_ == ur_exp_kernel_arg_type_t::VALUE {
-                check(function, &sizes, || name_of(kernel), argument.index, argument.size);
+        with_sizes(kernel, |sizes| {
+            if sizes.is_empty() {
+                return;
             }
-        }
+            for argument in items(arguments, count) {
+                if argument.type_ == ur_exp_kernel_arg_type_t::VALUE {
+                    check(function, sizes, || name_of(kernel), argument.index, argument.size);
+                }
+            }
+        });
     }
 }
 
@@ -113,7 +129,7 @@ unsafe fn note_kernel(command: *const ur_exp_command_buffer_command_handle_t, ke
     if !command.is_null() {
         // SAFETY: the caller's promise.
         let (command, facts) =
-            unsafe { (command.read_unaligned(), (name_of(kernel), sizes_of(kernel).to_vec())) };
+            unsafe { (command.read_unaligned(), (name_of(kernel), with_sizes(kernel, <[usize]>::to_vec))) };
         KERNELS.write().insert(command.addr(), facts);
     }
 }
@@ -129,7 +145,7 @@ unsafe extern "C" fn set_value(
     guard("urKernelSetArgValue", || unsafe {
         let result = BELOW.urKernelSetArgValue.get()(kernel, index, size, properties, value);
         if result == ur_result_t::SUCCESS {
-            check("urKernelSetArgValue", &sizes_of(kernel), || name_of(kernel), index, size);
+            with_sizes(kernel, |sizes| check("urKernelSetArgValue", sizes, || name_of(kernel), index, size));
         }
         result
     })

@@ -2,6 +2,8 @@
 
 use super::adapter::Adapter;
 use super::routes::TablePointer;
+use std::hint::cold_path;
+use std::ptr::null_mut;
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
@@ -51,14 +53,18 @@ impl DirectPath {
     /// `index` must be of a function of the frozen tables. While the path is open, `handle` must be null or live.
     #[inline(always)]
     pub unsafe fn function(&self, handle: *const TablePointer, index: usize) -> *mut () {
-        if handle.addr() > self.gate.load(Acquire) {
-            // SAFETY: a handle starts with its table.
-            let table = unsafe { handle.read() };
-            if self.admits(table) {
-                // SAFETY: a table that is admitted has our layout.
-                return unsafe { table.add(index).read() };
-            }
+        // Each way out is marked, or the compiler puts it ahead of the way through.
+        if handle.addr() <= self.gate.load(Acquire) {
+            cold_path();
+            return null_mut();
         }
-        std::ptr::null_mut()
+        // SAFETY: a handle starts with its table.
+        let table = unsafe { handle.read() };
+        if !self.admits(table) {
+            cold_path();
+            return null_mut();
+        }
+        // SAFETY: a table that is admitted has our layout.
+        unsafe { table.add(index).read() }
     }
 }

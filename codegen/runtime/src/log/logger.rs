@@ -173,6 +173,7 @@ impl Logger {
     }
 
     /// The sinks, with the output among them.
+    #[inline(always)]
     fn opened_sinks(&self) -> ReadGuard<'_, Sinks> {
         let sinks = self.sinks.read();
         if sinks.output.is_some() {

@@ -44,6 +44,7 @@ impl Output {
         }
     }
 
+    #[inline]
     pub fn write(&self, level: Level, lines: &[u8]) {
         if level < self.settings.level {
             return;

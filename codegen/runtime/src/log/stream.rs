@@ -16,10 +16,12 @@ unsafe extern "C" {
     fn __fpending(stream: *mut libc::FILE) -> usize;
     fn flockfile(stream: *mut libc::FILE);
     fn funlockfile(stream: *mut libc::FILE);
+    fn fwrite_unlocked(items: *const u8, size: usize, count: usize, stream: *mut libc::FILE) -> usize;
 }
 
-/// With the C library's own size, half of the text log's time goes to system calls.
-const BUFFER: usize = 64 << 10;
+/// With the C library's own size, half of the text log's time goes to system calls. Whole lines end within a
+/// page, which costs the kernel more for each write, so the writes are few.
+const BUFFER: usize = 256 << 10;
 
 pub struct Stream(Destination);
 
@@ -73,6 +75,7 @@ impl Stream {
         Ok(Self(Destination::File { stream, _buffer: buffer }))
     }
 
+    #[inline]
     pub fn is_file(&self) -> bool {
         matches!(self.0, Destination::File { .. })
     }
@@ -81,6 +84,7 @@ impl Stream {
         !matches!(self.0, Destination::Stderr)
     }
 
+    #[inline]
     pub fn write(&self, lines: &[u8]) -> io::Result<()> {
         // SAFETY: the stream is open, and is unlocked below.
         unsafe { flockfile(self.raw()) };
@@ -90,14 +94,15 @@ impl Stream {
         result
     }
 
+    #[inline]
     fn write_locked(&self, lines: &[u8]) -> io::Result<()> {
         // A file is handed whole lines, so that those of several writers do not cut into each other.
         // SAFETY: the stream is open.
         if self.is_file() && unsafe { __fpending(self.raw()) } + lines.len() >= BUFFER {
             self.flush()?;
         }
-        // SAFETY: the stream is open, and the bytes are readable.
-        let written = unsafe { libc::fwrite(lines.as_ptr().cast(), 1, lines.len(), self.raw()) };
+        // SAFETY: the stream is open and locked, and the bytes are readable.
+        let written = unsafe { fwrite_unlocked(lines.as_ptr(), 1, lines.len(), self.raw()) };
         if written == lines.len() { Ok(()) } else { Err(io::Error::last_os_error()) }
     }
 
@@ -106,6 +111,7 @@ impl Stream {
         if unsafe { libc::fflush(self.raw()) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
     }
 
+    #[inline]
     fn raw(&self) -> *mut libc::FILE {
         match self.0 {
             // SAFETY: the C library sets the standard streams before any of our code runs.

@@ -130,36 +130,40 @@ impl Allocations {
 /// The bytes from `address` to the end of its allocation; for other memory, to the end of all addresses.
 #[inline]
 pub fn room_after(address: usize) -> usize {
-    stretch_at(address).limit - address
-}
-
-#[inline]
-fn stretch_at(address: usize) -> Stretch {
-    RECENT.with(|recent| {
-        let epoch = EPOCH.load(Acquire);
-        if recent.epoch.replace(epoch) != epoch {
-            recent.count.set(0);
-        }
-        let mut known = recent.stretches.iter().take(recent.count.get()).map(Cell::get);
-        let stretch = known.find(|stretch| address.wrapping_sub(stretch.start) < stretch.len);
-        stretch.unwrap_or_else(|| recent.look_up(address))
-    })
-}
-
-impl Recent {
-    #[cold]
-    fn look_up(&self, address: usize) -> Stretch {
-        let (stretch, count) = (ALLOCATIONS.read().stretch(address), self.count.get());
-        self.stretches[count % self.stretches.len()].set(stretch);
-        self.count.set(count + 1);
-        stretch
-    }
+    RECENT.with(|recent| recent.stretch_at(address).get().limit) - address
 }
 
 /// Whether `address` lies in an allocation that has been freed.
 #[inline]
 pub fn is_freed(address: usize) -> bool {
-    stretch_at(address).is_freed
+    RECENT.with(|recent| recent.stretch_at(address).get().is_freed)
+}
+
+impl Recent {
+    /// It gives the place and not the stretch, which would be copied whole for the one field that is wanted.
+    #[inline(always)]
+    fn stretch_at(&self, address: usize) -> &Cell<Stretch> {
+        let epoch = EPOCH.load(Acquire);
+        if self.epoch.get() != epoch {
+            self.epoch.set(epoch);
+            self.count.set(0);
+        }
+        for place in &self.stretches[..self.count.get().min(self.stretches.len())] {
+            let Stretch { start, len, .. } = place.get();
+            if address.wrapping_sub(start) < len {
+                return place;
+            }
+        }
+        self.look_up(address)
+    }
+
+    #[cold]
+    fn look_up(&self, address: usize) -> &Cell<Stretch> {
+        let place = &self.stretches[self.count.get() % self.stretches.len()];
+        place.set(ALLOCATIONS.read().stretch(address));
+        self.count.set(self.count.get() + 1);
+        place
+    }
 }
 
 /// Whether `address` is just past the end of a live allocation.

@@ -94,6 +94,7 @@ fn is_kept_alive(target: &'static Entry) -> bool {
 
 /// Changes the state of `handle` to what `change` makes of it. Where that is `None`, or the entry is of
 /// another kind, the address stands for a new object, whose state is `fresh`.
+#[inline]
 fn arrive(
     handle: usize,
     kind: &Kind,
@@ -153,6 +154,7 @@ pub fn keep(child: usize, parent: usize) {
     }
 }
 
+#[inline]
 fn link(keeper: &'static Entry, kept: &'static Entry) {
     if kept.state.load(Acquire) & (KEPT | PERMANENT) == 0 {
         kept.state.fetch_or(KEPT, AcqRel);

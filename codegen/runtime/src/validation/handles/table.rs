@@ -89,6 +89,7 @@ pub fn find(address: usize) -> Option<&'static Entry> {
 
 /// The entry of `address`, locked. One that is new to it has the state 0.
 /// `is_spare` says whether an entry of this state may be given to another address.
+#[inline(always)]
 pub fn claim(address: usize, is_spare: fn(u64) -> bool) -> (&'static Entry, WriteGuard<'static, Details>) {
     loop {
         if let Some(entry) = find(address) {
