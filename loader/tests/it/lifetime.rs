@@ -35,3 +35,23 @@ fn the_log_is_silent_about_a_sound_start_until_its_variable_sets_a_level() {
     let (_, log) = run(scenario("loader", "devices").env("UR_LOG_LOADER", "level:loud"));
     assert!(log.starts_with("<LOADER>[ERROR]: UR_LOG_LOADER is ignored"), "{log}");
 }
+
+#[test]
+fn release_and_teardown_need_no_thread_local() {
+    let folder = tempfile::tempdir().unwrap();
+    for moment in ["as_a_thread_ends", "as_the_process_exits"] {
+        for layers in ["", "UR_LAYER_FULL_VALIDATION", "UR_LAYER_FULL_VALIDATION,UR_LAYER_TRACING"] {
+            let mut program = scenario("teardown", moment);
+            program.env("UR_ENABLE_LAYERS", layers);
+            if layers.contains("TRACING") {
+                program.env("UR_LOG_TRACING", "level:info").env("UR_TRACE", folder.path().join(moment));
+            }
+            let (printed, said) = run(&mut program);
+            assert_eq!(printed, "released", "{moment} under `{layers}`");
+            assert!(
+                !said.contains("panicked") && !said.contains("Retained"),
+                "{moment} under `{layers}`: {said}"
+            );
+        }
+    }
+}
