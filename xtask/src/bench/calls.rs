@@ -1,11 +1,13 @@
 //! Times calls through a loader, ours or Intel's, over an adapter that does nothing.
 
+use super::against::{Figures, Trial, best};
+use super::build::Build;
 use anyhow::{Result, anyhow, ensure};
 use std::array;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Command;
-use tenon_testing::{Profile, Tree, c_compiler, oneapi, output, root, target};
+use tenon_testing::{c_compiler, oneapi, output, root};
 
 const CASES: [&str; 5] =
     ["QueueFlush", "USMMemcpy", "Launch, 8 arguments", "Retain and release", "Make and release an event"];
@@ -43,13 +45,13 @@ impl Path {
 }
 
 impl Harness {
-    pub fn build() -> Result<Self> {
+    pub fn build(build: &Build) -> Result<Self> {
         let intel = oneapi("2026.2.1").join("lib/libur_loader.so.0");
         ensure!(
             intel.exists(),
             "the baseline is Intel's loader: run `cargo xtask test --install-deps --oneapi`"
         );
-        let tree = Tree::build(target().join("bench/calls"), &["ur-loader"], Profile::Release)?;
+        let tree = build.tree("calls", &["ur-loader"])?;
         let compile = |source: &str, product: &str, options: &[&str]| {
             let mut cc = c_compiler();
             cc.args(["-std=gnu11", "-Wno-pedantic", "-Wno-unused-parameter", "-I"]).arg(tree.include());
@@ -91,6 +93,20 @@ impl Harness {
             }
         }
         Ok(best)
+    }
+
+    /// A trial of some paths, each of which has a name.
+    pub fn into_trial(self, paths: Vec<(&'static str, Path)>) -> Trial {
+        let run = move || {
+            let mut figures = Figures::new();
+            for (name, path) in &paths {
+                for (case, figure) in CASES.iter().zip(self.run(path)?) {
+                    figures.push((format!("{name}, ns: {case}"), figure));
+                }
+            }
+            Ok(figures)
+        };
+        Trial { passes: PASSES, pick: best, run: Box::new(run) }
     }
 
     fn run(&self, path: &Path) -> Result<Row> {

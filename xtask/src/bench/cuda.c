@@ -2,7 +2,7 @@
 #include "gpu.h"
 #include <pthread.h>
 
-enum { BATCH = 200, THREADS = 8, NODES = 100, MOST_ROUNDS = 401, PITCH = 1 << 16 };
+enum { BATCH = 200, THREADS = 8, NODES = 100, MOST_ROUNDS = 201, PITCH = 1 << 16 };
 static const size_t LARGE = 256 << 20;
 
 /* What one thread works with. */

@@ -1,10 +1,12 @@
 //! What the loader adds to a call with no layer on.
 
+use super::against::Trial;
+use super::build::Build;
 use super::calls::{Harness, combine, print};
 use anyhow::Result;
 
 pub fn run() -> Result<()> {
-    let harness = Harness::build()?;
+    let harness = Harness::build(&Build::today())?;
     let by_handle = harness.intel().env("UR_ENABLE_LOADER_INTERCEPT", "1");
     let [direct, ours, single, by_handle] =
         harness.measure([harness.direct(), harness.ours(), harness.intel(), by_handle])?;
@@ -20,4 +22,10 @@ pub fn run() -> Result<()> {
     ];
     print("ns a call", &rows);
     Ok(())
+}
+
+pub fn prepare(build: &Build) -> Result<Trial> {
+    let harness = Harness::build(build)?;
+    let paths = vec![("No layer", harness.ours())];
+    Ok(harness.into_trial(paths))
 }

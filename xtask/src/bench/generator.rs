@@ -1,11 +1,13 @@
 //! The generator's time and memory, and how long a spec author waits.
 
+use super::against::{Trial, best};
+use super::build::Build;
 use anyhow::{Context, Result, ensure};
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
-use tenon_testing::{Profile, Tree, copy_checkout, output, root, target};
+use tenon_testing::{Tree, copy_checkout, output, root, target};
 
 const RUNS: usize = 7;
 const COPIES: usize = 10;
@@ -13,7 +15,7 @@ const NEW_FUNCTION: &str =
     "functions:\n  QueuePause: { doc: Holds a queue's commands back., params: { hQueue: queue } }\n";
 
 pub fn run() -> Result<()> {
-    let tree = Tree::build(target().join("bench/generator"), &["tenon-codegen"], Profile::Release)?;
+    let tree = Build::today().tree("generator", &["tenon-codegen"])?;
     let scratch = tempfile::tempdir()?;
     let [once, tenfold] = [1, COPIES].map(|copies| {
         let spec = scratch.path().join(format!("spec-{copies}"));
@@ -30,6 +32,16 @@ pub fn run() -> Result<()> {
         edit_to_build()?
     );
     Ok(())
+}
+
+/// Each build generates from its own spec.
+pub fn prepare(build: &Build) -> Result<Trial> {
+    let (tree, spec) = (build.tree("generator", &["tenon-codegen"])?, build.sources.join("spec"));
+    let run = move || {
+        let (seconds, megabytes) = one_run(&tree, &spec)?;
+        Ok(vec![("Milliseconds".into(), seconds * 1e3), ("MB".into(), megabytes)])
+    };
+    Ok(Trial { passes: RUNS, pick: best, run: Box::new(run) })
 }
 
 /// The spec, with each further copy of its topics in a namespace of its own.
@@ -59,26 +71,31 @@ fn write_copies(spec: &Path, copies: usize) -> Result<()> {
     Ok(())
 }
 
-/// The seconds and the megabytes of the fastest run into an empty folder.
 fn best_run(tree: &Tree, spec: &Path) -> Result<(f64, f64)> {
     let mut best = (f64::INFINITY, 0.0);
     for _ in 0..RUNS {
-        let (out, start) = (tempfile::tempdir()?, Instant::now());
-        let mut tenon = Command::new(tree.bin("tenon"));
-        tenon.arg("generate").arg(spec).arg("--out").arg(out.path()).stderr(Stdio::null());
-        let process = tenon.spawn().context("cannot start tenon")?.id();
-        // SAFETY: the usage is plain data, and the process is our child.
-        let (status, usage) = unsafe {
-            let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
-            libc::wait4(process.cast_signed(), &raw mut status, 0, &raw mut usage);
-            (status, usage)
-        };
-        ensure!(status == 0, "{tenon:?} failed");
-        if start.elapsed().as_secs_f64() < best.0 {
-            best = (start.elapsed().as_secs_f64(), usage.ru_maxrss as f64 * 1024e-6);
+        let run = one_run(tree, spec)?;
+        if run.0 < best.0 {
+            best = run;
         }
     }
     Ok(best)
+}
+
+/// The seconds and the megabytes of a run into an empty folder.
+fn one_run(tree: &Tree, spec: &Path) -> Result<(f64, f64)> {
+    let (out, start) = (tempfile::tempdir()?, Instant::now());
+    let mut tenon = Command::new(tree.bin("tenon"));
+    tenon.arg("generate").arg(spec).arg("--out").arg(out.path()).stderr(Stdio::null());
+    let process = tenon.spawn().context("cannot start tenon")?.id();
+    // SAFETY: the usage is plain data, and the process is our child.
+    let (status, usage) = unsafe {
+        let (mut status, mut usage) = (0, std::mem::zeroed::<libc::rusage>());
+        libc::wait4(process.cast_signed(), &raw mut status, 0, &raw mut usage);
+        (status, usage)
+    };
+    ensure!(status == 0, "{tenon:?} failed");
+    Ok((start.elapsed().as_secs_f64(), usage.ru_maxrss as f64 * 1024e-6))
 }
 
 fn edit_to_build() -> Result<f64> {

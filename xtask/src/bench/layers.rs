@@ -1,17 +1,39 @@
 //! What validation and tracing cost the calling thread.
 
+use super::against::Trial;
+use super::build::Build;
 use super::calls::{Harness, Path, combine, print};
 use anyhow::Result;
 use std::thread::available_parallelism;
 
 const MOST_THREADS: usize = 8;
 
-pub fn run() -> Result<()> {
-    let harness = Harness::build()?;
-    let layer = |path: Path, name: &str| path.env("UR_ENABLE_LAYERS", format!("UR_LAYER_{name}"));
+fn layer(path: Path, name: &str) -> Path {
+    path.env("UR_ENABLE_LAYERS", format!("UR_LAYER_{name}"))
+}
+
+fn logged(harness: &Harness, path: Path) -> Path {
     let log = format!("level:info;output:file,{}", harness.dir.join("log.txt").display());
-    let text = |path| layer(path, "TRACING").env("UR_LOG_TRACING", &log);
-    let traced = || harness.ours().env("UR_TRACE", harness.trace());
+    layer(path, "TRACING").env("UR_LOG_TRACING", log)
+}
+
+fn traced(harness: &Harness) -> Path {
+    harness.ours().env("UR_TRACE", harness.trace())
+}
+
+pub fn prepare(build: &Build) -> Result<Trial> {
+    let harness = Harness::build(build)?;
+    let paths = vec![
+        ("Parameter validation", layer(harness.ours(), "PARAMETER_VALIDATION")),
+        ("Full validation", layer(harness.ours(), "FULL_VALIDATION")),
+        ("Tracing to a file", traced(&harness)),
+        ("Text log", logged(&harness, harness.ours())),
+    ];
+    Ok(harness.into_trial(paths))
+}
+
+pub fn run() -> Result<()> {
+    let harness = Harness::build(&Build::today())?;
     let threads = available_parallelism()?.get().min(MOST_THREADS);
     let [
         parameters,
@@ -28,11 +50,11 @@ pub fn run() -> Result<()> {
         layer(harness.intel(), "PARAMETER_VALIDATION"),
         layer(harness.ours(), "FULL_VALIDATION"),
         layer(harness.intel(), "FULL_VALIDATION"),
-        traced(),
-        text(harness.ours()),
-        text(harness.intel()),
+        traced(&harness),
+        logged(&harness, harness.ours()),
+        logged(&harness, harness.intel()),
         layer(harness.ours(), "FULL_VALIDATION").threads(threads),
-        traced().threads(threads),
+        traced(&harness).threads(threads),
     ])?;
     let times = [
         ("Parameter validation", parameters),

@@ -17,7 +17,7 @@ pub use intel::{oneapi_python, over_software_driver, through};
 pub use outside::{cargo_outside, git_url, pin_dependencies};
 pub use places::{cache, oneapi, root, shared, target};
 pub use python::{python_environment, python_tool, wheel};
-pub use released::{Released, history_has_release, released};
+pub use released::{Released, extract_commit, history_has_release, released};
 pub use saxpy::{Saxpy, saxpy};
 pub use trace::{Trace, xpti_subscriber};
 pub use tree::{Profile, Tree, stage};

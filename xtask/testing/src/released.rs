@@ -54,17 +54,18 @@ fn provide() -> Result<Released> {
     let complete = folder.join(".complete");
     let contents = PACKAGES.join("\n");
     if !fs::read_to_string(&complete).is_ok_and(|built| built == contents) {
-        extract(&released.sources)?;
+        extract_commit(COMMIT, &released.sources)?;
         build(&released, &folder.join("target"))?;
         fs::write(complete, contents)?;
     }
     Ok(released)
 }
 
-fn extract(sources: &Path) -> Result<()> {
+/// Writes the files of a commit of the git history into `sources`.
+pub fn extract_commit(commit: &str, sources: &Path) -> Result<()> {
     let archive = sources.with_extension("tar");
     fs::create_dir_all(sources)?;
-    output(git().args(["archive", "--output"]).arg(&archive).arg(COMMIT))?;
+    output(git().args(["archive", "--output"]).arg(&archive).arg(commit))?;
     output(
         Command::new("tar")
             .args(["--extract", "--no-same-owner", "--file"])

@@ -64,7 +64,7 @@ impl Tree {
     }
 
     /// Builds `packages` in the workspace where `cargo` runs, and adds their shared libraries and commands.
-    pub(crate) fn add_packages(&self, cargo: Command, packages: &[&str], profile: Profile) -> Result<()> {
+    pub fn add_packages(&self, cargo: Command, packages: &[&str], profile: Profile) -> Result<()> {
         for artifact in build(cargo, packages, profile)? {
             let built = Path::new(artifact["filenames"][0].as_str().unwrap_or_default());
             if let Some(command) = artifact["executable"].as_str().map(Path::new) {
