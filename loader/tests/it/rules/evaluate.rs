@@ -71,7 +71,7 @@ impl<'a> Scope<'a> {
             ExprKind::Null => 0,
             ExprKind::Constant(id) => match self.api[*id].value {
                 ConstantValue::Integer(value) => value.into(),
-                ConstantValue::Text(_) => return None,
+                ConstantValue::Text(_) | ConstantValue::Float(_) | ConstantValue::Pointer(_) => return None,
             },
             ExprKind::Enumerator(id) => self.api[*id].value.into(),
             ExprKind::Not(inner) => (self.number(inner)? == 0).into(),
