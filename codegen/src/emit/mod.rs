@@ -98,6 +98,7 @@ const FOR_EVERY_API: &[Emitter] = &[
     headers::jobs,
     reference::jobs,
     sys::jobs,
+    bindings::jobs,
     // The printer has laid the Rust out already, and `cargo fmt` must not disagree with it.
     |_| vec![Job::new("rustfmt.toml", || format!("# {BANNER}\n\ndisable_all_formatting = true\n"))],
 ];
@@ -105,7 +106,6 @@ const FOR_EVERY_API: &[Emitter] = &[
 const FOR_ADAPTERS: &[Emitter] = &[
     translation::jobs,
     package::jobs,
-    bindings::jobs,
     layer::jobs,
     layers::jobs,
     print::jobs,

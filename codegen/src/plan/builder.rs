@@ -1,9 +1,10 @@
 //! A struct as constructors, setters and getters, so that no count can disagree with its array.
 
 use super::namer::{Claim, Namer, Naming};
-use super::{Passing, Signature, Types, Value};
+use super::{Passing, Signature, Types, Value, former};
 use crate::model::names::snake;
 use crate::model::{EnumeratorId, Member, Ownership, Role, TypeId};
+use std::collections::BTreeMap;
 
 pub struct Builder<'a> {
     pub id: TypeId,
@@ -15,6 +16,10 @@ pub struct Builder<'a> {
     pub next: Option<&'a Member>,
     /// The structs to whose chain it may be added.
     pub roots: Vec<TypeId>,
+    /// For a struct that was released with former forms, the members that replace those.
+    pub typed: Option<Box<Builder<'a>>>,
+    /// The name of each member that is replaced, with that of the one in [`Self::typed`].
+    pub superseded: BTreeMap<String, String>,
 }
 
 /// Takes the fields that may not be left zero.
@@ -38,12 +43,49 @@ const NEW: &str = "new";
 type Named<'a, 'n> = (&'a Member, &'n str);
 
 impl<'a> Builder<'a> {
-    pub fn new(types: &Types<'a>, id: TypeId, namings: &mut Vec<Naming>) -> Option<Self> {
+    /// `former` has the former forms, if the API can have had them.
+    pub fn new(
+        types: &Types<'a>,
+        former: Option<&Types<'a>>,
+        id: TypeId,
+        namings: &mut Vec<Naming>,
+    ) -> Option<Self> {
+        let (api, item) = (types.api, &types.api[id].item);
+        let current = Self::unnamed(types, id)?;
+        let mut builder = match former.and_then(|former| Self::unnamed(former, id)) {
+            Some(old) if former::has_them(api, item) => old.beside(current),
+            Some(old) => {
+                if !old.is_like(&current) || former::is_marked(api, item) {
+                    namings.push(former::mark(item, Some(types.name(id))));
+                }
+                current
+            }
+            None => current,
+        };
+        let settled = builder.settle_names(types);
+        // Without a break, only a tagged union can gain members: one constructor for each new enumerator.
+        if builder.constructors.iter().any(|constructor| constructor.choice.is_some()) {
+            namings.extend(settled.iter().cloned());
+        }
+        builder.name_typed_members(&settled);
+        Some(builder)
+    }
+
+    pub fn signatures(&self) -> impl Iterator<Item = &Signature<'a>> {
+        let both = [self].into_iter().chain(self.typed.as_deref());
+        both.flat_map(|it| {
+            it.constructors.iter().map(|it| &it.signature).chain(it.setters.iter().map(|it| &it.1))
+        })
+    }
+
+    /// With the names that its members wish for.
+    fn unnamed(types: &Types<'a>, id: TypeId) -> Option<Self> {
         let api = types.api;
-        let structure = api[id].as_struct()?;
+        let structure = api[id].as_struct().filter(|_| types.is_record(id))?;
         let names = Member::short_names(&structure.fields);
         let own = structure.fields.iter().zip(names.iter().map(String::as_str));
-        let own: Vec<Named> = own.filter(|(field, _)| field.role.is_none()).collect();
+        let own: Vec<Named> =
+            own.filter(|(field, _)| !matches!(field.role, Some(Role::Tag | Role::Next))).collect();
         let tagged = tagged_union(&own);
         let arms = tagged.and_then(|(_, union)| api.definition(&union.ty)).map_or(&[][..], |it| it.fields());
 
@@ -51,13 +93,16 @@ impl<'a> Builder<'a> {
             tagged.is_some_and(|(tag, union)| [&tag.name, &union.name].contains(&&field.name))
         };
         let is_plain = !types.borrows(id);
+        // The rest of a struct through which a result arrives says how it does, and a future must be told that.
+        let delivers = !types.is_former && structure.fields.iter().any(|field| is_called_once(types, field));
         let is_required = |(field, _): &Named| {
             is_plain
-                || !field.optional && types.has_pointer(field, false)
+                || delivers && !types.has_pointer(field, true)
+                || is_needed(types, field)
                 || arms.iter().any(|arm| count_name(arm) == Some(&field.name))
         };
         let (required, optional): (Vec<_>, Vec<_>) =
-            clusters(own.iter().filter(|(field, _)| !is_chosen(field)))
+            clusters(types, own.iter().filter(|(field, _)| !is_chosen(field)))
                 .into_iter()
                 .partition(|cluster| cluster.iter().any(is_required));
         let required = required.concat();
@@ -71,8 +116,10 @@ impl<'a> Builder<'a> {
             }],
         };
         let getter = |(field, name): &Named<'a, '_>| {
-            let value =
-                types.received(&field.ty, Ownership::Borrowed).filter(|_| !types.has_pointer(field, true))?;
+            let value = types.received(&field.ty, Ownership::Borrowed)?;
+            if types.has_pointer(field, true) {
+                return None;
+            }
             Some(((*name).to_owned(), *field, value))
         };
         let getters = own.iter().filter_map(getter).collect();
@@ -92,13 +139,8 @@ impl<'a> Builder<'a> {
         roots.dedup();
         roots.retain(|_| next_of(id).is_some());
         let setters = optional.iter().map(setter).collect();
-        let mut builder = Self { id, constructors, setters, getters, next: next_of(id), roots };
-        let settled = builder.settle_names(types);
-        // Without a break, only a tagged union can gain members: one constructor for each new enumerator.
-        if tagged.is_some() {
-            namings.extend(settled);
-        }
-        Some(builder)
+        let (next, superseded) = (next_of(id), BTreeMap::new());
+        Some(Self { id, constructors, setters, getters, next, roots, typed: None, superseded })
     }
 
     /// Replaces the name that each member wishes for with the one that it gets.
@@ -111,7 +153,7 @@ impl<'a> Builder<'a> {
         let is_released = api.released.has(owner);
         let mut counted = Vec::new();
         for Constructor { name, choice, signature } in &mut self.constructors {
-            if signature.states_a_count() {
+            if signature.states_a_count() && api.library.is_none() {
                 let part = choice.as_ref().map_or(NEW, |choice| &api[choice.value].item.c_name);
                 counted.push((part.to_owned(), name.clone(), signature));
             }
@@ -130,7 +172,7 @@ impl<'a> Builder<'a> {
         }
         for (name, signature) in &mut self.setters {
             let part = format!("{}.set", signature.slots[0].member.name);
-            if signature.states_a_count() {
+            if signature.states_a_count() && api.library.is_none() {
                 counted.push((part.clone(), name.clone(), signature));
             }
             claim(part, vec![name.clone()], is_released);
@@ -152,6 +194,23 @@ impl<'a> Builder<'a> {
     }
 }
 
+/// Whether a field of a struct that holds pointers may not be left zero.
+fn is_needed(types: &Types, field: &Member) -> bool {
+    match types.given(&field.ty) {
+        _ if field.todo.is_some() => true,
+        Some(Value::View(id)) if !field.is_indirect() => !types.view_fields(id).0.optional,
+        // A callback that is called once is how a result arrives, so there is no use in leaving it out.
+        _ if is_called_once(types, field) => !field.optional || !types.is_former,
+        _ => {
+            !field.optional && types.has_pointer(field, false) && (types.is_former || field.data_of.is_none())
+        }
+    }
+}
+
+fn is_called_once(types: &Types, field: &Member) -> bool {
+    types.api.definition(&field.ty).and_then(|it| it.as_callback()).is_some_and(|callback| callback.once)
+}
+
 fn count_name(array: &Member) -> Option<&str> {
     array.len.as_ref()?.as_member()
 }
@@ -163,11 +222,16 @@ fn tagged_union<'a>(fields: &[Named<'a, '_>]) -> Option<(&'a Member, &'a Member)
     Some((fields.iter().find(|(field, _)| field.name == *tag)?.0, union))
 }
 
-/// The fields in groups that are set together: a count with its arrays, and each other alone.
-fn clusters<'a: 'n, 'n>(fields: impl Iterator<Item = &'n Named<'a, 'n>>) -> Vec<Vec<Named<'a, 'n>>> {
+/// The fields in groups that are set together: a count with its arrays, a callback with its user data, and each
+/// other alone.
+fn clusters<'a: 'n, 'n>(
+    types: &Types,
+    fields: impl Iterator<Item = &'n Named<'a, 'n>>,
+) -> Vec<Vec<Named<'a, 'n>>> {
     let mut clusters = indexmap::IndexMap::<&str, Vec<Named>>::new();
     for named @ (field, _) in fields {
-        clusters.entry(count_name(field).unwrap_or(&field.name)).or_default().push(*named);
+        let callback = field.data_of.as_deref().filter(|_| !types.is_former);
+        clusters.entry(count_name(field).or(callback).unwrap_or(&field.name)).or_default().push(*named);
     }
     clusters.into_values().collect()
 }

@@ -21,8 +21,7 @@ impl<'a> Signature<'a> {
         let is_count =
             |part: &Expr| matches!(&part.kind, ExprKind::Member(name) if *name == count.member.name);
         self.slots.iter().filter(move |slot| {
-            let is_slice =
-                matches!(slot.passing, Passing::Slice(_) | Passing::Slices(_) | Passing::Lengths(_));
+            let is_slice = slot.passing.is_slice() || matches!(slot.passing, Passing::Lengths(_));
             let sizes = slot.member.len.iter().chain(&slot.member.extent);
             !is_slice && sizes.flat_map(Expr::parts).any(is_count)
         })
@@ -34,16 +33,14 @@ impl<'a> Signature<'a> {
 
     /// If it states a count, its deprecated form, which takes that count from the slices alone.
     pub fn uncounted(&self) -> Option<Self> {
-        if !self.states_a_count() {
-            return None;
-        }
+        self.counted_name.as_ref()?;
         let mut slots = self.slots.clone();
         for slot in &mut slots {
             if let Passing::Stated(arrays) = &slot.passing {
                 slot.passing = Passing::Count(arrays.clone());
             }
         }
-        Some(Self { slots, counted_name: None })
+        Some(Self { slots, counted_name: None, fetches_text: self.fetches_text })
     }
 
     /// What Rust calls the function `name` when it has this signature.
@@ -55,7 +52,6 @@ impl<'a> Signature<'a> {
 impl Claim {
     /// The claim of the form that is given its count.
     pub(super) fn counted(&self) -> Self {
-        let wishes = self.wishes.iter().filter(|wish| !wish.is_empty()).map(|wish| format!("{wish}_counted"));
-        Self { subject: format!("{}.counted", self.subject), wishes: wishes.collect(), is_released: false }
+        Self { subject: format!("{}.counted", self.subject), ..self.with_ending("counted") }
     }
 }

@@ -1,22 +1,40 @@
 //! What the spec's functions and types become in a binding, in any language, and in an [`adapter`].
 
 pub mod adapter;
+mod basic;
 mod builder;
+mod closures;
+mod copies;
 mod counts;
 pub mod describe;
+mod former;
+mod future;
 mod globals;
+mod home;
+mod inputs;
+mod life;
 mod method;
 mod namer;
 mod obligations;
+mod outputs;
+mod question;
+mod receipt;
+mod returned;
 mod shape;
 mod signature;
 mod value;
 
 pub use builder::{Builder, Constructor};
-pub use method::{Method, Question};
+pub use closures::Calling;
+pub use future::Future;
+pub use life::Life;
+pub use method::Method;
+pub use question::Question;
+pub use receipt::{Closure, Reading, Receipt};
+pub use returned::{ErrorObject, Returned};
 pub use shape::{Length, Shape, Siblings, Size};
 pub use signature::{Passing, Signature, Slot};
-pub use value::{Life, Types, Value};
+pub use value::{Types, Value};
 
 use crate::model::{Api, Constant, Function, Member, TopicId, TypeId};
 use namer::Naming;
@@ -25,7 +43,11 @@ pub struct Plan<'a> {
     pub api: &'a Api,
     pub types: Types<'a>,
     pub constants: Vec<(String, &'a Constant)>,
+    /// Second names of released types: those that they would get today.
+    pub aliases: Vec<(String, TypeId)>,
     pub builders: Vec<Builder<'a>>,
+    /// The fields of each [`Value::Copied`] that something receives.
+    pub copies: copies::Copies<'a>,
     /// In the order of their functions' topics.
     pub methods: Vec<Method<'a>>,
     /// Each parameter that says how the address in its struct is used, with that field.
@@ -41,12 +63,27 @@ impl<'a> Plan<'a> {
         let types = Types::new(api);
         let mut namings = globals::constants(api, &types.names);
         let constants = namings.iter().map(Naming::own_name).zip(&api.constants).collect();
-        namings.extend(globals::displaced_types(api, &types.names));
+        let aliases = globals::aliases(api, &types.names, &namings);
+        namings.extend(globals::irregular_types(api, &types.names));
 
-        let builders = api.type_ids().filter_map(|id| Builder::new(&types, id, &mut namings)).collect();
-        let (mut methods, asking) = method::all(&types, &mut namings);
+        let former = types.former();
+        let builders: Vec<_> =
+            api.type_ids().filter_map(|id| Builder::new(&types, former.as_ref(), id, &mut namings)).collect();
+        let (mut methods, asking) = method::all(&types, &builders, &mut namings);
         methods.sort_by_key(|method| method.function.item.topic);
-        Self { api, types, constants, builders, methods, holders: holders(api), asking, namings }
+        let copies = copies::used(&types, &methods, builders.iter().flat_map(Builder::signatures));
+        Self {
+            api,
+            types,
+            constants,
+            aliases,
+            builders,
+            copies,
+            methods,
+            holders: holders(api),
+            asking,
+            namings,
+        }
     }
 
     pub fn methods_of(&self, topic: TopicId) -> &[Method<'a>] {
@@ -57,6 +94,18 @@ impl<'a> Plan<'a> {
     /// The structs that may be added to the chain of `root`.
     pub fn links(&self, root: TypeId) -> impl Iterator<Item = TypeId> {
         self.builders.iter().filter(move |link| link.roots.contains(&root)).map(|link| link.id)
+    }
+
+    /// Those of the methods, the constructors and the setters.
+    pub fn signatures(&self) -> impl Iterator<Item = &Signature<'a>> {
+        let of_methods = self.methods.iter().map(|method| &method.signature);
+        of_methods.chain(self.builders.iter().flat_map(Builder::signatures))
+    }
+
+    /// Whether `value` passes `test`, or is a copy that holds one that does.
+    pub fn holds_any(&self, value: &Value, test: &dyn Fn(&Value) -> bool) -> bool {
+        let fields = if let Value::Copied(id) = value { &self.copies[id][..] } else { &[] };
+        test(value) || fields.iter().any(|field| self.holds_any(field.value(), test))
     }
 
     pub fn handles(&self) -> impl Iterator<Item = TypeId> {

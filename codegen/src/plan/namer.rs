@@ -7,9 +7,12 @@ use std::collections::HashSet;
 #[rustfmt::skip]
 const MEMBERS: &[&str] = &[
     "as_raw", "bool", "bytes", "chain", "classmethod", "clone", "default", "drop", "enums", "float",
-    "from_raw", "functions", "handle", "int", "into_raw", "list", "open", "property", "release",
-    "staticmethod", "str", "sys", "tuple",
+    "from_raw", "handle", "int", "into_raw", "list", "property", "release", "staticmethod", "str", "sys",
+    "tuple",
 ];
+
+/// The free functions that the package has for itself.
+pub const PACKAGE_FUNCTIONS: &[&str] = &["functions", "open"];
 
 /// What a type has from its traits in Rust. A method of its own hides the one of the same name.
 #[rustfmt::skip]
@@ -19,6 +22,7 @@ const INHERITED: &[&str] = &[
 ];
 
 /// Something that needs a name.
+#[derive(Clone)]
 pub struct Claim {
     /// What the lock knows it by.
     pub subject: String,
@@ -45,24 +49,36 @@ pub struct Naming {
 }
 
 #[derive(Default)]
-pub struct Namer(HashSet<String>);
+pub struct Namer {
+    reserved: [&'static [&'static str]; 2],
+    taken: HashSet<String>,
+}
 
 impl Namer {
     pub fn reserving(names: &[&str]) -> Self {
-        Self(names.iter().map(|name| (*name).to_owned()).collect())
+        Self { taken: names.iter().map(|name| (*name).to_owned()).collect(), ..Self::default() }
     }
 
-    /// For methods and functions.
+    /// For the members of a struct.
     pub fn of_members() -> Self {
-        Self::reserving(MEMBERS)
+        Self::of_methods(false)
+    }
+
+    /// For the methods of a kind of handle, or else for free functions.
+    pub fn of_methods(has_owner: bool) -> Self {
+        Self { reserved: [MEMBERS, if has_owner { &[] } else { PACKAGE_FUNCTIONS }], taken: HashSet::new() }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.taken.contains(name) || self.reserved.iter().any(|names| names.contains(&name))
     }
 
     /// The first of `wishes` that is free, or else the last with a number.
     pub fn take(&mut self, wishes: &[String]) -> String {
         let last = wishes.last().expect("there is a wish");
         let mut names = wishes.iter().cloned().chain((2..).map(|number| format!("{last}_{number}")));
-        let name = names.find(|name| !name.is_empty() && !self.0.contains(name)).expect("numbers do not end");
-        self.0.insert(name.clone());
+        let name = names.find(|name| !name.is_empty() && !self.has(name)).expect("numbers do not end");
+        self.taken.insert(name.clone());
         name
     }
 
@@ -75,7 +91,7 @@ impl Namer {
         let mut unnamed = Vec::new();
         for (index, claim) in claims.iter().enumerate() {
             match claim.locked_name(released, owner) {
-                Some(name) if !self.0.contains(name) => names[index] = self.take(&[name.to_owned()]),
+                Some(name) if !self.has(name) => names[index] = self.take(&[name.to_owned()]),
                 _ => unnamed.push(index),
             }
         }
@@ -84,7 +100,7 @@ impl Namer {
             names[index] = self.take(&claims[index].wishes);
         }
         if is_owner_released {
-            self.0.extend(INHERITED.iter().map(|name| (*name).to_owned()));
+            self.taken.extend(INHERITED.iter().map(|name| (*name).to_owned()));
         }
         for index in new {
             names[index] = self.take(&claims[index].wishes);
@@ -94,6 +110,17 @@ impl Namer {
 }
 
 impl Claim {
+    /// The claim of another form of the same thing, whose name has this `ending`.
+    pub fn with_ending(&self, ending: &str) -> Self {
+        let wishes =
+            self.wishes.iter().filter(|wish| !wish.is_empty()).map(|wish| format!("{wish}_{ending}"));
+        Self {
+            subject: format!("{}.{ending}.name", self.subject),
+            wishes: wishes.collect(),
+            is_released: false,
+        }
+    }
+
     /// Its name in the lock, unless it has been renamed in the spec since.
     fn locked_name<'a>(&self, released: &'a Released, owner: Option<&str>) -> Option<&'a str> {
         let (locked_owner, name) = split(released.name(&self.subject)?);

@@ -22,6 +22,8 @@ pub enum Shape<'a> {
     UpdatedItems { length: Length<'a> },
     /// Bytes that the callee writes, whose type `query` gives.
     Answer { length: Length<'a>, total: Option<&'a Member>, query: &'a Member },
+    /// The spec has yet to say, so only its C type can be trusted.
+    Unknown,
 }
 
 /// How many items an array has.
@@ -29,6 +31,12 @@ pub enum Shape<'a> {
 pub enum Length<'a> {
     /// The value of this integer input.
     Count(&'a Member),
+    /// The value of this integer, which the callee writes. One that it reads too says first how much room there is.
+    Written(&'a Member),
+    /// It ends at the first zero among the items 0, `stride`, twice `stride`, and so on.
+    UntilZero {
+        stride: u32,
+    },
     /// Any other expression.
     Formula(&'a Expr),
     Unknown,
@@ -54,7 +62,10 @@ pub struct Siblings<'a> {
 impl<'a> Siblings<'a> {
     /// The shape of one of them, or of a member of a union that one of them is.
     pub fn shape(self, member: &'a Member) -> Shape<'a> {
-        if member.len.is_none() && member.ty != Type::Bytes {
+        if member.todo.is_some() {
+            return Shape::Unknown;
+        }
+        if !member.is_array() && member.ty != Type::Bytes {
             return self.shape_of_one(member);
         }
         let length = self.length(member);
@@ -95,9 +106,21 @@ impl<'a> Siblings<'a> {
     }
 
     fn length(self, array: &'a Member) -> Length<'a> {
+        if let Some(stride) = array.until_zero {
+            return Length::UntilZero { stride };
+        }
         let Some(len) = &array.len else { return Length::Unknown };
-        match self.find(|count| len.as_member() == Some(&count.name)) {
-            Some(count) if !count.is_indirect() && self.api.is_integer(&count.ty) => Length::Count(count),
+        let named = match &len.kind {
+            ExprKind::Index(pointer, index) if matches!(index.kind, ExprKind::Integer(0)) => {
+                pointer.as_member()
+            }
+            _ => len.as_member(),
+        };
+        let count = self.find(|count| named == Some(&count.name) && self.api.is_integer(&count.ty));
+        match count {
+            Some(count) if count.todo.is_some() => Length::Unknown,
+            Some(count) if !count.is_indirect() => Length::Count(count),
+            Some(count) if !count.is_array() && count.dir != Direction::In => Length::Written(count),
             _ => Length::Formula(len),
         }
     }
@@ -108,7 +131,7 @@ impl Length<'_> {
         match self {
             Self::Count(count) => Some(Size::Member(count.name.clone())),
             Self::Formula(expr) => Size::of(api, expr),
-            Self::Unknown => None,
+            Self::Written(_) | Self::UntilZero { .. } | Self::Unknown => None,
         }
     }
 }

@@ -1,14 +1,16 @@
 //! How a list of parameters or fields is passed: what the caller gives, what is derived, what comes back.
 
 use super::namer::Namer;
-use super::{Length, Shape, Siblings, Types, Value};
-use crate::model::{Direction, Member, Ownership, Primitive, Type, TypeId};
+use super::{ErrorObject, Length, Returned, Shape, Siblings, Types, Value};
+use crate::model::{Function, Member, Primitive, Type, TypeId};
 
 #[derive(Clone)]
 pub struct Signature<'a> {
     pub slots: Vec<Slot<'a>>,
     /// With a [`Passing::Stated`] count, the function's name in Rust. Its plain name is that of the deprecated form.
     pub counted_name: Option<String>,
+    /// What is [`Passing::Fetched`] is a listing of characters, which the caller gets as text.
+    pub fetches_text: bool,
 }
 
 #[derive(Clone)]
@@ -30,6 +32,19 @@ pub enum Passing {
     Slice(Value),
     /// An array of arrays.
     Slices(Value),
+    /// Text with a length.
+    SizedText,
+    /// An array of texts that each end with a NUL. It has a count, or else ends with a null.
+    Texts,
+    /// An array of texts with their lengths.
+    SizedTexts,
+    /// An array to which the binding adds the zero that ends it.
+    UntilZero(Value),
+    /// A number, an enum or an array of those, which the call changes.
+    Updated(Value),
+    UpdatedItems(Value),
+    /// The room for some [`Self::Outputs`] or an [`Self::OutputText`]. The call replaces it with what it has used.
+    Capacity,
     /// A handle that the caller gives up.
     Surrendered(TypeId),
     /// A callback of this type, with its user data.
@@ -41,21 +56,33 @@ pub enum Passing {
     Count(Vec<usize>),
     /// The length of these optional slices and of other memory, which the caller therefore gives.
     Stated(Vec<usize>),
-    /// The length of each array in these [`Self::Slices`].
+    /// The length of each array in these [`Self::Slices`] or [`Self::SizedTexts`].
     Lengths(usize),
     /// The user data of this closure.
     Data(usize),
+    /// What drops this closure, or frees the copy that the binding passes in place of this text or slice.
+    Destructor(usize),
 
     Output(Value),
     /// An output that the caller may do without.
     Wanted(Value),
     /// An output array, with its length.
     Outputs(Value, usize),
+    /// An output array of characters, with its length.
+    OutputText(usize),
+    /// Receives the length of the array that the function returns.
+    Measure,
+    /// Receives the result code.
+    Code,
+    /// Receives null, or what went wrong.
+    Error(ErrorObject),
 
     /// The items of a listing, or the answer to a query: first counted, then fetched.
     Fetched,
     Room,
     Total,
+    /// The room on the way in, and the total on the way out.
+    RoomAndTotal,
     /// The enumerator of a query.
     Question,
 }
@@ -64,26 +91,33 @@ impl Passing {
     /// Whether the caller writes it.
     pub fn is_given(&self) -> bool {
         use Passing::*;
-        matches!(
-            self,
-            One(_) | Reference(_) | Slice(_) | Slices(_) | Surrendered(_) | Closure(_) | Raw | Stated(_)
-        )
+        self.is_slice()
+            || matches!(self, One(_) | Reference(_) | Updated(_) | Surrendered(_) | Closure(_))
+            || matches!(self, Raw | Stated(_) | Capacity)
+    }
+
+    /// Whether the caller gives an array that knows its own length.
+    pub fn is_slice(&self) -> bool {
+        use Passing::*;
+        matches!(self, Slice(_) | Slices(_) | SizedText | Texts | SizedTexts | UntilZero(_) | UpdatedItems(_))
     }
 
     pub fn is_returned(&self) -> bool {
-        matches!(self, Self::Output(_) | Self::Wanted(_) | Self::Outputs(..))
+        matches!(self, Self::Output(_) | Self::Wanted(_) | Self::Outputs(..) | Self::OutputText(_))
     }
 }
 
 impl<'a> Signature<'a> {
-    pub fn of_params(types: &Types<'a>, params: &'a [Member], has_result: bool) -> Self {
-        let siblings = Siblings { api: types.api, members: params };
+    pub fn of_function(types: &Types<'a>, function: &'a Function, returned: &Returned) -> Self {
+        let (siblings, params) = (Siblings { api: types.api, members: &function.params }, &function.params);
         let mut signature = Self::raw(siblings, params.iter(), Member::short_names(params));
         signature.pass_inputs(types);
+        signature.pass_converted_arrays(types);
         signature.pass_closures(types);
-        signature.pass_slices(types);
-        if !(has_result && signature.pass_fetched(types)) {
-            signature.pass_outputs(types);
+        signature.pass_destructors(types);
+        signature.pass_failures(types, function);
+        if !signature.pass_fetched(types, returned) {
+            signature.pass_outputs(types, returned);
         }
         signature.pass_stated_counts();
         signature
@@ -95,19 +129,22 @@ impl<'a> Signature<'a> {
         let names = fields.iter().map(|(_, name)| (*name).to_owned()).collect();
         let mut signature = Self::raw(siblings, fields.iter().map(|(field, _)| *field), names);
         signature.pass_inputs(types);
+        // A struct may be passed many times, so nothing in it can be destroyed.
+        if !types.is_former && siblings.find(|field| field.destroys.is_some()).is_none() {
+            signature.pass_closures(types);
+        }
         signature.pass_stated_counts();
         signature
     }
 
     fn raw(siblings: Siblings<'a>, members: impl Iterator<Item = &'a Member>, names: Vec<String>) -> Self {
         let mut namer = Namer::reserving(&["self", "cls", "chain"]);
-        let slot = |(member, name)| Slot {
-            member,
-            shape: siblings.shape(member),
-            name: namer.take(&[name]),
-            passing: Passing::Raw,
-        };
-        Self { slots: members.zip(names).map(slot).collect(), counted_name: None }
+        let mut slots = Vec::new();
+        for (member, name) in members.zip(names) {
+            let (shape, name) = (siblings.shape(member), namer.take(&[name]));
+            slots.push(Slot { member, shape, name, passing: Passing::Raw });
+        }
+        Self { slots, counted_name: None, fetches_text: false }
     }
 
     pub fn given(&self) -> impl Iterator<Item = &Slot<'a>> {
@@ -126,152 +163,30 @@ impl<'a> Signature<'a> {
         self.slots.iter().position(|slot| slot.member.name == name)
     }
 
-    /// Whether the lengths of its slices can disagree, or be too many to count.
+    /// Whether the callee calls a [`Passing::Destructor`] for the slot at `index`.
+    pub fn is_destroyed(&self, index: usize) -> bool {
+        self.find(&Passing::Destructor(index)).is_some()
+    }
+
+    /// Whether what is given can be refused: slices whose lengths disagree, or anything too long for its place.
     pub fn checks_counts(&self, types: &Types) -> bool {
         self.slots.iter().any(|slot| slot.checks_count(types))
     }
 
     /// The slot that is the whole of `length`.
-    fn count_of(&self, length: Length) -> Option<usize> {
+    pub(super) fn count_of(&self, length: Length) -> Option<usize> {
         if let Length::Count(count) = length { self.position(&count.name) } else { None }
-    }
-
-    fn count(&mut self, count: usize, array: usize) {
-        match &mut self.slots[count].passing {
-            Passing::Count(arrays) => arrays.push(array),
-            passing => *passing = Passing::Count(vec![array]),
-        }
-    }
-
-    fn pass_inputs(&mut self, types: &Types) {
-        for slot in self.slots.iter_mut().filter(|slot| !slot.member.is_indirect()) {
-            slot.passing = match (types.given(&slot.member.ty), types.api.unaliased(&slot.member.ty)) {
-                (Some(Value::Handle(kind)), _) if slot.member.owns == Ownership::Release => {
-                    Passing::Surrendered(kind)
-                }
-                (Some(value), _) => Passing::One(value),
-                (None, Type::Pointer { to, .. }) => item(types, to).map_or(Passing::Raw, Passing::Reference),
-                (None, _) => Passing::Raw,
-            };
-        }
-        for index in 0..self.slots.len() {
-            if let Shape::Items { length, .. } = self.slots[index].shape
-                && let Some(count) = self.count_of(length)
-                && let Some(value) = item(types, &self.slots[index].member.ty)
-            {
-                self.slots[index].passing = Passing::Slice(value);
-                self.count(count, index);
-            }
-        }
-    }
-
-    fn pass_closures(&mut self, types: &Types) {
-        for index in 0..self.slots.len() {
-            if let Shape::Callback { id, data: Some(data) } = self.slots[index].shape
-                && types.is_data(data)
-                && !self.slots[index].member.optional
-                && let Some(data) = self.position(&data.name)
-                && types.api[id].as_callback().is_some_and(|callback| types.closure(callback).is_some())
-            {
-                self.slots[index].passing = Passing::Closure(id);
-                self.slots[data].passing = Passing::Data(index);
-            }
-        }
-    }
-
-    fn pass_slices(&mut self, types: &Types) {
-        for index in 0..self.slots.len() {
-            let arrays = self.slots[index].member;
-            if let Shape::Items { length, lengths: Some(lengths) } = self.slots[index].shape
-                && let Some(lengths) = self.position(&lengths.name)
-                && self.slots[lengths].passing == Passing::Slice(Value::Number(Primitive::Usize))
-                && let Type::Pointer { to, mutable: false } = types.api.unaliased(&arrays.ty)
-                && let Some(value) = item(types, to)
-                && let Some(count) = self.count_of(length)
-                && matches!(&self.slots[count].passing, Passing::Count(arrays) if arrays.contains(&lengths))
-            {
-                self.slots[index].passing = Passing::Slices(value);
-                self.slots[lengths].passing = Passing::Lengths(index);
-                self.count(count, index);
-                if let Passing::Count(arrays) = &mut self.slots[count].passing {
-                    arrays.retain(|array| *array != lengths);
-                }
-            }
-        }
-    }
-
-    /// The call is made more than once, so it may have no other output and give nothing away.
-    fn pass_fetched(&mut self, types: &Types) -> bool {
-        let Some([fetched, room, total]) = self.fetching() else { return false };
-        let is_repeatable = |(index, slot): (usize, &Slot)| {
-            [fetched, total].contains(&index)
-                || slot.member.dir == Direction::In
-                    && !matches!(slot.passing, Passing::Surrendered(_) | Passing::Closure(_))
-        };
-        let Slot { member, shape, .. } = self.slots[fetched];
-        let question =
-            if let Shape::Answer { query, .. } = shape { self.position(&query.name) } else { None };
-        let is_known = match question {
-            Some(question) => matches!(self.slots[question].passing, Passing::One(Value::Enum(_))),
-            None => types.received(&member.ty, member.owns).is_some(),
-        };
-        if !is_known || !self.slots.iter().enumerate().all(is_repeatable) {
-            return false;
-        }
-        let parts = [(fetched, Passing::Fetched), (room, Passing::Room), (total, Passing::Total)];
-        for (index, passing) in parts.into_iter().chain(question.map(|index| (index, Passing::Question))) {
-            self.slots[index].passing = passing;
-        }
-        true
-    }
-
-    /// The array that is fetched, its room and its total.
-    fn fetching(&self) -> Option<[usize; 3]> {
-        let (fetched, length, total) =
-            self.slots.iter().enumerate().find_map(|(index, slot)| match slot.shape {
-                Shape::Filled { length, total } | Shape::Answer { length, total, .. } => {
-                    Some((index, length, total?))
-                }
-                _ => None,
-            })?;
-        let (room, total) = (self.count_of(length)?, self.position(&total.name)?);
-        let is_free = matches!(self.slots[room].passing, Passing::One(_));
-        (is_free && self.slots[fetched].member.optional).then_some([fetched, room, total])
-    }
-
-    fn pass_outputs(&mut self, types: &Types) {
-        for index in 0..self.slots.len() {
-            let Slot { member, shape, .. } = self.slots[index];
-            let Some(value) = types.received(&member.ty, member.owns) else { continue };
-            // A new handle that may also be passed in is asked for with a null one.
-            if member.dir == Direction::Inout && member.owns != Ownership::New {
-                continue;
-            }
-            self.slots[index].passing = match shape {
-                Shape::Output | Shape::Updated if member.optional => Passing::Wanted(value),
-                Shape::Output | Shape::Updated => Passing::Output(value),
-                Shape::Filled { length, .. }
-                | Shape::UpdatedItems { length }
-                | Shape::Answer { length, .. } => {
-                    self.count_of(length).map_or(Passing::Raw, |count| Passing::Outputs(value, count))
-                }
-                _ => continue,
-            };
-        }
     }
 }
 
 impl Slot<'_> {
     pub fn checks_count(&self, types: &Types) -> bool {
-        let is_size = *types.api.unaliased(&self.member.ty) == Type::Primitive(Primitive::Usize);
+        let is_size = |member: &Member| *types.api.unaliased(&member.ty) == Type::Primitive(Primitive::Usize);
         match &self.passing {
-            Passing::Count(arrays) => arrays.len() > 1 || !is_size,
-            passing => matches!(passing, Passing::Stated(_)),
+            _ if self.member.bits.is_some() => true,
+            Passing::Count(arrays) => arrays.len() > 1 || !is_size(self.member),
+            Passing::One(Value::View(id)) => !is_size(types.view_fields(*id).1),
+            passing => matches!(passing, Passing::Stated(_) | Passing::One(Value::Chars(_))),
         }
     }
-}
-
-/// A value that can be passed by pointer as it lies in the caller's memory.
-fn item(types: &Types, ty: &Type) -> Option<Value> {
-    types.given(ty).filter(|value| *value != Value::Text)
 }

@@ -1,5 +1,6 @@
 //! The generator's tests, as one program.
 
+mod binding_forms;
 mod command;
 mod compatibility;
 mod constants;
@@ -26,5 +27,6 @@ mod random;
 mod reference;
 mod reference_pages;
 mod runtime;
+mod rust_library;
 mod saved_files;
 mod shared_counts;

@@ -34,8 +34,13 @@ impl Project {
 
     /// A store of keys and values, with the lock that was written for it in format 1.
     pub fn of_format_1() -> Self {
+        Self::of_fixture("format-1")
+    }
+
+    /// With a copy of the spec in this folder below `codegen/tests`.
+    pub fn of_fixture(spec: &str) -> Self {
         let project = Self { folder: TempDir::new().unwrap() };
-        for entry in fixture("format-1").read_dir().unwrap().map(Result::unwrap) {
+        for entry in fixture(spec).read_dir().unwrap().map(Result::unwrap) {
             project.write(&format!("spec/{}", entry.file_name().display()), fs::read(entry.path()).unwrap());
         }
         project

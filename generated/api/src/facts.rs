@@ -4,21 +4,36 @@
 
 use crate::prelude::*;
 
+pub const SUCCESS: Code = sys::ur_result_t::SUCCESS;
+
+pub const INTERNAL: Code = sys::ur_result_t::ERROR_UNKNOWN;
+
+pub const INVALID_SIZE: Code = sys::ur_result_t::ERROR_INVALID_SIZE;
+
+pub const UNINITIALIZED: Code = sys::ur_result_t::ERROR_UNINITIALIZED;
+
+pub const UNSUPPORTED: Code = sys::ur_result_t::ERROR_UNSUPPORTED_FEATURE;
+
 pub const PREFIX: &str = "ur";
 
-pub const LIBRARY: &str = "libur_loader.so";
+pub const NOUN: &str = "loader";
+
+pub const FILES: &[&str] = &["libur_loader.so.0", "libur_loader.so"];
 
 pub const LIBRARY_VARIABLE: &str = "UR_LOADER_LIBRARY";
 
-pub const EXCUSE_LEAK: &str = "urTenonExcuseLeak";
+pub const EXCUSE_LEAK: Option<&str> = Some("urTenonExcuseLeak");
 
-pub const SUCCESS: Code = ur_result_t::SUCCESS;
+/// A field of `sys::Functions`, which can be called even if the loader lacks the function.
+#[inline(always)]
+pub fn present<F_>(function: F_) -> Option<F_> {
+    Some(function)
+}
 
-pub const INTERNAL: Code = ur_result_t::ERROR_UNKNOWN;
+/// What every handle can do with threads.
+pub trait Threads: Send + Sync {}
 
-pub const INVALID_SIZE: Code = ur_result_t::ERROR_INVALID_SIZE;
-
-pub const UNINITIALIZED: Code = ur_result_t::ERROR_UNINITIALIZED;
+impl<H_: Send + Sync> Threads for H_ {}
 
 pub unsafe fn last_error(_adapter: *mut c_void) -> *const c_char {
     let mut message = ptr::null();

@@ -71,6 +71,14 @@ pub fn left_out(api: &Api) -> Vec<LeftOut> {
             list.add(PYTHON, c_name, format!("the function `{c_name}`"), reason);
         }
     }
+    for c_name in api.functions.iter().filter(|function| function.is_variadic).map(|it| &it.item.c_name) {
+        let reason = "it is variadic, so only C and the raw FFI have it".to_owned();
+        list.add(ALL, c_name, format!("the function `{c_name}`"), reason);
+    }
+    for c_name in api.variables.iter().map(|variable| &variable.item.c_name) {
+        let reason = "only C and the raw FFI have variables".to_owned();
+        list.add(RUST_AND_PYTHON, c_name, format!("the variable `{c_name}`"), reason);
+    }
     for builder in &plan.builders {
         list.structure(builder);
     }

@@ -9,8 +9,8 @@ use crate::plan::{Passing, Plan, Signature, Value};
 fn closures<'a>(plan: &Plan<'a>) -> impl Iterator<Item = (TypeId, &'a Callback, Vec<(&'a Member, Value)>)> {
     plan.api.type_ids().filter_map(|id| {
         let callback = plan.api[id].as_callback()?;
-        let params = callback.params.iter().filter(|param| !plan.types.is_data(param));
-        Some((id, callback, params.zip(plan.types.closure(callback)?).collect()))
+        let closure = plan.types.closure(callback).filter(crate::plan::Closure::is_basic)?;
+        Some((id, callback, closure.arguments.iter().map(|it| (it.member, it.value().clone())).collect()))
     })
 }
 

@@ -25,7 +25,8 @@ pub fn owned(plan: &Plan, value: &Value) -> String {
         Value::Lent(id) => format!("Borrowed<{}>", names::of_type(plan, *id)),
         Value::Address { mutable: true } => "void *".to_owned(),
         Value::Address { mutable: false } => "const void *".to_owned(),
-        Value::Text => "std::string".to_owned(),
+        Value::Copied(id) => spelling::named(plan.api, *id),
+        Value::Text | Value::View(_) | Value::Chars(_) => "std::string".to_owned(),
     }
 }
 
@@ -44,7 +45,8 @@ pub fn from_c(plan: &Plan, value: &Value, owns: Ownership, raw: &str) -> String 
     let ty = owned(plan, value);
     match value {
         Value::Number(Primitive::Bool8) => format!("{raw} != 0"),
-        Value::Number(_) | Value::Address { .. } => raw.to_owned(),
+        Value::Number(_) | Value::Address { .. } | Value::Copied(_) | Value::View(_) => raw.to_owned(),
+        Value::Chars(len) => format!("detail::text_in(&{raw}, {len})"),
         Value::Enum(_) => format!("static_cast<{ty}>({raw})"),
         Value::Array(_, len) if is_text_array(value) => format!("detail::text_in(&{raw}, {len})"),
         Value::Array(..) => format!("detail::load<{ty}>(&{raw})"),
@@ -95,16 +97,7 @@ fn param_type(plan: &Plan, slot: &Slot, receiver: Receiver) -> Option<String> {
         Passing::Wanted(value) => super::code::declare(&owned(plan, value), "*"),
         Passing::Raw if is_whole_array(plan, member) => spelling::reference(&spelling::member(api, member)),
         Passing::Raw | Passing::Stated(_) => spelling::member(api, member),
-        Passing::Receiver(_)
-        | Passing::Count(_)
-        | Passing::Lengths(_)
-        | Passing::Data(_)
-        | Passing::Output(_)
-        | Passing::Outputs(..)
-        | Passing::Fetched
-        | Passing::Room
-        | Passing::Total
-        | Passing::Question => return None,
+        _ => return None,
     })
 }
 

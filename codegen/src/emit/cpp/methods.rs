@@ -22,9 +22,10 @@ pub struct Body {
 
 pub fn all(plan: &Plan) -> Methods {
     let (mut declarations, mut definitions) = (HashMap::<_, Vec<_>>::new(), Vec::new());
-    for methods in plan.methods.chunk_by(|one, other| one.function.id == other.function.id) {
+    let basic: Vec<_> = plan.methods.iter().filter(|method| method.is_basic(&plan.types)).collect();
+    for methods in basic.chunk_by(|one, other| one.function.id == other.function.id) {
         if methods[0].question.is_some() {
-            definitions.push(fetching::asker(plan, &methods[0]));
+            definitions.push(fetching::asker(plan, methods[0]));
         }
         for method in methods {
             let function = function(plan, method);

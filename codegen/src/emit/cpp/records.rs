@@ -44,8 +44,16 @@ pub fn all(plan: &Plan) -> String {
 fn members(plan: &Plan, builder: &Builder, name: &str) -> Vec<String> {
     let mut members =
         vec!["    using Record::Record;\n".to_owned(), blank(plan, builder.id, name).in_class()];
-    let constructors = builder.constructors.iter().filter_map(|each| constructor(plan, builder, name, each));
-    let setters = builder.setters.iter().map(|(setter, fields)| self::setter(plan, builder, setter, fields));
+    let constructors = builder
+        .constructors
+        .iter()
+        .filter(|it| it.signature.is_basic(&plan.types))
+        .filter_map(|each| constructor(plan, builder, name, each));
+    let setters = builder
+        .setters
+        .iter()
+        .filter(|it| it.1.is_basic(&plan.types))
+        .map(|(setter, fields)| self::setter(plan, builder, setter, fields));
     let getters = builder.getters.iter().map(|(name, field, value)| getter(plan, name, field, value));
     members.extend(constructors.chain(setters).chain(getters).map(Function::in_class));
     members

@@ -36,7 +36,8 @@ impl<'a> Siblings<'a> {
         match self.shape(param) {
             Shape::Answer { length, query, .. } if self.is_reply(param, query) => {
                 match (length, length.size(api)) {
-                    (Length::Formula(_), None) => Serving::Input,
+                    (Length::Unknown, _) => Serving::Reply { query, room: None },
+                    (_, None) => Serving::Input,
                     (_, room) => Serving::Reply { query, room },
                 }
             }

@@ -9,7 +9,11 @@ use crate::prelude::*;
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Adapter(NonNull<c_void>);
 
-handle!(Adapter : ur_adapter_handle_t, counted by urAdapterRetain and urAdapterRelease);
+handle!(
+    Adapter : sys::ur_adapter_handle_t, counted by urAdapterRetain and urAdapterRelease
+);
+
+threads!(Adapter : shared);
 
 /// The API that an adapter drives.
 pub type Backend = sys::ur_backend_t;
@@ -32,15 +36,19 @@ impl Adapter {
     #[inline]
     pub fn get() -> Result<Vec<Adapter>> {
         unsafe {
-            fetch::handles("urAdapterGet", <Adapter>::adopt, Self::_urAdapterGet())
-                .inspect(|adapters| error::keep_adapters(adapters))
+            fetch::handles(
+                    "urAdapterGet",
+                    |_item| received::adopt::<Adapter>(_item),
+                    Self::_urAdapterGet(),
+                )
+                .inspect(|adapters| adapters::keep_adapters(adapters))
         }
     }
 
     #[inline(always)]
     unsafe fn _urAdapterGet() -> impl fetch::Fetch<u32, u32> {
-        move |_room, _items: *mut c_void, _total: *mut u32| unsafe {
-            error::check(
+        move |_room: u32, _items: *mut c_void, _total: *mut u32| unsafe {
+            adapters::check(
                 (library::functions()?.urAdapterGet)(_room, _items.cast(), _total),
                 "urAdapterGet",
                 ptr::null_mut(),
@@ -52,10 +60,10 @@ impl Adapter {
     #[doc(alias = "urAdapterGetLastError")]
     #[inline]
     pub fn get_last_error(&self) -> Result<(String, i32)> {
+        let mut _raw_message = received::blank::<String>();
+        let mut _raw_error = received::blank::<i32>();
         unsafe {
-            let mut _raw_message = <String>::blank();
-            let mut _raw_error = <i32>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urAdapterGetLastError)(
                     self.as_raw(),
@@ -66,8 +74,14 @@ impl Adapter {
                 self.as_raw().cast(),
             )?;
             Ok((
-                received::one("urAdapterGetLastError", _raw_message, <String>::share)?,
-                received::one("urAdapterGetLastError", _raw_error, <i32>::share)?,
+                received::one(
+                    "urAdapterGetLastError",
+                    received::share::<String>(_raw_message),
+                )?,
+                received::one(
+                    "urAdapterGetLastError",
+                    received::share::<i32>(_raw_error),
+                )?,
             ))
         }
     }
@@ -79,7 +93,7 @@ impl Adapter {
         unsafe {
             fetch::answer(
                 "urAdapterGetInfo",
-                self._urAdapterGetInfo(ur_adapter_info_t::BACKEND),
+                self._urAdapterGetInfo(sys::ur_adapter_info_t::BACKEND),
             )
         }
     }
@@ -91,7 +105,7 @@ impl Adapter {
         unsafe {
             fetch::answer(
                 "urAdapterGetInfo",
-                self._urAdapterGetInfo(ur_adapter_info_t::REFERENCE_COUNT),
+                self._urAdapterGetInfo(sys::ur_adapter_info_t::REFERENCE_COUNT),
             )
         }
     }
@@ -103,7 +117,7 @@ impl Adapter {
         unsafe {
             fetch::answer(
                 "urAdapterGetInfo",
-                self._urAdapterGetInfo(ur_adapter_info_t::VERSION),
+                self._urAdapterGetInfo(sys::ur_adapter_info_t::VERSION),
             )
         }
     }
@@ -111,10 +125,10 @@ impl Adapter {
     #[inline(always)]
     unsafe fn _urAdapterGetInfo(
         &self,
-        _query: ur_adapter_info_t,
+        _query: sys::ur_adapter_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urAdapterGetInfo)(
                     self.as_raw(),
@@ -139,16 +153,25 @@ impl Adapter {
         logger_callback: impl Fn(LoggerLevel, String) + Send + Sync + 'static,
         level: LoggerLevel,
     ) -> Result<()> {
-        let (logger_callback, user_data) = callbacks::ur_logger_callback_t(
-            logger_callback,
+        let _holder_logger_callback = {
+            let mut _function = logger_callback;
+            Some(
+                closures::Lasting(move |(_0, _1): (LoggerLevel, String)| _function(
+                    _0,
+                    _1,
+                )),
+            )
+        };
+        let (logger_callback, _data_logger_callback) = callbacks::ur_logger_callback_t(
+            _holder_logger_callback,
         );
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urAdapterSetLoggerCallback)(
                     self.as_raw(),
                     logger_callback,
-                    user_data,
+                    _data_logger_callback,
                     level,
                 ),
                 "urAdapterSetLoggerCallback",
@@ -164,7 +187,7 @@ impl Adapter {
     #[inline]
     pub fn set_logger_callback_level(&self, level: LoggerLevel) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urAdapterSetLoggerCallbackLevel)(self.as_raw(), level),
                 "urAdapterSetLoggerCallbackLevel",

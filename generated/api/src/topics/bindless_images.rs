@@ -23,9 +23,9 @@ as_it_is!(ExpImageCopyFlags);
 /// The box that an image copy moves.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct ExpImageCopyRegion<'a>(ur_exp_image_copy_region_t, PhantomData<&'a ()>);
+pub struct ExpImageCopyRegion<'a>(sys::ur_exp_image_copy_region_t, PhantomData<&'a ()>);
 
-record!(ExpImageCopyRegion < 'a > : ur_exp_image_copy_region_t);
+record!(ExpImageCopyRegion < 'a > : sys::ur_exp_image_copy_region_t);
 
 impl<'a> ExpImageCopyRegion<'a> {
     /// Whatever is not given here starts as zero.
@@ -91,10 +91,10 @@ impl Context {
         height: usize,
         element_size_bytes: usize,
     ) -> Result<(*mut c_void, usize)> {
+        let mut _raw_mem = received::blank::<*mut c_void>();
+        let mut _raw_result_pitch = received::blank::<usize>();
         unsafe {
-            let mut _raw_mem = <*mut c_void>::blank();
-            let mut _raw_result_pitch = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urUSMPitchedAllocExp)(
                     self.as_raw(),
@@ -111,8 +111,14 @@ impl Context {
                 self.as_raw().cast(),
             )?;
             Ok((
-                received::one("urUSMPitchedAllocExp", _raw_mem, <*mut c_void>::adopt)?,
-                received::one("urUSMPitchedAllocExp", _raw_result_pitch, <usize>::share)?,
+                received::one(
+                    "urUSMPitchedAllocExp",
+                    received::share::<*mut c_void>(_raw_mem),
+                )?,
+                received::one(
+                    "urUSMPitchedAllocExp",
+                    received::share::<usize>(_raw_result_pitch),
+                )?,
             ))
         }
     }
@@ -126,9 +132,9 @@ impl Context {
         image_format: &ImageFormat,
         image_desc: &ImageDesc<'_>,
     ) -> Result<usize> {
+        let mut _raw_image_mem = received::blank::<usize>();
         unsafe {
-            let mut _raw_image_mem = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesImageAllocateExp)(
                     self.as_raw(),
@@ -142,8 +148,7 @@ impl Context {
             )?;
             received::one(
                 "urBindlessImagesImageAllocateExp",
-                _raw_image_mem,
-                <usize>::share,
+                received::share::<usize>(_raw_image_mem),
             )
         }
     }
@@ -161,7 +166,7 @@ impl Context {
         image_mem: usize,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesImageFreeExp)(
                     self.as_raw(),
@@ -189,9 +194,9 @@ impl Context {
         h_image_mem: usize,
         mipmap_level: u32,
     ) -> Result<usize> {
+        let mut _raw_ph_image_mem = received::blank::<usize>();
         unsafe {
-            let mut _raw_ph_image_mem = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesMipmapGetLevelExp)(
                     self.as_raw(),
@@ -205,8 +210,7 @@ impl Context {
             )?;
             received::one(
                 "urBindlessImagesMipmapGetLevelExp",
-                _raw_ph_image_mem,
-                <usize>::share,
+                received::share::<usize>(_raw_ph_image_mem),
             )
         }
     }
@@ -224,7 +228,7 @@ impl Context {
         mem: usize,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesMipmapFreeExp)(self.as_raw(), device.as_raw(), mem),
                 "urBindlessImagesMipmapFreeExp",
@@ -251,9 +255,9 @@ impl Context {
         prop_value: *mut c_void,
         prop_size_ret: Option<&mut Option<usize>>,
     ) -> Result<()> {
+        let mut _raw_prop_size_ret = received::blank::<usize>();
         unsafe {
-            let mut _raw_prop_size_ret = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesImageGetInfoExp)(
                     self.as_raw(),
@@ -270,7 +274,7 @@ impl Context {
                 self.as_raw().cast(),
             )?;
             if let Some(prop_size_ret) = prop_size_ret {
-                *prop_size_ret = <usize>::share(_raw_prop_size_ret);
+                *prop_size_ret = received::share::<usize>(_raw_prop_size_ret);
             }
             Ok(())
         }
@@ -290,9 +294,9 @@ impl Context {
         image_format: &ImageFormat,
         image_desc: &ImageDesc<'_>,
     ) -> Result<usize> {
+        let mut _raw_image = received::blank::<usize>();
         unsafe {
-            let mut _raw_image = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesUnsampledImageCreateExp)(
                     self.as_raw(),
@@ -307,8 +311,7 @@ impl Context {
             )?;
             received::one(
                 "urBindlessImagesUnsampledImageCreateExp",
-                _raw_image,
-                <usize>::share,
+                received::share::<usize>(_raw_image),
             )
         }
     }
@@ -326,7 +329,7 @@ impl Context {
         image: usize,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesUnsampledImageHandleDestroyExp)(
                     self.as_raw(),
@@ -354,9 +357,9 @@ impl Context {
         image_desc: &ImageDesc<'_>,
         sampler_desc: &SamplerDesc<'_>,
     ) -> Result<usize> {
+        let mut _raw_image = received::blank::<usize>();
         unsafe {
-            let mut _raw_image = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesSampledImageCreateExp)(
                     self.as_raw(),
@@ -372,8 +375,7 @@ impl Context {
             )?;
             received::one(
                 "urBindlessImagesSampledImageCreateExp",
-                _raw_image,
-                <usize>::share,
+                received::share::<usize>(_raw_image),
             )
         }
     }
@@ -391,7 +393,7 @@ impl Context {
         image: usize,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesSampledImageHandleDestroyExp)(
                     self.as_raw(),
@@ -414,9 +416,9 @@ impl Context {
         image_format: &ImageFormat,
         image_mem_handle_type: ExpImageMemType,
     ) -> Result<bool> {
+        let mut _raw_supported_ret = received::blank::<bool>();
         unsafe {
-            let mut _raw_supported_ret = <bool>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesGetImageMemoryHandleTypeSupportExp)(
                     self.as_raw(),
@@ -431,8 +433,7 @@ impl Context {
             )?;
             received::one(
                 "urBindlessImagesGetImageMemoryHandleTypeSupportExp",
-                _raw_supported_ret,
-                <bool>::share,
+                received::share::<bool>(_raw_supported_ret),
             )
         }
     }
@@ -447,9 +448,9 @@ impl Context {
         image_format: &ImageFormat,
         image_mem_handle_type: ExpImageMemType,
     ) -> Result<bool> {
+        let mut _raw_supported_ret = received::blank::<bool>();
         unsafe {
-            let mut _raw_supported_ret = <bool>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesGetImageUnsampledHandleSupportExp)(
                     self.as_raw(),
@@ -464,8 +465,7 @@ impl Context {
             )?;
             received::one(
                 "urBindlessImagesGetImageUnsampledHandleSupportExp",
-                _raw_supported_ret,
-                <bool>::share,
+                received::share::<bool>(_raw_supported_ret),
             )
         }
     }
@@ -480,9 +480,9 @@ impl Context {
         image_format: &ImageFormat,
         image_mem_handle_type: ExpImageMemType,
     ) -> Result<bool> {
+        let mut _raw_supported_ret = received::blank::<bool>();
         unsafe {
-            let mut _raw_supported_ret = <bool>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesGetImageSampledHandleSupportExp)(
                     self.as_raw(),
@@ -497,8 +497,7 @@ impl Context {
             )?;
             received::one(
                 "urBindlessImagesGetImageSampledHandleSupportExp",
-                _raw_supported_ret,
-                <bool>::share,
+                received::share::<bool>(_raw_supported_ret),
             )
         }
     }
@@ -540,9 +539,9 @@ impl Queue {
             "urBindlessImagesImageCopyExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesImageCopyExp)(
                     self.as_raw(),
@@ -567,7 +566,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }

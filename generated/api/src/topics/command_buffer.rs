@@ -10,16 +10,20 @@ use crate::prelude::*;
 pub struct ExpCommandBuffer(NonNull<c_void>);
 
 handle!(
-    ExpCommandBuffer : ur_exp_command_buffer_handle_t, counted by
+    ExpCommandBuffer : sys::ur_exp_command_buffer_handle_t, counted by
     urCommandBufferRetainExp and urCommandBufferReleaseExp
 );
+
+threads!(ExpCommandBuffer : shared);
 
 /// A recorded command that can be updated. It belongs to its command buffer.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ExpCommandBufferCommand(NonNull<c_void>);
 
-handle!(ExpCommandBufferCommand : ur_exp_command_buffer_command_handle_t, copied);
+handle!(ExpCommandBufferCommand : sys::ur_exp_command_buffer_command_handle_t, copied);
+
+threads!(ExpCommandBufferCommand : shared);
 
 /// What can be asked of a command buffer.
 pub type ExpCommandBufferInfo = sys::ur_exp_command_buffer_info_t;
@@ -34,9 +38,12 @@ as_it_is!(ExpCommandBufferCommandInfo);
 /// How a command buffer behaves.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct ExpCommandBufferDesc<'a>(ur_exp_command_buffer_desc_t, PhantomData<&'a ()>);
+pub struct ExpCommandBufferDesc<'a>(
+    sys::ur_exp_command_buffer_desc_t,
+    PhantomData<&'a ()>,
+);
 
-record!(ExpCommandBufferDesc < 'a > : ur_exp_command_buffer_desc_t);
+record!(ExpCommandBufferDesc < 'a > : sys::ur_exp_command_buffer_desc_t);
 
 impl<'a> ExpCommandBufferDesc<'a> {
     /// Whatever is not given here starts as zero.
@@ -104,9 +111,9 @@ impl ExpCommandBuffer {
         device: &Device,
         command_buffer_desc: &ExpCommandBufferDesc<'_>,
     ) -> Result<ExpCommandBuffer> {
+        let mut _raw_command_buffer = received::blank::<ExpCommandBuffer>();
         unsafe {
-            let mut _raw_command_buffer = <ExpCommandBuffer>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urCommandBufferCreateExp)(
                     context.as_raw(),
@@ -119,8 +126,7 @@ impl ExpCommandBuffer {
             )?;
             received::one(
                 "urCommandBufferCreateExp",
-                _raw_command_buffer,
-                <ExpCommandBuffer>::adopt,
+                received::adopt::<ExpCommandBuffer>(_raw_command_buffer),
             )
         }
     }
@@ -130,7 +136,7 @@ impl ExpCommandBuffer {
     #[inline]
     pub fn finalize_exp(&self) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened().urCommandBufferFinalizeExp)(self.as_raw()),
                 "urCommandBufferFinalizeExp",
                 self.as_raw().cast(),
@@ -147,7 +153,7 @@ impl ExpCommandBuffer {
                 "urCommandBufferGetInfoExp",
                 self
                     ._urCommandBufferGetInfoExp(
-                        ur_exp_command_buffer_info_t::REFERENCE_COUNT,
+                        sys::ur_exp_command_buffer_info_t::REFERENCE_COUNT,
                     ),
             )
         }
@@ -160,7 +166,10 @@ impl ExpCommandBuffer {
         unsafe {
             fetch::answer(
                 "urCommandBufferGetInfoExp",
-                self._urCommandBufferGetInfoExp(ur_exp_command_buffer_info_t::DESCRIPTOR),
+                self
+                    ._urCommandBufferGetInfoExp(
+                        sys::ur_exp_command_buffer_info_t::DESCRIPTOR,
+                    ),
             )
         }
     }
@@ -168,10 +177,10 @@ impl ExpCommandBuffer {
     #[inline(always)]
     unsafe fn _urCommandBufferGetInfoExp(
         &self,
-        _query: ur_exp_command_buffer_info_t,
+        _query: sys::ur_exp_command_buffer_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urCommandBufferGetInfoExp)(
                     self.as_raw(),
@@ -190,9 +199,9 @@ impl ExpCommandBuffer {
     #[doc(alias = "urCommandBufferGetNativeHandleExp")]
     #[inline]
     pub fn get_native_handle_exp(&self) -> Result<usize> {
+        let mut _raw_native_command_buffer = received::blank::<usize>();
         unsafe {
-            let mut _raw_native_command_buffer = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urCommandBufferGetNativeHandleExp)(
                     self.as_raw(),
@@ -203,8 +212,7 @@ impl ExpCommandBuffer {
             )?;
             received::one(
                 "urCommandBufferGetNativeHandleExp",
-                _raw_native_command_buffer,
-                <usize>::share,
+                received::share::<usize>(_raw_native_command_buffer),
             )
         }
     }
@@ -225,17 +233,21 @@ impl ExpCommandBuffer {
             "urCommandBufferAppendNativeCommandExp",
             [given::Array::Optional("sync_point_wait_list", sync_point_wait_list.len())],
         )?;
-        let (native_command, data) = callbacks::ur_exp_command_buffer_native_command_function_t(
-            native_command,
+        let _holder_native_command = {
+            let mut _function = native_command;
+            Some(closures::Once(move |(): ()| _function()))
+        };
+        let (native_command, _data_native_command) = callbacks::ur_exp_command_buffer_native_command_function_t(
+            _holder_native_command,
         );
+        let mut _raw_sync_point = received::blank::<u32>();
         unsafe {
-            let mut _raw_sync_point = <u32>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urCommandBufferAppendNativeCommandExp)(
                     self.as_raw(),
                     native_command,
-                    data,
+                    _data_native_command,
                     given::handle(child_command_buffer),
                     num_sync_points_in_wait_list,
                     given::slice_or_null(sync_point_wait_list),
@@ -249,7 +261,7 @@ impl ExpCommandBuffer {
                 self.as_raw().cast(),
             )?;
             if let Some(sync_point) = sync_point {
-                *sync_point = <u32>::share(_raw_sync_point);
+                *sync_point = received::share::<u32>(_raw_sync_point);
             }
             Ok(())
         }
@@ -277,9 +289,9 @@ impl Queue {
             "urEnqueueCommandBufferExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueCommandBufferExp)(
                     self.as_raw(),
@@ -296,7 +308,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }

@@ -56,11 +56,11 @@ impl ExpCommandBuffer {
             "urCommandBufferAppendKernelLaunchExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_sync_point = received::blank::<u32>();
+        let mut _raw_event = received::blank::<Event>();
+        let mut _raw_command = received::blank::<ExpCommandBufferCommand>();
         unsafe {
-            let mut _raw_sync_point = <u32>::blank();
-            let mut _raw_event = <Event>::blank();
-            let mut _raw_command = <ExpCommandBufferCommand>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urCommandBufferAppendKernelLaunchExp)(
                     self.as_raw(),
@@ -95,13 +95,13 @@ impl ExpCommandBuffer {
                 self.as_raw().cast(),
             )?;
             if let Some(sync_point) = sync_point {
-                *sync_point = <u32>::share(_raw_sync_point);
+                *sync_point = received::share::<u32>(_raw_sync_point);
             }
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             if let Some(command) = command {
-                *command = <ExpCommandBufferCommand>::share(_raw_command);
+                *command = received::share::<ExpCommandBufferCommand>(_raw_command);
             }
             Ok(())
         }
@@ -163,11 +163,11 @@ impl ExpCommandBuffer {
             "urCommandBufferAppendKernelLaunchWithArgsExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_sync_point = received::blank::<u32>();
+        let mut _raw_event = received::blank::<Event>();
+        let mut _raw_command = received::blank::<ExpCommandBufferCommand>();
         unsafe {
-            let mut _raw_sync_point = <u32>::blank();
-            let mut _raw_event = <Event>::blank();
-            let mut _raw_command = <ExpCommandBufferCommand>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urCommandBufferAppendKernelLaunchWithArgsExp)(
                     self.as_raw(),
@@ -204,13 +204,13 @@ impl ExpCommandBuffer {
                 self.as_raw().cast(),
             )?;
             if let Some(sync_point) = sync_point {
-                *sync_point = <u32>::share(_raw_sync_point);
+                *sync_point = received::share::<u32>(_raw_sync_point);
             }
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             if let Some(command) = command {
-                *command = <ExpCommandBufferCommand>::share(_raw_command);
+                *command = received::share::<ExpCommandBufferCommand>(_raw_command);
             }
             Ok(())
         }
@@ -252,11 +252,11 @@ impl ExpCommandBuffer {
             "urCommandBufferAppendUSMMemcpyExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_sync_point = received::blank::<u32>();
+        let mut _raw_event = received::blank::<Event>();
+        let mut _raw_command = received::blank::<ExpCommandBufferCommand>();
         unsafe {
-            let mut _raw_sync_point = <u32>::blank();
-            let mut _raw_event = <Event>::blank();
-            let mut _raw_command = <ExpCommandBufferCommand>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urCommandBufferAppendUSMMemcpyExp)(
                     self.as_raw(),
@@ -287,13 +287,13 @@ impl ExpCommandBuffer {
                 self.as_raw().cast(),
             )?;
             if let Some(sync_point) = sync_point {
-                *sync_point = <u32>::share(_raw_sync_point);
+                *sync_point = received::share::<u32>(_raw_sync_point);
             }
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             if let Some(command) = command {
-                *command = <ExpCommandBufferCommand>::share(_raw_command);
+                *command = received::share::<ExpCommandBufferCommand>(_raw_command);
             }
             Ok(())
         }
@@ -334,11 +334,11 @@ impl ExpCommandBuffer {
             "urCommandBufferAppendUSMFillExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_sync_point = received::blank::<u32>();
+        let mut _raw_event = received::blank::<Event>();
+        let mut _raw_command = received::blank::<ExpCommandBufferCommand>();
         unsafe {
-            let mut _raw_sync_point = <u32>::blank();
-            let mut _raw_event = <Event>::blank();
-            let mut _raw_command = <ExpCommandBufferCommand>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urCommandBufferAppendUSMFillExp)(
                     self.as_raw(),
@@ -370,13 +370,13 @@ impl ExpCommandBuffer {
                 self.as_raw().cast(),
             )?;
             if let Some(sync_point) = sync_point {
-                *sync_point = <u32>::share(_raw_sync_point);
+                *sync_point = received::share::<u32>(_raw_sync_point);
             }
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             if let Some(command) = command {
-                *command = <ExpCommandBufferCommand>::share(_raw_command);
+                *command = received::share::<ExpCommandBufferCommand>(_raw_command);
             }
             Ok(())
         }
@@ -416,11 +416,11 @@ impl ExpCommandBuffer {
             "urCommandBufferAppendUSMPrefetchExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_sync_point = received::blank::<u32>();
+        let mut _raw_event = received::blank::<Event>();
+        let mut _raw_command = received::blank::<ExpCommandBufferCommand>();
         unsafe {
-            let mut _raw_sync_point = <u32>::blank();
-            let mut _raw_event = <Event>::blank();
-            let mut _raw_command = <ExpCommandBufferCommand>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urCommandBufferAppendUSMPrefetchExp)(
                     self.as_raw(),
@@ -451,13 +451,13 @@ impl ExpCommandBuffer {
                 self.as_raw().cast(),
             )?;
             if let Some(sync_point) = sync_point {
-                *sync_point = <u32>::share(_raw_sync_point);
+                *sync_point = received::share::<u32>(_raw_sync_point);
             }
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             if let Some(command) = command {
-                *command = <ExpCommandBufferCommand>::share(_raw_command);
+                *command = received::share::<ExpCommandBufferCommand>(_raw_command);
             }
             Ok(())
         }
@@ -497,11 +497,11 @@ impl ExpCommandBuffer {
             "urCommandBufferAppendUSMAdviseExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_sync_point = received::blank::<u32>();
+        let mut _raw_event = received::blank::<Event>();
+        let mut _raw_command = received::blank::<ExpCommandBufferCommand>();
         unsafe {
-            let mut _raw_sync_point = <u32>::blank();
-            let mut _raw_event = <Event>::blank();
-            let mut _raw_command = <ExpCommandBufferCommand>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urCommandBufferAppendUSMAdviseExp)(
                     self.as_raw(),
@@ -532,13 +532,13 @@ impl ExpCommandBuffer {
                 self.as_raw().cast(),
             )?;
             if let Some(sync_point) = sync_point {
-                *sync_point = <u32>::share(_raw_sync_point);
+                *sync_point = received::share::<u32>(_raw_sync_point);
             }
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             if let Some(command) = command {
-                *command = <ExpCommandBufferCommand>::share(_raw_command);
+                *command = received::share::<ExpCommandBufferCommand>(_raw_command);
             }
             Ok(())
         }
@@ -580,11 +580,11 @@ impl ExpCommandBuffer {
             "urCommandBufferAppendMemBufferCopyExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_sync_point = received::blank::<u32>();
+        let mut _raw_event = received::blank::<Event>();
+        let mut _raw_command = received::blank::<ExpCommandBufferCommand>();
         unsafe {
-            let mut _raw_sync_point = <u32>::blank();
-            let mut _raw_event = <Event>::blank();
-            let mut _raw_command = <ExpCommandBufferCommand>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urCommandBufferAppendMemBufferCopyExp)(
                     self.as_raw(),
@@ -617,13 +617,13 @@ impl ExpCommandBuffer {
                 self.as_raw().cast(),
             )?;
             if let Some(sync_point) = sync_point {
-                *sync_point = <u32>::share(_raw_sync_point);
+                *sync_point = received::share::<u32>(_raw_sync_point);
             }
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             if let Some(command) = command {
-                *command = <ExpCommandBufferCommand>::share(_raw_command);
+                *command = received::share::<ExpCommandBufferCommand>(_raw_command);
             }
             Ok(())
         }
@@ -666,11 +666,11 @@ impl ExpCommandBuffer {
             "urCommandBufferAppendMemBufferWriteExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_sync_point = received::blank::<u32>();
+        let mut _raw_event = received::blank::<Event>();
+        let mut _raw_command = received::blank::<ExpCommandBufferCommand>();
         unsafe {
-            let mut _raw_sync_point = <u32>::blank();
-            let mut _raw_event = <Event>::blank();
-            let mut _raw_command = <ExpCommandBufferCommand>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urCommandBufferAppendMemBufferWriteExp)(
                     self.as_raw(),
@@ -702,13 +702,13 @@ impl ExpCommandBuffer {
                 self.as_raw().cast(),
             )?;
             if let Some(sync_point) = sync_point {
-                *sync_point = <u32>::share(_raw_sync_point);
+                *sync_point = received::share::<u32>(_raw_sync_point);
             }
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             if let Some(command) = command {
-                *command = <ExpCommandBufferCommand>::share(_raw_command);
+                *command = received::share::<ExpCommandBufferCommand>(_raw_command);
             }
             Ok(())
         }
@@ -751,11 +751,11 @@ impl ExpCommandBuffer {
             "urCommandBufferAppendMemBufferReadExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_sync_point = received::blank::<u32>();
+        let mut _raw_event = received::blank::<Event>();
+        let mut _raw_command = received::blank::<ExpCommandBufferCommand>();
         unsafe {
-            let mut _raw_sync_point = <u32>::blank();
-            let mut _raw_event = <Event>::blank();
-            let mut _raw_command = <ExpCommandBufferCommand>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urCommandBufferAppendMemBufferReadExp)(
                     self.as_raw(),
@@ -787,13 +787,13 @@ impl ExpCommandBuffer {
                 self.as_raw().cast(),
             )?;
             if let Some(sync_point) = sync_point {
-                *sync_point = <u32>::share(_raw_sync_point);
+                *sync_point = received::share::<u32>(_raw_sync_point);
             }
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             if let Some(command) = command {
-                *command = <ExpCommandBufferCommand>::share(_raw_command);
+                *command = received::share::<ExpCommandBufferCommand>(_raw_command);
             }
             Ok(())
         }
@@ -844,11 +844,11 @@ impl ExpCommandBuffer {
             "urCommandBufferAppendMemBufferCopyRectExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_sync_point = received::blank::<u32>();
+        let mut _raw_event = received::blank::<Event>();
+        let mut _raw_command = received::blank::<ExpCommandBufferCommand>();
         unsafe {
-            let mut _raw_sync_point = <u32>::blank();
-            let mut _raw_event = <Event>::blank();
-            let mut _raw_command = <ExpCommandBufferCommand>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urCommandBufferAppendMemBufferCopyRectExp)(
                     self.as_raw(),
@@ -885,13 +885,13 @@ impl ExpCommandBuffer {
                 self.as_raw().cast(),
             )?;
             if let Some(sync_point) = sync_point {
-                *sync_point = <u32>::share(_raw_sync_point);
+                *sync_point = received::share::<u32>(_raw_sync_point);
             }
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             if let Some(command) = command {
-                *command = <ExpCommandBufferCommand>::share(_raw_command);
+                *command = received::share::<ExpCommandBufferCommand>(_raw_command);
             }
             Ok(())
         }
@@ -942,11 +942,11 @@ impl ExpCommandBuffer {
             "urCommandBufferAppendMemBufferWriteRectExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_sync_point = received::blank::<u32>();
+        let mut _raw_event = received::blank::<Event>();
+        let mut _raw_command = received::blank::<ExpCommandBufferCommand>();
         unsafe {
-            let mut _raw_sync_point = <u32>::blank();
-            let mut _raw_event = <Event>::blank();
-            let mut _raw_command = <ExpCommandBufferCommand>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urCommandBufferAppendMemBufferWriteRectExp)(
                     self.as_raw(),
@@ -983,13 +983,13 @@ impl ExpCommandBuffer {
                 self.as_raw().cast(),
             )?;
             if let Some(sync_point) = sync_point {
-                *sync_point = <u32>::share(_raw_sync_point);
+                *sync_point = received::share::<u32>(_raw_sync_point);
             }
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             if let Some(command) = command {
-                *command = <ExpCommandBufferCommand>::share(_raw_command);
+                *command = received::share::<ExpCommandBufferCommand>(_raw_command);
             }
             Ok(())
         }
@@ -1040,11 +1040,11 @@ impl ExpCommandBuffer {
             "urCommandBufferAppendMemBufferReadRectExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_sync_point = received::blank::<u32>();
+        let mut _raw_event = received::blank::<Event>();
+        let mut _raw_command = received::blank::<ExpCommandBufferCommand>();
         unsafe {
-            let mut _raw_sync_point = <u32>::blank();
-            let mut _raw_event = <Event>::blank();
-            let mut _raw_command = <ExpCommandBufferCommand>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urCommandBufferAppendMemBufferReadRectExp)(
                     self.as_raw(),
@@ -1081,13 +1081,13 @@ impl ExpCommandBuffer {
                 self.as_raw().cast(),
             )?;
             if let Some(sync_point) = sync_point {
-                *sync_point = <u32>::share(_raw_sync_point);
+                *sync_point = received::share::<u32>(_raw_sync_point);
             }
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             if let Some(command) = command {
-                *command = <ExpCommandBufferCommand>::share(_raw_command);
+                *command = received::share::<ExpCommandBufferCommand>(_raw_command);
             }
             Ok(())
         }
@@ -1129,11 +1129,11 @@ impl ExpCommandBuffer {
             "urCommandBufferAppendMemBufferFillExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_sync_point = received::blank::<u32>();
+        let mut _raw_event = received::blank::<Event>();
+        let mut _raw_command = received::blank::<ExpCommandBufferCommand>();
         unsafe {
-            let mut _raw_sync_point = <u32>::blank();
-            let mut _raw_event = <Event>::blank();
-            let mut _raw_command = <ExpCommandBufferCommand>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urCommandBufferAppendMemBufferFillExp)(
                     self.as_raw(),
@@ -1166,13 +1166,13 @@ impl ExpCommandBuffer {
                 self.as_raw().cast(),
             )?;
             if let Some(sync_point) = sync_point {
-                *sync_point = <u32>::share(_raw_sync_point);
+                *sync_point = received::share::<u32>(_raw_sync_point);
             }
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             if let Some(command) = command {
-                *command = <ExpCommandBufferCommand>::share(_raw_command);
+                *command = received::share::<ExpCommandBufferCommand>(_raw_command);
             }
             Ok(())
         }

@@ -13,13 +13,13 @@ as_it_is!(DeviceCommandBufferUpdateCapabilityFlags);
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct ExpCommandBufferUpdateMemobjArgDesc<'a>(
-    ur_exp_command_buffer_update_memobj_arg_desc_t,
+    sys::ur_exp_command_buffer_update_memobj_arg_desc_t,
     PhantomData<&'a ()>,
 );
 
 record!(
     ExpCommandBufferUpdateMemobjArgDesc < 'a > :
-    ur_exp_command_buffer_update_memobj_arg_desc_t
+    sys::ur_exp_command_buffer_update_memobj_arg_desc_t
 );
 
 impl<'a> ExpCommandBufferUpdateMemobjArgDesc<'a> {
@@ -69,13 +69,13 @@ impl<'a> ExpCommandBufferUpdateMemobjArgDesc<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct ExpCommandBufferUpdatePointerArgDesc<'a>(
-    ur_exp_command_buffer_update_pointer_arg_desc_t,
+    sys::ur_exp_command_buffer_update_pointer_arg_desc_t,
     PhantomData<&'a ()>,
 );
 
 record!(
     ExpCommandBufferUpdatePointerArgDesc < 'a > :
-    ur_exp_command_buffer_update_pointer_arg_desc_t
+    sys::ur_exp_command_buffer_update_pointer_arg_desc_t
 );
 
 impl<'a> ExpCommandBufferUpdatePointerArgDesc<'a> {
@@ -130,13 +130,13 @@ impl<'a> ExpCommandBufferUpdatePointerArgDesc<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct ExpCommandBufferUpdateValueArgDesc<'a>(
-    ur_exp_command_buffer_update_value_arg_desc_t,
+    sys::ur_exp_command_buffer_update_value_arg_desc_t,
     PhantomData<&'a ()>,
 );
 
 record!(
     ExpCommandBufferUpdateValueArgDesc < 'a > :
-    ur_exp_command_buffer_update_value_arg_desc_t
+    sys::ur_exp_command_buffer_update_value_arg_desc_t
 );
 
 impl<'a> ExpCommandBufferUpdateValueArgDesc<'a> {
@@ -193,13 +193,13 @@ impl<'a> ExpCommandBufferUpdateValueArgDesc<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct ExpCommandBufferUpdateKernelLaunchDesc<'a>(
-    ur_exp_command_buffer_update_kernel_launch_desc_t,
+    sys::ur_exp_command_buffer_update_kernel_launch_desc_t,
     PhantomData<&'a ()>,
 );
 
 record!(
     ExpCommandBufferUpdateKernelLaunchDesc < 'a > :
-    ur_exp_command_buffer_update_kernel_launch_desc_t
+    sys::ur_exp_command_buffer_update_kernel_launch_desc_t
 );
 
 impl<'a> ExpCommandBufferUpdateKernelLaunchDesc<'a> {
@@ -342,7 +342,7 @@ impl ExpCommandBuffer {
             [given::Array::Required("update_kernel_launch", update_kernel_launch.len())],
         )?;
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urCommandBufferUpdateKernelLaunchExp)(
                     self.as_raw(),
@@ -365,9 +365,9 @@ impl ExpCommandBuffer {
     pub unsafe fn update_signal_event_exp(
         command: &ExpCommandBufferCommand,
     ) -> Result<Event> {
+        let mut _raw_signal_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_signal_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urCommandBufferUpdateSignalEventExp)(
                     command.as_raw(),
@@ -378,8 +378,7 @@ impl ExpCommandBuffer {
             )?;
             received::one(
                 "urCommandBufferUpdateSignalEventExp",
-                _raw_signal_event,
-                <Event>::adopt,
+                received::adopt::<Event>(_raw_signal_event),
             )
         }
     }
@@ -400,7 +399,7 @@ impl ExpCommandBuffer {
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
         unsafe {
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urCommandBufferUpdateWaitEventsExp)(
                     command.as_raw(),

@@ -12,9 +12,9 @@ as_it_is!(StructureType);
 /// The start of every struct in a chain that the callee may write to.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct BaseProperties<'a>(ur_base_properties_t, PhantomData<&'a ()>);
+pub struct BaseProperties<'a>(sys::ur_base_properties_t, PhantomData<&'a ()>);
 
-record!(BaseProperties < 'a > : ur_base_properties_t);
+record!(BaseProperties < 'a > : sys::ur_base_properties_t);
 
 impl<'a> BaseProperties<'a> {
     #[inline]
@@ -27,9 +27,9 @@ impl<'a> BaseProperties<'a> {
 /// The start of every struct in a chain that the callee only reads.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct BaseDesc<'a>(ur_base_desc_t, PhantomData<&'a ()>);
+pub struct BaseDesc<'a>(sys::ur_base_desc_t, PhantomData<&'a ()>);
 
-record!(BaseDesc < 'a > : ur_base_desc_t);
+record!(BaseDesc < 'a > : sys::ur_base_desc_t);
 
 impl<'a> BaseDesc<'a> {
     #[inline]
@@ -42,9 +42,9 @@ impl<'a> BaseDesc<'a> {
 /// The first corner of a box in a buffer or an image.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct RectOffset(ur_rect_offset_t, PhantomData<()>);
+pub struct RectOffset(sys::ur_rect_offset_t, PhantomData<()>);
 
-record!(RectOffset : ur_rect_offset_t);
+record!(RectOffset : sys::ur_rect_offset_t);
 
 impl RectOffset {
     ///
@@ -83,9 +83,9 @@ impl RectOffset {
 /// The extent of a box in a buffer or an image.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct RectRegion(ur_rect_region_t, PhantomData<()>);
+pub struct RectRegion(sys::ur_rect_region_t, PhantomData<()>);
 
-record!(RectRegion : ur_rect_region_t);
+record!(RectRegion : sys::ur_rect_region_t);
 
 impl RectRegion {
     ///

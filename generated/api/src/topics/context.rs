@@ -9,7 +9,11 @@ use crate::prelude::*;
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Context(NonNull<c_void>);
 
-handle!(Context : ur_context_handle_t, counted by urContextRetain and urContextRelease);
+handle!(
+    Context : sys::ur_context_handle_t, counted by urContextRetain and urContextRelease
+);
+
+threads!(Context : shared);
 
 /// What can be asked of a context.
 pub type ContextInfo = sys::ur_context_info_t;
@@ -24,9 +28,9 @@ as_it_is!(ContextFlags);
 /// The options of `urContextCreate`.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct ContextProperties<'a>(ur_context_properties_t, PhantomData<&'a ()>);
+pub struct ContextProperties<'a>(sys::ur_context_properties_t, PhantomData<&'a ()>);
 
-record!(ContextProperties < 'a > : ur_context_properties_t);
+record!(ContextProperties < 'a > : sys::ur_context_properties_t);
 
 impl<'a> ContextProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -54,11 +58,11 @@ impl<'a> ContextProperties<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct ContextNativeProperties<'a>(
-    ur_context_native_properties_t,
+    sys::ur_context_native_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(ContextNativeProperties < 'a > : ur_context_native_properties_t);
+record!(ContextNativeProperties < 'a > : sys::ur_context_native_properties_t);
 
 impl<'a> ContextNativeProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -99,9 +103,9 @@ impl Context {
             "urContextCreate",
             [given::Array::Required("devices", devices.len())],
         )?;
+        let mut _raw_context = received::blank::<Context>();
         unsafe {
-            let mut _raw_context = <Context>::blank();
-            error::check(
+            adapters::check(
                     (library::functions()?
                         .urContextCreate)(
                         device_count,
@@ -113,7 +117,7 @@ impl Context {
                     given::handle(devices.first()),
                 )
                 .map_err(|_error| _error.noting_empty("devices", devices.is_empty()))?;
-            received::one("urContextCreate", _raw_context, <Context>::adopt)
+            received::one("urContextCreate", received::adopt::<Context>(_raw_context))
         }
     }
 
@@ -124,7 +128,7 @@ impl Context {
         unsafe {
             fetch::answer(
                 "urContextGetInfo",
-                self._urContextGetInfo(ur_context_info_t::NUM_DEVICES),
+                self._urContextGetInfo(sys::ur_context_info_t::NUM_DEVICES),
             )
         }
     }
@@ -136,7 +140,7 @@ impl Context {
         unsafe {
             fetch::answers(
                 "urContextGetInfo",
-                self._urContextGetInfo(ur_context_info_t::DEVICES),
+                self._urContextGetInfo(sys::ur_context_info_t::DEVICES),
             )
         }
     }
@@ -148,7 +152,7 @@ impl Context {
         unsafe {
             fetch::answer(
                 "urContextGetInfo",
-                self._urContextGetInfo(ur_context_info_t::REFERENCE_COUNT),
+                self._urContextGetInfo(sys::ur_context_info_t::REFERENCE_COUNT),
             )
         }
     }
@@ -160,7 +164,7 @@ impl Context {
         unsafe {
             fetch::answer(
                 "urContextGetInfo",
-                self._urContextGetInfo(ur_context_info_t::USM_MEMCPY2D_SUPPORT),
+                self._urContextGetInfo(sys::ur_context_info_t::USM_MEMCPY2D_SUPPORT),
             )
         }
     }
@@ -172,7 +176,7 @@ impl Context {
         unsafe {
             fetch::answer(
                 "urContextGetInfo",
-                self._urContextGetInfo(ur_context_info_t::USM_FILL2D_SUPPORT),
+                self._urContextGetInfo(sys::ur_context_info_t::USM_FILL2D_SUPPORT),
             )
         }
     }
@@ -180,10 +184,10 @@ impl Context {
     #[inline(always)]
     unsafe fn _urContextGetInfo(
         &self,
-        _query: ur_context_info_t,
+        _query: sys::ur_context_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urContextGetInfo)(
                     self.as_raw(),
@@ -202,9 +206,9 @@ impl Context {
     #[doc(alias = "urContextGetNativeHandle")]
     #[inline]
     pub fn get_native_handle(&self) -> Result<usize> {
+        let mut _raw_native_context = received::blank::<usize>();
         unsafe {
-            let mut _raw_native_context = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urContextGetNativeHandle)(
                     self.as_raw(),
@@ -215,8 +219,7 @@ impl Context {
             )?;
             received::one(
                 "urContextGetNativeHandle",
-                _raw_native_context,
-                <usize>::share,
+                received::share::<usize>(_raw_native_context),
             )
         }
     }
@@ -242,9 +245,9 @@ impl Context {
             "urContextCreateWithNativeHandle",
             [given::Array::Optional("devices", devices.len())],
         )?;
+        let mut _raw_context = received::blank::<Context>();
         unsafe {
-            let mut _raw_context = <Context>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urContextCreateWithNativeHandle)(
                     native_context,
@@ -259,8 +262,7 @@ impl Context {
             )?;
             received::one(
                 "urContextCreateWithNativeHandle",
-                _raw_context,
-                <Context>::adopt,
+                received::adopt::<Context>(_raw_context),
             )
         }
     }
@@ -272,11 +274,17 @@ impl Context {
         &self,
         deleter: impl FnOnce() + Send + 'static,
     ) -> Result<()> {
-        let (deleter, user_data) = callbacks::ur_context_extended_deleter_t(deleter);
+        let _holder_deleter = {
+            let mut _function = deleter;
+            Some(closures::Once(move |(): ()| _function()))
+        };
+        let (deleter, _data_deleter) = callbacks::ur_context_extended_deleter_t(
+            _holder_deleter,
+        );
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
-                    .urContextSetExtendedDeleter)(self.as_raw(), deleter, user_data),
+                    .urContextSetExtendedDeleter)(self.as_raw(), deleter, _data_deleter),
                 "urContextSetExtendedDeleter",
                 self.as_raw().cast(),
             )

@@ -36,7 +36,9 @@ pub const DEVICE_BINARY_TARGET_NATIVE_CPU: &CStr = sys::UR_DEVICE_BINARY_TARGET_
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Device(NonNull<c_void>);
 
-handle!(Device : ur_device_handle_t, counted by urDeviceRetain and urDeviceRelease);
+handle!(Device : sys::ur_device_handle_t, counted by urDeviceRetain and urDeviceRelease);
+
+threads!(Device : shared);
 
 /// A kind of processor, or a filter for `urDeviceGet`.
 pub type DeviceType = sys::ur_device_type_t;
@@ -56,9 +58,9 @@ as_it_is!(DeviceAffinityDomainFlags);
 /// One candidate for `urDeviceSelectBinary`.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct DeviceBinary<'a>(ur_device_binary_t, PhantomData<&'a ()>);
+pub struct DeviceBinary<'a>(sys::ur_device_binary_t, PhantomData<&'a ()>);
 
-record!(DeviceBinary < 'a > : ur_device_binary_t);
+record!(DeviceBinary < 'a > : sys::ur_device_binary_t);
 
 impl<'a> DeviceBinary<'a> {
     ///
@@ -75,9 +77,9 @@ impl<'a> DeviceBinary<'a> {
 /// A way of splitting, with its argument.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct DevicePartitionProperty(ur_device_partition_property_t, PhantomData<()>);
+pub struct DevicePartitionProperty(sys::ur_device_partition_property_t, PhantomData<()>);
 
-record!(DevicePartitionProperty : ur_device_partition_property_t);
+record!(DevicePartitionProperty : sys::ur_device_partition_property_t);
 
 impl DevicePartitionProperty {
     /// Into as many parts of one size as fit.
@@ -87,7 +89,7 @@ impl DevicePartitionProperty {
     #[must_use]
     pub fn equally(equally: u32) -> Self {
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.type_ = ur_device_partition_t::EQUALLY;
+        _it.0.type_ = sys::ur_device_partition_t::EQUALLY;
         _it.0.value.equally = equally;
         _it
     }
@@ -99,7 +101,7 @@ impl DevicePartitionProperty {
     #[must_use]
     pub fn by_counts(count: u32) -> Self {
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.type_ = ur_device_partition_t::BY_COUNTS;
+        _it.0.type_ = sys::ur_device_partition_t::BY_COUNTS;
         _it.0.value.count = count;
         _it
     }
@@ -109,7 +111,7 @@ impl DevicePartitionProperty {
     #[must_use]
     pub fn by_affinity_domain(affinity_domain: DeviceAffinityDomainFlags) -> Self {
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.type_ = ur_device_partition_t::BY_AFFINITY_DOMAIN;
+        _it.0.type_ = sys::ur_device_partition_t::BY_AFFINITY_DOMAIN;
         _it.0.value.affinity_domain = affinity_domain;
         _it
     }
@@ -119,7 +121,7 @@ impl DevicePartitionProperty {
     #[must_use]
     pub fn by_cslice() -> Self {
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.type_ = ur_device_partition_t::BY_CSLICE;
+        _it.0.type_ = sys::ur_device_partition_t::BY_CSLICE;
         _it
     }
 
@@ -133,11 +135,11 @@ impl DevicePartitionProperty {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct DevicePartitionProperties<'a>(
-    ur_device_partition_properties_t,
+    sys::ur_device_partition_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(DevicePartitionProperties < 'a > : ur_device_partition_properties_t);
+record!(DevicePartitionProperties < 'a > : sys::ur_device_partition_properties_t);
 
 impl<'a> DevicePartitionProperties<'a> {
     #[inline]
@@ -160,11 +162,11 @@ impl<'a> DevicePartitionProperties<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct DeviceNativeProperties<'a>(
-    ur_device_native_properties_t,
+    sys::ur_device_native_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(DeviceNativeProperties < 'a > : ur_device_native_properties_t);
+record!(DeviceNativeProperties < 'a > : sys::ur_device_native_properties_t);
 
 impl<'a> DeviceNativeProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -199,7 +201,7 @@ impl Device {
         unsafe {
             fetch::handles(
                 "urDeviceGet",
-                <Device>::share,
+                |_item| received::share::<Device>(_item),
                 Self::_urDeviceGet(platform, device_type),
             )
         }
@@ -210,8 +212,8 @@ impl Device {
         platform: &Platform,
         device_type: DeviceType,
     ) -> impl fetch::Fetch<u32, u32> {
-        move |_room, _items: *mut c_void, _total: *mut u32| unsafe {
-            error::check(
+        move |_room: u32, _items: *mut c_void, _total: *mut u32| unsafe {
+            adapters::check(
                 (library::functions()?
                     .urDeviceGet)(
                     platform.as_raw(),
@@ -236,7 +238,7 @@ impl Device {
         unsafe {
             fetch::handles(
                 "urDeviceGetSelected",
-                <Device>::share,
+                |_item| received::share::<Device>(_item),
                 Self::_urDeviceGetSelected(platform, device_type),
             )
         }
@@ -247,8 +249,8 @@ impl Device {
         platform: &Platform,
         device_type: DeviceType,
     ) -> impl fetch::Fetch<u32, u32> {
-        move |_room, _items: *mut c_void, _total: *mut u32| unsafe {
-            error::check(
+        move |_room: u32, _items: *mut c_void, _total: *mut u32| unsafe {
+            adapters::check(
                 (library::functions()?
                     .urDeviceGetSelected)(
                     platform.as_raw(),
@@ -270,7 +272,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::TYPE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::TYPE),
             )
         }
     }
@@ -282,7 +284,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::VENDOR_ID),
+                self._urDeviceGetInfo(sys::ur_device_info_t::VENDOR_ID),
             )
         }
     }
@@ -294,7 +296,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::DEVICE_ID),
+                self._urDeviceGetInfo(sys::ur_device_info_t::DEVICE_ID),
             )
         }
     }
@@ -306,7 +308,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_COMPUTE_UNITS),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_COMPUTE_UNITS),
             )
         }
     }
@@ -318,7 +320,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_WORK_ITEM_DIMENSIONS),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_WORK_ITEM_DIMENSIONS),
             )
         }
     }
@@ -330,7 +332,7 @@ impl Device {
         unsafe {
             fetch::answers(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_WORK_ITEM_SIZES),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_WORK_ITEM_SIZES),
             )
         }
     }
@@ -342,7 +344,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_WORK_GROUP_SIZE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_WORK_GROUP_SIZE),
             )
         }
     }
@@ -354,7 +356,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::SINGLE_FP_CONFIG),
+                self._urDeviceGetInfo(sys::ur_device_info_t::SINGLE_FP_CONFIG),
             )
         }
     }
@@ -366,7 +368,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::HALF_FP_CONFIG),
+                self._urDeviceGetInfo(sys::ur_device_info_t::HALF_FP_CONFIG),
             )
         }
     }
@@ -378,7 +380,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::DOUBLE_FP_CONFIG),
+                self._urDeviceGetInfo(sys::ur_device_info_t::DOUBLE_FP_CONFIG),
             )
         }
     }
@@ -390,7 +392,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::QUEUE_PROPERTIES),
+                self._urDeviceGetInfo(sys::ur_device_info_t::QUEUE_PROPERTIES),
             )
         }
     }
@@ -402,7 +404,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PREFERRED_VECTOR_WIDTH_CHAR),
+                self._urDeviceGetInfo(sys::ur_device_info_t::PREFERRED_VECTOR_WIDTH_CHAR),
             )
         }
     }
@@ -414,7 +416,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PREFERRED_VECTOR_WIDTH_SHORT),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::PREFERRED_VECTOR_WIDTH_SHORT,
+                    ),
             )
         }
     }
@@ -426,7 +431,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PREFERRED_VECTOR_WIDTH_INT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::PREFERRED_VECTOR_WIDTH_INT),
             )
         }
     }
@@ -438,7 +443,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PREFERRED_VECTOR_WIDTH_LONG),
+                self._urDeviceGetInfo(sys::ur_device_info_t::PREFERRED_VECTOR_WIDTH_LONG),
             )
         }
     }
@@ -450,7 +455,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PREFERRED_VECTOR_WIDTH_FLOAT),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::PREFERRED_VECTOR_WIDTH_FLOAT,
+                    ),
             )
         }
     }
@@ -462,7 +470,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PREFERRED_VECTOR_WIDTH_DOUBLE),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::PREFERRED_VECTOR_WIDTH_DOUBLE,
+                    ),
             )
         }
     }
@@ -474,7 +485,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PREFERRED_VECTOR_WIDTH_HALF),
+                self._urDeviceGetInfo(sys::ur_device_info_t::PREFERRED_VECTOR_WIDTH_HALF),
             )
         }
     }
@@ -486,7 +497,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::NATIVE_VECTOR_WIDTH_CHAR),
+                self._urDeviceGetInfo(sys::ur_device_info_t::NATIVE_VECTOR_WIDTH_CHAR),
             )
         }
     }
@@ -498,7 +509,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::NATIVE_VECTOR_WIDTH_SHORT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::NATIVE_VECTOR_WIDTH_SHORT),
             )
         }
     }
@@ -510,7 +521,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::NATIVE_VECTOR_WIDTH_INT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::NATIVE_VECTOR_WIDTH_INT),
             )
         }
     }
@@ -522,7 +533,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::NATIVE_VECTOR_WIDTH_LONG),
+                self._urDeviceGetInfo(sys::ur_device_info_t::NATIVE_VECTOR_WIDTH_LONG),
             )
         }
     }
@@ -534,7 +545,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::NATIVE_VECTOR_WIDTH_FLOAT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::NATIVE_VECTOR_WIDTH_FLOAT),
             )
         }
     }
@@ -546,7 +557,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::NATIVE_VECTOR_WIDTH_DOUBLE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::NATIVE_VECTOR_WIDTH_DOUBLE),
             )
         }
     }
@@ -558,7 +569,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::NATIVE_VECTOR_WIDTH_HALF),
+                self._urDeviceGetInfo(sys::ur_device_info_t::NATIVE_VECTOR_WIDTH_HALF),
             )
         }
     }
@@ -570,7 +581,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_CLOCK_FREQUENCY),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_CLOCK_FREQUENCY),
             )
         }
     }
@@ -582,7 +593,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MEMORY_CLOCK_RATE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MEMORY_CLOCK_RATE),
             )
         }
     }
@@ -594,7 +605,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::ADDRESS_BITS),
+                self._urDeviceGetInfo(sys::ur_device_info_t::ADDRESS_BITS),
             )
         }
     }
@@ -606,7 +617,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_MEM_ALLOC_SIZE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_MEM_ALLOC_SIZE),
             )
         }
     }
@@ -618,7 +629,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IMAGE_SUPPORT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::IMAGE_SUPPORT),
             )
         }
     }
@@ -630,7 +641,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_READ_IMAGE_ARGS),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_READ_IMAGE_ARGS),
             )
         }
     }
@@ -642,7 +653,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_WRITE_IMAGE_ARGS),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_WRITE_IMAGE_ARGS),
             )
         }
     }
@@ -654,7 +665,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_READ_WRITE_IMAGE_ARGS),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_READ_WRITE_IMAGE_ARGS),
             )
         }
     }
@@ -666,7 +677,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IMAGE2D_MAX_WIDTH),
+                self._urDeviceGetInfo(sys::ur_device_info_t::IMAGE2D_MAX_WIDTH),
             )
         }
     }
@@ -678,7 +689,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IMAGE2D_MAX_HEIGHT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::IMAGE2D_MAX_HEIGHT),
             )
         }
     }
@@ -690,7 +701,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IMAGE3D_MAX_WIDTH),
+                self._urDeviceGetInfo(sys::ur_device_info_t::IMAGE3D_MAX_WIDTH),
             )
         }
     }
@@ -702,7 +713,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IMAGE3D_MAX_HEIGHT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::IMAGE3D_MAX_HEIGHT),
             )
         }
     }
@@ -714,7 +725,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IMAGE3D_MAX_DEPTH),
+                self._urDeviceGetInfo(sys::ur_device_info_t::IMAGE3D_MAX_DEPTH),
             )
         }
     }
@@ -726,7 +737,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IMAGE_MAX_BUFFER_SIZE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::IMAGE_MAX_BUFFER_SIZE),
             )
         }
     }
@@ -738,7 +749,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IMAGE_MAX_ARRAY_SIZE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::IMAGE_MAX_ARRAY_SIZE),
             )
         }
     }
@@ -750,7 +761,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_SAMPLERS),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_SAMPLERS),
             )
         }
     }
@@ -762,7 +773,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_PARAMETER_SIZE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_PARAMETER_SIZE),
             )
         }
     }
@@ -774,7 +785,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MEM_BASE_ADDR_ALIGN),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MEM_BASE_ADDR_ALIGN),
             )
         }
     }
@@ -786,7 +797,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::GLOBAL_MEM_CACHE_TYPE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::GLOBAL_MEM_CACHE_TYPE),
             )
         }
     }
@@ -798,7 +809,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::GLOBAL_MEM_CACHELINE_SIZE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::GLOBAL_MEM_CACHELINE_SIZE),
             )
         }
     }
@@ -810,7 +821,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::GLOBAL_MEM_CACHE_SIZE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::GLOBAL_MEM_CACHE_SIZE),
             )
         }
     }
@@ -822,7 +833,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::GLOBAL_MEM_SIZE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::GLOBAL_MEM_SIZE),
             )
         }
     }
@@ -834,7 +845,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::GLOBAL_MEM_FREE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::GLOBAL_MEM_FREE),
             )
         }
     }
@@ -846,7 +857,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_CONSTANT_BUFFER_SIZE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_CONSTANT_BUFFER_SIZE),
             )
         }
     }
@@ -858,7 +869,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_CONSTANT_ARGS),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_CONSTANT_ARGS),
             )
         }
     }
@@ -870,7 +881,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::LOCAL_MEM_TYPE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::LOCAL_MEM_TYPE),
             )
         }
     }
@@ -882,7 +893,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::LOCAL_MEM_SIZE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::LOCAL_MEM_SIZE),
             )
         }
     }
@@ -894,7 +905,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::ERROR_CORRECTION_SUPPORT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::ERROR_CORRECTION_SUPPORT),
             )
         }
     }
@@ -906,7 +917,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::HOST_UNIFIED_MEMORY),
+                self._urDeviceGetInfo(sys::ur_device_info_t::HOST_UNIFIED_MEMORY),
             )
         }
     }
@@ -918,7 +929,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PROFILING_TIMER_RESOLUTION),
+                self._urDeviceGetInfo(sys::ur_device_info_t::PROFILING_TIMER_RESOLUTION),
             )
         }
     }
@@ -930,7 +941,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::ENDIAN_LITTLE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::ENDIAN_LITTLE),
             )
         }
     }
@@ -942,7 +953,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::AVAILABLE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::AVAILABLE),
             )
         }
     }
@@ -954,7 +965,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::COMPILER_AVAILABLE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::COMPILER_AVAILABLE),
             )
         }
     }
@@ -966,7 +977,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::LINKER_AVAILABLE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::LINKER_AVAILABLE),
             )
         }
     }
@@ -978,7 +989,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::EXECUTION_CAPABILITIES),
+                self._urDeviceGetInfo(sys::ur_device_info_t::EXECUTION_CAPABILITIES),
             )
         }
     }
@@ -990,7 +1001,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::QUEUE_ON_DEVICE_PROPERTIES),
+                self._urDeviceGetInfo(sys::ur_device_info_t::QUEUE_ON_DEVICE_PROPERTIES),
             )
         }
     }
@@ -1002,7 +1013,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::QUEUE_ON_HOST_PROPERTIES),
+                self._urDeviceGetInfo(sys::ur_device_info_t::QUEUE_ON_HOST_PROPERTIES),
             )
         }
     }
@@ -1014,7 +1025,7 @@ impl Device {
         unsafe {
             fetch::text(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::BUILT_IN_KERNELS),
+                self._urDeviceGetInfo(sys::ur_device_info_t::BUILT_IN_KERNELS),
             )
         }
     }
@@ -1026,7 +1037,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PLATFORM),
+                self._urDeviceGetInfo(sys::ur_device_info_t::PLATFORM),
             )
         }
     }
@@ -1038,7 +1049,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::REFERENCE_COUNT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::REFERENCE_COUNT),
             )
         }
     }
@@ -1050,7 +1061,7 @@ impl Device {
         unsafe {
             fetch::text(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IL_VERSION),
+                self._urDeviceGetInfo(sys::ur_device_info_t::IL_VERSION),
             )
         }
     }
@@ -1060,7 +1071,10 @@ impl Device {
     #[inline]
     pub fn name(&self) -> Result<String> {
         unsafe {
-            fetch::text("urDeviceGetInfo", self._urDeviceGetInfo(ur_device_info_t::NAME))
+            fetch::text(
+                "urDeviceGetInfo",
+                self._urDeviceGetInfo(sys::ur_device_info_t::NAME),
+            )
         }
     }
 
@@ -1071,7 +1085,7 @@ impl Device {
         unsafe {
             fetch::text(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::VENDOR),
+                self._urDeviceGetInfo(sys::ur_device_info_t::VENDOR),
             )
         }
     }
@@ -1083,7 +1097,7 @@ impl Device {
         unsafe {
             fetch::text(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::DRIVER_VERSION),
+                self._urDeviceGetInfo(sys::ur_device_info_t::DRIVER_VERSION),
             )
         }
     }
@@ -1095,7 +1109,7 @@ impl Device {
         unsafe {
             fetch::text(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PROFILE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::PROFILE),
             )
         }
     }
@@ -1107,7 +1121,7 @@ impl Device {
         unsafe {
             fetch::text(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::VERSION),
+                self._urDeviceGetInfo(sys::ur_device_info_t::VERSION),
             )
         }
     }
@@ -1119,7 +1133,7 @@ impl Device {
         unsafe {
             fetch::text(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::BACKEND_RUNTIME_VERSION),
+                self._urDeviceGetInfo(sys::ur_device_info_t::BACKEND_RUNTIME_VERSION),
             )
         }
     }
@@ -1131,7 +1145,7 @@ impl Device {
         unsafe {
             fetch::text(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::EXTENSIONS),
+                self._urDeviceGetInfo(sys::ur_device_info_t::EXTENSIONS),
             )
         }
     }
@@ -1143,7 +1157,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PRINTF_BUFFER_SIZE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::PRINTF_BUFFER_SIZE),
             )
         }
     }
@@ -1155,7 +1169,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PREFERRED_INTEROP_USER_SYNC),
+                self._urDeviceGetInfo(sys::ur_device_info_t::PREFERRED_INTEROP_USER_SYNC),
             )
         }
     }
@@ -1167,7 +1181,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PARENT_DEVICE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::PARENT_DEVICE),
             )
         }
     }
@@ -1179,7 +1193,7 @@ impl Device {
         unsafe {
             fetch::answers(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::SUPPORTED_PARTITIONS),
+                self._urDeviceGetInfo(sys::ur_device_info_t::SUPPORTED_PARTITIONS),
             )
         }
     }
@@ -1191,7 +1205,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PARTITION_MAX_SUB_DEVICES),
+                self._urDeviceGetInfo(sys::ur_device_info_t::PARTITION_MAX_SUB_DEVICES),
             )
         }
     }
@@ -1203,7 +1217,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PARTITION_AFFINITY_DOMAIN),
+                self._urDeviceGetInfo(sys::ur_device_info_t::PARTITION_AFFINITY_DOMAIN),
             )
         }
     }
@@ -1215,7 +1229,7 @@ impl Device {
         unsafe {
             fetch::answers(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PARTITION_TYPE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::PARTITION_TYPE),
             )
         }
     }
@@ -1227,7 +1241,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_NUM_SUB_GROUPS),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_NUM_SUB_GROUPS),
             )
         }
     }
@@ -1241,7 +1255,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS,
+                        sys::ur_device_info_t::SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS,
                     ),
             )
         }
@@ -1254,7 +1268,7 @@ impl Device {
         unsafe {
             fetch::answers(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::SUB_GROUP_SIZES_INTEL),
+                self._urDeviceGetInfo(sys::ur_device_info_t::SUB_GROUP_SIZES_INTEL),
             )
         }
     }
@@ -1266,7 +1280,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::USM_HOST_SUPPORT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::USM_HOST_SUPPORT),
             )
         }
     }
@@ -1278,7 +1292,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::USM_DEVICE_SUPPORT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::USM_DEVICE_SUPPORT),
             )
         }
     }
@@ -1290,7 +1304,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::USM_SINGLE_SHARED_SUPPORT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::USM_SINGLE_SHARED_SUPPORT),
             )
         }
     }
@@ -1302,7 +1316,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::USM_CROSS_SHARED_SUPPORT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::USM_CROSS_SHARED_SUPPORT),
             )
         }
     }
@@ -1314,7 +1328,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::USM_SYSTEM_SHARED_SUPPORT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::USM_SYSTEM_SHARED_SUPPORT),
             )
         }
     }
@@ -1326,7 +1340,7 @@ impl Device {
         unsafe {
             fetch::answers(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::UUID),
+                self._urDeviceGetInfo(sys::ur_device_info_t::UUID),
             )
         }
     }
@@ -1338,7 +1352,7 @@ impl Device {
         unsafe {
             fetch::text(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PCI_ADDRESS),
+                self._urDeviceGetInfo(sys::ur_device_info_t::PCI_ADDRESS),
             )
         }
     }
@@ -1350,7 +1364,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::GPU_EU_COUNT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::GPU_EU_COUNT),
             )
         }
     }
@@ -1362,7 +1376,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::GPU_EU_SIMD_WIDTH),
+                self._urDeviceGetInfo(sys::ur_device_info_t::GPU_EU_SIMD_WIDTH),
             )
         }
     }
@@ -1374,7 +1388,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::GPU_EU_SLICES),
+                self._urDeviceGetInfo(sys::ur_device_info_t::GPU_EU_SLICES),
             )
         }
     }
@@ -1386,7 +1400,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::GPU_EU_COUNT_PER_SUBSLICE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::GPU_EU_COUNT_PER_SUBSLICE),
             )
         }
     }
@@ -1398,7 +1412,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::GPU_SUBSLICES_PER_SLICE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::GPU_SUBSLICES_PER_SLICE),
             )
         }
     }
@@ -1410,7 +1424,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::GPU_HW_THREADS_PER_EU),
+                self._urDeviceGetInfo(sys::ur_device_info_t::GPU_HW_THREADS_PER_EU),
             )
         }
     }
@@ -1422,7 +1436,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_MEMORY_BANDWIDTH),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_MEMORY_BANDWIDTH),
             )
         }
     }
@@ -1434,7 +1448,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IMAGE_SRGB),
+                self._urDeviceGetInfo(sys::ur_device_info_t::IMAGE_SRGB),
             )
         }
     }
@@ -1446,7 +1460,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::BUILD_ON_SUBDEVICE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::BUILD_ON_SUBDEVICE),
             )
         }
     }
@@ -1458,7 +1472,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::ATOMIC_64),
+                self._urDeviceGetInfo(sys::ur_device_info_t::ATOMIC_64),
             )
         }
     }
@@ -1472,7 +1486,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::ATOMIC_MEMORY_ORDER_CAPABILITIES),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::ATOMIC_MEMORY_ORDER_CAPABILITIES,
+                    ),
             )
         }
     }
@@ -1486,7 +1503,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::ATOMIC_MEMORY_SCOPE_CAPABILITIES),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::ATOMIC_MEMORY_SCOPE_CAPABILITIES,
+                    ),
             )
         }
     }
@@ -1498,7 +1518,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::ATOMIC_FENCE_ORDER_CAPABILITIES),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::ATOMIC_FENCE_ORDER_CAPABILITIES,
+                    ),
             )
         }
     }
@@ -1510,7 +1533,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::ATOMIC_FENCE_SCOPE_CAPABILITIES),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::ATOMIC_FENCE_SCOPE_CAPABILITIES,
+                    ),
             )
         }
     }
@@ -1523,7 +1549,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::BFLOAT16),
+                self._urDeviceGetInfo(sys::ur_device_info_t::BFLOAT16),
             )
         }
     }
@@ -1535,7 +1561,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_COMPUTE_QUEUE_INDICES),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_COMPUTE_QUEUE_INDICES),
             )
         }
     }
@@ -1549,7 +1575,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::KERNEL_SET_SPECIALIZATION_CONSTANTS,
+                        sys::ur_device_info_t::KERNEL_SET_SPECIALIZATION_CONSTANTS,
                     ),
             )
         }
@@ -1562,7 +1588,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MEMORY_BUS_WIDTH),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MEMORY_BUS_WIDTH),
             )
         }
     }
@@ -1574,7 +1600,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_WORK_GROUPS_3D),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_WORK_GROUPS_3D),
             )
         }
     }
@@ -1586,7 +1612,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::ASYNC_BARRIER),
+                self._urDeviceGetInfo(sys::ur_device_info_t::ASYNC_BARRIER),
             )
         }
     }
@@ -1598,7 +1624,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MEM_CHANNEL_SUPPORT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MEM_CHANNEL_SUPPORT),
             )
         }
     }
@@ -1610,7 +1636,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::HOST_PIPE_READ_WRITE_SUPPORT),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::HOST_PIPE_READ_WRITE_SUPPORT,
+                    ),
             )
         }
     }
@@ -1622,7 +1651,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_REGISTERS_PER_WORK_GROUP),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::MAX_REGISTERS_PER_WORK_GROUP,
+                    ),
             )
         }
     }
@@ -1634,7 +1666,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IP_VERSION),
+                self._urDeviceGetInfo(sys::ur_device_info_t::IP_VERSION),
             )
         }
     }
@@ -1646,7 +1678,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::VIRTUAL_MEMORY_SUPPORT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::VIRTUAL_MEMORY_SUPPORT),
             )
         }
     }
@@ -1658,7 +1690,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::ESIMD_SUPPORT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::ESIMD_SUPPORT),
             )
         }
     }
@@ -1670,7 +1702,7 @@ impl Device {
         unsafe {
             fetch::answers(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::COMPONENT_DEVICES),
+                self._urDeviceGetInfo(sys::ur_device_info_t::COMPONENT_DEVICES),
             )
         }
     }
@@ -1682,7 +1714,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::COMPOSITE_DEVICE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::COMPOSITE_DEVICE),
             )
         }
     }
@@ -1694,7 +1726,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::GLOBAL_VARIABLE_SUPPORT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::GLOBAL_VARIABLE_SUPPORT),
             )
         }
     }
@@ -1706,7 +1738,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::USM_POOL_SUPPORT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::USM_POOL_SUPPORT),
             )
         }
     }
@@ -1718,7 +1750,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::NUM_COMPUTE_UNITS),
+                self._urDeviceGetInfo(sys::ur_device_info_t::NUM_COMPUTE_UNITS),
             )
         }
     }
@@ -1732,7 +1764,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::PROGRAM_SET_SPECIALIZATION_CONSTANTS,
+                        sys::ur_device_info_t::PROGRAM_SET_SPECIALIZATION_CONSTANTS,
                     ),
             )
         }
@@ -1745,7 +1777,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::USE_NATIVE_ASSERT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::USE_NATIVE_ASSERT),
             )
         }
     }
@@ -1757,7 +1789,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::CURRENT_CLOCK_THROTTLE_REASONS),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::CURRENT_CLOCK_THROTTLE_REASONS,
+                    ),
             )
         }
     }
@@ -1769,7 +1804,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::FAN_SPEED),
+                self._urDeviceGetInfo(sys::ur_device_info_t::FAN_SPEED),
             )
         }
     }
@@ -1781,7 +1816,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MIN_POWER_LIMIT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MIN_POWER_LIMIT),
             )
         }
     }
@@ -1793,7 +1828,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_POWER_LIMIT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_POWER_LIMIT),
             )
         }
     }
@@ -1805,7 +1840,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::BFLOAT16_CONVERSIONS_NATIVE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::BFLOAT16_CONVERSIONS_NATIVE),
             )
         }
     }
@@ -1817,7 +1852,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::KERNEL_LAUNCH_CAPABILITIES),
+                self._urDeviceGetInfo(sys::ur_device_info_t::KERNEL_LAUNCH_CAPABILITIES),
             )
         }
     }
@@ -1829,7 +1864,7 @@ impl Device {
         unsafe {
             fetch::answers(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::LUID),
+                self._urDeviceGetInfo(sys::ur_device_info_t::LUID),
             )
         }
     }
@@ -1841,7 +1876,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::NODE_MASK),
+                self._urDeviceGetInfo(sys::ur_device_info_t::NODE_MASK),
             )
         }
     }
@@ -1853,7 +1888,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PREFERRED_VECTOR_WIDTH_LONG_LONG),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::PREFERRED_VECTOR_WIDTH_LONG_LONG,
+                    ),
             )
         }
     }
@@ -1865,7 +1903,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::NATIVE_VECTOR_WIDTH_LONG_LONG),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::NATIVE_VECTOR_WIDTH_LONG_LONG,
+                    ),
             )
         }
     }
@@ -1877,7 +1918,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_WORK_GROUPS),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_WORK_GROUPS),
             )
         }
     }
@@ -1889,7 +1930,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::XE_STACK_COUNT),
+                self._urDeviceGetInfo(sys::ur_device_info_t::XE_STACK_COUNT),
             )
         }
     }
@@ -1901,7 +1942,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::XE_REGIONS_PER_STACK),
+                self._urDeviceGetInfo(sys::ur_device_info_t::XE_REGIONS_PER_STACK),
             )
         }
     }
@@ -1913,7 +1954,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::XE_CLUSTERS_PER_REGION),
+                self._urDeviceGetInfo(sys::ur_device_info_t::XE_CLUSTERS_PER_REGION),
             )
         }
     }
@@ -1925,7 +1966,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::XE_CORES_PER_CLUSTER),
+                self._urDeviceGetInfo(sys::ur_device_info_t::XE_CORES_PER_CLUSTER),
             )
         }
     }
@@ -1937,7 +1978,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::EUS_PER_XE_CORE),
+                self._urDeviceGetInfo(sys::ur_device_info_t::EUS_PER_XE_CORE),
             )
         }
     }
@@ -1949,7 +1990,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_LANES_PER_HW_THREAD),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_LANES_PER_HW_THREAD),
             )
         }
     }
@@ -1963,7 +2004,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::_2D_BLOCK_ARRAY_CAPABILITIES_EXP),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::_2D_BLOCK_ARRAY_CAPABILITIES_EXP,
+                    ),
             )
         }
     }
@@ -1975,7 +2019,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::CLOCK_SUB_GROUP_SUPPORT_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::CLOCK_SUB_GROUP_SUPPORT_EXP),
             )
         }
     }
@@ -1987,7 +2031,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::CLOCK_WORK_GROUP_SUPPORT_EXP),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::CLOCK_WORK_GROUP_SUPPORT_EXP,
+                    ),
             )
         }
     }
@@ -1999,7 +2046,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::CLOCK_DEVICE_SUPPORT_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::CLOCK_DEVICE_SUPPORT_EXP),
             )
         }
     }
@@ -2011,7 +2058,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IS_INTEGRATED_GPU),
+                self._urDeviceGetInfo(sys::ur_device_info_t::IS_INTEGRATED_GPU),
             )
         }
     }
@@ -2023,7 +2070,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::DEVICE_WAIT_SUPPORT_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::DEVICE_WAIT_SUPPORT_EXP),
             )
         }
     }
@@ -2035,7 +2082,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::BINDLESS_IMAGES_SUPPORT_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::BINDLESS_IMAGES_SUPPORT_EXP),
             )
         }
     }
@@ -2049,7 +2096,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::BINDLESS_IMAGES_SHARED_USM_SUPPORT_EXP,
+                        sys::ur_device_info_t::BINDLESS_IMAGES_SHARED_USM_SUPPORT_EXP,
                     ),
             )
         }
@@ -2064,7 +2111,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::BINDLESS_IMAGES_1D_USM_SUPPORT_EXP,
+                        sys::ur_device_info_t::BINDLESS_IMAGES_1D_USM_SUPPORT_EXP,
                     ),
             )
         }
@@ -2079,7 +2126,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::BINDLESS_IMAGES_2D_USM_SUPPORT_EXP,
+                        sys::ur_device_info_t::BINDLESS_IMAGES_2D_USM_SUPPORT_EXP,
                     ),
             )
         }
@@ -2092,7 +2139,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IMAGE_PITCH_ALIGN_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::IMAGE_PITCH_ALIGN_EXP),
             )
         }
     }
@@ -2104,7 +2151,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_IMAGE_LINEAR_WIDTH_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_IMAGE_LINEAR_WIDTH_EXP),
             )
         }
     }
@@ -2116,7 +2163,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_IMAGE_LINEAR_HEIGHT_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_IMAGE_LINEAR_HEIGHT_EXP),
             )
         }
     }
@@ -2128,7 +2175,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MAX_IMAGE_LINEAR_PITCH_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MAX_IMAGE_LINEAR_PITCH_EXP),
             )
         }
     }
@@ -2140,7 +2187,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MIPMAP_SUPPORT_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MIPMAP_SUPPORT_EXP),
             )
         }
     }
@@ -2152,7 +2199,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MIPMAP_ANISOTROPY_SUPPORT_EXP),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::MIPMAP_ANISOTROPY_SUPPORT_EXP,
+                    ),
             )
         }
     }
@@ -2164,7 +2214,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MIPMAP_MAX_ANISOTROPY_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::MIPMAP_MAX_ANISOTROPY_EXP),
             )
         }
     }
@@ -2178,7 +2228,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::MIPMAP_LEVEL_REFERENCE_SUPPORT_EXP,
+                        sys::ur_device_info_t::MIPMAP_LEVEL_REFERENCE_SUPPORT_EXP,
                     ),
             )
         }
@@ -2191,7 +2241,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::CUBEMAP_SUPPORT_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::CUBEMAP_SUPPORT_EXP),
             )
         }
     }
@@ -2205,7 +2255,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::CUBEMAP_SEAMLESS_FILTERING_SUPPORT_EXP,
+                        sys::ur_device_info_t::CUBEMAP_SEAMLESS_FILTERING_SUPPORT_EXP,
                     ),
             )
         }
@@ -2220,7 +2270,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::BINDLESS_SAMPLED_IMAGE_FETCH_1D_USM_SUPPORT_EXP,
+                        sys::ur_device_info_t::BINDLESS_SAMPLED_IMAGE_FETCH_1D_USM_SUPPORT_EXP,
                     ),
             )
         }
@@ -2235,7 +2285,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::BINDLESS_SAMPLED_IMAGE_FETCH_1D_SUPPORT_EXP,
+                        sys::ur_device_info_t::BINDLESS_SAMPLED_IMAGE_FETCH_1D_SUPPORT_EXP,
                     ),
             )
         }
@@ -2250,7 +2300,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::BINDLESS_SAMPLED_IMAGE_FETCH_2D_USM_SUPPORT_EXP,
+                        sys::ur_device_info_t::BINDLESS_SAMPLED_IMAGE_FETCH_2D_USM_SUPPORT_EXP,
                     ),
             )
         }
@@ -2265,7 +2315,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::BINDLESS_SAMPLED_IMAGE_FETCH_2D_SUPPORT_EXP,
+                        sys::ur_device_info_t::BINDLESS_SAMPLED_IMAGE_FETCH_2D_SUPPORT_EXP,
                     ),
             )
         }
@@ -2280,7 +2330,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::BINDLESS_SAMPLED_IMAGE_FETCH_3D_SUPPORT_EXP,
+                        sys::ur_device_info_t::BINDLESS_SAMPLED_IMAGE_FETCH_3D_SUPPORT_EXP,
                     ),
             )
         }
@@ -2293,7 +2343,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IMAGE_ARRAY_SUPPORT_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::IMAGE_ARRAY_SUPPORT_EXP),
             )
         }
     }
@@ -2307,7 +2357,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::BINDLESS_UNIQUE_ADDRESSING_PER_DIM_SUPPORT_EXP,
+                        sys::ur_device_info_t::BINDLESS_UNIQUE_ADDRESSING_PER_DIM_SUPPORT_EXP,
                     ),
             )
         }
@@ -2322,7 +2372,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::BINDLESS_SAMPLE_1D_USM_SUPPORT_EXP,
+                        sys::ur_device_info_t::BINDLESS_SAMPLE_1D_USM_SUPPORT_EXP,
                     ),
             )
         }
@@ -2337,7 +2387,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::BINDLESS_SAMPLE_2D_USM_SUPPORT_EXP,
+                        sys::ur_device_info_t::BINDLESS_SAMPLE_2D_USM_SUPPORT_EXP,
                     ),
             )
         }
@@ -2352,7 +2402,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::BINDLESS_IMAGES_GATHER_SUPPORT_EXP,
+                        sys::ur_device_info_t::BINDLESS_IMAGES_GATHER_SUPPORT_EXP,
                     ),
             )
         }
@@ -2365,7 +2415,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::COMMAND_BUFFER_SUPPORT_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::COMMAND_BUFFER_SUPPORT_EXP),
             )
         }
     }
@@ -2377,7 +2427,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::COMMAND_BUFFER_EVENT_SUPPORT_EXP),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::COMMAND_BUFFER_EVENT_SUPPORT_EXP,
+                    ),
             )
         }
     }
@@ -2391,7 +2444,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::COMMAND_BUFFER_SUBGRAPH_SUPPORT_EXP,
+                        sys::ur_device_info_t::COMMAND_BUFFER_SUBGRAPH_SUPPORT_EXP,
                     ),
             )
         }
@@ -2408,7 +2461,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP,
+                        sys::ur_device_info_t::COMMAND_BUFFER_UPDATE_CAPABILITIES_EXP,
                     ),
             )
         }
@@ -2421,7 +2474,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::TIMESTAMP_RECORDING_SUPPORT_EXP),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::TIMESTAMP_RECORDING_SUPPORT_EXP,
+                    ),
             )
         }
     }
@@ -2435,7 +2491,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::ENQUEUE_NATIVE_COMMAND_SUPPORT_EXP,
+                        sys::ur_device_info_t::ENQUEUE_NATIVE_COMMAND_SUPPORT_EXP,
                     ),
             )
         }
@@ -2448,7 +2504,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::LOW_POWER_EVENTS_SUPPORT_EXP),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::LOW_POWER_EVENTS_SUPPORT_EXP,
+                    ),
             )
         }
     }
@@ -2460,7 +2519,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::ENQUEUE_HOST_TASK_SUPPORT_EXP),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::ENQUEUE_HOST_TASK_SUPPORT_EXP,
+                    ),
             )
         }
     }
@@ -2472,7 +2534,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::REUSABLE_EVENTS_SUPPORT_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::REUSABLE_EVENTS_SUPPORT_EXP),
             )
         }
     }
@@ -2484,7 +2546,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::PER_EVENT_PROFILING_SUPPORT_EXP),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::PER_EVENT_PROFILING_SUPPORT_EXP,
+                    ),
             )
         }
     }
@@ -2498,7 +2563,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::EXTERNAL_MEMORY_IMPORT_SUPPORT_EXP,
+                        sys::ur_device_info_t::EXTERNAL_MEMORY_IMPORT_SUPPORT_EXP,
                     ),
             )
         }
@@ -2513,7 +2578,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::EXTERNAL_SEMAPHORE_IMPORT_SUPPORT_EXP,
+                        sys::ur_device_info_t::EXTERNAL_SEMAPHORE_IMPORT_SUPPORT_EXP,
                     ),
             )
         }
@@ -2528,7 +2593,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::MEMORY_EXPORT_EXPORTABLE_DEVICE_MEM_EXP,
+                        sys::ur_device_info_t::MEMORY_EXPORT_EXPORTABLE_DEVICE_MEM_EXP,
                     ),
             )
         }
@@ -2543,7 +2608,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::GRAPH_RECORD_AND_REPLAY_SUPPORT_EXP,
+                        sys::ur_device_info_t::GRAPH_RECORD_AND_REPLAY_SUPPORT_EXP,
                     ),
             )
         }
@@ -2556,7 +2621,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IPC_MEMORY_SUPPORT_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::IPC_MEMORY_SUPPORT_EXP),
             )
         }
     }
@@ -2568,7 +2633,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IPC_PHYSICAL_MEMORY_SUPPORT_EXP),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::IPC_PHYSICAL_MEMORY_SUPPORT_EXP,
+                    ),
             )
         }
     }
@@ -2580,7 +2648,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::IPC_EVENT_SUPPORT_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::IPC_EVENT_SUPPORT_EXP),
             )
         }
     }
@@ -2592,7 +2660,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::USM_P2P_SUPPORT_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::USM_P2P_SUPPORT_EXP),
             )
         }
     }
@@ -2604,7 +2672,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::MULTI_DEVICE_COMPILE_SUPPORT_EXP),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::MULTI_DEVICE_COMPILE_SUPPORT_EXP,
+                    ),
             )
         }
     }
@@ -2616,7 +2687,7 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::DYNAMIC_LINK_SUPPORT_EXP),
+                self._urDeviceGetInfo(sys::ur_device_info_t::DYNAMIC_LINK_SUPPORT_EXP),
             )
         }
     }
@@ -2630,7 +2701,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::USM_HOST_ALLOC_REGISTER_SUPPORT_EXP,
+                        sys::ur_device_info_t::USM_HOST_ALLOC_REGISTER_SUPPORT_EXP,
                     ),
             )
         }
@@ -2643,7 +2714,10 @@ impl Device {
         unsafe {
             fetch::answer(
                 "urDeviceGetInfo",
-                self._urDeviceGetInfo(ur_device_info_t::USM_CONTEXT_MEMCPY_SUPPORT_EXP),
+                self
+                    ._urDeviceGetInfo(
+                        sys::ur_device_info_t::USM_CONTEXT_MEMCPY_SUPPORT_EXP,
+                    ),
             )
         }
     }
@@ -2657,7 +2731,7 @@ impl Device {
                 "urDeviceGetInfo",
                 self
                     ._urDeviceGetInfo(
-                        ur_device_info_t::ASYNC_USM_ALLOCATIONS_SUPPORT_EXP,
+                        sys::ur_device_info_t::ASYNC_USM_ALLOCATIONS_SUPPORT_EXP,
                     ),
             )
         }
@@ -2666,10 +2740,10 @@ impl Device {
     #[inline(always)]
     unsafe fn _urDeviceGetInfo(
         &self,
-        _query: ur_device_info_t,
+        _query: sys::ur_device_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urDeviceGetInfo)(
                     self.as_raw(),
@@ -2694,7 +2768,7 @@ impl Device {
         unsafe {
             fetch::handles(
                 "urDevicePartition",
-                <Device>::adopt,
+                |_item| received::adopt::<Device>(_item),
                 self._urDevicePartition(properties),
             )
         }
@@ -2705,8 +2779,8 @@ impl Device {
         &self,
         properties: &DevicePartitionProperties<'_>,
     ) -> impl fetch::Fetch<u32, u32> {
-        move |_room, _items: *mut c_void, _total: *mut u32| unsafe {
-            error::check(
+        move |_room: u32, _items: *mut c_void, _total: *mut u32| unsafe {
+            adapters::check(
                 (library::opened()
                     .urDevicePartition)(
                     self.as_raw(),
@@ -2729,9 +2803,9 @@ impl Device {
             "urDeviceSelectBinary",
             [given::Array::Required("binaries", binaries.len())],
         )?;
+        let mut _raw_selected_binary = received::blank::<u32>();
         unsafe {
-            let mut _raw_selected_binary = <u32>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urDeviceSelectBinary)(
                     self.as_raw(),
@@ -2742,7 +2816,10 @@ impl Device {
                 "urDeviceSelectBinary",
                 self.as_raw().cast(),
             )?;
-            received::one("urDeviceSelectBinary", _raw_selected_binary, <u32>::share)
+            received::one(
+                "urDeviceSelectBinary",
+                received::share::<u32>(_raw_selected_binary),
+            )
         }
     }
 
@@ -2750,9 +2827,9 @@ impl Device {
     #[doc(alias = "urDeviceGetNativeHandle")]
     #[inline]
     pub fn get_native_handle(&self) -> Result<usize> {
+        let mut _raw_native_device = received::blank::<usize>();
         unsafe {
-            let mut _raw_native_device = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urDeviceGetNativeHandle)(
                     self.as_raw(),
@@ -2761,7 +2838,10 @@ impl Device {
                 "urDeviceGetNativeHandle",
                 self.as_raw().cast(),
             )?;
-            received::one("urDeviceGetNativeHandle", _raw_native_device, <usize>::share)
+            received::one(
+                "urDeviceGetNativeHandle",
+                received::share::<usize>(_raw_native_device),
+            )
         }
     }
 
@@ -2780,9 +2860,9 @@ impl Device {
         adapter: &Adapter,
         properties: Option<&DeviceNativeProperties<'_>>,
     ) -> Result<Device> {
+        let mut _raw_device = received::blank::<Device>();
         unsafe {
-            let mut _raw_device = <Device>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urDeviceCreateWithNativeHandle)(
                     native_device,
@@ -2793,7 +2873,10 @@ impl Device {
                 "urDeviceCreateWithNativeHandle",
                 adapter.as_raw().cast(),
             )?;
-            received::one("urDeviceCreateWithNativeHandle", _raw_device, <Device>::share)
+            received::one(
+                "urDeviceCreateWithNativeHandle",
+                received::share::<Device>(_raw_device),
+            )
         }
     }
 
@@ -2809,10 +2892,10 @@ impl Device {
         device_timestamp: Option<&mut Option<u64>>,
         host_timestamp: Option<&mut Option<u64>>,
     ) -> Result<()> {
+        let mut _raw_device_timestamp = received::blank::<u64>();
+        let mut _raw_host_timestamp = received::blank::<u64>();
         unsafe {
-            let mut _raw_device_timestamp = <u64>::blank();
-            let mut _raw_host_timestamp = <u64>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urDeviceGetGlobalTimestamps)(
                     self.as_raw(),
@@ -2831,10 +2914,10 @@ impl Device {
                 self.as_raw().cast(),
             )?;
             if let Some(device_timestamp) = device_timestamp {
-                *device_timestamp = <u64>::share(_raw_device_timestamp);
+                *device_timestamp = received::share::<u64>(_raw_device_timestamp);
             }
             if let Some(host_timestamp) = host_timestamp {
-                *host_timestamp = <u64>::share(_raw_host_timestamp);
+                *host_timestamp = received::share::<u64>(_raw_host_timestamp);
             }
             Ok(())
         }
@@ -2845,7 +2928,7 @@ impl Device {
     #[inline]
     pub fn wait_exp(&self) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened().urDeviceWaitExp)(self.as_raw()),
                 "urDeviceWaitExp",
                 self.as_raw().cast(),

@@ -23,11 +23,11 @@ as_it_is!(ExpEnqueueNativeCommandFlags);
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct ExpEnqueueExtProperties<'a>(
-    ur_exp_enqueue_ext_properties_t,
+    sys::ur_exp_enqueue_ext_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(ExpEnqueueExtProperties < 'a > : ur_exp_enqueue_ext_properties_t);
+record!(ExpEnqueueExtProperties < 'a > : sys::ur_exp_enqueue_ext_properties_t);
 
 impl<'a> ExpEnqueueExtProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -54,9 +54,12 @@ impl<'a> ExpEnqueueExtProperties<'a> {
 /// Gives a host task its options.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct ExpHostTaskProperties<'a>(ur_exp_host_task_properties_t, PhantomData<&'a ()>);
+pub struct ExpHostTaskProperties<'a>(
+    sys::ur_exp_host_task_properties_t,
+    PhantomData<&'a ()>,
+);
 
-record!(ExpHostTaskProperties < 'a > : ur_exp_host_task_properties_t);
+record!(ExpHostTaskProperties < 'a > : sys::ur_exp_host_task_properties_t);
 
 impl<'a> ExpHostTaskProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -84,12 +87,13 @@ impl<'a> ExpHostTaskProperties<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct ExpEnqueueNativeCommandProperties<'a>(
-    ur_exp_enqueue_native_command_properties_t,
+    sys::ur_exp_enqueue_native_command_properties_t,
     PhantomData<&'a ()>,
 );
 
 record!(
-    ExpEnqueueNativeCommandProperties < 'a > : ur_exp_enqueue_native_command_properties_t
+    ExpEnqueueNativeCommandProperties < 'a > :
+    sys::ur_exp_enqueue_native_command_properties_t
 );
 
 impl<'a> ExpEnqueueNativeCommandProperties<'a> {
@@ -131,9 +135,9 @@ impl Queue {
             "urEnqueueEventsWait",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueEventsWait)(
                     self.as_raw(),
@@ -149,7 +153,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }
@@ -171,9 +175,9 @@ impl Queue {
             "urEnqueueEventsWaitWithBarrier",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueEventsWaitWithBarrier)(
                     self.as_raw(),
@@ -189,7 +193,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }
@@ -211,9 +215,9 @@ impl Queue {
             "urEnqueueEventsWaitWithBarrierExt",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueEventsWaitWithBarrierExt)(
                     self.as_raw(),
@@ -230,7 +234,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }
@@ -254,9 +258,9 @@ impl Queue {
             "urEnqueueTimestampRecordingExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueTimestampRecordingExp)(
                     self.as_raw(),
@@ -273,7 +277,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }
@@ -296,15 +300,21 @@ impl Queue {
             "urEnqueueHostTaskExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
-        let (host_task, data) = callbacks::ur_exp_host_task_function_t(host_task);
+        let _holder_host_task = {
+            let mut _function = host_task;
+            Some(closures::Once(move |(): ()| _function()))
+        };
+        let (host_task, _data_host_task) = callbacks::ur_exp_host_task_function_t(
+            _holder_host_task,
+        );
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueHostTaskExp)(
                     self.as_raw(),
                     host_task,
-                    data,
+                    _data_host_task,
                     given::reference(properties),
                     num_events_in_wait_list,
                     given::slice_or_null(event_wait_list),
@@ -318,7 +328,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }
@@ -347,17 +357,21 @@ impl Queue {
             "urEnqueueNativeCommandExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
-        let (native_enqueue, data) = callbacks::ur_exp_enqueue_native_command_function_t(
-            native_enqueue,
+        let _holder_native_enqueue = {
+            let mut _function = native_enqueue;
+            Some(closures::Once(move |(_0,): (Queue,)| _function(_0)))
+        };
+        let (native_enqueue, _data_native_enqueue) = callbacks::ur_exp_enqueue_native_command_function_t(
+            _holder_native_enqueue,
         );
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueNativeCommandExp)(
                     self.as_raw(),
                     native_enqueue,
-                    data,
+                    _data_native_enqueue,
                     num_mems_in_mem_list,
                     given::slice_or_null(mem_list),
                     given::reference(properties),
@@ -373,7 +387,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }

@@ -40,9 +40,9 @@ impl Queue {
             "urEnqueueMemBufferRead",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueMemBufferRead)(
                     self.as_raw(),
@@ -63,7 +63,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }
@@ -98,9 +98,9 @@ impl Queue {
             "urEnqueueMemBufferWrite",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueMemBufferWrite)(
                     self.as_raw(),
@@ -121,7 +121,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }
@@ -153,9 +153,9 @@ impl Queue {
             "urEnqueueMemBufferCopy",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueMemBufferCopy)(
                     self.as_raw(),
@@ -176,7 +176,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }
@@ -219,9 +219,9 @@ impl Queue {
             "urEnqueueMemBufferReadRect",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueMemBufferReadRect)(
                     self.as_raw(),
@@ -247,7 +247,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }
@@ -290,9 +290,9 @@ impl Queue {
             "urEnqueueMemBufferWriteRect",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueMemBufferWriteRect)(
                     self.as_raw(),
@@ -318,7 +318,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }
@@ -359,9 +359,9 @@ impl Queue {
             "urEnqueueMemBufferCopyRect",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueMemBufferCopyRect)(
                     self.as_raw(),
@@ -386,7 +386,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }
@@ -418,9 +418,9 @@ impl Queue {
             "urEnqueueMemBufferFill",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueMemBufferFill)(
                     self.as_raw(),
@@ -441,7 +441,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }
@@ -475,10 +475,10 @@ impl Queue {
             "urEnqueueMemBufferMap",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
+        let mut _raw_ret_map = received::blank::<*mut c_void>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            let mut _raw_ret_map = <*mut c_void>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueMemBufferMap)(
                     self.as_raw(),
@@ -500,9 +500,12 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
-            received::one("urEnqueueMemBufferMap", _raw_ret_map, <*mut c_void>::share)
+            received::one(
+                "urEnqueueMemBufferMap",
+                received::share::<*mut c_void>(_raw_ret_map),
+            )
         }
     }
 
@@ -529,9 +532,9 @@ impl Queue {
             "urEnqueueMemUnmap",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueMemUnmap)(
                     self.as_raw(),
@@ -549,7 +552,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }

@@ -18,11 +18,11 @@ as_it_is!(KernelLaunchFlags);
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct ExpKernelArgMemObjTuple<'a>(
-    ur_exp_kernel_arg_mem_obj_tuple_t,
+    sys::ur_exp_kernel_arg_mem_obj_tuple_t,
     PhantomData<&'a ()>,
 );
 
-record!(ExpKernelArgMemObjTuple < 'a > : ur_exp_kernel_arg_mem_obj_tuple_t);
+record!(ExpKernelArgMemObjTuple < 'a > : sys::ur_exp_kernel_arg_mem_obj_tuple_t);
 
 impl<'a> ExpKernelArgMemObjTuple<'a> {
     /// Whatever is not given here starts as zero.
@@ -63,11 +63,11 @@ impl<'a> ExpKernelArgMemObjTuple<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct ExpKernelArgProperties<'a>(
-    ur_exp_kernel_arg_properties_t,
+    sys::ur_exp_kernel_arg_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(ExpKernelArgProperties < 'a > : ur_exp_kernel_arg_properties_t);
+record!(ExpKernelArgProperties < 'a > : sys::ur_exp_kernel_arg_properties_t);
 
 impl<'a> ExpKernelArgProperties<'a> {
     /// Bytes that are passed as they are.
@@ -78,7 +78,7 @@ impl<'a> ExpKernelArgProperties<'a> {
     pub fn value(value: &'a [u8]) -> Self {
         let size = value.len();
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.type_ = ur_exp_kernel_arg_type_t::VALUE;
+        _it.0.type_ = sys::ur_exp_kernel_arg_type_t::VALUE;
         _it.0.size = size;
         _it.0.value.value = given::slice(value);
         _it
@@ -97,7 +97,7 @@ impl<'a> ExpKernelArgProperties<'a> {
     #[must_use]
     pub unsafe fn pointer(size: usize, pointer: *const c_void) -> Self {
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.type_ = ur_exp_kernel_arg_type_t::POINTER;
+        _it.0.type_ = sys::ur_exp_kernel_arg_type_t::POINTER;
         _it.0.size = size;
         _it.0.value.pointer = pointer;
         _it
@@ -110,7 +110,7 @@ impl<'a> ExpKernelArgProperties<'a> {
     #[must_use]
     pub fn mem_obj(size: usize, mem_obj_tuple: ExpKernelArgMemObjTuple<'a>) -> Self {
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.type_ = ur_exp_kernel_arg_type_t::MEM_OBJ;
+        _it.0.type_ = sys::ur_exp_kernel_arg_type_t::MEM_OBJ;
         _it.0.size = size;
         _it.0.value.memObjTuple = *mem_obj_tuple.as_raw();
         _it
@@ -123,7 +123,7 @@ impl<'a> ExpKernelArgProperties<'a> {
     #[must_use]
     pub fn local(size: usize) -> Self {
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.type_ = ur_exp_kernel_arg_type_t::LOCAL;
+        _it.0.type_ = sys::ur_exp_kernel_arg_type_t::LOCAL;
         _it.0.size = size;
         _it
     }
@@ -135,7 +135,7 @@ impl<'a> ExpKernelArgProperties<'a> {
     #[must_use]
     pub fn sampler(size: usize, sampler: &'a Sampler) -> Self {
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.type_ = ur_exp_kernel_arg_type_t::SAMPLER;
+        _it.0.type_ = sys::ur_exp_kernel_arg_type_t::SAMPLER;
         _it.0.size = size;
         _it.0.value.sampler = sampler.as_raw();
         _it
@@ -173,11 +173,11 @@ impl<'a> ExpKernelArgProperties<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct KernelLaunchExtProperties<'a>(
-    ur_kernel_launch_ext_properties_t,
+    sys::ur_kernel_launch_ext_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(KernelLaunchExtProperties < 'a > : ur_kernel_launch_ext_properties_t);
+record!(KernelLaunchExtProperties < 'a > : sys::ur_kernel_launch_ext_properties_t);
 
 impl<'a> KernelLaunchExtProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -204,7 +204,7 @@ impl<'a> KernelLaunchExtProperties<'a> {
     #[inline]
     #[must_use]
     pub fn chain<L_: Extends<'a, Self>>(mut self, link: &'a mut L_) -> Self {
-        unsafe { *link.next() = self.0.pNext as _ };
+        unsafe { Extends::next(link).write_unaligned(self.0.pNext as _) };
         self.0.pNext = ptr::from_mut(link).cast();
         self
     }
@@ -214,11 +214,11 @@ impl<'a> KernelLaunchExtProperties<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct KernelLaunchClusterProperty<'a>(
-    ur_kernel_launch_cluster_property_t,
+    sys::ur_kernel_launch_cluster_property_t,
     PhantomData<&'a ()>,
 );
 
-record!(KernelLaunchClusterProperty < 'a > : ur_kernel_launch_cluster_property_t);
+record!(KernelLaunchClusterProperty < 'a > : sys::ur_kernel_launch_cluster_property_t);
 
 impl<'a> KernelLaunchClusterProperty<'a> {
     /// Whatever is not given here starts as zero.
@@ -258,11 +258,13 @@ for KernelLaunchClusterProperty<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct KernelLaunchWorkgroupProperty<'a>(
-    ur_kernel_launch_workgroup_property_t,
+    sys::ur_kernel_launch_workgroup_property_t,
     PhantomData<&'a ()>,
 );
 
-record!(KernelLaunchWorkgroupProperty < 'a > : ur_kernel_launch_workgroup_property_t);
+record!(
+    KernelLaunchWorkgroupProperty < 'a > : sys::ur_kernel_launch_workgroup_property_t
+);
 
 impl<'a> KernelLaunchWorkgroupProperty<'a> {
     /// Whatever is not given here starts as zero.
@@ -338,9 +340,9 @@ impl Queue {
             "urEnqueueKernelLaunchWithArgsExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueKernelLaunchWithArgsExp)(
                     self.as_raw(),
@@ -364,7 +366,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }

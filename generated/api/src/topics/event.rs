@@ -9,7 +9,9 @@ use crate::prelude::*;
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Event(NonNull<c_void>);
 
-handle!(Event : ur_event_handle_t, counted by urEventRetain and urEventRelease);
+handle!(Event : sys::ur_event_handle_t, counted by urEventRetain and urEventRelease);
+
+threads!(Event : shared);
 
 /// The kind of command that an event stands for.
 pub type Command = sys::ur_command_t;
@@ -45,9 +47,12 @@ as_it_is!(ExpEventFlags);
 /// Says who destroys a backend's event once it is wrapped.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct EventNativeProperties<'a>(ur_event_native_properties_t, PhantomData<&'a ()>);
+pub struct EventNativeProperties<'a>(
+    sys::ur_event_native_properties_t,
+    PhantomData<&'a ()>,
+);
 
-record!(EventNativeProperties < 'a > : ur_event_native_properties_t);
+record!(EventNativeProperties < 'a > : sys::ur_event_native_properties_t);
 
 impl<'a> EventNativeProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -77,9 +82,9 @@ impl<'a> EventNativeProperties<'a> {
 /// Chooses what a new reusable event records.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct ExpEventDesc<'a>(ur_exp_event_desc_t, PhantomData<&'a ()>);
+pub struct ExpEventDesc<'a>(sys::ur_exp_event_desc_t, PhantomData<&'a ()>);
 
-record!(ExpEventDesc < 'a > : ur_exp_event_desc_t);
+record!(ExpEventDesc < 'a > : sys::ur_exp_event_desc_t);
 
 impl<'a> ExpEventDesc<'a> {
     /// Whatever is not given here starts as zero.
@@ -113,7 +118,7 @@ impl Event {
             [given::Array::Required("event_wait_list", event_wait_list.len())],
         )?;
         unsafe {
-            error::check(
+            adapters::check(
                     (library::functions()?
                         .urEventWait)(num_events, given::slice_or_null(event_wait_list)),
                     "urEventWait",
@@ -132,7 +137,7 @@ impl Event {
         unsafe {
             fetch::answer(
                 "urEventGetInfo",
-                self._urEventGetInfo(ur_event_info_t::COMMAND_QUEUE),
+                self._urEventGetInfo(sys::ur_event_info_t::COMMAND_QUEUE),
             )
         }
     }
@@ -144,7 +149,7 @@ impl Event {
         unsafe {
             fetch::answer(
                 "urEventGetInfo",
-                self._urEventGetInfo(ur_event_info_t::CONTEXT),
+                self._urEventGetInfo(sys::ur_event_info_t::CONTEXT),
             )
         }
     }
@@ -156,7 +161,7 @@ impl Event {
         unsafe {
             fetch::answer(
                 "urEventGetInfo",
-                self._urEventGetInfo(ur_event_info_t::COMMAND_TYPE),
+                self._urEventGetInfo(sys::ur_event_info_t::COMMAND_TYPE),
             )
         }
     }
@@ -168,7 +173,7 @@ impl Event {
         unsafe {
             fetch::answer(
                 "urEventGetInfo",
-                self._urEventGetInfo(ur_event_info_t::COMMAND_EXECUTION_STATUS),
+                self._urEventGetInfo(sys::ur_event_info_t::COMMAND_EXECUTION_STATUS),
             )
         }
     }
@@ -180,7 +185,7 @@ impl Event {
         unsafe {
             fetch::answer(
                 "urEventGetInfo",
-                self._urEventGetInfo(ur_event_info_t::REFERENCE_COUNT),
+                self._urEventGetInfo(sys::ur_event_info_t::REFERENCE_COUNT),
             )
         }
     }
@@ -188,10 +193,10 @@ impl Event {
     #[inline(always)]
     unsafe fn _urEventGetInfo(
         &self,
-        _query: ur_event_info_t,
+        _query: sys::ur_event_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urEventGetInfo)(
                     self.as_raw(),
@@ -213,7 +218,7 @@ impl Event {
         unsafe {
             fetch::answer(
                 "urEventGetProfilingInfo",
-                self._urEventGetProfilingInfo(ur_profiling_info_t::COMMAND_QUEUED),
+                self._urEventGetProfilingInfo(sys::ur_profiling_info_t::COMMAND_QUEUED),
             )
         }
     }
@@ -225,7 +230,7 @@ impl Event {
         unsafe {
             fetch::answer(
                 "urEventGetProfilingInfo",
-                self._urEventGetProfilingInfo(ur_profiling_info_t::COMMAND_SUBMIT),
+                self._urEventGetProfilingInfo(sys::ur_profiling_info_t::COMMAND_SUBMIT),
             )
         }
     }
@@ -237,7 +242,7 @@ impl Event {
         unsafe {
             fetch::answer(
                 "urEventGetProfilingInfo",
-                self._urEventGetProfilingInfo(ur_profiling_info_t::COMMAND_START),
+                self._urEventGetProfilingInfo(sys::ur_profiling_info_t::COMMAND_START),
             )
         }
     }
@@ -249,7 +254,7 @@ impl Event {
         unsafe {
             fetch::answer(
                 "urEventGetProfilingInfo",
-                self._urEventGetProfilingInfo(ur_profiling_info_t::COMMAND_END),
+                self._urEventGetProfilingInfo(sys::ur_profiling_info_t::COMMAND_END),
             )
         }
     }
@@ -261,7 +266,7 @@ impl Event {
         unsafe {
             fetch::answer(
                 "urEventGetProfilingInfo",
-                self._urEventGetProfilingInfo(ur_profiling_info_t::COMMAND_COMPLETE),
+                self._urEventGetProfilingInfo(sys::ur_profiling_info_t::COMMAND_COMPLETE),
             )
         }
     }
@@ -269,10 +274,10 @@ impl Event {
     #[inline(always)]
     unsafe fn _urEventGetProfilingInfo(
         &self,
-        _query: ur_profiling_info_t,
+        _query: sys::ur_profiling_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urEventGetProfilingInfo)(
                     self.as_raw(),
@@ -295,11 +300,22 @@ impl Event {
         exec_status: ExecutionInfo,
         notify: impl FnOnce(Event, ExecutionInfo) + Send + 'static,
     ) -> Result<()> {
-        let (notify, user_data) = callbacks::ur_event_callback_t(notify);
+        let _holder_notify = {
+            let mut _function = notify;
+            Some(
+                closures::Once(move |(_0, _1): (Event, ExecutionInfo)| _function(_0, _1)),
+            )
+        };
+        let (notify, _data_notify) = callbacks::ur_event_callback_t(_holder_notify);
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
-                    .urEventSetCallback)(self.as_raw(), exec_status, notify, user_data),
+                    .urEventSetCallback)(
+                    self.as_raw(),
+                    exec_status,
+                    notify,
+                    _data_notify,
+                ),
                 "urEventSetCallback",
                 self.as_raw().cast(),
             )
@@ -310,9 +326,9 @@ impl Event {
     #[doc(alias = "urEventGetNativeHandle")]
     #[inline]
     pub fn get_native_handle(&self) -> Result<usize> {
+        let mut _raw_native_event = received::blank::<usize>();
         unsafe {
-            let mut _raw_native_event = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEventGetNativeHandle)(
                     self.as_raw(),
@@ -321,7 +337,10 @@ impl Event {
                 "urEventGetNativeHandle",
                 self.as_raw().cast(),
             )?;
-            received::one("urEventGetNativeHandle", _raw_native_event, <usize>::share)
+            received::one(
+                "urEventGetNativeHandle",
+                received::share::<usize>(_raw_native_event),
+            )
         }
     }
 
@@ -338,9 +357,9 @@ impl Event {
         context: &Context,
         properties: Option<&EventNativeProperties<'_>>,
     ) -> Result<Event> {
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urEventCreateWithNativeHandle)(
                     native_event,
@@ -351,7 +370,10 @@ impl Event {
                 "urEventCreateWithNativeHandle",
                 context.as_raw().cast(),
             )?;
-            received::one("urEventCreateWithNativeHandle", _raw_event, <Event>::adopt)
+            received::one(
+                "urEventCreateWithNativeHandle",
+                received::adopt::<Event>(_raw_event),
+            )
         }
     }
 
@@ -363,9 +385,9 @@ impl Event {
         device: &Device,
         event_desc: &ExpEventDesc<'_>,
     ) -> Result<Event> {
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urEventCreateExp)(
                     context.as_raw(),
@@ -376,7 +398,7 @@ impl Event {
                 "urEventCreateExp",
                 context.as_raw().cast(),
             )?;
-            received::one("urEventCreateExp", _raw_event, <Event>::adopt)
+            received::one("urEventCreateExp", received::adopt::<Event>(_raw_event))
         }
     }
 }

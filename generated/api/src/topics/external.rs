@@ -10,14 +10,18 @@ use crate::prelude::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ExpExternalMem(NonNull<c_void>);
 
-handle!(ExpExternalMem : ur_exp_external_mem_handle_t, copied);
+handle!(ExpExternalMem : sys::ur_exp_external_mem_handle_t, copied);
+
+threads!(ExpExternalMem : shared);
 
 /// A semaphore that another API made.
 #[repr(transparent)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ExpExternalSemaphore(NonNull<c_void>);
 
-handle!(ExpExternalSemaphore : ur_exp_external_semaphore_handle_t, copied);
+handle!(ExpExternalSemaphore : sys::ur_exp_external_semaphore_handle_t, copied);
+
+threads!(ExpExternalSemaphore : shared);
 
 /// The kind of system handle that names shared memory.
 pub type ExpExternalMemType = sys::ur_exp_external_mem_type_t;
@@ -32,9 +36,9 @@ as_it_is!(ExpExternalSemaphoreType);
 /// Starts a chain that holds the system handle of the memory to import.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct ExpExternalMemDesc<'a>(ur_exp_external_mem_desc_t, PhantomData<&'a ()>);
+pub struct ExpExternalMemDesc<'a>(sys::ur_exp_external_mem_desc_t, PhantomData<&'a ()>);
 
-record!(ExpExternalMemDesc < 'a > : ur_exp_external_mem_desc_t);
+record!(ExpExternalMemDesc < 'a > : sys::ur_exp_external_mem_desc_t);
 
 impl<'a> ExpExternalMemDesc<'a> {
     #[inline]
@@ -47,7 +51,7 @@ impl<'a> ExpExternalMemDesc<'a> {
     #[inline]
     #[must_use]
     pub fn chain<L_: Extends<'a, Self>>(mut self, link: &'a mut L_) -> Self {
-        unsafe { *link.next() = self.0.pNext as _ };
+        unsafe { Extends::next(link).write_unaligned(self.0.pNext as _) };
         self.0.pNext = ptr::from_mut(link).cast();
         self
     }
@@ -57,11 +61,11 @@ impl<'a> ExpExternalMemDesc<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct ExpExternalSemaphoreDesc<'a>(
-    ur_exp_external_semaphore_desc_t,
+    sys::ur_exp_external_semaphore_desc_t,
     PhantomData<&'a ()>,
 );
 
-record!(ExpExternalSemaphoreDesc < 'a > : ur_exp_external_semaphore_desc_t);
+record!(ExpExternalSemaphoreDesc < 'a > : sys::ur_exp_external_semaphore_desc_t);
 
 impl<'a> ExpExternalSemaphoreDesc<'a> {
     #[inline]
@@ -74,7 +78,7 @@ impl<'a> ExpExternalSemaphoreDesc<'a> {
     #[inline]
     #[must_use]
     pub fn chain<L_: Extends<'a, Self>>(mut self, link: &'a mut L_) -> Self {
-        unsafe { *link.next() = self.0.pNext as _ };
+        unsafe { Extends::next(link).write_unaligned(self.0.pNext as _) };
         self.0.pNext = ptr::from_mut(link).cast();
         self
     }
@@ -83,9 +87,9 @@ impl<'a> ExpExternalSemaphoreDesc<'a> {
 /// Names what to import, on POSIX systems.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct ExpFileDescriptor<'a>(ur_exp_file_descriptor_t, PhantomData<&'a ()>);
+pub struct ExpFileDescriptor<'a>(sys::ur_exp_file_descriptor_t, PhantomData<&'a ()>);
 
-record!(ExpFileDescriptor < 'a > : ur_exp_file_descriptor_t);
+record!(ExpFileDescriptor < 'a > : sys::ur_exp_file_descriptor_t);
 
 impl<'a> ExpFileDescriptor<'a> {
     /// Whatever is not given here starts as zero.
@@ -124,9 +128,9 @@ unsafe impl<'a> Extends<'a, ExpExternalSemaphoreDesc<'a>> for ExpFileDescriptor<
 /// Names what to import, on Windows.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct ExpWin32Handle<'a>(ur_exp_win32_handle_t, PhantomData<&'a ()>);
+pub struct ExpWin32Handle<'a>(sys::ur_exp_win32_handle_t, PhantomData<&'a ()>);
 
-record!(ExpWin32Handle < 'a > : ur_exp_win32_handle_t);
+record!(ExpWin32Handle < 'a > : sys::ur_exp_win32_handle_t);
 
 impl<'a> ExpWin32Handle<'a> {
     ///
@@ -158,9 +162,9 @@ unsafe impl<'a> Extends<'a, ExpExternalSemaphoreDesc<'a>> for ExpWin32Handle<'a>
 /// Names a Windows object that the adapter opens itself.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct ExpWin32Name<'a>(ur_exp_win32_name_t, PhantomData<&'a ()>);
+pub struct ExpWin32Name<'a>(sys::ur_exp_win32_name_t, PhantomData<&'a ()>);
 
-record!(ExpWin32Name < 'a > : ur_exp_win32_name_t);
+record!(ExpWin32Name < 'a > : sys::ur_exp_win32_name_t);
 
 impl<'a> ExpWin32Name<'a> {
     ///
@@ -205,9 +209,9 @@ impl Context {
         size: usize,
         handle_type_to_export: ExpExternalMemType,
     ) -> Result<*mut c_void> {
+        let mut _raw_mem = received::blank::<*mut c_void>();
         unsafe {
-            let mut _raw_mem = <*mut c_void>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urMemoryExportAllocExportableMemoryExp)(
                     self.as_raw(),
@@ -222,8 +226,7 @@ impl Context {
             )?;
             received::one(
                 "urMemoryExportAllocExportableMemoryExp",
-                _raw_mem,
-                <*mut c_void>::adopt,
+                received::share::<*mut c_void>(_raw_mem),
             )
         }
     }
@@ -250,7 +253,7 @@ impl Context {
         mem_handle_ret: *mut c_void,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urMemoryExportExportMemoryHandleExp)(
                     self.as_raw(),
@@ -278,7 +281,7 @@ impl Context {
         mem: *mut c_void,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urMemoryExportFreeExportableMemoryExp)(
                     self.as_raw(),
@@ -307,9 +310,9 @@ impl Context {
         mem_handle_type: ExpExternalMemType,
         external_mem_desc: &ExpExternalMemDesc<'_>,
     ) -> Result<ExpExternalMem> {
+        let mut _raw_external_mem = received::blank::<ExpExternalMem>();
         unsafe {
-            let mut _raw_external_mem = <ExpExternalMem>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesImportExternalMemoryExp)(
                     self.as_raw(),
@@ -324,8 +327,7 @@ impl Context {
             )?;
             received::one(
                 "urBindlessImagesImportExternalMemoryExp",
-                _raw_external_mem,
-                <ExpExternalMem>::adopt,
+                received::adopt::<ExpExternalMem>(_raw_external_mem),
             )
         }
     }
@@ -344,9 +346,9 @@ impl Context {
         image_desc: &ImageDesc<'_>,
         external_mem: &ExpExternalMem,
     ) -> Result<usize> {
+        let mut _raw_image_mem = received::blank::<usize>();
         unsafe {
-            let mut _raw_image_mem = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesMapExternalArrayExp)(
                     self.as_raw(),
@@ -361,8 +363,7 @@ impl Context {
             )?;
             received::one(
                 "urBindlessImagesMapExternalArrayExp",
-                _raw_image_mem,
-                <usize>::share,
+                received::share::<usize>(_raw_image_mem),
             )
         }
     }
@@ -384,9 +385,9 @@ impl Context {
         size: u64,
         external_mem: &ExpExternalMem,
     ) -> Result<*mut c_void> {
+        let mut _raw_ret_mem = received::blank::<*mut c_void>();
         unsafe {
-            let mut _raw_ret_mem = <*mut c_void>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesMapExternalLinearMemoryExp)(
                     self.as_raw(),
@@ -401,8 +402,7 @@ impl Context {
             )?;
             received::one(
                 "urBindlessImagesMapExternalLinearMemoryExp",
-                _raw_ret_mem,
-                <*mut c_void>::adopt,
+                received::share::<*mut c_void>(_raw_ret_mem),
             )
         }
     }
@@ -420,7 +420,7 @@ impl Context {
         mem: *mut c_void,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesFreeMappedLinearMemoryExp)(
                     self.as_raw(),
@@ -446,7 +446,7 @@ impl Context {
         external_mem: ExpExternalMem,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesReleaseExternalMemoryExp)(
                     self.as_raw(),
@@ -472,9 +472,9 @@ impl Context {
         sem_handle_type: ExpExternalSemaphoreType,
         external_semaphore_desc: &ExpExternalSemaphoreDesc<'_>,
     ) -> Result<ExpExternalSemaphore> {
+        let mut _raw_external_semaphore = received::blank::<ExpExternalSemaphore>();
         unsafe {
-            let mut _raw_external_semaphore = <ExpExternalSemaphore>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesImportExternalSemaphoreExp)(
                     self.as_raw(),
@@ -488,8 +488,7 @@ impl Context {
             )?;
             received::one(
                 "urBindlessImagesImportExternalSemaphoreExp",
-                _raw_external_semaphore,
-                <ExpExternalSemaphore>::adopt,
+                received::adopt::<ExpExternalSemaphore>(_raw_external_semaphore),
             )
         }
     }
@@ -507,7 +506,7 @@ impl Context {
         external_semaphore: ExpExternalSemaphore,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesReleaseExternalSemaphoreExp)(
                     self.as_raw(),
@@ -529,9 +528,9 @@ impl Device {
         &self,
         mem_handle_type: ExpExternalMemType,
     ) -> Result<bool> {
+        let mut _raw_supported_ret = received::blank::<bool>();
         unsafe {
-            let mut _raw_supported_ret = <bool>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesSupportsImportingHandleTypeExp)(
                     self.as_raw(),
@@ -543,8 +542,7 @@ impl Device {
             )?;
             received::one(
                 "urBindlessImagesSupportsImportingHandleTypeExp",
-                _raw_supported_ret,
-                <bool>::share,
+                received::share::<bool>(_raw_supported_ret),
             )
         }
     }
@@ -575,9 +573,9 @@ impl Queue {
             "urBindlessImagesWaitExternalSemaphoreExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesWaitExternalSemaphoreExp)(
                     self.as_raw(),
@@ -596,7 +594,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }
@@ -626,9 +624,9 @@ impl Queue {
             "urBindlessImagesSignalExternalSemaphoreExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urBindlessImagesSignalExternalSemaphoreExp)(
                     self.as_raw(),
@@ -647,7 +645,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }

@@ -9,7 +9,9 @@ use crate::prelude::*;
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct ExpGraph(NonNull<c_void>);
 
-handle!(ExpGraph : ur_exp_graph_handle_t, owned until urGraphDestroyExp);
+handle!(ExpGraph : sys::ur_exp_graph_handle_t, owned until urGraphDestroyExp);
+
+threads!(ExpGraph : shared);
 
 /// A graph that has been made ready to run.
 #[repr(transparent)]
@@ -17,9 +19,11 @@ handle!(ExpGraph : ur_exp_graph_handle_t, owned until urGraphDestroyExp);
 pub struct ExpExecutableGraph(NonNull<c_void>);
 
 handle!(
-    ExpExecutableGraph : ur_exp_executable_graph_handle_t, owned until
+    ExpExecutableGraph : sys::ur_exp_executable_graph_handle_t, owned until
     urGraphExecutableGraphDestroyExp
 );
+
+threads!(ExpExecutableGraph : shared);
 
 impl Queue {
     /// Makes a queue record its commands into a new graph instead of running them.
@@ -27,7 +31,7 @@ impl Queue {
     #[inline]
     pub fn begin_graph_capture_exp(&self) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened().urQueueBeginGraphCaptureExp)(self.as_raw()),
                 "urQueueBeginGraphCaptureExp",
                 self.as_raw().cast(),
@@ -44,7 +48,7 @@ impl Queue {
     #[inline]
     pub unsafe fn begin_capture_into_graph_exp(&self, graph: &ExpGraph) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urQueueBeginCaptureIntoGraphExp)(self.as_raw(), graph.as_raw()),
                 "urQueueBeginCaptureIntoGraphExp",
@@ -61,9 +65,9 @@ impl Queue {
     #[doc(alias = "urQueueEndGraphCaptureExp")]
     #[inline]
     pub unsafe fn end_graph_capture_exp(&self) -> Result<ManuallyDrop<ExpGraph>> {
+        let mut _raw_graph = received::blank::<ManuallyDrop<ExpGraph>>();
         unsafe {
-            let mut _raw_graph = <ManuallyDrop<ExpGraph>>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urQueueEndGraphCaptureExp)(
                     self.as_raw(),
@@ -74,8 +78,7 @@ impl Queue {
             )?;
             received::one(
                 "urQueueEndGraphCaptureExp",
-                _raw_graph,
-                <ManuallyDrop<ExpGraph>>::share,
+                received::share::<ManuallyDrop<ExpGraph>>(_raw_graph),
             )
         }
     }
@@ -84,9 +87,9 @@ impl Queue {
     #[doc(alias = "urQueueIsGraphCaptureEnabledExp")]
     #[inline]
     pub fn is_graph_capture_enabled_exp(&self) -> Result<bool> {
+        let mut _raw_result = received::blank::<bool>();
         unsafe {
-            let mut _raw_result = <bool>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urQueueIsGraphCaptureEnabledExp)(
                     self.as_raw(),
@@ -95,7 +98,10 @@ impl Queue {
                 "urQueueIsGraphCaptureEnabledExp",
                 self.as_raw().cast(),
             )?;
-            received::one("urQueueIsGraphCaptureEnabledExp", _raw_result, <bool>::share)
+            received::one(
+                "urQueueIsGraphCaptureEnabledExp",
+                received::share::<bool>(_raw_result),
+            )
         }
     }
 
@@ -107,9 +113,9 @@ impl Queue {
     #[doc(alias = "urQueueGetGraphExp")]
     #[inline]
     pub unsafe fn get_graph_exp(&self) -> Result<ManuallyDrop<ExpGraph>> {
+        let mut _raw_graph = received::blank::<ManuallyDrop<ExpGraph>>();
         unsafe {
-            let mut _raw_graph = <ManuallyDrop<ExpGraph>>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urQueueGetGraphExp)(self.as_raw(), (&raw mut _raw_graph).cast()),
                 "urQueueGetGraphExp",
@@ -117,8 +123,7 @@ impl Queue {
             )?;
             received::one(
                 "urQueueGetGraphExp",
-                _raw_graph,
-                <ManuallyDrop<ExpGraph>>::share,
+                received::share::<ManuallyDrop<ExpGraph>>(_raw_graph),
             )
         }
     }
@@ -143,9 +148,9 @@ impl Queue {
             "urEnqueueGraphExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueGraphExp)(
                     self.as_raw(),
@@ -162,7 +167,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }
@@ -174,15 +179,15 @@ impl ExpGraph {
     #[doc(alias = "urGraphCreateExp")]
     #[inline]
     pub fn create_exp(context: &Context) -> Result<ExpGraph> {
+        let mut _raw_graph = received::blank::<ExpGraph>();
         unsafe {
-            let mut _raw_graph = <ExpGraph>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urGraphCreateExp)(context.as_raw(), (&raw mut _raw_graph).cast()),
                 "urGraphCreateExp",
                 context.as_raw().cast(),
             )?;
-            received::one("urGraphCreateExp", _raw_graph, <ExpGraph>::adopt)
+            received::one("urGraphCreateExp", received::adopt::<ExpGraph>(_raw_graph))
         }
     }
 
@@ -190,15 +195,15 @@ impl ExpGraph {
     #[doc(alias = "urGraphIsEmptyExp")]
     #[inline]
     pub fn is_empty_exp(&self) -> Result<bool> {
+        let mut _raw_result = received::blank::<bool>();
         unsafe {
-            let mut _raw_result = <bool>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urGraphIsEmptyExp)(self.as_raw(), (&raw mut _raw_result).cast()),
                 "urGraphIsEmptyExp",
                 self.as_raw().cast(),
             )?;
-            received::one("urGraphIsEmptyExp", _raw_result, <bool>::share)
+            received::one("urGraphIsEmptyExp", received::share::<bool>(_raw_result))
         }
     }
 
@@ -206,15 +211,15 @@ impl ExpGraph {
     #[doc(alias = "urGraphGetIdExp")]
     #[inline]
     pub fn get_id_exp(&self) -> Result<u64> {
+        let mut _raw_graph_id = received::blank::<u64>();
         unsafe {
-            let mut _raw_graph_id = <u64>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urGraphGetIdExp)(self.as_raw(), (&raw mut _raw_graph_id).cast()),
                 "urGraphGetIdExp",
                 self.as_raw().cast(),
             )?;
-            received::one("urGraphGetIdExp", _raw_graph_id, <u64>::share)
+            received::one("urGraphGetIdExp", received::share::<u64>(_raw_graph_id))
         }
     }
 
@@ -225,16 +230,20 @@ impl ExpGraph {
         &self,
         callback: impl FnOnce() + Send + 'static,
     ) -> Result<()> {
-        let (callback, user_data) = callbacks::ur_exp_graph_destruction_callback_t(
-            callback,
+        let _holder_callback = {
+            let mut _function = callback;
+            Some(closures::Once(move |(): ()| _function()))
+        };
+        let (callback, _data_callback) = callbacks::ur_exp_graph_destruction_callback_t(
+            _holder_callback,
         );
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urGraphSetDestructionCallbackExp)(
                     self.as_raw(),
                     callback,
-                    user_data,
+                    _data_callback,
                 ),
                 "urGraphSetDestructionCallbackExp",
                 self.as_raw().cast(),
@@ -247,7 +256,7 @@ impl ExpGraph {
     #[inline]
     pub fn dump_contents_exp(&self, file_path: &CStr) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urGraphDumpContentsExp)(
                     self.as_raw(),
@@ -263,9 +272,9 @@ impl ExpGraph {
     #[doc(alias = "urGraphGetNativeHandleExp")]
     #[inline]
     pub fn get_native_handle_exp(&self) -> Result<usize> {
+        let mut _raw_native_graph = received::blank::<usize>();
         unsafe {
-            let mut _raw_native_graph = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urGraphGetNativeHandleExp)(
                     self.as_raw(),
@@ -274,7 +283,10 @@ impl ExpGraph {
                 "urGraphGetNativeHandleExp",
                 self.as_raw().cast(),
             )?;
-            received::one("urGraphGetNativeHandleExp", _raw_native_graph, <usize>::share)
+            received::one(
+                "urGraphGetNativeHandleExp",
+                received::share::<usize>(_raw_native_graph),
+            )
         }
     }
 
@@ -282,9 +294,9 @@ impl ExpGraph {
     #[doc(alias = "urGraphInstantiateGraphExp")]
     #[inline]
     pub fn instantiate_graph_exp(&self) -> Result<ExpExecutableGraph> {
+        let mut _raw_exec_graph = received::blank::<ExpExecutableGraph>();
         unsafe {
-            let mut _raw_exec_graph = <ExpExecutableGraph>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urGraphInstantiateGraphExp)(
                     self.as_raw(),
@@ -295,8 +307,7 @@ impl ExpGraph {
             )?;
             received::one(
                 "urGraphInstantiateGraphExp",
-                _raw_exec_graph,
-                <ExpExecutableGraph>::adopt,
+                received::adopt::<ExpExecutableGraph>(_raw_exec_graph),
             )
         }
     }
@@ -307,9 +318,9 @@ impl ExpGraph {
     pub fn executable_graph_get_native_handle_exp(
         executable_graph: &ExpExecutableGraph,
     ) -> Result<usize> {
+        let mut _raw_native_executable_graph = received::blank::<usize>();
         unsafe {
-            let mut _raw_native_executable_graph = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urGraphExecutableGraphGetNativeHandleExp)(
                     executable_graph.as_raw(),
@@ -320,8 +331,7 @@ impl ExpGraph {
             )?;
             received::one(
                 "urGraphExecutableGraphGetNativeHandleExp",
-                _raw_native_executable_graph,
-                <usize>::share,
+                received::share::<usize>(_raw_native_executable_graph),
             )
         }
     }

@@ -27,9 +27,9 @@ as_it_is!(ImageInfo);
 /// How a pixel is stored.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct ImageFormat(ur_image_format_t, PhantomData<()>);
+pub struct ImageFormat(sys::ur_image_format_t, PhantomData<()>);
 
-record!(ImageFormat : ur_image_format_t);
+record!(ImageFormat : sys::ur_image_format_t);
 
 impl ImageFormat {
     #[inline]
@@ -58,9 +58,9 @@ impl ImageFormat {
 /// The shape and size of an image.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct ImageDesc<'a>(ur_image_desc_t, PhantomData<&'a ()>);
+pub struct ImageDesc<'a>(sys::ur_image_desc_t, PhantomData<&'a ()>);
 
-record!(ImageDesc < 'a > : ur_image_desc_t);
+record!(ImageDesc < 'a > : sys::ur_image_desc_t);
 
 impl<'a> ImageDesc<'a> {
     /// Whatever is not given here starts as zero.
@@ -230,9 +230,9 @@ impl Mem {
         image_desc: &ImageDesc<'_>,
         host: *mut c_void,
     ) -> Result<Mem> {
+        let mut _raw_mem = received::blank::<Mem>();
         unsafe {
-            let mut _raw_mem = <Mem>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urMemImageCreate)(
                     context.as_raw(),
@@ -245,7 +245,7 @@ impl Mem {
                 "urMemImageCreate",
                 context.as_raw().cast(),
             )?;
-            received::one("urMemImageCreate", _raw_mem, <Mem>::adopt)
+            received::one("urMemImageCreate", received::adopt::<Mem>(_raw_mem))
         }
     }
 
@@ -256,7 +256,7 @@ impl Mem {
         unsafe {
             fetch::answer(
                 "urMemImageGetInfo",
-                self._urMemImageGetInfo(ur_image_info_t::FORMAT),
+                self._urMemImageGetInfo(sys::ur_image_info_t::FORMAT),
             )
         }
     }
@@ -268,7 +268,7 @@ impl Mem {
         unsafe {
             fetch::answer(
                 "urMemImageGetInfo",
-                self._urMemImageGetInfo(ur_image_info_t::ELEMENT_SIZE),
+                self._urMemImageGetInfo(sys::ur_image_info_t::ELEMENT_SIZE),
             )
         }
     }
@@ -280,7 +280,7 @@ impl Mem {
         unsafe {
             fetch::answer(
                 "urMemImageGetInfo",
-                self._urMemImageGetInfo(ur_image_info_t::ROW_PITCH),
+                self._urMemImageGetInfo(sys::ur_image_info_t::ROW_PITCH),
             )
         }
     }
@@ -292,7 +292,7 @@ impl Mem {
         unsafe {
             fetch::answer(
                 "urMemImageGetInfo",
-                self._urMemImageGetInfo(ur_image_info_t::SLICE_PITCH),
+                self._urMemImageGetInfo(sys::ur_image_info_t::SLICE_PITCH),
             )
         }
     }
@@ -304,7 +304,7 @@ impl Mem {
         unsafe {
             fetch::answer(
                 "urMemImageGetInfo",
-                self._urMemImageGetInfo(ur_image_info_t::WIDTH),
+                self._urMemImageGetInfo(sys::ur_image_info_t::WIDTH),
             )
         }
     }
@@ -316,7 +316,7 @@ impl Mem {
         unsafe {
             fetch::answer(
                 "urMemImageGetInfo",
-                self._urMemImageGetInfo(ur_image_info_t::HEIGHT),
+                self._urMemImageGetInfo(sys::ur_image_info_t::HEIGHT),
             )
         }
     }
@@ -328,7 +328,7 @@ impl Mem {
         unsafe {
             fetch::answer(
                 "urMemImageGetInfo",
-                self._urMemImageGetInfo(ur_image_info_t::DEPTH),
+                self._urMemImageGetInfo(sys::ur_image_info_t::DEPTH),
             )
         }
     }
@@ -340,7 +340,7 @@ impl Mem {
         unsafe {
             fetch::answer(
                 "urMemImageGetInfo",
-                self._urMemImageGetInfo(ur_image_info_t::ARRAY_SIZE),
+                self._urMemImageGetInfo(sys::ur_image_info_t::ARRAY_SIZE),
             )
         }
     }
@@ -352,7 +352,7 @@ impl Mem {
         unsafe {
             fetch::answer(
                 "urMemImageGetInfo",
-                self._urMemImageGetInfo(ur_image_info_t::NUM_MIP_LEVELS),
+                self._urMemImageGetInfo(sys::ur_image_info_t::NUM_MIP_LEVELS),
             )
         }
     }
@@ -364,7 +364,7 @@ impl Mem {
         unsafe {
             fetch::answer(
                 "urMemImageGetInfo",
-                self._urMemImageGetInfo(ur_image_info_t::NUM_SAMPLES),
+                self._urMemImageGetInfo(sys::ur_image_info_t::NUM_SAMPLES),
             )
         }
     }
@@ -372,10 +372,10 @@ impl Mem {
     #[inline(always)]
     unsafe fn _urMemImageGetInfo(
         &self,
-        _query: ur_image_info_t,
+        _query: sys::ur_image_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urMemImageGetInfo)(
                     self.as_raw(),
@@ -405,9 +405,9 @@ impl Mem {
         image_desc: &ImageDesc<'_>,
         properties: Option<&MemNativeProperties<'_>>,
     ) -> Result<Mem> {
+        let mut _raw_mem = received::blank::<Mem>();
         unsafe {
-            let mut _raw_mem = <Mem>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urMemImageCreateWithNativeHandle)(
                     native_mem,
@@ -420,7 +420,10 @@ impl Mem {
                 "urMemImageCreateWithNativeHandle",
                 context.as_raw().cast(),
             )?;
-            received::one("urMemImageCreateWithNativeHandle", _raw_mem, <Mem>::adopt)
+            received::one(
+                "urMemImageCreateWithNativeHandle",
+                received::adopt::<Mem>(_raw_mem),
+            )
         }
     }
 }

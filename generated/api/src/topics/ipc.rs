@@ -19,10 +19,10 @@ impl Context {
         &self,
         mem: *mut c_void,
     ) -> Result<(*mut c_void, usize)> {
+        let mut _raw_ipc_mem_handle_data = received::blank::<*mut c_void>();
+        let mut _raw_ipc_mem_handle_data_size_ret = received::blank::<usize>();
         unsafe {
-            let mut _raw_ipc_mem_handle_data = <*mut c_void>::blank();
-            let mut _raw_ipc_mem_handle_data_size_ret = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urIPCGetMemHandleExp)(
                     self.as_raw(),
@@ -36,13 +36,11 @@ impl Context {
             Ok((
                 received::one(
                     "urIPCGetMemHandleExp",
-                    _raw_ipc_mem_handle_data,
-                    <*mut c_void>::share,
+                    received::share::<*mut c_void>(_raw_ipc_mem_handle_data),
                 )?,
                 received::one(
                     "urIPCGetMemHandleExp",
-                    _raw_ipc_mem_handle_data_size_ret,
-                    <usize>::share,
+                    received::share::<usize>(_raw_ipc_mem_handle_data_size_ret),
                 )?,
             ))
         }
@@ -61,7 +59,7 @@ impl Context {
         ipc_mem_handle_data: *mut c_void,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urIPCPutMemHandleExp)(self.as_raw(), ipc_mem_handle_data),
                 "urIPCPutMemHandleExp",
@@ -86,9 +84,9 @@ impl Context {
         ipc_mem_handle_data: &[u8],
     ) -> Result<*mut c_void> {
         let ipc_mem_handle_data_size = ipc_mem_handle_data.len();
+        let mut _raw_mem = received::blank::<*mut c_void>();
         unsafe {
-            let mut _raw_mem = <*mut c_void>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urIPCOpenMemHandleExp)(
                     self.as_raw(),
@@ -100,7 +98,10 @@ impl Context {
                 "urIPCOpenMemHandleExp",
                 self.as_raw().cast(),
             )?;
-            received::one("urIPCOpenMemHandleExp", _raw_mem, <*mut c_void>::adopt)
+            received::one(
+                "urIPCOpenMemHandleExp",
+                received::share::<*mut c_void>(_raw_mem),
+            )
         }
     }
 
@@ -113,7 +114,7 @@ impl Context {
     #[inline]
     pub unsafe fn ipc_close_mem_handle_exp(&self, mem: *mut c_void) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened().urIPCCloseMemHandleExp)(self.as_raw(), mem),
                 "urIPCCloseMemHandleExp",
                 self.as_raw().cast(),
@@ -128,10 +129,10 @@ impl Context {
         &self,
         phys_mem: &PhysicalMem,
     ) -> Result<(*mut c_void, usize)> {
+        let mut _raw_ipc_phys_mem_handle_data = received::blank::<*mut c_void>();
+        let mut _raw_ipc_phys_mem_handle_data_size_ret = received::blank::<usize>();
         unsafe {
-            let mut _raw_ipc_phys_mem_handle_data = <*mut c_void>::blank();
-            let mut _raw_ipc_phys_mem_handle_data_size_ret = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urIPCGetPhysMemHandleExp)(
                     self.as_raw(),
@@ -145,13 +146,11 @@ impl Context {
             Ok((
                 received::one(
                     "urIPCGetPhysMemHandleExp",
-                    _raw_ipc_phys_mem_handle_data,
-                    <*mut c_void>::share,
+                    received::share::<*mut c_void>(_raw_ipc_phys_mem_handle_data),
                 )?,
                 received::one(
                     "urIPCGetPhysMemHandleExp",
-                    _raw_ipc_phys_mem_handle_data_size_ret,
-                    <usize>::share,
+                    received::share::<usize>(_raw_ipc_phys_mem_handle_data_size_ret),
                 )?,
             ))
         }
@@ -170,7 +169,7 @@ impl Context {
         ipc_phys_mem_handle_data: *const c_void,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urIPCPutPhysMemHandleExp)(self.as_raw(), ipc_phys_mem_handle_data),
                 "urIPCPutPhysMemHandleExp",
@@ -195,9 +194,9 @@ impl Context {
         ipc_phys_mem_handle_data: &[u8],
     ) -> Result<PhysicalMem> {
         let ipc_phys_mem_handle_data_size = ipc_phys_mem_handle_data.len();
+        let mut _raw_phys_mem = received::blank::<PhysicalMem>();
         unsafe {
-            let mut _raw_phys_mem = <PhysicalMem>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urIPCOpenPhysMemHandleExp)(
                     self.as_raw(),
@@ -211,8 +210,7 @@ impl Context {
             )?;
             received::one(
                 "urIPCOpenPhysMemHandleExp",
-                _raw_phys_mem,
-                <PhysicalMem>::adopt,
+                received::adopt::<PhysicalMem>(_raw_phys_mem),
             )
         }
     }
@@ -229,7 +227,7 @@ impl Context {
         phys_mem: PhysicalMem,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urIPCClosePhysMemHandleExp)(self.as_raw(), phys_mem.into_raw()),
                 "urIPCClosePhysMemHandleExp",
@@ -251,7 +249,7 @@ impl Context {
         ipc_event_handle_data: *mut c_void,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urIPCPutEventHandleExp)(self.as_raw(), ipc_event_handle_data),
                 "urIPCPutEventHandleExp",
@@ -274,9 +272,9 @@ impl Context {
         ipc_event_handle_data: &[u8],
     ) -> Result<Event> {
         let ipc_event_handle_data_size = ipc_event_handle_data.len();
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urIPCOpenEventHandleExp)(
                     self.as_raw(),
@@ -287,7 +285,10 @@ impl Context {
                 "urIPCOpenEventHandleExp",
                 self.as_raw().cast(),
             )?;
-            received::one("urIPCOpenEventHandleExp", _raw_event, <Event>::adopt)
+            received::one(
+                "urIPCOpenEventHandleExp",
+                received::adopt::<Event>(_raw_event),
+            )
         }
     }
 }
@@ -297,10 +298,10 @@ impl Event {
     #[doc(alias = "urIPCGetEventHandleExp")]
     #[inline]
     pub fn ipc_get_event_handle_exp(&self) -> Result<(*mut c_void, usize)> {
+        let mut _raw_ipc_event_handle_data = received::blank::<*mut c_void>();
+        let mut _raw_ipc_event_handle_data_size_ret = received::blank::<usize>();
         unsafe {
-            let mut _raw_ipc_event_handle_data = <*mut c_void>::blank();
-            let mut _raw_ipc_event_handle_data_size_ret = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urIPCGetEventHandleExp)(
                     self.as_raw(),
@@ -313,13 +314,11 @@ impl Event {
             Ok((
                 received::one(
                     "urIPCGetEventHandleExp",
-                    _raw_ipc_event_handle_data,
-                    <*mut c_void>::share,
+                    received::share::<*mut c_void>(_raw_ipc_event_handle_data),
                 )?,
                 received::one(
                     "urIPCGetEventHandleExp",
-                    _raw_ipc_event_handle_data_size_ret,
-                    <usize>::share,
+                    received::share::<usize>(_raw_ipc_event_handle_data_size_ret),
                 )?,
             ))
         }

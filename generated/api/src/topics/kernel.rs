@@ -9,7 +9,9 @@ use crate::prelude::*;
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Kernel(NonNull<c_void>);
 
-handle!(Kernel : ur_kernel_handle_t, counted by urKernelRetain and urKernelRelease);
+handle!(Kernel : sys::ur_kernel_handle_t, counted by urKernelRetain and urKernelRelease);
+
+threads!(Kernel : shared);
 
 /// What can be asked of a kernel.
 pub type KernelInfo = sys::ur_kernel_info_t;
@@ -40,11 +42,11 @@ as_it_is!(KernelCacheConfig);
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct KernelExecInfoProperties<'a>(
-    ur_kernel_exec_info_properties_t,
+    sys::ur_kernel_exec_info_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(KernelExecInfoProperties < 'a > : ur_kernel_exec_info_properties_t);
+record!(KernelExecInfoProperties < 'a > : sys::ur_kernel_exec_info_properties_t);
 
 impl<'a> KernelExecInfoProperties<'a> {
     #[inline]
@@ -58,11 +60,11 @@ impl<'a> KernelExecInfoProperties<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct KernelNativeProperties<'a>(
-    ur_kernel_native_properties_t,
+    sys::ur_kernel_native_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(KernelNativeProperties < 'a > : ur_kernel_native_properties_t);
+record!(KernelNativeProperties < 'a > : sys::ur_kernel_native_properties_t);
 
 impl<'a> KernelNativeProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -96,9 +98,9 @@ impl Kernel {
     #[doc(alias = "urKernelCreate")]
     #[inline]
     pub fn create(program: &Program, kernel_name: &CStr) -> Result<Kernel> {
+        let mut _raw_kernel = received::blank::<Kernel>();
         unsafe {
-            let mut _raw_kernel = <Kernel>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urKernelCreate)(
                     program.as_raw(),
@@ -108,7 +110,7 @@ impl Kernel {
                 "urKernelCreate",
                 program.as_raw().cast(),
             )?;
-            received::one("urKernelCreate", _raw_kernel, <Kernel>::adopt)
+            received::one("urKernelCreate", received::adopt::<Kernel>(_raw_kernel))
         }
     }
 
@@ -119,7 +121,7 @@ impl Kernel {
         unsafe {
             fetch::text(
                 "urKernelGetInfo",
-                self._urKernelGetInfo(ur_kernel_info_t::FUNCTION_NAME),
+                self._urKernelGetInfo(sys::ur_kernel_info_t::FUNCTION_NAME),
             )
         }
     }
@@ -131,7 +133,7 @@ impl Kernel {
         unsafe {
             fetch::answer(
                 "urKernelGetInfo",
-                self._urKernelGetInfo(ur_kernel_info_t::NUM_ARGS),
+                self._urKernelGetInfo(sys::ur_kernel_info_t::NUM_ARGS),
             )
         }
     }
@@ -143,7 +145,7 @@ impl Kernel {
         unsafe {
             fetch::answer(
                 "urKernelGetInfo",
-                self._urKernelGetInfo(ur_kernel_info_t::REFERENCE_COUNT),
+                self._urKernelGetInfo(sys::ur_kernel_info_t::REFERENCE_COUNT),
             )
         }
     }
@@ -155,7 +157,7 @@ impl Kernel {
         unsafe {
             fetch::answer(
                 "urKernelGetInfo",
-                self._urKernelGetInfo(ur_kernel_info_t::CONTEXT),
+                self._urKernelGetInfo(sys::ur_kernel_info_t::CONTEXT),
             )
         }
     }
@@ -167,7 +169,7 @@ impl Kernel {
         unsafe {
             fetch::answer(
                 "urKernelGetInfo",
-                self._urKernelGetInfo(ur_kernel_info_t::PROGRAM),
+                self._urKernelGetInfo(sys::ur_kernel_info_t::PROGRAM),
             )
         }
     }
@@ -179,7 +181,7 @@ impl Kernel {
         unsafe {
             fetch::text(
                 "urKernelGetInfo",
-                self._urKernelGetInfo(ur_kernel_info_t::ATTRIBUTES),
+                self._urKernelGetInfo(sys::ur_kernel_info_t::ATTRIBUTES),
             )
         }
     }
@@ -191,7 +193,7 @@ impl Kernel {
         unsafe {
             fetch::answer(
                 "urKernelGetInfo",
-                self._urKernelGetInfo(ur_kernel_info_t::NUM_REGS),
+                self._urKernelGetInfo(sys::ur_kernel_info_t::NUM_REGS),
             )
         }
     }
@@ -203,7 +205,7 @@ impl Kernel {
         unsafe {
             fetch::answers(
                 "urKernelGetInfo",
-                self._urKernelGetInfo(ur_kernel_info_t::SPILL_MEM_SIZE),
+                self._urKernelGetInfo(sys::ur_kernel_info_t::SPILL_MEM_SIZE),
             )
         }
     }
@@ -211,10 +213,10 @@ impl Kernel {
     #[inline(always)]
     unsafe fn _urKernelGetInfo(
         &self,
-        _query: ur_kernel_info_t,
+        _query: sys::ur_kernel_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urKernelGetInfo)(
                     self.as_raw(),
@@ -238,7 +240,7 @@ impl Kernel {
                 "urKernelGetGroupInfo",
                 self
                     ._urKernelGetGroupInfo(
-                        ur_kernel_group_info_t::GLOBAL_WORK_SIZE,
+                        sys::ur_kernel_group_info_t::GLOBAL_WORK_SIZE,
                         device,
                     ),
             )
@@ -254,7 +256,7 @@ impl Kernel {
                 "urKernelGetGroupInfo",
                 self
                     ._urKernelGetGroupInfo(
-                        ur_kernel_group_info_t::WORK_GROUP_SIZE,
+                        sys::ur_kernel_group_info_t::WORK_GROUP_SIZE,
                         device,
                     ),
             )
@@ -270,7 +272,7 @@ impl Kernel {
                 "urKernelGetGroupInfo",
                 self
                     ._urKernelGetGroupInfo(
-                        ur_kernel_group_info_t::COMPILE_WORK_GROUP_SIZE,
+                        sys::ur_kernel_group_info_t::COMPILE_WORK_GROUP_SIZE,
                         device,
                     ),
             )
@@ -286,7 +288,7 @@ impl Kernel {
                 "urKernelGetGroupInfo",
                 self
                     ._urKernelGetGroupInfo(
-                        ur_kernel_group_info_t::LOCAL_MEM_SIZE,
+                        sys::ur_kernel_group_info_t::LOCAL_MEM_SIZE,
                         device,
                     ),
             )
@@ -305,7 +307,7 @@ impl Kernel {
                 "urKernelGetGroupInfo",
                 self
                     ._urKernelGetGroupInfo(
-                        ur_kernel_group_info_t::PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
+                        sys::ur_kernel_group_info_t::PREFERRED_WORK_GROUP_SIZE_MULTIPLE,
                         device,
                     ),
             )
@@ -321,7 +323,7 @@ impl Kernel {
                 "urKernelGetGroupInfo",
                 self
                     ._urKernelGetGroupInfo(
-                        ur_kernel_group_info_t::PRIVATE_MEM_SIZE,
+                        sys::ur_kernel_group_info_t::PRIVATE_MEM_SIZE,
                         device,
                     ),
             )
@@ -340,7 +342,7 @@ impl Kernel {
                 "urKernelGetGroupInfo",
                 self
                     ._urKernelGetGroupInfo(
-                        ur_kernel_group_info_t::COMPILE_MAX_WORK_GROUP_SIZE,
+                        sys::ur_kernel_group_info_t::COMPILE_MAX_WORK_GROUP_SIZE,
                         device,
                     ),
             )
@@ -359,7 +361,7 @@ impl Kernel {
                 "urKernelGetGroupInfo",
                 self
                     ._urKernelGetGroupInfo(
-                        ur_kernel_group_info_t::COMPILE_MAX_LINEAR_WORK_GROUP_SIZE,
+                        sys::ur_kernel_group_info_t::COMPILE_MAX_LINEAR_WORK_GROUP_SIZE,
                         device,
                     ),
             )
@@ -369,11 +371,11 @@ impl Kernel {
     #[inline(always)]
     unsafe fn _urKernelGetGroupInfo(
         &self,
-        _query: ur_kernel_group_info_t,
+        _query: sys::ur_kernel_group_info_t,
         device: &Device,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urKernelGetGroupInfo)(
                     self.as_raw(),
@@ -398,7 +400,7 @@ impl Kernel {
                 "urKernelGetSubGroupInfo",
                 self
                     ._urKernelGetSubGroupInfo(
-                        ur_kernel_sub_group_info_t::MAX_SUB_GROUP_SIZE,
+                        sys::ur_kernel_sub_group_info_t::MAX_SUB_GROUP_SIZE,
                         device,
                     ),
             )
@@ -414,7 +416,7 @@ impl Kernel {
                 "urKernelGetSubGroupInfo",
                 self
                     ._urKernelGetSubGroupInfo(
-                        ur_kernel_sub_group_info_t::MAX_NUM_SUB_GROUPS,
+                        sys::ur_kernel_sub_group_info_t::MAX_NUM_SUB_GROUPS,
                         device,
                     ),
             )
@@ -430,7 +432,7 @@ impl Kernel {
                 "urKernelGetSubGroupInfo",
                 self
                     ._urKernelGetSubGroupInfo(
-                        ur_kernel_sub_group_info_t::COMPILE_NUM_SUB_GROUPS,
+                        sys::ur_kernel_sub_group_info_t::COMPILE_NUM_SUB_GROUPS,
                         device,
                     ),
             )
@@ -446,7 +448,7 @@ impl Kernel {
                 "urKernelGetSubGroupInfo",
                 self
                     ._urKernelGetSubGroupInfo(
-                        ur_kernel_sub_group_info_t::SUB_GROUP_SIZE_INTEL,
+                        sys::ur_kernel_sub_group_info_t::SUB_GROUP_SIZE_INTEL,
                         device,
                     ),
             )
@@ -456,11 +458,11 @@ impl Kernel {
     #[inline(always)]
     unsafe fn _urKernelGetSubGroupInfo(
         &self,
-        _query: ur_kernel_sub_group_info_t,
+        _query: sys::ur_kernel_sub_group_info_t,
         device: &Device,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urKernelGetSubGroupInfo)(
                     self.as_raw(),
@@ -483,7 +485,7 @@ impl Kernel {
         unsafe {
             fetch::values(
                 "urKernelGetParameterSizes",
-                <usize>::share,
+                |_item| received::share::<usize>(_item),
                 self._urKernelGetParameterSizes(),
             )
         }
@@ -491,8 +493,8 @@ impl Kernel {
 
     #[inline(always)]
     unsafe fn _urKernelGetParameterSizes(&self) -> impl fetch::Fetch<u32, u32> {
-        move |_room, _items: *mut c_void, _total: *mut u32| unsafe {
-            error::check(
+        move |_room: u32, _items: *mut c_void, _total: *mut u32| unsafe {
+            adapters::check(
                 (library::opened()
                     .urKernelGetParameterSizes)(
                     self.as_raw(),
@@ -521,7 +523,7 @@ impl Kernel {
     ) -> Result<()> {
         let prop_size = prop_value.len();
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urKernelSetExecInfo)(
                     self.as_raw(),
@@ -552,7 +554,7 @@ impl Kernel {
             [given::Array::Required("spec_constants", spec_constants.len())],
         )?;
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urKernelSetSpecializationConstants)(
                     self.as_raw(),
@@ -581,11 +583,11 @@ impl Kernel {
                 given::Array::Required("global_work_size", global_work_size.len()),
             ],
         )?;
+        let mut _raw_suggested_local_work_size = received::room::<
+            usize,
+        >("urKernelGetSuggestedLocalWorkSize", "num_work_dim", num_work_dim)?;
         unsafe {
-            let mut _raw_suggested_local_work_size = received::room::<
-                usize,
-            >(num_work_dim);
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urKernelGetSuggestedLocalWorkSize)(
                     self.as_raw(),
@@ -598,7 +600,12 @@ impl Kernel {
                 "urKernelGetSuggestedLocalWorkSize",
                 self.as_raw().cast(),
             )?;
-            Ok(received::all(_raw_suggested_local_work_size, <usize>::share))
+            Ok(
+                received::all(
+                    _raw_suggested_local_work_size,
+                    |_item| received::share::<usize>(_item),
+                ),
+            )
         }
     }
 
@@ -623,11 +630,11 @@ impl Kernel {
             "urKernelGetSuggestedLocalWorkSizeWithArgs",
             [given::Array::Optional("args", args.len())],
         )?;
+        let mut _raw_suggested_local_work_size = received::room::<
+            usize,
+        >("urKernelGetSuggestedLocalWorkSizeWithArgs", "num_work_dim", num_work_dim)?;
         unsafe {
-            let mut _raw_suggested_local_work_size = received::room::<
-                usize,
-            >(num_work_dim);
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urKernelGetSuggestedLocalWorkSizeWithArgs)(
                     self.as_raw(),
@@ -642,7 +649,12 @@ impl Kernel {
                 "urKernelGetSuggestedLocalWorkSizeWithArgs",
                 self.as_raw().cast(),
             )?;
-            Ok(received::all(_raw_suggested_local_work_size, <usize>::share))
+            Ok(
+                received::all(
+                    _raw_suggested_local_work_size,
+                    |_item| received::share::<usize>(_item),
+                ),
+            )
         }
     }
 
@@ -662,9 +674,9 @@ impl Kernel {
             "urKernelSuggestMaxCooperativeGroupCount",
             [given::Array::Required("local_work_size", local_work_size.len())],
         )?;
+        let mut _raw_group_count_ret = received::blank::<u32>();
         unsafe {
-            let mut _raw_group_count_ret = <u32>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urKernelSuggestMaxCooperativeGroupCount)(
                     self.as_raw(),
@@ -679,8 +691,7 @@ impl Kernel {
             )?;
             received::one(
                 "urKernelSuggestMaxCooperativeGroupCount",
-                _raw_group_count_ret,
-                <u32>::share,
+                received::share::<u32>(_raw_group_count_ret),
             )
         }
     }
@@ -689,9 +700,9 @@ impl Kernel {
     #[doc(alias = "urKernelGetNativeHandle")]
     #[inline]
     pub fn get_native_handle(&self) -> Result<usize> {
+        let mut _raw_native_kernel = received::blank::<usize>();
         unsafe {
-            let mut _raw_native_kernel = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urKernelGetNativeHandle)(
                     self.as_raw(),
@@ -700,7 +711,10 @@ impl Kernel {
                 "urKernelGetNativeHandle",
                 self.as_raw().cast(),
             )?;
-            received::one("urKernelGetNativeHandle", _raw_native_kernel, <usize>::share)
+            received::one(
+                "urKernelGetNativeHandle",
+                received::share::<usize>(_raw_native_kernel),
+            )
         }
     }
 
@@ -720,9 +734,9 @@ impl Kernel {
         program: Option<&Program>,
         properties: Option<&KernelNativeProperties<'_>>,
     ) -> Result<Kernel> {
+        let mut _raw_kernel = received::blank::<Kernel>();
         unsafe {
-            let mut _raw_kernel = <Kernel>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urKernelCreateWithNativeHandle)(
                     native_kernel,
@@ -734,7 +748,10 @@ impl Kernel {
                 "urKernelCreateWithNativeHandle",
                 context.as_raw().cast(),
             )?;
-            received::one("urKernelCreateWithNativeHandle", _raw_kernel, <Kernel>::adopt)
+            received::one(
+                "urKernelCreateWithNativeHandle",
+                received::adopt::<Kernel>(_raw_kernel),
+            )
         }
     }
 }

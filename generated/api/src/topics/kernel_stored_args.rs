@@ -12,9 +12,9 @@ as_it_is!(ExpLaunchPropertyId);
 /// One option of `urEnqueueKernelLaunchCustomExp`.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct ExpLaunchProperty(ur_exp_launch_property_t, PhantomData<()>);
+pub struct ExpLaunchProperty(sys::ur_exp_launch_property_t, PhantomData<()>);
 
-record!(ExpLaunchProperty : ur_exp_launch_property_t);
+record!(ExpLaunchProperty : sys::ur_exp_launch_property_t);
 
 impl ExpLaunchProperty {
     /// None; the entry is passed over.
@@ -22,7 +22,7 @@ impl ExpLaunchProperty {
     #[must_use]
     pub fn ignore() -> Self {
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.id = ur_exp_launch_property_id_t::IGNORE;
+        _it.0.id = sys::ur_exp_launch_property_id_t::IGNORE;
         _it
     }
 
@@ -33,7 +33,7 @@ impl ExpLaunchProperty {
     #[must_use]
     pub fn cooperative(cooperative: c_int) -> Self {
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.id = ur_exp_launch_property_id_t::COOPERATIVE;
+        _it.0.id = sys::ur_exp_launch_property_id_t::COOPERATIVE;
         _it.0.value.cooperative = cooperative;
         _it
     }
@@ -45,7 +45,7 @@ impl ExpLaunchProperty {
     #[must_use]
     pub fn cluster_dimension(cluster_dim: [u32; 3]) -> Self {
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.id = ur_exp_launch_property_id_t::CLUSTER_DIMENSION;
+        _it.0.id = sys::ur_exp_launch_property_id_t::CLUSTER_DIMENSION;
         _it.0.value.clusterDim = cluster_dim;
         _it
     }
@@ -57,7 +57,7 @@ impl ExpLaunchProperty {
     #[must_use]
     pub fn work_group_memory(workgroup_mem_size: usize) -> Self {
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.id = ur_exp_launch_property_id_t::WORK_GROUP_MEMORY;
+        _it.0.id = sys::ur_exp_launch_property_id_t::WORK_GROUP_MEMORY;
         _it.0.value.workgroup_mem_size = workgroup_mem_size;
         _it
     }
@@ -69,7 +69,7 @@ impl ExpLaunchProperty {
     #[must_use]
     pub fn opportunistic_queue_serialize(opportunistic_queue_serialize: c_int) -> Self {
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.id = ur_exp_launch_property_id_t::OPPORTUNISTIC_QUEUE_SERIALIZE;
+        _it.0.id = sys::ur_exp_launch_property_id_t::OPPORTUNISTIC_QUEUE_SERIALIZE;
         _it.0.value.opportunistic_queue_serialize = opportunistic_queue_serialize;
         _it
     }
@@ -84,11 +84,11 @@ impl ExpLaunchProperty {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct KernelArgValueProperties<'a>(
-    ur_kernel_arg_value_properties_t,
+    sys::ur_kernel_arg_value_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(KernelArgValueProperties < 'a > : ur_kernel_arg_value_properties_t);
+record!(KernelArgValueProperties < 'a > : sys::ur_kernel_arg_value_properties_t);
 
 impl<'a> KernelArgValueProperties<'a> {
     #[inline]
@@ -102,11 +102,11 @@ impl<'a> KernelArgValueProperties<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct KernelArgLocalProperties<'a>(
-    ur_kernel_arg_local_properties_t,
+    sys::ur_kernel_arg_local_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(KernelArgLocalProperties < 'a > : ur_kernel_arg_local_properties_t);
+record!(KernelArgLocalProperties < 'a > : sys::ur_kernel_arg_local_properties_t);
 
 impl<'a> KernelArgLocalProperties<'a> {
     #[inline]
@@ -120,11 +120,11 @@ impl<'a> KernelArgLocalProperties<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct KernelArgPointerProperties<'a>(
-    ur_kernel_arg_pointer_properties_t,
+    sys::ur_kernel_arg_pointer_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(KernelArgPointerProperties < 'a > : ur_kernel_arg_pointer_properties_t);
+record!(KernelArgPointerProperties < 'a > : sys::ur_kernel_arg_pointer_properties_t);
 
 impl<'a> KernelArgPointerProperties<'a> {
     #[inline]
@@ -138,11 +138,11 @@ impl<'a> KernelArgPointerProperties<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct KernelArgSamplerProperties<'a>(
-    ur_kernel_arg_sampler_properties_t,
+    sys::ur_kernel_arg_sampler_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(KernelArgSamplerProperties < 'a > : ur_kernel_arg_sampler_properties_t);
+record!(KernelArgSamplerProperties < 'a > : sys::ur_kernel_arg_sampler_properties_t);
 
 impl<'a> KernelArgSamplerProperties<'a> {
     #[inline]
@@ -156,11 +156,11 @@ impl<'a> KernelArgSamplerProperties<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct KernelArgMemObjProperties<'a>(
-    ur_kernel_arg_mem_obj_properties_t,
+    sys::ur_kernel_arg_mem_obj_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(KernelArgMemObjProperties < 'a > : ur_kernel_arg_mem_obj_properties_t);
+record!(KernelArgMemObjProperties < 'a > : sys::ur_kernel_arg_mem_obj_properties_t);
 
 impl<'a> KernelArgMemObjProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -206,7 +206,7 @@ impl Kernel {
     ) -> Result<()> {
         let arg_size = arg_value.len();
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urKernelSetArgValue)(
                     self.as_raw(),
@@ -239,7 +239,7 @@ impl Kernel {
         properties: Option<&KernelArgLocalProperties<'_>>,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urKernelSetArgLocal)(
                     self.as_raw(),
@@ -273,7 +273,7 @@ impl Kernel {
         arg_value: *const c_void,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urKernelSetArgPointer)(
                     self.as_raw(),
@@ -304,7 +304,7 @@ impl Kernel {
         arg_value: &Sampler,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urKernelSetArgSampler)(
                     self.as_raw(),
@@ -336,7 +336,7 @@ impl Kernel {
         arg_value: Option<&Mem>,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urKernelSetArgMemObj)(
                     self.as_raw(),
@@ -389,9 +389,9 @@ impl Queue {
             "urEnqueueKernelLaunch",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueKernelLaunch)(
                     self.as_raw(),
@@ -413,7 +413,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }
@@ -455,9 +455,9 @@ impl Queue {
             "urEnqueueCooperativeKernelLaunchExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueCooperativeKernelLaunchExp)(
                     self.as_raw(),
@@ -478,7 +478,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }
@@ -525,9 +525,9 @@ impl Queue {
             "urEnqueueKernelLaunchCustomExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueKernelLaunchCustomExp)(
                     self.as_raw(),
@@ -550,7 +550,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }

@@ -10,9 +10,11 @@ use crate::prelude::*;
 pub struct LoaderConfig(NonNull<c_void>);
 
 handle!(
-    LoaderConfig : ur_loader_config_handle_t, counted by urLoaderConfigRetain and
+    LoaderConfig : sys::ur_loader_config_handle_t, counted by urLoaderConfigRetain and
     urLoaderConfigRelease
 );
+
+threads!(LoaderConfig : shared);
 
 /// What can be asked of a loader configuration.
 pub type LoaderConfigInfo = sys::ur_loader_config_info_t;
@@ -27,9 +29,9 @@ as_it_is!(DeviceInitFlags);
 /// The place in a user's source that led to a call.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct CodeLocation<'a>(ur_code_location_t, PhantomData<&'a ()>);
+pub struct CodeLocation<'a>(sys::ur_code_location_t, PhantomData<&'a ()>);
 
-record!(CodeLocation < 'a > : ur_code_location_t);
+record!(CodeLocation < 'a > : sys::ur_code_location_t);
 
 impl<'a> CodeLocation<'a> {
     /// Whatever is not given here starts as zero.
@@ -87,9 +89,9 @@ impl LoaderConfig {
     #[doc(alias = "urLoaderConfigCreate")]
     #[inline]
     pub fn create() -> Result<LoaderConfig> {
+        let mut _raw_loader_config = received::blank::<LoaderConfig>();
         unsafe {
-            let mut _raw_loader_config = <LoaderConfig>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urLoaderConfigCreate)((&raw mut _raw_loader_config).cast()),
                 "urLoaderConfigCreate",
@@ -97,8 +99,7 @@ impl LoaderConfig {
             )?;
             received::one(
                 "urLoaderConfigCreate",
-                _raw_loader_config,
-                <LoaderConfig>::adopt,
+                received::adopt::<LoaderConfig>(_raw_loader_config),
             )
         }
     }
@@ -110,7 +111,10 @@ impl LoaderConfig {
         unsafe {
             fetch::text(
                 "urLoaderConfigGetInfo",
-                self._urLoaderConfigGetInfo(ur_loader_config_info_t::AVAILABLE_LAYERS),
+                self
+                    ._urLoaderConfigGetInfo(
+                        sys::ur_loader_config_info_t::AVAILABLE_LAYERS,
+                    ),
             )
         }
     }
@@ -122,7 +126,10 @@ impl LoaderConfig {
         unsafe {
             fetch::answer(
                 "urLoaderConfigGetInfo",
-                self._urLoaderConfigGetInfo(ur_loader_config_info_t::REFERENCE_COUNT),
+                self
+                    ._urLoaderConfigGetInfo(
+                        sys::ur_loader_config_info_t::REFERENCE_COUNT,
+                    ),
             )
         }
     }
@@ -130,10 +137,10 @@ impl LoaderConfig {
     #[inline(always)]
     unsafe fn _urLoaderConfigGetInfo(
         &self,
-        _query: ur_loader_config_info_t,
+        _query: sys::ur_loader_config_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urLoaderConfigGetInfo)(
                     self.as_raw(),
@@ -155,7 +162,7 @@ impl LoaderConfig {
     #[inline]
     pub fn enable_layer(&self, layer_name: &CStr) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urLoaderConfigEnableLayer)(
                     self.as_raw(),
@@ -178,11 +185,11 @@ impl LoaderConfig {
     #[inline]
     pub unsafe fn set_code_location_callback(
         &self,
-        codeloc: ur_code_location_callback_t,
+        codeloc: sys::ur_code_location_callback_t,
         user_data: *mut c_void,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urLoaderConfigSetCodeLocationCallback)(
                     self.as_raw(),
@@ -200,7 +207,7 @@ impl LoaderConfig {
     #[inline]
     pub fn set_mocking_enabled(&self, enable: bool) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urLoaderConfigSetMockingEnabled)(self.as_raw(), enable.into()),
                 "urLoaderConfigSetMockingEnabled",
@@ -219,7 +226,7 @@ pub fn loader_init(
     loader_config: Option<&LoaderConfig>,
 ) -> Result<()> {
     unsafe {
-        error::check(
+        adapters::check(
             (library::functions()?
                 .urLoaderInit)(device_flags, given::handle(loader_config)),
             "urLoaderInit",
@@ -237,7 +244,7 @@ pub fn loader_init(
 #[inline]
 pub unsafe fn loader_tear_down() -> Result<()> {
     unsafe {
-        error::check(
+        adapters::check(
             (library::functions()?.urLoaderTearDown)(),
             "urLoaderTearDown",
             ptr::null_mut(),

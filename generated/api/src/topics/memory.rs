@@ -9,7 +9,9 @@ use crate::prelude::*;
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Mem(NonNull<c_void>);
 
-handle!(Mem : ur_mem_handle_t, counted by urMemRetain and urMemRelease);
+handle!(Mem : sys::ur_mem_handle_t, counted by urMemRetain and urMemRelease);
+
+threads!(Mem : shared);
 
 /// What can be asked of a buffer or an image.
 pub type MemInfo = sys::ur_mem_info_t;
@@ -29,9 +31,9 @@ as_it_is!(MemFlags);
 /// Gives a new buffer its host memory.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct BufferProperties<'a>(ur_buffer_properties_t, PhantomData<&'a ()>);
+pub struct BufferProperties<'a>(sys::ur_buffer_properties_t, PhantomData<&'a ()>);
 
-record!(BufferProperties < 'a > : ur_buffer_properties_t);
+record!(BufferProperties < 'a > : sys::ur_buffer_properties_t);
 
 impl<'a> BufferProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -60,7 +62,7 @@ impl<'a> BufferProperties<'a> {
     #[inline]
     #[must_use]
     pub fn chain<L_: Extends<'a, Self>>(mut self, link: &'a mut L_) -> Self {
-        unsafe { *link.next() = self.0.pNext as _ };
+        unsafe { Extends::next(link).write_unaligned(self.0.pNext as _) };
         self.0.pNext = ptr::from_mut(link).cast();
         self
     }
@@ -70,11 +72,11 @@ impl<'a> BufferProperties<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct BufferChannelProperties<'a>(
-    ur_buffer_channel_properties_t,
+    sys::ur_buffer_channel_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(BufferChannelProperties < 'a > : ur_buffer_channel_properties_t);
+record!(BufferChannelProperties < 'a > : sys::ur_buffer_channel_properties_t);
 
 impl<'a> BufferChannelProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -108,11 +110,13 @@ unsafe impl<'a> Extends<'a, BufferProperties<'a>> for BufferChannelProperties<'a
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct BufferAllocLocationProperties<'a>(
-    ur_buffer_alloc_location_properties_t,
+    sys::ur_buffer_alloc_location_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(BufferAllocLocationProperties < 'a > : ur_buffer_alloc_location_properties_t);
+record!(
+    BufferAllocLocationProperties < 'a > : sys::ur_buffer_alloc_location_properties_t
+);
 
 impl<'a> BufferAllocLocationProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -148,9 +152,9 @@ unsafe impl<'a> Extends<'a, BufferProperties<'a>> for BufferAllocLocationPropert
 /// A run of bytes within a buffer.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct BufferRegion<'a>(ur_buffer_region_t, PhantomData<&'a ()>);
+pub struct BufferRegion<'a>(sys::ur_buffer_region_t, PhantomData<&'a ()>);
 
-record!(BufferRegion < 'a > : ur_buffer_region_t);
+record!(BufferRegion < 'a > : sys::ur_buffer_region_t);
 
 impl<'a> BufferRegion<'a> {
     /// Whatever is not given here starts as zero.
@@ -193,9 +197,9 @@ impl<'a> BufferRegion<'a> {
 /// Says who frees a backend's memory once it is wrapped.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct MemNativeProperties<'a>(ur_mem_native_properties_t, PhantomData<&'a ()>);
+pub struct MemNativeProperties<'a>(sys::ur_mem_native_properties_t, PhantomData<&'a ()>);
 
-record!(MemNativeProperties < 'a > : ur_mem_native_properties_t);
+record!(MemNativeProperties < 'a > : sys::ur_mem_native_properties_t);
 
 impl<'a> MemNativeProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -234,9 +238,9 @@ impl Mem {
         size: usize,
         properties: Option<&BufferProperties<'_>>,
     ) -> Result<Mem> {
+        let mut _raw_buffer = received::blank::<Mem>();
         unsafe {
-            let mut _raw_buffer = <Mem>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urMemBufferCreate)(
                     context.as_raw(),
@@ -248,7 +252,7 @@ impl Mem {
                 "urMemBufferCreate",
                 context.as_raw().cast(),
             )?;
-            received::one("urMemBufferCreate", _raw_buffer, <Mem>::adopt)
+            received::one("urMemBufferCreate", received::adopt::<Mem>(_raw_buffer))
         }
     }
 
@@ -261,9 +265,9 @@ impl Mem {
         buffer_create_type: BufferCreateType,
         region: &BufferRegion<'_>,
     ) -> Result<Mem> {
+        let mut _raw_mem = received::blank::<Mem>();
         unsafe {
-            let mut _raw_mem = <Mem>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urMemBufferPartition)(
                     self.as_raw(),
@@ -275,7 +279,7 @@ impl Mem {
                 "urMemBufferPartition",
                 self.as_raw().cast(),
             )?;
-            received::one("urMemBufferPartition", _raw_mem, <Mem>::adopt)
+            received::one("urMemBufferPartition", received::adopt::<Mem>(_raw_mem))
         }
     }
 
@@ -283,7 +287,9 @@ impl Mem {
     #[doc(alias = "UR_MEM_INFO_SIZE")]
     #[inline]
     pub fn size(&self) -> Result<usize> {
-        unsafe { fetch::answer("urMemGetInfo", self._urMemGetInfo(ur_mem_info_t::SIZE)) }
+        unsafe {
+            fetch::answer("urMemGetInfo", self._urMemGetInfo(sys::ur_mem_info_t::SIZE))
+        }
     }
 
     /// The context that it was made in.
@@ -291,7 +297,10 @@ impl Mem {
     #[inline]
     pub fn context(&self) -> Result<Context> {
         unsafe {
-            fetch::answer("urMemGetInfo", self._urMemGetInfo(ur_mem_info_t::CONTEXT))
+            fetch::answer(
+                "urMemGetInfo",
+                self._urMemGetInfo(sys::ur_mem_info_t::CONTEXT),
+            )
         }
     }
 
@@ -302,7 +311,7 @@ impl Mem {
         unsafe {
             fetch::answer(
                 "urMemGetInfo",
-                self._urMemGetInfo(ur_mem_info_t::REFERENCE_COUNT),
+                self._urMemGetInfo(sys::ur_mem_info_t::REFERENCE_COUNT),
             )
         }
     }
@@ -310,10 +319,10 @@ impl Mem {
     #[inline(always)]
     unsafe fn _urMemGetInfo(
         &self,
-        _query: ur_mem_info_t,
+        _query: sys::ur_mem_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urMemGetInfo)(self.as_raw(), _query, _room, _items.cast(), _total),
                 "urMemGetInfo",
@@ -328,9 +337,9 @@ impl Mem {
     #[doc(alias = "urMemGetNativeHandle")]
     #[inline]
     pub fn get_native_handle(&self, device: Option<&Device>) -> Result<usize> {
+        let mut _raw_native_mem = received::blank::<usize>();
         unsafe {
-            let mut _raw_native_mem = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urMemGetNativeHandle)(
                     self.as_raw(),
@@ -340,7 +349,10 @@ impl Mem {
                 "urMemGetNativeHandle",
                 self.as_raw().cast(),
             )?;
-            received::one("urMemGetNativeHandle", _raw_native_mem, <usize>::share)
+            received::one(
+                "urMemGetNativeHandle",
+                received::share::<usize>(_raw_native_mem),
+            )
         }
     }
 
@@ -357,9 +369,9 @@ impl Mem {
         context: &Context,
         properties: Option<&MemNativeProperties<'_>>,
     ) -> Result<Mem> {
+        let mut _raw_mem = received::blank::<Mem>();
         unsafe {
-            let mut _raw_mem = <Mem>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urMemBufferCreateWithNativeHandle)(
                     native_mem,
@@ -370,7 +382,10 @@ impl Mem {
                 "urMemBufferCreateWithNativeHandle",
                 context.as_raw().cast(),
             )?;
-            received::one("urMemBufferCreateWithNativeHandle", _raw_mem, <Mem>::adopt)
+            received::one(
+                "urMemBufferCreateWithNativeHandle",
+                received::adopt::<Mem>(_raw_mem),
+            )
         }
     }
 }

@@ -17,7 +17,7 @@ impl Device {
     #[inline]
     pub fn usm_p2p_enable_peer_access_exp(&self, peer_device: &Device) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urUsmP2PEnablePeerAccessExp)(self.as_raw(), peer_device.as_raw()),
                 "urUsmP2PEnablePeerAccessExp",
@@ -33,7 +33,7 @@ impl Device {
     #[inline]
     pub fn usm_p2p_disable_peer_access_exp(&self, peer_device: &Device) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urUsmP2PDisablePeerAccessExp)(self.as_raw(), peer_device.as_raw()),
                 "urUsmP2PDisablePeerAccessExp",
@@ -56,7 +56,7 @@ impl Device {
                 "urUsmP2PPeerAccessGetInfoExp",
                 self
                     ._urUsmP2PPeerAccessGetInfoExp(
-                        ur_exp_peer_info_t::UR_PEER_ACCESS_SUPPORT,
+                        sys::ur_exp_peer_info_t::UR_PEER_ACCESS_SUPPORT,
                         peer_device,
                     ),
             )
@@ -77,7 +77,7 @@ impl Device {
                 "urUsmP2PPeerAccessGetInfoExp",
                 self
                     ._urUsmP2PPeerAccessGetInfoExp(
-                        ur_exp_peer_info_t::UR_PEER_ATOMICS_SUPPORT,
+                        sys::ur_exp_peer_info_t::UR_PEER_ATOMICS_SUPPORT,
                         peer_device,
                     ),
             )
@@ -87,11 +87,11 @@ impl Device {
     #[inline(always)]
     unsafe fn _urUsmP2PPeerAccessGetInfoExp(
         &self,
-        _query: ur_exp_peer_info_t,
+        _query: sys::ur_exp_peer_info_t,
         peer_device: &Device,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urUsmP2PPeerAccessGetInfoExp)(
                     self.as_raw(),

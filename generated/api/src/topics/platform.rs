@@ -9,7 +9,9 @@ use crate::prelude::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Platform(NonNull<c_void>);
 
-handle!(Platform : ur_platform_handle_t, copied);
+handle!(Platform : sys::ur_platform_handle_t, copied);
+
+threads!(Platform : shared);
 
 /// What can be asked of a platform.
 pub type PlatformInfo = sys::ur_platform_info_t;
@@ -25,11 +27,11 @@ as_it_is!(ApiVersion);
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct PlatformNativeProperties<'a>(
-    ur_platform_native_properties_t,
+    sys::ur_platform_native_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(PlatformNativeProperties < 'a > : ur_platform_native_properties_t);
+record!(PlatformNativeProperties < 'a > : sys::ur_platform_native_properties_t);
 
 impl<'a> PlatformNativeProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -65,7 +67,7 @@ impl Platform {
         unsafe {
             fetch::handles(
                 "urPlatformGet",
-                <Platform>::share,
+                |_item| received::share::<Platform>(_item),
                 Self::_urPlatformGet(adapter),
             )
         }
@@ -73,8 +75,8 @@ impl Platform {
 
     #[inline(always)]
     unsafe fn _urPlatformGet(adapter: &Adapter) -> impl fetch::Fetch<u32, u32> {
-        move |_room, _items: *mut c_void, _total: *mut u32| unsafe {
-            error::check(
+        move |_room: u32, _items: *mut c_void, _total: *mut u32| unsafe {
+            adapters::check(
                 (library::functions()?
                     .urPlatformGet)(adapter.as_raw(), _room, _items.cast(), _total),
                 "urPlatformGet",
@@ -90,7 +92,7 @@ impl Platform {
         unsafe {
             fetch::text(
                 "urPlatformGetInfo",
-                self._urPlatformGetInfo(ur_platform_info_t::NAME),
+                self._urPlatformGetInfo(sys::ur_platform_info_t::NAME),
             )
         }
     }
@@ -102,7 +104,7 @@ impl Platform {
         unsafe {
             fetch::text(
                 "urPlatformGetInfo",
-                self._urPlatformGetInfo(ur_platform_info_t::VENDOR_NAME),
+                self._urPlatformGetInfo(sys::ur_platform_info_t::VENDOR_NAME),
             )
         }
     }
@@ -114,7 +116,7 @@ impl Platform {
         unsafe {
             fetch::text(
                 "urPlatformGetInfo",
-                self._urPlatformGetInfo(ur_platform_info_t::VERSION),
+                self._urPlatformGetInfo(sys::ur_platform_info_t::VERSION),
             )
         }
     }
@@ -126,7 +128,7 @@ impl Platform {
         unsafe {
             fetch::text(
                 "urPlatformGetInfo",
-                self._urPlatformGetInfo(ur_platform_info_t::EXTENSIONS),
+                self._urPlatformGetInfo(sys::ur_platform_info_t::EXTENSIONS),
             )
         }
     }
@@ -138,7 +140,7 @@ impl Platform {
         unsafe {
             fetch::text(
                 "urPlatformGetInfo",
-                self._urPlatformGetInfo(ur_platform_info_t::PROFILE),
+                self._urPlatformGetInfo(sys::ur_platform_info_t::PROFILE),
             )
         }
     }
@@ -150,7 +152,7 @@ impl Platform {
         unsafe {
             fetch::answer(
                 "urPlatformGetInfo",
-                self._urPlatformGetInfo(ur_platform_info_t::BACKEND),
+                self._urPlatformGetInfo(sys::ur_platform_info_t::BACKEND),
             )
         }
     }
@@ -162,7 +164,7 @@ impl Platform {
         unsafe {
             fetch::answer(
                 "urPlatformGetInfo",
-                self._urPlatformGetInfo(ur_platform_info_t::ADAPTER),
+                self._urPlatformGetInfo(sys::ur_platform_info_t::ADAPTER),
             )
         }
     }
@@ -170,10 +172,10 @@ impl Platform {
     #[inline(always)]
     unsafe fn _urPlatformGetInfo(
         &self,
-        _query: ur_platform_info_t,
+        _query: sys::ur_platform_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urPlatformGetInfo)(
                     self.as_raw(),
@@ -192,9 +194,9 @@ impl Platform {
     #[doc(alias = "urPlatformGetApiVersion")]
     #[inline]
     pub fn get_api_version(&self) -> Result<ApiVersion> {
+        let mut _raw_version = received::blank::<ApiVersion>();
         unsafe {
-            let mut _raw_version = <ApiVersion>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urPlatformGetApiVersion)(
                     self.as_raw(),
@@ -203,7 +205,10 @@ impl Platform {
                 "urPlatformGetApiVersion",
                 self.as_raw().cast(),
             )?;
-            received::one("urPlatformGetApiVersion", _raw_version, <ApiVersion>::share)
+            received::one(
+                "urPlatformGetApiVersion",
+                received::share::<ApiVersion>(_raw_version),
+            )
         }
     }
 
@@ -211,9 +216,9 @@ impl Platform {
     #[doc(alias = "urPlatformGetNativeHandle")]
     #[inline]
     pub fn get_native_handle(&self) -> Result<usize> {
+        let mut _raw_native_platform = received::blank::<usize>();
         unsafe {
-            let mut _raw_native_platform = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urPlatformGetNativeHandle)(
                     self.as_raw(),
@@ -224,8 +229,7 @@ impl Platform {
             )?;
             received::one(
                 "urPlatformGetNativeHandle",
-                _raw_native_platform,
-                <usize>::share,
+                received::share::<usize>(_raw_native_platform),
             )
         }
     }
@@ -245,9 +249,9 @@ impl Platform {
         adapter: &Adapter,
         properties: Option<&PlatformNativeProperties<'_>>,
     ) -> Result<Platform> {
+        let mut _raw_platform = received::blank::<Platform>();
         unsafe {
-            let mut _raw_platform = <Platform>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urPlatformCreateWithNativeHandle)(
                     native_platform,
@@ -260,8 +264,7 @@ impl Platform {
             )?;
             received::one(
                 "urPlatformCreateWithNativeHandle",
-                _raw_platform,
-                <Platform>::share,
+                received::share::<Platform>(_raw_platform),
             )
         }
     }
@@ -272,9 +275,9 @@ impl Platform {
     #[doc(alias = "urPlatformGetBackendOption")]
     #[inline]
     pub fn get_backend_option(&self, frontend_option: &CStr) -> Result<String> {
+        let mut _raw_platform_option = received::blank::<String>();
         unsafe {
-            let mut _raw_platform_option = <String>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urPlatformGetBackendOption)(
                     self.as_raw(),
@@ -286,8 +289,7 @@ impl Platform {
             )?;
             received::one(
                 "urPlatformGetBackendOption",
-                _raw_platform_option,
-                <String>::share,
+                received::share::<String>(_raw_platform_option),
             )
         }
     }

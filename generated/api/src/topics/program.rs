@@ -9,7 +9,11 @@ use crate::prelude::*;
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Program(NonNull<c_void>);
 
-handle!(Program : ur_program_handle_t, counted by urProgramRetain and urProgramRelease);
+handle!(
+    Program : sys::ur_program_handle_t, counted by urProgramRetain and urProgramRelease
+);
+
+threads!(Program : shared);
 
 /// Which member of a metadata value is set.
 pub type ProgramMetadataType = sys::ur_program_metadata_type_t;
@@ -44,9 +48,9 @@ as_it_is!(ExpProgramFlags);
 /// A fact about a kernel or a global variable that the binary itself does not carry.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct ProgramMetadata<'a>(ur_program_metadata_t, PhantomData<&'a ()>);
+pub struct ProgramMetadata<'a>(sys::ur_program_metadata_t, PhantomData<&'a ()>);
 
-record!(ProgramMetadata < 'a > : ur_program_metadata_t);
+record!(ProgramMetadata < 'a > : sys::ur_program_metadata_t);
 
 impl<'a> ProgramMetadata<'a> {
     /// A number, in `data32`.
@@ -57,7 +61,7 @@ impl<'a> ProgramMetadata<'a> {
     #[must_use]
     pub fn uint32(name: &'a CStr, size: usize, data32: u32) -> Self {
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.type_ = ur_program_metadata_type_t::UINT32;
+        _it.0.type_ = sys::ur_program_metadata_type_t::UINT32;
         _it.0.pName = given::text(Some(name));
         _it.0.size = size;
         _it.0.value.data32 = data32;
@@ -72,7 +76,7 @@ impl<'a> ProgramMetadata<'a> {
     #[must_use]
     pub fn uint64(name: &'a CStr, size: usize, data64: u64) -> Self {
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.type_ = ur_program_metadata_type_t::UINT64;
+        _it.0.type_ = sys::ur_program_metadata_type_t::UINT64;
         _it.0.pName = given::text(Some(name));
         _it.0.size = size;
         _it.0.value.data64 = data64;
@@ -87,7 +91,7 @@ impl<'a> ProgramMetadata<'a> {
     pub fn byte_array(name: &'a CStr, data: &'a [u8]) -> Self {
         let size = data.len();
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.type_ = ur_program_metadata_type_t::BYTE_ARRAY;
+        _it.0.type_ = sys::ur_program_metadata_type_t::BYTE_ARRAY;
         _it.0.pName = given::text(Some(name));
         _it.0.size = size;
         _it.0.value.pData = given::slice(data);
@@ -102,7 +106,7 @@ impl<'a> ProgramMetadata<'a> {
     #[must_use]
     pub fn string(name: &'a CStr, size: usize, string: &'a CStr) -> Self {
         let mut _it = Self(Default::default(), PhantomData);
-        _it.0.type_ = ur_program_metadata_type_t::STRING;
+        _it.0.type_ = sys::ur_program_metadata_type_t::STRING;
         _it.0.pName = given::text(Some(name));
         _it.0.size = size;
         _it.0.value.pString = given::text(Some(string));
@@ -124,9 +128,9 @@ impl<'a> ProgramMetadata<'a> {
 /// Gives a new program its metadata.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct ProgramProperties<'a>(ur_program_properties_t, PhantomData<&'a ()>);
+pub struct ProgramProperties<'a>(sys::ur_program_properties_t, PhantomData<&'a ()>);
 
-record!(ProgramProperties < 'a > : ur_program_properties_t);
+record!(ProgramProperties < 'a > : sys::ur_program_properties_t);
 
 impl<'a> ProgramProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -158,11 +162,11 @@ impl<'a> ProgramProperties<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct ProgramNativeProperties<'a>(
-    ur_program_native_properties_t,
+    sys::ur_program_native_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(ProgramNativeProperties < 'a > : ur_program_native_properties_t);
+record!(ProgramNativeProperties < 'a > : sys::ur_program_native_properties_t);
 
 impl<'a> ProgramNativeProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -193,11 +197,11 @@ impl<'a> ProgramNativeProperties<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct SpecializationConstantInfo<'a>(
-    ur_specialization_constant_info_t,
+    sys::ur_specialization_constant_info_t,
     PhantomData<&'a ()>,
 );
 
-record!(SpecializationConstantInfo < 'a > : ur_specialization_constant_info_t);
+record!(SpecializationConstantInfo < 'a > : sys::ur_specialization_constant_info_t);
 
 impl<'a> SpecializationConstantInfo<'a> {
     /// Whatever is not given here starts as zero.
@@ -248,9 +252,9 @@ impl Program {
         properties: Option<&ProgramProperties<'_>>,
     ) -> Result<Program> {
         let length = il.len();
+        let mut _raw_program = received::blank::<Program>();
         unsafe {
-            let mut _raw_program = <Program>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urProgramCreateWithIL)(
                     context.as_raw(),
@@ -262,7 +266,10 @@ impl Program {
                 "urProgramCreateWithIL",
                 context.as_raw().cast(),
             )?;
-            received::one("urProgramCreateWithIL", _raw_program, <Program>::adopt)
+            received::one(
+                "urProgramCreateWithIL",
+                received::adopt::<Program>(_raw_program),
+            )
         }
     }
 
@@ -287,9 +294,9 @@ impl Program {
             ],
         )?;
         let (binaries, lengths) = given::slices(binaries);
+        let mut _raw_program = received::blank::<Program>();
         unsafe {
-            let mut _raw_program = <Program>::blank();
-            error::check(
+            adapters::check(
                     (library::functions()?
                         .urProgramCreateWithBinary)(
                         context.as_raw(),
@@ -304,7 +311,10 @@ impl Program {
                     context.as_raw().cast(),
                 )
                 .map_err(|_error| _error.noting_empty("devices", devices.is_empty()))?;
-            received::one("urProgramCreateWithBinary", _raw_program, <Program>::adopt)
+            received::one(
+                "urProgramCreateWithBinary",
+                received::adopt::<Program>(_raw_program),
+            )
         }
     }
 
@@ -321,9 +331,9 @@ impl Program {
         context: &Context,
         properties: Option<&ProgramNativeProperties<'_>>,
     ) -> Result<Program> {
+        let mut _raw_program = received::blank::<Program>();
         unsafe {
-            let mut _raw_program = <Program>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urProgramCreateWithNativeHandle)(
                     native_program,
@@ -336,8 +346,7 @@ impl Program {
             )?;
             received::one(
                 "urProgramCreateWithNativeHandle",
-                _raw_program,
-                <Program>::adopt,
+                received::adopt::<Program>(_raw_program),
             )
         }
     }
@@ -359,7 +368,7 @@ impl Program {
             [given::Array::Required("spec_constants", spec_constants.len())],
         )?;
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urProgramSetSpecializationConstants)(
                     self.as_raw(),
@@ -379,7 +388,7 @@ impl Program {
     #[inline]
     pub fn build(&self, context: &Context, options: Option<&CStr>) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urProgramBuild)(
                     context.as_raw(),
@@ -399,7 +408,7 @@ impl Program {
     #[inline]
     pub fn compile(&self, context: &Context, options: Option<&CStr>) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urProgramCompile)(
                     context.as_raw(),
@@ -426,9 +435,9 @@ impl Program {
             "urProgramLink",
             [given::Array::Required("programs", programs.len())],
         )?;
+        let mut _raw_program = received::blank::<Program>();
         unsafe {
-            let mut _raw_program = <Program>::blank();
-            error::check(
+            adapters::check(
                     (library::functions()?
                         .urProgramLink)(
                         context.as_raw(),
@@ -441,7 +450,7 @@ impl Program {
                     context.as_raw().cast(),
                 )
                 .map_err(|_error| _error.noting_empty("programs", programs.is_empty()))?;
-            received::one("urProgramLink", _raw_program, <Program>::adopt)
+            received::one("urProgramLink", received::adopt::<Program>(_raw_program))
         }
     }
 
@@ -461,7 +470,7 @@ impl Program {
             [given::Array::Required("devices", devices.len())],
         )?;
         unsafe {
-            error::check(
+            adapters::check(
                     (library::opened()
                         .urProgramBuildExp)(
                         self.as_raw(),
@@ -493,7 +502,7 @@ impl Program {
             [given::Array::Required("devices", devices.len())],
         )?;
         unsafe {
-            error::check(
+            adapters::check(
                     (library::opened()
                         .urProgramCompileExp)(
                         self.as_raw(),
@@ -529,9 +538,9 @@ impl Program {
             "urProgramLinkExp",
             [given::Array::Required("programs", programs.len())],
         )?;
+        let mut _raw_program = received::blank::<Program>();
         unsafe {
-            let mut _raw_program = <Program>::blank();
-            error::check(
+            adapters::check(
                     (library::functions()?
                         .urProgramLinkExp)(
                         context.as_raw(),
@@ -548,7 +557,7 @@ impl Program {
                 )
                 .map_err(|_error| _error.noting_empty("devices", devices.is_empty()))
                 .map_err(|_error| _error.noting_empty("programs", programs.is_empty()))?;
-            received::one("urProgramLinkExp", _raw_program, <Program>::adopt)
+            received::one("urProgramLinkExp", received::adopt::<Program>(_raw_program))
         }
     }
 
@@ -561,7 +570,7 @@ impl Program {
             [given::Array::Required("programs", programs.len())],
         )?;
         unsafe {
-            error::check(
+            adapters::check(
                     (library::functions()?
                         .urProgramDynamicLinkExp)(
                         context.as_raw(),
@@ -582,7 +591,7 @@ impl Program {
         unsafe {
             fetch::answer(
                 "urProgramGetInfo",
-                self._urProgramGetInfo(ur_program_info_t::REFERENCE_COUNT),
+                self._urProgramGetInfo(sys::ur_program_info_t::REFERENCE_COUNT),
             )
         }
     }
@@ -594,7 +603,7 @@ impl Program {
         unsafe {
             fetch::answer(
                 "urProgramGetInfo",
-                self._urProgramGetInfo(ur_program_info_t::CONTEXT),
+                self._urProgramGetInfo(sys::ur_program_info_t::CONTEXT),
             )
         }
     }
@@ -606,7 +615,7 @@ impl Program {
         unsafe {
             fetch::answer(
                 "urProgramGetInfo",
-                self._urProgramGetInfo(ur_program_info_t::NUM_DEVICES),
+                self._urProgramGetInfo(sys::ur_program_info_t::NUM_DEVICES),
             )
         }
     }
@@ -618,7 +627,7 @@ impl Program {
         unsafe {
             fetch::answers(
                 "urProgramGetInfo",
-                self._urProgramGetInfo(ur_program_info_t::DEVICES),
+                self._urProgramGetInfo(sys::ur_program_info_t::DEVICES),
             )
         }
     }
@@ -630,7 +639,7 @@ impl Program {
         unsafe {
             fetch::text(
                 "urProgramGetInfo",
-                self._urProgramGetInfo(ur_program_info_t::IL),
+                self._urProgramGetInfo(sys::ur_program_info_t::IL),
             )
         }
     }
@@ -642,7 +651,7 @@ impl Program {
         unsafe {
             fetch::answers(
                 "urProgramGetInfo",
-                self._urProgramGetInfo(ur_program_info_t::BINARY_SIZES),
+                self._urProgramGetInfo(sys::ur_program_info_t::BINARY_SIZES),
             )
         }
     }
@@ -654,7 +663,7 @@ impl Program {
         unsafe {
             fetch::answer(
                 "urProgramGetInfo",
-                self._urProgramGetInfo(ur_program_info_t::NUM_KERNELS),
+                self._urProgramGetInfo(sys::ur_program_info_t::NUM_KERNELS),
             )
         }
     }
@@ -666,7 +675,7 @@ impl Program {
         unsafe {
             fetch::text(
                 "urProgramGetInfo",
-                self._urProgramGetInfo(ur_program_info_t::KERNEL_NAMES),
+                self._urProgramGetInfo(sys::ur_program_info_t::KERNEL_NAMES),
             )
         }
     }
@@ -674,10 +683,10 @@ impl Program {
     #[inline(always)]
     unsafe fn _urProgramGetInfo(
         &self,
-        _query: ur_program_info_t,
+        _query: sys::ur_program_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urProgramGetInfo)(
                     self.as_raw(),
@@ -699,7 +708,7 @@ impl Program {
         unsafe {
             fetch::answer(
                 "urProgramGetBuildInfo",
-                self._urProgramGetBuildInfo(ur_program_build_info_t::STATUS, device),
+                self._urProgramGetBuildInfo(sys::ur_program_build_info_t::STATUS, device),
             )
         }
     }
@@ -711,7 +720,11 @@ impl Program {
         unsafe {
             fetch::text(
                 "urProgramGetBuildInfo",
-                self._urProgramGetBuildInfo(ur_program_build_info_t::OPTIONS, device),
+                self
+                    ._urProgramGetBuildInfo(
+                        sys::ur_program_build_info_t::OPTIONS,
+                        device,
+                    ),
             )
         }
     }
@@ -723,7 +736,7 @@ impl Program {
         unsafe {
             fetch::text(
                 "urProgramGetBuildInfo",
-                self._urProgramGetBuildInfo(ur_program_build_info_t::LOG, device),
+                self._urProgramGetBuildInfo(sys::ur_program_build_info_t::LOG, device),
             )
         }
     }
@@ -735,7 +748,11 @@ impl Program {
         unsafe {
             fetch::answer(
                 "urProgramGetBuildInfo",
-                self._urProgramGetBuildInfo(ur_program_build_info_t::BINARY_TYPE, device),
+                self
+                    ._urProgramGetBuildInfo(
+                        sys::ur_program_build_info_t::BINARY_TYPE,
+                        device,
+                    ),
             )
         }
     }
@@ -743,11 +760,11 @@ impl Program {
     #[inline(always)]
     unsafe fn _urProgramGetBuildInfo(
         &self,
-        _query: ur_program_build_info_t,
+        _query: sys::ur_program_build_info_t,
         device: &Device,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urProgramGetBuildInfo)(
                     self.as_raw(),
@@ -773,9 +790,9 @@ impl Program {
         device: &Device,
         function_name: &CStr,
     ) -> Result<*mut c_void> {
+        let mut _raw_function_pointer = received::blank::<*mut c_void>();
         unsafe {
-            let mut _raw_function_pointer = <*mut c_void>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urProgramGetFunctionPointer)(
                     device.as_raw(),
@@ -788,8 +805,7 @@ impl Program {
             )?;
             received::one(
                 "urProgramGetFunctionPointer",
-                _raw_function_pointer,
-                <*mut c_void>::share,
+                received::share::<*mut c_void>(_raw_function_pointer),
             )
         }
     }
@@ -807,10 +823,10 @@ impl Program {
         global_variable_name: &CStr,
         global_variable_size_ret: Option<&mut Option<usize>>,
     ) -> Result<*mut c_void> {
+        let mut _raw_global_variable_size_ret = received::blank::<usize>();
+        let mut _raw_global_variable_pointer_ret = received::blank::<*mut c_void>();
         unsafe {
-            let mut _raw_global_variable_size_ret = <usize>::blank();
-            let mut _raw_global_variable_pointer_ret = <*mut c_void>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urProgramGetGlobalVariablePointer)(
                     device.as_raw(),
@@ -827,14 +843,13 @@ impl Program {
                 device.as_raw().cast(),
             )?;
             if let Some(global_variable_size_ret) = global_variable_size_ret {
-                *global_variable_size_ret = <usize>::share(
-                    _raw_global_variable_size_ret,
-                );
+                *global_variable_size_ret = received::share::<
+                    usize,
+                >(_raw_global_variable_size_ret);
             }
             received::one(
                 "urProgramGetGlobalVariablePointer",
-                _raw_global_variable_pointer_ret,
-                <*mut c_void>::share,
+                received::share::<*mut c_void>(_raw_global_variable_pointer_ret),
             )
         }
     }
@@ -844,9 +859,9 @@ impl Program {
     #[doc(alias = "urProgramGetNativeHandle")]
     #[inline]
     pub fn get_native_handle(&self) -> Result<usize> {
+        let mut _raw_native_program = received::blank::<usize>();
         unsafe {
-            let mut _raw_native_program = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urProgramGetNativeHandle)(
                     self.as_raw(),
@@ -857,8 +872,7 @@ impl Program {
             )?;
             received::one(
                 "urProgramGetNativeHandle",
-                _raw_native_program,
-                <usize>::share,
+                received::share::<usize>(_raw_native_program),
             )
         }
     }

@@ -9,7 +9,9 @@ use crate::prelude::*;
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Queue(NonNull<c_void>);
 
-handle!(Queue : ur_queue_handle_t, counted by urQueueRetain and urQueueRelease);
+handle!(Queue : sys::ur_queue_handle_t, counted by urQueueRetain and urQueueRelease);
+
+threads!(Queue : shared);
 
 /// What can be asked of a queue.
 pub type QueueInfo = sys::ur_queue_info_t;
@@ -24,9 +26,9 @@ as_it_is!(QueueFlags);
 /// Chooses how a new queue behaves.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct QueueProperties<'a>(ur_queue_properties_t, PhantomData<&'a ()>);
+pub struct QueueProperties<'a>(sys::ur_queue_properties_t, PhantomData<&'a ()>);
 
-record!(QueueProperties < 'a > : ur_queue_properties_t);
+record!(QueueProperties < 'a > : sys::ur_queue_properties_t);
 
 impl<'a> QueueProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -53,7 +55,7 @@ impl<'a> QueueProperties<'a> {
     #[inline]
     #[must_use]
     pub fn chain<L_: Extends<'a, Self>>(mut self, link: &'a mut L_) -> Self {
-        unsafe { *link.next() = self.0.pNext as _ };
+        unsafe { Extends::next(link).write_unaligned(self.0.pNext as _) };
         self.0.pNext = ptr::from_mut(link).cast();
         self
     }
@@ -62,9 +64,12 @@ impl<'a> QueueProperties<'a> {
 /// Ties a queue to one of its device's compute engines.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct QueueIndexProperties<'a>(ur_queue_index_properties_t, PhantomData<&'a ()>);
+pub struct QueueIndexProperties<'a>(
+    sys::ur_queue_index_properties_t,
+    PhantomData<&'a ()>,
+);
 
-record!(QueueIndexProperties < 'a > : ur_queue_index_properties_t);
+record!(QueueIndexProperties < 'a > : sys::ur_queue_index_properties_t);
 
 impl<'a> QueueIndexProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -100,9 +105,9 @@ unsafe impl<'a> Extends<'a, QueueProperties<'a>> for QueueIndexProperties<'a> {
 /// Carries what a backend needs to know about its own queue, besides the handle.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct QueueNativeDesc<'a>(ur_queue_native_desc_t, PhantomData<&'a ()>);
+pub struct QueueNativeDesc<'a>(sys::ur_queue_native_desc_t, PhantomData<&'a ()>);
 
-record!(QueueNativeDesc < 'a > : ur_queue_native_desc_t);
+record!(QueueNativeDesc < 'a > : sys::ur_queue_native_desc_t);
 
 impl<'a> QueueNativeDesc<'a> {
     /// Whatever is not given here starts as zero.
@@ -137,9 +142,12 @@ unsafe impl<'a> Extends<'a, QueueNativeProperties<'a>> for QueueNativeDesc<'a> {
 /// Says who destroys a backend's queue once it is wrapped.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct QueueNativeProperties<'a>(ur_queue_native_properties_t, PhantomData<&'a ()>);
+pub struct QueueNativeProperties<'a>(
+    sys::ur_queue_native_properties_t,
+    PhantomData<&'a ()>,
+);
 
-record!(QueueNativeProperties < 'a > : ur_queue_native_properties_t);
+record!(QueueNativeProperties < 'a > : sys::ur_queue_native_properties_t);
 
 impl<'a> QueueNativeProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -169,7 +177,7 @@ impl<'a> QueueNativeProperties<'a> {
     #[inline]
     #[must_use]
     pub fn chain<L_: Extends<'a, Self>>(mut self, link: &'a mut L_) -> Self {
-        unsafe { *link.next() = self.0.pNext as _ };
+        unsafe { Extends::next(link).write_unaligned(self.0.pNext as _) };
         self.0.pNext = ptr::from_mut(link).cast();
         self
     }
@@ -184,9 +192,9 @@ impl Queue {
         device: &Device,
         properties: Option<&QueueProperties<'_>>,
     ) -> Result<Queue> {
+        let mut _raw_queue = received::blank::<Queue>();
         unsafe {
-            let mut _raw_queue = <Queue>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urQueueCreate)(
                     context.as_raw(),
@@ -197,7 +205,7 @@ impl Queue {
                 "urQueueCreate",
                 context.as_raw().cast(),
             )?;
-            received::one("urQueueCreate", _raw_queue, <Queue>::adopt)
+            received::one("urQueueCreate", received::adopt::<Queue>(_raw_queue))
         }
     }
 
@@ -208,7 +216,7 @@ impl Queue {
         unsafe {
             fetch::answer(
                 "urQueueGetInfo",
-                self._urQueueGetInfo(ur_queue_info_t::CONTEXT),
+                self._urQueueGetInfo(sys::ur_queue_info_t::CONTEXT),
             )
         }
     }
@@ -220,7 +228,7 @@ impl Queue {
         unsafe {
             fetch::answer(
                 "urQueueGetInfo",
-                self._urQueueGetInfo(ur_queue_info_t::DEVICE),
+                self._urQueueGetInfo(sys::ur_queue_info_t::DEVICE),
             )
         }
     }
@@ -232,7 +240,7 @@ impl Queue {
         unsafe {
             fetch::answer(
                 "urQueueGetInfo",
-                self._urQueueGetInfo(ur_queue_info_t::DEVICE_DEFAULT),
+                self._urQueueGetInfo(sys::ur_queue_info_t::DEVICE_DEFAULT),
             )
         }
     }
@@ -242,7 +250,10 @@ impl Queue {
     #[inline]
     pub fn flags(&self) -> Result<QueueFlags> {
         unsafe {
-            fetch::answer("urQueueGetInfo", self._urQueueGetInfo(ur_queue_info_t::FLAGS))
+            fetch::answer(
+                "urQueueGetInfo",
+                self._urQueueGetInfo(sys::ur_queue_info_t::FLAGS),
+            )
         }
     }
 
@@ -253,7 +264,7 @@ impl Queue {
         unsafe {
             fetch::answer(
                 "urQueueGetInfo",
-                self._urQueueGetInfo(ur_queue_info_t::REFERENCE_COUNT),
+                self._urQueueGetInfo(sys::ur_queue_info_t::REFERENCE_COUNT),
             )
         }
     }
@@ -263,7 +274,10 @@ impl Queue {
     #[inline]
     pub fn size(&self) -> Result<u32> {
         unsafe {
-            fetch::answer("urQueueGetInfo", self._urQueueGetInfo(ur_queue_info_t::SIZE))
+            fetch::answer(
+                "urQueueGetInfo",
+                self._urQueueGetInfo(sys::ur_queue_info_t::SIZE),
+            )
         }
     }
 
@@ -272,17 +286,20 @@ impl Queue {
     #[inline]
     pub fn empty(&self) -> Result<bool> {
         unsafe {
-            fetch::answer("urQueueGetInfo", self._urQueueGetInfo(ur_queue_info_t::EMPTY))
+            fetch::answer(
+                "urQueueGetInfo",
+                self._urQueueGetInfo(sys::ur_queue_info_t::EMPTY),
+            )
         }
     }
 
     #[inline(always)]
     unsafe fn _urQueueGetInfo(
         &self,
-        _query: ur_queue_info_t,
+        _query: sys::ur_queue_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urQueueGetInfo)(
                     self.as_raw(),
@@ -302,7 +319,7 @@ impl Queue {
     #[inline]
     pub fn finish(&self) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened().urQueueFinish)(self.as_raw()),
                 "urQueueFinish",
                 self.as_raw().cast(),
@@ -315,7 +332,7 @@ impl Queue {
     #[inline]
     pub fn flush(&self) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened().urQueueFlush)(self.as_raw()),
                 "urQueueFlush",
                 self.as_raw().cast(),
@@ -332,9 +349,9 @@ impl Queue {
         &self,
         desc: Option<&QueueNativeDesc<'_>>,
     ) -> Result<usize> {
+        let mut _raw_native_queue = received::blank::<usize>();
         unsafe {
-            let mut _raw_native_queue = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urQueueGetNativeHandle)(
                     self.as_raw(),
@@ -344,7 +361,10 @@ impl Queue {
                 "urQueueGetNativeHandle",
                 self.as_raw().cast(),
             )?;
-            received::one("urQueueGetNativeHandle", _raw_native_queue, <usize>::share)
+            received::one(
+                "urQueueGetNativeHandle",
+                received::share::<usize>(_raw_native_queue),
+            )
         }
     }
 
@@ -364,9 +384,9 @@ impl Queue {
         device: Option<&Device>,
         properties: Option<&QueueNativeProperties<'_>>,
     ) -> Result<Queue> {
+        let mut _raw_queue = received::blank::<Queue>();
         unsafe {
-            let mut _raw_queue = <Queue>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urQueueCreateWithNativeHandle)(
                     native_queue,
@@ -378,7 +398,10 @@ impl Queue {
                 "urQueueCreateWithNativeHandle",
                 context.as_raw().cast(),
             )?;
-            received::one("urQueueCreateWithNativeHandle", _raw_queue, <Queue>::adopt)
+            received::one(
+                "urQueueCreateWithNativeHandle",
+                received::adopt::<Queue>(_raw_queue),
+            )
         }
     }
 }

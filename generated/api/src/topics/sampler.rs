@@ -9,7 +9,11 @@ use crate::prelude::*;
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Sampler(NonNull<c_void>);
 
-handle!(Sampler : ur_sampler_handle_t, counted by urSamplerRetain and urSamplerRelease);
+handle!(
+    Sampler : sys::ur_sampler_handle_t, counted by urSamplerRetain and urSamplerRelease
+);
+
+threads!(Sampler : shared);
 
 /// What a coordinate between pixels reads.
 pub type SamplerFilterMode = sys::ur_sampler_filter_mode_t;
@@ -34,9 +38,9 @@ as_it_is!(SamplerInfo);
 /// How a sampler reads.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct SamplerDesc<'a>(ur_sampler_desc_t, PhantomData<&'a ()>);
+pub struct SamplerDesc<'a>(sys::ur_sampler_desc_t, PhantomData<&'a ()>);
 
-record!(SamplerDesc < 'a > : ur_sampler_desc_t);
+record!(SamplerDesc < 'a > : sys::ur_sampler_desc_t);
 
 impl<'a> SamplerDesc<'a> {
     /// Whatever is not given here starts as zero.
@@ -92,7 +96,7 @@ impl<'a> SamplerDesc<'a> {
     #[inline]
     #[must_use]
     pub fn chain<L_: Extends<'a, Self>>(mut self, link: &'a mut L_) -> Self {
-        unsafe { *link.next() = self.0.pNext as _ };
+        unsafe { Extends::next(link).write_unaligned(self.0.pNext as _) };
         self.0.pNext = ptr::from_mut(link).cast();
         self
     }
@@ -102,11 +106,11 @@ impl<'a> SamplerDesc<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct ExpSamplerMipProperties<'a>(
-    ur_exp_sampler_mip_properties_t,
+    sys::ur_exp_sampler_mip_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(ExpSamplerMipProperties < 'a > : ur_exp_sampler_mip_properties_t);
+record!(ExpSamplerMipProperties < 'a > : sys::ur_exp_sampler_mip_properties_t);
 
 impl<'a> ExpSamplerMipProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -190,9 +194,12 @@ unsafe impl<'a> Extends<'a, SamplerDesc<'a>> for ExpSamplerMipProperties<'a> {
 /// Gives each axis its own addressing mode.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct ExpSamplerAddrModes<'a>(ur_exp_sampler_addr_modes_t, PhantomData<&'a ()>);
+pub struct ExpSamplerAddrModes<'a>(
+    sys::ur_exp_sampler_addr_modes_t,
+    PhantomData<&'a ()>,
+);
 
-record!(ExpSamplerAddrModes < 'a > : ur_exp_sampler_addr_modes_t);
+record!(ExpSamplerAddrModes < 'a > : sys::ur_exp_sampler_addr_modes_t);
 
 impl<'a> ExpSamplerAddrModes<'a> {
     /// Whatever is not given here starts as zero.
@@ -229,11 +236,11 @@ unsafe impl<'a> Extends<'a, SamplerDesc<'a>> for ExpSamplerAddrModes<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct ExpSamplerCubemapProperties<'a>(
-    ur_exp_sampler_cubemap_properties_t,
+    sys::ur_exp_sampler_cubemap_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(ExpSamplerCubemapProperties < 'a > : ur_exp_sampler_cubemap_properties_t);
+record!(ExpSamplerCubemapProperties < 'a > : sys::ur_exp_sampler_cubemap_properties_t);
 
 impl<'a> ExpSamplerCubemapProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -270,11 +277,11 @@ unsafe impl<'a> Extends<'a, SamplerDesc<'a>> for ExpSamplerCubemapProperties<'a>
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct SamplerNativeProperties<'a>(
-    ur_sampler_native_properties_t,
+    sys::ur_sampler_native_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(SamplerNativeProperties < 'a > : ur_sampler_native_properties_t);
+record!(SamplerNativeProperties < 'a > : sys::ur_sampler_native_properties_t);
 
 impl<'a> SamplerNativeProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -306,9 +313,9 @@ impl Sampler {
     #[doc(alias = "urSamplerCreate")]
     #[inline]
     pub fn create(context: &Context, desc: &SamplerDesc<'_>) -> Result<Sampler> {
+        let mut _raw_sampler = received::blank::<Sampler>();
         unsafe {
-            let mut _raw_sampler = <Sampler>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urSamplerCreate)(
                     context.as_raw(),
@@ -318,7 +325,7 @@ impl Sampler {
                 "urSamplerCreate",
                 context.as_raw().cast(),
             )?;
-            received::one("urSamplerCreate", _raw_sampler, <Sampler>::adopt)
+            received::one("urSamplerCreate", received::adopt::<Sampler>(_raw_sampler))
         }
     }
 
@@ -329,7 +336,7 @@ impl Sampler {
         unsafe {
             fetch::answer(
                 "urSamplerGetInfo",
-                self._urSamplerGetInfo(ur_sampler_info_t::REFERENCE_COUNT),
+                self._urSamplerGetInfo(sys::ur_sampler_info_t::REFERENCE_COUNT),
             )
         }
     }
@@ -341,7 +348,7 @@ impl Sampler {
         unsafe {
             fetch::answer(
                 "urSamplerGetInfo",
-                self._urSamplerGetInfo(ur_sampler_info_t::CONTEXT),
+                self._urSamplerGetInfo(sys::ur_sampler_info_t::CONTEXT),
             )
         }
     }
@@ -353,7 +360,7 @@ impl Sampler {
         unsafe {
             fetch::answer(
                 "urSamplerGetInfo",
-                self._urSamplerGetInfo(ur_sampler_info_t::NORMALIZED_COORDS),
+                self._urSamplerGetInfo(sys::ur_sampler_info_t::NORMALIZED_COORDS),
             )
         }
     }
@@ -365,7 +372,7 @@ impl Sampler {
         unsafe {
             fetch::answer(
                 "urSamplerGetInfo",
-                self._urSamplerGetInfo(ur_sampler_info_t::ADDRESSING_MODE),
+                self._urSamplerGetInfo(sys::ur_sampler_info_t::ADDRESSING_MODE),
             )
         }
     }
@@ -377,7 +384,7 @@ impl Sampler {
         unsafe {
             fetch::answer(
                 "urSamplerGetInfo",
-                self._urSamplerGetInfo(ur_sampler_info_t::FILTER_MODE),
+                self._urSamplerGetInfo(sys::ur_sampler_info_t::FILTER_MODE),
             )
         }
     }
@@ -385,10 +392,10 @@ impl Sampler {
     #[inline(always)]
     unsafe fn _urSamplerGetInfo(
         &self,
-        _query: ur_sampler_info_t,
+        _query: sys::ur_sampler_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urSamplerGetInfo)(
                     self.as_raw(),
@@ -407,9 +414,9 @@ impl Sampler {
     #[doc(alias = "urSamplerGetNativeHandle")]
     #[inline]
     pub fn get_native_handle(&self) -> Result<usize> {
+        let mut _raw_native_sampler = received::blank::<usize>();
         unsafe {
-            let mut _raw_native_sampler = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urSamplerGetNativeHandle)(
                     self.as_raw(),
@@ -420,8 +427,7 @@ impl Sampler {
             )?;
             received::one(
                 "urSamplerGetNativeHandle",
-                _raw_native_sampler,
-                <usize>::share,
+                received::share::<usize>(_raw_native_sampler),
             )
         }
     }
@@ -439,9 +445,9 @@ impl Sampler {
         context: &Context,
         properties: Option<&SamplerNativeProperties<'_>>,
     ) -> Result<Sampler> {
+        let mut _raw_sampler = received::blank::<Sampler>();
         unsafe {
-            let mut _raw_sampler = <Sampler>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urSamplerCreateWithNativeHandle)(
                     native_sampler,
@@ -454,8 +460,7 @@ impl Sampler {
             )?;
             received::one(
                 "urSamplerCreateWithNativeHandle",
-                _raw_sampler,
-                <Sampler>::adopt,
+                received::adopt::<Sampler>(_raw_sampler),
             )
         }
     }

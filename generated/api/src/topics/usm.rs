@@ -37,9 +37,9 @@ as_it_is!(ExpUsmHostAllocRegisterFlags);
 /// Alignment and advice for one allocation.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct UsmDesc<'a>(ur_usm_desc_t, PhantomData<&'a ()>);
+pub struct UsmDesc<'a>(sys::ur_usm_desc_t, PhantomData<&'a ()>);
 
-record!(UsmDesc < 'a > : ur_usm_desc_t);
+record!(UsmDesc < 'a > : sys::ur_usm_desc_t);
 
 impl<'a> UsmDesc<'a> {
     /// Whatever is not given here starts as zero.
@@ -82,7 +82,7 @@ impl<'a> UsmDesc<'a> {
     #[inline]
     #[must_use]
     pub fn chain<L_: Extends<'a, Self>>(mut self, link: &'a mut L_) -> Self {
-        unsafe { *link.next() = self.0.pNext as _ };
+        unsafe { Extends::next(link).write_unaligned(self.0.pNext as _) };
         self.0.pNext = ptr::from_mut(link).cast();
         self
     }
@@ -91,9 +91,9 @@ impl<'a> UsmDesc<'a> {
 /// Adds hints to a host or shared allocation.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct UsmHostDesc<'a>(ur_usm_host_desc_t, PhantomData<&'a ()>);
+pub struct UsmHostDesc<'a>(sys::ur_usm_host_desc_t, PhantomData<&'a ()>);
 
-record!(UsmHostDesc < 'a > : ur_usm_host_desc_t);
+record!(UsmHostDesc < 'a > : sys::ur_usm_host_desc_t);
 
 impl<'a> UsmHostDesc<'a> {
     /// Whatever is not given here starts as zero.
@@ -126,9 +126,9 @@ unsafe impl<'a> Extends<'a, UsmDesc<'a>> for UsmHostDesc<'a> {
 /// Adds hints to a device or shared allocation.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct UsmDeviceDesc<'a>(ur_usm_device_desc_t, PhantomData<&'a ()>);
+pub struct UsmDeviceDesc<'a>(sys::ur_usm_device_desc_t, PhantomData<&'a ()>);
 
-record!(UsmDeviceDesc < 'a > : ur_usm_device_desc_t);
+record!(UsmDeviceDesc < 'a > : sys::ur_usm_device_desc_t);
 
 impl<'a> UsmDeviceDesc<'a> {
     /// Whatever is not given here starts as zero.
@@ -161,9 +161,12 @@ unsafe impl<'a> Extends<'a, UsmDesc<'a>> for UsmDeviceDesc<'a> {
 /// Places an allocation in one partition of global memory.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct UsmAllocLocationDesc<'a>(ur_usm_alloc_location_desc_t, PhantomData<&'a ()>);
+pub struct UsmAllocLocationDesc<'a>(
+    sys::ur_usm_alloc_location_desc_t,
+    PhantomData<&'a ()>,
+);
 
-record!(UsmAllocLocationDesc < 'a > : ur_usm_alloc_location_desc_t);
+record!(UsmAllocLocationDesc < 'a > : sys::ur_usm_alloc_location_desc_t);
 
 impl<'a> UsmAllocLocationDesc<'a> {
     /// Whatever is not given here starts as zero.
@@ -200,13 +203,13 @@ unsafe impl<'a> Extends<'a, UsmDesc<'a>> for UsmAllocLocationDesc<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct ExpUsmHostAllocRegisterProperties<'a>(
-    ur_exp_usm_host_alloc_register_properties_t,
+    sys::ur_exp_usm_host_alloc_register_properties_t,
     PhantomData<&'a ()>,
 );
 
 record!(
     ExpUsmHostAllocRegisterProperties < 'a > :
-    ur_exp_usm_host_alloc_register_properties_t
+    sys::ur_exp_usm_host_alloc_register_properties_t
 );
 
 impl<'a> ExpUsmHostAllocRegisterProperties<'a> {
@@ -244,9 +247,9 @@ impl Context {
         pool: Option<&UsmPool>,
         size: usize,
     ) -> Result<*mut c_void> {
+        let mut _raw_mem = received::blank::<*mut c_void>();
         unsafe {
-            let mut _raw_mem = <*mut c_void>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urUSMHostAlloc)(
                     self.as_raw(),
@@ -258,7 +261,7 @@ impl Context {
                 "urUSMHostAlloc",
                 self.as_raw().cast(),
             )?;
-            received::one("urUSMHostAlloc", _raw_mem, <*mut c_void>::adopt)
+            received::one("urUSMHostAlloc", received::share::<*mut c_void>(_raw_mem))
         }
     }
 
@@ -275,9 +278,9 @@ impl Context {
         pool: Option<&UsmPool>,
         size: usize,
     ) -> Result<*mut c_void> {
+        let mut _raw_mem = received::blank::<*mut c_void>();
         unsafe {
-            let mut _raw_mem = <*mut c_void>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urUSMDeviceAlloc)(
                     self.as_raw(),
@@ -290,7 +293,7 @@ impl Context {
                 "urUSMDeviceAlloc",
                 self.as_raw().cast(),
             )?;
-            received::one("urUSMDeviceAlloc", _raw_mem, <*mut c_void>::adopt)
+            received::one("urUSMDeviceAlloc", received::share::<*mut c_void>(_raw_mem))
         }
     }
 
@@ -307,9 +310,9 @@ impl Context {
         pool: Option<&UsmPool>,
         size: usize,
     ) -> Result<*mut c_void> {
+        let mut _raw_mem = received::blank::<*mut c_void>();
         unsafe {
-            let mut _raw_mem = <*mut c_void>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urUSMSharedAlloc)(
                     self.as_raw(),
@@ -322,7 +325,7 @@ impl Context {
                 "urUSMSharedAlloc",
                 self.as_raw().cast(),
             )?;
-            received::one("urUSMSharedAlloc", _raw_mem, <*mut c_void>::adopt)
+            received::one("urUSMSharedAlloc", received::share::<*mut c_void>(_raw_mem))
         }
     }
 
@@ -337,7 +340,7 @@ impl Context {
     #[inline]
     pub unsafe fn usm_free(&self, mem: *mut c_void) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened().urUSMFree)(self.as_raw(), mem),
                 "urUSMFree",
                 self.as_raw().cast(),
@@ -359,7 +362,7 @@ impl Context {
         unsafe {
             fetch::answer(
                 "urUSMGetMemAllocInfo",
-                self._urUSMGetMemAllocInfo(ur_usm_alloc_info_t::TYPE, mem),
+                self._urUSMGetMemAllocInfo(sys::ur_usm_alloc_info_t::TYPE, mem),
             )
         }
     }
@@ -378,7 +381,7 @@ impl Context {
         unsafe {
             fetch::answer(
                 "urUSMGetMemAllocInfo",
-                self._urUSMGetMemAllocInfo(ur_usm_alloc_info_t::BASE_PTR, mem),
+                self._urUSMGetMemAllocInfo(sys::ur_usm_alloc_info_t::BASE_PTR, mem),
             )
         }
     }
@@ -397,7 +400,7 @@ impl Context {
         unsafe {
             fetch::answer(
                 "urUSMGetMemAllocInfo",
-                self._urUSMGetMemAllocInfo(ur_usm_alloc_info_t::SIZE, mem),
+                self._urUSMGetMemAllocInfo(sys::ur_usm_alloc_info_t::SIZE, mem),
             )
         }
     }
@@ -416,7 +419,7 @@ impl Context {
         unsafe {
             fetch::answer(
                 "urUSMGetMemAllocInfo",
-                self._urUSMGetMemAllocInfo(ur_usm_alloc_info_t::DEVICE, mem),
+                self._urUSMGetMemAllocInfo(sys::ur_usm_alloc_info_t::DEVICE, mem),
             )
         }
     }
@@ -435,7 +438,7 @@ impl Context {
         unsafe {
             fetch::answer(
                 "urUSMGetMemAllocInfo",
-                self._urUSMGetMemAllocInfo(ur_usm_alloc_info_t::POOL, mem),
+                self._urUSMGetMemAllocInfo(sys::ur_usm_alloc_info_t::POOL, mem),
             )
         }
     }
@@ -443,11 +446,11 @@ impl Context {
     #[inline(always)]
     unsafe fn _urUSMGetMemAllocInfo(
         &self,
-        _query: ur_usm_alloc_info_t,
+        _query: sys::ur_usm_alloc_info_t,
         mem: *const c_void,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urUSMGetMemAllocInfo)(
                     self.as_raw(),
@@ -482,7 +485,7 @@ impl Context {
         size: usize,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened().urUSMContextMemcpyExp)(self.as_raw(), dst, src, size),
                 "urUSMContextMemcpyExp",
                 self.as_raw().cast(),
@@ -502,7 +505,7 @@ impl Context {
     #[inline]
     pub unsafe fn usm_import_exp(&self, mem: *mut c_void, size: usize) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened().urUSMImportExp)(self.as_raw(), mem, size),
                 "urUSMImportExp",
                 self.as_raw().cast(),
@@ -520,7 +523,7 @@ impl Context {
     #[inline]
     pub unsafe fn usm_release_exp(&self, mem: *mut c_void) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened().urUSMReleaseExp)(self.as_raw(), mem),
                 "urUSMReleaseExp",
                 self.as_raw().cast(),
@@ -546,7 +549,7 @@ impl Context {
         properties: Option<&ExpUsmHostAllocRegisterProperties<'_>>,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urUSMHostAllocRegisterExp)(
                     self.as_raw(),
@@ -573,7 +576,7 @@ impl Context {
         host_mem: *mut c_void,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened().urUSMHostAllocUnregisterExp)(self.as_raw(), host_mem),
                 "urUSMHostAllocUnregisterExp",
                 self.as_raw().cast(),

@@ -9,7 +9,11 @@ use crate::prelude::*;
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct UsmPool(NonNull<c_void>);
 
-handle!(UsmPool : ur_usm_pool_handle_t, counted by urUSMPoolRetain and urUSMPoolRelease);
+handle!(
+    UsmPool : sys::ur_usm_pool_handle_t, counted by urUSMPoolRetain and urUSMPoolRelease
+);
+
+threads!(UsmPool : shared);
 
 /// What can be asked of a pool.
 pub type UsmPoolInfo = sys::ur_usm_pool_info_t;
@@ -29,9 +33,9 @@ as_it_is!(ExpAsyncUsmAllocFlags);
 /// How a new pool behaves.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct UsmPoolDesc<'a>(ur_usm_pool_desc_t, PhantomData<&'a ()>);
+pub struct UsmPoolDesc<'a>(sys::ur_usm_pool_desc_t, PhantomData<&'a ()>);
 
-record!(UsmPoolDesc < 'a > : ur_usm_pool_desc_t);
+record!(UsmPoolDesc < 'a > : sys::ur_usm_pool_desc_t);
 
 impl<'a> UsmPoolDesc<'a> {
     /// Whatever is not given here starts as zero.
@@ -58,7 +62,7 @@ impl<'a> UsmPoolDesc<'a> {
     #[inline]
     #[must_use]
     pub fn chain<L_: Extends<'a, Self>>(mut self, link: &'a mut L_) -> Self {
-        unsafe { *link.next() = self.0.pNext as _ };
+        unsafe { Extends::next(link).write_unaligned(self.0.pNext as _) };
         self.0.pNext = ptr::from_mut(link).cast();
         self
     }
@@ -67,9 +71,9 @@ impl<'a> UsmPoolDesc<'a> {
 /// Tunes which allocations a pool keeps.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct UsmPoolLimitsDesc<'a>(ur_usm_pool_limits_desc_t, PhantomData<&'a ()>);
+pub struct UsmPoolLimitsDesc<'a>(sys::ur_usm_pool_limits_desc_t, PhantomData<&'a ()>);
 
-record!(UsmPoolLimitsDesc < 'a > : ur_usm_pool_limits_desc_t);
+record!(UsmPoolLimitsDesc < 'a > : sys::ur_usm_pool_limits_desc_t);
 
 impl<'a> UsmPoolLimitsDesc<'a> {
     /// Whatever is not given here starts as zero.
@@ -121,9 +125,9 @@ unsafe impl<'a> Extends<'a, UsmPoolDesc<'a>> for UsmPoolLimitsDesc<'a> {
 /// Makes a pool serve from one allocation that the caller already has.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct UsmPoolBufferDesc<'a>(ur_usm_pool_buffer_desc_t, PhantomData<&'a ()>);
+pub struct UsmPoolBufferDesc<'a>(sys::ur_usm_pool_buffer_desc_t, PhantomData<&'a ()>);
 
-record!(UsmPoolBufferDesc < 'a > : ur_usm_pool_buffer_desc_t);
+record!(UsmPoolBufferDesc < 'a > : sys::ur_usm_pool_buffer_desc_t);
 
 impl<'a> UsmPoolBufferDesc<'a> {
     /// Whatever is not given here starts as zero.
@@ -189,11 +193,11 @@ unsafe impl<'a> Extends<'a, UsmPoolDesc<'a>> for UsmPoolBufferDesc<'a> {
 #[repr(transparent)]
 #[derive(Clone, Copy)]
 pub struct ExpAsyncUsmAllocProperties<'a>(
-    ur_exp_async_usm_alloc_properties_t,
+    sys::ur_exp_async_usm_alloc_properties_t,
     PhantomData<&'a ()>,
 );
 
-record!(ExpAsyncUsmAllocProperties < 'a > : ur_exp_async_usm_alloc_properties_t);
+record!(ExpAsyncUsmAllocProperties < 'a > : sys::ur_exp_async_usm_alloc_properties_t);
 
 impl<'a> ExpAsyncUsmAllocProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -223,9 +227,9 @@ impl UsmPool {
     #[doc(alias = "urUSMPoolCreate")]
     #[inline]
     pub fn create(context: &Context, pool_desc: &UsmPoolDesc<'_>) -> Result<UsmPool> {
+        let mut _raw_pool = received::blank::<UsmPool>();
         unsafe {
-            let mut _raw_pool = <UsmPool>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urUSMPoolCreate)(
                     context.as_raw(),
@@ -235,7 +239,7 @@ impl UsmPool {
                 "urUSMPoolCreate",
                 context.as_raw().cast(),
             )?;
-            received::one("urUSMPoolCreate", _raw_pool, <UsmPool>::adopt)
+            received::one("urUSMPoolCreate", received::adopt::<UsmPool>(_raw_pool))
         }
     }
 
@@ -246,7 +250,7 @@ impl UsmPool {
         unsafe {
             fetch::answer(
                 "urUSMPoolGetInfo",
-                self._urUSMPoolGetInfo(ur_usm_pool_info_t::REFERENCE_COUNT),
+                self._urUSMPoolGetInfo(sys::ur_usm_pool_info_t::REFERENCE_COUNT),
             )
         }
     }
@@ -258,7 +262,7 @@ impl UsmPool {
         unsafe {
             fetch::answer(
                 "urUSMPoolGetInfo",
-                self._urUSMPoolGetInfo(ur_usm_pool_info_t::CONTEXT),
+                self._urUSMPoolGetInfo(sys::ur_usm_pool_info_t::CONTEXT),
             )
         }
     }
@@ -270,7 +274,7 @@ impl UsmPool {
         unsafe {
             fetch::answer(
                 "urUSMPoolGetInfo",
-                self._urUSMPoolGetInfo(ur_usm_pool_info_t::RELEASE_THRESHOLD_EXP),
+                self._urUSMPoolGetInfo(sys::ur_usm_pool_info_t::RELEASE_THRESHOLD_EXP),
             )
         }
     }
@@ -282,7 +286,7 @@ impl UsmPool {
         unsafe {
             fetch::answer(
                 "urUSMPoolGetInfo",
-                self._urUSMPoolGetInfo(ur_usm_pool_info_t::MAXIMUM_SIZE_EXP),
+                self._urUSMPoolGetInfo(sys::ur_usm_pool_info_t::MAXIMUM_SIZE_EXP),
             )
         }
     }
@@ -294,7 +298,7 @@ impl UsmPool {
         unsafe {
             fetch::answer(
                 "urUSMPoolGetInfo",
-                self._urUSMPoolGetInfo(ur_usm_pool_info_t::RESERVED_CURRENT_EXP),
+                self._urUSMPoolGetInfo(sys::ur_usm_pool_info_t::RESERVED_CURRENT_EXP),
             )
         }
     }
@@ -306,7 +310,7 @@ impl UsmPool {
         unsafe {
             fetch::answer(
                 "urUSMPoolGetInfo",
-                self._urUSMPoolGetInfo(ur_usm_pool_info_t::RESERVED_HIGH_EXP),
+                self._urUSMPoolGetInfo(sys::ur_usm_pool_info_t::RESERVED_HIGH_EXP),
             )
         }
     }
@@ -318,7 +322,7 @@ impl UsmPool {
         unsafe {
             fetch::answer(
                 "urUSMPoolGetInfo",
-                self._urUSMPoolGetInfo(ur_usm_pool_info_t::USED_CURRENT_EXP),
+                self._urUSMPoolGetInfo(sys::ur_usm_pool_info_t::USED_CURRENT_EXP),
             )
         }
     }
@@ -330,7 +334,7 @@ impl UsmPool {
         unsafe {
             fetch::answer(
                 "urUSMPoolGetInfo",
-                self._urUSMPoolGetInfo(ur_usm_pool_info_t::USED_HIGH_EXP),
+                self._urUSMPoolGetInfo(sys::ur_usm_pool_info_t::USED_HIGH_EXP),
             )
         }
     }
@@ -338,10 +342,10 @@ impl UsmPool {
     #[inline(always)]
     unsafe fn _urUSMPoolGetInfo(
         &self,
-        _query: ur_usm_pool_info_t,
+        _query: sys::ur_usm_pool_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urUSMPoolGetInfo)(
                     self.as_raw(),
@@ -364,9 +368,9 @@ impl UsmPool {
         device: &Device,
         pool_desc: &UsmPoolDesc<'_>,
     ) -> Result<UsmPool> {
+        let mut _raw_pool = received::blank::<UsmPool>();
         unsafe {
-            let mut _raw_pool = <UsmPool>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urUSMPoolCreateExp)(
                     context.as_raw(),
@@ -377,7 +381,7 @@ impl UsmPool {
                 "urUSMPoolCreateExp",
                 context.as_raw().cast(),
             )?;
-            received::one("urUSMPoolCreateExp", _raw_pool, <UsmPool>::adopt)
+            received::one("urUSMPoolCreateExp", received::adopt::<UsmPool>(_raw_pool))
         }
     }
 
@@ -394,7 +398,7 @@ impl UsmPool {
         pool: UsmPool,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urUSMPoolDestroyExp)(
                     context.as_raw(),
@@ -418,9 +422,9 @@ impl UsmPool {
         context: &Context,
         device: &Device,
     ) -> Result<UsmPool> {
+        let mut _raw_pool = received::blank::<UsmPool>();
         unsafe {
-            let mut _raw_pool = <UsmPool>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urUSMPoolGetDefaultDevicePoolExp)(
                     context.as_raw(),
@@ -432,8 +436,7 @@ impl UsmPool {
             )?;
             received::one(
                 "urUSMPoolGetDefaultDevicePoolExp",
-                _raw_pool,
-                <UsmPool>::share,
+                received::share::<UsmPool>(_raw_pool),
             )
         }
     }
@@ -450,9 +453,9 @@ impl UsmPool {
         context: &Context,
         device: &Device,
     ) -> Result<UsmPool> {
+        let mut _raw_pool = received::blank::<UsmPool>();
         unsafe {
-            let mut _raw_pool = <UsmPool>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urUSMPoolGetDevicePoolExp)(
                     context.as_raw(),
@@ -462,7 +465,10 @@ impl UsmPool {
                 "urUSMPoolGetDevicePoolExp",
                 context.as_raw().cast(),
             )?;
-            received::one("urUSMPoolGetDevicePoolExp", _raw_pool, <UsmPool>::share)
+            received::one(
+                "urUSMPoolGetDevicePoolExp",
+                received::share::<UsmPool>(_raw_pool),
+            )
         }
     }
 
@@ -471,7 +477,7 @@ impl UsmPool {
     #[inline]
     pub fn set_device_pool_exp(&self, context: &Context, device: &Device) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urUSMPoolSetDevicePoolExp)(
                     context.as_raw(),
@@ -499,9 +505,9 @@ impl UsmPool {
         prop_value: *mut c_void,
         prop_size_ret: Option<&mut Option<usize>>,
     ) -> Result<()> {
+        let mut _raw_prop_size_ret = received::blank::<usize>();
         unsafe {
-            let mut _raw_prop_size_ret = <usize>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urUSMPoolGetInfoExp)(
                     self.as_raw(),
@@ -517,7 +523,7 @@ impl UsmPool {
                 self.as_raw().cast(),
             )?;
             if let Some(prop_size_ret) = prop_size_ret {
-                *prop_size_ret = <usize>::share(_raw_prop_size_ret);
+                *prop_size_ret = received::share::<usize>(_raw_prop_size_ret);
             }
             Ok(())
         }
@@ -537,7 +543,7 @@ impl UsmPool {
     ) -> Result<()> {
         let prop_size = prop_value.len();
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urUSMPoolSetInfoExp)(
                     self.as_raw(),
@@ -563,7 +569,7 @@ impl UsmPool {
         min_bytes_to_keep: usize,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urUSMPoolTrimToExp)(
                     context.as_raw(),
@@ -597,10 +603,10 @@ impl Queue {
             "urEnqueueUSMDeviceAllocExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_mem = received::blank::<*mut c_void>();
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_mem = <*mut c_void>::blank();
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueUSMDeviceAllocExp)(
                     self.as_raw(),
@@ -620,9 +626,12 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
-            received::one("urEnqueueUSMDeviceAllocExp", _raw_mem, <*mut c_void>::adopt)
+            received::one(
+                "urEnqueueUSMDeviceAllocExp",
+                received::share::<*mut c_void>(_raw_mem),
+            )
         }
     }
 
@@ -644,10 +653,10 @@ impl Queue {
             "urEnqueueUSMSharedAllocExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_mem = received::blank::<*mut c_void>();
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_mem = <*mut c_void>::blank();
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueUSMSharedAllocExp)(
                     self.as_raw(),
@@ -667,9 +676,12 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
-            received::one("urEnqueueUSMSharedAllocExp", _raw_mem, <*mut c_void>::adopt)
+            received::one(
+                "urEnqueueUSMSharedAllocExp",
+                received::share::<*mut c_void>(_raw_mem),
+            )
         }
     }
 
@@ -691,10 +703,10 @@ impl Queue {
             "urEnqueueUSMHostAllocExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_mem = received::blank::<*mut c_void>();
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_mem = <*mut c_void>::blank();
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueUSMHostAllocExp)(
                     self.as_raw(),
@@ -714,9 +726,12 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
-            received::one("urEnqueueUSMHostAllocExp", _raw_mem, <*mut c_void>::adopt)
+            received::one(
+                "urEnqueueUSMHostAllocExp",
+                received::share::<*mut c_void>(_raw_mem),
+            )
         }
     }
 
@@ -742,9 +757,9 @@ impl Queue {
             "urEnqueueUSMFreeExp",
             [given::Array::Optional("event_wait_list", event_wait_list.len())],
         )?;
+        let mut _raw_event = received::blank::<Event>();
         unsafe {
-            let mut _raw_event = <Event>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urEnqueueUSMFreeExp)(
                     self.as_raw(),
@@ -762,7 +777,7 @@ impl Queue {
                 self.as_raw().cast(),
             )?;
             if let Some(event) = event {
-                *event = <Event>::adopt(_raw_event);
+                *event = received::adopt::<Event>(_raw_event);
             }
             Ok(())
         }

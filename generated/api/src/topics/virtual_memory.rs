@@ -11,9 +11,11 @@ use crate::prelude::*;
 pub struct PhysicalMem(NonNull<c_void>);
 
 handle!(
-    PhysicalMem : ur_physical_mem_handle_t, counted by urPhysicalMemRetain and
+    PhysicalMem : sys::ur_physical_mem_handle_t, counted by urPhysicalMemRetain and
     urPhysicalMemRelease
 );
+
+threads!(PhysicalMem : shared);
 
 /// The unit of the addresses, sizes and offsets of virtual memory.
 pub type VirtualMemGranularityInfo = sys::ur_virtual_mem_granularity_info_t;
@@ -43,9 +45,12 @@ as_it_is!(PhysicalMemFlags);
 /// Options of new physical memory.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct PhysicalMemProperties<'a>(ur_physical_mem_properties_t, PhantomData<&'a ()>);
+pub struct PhysicalMemProperties<'a>(
+    sys::ur_physical_mem_properties_t,
+    PhantomData<&'a ()>,
+);
 
-record!(PhysicalMemProperties < 'a > : ur_physical_mem_properties_t);
+record!(PhysicalMemProperties < 'a > : sys::ur_physical_mem_properties_t);
 
 impl<'a> PhysicalMemProperties<'a> {
     /// Whatever is not given here starts as zero.
@@ -86,7 +91,7 @@ impl Context {
                 "urVirtualMemGranularityGetInfo",
                 self
                     ._urVirtualMemGranularityGetInfo(
-                        ur_virtual_mem_granularity_info_t::MINIMUM,
+                        sys::ur_virtual_mem_granularity_info_t::MINIMUM,
                         device,
                         allocation_size,
                     ),
@@ -110,7 +115,7 @@ impl Context {
                 "urVirtualMemGranularityGetInfo",
                 self
                     ._urVirtualMemGranularityGetInfo(
-                        ur_virtual_mem_granularity_info_t::RECOMMENDED,
+                        sys::ur_virtual_mem_granularity_info_t::RECOMMENDED,
                         device,
                         allocation_size,
                     ),
@@ -121,12 +126,12 @@ impl Context {
     #[inline(always)]
     unsafe fn _urVirtualMemGranularityGetInfo(
         &self,
-        _query: ur_virtual_mem_granularity_info_t,
+        _query: sys::ur_virtual_mem_granularity_info_t,
         device: Option<&Device>,
         allocation_size: usize,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urVirtualMemGranularityGetInfo)(
                     self.as_raw(),
@@ -159,9 +164,9 @@ impl Context {
         p_start: *const c_void,
         size: usize,
     ) -> Result<*mut c_void> {
+        let mut _raw_pp_start = received::blank::<*mut c_void>();
         unsafe {
-            let mut _raw_pp_start = <*mut c_void>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urVirtualMemReserve)(
                     self.as_raw(),
@@ -172,7 +177,10 @@ impl Context {
                 "urVirtualMemReserve",
                 self.as_raw().cast(),
             )?;
-            received::one("urVirtualMemReserve", _raw_pp_start, <*mut c_void>::adopt)
+            received::one(
+                "urVirtualMemReserve",
+                received::share::<*mut c_void>(_raw_pp_start),
+            )
         }
     }
 
@@ -191,7 +199,7 @@ impl Context {
         size: usize,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened().urVirtualMemFree)(self.as_raw(), start, size),
                 "urVirtualMemFree",
                 self.as_raw().cast(),
@@ -219,7 +227,7 @@ impl Context {
         flags: VirtualMemAccessFlags,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urVirtualMemMap)(
                     self.as_raw(),
@@ -251,7 +259,7 @@ impl Context {
         size: usize,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened().urVirtualMemUnmap)(self.as_raw(), start, size),
                 "urVirtualMemUnmap",
                 self.as_raw().cast(),
@@ -276,7 +284,7 @@ impl Context {
         flags: VirtualMemAccessFlags,
     ) -> Result<()> {
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .urVirtualMemSetAccess)(self.as_raw(), start, size, flags),
                 "urVirtualMemSetAccess",
@@ -305,7 +313,7 @@ impl Context {
                 "urVirtualMemGetInfo",
                 self
                     ._urVirtualMemGetInfo(
-                        ur_virtual_mem_info_t::ACCESS_MODE,
+                        sys::ur_virtual_mem_info_t::ACCESS_MODE,
                         start,
                         size,
                     ),
@@ -316,12 +324,12 @@ impl Context {
     #[inline(always)]
     unsafe fn _urVirtualMemGetInfo(
         &self,
-        _query: ur_virtual_mem_info_t,
+        _query: sys::ur_virtual_mem_info_t,
         start: *const c_void,
         size: usize,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urVirtualMemGetInfo)(
                     self.as_raw(),
@@ -351,9 +359,9 @@ impl PhysicalMem {
         size: usize,
         properties: Option<&PhysicalMemProperties<'_>>,
     ) -> Result<PhysicalMem> {
+        let mut _raw_physical_mem = received::blank::<PhysicalMem>();
         unsafe {
-            let mut _raw_physical_mem = <PhysicalMem>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .urPhysicalMemCreate)(
                     context.as_raw(),
@@ -365,7 +373,10 @@ impl PhysicalMem {
                 "urPhysicalMemCreate",
                 context.as_raw().cast(),
             )?;
-            received::one("urPhysicalMemCreate", _raw_physical_mem, <PhysicalMem>::adopt)
+            received::one(
+                "urPhysicalMemCreate",
+                received::adopt::<PhysicalMem>(_raw_physical_mem),
+            )
         }
     }
 
@@ -376,7 +387,7 @@ impl PhysicalMem {
         unsafe {
             fetch::answer(
                 "urPhysicalMemGetInfo",
-                self._urPhysicalMemGetInfo(ur_physical_mem_info_t::CONTEXT),
+                self._urPhysicalMemGetInfo(sys::ur_physical_mem_info_t::CONTEXT),
             )
         }
     }
@@ -388,7 +399,7 @@ impl PhysicalMem {
         unsafe {
             fetch::answer(
                 "urPhysicalMemGetInfo",
-                self._urPhysicalMemGetInfo(ur_physical_mem_info_t::DEVICE),
+                self._urPhysicalMemGetInfo(sys::ur_physical_mem_info_t::DEVICE),
             )
         }
     }
@@ -400,7 +411,7 @@ impl PhysicalMem {
         unsafe {
             fetch::answer(
                 "urPhysicalMemGetInfo",
-                self._urPhysicalMemGetInfo(ur_physical_mem_info_t::SIZE),
+                self._urPhysicalMemGetInfo(sys::ur_physical_mem_info_t::SIZE),
             )
         }
     }
@@ -412,7 +423,7 @@ impl PhysicalMem {
         unsafe {
             fetch::answer(
                 "urPhysicalMemGetInfo",
-                self._urPhysicalMemGetInfo(ur_physical_mem_info_t::PROPERTIES),
+                self._urPhysicalMemGetInfo(sys::ur_physical_mem_info_t::PROPERTIES),
             )
         }
     }
@@ -424,7 +435,7 @@ impl PhysicalMem {
         unsafe {
             fetch::answer(
                 "urPhysicalMemGetInfo",
-                self._urPhysicalMemGetInfo(ur_physical_mem_info_t::REFERENCE_COUNT),
+                self._urPhysicalMemGetInfo(sys::ur_physical_mem_info_t::REFERENCE_COUNT),
             )
         }
     }
@@ -432,10 +443,10 @@ impl PhysicalMem {
     #[inline(always)]
     unsafe fn _urPhysicalMemGetInfo(
         &self,
-        _query: ur_physical_mem_info_t,
+        _query: sys::ur_physical_mem_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .urPhysicalMemGetInfo)(
                     self.as_raw(),

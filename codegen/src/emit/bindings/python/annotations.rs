@@ -13,8 +13,8 @@ pub fn received(plan: &Plan, value: &Value) -> String {
         Value::Number(_) | Value::Address { .. } => "int".to_owned(),
         Value::Enum(id) => format!("enums.{}", plan.types.name(*id)),
         Value::Array(item, _) => list(plan, item),
-        Value::Struct(id) | Value::Handle(id) | Value::Lent(id) => plan.types.name(*id),
-        Value::Text => "str".to_owned(),
+        Value::Struct(id) | Value::Copied(id) | Value::Handle(id) | Value::Lent(id) => plan.types.name(*id),
+        Value::Text | Value::View(_) | Value::Chars(_) => "str".to_owned(),
     }
 }
 
@@ -48,9 +48,8 @@ pub fn of_given(plan: &Plan, slot: &Slot) -> (String, &'static str) {
         Passing::Stated(_) => ("int".to_owned(), "None"),
         Passing::Surrendered(kind) => (plan.types.name(*kind), "None"),
         Passing::Closure(id) => {
-            let values =
-                plan.api[*id].as_callback().and_then(|it| plan.types.closure(it)).unwrap_or_default();
-            let types: Vec<_> = values.iter().map(|value| received(plan, value)).collect();
+            let arguments = plan.types.closure_of(*id).arguments;
+            let types: Vec<_> = arguments.iter().map(|argument| received(plan, argument.value())).collect();
             (format!("Callable[[{}], object]", types.join(", ")), "None")
         }
         _ => ("Address".to_owned(), "None"),

@@ -63,6 +63,9 @@ fn is_callable(plan: &Plan, method: &Method) -> bool {
 /// Python needs a form for each slot. What is left as C has it must be a pointer, passed as an address.
 pub fn why_not_expressible(plan: &Plan, signature: &Signature) -> Option<String> {
     let is_long = |id: TypeId| plan.api[id].as_callback().is_some_and(|it| it.params.len() > LONGEST_TUPLE);
+    if !signature.is_basic(&plan.types) {
+        return Some("it has no form for one of the parameters".to_owned());
+    }
     signature.slots.iter().find_map(|slot| {
         let (name, ty) = (&slot.member.name, slot.member.c_type());
         match slot.passing {
@@ -83,6 +86,9 @@ pub fn why_not_callable(plan: &Plan, method: &Method) -> Option<String> {
     {
         let returned = c::declare(plan.api, &ty.c_type(), "");
         return Some(format!("it has no form for a returned `{returned}`"));
+    }
+    if !method.is_basic(&plan.types) {
+        return Some("it has no form for what the function takes or gives".to_owned());
     }
     let outputs = method.signature.slots.iter().filter(|slot| slot.passing.is_returned());
     if outputs.count() >= LONGEST_TUPLE {

@@ -120,6 +120,7 @@ fn topic(plan: &Plan, topic: TopicId) -> TokenStream {
                 let methods = lifetimes::of_handle(plan, id);
                 quote!(handle!(#name); impl Value for api::#name { #methods })
             }
+            TypeKind::Struct(_) if !plan.types.is_record(id) => return None,
             TypeKind::Struct(_) if plan.types.borrows(id) => quote!(record!(#name<'static>);),
             TypeKind::Struct(_) => quote!(record!(#name);),
             _ => return None,

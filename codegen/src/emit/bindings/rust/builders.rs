@@ -1,21 +1,20 @@
 //! A struct: C's own, behind constructors and setters that keep it valid.
 
 use super::forms::{self, Borrow};
-use super::{item_doc, safety};
+use super::giving::Giving;
+use super::{item_doc, safety, taking};
 use crate::emit::rust::{self, ident};
 use crate::model::{Member, Primitive};
 use crate::plan::{Builder, Constructor, Plan, Signature, Value};
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{format_ident, quote};
 
 pub fn builder(plan: &Plan, builder: &Builder) -> TokenStream {
     let (item, name) = (&plan.api[builder.id].item, forms::name(plan, builder.id));
-    let (doc, raw) = (item_doc(item), ident(&item.c_name));
+    let (doc, raw) = (item_doc(item), forms::sys_name(plan.api, builder.id));
     let (life, marker) =
         if plan.types.borrows(builder.id) { (quote!(<'a>), quote!(&'a ())) } else { (quote!(), quote!(())) };
-    let constructors = builder.constructors.iter().map(|it| constructor(plan, builder, it));
-    let setters = builder.setters.iter().map(|(name, signature)| setter(plan, builder, name, signature));
-    let getters = builder.getters.iter().map(|(name, field, value)| getter(plan, name, field, value));
+    let members = [builder].into_iter().chain(builder.typed.as_deref()).map(|it| members(plan, it));
     let next = builder.next.map(|field| ident(&field.name));
     let chain = next.iter().filter(|_| plan.links(builder.id).next().is_some()).map(|next| {
         quote! {
@@ -23,7 +22,7 @@ pub fn builder(plan: &Plan, builder: &Builder) -> TokenStream {
             #[inline]
             #[must_use]
             pub fn chain<L_: Extends<'a, Self>>(mut self, link: &'a mut L_) -> Self {
-                unsafe { *link.next() = self.0.#next as _ };
+                unsafe { Extends::next(link).write_unaligned(self.0.#next as _) };
                 self.0.#next = ptr::from_mut(link).cast();
                 self
             }
@@ -37,12 +36,31 @@ pub fn builder(plan: &Plan, builder: &Builder) -> TokenStream {
         pub struct #name #life(#raw, PhantomData<#marker>);
         record!(#name #life: #raw);
 
-        impl #life #name #life { #(#constructors)* #(#setters)* #(#getters)* #(#chain)* }
+        impl #life #name #life { #(#members)* #(#chain)* }
 
         #(unsafe impl<'a> Extends<'a, #roots<'a>> for #name<'a> {
             fn next(&mut self) -> *mut *mut c_void { (&raw mut self.0.#next).cast() }
         })*
     }
+}
+
+fn members(plan: &Plan, builder: &Builder) -> TokenStream {
+    let constructors = builder.constructors.iter().map(|it| constructor(plan, builder, it));
+    let setters = builder.setters.iter().map(|(name, signature)| setter(plan, builder, name, signature));
+    let getters = builder.getters.iter().map(|(name, field, value)| {
+        let (deprecation, getter) =
+            (deprecation(superseding(builder, name)), getter(plan, name, field, value));
+        quote!(#deprecation #getter)
+    });
+    quote!(#(#constructors)* #(#setters)* #(#getters)*)
+}
+
+fn superseding(builder: &Builder, name: &str) -> Option<String> {
+    builder.superseded.get(name).map(|typed| format!("Use `{typed}`."))
+}
+
+fn deprecation(advice: Option<String>) -> Option<TokenStream> {
+    advice.map(|advice| quote!(#[deprecated = #advice]))
 }
 
 fn constructor(
@@ -59,9 +77,9 @@ fn constructor(
     let mut places = places(signature);
     let tag = choice.as_ref().map(|choice| {
         let (tag, union, value) =
-            (ident(&choice.tag.name), ident(&choice.union.name), rust::enumerator(api, choice.value));
+            (ident(&choice.tag.name), ident(&choice.union.name), forms::enumerator(api, choice.value));
         if let Some(arm) = places.last_mut().filter(|_| choice.has_arm) {
-            *arm = quote!(#union.#arm);
+            *arm = quote!(#arm.#union);
         }
         quote!(_it.0.#tag = #value;)
     });
@@ -81,9 +99,9 @@ fn setter(plan: &Plan, builder: &Builder, name: &str, signature: &Signature) -> 
     each_form(plan, builder, &function, signature, &places(signature))
 }
 
-/// The field of each slot.
+/// The struct or the union that has the field of each slot.
 fn places(signature: &Signature) -> Vec<TokenStream> {
-    signature.slots.iter().map(|slot| ident(&slot.member.name).into_token_stream()).collect()
+    vec![quote!(_it.0); signature.slots.len()]
 }
 
 struct Function<'a> {
@@ -103,9 +121,11 @@ fn each_form(
     signature: &Signature,
     places: &[TokenStream],
 ) -> TokenStream {
-    let mut all = assigning(plan, builder, function, signature, places);
+    let superseding = superseding(builder, function.name);
+    let mut all = deprecation(superseding.clone()).unwrap_or_default();
+    all.extend(assigning(plan, builder, function, signature, places));
     if let Some(uncounted) = signature.uncounted() {
-        all.extend(forms::uncounted_deprecation(signature));
+        all.extend(deprecation(superseding.or_else(|| forms::uncounted_advice(signature))));
         all.extend(assigning(plan, builder, function, &uncounted, places));
     }
     all
@@ -123,15 +143,17 @@ fn assigning(
     let (name, params) = (ident(signature.rust_name(name)), forms::params(plan, signature, Borrow::Struct));
     let (described, (safety, unsafety)) =
         (super::methods::param_docs(signature), safety(&signature.obligations(&plan.types)));
-    let derived = forms::derive(plan, signature, &plan.api[builder.id].item.c_name);
-    let values = signature.slots.iter().map(forms::value);
+    let giving =
+        Giving { plan, signature, c_name: &plan.api[builder.id].item.c_name, borrow: Borrow::Struct };
+    let derived = giving.statements();
+    let assignments = places.iter().enumerate().map(|(index, place)| assignment(giving, index, place));
     let (must_use, returns, result) = match signature.checks_counts(&plan.types) {
         true => (quote!(), quote!(Result<Self>), quote!(Ok(_it))),
         false => (quote!(#[must_use]), quote!(Self), quote!(_it)),
     };
     let body = match places.is_empty() && !*has_tag {
         true => quote!(Self(Default::default(), PhantomData)),
-        false => quote!(#derived #start #(_it.0.#places = #values;)* #result),
+        false => quote!(#derived #start #(#assignments)* #result),
     };
     quote! {
         #doc #described #safety
@@ -141,13 +163,30 @@ fn assigning(
     }
 }
 
+/// The statement that sets the field of `owner` that the slot at `index` stands for.
+fn assignment(giving: Giving, index: usize, owner: &TokenStream) -> TokenStream {
+    let (slot, value) = (&giving.signature.slots[index], giving.value(index));
+    let (field, c_name, name) = (taking::field(owner, slot.member), giving.c_name, &slot.name);
+    let Some(bits) = slot.member.bits else { return quote!(#field = #value;) };
+    let (set, ty) =
+        (format_ident!("set_{}", slot.member.name), forms::c_type(giving.plan.api, &slot.member.c_type()));
+    // A union's member is read only after it has been written.
+    quote! {
+        let _value: #ty = #value;
+        if unsafe { #owner.#set(_value); #field } != _value {
+            return Err(given::too_wide(#c_name, #name, #bits));
+        }
+    }
+}
+
 fn getter(plan: &Plan, name: &str, field: &Member, value: &Value) -> TokenStream {
-    let (doc, name, place, ty) =
-        (rust::doc(&field.doc), ident(name), ident(&field.name), forms::received(plan, value));
+    let (doc, name, ty) = (rust::doc(&field.doc), ident(name), forms::received(plan, value));
+    let place = taking::field(&quote!(self.0), field);
     let value = match value {
-        Value::Number(Primitive::Bool8) => quote!(self.0.#place != 0),
-        Value::Struct(_) => quote!(unsafe { <#ty>::from_raw(self.0.#place) }),
-        _ => quote!(self.0.#place),
+        Value::Number(Primitive::Bool8) => quote!(#place != 0),
+        Value::Struct(_) => quote!(unsafe { <#ty>::from_raw(#place) }),
+        Value::Chars(_) => quote!(received::chars(&#place)),
+        _ => place,
     };
     quote!(#doc #[inline] pub fn #name(&self) -> #ty { #value })
 }

@@ -1,6 +1,6 @@
 //! What the spec says of each result, for a failure that comes with no message.
 
-use crate::emit::{describe, rust};
+use crate::emit::describe;
 use crate::model::EnumeratorId;
 use crate::plan::Plan;
 use proc_macro2::TokenStream;
@@ -10,7 +10,7 @@ pub fn module(plan: &Plan) -> TokenStream {
     let (api, enumeration) = (plan.api, plan.api.results.enumeration);
     let row = |function: &str, result: EnumeratorId, cause: &str| {
         let (result, cause) =
-            (rust::enumerator(api, result), cause.split_whitespace().collect::<Vec<_>>().join(" "));
+            (super::forms::enumerator(api, result), cause.split_whitespace().collect::<Vec<_>>().join(" "));
         quote!((#function, #result, #cause))
     };
     let mut rows = Vec::new();

@@ -1,13 +1,14 @@
-//! Each slot's type in Rust, and its value in C.
+//! Each value's and each slot's type in Rust.
 
+use super::callbacks;
 use crate::emit::rust::{self, ident};
-use crate::model::{Ownership, Primitive, TypeId};
-use crate::plan::{Passing, Plan, Signature, Slot, Value};
+use crate::model::{Api, CType, EnumeratorId, Primitive, TypeId};
+use crate::plan::{Passing, Plan, Reading, Receipt, Signature, Value};
 use proc_macro2::{Ident, Literal, TokenStream};
 use quote::quote;
 
 /// How long what is passed is borrowed for.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Borrow {
     Call,
     /// As long as the struct that holds it.
@@ -18,8 +19,43 @@ pub fn name(plan: &Plan, id: TypeId) -> Ident {
     ident(&plan.types.name(id))
 }
 
+/// A type of the `sys` package, which is named in full since C's names may be the same as ours.
+pub fn sys_name(api: &Api, id: TypeId) -> TokenStream {
+    let name = ident(&api[id].item.c_name);
+    quote!(sys::#name)
+}
+
+pub fn enumerator(api: &Api, id: EnumeratorId) -> TokenStream {
+    let enumerator = rust::enumerator(api, id);
+    quote!(sys::#enumerator)
+}
+
+pub fn c_type(api: &Api, ty: &CType) -> TokenStream {
+    match ty {
+        CType::Named(id) => sys_name(api, *id),
+        CType::Pointer { to, mutable } => {
+            let to = c_type(api, to);
+            if *mutable { quote!(*mut #to) } else { quote!(*const #to) }
+        }
+        CType::Array { of, len, .. } => {
+            let (of, len) = (c_type(api, of), Literal::u64_unsuffixed(*len));
+            quote!([#of; #len])
+        }
+        CType::Void | CType::Primitive(_) => rust::c_type(api, ty),
+    }
+}
+
 pub fn received(plan: &Plan, value: &Value) -> TokenStream {
     owned(plan, value, &quote!('static))
+}
+
+pub fn of_receipt(plan: &Plan, receipt: &Receipt) -> TokenStream {
+    let value = received(plan, receipt.value());
+    match receipt.reading {
+        Reading::Items(..) | Reading::UntilZero(_) => quote!(Vec<#value>),
+        _ if receipt.is_nullable => quote!(Option<#value>),
+        _ => value,
+    }
 }
 
 fn owned(plan: &Plan, value: &Value, life: &TokenStream) -> TokenStream {
@@ -38,137 +74,82 @@ fn owned(plan: &Plan, value: &Value, life: &TokenStream) -> TokenStream {
             let name = name(plan, *id);
             quote!(#name)
         }
+        Value::Copied(id) => {
+            let name = ident(&plan.types.copy_name(*id));
+            quote!(#name)
+        }
         Value::Lent(id) => {
             let name = name(plan, *id);
             quote!(ManuallyDrop<#name>)
         }
         Value::Address { mutable: true } => quote!(*mut c_void),
         Value::Address { mutable: false } => quote!(*const c_void),
-        Value::Text => quote!(String),
+        Value::Text | Value::View(_) | Value::Chars(_) => quote!(String),
     }
-}
-
-/// How an output becomes the caller's.
-pub fn take(plan: &Plan, slot: &Slot, value: &Value) -> TokenStream {
-    let ty = received(plan, value);
-    if slot.member.owns == Ownership::New { quote!(<#ty>::adopt) } else { quote!(<#ty>::share) }
 }
 
 /// The declarations of what the caller gives.
 pub fn params(plan: &Plan, signature: &Signature, borrow: Borrow) -> Vec<TokenStream> {
+    let mut params = Vec::new();
+    for (index, slot) in signature.slots.iter().enumerate() {
+        let name = ident(&slot.name);
+        params.extend(param_type(plan, signature, index, borrow).map(|ty| quote!(#name: #ty)));
+    }
+    params
+}
+
+/// The type of the slot at `index`, if the caller writes an argument for it.
+pub fn param_type(plan: &Plan, signature: &Signature, index: usize, borrow: Borrow) -> Option<TokenStream> {
+    let slot = &signature.slots[index];
     let (by, life) = match borrow {
         Borrow::Call => (quote!(&), quote!('_)),
         Borrow::Struct => (quote!(&'a), quote!('a)),
     };
-    let param = |slot: &Slot| {
-        let item = |value| owned(plan, value, &life);
-        let nullable = |ty| if slot.member.optional { quote!(Option<#by #ty>) } else { quote!(#by #ty) };
-        let ty = match &slot.passing {
-            Passing::One(Value::Text) => nullable(quote!(CStr)),
-            Passing::One(value @ Value::Handle(_)) | Passing::Reference(value) => nullable(item(value)),
-            Passing::One(value) => item(value),
-            Passing::Surrendered(kind) => item(&Value::Handle(*kind)),
-            Passing::Slice(value) => {
-                let item = item(value);
-                quote!(#by [#item])
-            }
-            Passing::Slices(value) => {
-                let item = item(value);
-                quote!(&[&[#item]])
-            }
-            Passing::Closure(id) => {
-                let bounds = super::callbacks::bounds(plan, *id);
-                quote!(impl #bounds)
-            }
-            Passing::Wanted(value) => {
-                let item = received(plan, value);
-                quote!(Option<&mut Option<#item>>)
-            }
-            Passing::Raw | Passing::Stated(_) => rust::c_type(plan.api, &slot.member.c_type()),
-            _ => return None,
-        };
-        let name = ident(&slot.name);
-        Some(quote!(#name: #ty))
-    };
-    signature.slots.iter().filter_map(param).collect()
-}
-
-/// Statements that give each derived slot a variable of its name.
-pub fn derive(plan: &Plan, signature: &Signature, c_name: &str) -> TokenStream {
-    let statement = |slot: &Slot| {
-        let name = ident(&slot.name);
-        let other = |index: usize| ident(&signature.slots[index].name);
-        Some(match &slot.passing {
-            Passing::Count(arrays) if slot.checks_count(&plan.types) => {
-                let ty = rust::c_type(plan.api, &slot.member.c_type());
-                let arrays = arrays.iter().map(|index| {
-                    let (array, text) = (other(*index), &signature.slots[*index].name);
-                    let kind = if signature.slots[*index].member.optional {
-                        quote!(Optional)
-                    } else {
-                        quote!(Required)
-                    };
-                    quote!(given::Array::#kind(#text, #array.len()))
-                });
-                quote!(let #name: #ty = given::count(#c_name, [#(#arrays),*])?;)
-            }
-            Passing::Count(arrays) => {
-                let array = other(arrays[0]);
-                quote!(let #name = #array.len();)
-            }
-            Passing::Stated(arrays) => {
-                let text = &slot.name;
-                let arrays = arrays.iter().map(|index| {
-                    let (array, text) = (other(*index), &signature.slots[*index].name);
-                    quote!((#text, #array.len()))
-                });
-                quote!(given::stated(#c_name, #text, #name, [#(#arrays),*])?;)
-            }
-            Passing::Lengths(arrays) => {
-                let arrays = other(*arrays);
-                quote!(let (#arrays, #name) = given::slices(#arrays);)
-            }
-            _ => return None,
-        })
-    };
-    // A closure is boxed only once nothing can fail.
-    let closure = |slot: &Slot| {
-        let Passing::Data(index) = slot.passing else { return None };
-        let Passing::Closure(id) = signature.slots[index].passing else { return None };
-        let (data, function) = (ident(&slot.name), ident(&signature.slots[index].name));
-        let wrap = ident(&plan.api[id].item.c_name);
-        Some(quote!(let (#function, #data) = callbacks::#wrap(#function);))
-    };
-    signature.slots.iter().filter_map(statement).chain(signature.slots.iter().filter_map(closure)).collect()
-}
-
-/// The attribute of the form that takes a count from its optional slices alone.
-pub fn uncounted_deprecation(stating: &Signature) -> TokenStream {
-    let advice = stating.counted_name.iter().map(|name| {
-        format!("Its count is 0 when the optional arrays are empty. Use `{name}`, which is given the count.")
-    });
-    quote!(#(#[deprecated = #advice])*)
-}
-
-/// The value in C of a slot that is given or derived.
-pub fn value(slot: &Slot) -> TokenStream {
-    let (name, optional) = (ident(&slot.name), slot.member.optional);
-    let nullable = if optional { quote!(#name) } else { quote!(Some(#name)) };
-    match &slot.passing {
-        Passing::Receiver(_) => quote!(self.as_raw()),
-        Passing::One(Value::Number(Primitive::Bool8)) => quote!(#name.into()),
-        Passing::One(Value::Struct(_)) => quote!(*#name.as_raw()),
-        Passing::One(Value::Handle(_)) if optional => quote!(given::handle(#name)),
-        Passing::One(Value::Handle(_)) => quote!(#name.as_raw()),
-        Passing::One(Value::Text) => quote!(given::text(#nullable)),
-        Passing::Reference(_) => quote!(given::reference(#nullable)),
-        // A loader reads the first of some handles to find their adapter.
-        Passing::Slice(value) if optional || matches!(value, Value::Handle(_)) => {
-            quote!(given::slice_or_null(#name))
+    let item = |value| owned(plan, value, &life);
+    let nullable = |ty| if slot.member.optional { quote!(Option<#ty>) } else { ty };
+    Some(match &slot.passing {
+        Passing::One(Value::Text) => nullable(quote!(#by CStr)),
+        Passing::One(Value::Chars(_)) => quote!(&str),
+        Passing::One(Value::View(_)) | Passing::SizedText => quote!(#by str),
+        Passing::One(value @ Value::Handle(_)) | Passing::Reference(value) => {
+            let item = item(value);
+            nullable(quote!(#by #item))
         }
-        Passing::Slice(_) => quote!(given::slice(#name)),
-        Passing::Slices(_) | Passing::Lengths(_) => quote!(given::slice_or_null(&#name)),
-        Passing::Surrendered(_) => quote!(#name.into_raw()),
-        _ => quote!(#name),
-    }
+        Passing::One(value) => item(value),
+        Passing::Surrendered(kind) => item(&Value::Handle(*kind)),
+        Passing::Slice(value) | Passing::UntilZero(value) => {
+            let item = item(value);
+            quote!(#by [#item])
+        }
+        Passing::Slices(value) => {
+            let item = item(value);
+            quote!(&[&[#item]])
+        }
+        Passing::Texts => quote!(&[&CStr]),
+        Passing::SizedTexts => quote!(&[&str]),
+        Passing::Updated(value) => {
+            let item = item(value);
+            nullable(quote!(&mut #item))
+        }
+        Passing::UpdatedItems(value) => {
+            let item = item(value);
+            quote!(&mut [#item])
+        }
+        Passing::Closure(id) => callbacks::param_type(plan, signature, index, *id, borrow),
+        Passing::Wanted(value) => {
+            let item = received(plan, value);
+            quote!(Option<&mut Option<#item>>)
+        }
+        Passing::Capacity => c_type(plan.api, &slot.member.ty.c_type()),
+        Passing::Raw | Passing::Stated(_) => c_type(plan.api, &slot.member.c_type()),
+        _ => return None,
+    })
+}
+
+/// Why the form that takes a count from its optional slices alone is deprecated.
+pub fn uncounted_advice(stating: &Signature) -> Option<String> {
+    let name = stating.counted_name.as_ref()?;
+    Some(format!(
+        "Its count is 0 when the optional arrays are empty. Use `{name}`, which is given the count."
+    ))
 }

@@ -4,21 +4,36 @@
 
 use crate::prelude::*;
 
+pub const SUCCESS: Code = sys::kv_result_t::SUCCESS;
+
+pub const INTERNAL: Code = sys::kv_result_t::ERROR_INTERNAL;
+
+pub const INVALID_SIZE: Code = sys::kv_result_t::ERROR_INVALID_SIZE;
+
+pub const UNINITIALIZED: Code = sys::kv_result_t::ERROR_INTERNAL;
+
+pub const UNSUPPORTED: Code = sys::kv_result_t::ERROR_UNSUPPORTED;
+
 pub const PREFIX: &str = "kv";
 
-pub const LIBRARY: &str = "libkv_loader.so";
+pub const NOUN: &str = "loader";
+
+pub const FILES: &[&str] = &["libkv_loader.so.0", "libkv_loader.so"];
 
 pub const LIBRARY_VARIABLE: &str = "KV_LOADER_LIBRARY";
 
-pub const EXCUSE_LEAK: &str = "kvTenonExcuseLeak";
+pub const EXCUSE_LEAK: Option<&str> = Some("kvTenonExcuseLeak");
 
-pub const SUCCESS: Code = kv_result_t::SUCCESS;
+/// A field of `sys::Functions`, which can be called even if the loader lacks the function.
+#[inline(always)]
+pub fn present<F_>(function: F_) -> Option<F_> {
+    Some(function)
+}
 
-pub const INTERNAL: Code = kv_result_t::ERROR_INTERNAL;
+/// What every handle can do with threads.
+pub trait Threads: Send + Sync {}
 
-pub const INVALID_SIZE: Code = kv_result_t::ERROR_INVALID_SIZE;
-
-pub const UNINITIALIZED: Code = kv_result_t::ERROR_INTERNAL;
+impl<H_: Send + Sync> Threads for H_ {}
 
 pub unsafe fn last_error(_adapter: *mut c_void) -> *const c_char {
     let mut message = ptr::null();

@@ -3,7 +3,7 @@
 //! Listings and queries, whose size is asked first. Each takes the call as `fetch(room, items, total)`.
 
 use crate::facts::{INTERNAL, INVALID_SIZE};
-use crate::received::{self, Received, Take};
+use crate::received::{self, Received};
 use crate::{Error, Result};
 use std::ffi::c_void;
 use std::ptr;
@@ -31,15 +31,16 @@ pub unsafe fn answer<T: Received, Room: Count, Total: Count>(
     let mut raw = T::blank();
     fetch(room(function, size_of::<T::Raw>())?, (&raw mut raw).cast(), ptr::null_mut())?;
     // SAFETY: the API wrote it, and an answer comes with no reference.
-    unsafe { received::one(function, raw, T::share) }
+    received::one(function, unsafe { T::share(raw) })
 }
 
 pub unsafe fn answers<T: Received, Room: Count, Total: Count>(
     function: &'static str,
     fetch: impl Fetch<Room, Total>,
 ) -> Result<Vec<T>> {
+    let raw = whole::<T, _, _>(function, size_of::<T::Raw>(), fetch)?;
     // SAFETY: as in `answer`.
-    Ok(unsafe { received::all(whole::<T, _, _>(function, size_of::<T::Raw>(), fetch)?, T::share) })
+    Ok(received::all(raw, |raw| unsafe { T::share(raw) }))
 }
 
 pub unsafe fn text<Room: Count, Total: Count>(
@@ -52,25 +53,36 @@ pub unsafe fn text<Room: Count, Total: Count>(
 
 pub unsafe fn values<T: Received, Room: Count, Total: Count>(
     function: &'static str,
-    take: Take<T>,
+    take: impl Fn(T::Raw) -> Option<T>,
     fetch: impl Fetch<Room, Total>,
 ) -> Result<Vec<T>> {
-    // SAFETY: the API wrote them.
-    Ok(unsafe { received::all(whole::<T, _, _>(function, 1, fetch)?, take) })
+    Ok(received::all(whole::<T, _, _>(function, 1, fetch)?, take))
 }
 
 /// Fetched only once, since each may hold a reference, and without the total, which some loaders refuse.
 pub unsafe fn handles<T: Received, Room: Count, Total: Count>(
     function: &'static str,
-    take: Take<T>,
+    take: impl Fn(T::Raw) -> Option<T>,
     mut fetch: impl Fetch<Room, Total>,
 ) -> Result<Vec<T>> {
-    let mut raw = received::room::<T>(total(&mut fetch)?);
+    let mut raw = received::room::<T>(function, "total", total(&mut fetch)?)?;
     if !raw.is_empty() {
         fetch(room(function, raw.len())?, raw.as_mut_ptr().cast(), ptr::null_mut())?;
     }
-    // SAFETY: the API wrote them, or left them null.
-    Ok(unsafe { received::all(raw, take) })
+    Ok(received::all(raw, take))
+}
+
+/// Passes on the `count` of a call whose room and total are one parameter. One that ran out of room has told
+/// only what it wrote, so the total is at least one more.
+///
+/// # Safety
+/// `total` is null, or can be written.
+pub unsafe fn tell<C: Count>(total: *mut C, count: C, ran_out: bool) {
+    let more = count.try_into().ok().and_then(|count: usize| C::try_from(count.checked_add(1)?).ok());
+    if !total.is_null() {
+        // SAFETY: the caller's promise.
+        unsafe { total.write(if ran_out { more.unwrap_or(count) } else { count }) };
+    }
 }
 
 fn total<Room: Count, Total: Count>(fetch: &mut impl Fetch<Room, Total>) -> Result<usize> {
@@ -87,7 +99,8 @@ fn whole<T: Received, Room: Count, Total: Count>(
 ) -> Result<Vec<T::Raw>> {
     let mut size = total(&mut fetch)?;
     while size > 0 {
-        let (mut raw, mut now) = (received::room::<T>(size.div_ceil(unit)), Total::default());
+        let mut raw = received::room::<T>(function, "total", size.div_ceil(unit))?;
+        let mut now = Total::default();
         match fetch(room(function, size)?, raw.as_mut_ptr().cast(), &raw mut now) {
             Ok(()) if now.try_into().unwrap_or(0) <= size => {
                 raw.truncate(now.try_into().unwrap_or(0) / unit);

@@ -9,44 +9,42 @@
     deprecated,
     non_camel_case_types,
     non_snake_case,
-    unused_imports,
-    unused_macros,
-    unused_mut,
-    unused_unsafe
+    non_upper_case_globals
 )]
-#![allow(
-    clippy::too_many_arguments,
-    clippy::type_complexity,
-    clippy::missing_safety_doc,
-    clippy::new_without_default
-)]
+#![allow(unused_imports, unused_macros, unused_mut, unused_parens, unused_unsafe)]
+#![allow(clippy::all)]
+
 #[macro_use]
 mod objects;
 
 #[macro_use]
 mod received;
+mod adapters;
 mod callbacks;
 mod causes;
+mod closures;
 mod error;
 mod facts;
 mod fetch;
+pub mod future;
 mod given;
 mod library;
 mod topics;
 pub use ::kv_sys as sys;
 
 #[doc(hidden)]
-pub use callbacks::is_in_callback;
+pub use closures::is_in_callback;
 pub use error::{Error, Result};
 pub use library::{functions, open};
 pub use objects::{Extends, Handle};
 pub use topics::*;
 mod prelude {
-    pub(crate) use crate::received::{self, Received as _};
-    pub(crate) use crate::{callbacks, error, fetch, given, library};
-    pub use crate::sys::*;
+    pub(crate) use crate::{
+        adapters, callbacks, closures, error, facts, fetch, given, library, received,
+    };
     pub use crate::*;
-    pub use std::ffi::{CStr, c_char, c_int, c_void};
+    pub use std::ffi::{CStr, c_char, c_int, c_long, c_longlong, c_schar, c_short};
+    pub use std::ffi::{c_uchar, c_uint, c_ulong, c_ulonglong, c_ushort, c_void};
     pub use std::marker::PhantomData;
     pub use std::mem::ManuallyDrop;
     pub use std::ptr::{self, NonNull};

@@ -3,7 +3,7 @@
 //! What all handles and all structs have in common.
 
 /// An object of the API's.
-pub trait Handle: Send + Sync {
+pub trait Handle: crate::facts::Threads {
     /// The handle as C has it, as a number.
     fn address(&self) -> usize;
 }
@@ -17,43 +17,78 @@ pub unsafe trait Extends<'a, Root> {
     fn next(&mut self) -> *mut *mut std::ffi::c_void;
 }
 
+/// Panics if what the retaining `function` has `returned` is a result code that is no success.
+#[inline(always)]
+pub fn assert_retained(function: &str, returned: &dyn std::any::Any) {
+    if let Some(code) = returned.downcast_ref::<crate::Code>() {
+        assert!(*code == crate::facts::SUCCESS, "{function} failed with {code:?}");
+    }
+}
+
+/// With `in LEDGER`, the handle keeps others alive or is kept alive by them.
 macro_rules! handle {
-    ($name:ident: $raw:ty, counted by $retain:ident and $release:ident) => {
-        handle!($name: $raw, ended by $release);
-        handle!(@received $name, |handle| Some(Self::clone(&std::mem::ManuallyDrop::new(handle))));
+    ($name:ident: $raw:ty, counted by $retain:ident and $release:ident $(, in $ledger:ident)?) => {
+        handle!(@common $name: $raw);
 
         /// # Panics
-        /// If the adapter refuses another reference.
+        /// If the API refuses another reference.
         impl Clone for $name {
             #[inline]
             fn clone(&self) -> Self {
                 // SAFETY: `self` holds a reference.
-                let code = unsafe { (crate::library::opened().$retain)(self.as_raw()) };
-                assert!(code == crate::facts::SUCCESS, "{} failed with {code:?}", stringify!($retain));
+                let returned = unsafe {
+                    let retain = crate::facts::present(crate::library::opened().$retain);
+                    retain.expect(concat!("the library has ", stringify!($retain)))(self.as_raw())
+                };
+                crate::objects::assert_retained(stringify!($retain), &returned);
+                $($ledger.add_reference(self.0);)?
                 Self(self.0)
             }
         }
+
+        impl Drop for $name {
+            #[inline]
+            fn drop(&mut self) {
+                $(let _outliving = $ledger.leave(self.0);)?
+                // SAFETY: this is the reference that `self` holds. Nobody can be told of a failure.
+                unsafe { crate::facts::present(crate::library::opened().$release).map(|release| release(self.as_raw())) };
+            }
+        }
+
+        impl crate::received::Received for $name {
+            type Raw = *mut std::ffi::c_void;
+
+            #[inline]
+            unsafe fn adopt(raw: Self::Raw) -> Option<Self> {
+                let handle = std::ptr::NonNull::new(raw)?;
+                $($ledger.add_reference(handle);)?
+                Some(Self(handle))
+            }
+
+            #[inline]
+            unsafe fn share(raw: Self::Raw) -> Option<Self> {
+                let borrowed = std::mem::ManuallyDrop::new(Self(std::ptr::NonNull::new(raw)?));
+                Some(Self::clone(&borrowed))
+            }
+        }
     };
-    ($name:ident: $raw:ty, owned until $release:ident) => {
-        handle!($name: $raw, ended by $release);
-        handle!(@received $name, |handle| { std::mem::forget(handle); None });
-    };
-    ($name:ident: $raw:ty, copied) => {
-        handle!(@common $name: $raw);
-        handle!(@received $name, |handle| Some(handle));
-    };
-    ($name:ident: $raw:ty, ended by $release:ident) => {
+    ($name:ident: $raw:ty, owned until $release:ident $(, in $ledger:ident)?) => {
         handle!(@common $name: $raw);
 
         impl Drop for $name {
             #[inline]
             fn drop(&mut self) {
-                // SAFETY: this is the reference that `self` holds. Nobody can be told of a failure.
-                unsafe { (crate::library::opened().$release)(self.as_raw()) };
+                $(
+                    let outliving = $ledger.leave(self.0);
+                    if !outliving.was_last {
+                        return;
+                    }
+                )?
+                // SAFETY: `self` is its only owner. Nobody can be told of a failure.
+                unsafe { crate::facts::present(crate::library::opened().$release).map(|release| release(self.as_raw())) };
             }
         }
-    };
-    (@received $name:ident, |$handle:ident| $share:expr) => {
+
         impl crate::received::Received for $name {
             type Raw = *mut std::ffi::c_void;
 
@@ -63,9 +98,20 @@ macro_rules! handle {
             }
 
             #[inline]
-            unsafe fn share(raw: Self::Raw) -> Option<Self> {
-                let $handle = Self(std::ptr::NonNull::new(raw)?);
-                $share
+            unsafe fn share(_raw: Self::Raw) -> Option<Self> {
+                None
+            }
+        }
+    };
+    ($name:ident: $raw:ty, copied) => {
+        handle!(@common $name: $raw);
+
+        impl crate::received::Received for $name {
+            type Raw = *mut std::ffi::c_void;
+
+            #[inline]
+            unsafe fn adopt(raw: Self::Raw) -> Option<Self> {
+                std::ptr::NonNull::new(raw).map(Self)
             }
         }
     };
@@ -86,10 +132,11 @@ macro_rules! handle {
             /// Takes over a handle, and the caller's reference to it. Null gives `None`.
             ///
             /// # Safety
-            /// It is alive, and came from the loader that [`functions`](crate::functions) has opened.
+            /// It is alive, and came from the library that [`functions`](crate::functions) has opened.
             #[inline]
             pub unsafe fn from_raw(raw: $raw) -> Option<Self> {
-                std::ptr::NonNull::new(raw.cast()).map(Self)
+                // SAFETY: the caller's promise is the same.
+                unsafe { crate::received::adopt(raw as *mut std::ffi::c_void) }
             }
         }
 
@@ -99,8 +146,16 @@ macro_rules! handle {
                 self.0.as_ptr().expose_provenance()
             }
         }
+    };
+}
 
-        // SAFETY: an adapter's objects are `Send` and `Sync`; a function that is not says so.
+macro_rules! threads {
+    ($name:ident: movable) => {
+        // SAFETY: the spec lets one thread at a time use it, and nothing else refers to its object.
+        unsafe impl Send for $name {}
+    };
+    ($name:ident: shared) => {
+        // SAFETY: the spec lets any threads use it, and all that it keeps alive, at once.
         unsafe impl Send for $name {}
         // SAFETY: as for `Send`.
         unsafe impl Sync for $name {}

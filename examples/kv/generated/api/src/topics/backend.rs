@@ -9,7 +9,9 @@ use crate::prelude::*;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Backend(NonNull<c_void>);
 
-handle!(Backend : kv_backend_handle_t, copied);
+handle!(Backend : sys::kv_backend_handle_t, copied);
+
+threads!(Backend : shared);
 
 /// What can be asked of a backend.
 pub type BackendInfo = sys::kv_backend_info_t;
@@ -22,15 +24,19 @@ impl Backend {
     #[inline]
     pub fn get() -> Result<Vec<Backend>> {
         unsafe {
-            fetch::handles("kvBackendGet", <Backend>::share, Self::_kvBackendGet())
-                .inspect(|adapters| error::keep_adapters(adapters))
+            fetch::handles(
+                    "kvBackendGet",
+                    |_item| received::share::<Backend>(_item),
+                    Self::_kvBackendGet(),
+                )
+                .inspect(|adapters| adapters::keep_adapters(adapters))
         }
     }
 
     #[inline(always)]
     unsafe fn _kvBackendGet() -> impl fetch::Fetch<u32, u32> {
-        move |_room, _items: *mut c_void, _total: *mut u32| unsafe {
-            error::check(
+        move |_room: u32, _items: *mut c_void, _total: *mut u32| unsafe {
+            adapters::check(
                 (library::functions()?.kvBackendGet)(_room, _items.cast(), _total),
                 "kvBackendGet",
                 ptr::null_mut(),
@@ -45,7 +51,7 @@ impl Backend {
         unsafe {
             fetch::text(
                 "kvBackendGetInfo",
-                self._kvBackendGetInfo(kv_backend_info_t::NAME),
+                self._kvBackendGetInfo(sys::kv_backend_info_t::NAME),
             )
         }
     }
@@ -57,7 +63,7 @@ impl Backend {
         unsafe {
             fetch::answer(
                 "kvBackendGetInfo",
-                self._kvBackendGetInfo(kv_backend_info_t::PERSISTENT),
+                self._kvBackendGetInfo(sys::kv_backend_info_t::PERSISTENT),
             )
         }
     }
@@ -65,10 +71,10 @@ impl Backend {
     #[inline(always)]
     unsafe fn _kvBackendGetInfo(
         &self,
-        _query: kv_backend_info_t,
+        _query: sys::kv_backend_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .kvBackendGetInfo)(
                     self.as_raw(),
@@ -87,10 +93,10 @@ impl Backend {
     #[doc(alias = "kvBackendGetLastError")]
     #[inline]
     pub fn get_last_error(&self) -> Result<(String, i32)> {
+        let mut _raw_message = received::blank::<String>();
+        let mut _raw_code = received::blank::<i32>();
         unsafe {
-            let mut _raw_message = <String>::blank();
-            let mut _raw_code = <i32>::blank();
-            error::check(
+            adapters::check(
                 (library::opened()
                     .kvBackendGetLastError)(
                     self.as_raw(),
@@ -101,8 +107,14 @@ impl Backend {
                 self.as_raw().cast(),
             )?;
             Ok((
-                received::one("kvBackendGetLastError", _raw_message, <String>::share)?,
-                received::one("kvBackendGetLastError", _raw_code, <i32>::share)?,
+                received::one(
+                    "kvBackendGetLastError",
+                    received::share::<String>(_raw_message),
+                )?,
+                received::one(
+                    "kvBackendGetLastError",
+                    received::share::<i32>(_raw_code),
+                )?,
             ))
         }
     }

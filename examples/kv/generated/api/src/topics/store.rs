@@ -12,7 +12,9 @@ pub const MAX_VALUE_SIZE: u32 = sys::KV_MAX_VALUE_SIZE;
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Store(NonNull<c_void>);
 
-handle!(Store : kv_store_handle_t, counted by kvStoreRetain and kvStoreRelease);
+handle!(Store : sys::kv_store_handle_t, counted by kvStoreRetain and kvStoreRelease);
+
+threads!(Store : shared);
 
 /// What can be asked of a store.
 pub type StoreInfo = sys::kv_store_info_t;
@@ -27,9 +29,9 @@ as_it_is!(StoreFlags);
 /// What kind of store to make.
 #[repr(transparent)]
 #[derive(Clone, Copy)]
-pub struct StoreDesc(kv_store_desc_t, PhantomData<()>);
+pub struct StoreDesc(sys::kv_store_desc_t, PhantomData<()>);
 
-record!(StoreDesc : kv_store_desc_t);
+record!(StoreDesc : sys::kv_store_desc_t);
 
 impl StoreDesc {
     ///
@@ -60,9 +62,9 @@ impl Store {
     #[doc(alias = "kvStoreCreate")]
     #[inline]
     pub fn create(backend: &Backend, desc: Option<&StoreDesc>) -> Result<Store> {
+        let mut _raw_store = received::blank::<Store>();
         unsafe {
-            let mut _raw_store = <Store>::blank();
-            error::check(
+            adapters::check(
                 (library::functions()?
                     .kvStoreCreate)(
                     backend.as_raw(),
@@ -72,7 +74,7 @@ impl Store {
                 "kvStoreCreate",
                 backend.as_raw().cast(),
             )?;
-            received::one("kvStoreCreate", _raw_store, <Store>::adopt)
+            received::one("kvStoreCreate", received::adopt::<Store>(_raw_store))
         }
     }
 
@@ -83,7 +85,7 @@ impl Store {
         unsafe {
             fetch::answer(
                 "kvStoreGetInfo",
-                self._kvStoreGetInfo(kv_store_info_t::KEY_COUNT),
+                self._kvStoreGetInfo(sys::kv_store_info_t::KEY_COUNT),
             )
         }
     }
@@ -95,7 +97,7 @@ impl Store {
         unsafe {
             fetch::answer(
                 "kvStoreGetInfo",
-                self._kvStoreGetInfo(kv_store_info_t::REFERENCE_COUNT),
+                self._kvStoreGetInfo(sys::kv_store_info_t::REFERENCE_COUNT),
             )
         }
     }
@@ -103,10 +105,10 @@ impl Store {
     #[inline(always)]
     unsafe fn _kvStoreGetInfo(
         &self,
-        _query: kv_store_info_t,
+        _query: sys::kv_store_info_t,
     ) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .kvStoreGetInfo)(
                     self.as_raw(),
@@ -127,7 +129,7 @@ impl Store {
     pub fn put(&self, key: &CStr, value: &[u8]) -> Result<()> {
         let size = value.len();
         unsafe {
-            error::check(
+            adapters::check(
                 (library::opened()
                     .kvStorePut)(
                     self.as_raw(),
@@ -145,13 +147,19 @@ impl Store {
     #[doc(alias = "kvStoreGet")]
     #[inline]
     pub fn get(&self, key: &CStr) -> Result<Vec<u8>> {
-        unsafe { fetch::values("kvStoreGet", <u8>::share, self._kvStoreGet(key)) }
+        unsafe {
+            fetch::values(
+                "kvStoreGet",
+                |_item| received::share::<u8>(_item),
+                self._kvStoreGet(key),
+            )
+        }
     }
 
     #[inline(always)]
     unsafe fn _kvStoreGet(&self, key: &CStr) -> impl fetch::Fetch<usize, usize> {
-        move |_room, _items: *mut c_void, _total: *mut usize| unsafe {
-            error::check(
+        move |_room: usize, _items: *mut c_void, _total: *mut usize| unsafe {
+            adapters::check(
                 (library::opened()
                     .kvStoreGet)(
                     self.as_raw(),
