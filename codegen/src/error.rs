@@ -17,6 +17,11 @@ pub enum Error {
     InTheWay { path: PathBuf },
     #[error("this API has no output `{output}`")]
     NoSuchOutput { output: Output },
+    #[error("`{text}` is no file or folder, and {cause}")]
+    NoSuchRevision { text: String, cause: io::Error },
+    /// Another program has failed, or a project lacks what a command needs. The text is a whole message.
+    #[error("{0}")]
+    Failed(String),
     #[error("cannot read `{}`: {cause}", path.display())]
     Read { path: PathBuf, cause: io::Error },
     #[error("cannot write `{}`: {cause}", path.display())]

@@ -20,6 +20,7 @@ mod error;
 mod output;
 mod pipeline;
 mod plan;
+mod program;
 mod yaml_text;
 
 pub use abi::{diff, lock};

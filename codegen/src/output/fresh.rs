@@ -14,7 +14,7 @@ pub fn create_project(
     mut files: Vec<File>,
     manifest: impl FnOnce(&[&Path]) -> String,
 ) -> Result<(), Error> {
-    let scratch = tempfile::tempdir().map_err(cannot_write(&std::env::temp_dir()))?;
+    let scratch = super::scratch()?;
     create(scratch.path(), files.clone())?;
     // Its members are not known yet, but what is generated depends on there being a workspace.
     let workspace = scratch.path().join("Cargo.toml");

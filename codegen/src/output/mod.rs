@@ -116,6 +116,16 @@ impl Plan {
     }
 }
 
+/// Replaces one file that has its own path, whole or not at all.
+pub fn write_file(file: File) -> Result<(), Error> {
+    stage::commit(&[], &[file], &[])
+}
+
+/// A folder that goes when it is dropped.
+pub fn scratch() -> Result<tempfile::TempDir, Error> {
+    tempfile::tempdir().map_err(cannot_write(&std::env::temp_dir()))
+}
+
 fn stays_inside(path: &Path) -> bool {
     path.components().all(|part| matches!(part, Component::Normal(_)))
 }

@@ -1,5 +1,6 @@
 //! `tenon diff`
 
+use crate::history;
 use crate::lock::{POTS, edit, frozen};
 use crate::project::Project;
 use tenon_codegen::diff::Diff;
@@ -117,4 +118,74 @@ fn a_table_may_grow_only_at_its_end_and_in_a_later_version() {
         diff("{ C: [c], A: [a], B: [b] }", "1.4"),
         (true, "the table `C` is added before others".into())
     );
+}
+
+/// The exit status, and what is printed on each stream.
+fn diff(project: &Project, args: &[&str]) -> (i32, String, String) {
+    let output = project.tenon(&[&["diff"], args].concat());
+    let text = |bytes| String::from_utf8(bytes).unwrap();
+    (output.status.code().unwrap(), text(output.stdout), text(output.stderr))
+}
+
+/// The tag `v1` has [`POTS`], which has since lost a parameter and an enumerator.
+fn broken_since_v1() -> Project {
+    let project = Project::with_topic(POTS);
+    history::init(&project);
+    history::generate(&project).unwrap();
+    history::commit(&project);
+    history::git(&project, "tag v1");
+    edit(&project, "heat: u32, minutes: u32", "heat: u32");
+    edit(&project, "WHITE", "GREY");
+    project
+}
+
+#[test]
+fn a_side_may_be_a_git_revision() {
+    let project = broken_since_v1();
+    let (status, changes, _) = diff(&project, &["v1", "spec"]);
+    assert!(status == 1 && changes.contains("`knPotFire` loses the parameter `minutes`"), "{changes}");
+    assert_eq!(diff(&project, &["HEAD"]).1, changes);
+    assert_eq!(diff(&project, &["v1:spec/abi.lock", "spec"]).1, changes);
+    assert_eq!(diff(&project, &["v1", "spec/abi.lock"]).1, "The ABI is unchanged.\n");
+
+    history::generate_with(&project, "spec", &["--allow-breaking"]).unwrap();
+    history::commit(&project);
+    assert_eq!(diff(&project, &["HEAD~1", "main"]).1, changes);
+    history::git(&project, "mv spec api");
+    assert_eq!(diff(&project, &["v1:./spec/", "api"]).1, changes);
+
+    let (status, _, said) = diff(&project, &["v1", "api"]);
+    assert!(status == 2 && said.contains("no spec at `api`: write `v1:PATH`"), "{said}");
+    let (status, _, said) = diff(&project, &["v2", "api"]);
+    assert!(
+        status == 2 && said.contains("`v2` is no file or folder, and Git knows no revision `v2`"),
+        "{said}"
+    );
+}
+
+#[test]
+fn accepted_breaks_pass_and_an_entry_that_matches_nothing_is_reported() {
+    let project = broken_since_v1();
+    let accept = |list: &str, more: &[&str]| {
+        project.write("accepted.txt", list);
+        diff(&project, &[&["v1", "--accept", "accepted.txt"], more].concat())
+    };
+    let (status, changes, said) = accept("knPotFire.heat\nknPotFire.minutes # Nobody set it.", &[]);
+    assert!(status == 1 && changes.contains("Accepted:\n  `knPotFire` loses"), "{changes}");
+    assert_eq!(said, "warning: accepted.txt:1: this matches no break: knPotFire.heat\n");
+
+    let printed = diff(&project, &["v1"]).1;
+    let removal = printed.lines().find(|line| line.contains("WHITE")).unwrap();
+    let list = format!("\u{feff}# For 2.0\r\n\r\nknPotFire\r\n{removal}\r\n");
+    let (status, changes, said) = accept(&list, &["--deny-warnings"]);
+    assert!(
+        status == 0 && said.is_empty() && changes.contains("0 breaking, 2 accepted, "),
+        "{changes}{said}"
+    );
+
+    let stale = format!("{list}knPotGlaze\n");
+    assert_eq!(accept(&stale, &[]).0, 0);
+    let (status, json, _) = accept(&stale, &["--deny-warnings", "--format", "json"]);
+    let json: serde_json::Value = serde_json::from_str(&json).unwrap();
+    assert_eq!((status, &json["breaking"], &json["unmatched"][0]["line"]), (1, &false.into(), &5.into()));
 }

@@ -99,6 +99,15 @@ impl Git {
         Ok(String::from_utf8_lossy(&folders).lines().any(|folder| self.folder.join(folder).is_dir()))
     }
 
+    /// The commit that `revision` names, if there is one.
+    pub fn commit(&self, revision: &str) -> io::Result<Option<String>> {
+        let commit = format!("{revision}^{{commit}}");
+        if revision.starts_with('-') || !self.has(&commit)? {
+            return Ok(None);
+        }
+        self.line(["rev-parse", "--verify", &commit]).map(Some)
+    }
+
     fn has(&self, revision: &str) -> io::Result<bool> {
         self.says_yes(["rev-parse", "--quiet", "--verify", revision])
     }

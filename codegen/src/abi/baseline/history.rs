@@ -66,6 +66,10 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
+    pub fn new(git: Git, commit: String, prefix: String) -> Self {
+        Self { git, commit, prefix }
+    }
+
     pub fn latest(folder: &Path) -> Option<Self> {
         let (git, prefix) = Git::at(folder)?.root().ok()?;
         Some(Self { git, commit: "HEAD".to_owned(), prefix })
@@ -92,9 +96,17 @@ impl Snapshot {
 
     /// Writes the folder's YAML files below `to`.
     pub fn copy_spec(&self, to: &Path) -> io::Result<()> {
+        self.copy(&[".yml", ".yaml"], to)
+    }
+
+    /// As [`Self::copy_spec`], with all else that decides the ABI in either dialect.
+    pub fn copy_with_lock(&self, to: &Path) -> io::Result<()> {
+        self.copy(&[".yml", ".yaml", FILE_NAME, "config.ini"], to)
+    }
+
+    fn copy(&self, name_ends: &[&str], to: &Path) -> io::Result<()> {
         let is_wanted = |path: &str| {
-            let is_yaml = [".yml", ".yaml"].iter().any(|end| path.to_ascii_lowercase().ends_with(end));
-            is_yaml
+            name_ends.iter().any(|end| path.to_ascii_lowercase().ends_with(end))
                 && !path.contains('\n')
                 && !path.split('/').any(|part| part.starts_with('.') || part.is_empty())
         };

@@ -4,7 +4,10 @@
 mod draft;
 mod git;
 mod history;
+mod revision;
 mod upgrade;
+
+pub use revision::Revision;
 
 use super::compare::and_more;
 use super::enforce::report_breaks;

@@ -4,6 +4,9 @@
 
 mod c_type;
 mod patch;
+mod record;
+
+pub use record::{Recording, record};
 
 use super::lock::Lock;
 use crate::diagnostic::Diagnostics;
@@ -13,6 +16,13 @@ use crate::read::files;
 use crate::source::{Sources, Span};
 use std::collections::BTreeSet;
 use std::path::Path;
+
+const NAME_RULE: &str = "a release's name is made of letters, digits, `.`, `-` and `_`";
+
+fn is_name(name: &str) -> bool {
+    let is_allowed = |byte: u8| byte.is_ascii_alphanumeric() || b".-_".contains(&byte);
+    !name.is_empty() && !name.starts_with('.') && name.bytes().all(is_allowed)
+}
 
 /// The releases that the spec in `spec` records, sorted by name.
 pub fn read_all(
@@ -26,10 +36,8 @@ pub fn read_all(
     for path in entries.into_iter().flatten().map(walkdir::DirEntry::into_path) {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let Some(name) = name.strip_suffix(".lock").filter(|name| !name.starts_with('.')) else { continue };
-        if !name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b".-_".contains(&byte)) {
-            let cause =
-                std::io::Error::other("a release's name is made of letters, digits, `.`, `-` and `_`");
-            files::unreadable(&path, &cause, diagnostics);
+        if !is_name(name) {
+            files::unreadable(&path, &std::io::Error::other(NAME_RULE), diagnostics);
         } else if let Some((lock, file)) = Lock::read(&path, sources, diagnostics) {
             match translation(api, name, &lock, Span::new(file, 0..0)) {
                 Ok(translation) => {

@@ -6,6 +6,7 @@ mod generate;
 mod header;
 mod import;
 mod new;
+mod record;
 mod shared;
 mod upgrade;
 mod verify;
@@ -35,6 +36,8 @@ enum Command {
     New(new::Args),
     /// Move a project that an earlier release made to this release's layout, and generate.
     Upgrade(upgrade::Args),
+    /// Record another release's ABI from its headers, so that the loader can serve it.
+    Record(record::Args),
 }
 
 fn main() -> ExitCode {
@@ -46,5 +49,6 @@ fn main() -> ExitCode {
         Command::Diff(args) => diff::run(&args),
         Command::New(args) => new::run(&args),
         Command::Upgrade(args) => upgrade::run(&args),
+        Command::Record(args) => record::run(&args),
     }
 }

@@ -65,7 +65,7 @@ impl ProjectArgs {
     }
 }
 
-fn is_spec(folder: &Path) -> bool {
+pub fn is_spec(folder: &Path) -> bool {
     folder.join("api.yml").exists() || tenon_codegen::read::upstream::is_spec(folder)
 }
 
@@ -143,7 +143,7 @@ impl Format {
             diagnostics.error("output", Span::NOWHERE, error.to_string());
         }
         self.print(&Report::new(Sources::default(), diagnostics));
-        if matches!(error, Error::NoSuchOutput { .. }) {
+        if matches!(error, Error::NoSuchOutput { .. } | Error::NoSuchRevision { .. }) {
             ExitCode::from(WRONG_CALL)
         } else {
             ExitCode::FAILURE

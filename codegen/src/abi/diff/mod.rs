@@ -1,5 +1,10 @@
 //! Two ABIs compared, each from a spec or from a lock.
 
+mod accepted;
+
+pub use super::baseline::Revision;
+pub use accepted::Entry;
+
 use super::lock::{FILE_NAME, Lock};
 use super::{Baseline, Change, Impact, compare};
 use crate::diagnostic::{Diagnostics, Report};
@@ -13,6 +18,9 @@ const JSON_FORMAT: u32 = 1;
 #[derive(Debug, Clone)]
 pub struct Diff {
     changes: Vec<Change>,
+    /// The breaks that a list accepts, which are not among `changes`.
+    accepted: Vec<Change>,
+    unmatched: Vec<Entry>,
     is_complete: bool,
 }
 
@@ -21,10 +29,32 @@ impl Diff {
     pub fn new(old: &Path, new: &Path) -> Result<Self, Error> {
         let old = abi(old, None)?;
         let new = abi(new, Some(&old))?;
-        Ok(Self { changes: compare(&old, &new), is_complete: old.has_facts() && new.has_facts() })
+        let is_complete = old.has_facts() && new.has_facts();
+        Ok(Self { changes: compare(&old, &new), accepted: Vec::new(), unmatched: Vec::new(), is_complete })
     }
 
-    /// The breaking ones come first.
+    /// Sets apart the breaks that the file `list` names, one a line. They no longer make it breaking.
+    pub fn accepting(mut self, list: &Path) -> Result<Self, Error> {
+        for entry in accepted::read(list)? {
+            let is_named = |change: &mut Change| change.impact == Impact::Breaking && entry.matches(change);
+            self.accepted.extend(self.changes.extract_if(.., is_named));
+            if !self.accepted.iter().any(|change| entry.matches(change)) {
+                self.unmatched.push(entry);
+            }
+        }
+        Ok(self)
+    }
+
+    pub fn accepted(&self) -> &[Change] {
+        &self.accepted
+    }
+
+    /// The entries of the lists that match no break.
+    pub fn unmatched(&self) -> &[Entry] {
+        &self.unmatched
+    }
+
+    /// All but the accepted ones. The breaking ones come first.
     pub fn changes(&self) -> &[Change] {
         &self.changes
     }
@@ -47,12 +77,16 @@ impl Diff {
     }
 
     pub fn to_json(&self) -> String {
-        let json = serde_json::json!({
+        let mut json = serde_json::json!({
             "format": JSON_FORMAT,
             "breaking": self.is_breaking(),
             "complete": self.is_complete,
             "changes": self.changes,
         });
+        if !self.accepted.is_empty() || !self.unmatched.is_empty() {
+            json["accepted"] = serde_json::json!(self.accepted);
+            json["unmatched"] = serde_json::json!(self.unmatched);
+        }
         format!("{json:#}")
     }
 
@@ -61,19 +95,27 @@ impl Diff {
     }
 
     fn sections(&self, heading: fn(&str) -> String, bullet: &str) -> String {
-        if self.changes.is_empty() {
+        if self.changes.is_empty() && self.accepted.is_empty() {
             return "The ABI is unchanged.".to_owned();
         }
+        let [breaking, compatible]: [Vec<_>; 2] =
+            [Impact::Breaking, Impact::Compatible].map(|impact| self.with(impact).collect());
+        let accepted: Vec<_> = self.accepted.iter().collect();
         let mut text = String::new();
-        for (title, impact) in [("Breaking", Impact::Breaking), ("Compatible", Impact::Compatible)] {
-            let line = |it: &Change| format!("{bullet}{}: {}\n", it.change, it.reason);
-            let lines: String = self.with(impact).map(line).collect();
+        for (title, changes) in
+            [("Breaking", &breaking), ("Accepted", &accepted), ("Compatible", &compatible)]
+        {
+            let lines: String =
+                changes.iter().map(|it| format!("{bullet}{}: {}\n", it.change, it.reason)).collect();
             if !lines.is_empty() {
                 text.extend([heading(title), lines, "\n".to_owned()]);
             }
         }
-        let [breaking, compatible] = [Impact::Breaking, Impact::Compatible].map(|it| self.with(it).count());
-        text + &format!("{breaking} breaking, {compatible} compatible")
+        text += &format!("{} breaking, ", breaking.len());
+        if !accepted.is_empty() {
+            text += &format!("{} accepted, ", accepted.len());
+        }
+        text + &format!("{} compatible", compatible.len())
     }
 }
 
