@@ -6,7 +6,7 @@ use crate::emit::manifest::{self, Runtime};
 use crate::emit::{self, File, Output, Rendered};
 use crate::lock::{self, Lock};
 use crate::model::{Api, Released};
-use crate::output::first_release::RuntimeCopy;
+use crate::output::first_release::{self, RuntimeCopy};
 use crate::output::workspace::{self, Workspace};
 use crate::output::{Plan, upgrade};
 use crate::source::Sources;
@@ -219,6 +219,7 @@ impl Checked {
         match (&workspace, copy) {
             (Some(workspace), copy) if purpose == Purpose::Upgrade => {
                 upgrade::add_to(&mut plan, workspace, out, &packages, copy.as_ref())?;
+                first_release::loader::upgrade(&mut plan, &self.api, &workspace.root)?;
             }
             (_, Some(copy)) if selection.covers(&Path::new(emit::runtime::FOLDER).join("Cargo.toml")) => {
                 copy.refresh(&mut plan)?;

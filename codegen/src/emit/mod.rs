@@ -7,6 +7,7 @@ mod cpp;
 pub mod dispatch;
 pub mod expr;
 mod formulas;
+mod handshake;
 pub mod headers;
 mod json;
 mod layer;
@@ -96,6 +97,7 @@ type Emitter = fn(&Api) -> Vec<Job<'_>>;
 const FOR_EVERY_API: &[Emitter] = &[
     |_| schema::jobs(),
     headers::jobs,
+    package::jobs,
     reference::jobs,
     sys::jobs,
     bindings::jobs,
@@ -105,7 +107,7 @@ const FOR_EVERY_API: &[Emitter] = &[
 
 const FOR_ADAPTERS: &[Emitter] = &[
     translation::jobs,
-    package::jobs,
+    handshake::jobs,
     layer::jobs,
     layers::jobs,
     print::jobs,

@@ -22,6 +22,7 @@ fn program(folder: &Path, layer: &str) -> Command {
     cc.arg("-I").arg(example("generated/include")).arg(example("example.c"));
     output(cc.arg(tree.library("kv_loader")).arg("-o").arg(folder.join("example"))).unwrap();
     let mut program = Command::new(folder.join("example"));
+    program.env("LD_LIBRARY_PATH", tree.lib());
     program.env("KV_LAYERS_SEARCH_PATH", folder).env("KV_ENABLE_LAYERS", layer);
     program
 }

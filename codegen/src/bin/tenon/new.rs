@@ -2,10 +2,12 @@
 //!
 //! The copy is part of the command and not of the library, so that a change to it rebuilds no build script.
 
-use crate::shared::Format;
+use crate::shared::{Format, note};
 use include_dir::{Dir, include_dir};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 use tenon_codegen::emit::File;
 
 const EXAMPLE_PREFIX: &str = "kv";
@@ -14,11 +16,12 @@ const EXAMPLE_FOLDERS: [(&str, Dir); 3] = [
     ("loader", include_dir!("$CARGO_MANIFEST_DIR/../examples/kv/loader")),
     ("spec", include_dir!("$CARGO_MANIFEST_DIR/../examples/kv/spec")),
 ];
-const LOOSE_FILES: [(&str, &str); 5] = [
+const LOOSE_FILES: [(&str, &str); 6] = [
     ("README.md", include_str!("../../../../examples/kv/README.md")),
     ("example.c", include_str!("../../../../examples/kv/example.c")),
     ("layer.c", include_str!("../../../../examples/kv/layer.c")),
     (".gitattributes", include_str!("../../../../.gitattributes")),
+    ("rustfmt.toml", include_str!("../../../../rustfmt.toml")),
     (".gitignore", "/target/\n"),
 ];
 
@@ -34,6 +37,9 @@ pub struct Args {
 pub fn run(Args { dir, prefix }: &Args) -> ExitCode {
     let prefix = prefix.clone().or_else(|| prefix_of(dir)).unwrap_or_else(|| EXAMPLE_PREFIX.to_owned());
     let mut files = example(&prefix);
+    if let Err(cause) = run_rustfmt(&mut files) {
+        note(format_args!("the Rust files may need `cargo fmt`, since rustfmt could not be run: {cause}"));
+    }
     // A repository that was made first keeps its own settings.
     files.retain(|file| !(file.path.to_string_lossy().starts_with('.') && dir.join(&file.path).exists()));
     match tenon_codegen::create_project(dir, files, |packages| workspace(&prefix, packages)) {
@@ -66,6 +72,27 @@ fn example(prefix: &str) -> Vec<File> {
         *text = text.replace(&EXAMPLE_PREFIX.to_uppercase(), &prefix.to_uppercase());
     }
     files
+}
+
+/// Another prefix changes where lines break and how imports sort, and only rustfmt knows how.
+fn run_rustfmt(files: &mut [File]) -> io::Result<()> {
+    let scratch = tempfile::tempdir()?;
+    for File { path, text } in files.iter() {
+        let copy = scratch.path().join(path);
+        fs::create_dir_all(copy.parent().unwrap_or(&copy))?;
+        fs::write(copy, text)?;
+    }
+    let sources: Vec<_> = files.iter_mut().filter(|file| file.path.extension().is_some_and(|end| end == "rs")).collect();
+    let mut rustfmt = Command::new("rustfmt");
+    rustfmt.arg("--edition=2024").args(sources.iter().map(|file| scratch.path().join(&file.path)));
+    let ran = rustfmt.output()?;
+    if !ran.status.success() {
+        return Err(io::Error::other(String::from_utf8_lossy(&ran.stderr).trim_end().to_owned()));
+    }
+    for file in sources {
+        file.text = fs::read_to_string(scratch.path().join(&file.path))?;
+    }
+    Ok(())
 }
 
 fn workspace(prefix: &str, packages: &[&Path]) -> String {

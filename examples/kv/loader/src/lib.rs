@@ -2,10 +2,7 @@
 //! every call to the adapter that its handle came from.
 
 use kv_dispatch::Table;
-use kv_layers::validation::Checks;
-use kv_layers::{tracing, validation};
-use tenon_runtime::env::flag;
-use tenon_runtime::trace::{NoDevices, Settings};
+use kv_layers::validation;
 
 struct Loader;
 
@@ -16,11 +13,6 @@ impl validation::Hooks for Loader {}
 
 impl kv_dispatch::Loader for Loader {
     fn add_layers(&self, top: &Table) {
-        if flag("KV_VALIDATE") == Some(true) {
-            validation::install(top, Checks::PARAMETERS | Checks::BOUNDS | Checks::LIFETIMES, &Loader);
-        }
-        if std::env::var_os("KV_LOG_TRACING").is_some() {
-            tracing::install(top, Settings::default(), &NoDevices, &|_| true);
-        }
+        kv_layers::install_from_environment(top, &Loader);
     }
 }

@@ -107,6 +107,7 @@ fn a_project_from_the_released_tenon_new_passes_its_tests_after_generate_and_aft
     );
     project.tenon(&["upgrade"]);
     assert!(!project.path("runtime").exists());
+    assert!(project.read("loader/src/lib.rs").contains("install_from_environment"));
     project.tenon(CHECK);
     assert!(project.tenon(&["upgrade"]).ends_with(".: up to date\n"));
     project.passes_its_tests();
