@@ -8,6 +8,7 @@ pub mod abi;
 pub mod check;
 pub mod coverage;
 pub mod diagnostic;
+pub mod dist;
 pub mod emit;
 pub mod import;
 pub mod model;

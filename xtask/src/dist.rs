@@ -2,8 +2,8 @@
 
 use crate::needs;
 use anyhow::Result;
-use std::fs;
-use tenon_testing::{Profile, Tree, root, target, wheel};
+use tenon_codegen::{Generator, dist};
+use tenon_testing::{Profile, Tree, root, wheel};
 
 /// The packages whose libraries and commands are released.
 const SHIPPED: &[&str] = &[
@@ -30,17 +30,16 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
+/// The tree, as `tenon dist` builds it. Our wheel has a package that is written by hand, so `pyproject.toml` builds it.
 pub fn build() -> Result<Tree> {
-    // Built aside, so that a failure leaves the earlier tree whole and a success leaves nothing stale.
-    let (dir, aside) = (target().join("dist"), target().join("dist.partial"));
-    if aside.exists() {
-        fs::remove_dir_all(&aside)?;
-    }
-    let tree = Tree::build(aside, SHIPPED, Profile::Release)?;
-    fs::copy(root().join("LICENSE"), tree.dir.join("LICENSE"))?;
-    if dir.exists() {
-        fs::remove_dir_all(&dir)?;
-    }
-    fs::rename(tree.dir, &dir)?;
-    Ok(Tree { dir })
+    let options = dist::Options {
+        packages: SHIPPED.iter().map(|package| (*package).to_owned()).collect(),
+        include: vec![root().join("adapters/native-cpu/include")],
+        no_wheel: true,
+        ..Default::default()
+    };
+    let checked = Generator::new(root().join("spec")).check()?;
+    let release = dist::build(&checked, root(), &root().join("generated"), &options)?;
+    release.notes.iter().for_each(|note| eprintln!("note: {note}"));
+    Ok(Tree { dir: std::path::absolute(release.tree)? })
 }

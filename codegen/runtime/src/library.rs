@@ -100,7 +100,7 @@ pub(crate) fn global(symbol: &CStr) -> Option<*mut ()> {
 }
 
 /// The name by which the dynamic linker knows the library or program that holds `address`.
-pub(crate) fn holder(address: *const ()) -> Option<PathBuf> {
+pub fn holder(address: *const ()) -> Option<PathBuf> {
     // SAFETY: `Dl_info` is plain data, `dladdr` fills it, and its name is copied at once.
     unsafe {
         let mut info: libc::Dl_info = std::mem::zeroed();

@@ -24,13 +24,16 @@ struct Row<'a> {
 
 pub fn jobs(api: &Api) -> Vec<Job<'_>> {
     let view = || {
-        let later = api.functions.iter().filter(|function| function.reaches_adapters() && function.table.is_none());
+        let later =
+            api.functions.iter().filter(|function| function.reaches_adapters() && function.table.is_none());
         Header {
             prefix: &api.prefix,
             whole: api.whole_table_c_name(),
             entry: api.handshake_c_name(),
             layout: format!("{:#018x}", api.layout_fingerprint()),
-            later: later.map(|it| Row { name: &it.item.c_name, pointer: it.pointer_c_name(api), id: it.id }).collect(),
+            later: later
+                .map(|it| Row { name: &it.item.c_name, pointer: it.pointer_c_name(api), id: it.id })
+                .collect(),
         }
     };
     vec![text::file(format!("include/{}_adapter.h", api.prefix), TEMPLATE, view)]

@@ -23,6 +23,7 @@ pub mod rust;
 mod schema;
 pub mod sys;
 pub mod text;
+pub(crate) mod tools;
 mod tracing;
 mod translation;
 mod validation;

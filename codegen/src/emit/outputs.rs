@@ -37,8 +37,6 @@ pub enum Output {
     Mock,
     /// The layers in front of an existing library, which `tenon trace` runs.
     Trace,
-    /// The API's info and trace commands.
-    Tools,
 }
 
 impl Output {
@@ -59,7 +57,6 @@ impl Output {
             "layer" => Self::Layer,
             "mock" => Self::Mock,
             "trace" => Self::Trace,
-            "tools" => Self::Tools,
             _ => return None,
         })
     }

@@ -15,4 +15,16 @@ fn a_new_project_passes_its_tests_at_once_and_is_never_made_over_another() {
     let passed =
         output(cargo.env("CARGO_TARGET_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).join("new"))).unwrap();
     assert!(passed.contains("a_c_program_reads_back_what_it_has_put ... ok"), "{passed}");
+    let loader = Path::new(env!("CARGO_TARGET_TMPDIR")).join("new/debug/libdeja_loader.so");
+    assert_eq!(tenon_tree::Linkage::of(&loader).unwrap().soname.unwrap(), "libdeja_loader.so.0");
+}
+
+#[test]
+fn a_new_project_is_laid_out_as_rustfmt_wants_whatever_its_prefix() {
+    let project = Project::new();
+    for prefix in ["a", "unusuallylongprefix"] {
+        assert!(project.tenon(&["new", prefix]).status.success());
+        output(Command::new(env!("CARGO")).args(["fmt", "--check"]).current_dir(project.path(prefix)))
+            .unwrap();
+    }
 }

@@ -2,6 +2,7 @@
 
 mod check;
 mod diff;
+mod dist;
 mod generate;
 mod header;
 mod import;
@@ -34,6 +35,8 @@ enum Command {
     Diff(diff::Args),
     /// Start a working project for a new API.
     New(new::Args),
+    /// Build a project's release tree: libraries, headers, info and trace commands, and a wheel.
+    Dist(dist::Args),
     /// Move a project that an earlier release made to this release's layout, and generate.
     Upgrade(upgrade::Args),
     /// Record another release's ABI from its headers, so that the loader can serve it.
@@ -48,6 +51,7 @@ fn main() -> ExitCode {
         Command::Verify(args) => verify::run(&args),
         Command::Diff(args) => diff::run(&args),
         Command::New(args) => new::run(&args),
+        Command::Dist(args) => dist::run(&args),
         Command::Upgrade(args) => upgrade::run(&args),
         Command::Record(args) => record::run(&args),
     }

@@ -82,7 +82,8 @@ fn run_rustfmt(files: &mut [File]) -> io::Result<()> {
         fs::create_dir_all(copy.parent().unwrap_or(&copy))?;
         fs::write(copy, text)?;
     }
-    let sources: Vec<_> = files.iter_mut().filter(|file| file.path.extension().is_some_and(|end| end == "rs")).collect();
+    let sources: Vec<_> =
+        files.iter_mut().filter(|file| file.path.extension().is_some_and(|end| end == "rs")).collect();
     let mut rustfmt = Command::new("rustfmt");
     rustfmt.arg("--edition=2024").args(sources.iter().map(|file| scratch.path().join(&file.path)));
     let ran = rustfmt.output()?;

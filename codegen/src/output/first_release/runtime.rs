@@ -2,10 +2,10 @@
 //!
 //! Until `tenon upgrade` takes it away, the project's workspace names it, so it must match the generated code.
 
-use crate::output::workspace::{self, Workspace};
-use crate::output::{Plan, cannot_write, has_banner, leftovers, text_at};
 use crate::Error;
 use crate::emit::{File, runtime};
+use crate::output::workspace::{self, Workspace};
+use crate::output::{Plan, cannot_write, has_banner, leftovers, text_at};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
