@@ -86,6 +86,7 @@ fn items(api: &Api) -> HashMap<&str, (&Item, &[Member])> {
     let mut items: Vec<(&Item, &[Member])> = Vec::new();
     items.extend(api.macros.iter().map(|definition| (&definition.item, &[][..])));
     items.extend(api.constants.iter().map(|constant| (&constant.item, &[][..])));
+    items.extend(api.variables.iter().map(|variable| (&variable.item, &[][..])));
     items.extend(api.presets.iter().map(|preset| (&preset.item, &[][..])));
     items.extend(api.functions.iter().map(|function| (&function.item, &function.params[..])));
     for definition in &api.types {

@@ -1,5 +1,6 @@
 # For each kind of thing in the language, a place in `spec.yml` for each of its keys, with one value or two.
-# The key is added with the first value, changed to the second, and removed.
+# The key is added with the first value, changed to the second, and removed. A place that starts with `library/`
+# is in `library.yml`.
 api.yml:
   api.format: [1]
   api.name: [Kiln, Oven]
@@ -14,6 +15,8 @@ api.yml:
     - { enum: result, success: SUCCESS, internal: ERROR_HOT }
   api.version_enum: [edition, printing]
   api.digits: [start_word, end_word]
+  api.library: [libkiln.so.1, libkiln.so.2]
+  api.conventions: [{ function: "{prefix}_{name}" }, { function: "{prefix}{name}Now" }]
 private_range:
   api.private_range.first: [0x1000, 0x2000]
   api.private_range.last: [0xffff, 0x2000]
@@ -47,6 +50,7 @@ topic:
   empty.formulas: [{ one: { value: "1" } }, { unit: { value: "1" } }]
   empty.groups: [{ one: {} }, { unit: {} }]
   empty.functions: [{ PotSell: {} }, { PotSend: {} }]
+  library/empty.variables: [{ one: u8 }, { unit: u8 }]
 macro:
   pots.macros.TWICE.doc: *docs
   pots.macros.TWICE.c_name: &constants [KN_ONE, KN_UNIT]
@@ -61,12 +65,17 @@ constant:
   pots.constants.MOST.deprecated: *docs
   pots.constants.MOST.value: [16, 17]
   pots.constants.MAKER.text: [Wedge, Wood]
+  library/pots.constants.RATIO.float: ["0.5", "0.25"]
+  library/pots.constants.MOST.type: [u8, u64]
 alias:
   pots.aliases.heat.doc: *docs
   pots.aliases.heat.c_name: &types [kn_one_t, kn_unit_t]
   pots.aliases.heat.deprecated: *docs
   pots.aliases.heat.type: [u32, f32]
   pots.aliases.heat.safety: *docs
+  library/pots.aliases.label.c_type: &texts [ref c_uchar, ref volatile char]
+  library/pots.aliases.heat.header: &headers [clay.h, glaze.h]
+  library/pots.aliases.heat.name: &names [One, Unit]
 handle:
   pots.handles.pot.doc: *docs
   pots.handles.pot.c_name: *types
@@ -74,6 +83,12 @@ handle:
   pots.handles.pot.invalid: *codes
   pots.handles.pot.keeps: [[kiln], [wheel]]
   pots.handles.wheel.implemented_by: &implementers [loader, both]
+  library/pots.handles.pot.threads: [movable, shared]
+  library/pots.handles.wheel.type: [mut hidden, opaque]
+  library/pots.handles.wheel.c_tag: &tags [one, unit]
+  library/pots.handles.wheel.typedef: [false]
+  library/pots.handles.wheel.header: *headers
+  library/pots.handles.wheel.name: *names
 enum:
   pots.enums.clay.doc: *docs
   pots.enums.clay.c_name: *types
@@ -81,6 +96,14 @@ enum:
   more.enums.clay.extend: [true]
   pots.enums.glaze.values: [{ MATT: {} }, { GLOSS: {} }]
   pots.flags.pot_flags.reserved_bits: [[5], [6]]
+  library/pots.enums.clay.type: [u8, u64]
+  library/pots.enums.clay.style: [defines, constants]
+  pots.enums.clay.numbering: &numberings [sequential, hashed]
+  library/pots.enums.clay.c_prefix: [KN_ONE_, KN_UNIT_]
+  library/pots.enums.clay.c_tag: *tags
+  library/pots.enums.glaze.typedef: [false]
+  library/pots.enums.clay.header: *headers
+  library/pots.enums.clay.name: *names
 enumerator:
   pots.enums.clay.values.RED.doc: *docs
   pots.enums.clay.values.RED.c_name: *constants
@@ -101,11 +124,28 @@ struct:
   pots.structs.rim_desc.extends: [[pot_desc], [kiln_desc]]
   pots.structs.pot_desc.fields: &members [{ depth: u32 }, { height: u32 }]
   pots.structs.shape.rules: [{ ERROR_HOT: width > 9 }, { ERROR_HOT: width > 8 }]
+  library/pots.structs.maybe.opaque: [true]
+  library/pots.structs.hidden.size: [8, 16]
+  library/pots.structs.secret.c_type: [void]
+  library/pots.structs.shape.packed: [true]
+  library/pots.structs.shape.align: [16, 32]
+  library/pots.structs.text.view: [true]
+  library/pots.structs.name.until_nul: [NO_LENGTH, ANY_LENGTH]
+  library/pots.structs.shape.c_tag: *tags
+  library/pots.structs.tagged.typedef: [false]
+  library/pots.structs.shape.header: *headers
+  library/pots.structs.shape.name: *names
 union:
   pots.unions.stamp.doc: *docs
   pots.unions.stamp.c_name: *types
   pots.unions.stamp.deprecated: *docs
   pots.unions.stamp.fields: [{ number: u64 }, { digits: u64 }]
+  library/pots.unions.mark.packed: [true]
+  library/pots.unions.mark.align: [16, 32]
+  library/pots.unions.mark.c_tag: *tags
+  library/pots.unions.stamp.typedef: [false]
+  library/pots.unions.mark.header: *headers
+  library/pots.unions.mark.name: *names
 preset:
   pots.presets.SLIM.doc: *docs
   pots.presets.SLIM.c_name: *constants
@@ -119,6 +159,11 @@ callback:
   pots.callbacks.tick.params: [{ code: u32 }, { code: u64 }]
   pots.callbacks.done.returns: [u32, u64]
   pots.callbacks.done.once: [true]
+  library/pots.callbacks.log.variadic: [true]
+  library/pots.callbacks.log.pointer: [false]
+  library/pots.callbacks.log.typedef: [false]
+  library/pots.callbacks.log.header: *headers
+  library/pots.callbacks.log.name: *names
 formula:
   pots.formulas.room.doc: *docs
   pots.formulas.room.params: [{ rows: integer }, { lines: integer }]
@@ -147,6 +192,10 @@ function:
   pots.functions.PotFire.waits: ["true", fuel > 1]
   pots.functions.PotFire.stores: ["true", fuel > 1]
   pots.functions.PotStack.stores_at: [shelf, shelf + 1]
+  library/pots.functions.PotFire.success: [[DONE], [COOLING]]
+  library/pots.functions.PotPrint.variadic: [true]
+  pots.functions.PotFire.c_name: [knOne, knUnit]
+  library/pots.functions.PotFire.name: [one, unit]
 member:
   pots.functions.PotFill.params.count.doc: *docs
   pots.functions.PotFill.params.pMemory.type: [address, opaque]
@@ -168,3 +217,28 @@ member:
   pots.functions.PotCreate.params.phPot.null_on_failure: [true]
   pots.functions.PotFill.params.clay.unchecked: [true]
   pots.structs.link.fields.pNext.role: [next]
+  library/pots.functions.PotSet.params.pKeys.until_zero: [true]
+  library/pots.functions.PotSet.params.pPairs.stride: [2, 3]
+  library/pots.functions.PotName.params.ppName.free_with: [Free, libc]
+  library/pots.functions.PotEach.params.pfnDone.during_call: [true]
+  library/pots.functions.PotKeep.params.pfnDone.destroys: [pData, pOther]
+  library/pots.structs.shape.fields.width.bits: [31, 30]
+  library/pots.structs.padded.fields.rest.anonymous: [true]
+  library/pots.structs.shape.fields.width.c_name: *tags
+  library/pots.functions.PotLabel.params.pLabel.c_type: *texts
+  library/pots.functions.PotFire.params.heat.todo: *docs
+conventions:
+  library/api.conventions.function: &patterns ["{prefix}_one_{name}", "{prefix}_unit_{name}"]
+  library/api.conventions.type: *patterns
+  library/api.conventions.handle: *patterns
+  library/api.conventions.constant: *patterns
+  library/api.conventions.enumerator: *patterns
+  library/api.conventions.variable: *patterns
+  api.conventions.numbering: *numberings
+variable:
+  library/pots.variables.count.doc: *docs
+  library/pots.variables.count.c_name: [kn_one, kn_unit]
+  library/pots.variables.count.deprecated: *docs
+  library/pots.variables.count.type: [u32, u64]
+  library/pots.variables.count.const: [true]
+  library/pots.variables.maker.c_type: *texts

@@ -4,6 +4,7 @@ api:
   prefix: kn
   version: "1.17"
   classes: [Pot]
+  conventions: {}
   private_range: { first: 0x1000, last: 0xffff }
   results: { enum: result, success: SUCCESS, internal: ERROR_UNKNOWN }
 

@@ -53,7 +53,7 @@ fn committed(git: &Git, path: &str, on_disk: Option<(&Lock, &str)>) -> io::Resul
 }
 
 fn is_of_same_api(text: &str, lock: &Lock) -> bool {
-    lock.function_ids.keys().any(|function| text.contains(&format!("  {function}: ")))
+    lock.function_names().any(|function| text.contains(&format!("  {function}: ")))
 }
 
 /// A spec's folder as one commit has it.

@@ -1,8 +1,8 @@
 //! Changes to what C's declarations do not show. Only locks that both have facts can be compared so.
 
-use super::decisions::{Edit, Holder, OTHER_RESULT, STRICTER, Verdict, decide};
+use super::decisions::{Edit, Holder, OTHER_RESULT, STRICTER, UNFINISHED, Verdict, decide};
 use super::{Comparison, Impact, NAME_IS_GONE, unaliased};
-use crate::abi::facts::{Facts, Key, Value};
+use crate::abi::facts::{Facts, Key, RETURNED, Value};
 use crate::abi::lock::{Lock, Signature};
 use crate::model::names::replace_words;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
@@ -19,7 +19,7 @@ pub(super) struct Subject<'a> {
 }
 
 /// A parameter's or a field's name and C type, before and now.
-type Pair<'a> = [(&'a String, &'a String); 2];
+type Pair<'a> = [(&'a str, &'a String); 2];
 
 impl<'a> Comparison<'a> {
     pub(super) fn facts(&mut self) {
@@ -37,12 +37,15 @@ impl<'a> Comparison<'a> {
             let members = kept_members(old, new, item);
             // A fact that names a parameter follows it to its new name.
             let renamed = members.iter().filter(|[before, now]| before.0 != now.0);
-            let renames: HashMap<_, _> = renamed.map(|[before, now]| (before.0.as_str(), now.0)).collect();
+            let renames: HashMap<_, _> = renamed.map(|[before, now]| (before.0, now.0)).collect();
 
             let (before, now) = (after_renames(old.facts_of(item), &renames), new.facts_of(item).clone());
             self.subject(&Subject { item, member: None, holder, name: format!("`{item}`"), before, now });
             for pair in members {
                 self.member(item, pair, &renames);
+            }
+            if let (Some(before), Some(now)) = (signature(old, item), signature(new, item)) {
+                self.member(item, [(RETURNED, &before.returns), (RETURNED, &now.returns)], &renames);
             }
         }
     }
@@ -50,7 +53,14 @@ impl<'a> Comparison<'a> {
     fn whole_api(&mut self) {
         let (old, new) = (self.old, self.new);
         let (name, before, now) = ("the API".to_owned(), old.api.clone(), new.api.clone());
-        self.subject(&Subject { item: "api", member: None, holder: Holder::Api, name, before, now });
+        let holder = if new.is_of_library() { Holder::Library } else { Holder::Api };
+        self.subject(&Subject { item: "api", member: None, holder, name, before, now });
+        if old.results.is_empty() != new.results.is_empty() {
+            let change =
+                format!("the API {} its `results`", if old.results.is_empty() { "gains" } else { "loses" });
+            self.breaking("results", change, "the bindings tell of failure in another way").key =
+                Some("results".to_owned());
+        }
         for (key, before) in &old.results {
             if let Some(now) = new.results.get(key).filter(|now| *now != before) {
                 let change = format!("the result for `{key}` was `{before}`, and is now `{now}`");
@@ -77,16 +87,20 @@ impl<'a> Comparison<'a> {
         }
     }
 
-    fn member(&mut self, item: &'a str, [was, is]: Pair<'a>, renames: &HashMap<&str, &String>) {
+    fn member(&mut self, item: &'a str, [was, is]: Pair<'a>, renames: &HashMap<&str, &str>) {
         // Another C type has been reported, and says enough.
         if unaliased(self.old, was.1) != unaliased(self.new, is.1) {
             return;
         }
         let before = after_renames(self.old.facts_of(&format!("{item}.{}", was.0)), renames);
         let now = self.new.facts_of(&format!("{item}.{}", is.0)).clone();
-        let holder = if now.text(Key::Dir) == Some("out") { Holder::Output } else { Holder::Input };
-        let kind = if signature(self.new, item).is_some() { "parameter" } else { "field" };
-        let name = format!("the {kind} `{}` of `{item}`", is.0);
+        let (holder, name) = if is.0 == RETURNED {
+            (Holder::Returned, format!("the result of `{item}`"))
+        } else {
+            let holder = if now.text(Key::Dir) == Some("out") { Holder::Output } else { Holder::Input };
+            let kind = if signature(self.new, item).is_some() { "parameter" } else { "field" };
+            (holder, format!("the {kind} `{}` of `{item}`", is.0))
+        };
         self.subject(&Subject { item, member: Some(is.0), holder, name, before, now });
     }
 
@@ -97,6 +111,8 @@ impl<'a> Comparison<'a> {
             match (key, before.get(&key), now.get(&key)) {
                 // Some names belong to no one item, so all are compared together.
                 (Key::Binding | Key::InsteadOf, ..) => {}
+                // It only says how far the handle's other facts are frozen.
+                (Key::Unfinished, ..) if subject.holder == Holder::Handle => {}
                 (Key::Since, ..) if self.has_reported(subject.item, key) => {}
                 (Key::Rules, ..) => self.rules(subject),
                 (_, Some(Value::List(_)), _) | (_, _, Some(Value::List(_))) => self.list(subject, key),
@@ -156,7 +172,7 @@ impl<'a> Comparison<'a> {
     /// Whether one of the set `flags` now has the bit of this number.
     fn has_flag(&self, flags: &str, bit: &str) -> bool {
         let Some(values) = self.new.flags.get(flags) else { return false };
-        let Ok(bit @ 0..32) = bit.parse::<u32>() else { return false };
+        let Ok(bit @ 0..64) = bit.parse::<u32>() else { return false };
         values.values().any(|value| value & (1 << bit) != 0)
     }
 
@@ -164,7 +180,12 @@ impl<'a> Comparison<'a> {
         self.old.facts.values().any(|facts| facts.list(Key::Extends).iter().any(|it| it == head))
     }
 
-    pub(super) fn report(&mut self, subject: &Subject, key: Key, change: String, verdict: Verdict) {
+    pub(super) fn report(&mut self, subject: &Subject, key: Key, change: String, mut verdict: Verdict) {
+        let is_open = self.old.facts_of(subject.item).has(Key::Unfinished)
+            && if subject.holder == Holder::Handle { key == Key::Life } else { !key.is_of_c() };
+        if is_open && verdict.0 == Impact::Breaking {
+            verdict = UNFINISHED;
+        }
         let change = self.add(verdict.0, subject.item, change, verdict.1);
         change.member = subject.member.map(str::to_owned);
         change.key = Some(key.to_string());
@@ -180,6 +201,8 @@ fn describe(name: &str, key: Key, before: Option<&str>, now: Option<&str>) -> St
         (Key::Safety, Some(_), Some(_)) => format!("the `safety` of {name} is reworded"),
         (Key::Safety | Key::Of, None, _) | (_, None, Some("true")) => format!("{name} gains `{key}`"),
         (Key::Safety | Key::Of, _, None) | (_, Some("true"), None) => format!("{name} loses `{key}`"),
+        (Key::Unfinished, None, _) => format!("{name} has a `todo`, or reaches one"),
+        (Key::Unfinished, ..) => format!("{name} no longer has a `todo`"),
         (Key::Name, _, Some(now)) => format!("{name} is now called `{now}` in the spec"),
         (Key::Name, Some(before), None) => format!("{name} is no longer called `{before}` in the spec"),
         (Key::Life, Some(before), Some(now)) => {
@@ -200,12 +223,14 @@ fn describe(name: &str, key: Key, before: Option<&str>, now: Option<&str>) -> St
     }
 }
 
-fn after_renames(facts: &Facts, renames: &HashMap<&str, &String>) -> Facts {
+fn after_renames(facts: &Facts, renames: &HashMap<&str, &str>) -> Facts {
     use Key::*;
     let rename =
-        |text: &mut String| *text = replace_words(text, |word| renames.get(word).map(|it| (*it).clone()));
+        |text: &mut String| *text = replace_words(text, |word| renames.get(word).map(|it| (*it).to_owned()));
     let mut facts = facts.clone();
-    for key in [Len, ItemLens, Extent, Written, Bounds, TypedBy, TotalOf, DataOf, TaggedBy, Rules, Trace] {
+    for key in
+        [Len, ItemLens, Extent, Written, Bounds, TypedBy, TotalOf, DataOf, Destroys, TaggedBy, Rules, Trace]
+    {
         match facts.0.get_mut(&key) {
             Some(Value::Text(text)) => rename(text),
             Some(Value::List(items)) => items.iter_mut().for_each(rename),
@@ -221,6 +246,7 @@ fn kept_items<'a>(old: &'a Lock, new: &'a Lock) -> Vec<(&'a str, Holder)> {
     let holder = |kind| match kind {
         "function" => Holder::Function,
         "handle" => Holder::Handle,
+        "variable" => Holder::Variable,
         "enumerator" => Holder::Enumerator,
         _ => Holder::OtherItem,
     };
@@ -231,12 +257,12 @@ fn signature<'a>(lock: &'a Lock, item: &str) -> Option<&'a Signature> {
     lock.functions.get(item).or(lock.callbacks.get(item))
 }
 
-pub(super) fn members<'a>(lock: &'a Lock, item: &str) -> Vec<(&'a String, &'a String)> {
+pub(super) fn members<'a>(lock: &'a Lock, item: &str) -> Vec<(&'a str, &'a String)> {
     if let Some(signature) = signature(lock, item) {
-        return signature.params.iter().collect();
+        return signature.params.iter().map(|(name, ty)| (name.as_str(), ty)).collect();
     }
     match lock.structs.get(item).or(lock.unions.get(item)) {
-        Some(record) => record.fields.iter().map(|(name, (_, ty))| (name, ty)).collect(),
+        Some(record) => record.fields.iter().map(|(name, (_, ty))| (name.as_str(), ty)).collect(),
         None => Vec::new(),
     }
 }

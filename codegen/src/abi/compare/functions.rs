@@ -1,15 +1,24 @@
 //! Changes to functions: their ids and their signatures.
 
 use super::Comparison;
-use crate::abi::lock::Signature;
+use super::decisions::UNFINISHED;
+use crate::abi::facts::Key;
+use crate::abi::lock::{Lock, Signature};
 use std::collections::HashMap;
 
 impl Comparison<'_> {
     pub(super) fn functions(&mut self) {
         let (old, new) = (self.old, self.new);
         let loss = "programs that call it no longer load";
-        for (name, before, now) in self.kept("function", &old.function_ids, &new.function_ids, loss) {
-            if before != now {
+        let ids = |lock: &Lock| {
+            lock.function_names()
+                .map(|name| (name.to_owned(), lock.function_ids.get(name).copied()))
+                .collect()
+        };
+        for (name, before, now) in self.kept("function", &ids(old), &ids(new), loss) {
+            if let (Some(before), Some(now)) = (before, now)
+                && before != now
+            {
                 let change = format!("the id of `{name}` was {before}, and is now {now}");
                 self.breaking(name, change, "adapters and tools know it by its id");
             }
@@ -51,6 +60,8 @@ impl Comparison<'_> {
                 let change = format!("the parameter `{was}` of `{name}` is renamed `{param}`");
                 let change = if self.old.callbacks.contains_key(name) {
                     self.compatible(name, change, "no program names it")
+                } else if self.old.facts_of(name).has(Key::Unfinished) {
+                    self.compatible(name, change, UNFINISHED.1)
                 } else {
                     self.breaking(name, change, "Python's keywords and the parameter block have its name")
                 };

@@ -1,7 +1,9 @@
 //! What a union's members decide besides its size: its initialiser, its alignment and its registers.
 
 use super::{Comparison, Impact, unaliased};
+use crate::abi::facts::Key;
 use crate::abi::lock::{Lock, Record};
+use crate::model::Primitive;
 use std::collections::BTreeSet;
 
 /// x86-64 passes a larger record in memory, whatever it holds.
@@ -72,7 +74,7 @@ impl Shape {
             return Self::integer(8);
         }
         if let Some((item, len)) = ty.strip_suffix(']').and_then(|rest| rest.rsplit_once('[')) {
-            return Self::of(lock, item, depth + 1).repeated(len.parse().unwrap_or(1));
+            return Self::of(lock, item, depth + 1).repeated(len.parse().unwrap_or(0));
         }
         if let Some(target) = lock.aliases.get(ty) {
             return Self::of(lock, target, depth + 1);
@@ -82,16 +84,23 @@ impl Shape {
             for (offset, field) in record.fields.values() {
                 whole.place(&Self::of(lock, field, depth + 1), *offset);
             }
+            let facts = lock.facts_of(ty);
+            let least = facts.text(Key::Align).and_then(|align| align.parse().ok()).unwrap_or(1);
+            whole.align = if facts.has(Key::Packed) { 1 } else { whole.align.max(least) };
             return whole;
         }
-        match ty {
-            "float" => Self { size: 4, align: 4, integers: BTreeSet::new() },
-            "double" => Self { size: 8, align: 8, integers: BTreeSet::new() },
-            "bool" | "char" | "int8_t" | "uint8_t" => Self::integer(1),
-            "int16_t" | "uint16_t" => Self::integer(2),
-            "int" | "int32_t" | "uint32_t" => Self::integer(4),
-            _ if lock.enums.contains_key(ty) || lock.flags.contains_key(ty) => Self::integer(4),
-            _ => Self::integer(8),
+        let primitive = if lock.enums.contains_key(ty) || lock.flags.contains_key(ty) {
+            let repr = lock.facts_of(ty).text(Key::Repr).unwrap_or("u32");
+            Primitive::all().find(|primitive| primitive.name() == repr)
+        } else {
+            Primitive::all().find(|primitive| primitive.c_name() == ty)
+        };
+        match primitive {
+            Some(float) if float.is_float() => {
+                Self { integers: BTreeSet::new(), ..Self::integer(float.size()) }
+            }
+            Some(integer) => Self::integer(integer.size()),
+            None => Self::integer(8),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Changes to the names that things have in Rust and Python.
 
 use super::Comparison;
-use super::decisions::{Edit, Holder, RENAMED, decide};
+use super::decisions::{Edit, Holder, RENAMED, UNFINISHED, decide};
 use crate::abi::facts::Key;
 use std::collections::HashSet;
 
@@ -18,7 +18,9 @@ impl Comparison<'_> {
                 None if !items_of(subject).all(|item| present.contains(item)) => continue,
                 None => format!("Rust and Python no longer have `{before}`"),
             };
-            self.breaking(blamed(subject), change, RENAMED.1).key = Some(Key::Binding.to_string());
+            let is_unfinished = items_of(subject).any(|item| old.facts_of(item).has(Key::Unfinished));
+            let verdict = if is_unfinished { UNFINISHED } else { RENAMED };
+            self.add(verdict.0, blamed(subject), change, verdict.1).key = Some(Key::Binding.to_string());
         }
     }
 

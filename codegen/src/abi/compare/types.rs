@@ -32,6 +32,10 @@ impl Comparison<'_> {
                 _ => _ = self.breaking(name, format!("the value of `{name}` has changed"), OLD_VALUE),
             }
         }
+        let loss = "programs that use it no longer load";
+        for (name, before, now) in self.kept("variable", &old.variables, &new.variables, loss) {
+            self.retyped(name, None, &format!("`{name}`"), before, now);
+        }
         let handles = |lock: &Lock| lock.handles.iter().map(|name| (name.clone(), ())).collect();
         self.kept("handle", &handles(old), &handles(new), NAME_IS_GONE);
         for (name, before, now) in self.kept("alias", &old.aliases, &new.aliases, NAME_IS_GONE) {
@@ -133,6 +137,8 @@ impl Comparison<'_> {
 }
 
 fn revalued(name: &str, before: i64, now: i64) -> String {
-    let shown = |value: i64| if value < 0x1000 { value.to_string() } else { format!("{value:#x}") };
+    // Below these it is more likely a 64-bit flag than a negative number.
+    let small = i32::MIN.into()..0x1000;
+    let shown = |value: i64| if small.contains(&value) { value.to_string() } else { format!("{value:#x}") };
     format!("`{name}` was {}, and is now {}", shown(before), shown(now))
 }

@@ -1,5 +1,6 @@
 //! What a spec says of an item beyond its C declaration, in the form that the lock keeps.
 
+mod declaration;
 mod expression;
 mod record;
 
@@ -28,6 +29,7 @@ pub(super) enum Key {
     Digits,
     Classes,
     PrivateRange,
+    Library,
 
     /// The item's name in the spec, where its name in C does not follow from that.
     Name,
@@ -37,16 +39,22 @@ pub(super) enum Key {
     Binding,
     /// The name that it would have had there, had that been free.
     InsteadOf,
+    /// The `name` of a type.
+    BindingName,
+    /// It has a `todo`, or reaches one. A handle is so if an unfinished function takes or gives it.
+    Unfinished,
     Type,
     Since,
     ImplementedBy,
     Role,
     Returns,
+    Success,
     Deprecated,
     Safety,
 
     Invalid,
     Keeps,
+    Threads,
     /// How the bindings copy and drop a handle.
     Life,
     ReservedBits,
@@ -58,7 +66,28 @@ pub(super) enum Key {
     Extends,
     /// What a union's members have that shapes the Rust types round it.
     Holds,
+    View,
+    UntilNul,
     Once,
+
+    // From here to `CName`, they are part of what C declares.
+    /// The integer that holds an enum, unless that is `u32`.
+    Repr,
+    Style,
+    Typedef,
+    CTag,
+    Header,
+    /// C's declaration, where it has what the lock's types leave out, such as `volatile`.
+    CType,
+    Pointer,
+    Opaque,
+    Packed,
+    Align,
+    Variadic,
+    /// The width of a bit-field, and where it starts.
+    Bits,
+    Anonymous,
+    CName,
 
     Dir,
     Optional,
@@ -80,10 +109,21 @@ pub(super) enum Key {
     NullOnFailure,
     Unchecked,
     Bundle,
+    UntilZero,
+    FreeWith,
+    DuringCall,
+    Destroys,
 
     Rules,
     Errors,
     Trace,
+}
+
+impl Key {
+    /// Whether it is part of what C declares.
+    pub fn is_of_c(self) -> bool {
+        (Self::Repr..=Self::CName).contains(&self)
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -93,6 +133,9 @@ pub(super) enum Value {
     Text(String),
     List(Vec<String>),
 }
+
+/// The member whose subject has the facts of what is returned. It is a keyword of C, so no parameter has its name.
+pub(super) const RETURNED: &str = "return";
 
 /// The values of [`Key::Life`].
 pub(super) mod life {

@@ -1,6 +1,6 @@
 //! The facts of a resolved API. Whatever they refer to has its C name.
 
-use super::{Facts, Key, expression, life};
+use super::{Facts, Key, RETURNED, declaration, expression, life};
 use crate::abi::lock::Lock;
 use crate::model::names::{macro_stem, snake};
 use crate::model::*;
@@ -13,24 +13,35 @@ struct Recorder<'a> {
     plan: &'a Plan<'a>,
     /// The kinds of handle that a caller may receive without owning them.
     lent: HashSet<TypeId>,
+    layouts: &'a Layouts,
     facts: BTreeMap<String, Facts>,
 }
 
 /// Adds to `lock` all that C's declarations do not show.
-pub fn record(api: &Api, lock: &mut Lock) {
+pub fn record(api: &Api, layouts: &Layouts, lock: &mut Lock) {
     let plan = Plan::new(api);
-    let mut recorder = Recorder { api, plan: &plan, lent: lent_handles(api), facts: BTreeMap::new() };
+    let mut recorder =
+        Recorder { api, plan: &plan, lent: lent_handles(api), layouts, facts: BTreeMap::new() };
     for item in api.constants.iter().map(|it| &it.item).chain(api.presets.iter().map(|it| &it.item)) {
         let regular = format!("{}_{}", api[item.topic].namespace.to_ascii_uppercase(), item.name);
         recorder.item(item, &regular);
     }
-    for id in api.type_ids().filter(|id| *id != api.function_enum) {
+    for constant in &api.constants {
+        recorder
+            .of(&constant.item.c_name)
+            .set_some(Key::Type, constant.ty.as_ref().map(|ty| spelling(api, ty)));
+    }
+    for variable in &api.variables {
+        recorder.variable(variable);
+    }
+    for id in api.type_ids().filter(|id| *id != api.function_enum && !api[*id].spelling.is_internal) {
         recorder.definition(id);
     }
     for function in &api.functions {
         recorder.function(function);
     }
-    if let Some(ids) = api[api.function_enum].as_enum() {
+    recorder.unfinished();
+    if let Some(ids) = api[api.function_enum].as_enum().filter(|_| api.library.is_none()) {
         // The functions' own come first.
         let others = Enum { values: ids.values[api.functions.len()..].to_vec(), ..Enum::new(None) };
         recorder.enumerators(&api[api.function_enum].item, &others);
@@ -61,6 +72,15 @@ fn whole_api(api: &Api) -> Facts {
     facts.set(Key::Package, api.project_name());
     facts.set(Key::Prefix, &api.prefix);
     facts.set(Key::Version, api.version);
+    facts.set_sorted(
+        Key::Success,
+        api.results.other_successes.iter().map(|code| api[*code].item.c_name.clone()),
+    );
+    // The rest is about tables and adapters.
+    if let Some(library) = &api.library {
+        facts.set(Key::Library, library);
+        return facts;
+    }
     facts.set(Key::OldestVersion, adapter::oldest_version(api));
     facts.set_some(Key::VersionEnum, api.version_enum.map(|id| &api[id].item.c_name));
     facts.set_some(Key::Digits, unless_default(api.digits));
@@ -85,7 +105,13 @@ fn results(api: &Api) -> BTreeMap<String, String> {
         ("invalid_enum", results.invalid_enum),
         ("invalid_size", results.invalid_size),
     ];
-    codes.into_iter().map(|(key, code)| (key.to_owned(), api[code].item.c_name.clone())).collect()
+    // No generated code answers in a library's place, so its callers rely only on what success is.
+    let relied_on = match api.library {
+        None => &codes[..],
+        Some(_) if api.has_results() => &codes[..1],
+        Some(_) => &[],
+    };
+    relied_on.iter().copied().map(|(key, code)| (key.to_owned(), api[code].item.c_name.clone())).collect()
 }
 
 /// Its header and its cases, with its parameters numbered, since their names change nothing.
@@ -156,7 +182,7 @@ fn lent_handles(api: &Api) -> HashSet<TypeId> {
 }
 
 /// `last_error` for `Role::LastError`.
-fn keyword(value: impl Debug) -> String {
+pub(super) fn keyword(value: impl Debug) -> String {
     snake(&format!("{value:?}"))
 }
 
@@ -196,8 +222,12 @@ impl Recorder<'_> {
         let suffix = if api[id].as_handle().is_some() { "handle_t" } else { "t" };
         let regular = format!("{}_{}_{suffix}", api[item.topic].namespace, item.name);
         let mut facts = std::mem::take(self.item(item, &regular));
+        facts.set_some(Key::BindingName, item.binding_name.as_ref());
+        declaration::of_type(api, &api[id], &mut facts);
         match kind {
-            TypeKind::Alias(target) => facts.set_some(Key::Type, meaning(api, target)),
+            TypeKind::Alias(target) => {
+                facts.set_some(Key::Type, meaning_beside(api, target, &api[id].spelling.declared));
+            }
             TypeKind::Handle(handle) => {
                 if handle.invalid != api.results.invalid_handle {
                     facts.set(Key::Invalid, &api[handle.invalid].item.c_name);
@@ -205,6 +235,10 @@ impl Recorder<'_> {
                 facts.set_sorted(Key::Keeps, handle.keeps.iter().map(c_name));
                 facts.set_some(Key::ImplementedBy, unless_default(handle.implemented_by));
                 facts.set(Key::Life, self.life(id));
+                facts.set_some(Key::Type, handle.pointer.as_ref().map(|ty| spelling(api, ty)));
+                if api.library.is_some() && handle.threads != Threads::Bound {
+                    facts.set(Key::Threads, keyword(handle.threads));
+                }
             }
             TypeKind::Enum(enumeration) => {
                 facts.set_list(Key::ReservedBits, reserved_bits(enumeration));
@@ -215,15 +249,22 @@ impl Recorder<'_> {
                 facts.set_some(Key::Tag, structure.tag.map(|tag| &api[tag].item.c_name));
                 facts.set_sorted(Key::Extends, structure.extends.iter().map(c_name));
                 facts.set_list(Key::Rules, rules(api, &structure.rules));
-                self.members(item, &structure.fields);
+                facts.set_flag(Key::View, structure.view.is_some());
+                let until_nul = structure.view.and_then(|view| view.until_nul);
+                facts.set_some(Key::UntilNul, until_nul.map(|constant| &api[constant].item.c_name));
+                self.fields(id);
             }
             TypeKind::Union(fields) => {
                 facts.set_sorted(Key::Holds, fields.iter().flat_map(|field| self.held_by(field)));
-                self.members(item, fields);
+                self.fields(id);
             }
             TypeKind::Callback(callback) => {
                 facts.set_flag(Key::Once, callback.once);
-                facts.set_some(Key::Returns, callback.returns.as_ref().and_then(|ty| meaning(api, ty)));
+                facts.set_some(
+                    Key::Returns,
+                    callback.returns.as_ref().and_then(|ty| returns(api, ty, &callback.returned)),
+                );
+                self.returned(item, &callback.returned);
                 self.members(item, &callback.params);
             }
         }
@@ -280,8 +321,18 @@ impl Recorder<'_> {
 
     fn function(&mut self, function: &Function) {
         let (api, item) = (self.api, &function.item);
-        let facts = self.item(item, &item.c_name);
-        if !function.class.is_empty() {
+        // Adapters and parameter blocks have its name, and a library has neither.
+        let regular = match api.library {
+            None => format!("{}{}", api[item.topic].namespace, item.name),
+            Some(_) => item.c_name.clone(),
+        };
+        let facts = self.item(item, &regular);
+        facts.set_flag(Key::Variadic, function.is_variadic);
+        facts.set_sorted(
+            Key::Success,
+            function.other_successes.iter().map(|code| api[*code].item.c_name.clone()),
+        );
+        if !function.class.is_empty() && api.library.is_none() {
             facts.set(Key::Class, &function.class);
         }
         if function.since != Version::default() {
@@ -290,7 +341,7 @@ impl Recorder<'_> {
         facts.set_some(Key::ImplementedBy, unless_default(function.implemented_by));
         facts.set_some(Key::Role, function.role.map(keyword));
         if let Some(Returns::Value(ty)) = &function.returns {
-            facts.set_some(Key::Returns, meaning(api, ty));
+            facts.set_some(Key::Returns, returns(api, ty, &function.returned));
         }
         facts.set_list(Key::Rules, rules(api, &function.rules));
         facts.set_sorted(Key::Errors, function.errors.iter().map(|(code, _)| api[*code].item.c_name.clone()));
@@ -301,7 +352,8 @@ impl Recorder<'_> {
         }
 
         self.members(item, &function.params);
-        if function.reaches_adapters() {
+        self.returned(item, &function.returned);
+        if function.reaches_adapters() && api.library.is_none() {
             let siblings = Siblings { api, members: &function.params };
             for param in &function.params {
                 let facts = self.of(&format!("{}.{}", item.c_name, param.name));
@@ -315,6 +367,45 @@ impl Recorder<'_> {
         }
     }
 
+    fn variable(&mut self, Variable { item, ty, is_const, declared }: &Variable) {
+        let api = self.api;
+        let facts = self.item(item, &format!("{}_{}", api[item.topic].namespace, item.name));
+        facts.set_some(Key::Type, meaning_beside(api, ty, declared));
+        facts.set_flag(Key::Const, *is_const);
+        declaration::exact_type(api, declared, facts);
+    }
+
+    /// Marks what may still change in the bindings, when a `todo` is seen to.
+    fn unfinished(&mut self) {
+        let api = self.api;
+        let mut items = Vec::new();
+        for function in api.functions.iter().filter(|function| function.is_unfinished(api)) {
+            let kinds = function.members().filter_map(|member| api.innermost(&member.ty));
+            items.extend(kinds.filter(|id| api[*id].as_handle().is_some()).map(|id| &api[id].item));
+            items.push(&function.item);
+        }
+        let has_todo = |definition: &&TypeDef| definition.members().any(|member| member.todo.is_some());
+        for item in items.into_iter().chain(api.types.iter().filter(has_todo).map(|it| &it.item)) {
+            self.of(&item.c_name).set_flag(Key::Unfinished, true);
+        }
+    }
+
+    fn fields(&mut self, id: TypeId) {
+        let (record, offsets) = (&self.api[id], self.layouts.bit_offsets(id));
+        self.members(&record.item, record.fields());
+        for (field, offset) in record.fields().iter().zip(offsets) {
+            declaration::of_field(field, *offset, self.of(&format!("{}.{}", record.item.c_name, field.name)));
+        }
+    }
+
+    fn returned(&mut self, owner: &Item, returned: &Option<Member>) {
+        let Some(returned) = returned else { return };
+        let mut facts = of_member(self.api, returned);
+        // Its type is a fact of its owner.
+        facts.0.retain(|key, _| !matches!(key, Key::Type | Key::Safety));
+        *self.of(&format!("{}.{RETURNED}", owner.c_name)) = facts;
+    }
+
     fn members(&mut self, owner: &Item, members: &[Member]) {
         for member in members {
             *self.of(&format!("{}.{}", owner.c_name, member.name)) = of_member(self.api, member);
@@ -326,7 +417,8 @@ fn of_member(api: &Api, member: &Member) -> Facts {
     let text = |expr: &Expr| expression::text(api, expr);
     let c_name = |id: EnumeratorId| &api[id].item.c_name;
     let mut facts = Facts::default();
-    facts.set_some(Key::Type, meaning(api, &member.ty));
+    facts.set_some(Key::Type, meaning_beside(api, &member.ty, &member.declared));
+    declaration::exact_type(api, &member.declared, &mut facts);
     facts.set_some(Key::Safety, safety_of_aliases(api, &member.ty));
     facts.set_some(Key::Dir, unless_default(member.dir));
     facts.set_flag(Key::Optional, member.optional);
@@ -348,6 +440,14 @@ fn of_member(api: &Api, member: &Member) -> Facts {
     facts.set_flag(Key::NullOnFailure, member.null_on_failure);
     facts.set_flag(Key::Unchecked, member.unchecked);
     facts.set_some(Key::Role, member.role.map(keyword));
+    facts.set_some(Key::UntilZero, member.until_zero.map(|stride| format!("stride {stride}")));
+    match member.free_with {
+        Some(Freer::Function(function)) => facts.set(Key::FreeWith, &api[function].item.c_name),
+        Some(Freer::Libc) => facts.set(Key::FreeWith, "free"),
+        None => {}
+    }
+    facts.set_flag(Key::DuringCall, member.during_call);
+    facts.set_some(Key::Destroys, member.destroys.as_ref());
     facts
 }
 
@@ -374,9 +474,9 @@ fn rules(api: &Api, rules: &[Rule]) -> Vec<String> {
 }
 
 fn reserved_bits(enumeration: &Enum) -> Vec<String> {
-    let accepted = enumeration.flags.as_ref().map_or(0, |flags| flags.accepted);
-    let named = enumeration.values.iter().fold(0, |all, flag| all | flag.value as u32);
-    (0..u32::BITS).filter(|bit| accepted & !named & (1 << bit) != 0).map(|bit| bit.to_string()).collect()
+    let accepted = enumeration.flags.as_ref().map_or(0, |flags| flags.accepted_bits);
+    let named = enumeration.values.iter().fold(0, |all, flag| all | enumeration.bits(flag));
+    (0..u64::BITS).filter(|bit| accepted & !named & (1 << bit) != 0).map(|bit| bit.to_string()).collect()
 }
 
 /// The type, unless C's declaration says all that there is to it.
@@ -390,6 +490,15 @@ fn meaning(api: &Api, ty: &Type) -> Option<String> {
         }
     }
     (!is_plain(api, ty)).then(|| spelling(api, ty))
+}
+
+/// As [`meaning`]. The lock has what C has `declared`, if anything, and that does not tell the type.
+fn meaning_beside(api: &Api, ty: &Type, declared: &Option<ExactType>) -> Option<String> {
+    if declared.is_some() { Some(spelling(api, ty)) } else { meaning(api, ty) }
+}
+
+fn returns(api: &Api, ty: &Type, returned: &Option<Member>) -> Option<String> {
+    meaning_beside(api, ty, returned.as_ref().map_or(&None, |returned| &returned.declared))
 }
 
 /// As a spec writes it, but without aliases and constants.

@@ -54,7 +54,8 @@ impl Lock {
                 let message = format!("this lock has format {format}, and this release reads up to {FORMAT}");
                 diagnostics.error("newer-format", span, message).help("use a newer Tenon");
             }
-            Some(_) => match serde_yaml::from_str(text) {
+            Some(_) => match serde_yaml::from_str::<Self>(text) {
+                Ok(lock) if lock.is_of_library() && lock.tables.is_empty() => return Some(lock),
                 Ok(lock) if has_sound_tables(&documents[0], diagnostics) => return Some(lock),
                 Ok(_) => {}
                 Err(error) => {
@@ -71,7 +72,7 @@ impl Lock {
         let mut value = serde_yaml::to_value(self).expect("a lock is plain data");
         if let Some(sections) = value.as_mapping_mut() {
             sections.retain(|name, section| match name.as_str() {
-                Some("tables") => true,
+                Some("tables") => !self.is_of_library(),
                 Some("allowed_breaks") => !self.allowed_breaks.is_empty(),
                 _ => section.as_mapping().is_none_or(|it| !it.is_empty()),
             });

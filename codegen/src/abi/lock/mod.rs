@@ -9,6 +9,7 @@ pub use super::facts::Facts;
 pub use file::{FILE_NAME, FORMAT};
 pub(crate) use record::with_plain_lengths;
 
+use super::facts::Key;
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -30,9 +31,10 @@ pub struct Lock {
     pub retired_ids: BTreeMap<u32, String>,
     pub functions: BTreeMap<String, Signature>,
     pub constants: BTreeMap<String, Constant>,
+    pub variables: BTreeMap<String, TypeName>,
     pub handles: BTreeSet<String>,
     pub aliases: BTreeMap<String, TypeName>,
-    /// Each enum's enumerators, but for the enum of function ids.
+    /// Each enum's enumerators, but for the enum of function ids. From 2<sup>63</sup> on, a value has only its bits.
     pub enums: BTreeMap<String, BTreeMap<String, i64>>,
     pub flags: BTreeMap<String, BTreeMap<String, i64>>,
     pub structs: BTreeMap<String, Record>,
@@ -60,8 +62,22 @@ impl Lock {
         !self.api.is_empty()
     }
 
+    /// Whether one existing library serves the API. Its lock then has no tables and no ids.
+    pub fn is_of_library(&self) -> bool {
+        self.api.has(Key::Library)
+    }
+
+    /// The C name of each function.
+    pub(super) fn function_names(&self) -> impl Iterator<Item = &str> {
+        let without_ids = self.functions.keys().filter(|name| !self.function_ids.contains_key(*name));
+        self.function_ids.keys().chain(without_ids).map(String::as_str)
+    }
+
     /// Each function and each handle has some, unless a merge brought it in from a lock of format 1.
     pub(super) fn has_facts_of(&self, item: &str) -> bool {
+        if self.is_of_library() {
+            return true;
+        }
         // A dot sorts before all that a C name has, so the item's subjects come first.
         let next = self.facts.range(item.to_owned()..).next();
         next.is_some_and(|(subject, _)| subject.split('.').next() == Some(item))
@@ -81,7 +97,9 @@ impl Lock {
             section.keys().map(move |name| (kind, name.as_str()))
         }
         let enums = self.enums.values().chain(self.flags.values()).chain([&self.other_ids]);
-        of("function", &self.function_ids)
+        self.function_names()
+            .map(|name| ("function", name))
+            .chain(of("variable", &self.variables))
             .chain(of("constant", &self.constants))
             .chain(of("preset", &self.presets))
             .chain(self.handles.iter().map(|name| ("handle", name.as_str())))
@@ -138,5 +156,9 @@ pub enum Constant {
     Unsigned(u64),
     Text {
         text: String,
+    },
+    /// In the fewest digits that tell it from every other `double`.
+    Float {
+        float: String,
     },
 }

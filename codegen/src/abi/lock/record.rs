@@ -3,7 +3,7 @@
 use super::{Constant, FORMAT, Lock, Record, Signature, TypeName};
 use crate::abi::facts;
 use crate::model::c_text;
-use crate::model::{Api, CType, ConstantValue, Layouts, Member, Type, TypeId, TypeKind, Version};
+use crate::model::{Api, CType, ConstantValue, ExactType, Layouts, Member, Type, TypeId, TypeKind, Version};
 use crate::read::syntax::Assigned;
 use std::collections::HashSet;
 
@@ -19,9 +19,11 @@ impl Lock {
             let is_versioned = function.table.is_some() && function.since != Version::default();
             let signature = Signature {
                 since: is_versioned.then(|| function.since.to_string()),
-                ..signature(api, function.return_type(api).as_ref(), &function.params)
+                ..signature(api, function.return_type(api).as_ref(), &function.returned, &function.params)
             };
-            lock.function_ids.insert(function.item.c_name.clone(), function.id);
+            if api.library.is_none() {
+                lock.function_ids.insert(function.item.c_name.clone(), function.id);
+            }
             lock.functions.insert(function.item.c_name.clone(), signature);
         }
         for constant in &api.constants {
@@ -30,16 +32,22 @@ impl Lock {
                     Constant::Unsigned(bits.cast_unsigned())
                 }
                 ConstantValue::Integer(value) | ConstantValue::Pointer(value) => Constant::Integer(*value),
-                ConstantValue::Float(bits) => Constant::Text { text: format!("{:?}", f64::from_bits(*bits)) },
+                ConstantValue::Float(bits) => {
+                    Constant::Float { float: format!("{:?}", f64::from_bits(*bits)) }
+                }
                 ConstantValue::Text(text) => Constant::Text { text: text.clone() },
             };
             lock.constants.insert(constant.item.c_name.clone(), value);
+        }
+        for variable in &api.variables {
+            lock.variables
+                .insert(variable.item.c_name.clone(), spell(api, variable.ty.c_type(), &variable.declared));
         }
         let layouts = Layouts::new(api);
         for id in api.type_ids().filter(|id| *id != api.function_enum && !api[*id].spelling.is_internal) {
             lock.add_type(api, &layouts, id);
         }
-        facts::record(api, &mut lock);
+        facts::record(api, &layouts, &mut lock);
         lock
     }
 
@@ -54,7 +62,9 @@ impl Lock {
     fn add_type(&mut self, api: &Api, layouts: &Layouts, id: TypeId) {
         let name = api[id].item.c_name.clone();
         match &api[id].kind {
-            TypeKind::Alias(target) => _ = self.aliases.insert(name, spell(api, target.c_type())),
+            TypeKind::Alias(target) => {
+                _ = self.aliases.insert(name, spell(api, target.c_type(), &api[id].spelling.declared))
+            }
             TypeKind::Handle(_) => _ = self.handles.insert(name),
             TypeKind::Enum(enumeration) => {
                 let section = if enumeration.flags.is_some() { &mut self.flags } else { &mut self.enums };
@@ -64,17 +74,24 @@ impl Lock {
             TypeKind::Struct(_) => _ = self.structs.insert(name, record(api, layouts, id)),
             TypeKind::Union(_) => _ = self.unions.insert(name, record(api, layouts, id)),
             TypeKind::Callback(callback) => {
-                self.callbacks.insert(name, signature(api, callback.returns.as_ref(), &callback.params));
+                self.callbacks.insert(
+                    name,
+                    signature(api, callback.returns.as_ref(), &callback.returned, &callback.params),
+                );
             }
         }
     }
 }
 
-fn signature(api: &Api, returns: Option<&Type>, params: &[Member]) -> Signature {
+fn signature(api: &Api, returns: Option<&Type>, returned: &Option<Member>, params: &[Member]) -> Signature {
+    let declared = returned.as_ref().map_or(&None, |returned| &returned.declared);
     Signature {
         since: None,
-        returns: spell(api, returns.map_or(CType::Void, Type::c_type)),
-        params: params.iter().map(|param| (param.name.clone(), spell(api, param.c_type()))).collect(),
+        returns: spell(api, returns.map_or(CType::Void, Type::c_type), declared),
+        params: params
+            .iter()
+            .map(|param| (param.name.clone(), spell(api, param.c_type(), &param.declared)))
+            .collect(),
     }
 }
 
@@ -82,11 +99,15 @@ fn record(api: &Api, layouts: &Layouts, id: TypeId) -> Record {
     let fields = api[id].fields().iter().zip(layouts.offsets(id));
     Record {
         size: layouts.of(&CType::Named(id)).size,
-        fields: fields.map(|(field, at)| (field.name.clone(), (*at, spell(api, field.c_type())))).collect(),
+        fields: fields
+            .map(|(field, at)| (field.name.clone(), (*at, spell(api, field.c_type(), &field.declared))))
+            .collect(),
     }
 }
 
-fn spell(api: &Api, ty: CType) -> TypeName {
+/// What C has `declared`, or else `ty`.
+fn spell(api: &Api, ty: CType, declared: &Option<ExactType>) -> TypeName {
+    let ty = declared.as_ref().map_or(ty, ExactType::c_type);
     c_text::by_c_names(api, &with_plain_lengths(ty))
 }
 

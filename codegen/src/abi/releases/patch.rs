@@ -193,6 +193,15 @@ impl Patch<'_> {
                 lock::Constant::Integer(value) => Constant::of_integer(item, (*value).into()),
                 lock::Constant::Unsigned(value) => Constant::of_integer(item, (*value).into()),
                 lock::Constant::Text { text } => Constant::of_text(item, text.clone()),
+                lock::Constant::Float { float } => match float.parse::<f64>() {
+                    Ok(number) => Constant::of(item, ConstantValue::Float(number.to_bits())),
+                    Err(_) => {
+                        return Err(Fault {
+                            word: float.clone(),
+                            message: "this is not a number".to_owned(),
+                        });
+                    }
+                },
             };
             let masked = self.api.types.iter_mut().find_map(|definition| match &mut definition.kind {
                 TypeKind::Enum(Enum { flags: Some(flags), .. }) if flags.mask_c_name == *name => Some(flags),

@@ -96,7 +96,8 @@ impl Survey<'_> {
                 _ => return None,
             }
         }
-        if !method.obligations.is_empty() || uses_parent != parent.is_some() {
+        if !method.obligations.is_empty() || method.superseded_by.is_some() || uses_parent != parent.is_some()
+        {
             return None;
         }
         let name = ident(method.signature.rust_name(&method.name));

@@ -74,7 +74,8 @@ fn cases() -> BTreeMap<Key, (String, Vec<Value>)> {
 
 /// Writes the spec with `value` at `place`, or with nothing there.
 fn write_spec(project: &Project, place: &str, value: Option<&Value>) {
-    let mut spec: serde_yaml::Value = read("spec.yml");
+    let (file, place) = place.split_once('/').unwrap_or(("spec", place));
+    let mut spec: serde_yaml::Value = read(&format!("{file}.yml"));
     let (holder, key) = place.rsplit_once('.').unwrap();
     let mut mapping = &mut spec;
     for step in holder.split('.') {

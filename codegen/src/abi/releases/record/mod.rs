@@ -43,6 +43,10 @@ pub fn record(spec: &Path, release: &Recording) -> Result<PathBuf, Error> {
     name(&release.name).map_err(|rule| Error::Failed(rule.to_owned()))?;
     let checked = Generator::new(spec).check()?;
     let api = checked.api();
+    if api.library.is_some() {
+        let message = "only a loader serves other releases, and this API has a `library`: see `tenon verify`";
+        return Err(Error::Failed(message.to_owned()));
+    }
     let scratch = output::scratch()?;
 
     let header = Header::new(&release.header, api)?;
