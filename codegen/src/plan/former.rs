@@ -9,6 +9,9 @@ use super::{Builder, Closure, Reading, Returned, Signature, Types};
 use crate::model::{Api, Function, Item};
 use std::mem::discriminant;
 
+/// Ends the subject of a method's new name, which follows the subject of its released one.
+pub const SUCCESSOR: &str = ".new.name";
+
 impl Types<'_> {
     /// The same types with only the former forms, if the API can have had them.
     pub(super) fn former(&self) -> Option<Self> {
@@ -147,7 +150,11 @@ fn with_locked_names<'a>(api: &Api, current: Vec<Draft<'a>>) -> Vec<Draft<'a>> {
 }
 
 fn successor(claim: &Claim) -> Claim {
-    Claim { subject: format!("{}.new.name", claim.subject), wishes: claim.wishes.clone(), is_released: false }
+    Claim {
+        subject: format!("{}{SUCCESSOR}", claim.subject),
+        wishes: claim.wishes.clone(),
+        is_released: false,
+    }
 }
 
 impl Builder<'_> {

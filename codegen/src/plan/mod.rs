@@ -26,6 +26,7 @@ mod value;
 
 pub use builder::{Builder, Constructor};
 pub use closures::Calling;
+pub use former::SUCCESSOR;
 pub use future::Future;
 pub use life::Life;
 pub use method::Method;

@@ -1,6 +1,6 @@
 # For each kind of thing in the language, a place in `spec.yml` for each of its keys, with one value or two.
-# The key is added with the first value, changed to the second, and removed. A place that starts with `library/`
-# is in `library.yml`.
+# The key is added with the first value, changed to the second, and removed. A place such as `library/api.conventions`
+# is in another file, here `library.yml`.
 api.yml:
   api.format: [1]
   api.name: [Kiln, Oven]
@@ -15,7 +15,7 @@ api.yml:
     - { enum: result, success: SUCCESS, internal: ERROR_HOT }
   api.version_enum: [edition, printing]
   api.digits: [start_word, end_word]
-  api.library: [libkiln.so.1, libkiln.so.2]
+  either/api.library: [libkiln.so.1, libkiln.so.2]
   api.conventions: [{ function: "{prefix}_{name}" }, { function: "{prefix}{name}Now" }]
 private_range:
   api.private_range.first: [0x1000, 0x2000]

@@ -30,7 +30,7 @@ pots:
     tagged: { c_tag: tagged, fields: { width: u32 } }
     hidden: { opaque: true }
     secret: { opaque: true }
-    maybe: { fields: {} }
+    maybe: { opaque: true }
     text: { fields: { pData: { type: char, len: length }, length: usize } }
     name: { view: true, fields: { pData: { type: char, len: length }, length: usize } }
     padded: { fields: { used: { type: u32, bits: 3 }, rest: { type: u32, bits: 5 } } }

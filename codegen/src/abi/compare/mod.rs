@@ -61,6 +61,7 @@ pub fn compare(old: &Lock, new: &Lock) -> Vec<Change> {
         comparison.facts();
         comparison.hooks();
         comparison.names();
+        comparison.second_names();
     }
     comparison.displaced_names();
     comparison.changes.sort_by_key(|change| change.impact);

@@ -3,6 +3,7 @@
 use super::Comparison;
 use super::decisions::{Edit, Holder, RENAMED, UNFINISHED, decide};
 use crate::abi::facts::Key;
+use crate::plan::SUCCESSOR;
 use std::collections::HashSet;
 
 impl Comparison<'_> {
@@ -21,6 +22,21 @@ impl Comparison<'_> {
             let is_unfinished = items_of(subject).any(|item| old.facts_of(item).has(Key::Unfinished));
             let verdict = if is_unfinished { UNFINISHED } else { RENAMED };
             self.add(verdict.0, blamed(subject), change, verdict.1).key = Some(Key::Binding.to_string());
+        }
+    }
+
+    /// Tells of each released function that has gained a name, beside the one that it had.
+    pub(super) fn second_names(&mut self) {
+        let (old, new) = (self.old, self.new);
+        for (subject, facts) in new.facts.iter().filter(|(subject, _)| !old.facts.contains_key(*subject)) {
+            if let Some(first) = subject.strip_suffix(SUCCESSOR)
+                && let (Some(before), Some(now)) =
+                    (old.facts_of(first).text(Key::Binding), facts.text(Key::Binding))
+            {
+                let change = format!("`{before}` is also `{now}` in Rust and Python");
+                self.compatible(blamed(first), change, "the old name stays, deprecated").key =
+                    Some(Key::Binding.to_string());
+            }
         }
     }
 

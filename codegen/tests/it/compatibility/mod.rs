@@ -3,6 +3,7 @@
 mod details;
 mod hidden;
 mod keys;
+mod library;
 mod names;
 pub mod surface;
 
