@@ -117,7 +117,7 @@ const FOR_ADAPTERS: &[Emitter] = &[
     mock::jobs,
 ];
 
-const FOR_A_LIBRARY: &[Emitter] = &[package::jobs];
+const FOR_A_LIBRARY: &[Emitter] = &[];
 
 /// Every output, in no particular order, for a Cargo workspace that names the runtime.
 pub fn render(api: &Api) -> Vec<File> {
