@@ -1,9 +1,10 @@
 //! `cargo xtask generate`
 
 use crate::coverage;
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
+use std::fs;
 use std::path::{Path, PathBuf};
-use tenon_codegen::{Error, Generator};
+use tenon_codegen::{Checked, Error, Generator, lock};
 
 #[derive(clap::Args, Default)]
 pub struct Options {
@@ -24,7 +25,10 @@ pub fn run(options: &Options) -> Result<()> {
             checked => checked?,
         };
         checked.notes().iter().for_each(|note| eprintln!("note: {note}"));
-        if !options.check {
+        if checked.api().library.is_some() {
+            // Its users generate it, as its tests do.
+            refresh_lock(&project, &checked, options.check)?;
+        } else if !options.check {
             checked.left_out().iter().for_each(|left_out| eprintln!("note: {left_out}"));
             eprintln!("{}: {}", out.display(), checked.write(&out)?);
         } else if let Err(error) = checked.verify(&out) {
@@ -34,6 +38,19 @@ pub fn run(options: &Options) -> Result<()> {
             coverage::publish(checked.api(), options.check)?;
         }
     }
+    Ok(())
+}
+
+fn refresh_lock(project: &Path, checked: &Checked, check: bool) -> Result<()> {
+    let (path, text) = (project.join("spec").join(lock::FILE_NAME), checked.abi().to_text());
+    if fs::read_to_string(&path).is_ok_and(|written| written.lines().eq(text.lines())) {
+        return Ok(());
+    }
+    if check {
+        bail!("{} is out of date\nrun `cargo xtask generate`", path.display());
+    }
+    fs::write(&path, text).with_context(|| format!("cannot write {}", path.display()))?;
+    eprintln!("{}: written", path.display());
     Ok(())
 }
 

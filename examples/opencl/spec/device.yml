@@ -46,7 +46,7 @@ functions:
     doc: Lists a platform's devices of some kinds.
     name: devices
     params:
-      platform: { type: platform, optional: true, doc: "With null, the library chooses." }
+      platform: { type: platform, unchecked: true, doc: "C may pass null, for which the library chooses one." }
       device_type: device_type
       num_entries: uint
       devices: { type: device, dir: out, len: num_entries, optional: true, owns: permanent }

@@ -37,7 +37,7 @@ functions:
   GetPlatformInfo:
     doc: Answers one query about a platform.
     params:
-      platform: { type: platform, optional: true, doc: "With null, the library chooses." }
+      platform: { type: platform, unchecked: true, doc: "C may pass null, for which the library chooses one." }
       param_name: { type: platform_info, unchecked: true, doc: Extensions add queries. }
     with: [answer]
   GetExtensionFunctionAddressForPlatform:
