@@ -51,6 +51,14 @@ def signature(function: Json) -> str:
     return ", ".join(spell(member["type"]) for member in [function["returns"], *function["params"]])
 
 
+def fields(record: Json) -> list[str]:
+    if record.get("opaque") or "min_align" in record or any("bits" in field for field in record["fields"]):
+        # ctypes cannot be trusted to lay these out, so they only get their room.
+        unit = "ctypes.c_longdouble" if record["align"] >= 16 else f"ctypes.c_uint{8 * record['align']}"
+        return [f"('room', {unit} * {record['size'] // min(record['align'], 16)})"]
+    return [f"({field['name']!r}, {spell(field['type'])})" for field in record["fields"]]
+
+
 def define(definition: Json) -> Iterator[str]:
     name = identifier(definition["c_name"])
     match definition["kind"]:
@@ -62,8 +70,10 @@ def define(definition: Json) -> Iterator[str]:
             yield f"{name} = _{definition['repr']}"
             yield from (f"{identifier(value['c_name'])} = {value['value']}" for value in definition["values"])
         case "struct" | "union":
-            fields = (f"({field['name']!r}, {spell(field['type'])})" for field in definition["fields"])
-            yield f"{name}._fields_ = [{', '.join(fields)}]"
+            if definition.get("packed"):
+                yield f"{name}._pack_ = 1"
+            if "size" in definition:
+                yield f"{name}._fields_ = [{', '.join(fields(definition))}]"
         case "callback":
             yield f"{name} = ctypes.CFUNCTYPE({signature(definition)})"
         case kind:
@@ -85,8 +95,8 @@ def module(model: Json) -> Iterator[str]:
     yield f"def load(path={model['library']!r}):"
     yield "    library = ctypes.CDLL(path)"
     for function in model["functions"]:
-        yield f"    function = getattr(library, {function['c_name']!r})"
-        yield f"    function.restype, *function.argtypes = [{signature(function)}]"
+        yield f"    if function := getattr(library, {function['c_name']!r}, None):"
+        yield f"        function.restype, *function.argtypes = [{signature(function)}]"
     yield "    return library"
 
 

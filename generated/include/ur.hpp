@@ -9,6 +9,8 @@
 #define UR_HPP_INCLUDED
 
 #include <array>
+#include <atomic>
+#include <cstdarg>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
@@ -26,14 +28,17 @@
 #include <utility>
 #include <vector>
 
+// C has anonymous structs and flexible arrays, and may declare a function ahead of the struct that it returns.
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpedantic"
+#endif
 #ifdef __clang__
-// A function may be declared ahead of the struct that it returns.
-#pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wreturn-type-c-linkage"
 #endif
 #include "ur_api.h"
-#ifdef __clang__
-#pragma clang diagnostic pop
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
 #endif
 
 #ifndef UR_HPP_NAMESPACE
@@ -49,6 +54,7 @@
 
 #ifdef __GNUC__
 #pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Waddress-of-packed-member"
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #pragma GCC diagnostic ignored "-Wignored-attributes"
 #pragma GCC diagnostic ignored "-Wunused-result"
@@ -111,17 +117,19 @@ inline const char *description(Code code) noexcept;
 /** What the implementation says of a call that has just failed. `subject` is a handle that it was given, or null. */
 inline std::string last_error(Code code, const char *function, const void *subject);
 
-[[noreturn]] inline void fail(Code code, const char *function, const std::string &message) {
-    throw Error(code, function, message.empty() ? description(code) : message);
+/** Without a `message`, the error has the spec's. */
+template <class RawCode> [[noreturn]] void fail(RawCode raw, const char *function, std::string_view message = {}) {
+    const auto code = static_cast<Code>(raw);
+    throw Error(code, function, std::string(message.empty() ? description(code) : message));
 }
 
-[[noreturn]] inline void fail(Code code, const char *function, const void *subject) {
+[[noreturn]] inline void fail_with_last_error(Code code, const char *function, const void *subject) {
     fail(code, function, last_error(code, function, subject));
 }
 
 template <class RawCode> void check(RawCode raw, const char *function, const void *subject = nullptr) {
     if (!is_success(static_cast<Code>(raw))) {
-        fail(static_cast<Code>(raw), function, subject);
+        fail_with_last_error(static_cast<Code>(raw), function, subject);
     }
 }
 
@@ -132,6 +140,11 @@ inline bool is_one_of(Code code, std::initializer_list<Code> codes) noexcept {
         }
     }
     return false;
+}
+
+/** `others` are the codes that mean success for this function alone. */
+template <class RawCode> bool has_failed(RawCode raw, std::initializer_list<Code> others = {}) noexcept {
+    return !is_success(static_cast<Code>(raw)) && !is_one_of(static_cast<Code>(raw), others);
 }
 
 /** Each handle starts with a pointer to its adapter's table. */
@@ -446,9 +459,39 @@ public:
     Text(const std::string &text) noexcept : text_(text.c_str()) {}
 
     constexpr const char *c_str() const noexcept { return text_; }
+    std::size_t size() const noexcept { return text_ ? std::strlen(text_) : 0; }
 
 private:
     const char *text_ = nullptr;
+};
+
+/** A view of several texts: a list in braces, or a container of `std::string` or `const char *`. */
+class Texts {
+public:
+    Texts() : starts_(1) {}
+    Texts(std::initializer_list<Text> texts) { add(texts); }
+
+    template <class Container, class = std::enable_if_t<std::is_convertible_v<detail::ItemOf<const Container>, Text>>>
+    Texts(const Container &texts) {
+        add(texts);
+    }
+
+    /** A null follows the last. */
+    const void *data() const noexcept { return starts_.data(); }
+    std::size_t size() const noexcept { return lengths_.size(); }
+    Span<const std::size_t> lengths() const noexcept { return lengths_; }
+
+private:
+    template <class Container> void add(const Container &texts) {
+        for (const Text text : texts) {
+            starts_.push_back(text.c_str());
+            lengths_.push_back(text.size());
+        }
+        starts_.push_back(nullptr);
+    }
+
+    std::vector<const char *> starts_;
+    std::vector<std::size_t> lengths_;
 };
 
 /** A view of one value that may be left out, with `{}` or `nullptr`. */
@@ -490,12 +533,13 @@ public:
 namespace detail {
 
 template <class T, std::size_t size> using Array = T[size];
+template <class T> using OpenArray = T[];
 
 /** Stands for whichever pointer the C header declares. What it points to has the same layout on both sides. */
 struct Pointer {
     const volatile void *address;
 
-    template <class T> operator T *() const noexcept { return static_cast<T *>(const_cast<void *>(address)); }
+    template <class T> operator T *() const noexcept { return reinterpret_cast<T *>(const_cast<void *>(address)); }
 };
 
 /** Stands for whichever enum or integer the C header declares. */
@@ -509,10 +553,17 @@ template <class Integer> struct Number {
 inline Pointer c(const volatile void *address) noexcept { return {address}; }
 inline Pointer c(Text text) noexcept { return {text.c_str()}; }
 
+template <class Function, class = std::enable_if_t<std::is_function_v<Function>>>
+Pointer c(Function *function) noexcept {
+    return {reinterpret_cast<void *>(function)};
+}
+
 template <class Enum, class = std::enable_if_t<std::is_enum_v<Enum>>>
 Number<std::underlying_type_t<Enum>> c(Enum value) noexcept {
     return {bits(value)};
 }
+
+template <class Integer> Number<Integer> number(Integer value) noexcept { return {value}; }
 
 template <class H> Pointer handle_or_null(Optional<H> handle) noexcept {
     return {handle.get() ? handle.get()->raw() : nullptr};
@@ -527,6 +578,45 @@ template <class View> Pointer items(const View &view) noexcept {
 template <class View> Pointer items_or_null(const View &view) noexcept {
     return view.size() == 0 ? Pointer{nullptr} : Pointer{view.data()};
 }
+
+/** A copy of an array of `T`, followed by the zeros that end it. Only each `stride`th item is tested for that. */
+template <class T> class Ended {
+public:
+    template <class View>
+    Ended(const View &view, std::size_t stride)
+        : size_(view.size()), words_((size_ + stride) * sizeof(T) / sizeof(std::uintmax_t) + 1) {
+        std::memcpy(words_.data(), items(view), size_ * sizeof(T));
+    }
+
+    const void *data() const noexcept { return words_.data(); }
+    std::size_t size() const noexcept { return size_; }
+
+private:
+    std::size_t size_;
+    std::vector<std::uintmax_t> words_;
+};
+
+/** A copy of `size` bytes and a NUL, which the API frees with `free_copy`. Null stays null. */
+inline Pointer copy_for_api(const volatile void *bytes, std::size_t size) {
+    if (!bytes) {
+        return {nullptr};
+    }
+    char *copy = new char[size + 1];
+    std::memcpy(copy, c(bytes), size);
+    copy[size] = '\0';
+    return {copy};
+}
+
+inline void free_copy(const volatile void *copy) noexcept { delete[] static_cast<const volatile char *>(copy); }
+
+/** Stands for `destroy`, as a callback that takes whichever pointer the C header declares. */
+template <void (*destroy)(const volatile void *) noexcept> struct Destructor {
+    template <class T> using Callback = void (*)(T *);
+
+    template <class T> operator Callback<T>() const noexcept {
+        return [](T *pointer) { destroy(pointer); };
+    }
+};
 
 /** The first handle, which tells whose the call is. */
 template <class H> const void *first(Handles<H> handles) noexcept {
@@ -597,6 +687,39 @@ void check_count(const char *function, const char *name, Count count, std::initi
 
 namespace detail {
 
+template <class Count> constexpr std::size_t as_size(Count count) noexcept {
+    return count > 0 ? static_cast<std::size_t>(count) : 0;
+}
+
+/** The `T` whose bytes are at `place`, which need not be aligned. */
+template <class T> T load(const volatile void *place) noexcept {
+    T value{};
+    std::memcpy(static_cast<void *>(&value), c(place), sizeof value);
+    return value;
+}
+
+/** Text that is ended by a NUL. Null is empty. */
+inline std::string_view view(const volatile void *text) noexcept {
+    const char *start = c(text);
+    return start ? start : "";
+}
+
+/** Text that has a length. A negative one says that a NUL ends it. */
+template <class Count> std::string_view view(const volatile void *text, Count count) noexcept {
+    const char *start = c(text);
+    const bool is_negative = std::is_signed_v<Count> && static_cast<std::intmax_t>(count) < 0;
+    return start && !is_negative ? std::string_view(start, as_size(count)) : view(text);
+}
+
+/** The text in an array, which has no NUL if it is full. */
+inline std::string text_in(const volatile void *array, std::size_t size) {
+    const std::string_view all = view(array, size);
+    return std::string(all.substr(0, all.find('\0')));
+}
+
+/** Stands for text in an array of `size` characters. */
+template <std::size_t size> struct Chars;
+
 /**
  * How the API writes a `T`, and how that becomes the caller's. `adopt` is for a value that comes with a
  * reference, and `share` for one that does not.
@@ -615,8 +738,14 @@ template <> struct Received<bool> {
 
 template <> struct Received<std::string> {
     using Raw = const char *;
-    static std::string adopt(Raw raw) { return raw ? raw : ""; }
+    static std::string adopt(Raw raw) { return std::string(view(raw)); }
     static std::string share(Raw raw) { return adopt(raw); }
+};
+
+template <std::size_t size> struct Received<Chars<size>> {
+    using Raw = std::array<char, size>;
+    static std::string adopt(const Raw &raw) { return text_in(raw.data(), size); }
+    static std::string share(const Raw &raw) { return adopt(raw); }
 };
 
 template <class H> struct Received<H, std::enable_if_t<is_handle<H>>> {
@@ -631,19 +760,37 @@ template <class H> struct Received<Borrowed<H>> {
     static Borrowed<H> share(Raw raw) { return H::borrow(raw); }
 };
 
+/** The `Received` of a `Copy`, which is made from the struct `Source`. */
+template <class Copy, class Source> struct Copied {
+    using Raw = Source;
+    static Copy adopt(const Raw &raw) { return Copy(raw); }
+    static Copy share(const Raw &raw) { return Copy(raw); }
+};
+
 /** A place for the API to write one `T`. */
 template <class T> class Output {
+    using Raw = typename Received<T>::Raw;
+
 public:
-    template <class Raw> operator Raw *() noexcept { return c(&raw_); }
+    /** One that holds what the API has at `place`, unless that is null. */
+    static Output at(const volatile void *place) noexcept {
+        Output output;
+        if (place) {
+            std::memcpy(output, c(place), sizeof(Raw));
+        }
+        return output;
+    }
+
+    template <class Pointee> operator Pointee *() noexcept { return c(&raw_); }
 
     /** The place, or null if the caller does without the value. */
-    Pointer if_wanted(const T *wanted) noexcept { return {wanted ? &raw_ : nullptr}; }
+    Pointer if_wanted(const volatile void *wanted) noexcept { return {wanted ? &raw_ : nullptr}; }
 
-    T adopt() const { return Received<T>::adopt(raw_); }
-    T share() const { return Received<T>::share(raw_); }
+    auto adopt() const { return Received<T>::adopt(raw_); }
+    auto share() const { return Received<T>::share(raw_); }
 
 private:
-    typename Received<T>::Raw raw_{};
+    Raw raw_{};
 };
 
 /** Places for the API to write some `T`. Those for handles that it leaves null are passed over. */
@@ -653,26 +800,53 @@ template <class T> class Outputs {
 public:
     static constexpr std::size_t item_size = sizeof(Raw);
 
-    template <class Count> explicit Outputs(Count count) : raw_(count > 0 ? static_cast<std::size_t>(count) : 0) {}
+    template <class Count> explicit Outputs(Count count) : raw_(as_size(count)) {}
+
+    /** Those that the API has at `start`, unless that is null. */
+    template <class Count> static Outputs at(const volatile void *start, Count count) {
+        Outputs outputs(start ? as_size(count) : 0);
+        if (!outputs.raw_.empty()) {
+            std::memcpy(outputs, c(start), outputs.raw_.size() * item_size);
+        }
+        return outputs;
+    }
+
+    static Outputs until_zero(const volatile void *start) {
+        const Raw zero{};
+        std::size_t count = 0;
+        for (const char *item = c(start); item && std::memcmp(item, &zero, item_size) != 0; item += item_size) {
+            count++;
+        }
+        return at(start, count);
+    }
 
     template <class Item> operator Item *() noexcept { return items(raw_); }
 
-    void keep_first(std::size_t count) { raw_.resize(count); }
+    template <class Count> void keep_first(Count count) {
+        while (raw_.size() > as_size(count)) {
+            raw_.pop_back();
+        }
+    }
 
-    std::vector<T> adopt() { return take([](const Raw &raw) { return Received<T>::adopt(raw); }); }
-    std::vector<T> share() { return take([](const Raw &raw) { return Received<T>::share(raw); }); }
+    auto adopt() { return take([](const Raw &raw) { return Received<T>::adopt(raw); }); }
+    auto share() { return take([](const Raw &raw) { return Received<T>::share(raw); }); }
+    std::string text() const { return text_in(raw_.data(), raw_.size()); }
 
 private:
-    template <class Take> std::vector<T> take([[maybe_unused]] Take take_one) {
-        if constexpr (std::is_same_v<T, Raw>) {
+    template <class Take> auto take([[maybe_unused]] Take take_one) {
+        using Value = std::invoke_result_t<Take, const Raw &>;
+        if constexpr (std::is_same_v<Value, Raw>) {
             return std::move(raw_);
         } else {
-            std::vector<T> all;
+            std::vector<Value> all;
             all.reserve(raw_.size());
             for (const Raw &raw : raw_) {
-                if (raw || std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
-                    all.push_back(take_one(raw));
+                if constexpr (std::is_pointer_v<Raw> && !std::is_same_v<Value, std::string>) {
+                    if (!raw) {
+                        continue;
+                    }
                 }
+                all.push_back(take_one(raw));
             }
             return all;
         }
@@ -681,12 +855,46 @@ private:
     std::vector<Raw> raw_;
 };
 
+/** Memory or an object that the API gives, and that `free` gives back once it has been read. */
+class Allocation {
+public:
+    /** `free` is null for what the API keeps. */
+    explicit Allocation(void (*free)(Pointer), const volatile void *address = nullptr) noexcept
+        : free_(free), address_(address) {}
+    Allocation(const Allocation &) = delete;
+    Allocation &operator=(const Allocation &) = delete;
+
+    ~Allocation() {
+        if (address_ && free_) {
+            free_({address_});
+        }
+    }
+
+    /** The place for the API to write it. */
+    Pointer place() noexcept { return {&address_}; }
+    Pointer if_wanted(const volatile void *wanted) noexcept { return {wanted ? &address_ : nullptr}; }
+
+    const volatile void *get() const noexcept { return address_; }
+
+private:
+    void (*free_)(Pointer);
+    const volatile void *address_;
+};
+
+} // namespace detail
+
+// ======== Listings and queries ========
+
+namespace detail {
+
 /** What one call of a listing or a query is given. Such a call, `fetch` below, returns the total. */
 struct Room {
     /** Null if only the total is wanted. */
     void *items;
     std::size_t size;
     bool wants_total;
+    /** Set by a call that succeeds with some other code than the usual one, which may mean that there is more. */
+    mutable bool may_have_more = false;
 
     template <class Count> Count size_as(const char *function) const {
         if (!holds(static_cast<Count>(size), size)) {
@@ -695,10 +903,6 @@ struct Room {
         return static_cast<Count>(size);
     }
 };
-
-template <class Count> constexpr std::size_t as_size(Count count) noexcept {
-    return count > 0 ? static_cast<std::size_t>(count) : 0;
-}
 
 template <class Fetch> std::size_t total(const Fetch &fetch) { return fetch(Room{nullptr, 0, true}); }
 
@@ -709,7 +913,11 @@ template <class T, class Fetch> Outputs<T> values(const Fetch &fetch, std::size_
         Outputs<T> places((size + unit - 1) / unit);
         std::size_t now = 0;
         try {
-            now = fetch(Room{places, size, true});
+            const Room room{places, size, true};
+            now = fetch(room);
+            if (const std::size_t latest = room.may_have_more ? total(fetch) : 0; latest > size) {
+                now = latest;
+            }
         } catch (const Error &error) {
             now = error.code() == invalid_size ? total(fetch) : 0;
             if (now <= size) {
@@ -735,26 +943,17 @@ template <class T, class Fetch> Outputs<T> handles(const Fetch &fetch) {
     return places;
 }
 
-template <class T, class Fetch> T answer(const Fetch &fetch) {
+template <class T, class Fetch> auto answer(const Fetch &fetch) {
     Output<T> place;
     fetch(Room{place, Outputs<T>::item_size, false});
     return place.share();
 }
 
-template <class T, class Fetch> std::vector<T> answers(const Fetch &fetch) {
+template <class T, class Fetch> auto answers(const Fetch &fetch) {
     return values<T>(fetch, Outputs<T>::item_size).share();
 }
 
-/** The text in an array, which has no NUL if it is full. */
-inline std::string text_in(const volatile void *array, std::size_t size) {
-    const std::string_view all(static_cast<const char *>(c(array)), size);
-    return std::string(all.substr(0, all.find('\0')));
-}
-
-template <class Fetch> std::string text(const Fetch &fetch) {
-    const std::vector<char> characters = answers<char>(fetch);
-    return text_in(characters.data(), characters.size());
-}
+template <class Fetch> std::string text(const Fetch &fetch) { return values<char>(fetch).text(); }
 
 } // namespace detail
 
@@ -777,15 +976,34 @@ private:
     Raw raw_{};
 };
 
-/** The value of a field that C holds as an array or a struct. */
-template <class T> T load(const volatile void *field) noexcept {
-    T value;
-    std::memcpy(static_cast<void *>(&value), c(field), sizeof value);
-    return value;
+/** The place of a field that has no name in C. */
+inline const volatile void *field_at(const volatile void *record, std::size_t offset) noexcept {
+    return static_cast<const volatile char *>(record) + offset;
 }
 
 template <class T> void store(const volatile void *field, const T &value) noexcept {
     std::memcpy(c(field), &value, sizeof value);
+}
+
+/** Sets a field that C declares `const`. */
+template <class Field, class T> void overwrite(const volatile void *field, const T &value) noexcept {
+    const Field converted = value;
+    store(field, converted);
+}
+
+/** Refuses a value that a bit-field would cut short. */
+template <class T> void check_width(const char *record, const char *name, T value, int width, bool is_signed) {
+    if constexpr (std::is_enum_v<T>) {
+        check_width(record, name, bits(value), width, is_signed);
+    } else {
+        const auto all = static_cast<std::uintmax_t>(value);
+        const auto magnitude = is_signed && static_cast<std::intmax_t>(value) < 0 ? ~all : all;
+        const int room = width - is_signed;
+        if (room < 64 && magnitude >> room != 0) {
+            const std::string what = "`" + std::string(name) + "` is " + std::to_string(value);
+            throw Error(invalid_size, record, what + ", which does not fit in " + std::to_string(width) + " bits");
+        }
+    }
 }
 
 /** Puts `text` and a NUL in an array that has room for `size` characters. */
@@ -805,7 +1023,7 @@ inline void store_text(const char *record, const char *name, const volatile void
 namespace detail {
 
 /** When a function that C has been given is destroyed. */
-enum class Lasts { for_good, until_called };
+enum class Lasts { for_the_call, until_called, until_destroyed };
 
 /** An exception cannot cross C, and here there is no caller to give it to. */
 inline void report_exception(const char *callback) noexcept {
@@ -823,13 +1041,23 @@ template <class Function> class Closure {
     struct State {
         Function function;
         Lasts lasts;
+        /** The first exception of one that lasts for the call. The API may call it from several threads. */
+        std::atomic<bool> has_thrown{false};
+        std::exception_ptr exception{};
     };
 
 public:
     /** An empty function is passed as null. */
-    Closure(Function function, Lasts lasts) : state_(function ? new State{std::move(function), lasts} : nullptr) {}
+    Closure(Function function, Lasts lasts)
+        : state_(function ? new State{std::move(function), lasts} : nullptr), lasts_(lasts) {}
     Closure(const Closure &) = delete;
     Closure &operator=(const Closure &) = delete;
+
+    ~Closure() {
+        if (lasts_ == Lasts::for_the_call) {
+            destroy(state_);
+        }
+    }
 
     Pointer data() const noexcept { return {state_}; }
 
@@ -837,37 +1065,42 @@ public:
         return state_ ? callback : nullptr;
     }
 
-    /** What the C callback does. If the function throws, the result is zero. */
-    template <class... Args> static auto call(const char *callback, const volatile void *data, Args &&...args) noexcept {
-        using Result = typename Function::result_type;
+    /** Gives the caller what a function that lasts for the call has thrown. */
+    void rethrow() const {
+        if (state_ && state_->exception) {
+            std::rethrow_exception(state_->exception);
+        }
+    }
+
+    static void destroy(const volatile void *data) noexcept { delete static_cast<State *>(c(data)); }
+
+    /** What the C callback does: it gives the function to `invoke`. If that throws, the result is zero. */
+    template <class Invoke> static auto call(const char *callback, const volatile void *data, Invoke invoke) noexcept {
+        using Result = std::invoke_result_t<Invoke, Function &>;
         struct Called {
-            State *state;
-            bool is_last;
-            ~Called() {
-                if (is_last) {
-                    delete state;
-                }
-            }
+            State *last;
+            ~Called() { destroy(last); }
         };
         State *state = c(data);
-        const Called called{state, state->lasts == Lasts::until_called};
+        const Called called{state->lasts == Lasts::until_called ? state : nullptr};
         try {
-            return state->function(std::forward<Args>(args)...);
+            if (!state->has_thrown) {
+                return invoke(state->function);
+            }
         } catch (...) {
-            report_exception(callback);
-            return Result();
+            if (state->lasts != Lasts::for_the_call) {
+                report_exception(callback);
+            } else if (!state->has_thrown.exchange(true)) {
+                state->exception = std::current_exception();
+            }
         }
+        return Result();
     }
 
 private:
     State *state_;
+    Lasts lasts_;
 };
-
-/** Null is empty. */
-inline std::string_view view(const volatile void *text) noexcept {
-    const char *start = c(text);
-    return start ? start : "";
-}
 
 } // namespace detail
 
@@ -3307,6 +3540,7 @@ class Queue;
 class Sampler;
 class UsmPool;
 class PhysicalMem;
+
 class ExpImageCopyRegion;
 class ExpCommandBufferDesc;
 class ExpCommandBufferUpdateMemobjArgDesc;
@@ -3414,6 +3648,22 @@ using EventCallback = std::function<void(const Event &, ExecutionInfo)>;
  * `ur_exp_graph_destruction_callback_t`.
  */
 using ExpGraphDestructionCallback = std::function<void()>;
+
+namespace callbacks {
+
+inline void call_ur_logger_callback_t(
+        ::ur_logger_level_t _raw_level, const char *_raw_p_logger_msg, void *_raw_p_user_data) noexcept;
+inline void call_ur_exp_command_buffer_native_command_function_t(void *_raw_p_user_data) noexcept;
+inline void call_ur_context_extended_deleter_t(void *_raw_p_user_data) noexcept;
+inline void call_ur_exp_host_task_function_t(void *_raw_pfn_host_task) noexcept;
+inline void call_ur_exp_enqueue_native_command_function_t(
+        ::ur_queue_handle_t _raw_h_queue, void *_raw_p_user_data) noexcept;
+inline void call_ur_event_callback_t(
+        ::ur_event_handle_t _raw_h_event, ::ur_execution_info_t _raw_exec_status,
+        void *_raw_p_user_data) noexcept;
+inline void call_ur_exp_graph_destruction_callback_t(void *_raw_p_user_data) noexcept;
+
+} // namespace callbacks
 
 // ======== Handles ========
 
@@ -6821,30 +7071,30 @@ public:
     }
 
     ExpImageCopyRegion &with_src_offset(const RectOffset &src_offset) {
-        raw().srcOffset = src_offset.raw();
+        detail::store(&raw().srcOffset, src_offset);
         return *this;
     }
 
     ExpImageCopyRegion &with_dst_offset(const RectOffset &dst_offset) {
-        raw().dstOffset = dst_offset.raw();
+        detail::store(&raw().dstOffset, dst_offset);
         return *this;
     }
 
     ExpImageCopyRegion &with_copy_extent(const RectRegion &copy_extent) {
-        raw().copyExtent = copy_extent.raw();
+        detail::store(&raw().copyExtent, copy_extent);
         return *this;
     }
 
     RectOffset src_offset() const {
-        return RectOffset(raw().srcOffset);
+        return detail::load<RectOffset>(&raw().srcOffset);
     }
 
     RectOffset dst_offset() const {
-        return RectOffset(raw().dstOffset);
+        return detail::load<RectOffset>(&raw().dstOffset);
     }
 
     RectRegion copy_extent() const {
-        return RectRegion(raw().copyExtent);
+        return detail::load<RectRegion>(&raw().copyExtent);
     }
 };
 
@@ -7372,7 +7622,7 @@ public:
         ExpKernelArgProperties _made;
         _made.raw().type = detail::c(ExpKernelArgType::mem_obj);
         _made.raw().size = size;
-        _made.raw().value.memObjTuple = mem_obj_tuple.raw();
+        detail::store(&_made.raw().value.memObjTuple, mem_obj_tuple);
         return _made;
     }
 
@@ -8890,40 +9140,56 @@ inline UsmPoolDesc &UsmPoolDesc::chain(UsmPoolBufferDesc &link) {
 namespace callbacks {
 
 inline void call_ur_logger_callback_t(
-        ::ur_logger_level_t _level, const char *_p_logger_msg, void *_p_user_data) noexcept {
-    detail::Closure<LoggerCallback>::call(
-            "ur_logger_callback_t", _p_user_data, static_cast<LoggerLevel>(_level),
-            detail::view(_p_logger_msg));
+        ::ur_logger_level_t _raw_level, const char *_raw_p_logger_msg, void *_raw_p_user_data) noexcept {
+    const auto _invoke = [&](LoggerCallback &_function) {
+        _function(static_cast<LoggerLevel>(_raw_level), detail::view(_raw_p_logger_msg));
+    };
+    return detail::Closure<LoggerCallback>::call("ur_logger_callback_t", _raw_p_user_data, _invoke);
 }
 
-inline void call_ur_exp_command_buffer_native_command_function_t(void *_p_user_data) noexcept {
-    detail::Closure<ExpCommandBufferNativeCommandFunction>::call(
-            "ur_exp_command_buffer_native_command_function_t", _p_user_data);
+inline void call_ur_exp_command_buffer_native_command_function_t(void *_raw_p_user_data) noexcept {
+    const auto _invoke = [&](ExpCommandBufferNativeCommandFunction &_function) {
+        _function();
+    };
+    return detail::Closure<ExpCommandBufferNativeCommandFunction>::call("ur_exp_command_buffer_native_command_function_t", _raw_p_user_data, _invoke);
 }
 
-inline void call_ur_context_extended_deleter_t(void *_p_user_data) noexcept {
-    detail::Closure<ContextExtendedDeleter>::call("ur_context_extended_deleter_t", _p_user_data);
+inline void call_ur_context_extended_deleter_t(void *_raw_p_user_data) noexcept {
+    const auto _invoke = [&](ContextExtendedDeleter &_function) {
+        _function();
+    };
+    return detail::Closure<ContextExtendedDeleter>::call("ur_context_extended_deleter_t", _raw_p_user_data, _invoke);
 }
 
-inline void call_ur_exp_host_task_function_t(void *_pfn_host_task) noexcept {
-    detail::Closure<ExpHostTaskFunction>::call("ur_exp_host_task_function_t", _pfn_host_task);
+inline void call_ur_exp_host_task_function_t(void *_raw_pfn_host_task) noexcept {
+    const auto _invoke = [&](ExpHostTaskFunction &_function) {
+        _function();
+    };
+    return detail::Closure<ExpHostTaskFunction>::call("ur_exp_host_task_function_t", _raw_pfn_host_task, _invoke);
 }
 
 inline void call_ur_exp_enqueue_native_command_function_t(
-        ::ur_queue_handle_t _h_queue, void *_p_user_data) noexcept {
-    detail::Closure<ExpEnqueueNativeCommandFunction>::call(
-            "ur_exp_enqueue_native_command_function_t", _p_user_data, *Queue::borrow(_h_queue));
+        ::ur_queue_handle_t _raw_h_queue, void *_raw_p_user_data) noexcept {
+    const auto _invoke = [&](ExpEnqueueNativeCommandFunction &_function) {
+        _function(*Queue::borrow(_raw_h_queue));
+    };
+    return detail::Closure<ExpEnqueueNativeCommandFunction>::call("ur_exp_enqueue_native_command_function_t", _raw_p_user_data, _invoke);
 }
 
 inline void call_ur_event_callback_t(
-        ::ur_event_handle_t _h_event, ::ur_execution_info_t _exec_status, void *_p_user_data) noexcept {
-    detail::Closure<EventCallback>::call(
-            "ur_event_callback_t", _p_user_data, *Event::borrow(_h_event),
-            static_cast<ExecutionInfo>(_exec_status));
+        ::ur_event_handle_t _raw_h_event, ::ur_execution_info_t _raw_exec_status,
+        void *_raw_p_user_data) noexcept {
+    const auto _invoke = [&](EventCallback &_function) {
+        _function(*Event::borrow(_raw_h_event), static_cast<ExecutionInfo>(_raw_exec_status));
+    };
+    return detail::Closure<EventCallback>::call("ur_event_callback_t", _raw_p_user_data, _invoke);
 }
 
-inline void call_ur_exp_graph_destruction_callback_t(void *_p_user_data) noexcept {
-    detail::Closure<ExpGraphDestructionCallback>::call("ur_exp_graph_destruction_callback_t", _p_user_data);
+inline void call_ur_exp_graph_destruction_callback_t(void *_raw_p_user_data) noexcept {
+    const auto _invoke = [&](ExpGraphDestructionCallback &_function) {
+        _function();
+    };
+    return detail::Closure<ExpGraphDestructionCallback>::call("ur_exp_graph_destruction_callback_t", _raw_p_user_data, _invoke);
 }
 
 } // namespace callbacks
@@ -8931,12 +9197,12 @@ inline void call_ur_exp_graph_destruction_callback_t(void *_p_user_data) noexcep
 // ======== Methods and functions ========
 
 inline std::vector<Adapter> Adapter::get() {
-    const auto _fetch = [&](detail::Room _room) {
+    const auto _fetch = [&](const detail::Room &_room) {
         std::uint32_t _total = 0;
-        const auto _code = ::urAdapterGet(
+        const auto _returned = ::urAdapterGet(
                 _room.size_as<std::uint32_t>("urAdapterGet"), detail::c(_room.items),
                 _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urAdapterGet");
+        detail::check(_returned, "urAdapterGet");
         return detail::as_size(_total);
     };
     return detail::handles<Adapter>(_fetch).adopt();
@@ -8945,20 +9211,20 @@ inline std::vector<Adapter> Adapter::get() {
 inline std::tuple<std::string, std::int32_t> Adapter::get_last_error() const {
     detail::Output<std::string> message;
     detail::Output<std::int32_t> error;
-    const auto _code = ::urAdapterGetLastError(raw(), message, error);
-    detail::check(_code, "urAdapterGetLastError", raw());
+    const auto _returned = ::urAdapterGetLastError(raw(), message, error);
+    detail::check(_returned, "urAdapterGetLastError", raw());
     return {message.share(), error.share()};
 }
 
 namespace queries {
 
 inline auto ask_urAdapterGetInfo(const Adapter &_self, AdapterInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urAdapterGetInfo(
+        const auto _returned = ::urAdapterGetInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("urAdapterGetInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urAdapterGetInfo", _self.raw());
+        detail::check(_returned, "urAdapterGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -8979,16 +9245,16 @@ inline std::uint32_t Adapter::version() const {
 
 inline void Adapter::set_logger_callback(LoggerCallback logger_callback, LoggerLevel level) const {
     const detail::Closure<LoggerCallback> _held_logger_callback(
-            std::move(logger_callback), detail::Lasts::for_good);
-    const auto _code = ::urAdapterSetLoggerCallback(
+            std::move(logger_callback), detail::Lasts::until_destroyed);
+    const auto _returned = ::urAdapterSetLoggerCallback(
             raw(), _held_logger_callback.or_null(callbacks::call_ur_logger_callback_t),
             _held_logger_callback.data(), detail::c(level));
-    detail::check(_code, "urAdapterSetLoggerCallback", raw());
+    detail::check(_returned, "urAdapterSetLoggerCallback", raw());
 }
 
 inline void Adapter::set_logger_callback_level(LoggerLevel level) const {
-    const auto _code = ::urAdapterSetLoggerCallbackLevel(raw(), detail::c(level));
-    detail::check(_code, "urAdapterSetLoggerCallbackLevel", raw());
+    const auto _returned = ::urAdapterSetLoggerCallbackLevel(raw(), detail::c(level));
+    detail::check(_returned, "urAdapterSetLoggerCallbackLevel", raw());
 }
 
 inline std::tuple<void *, std::size_t> Context::usm_pitched_alloc_exp(
@@ -8996,48 +9262,48 @@ inline std::tuple<void *, std::size_t> Context::usm_pitched_alloc_exp(
         std::size_t height, std::size_t element_size_bytes) const {
     detail::Output<void *> mem;
     detail::Output<std::size_t> result_pitch;
-    const auto _code = ::urUSMPitchedAllocExp(
+    const auto _returned = ::urUSMPitchedAllocExp(
             raw(), device.raw(), detail::c(usm_desc.get()), detail::handle_or_null(pool), width_in_bytes,
             height, element_size_bytes, mem, result_pitch);
-    detail::check(_code, "urUSMPitchedAllocExp", raw());
+    detail::check(_returned, "urUSMPitchedAllocExp", raw());
     return {mem.adopt(), result_pitch.share()};
 }
 
 inline std::uintptr_t Context::bindless_images_image_allocate_exp(
         const Device &device, const ImageFormat &image_format, const ImageDesc &image_desc) const {
     detail::Output<std::uintptr_t> image_mem;
-    const auto _code = ::urBindlessImagesImageAllocateExp(
+    const auto _returned = ::urBindlessImagesImageAllocateExp(
             raw(), device.raw(), detail::c(&image_format), detail::c(&image_desc), image_mem);
-    detail::check(_code, "urBindlessImagesImageAllocateExp", raw());
+    detail::check(_returned, "urBindlessImagesImageAllocateExp", raw());
     return image_mem.share();
 }
 
 inline void Context::bindless_images_image_free_exp(const Device &device, std::uintptr_t image_mem) const {
-    const auto _code = ::urBindlessImagesImageFreeExp(raw(), device.raw(), image_mem);
-    detail::check(_code, "urBindlessImagesImageFreeExp", raw());
+    const auto _returned = ::urBindlessImagesImageFreeExp(raw(), device.raw(), image_mem);
+    detail::check(_returned, "urBindlessImagesImageFreeExp", raw());
 }
 
 inline std::uintptr_t Context::bindless_images_mipmap_get_level_exp(
         const Device &device, std::uintptr_t h_image_mem, std::uint32_t mipmap_level) const {
     detail::Output<std::uintptr_t> ph_image_mem;
-    const auto _code = ::urBindlessImagesMipmapGetLevelExp(
+    const auto _returned = ::urBindlessImagesMipmapGetLevelExp(
             raw(), device.raw(), h_image_mem, mipmap_level, ph_image_mem);
-    detail::check(_code, "urBindlessImagesMipmapGetLevelExp", raw());
+    detail::check(_returned, "urBindlessImagesMipmapGetLevelExp", raw());
     return ph_image_mem.share();
 }
 
 inline void Context::bindless_images_mipmap_free_exp(const Device &device, std::uintptr_t mem) const {
-    const auto _code = ::urBindlessImagesMipmapFreeExp(raw(), device.raw(), mem);
-    detail::check(_code, "urBindlessImagesMipmapFreeExp", raw());
+    const auto _returned = ::urBindlessImagesMipmapFreeExp(raw(), device.raw(), mem);
+    detail::check(_returned, "urBindlessImagesMipmapFreeExp", raw());
 }
 
 inline void Context::bindless_images_image_get_info_exp(
         std::uintptr_t image_mem, ImageInfo prop_name, void *prop_value, std::size_t *prop_size_ret) const {
     detail::Output<std::size_t> _written_prop_size_ret;
-    const auto _code = ::urBindlessImagesImageGetInfoExp(
+    const auto _returned = ::urBindlessImagesImageGetInfoExp(
             raw(), image_mem, detail::c(prop_name), prop_value,
             _written_prop_size_ret.if_wanted(prop_size_ret));
-    detail::check(_code, "urBindlessImagesImageGetInfoExp", raw());
+    detail::check(_returned, "urBindlessImagesImageGetInfoExp", raw());
     if (prop_size_ret) {
         *prop_size_ret = _written_prop_size_ret.share();
     }
@@ -9047,33 +9313,33 @@ inline std::uintptr_t Context::bindless_images_unsampled_image_create_exp(
         const Device &device, std::uintptr_t image_mem, const ImageFormat &image_format,
         const ImageDesc &image_desc) const {
     detail::Output<std::uintptr_t> image;
-    const auto _code = ::urBindlessImagesUnsampledImageCreateExp(
+    const auto _returned = ::urBindlessImagesUnsampledImageCreateExp(
             raw(), device.raw(), image_mem, detail::c(&image_format), detail::c(&image_desc), image);
-    detail::check(_code, "urBindlessImagesUnsampledImageCreateExp", raw());
+    detail::check(_returned, "urBindlessImagesUnsampledImageCreateExp", raw());
     return image.share();
 }
 
 inline void Context::bindless_images_unsampled_image_handle_destroy_exp(
         const Device &device, std::uintptr_t image) const {
-    const auto _code = ::urBindlessImagesUnsampledImageHandleDestroyExp(raw(), device.raw(), image);
-    detail::check(_code, "urBindlessImagesUnsampledImageHandleDestroyExp", raw());
+    const auto _returned = ::urBindlessImagesUnsampledImageHandleDestroyExp(raw(), device.raw(), image);
+    detail::check(_returned, "urBindlessImagesUnsampledImageHandleDestroyExp", raw());
 }
 
 inline std::uintptr_t Context::bindless_images_sampled_image_create_exp(
         const Device &device, std::uintptr_t image_mem, const ImageFormat &image_format,
         const ImageDesc &image_desc, const SamplerDesc &sampler_desc) const {
     detail::Output<std::uintptr_t> image;
-    const auto _code = ::urBindlessImagesSampledImageCreateExp(
+    const auto _returned = ::urBindlessImagesSampledImageCreateExp(
             raw(), device.raw(), image_mem, detail::c(&image_format), detail::c(&image_desc),
             detail::c(&sampler_desc), image);
-    detail::check(_code, "urBindlessImagesSampledImageCreateExp", raw());
+    detail::check(_returned, "urBindlessImagesSampledImageCreateExp", raw());
     return image.share();
 }
 
 inline void Context::bindless_images_sampled_image_handle_destroy_exp(
         const Device &device, std::uintptr_t image) const {
-    const auto _code = ::urBindlessImagesSampledImageHandleDestroyExp(raw(), device.raw(), image);
-    detail::check(_code, "urBindlessImagesSampledImageHandleDestroyExp", raw());
+    const auto _returned = ::urBindlessImagesSampledImageHandleDestroyExp(raw(), device.raw(), image);
+    detail::check(_returned, "urBindlessImagesSampledImageHandleDestroyExp", raw());
 }
 
 inline void Queue::bindless_images_image_copy_exp(
@@ -9084,12 +9350,12 @@ inline void Queue::bindless_images_image_copy_exp(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urBindlessImagesImageCopyExp", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urBindlessImagesImageCopyExp(
+    const auto _returned = ::urBindlessImagesImageCopyExp(
             raw(), src, dst, detail::c(&src_image_desc), detail::c(&dst_image_desc),
             detail::c(&src_image_format), detail::c(&dst_image_format), detail::c(&copy_region),
             detail::c(image_copy_flags), detail::c(image_copy_input_types), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urBindlessImagesImageCopyExp", raw());
+    detail::check(_returned, "urBindlessImagesImageCopyExp", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -9099,10 +9365,10 @@ inline bool Context::bindless_images_get_image_memory_handle_type_support_exp(
         const Device &device, const ImageDesc &image_desc, const ImageFormat &image_format,
         ExpImageMemType image_mem_handle_type) const {
     detail::Output<bool> supported_ret;
-    const auto _code = ::urBindlessImagesGetImageMemoryHandleTypeSupportExp(
+    const auto _returned = ::urBindlessImagesGetImageMemoryHandleTypeSupportExp(
             raw(), device.raw(), detail::c(&image_desc), detail::c(&image_format),
             detail::c(image_mem_handle_type), supported_ret);
-    detail::check(_code, "urBindlessImagesGetImageMemoryHandleTypeSupportExp", raw());
+    detail::check(_returned, "urBindlessImagesGetImageMemoryHandleTypeSupportExp", raw());
     return supported_ret.share();
 }
 
@@ -9110,10 +9376,10 @@ inline bool Context::bindless_images_get_image_unsampled_handle_support_exp(
         const Device &device, const ImageDesc &image_desc, const ImageFormat &image_format,
         ExpImageMemType image_mem_handle_type) const {
     detail::Output<bool> supported_ret;
-    const auto _code = ::urBindlessImagesGetImageUnsampledHandleSupportExp(
+    const auto _returned = ::urBindlessImagesGetImageUnsampledHandleSupportExp(
             raw(), device.raw(), detail::c(&image_desc), detail::c(&image_format),
             detail::c(image_mem_handle_type), supported_ret);
-    detail::check(_code, "urBindlessImagesGetImageUnsampledHandleSupportExp", raw());
+    detail::check(_returned, "urBindlessImagesGetImageUnsampledHandleSupportExp", raw());
     return supported_ret.share();
 }
 
@@ -9121,25 +9387,25 @@ inline bool Context::bindless_images_get_image_sampled_handle_support_exp(
         const Device &device, const ImageDesc &image_desc, const ImageFormat &image_format,
         ExpImageMemType image_mem_handle_type) const {
     detail::Output<bool> supported_ret;
-    const auto _code = ::urBindlessImagesGetImageSampledHandleSupportExp(
+    const auto _returned = ::urBindlessImagesGetImageSampledHandleSupportExp(
             raw(), device.raw(), detail::c(&image_desc), detail::c(&image_format),
             detail::c(image_mem_handle_type), supported_ret);
-    detail::check(_code, "urBindlessImagesGetImageSampledHandleSupportExp", raw());
+    detail::check(_returned, "urBindlessImagesGetImageSampledHandleSupportExp", raw());
     return supported_ret.share();
 }
 
 inline ExpCommandBuffer ExpCommandBuffer::create_exp(
         const Context &context, const Device &device, const ExpCommandBufferDesc &command_buffer_desc) {
     detail::Output<ExpCommandBuffer> command_buffer;
-    const auto _code = ::urCommandBufferCreateExp(
+    const auto _returned = ::urCommandBufferCreateExp(
             context.raw(), device.raw(), detail::c(&command_buffer_desc), command_buffer);
-    detail::check(_code, "urCommandBufferCreateExp", context.raw());
+    detail::check(_returned, "urCommandBufferCreateExp", context.raw());
     return command_buffer.adopt();
 }
 
 inline void ExpCommandBuffer::finalize_exp() const {
-    const auto _code = ::urCommandBufferFinalizeExp(raw());
-    detail::check(_code, "urCommandBufferFinalizeExp", raw());
+    const auto _returned = ::urCommandBufferFinalizeExp(raw());
+    detail::check(_returned, "urCommandBufferFinalizeExp", raw());
 }
 
 inline void Queue::enqueue_command_buffer_exp(
@@ -9147,10 +9413,10 @@ inline void Queue::enqueue_command_buffer_exp(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueCommandBufferExp", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueCommandBufferExp(
+    const auto _returned = ::urEnqueueCommandBufferExp(
             raw(), command_buffer.raw(), num_events_in_wait_list, detail::items_or_null(event_wait_list),
             _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueCommandBufferExp", raw());
+    detail::check(_returned, "urEnqueueCommandBufferExp", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -9159,12 +9425,12 @@ inline void Queue::enqueue_command_buffer_exp(
 namespace queries {
 
 inline auto ask_urCommandBufferGetInfoExp(const ExpCommandBuffer &_self, ExpCommandBufferInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urCommandBufferGetInfoExp(
+        const auto _returned = ::urCommandBufferGetInfoExp(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("urCommandBufferGetInfoExp"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urCommandBufferGetInfoExp", _self.raw());
+        detail::check(_returned, "urCommandBufferGetInfoExp", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -9183,8 +9449,8 @@ inline ExpCommandBufferDesc ExpCommandBuffer::descriptor() const {
 
 inline std::uintptr_t ExpCommandBuffer::get_native_handle_exp() const {
     detail::Output<std::uintptr_t> native_command_buffer;
-    const auto _code = ::urCommandBufferGetNativeHandleExp(raw(), native_command_buffer);
-    detail::check(_code, "urCommandBufferGetNativeHandleExp", raw());
+    const auto _returned = ::urCommandBufferGetNativeHandleExp(raw(), native_command_buffer);
+    detail::check(_returned, "urCommandBufferGetNativeHandleExp", raw());
     return native_command_buffer.share();
 }
 
@@ -9196,13 +9462,13 @@ inline void ExpCommandBuffer::append_native_command_exp(
     detail::Output<std::uint32_t> _written_sync_point;
     const detail::Closure<ExpCommandBufferNativeCommandFunction> _held_native_command(
             std::move(native_command), detail::Lasts::until_called);
-    const auto _code = ::urCommandBufferAppendNativeCommandExp(
+    const auto _returned = ::urCommandBufferAppendNativeCommandExp(
             raw(),
             _held_native_command.or_null(callbacks::call_ur_exp_command_buffer_native_command_function_t),
             _held_native_command.data(), detail::handle_or_null(child_command_buffer),
             num_sync_points_in_wait_list, detail::items_or_null(sync_point_wait_list),
             _written_sync_point.if_wanted(sync_point));
-    detail::check(_code, "urCommandBufferAppendNativeCommandExp", raw());
+    detail::check(_returned, "urCommandBufferAppendNativeCommandExp", raw());
     if (sync_point) {
         *sync_point = _written_sync_point.share();
     }
@@ -9227,14 +9493,14 @@ inline void ExpCommandBuffer::append_kernel_launch_exp(
     detail::Output<std::uint32_t> _written_sync_point;
     detail::Output<Event> _written_event;
     detail::Output<ExpCommandBufferCommand> _written_command;
-    const auto _code = ::urCommandBufferAppendKernelLaunchExp(
+    const auto _returned = ::urCommandBufferAppendKernelLaunchExp(
             raw(), kernel.raw(), work_dim, detail::items_or_null(global_work_offset),
             detail::items(global_work_size), detail::items_or_null(local_work_size), num_kernel_alternatives,
             detail::items_or_null(kernel_alternatives), num_sync_points_in_wait_list,
             detail::items_or_null(sync_point_wait_list), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_sync_point.if_wanted(sync_point),
             _written_event.if_wanted(event), _written_command.if_wanted(command));
-    detail::check(_code, "urCommandBufferAppendKernelLaunchExp", raw());
+    detail::check(_returned, "urCommandBufferAppendKernelLaunchExp", raw());
     if (sync_point) {
         *sync_point = _written_sync_point.share();
     }
@@ -9269,7 +9535,7 @@ inline void ExpCommandBuffer::append_kernel_launch_with_args_exp(
     detail::Output<std::uint32_t> _written_sync_point;
     detail::Output<Event> _written_event;
     detail::Output<ExpCommandBufferCommand> _written_command;
-    const auto _code = ::urCommandBufferAppendKernelLaunchWithArgsExp(
+    const auto _returned = ::urCommandBufferAppendKernelLaunchWithArgsExp(
             raw(), kernel.raw(), work_dim, detail::items_or_null(global_work_offset),
             detail::items(global_work_size), detail::items_or_null(local_work_size), num_args,
             detail::items_or_null(args), num_kernel_alternatives, detail::items_or_null(kernel_alternatives),
@@ -9277,7 +9543,7 @@ inline void ExpCommandBuffer::append_kernel_launch_with_args_exp(
             num_events_in_wait_list, detail::items_or_null(event_wait_list),
             _written_sync_point.if_wanted(sync_point), _written_event.if_wanted(event),
             _written_command.if_wanted(command));
-    detail::check(_code, "urCommandBufferAppendKernelLaunchWithArgsExp", raw());
+    detail::check(_returned, "urCommandBufferAppendKernelLaunchWithArgsExp", raw());
     if (sync_point) {
         *sync_point = _written_sync_point.share();
     }
@@ -9300,12 +9566,12 @@ inline void ExpCommandBuffer::append_usm_memcpy_exp(
     detail::Output<std::uint32_t> _written_sync_point;
     detail::Output<Event> _written_event;
     detail::Output<ExpCommandBufferCommand> _written_command;
-    const auto _code = ::urCommandBufferAppendUSMMemcpyExp(
+    const auto _returned = ::urCommandBufferAppendUSMMemcpyExp(
             raw(), dst, src, size, num_sync_points_in_wait_list, detail::items_or_null(sync_point_wait_list),
             num_events_in_wait_list, detail::items_or_null(event_wait_list),
             _written_sync_point.if_wanted(sync_point), _written_event.if_wanted(event),
             _written_command.if_wanted(command));
-    detail::check(_code, "urCommandBufferAppendUSMMemcpyExp", raw());
+    detail::check(_returned, "urCommandBufferAppendUSMMemcpyExp", raw());
     if (sync_point) {
         *sync_point = _written_sync_point.share();
     }
@@ -9328,12 +9594,12 @@ inline void ExpCommandBuffer::append_usm_fill_exp(
     detail::Output<std::uint32_t> _written_sync_point;
     detail::Output<Event> _written_event;
     detail::Output<ExpCommandBufferCommand> _written_command;
-    const auto _code = ::urCommandBufferAppendUSMFillExp(
+    const auto _returned = ::urCommandBufferAppendUSMFillExp(
             raw(), memory, detail::items(pattern), pattern.size(), size, num_sync_points_in_wait_list,
             detail::items_or_null(sync_point_wait_list), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_sync_point.if_wanted(sync_point),
             _written_event.if_wanted(event), _written_command.if_wanted(command));
-    detail::check(_code, "urCommandBufferAppendUSMFillExp", raw());
+    detail::check(_returned, "urCommandBufferAppendUSMFillExp", raw());
     if (sync_point) {
         *sync_point = _written_sync_point.share();
     }
@@ -9356,12 +9622,12 @@ inline void ExpCommandBuffer::append_usm_prefetch_exp(
     detail::Output<std::uint32_t> _written_sync_point;
     detail::Output<Event> _written_event;
     detail::Output<ExpCommandBufferCommand> _written_command;
-    const auto _code = ::urCommandBufferAppendUSMPrefetchExp(
+    const auto _returned = ::urCommandBufferAppendUSMPrefetchExp(
             raw(), memory, size, detail::c(flags), num_sync_points_in_wait_list,
             detail::items_or_null(sync_point_wait_list), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_sync_point.if_wanted(sync_point),
             _written_event.if_wanted(event), _written_command.if_wanted(command));
-    detail::check(_code, "urCommandBufferAppendUSMPrefetchExp", raw());
+    detail::check(_returned, "urCommandBufferAppendUSMPrefetchExp", raw());
     if (sync_point) {
         *sync_point = _written_sync_point.share();
     }
@@ -9384,12 +9650,12 @@ inline void ExpCommandBuffer::append_usm_advise_exp(
     detail::Output<std::uint32_t> _written_sync_point;
     detail::Output<Event> _written_event;
     detail::Output<ExpCommandBufferCommand> _written_command;
-    const auto _code = ::urCommandBufferAppendUSMAdviseExp(
+    const auto _returned = ::urCommandBufferAppendUSMAdviseExp(
             raw(), memory, size, detail::c(advice), num_sync_points_in_wait_list,
             detail::items_or_null(sync_point_wait_list), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_sync_point.if_wanted(sync_point),
             _written_event.if_wanted(event), _written_command.if_wanted(command));
-    detail::check(_code, "urCommandBufferAppendUSMAdviseExp", raw());
+    detail::check(_returned, "urCommandBufferAppendUSMAdviseExp", raw());
     if (sync_point) {
         *sync_point = _written_sync_point.share();
     }
@@ -9412,12 +9678,12 @@ inline void ExpCommandBuffer::append_mem_buffer_copy_exp(
     detail::Output<std::uint32_t> _written_sync_point;
     detail::Output<Event> _written_event;
     detail::Output<ExpCommandBufferCommand> _written_command;
-    const auto _code = ::urCommandBufferAppendMemBufferCopyExp(
+    const auto _returned = ::urCommandBufferAppendMemBufferCopyExp(
             raw(), src_mem.raw(), dst_mem.raw(), src_offset, dst_offset, size, num_sync_points_in_wait_list,
             detail::items_or_null(sync_point_wait_list), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_sync_point.if_wanted(sync_point),
             _written_event.if_wanted(event), _written_command.if_wanted(command));
-    detail::check(_code, "urCommandBufferAppendMemBufferCopyExp", raw());
+    detail::check(_returned, "urCommandBufferAppendMemBufferCopyExp", raw());
     if (sync_point) {
         *sync_point = _written_sync_point.share();
     }
@@ -9440,12 +9706,12 @@ inline void ExpCommandBuffer::append_mem_buffer_write_exp(
     detail::Output<std::uint32_t> _written_sync_point;
     detail::Output<Event> _written_event;
     detail::Output<ExpCommandBufferCommand> _written_command;
-    const auto _code = ::urCommandBufferAppendMemBufferWriteExp(
+    const auto _returned = ::urCommandBufferAppendMemBufferWriteExp(
             raw(), buffer.raw(), offset, size, src, num_sync_points_in_wait_list,
             detail::items_or_null(sync_point_wait_list), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_sync_point.if_wanted(sync_point),
             _written_event.if_wanted(event), _written_command.if_wanted(command));
-    detail::check(_code, "urCommandBufferAppendMemBufferWriteExp", raw());
+    detail::check(_returned, "urCommandBufferAppendMemBufferWriteExp", raw());
     if (sync_point) {
         *sync_point = _written_sync_point.share();
     }
@@ -9468,12 +9734,12 @@ inline void ExpCommandBuffer::append_mem_buffer_read_exp(
     detail::Output<std::uint32_t> _written_sync_point;
     detail::Output<Event> _written_event;
     detail::Output<ExpCommandBufferCommand> _written_command;
-    const auto _code = ::urCommandBufferAppendMemBufferReadExp(
+    const auto _returned = ::urCommandBufferAppendMemBufferReadExp(
             raw(), buffer.raw(), offset, size, dst, num_sync_points_in_wait_list,
             detail::items_or_null(sync_point_wait_list), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_sync_point.if_wanted(sync_point),
             _written_event.if_wanted(event), _written_command.if_wanted(command));
-    detail::check(_code, "urCommandBufferAppendMemBufferReadExp", raw());
+    detail::check(_returned, "urCommandBufferAppendMemBufferReadExp", raw());
     if (sync_point) {
         *sync_point = _written_sync_point.share();
     }
@@ -9498,13 +9764,13 @@ inline void ExpCommandBuffer::append_mem_buffer_copy_rect_exp(
     detail::Output<std::uint32_t> _written_sync_point;
     detail::Output<Event> _written_event;
     detail::Output<ExpCommandBufferCommand> _written_command;
-    const auto _code = ::urCommandBufferAppendMemBufferCopyRectExp(
+    const auto _returned = ::urCommandBufferAppendMemBufferCopyRectExp(
             raw(), src_mem.raw(), dst_mem.raw(), src_origin.raw(), dst_origin.raw(), region.raw(),
             src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, num_sync_points_in_wait_list,
             detail::items_or_null(sync_point_wait_list), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_sync_point.if_wanted(sync_point),
             _written_event.if_wanted(event), _written_command.if_wanted(command));
-    detail::check(_code, "urCommandBufferAppendMemBufferCopyRectExp", raw());
+    detail::check(_returned, "urCommandBufferAppendMemBufferCopyRectExp", raw());
     if (sync_point) {
         *sync_point = _written_sync_point.share();
     }
@@ -9530,13 +9796,13 @@ inline void ExpCommandBuffer::append_mem_buffer_write_rect_exp(
     detail::Output<std::uint32_t> _written_sync_point;
     detail::Output<Event> _written_event;
     detail::Output<ExpCommandBufferCommand> _written_command;
-    const auto _code = ::urCommandBufferAppendMemBufferWriteRectExp(
+    const auto _returned = ::urCommandBufferAppendMemBufferWriteRectExp(
             raw(), buffer.raw(), buffer_offset.raw(), host_offset.raw(), region.raw(), buffer_row_pitch,
             buffer_slice_pitch, host_row_pitch, host_slice_pitch, src, num_sync_points_in_wait_list,
             detail::items_or_null(sync_point_wait_list), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_sync_point.if_wanted(sync_point),
             _written_event.if_wanted(event), _written_command.if_wanted(command));
-    detail::check(_code, "urCommandBufferAppendMemBufferWriteRectExp", raw());
+    detail::check(_returned, "urCommandBufferAppendMemBufferWriteRectExp", raw());
     if (sync_point) {
         *sync_point = _written_sync_point.share();
     }
@@ -9561,13 +9827,13 @@ inline void ExpCommandBuffer::append_mem_buffer_read_rect_exp(
     detail::Output<std::uint32_t> _written_sync_point;
     detail::Output<Event> _written_event;
     detail::Output<ExpCommandBufferCommand> _written_command;
-    const auto _code = ::urCommandBufferAppendMemBufferReadRectExp(
+    const auto _returned = ::urCommandBufferAppendMemBufferReadRectExp(
             raw(), buffer.raw(), buffer_offset.raw(), host_offset.raw(), region.raw(), buffer_row_pitch,
             buffer_slice_pitch, host_row_pitch, host_slice_pitch, dst, num_sync_points_in_wait_list,
             detail::items_or_null(sync_point_wait_list), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_sync_point.if_wanted(sync_point),
             _written_event.if_wanted(event), _written_command.if_wanted(command));
-    detail::check(_code, "urCommandBufferAppendMemBufferReadRectExp", raw());
+    detail::check(_returned, "urCommandBufferAppendMemBufferReadRectExp", raw());
     if (sync_point) {
         *sync_point = _written_sync_point.share();
     }
@@ -9590,13 +9856,13 @@ inline void ExpCommandBuffer::append_mem_buffer_fill_exp(
     detail::Output<std::uint32_t> _written_sync_point;
     detail::Output<Event> _written_event;
     detail::Output<ExpCommandBufferCommand> _written_command;
-    const auto _code = ::urCommandBufferAppendMemBufferFillExp(
+    const auto _returned = ::urCommandBufferAppendMemBufferFillExp(
             raw(), buffer.raw(), detail::items(pattern), pattern.size(), offset, size,
             num_sync_points_in_wait_list, detail::items_or_null(sync_point_wait_list),
             num_events_in_wait_list, detail::items_or_null(event_wait_list),
             _written_sync_point.if_wanted(sync_point), _written_event.if_wanted(event),
             _written_command.if_wanted(command));
-    detail::check(_code, "urCommandBufferAppendMemBufferFillExp", raw());
+    detail::check(_returned, "urCommandBufferAppendMemBufferFillExp", raw());
     if (sync_point) {
         *sync_point = _written_sync_point.share();
     }
@@ -9612,15 +9878,15 @@ inline void ExpCommandBuffer::update_kernel_launch_exp(
         Span<const ExpCommandBufferUpdateKernelLaunchDesc> update_kernel_launch) const {
     const auto num_kernel_updates = detail::count<std::uint32_t>(
             "urCommandBufferUpdateKernelLaunchExp", "update_kernel_launch", update_kernel_launch.size());
-    const auto _code = ::urCommandBufferUpdateKernelLaunchExp(
+    const auto _returned = ::urCommandBufferUpdateKernelLaunchExp(
             raw(), num_kernel_updates, detail::items(update_kernel_launch));
-    detail::check(_code, "urCommandBufferUpdateKernelLaunchExp", raw());
+    detail::check(_returned, "urCommandBufferUpdateKernelLaunchExp", raw());
 }
 
 inline Event ExpCommandBuffer::update_signal_event_exp(const ExpCommandBufferCommand &command) {
     detail::Output<Event> signal_event;
-    const auto _code = ::urCommandBufferUpdateSignalEventExp(command.raw(), signal_event);
-    detail::check(_code, "urCommandBufferUpdateSignalEventExp", command.raw());
+    const auto _returned = ::urCommandBufferUpdateSignalEventExp(command.raw(), signal_event);
+    detail::check(_returned, "urCommandBufferUpdateSignalEventExp", command.raw());
     return signal_event.adopt();
 }
 
@@ -9628,29 +9894,29 @@ inline void ExpCommandBuffer::update_wait_events_exp(
         const ExpCommandBufferCommand &command, Handles<Event> event_wait_list) {
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urCommandBufferUpdateWaitEventsExp", "event_wait_list", event_wait_list.size());
-    const auto _code = ::urCommandBufferUpdateWaitEventsExp(
+    const auto _returned = ::urCommandBufferUpdateWaitEventsExp(
             command.raw(), num_events_in_wait_list, detail::items_or_null(event_wait_list));
-    detail::check(_code, "urCommandBufferUpdateWaitEventsExp", command.raw());
+    detail::check(_returned, "urCommandBufferUpdateWaitEventsExp", command.raw());
 }
 
 inline Context Context::create(Handles<Device> devices, Optional<ContextProperties> properties) {
     const auto device_count = detail::count<std::uint32_t>("urContextCreate", "devices", devices.size());
     detail::Output<Context> context;
-    const auto _code = ::urContextCreate(
+    const auto _returned = ::urContextCreate(
             device_count, detail::items_or_null(devices), detail::c(properties.get()), context);
-    detail::check(_code, "urContextCreate", detail::first(devices));
+    detail::check(_returned, "urContextCreate", detail::first(devices));
     return context.adopt();
 }
 
 namespace queries {
 
 inline auto ask_urContextGetInfo(const Context &_self, ContextInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urContextGetInfo(
+        const auto _returned = ::urContextGetInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("urContextGetInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urContextGetInfo", _self.raw());
+        detail::check(_returned, "urContextGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -9679,8 +9945,8 @@ inline bool Context::usm_fill2d_support() const {
 
 inline std::uintptr_t Context::get_native_handle() const {
     detail::Output<std::uintptr_t> native_context;
-    const auto _code = ::urContextGetNativeHandle(raw(), native_context);
-    detail::check(_code, "urContextGetNativeHandle", raw());
+    const auto _returned = ::urContextGetNativeHandle(raw(), native_context);
+    detail::check(_returned, "urContextGetNativeHandle", raw());
     return native_context.share();
 }
 
@@ -9690,41 +9956,41 @@ inline Context Context::create_with_native_handle(
     const auto num_devices = detail::count<std::uint32_t>(
             "urContextCreateWithNativeHandle", "devices", devices.size());
     detail::Output<Context> context;
-    const auto _code = ::urContextCreateWithNativeHandle(
+    const auto _returned = ::urContextCreateWithNativeHandle(
             native_context, adapter.raw(), num_devices, detail::items_or_null(devices),
             detail::c(properties.get()), context);
-    detail::check(_code, "urContextCreateWithNativeHandle", adapter.raw());
+    detail::check(_returned, "urContextCreateWithNativeHandle", adapter.raw());
     return context.adopt();
 }
 
 inline void Context::set_extended_deleter(ContextExtendedDeleter deleter) const {
     const detail::Closure<ContextExtendedDeleter> _held_deleter(
             std::move(deleter), detail::Lasts::until_called);
-    const auto _code = ::urContextSetExtendedDeleter(
+    const auto _returned = ::urContextSetExtendedDeleter(
             raw(), _held_deleter.or_null(callbacks::call_ur_context_extended_deleter_t),
             _held_deleter.data());
-    detail::check(_code, "urContextSetExtendedDeleter", raw());
+    detail::check(_returned, "urContextSetExtendedDeleter", raw());
 }
 
 inline std::vector<Device> Device::get(const Platform &platform, DeviceType device_type) {
-    const auto _fetch = [&](detail::Room _room) {
+    const auto _fetch = [&](const detail::Room &_room) {
         std::uint32_t _total = 0;
-        const auto _code = ::urDeviceGet(
+        const auto _returned = ::urDeviceGet(
                 platform.raw(), detail::c(device_type), _room.size_as<std::uint32_t>("urDeviceGet"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urDeviceGet", platform.raw());
+        detail::check(_returned, "urDeviceGet", platform.raw());
         return detail::as_size(_total);
     };
     return detail::handles<Device>(_fetch).share();
 }
 
 inline std::vector<Device> Device::get_selected(const Platform &platform, DeviceType device_type) {
-    const auto _fetch = [&](detail::Room _room) {
+    const auto _fetch = [&](const detail::Room &_room) {
         std::uint32_t _total = 0;
-        const auto _code = ::urDeviceGetSelected(
+        const auto _returned = ::urDeviceGetSelected(
                 platform.raw(), detail::c(device_type), _room.size_as<std::uint32_t>("urDeviceGetSelected"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urDeviceGetSelected", platform.raw());
+        detail::check(_returned, "urDeviceGetSelected", platform.raw());
         return detail::as_size(_total);
     };
     return detail::handles<Device>(_fetch).share();
@@ -9733,12 +9999,12 @@ inline std::vector<Device> Device::get_selected(const Platform &platform, Device
 namespace queries {
 
 inline auto ask_urDeviceGetInfo(const Device &_self, DeviceInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urDeviceGetInfo(
+        const auto _returned = ::urDeviceGetInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("urDeviceGetInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urDeviceGetInfo", _self.raw());
+        detail::check(_returned, "urDeviceGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -10623,12 +10889,12 @@ inline bool Device::async_usm_allocations_support_exp() const {
 }
 
 inline std::vector<Device> Device::partition(const DevicePartitionProperties &properties) const {
-    const auto _fetch = [&](detail::Room _room) {
+    const auto _fetch = [&](const detail::Room &_room) {
         std::uint32_t _total = 0;
-        const auto _code = ::urDevicePartition(
+        const auto _returned = ::urDevicePartition(
                 raw(), detail::c(&properties), _room.size_as<std::uint32_t>("urDevicePartition"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urDevicePartition", raw());
+        detail::check(_returned, "urDevicePartition", raw());
         return detail::as_size(_total);
     };
     return detail::handles<Device>(_fetch).adopt();
@@ -10638,24 +10904,25 @@ inline std::uint32_t Device::select_binary(Span<const DeviceBinary> binaries) co
     const auto num_binaries = detail::count<std::uint32_t>(
             "urDeviceSelectBinary", "binaries", binaries.size());
     detail::Output<std::uint32_t> selected_binary;
-    const auto _code = ::urDeviceSelectBinary(raw(), detail::items(binaries), num_binaries, selected_binary);
-    detail::check(_code, "urDeviceSelectBinary", raw());
+    const auto _returned = ::urDeviceSelectBinary(
+            raw(), detail::items(binaries), num_binaries, selected_binary);
+    detail::check(_returned, "urDeviceSelectBinary", raw());
     return selected_binary.share();
 }
 
 inline std::uintptr_t Device::get_native_handle() const {
     detail::Output<std::uintptr_t> native_device;
-    const auto _code = ::urDeviceGetNativeHandle(raw(), native_device);
-    detail::check(_code, "urDeviceGetNativeHandle", raw());
+    const auto _returned = ::urDeviceGetNativeHandle(raw(), native_device);
+    detail::check(_returned, "urDeviceGetNativeHandle", raw());
     return native_device.share();
 }
 
 inline Device Device::create_with_native_handle(
         std::uintptr_t native_device, const Adapter &adapter, Optional<DeviceNativeProperties> properties) {
     detail::Output<Device> device;
-    const auto _code = ::urDeviceCreateWithNativeHandle(
+    const auto _returned = ::urDeviceCreateWithNativeHandle(
             native_device, adapter.raw(), detail::c(properties.get()), device);
-    detail::check(_code, "urDeviceCreateWithNativeHandle", adapter.raw());
+    detail::check(_returned, "urDeviceCreateWithNativeHandle", adapter.raw());
     return device.share();
 }
 
@@ -10663,10 +10930,10 @@ inline void Device::get_global_timestamps(
         std::uint64_t *device_timestamp, std::uint64_t *host_timestamp) const {
     detail::Output<std::uint64_t> _written_device_timestamp;
     detail::Output<std::uint64_t> _written_host_timestamp;
-    const auto _code = ::urDeviceGetGlobalTimestamps(
+    const auto _returned = ::urDeviceGetGlobalTimestamps(
             raw(), _written_device_timestamp.if_wanted(device_timestamp),
             _written_host_timestamp.if_wanted(host_timestamp));
-    detail::check(_code, "urDeviceGetGlobalTimestamps", raw());
+    detail::check(_returned, "urDeviceGetGlobalTimestamps", raw());
     if (device_timestamp) {
         *device_timestamp = _written_device_timestamp.share();
     }
@@ -10676,18 +10943,18 @@ inline void Device::get_global_timestamps(
 }
 
 inline void Device::wait_exp() const {
-    const auto _code = ::urDeviceWaitExp(raw());
-    detail::check(_code, "urDeviceWaitExp", raw());
+    const auto _returned = ::urDeviceWaitExp(raw());
+    detail::check(_returned, "urDeviceWaitExp", raw());
 }
 
 inline void Queue::enqueue_events_wait(Handles<Event> event_wait_list, Event *event) const {
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueEventsWait", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueEventsWait(
+    const auto _returned = ::urEnqueueEventsWait(
             raw(), num_events_in_wait_list, detail::items_or_null(event_wait_list),
             _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueEventsWait", raw());
+    detail::check(_returned, "urEnqueueEventsWait", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10697,10 +10964,10 @@ inline void Queue::enqueue_events_wait_with_barrier(Handles<Event> event_wait_li
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueEventsWaitWithBarrier", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueEventsWaitWithBarrier(
+    const auto _returned = ::urEnqueueEventsWaitWithBarrier(
             raw(), num_events_in_wait_list, detail::items_or_null(event_wait_list),
             _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueEventsWaitWithBarrier", raw());
+    detail::check(_returned, "urEnqueueEventsWaitWithBarrier", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10711,10 +10978,10 @@ inline void Queue::enqueue_events_wait_with_barrier_ext(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueEventsWaitWithBarrierExt", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueEventsWaitWithBarrierExt(
+    const auto _returned = ::urEnqueueEventsWaitWithBarrierExt(
             raw(), detail::c(properties.get()), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueEventsWaitWithBarrierExt", raw());
+    detail::check(_returned, "urEnqueueEventsWaitWithBarrierExt", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10725,10 +10992,10 @@ inline void Queue::enqueue_timestamp_recording_exp(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueTimestampRecordingExp", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueTimestampRecordingExp(
+    const auto _returned = ::urEnqueueTimestampRecordingExp(
             raw(), blocking, num_events_in_wait_list, detail::items_or_null(event_wait_list),
             _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueTimestampRecordingExp", raw());
+    detail::check(_returned, "urEnqueueTimestampRecordingExp", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10742,11 +11009,11 @@ inline void Queue::enqueue_host_task_exp(
     detail::Output<Event> _written_event;
     const detail::Closure<ExpHostTaskFunction> _held_host_task(
             std::move(host_task), detail::Lasts::until_called);
-    const auto _code = ::urEnqueueHostTaskExp(
+    const auto _returned = ::urEnqueueHostTaskExp(
             raw(), _held_host_task.or_null(callbacks::call_ur_exp_host_task_function_t),
             _held_host_task.data(), detail::c(properties.get()), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueHostTaskExp", raw());
+    detail::check(_returned, "urEnqueueHostTaskExp", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10763,12 +11030,12 @@ inline void Queue::enqueue_native_command_exp(
     detail::Output<Event> _written_event;
     const detail::Closure<ExpEnqueueNativeCommandFunction> _held_native_enqueue(
             std::move(native_enqueue), detail::Lasts::until_called);
-    const auto _code = ::urEnqueueNativeCommandExp(
+    const auto _returned = ::urEnqueueNativeCommandExp(
             raw(), _held_native_enqueue.or_null(callbacks::call_ur_exp_enqueue_native_command_function_t),
             _held_native_enqueue.data(), num_mems_in_mem_list, detail::items_or_null(mem_list),
             detail::c(properties.get()), num_events_in_wait_list, detail::items_or_null(event_wait_list),
             _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueNativeCommandExp", raw());
+    detail::check(_returned, "urEnqueueNativeCommandExp", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10780,10 +11047,10 @@ inline void Queue::enqueue_mem_buffer_read(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueMemBufferRead", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueMemBufferRead(
+    const auto _returned = ::urEnqueueMemBufferRead(
             raw(), buffer.raw(), blocking_read, offset, size, dst, num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueMemBufferRead", raw());
+    detail::check(_returned, "urEnqueueMemBufferRead", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10795,10 +11062,10 @@ inline void Queue::enqueue_mem_buffer_write(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueMemBufferWrite", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueMemBufferWrite(
+    const auto _returned = ::urEnqueueMemBufferWrite(
             raw(), buffer.raw(), blocking_write, offset, size, src, num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueMemBufferWrite", raw());
+    detail::check(_returned, "urEnqueueMemBufferWrite", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10810,10 +11077,10 @@ inline void Queue::enqueue_mem_buffer_copy(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueMemBufferCopy", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueMemBufferCopy(
+    const auto _returned = ::urEnqueueMemBufferCopy(
             raw(), buffer_src.raw(), buffer_dst.raw(), src_offset, dst_offset, size, num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueMemBufferCopy", raw());
+    detail::check(_returned, "urEnqueueMemBufferCopy", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10827,11 +11094,11 @@ inline void Queue::enqueue_mem_buffer_read_rect(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueMemBufferReadRect", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueMemBufferReadRect(
+    const auto _returned = ::urEnqueueMemBufferReadRect(
             raw(), buffer.raw(), blocking_read, buffer_origin.raw(), host_origin.raw(), region.raw(),
             buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, dst,
             num_events_in_wait_list, detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueMemBufferReadRect", raw());
+    detail::check(_returned, "urEnqueueMemBufferReadRect", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10845,11 +11112,11 @@ inline void Queue::enqueue_mem_buffer_write_rect(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueMemBufferWriteRect", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueMemBufferWriteRect(
+    const auto _returned = ::urEnqueueMemBufferWriteRect(
             raw(), buffer.raw(), blocking_write, buffer_origin.raw(), host_origin.raw(), region.raw(),
             buffer_row_pitch, buffer_slice_pitch, host_row_pitch, host_slice_pitch, src,
             num_events_in_wait_list, detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueMemBufferWriteRect", raw());
+    detail::check(_returned, "urEnqueueMemBufferWriteRect", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10863,11 +11130,11 @@ inline void Queue::enqueue_mem_buffer_copy_rect(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueMemBufferCopyRect", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueMemBufferCopyRect(
+    const auto _returned = ::urEnqueueMemBufferCopyRect(
             raw(), buffer_src.raw(), buffer_dst.raw(), src_origin.raw(), dst_origin.raw(), region.raw(),
             src_row_pitch, src_slice_pitch, dst_row_pitch, dst_slice_pitch, num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueMemBufferCopyRect", raw());
+    detail::check(_returned, "urEnqueueMemBufferCopyRect", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10879,10 +11146,10 @@ inline void Queue::enqueue_mem_buffer_fill(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueMemBufferFill", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueMemBufferFill(
+    const auto _returned = ::urEnqueueMemBufferFill(
             raw(), buffer.raw(), detail::items(pattern), pattern.size(), offset, size,
             num_events_in_wait_list, detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueMemBufferFill", raw());
+    detail::check(_returned, "urEnqueueMemBufferFill", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10895,10 +11162,10 @@ inline void *Queue::enqueue_mem_buffer_map(
             "urEnqueueMemBufferMap", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
     detail::Output<void *> ret_map;
-    const auto _code = ::urEnqueueMemBufferMap(
+    const auto _returned = ::urEnqueueMemBufferMap(
             raw(), buffer.raw(), blocking_map, detail::c(map_flags), offset, size, num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event), ret_map);
-    detail::check(_code, "urEnqueueMemBufferMap", raw());
+    detail::check(_returned, "urEnqueueMemBufferMap", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10910,10 +11177,10 @@ inline void Queue::enqueue_mem_unmap(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueMemUnmap", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueMemUnmap(
+    const auto _returned = ::urEnqueueMemUnmap(
             raw(), mem.raw(), mapped_ptr, num_events_in_wait_list, detail::items_or_null(event_wait_list),
             _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueMemUnmap", raw());
+    detail::check(_returned, "urEnqueueMemUnmap", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10926,10 +11193,10 @@ inline void Queue::enqueue_mem_image_read(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueMemImageRead", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueMemImageRead(
+    const auto _returned = ::urEnqueueMemImageRead(
             raw(), image.raw(), blocking_read, origin.raw(), region.raw(), row_pitch, slice_pitch, dst,
             num_events_in_wait_list, detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueMemImageRead", raw());
+    detail::check(_returned, "urEnqueueMemImageRead", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10942,10 +11209,10 @@ inline void Queue::enqueue_mem_image_write(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueMemImageWrite", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueMemImageWrite(
+    const auto _returned = ::urEnqueueMemImageWrite(
             raw(), image.raw(), blocking_write, origin.raw(), region.raw(), row_pitch, slice_pitch, src,
             num_events_in_wait_list, detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueMemImageWrite", raw());
+    detail::check(_returned, "urEnqueueMemImageWrite", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10958,10 +11225,10 @@ inline void Queue::enqueue_mem_image_copy(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueMemImageCopy", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueMemImageCopy(
+    const auto _returned = ::urEnqueueMemImageCopy(
             raw(), image_src.raw(), image_dst.raw(), src_origin.raw(), dst_origin.raw(), region.raw(),
             num_events_in_wait_list, detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueMemImageCopy", raw());
+    detail::check(_returned, "urEnqueueMemImageCopy", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10981,12 +11248,12 @@ inline void Queue::enqueue_kernel_launch_with_args_exp(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueKernelLaunchWithArgsExp", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueKernelLaunchWithArgsExp(
+    const auto _returned = ::urEnqueueKernelLaunchWithArgsExp(
             raw(), kernel.raw(), work_dim, detail::items_or_null(global_work_offset),
             detail::items(global_work_size), detail::items_or_null(local_work_size), num_args,
             detail::items_or_null(args), detail::c(launch_prop_list.get()), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueKernelLaunchWithArgsExp", raw());
+    detail::check(_returned, "urEnqueueKernelLaunchWithArgsExp", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -10998,10 +11265,10 @@ inline void Queue::enqueue_device_global_variable_write(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueDeviceGlobalVariableWrite", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueDeviceGlobalVariableWrite(
+    const auto _returned = ::urEnqueueDeviceGlobalVariableWrite(
             raw(), program.raw(), detail::c(name), blocking_write, count, offset, src,
             num_events_in_wait_list, detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueDeviceGlobalVariableWrite", raw());
+    detail::check(_returned, "urEnqueueDeviceGlobalVariableWrite", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -11013,10 +11280,10 @@ inline void Queue::enqueue_device_global_variable_read(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueDeviceGlobalVariableRead", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueDeviceGlobalVariableRead(
+    const auto _returned = ::urEnqueueDeviceGlobalVariableRead(
             raw(), program.raw(), detail::c(name), blocking_read, count, offset, dst, num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueDeviceGlobalVariableRead", raw());
+    detail::check(_returned, "urEnqueueDeviceGlobalVariableRead", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -11028,10 +11295,10 @@ inline void Queue::enqueue_read_host_pipe(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueReadHostPipe", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueReadHostPipe(
+    const auto _returned = ::urEnqueueReadHostPipe(
             raw(), program.raw(), detail::c(pipe_symbol), blocking, dst, size, num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueReadHostPipe", raw());
+    detail::check(_returned, "urEnqueueReadHostPipe", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -11043,10 +11310,10 @@ inline void Queue::enqueue_write_host_pipe(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueWriteHostPipe", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueWriteHostPipe(
+    const auto _returned = ::urEnqueueWriteHostPipe(
             raw(), program.raw(), detail::c(pipe_symbol), blocking, src, size, num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueWriteHostPipe", raw());
+    detail::check(_returned, "urEnqueueWriteHostPipe", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -11058,10 +11325,10 @@ inline void Queue::enqueue_usm_memcpy(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueUSMMemcpy", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueUSMMemcpy(
+    const auto _returned = ::urEnqueueUSMMemcpy(
             raw(), blocking, dst, src, size, num_events_in_wait_list, detail::items_or_null(event_wait_list),
             _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueUSMMemcpy", raw());
+    detail::check(_returned, "urEnqueueUSMMemcpy", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -11073,10 +11340,10 @@ inline void Queue::enqueue_usm_memcpy_2d(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueUSMMemcpy2D", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueUSMMemcpy2D(
+    const auto _returned = ::urEnqueueUSMMemcpy2D(
             raw(), blocking, dst, dst_pitch, src, src_pitch, width, height, num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueUSMMemcpy2D", raw());
+    detail::check(_returned, "urEnqueueUSMMemcpy2D", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -11087,10 +11354,10 @@ inline void Queue::enqueue_usm_fill(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueUSMFill", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueUSMFill(
+    const auto _returned = ::urEnqueueUSMFill(
             raw(), mem, pattern.size(), detail::items(pattern), size, num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueUSMFill", raw());
+    detail::check(_returned, "urEnqueueUSMFill", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -11102,10 +11369,10 @@ inline void Queue::enqueue_usm_fill_2d(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueUSMFill2D", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueUSMFill2D(
+    const auto _returned = ::urEnqueueUSMFill2D(
             raw(), mem, pitch, pattern.size(), detail::items(pattern), width, height, num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueUSMFill2D", raw());
+    detail::check(_returned, "urEnqueueUSMFill2D", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -11117,10 +11384,10 @@ inline void Queue::enqueue_usm_prefetch(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueUSMPrefetch", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueUSMPrefetch(
+    const auto _returned = ::urEnqueueUSMPrefetch(
             raw(), mem, size, detail::c(flags), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueUSMPrefetch", raw());
+    detail::check(_returned, "urEnqueueUSMPrefetch", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -11129,9 +11396,9 @@ inline void Queue::enqueue_usm_prefetch(
 inline void Queue::enqueue_usm_advise(
         const void *mem, std::size_t size, UsmAdviceFlags advice, Event *event) const {
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueUSMAdvise(
+    const auto _returned = ::urEnqueueUSMAdvise(
             raw(), mem, size, detail::c(advice), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueUSMAdvise", raw());
+    detail::check(_returned, "urEnqueueUSMAdvise", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -11140,19 +11407,19 @@ inline void Queue::enqueue_usm_advise(
 inline void Event::wait(Handles<Event> event_wait_list) {
     const auto num_events = detail::count<std::uint32_t>(
             "urEventWait", "event_wait_list", event_wait_list.size());
-    const auto _code = ::urEventWait(num_events, detail::items_or_null(event_wait_list));
-    detail::check(_code, "urEventWait", detail::first(event_wait_list));
+    const auto _returned = ::urEventWait(num_events, detail::items_or_null(event_wait_list));
+    detail::check(_returned, "urEventWait", detail::first(event_wait_list));
 }
 
 namespace queries {
 
 inline auto ask_urEventGetInfo(const Event &_self, EventInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urEventGetInfo(
+        const auto _returned = ::urEventGetInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("urEventGetInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urEventGetInfo", _self.raw());
+        detail::check(_returned, "urEventGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -11183,12 +11450,12 @@ inline std::uint32_t Event::reference_count() const {
 namespace queries {
 
 inline auto ask_urEventGetProfilingInfo(const Event &_self, ProfilingInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urEventGetProfilingInfo(
+        const auto _returned = ::urEventGetProfilingInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("urEventGetProfilingInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urEventGetProfilingInfo", _self.raw());
+        detail::check(_returned, "urEventGetProfilingInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -11222,32 +11489,32 @@ inline std::uint64_t Event::profiling_command_complete() const {
 
 inline void Event::set_callback(ExecutionInfo exec_status, EventCallback notify) const {
     const detail::Closure<EventCallback> _held_notify(std::move(notify), detail::Lasts::until_called);
-    const auto _code = ::urEventSetCallback(
+    const auto _returned = ::urEventSetCallback(
             raw(), detail::c(exec_status), _held_notify.or_null(callbacks::call_ur_event_callback_t),
             _held_notify.data());
-    detail::check(_code, "urEventSetCallback", raw());
+    detail::check(_returned, "urEventSetCallback", raw());
 }
 
 inline std::uintptr_t Event::get_native_handle() const {
     detail::Output<std::uintptr_t> native_event;
-    const auto _code = ::urEventGetNativeHandle(raw(), native_event);
-    detail::check(_code, "urEventGetNativeHandle", raw());
+    const auto _returned = ::urEventGetNativeHandle(raw(), native_event);
+    detail::check(_returned, "urEventGetNativeHandle", raw());
     return native_event.share();
 }
 
 inline Event Event::create_with_native_handle(
         std::uintptr_t native_event, const Context &context, Optional<EventNativeProperties> properties) {
     detail::Output<Event> event;
-    const auto _code = ::urEventCreateWithNativeHandle(
+    const auto _returned = ::urEventCreateWithNativeHandle(
             native_event, context.raw(), detail::c(properties.get()), event);
-    detail::check(_code, "urEventCreateWithNativeHandle", context.raw());
+    detail::check(_returned, "urEventCreateWithNativeHandle", context.raw());
     return event.adopt();
 }
 
 inline Event Event::create_exp(const Context &context, const Device &device, const ExpEventDesc &event_desc) {
     detail::Output<Event> event;
-    const auto _code = ::urEventCreateExp(context.raw(), device.raw(), detail::c(&event_desc), event);
-    detail::check(_code, "urEventCreateExp", context.raw());
+    const auto _returned = ::urEventCreateExp(context.raw(), device.raw(), detail::c(&event_desc), event);
+    detail::check(_returned, "urEventCreateExp", context.raw());
     return event.adopt();
 }
 
@@ -11255,31 +11522,31 @@ inline void *Context::memory_export_alloc_exportable_memory_exp(
         const Device &device, std::size_t alignment, std::size_t size,
         ExpExternalMemType handle_type_to_export) const {
     detail::Output<void *> mem;
-    const auto _code = ::urMemoryExportAllocExportableMemoryExp(
+    const auto _returned = ::urMemoryExportAllocExportableMemoryExp(
             raw(), device.raw(), alignment, size, detail::c(handle_type_to_export), mem);
-    detail::check(_code, "urMemoryExportAllocExportableMemoryExp", raw());
+    detail::check(_returned, "urMemoryExportAllocExportableMemoryExp", raw());
     return mem.adopt();
 }
 
 inline void Context::memory_export_export_memory_handle_exp(
         const Device &device, ExpExternalMemType handle_type_to_export, void *mem,
         void *mem_handle_ret) const {
-    const auto _code = ::urMemoryExportExportMemoryHandleExp(
+    const auto _returned = ::urMemoryExportExportMemoryHandleExp(
             raw(), device.raw(), detail::c(handle_type_to_export), mem, mem_handle_ret);
-    detail::check(_code, "urMemoryExportExportMemoryHandleExp", raw());
+    detail::check(_returned, "urMemoryExportExportMemoryHandleExp", raw());
 }
 
 inline void Context::memory_export_free_exportable_memory_exp(const Device &device, void *mem) const {
-    const auto _code = ::urMemoryExportFreeExportableMemoryExp(raw(), device.raw(), mem);
-    detail::check(_code, "urMemoryExportFreeExportableMemoryExp", raw());
+    const auto _returned = ::urMemoryExportFreeExportableMemoryExp(raw(), device.raw(), mem);
+    detail::check(_returned, "urMemoryExportFreeExportableMemoryExp", raw());
 }
 
 inline bool Device::bindless_images_supports_importing_handle_type_exp(
         ExpExternalMemType mem_handle_type) const {
     detail::Output<bool> supported_ret;
-    const auto _code = ::urBindlessImagesSupportsImportingHandleTypeExp(
+    const auto _returned = ::urBindlessImagesSupportsImportingHandleTypeExp(
             raw(), detail::c(mem_handle_type), supported_ret);
-    detail::check(_code, "urBindlessImagesSupportsImportingHandleTypeExp", raw());
+    detail::check(_returned, "urBindlessImagesSupportsImportingHandleTypeExp", raw());
     return supported_ret.share();
 }
 
@@ -11287,10 +11554,10 @@ inline ExpExternalMem Context::bindless_images_import_external_memory_exp(
         const Device &device, std::size_t size, ExpExternalMemType mem_handle_type,
         const ExpExternalMemDesc &external_mem_desc) const {
     detail::Output<ExpExternalMem> external_mem;
-    const auto _code = ::urBindlessImagesImportExternalMemoryExp(
+    const auto _returned = ::urBindlessImagesImportExternalMemoryExp(
             raw(), device.raw(), size, detail::c(mem_handle_type), detail::c(&external_mem_desc),
             external_mem);
-    detail::check(_code, "urBindlessImagesImportExternalMemoryExp", raw());
+    detail::check(_returned, "urBindlessImagesImportExternalMemoryExp", raw());
     return external_mem.adopt();
 }
 
@@ -11298,10 +11565,10 @@ inline std::uintptr_t Context::bindless_images_map_external_array_exp(
         const Device &device, const ImageFormat &image_format, const ImageDesc &image_desc,
         const ExpExternalMem &external_mem) const {
     detail::Output<std::uintptr_t> image_mem;
-    const auto _code = ::urBindlessImagesMapExternalArrayExp(
+    const auto _returned = ::urBindlessImagesMapExternalArrayExp(
             raw(), device.raw(), detail::c(&image_format), detail::c(&image_desc), external_mem.raw(),
             image_mem);
-    detail::check(_code, "urBindlessImagesMapExternalArrayExp", raw());
+    detail::check(_returned, "urBindlessImagesMapExternalArrayExp", raw());
     return image_mem.share();
 }
 
@@ -11309,32 +11576,32 @@ inline void *Context::bindless_images_map_external_linear_memory_exp(
         const Device &device, std::uint64_t offset, std::uint64_t size,
         const ExpExternalMem &external_mem) const {
     detail::Output<void *> ret_mem;
-    const auto _code = ::urBindlessImagesMapExternalLinearMemoryExp(
+    const auto _returned = ::urBindlessImagesMapExternalLinearMemoryExp(
             raw(), device.raw(), offset, size, external_mem.raw(), ret_mem);
-    detail::check(_code, "urBindlessImagesMapExternalLinearMemoryExp", raw());
+    detail::check(_returned, "urBindlessImagesMapExternalLinearMemoryExp", raw());
     return ret_mem.adopt();
 }
 
 inline void Context::bindless_images_free_mapped_linear_memory_exp(const Device &device, void *mem) const {
-    const auto _code = ::urBindlessImagesFreeMappedLinearMemoryExp(raw(), device.raw(), mem);
-    detail::check(_code, "urBindlessImagesFreeMappedLinearMemoryExp", raw());
+    const auto _returned = ::urBindlessImagesFreeMappedLinearMemoryExp(raw(), device.raw(), mem);
+    detail::check(_returned, "urBindlessImagesFreeMappedLinearMemoryExp", raw());
 }
 
 inline void Context::bindless_images_release_external_memory_exp(
         const Device &device, ExpExternalMem external_mem) const {
-    const auto _code = ::urBindlessImagesReleaseExternalMemoryExp(
+    const auto _returned = ::urBindlessImagesReleaseExternalMemoryExp(
             raw(), device.raw(), external_mem.release());
-    detail::check(_code, "urBindlessImagesReleaseExternalMemoryExp", raw());
+    detail::check(_returned, "urBindlessImagesReleaseExternalMemoryExp", raw());
 }
 
 inline ExpExternalSemaphore Context::bindless_images_import_external_semaphore_exp(
         const Device &device, ExpExternalSemaphoreType sem_handle_type,
         const ExpExternalSemaphoreDesc &external_semaphore_desc) const {
     detail::Output<ExpExternalSemaphore> external_semaphore;
-    const auto _code = ::urBindlessImagesImportExternalSemaphoreExp(
+    const auto _returned = ::urBindlessImagesImportExternalSemaphoreExp(
             raw(), device.raw(), detail::c(sem_handle_type), detail::c(&external_semaphore_desc),
             external_semaphore);
-    detail::check(_code, "urBindlessImagesImportExternalSemaphoreExp", raw());
+    detail::check(_returned, "urBindlessImagesImportExternalSemaphoreExp", raw());
     return external_semaphore.adopt();
 }
 
@@ -11344,10 +11611,10 @@ inline void Queue::bindless_images_wait_external_semaphore_exp(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urBindlessImagesWaitExternalSemaphoreExp", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urBindlessImagesWaitExternalSemaphoreExp(
+    const auto _returned = ::urBindlessImagesWaitExternalSemaphoreExp(
             raw(), semaphore.raw(), has_wait_value, wait_value, num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urBindlessImagesWaitExternalSemaphoreExp", raw());
+    detail::check(_returned, "urBindlessImagesWaitExternalSemaphoreExp", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -11359,10 +11626,10 @@ inline void Queue::bindless_images_signal_external_semaphore_exp(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urBindlessImagesSignalExternalSemaphoreExp", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urBindlessImagesSignalExternalSemaphoreExp(
+    const auto _returned = ::urBindlessImagesSignalExternalSemaphoreExp(
             raw(), semaphore.raw(), has_signal_value, signal_value, num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urBindlessImagesSignalExternalSemaphoreExp", raw());
+    detail::check(_returned, "urBindlessImagesSignalExternalSemaphoreExp", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -11370,88 +11637,88 @@ inline void Queue::bindless_images_signal_external_semaphore_exp(
 
 inline void Context::bindless_images_release_external_semaphore_exp(
         const Device &device, ExpExternalSemaphore external_semaphore) const {
-    const auto _code = ::urBindlessImagesReleaseExternalSemaphoreExp(
+    const auto _returned = ::urBindlessImagesReleaseExternalSemaphoreExp(
             raw(), device.raw(), external_semaphore.release());
-    detail::check(_code, "urBindlessImagesReleaseExternalSemaphoreExp", raw());
+    detail::check(_returned, "urBindlessImagesReleaseExternalSemaphoreExp", raw());
 }
 
 inline void Queue::begin_graph_capture_exp() const {
-    const auto _code = ::urQueueBeginGraphCaptureExp(raw());
-    detail::check(_code, "urQueueBeginGraphCaptureExp", raw());
+    const auto _returned = ::urQueueBeginGraphCaptureExp(raw());
+    detail::check(_returned, "urQueueBeginGraphCaptureExp", raw());
 }
 
 inline void Queue::begin_capture_into_graph_exp(const ExpGraph &graph) const {
-    const auto _code = ::urQueueBeginCaptureIntoGraphExp(raw(), graph.raw());
-    detail::check(_code, "urQueueBeginCaptureIntoGraphExp", raw());
+    const auto _returned = ::urQueueBeginCaptureIntoGraphExp(raw(), graph.raw());
+    detail::check(_returned, "urQueueBeginCaptureIntoGraphExp", raw());
 }
 
 inline Borrowed<ExpGraph> Queue::end_graph_capture_exp() const {
     detail::Output<Borrowed<ExpGraph>> graph;
-    const auto _code = ::urQueueEndGraphCaptureExp(raw(), graph);
-    detail::check(_code, "urQueueEndGraphCaptureExp", raw());
+    const auto _returned = ::urQueueEndGraphCaptureExp(raw(), graph);
+    detail::check(_returned, "urQueueEndGraphCaptureExp", raw());
     return graph.share();
 }
 
 inline bool Queue::is_graph_capture_enabled_exp() const {
     detail::Output<bool> result;
-    const auto _code = ::urQueueIsGraphCaptureEnabledExp(raw(), result);
-    detail::check(_code, "urQueueIsGraphCaptureEnabledExp", raw());
+    const auto _returned = ::urQueueIsGraphCaptureEnabledExp(raw(), result);
+    detail::check(_returned, "urQueueIsGraphCaptureEnabledExp", raw());
     return result.share();
 }
 
 inline Borrowed<ExpGraph> Queue::get_graph_exp() const {
     detail::Output<Borrowed<ExpGraph>> graph;
-    const auto _code = ::urQueueGetGraphExp(raw(), graph);
-    detail::check(_code, "urQueueGetGraphExp", raw());
+    const auto _returned = ::urQueueGetGraphExp(raw(), graph);
+    detail::check(_returned, "urQueueGetGraphExp", raw());
     return graph.share();
 }
 
 inline ExpGraph ExpGraph::create_exp(const Context &context) {
     detail::Output<ExpGraph> graph;
-    const auto _code = ::urGraphCreateExp(context.raw(), graph);
-    detail::check(_code, "urGraphCreateExp", context.raw());
+    const auto _returned = ::urGraphCreateExp(context.raw(), graph);
+    detail::check(_returned, "urGraphCreateExp", context.raw());
     return graph.adopt();
 }
 
 inline bool ExpGraph::is_empty_exp() const {
     detail::Output<bool> result;
-    const auto _code = ::urGraphIsEmptyExp(raw(), result);
-    detail::check(_code, "urGraphIsEmptyExp", raw());
+    const auto _returned = ::urGraphIsEmptyExp(raw(), result);
+    detail::check(_returned, "urGraphIsEmptyExp", raw());
     return result.share();
 }
 
 inline std::uint64_t ExpGraph::get_id_exp() const {
     detail::Output<std::uint64_t> graph_id;
-    const auto _code = ::urGraphGetIdExp(raw(), graph_id);
-    detail::check(_code, "urGraphGetIdExp", raw());
+    const auto _returned = ::urGraphGetIdExp(raw(), graph_id);
+    detail::check(_returned, "urGraphGetIdExp", raw());
     return graph_id.share();
 }
 
 inline void ExpGraph::set_destruction_callback_exp(ExpGraphDestructionCallback callback) const {
     const detail::Closure<ExpGraphDestructionCallback> _held_callback(
             std::move(callback), detail::Lasts::until_called);
-    const auto _code = ::urGraphSetDestructionCallbackExp(
+    const auto _returned = ::urGraphSetDestructionCallbackExp(
             raw(), _held_callback.or_null(callbacks::call_ur_exp_graph_destruction_callback_t),
             _held_callback.data());
-    detail::check(_code, "urGraphSetDestructionCallbackExp", raw());
+    detail::check(_returned, "urGraphSetDestructionCallbackExp", raw());
 }
 
 inline void ExpGraph::dump_contents_exp(Text file_path) const {
-    const auto _code = ::urGraphDumpContentsExp(raw(), detail::c(file_path));
-    detail::check(_code, "urGraphDumpContentsExp", raw());
+    const auto _returned = ::urGraphDumpContentsExp(raw(), detail::c(file_path));
+    detail::check(_returned, "urGraphDumpContentsExp", raw());
 }
 
 inline std::uintptr_t ExpGraph::get_native_handle_exp() const {
     detail::Output<std::uintptr_t> native_graph;
-    const auto _code = ::urGraphGetNativeHandleExp(raw(), native_graph);
-    detail::check(_code, "urGraphGetNativeHandleExp", raw());
+    const auto _returned = ::urGraphGetNativeHandleExp(raw(), native_graph);
+    detail::check(_returned, "urGraphGetNativeHandleExp", raw());
     return native_graph.share();
 }
 
 inline ExpExecutableGraph ExpGraph::instantiate_graph_exp() const {
     detail::Output<ExpExecutableGraph> exec_graph;
-    const auto _code = ::urGraphInstantiateGraphExp(raw(), exec_graph);
-    detail::check(_code, "urGraphInstantiateGraphExp", raw());
+    const auto _returned = ::urGraphInstantiateGraphExp(raw(), exec_graph);
+    detail::check(_returned, "urGraphInstantiateGraphExp", raw());
     return exec_graph.adopt();
 }
 
@@ -11460,10 +11727,10 @@ inline void Queue::enqueue_graph_exp(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueGraphExp", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueGraphExp(
+    const auto _returned = ::urEnqueueGraphExp(
             raw(), graph.raw(), num_events_in_wait_list, detail::items_or_null(event_wait_list),
             _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueGraphExp", raw());
+    detail::check(_returned, "urEnqueueGraphExp", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -11472,9 +11739,9 @@ inline void Queue::enqueue_graph_exp(
 inline std::uintptr_t ExpGraph::executable_graph_get_native_handle_exp(
         const ExpExecutableGraph &executable_graph) {
     detail::Output<std::uintptr_t> native_executable_graph;
-    const auto _code = ::urGraphExecutableGraphGetNativeHandleExp(
+    const auto _returned = ::urGraphExecutableGraphGetNativeHandleExp(
             executable_graph.raw(), native_executable_graph);
-    detail::check(_code, "urGraphExecutableGraphGetNativeHandleExp", executable_graph.raw());
+    detail::check(_returned, "urGraphExecutableGraphGetNativeHandleExp", executable_graph.raw());
     return native_executable_graph.share();
 }
 
@@ -11482,21 +11749,21 @@ inline Mem Mem::image_create(
         const Context &context, MemFlags flags, const ImageFormat &image_format, const ImageDesc &image_desc,
         void *host) {
     detail::Output<Mem> mem;
-    const auto _code = ::urMemImageCreate(
+    const auto _returned = ::urMemImageCreate(
             context.raw(), detail::c(flags), detail::c(&image_format), detail::c(&image_desc), host, mem);
-    detail::check(_code, "urMemImageCreate", context.raw());
+    detail::check(_returned, "urMemImageCreate", context.raw());
     return mem.adopt();
 }
 
 namespace queries {
 
 inline auto ask_urMemImageGetInfo(const Mem &_self, ImageInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urMemImageGetInfo(
+        const auto _returned = ::urMemImageGetInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("urMemImageGetInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urMemImageGetInfo", _self.raw());
+        detail::check(_returned, "urMemImageGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -11547,106 +11814,108 @@ inline Mem Mem::image_create_with_native_handle(
         std::uintptr_t native_mem, const Context &context, const ImageFormat &image_format,
         const ImageDesc &image_desc, Optional<MemNativeProperties> properties) {
     detail::Output<Mem> mem;
-    const auto _code = ::urMemImageCreateWithNativeHandle(
+    const auto _returned = ::urMemImageCreateWithNativeHandle(
             native_mem, context.raw(), detail::c(&image_format), detail::c(&image_desc),
             detail::c(properties.get()), mem);
-    detail::check(_code, "urMemImageCreateWithNativeHandle", context.raw());
+    detail::check(_returned, "urMemImageCreateWithNativeHandle", context.raw());
     return mem.adopt();
 }
 
 inline std::tuple<void *, std::size_t> Context::ipc_get_mem_handle_exp(void *mem) const {
     detail::Output<void *> ipc_mem_handle_data;
     detail::Output<std::size_t> ipc_mem_handle_data_size_ret;
-    const auto _code = ::urIPCGetMemHandleExp(raw(), mem, ipc_mem_handle_data, ipc_mem_handle_data_size_ret);
-    detail::check(_code, "urIPCGetMemHandleExp", raw());
+    const auto _returned = ::urIPCGetMemHandleExp(
+            raw(), mem, ipc_mem_handle_data, ipc_mem_handle_data_size_ret);
+    detail::check(_returned, "urIPCGetMemHandleExp", raw());
     return {ipc_mem_handle_data.share(), ipc_mem_handle_data_size_ret.share()};
 }
 
 inline void Context::ipc_put_mem_handle_exp(void *ipc_mem_handle_data) const {
-    const auto _code = ::urIPCPutMemHandleExp(raw(), ipc_mem_handle_data);
-    detail::check(_code, "urIPCPutMemHandleExp", raw());
+    const auto _returned = ::urIPCPutMemHandleExp(raw(), ipc_mem_handle_data);
+    detail::check(_returned, "urIPCPutMemHandleExp", raw());
 }
 
 inline void *Context::ipc_open_mem_handle_exp(const Device &device, Bytes ipc_mem_handle_data) const {
     detail::Output<void *> mem;
-    const auto _code = ::urIPCOpenMemHandleExp(
+    const auto _returned = ::urIPCOpenMemHandleExp(
             raw(), device.raw(), detail::items(ipc_mem_handle_data), ipc_mem_handle_data.size(), mem);
-    detail::check(_code, "urIPCOpenMemHandleExp", raw());
+    detail::check(_returned, "urIPCOpenMemHandleExp", raw());
     return mem.adopt();
 }
 
 inline void Context::ipc_close_mem_handle_exp(void *mem) const {
-    const auto _code = ::urIPCCloseMemHandleExp(raw(), mem);
-    detail::check(_code, "urIPCCloseMemHandleExp", raw());
+    const auto _returned = ::urIPCCloseMemHandleExp(raw(), mem);
+    detail::check(_returned, "urIPCCloseMemHandleExp", raw());
 }
 
 inline std::tuple<void *, std::size_t> Context::ipc_get_phys_mem_handle_exp(
         const PhysicalMem &phys_mem) const {
     detail::Output<void *> ipc_phys_mem_handle_data;
     detail::Output<std::size_t> ipc_phys_mem_handle_data_size_ret;
-    const auto _code = ::urIPCGetPhysMemHandleExp(
+    const auto _returned = ::urIPCGetPhysMemHandleExp(
             raw(), phys_mem.raw(), ipc_phys_mem_handle_data, ipc_phys_mem_handle_data_size_ret);
-    detail::check(_code, "urIPCGetPhysMemHandleExp", raw());
+    detail::check(_returned, "urIPCGetPhysMemHandleExp", raw());
     return {ipc_phys_mem_handle_data.share(), ipc_phys_mem_handle_data_size_ret.share()};
 }
 
 inline void Context::ipc_put_phys_mem_handle_exp(const void *ipc_phys_mem_handle_data) const {
-    const auto _code = ::urIPCPutPhysMemHandleExp(raw(), ipc_phys_mem_handle_data);
-    detail::check(_code, "urIPCPutPhysMemHandleExp", raw());
+    const auto _returned = ::urIPCPutPhysMemHandleExp(raw(), ipc_phys_mem_handle_data);
+    detail::check(_returned, "urIPCPutPhysMemHandleExp", raw());
 }
 
 inline PhysicalMem Context::ipc_open_phys_mem_handle_exp(
         const Device &device, Bytes ipc_phys_mem_handle_data) const {
     detail::Output<PhysicalMem> phys_mem;
-    const auto _code = ::urIPCOpenPhysMemHandleExp(
+    const auto _returned = ::urIPCOpenPhysMemHandleExp(
             raw(), device.raw(), detail::items(ipc_phys_mem_handle_data), ipc_phys_mem_handle_data.size(),
             phys_mem);
-    detail::check(_code, "urIPCOpenPhysMemHandleExp", raw());
+    detail::check(_returned, "urIPCOpenPhysMemHandleExp", raw());
     return phys_mem.adopt();
 }
 
 inline void Context::ipc_close_phys_mem_handle_exp(PhysicalMem phys_mem) const {
-    const auto _code = ::urIPCClosePhysMemHandleExp(raw(), phys_mem.release());
-    detail::check(_code, "urIPCClosePhysMemHandleExp", raw());
+    const auto _returned = ::urIPCClosePhysMemHandleExp(raw(), phys_mem.release());
+    detail::check(_returned, "urIPCClosePhysMemHandleExp", raw());
 }
 
 inline std::tuple<void *, std::size_t> Event::ipc_get_event_handle_exp() const {
     detail::Output<void *> ipc_event_handle_data;
     detail::Output<std::size_t> ipc_event_handle_data_size_ret;
-    const auto _code = ::urIPCGetEventHandleExp(raw(), ipc_event_handle_data, ipc_event_handle_data_size_ret);
-    detail::check(_code, "urIPCGetEventHandleExp", raw());
+    const auto _returned = ::urIPCGetEventHandleExp(
+            raw(), ipc_event_handle_data, ipc_event_handle_data_size_ret);
+    detail::check(_returned, "urIPCGetEventHandleExp", raw());
     return {ipc_event_handle_data.share(), ipc_event_handle_data_size_ret.share()};
 }
 
 inline void Context::ipc_put_event_handle_exp(void *ipc_event_handle_data) const {
-    const auto _code = ::urIPCPutEventHandleExp(raw(), ipc_event_handle_data);
-    detail::check(_code, "urIPCPutEventHandleExp", raw());
+    const auto _returned = ::urIPCPutEventHandleExp(raw(), ipc_event_handle_data);
+    detail::check(_returned, "urIPCPutEventHandleExp", raw());
 }
 
 inline Event Context::ipc_open_event_handle_exp(Bytes ipc_event_handle_data) const {
     detail::Output<Event> event;
-    const auto _code = ::urIPCOpenEventHandleExp(
+    const auto _returned = ::urIPCOpenEventHandleExp(
             raw(), detail::items(ipc_event_handle_data), ipc_event_handle_data.size(), event);
-    detail::check(_code, "urIPCOpenEventHandleExp", raw());
+    detail::check(_returned, "urIPCOpenEventHandleExp", raw());
     return event.adopt();
 }
 
 inline Kernel Kernel::create(const Program &program, Text kernel_name) {
     detail::Output<Kernel> kernel;
-    const auto _code = ::urKernelCreate(program.raw(), detail::c(kernel_name), kernel);
-    detail::check(_code, "urKernelCreate", program.raw());
+    const auto _returned = ::urKernelCreate(program.raw(), detail::c(kernel_name), kernel);
+    detail::check(_returned, "urKernelCreate", program.raw());
     return kernel.adopt();
 }
 
 namespace queries {
 
 inline auto ask_urKernelGetInfo(const Kernel &_self, KernelInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urKernelGetInfo(
+        const auto _returned = ::urKernelGetInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("urKernelGetInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urKernelGetInfo", _self.raw());
+        detail::check(_returned, "urKernelGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -11688,13 +11957,13 @@ inline std::vector<std::uint32_t> Kernel::spill_mem_size() const {
 namespace queries {
 
 inline auto ask_urKernelGetGroupInfo(const Kernel &_self, KernelGroupInfo _query, const Device &device) {
-    return [&_self, _query, &device](detail::Room _room) {
+    return [&_self, _query, &device](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urKernelGetGroupInfo(
+        const auto _returned = ::urKernelGetGroupInfo(
                 _self.raw(), device.raw(), detail::c(_query),
                 _room.size_as<std::size_t>("urKernelGetGroupInfo"), detail::c(_room.items),
                 _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urKernelGetGroupInfo", _self.raw());
+        detail::check(_returned, "urKernelGetGroupInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -11745,13 +12014,13 @@ namespace queries {
 
 inline auto ask_urKernelGetSubGroupInfo(
         const Kernel &_self, KernelSubGroupInfo _query, const Device &device) {
-    return [&_self, _query, &device](detail::Room _room) {
+    return [&_self, _query, &device](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urKernelGetSubGroupInfo(
+        const auto _returned = ::urKernelGetSubGroupInfo(
                 _self.raw(), device.raw(), detail::c(_query),
                 _room.size_as<std::size_t>("urKernelGetSubGroupInfo"), detail::c(_room.items),
                 _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urKernelGetSubGroupInfo", _self.raw());
+        detail::check(_returned, "urKernelGetSubGroupInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -11779,12 +12048,12 @@ inline std::uint32_t Kernel::sub_group_sub_group_size_intel(const Device &device
 }
 
 inline std::vector<std::size_t> Kernel::get_parameter_sizes() const {
-    const auto _fetch = [&](detail::Room _room) {
+    const auto _fetch = [&](const detail::Room &_room) {
         std::uint32_t _total = 0;
-        const auto _code = ::urKernelGetParameterSizes(
+        const auto _returned = ::urKernelGetParameterSizes(
                 raw(), _room.size_as<std::uint32_t>("urKernelGetParameterSizes"), detail::c(_room.items),
                 _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urKernelGetParameterSizes", raw());
+        detail::check(_returned, "urKernelGetParameterSizes", raw());
         return detail::as_size(_total);
     };
     return detail::values<std::size_t>(_fetch).share();
@@ -11792,18 +12061,18 @@ inline std::vector<std::size_t> Kernel::get_parameter_sizes() const {
 
 inline void Kernel::set_exec_info(
         KernelExecInfo prop_name, Optional<KernelExecInfoProperties> properties, Bytes prop_value) const {
-    const auto _code = ::urKernelSetExecInfo(
+    const auto _returned = ::urKernelSetExecInfo(
             raw(), detail::c(prop_name), prop_value.size(), detail::c(properties.get()),
             detail::items(prop_value));
-    detail::check(_code, "urKernelSetExecInfo", raw());
+    detail::check(_returned, "urKernelSetExecInfo", raw());
 }
 
 inline void Kernel::set_specialization_constants(
         Span<const SpecializationConstantInfo> spec_constants) const {
     const auto count = detail::count<std::uint32_t>(
             "urKernelSetSpecializationConstants", "spec_constants", spec_constants.size());
-    const auto _code = ::urKernelSetSpecializationConstants(raw(), count, detail::items(spec_constants));
-    detail::check(_code, "urKernelSetSpecializationConstants", raw());
+    const auto _returned = ::urKernelSetSpecializationConstants(raw(), count, detail::items(spec_constants));
+    detail::check(_returned, "urKernelSetSpecializationConstants", raw());
 }
 
 inline std::vector<std::size_t> Kernel::get_suggested_local_work_size(
@@ -11813,10 +12082,10 @@ inline std::vector<std::size_t> Kernel::get_suggested_local_work_size(
             {"global_work_offset", global_work_offset.size()},
             {"global_work_size", global_work_size.size()}});
     detail::Outputs<std::size_t> suggested_local_work_size(num_work_dim);
-    const auto _code = ::urKernelGetSuggestedLocalWorkSize(
+    const auto _returned = ::urKernelGetSuggestedLocalWorkSize(
             raw(), queue.raw(), num_work_dim, detail::items(global_work_offset),
             detail::items(global_work_size), suggested_local_work_size);
-    detail::check(_code, "urKernelGetSuggestedLocalWorkSize", raw());
+    detail::check(_returned, "urKernelGetSuggestedLocalWorkSize", raw());
     return suggested_local_work_size.share();
 }
 
@@ -11829,11 +12098,11 @@ inline std::vector<std::size_t> Kernel::get_suggested_local_work_size_with_args(
     const auto num_args = detail::count<std::uint32_t>(
             "urKernelGetSuggestedLocalWorkSizeWithArgs", "args", args.size());
     detail::Outputs<std::size_t> suggested_local_work_size(num_work_dim);
-    const auto _code = ::urKernelGetSuggestedLocalWorkSizeWithArgs(
+    const auto _returned = ::urKernelGetSuggestedLocalWorkSizeWithArgs(
             raw(), queue.raw(), num_work_dim, detail::items(global_work_offset),
             detail::items(global_work_size), num_args, detail::items_or_null(args),
             suggested_local_work_size);
-    detail::check(_code, "urKernelGetSuggestedLocalWorkSizeWithArgs", raw());
+    detail::check(_returned, "urKernelGetSuggestedLocalWorkSizeWithArgs", raw());
     return suggested_local_work_size.share();
 }
 
@@ -11843,17 +12112,17 @@ inline std::uint32_t Kernel::suggest_max_cooperative_group_count(
     const auto work_dim = detail::count<std::uint32_t>(
             "urKernelSuggestMaxCooperativeGroupCount", "local_work_size", local_work_size.size());
     detail::Output<std::uint32_t> group_count_ret;
-    const auto _code = ::urKernelSuggestMaxCooperativeGroupCount(
+    const auto _returned = ::urKernelSuggestMaxCooperativeGroupCount(
             raw(), device.raw(), work_dim, detail::items(local_work_size), dynamic_shared_memory_size,
             group_count_ret);
-    detail::check(_code, "urKernelSuggestMaxCooperativeGroupCount", raw());
+    detail::check(_returned, "urKernelSuggestMaxCooperativeGroupCount", raw());
     return group_count_ret.share();
 }
 
 inline std::uintptr_t Kernel::get_native_handle() const {
     detail::Output<std::uintptr_t> native_kernel;
-    const auto _code = ::urKernelGetNativeHandle(raw(), native_kernel);
-    detail::check(_code, "urKernelGetNativeHandle", raw());
+    const auto _returned = ::urKernelGetNativeHandle(raw(), native_kernel);
+    detail::check(_returned, "urKernelGetNativeHandle", raw());
     return native_kernel.share();
 }
 
@@ -11861,47 +12130,47 @@ inline Kernel Kernel::create_with_native_handle(
         std::uintptr_t native_kernel, const Context &context, Optional<Program> program,
         Optional<KernelNativeProperties> properties) {
     detail::Output<Kernel> kernel;
-    const auto _code = ::urKernelCreateWithNativeHandle(
+    const auto _returned = ::urKernelCreateWithNativeHandle(
             native_kernel, context.raw(), detail::handle_or_null(program), detail::c(properties.get()),
             kernel);
-    detail::check(_code, "urKernelCreateWithNativeHandle", context.raw());
+    detail::check(_returned, "urKernelCreateWithNativeHandle", context.raw());
     return kernel.adopt();
 }
 
 inline void Kernel::set_arg_value(
         std::uint32_t arg_index, Optional<KernelArgValueProperties> properties, Bytes arg_value) const {
-    const auto _code = ::urKernelSetArgValue(
+    const auto _returned = ::urKernelSetArgValue(
             raw(), arg_index, arg_value.size(), detail::c(properties.get()), detail::items(arg_value));
-    detail::check(_code, "urKernelSetArgValue", raw());
+    detail::check(_returned, "urKernelSetArgValue", raw());
 }
 
 inline void Kernel::set_arg_local(
         std::uint32_t arg_index, std::size_t arg_size, Optional<KernelArgLocalProperties> properties) const {
-    const auto _code = ::urKernelSetArgLocal(raw(), arg_index, arg_size, detail::c(properties.get()));
-    detail::check(_code, "urKernelSetArgLocal", raw());
+    const auto _returned = ::urKernelSetArgLocal(raw(), arg_index, arg_size, detail::c(properties.get()));
+    detail::check(_returned, "urKernelSetArgLocal", raw());
 }
 
 inline void Kernel::set_arg_pointer(
         std::uint32_t arg_index, Optional<KernelArgPointerProperties> properties,
         const void *arg_value) const {
-    const auto _code = ::urKernelSetArgPointer(raw(), arg_index, detail::c(properties.get()), arg_value);
-    detail::check(_code, "urKernelSetArgPointer", raw());
+    const auto _returned = ::urKernelSetArgPointer(raw(), arg_index, detail::c(properties.get()), arg_value);
+    detail::check(_returned, "urKernelSetArgPointer", raw());
 }
 
 inline void Kernel::set_arg_sampler(
         std::uint32_t arg_index, Optional<KernelArgSamplerProperties> properties,
         const Sampler &arg_value) const {
-    const auto _code = ::urKernelSetArgSampler(
+    const auto _returned = ::urKernelSetArgSampler(
             raw(), arg_index, detail::c(properties.get()), arg_value.raw());
-    detail::check(_code, "urKernelSetArgSampler", raw());
+    detail::check(_returned, "urKernelSetArgSampler", raw());
 }
 
 inline void Kernel::set_arg_mem_obj(
         std::uint32_t arg_index, Optional<KernelArgMemObjProperties> properties,
         Optional<Mem> arg_value) const {
-    const auto _code = ::urKernelSetArgMemObj(
+    const auto _returned = ::urKernelSetArgMemObj(
             raw(), arg_index, detail::c(properties.get()), detail::handle_or_null(arg_value));
-    detail::check(_code, "urKernelSetArgMemObj", raw());
+    detail::check(_returned, "urKernelSetArgMemObj", raw());
 }
 
 inline void Queue::enqueue_kernel_launch(
@@ -11916,12 +12185,12 @@ inline void Queue::enqueue_kernel_launch(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueKernelLaunch", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueKernelLaunch(
+    const auto _returned = ::urEnqueueKernelLaunch(
             raw(), kernel.raw(), work_dim, detail::items_or_null(global_work_offset),
             detail::items(global_work_size), detail::items_or_null(local_work_size),
             detail::c(launch_prop_list.get()), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueKernelLaunch", raw());
+    detail::check(_returned, "urEnqueueKernelLaunch", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -11938,11 +12207,11 @@ inline void Queue::enqueue_cooperative_kernel_launch_exp(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueCooperativeKernelLaunchExp", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueCooperativeKernelLaunchExp(
+    const auto _returned = ::urEnqueueCooperativeKernelLaunchExp(
             raw(), kernel.raw(), work_dim, detail::items_or_null(global_work_offset),
             detail::items(global_work_size), detail::items_or_null(local_work_size), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueCooperativeKernelLaunchExp", raw());
+    detail::check(_returned, "urEnqueueCooperativeKernelLaunchExp", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -11961,12 +12230,12 @@ inline void Queue::enqueue_kernel_launch_custom_exp(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueKernelLaunchCustomExp", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueKernelLaunchCustomExp(
+    const auto _returned = ::urEnqueueKernelLaunchCustomExp(
             raw(), kernel.raw(), work_dim, detail::items_or_null(global_work_offset),
             detail::items(global_work_size), detail::items_or_null(local_work_size),
             num_props_in_launch_prop_list, detail::items_or_null(launch_prop_list), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueKernelLaunchCustomExp", raw());
+    detail::check(_returned, "urEnqueueKernelLaunchCustomExp", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -11974,20 +12243,20 @@ inline void Queue::enqueue_kernel_launch_custom_exp(
 
 inline LoaderConfig LoaderConfig::create() {
     detail::Output<LoaderConfig> loader_config;
-    const auto _code = ::urLoaderConfigCreate(loader_config);
-    detail::check(_code, "urLoaderConfigCreate");
+    const auto _returned = ::urLoaderConfigCreate(loader_config);
+    detail::check(_returned, "urLoaderConfigCreate");
     return loader_config.adopt();
 }
 
 namespace queries {
 
 inline auto ask_urLoaderConfigGetInfo(const LoaderConfig &_self, LoaderConfigInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urLoaderConfigGetInfo(
+        const auto _returned = ::urLoaderConfigGetInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("urLoaderConfigGetInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urLoaderConfigGetInfo");
+        detail::check(_returned, "urLoaderConfigGetInfo");
         return detail::as_size(_total);
     };
 }
@@ -12004,19 +12273,19 @@ inline std::uint32_t LoaderConfig::reference_count() const {
 }
 
 inline void LoaderConfig::enable_layer(Text layer_name) const {
-    const auto _code = ::urLoaderConfigEnableLayer(raw(), detail::c(layer_name));
-    detail::check(_code, "urLoaderConfigEnableLayer");
+    const auto _returned = ::urLoaderConfigEnableLayer(raw(), detail::c(layer_name));
+    detail::check(_returned, "urLoaderConfigEnableLayer");
 }
 
 inline void LoaderConfig::set_code_location_callback(
         ::ur_code_location_callback_t codeloc, void *user_data) const {
-    const auto _code = ::urLoaderConfigSetCodeLocationCallback(raw(), codeloc, user_data);
-    detail::check(_code, "urLoaderConfigSetCodeLocationCallback");
+    const auto _returned = ::urLoaderConfigSetCodeLocationCallback(raw(), codeloc, user_data);
+    detail::check(_returned, "urLoaderConfigSetCodeLocationCallback");
 }
 
 inline void LoaderConfig::set_mocking_enabled(bool enable) const {
-    const auto _code = ::urLoaderConfigSetMockingEnabled(raw(), static_cast<std::uint8_t>(enable));
-    detail::check(_code, "urLoaderConfigSetMockingEnabled");
+    const auto _returned = ::urLoaderConfigSetMockingEnabled(raw(), static_cast<std::uint8_t>(enable));
+    detail::check(_returned, "urLoaderConfigSetMockingEnabled");
 }
 
 /**
@@ -12024,8 +12293,8 @@ inline void LoaderConfig::set_mocking_enabled(bool enable) const {
  * environment apply. In C, `urLoaderInit`.
  */
 inline void loader_init(DeviceInitFlags device_flags, Optional<LoaderConfig> loader_config = {}) {
-    const auto _code = ::urLoaderInit(detail::c(device_flags), detail::handle_or_null(loader_config));
-    detail::check(_code, "urLoaderInit");
+    const auto _returned = ::urLoaderInit(detail::c(device_flags), detail::handle_or_null(loader_config));
+    detail::check(_returned, "urLoaderInit");
 }
 
 /**
@@ -12035,37 +12304,37 @@ inline void loader_init(DeviceInitFlags device_flags, Optional<LoaderConfig> loa
  *     holds it.
  */
 inline void loader_tear_down() {
-    const auto _code = ::urLoaderTearDown();
-    detail::check(_code, "urLoaderTearDown");
+    const auto _returned = ::urLoaderTearDown();
+    detail::check(_returned, "urLoaderTearDown");
 }
 
 inline Mem Mem::buffer_create(
         const Context &context, MemFlags flags, std::size_t size, Optional<BufferProperties> properties) {
     detail::Output<Mem> buffer;
-    const auto _code = ::urMemBufferCreate(
+    const auto _returned = ::urMemBufferCreate(
             context.raw(), detail::c(flags), size, detail::c(properties.get()), buffer);
-    detail::check(_code, "urMemBufferCreate", context.raw());
+    detail::check(_returned, "urMemBufferCreate", context.raw());
     return buffer.adopt();
 }
 
 inline Mem Mem::buffer_partition(
         MemFlags flags, BufferCreateType buffer_create_type, const BufferRegion &region) const {
     detail::Output<Mem> mem;
-    const auto _code = ::urMemBufferPartition(
+    const auto _returned = ::urMemBufferPartition(
             raw(), detail::c(flags), detail::c(buffer_create_type), detail::c(&region), mem);
-    detail::check(_code, "urMemBufferPartition", raw());
+    detail::check(_returned, "urMemBufferPartition", raw());
     return mem.adopt();
 }
 
 namespace queries {
 
 inline auto ask_urMemGetInfo(const Mem &_self, MemInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urMemGetInfo(
+        const auto _returned = ::urMemGetInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("urMemGetInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urMemGetInfo", _self.raw());
+        detail::check(_returned, "urMemGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -12086,41 +12355,41 @@ inline std::uint32_t Mem::reference_count() const {
 
 inline std::uintptr_t Mem::get_native_handle(Optional<Device> device) const {
     detail::Output<std::uintptr_t> native_mem;
-    const auto _code = ::urMemGetNativeHandle(raw(), detail::handle_or_null(device), native_mem);
-    detail::check(_code, "urMemGetNativeHandle", raw());
+    const auto _returned = ::urMemGetNativeHandle(raw(), detail::handle_or_null(device), native_mem);
+    detail::check(_returned, "urMemGetNativeHandle", raw());
     return native_mem.share();
 }
 
 inline Mem Mem::buffer_create_with_native_handle(
         std::uintptr_t native_mem, const Context &context, Optional<MemNativeProperties> properties) {
     detail::Output<Mem> mem;
-    const auto _code = ::urMemBufferCreateWithNativeHandle(
+    const auto _returned = ::urMemBufferCreateWithNativeHandle(
             native_mem, context.raw(), detail::c(properties.get()), mem);
-    detail::check(_code, "urMemBufferCreateWithNativeHandle", context.raw());
+    detail::check(_returned, "urMemBufferCreateWithNativeHandle", context.raw());
     return mem.adopt();
 }
 
 inline void Device::usm_p2p_enable_peer_access_exp(const Device &peer_device) const {
-    const auto _code = ::urUsmP2PEnablePeerAccessExp(raw(), peer_device.raw());
-    detail::check(_code, "urUsmP2PEnablePeerAccessExp", raw());
+    const auto _returned = ::urUsmP2PEnablePeerAccessExp(raw(), peer_device.raw());
+    detail::check(_returned, "urUsmP2PEnablePeerAccessExp", raw());
 }
 
 inline void Device::usm_p2p_disable_peer_access_exp(const Device &peer_device) const {
-    const auto _code = ::urUsmP2PDisablePeerAccessExp(raw(), peer_device.raw());
-    detail::check(_code, "urUsmP2PDisablePeerAccessExp", raw());
+    const auto _returned = ::urUsmP2PDisablePeerAccessExp(raw(), peer_device.raw());
+    detail::check(_returned, "urUsmP2PDisablePeerAccessExp", raw());
 }
 
 namespace queries {
 
 inline auto ask_urUsmP2PPeerAccessGetInfoExp(
         const Device &_self, ExpPeerInfo _query, const Device &peer_device) {
-    return [&_self, _query, &peer_device](detail::Room _room) {
+    return [&_self, _query, &peer_device](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urUsmP2PPeerAccessGetInfoExp(
+        const auto _returned = ::urUsmP2PPeerAccessGetInfoExp(
                 _self.raw(), peer_device.raw(), detail::c(_query),
                 _room.size_as<std::size_t>("urUsmP2PPeerAccessGetInfoExp"), detail::c(_room.items),
                 _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urUsmP2PPeerAccessGetInfoExp", _self.raw());
+        detail::check(_returned, "urUsmP2PPeerAccessGetInfoExp", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -12138,12 +12407,12 @@ inline int Device::exp_peer_ur_peer_atomics_support(const Device &peer_device) c
 }
 
 inline std::vector<Platform> Platform::get(const Adapter &adapter) {
-    const auto _fetch = [&](detail::Room _room) {
+    const auto _fetch = [&](const detail::Room &_room) {
         std::uint32_t _total = 0;
-        const auto _code = ::urPlatformGet(
+        const auto _returned = ::urPlatformGet(
                 adapter.raw(), _room.size_as<std::uint32_t>("urPlatformGet"), detail::c(_room.items),
                 _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urPlatformGet", adapter.raw());
+        detail::check(_returned, "urPlatformGet", adapter.raw());
         return detail::as_size(_total);
     };
     return detail::handles<Platform>(_fetch).share();
@@ -12152,12 +12421,12 @@ inline std::vector<Platform> Platform::get(const Adapter &adapter) {
 namespace queries {
 
 inline auto ask_urPlatformGetInfo(const Platform &_self, PlatformInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urPlatformGetInfo(
+        const auto _returned = ::urPlatformGetInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("urPlatformGetInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urPlatformGetInfo", _self.raw());
+        detail::check(_returned, "urPlatformGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -12194,15 +12463,15 @@ inline Adapter Platform::adapter() const {
 
 inline ApiVersion Platform::get_api_version() const {
     detail::Output<ApiVersion> version;
-    const auto _code = ::urPlatformGetApiVersion(raw(), version);
-    detail::check(_code, "urPlatformGetApiVersion", raw());
+    const auto _returned = ::urPlatformGetApiVersion(raw(), version);
+    detail::check(_returned, "urPlatformGetApiVersion", raw());
     return version.share();
 }
 
 inline std::uintptr_t Platform::get_native_handle() const {
     detail::Output<std::uintptr_t> native_platform;
-    const auto _code = ::urPlatformGetNativeHandle(raw(), native_platform);
-    detail::check(_code, "urPlatformGetNativeHandle", raw());
+    const auto _returned = ::urPlatformGetNativeHandle(raw(), native_platform);
+    detail::check(_returned, "urPlatformGetNativeHandle", raw());
     return native_platform.share();
 }
 
@@ -12210,25 +12479,25 @@ inline Platform Platform::create_with_native_handle(
         std::uintptr_t native_platform, const Adapter &adapter,
         Optional<PlatformNativeProperties> properties) {
     detail::Output<Platform> platform;
-    const auto _code = ::urPlatformCreateWithNativeHandle(
+    const auto _returned = ::urPlatformCreateWithNativeHandle(
             native_platform, adapter.raw(), detail::c(properties.get()), platform);
-    detail::check(_code, "urPlatformCreateWithNativeHandle", adapter.raw());
+    detail::check(_returned, "urPlatformCreateWithNativeHandle", adapter.raw());
     return platform.share();
 }
 
 inline std::string Platform::get_backend_option(Text frontend_option) const {
     detail::Output<std::string> platform_option;
-    const auto _code = ::urPlatformGetBackendOption(raw(), detail::c(frontend_option), platform_option);
-    detail::check(_code, "urPlatformGetBackendOption", raw());
+    const auto _returned = ::urPlatformGetBackendOption(raw(), detail::c(frontend_option), platform_option);
+    detail::check(_returned, "urPlatformGetBackendOption", raw());
     return platform_option.share();
 }
 
 inline Program Program::create_with_il(
         const Context &context, Bytes il, Optional<ProgramProperties> properties) {
     detail::Output<Program> program;
-    const auto _code = ::urProgramCreateWithIL(
+    const auto _returned = ::urProgramCreateWithIL(
             context.raw(), detail::items(il), il.size(), detail::c(properties.get()), program);
-    detail::check(_code, "urProgramCreateWithIL", context.raw());
+    detail::check(_returned, "urProgramCreateWithIL", context.raw());
     return program.adopt();
 }
 
@@ -12238,20 +12507,20 @@ inline Program Program::create_with_binary(
     const auto num_devices = detail::count<std::uint32_t>("urProgramCreateWithBinary", {
             {"devices", devices.size()}, {"binaries", binaries.size()}});
     detail::Output<Program> program;
-    const auto _code = ::urProgramCreateWithBinary(
+    const auto _returned = ::urProgramCreateWithBinary(
             context.raw(), num_devices, detail::items_or_null(devices),
             detail::items_or_null(binaries.lengths()), detail::items_or_null(binaries),
             detail::c(properties.get()), program);
-    detail::check(_code, "urProgramCreateWithBinary", context.raw());
+    detail::check(_returned, "urProgramCreateWithBinary", context.raw());
     return program.adopt();
 }
 
 inline Program Program::create_with_native_handle(
         std::uintptr_t native_program, const Context &context, Optional<ProgramNativeProperties> properties) {
     detail::Output<Program> program;
-    const auto _code = ::urProgramCreateWithNativeHandle(
+    const auto _returned = ::urProgramCreateWithNativeHandle(
             native_program, context.raw(), detail::c(properties.get()), program);
-    detail::check(_code, "urProgramCreateWithNativeHandle", context.raw());
+    detail::check(_returned, "urProgramCreateWithNativeHandle", context.raw());
     return program.adopt();
 }
 
@@ -12259,41 +12528,41 @@ inline void Program::set_specialization_constants(
         Span<const SpecializationConstantInfo> spec_constants) const {
     const auto count = detail::count<std::uint32_t>(
             "urProgramSetSpecializationConstants", "spec_constants", spec_constants.size());
-    const auto _code = ::urProgramSetSpecializationConstants(raw(), count, detail::items(spec_constants));
-    detail::check(_code, "urProgramSetSpecializationConstants", raw());
+    const auto _returned = ::urProgramSetSpecializationConstants(raw(), count, detail::items(spec_constants));
+    detail::check(_returned, "urProgramSetSpecializationConstants", raw());
 }
 
 inline void Program::build(const Context &context, Text options) const {
-    const auto _code = ::urProgramBuild(context.raw(), raw(), detail::c(options));
-    detail::check(_code, "urProgramBuild", context.raw());
+    const auto _returned = ::urProgramBuild(context.raw(), raw(), detail::c(options));
+    detail::check(_returned, "urProgramBuild", context.raw());
 }
 
 inline void Program::compile(const Context &context, Text options) const {
-    const auto _code = ::urProgramCompile(context.raw(), raw(), detail::c(options));
-    detail::check(_code, "urProgramCompile", context.raw());
+    const auto _returned = ::urProgramCompile(context.raw(), raw(), detail::c(options));
+    detail::check(_returned, "urProgramCompile", context.raw());
 }
 
 inline Program Program::link(const Context &context, Handles<Program> programs, Text options) {
     const auto count = detail::count<std::uint32_t>("urProgramLink", "programs", programs.size());
     detail::Output<Program> program;
-    const auto _code = ::urProgramLink(
+    const auto _returned = ::urProgramLink(
             context.raw(), count, detail::items_or_null(programs), detail::c(options), program);
-    detail::check(_code, "urProgramLink", context.raw());
+    detail::check(_returned, "urProgramLink", context.raw());
     return program.adopt();
 }
 
 inline void Program::build_exp(Handles<Device> devices, ExpProgramFlags flags, Text options) const {
     const auto num_devices = detail::count<std::uint32_t>("urProgramBuildExp", "devices", devices.size());
-    const auto _code = ::urProgramBuildExp(
+    const auto _returned = ::urProgramBuildExp(
             raw(), num_devices, detail::items_or_null(devices), detail::c(flags), detail::c(options));
-    detail::check(_code, "urProgramBuildExp", raw());
+    detail::check(_returned, "urProgramBuildExp", raw());
 }
 
 inline void Program::compile_exp(Handles<Device> devices, ExpProgramFlags flags, Text options) const {
     const auto num_devices = detail::count<std::uint32_t>("urProgramCompileExp", "devices", devices.size());
-    const auto _code = ::urProgramCompileExp(
+    const auto _returned = ::urProgramCompileExp(
             raw(), num_devices, detail::items_or_null(devices), detail::c(flags), detail::c(options));
-    detail::check(_code, "urProgramCompileExp", raw());
+    detail::check(_returned, "urProgramCompileExp", raw());
 }
 
 inline Program Program::link_exp(
@@ -12302,28 +12571,28 @@ inline Program Program::link_exp(
     const auto num_devices = detail::count<std::uint32_t>("urProgramLinkExp", "devices", devices.size());
     const auto count = detail::count<std::uint32_t>("urProgramLinkExp", "programs", programs.size());
     detail::Output<Program> program;
-    const auto _code = ::urProgramLinkExp(
+    const auto _returned = ::urProgramLinkExp(
             context.raw(), num_devices, detail::items_or_null(devices), detail::c(flags), count,
             detail::items_or_null(programs), detail::c(options), program);
-    detail::check(_code, "urProgramLinkExp", context.raw());
+    detail::check(_returned, "urProgramLinkExp", context.raw());
     return program.adopt();
 }
 
 inline void Program::dynamic_link_exp(const Context &context, Handles<Program> programs) {
     const auto count = detail::count<std::uint32_t>("urProgramDynamicLinkExp", "programs", programs.size());
-    const auto _code = ::urProgramDynamicLinkExp(context.raw(), count, detail::items_or_null(programs));
-    detail::check(_code, "urProgramDynamicLinkExp", context.raw());
+    const auto _returned = ::urProgramDynamicLinkExp(context.raw(), count, detail::items_or_null(programs));
+    detail::check(_returned, "urProgramDynamicLinkExp", context.raw());
 }
 
 namespace queries {
 
 inline auto ask_urProgramGetInfo(const Program &_self, ProgramInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urProgramGetInfo(
+        const auto _returned = ::urProgramGetInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("urProgramGetInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urProgramGetInfo", _self.raw());
+        detail::check(_returned, "urProgramGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -12365,13 +12634,13 @@ inline std::string Program::kernel_names() const {
 namespace queries {
 
 inline auto ask_urProgramGetBuildInfo(const Program &_self, ProgramBuildInfo _query, const Device &device) {
-    return [&_self, _query, &device](detail::Room _room) {
+    return [&_self, _query, &device](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urProgramGetBuildInfo(
+        const auto _returned = ::urProgramGetBuildInfo(
                 _self.raw(), device.raw(), detail::c(_query),
                 _room.size_as<std::size_t>("urProgramGetBuildInfo"), detail::c(_room.items),
                 _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urProgramGetBuildInfo", _self.raw());
+        detail::check(_returned, "urProgramGetBuildInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -12398,9 +12667,9 @@ inline ProgramBinaryType Program::build_binary_type(const Device &device) const 
 
 inline void *Program::get_function_pointer(const Device &device, Text function_name) const {
     detail::Output<void *> function_pointer;
-    const auto _code = ::urProgramGetFunctionPointer(
+    const auto _returned = ::urProgramGetFunctionPointer(
             device.raw(), raw(), detail::c(function_name), function_pointer);
-    detail::check(_code, "urProgramGetFunctionPointer", device.raw());
+    detail::check(_returned, "urProgramGetFunctionPointer", device.raw());
     return function_pointer.share();
 }
 
@@ -12408,11 +12677,11 @@ inline void *Program::get_global_variable_pointer(
         const Device &device, Text global_variable_name, std::size_t *global_variable_size_ret) const {
     detail::Output<std::size_t> _written_global_variable_size_ret;
     detail::Output<void *> global_variable_pointer_ret;
-    const auto _code = ::urProgramGetGlobalVariablePointer(
+    const auto _returned = ::urProgramGetGlobalVariablePointer(
             device.raw(), raw(), detail::c(global_variable_name),
             _written_global_variable_size_ret.if_wanted(global_variable_size_ret),
             global_variable_pointer_ret);
-    detail::check(_code, "urProgramGetGlobalVariablePointer", device.raw());
+    detail::check(_returned, "urProgramGetGlobalVariablePointer", device.raw());
     if (global_variable_size_ret) {
         *global_variable_size_ret = _written_global_variable_size_ret.share();
     }
@@ -12421,28 +12690,28 @@ inline void *Program::get_global_variable_pointer(
 
 inline std::uintptr_t Program::get_native_handle() const {
     detail::Output<std::uintptr_t> native_program;
-    const auto _code = ::urProgramGetNativeHandle(raw(), native_program);
-    detail::check(_code, "urProgramGetNativeHandle", raw());
+    const auto _returned = ::urProgramGetNativeHandle(raw(), native_program);
+    detail::check(_returned, "urProgramGetNativeHandle", raw());
     return native_program.share();
 }
 
 inline Queue Queue::create(
         const Context &context, const Device &device, Optional<QueueProperties> properties) {
     detail::Output<Queue> queue;
-    const auto _code = ::urQueueCreate(context.raw(), device.raw(), detail::c(properties.get()), queue);
-    detail::check(_code, "urQueueCreate", context.raw());
+    const auto _returned = ::urQueueCreate(context.raw(), device.raw(), detail::c(properties.get()), queue);
+    detail::check(_returned, "urQueueCreate", context.raw());
     return queue.adopt();
 }
 
 namespace queries {
 
 inline auto ask_urQueueGetInfo(const Queue &_self, QueueInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urQueueGetInfo(
+        const auto _returned = ::urQueueGetInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("urQueueGetInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urQueueGetInfo", _self.raw());
+        detail::check(_returned, "urQueueGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -12478,19 +12747,19 @@ inline bool Queue::empty() const {
 }
 
 inline void Queue::finish() const {
-    const auto _code = ::urQueueFinish(raw());
-    detail::check(_code, "urQueueFinish", raw());
+    const auto _returned = ::urQueueFinish(raw());
+    detail::check(_returned, "urQueueFinish", raw());
 }
 
 inline void Queue::flush() const {
-    const auto _code = ::urQueueFlush(raw());
-    detail::check(_code, "urQueueFlush", raw());
+    const auto _returned = ::urQueueFlush(raw());
+    detail::check(_returned, "urQueueFlush", raw());
 }
 
 inline std::uintptr_t Queue::get_native_handle(Optional<QueueNativeDesc> desc) const {
     detail::Output<std::uintptr_t> native_queue;
-    const auto _code = ::urQueueGetNativeHandle(raw(), detail::c(desc.get()), native_queue);
-    detail::check(_code, "urQueueGetNativeHandle", raw());
+    const auto _returned = ::urQueueGetNativeHandle(raw(), detail::c(desc.get()), native_queue);
+    detail::check(_returned, "urQueueGetNativeHandle", raw());
     return native_queue.share();
 }
 
@@ -12498,28 +12767,28 @@ inline Queue Queue::create_with_native_handle(
         std::uintptr_t native_queue, const Context &context, Optional<Device> device,
         Optional<QueueNativeProperties> properties) {
     detail::Output<Queue> queue;
-    const auto _code = ::urQueueCreateWithNativeHandle(
+    const auto _returned = ::urQueueCreateWithNativeHandle(
             native_queue, context.raw(), detail::handle_or_null(device), detail::c(properties.get()), queue);
-    detail::check(_code, "urQueueCreateWithNativeHandle", context.raw());
+    detail::check(_returned, "urQueueCreateWithNativeHandle", context.raw());
     return queue.adopt();
 }
 
 inline Sampler Sampler::create(const Context &context, const SamplerDesc &desc) {
     detail::Output<Sampler> sampler;
-    const auto _code = ::urSamplerCreate(context.raw(), detail::c(&desc), sampler);
-    detail::check(_code, "urSamplerCreate", context.raw());
+    const auto _returned = ::urSamplerCreate(context.raw(), detail::c(&desc), sampler);
+    detail::check(_returned, "urSamplerCreate", context.raw());
     return sampler.adopt();
 }
 
 namespace queries {
 
 inline auto ask_urSamplerGetInfo(const Sampler &_self, SamplerInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urSamplerGetInfo(
+        const auto _returned = ::urSamplerGetInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("urSamplerGetInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urSamplerGetInfo", _self.raw());
+        detail::check(_returned, "urSamplerGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -12549,61 +12818,61 @@ inline SamplerFilterMode Sampler::filter_mode() const {
 
 inline std::uintptr_t Sampler::get_native_handle() const {
     detail::Output<std::uintptr_t> native_sampler;
-    const auto _code = ::urSamplerGetNativeHandle(raw(), native_sampler);
-    detail::check(_code, "urSamplerGetNativeHandle", raw());
+    const auto _returned = ::urSamplerGetNativeHandle(raw(), native_sampler);
+    detail::check(_returned, "urSamplerGetNativeHandle", raw());
     return native_sampler.share();
 }
 
 inline Sampler Sampler::create_with_native_handle(
         std::uintptr_t native_sampler, const Context &context, Optional<SamplerNativeProperties> properties) {
     detail::Output<Sampler> sampler;
-    const auto _code = ::urSamplerCreateWithNativeHandle(
+    const auto _returned = ::urSamplerCreateWithNativeHandle(
             native_sampler, context.raw(), detail::c(properties.get()), sampler);
-    detail::check(_code, "urSamplerCreateWithNativeHandle", context.raw());
+    detail::check(_returned, "urSamplerCreateWithNativeHandle", context.raw());
     return sampler.adopt();
 }
 
 inline void *Context::usm_host_alloc(
         Optional<UsmDesc> usm_desc, Optional<UsmPool> pool, std::size_t size) const {
     detail::Output<void *> mem;
-    const auto _code = ::urUSMHostAlloc(
+    const auto _returned = ::urUSMHostAlloc(
             raw(), detail::c(usm_desc.get()), detail::handle_or_null(pool), size, mem);
-    detail::check(_code, "urUSMHostAlloc", raw());
+    detail::check(_returned, "urUSMHostAlloc", raw());
     return mem.adopt();
 }
 
 inline void *Context::usm_device_alloc(
         const Device &device, Optional<UsmDesc> usm_desc, Optional<UsmPool> pool, std::size_t size) const {
     detail::Output<void *> mem;
-    const auto _code = ::urUSMDeviceAlloc(
+    const auto _returned = ::urUSMDeviceAlloc(
             raw(), device.raw(), detail::c(usm_desc.get()), detail::handle_or_null(pool), size, mem);
-    detail::check(_code, "urUSMDeviceAlloc", raw());
+    detail::check(_returned, "urUSMDeviceAlloc", raw());
     return mem.adopt();
 }
 
 inline void *Context::usm_shared_alloc(
         const Device &device, Optional<UsmDesc> usm_desc, Optional<UsmPool> pool, std::size_t size) const {
     detail::Output<void *> mem;
-    const auto _code = ::urUSMSharedAlloc(
+    const auto _returned = ::urUSMSharedAlloc(
             raw(), device.raw(), detail::c(usm_desc.get()), detail::handle_or_null(pool), size, mem);
-    detail::check(_code, "urUSMSharedAlloc", raw());
+    detail::check(_returned, "urUSMSharedAlloc", raw());
     return mem.adopt();
 }
 
 inline void Context::usm_free(void *mem) const {
-    const auto _code = ::urUSMFree(raw(), mem);
-    detail::check(_code, "urUSMFree", raw());
+    const auto _returned = ::urUSMFree(raw(), mem);
+    detail::check(_returned, "urUSMFree", raw());
 }
 
 namespace queries {
 
 inline auto ask_urUSMGetMemAllocInfo(const Context &_self, UsmAllocInfo _query, const void *mem) {
-    return [&_self, _query, mem](detail::Room _room) {
+    return [&_self, _query, mem](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urUSMGetMemAllocInfo(
+        const auto _returned = ::urUSMGetMemAllocInfo(
                 _self.raw(), mem, detail::c(_query), _room.size_as<std::size_t>("urUSMGetMemAllocInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urUSMGetMemAllocInfo", _self.raw());
+        detail::check(_returned, "urUSMGetMemAllocInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -12631,47 +12900,47 @@ inline UsmPool Context::usm_alloc_pool(const void *mem) const {
 }
 
 inline void Context::usm_context_memcpy_exp(void *dst, const void *src, std::size_t size) const {
-    const auto _code = ::urUSMContextMemcpyExp(raw(), dst, src, size);
-    detail::check(_code, "urUSMContextMemcpyExp", raw());
+    const auto _returned = ::urUSMContextMemcpyExp(raw(), dst, src, size);
+    detail::check(_returned, "urUSMContextMemcpyExp", raw());
 }
 
 inline void Context::usm_import_exp(void *mem, std::size_t size) const {
-    const auto _code = ::urUSMImportExp(raw(), mem, size);
-    detail::check(_code, "urUSMImportExp", raw());
+    const auto _returned = ::urUSMImportExp(raw(), mem, size);
+    detail::check(_returned, "urUSMImportExp", raw());
 }
 
 inline void Context::usm_release_exp(void *mem) const {
-    const auto _code = ::urUSMReleaseExp(raw(), mem);
-    detail::check(_code, "urUSMReleaseExp", raw());
+    const auto _returned = ::urUSMReleaseExp(raw(), mem);
+    detail::check(_returned, "urUSMReleaseExp", raw());
 }
 
 inline void Context::usm_host_alloc_register_exp(
         void *host_mem, std::size_t size, Optional<ExpUsmHostAllocRegisterProperties> properties) const {
-    const auto _code = ::urUSMHostAllocRegisterExp(raw(), host_mem, size, detail::c(properties.get()));
-    detail::check(_code, "urUSMHostAllocRegisterExp", raw());
+    const auto _returned = ::urUSMHostAllocRegisterExp(raw(), host_mem, size, detail::c(properties.get()));
+    detail::check(_returned, "urUSMHostAllocRegisterExp", raw());
 }
 
 inline void Context::usm_host_alloc_unregister_exp(void *host_mem) const {
-    const auto _code = ::urUSMHostAllocUnregisterExp(raw(), host_mem);
-    detail::check(_code, "urUSMHostAllocUnregisterExp", raw());
+    const auto _returned = ::urUSMHostAllocUnregisterExp(raw(), host_mem);
+    detail::check(_returned, "urUSMHostAllocUnregisterExp", raw());
 }
 
 inline UsmPool UsmPool::create(const Context &context, const UsmPoolDesc &pool_desc) {
     detail::Output<UsmPool> pool;
-    const auto _code = ::urUSMPoolCreate(context.raw(), detail::c(&pool_desc), pool);
-    detail::check(_code, "urUSMPoolCreate", context.raw());
+    const auto _returned = ::urUSMPoolCreate(context.raw(), detail::c(&pool_desc), pool);
+    detail::check(_returned, "urUSMPoolCreate", context.raw());
     return pool.adopt();
 }
 
 namespace queries {
 
 inline auto ask_urUSMPoolGetInfo(const UsmPool &_self, UsmPoolInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urUSMPoolGetInfo(
+        const auto _returned = ::urUSMPoolGetInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("urUSMPoolGetInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urUSMPoolGetInfo", _self.raw());
+        detail::check(_returned, "urUSMPoolGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -12715,55 +12984,55 @@ inline std::size_t UsmPool::used_high_exp() const {
 inline UsmPool UsmPool::create_exp(
         const Context &context, const Device &device, const UsmPoolDesc &pool_desc) {
     detail::Output<UsmPool> pool;
-    const auto _code = ::urUSMPoolCreateExp(context.raw(), device.raw(), detail::c(&pool_desc), pool);
-    detail::check(_code, "urUSMPoolCreateExp", context.raw());
+    const auto _returned = ::urUSMPoolCreateExp(context.raw(), device.raw(), detail::c(&pool_desc), pool);
+    detail::check(_returned, "urUSMPoolCreateExp", context.raw());
     return pool.adopt();
 }
 
 inline void UsmPool::destroy_exp(const Context &context, const Device &device, UsmPool pool) {
-    const auto _code = ::urUSMPoolDestroyExp(context.raw(), device.raw(), pool.release());
-    detail::check(_code, "urUSMPoolDestroyExp", context.raw());
+    const auto _returned = ::urUSMPoolDestroyExp(context.raw(), device.raw(), pool.release());
+    detail::check(_returned, "urUSMPoolDestroyExp", context.raw());
 }
 
 inline UsmPool UsmPool::get_default_device_pool_exp(const Context &context, const Device &device) {
     detail::Output<UsmPool> pool;
-    const auto _code = ::urUSMPoolGetDefaultDevicePoolExp(context.raw(), device.raw(), pool);
-    detail::check(_code, "urUSMPoolGetDefaultDevicePoolExp", context.raw());
+    const auto _returned = ::urUSMPoolGetDefaultDevicePoolExp(context.raw(), device.raw(), pool);
+    detail::check(_returned, "urUSMPoolGetDefaultDevicePoolExp", context.raw());
     return pool.share();
 }
 
 inline UsmPool UsmPool::get_device_pool_exp(const Context &context, const Device &device) {
     detail::Output<UsmPool> pool;
-    const auto _code = ::urUSMPoolGetDevicePoolExp(context.raw(), device.raw(), pool);
-    detail::check(_code, "urUSMPoolGetDevicePoolExp", context.raw());
+    const auto _returned = ::urUSMPoolGetDevicePoolExp(context.raw(), device.raw(), pool);
+    detail::check(_returned, "urUSMPoolGetDevicePoolExp", context.raw());
     return pool.share();
 }
 
 inline void UsmPool::set_device_pool_exp(const Context &context, const Device &device) const {
-    const auto _code = ::urUSMPoolSetDevicePoolExp(context.raw(), device.raw(), raw());
-    detail::check(_code, "urUSMPoolSetDevicePoolExp", context.raw());
+    const auto _returned = ::urUSMPoolSetDevicePoolExp(context.raw(), device.raw(), raw());
+    detail::check(_returned, "urUSMPoolSetDevicePoolExp", context.raw());
 }
 
 inline void UsmPool::get_info_exp(UsmPoolInfo prop_name, void *prop_value, std::size_t *prop_size_ret) const {
     detail::Output<std::size_t> _written_prop_size_ret;
-    const auto _code = ::urUSMPoolGetInfoExp(
+    const auto _returned = ::urUSMPoolGetInfoExp(
             raw(), detail::c(prop_name), prop_value, _written_prop_size_ret.if_wanted(prop_size_ret));
-    detail::check(_code, "urUSMPoolGetInfoExp", raw());
+    detail::check(_returned, "urUSMPoolGetInfoExp", raw());
     if (prop_size_ret) {
         *prop_size_ret = _written_prop_size_ret.share();
     }
 }
 
 inline void UsmPool::set_info_exp(UsmPoolInfo prop_name, Bytes prop_value) const {
-    const auto _code = ::urUSMPoolSetInfoExp(
+    const auto _returned = ::urUSMPoolSetInfoExp(
             raw(), detail::c(prop_name), detail::items(prop_value), prop_value.size());
-    detail::check(_code, "urUSMPoolSetInfoExp", raw());
+    detail::check(_returned, "urUSMPoolSetInfoExp", raw());
 }
 
 inline void UsmPool::trim_to_exp(
         const Context &context, const Device &device, std::size_t min_bytes_to_keep) const {
-    const auto _code = ::urUSMPoolTrimToExp(context.raw(), device.raw(), raw(), min_bytes_to_keep);
-    detail::check(_code, "urUSMPoolTrimToExp", context.raw());
+    const auto _returned = ::urUSMPoolTrimToExp(context.raw(), device.raw(), raw(), min_bytes_to_keep);
+    detail::check(_returned, "urUSMPoolTrimToExp", context.raw());
 }
 
 inline void *Queue::enqueue_usm_device_alloc_exp(
@@ -12773,10 +13042,10 @@ inline void *Queue::enqueue_usm_device_alloc_exp(
             "urEnqueueUSMDeviceAllocExp", "event_wait_list", event_wait_list.size());
     detail::Output<void *> mem;
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueUSMDeviceAllocExp(
+    const auto _returned = ::urEnqueueUSMDeviceAllocExp(
             raw(), detail::handle_or_null(pool), size, detail::c(properties.get()), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), mem, _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueUSMDeviceAllocExp", raw());
+    detail::check(_returned, "urEnqueueUSMDeviceAllocExp", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -12790,10 +13059,10 @@ inline void *Queue::enqueue_usm_shared_alloc_exp(
             "urEnqueueUSMSharedAllocExp", "event_wait_list", event_wait_list.size());
     detail::Output<void *> mem;
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueUSMSharedAllocExp(
+    const auto _returned = ::urEnqueueUSMSharedAllocExp(
             raw(), detail::handle_or_null(pool), size, detail::c(properties.get()), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), mem, _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueUSMSharedAllocExp", raw());
+    detail::check(_returned, "urEnqueueUSMSharedAllocExp", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -12807,10 +13076,10 @@ inline void *Queue::enqueue_usm_host_alloc_exp(
             "urEnqueueUSMHostAllocExp", "event_wait_list", event_wait_list.size());
     detail::Output<void *> mem;
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueUSMHostAllocExp(
+    const auto _returned = ::urEnqueueUSMHostAllocExp(
             raw(), detail::handle_or_null(pool), size, detail::c(properties.get()), num_events_in_wait_list,
             detail::items_or_null(event_wait_list), mem, _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueUSMHostAllocExp", raw());
+    detail::check(_returned, "urEnqueueUSMHostAllocExp", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -12822,10 +13091,10 @@ inline void Queue::enqueue_usm_free_exp(
     const auto num_events_in_wait_list = detail::count<std::uint32_t>(
             "urEnqueueUSMFreeExp", "event_wait_list", event_wait_list.size());
     detail::Output<Event> _written_event;
-    const auto _code = ::urEnqueueUSMFreeExp(
+    const auto _returned = ::urEnqueueUSMFreeExp(
             raw(), detail::handle_or_null(pool), mem, num_events_in_wait_list,
             detail::items_or_null(event_wait_list), _written_event.if_wanted(event));
-    detail::check(_code, "urEnqueueUSMFreeExp", raw());
+    detail::check(_returned, "urEnqueueUSMFreeExp", raw());
     if (event) {
         *event = _written_event.adopt();
     }
@@ -12836,13 +13105,13 @@ namespace queries {
 inline auto ask_urVirtualMemGranularityGetInfo(
         const Context &_self, VirtualMemGranularityInfo _query, Optional<Device> device,
         std::size_t allocation_size) {
-    return [&_self, _query, device, allocation_size](detail::Room _room) {
+    return [&_self, _query, device, allocation_size](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urVirtualMemGranularityGetInfo(
+        const auto _returned = ::urVirtualMemGranularityGetInfo(
                 _self.raw(), detail::handle_or_null(device), allocation_size, detail::c(_query),
                 _room.size_as<std::size_t>("urVirtualMemGranularityGetInfo"), detail::c(_room.items),
                 _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urVirtualMemGranularityGetInfo", _self.raw());
+        detail::check(_returned, "urVirtualMemGranularityGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -12863,45 +13132,46 @@ inline std::size_t Context::virtual_mem_granularity_recommended(
 
 inline void *Context::virtual_mem_reserve(const void *p_start, std::size_t size) const {
     detail::Output<void *> pp_start;
-    const auto _code = ::urVirtualMemReserve(raw(), p_start, size, pp_start);
-    detail::check(_code, "urVirtualMemReserve", raw());
+    const auto _returned = ::urVirtualMemReserve(raw(), p_start, size, pp_start);
+    detail::check(_returned, "urVirtualMemReserve", raw());
     return pp_start.adopt();
 }
 
 inline void Context::virtual_mem_free(const void *start, std::size_t size) const {
-    const auto _code = ::urVirtualMemFree(raw(), start, size);
-    detail::check(_code, "urVirtualMemFree", raw());
+    const auto _returned = ::urVirtualMemFree(raw(), start, size);
+    detail::check(_returned, "urVirtualMemFree", raw());
 }
 
 inline void Context::virtual_mem_map(
         const void *start, std::size_t size, const PhysicalMem &physical_mem, std::size_t offset,
         VirtualMemAccessFlags flags) const {
-    const auto _code = ::urVirtualMemMap(raw(), start, size, physical_mem.raw(), offset, detail::c(flags));
-    detail::check(_code, "urVirtualMemMap", raw());
+    const auto _returned = ::urVirtualMemMap(
+            raw(), start, size, physical_mem.raw(), offset, detail::c(flags));
+    detail::check(_returned, "urVirtualMemMap", raw());
 }
 
 inline void Context::virtual_mem_unmap(const void *start, std::size_t size) const {
-    const auto _code = ::urVirtualMemUnmap(raw(), start, size);
-    detail::check(_code, "urVirtualMemUnmap", raw());
+    const auto _returned = ::urVirtualMemUnmap(raw(), start, size);
+    detail::check(_returned, "urVirtualMemUnmap", raw());
 }
 
 inline void Context::virtual_mem_set_access(
         const void *start, std::size_t size, VirtualMemAccessFlags flags) const {
-    const auto _code = ::urVirtualMemSetAccess(raw(), start, size, detail::c(flags));
-    detail::check(_code, "urVirtualMemSetAccess", raw());
+    const auto _returned = ::urVirtualMemSetAccess(raw(), start, size, detail::c(flags));
+    detail::check(_returned, "urVirtualMemSetAccess", raw());
 }
 
 namespace queries {
 
 inline auto ask_urVirtualMemGetInfo(
         const Context &_self, VirtualMemInfo _query, const void *start, std::size_t size) {
-    return [&_self, _query, start, size](detail::Room _room) {
+    return [&_self, _query, start, size](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urVirtualMemGetInfo(
+        const auto _returned = ::urVirtualMemGetInfo(
                 _self.raw(), start, size, detail::c(_query),
                 _room.size_as<std::size_t>("urVirtualMemGetInfo"), detail::c(_room.items),
                 _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urVirtualMemGetInfo", _self.raw());
+        detail::check(_returned, "urVirtualMemGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -12917,21 +13187,21 @@ inline PhysicalMem PhysicalMem::create(
         const Context &context, const Device &device, std::size_t size,
         Optional<PhysicalMemProperties> properties) {
     detail::Output<PhysicalMem> physical_mem;
-    const auto _code = ::urPhysicalMemCreate(
+    const auto _returned = ::urPhysicalMemCreate(
             context.raw(), device.raw(), size, detail::c(properties.get()), physical_mem);
-    detail::check(_code, "urPhysicalMemCreate", context.raw());
+    detail::check(_returned, "urPhysicalMemCreate", context.raw());
     return physical_mem.adopt();
 }
 
 namespace queries {
 
 inline auto ask_urPhysicalMemGetInfo(const PhysicalMem &_self, PhysicalMemInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::urPhysicalMemGetInfo(
+        const auto _returned = ::urPhysicalMemGetInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("urPhysicalMemGetInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "urPhysicalMemGetInfo", _self.raw());
+        detail::check(_returned, "urPhysicalMemGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -13066,7 +13336,7 @@ inline std::string detail::last_error(
             if (has_same_adapter(adapter.raw(), subject)) {
                 const char *message = nullptr;
                 std::int32_t unused_2{};
-                ::urAdapterGetLastError(adapter.raw(), c(&message), &unused_2);
+                ::urAdapterGetLastError(adapter.raw(), c(&message), c(&unused_2));
                 return own_part(message, function, "ur");
             }
         }

@@ -225,6 +225,16 @@ impl Enum {
         if self.repr.is_signed() { enumerator.value.into() } else { self.bits(enumerator).into() }
     }
 
+    /// The integer that its values are in C. Those of a widened enum are of `int`, and may be negative.
+    pub fn repr_in_c(&self) -> Primitive {
+        if self.style == EnumStyle::Widened && self.flags.is_none() { Primitive::I32 } else { self.repr }
+    }
+
+    /// The value of `enumerator` as [`Self::repr_in_c`] holds it.
+    pub fn number_in_c(&self, enumerator: &Enumerator) -> i128 {
+        if self.repr_in_c().is_signed() { enumerator.value.into() } else { self.number(enumerator) }
+    }
+
     /// The bits of `enumerator`, and no more than [`Self::repr`] has.
     pub fn bits(&self, enumerator: &Enumerator) -> u64 {
         enumerator.value.cast_unsigned() & self.repr.mask()

@@ -1,12 +1,13 @@
 namespace detail {
 
 template <class T, std::size_t size> using Array = T[size];
+template <class T> using OpenArray = T[];
 
 /** Stands for whichever pointer the C header declares. What it points to has the same layout on both sides. */
 struct Pointer {
     const volatile void *address;
 
-    template <class T> operator T *() const noexcept { return static_cast<T *>(const_cast<void *>(address)); }
+    template <class T> operator T *() const noexcept { return reinterpret_cast<T *>(const_cast<void *>(address)); }
 };
 
 /** Stands for whichever enum or integer the C header declares. */
@@ -20,10 +21,17 @@ template <class Integer> struct Number {
 inline Pointer c(const volatile void *address) noexcept { return {address}; }
 inline Pointer c(Text text) noexcept { return {text.c_str()}; }
 
+template <class Function, class = std::enable_if_t<std::is_function_v<Function>>>
+Pointer c(Function *function) noexcept {
+    return {reinterpret_cast<void *>(function)};
+}
+
 template <class Enum, class = std::enable_if_t<std::is_enum_v<Enum>>>
 Number<std::underlying_type_t<Enum>> c(Enum value) noexcept {
     return {bits(value)};
 }
+
+template <class Integer> Number<Integer> number(Integer value) noexcept { return {value}; }
 
 template <class H> Pointer handle_or_null(Optional<H> handle) noexcept {
     return {handle.get() ? handle.get()->raw() : nullptr};
@@ -38,6 +46,45 @@ template <class View> Pointer items(const View &view) noexcept {
 template <class View> Pointer items_or_null(const View &view) noexcept {
     return view.size() == 0 ? Pointer{nullptr} : Pointer{view.data()};
 }
+
+/** A copy of an array of `T`, followed by the zeros that end it. Only each `stride`th item is tested for that. */
+template <class T> class Ended {
+public:
+    template <class View>
+    Ended(const View &view, std::size_t stride)
+        : size_(view.size()), words_((size_ + stride) * sizeof(T) / sizeof(std::uintmax_t) + 1) {
+        std::memcpy(words_.data(), items(view), size_ * sizeof(T));
+    }
+
+    const void *data() const noexcept { return words_.data(); }
+    std::size_t size() const noexcept { return size_; }
+
+private:
+    std::size_t size_;
+    std::vector<std::uintmax_t> words_;
+};
+
+/** A copy of `size` bytes and a NUL, which the API frees with `free_copy`. Null stays null. */
+inline Pointer copy_for_api(const volatile void *bytes, std::size_t size) {
+    if (!bytes) {
+        return {nullptr};
+    }
+    char *copy = new char[size + 1];
+    std::memcpy(copy, c(bytes), size);
+    copy[size] = '\0';
+    return {copy};
+}
+
+inline void free_copy(const volatile void *copy) noexcept { delete[] static_cast<const volatile char *>(copy); }
+
+/** Stands for `destroy`, as a callback that takes whichever pointer the C header declares. */
+template <void (*destroy)(const volatile void *) noexcept> struct Destructor {
+    template <class T> using Callback = void (*)(T *);
+
+    template <class T> operator Callback<T>() const noexcept {
+        return [](T *pointer) { destroy(pointer); };
+    }
+};
 
 /** The first handle, which tells whose the call is. */
 template <class H> const void *first(Handles<H> handles) noexcept {

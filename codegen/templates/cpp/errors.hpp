@@ -39,17 +39,19 @@ inline const char *description(Code code) noexcept;
 /** What the implementation says of a call that has just failed. `subject` is a handle that it was given, or null. */
 inline std::string last_error(Code code, const char *function, const void *subject);
 
-[[noreturn]] inline void fail(Code code, const char *function, const std::string &message) {
-    throw Error(code, function, message.empty() ? description(code) : message);
+/** Without a `message`, the error has the spec's. */
+template <class RawCode> [[noreturn]] void fail(RawCode raw, const char *function, std::string_view message = {}) {
+    const auto code = static_cast<Code>(raw);
+    throw Error(code, function, std::string(message.empty() ? description(code) : message));
 }
 
-[[noreturn]] inline void fail(Code code, const char *function, const void *subject) {
+[[noreturn]] inline void fail_with_last_error(Code code, const char *function, const void *subject) {
     fail(code, function, last_error(code, function, subject));
 }
 
 template <class RawCode> void check(RawCode raw, const char *function, const void *subject = nullptr) {
     if (!is_success(static_cast<Code>(raw))) {
-        fail(static_cast<Code>(raw), function, subject);
+        fail_with_last_error(static_cast<Code>(raw), function, subject);
     }
 }
 
@@ -60,6 +62,11 @@ inline bool is_one_of(Code code, std::initializer_list<Code> codes) noexcept {
         }
     }
     return false;
+}
+
+/** `others` are the codes that mean success for this function alone. */
+template <class RawCode> bool has_failed(RawCode raw, std::initializer_list<Code> others = {}) noexcept {
+    return !is_success(static_cast<Code>(raw)) && !is_one_of(static_cast<Code>(raw), others);
 }
 
 /** Each handle starts with a pointer to its adapter's table. */

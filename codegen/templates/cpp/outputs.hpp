@@ -1,5 +1,38 @@
 namespace detail {
 
+template <class Count> constexpr std::size_t as_size(Count count) noexcept {
+    return count > 0 ? static_cast<std::size_t>(count) : 0;
+}
+
+/** The `T` whose bytes are at `place`, which need not be aligned. */
+template <class T> T load(const volatile void *place) noexcept {
+    T value{};
+    std::memcpy(static_cast<void *>(&value), c(place), sizeof value);
+    return value;
+}
+
+/** Text that is ended by a NUL. Null is empty. */
+inline std::string_view view(const volatile void *text) noexcept {
+    const char *start = c(text);
+    return start ? start : "";
+}
+
+/** Text that has a length. A negative one says that a NUL ends it. */
+template <class Count> std::string_view view(const volatile void *text, Count count) noexcept {
+    const char *start = c(text);
+    const bool is_negative = std::is_signed_v<Count> && static_cast<std::intmax_t>(count) < 0;
+    return start && !is_negative ? std::string_view(start, as_size(count)) : view(text);
+}
+
+/** The text in an array, which has no NUL if it is full. */
+inline std::string text_in(const volatile void *array, std::size_t size) {
+    const std::string_view all = view(array, size);
+    return std::string(all.substr(0, all.find('\0')));
+}
+
+/** Stands for text in an array of `size` characters. */
+template <std::size_t size> struct Chars;
+
 /**
  * How the API writes a `T`, and how that becomes the caller's. `adopt` is for a value that comes with a
  * reference, and `share` for one that does not.
@@ -18,8 +51,14 @@ template <> struct Received<bool> {
 
 template <> struct Received<std::string> {
     using Raw = const char *;
-    static std::string adopt(Raw raw) { return raw ? raw : ""; }
+    static std::string adopt(Raw raw) { return std::string(view(raw)); }
     static std::string share(Raw raw) { return adopt(raw); }
+};
+
+template <std::size_t size> struct Received<Chars<size>> {
+    using Raw = std::array<char, size>;
+    static std::string adopt(const Raw &raw) { return text_in(raw.data(), size); }
+    static std::string share(const Raw &raw) { return adopt(raw); }
 };
 
 template <class H> struct Received<H, std::enable_if_t<is_handle<H>>> {
@@ -34,19 +73,37 @@ template <class H> struct Received<Borrowed<H>> {
     static Borrowed<H> share(Raw raw) { return H::borrow(raw); }
 };
 
+/** The `Received` of a `Copy`, which is made from the struct `Source`. */
+template <class Copy, class Source> struct Copied {
+    using Raw = Source;
+    static Copy adopt(const Raw &raw) { return Copy(raw); }
+    static Copy share(const Raw &raw) { return Copy(raw); }
+};
+
 /** A place for the API to write one `T`. */
 template <class T> class Output {
+    using Raw = typename Received<T>::Raw;
+
 public:
-    template <class Raw> operator Raw *() noexcept { return c(&raw_); }
+    /** One that holds what the API has at `place`, unless that is null. */
+    static Output at(const volatile void *place) noexcept {
+        Output output;
+        if (place) {
+            std::memcpy(output, c(place), sizeof(Raw));
+        }
+        return output;
+    }
+
+    template <class Pointee> operator Pointee *() noexcept { return c(&raw_); }
 
     /** The place, or null if the caller does without the value. */
-    Pointer if_wanted(const T *wanted) noexcept { return {wanted ? &raw_ : nullptr}; }
+    Pointer if_wanted(const volatile void *wanted) noexcept { return {wanted ? &raw_ : nullptr}; }
 
-    T adopt() const { return Received<T>::adopt(raw_); }
-    T share() const { return Received<T>::share(raw_); }
+    auto adopt() const { return Received<T>::adopt(raw_); }
+    auto share() const { return Received<T>::share(raw_); }
 
 private:
-    typename Received<T>::Raw raw_{};
+    Raw raw_{};
 };
 
 /** Places for the API to write some `T`. Those for handles that it leaves null are passed over. */
@@ -56,26 +113,53 @@ template <class T> class Outputs {
 public:
     static constexpr std::size_t item_size = sizeof(Raw);
 
-    template <class Count> explicit Outputs(Count count) : raw_(count > 0 ? static_cast<std::size_t>(count) : 0) {}
+    template <class Count> explicit Outputs(Count count) : raw_(as_size(count)) {}
+
+    /** Those that the API has at `start`, unless that is null. */
+    template <class Count> static Outputs at(const volatile void *start, Count count) {
+        Outputs outputs(start ? as_size(count) : 0);
+        if (!outputs.raw_.empty()) {
+            std::memcpy(outputs, c(start), outputs.raw_.size() * item_size);
+        }
+        return outputs;
+    }
+
+    static Outputs until_zero(const volatile void *start) {
+        const Raw zero{};
+        std::size_t count = 0;
+        for (const char *item = c(start); item && std::memcmp(item, &zero, item_size) != 0; item += item_size) {
+            count++;
+        }
+        return at(start, count);
+    }
 
     template <class Item> operator Item *() noexcept { return items(raw_); }
 
-    void keep_first(std::size_t count) { raw_.resize(count); }
+    template <class Count> void keep_first(Count count) {
+        while (raw_.size() > as_size(count)) {
+            raw_.pop_back();
+        }
+    }
 
-    std::vector<T> adopt() { return take([](const Raw &raw) { return Received<T>::adopt(raw); }); }
-    std::vector<T> share() { return take([](const Raw &raw) { return Received<T>::share(raw); }); }
+    auto adopt() { return take([](const Raw &raw) { return Received<T>::adopt(raw); }); }
+    auto share() { return take([](const Raw &raw) { return Received<T>::share(raw); }); }
+    std::string text() const { return text_in(raw_.data(), raw_.size()); }
 
 private:
-    template <class Take> std::vector<T> take([[maybe_unused]] Take take_one) {
-        if constexpr (std::is_same_v<T, Raw>) {
+    template <class Take> auto take([[maybe_unused]] Take take_one) {
+        using Value = std::invoke_result_t<Take, const Raw &>;
+        if constexpr (std::is_same_v<Value, Raw>) {
             return std::move(raw_);
         } else {
-            std::vector<T> all;
+            std::vector<Value> all;
             all.reserve(raw_.size());
             for (const Raw &raw : raw_) {
-                if (raw || std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
-                    all.push_back(take_one(raw));
+                if constexpr (std::is_pointer_v<Raw> && !std::is_same_v<Value, std::string>) {
+                    if (!raw) {
+                        continue;
+                    }
                 }
+                all.push_back(take_one(raw));
             }
             return all;
         }
@@ -84,79 +168,30 @@ private:
     std::vector<Raw> raw_;
 };
 
-/** What one call of a listing or a query is given. Such a call, `fetch` below, returns the total. */
-struct Room {
-    /** Null if only the total is wanted. */
-    void *items;
-    std::size_t size;
-    bool wants_total;
+/** Memory or an object that the API gives, and that `free` gives back once it has been read. */
+class Allocation {
+public:
+    /** `free` is null for what the API keeps. */
+    explicit Allocation(void (*free)(Pointer), const volatile void *address = nullptr) noexcept
+        : free_(free), address_(address) {}
+    Allocation(const Allocation &) = delete;
+    Allocation &operator=(const Allocation &) = delete;
 
-    template <class Count> Count size_as(const char *function) const {
-        if (!holds(static_cast<Count>(size), size)) {
-            throw Error(internal, function, "it has more to give than can be asked for");
+    ~Allocation() {
+        if (address_ && free_) {
+            free_({address_});
         }
-        return static_cast<Count>(size);
     }
+
+    /** The place for the API to write it. */
+    Pointer place() noexcept { return {&address_}; }
+    Pointer if_wanted(const volatile void *wanted) noexcept { return {wanted ? &address_ : nullptr}; }
+
+    const volatile void *get() const noexcept { return address_; }
+
+private:
+    void (*free_)(Pointer);
+    const volatile void *address_;
 };
-
-template <class Count> constexpr std::size_t as_size(Count count) noexcept {
-    return count > 0 ? static_cast<std::size_t>(count) : 0;
-}
-
-template <class Fetch> std::size_t total(const Fetch &fetch) { return fetch(Room{nullptr, 0, true}); }
-
-/** All the items, of which each counts as `unit`. Another thread may change them between two calls. */
-template <class T, class Fetch> Outputs<T> values(const Fetch &fetch, std::size_t unit = 1) {
-    std::size_t size = total(fetch);
-    while (size > 0) {
-        Outputs<T> places((size + unit - 1) / unit);
-        std::size_t now = 0;
-        try {
-            now = fetch(Room{places, size, true});
-        } catch (const Error &error) {
-            now = error.code() == invalid_size ? total(fetch) : 0;
-            if (now <= size) {
-                throw;
-            }
-        }
-        if (now <= size) {
-            places.keep_first(now / unit);
-            return places;
-        }
-        size = now;
-    }
-    return Outputs<T>(0);
-}
-
-/** Fetched only once, since each may hold a reference, and without the total, which some loaders refuse. */
-template <class T, class Fetch> Outputs<T> handles(const Fetch &fetch) {
-    const std::size_t size = total(fetch);
-    Outputs<T> places(size);
-    if (size > 0) {
-        fetch(Room{places, size, false});
-    }
-    return places;
-}
-
-template <class T, class Fetch> T answer(const Fetch &fetch) {
-    Output<T> place;
-    fetch(Room{place, Outputs<T>::item_size, false});
-    return place.share();
-}
-
-template <class T, class Fetch> std::vector<T> answers(const Fetch &fetch) {
-    return values<T>(fetch, Outputs<T>::item_size).share();
-}
-
-/** The text in an array, which has no NUL if it is full. */
-inline std::string text_in(const volatile void *array, std::size_t size) {
-    const std::string_view all(static_cast<const char *>(c(array)), size);
-    return std::string(all.substr(0, all.find('\0')));
-}
-
-template <class Fetch> std::string text(const Fetch &fetch) {
-    const std::vector<char> characters = answers<char>(fetch);
-    return text_in(characters.data(), characters.size());
-}
 
 } // namespace detail

@@ -15,15 +15,34 @@ private:
     Raw raw_{};
 };
 
-/** The value of a field that C holds as an array or a struct. */
-template <class T> T load(const volatile void *field) noexcept {
-    T value;
-    std::memcpy(static_cast<void *>(&value), c(field), sizeof value);
-    return value;
+/** The place of a field that has no name in C. */
+inline const volatile void *field_at(const volatile void *record, std::size_t offset) noexcept {
+    return static_cast<const volatile char *>(record) + offset;
 }
 
 template <class T> void store(const volatile void *field, const T &value) noexcept {
     std::memcpy(c(field), &value, sizeof value);
+}
+
+/** Sets a field that C declares `const`. */
+template <class Field, class T> void overwrite(const volatile void *field, const T &value) noexcept {
+    const Field converted = value;
+    store(field, converted);
+}
+
+/** Refuses a value that a bit-field would cut short. */
+template <class T> void check_width(const char *record, const char *name, T value, int width, bool is_signed) {
+    if constexpr (std::is_enum_v<T>) {
+        check_width(record, name, bits(value), width, is_signed);
+    } else {
+        const auto all = static_cast<std::uintmax_t>(value);
+        const auto magnitude = is_signed && static_cast<std::intmax_t>(value) < 0 ? ~all : all;
+        const int room = width - is_signed;
+        if (room < 64 && magnitude >> room != 0) {
+            const std::string what = "`" + std::string(name) + "` is " + std::to_string(value);
+            throw Error(invalid_size, record, what + ", which does not fit in " + std::to_string(width) + " bits");
+        }
+    }
 }
 
 /** Puts `text` and a NUL in an array that has room for `size` characters. */

@@ -119,9 +119,39 @@ public:
     Text(const std::string &text) noexcept : text_(text.c_str()) {}
 
     constexpr const char *c_str() const noexcept { return text_; }
+    std::size_t size() const noexcept { return text_ ? std::strlen(text_) : 0; }
 
 private:
     const char *text_ = nullptr;
+};
+
+/** A view of several texts: a list in braces, or a container of `std::string` or `const char *`. */
+class Texts {
+public:
+    Texts() : starts_(1) {}
+    Texts(std::initializer_list<Text> texts) { add(texts); }
+
+    template <class Container, class = std::enable_if_t<std::is_convertible_v<detail::ItemOf<const Container>, Text>>>
+    Texts(const Container &texts) {
+        add(texts);
+    }
+
+    /** A null follows the last. */
+    const void *data() const noexcept { return starts_.data(); }
+    std::size_t size() const noexcept { return lengths_.size(); }
+    Span<const std::size_t> lengths() const noexcept { return lengths_; }
+
+private:
+    template <class Container> void add(const Container &texts) {
+        for (const Text text : texts) {
+            starts_.push_back(text.c_str());
+            lengths_.push_back(text.size());
+        }
+        starts_.push_back(nullptr);
+    }
+
+    std::vector<const char *> starts_;
+    std::vector<std::size_t> lengths_;
 };
 
 /** A view of one value that may be left out, with `{}` or `nullptr`. */

@@ -41,6 +41,23 @@ functions:
     assert_eq!(find(&model, "types", "kn_kiln_handle_t")["life"], life);
 }
 
+#[test]
+fn a_librarys_model_says_how_each_call_fails_and_who_frees_what() {
+    let model = model_of(&Project::of_fixture("pottery/spec"));
+    assert_eq!((&model["library"], model.get("has_adapters")), (&json!("libpottery.so"), None));
+    let create = find(&model, "functions", "potCreateKiln");
+    assert_eq!(create["failure"], json!({ "kind": "output_code", "param": "status" }));
+    assert_eq!(create["returns"]["owns"], "new");
+    let freer = json!({ "kind": "function", "c_name": "potFree" });
+    assert_eq!(find(&model, "functions", "potJoin")["returns"]["free_with"], freer);
+    assert_eq!(find(&model, "functions", "potKilnStep")["other_successes"], json!(["POT_STATUS_MORE"]));
+    assert_eq!(find(&model, "functions", "potGuess")["params"][0]["todo"], "Is it a file?");
+    assert_eq!(find(&model, "types", "pot_stamp_t")["fields"][1]["bits"], json!({ "offset": 3, "width": 5 }));
+    assert_eq!(find(&model, "types", "pot_status_t")["values"][3]["value"], -2);
+    assert_eq!(find(&model, "types", "pot_finish_flags_t")["values"][1]["value"], 1_u64 << 40);
+    assert_eq!(find(&model, "constants", "POT_HOTTEST")["value"], 1300.5);
+}
+
 mod needs_python {
     use crate::project::{Project, fixture};
     use crate::random::{random_spec, seeds};
@@ -52,6 +69,9 @@ mod needs_python {
         let project = Project::new();
         let mut python = python_tool("python");
         python.arg(fixture("model/check.py")).args(["examples/ctypes/generate.py", "generated/model"]);
+        let library = Project::of_fixture("pottery/spec");
+        library.generate().unwrap();
+        python.arg(library.path("generated/model"));
         for seed in seeds(4) {
             let folder = project.path(&seed.to_string());
             random_spec(&folder.join("spec"), seed).write(folder.join("generated")).unwrap();

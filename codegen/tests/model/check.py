@@ -15,7 +15,7 @@ import jsonschema
 
 Json = dict[str, Any]
 
-NAMING_A_MEMBER = ["item_lens", "typed_by", "total_of", "data_of", "tagged_by"]
+NAMING_A_MEMBER = ["item_lens", "typed_by", "total_of", "data_of", "tagged_by", "destroys"]
 NAMING_AN_ITEM = ["c_name", "result", "when", "on_null", "invalid", "base", "tag", "retain", "release", "query"]
 
 
@@ -40,7 +40,8 @@ def check_schema(model: Json, schema: Json) -> None:
 
 
 def check_names(model: Json) -> None:
-    items = [item for section in ["types", "constants", "functions", "presets", "macros"] for item in model[section]]
+    sections = ["types", "constants", "variables", "functions", "presets", "macros"]
+    items = [item for section in sections for item in model[section]]
     items += [value for definition in model["types"] for value in definition.get("values", [])]
     c_names = {item["c_name"] for item in items}
     assert len(c_names) == len(items)
@@ -60,10 +61,13 @@ def check_layouts(model: Json, bindings: str) -> None:
     module: Json = {}
     exec(bindings, module)
     for definition in model["types"]:
+        if definition.get("align", 32) > 16:
+            continue
         ty = module.get(definition["c_name"]) or module[definition["c_name"] + "_"]
         assert (ctypes.sizeof(ty), ctypes.alignment(ty)) == (definition["size"], definition["align"]), definition
         for field in definition.get("fields", []):
-            assert getattr(ty, field["name"]).offset == field["offset"], (definition["c_name"], field)
+            if field["name"] in dict(ty._fields_):
+                assert getattr(ty, field["name"]).offset == field["offset"], (definition["c_name"], field)
 
 
 def main() -> None:

@@ -1,7 +1,7 @@
 //! What the spec has and a binding lacks, so that nothing is dropped without a word.
 
 use super::python;
-use crate::emit::describe;
+use crate::emit::{cpp, describe};
 use crate::model::{Api, Enum, Enumerator, EnumeratorId, Function, Member, TypeId};
 use crate::plan::{Builder, Passing, Plan, Question};
 use serde::Serialize;
@@ -40,6 +40,7 @@ pub struct LeftOut {
 
 const ALL: &[Language] = &[Language::Rust, Language::Python, Language::Cpp];
 const RUST_AND_PYTHON: &[Language] = &[Language::Rust, Language::Python];
+const CPP: &[Language] = &[Language::Cpp];
 const PYTHON: &[Language] = &[Language::Python];
 
 impl fmt::Display for LeftOut {
@@ -148,6 +149,9 @@ impl List<'_> {
                     reason.clone(),
                 );
             }
+        }
+        for (what, reason) in cpp::missing_parts(self.plan, builder) {
+            self.add(CPP, c_name, what, reason.to_owned());
         }
         if let Some(choice) = builder.constructors.iter().find_map(|it| it.choice.as_ref()) {
             self.unselected_members(choice.union);

@@ -16,8 +16,8 @@ pub fn jobs(api: &Api) -> Vec<Job<'_>> {
     let mut jobs = rust::jobs(&plan);
     if api.library.is_none() {
         jobs.extend(python::jobs(&plan));
-        jobs.extend(cpp::jobs(&plan));
-        jobs.extend(json::jobs(&plan));
     }
+    jobs.extend(cpp::jobs(&plan));
+    jobs.extend(json::jobs(&plan));
     jobs
 }

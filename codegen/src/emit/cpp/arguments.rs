@@ -1,63 +1,162 @@
 //! What the caller gives, and what follows from that, as C takes it.
 
-use super::{code, names, spelling};
+use super::forms::{self, Receiver};
+use super::{callbacks, code, names, spelling, views};
 use crate::model::Primitive;
 use crate::plan::{Passing, Plan, Signature, Slot, Value};
 
-/// Statements that work out each count, or check it. `c_name` is what an error would be about.
-pub fn counts(plan: &Plan, signature: &Signature, c_name: &str) -> Vec<String> {
-    let mut statements = Vec::new();
-    for slot in signature.slots.iter().filter(|slot| slot.checks_count(&plan.types)) {
-        let (name, ty) = (names::of_param(&slot.name), spelling::member(plan.api, slot.member));
-        let lengths = |arrays: &[usize]| -> Vec<_> {
-            arrays.iter().map(|array| length(&signature.slots[*array])).collect()
-        };
-        statements.push(match &slot.passing {
-            Passing::Count(arrays) if arrays.len() == 1 => {
-                let array = names::of_param(&signature.slots[arrays[0]].name);
-                let args = [format!("\"{c_name}\""), format!("\"{array}\""), format!("{array}.size()")];
-                code::list(&format!("const auto {name} = detail::count<{ty}>("), &args, ");", 1)
+/// The parameters of a function or the fields of a struct, on their way to C.
+#[derive(Clone, Copy)]
+pub struct Arguments<'p, 'a> {
+    pub plan: &'p Plan<'a>,
+    pub signature: &'p Signature<'a>,
+    /// The function or the struct, which an error would be about.
+    pub c_name: &'p str,
+    pub receiver: Receiver,
+}
+
+/// The variable that holds what C is given for a slot.
+pub fn holder(slot: &Slot) -> String {
+    format!("_held_{}", slot.name)
+}
+
+impl Arguments<'_, '_> {
+    /// Statements that work out each count, or check it, and that make the arrays which last for the call.
+    pub fn prepare(self) -> Vec<String> {
+        let slots = self.signature.slots.iter();
+        slots.filter_map(|slot| self.count(slot).or_else(|| self.ended_array(slot))).collect()
+    }
+
+    /// Statements that make what C takes over. They come last, so that nothing can fail after them.
+    pub fn hand_over(self) -> Vec<String> {
+        let mut statements = Vec::new();
+        for (index, slot) in self.signature.slots.iter().enumerate() {
+            if let Passing::Closure(id) = slot.passing {
+                statements.push(callbacks::hold(self, index, id));
+            } else if self.signature.is_destroyed(index) {
+                let name = names::of_param(&slot.name);
+                let size = match &slot.passing {
+                    Passing::Slice(item) => {
+                        format!("{name}.size() * sizeof({})", forms::item(self.plan, item))
+                    }
+                    _ => format!("{name}.size()"),
+                };
+                let args = [format!("{}.address", self.as_given(slot)), size];
+                statements.push(code::list(
+                    &format!("const auto {} = detail::copy_for_api(", holder(slot)),
+                    &args,
+                    ");",
+                    1,
+                ));
             }
+        }
+        statements
+    }
+
+    /// The value in C of the slot at `index`, which is given or derived.
+    pub fn value(self, index: usize) -> String {
+        let slots = &self.signature.slots;
+        let slot = &slots[index];
+        match slot.passing {
+            Passing::Closure(id) => {
+                format!("{}.or_null({})", holder(slot), callbacks::trampoline(self.plan, id))
+            }
+            Passing::Data(closure) => format!("{}.data()", holder(&slots[closure])),
+            Passing::Destructor(destroyed) => match slots[destroyed].passing {
+                Passing::Closure(id) => {
+                    format!(
+                        "detail::Destructor<detail::Closure<{}>::destroy>()",
+                        names::of_type(self.plan, id)
+                    )
+                }
+                _ => "detail::Destructor<detail::free_copy>()".to_owned(),
+            },
+            _ if self.signature.is_destroyed(index) => holder(slot),
+            _ => self.as_given(slot),
+        }
+    }
+
+    fn as_given(self, slot: &Slot) -> String {
+        let (name, member) = (names::of_param(&slot.name), slot.member);
+        let other = |index: usize| names::of_param(&self.signature.slots[index].name);
+        let is_retyped = spelling::is_retyped(self.plan.api, member);
+        let pointer = |pointer: String| if is_retyped { format!("detail::c({pointer})") } else { pointer };
+        let is_in_call = self.receiver == Receiver::Call;
+        match &slot.passing {
+            _ if member.is_va_list() => name,
+            Passing::One(Value::Handle(_)) if member.optional && is_in_call => {
+                format!("detail::handle_or_null({name})")
+            }
+            Passing::One(Value::Handle(_)) => pointer(format!("{name}.raw()")),
+            Passing::One(Value::Struct(_)) => format!("{name}.raw()"),
+            Passing::One(Value::Enum(_) | Value::Text) => format!("detail::c({name})"),
+            Passing::One(Value::View(id)) => views::make(self.plan, *id, member, &name),
+            Passing::One(Value::Address { .. }) => pointer(name),
+            Passing::One(Value::Number(Primitive::Bool8)) => format!("static_cast<std::uint8_t>({name})"),
+            Passing::One(Value::Number(_)) if is_retyped => format!("detail::number({name})"),
+            Passing::Reference(_) if member.optional || !is_in_call => format!("detail::c({name}.get())"),
+            Passing::Updated(_) if member.optional => format!("detail::c({name})"),
+            Passing::Reference(_) | Passing::Updated(_) | Passing::Capacity => format!("detail::c(&{name})"),
+            // Text that is empty is still there.
+            Passing::SizedText if member.optional => format!("detail::c({name}.data())"),
+            Passing::UntilZero(_) if member.optional => format!("detail::items_or_null({})", holder(slot)),
+            Passing::UntilZero(_) => format!("detail::c({}.data())", holder(slot)),
+            Passing::Texts if !member.optional => format!("detail::c({name}.data())"),
+            // A loader reads the first of some handles to find their adapter.
+            Passing::Slice(Value::Handle(_)) | Passing::Slices(_) | Passing::Texts | Passing::SizedTexts => {
+                format!("detail::items_or_null({name})")
+            }
+            Passing::Slice(_) | Passing::UpdatedItems(_) if member.optional => {
+                format!("detail::items_or_null({name})")
+            }
+            Passing::Slice(_) | Passing::UpdatedItems(_) | Passing::SizedText => {
+                format!("detail::items({name})")
+            }
+            Passing::Lengths(arrays) => format!("detail::items_or_null({}.lengths())", other(*arrays)),
+            Passing::Count(arrays) if !slot.checks_count(&self.plan.types) => {
+                format!("{}.size()", other(arrays[0]))
+            }
+            Passing::Surrendered(_) => pointer(format!("{name}.release()")),
+            _ => name,
+        }
+    }
+
+    fn count(self, slot: &Slot) -> Option<String> {
+        if !slot.checks_count(&self.plan.types) {
+            return None;
+        }
+        let (name, c_name) = (names::of_param(&slot.name), self.c_name);
+        let lengths = |arrays: &[usize]| -> Vec<_> {
+            arrays.iter().map(|array| length(&self.signature.slots[*array])).collect()
+        };
+        match &slot.passing {
             Passing::Count(arrays) => {
-                let start = format!("const auto {name} = detail::count<{ty}>(\"{c_name}\", {{");
-                code::list(&start, &lengths(arrays), "});", 1)
+                let ty = spelling::value_of(self.plan.api, slot.member);
+                let start = format!("const auto {name} = detail::count<{ty}>(");
+                let [only] = arrays[..] else {
+                    return Some(code::list(&format!("{start}\"{c_name}\", {{"), &lengths(arrays), "});", 1));
+                };
+                let array = names::of_param(&self.signature.slots[only].name);
+                let args = [format!("\"{c_name}\""), format!("\"{array}\""), format!("{array}.size()")];
+                Some(code::list(&start, &args, ");", 1))
             }
             Passing::Stated(arrays) => {
                 let start = format!("detail::check_count(\"{c_name}\", \"{name}\", {name}, {{");
-                code::list(&start, &lengths(arrays), "});", 1)
+                Some(code::list(&start, &lengths(arrays), "});", 1))
             }
-            _ => continue,
-        });
+            _ => None,
+        }
     }
-    statements
+
+    fn ended_array(self, slot: &Slot) -> Option<String> {
+        let Passing::UntilZero(item) = &slot.passing else { return None };
+        let (item, name) = (forms::item(self.plan, item), names::of_param(&slot.name));
+        Some(format!("const detail::Ended<{item}> {}({name}, {});", holder(slot), slot.member.until_zero?))
+    }
 }
 
 fn length(array: &Slot) -> String {
     let (name, or_none) =
         (names::of_param(&array.name), if array.member.optional { ", detail::or_none" } else { "" });
     format!("{{\"{name}\", {name}.size(){or_none}}}")
-}
-
-/// The value in C of a slot that is given or derived. `is_wrapped` says that its parameter is an `Optional`.
-pub fn value(plan: &Plan, signature: &Signature, slot: &Slot, is_wrapped: bool) -> String {
-    let name = names::of_param(&slot.name);
-    let other = |index: usize| names::of_param(&signature.slots[index].name);
-    match &slot.passing {
-        Passing::One(Value::Handle(_)) if is_wrapped => format!("detail::handle_or_null({name})"),
-        Passing::One(Value::Handle(_) | Value::Struct(_)) => format!("{name}.raw()"),
-        Passing::One(Value::Enum(_) | Value::Text) => format!("detail::c({name})"),
-        Passing::Reference(_) if is_wrapped => format!("detail::c({name}.get())"),
-        Passing::Reference(_) => format!("detail::c(&{name})"),
-        // A loader reads the first of some handles to find their adapter.
-        Passing::Slice(value) if slot.member.optional || matches!(value, Value::Handle(_)) => {
-            format!("detail::items_or_null({name})")
-        }
-        Passing::Slice(_) => format!("detail::items({name})"),
-        Passing::Slices(_) => format!("detail::items_or_null({name})"),
-        Passing::Lengths(arrays) => format!("detail::items_or_null({}.lengths())", other(*arrays)),
-        Passing::Count(arrays) if !slot.checks_count(&plan.types) => format!("{}.size()", other(arrays[0])),
-        Passing::Surrendered(_) => format!("{name}.release()"),
-        Passing::One(Value::Number(Primitive::Bool8)) => format!("static_cast<std::uint8_t>({name})"),
-        _ => name,
-    }
 }

@@ -1,84 +1,134 @@
 //! A `std::function` as a C callback and its user data.
 
+use super::arguments::{Arguments, holder};
 use super::code::{self, Function, Param};
-use super::{forms, names, spelling};
-use crate::model::{Callback, Member, Ownership, TypeId};
-use crate::plan::{Passing, Plan, Signature, Value};
+use super::fields::Place;
+use super::forms::{self, Receiver};
+use super::receipts::{self, Typed};
+use super::{names, spelling};
+use crate::model::names::snake;
+use crate::model::{ExactType, Member, TypeId};
+use crate::plan::{Calling, Closure, Passing, Plan, Receipt, Signature};
+use std::collections::BTreeSet;
 
-/// The callbacks that a function can stand for, each with what that is called with.
-fn closures<'a>(plan: &Plan<'a>) -> impl Iterator<Item = (TypeId, &'a Callback, Vec<(&'a Member, Value)>)> {
-    plan.api.type_ids().filter_map(|id| {
-        let callback = plan.api[id].as_callback()?;
-        let closure = plan.types.closure(callback).filter(crate::plan::Closure::is_basic)?;
-        Some((id, callback, closure.arguments.iter().map(|it| (it.member, it.value().clone())).collect()))
-    })
-}
-
-/// The type that a function takes `param` as, and how that is made from C's value. Making it cannot throw.
-fn argument(plan: &Plan, param: &Member, value: &Value) -> (String, String) {
-    let (ty, raw) = (forms::owned(plan, value), raw_name(param));
-    match value {
-        Value::Text => ("std::string_view".to_owned(), format!("detail::view({raw})")),
-        Value::Handle(_) if param.owns != Ownership::New => {
-            (spelling::reference(&ty), format!("*{ty}::borrow({raw})"))
-        }
-        Value::Struct(_) => (spelling::reference(&ty), forms::from_c(plan, value, param.owns, &raw)),
-        _ => (ty, forms::from_c(plan, value, param.owns, &raw)),
+/// The callbacks that a function stands for somewhere.
+pub fn used<'a>(plan: &Plan<'a>) -> Vec<(TypeId, Closure<'a>)> {
+    let of_methods = plan.methods.iter().map(|method| &method.signature);
+    let mut ids = BTreeSet::new();
+    for signature in of_methods.chain(plan.builders.iter().flat_map(|builder| builder.signatures())) {
+        ids.extend(signature.slots.iter().filter_map(|slot| match slot.passing {
+            Passing::Closure(id) => Some(id),
+            _ => None,
+        }));
     }
+    ids.into_iter().map(|id| (id, plan.types.closure_of(id))).collect()
 }
 
 fn raw_name(param: &Member) -> String {
-    format!("_{}", crate::model::names::snake(&param.name))
+    format!("_raw_{}", snake(&param.name))
 }
 
-pub fn aliases(plan: &Plan) -> String {
-    code::paragraphs(closures(plan).map(|(id, _, params)| {
-        let types: Vec<_> = params.iter().map(|(param, value)| argument(plan, param, value).0).collect();
-        let start = format!("using {} = std::function<void(", names::of_type(plan, id));
-        code::comment(&plan.api[id].item).render(0) + &code::list(&start, &types, ")>;\n", 0)
+fn argument(plan: &Plan, receipt: &Receipt) -> Typed {
+    let length = receipt.length().map(raw_name).unwrap_or_default();
+    receipts::viewed(plan, receipt, &Place::of(&raw_name(receipt.member)), &length)
+}
+
+pub fn aliases(plan: &Plan, closures: &[(TypeId, Closure)]) -> String {
+    code::paragraphs(closures.iter().map(|(id, closure)| {
+        let types: Vec<_> = closure.arguments.iter().map(|receipt| argument(plan, receipt).ty).collect();
+        let returns =
+            closure.returns.as_ref().map_or_else(|| "void".to_owned(), |value| forms::owned(plan, value));
+        let start = format!("using {} = std::function<{returns}(", names::of_type(plan, *id));
+        code::comment(&plan.api[*id].item).render(0) + &code::list(&start, &types, ")>;\n", 0)
     }))
 }
 
-pub fn trampolines(plan: &Plan) -> String {
-    let trampoline = |(id, callback, params): (TypeId, &Callback, Vec<(&Member, Value)>)| {
-        let c_name = &plan.api[id].item.c_name;
-        let data = callback.params.iter().filter(|param| plan.types.is_data(param)).map(raw_name);
-        let args = params.iter().map(|(param, value)| argument(plan, param, value).1);
-        let args: Vec<_> = [format!("\"{c_name}\"")].into_iter().chain(data).chain(args).collect();
-        let start = format!("detail::Closure<{}>::call(", names::of_type(plan, id));
-        let param = |param| Param {
-            ty: spelling::member(plan.api, param),
-            name: raw_name(param),
-            is_optional: false,
-        };
-        let function = Function {
-            returns: "void".to_owned(),
-            name: format!("call_{c_name}"),
-            params: callback.params.iter().map(param).collect(),
-            qualifiers: " noexcept".to_owned(),
-            body: vec![code::list(&start, &args, ");", 1)],
-            ..Function::default()
-        };
-        function.free()
+/// The C function that calls a closure of the type `id`.
+pub fn trampoline(plan: &Plan, id: TypeId) -> String {
+    format!("callbacks::call_{}", plan.api[id].item.c_name)
+}
+
+/// Their declarations, which structs need, and their definitions, which need the structs.
+pub fn trampolines(plan: &Plan, closures: &[(TypeId, Closure)]) -> (String, String) {
+    let functions = closures.iter().map(|(id, closure)| function(plan, *id, closure));
+    let (declarations, definitions): (String, Vec<_>) = functions.map(Function::declared_first).unzip();
+    (
+        code::namespace("callbacks", &declarations),
+        code::namespace("callbacks", &code::paragraphs(definitions)),
+    )
+}
+
+fn function(plan: &Plan, id: TypeId, closure: &Closure) -> Function {
+    let (api, callback, alias) = (plan.api, closure.callback, names::of_type(plan, id));
+    let returns = match (&callback.returned, &callback.returns) {
+        (Some(returned), _) => spelling::member(api, returned),
+        (None, Some(ty)) => spelling::exact(api, &ExactType::from(&ty.c_type())),
+        (None, None) => "void".to_owned(),
     };
-    code::namespace("callbacks", &code::paragraphs(closures(plan).map(trampoline)))
+    let args: Vec<_> = closure.arguments.iter().map(|receipt| argument(plan, receipt).value).collect();
+    let call = match closure.returns {
+        Some(_) => code::list(&format!("return static_cast<{returns}>(_function("), &args, "));", 2),
+        None => code::list("_function(", &args, ");", 2),
+    };
+    let free = |receipt: &Receipt| receipts::free_later(api, receipt, &Place::of(&raw_name(receipt.member)));
+    let mut body: Vec<_> = closure.arguments.iter().filter_map(free).collect();
+    let (c_name, data) = (&api[id].item.c_name, raw_name(closure.data[0]));
+    body.push(format!(
+        "const auto _invoke = {};",
+        code::lambda(&format!("[&]({alias} &_function)"), &[call])
+    ));
+    body.push(format!("return detail::Closure<{alias}>::call(\"{c_name}\", {data}, _invoke);"));
+
+    // Each parameter that is user data has the same pointer, and a length may be that of no argument.
+    let is_used = |param: &Member| {
+        let reads = |receipt: &Receipt| {
+            [Some(receipt.member), receipt.length()].iter().flatten().any(|it| it.name == param.name)
+        };
+        param.name == closure.data[0].name || closure.arguments.iter().any(reads)
+    };
+    let param = |param: &Member| Param {
+        ty: spelling::member(api, param),
+        name: if is_used(param) { raw_name(param) } else { String::new() },
+        is_optional: false,
+    };
+    Function {
+        returns,
+        name: format!("call_{c_name}"),
+        params: callback.params.iter().map(param).collect(),
+        qualifiers: " noexcept".to_owned(),
+        body,
+        ..Function::default()
+    }
 }
 
-/// The variable that holds the function in the parameter `name`.
-pub fn holder(name: &str) -> String {
-    format!("_held_{name}")
+/// The statement that puts the function in the slot at `index` where C can reach it.
+pub fn hold(arguments: Arguments, index: usize, id: TypeId) -> String {
+    let Arguments { plan, signature, receiver, .. } = arguments;
+    let lasts = match signature.calling(&plan.types, index) {
+        // A struct cannot tell which calls it is given to.
+        Calling::DuringCall if receiver == Receiver::Call => "for_the_call",
+        Calling::Once => "until_called",
+        Calling::DuringCall | Calling::Lasting => "until_destroyed",
+    };
+    let slot = &signature.slots[index];
+    let args = [format!("std::move({})", names::of_param(&slot.name)), format!("detail::Lasts::{lasts}")];
+    code::list(
+        &format!("const detail::Closure<{}> {}(", names::of_type(plan, id), holder(slot)),
+        &args,
+        ");",
+        1,
+    )
 }
 
-/// Statements that put each function where C can reach it.
-pub fn hold(plan: &Plan, signature: &Signature) -> Vec<String> {
+/// Statements for after the C call, which throw what a function has thrown during it.
+pub fn rethrow(plan: &Plan, signature: &Signature) -> Vec<String> {
     let mut statements = Vec::new();
-    for slot in &signature.slots {
-        let Passing::Closure(id) = slot.passing else { continue };
-        let is_once = plan.api[id].as_callback().is_some_and(|callback| callback.once);
-        let lasts = if is_once { "until_called" } else { "for_good" };
-        let start = format!("const detail::Closure<{}> {}(", names::of_type(plan, id), holder(&slot.name));
-        let args = [format!("std::move({})", names::of_param(&slot.name)), format!("detail::Lasts::{lasts}")];
-        statements.push(code::list(&start, &args, ");", 1));
+    for (index, slot) in signature.slots.iter().enumerate() {
+        if matches!(slot.passing, Passing::Closure(_))
+            && signature.calling(&plan.types, index) == Calling::DuringCall
+        {
+            statements.push(format!("{}.rethrow();", holder(slot)));
+        }
     }
     statements
 }

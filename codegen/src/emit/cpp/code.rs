@@ -56,6 +56,12 @@ impl Function {
         self.comment.render(0) + &definition
     }
 
+    /// Its declaration in a namespace, and its definition there.
+    pub fn declared_first(mut self) -> (String, String) {
+        self.specifiers.push_str("inline ");
+        (self.head(";\n", 0), block(self.head(" {", 0), &self.body))
+    }
+
     fn head(&self, end: &str, depth: usize) -> String {
         let required = self.params.iter().rposition(|param| !param.is_optional).map_or(0, |last| last + 1);
         let mut params: Vec<_> = self.params.iter().map(Param::declaration).collect();
@@ -75,7 +81,7 @@ impl Param {
 
 /// `name` as a `ty`: `void *memory`.
 pub fn declare(ty: &str, name: &str) -> String {
-    let space = if ty.is_empty() || ty.ends_with(['*', '&']) { "" } else { " " };
+    let space = if ty.is_empty() || name.is_empty() || ty.ends_with(['*', '&']) { "" } else { " " };
     format!("{ty}{space}{name}")
 }
 
@@ -110,6 +116,17 @@ pub fn block(mut head: String, statements: &[String]) -> String {
     head.push('\n');
     head.extend(statements.iter().map(|statement| indented(statement)));
     head + "}\n"
+}
+
+/// `head`, which is the captures and the parameters, and `statements` as its body.
+pub fn lambda(head: &str, statements: &[String]) -> String {
+    block(format!("{head} {{"), statements).trim_end().to_owned()
+}
+
+/// The definition of a template in `detail` for these arguments: `Life<Queue>`.
+pub fn specialisation(name: &str, members: &[String]) -> String {
+    let members: String = members.iter().map(|member| indented(member)).collect();
+    format!("template <> struct detail::{name} {{\n{members}}};\n")
 }
 
 pub fn indented(text: &str) -> String {

@@ -1,6 +1,6 @@
 //! Enums and sets of flags, as scoped enums. They have their numbers written out, so they need nothing of C's.
 
-use super::{code, names};
+use super::{code, names, spelling};
 use crate::emit::c::Comment;
 use crate::model::{Api, Enum, Enumerator, TypeId};
 use crate::plan::Plan;
@@ -11,11 +11,15 @@ pub fn all(plan: &Plan) -> String {
     let mut definitions = Vec::new();
     for id in api.type_ids() {
         let Some(enumeration) = api[id].as_enum() else { continue };
+        if id == api.function_enum && api[id].spelling.is_internal {
+            continue;
+        }
         let (name, values) = (names::of_type(plan, id), names::of_enumerators(api, &enumeration.values));
         definitions.push(definition(api, id, enumeration, &name, &values));
-        if enumeration.flags.is_some() {
+        let is_code = id == api.results.enumeration;
+        if enumeration.flags.is_some() && !is_code {
             definitions.push(format!("template <> inline constexpr bool detail::is_flags<{name}> = true;\n"));
-        } else if !enumeration.is_query() && id != api.function_enum {
+        } else if is_code || !enumeration.is_query() && id != api.function_enum {
             let c_name = |value: &Enumerator| format!("\"{}\"", value.item.c_name);
             let head = format!("inline const char *c_name({name} value) noexcept {{");
             definitions.push(code::block(head, &[switch(enumeration, &name, &values, c_name, "nullptr")]));
@@ -24,15 +28,17 @@ pub fn all(plan: &Plan) -> String {
     code::paragraphs(definitions)
 }
 
-/// The integer that holds it.
-pub fn repr(enumeration: &Enum) -> &'static str {
-    if enumeration.flags.is_some() { "std::uint32_t" } else { "std::int32_t" }
+pub fn repr(enumeration: &Enum) -> String {
+    spelling::primitive(enumeration.repr_in_c())
 }
 
 pub fn number(enumeration: &Enum, value: &Enumerator) -> String {
-    match value.value {
-        small @ ..0x1000 if enumeration.flags.is_none() => small.to_string(),
-        bits => format!("{bits:#x}"),
+    let number = enumeration.number_in_c(value);
+    match number {
+        _ if number == i64::MIN.into() => "INT64_MIN".to_owned(),
+        ..0 => number.to_string(),
+        ..0x1000 if enumeration.flags.is_none() => number.to_string(),
+        _ => format!("{number:#x}"),
     }
 }
 

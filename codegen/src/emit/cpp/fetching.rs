@@ -1,46 +1,69 @@
 //! Listings and queries, whose size is asked first. The C call is a lambda, which the fixed code calls as it needs.
 
+use super::calling::{Call, RETURNED};
 use super::code::{self, Function, Param};
 use super::forms::{self, Receiver};
-use super::methods::{Body, checked_call};
-use super::{arguments, names, spelling};
-use crate::plan::{Method, Passing, Plan, Question, Slot, Value};
+use super::methods::Body;
+use super::{failures, names, receipts, spelling};
+use crate::plan::{Method, Passing, Plan, Question, Returned, Slot, Value};
 
 /// The argument for a slot that only a listing or a query has.
-pub fn argument(plan: &Plan, method: &Method, slot: &Slot) -> String {
+pub fn argument(call: Call, slot: &Slot) -> String {
+    let total =
+        if spelling::is_retyped(call.plan.api, slot.member) { "detail::c(&_total)" } else { "&_total" };
     match slot.passing {
-        Passing::Room => {
-            let ty = spelling::member(plan.api, slot.member);
-            format!("_room.size_as<{ty}>(\"{}\")", method.function.item.c_name)
+        Passing::Room => room(call, slot),
+        Passing::Total if slot.member.optional => {
+            total.replace("&_total", "_room.wants_total ? &_total : nullptr")
         }
-        Passing::Total if slot.member.optional => "_room.wants_total ? &_total : nullptr".to_owned(),
-        Passing::Total => "&_total".to_owned(),
+        Passing::Total | Passing::RoomAndTotal => total.to_owned(),
         Passing::Question => "detail::c(_query)".to_owned(),
         _ => "detail::c(_room.items)".to_owned(),
     }
 }
 
-/// The lambda that makes one call, without its captures.
-fn lambda(plan: &Plan, method: &Method, receiver: &str) -> String {
-    let signature = &method.signature;
-    let mut body = arguments::counts(plan, signature, &method.function.item.c_name);
-    if let Some(total) = signature.find(&Passing::Total) {
-        body.push(format!("{} _total = 0;", spelling::c_type(plan.api, &total.member.ty.c_type())));
+fn room(call: Call, count: &Slot) -> String {
+    let ty = spelling::value_of(call.plan.api, count.member);
+    format!("_room.size_as<{ty}>(\"{}\")", call.method.function.item.c_name)
+}
+
+/// The lambda that makes one call.
+fn lambda(call: Call, captures: &str) -> String {
+    let mut body = call.arguments().prepare();
+    for slot in &call.method.signature.slots {
+        let start = match slot.passing {
+            Passing::Total => "0".to_owned(),
+            Passing::RoomAndTotal => room(call, slot),
+            _ => continue,
+        };
+        body.push(format!("{} _total = {start};", spelling::value_of(call.plan.api, slot.member)));
     }
-    body.extend(checked_call(plan, method, receiver, 2));
+    body.extend(failures::places(call));
+    body.push(call.statement(2));
+    body.extend(failures::keep_error(call));
+    body.extend(failures::check(call));
+    if let Returned::Status = call.method.returned {
+        let usual = names::enumerator(call.plan, call.plan.api.results.success);
+        body.push(format!("_room.may_have_more = static_cast<Code>({RETURNED}) != {usual};"));
+    }
     body.push("return detail::as_size(_total);".to_owned());
-    code::block("(detail::Room _room) {".to_owned(), &body).trim_end().to_owned()
+    code::lambda(&format!("[{captures}](const detail::Room &_room)"), &body)
 }
 
 pub fn listing(plan: &Plan, method: &Method, items: &Slot) -> Body {
     let value = method.listed(&plan.types).expect("the plan fetches only what can be received");
     let how = if matches!(value, Value::Handle(_) | Value::Lent(_)) { "handles" } else { "values" };
-    let ty = forms::owned(plan, &value);
-    let statements = vec![
-        format!("const auto _fetch = [&]{};", lambda(plan, method, "raw()")),
-        format!("return detail::{how}<{ty}>(_fetch).{}();", forms::take(items.member)),
-    ];
-    Body { returns: format!("std::vector<{ty}>"), statements }
+    let (returns, result) = if method.signature.fetches_text {
+        ("std::string".to_owned(), "detail::text(_fetch)".to_owned())
+    } else {
+        let (form, take) = (forms::received(plan, &value), receipts::take(items.member));
+        (
+            format!("std::vector<{}>", forms::owned(plan, &value)),
+            format!("detail::{how}<{form}>(_fetch).{take}()"),
+        )
+    };
+    let fetch = lambda(Call { plan, method, receiver: "raw()" }, "&");
+    Body { returns, statements: vec![format!("const auto _fetch = {fetch};"), format!("return {result};")] }
 }
 
 /// The function that all the queries of one C function share. It gives the lambda for one of them.
@@ -58,11 +81,12 @@ pub fn asker(plan: &Plan, method: &Method) -> String {
     }
     let capture = |param: &Param| format!("{}{}", if param.ty.ends_with('&') { "&" } else { "" }, param.name);
     let captures: Vec<_> = params.iter().map(capture).collect();
+    let fetch = lambda(Call { plan, method, receiver: "_self.raw()" }, &captures.join(", "));
     let function = Function {
         returns: "auto".to_owned(),
         name: format!("ask_{}", method.function.item.c_name),
         params,
-        body: vec![format!("return [{}]{};", captures.join(", "), lambda(plan, method, "_self.raw()"))],
+        body: vec![format!("return {fetch};")],
         ..Function::default()
     };
     code::namespace("queries", &function.free())
@@ -71,13 +95,12 @@ pub fn asker(plan: &Plan, method: &Method) -> String {
 pub fn query(plan: &Plan, method: &Method, question: &Question) -> Body {
     let (returns, how) = match question {
         Question::One(_, value) | Question::Nullable(_, value) => {
-            let ty = forms::owned(plan, value);
-            (ty.clone(), format!("answer<{ty}>"))
+            (forms::owned(plan, value), format!("answer<{}>", forms::received(plan, value)))
         }
-        Question::List(_, value) => {
-            let ty = forms::owned(plan, value);
-            (format!("std::vector<{ty}>"), format!("answers<{ty}>"))
-        }
+        Question::List(_, value) => (
+            format!("std::vector<{}>", forms::owned(plan, value)),
+            format!("answers<{}>", forms::received(plan, value)),
+        ),
         Question::Text(_) => ("std::string".to_owned(), "text".to_owned()),
     };
     let mut args = Vec::from_iter(method.has_receiver().then(|| "*this".to_owned()));

@@ -1,9 +1,9 @@
 //! The C++ type of each of the plan's values, and of each parameter.
 
-use super::code::Param;
-use super::{names, spelling};
+use super::code::{Param, declare};
+use super::{fields, names, spelling};
 use crate::emit::c::Comment;
-use crate::model::{Member, Ownership, Primitive, Type};
+use crate::model::{Primitive, Type};
 use crate::plan::{Passing, Plan, Signature, Slot, Value};
 
 /// Who goes on using what is passed.
@@ -22,39 +22,20 @@ pub fn owned(plan: &Plan, value: &Value) -> String {
         Value::Number(primitive) => spelling::primitive(*primitive),
         Value::Array(item, len) => format!("std::array<{}, {len}>", owned(plan, item)),
         Value::Enum(id) | Value::Struct(id) | Value::Handle(id) => names::of_type(plan, *id),
+        Value::Copied(id) => plan.types.copy_name(*id),
         Value::Lent(id) => format!("Borrowed<{}>", names::of_type(plan, *id)),
         Value::Address { mutable: true } => "void *".to_owned(),
         Value::Address { mutable: false } => "const void *".to_owned(),
-        Value::Copied(id) => spelling::named(plan.api, *id),
         Value::Text | Value::View(_) | Value::Chars(_) => "std::string".to_owned(),
     }
 }
 
-/// Whether it is an array of characters, which holds text.
-pub fn is_text_array(value: &Value) -> bool {
-    matches!(value, Value::Array(item, _) if **item == Value::Number(Primitive::Char))
-}
-
-/// The method of `detail::Output` that makes what the API has written the caller's.
-pub fn take(member: &Member) -> &'static str {
-    if member.owns == Ownership::New { "adopt" } else { "share" }
-}
-
-/// The C expression `raw` as a value of its own.
-pub fn from_c(plan: &Plan, value: &Value, owns: Ownership, raw: &str) -> String {
-    let ty = owned(plan, value);
+/// The type by which `detail::Received` knows how C writes a value.
+pub fn received(plan: &Plan, value: &Value) -> String {
     match value {
-        Value::Number(Primitive::Bool8) => format!("{raw} != 0"),
-        Value::Number(_) | Value::Address { .. } | Value::Copied(_) | Value::View(_) => raw.to_owned(),
-        Value::Chars(len) => format!("detail::text_in(&{raw}, {len})"),
-        Value::Enum(_) => format!("static_cast<{ty}>({raw})"),
-        Value::Array(_, len) if is_text_array(value) => format!("detail::text_in(&{raw}, {len})"),
-        Value::Array(..) => format!("detail::load<{ty}>(&{raw})"),
-        Value::Struct(_) => format!("{ty}({raw})"),
-        Value::Handle(_) if owns == Ownership::New => format!("{ty}::adopt({raw})"),
-        Value::Handle(_) => format!("{ty}(*{ty}::borrow({raw}))"),
-        Value::Lent(id) => format!("{}::borrow({raw})", names::of_type(plan, *id)),
-        Value::Text => format!("std::string(detail::view({raw}))"),
+        Value::View(id) => spelling::named(plan.api, *id),
+        Value::Chars(len) => format!("detail::Chars<{len}>"),
+        _ => owned(plan, value),
     }
 }
 
@@ -65,58 +46,83 @@ pub fn params(plan: &Plan, signature: &Signature, receiver: Receiver) -> Vec<Par
         let is_optional = receiver == Receiver::Call && slot.member.optional && can_be_left_out(slot);
         Some(Param { ty, name: names::of_param(&slot.name), is_optional })
     };
-    signature.slots.iter().filter_map(param).collect()
+    signature.slots.iter().filter(|slot| !fields::is_fixed(slot.member)).filter_map(param).collect()
 }
 
 /// The class of a handle that is given up may not be defined yet where its default would be.
 fn can_be_left_out(slot: &Slot) -> bool {
-    !matches!(slot.passing, Passing::Surrendered(_) | Passing::Stated(_))
+    !matches!(slot.passing, Passing::Surrendered(_) | Passing::Stated(_) | Passing::Capacity)
+        && !slot.member.is_va_list()
 }
 
 fn param_type(plan: &Plan, slot: &Slot, receiver: Receiver) -> Option<String> {
     let (api, member) = (plan.api, slot.member);
-    let view = |view: String| if receiver == Receiver::Struct { format!("Kept<{view}>") } else { view };
+    let view =
+        |view: &str| if receiver == Receiver::Struct { format!("Kept<{view}>") } else { view.to_owned() };
     let is_nullable = member.optional && receiver == Receiver::Call;
     Some(match &slot.passing {
-        Passing::One(Value::Text) => view("Text".to_owned()),
-        Passing::One(value) if is_text_array(value) => "std::string_view".to_owned(),
+        _ if member.is_va_list() => spelling::member(api, member),
+        Passing::One(Value::Text) => view("Text"),
+        Passing::One(Value::View(_)) | Passing::SizedText => view("std::string_view"),
+        Passing::One(Value::Chars(_)) => "std::string_view".to_owned(),
         Passing::One(value @ Value::Handle(_)) if is_nullable => format!("Optional<{}>", owned(plan, value)),
         Passing::One(value @ (Value::Handle(_) | Value::Struct(_) | Value::Array(..))) => {
             spelling::reference(&owned(plan, value))
         }
         Passing::One(value) => owned(plan, value),
         Passing::Reference(value) if member.optional || receiver == Receiver::Struct => {
-            view(format!("Optional<{}>", owned(plan, value)))
+            view(&format!("Optional<{}>", owned(plan, value)))
         }
         Passing::Reference(value) => spelling::reference(&owned(plan, value)),
-        Passing::Slice(_) if member.ty == Type::Bytes => view("Bytes".to_owned()),
-        Passing::Slice(value @ Value::Handle(_)) => view(format!("Handles<{}>", owned(plan, value))),
-        Passing::Slice(value) => view(format!("Span<{}>", item(plan, value))),
-        Passing::Slices(value) => format!("const Spans<{}> &", item(plan, value)),
+        Passing::Slice(_) if member.ty == Type::Bytes => view("Bytes"),
+        Passing::Slice(value @ Value::Handle(_)) | Passing::UntilZero(value @ Value::Handle(_)) => {
+            view(&format!("Handles<{}>", owned(plan, value)))
+        }
+        Passing::Slice(value) | Passing::UntilZero(value) => {
+            view(&format!("Span<{}>", spelling::constant(&item(plan, value))))
+        }
+        Passing::Slices(value) => format!("const Spans<{}> &", spelling::constant(&item(plan, value))),
+        Passing::Texts | Passing::SizedTexts => "const Texts &".to_owned(),
+        Passing::Updated(value) => declare(&owned(plan, value), if member.optional { "*" } else { "&" }),
+        Passing::UpdatedItems(value) => format!("Span<{}>", item(plan, value)),
         Passing::Surrendered(id) | Passing::Closure(id) => names::of_type(plan, *id),
-        Passing::Wanted(value) => super::code::declare(&owned(plan, value), "*"),
-        Passing::Raw if is_whole_array(plan, member) => spelling::reference(&spelling::member(api, member)),
+        Passing::Wanted(value) => declare(&owned(plan, value), "*"),
+        Passing::Capacity => spelling::value_of(api, member),
+        Passing::Raw if receiver == Receiver::Struct && fields::is_aggregate(api, member) => {
+            spelling::reference(&spelling::value_of(api, member))
+        }
         Passing::Raw | Passing::Stated(_) => spelling::member(api, member),
-        _ => return None,
+        Passing::Receiver(_)
+        | Passing::Count(_)
+        | Passing::Lengths(_)
+        | Passing::Data(_)
+        | Passing::Destructor(_)
+        | Passing::Output(_)
+        | Passing::Outputs(..)
+        | Passing::OutputText(_)
+        | Passing::Measure
+        | Passing::Code
+        | Passing::Error(_)
+        | Passing::Fetched
+        | Passing::Room
+        | Passing::Total
+        | Passing::RoomAndTotal
+        | Passing::Question => return None,
     })
 }
 
-/// Whether it is a field that holds an array, which C++ cannot assign.
-pub fn is_whole_array(plan: &Plan, member: &Member) -> bool {
-    !member.is_indirect() && matches!(plan.api.unaliased(&member.ty), Type::Array { .. })
-}
-
 /// The type of an array's items. A `std::vector<bool>` is no array, so truths are bytes.
-fn item(plan: &Plan, value: &Value) -> String {
+pub fn item(plan: &Plan, value: &Value) -> String {
     match value {
-        Value::Number(primitive) => spelling::constant(&spelling::primitive(*primitive)),
-        _ => spelling::constant(&owned(plan, value)),
+        Value::Number(primitive) => spelling::primitive(*primitive),
+        _ => owned(plan, value),
     }
 }
 
 pub fn describe_params(signature: &Signature, comment: &mut Comment) {
-    for slot in signature.slots.iter().filter(|slot| !slot.member.doc.is_empty()) {
-        if slot.passing.is_given() || matches!(slot.passing, Passing::Wanted(_)) {
+    for slot in &signature.slots {
+        let is_param = slot.passing.is_given() || matches!(slot.passing, Passing::Wanted(_));
+        if is_param && !slot.member.doc.is_empty() {
             comment.command(&format!("param {}", names::of_param(&slot.name)), &slot.member.doc);
         }
     }

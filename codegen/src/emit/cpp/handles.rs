@@ -1,7 +1,7 @@
 //! The class of each kind of handle, and how it is retained and released.
 
 use super::{code, names, spelling};
-use crate::model::TypeId;
+use crate::model::{Failure, Function, TypeId};
 use crate::plan::{Life, Plan};
 use std::collections::HashMap;
 
@@ -13,17 +13,24 @@ pub fn all(plan: &Plan, methods: &HashMap<TypeId, Vec<String>>) -> String {
 }
 
 fn life(plan: &Plan, id: TypeId) -> String {
-    let mut members = vec![format!("using Raw = {};", spelling::named(plan.api, id))];
+    let api = plan.api;
+    let call = |function: &Function| {
+        let raw = if spelling::is_retyped(api, &function.params[0]) { "c(raw)" } else { "raw" };
+        format!("::{}({raw})", function.item.c_name)
+    };
+    let mut members = vec![format!("using Raw = {};", spelling::named(api, id))];
     let life = plan.types.life(id);
     if let Life::Counted { retain, .. } = life {
-        let c_name = &retain.item.c_name;
-        members.push(format!("static void retain(Raw raw) {{ check(::{c_name}(raw), \"{c_name}\", raw); }}"));
+        let statement = match retain.failure(api) {
+            Failure::ReturnedCode => format!("check({}, \"{}\", raw)", call(retain), retain.item.c_name),
+            _ => call(retain),
+        };
+        members.push(format!("static void retain(Raw raw) {{ {statement}; }}"));
     }
     if let Life::Counted { release, .. } | Life::Unique { release } = life {
-        members.push(format!("static void release(Raw raw) noexcept {{ ::{}(raw); }}", release.item.c_name));
+        members.push(format!("static void release(Raw raw) noexcept {{ {}; }}", call(release)));
     }
-    let members: String = members.iter().map(|member| code::indented(member)).collect();
-    format!("template <> struct detail::Life<{}> {{\n{members}}};\n", names::of_type(plan, id))
+    code::specialisation(&format!("Life<{}>", names::of_type(plan, id)), &members)
 }
 
 fn class(plan: &Plan, id: TypeId, methods: &[String]) -> String {

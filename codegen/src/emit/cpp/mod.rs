@@ -2,19 +2,28 @@
 
 mod arguments;
 mod callbacks;
+mod calling;
 mod code;
+mod copies;
 mod enums;
 mod failures;
 mod fetching;
+mod fields;
 mod forms;
 mod handles;
+mod messages;
 mod methods;
 mod names;
+mod receipts;
 mod records;
 mod spelling;
+mod views;
+
+pub use records::missing_parts;
 
 use super::c::Comment;
 use super::{Job, headers, text};
+use crate::model::{Api, EnumStyle};
 use crate::plan::Plan;
 use serde::Serialize;
 use std::sync::Arc;
@@ -22,13 +31,14 @@ use std::sync::Arc;
 const WRAPPER: &str = include_str!("../../../templates/cpp/wrapper.hpp.tera");
 
 /// The parts that are the same for every API, each after those that it uses.
-const FIXED: [(&str, &str); 8] = [
+const FIXED: [(&str, &str); 9] = [
     ("Errors", include_str!("../../../templates/cpp/errors.hpp")),
     ("Sets of flags", include_str!("../../../templates/cpp/flags.hpp")),
     ("Owning and borrowing handles", include_str!("../../../templates/cpp/handles.hpp")),
     ("What parameters take", include_str!("../../../templates/cpp/views.hpp")),
     ("Arguments, as C takes them", include_str!("../../../templates/cpp/arguments.hpp")),
     ("Outputs, as C writes them", include_str!("../../../templates/cpp/outputs.hpp")),
+    ("Listings and queries", include_str!("../../../templates/cpp/fetching.hpp")),
     ("Fields", include_str!("../../../templates/cpp/records.hpp")),
     ("Functions, as C calls them", include_str!("../../../templates/cpp/callbacks.hpp")),
 ];
@@ -38,9 +48,12 @@ struct Wrapper<'a> {
     prefix: &'a str,
     comment: String,
     headers: Vec<String>,
+    has_library: bool,
+    sentinel: Option<&'a str>,
     namespace: String,
+    unnamed: Vec<String>,
     hidden: Vec<&'a str>,
-    code: failures::Facts,
+    code: messages::Facts,
     sections: Vec<Section>,
     handles: Vec<String>,
 }
@@ -64,30 +77,51 @@ fn wrapper<'a>(plan: &Plan<'a>) -> Wrapper<'a> {
 
     let ((enums, records), methods) =
         rayon::join(|| (enums::all(plan), records::all(plan)), || methods::all(plan));
+    let closures = callbacks::used(plan);
+    let (trampoline_declarations, trampolines) = callbacks::trampolines(plan, &closures);
+    let ahead = [declarations(plan), callbacks::aliases(plan, &closures), trampoline_declarations];
     let generated = [
         ("Enums and flags", enums),
-        ("Classes and callbacks, ahead of their definitions", declarations(plan)),
+        ("Classes and callbacks, ahead of their definitions", code::paragraphs(ahead)),
+        ("String views", views::all(plan)),
+        ("The messages that handles have", messages::of_handles(plan)),
         ("Handles", handles::all(plan, &methods.declarations)),
         ("Structs", records),
-        ("The C side of callbacks", callbacks::trampolines(plan)),
+        ("Copies of the structs that are received", copies::all(plan)),
+        ("The C side of callbacks", trampolines),
         ("Methods and functions", methods.definitions),
-        ("Messages", failures::messages(plan)),
+        ("Messages", messages::definitions(plan)),
     ];
     let fixed = FIXED.map(|(title, text)| (title, text.to_owned()));
     Wrapper {
         prefix: &api.prefix,
         comment: comment.render(0),
         headers: headers::namespaces(api).iter().map(|namespace| format!("{namespace}_api.h")).collect(),
+        has_library: api.library.is_some(),
+        sentinel: sentinel(api),
         namespace: names::namespace(api),
+        unnamed: spelling::unnamed_types(api),
         hidden: names::hidden_macros(api),
-        code: failures::facts(api),
+        code: messages::facts(api),
         sections: fixed.into_iter().chain(generated).map(|(title, text)| Section { title, text }).collect(),
         handles: plan.handles().map(|id| names::of_type(plan, id)).collect(),
     }
 }
 
 fn declarations(plan: &Plan) -> String {
-    let classes = plan.handles().chain(plan.builders.iter().map(|builder| builder.id));
-    let classes: String = classes.map(|id| format!("class {};\n", names::of_type(plan, id))).collect();
-    code::paragraphs([classes, callbacks::aliases(plan)])
+    let handles: String = plan.handles().map(|id| format!("class {};\n", names::of_type(plan, id))).collect();
+    code::paragraphs([handles, records::declarations(plan), copies::declarations(plan)])
+}
+
+/// A macro by which to tell that a program has included the library's own header, if there is a library.
+fn sentinel(api: &Api) -> Option<&str> {
+    api.library.as_ref()?;
+    let enums = api.types.iter().filter(|each| each.spelling.header.is_none() && !each.spelling.is_internal);
+    let defined = enums.filter_map(|each| each.as_enum()).filter(|each| each.style == EnumStyle::Defines);
+    let values = defined.flat_map(|enumeration| &enumeration.values).map(|value| &value.item);
+    let mut names =
+        values.chain(api.constants.iter().map(|constant| &constant.item)).map(|item| item.c_name.as_str());
+    // Any other header could define a name that lacks the prefix.
+    let stem = api.prefix.trim_end_matches(|last: char| last.is_ascii_digit()).to_ascii_uppercase();
+    names.find(|name| name.starts_with(&stem))
 }

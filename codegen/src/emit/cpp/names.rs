@@ -1,7 +1,7 @@
 //! The plan's names as C++ identifiers. One that is taken gains an underscore, whatever else the spec has, so a name
 //! here is frozen when the plan's is.
 
-use crate::model::{Api, Enumerator, EnumeratorId, TypeId, keywords};
+use crate::model::{Api, EnumStyle, Enumerator, EnumeratorId, TypeId, keywords};
 use crate::plan::Plan;
 use std::collections::HashSet;
 
@@ -27,13 +27,14 @@ const OWN_FUNCTIONS: &[&str] = &[
     "raw",
     "release",
     "to_string",
+    "unnamed",
 ];
 
 /// The wrapper's own types, those that its classes inherit the names of, and the standard macros of one letter.
 #[rustfmt::skip]
 const OWN_TYPES: &[&str] = &[
     "Borrowed", "Bytes", "Code", "Error", "Handle", "Handles", "I", "Kept", "Optional", "Raw", "Record",
-    "SharedHandle", "Span", "Spans", "Text", "UniqueHandle",
+    "SharedHandle", "Span", "Spans", "Text", "Texts", "UniqueHandle",
 ];
 
 /// Words that the C library declares or the compiler builds in, so that no namespace can have them.
@@ -65,17 +66,32 @@ fn escaped(name: &str, is_taken: bool) -> String {
 /// The prefix, unless C has that name for something else, as it has `sqlite3`.
 pub fn namespace(api: &Api) -> String {
     let prefix = api.prefix.as_str();
-    let types = api.types.iter().map(|definition| &definition.item);
-    let mut items = types.chain(api.functions.iter().map(|function| &function.item));
-    let is_taken =
-        is_reserved(prefix) || GLOBALS.contains(&prefix) || items.any(|item| item.c_name == prefix);
+    let is_prefix = |name: &Option<String>| name.as_deref() == Some(prefix);
+    let is_type =
+        api.types.iter().any(|each| is_prefix(&each.spelling.typedef) || is_prefix(&each.spelling.tag));
+    let functions = api.functions.iter().map(|function| &function.item);
+    let values = api.types.iter().filter_map(|each| each.as_enum()).flat_map(|each| &each.values);
+    let mut items =
+        functions.chain(api.variables.iter().map(|each| &each.item)).chain(values.map(|each| &each.item));
+    let is_taken = is_reserved(prefix)
+        || GLOBALS.contains(&prefix)
+        || is_type
+        || items.any(|item| item.c_name == prefix)
+        || hidden_macros(api).contains(&prefix);
     if is_taken { format!("{prefix}_cpp") } else { prefix.to_owned() }
 }
 
+/// The wrapper's namespace, for where one of `detail`'s names could hide one of the API's.
+pub fn from_outside(api: &Api) -> String {
+    format!("::{}_HPP_NAMESPACE", api.prefix.to_ascii_uppercase())
+}
+
 pub fn of_type(plan: &Plan, id: TypeId) -> String {
-    // The underscore is for a name that Rust or Python has a use for.
-    let name = plan.types.names[id.0].trim_end_matches('_');
-    escaped(name, id != plan.api.results.enumeration && OWN_TYPES.contains(&name))
+    let (all, name) = (&plan.types.names, &plan.types.names[id.0]);
+    // The plan may have added underscores of its own, to a name that another type has.
+    let stem = name.trim_end_matches('_');
+    let is_taken = OWN_TYPES.contains(&stem) && all.iter().any(|other| other == stem);
+    escaped(name, is_taken && stem != "Code")
 }
 
 /// For a method, a function, a getter or a setter.
@@ -126,7 +142,11 @@ pub fn enumerator(plan: &Plan, id: EnumeratorId) -> String {
 pub fn hidden_macros(api: &Api) -> Vec<&str> {
     let constants = api.constants.iter().map(|constant| &constant.item);
     let presets = api.presets.iter().map(|preset| &preset.item);
-    let items = api.macros.iter().map(|definition| &definition.item).chain(constants).chain(presets);
+    let defined =
+        api.types.iter().filter_map(|each| each.as_enum()).filter(|each| each.style == EnumStyle::Defines);
+    let values = defined.flat_map(|enumeration| &enumeration.values).map(|value| &value.item);
+    let items =
+        api.macros.iter().map(|definition| &definition.item).chain(constants).chain(presets).chain(values);
     let is_plain_word =
         |name: &&str| !name.trim_end_matches('_').contains('_') || !name.starts_with(char::is_uppercase);
     items.map(|item| item.c_name.as_str()).filter(is_plain_word).collect()

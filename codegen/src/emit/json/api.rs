@@ -5,8 +5,8 @@ use super::format::{self, Literal};
 use super::{SCHEMA_FILE, members, types};
 use crate::emit::BANNER;
 use crate::model::{
-    Api, Constant, ConstantValue, DeviceWork, EnumeratorId, Formula, Function, Implementer, Item, Macro,
-    Member, Preset, PresetValue, Primitive, Table, Topic, Type, WorkKind,
+    Api, Constant, ConstantValue, DeviceWork, EnumeratorId, Failure, Formula, Function, Implementer, Item,
+    Macro, Member, Preset, PresetValue, Primitive, Table, Topic, Type, Variable, WorkKind,
 };
 use crate::plan::Plan;
 
@@ -20,13 +20,15 @@ pub fn model<'a>(plan: &Plan<'a>) -> format::Model<'a> {
         doc: &api.doc,
         prefix: &api.prefix,
         version: api.version.to_string(),
-        library: format!("lib{}_loader.so.0", api.prefix),
+        library: api.library.clone().unwrap_or_else(|| format!("lib{}_loader.so.0", api.prefix)),
+        has_adapters: api.library.is_none(),
         symbol_version: api.symbol_version.as_deref(),
-        results: Some(results(api)),
+        results: api.has_results().then(|| results(api)),
         topics: api.topics.iter().map(topic).collect(),
         primitives: types::primitives(),
         types: types::definitions(plan),
         constants: api.constants.iter().map(|each| constant(api, each)).collect(),
+        variables: api.variables.iter().map(|each| variable(api, each)).collect(),
         macros: api.macros.iter().map(|each| c_macro(api, each)).collect(),
         presets: api.presets.iter().map(|each| preset(api, each)).collect(),
         formulas: api.formulas.iter().map(|each| formula(api, each)).collect(),
@@ -39,6 +41,7 @@ pub fn item<'a>(api: &'a Api, item: &'a Item) -> format::Item<'a> {
     format::Item {
         c_name: &item.c_name,
         name: &item.name,
+        binding_name: item.binding_name.as_deref(),
         topic: Some(&api[item.topic].name),
         doc: &item.doc,
         deprecated: item.deprecated.as_deref(),
@@ -46,8 +49,8 @@ pub fn item<'a>(api: &'a Api, item: &'a Item) -> format::Item<'a> {
     }
 }
 
-pub fn implementer(implementer: Implementer) -> Option<format::Implementer> {
-    Some(match implementer {
+pub fn implementer(api: &Api, implementer: Implementer) -> Option<format::Implementer> {
+    api.library.is_none().then_some(match implementer {
         Implementer::Adapter => format::Implementer::Adapter,
         Implementer::Loader => format::Implementer::Loader,
         Implementer::Both => format::Implementer::Both,
@@ -60,9 +63,7 @@ fn topic(topic: &Topic) -> format::Topic<'_> {
 
 fn results(api: &Api) -> format::Results<'_> {
     let (results, c_name) = (&api.results, |id: EnumeratorId| api[id].item.c_name.as_str());
-    format::Results {
-        enumeration: &api[results.enumeration].item.c_name,
-        success: c_name(results.success),
+    let generated = format::GeneratedResults {
         internal: c_name(results.internal),
         unsupported: c_name(results.unsupported),
         unsupported_query: c_name(results.unsupported_query),
@@ -73,26 +74,47 @@ fn results(api: &Api) -> format::Results<'_> {
         invalid_handle: c_name(results.invalid_handle),
         invalid_enum: c_name(results.invalid_enum),
         invalid_size: c_name(results.invalid_size),
+    };
+    format::Results {
+        enumeration: &api[results.enumeration].item.c_name,
+        success: c_name(results.success),
+        other_successes: c_names(api, &results.other_successes),
+        generated: api.library.is_none().then_some(generated),
     }
+}
+
+fn c_names<'a>(api: &'a Api, ids: &[EnumeratorId]) -> Vec<&'a str> {
+    ids.iter().map(|id| api[*id].item.c_name.as_str()).collect()
+}
+
+fn variable<'a>(api: &'a Api, variable: &'a Variable) -> format::Variable<'a> {
+    let ty = members::value_type(api, &variable.ty);
+    format::Variable { item: item(api, &variable.item), ty, is_const: variable.is_const }
 }
 
 fn constant<'a>(api: &'a Api, constant: &'a Constant) -> format::Constant<'a> {
     let (ty, value) = match &constant.value {
         ConstantValue::Text(text) => (Type::String, Literal::Text(text)),
-        ConstantValue::Float(bits) => (
-            Type::Primitive(constant.primitive.unwrap_or(Primitive::F64)),
-            Literal::Float(f64::from_bits(*bits)),
-        ),
-        ConstantValue::Pointer(address) => (
-            constant.ty.clone().unwrap_or(Type::Opaque { mutable: true }),
-            Literal::Integer((*address).into()),
-        ),
         ConstantValue::Integer(_) => (
             Type::Primitive(constant.integer_type().unwrap_or(Primitive::I64)),
             Literal::Integer(constant.integer().unwrap_or_default()),
         ),
+        ConstantValue::Float(bits) => (Type::Primitive(Primitive::F64), float(f64::from_bits(*bits))),
+        ConstantValue::Pointer(address) => {
+            (Type::Opaque { mutable: true }, Literal::Integer((*address).into()))
+        }
     };
-    format::Constant { item: item(api, &constant.item), ty: members::value_type(api, &ty), value }
+    let ty = members::value_type(api, constant.ty.as_ref().unwrap_or(&ty));
+    format::Constant { item: item(api, &constant.item), ty, value }
+}
+
+fn float<'a>(number: f64) -> Literal<'a> {
+    match number {
+        f64::INFINITY => Literal::Text("inf"),
+        f64::NEG_INFINITY => Literal::Text("-inf"),
+        _ if number.is_nan() => Literal::Text("NaN"),
+        _ => Literal::Float(number),
+    }
 }
 
 fn c_macro<'a>(api: &'a Api, definition: &'a Macro) -> format::Macro<'a> {
@@ -113,9 +135,7 @@ fn preset<'a>(api: &'a Api, preset: &'a Preset) -> format::Preset<'a> {
             PresetValue::Bool(truth) => Literal::Bool(*truth),
             PresetValue::Integer(number) => Literal::Integer(*number),
             PresetValue::Float(number) => Literal::Float(*number),
-            PresetValue::Enumerators(ids) => {
-                Literal::Enumerators(ids.iter().map(|id| api[*id].item.c_name.as_str()).collect())
-            }
+            PresetValue::Enumerators(ids) => Literal::Enumerators(c_names(api, ids)),
         };
         values.push(format::PresetValue { field, value });
     }
@@ -144,10 +164,20 @@ fn function<'a>(api: &'a Api, function: &'a Function) -> format::Function<'a> {
         id: function.id,
         class: &function.class,
         since: function.since.to_string(),
-        implemented_by: implementer(function.implemented_by),
+        implemented_by: implementer(api, function.implemented_by),
         role: function.role.map(members::role),
         params: members::all(api, &function.params),
-        returns: members::returned(api, function.return_type(api).as_ref()),
+        variadic: function.is_variadic,
+        returns: members::returned(api, function.return_type(api).as_ref(), function.returned.as_ref()),
+        failure: match function.failure(api) {
+            Failure::ReturnedCode => format::Failure::ReturnedCode,
+            Failure::OutputCode(output) => format::Failure::OutputCode { param: &output.name },
+            Failure::ReturnedObject(_) => format::Failure::ReturnedObject,
+            Failure::OutputObject(output) => format::Failure::OutputObject { param: &output.name },
+            Failure::Never => format::Failure::Never,
+        },
+        other_successes: c_names(api, &function.other_successes),
+        unfinished: function.is_unfinished(api),
         rules: expressions::rules(api, &function.rules),
         errors: errors
             .map(|(result, doc)| format::Cause { result: &api[*result].item.c_name, doc })

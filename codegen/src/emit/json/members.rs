@@ -3,7 +3,7 @@
 use super::expressions::{optional, tree};
 use super::format::{self, Meaning};
 
-use crate::model::{Api, CType, Direction, Member, Ownership, Primitive, Role, Type, c_text};
+use crate::model::{Api, CType, Direction, Freer, Member, Ownership, Primitive, Role, Type, c_text};
 
 pub fn all<'a>(api: &'a Api, members: &'a [Member]) -> Vec<format::Member<'a>> {
     members.iter().map(|each| member(api, each)).collect()
@@ -12,9 +12,11 @@ pub fn all<'a>(api: &'a Api, members: &'a [Member]) -> Vec<format::Member<'a>> {
 pub fn member<'a>(api: &'a Api, member: &'a Member) -> format::Member<'a> {
     format::Member {
         name: &member.name,
-        c: c_text::declare(api, &member.c_type(), &c_text::ident(&member.name)),
+        name_in_c: Some(c_text::member_name(member)).filter(|name| !name.is_empty() && *name != member.name),
+        c: c_text::member(api, member),
         ty: whole_type(api, member),
         doc: &member.doc,
+        todo: member.todo.as_deref(),
         dir: match member.dir {
             Direction::In => None,
             Direction::Out => Some(format::Direction::Out),
@@ -22,6 +24,7 @@ pub fn member<'a>(api: &'a Api, member: &'a Member) -> format::Member<'a> {
         },
         optional: member.optional,
         len: optional(api, member.len.as_ref()),
+        until_zero: member.until_zero,
         item_lens: member.item_lens.as_deref(),
         owns: match member.owns {
             Ownership::Borrowed => None,
@@ -30,6 +33,10 @@ pub fn member<'a>(api: &'a Api, member: &'a Member) -> format::Member<'a> {
             Ownership::Retain => Some(format::Ownership::Retain),
             Ownership::Release => Some(format::Ownership::Release),
         },
+        free_with: member.free_with.map(|freer| match freer {
+            Freer::Function(id) => format::Freer::Function { c_name: &api[id].item.c_name },
+            Freer::Libc => format::Freer::Libc,
+        }),
         extent: optional(api, member.extent.as_ref()),
         written: optional(api, member.written.as_ref()),
         bounds: member.bounds.as_ref().map(|bounds| format::Bounds {
@@ -39,6 +46,8 @@ pub fn member<'a>(api: &'a Api, member: &'a Member) -> format::Member<'a> {
         typed_by: member.typed_by.as_deref(),
         total_of: member.total_of.as_deref(),
         data_of: member.data_of.as_deref(),
+        during_call: member.during_call,
+        destroys: member.destroys.as_deref(),
         tagged_by: member.tagged_by.as_deref(),
         when: member.when.map(|id| api[id].item.c_name.as_str()),
         on_null: member.on_null.map(|id| api[id].item.c_name.as_str()),
@@ -49,8 +58,12 @@ pub fn member<'a>(api: &'a Api, member: &'a Member) -> format::Member<'a> {
     }
 }
 
-/// A returned value of which only the type is known.
-pub fn returned<'a>(api: &'a Api, ty: Option<&Type>) -> format::Member<'a> {
+/// What a function or a callback returns: a `ty`, of which the spec may say more in `described`.
+pub fn returned<'a>(api: &'a Api, ty: Option<&Type>, described: Option<&'a Member>) -> format::Member<'a> {
+    if let Some(described) = described {
+        let c = c_text::declare_exact(api, &described.exact_type(), "");
+        return format::Member { name: "", name_in_c: None, c, ..member(api, described) };
+    }
     format::Member {
         c: c_text::declare(api, &ty.map_or(CType::Void, Type::c_type), ""),
         ty: ty.map_or(format::Type::Void, |ty| value_type(api, ty)),
@@ -73,13 +86,16 @@ pub fn role(role: Role) -> format::Role {
 
 /// With the pointer that a direction or a length adds.
 fn whole_type<'a>(api: &'a Api, member: &Member) -> format::Type<'a> {
+    if member.is_va_list() {
+        return pointer(Meaning::VaList, true, format::Type::Void);
+    }
     let value = value_type(api, &member.ty);
     if !member.is_indirect() {
         return value;
     }
     let meaning = if member.ty == Type::Bytes {
         Meaning::Bytes
-    } else if member.len.is_some() {
+    } else if member.is_array() {
         Meaning::Items
     } else {
         Meaning::One

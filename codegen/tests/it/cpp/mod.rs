@@ -1,5 +1,6 @@
 //! The C++ wrapper, as compilers see it.
 
+mod library;
 mod names;
 
 use crate::project::fixture;
@@ -37,6 +38,12 @@ mod needs_clang {
                 .arg(generated.join("../examples/saxpy/main.cpp")),
         )
         .unwrap();
+    }
+
+    #[test]
+    #[ignore = "needs clang++"]
+    fn each_form_holds_when_clang_builds_it() {
+        library::run_caller("clang++", &[]);
     }
 
     #[test]

@@ -9,6 +9,8 @@
 #define KV_HPP_INCLUDED
 
 #include <array>
+#include <atomic>
+#include <cstdarg>
 #include <cstddef>
 #include <cstdint>
 #include <cstdio>
@@ -26,14 +28,17 @@
 #include <utility>
 #include <vector>
 
+// C has anonymous structs and flexible arrays, and may declare a function ahead of the struct that it returns.
+#ifdef __GNUC__
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpedantic"
+#endif
 #ifdef __clang__
-// A function may be declared ahead of the struct that it returns.
-#pragma clang diagnostic push
 #pragma clang diagnostic ignored "-Wreturn-type-c-linkage"
 #endif
 #include "kv_api.h"
-#ifdef __clang__
-#pragma clang diagnostic pop
+#ifdef __GNUC__
+#pragma GCC diagnostic pop
 #endif
 
 #ifndef KV_HPP_NAMESPACE
@@ -49,6 +54,7 @@
 
 #ifdef __GNUC__
 #pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Waddress-of-packed-member"
 #pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #pragma GCC diagnostic ignored "-Wignored-attributes"
 #pragma GCC diagnostic ignored "-Wunused-result"
@@ -111,17 +117,19 @@ inline const char *description(Code code) noexcept;
 /** What the implementation says of a call that has just failed. `subject` is a handle that it was given, or null. */
 inline std::string last_error(Code code, const char *function, const void *subject);
 
-[[noreturn]] inline void fail(Code code, const char *function, const std::string &message) {
-    throw Error(code, function, message.empty() ? description(code) : message);
+/** Without a `message`, the error has the spec's. */
+template <class RawCode> [[noreturn]] void fail(RawCode raw, const char *function, std::string_view message = {}) {
+    const auto code = static_cast<Code>(raw);
+    throw Error(code, function, std::string(message.empty() ? description(code) : message));
 }
 
-[[noreturn]] inline void fail(Code code, const char *function, const void *subject) {
+[[noreturn]] inline void fail_with_last_error(Code code, const char *function, const void *subject) {
     fail(code, function, last_error(code, function, subject));
 }
 
 template <class RawCode> void check(RawCode raw, const char *function, const void *subject = nullptr) {
     if (!is_success(static_cast<Code>(raw))) {
-        fail(static_cast<Code>(raw), function, subject);
+        fail_with_last_error(static_cast<Code>(raw), function, subject);
     }
 }
 
@@ -132,6 +140,11 @@ inline bool is_one_of(Code code, std::initializer_list<Code> codes) noexcept {
         }
     }
     return false;
+}
+
+/** `others` are the codes that mean success for this function alone. */
+template <class RawCode> bool has_failed(RawCode raw, std::initializer_list<Code> others = {}) noexcept {
+    return !is_success(static_cast<Code>(raw)) && !is_one_of(static_cast<Code>(raw), others);
 }
 
 /** Each handle starts with a pointer to its adapter's table. */
@@ -446,9 +459,39 @@ public:
     Text(const std::string &text) noexcept : text_(text.c_str()) {}
 
     constexpr const char *c_str() const noexcept { return text_; }
+    std::size_t size() const noexcept { return text_ ? std::strlen(text_) : 0; }
 
 private:
     const char *text_ = nullptr;
+};
+
+/** A view of several texts: a list in braces, or a container of `std::string` or `const char *`. */
+class Texts {
+public:
+    Texts() : starts_(1) {}
+    Texts(std::initializer_list<Text> texts) { add(texts); }
+
+    template <class Container, class = std::enable_if_t<std::is_convertible_v<detail::ItemOf<const Container>, Text>>>
+    Texts(const Container &texts) {
+        add(texts);
+    }
+
+    /** A null follows the last. */
+    const void *data() const noexcept { return starts_.data(); }
+    std::size_t size() const noexcept { return lengths_.size(); }
+    Span<const std::size_t> lengths() const noexcept { return lengths_; }
+
+private:
+    template <class Container> void add(const Container &texts) {
+        for (const Text text : texts) {
+            starts_.push_back(text.c_str());
+            lengths_.push_back(text.size());
+        }
+        starts_.push_back(nullptr);
+    }
+
+    std::vector<const char *> starts_;
+    std::vector<std::size_t> lengths_;
 };
 
 /** A view of one value that may be left out, with `{}` or `nullptr`. */
@@ -490,12 +533,13 @@ public:
 namespace detail {
 
 template <class T, std::size_t size> using Array = T[size];
+template <class T> using OpenArray = T[];
 
 /** Stands for whichever pointer the C header declares. What it points to has the same layout on both sides. */
 struct Pointer {
     const volatile void *address;
 
-    template <class T> operator T *() const noexcept { return static_cast<T *>(const_cast<void *>(address)); }
+    template <class T> operator T *() const noexcept { return reinterpret_cast<T *>(const_cast<void *>(address)); }
 };
 
 /** Stands for whichever enum or integer the C header declares. */
@@ -509,10 +553,17 @@ template <class Integer> struct Number {
 inline Pointer c(const volatile void *address) noexcept { return {address}; }
 inline Pointer c(Text text) noexcept { return {text.c_str()}; }
 
+template <class Function, class = std::enable_if_t<std::is_function_v<Function>>>
+Pointer c(Function *function) noexcept {
+    return {reinterpret_cast<void *>(function)};
+}
+
 template <class Enum, class = std::enable_if_t<std::is_enum_v<Enum>>>
 Number<std::underlying_type_t<Enum>> c(Enum value) noexcept {
     return {bits(value)};
 }
+
+template <class Integer> Number<Integer> number(Integer value) noexcept { return {value}; }
 
 template <class H> Pointer handle_or_null(Optional<H> handle) noexcept {
     return {handle.get() ? handle.get()->raw() : nullptr};
@@ -527,6 +578,45 @@ template <class View> Pointer items(const View &view) noexcept {
 template <class View> Pointer items_or_null(const View &view) noexcept {
     return view.size() == 0 ? Pointer{nullptr} : Pointer{view.data()};
 }
+
+/** A copy of an array of `T`, followed by the zeros that end it. Only each `stride`th item is tested for that. */
+template <class T> class Ended {
+public:
+    template <class View>
+    Ended(const View &view, std::size_t stride)
+        : size_(view.size()), words_((size_ + stride) * sizeof(T) / sizeof(std::uintmax_t) + 1) {
+        std::memcpy(words_.data(), items(view), size_ * sizeof(T));
+    }
+
+    const void *data() const noexcept { return words_.data(); }
+    std::size_t size() const noexcept { return size_; }
+
+private:
+    std::size_t size_;
+    std::vector<std::uintmax_t> words_;
+};
+
+/** A copy of `size` bytes and a NUL, which the API frees with `free_copy`. Null stays null. */
+inline Pointer copy_for_api(const volatile void *bytes, std::size_t size) {
+    if (!bytes) {
+        return {nullptr};
+    }
+    char *copy = new char[size + 1];
+    std::memcpy(copy, c(bytes), size);
+    copy[size] = '\0';
+    return {copy};
+}
+
+inline void free_copy(const volatile void *copy) noexcept { delete[] static_cast<const volatile char *>(copy); }
+
+/** Stands for `destroy`, as a callback that takes whichever pointer the C header declares. */
+template <void (*destroy)(const volatile void *) noexcept> struct Destructor {
+    template <class T> using Callback = void (*)(T *);
+
+    template <class T> operator Callback<T>() const noexcept {
+        return [](T *pointer) { destroy(pointer); };
+    }
+};
 
 /** The first handle, which tells whose the call is. */
 template <class H> const void *first(Handles<H> handles) noexcept {
@@ -597,6 +687,39 @@ void check_count(const char *function, const char *name, Count count, std::initi
 
 namespace detail {
 
+template <class Count> constexpr std::size_t as_size(Count count) noexcept {
+    return count > 0 ? static_cast<std::size_t>(count) : 0;
+}
+
+/** The `T` whose bytes are at `place`, which need not be aligned. */
+template <class T> T load(const volatile void *place) noexcept {
+    T value{};
+    std::memcpy(static_cast<void *>(&value), c(place), sizeof value);
+    return value;
+}
+
+/** Text that is ended by a NUL. Null is empty. */
+inline std::string_view view(const volatile void *text) noexcept {
+    const char *start = c(text);
+    return start ? start : "";
+}
+
+/** Text that has a length. A negative one says that a NUL ends it. */
+template <class Count> std::string_view view(const volatile void *text, Count count) noexcept {
+    const char *start = c(text);
+    const bool is_negative = std::is_signed_v<Count> && static_cast<std::intmax_t>(count) < 0;
+    return start && !is_negative ? std::string_view(start, as_size(count)) : view(text);
+}
+
+/** The text in an array, which has no NUL if it is full. */
+inline std::string text_in(const volatile void *array, std::size_t size) {
+    const std::string_view all = view(array, size);
+    return std::string(all.substr(0, all.find('\0')));
+}
+
+/** Stands for text in an array of `size` characters. */
+template <std::size_t size> struct Chars;
+
 /**
  * How the API writes a `T`, and how that becomes the caller's. `adopt` is for a value that comes with a
  * reference, and `share` for one that does not.
@@ -615,8 +738,14 @@ template <> struct Received<bool> {
 
 template <> struct Received<std::string> {
     using Raw = const char *;
-    static std::string adopt(Raw raw) { return raw ? raw : ""; }
+    static std::string adopt(Raw raw) { return std::string(view(raw)); }
     static std::string share(Raw raw) { return adopt(raw); }
+};
+
+template <std::size_t size> struct Received<Chars<size>> {
+    using Raw = std::array<char, size>;
+    static std::string adopt(const Raw &raw) { return text_in(raw.data(), size); }
+    static std::string share(const Raw &raw) { return adopt(raw); }
 };
 
 template <class H> struct Received<H, std::enable_if_t<is_handle<H>>> {
@@ -631,19 +760,37 @@ template <class H> struct Received<Borrowed<H>> {
     static Borrowed<H> share(Raw raw) { return H::borrow(raw); }
 };
 
+/** The `Received` of a `Copy`, which is made from the struct `Source`. */
+template <class Copy, class Source> struct Copied {
+    using Raw = Source;
+    static Copy adopt(const Raw &raw) { return Copy(raw); }
+    static Copy share(const Raw &raw) { return Copy(raw); }
+};
+
 /** A place for the API to write one `T`. */
 template <class T> class Output {
+    using Raw = typename Received<T>::Raw;
+
 public:
-    template <class Raw> operator Raw *() noexcept { return c(&raw_); }
+    /** One that holds what the API has at `place`, unless that is null. */
+    static Output at(const volatile void *place) noexcept {
+        Output output;
+        if (place) {
+            std::memcpy(output, c(place), sizeof(Raw));
+        }
+        return output;
+    }
+
+    template <class Pointee> operator Pointee *() noexcept { return c(&raw_); }
 
     /** The place, or null if the caller does without the value. */
-    Pointer if_wanted(const T *wanted) noexcept { return {wanted ? &raw_ : nullptr}; }
+    Pointer if_wanted(const volatile void *wanted) noexcept { return {wanted ? &raw_ : nullptr}; }
 
-    T adopt() const { return Received<T>::adopt(raw_); }
-    T share() const { return Received<T>::share(raw_); }
+    auto adopt() const { return Received<T>::adopt(raw_); }
+    auto share() const { return Received<T>::share(raw_); }
 
 private:
-    typename Received<T>::Raw raw_{};
+    Raw raw_{};
 };
 
 /** Places for the API to write some `T`. Those for handles that it leaves null are passed over. */
@@ -653,26 +800,53 @@ template <class T> class Outputs {
 public:
     static constexpr std::size_t item_size = sizeof(Raw);
 
-    template <class Count> explicit Outputs(Count count) : raw_(count > 0 ? static_cast<std::size_t>(count) : 0) {}
+    template <class Count> explicit Outputs(Count count) : raw_(as_size(count)) {}
+
+    /** Those that the API has at `start`, unless that is null. */
+    template <class Count> static Outputs at(const volatile void *start, Count count) {
+        Outputs outputs(start ? as_size(count) : 0);
+        if (!outputs.raw_.empty()) {
+            std::memcpy(outputs, c(start), outputs.raw_.size() * item_size);
+        }
+        return outputs;
+    }
+
+    static Outputs until_zero(const volatile void *start) {
+        const Raw zero{};
+        std::size_t count = 0;
+        for (const char *item = c(start); item && std::memcmp(item, &zero, item_size) != 0; item += item_size) {
+            count++;
+        }
+        return at(start, count);
+    }
 
     template <class Item> operator Item *() noexcept { return items(raw_); }
 
-    void keep_first(std::size_t count) { raw_.resize(count); }
+    template <class Count> void keep_first(Count count) {
+        while (raw_.size() > as_size(count)) {
+            raw_.pop_back();
+        }
+    }
 
-    std::vector<T> adopt() { return take([](const Raw &raw) { return Received<T>::adopt(raw); }); }
-    std::vector<T> share() { return take([](const Raw &raw) { return Received<T>::share(raw); }); }
+    auto adopt() { return take([](const Raw &raw) { return Received<T>::adopt(raw); }); }
+    auto share() { return take([](const Raw &raw) { return Received<T>::share(raw); }); }
+    std::string text() const { return text_in(raw_.data(), raw_.size()); }
 
 private:
-    template <class Take> std::vector<T> take([[maybe_unused]] Take take_one) {
-        if constexpr (std::is_same_v<T, Raw>) {
+    template <class Take> auto take([[maybe_unused]] Take take_one) {
+        using Value = std::invoke_result_t<Take, const Raw &>;
+        if constexpr (std::is_same_v<Value, Raw>) {
             return std::move(raw_);
         } else {
-            std::vector<T> all;
+            std::vector<Value> all;
             all.reserve(raw_.size());
             for (const Raw &raw : raw_) {
-                if (raw || std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
-                    all.push_back(take_one(raw));
+                if constexpr (std::is_pointer_v<Raw> && !std::is_same_v<Value, std::string>) {
+                    if (!raw) {
+                        continue;
+                    }
                 }
+                all.push_back(take_one(raw));
             }
             return all;
         }
@@ -681,12 +855,46 @@ private:
     std::vector<Raw> raw_;
 };
 
+/** Memory or an object that the API gives, and that `free` gives back once it has been read. */
+class Allocation {
+public:
+    /** `free` is null for what the API keeps. */
+    explicit Allocation(void (*free)(Pointer), const volatile void *address = nullptr) noexcept
+        : free_(free), address_(address) {}
+    Allocation(const Allocation &) = delete;
+    Allocation &operator=(const Allocation &) = delete;
+
+    ~Allocation() {
+        if (address_ && free_) {
+            free_({address_});
+        }
+    }
+
+    /** The place for the API to write it. */
+    Pointer place() noexcept { return {&address_}; }
+    Pointer if_wanted(const volatile void *wanted) noexcept { return {wanted ? &address_ : nullptr}; }
+
+    const volatile void *get() const noexcept { return address_; }
+
+private:
+    void (*free_)(Pointer);
+    const volatile void *address_;
+};
+
+} // namespace detail
+
+// ======== Listings and queries ========
+
+namespace detail {
+
 /** What one call of a listing or a query is given. Such a call, `fetch` below, returns the total. */
 struct Room {
     /** Null if only the total is wanted. */
     void *items;
     std::size_t size;
     bool wants_total;
+    /** Set by a call that succeeds with some other code than the usual one, which may mean that there is more. */
+    mutable bool may_have_more = false;
 
     template <class Count> Count size_as(const char *function) const {
         if (!holds(static_cast<Count>(size), size)) {
@@ -695,10 +903,6 @@ struct Room {
         return static_cast<Count>(size);
     }
 };
-
-template <class Count> constexpr std::size_t as_size(Count count) noexcept {
-    return count > 0 ? static_cast<std::size_t>(count) : 0;
-}
 
 template <class Fetch> std::size_t total(const Fetch &fetch) { return fetch(Room{nullptr, 0, true}); }
 
@@ -709,7 +913,11 @@ template <class T, class Fetch> Outputs<T> values(const Fetch &fetch, std::size_
         Outputs<T> places((size + unit - 1) / unit);
         std::size_t now = 0;
         try {
-            now = fetch(Room{places, size, true});
+            const Room room{places, size, true};
+            now = fetch(room);
+            if (const std::size_t latest = room.may_have_more ? total(fetch) : 0; latest > size) {
+                now = latest;
+            }
         } catch (const Error &error) {
             now = error.code() == invalid_size ? total(fetch) : 0;
             if (now <= size) {
@@ -735,26 +943,17 @@ template <class T, class Fetch> Outputs<T> handles(const Fetch &fetch) {
     return places;
 }
 
-template <class T, class Fetch> T answer(const Fetch &fetch) {
+template <class T, class Fetch> auto answer(const Fetch &fetch) {
     Output<T> place;
     fetch(Room{place, Outputs<T>::item_size, false});
     return place.share();
 }
 
-template <class T, class Fetch> std::vector<T> answers(const Fetch &fetch) {
+template <class T, class Fetch> auto answers(const Fetch &fetch) {
     return values<T>(fetch, Outputs<T>::item_size).share();
 }
 
-/** The text in an array, which has no NUL if it is full. */
-inline std::string text_in(const volatile void *array, std::size_t size) {
-    const std::string_view all(static_cast<const char *>(c(array)), size);
-    return std::string(all.substr(0, all.find('\0')));
-}
-
-template <class Fetch> std::string text(const Fetch &fetch) {
-    const std::vector<char> characters = answers<char>(fetch);
-    return text_in(characters.data(), characters.size());
-}
+template <class Fetch> std::string text(const Fetch &fetch) { return values<char>(fetch).text(); }
 
 } // namespace detail
 
@@ -777,15 +976,34 @@ private:
     Raw raw_{};
 };
 
-/** The value of a field that C holds as an array or a struct. */
-template <class T> T load(const volatile void *field) noexcept {
-    T value;
-    std::memcpy(static_cast<void *>(&value), c(field), sizeof value);
-    return value;
+/** The place of a field that has no name in C. */
+inline const volatile void *field_at(const volatile void *record, std::size_t offset) noexcept {
+    return static_cast<const volatile char *>(record) + offset;
 }
 
 template <class T> void store(const volatile void *field, const T &value) noexcept {
     std::memcpy(c(field), &value, sizeof value);
+}
+
+/** Sets a field that C declares `const`. */
+template <class Field, class T> void overwrite(const volatile void *field, const T &value) noexcept {
+    const Field converted = value;
+    store(field, converted);
+}
+
+/** Refuses a value that a bit-field would cut short. */
+template <class T> void check_width(const char *record, const char *name, T value, int width, bool is_signed) {
+    if constexpr (std::is_enum_v<T>) {
+        check_width(record, name, bits(value), width, is_signed);
+    } else {
+        const auto all = static_cast<std::uintmax_t>(value);
+        const auto magnitude = is_signed && static_cast<std::intmax_t>(value) < 0 ? ~all : all;
+        const int room = width - is_signed;
+        if (room < 64 && magnitude >> room != 0) {
+            const std::string what = "`" + std::string(name) + "` is " + std::to_string(value);
+            throw Error(invalid_size, record, what + ", which does not fit in " + std::to_string(width) + " bits");
+        }
+    }
 }
 
 /** Puts `text` and a NUL in an array that has room for `size` characters. */
@@ -805,7 +1023,7 @@ inline void store_text(const char *record, const char *name, const volatile void
 namespace detail {
 
 /** When a function that C has been given is destroyed. */
-enum class Lasts { for_good, until_called };
+enum class Lasts { for_the_call, until_called, until_destroyed };
 
 /** An exception cannot cross C, and here there is no caller to give it to. */
 inline void report_exception(const char *callback) noexcept {
@@ -823,13 +1041,23 @@ template <class Function> class Closure {
     struct State {
         Function function;
         Lasts lasts;
+        /** The first exception of one that lasts for the call. The API may call it from several threads. */
+        std::atomic<bool> has_thrown{false};
+        std::exception_ptr exception{};
     };
 
 public:
     /** An empty function is passed as null. */
-    Closure(Function function, Lasts lasts) : state_(function ? new State{std::move(function), lasts} : nullptr) {}
+    Closure(Function function, Lasts lasts)
+        : state_(function ? new State{std::move(function), lasts} : nullptr), lasts_(lasts) {}
     Closure(const Closure &) = delete;
     Closure &operator=(const Closure &) = delete;
+
+    ~Closure() {
+        if (lasts_ == Lasts::for_the_call) {
+            destroy(state_);
+        }
+    }
 
     Pointer data() const noexcept { return {state_}; }
 
@@ -837,37 +1065,42 @@ public:
         return state_ ? callback : nullptr;
     }
 
-    /** What the C callback does. If the function throws, the result is zero. */
-    template <class... Args> static auto call(const char *callback, const volatile void *data, Args &&...args) noexcept {
-        using Result = typename Function::result_type;
+    /** Gives the caller what a function that lasts for the call has thrown. */
+    void rethrow() const {
+        if (state_ && state_->exception) {
+            std::rethrow_exception(state_->exception);
+        }
+    }
+
+    static void destroy(const volatile void *data) noexcept { delete static_cast<State *>(c(data)); }
+
+    /** What the C callback does: it gives the function to `invoke`. If that throws, the result is zero. */
+    template <class Invoke> static auto call(const char *callback, const volatile void *data, Invoke invoke) noexcept {
+        using Result = std::invoke_result_t<Invoke, Function &>;
         struct Called {
-            State *state;
-            bool is_last;
-            ~Called() {
-                if (is_last) {
-                    delete state;
-                }
-            }
+            State *last;
+            ~Called() { destroy(last); }
         };
         State *state = c(data);
-        const Called called{state, state->lasts == Lasts::until_called};
+        const Called called{state->lasts == Lasts::until_called ? state : nullptr};
         try {
-            return state->function(std::forward<Args>(args)...);
+            if (!state->has_thrown) {
+                return invoke(state->function);
+            }
         } catch (...) {
-            report_exception(callback);
-            return Result();
+            if (state->lasts != Lasts::for_the_call) {
+                report_exception(callback);
+            } else if (!state->has_thrown.exchange(true)) {
+                state->exception = std::current_exception();
+            }
         }
+        return Result();
     }
 
 private:
     State *state_;
+    Lasts lasts_;
 };
-
-/** Null is empty. */
-inline std::string_view view(const volatile void *text) noexcept {
-    const char *start = c(text);
-    return start ? start : "";
-}
 
 } // namespace detail
 
@@ -950,6 +1183,7 @@ enum class Function : std::int32_t {
 
 class Backend;
 class Store;
+
 class StoreDesc;
 
 // ======== Handles ========
@@ -1037,12 +1271,12 @@ public:
 // ======== Methods and functions ========
 
 inline std::vector<Backend> Backend::get() {
-    const auto _fetch = [&](detail::Room _room) {
+    const auto _fetch = [&](const detail::Room &_room) {
         std::uint32_t _total = 0;
-        const auto _code = ::kvBackendGet(
+        const auto _returned = ::kvBackendGet(
                 _room.size_as<std::uint32_t>("kvBackendGet"), detail::c(_room.items),
                 _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "kvBackendGet");
+        detail::check(_returned, "kvBackendGet");
         return detail::as_size(_total);
     };
     return detail::handles<Backend>(_fetch).share();
@@ -1051,12 +1285,12 @@ inline std::vector<Backend> Backend::get() {
 namespace queries {
 
 inline auto ask_kvBackendGetInfo(const Backend &_self, BackendInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::kvBackendGetInfo(
+        const auto _returned = ::kvBackendGetInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("kvBackendGetInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "kvBackendGetInfo", _self.raw());
+        detail::check(_returned, "kvBackendGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -1074,27 +1308,27 @@ inline bool Backend::persistent() const {
 inline std::tuple<std::string, std::int32_t> Backend::get_last_error() const {
     detail::Output<std::string> message;
     detail::Output<std::int32_t> code;
-    const auto _code = ::kvBackendGetLastError(raw(), message, code);
-    detail::check(_code, "kvBackendGetLastError", raw());
+    const auto _returned = ::kvBackendGetLastError(raw(), message, code);
+    detail::check(_returned, "kvBackendGetLastError", raw());
     return {message.share(), code.share()};
 }
 
 inline Store Store::create(const Backend &backend, Optional<StoreDesc> desc) {
     detail::Output<Store> store;
-    const auto _code = ::kvStoreCreate(backend.raw(), detail::c(desc.get()), store);
-    detail::check(_code, "kvStoreCreate", backend.raw());
+    const auto _returned = ::kvStoreCreate(backend.raw(), detail::c(desc.get()), store);
+    detail::check(_returned, "kvStoreCreate", backend.raw());
     return store.adopt();
 }
 
 namespace queries {
 
 inline auto ask_kvStoreGetInfo(const Store &_self, StoreInfo _query) {
-    return [&_self, _query](detail::Room _room) {
+    return [&_self, _query](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::kvStoreGetInfo(
+        const auto _returned = ::kvStoreGetInfo(
                 _self.raw(), detail::c(_query), _room.size_as<std::size_t>("kvStoreGetInfo"),
                 detail::c(_room.items), _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "kvStoreGetInfo", _self.raw());
+        detail::check(_returned, "kvStoreGetInfo", _self.raw());
         return detail::as_size(_total);
     };
 }
@@ -1110,17 +1344,17 @@ inline std::uint32_t Store::reference_count() const {
 }
 
 inline void Store::put(Text key, Bytes value) const {
-    const auto _code = ::kvStorePut(raw(), detail::c(key), value.size(), detail::items(value));
-    detail::check(_code, "kvStorePut", raw());
+    const auto _returned = ::kvStorePut(raw(), detail::c(key), value.size(), detail::items(value));
+    detail::check(_returned, "kvStorePut", raw());
 }
 
 inline std::vector<std::uint8_t> Store::get(Text key) const {
-    const auto _fetch = [&](detail::Room _room) {
+    const auto _fetch = [&](const detail::Room &_room) {
         std::size_t _total = 0;
-        const auto _code = ::kvStoreGet(
+        const auto _returned = ::kvStoreGet(
                 raw(), detail::c(key), _room.size_as<std::size_t>("kvStoreGet"), detail::c(_room.items),
                 _room.wants_total ? &_total : nullptr);
-        detail::check(_code, "kvStoreGet", raw());
+        detail::check(_returned, "kvStoreGet", raw());
         return detail::as_size(_total);
     };
     return detail::values<std::uint8_t>(_fetch).share();
@@ -1154,7 +1388,7 @@ inline std::string detail::last_error(
             if (has_same_adapter(adapter.raw(), subject)) {
                 const char *message = nullptr;
                 std::int32_t unused_2{};
-                ::kvBackendGetLastError(adapter.raw(), c(&message), &unused_2);
+                ::kvBackendGetLastError(adapter.raw(), c(&message), c(&unused_2));
                 return own_part(message, function, "kv");
             }
         }

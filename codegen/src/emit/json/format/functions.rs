@@ -1,6 +1,6 @@
 //! Functions, and the tables that dispatch them.
 
-use super::{Expression, Item, Member, Role, Rule};
+use super::{Expression, Item, Member, Role, Rule, is_false};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -20,7 +20,17 @@ pub struct Function<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<Role>,
     pub params: Vec<Member<'a>>,
+    /// Its parameters end with `...`.
+    #[serde(skip_serializing_if = "is_false")]
+    pub variadic: bool,
     pub returns: Member<'a>,
+    pub failure: Failure<'a>,
+    /// The codes that are no failure of this function, beside those in `results`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_successes: Vec<&'a str>,
+    /// One of its members has a `todo`, or one of a struct or a callback that it takes or gives.
+    #[serde(skip_serializing_if = "is_false")]
+    pub unfinished: bool,
     /// In the order in which they are checked. Null pointers, null handles, enums and flags are checked without one.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub rules: Vec<Rule<'a>>,
@@ -39,6 +49,24 @@ pub struct Function<'a> {
     pub stores_at: Option<Expression<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub device_work: Option<DeviceWork<'a>>,
+}
+
+/// How a function tells that it has failed.
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Failure<'a> {
+    ReturnedCode,
+    OutputCode {
+        param: &'a str,
+    },
+    /// It returns null, or an error object.
+    ReturnedObject,
+    /// It writes null, or an error object.
+    OutputObject {
+        param: &'a str,
+    },
+    /// It has no way to, but may still return null.
+    Never,
 }
 
 /// Left out where the API has no adapters.

@@ -10,12 +10,18 @@ pub struct Member<'a> {
     /// A returned value has none.
     #[serde(skip_serializing_if = "str::is_empty")]
     pub name: &'a str,
+    /// Its name in C, if that is another.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub name_in_c: Option<String>,
     /// Its declaration as the header has it.
     pub c: String,
     #[serde(rename = "type")]
     pub ty: Type<'a>,
     #[serde(skip_serializing_if = "str::is_empty")]
     pub doc: &'a str,
+    /// What the spec has yet to say of it. While there is any, trust only the shape of its `type`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub todo: Option<&'a str>,
     /// Left out for an input.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub dir: Option<Direction>,
@@ -25,12 +31,18 @@ pub struct Member<'a> {
     /// The number of items, or of bytes, that it points to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub len: Option<Expression<'a>>,
+    /// It points to items that end at the first zero among the items 0, this many, twice this many, and so on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub until_zero: Option<u32>,
     /// For an array of pointers, the array that holds the length of each.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub item_lens: Option<&'a str>,
     /// Left out if no reference changes hands.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub owns: Option<Ownership>,
+    /// What frees the memory that is received here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub free_with: Option<Freer<'a>>,
     /// For an address, or a struct that holds one: the bytes that are used or allocated from it on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub extent: Option<Expression<'a>>,
@@ -48,6 +60,12 @@ pub struct Member<'a> {
     /// For user data, the callback that it is passed to.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub data_of: Option<&'a str>,
+    /// For a callback: it is called only before the function returns.
+    #[serde(skip_serializing_if = "is_false")]
+    pub during_call: bool,
+    /// For a callback, the user data or the memory that it is called to destroy.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub destroys: Option<&'a str>,
     /// For a union, the field that says which of its fields is set.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tagged_by: Option<&'a str>,
@@ -90,6 +108,15 @@ pub enum Ownership {
     Release,
 }
 
+#[derive(Serialize, JsonSchema)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Freer<'a> {
+    /// One of `functions`, which takes one pointer.
+    Function { c_name: &'a str },
+    /// The C library's `free`.
+    Libc,
+}
+
 /// A check that takes knowledge of the object.
 #[derive(Serialize, JsonSchema)]
 pub struct Bounds<'a> {
@@ -111,10 +138,10 @@ pub enum Role {
     LastError,
     /// The query that tells whether a handle's work has ended, and each answer that says so.
     Ended,
-    /// What holds, or gives, a result code.
+    /// What holds the result code. On a function, that it gives the code of the handle that it takes.
     Result,
     /// What is null on success, and otherwise an error object.
     Error,
-    /// What holds, or gives, the text of an error.
+    /// What holds the text of an error. On a function, that it gives the text for the handle that it takes.
     Message,
 }

@@ -38,9 +38,13 @@ pub struct Model<'a> {
     pub version: String,
     /// The shared library that exports the functions.
     pub library: String,
+    /// That library is a loader, with adapters behind it. Otherwise it is one that exists apart from Tenon.
+    #[serde(skip_serializing_if = "is_false")]
+    pub has_adapters: bool,
     /// The ELF version of those exports.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub symbol_version: Option<&'a str>,
+    /// Left out if the API has no result codes.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub results: Option<Results<'a>>,
     /// The files of the spec.
@@ -49,6 +53,7 @@ pub struct Model<'a> {
     /// Each comes after the types that it needs. Only a pointer to a struct or a union may name a later one.
     pub types: Vec<TypeDefinition<'a>>,
     pub constants: Vec<Constant<'a>>,
+    pub variables: Vec<Variable<'a>>,
     pub macros: Vec<Macro<'a>>,
     pub presets: Vec<Preset<'a>>,
     pub formulas: Vec<Formula<'a>>,
@@ -63,6 +68,17 @@ pub struct Results<'a> {
     #[serde(rename = "enum")]
     pub enumeration: &'a str,
     pub success: &'a str,
+    /// The other codes that are no failure of any function.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub other_successes: Vec<&'a str>,
+    /// Left out where the API has no adapters.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub generated: Option<GeneratedResults<'a>>,
+}
+
+/// The codes that generated code answers with.
+#[derive(Serialize, JsonSchema)]
+pub struct GeneratedResults<'a> {
     /// A fault with no better code.
     pub internal: &'a str,
     pub unsupported: &'a str,
@@ -88,10 +104,13 @@ pub struct Topic<'a> {
 /// What every named thing has.
 #[derive(Serialize, JsonSchema)]
 pub struct Item<'a> {
-    /// Its name in C, which nothing else has.
+    /// Its name in C, which nothing else has. A type that has no typedef gets an identifier all the same.
     pub c_name: &'a str,
     /// Its name in the spec, without the prefix.
     pub name: &'a str,
+    /// The name that the spec wants it to have in a binding.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub binding_name: Option<&'a str>,
     /// The name of its topic. An enumerator has one only if that is not its enum's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub topic: Option<&'a str>,
@@ -115,7 +134,19 @@ pub struct Constant<'a> {
     pub value: Literal<'a>,
 }
 
-/// An integer may need all 64 bits.
+/// Data that the library exports.
+#[derive(Serialize, JsonSchema)]
+pub struct Variable<'a> {
+    #[serde(flatten)]
+    pub item: Item<'a>,
+    #[serde(rename = "type")]
+    pub ty: Type<'a>,
+    #[serde(rename = "const", skip_serializing_if = "is_false")]
+    pub is_const: bool,
+}
+
+/// An integer may need all 64 bits. For a type that is a pointer, it is the address. A float that is not finite is
+/// the text `inf`, `-inf` or `NaN`.
 #[derive(Serialize, JsonSchema)]
 #[serde(untagged)]
 pub enum Literal<'a> {

@@ -22,6 +22,7 @@ pub enum Type<'a> {
         to: Box<Type<'a>>,
     },
     Array {
+        /// 0 for the flexible array that ends a struct.
         len: u64,
         /// The constant that gives the length.
         #[serde(skip_serializing_if = "Option::is_none")]
@@ -46,6 +47,8 @@ pub enum Meaning {
     Address,
     /// Nothing that is followed: it is only passed on.
     Opaque,
+    /// A `va_list`, which is a pointer as a parameter.
+    VaList,
 }
 
 /// A number, a truth or a character. Its alignment is its size.
@@ -71,9 +74,17 @@ pub enum PrimitiveClass {
 pub struct TypeDefinition<'a> {
     #[serde(flatten)]
     pub item: Item<'a>,
-    /// In bytes, on a 64-bit target.
-    pub size: u64,
-    pub align: u64,
+    /// How C writes a use of it, if that is not its `c_name`: `struct stat`, or the whole of an anonymous union.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub c: Option<String>,
+    /// The header that declares it, if the API's own does not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub header: Option<&'a str>,
+    /// In bytes, on a 64-bit target. Left out for a struct that can only be pointed to.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub align: Option<u64>,
     #[serde(flatten)]
     pub kind: TypeKind<'a>,
 }
@@ -88,6 +99,10 @@ pub enum TypeKind<'a> {
     /// A pointer to an object of the API's.
     Handle {
         life: Life<'a>,
+        threads: Threads,
+        /// The pointer that it is, unless that is to a struct of its own.
+        #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
+        ty: Option<Type<'a>>,
         /// The result for a handle that is dead, foreign or of another kind.
         #[serde(skip_serializing_if = "Option::is_none")]
         invalid: Option<&'a str>,
@@ -100,16 +115,30 @@ pub enum TypeKind<'a> {
     Enum {
         /// The primitive that holds it.
         repr: &'a str,
+        style: EnumStyle,
         values: Vec<Enumerator<'a>>,
     },
     Flags {
         /// The primitive that holds it.
         repr: &'a str,
+        style: EnumStyle,
         /// The bits that may be set: those that have a name, and the reserved ones.
         accepted: u64,
         values: Vec<Enumerator<'a>>,
     },
     Struct {
+        /// Its fields are not known.
+        #[serde(skip_serializing_if = "is_false")]
+        opaque: bool,
+        /// It has no padding.
+        #[serde(skip_serializing_if = "is_false")]
+        packed: bool,
+        /// The alignment that it is declared with.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        min_align: Option<u64>,
+        /// Present if it is a piece of text.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        view: Option<View<'a>>,
         /// The struct whose fields are the first of `fields`.
         #[serde(skip_serializing_if = "Option::is_none")]
         base: Option<&'a str>,
@@ -125,15 +154,58 @@ pub enum TypeKind<'a> {
         rules: Vec<Rule<'a>>,
     },
     /// The expressions of its fields name the fields of the struct that holds it.
-    Union { fields: Vec<Field<'a>> },
+    Union {
+        #[serde(skip_serializing_if = "is_false")]
+        packed: bool,
+        /// The alignment that it is declared with.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        min_align: Option<u64>,
+        fields: Vec<Field<'a>>,
+    },
     /// A pointer to a function.
     Callback {
         params: Vec<Member<'a>>,
         returns: Member<'a>,
+        /// Its parameters end with `...`.
+        #[serde(skip_serializing_if = "is_false")]
+        variadic: bool,
         /// It is called at most once.
         #[serde(skip_serializing_if = "is_false")]
         once: bool,
     },
+}
+
+/// The fields of a string view.
+#[derive(Serialize, JsonSchema)]
+pub struct View<'a> {
+    pub text: &'a str,
+    pub length: &'a str,
+    /// The constant which, as the length, says that a NUL ends the text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub until_nul: Option<&'a str>,
+}
+
+/// How C declares the values.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum EnumStyle {
+    Enum,
+    /// Each as a `#define`.
+    Defines,
+    /// Each as a `static const`.
+    Constants,
+}
+
+/// Which threads may use a handle.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum Threads {
+    /// Any, at the same time.
+    Shared,
+    /// One at a time.
+    Movable,
+    /// Only the one that made it.
+    Bound,
 }
 
 /// How long the handles of one kind last.
@@ -194,6 +266,19 @@ pub enum AnswerForm {
 pub struct Field<'a> {
     #[serde(flatten)]
     pub member: Member<'a>,
-    /// In bytes, on a 64-bit target.
+    /// In bytes, on a 64-bit target. A bit-field's is that of the byte that it starts in.
     pub offset: u64,
+    /// Present if it is a bit-field.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bits: Option<Bits>,
+    /// C has no name for it.
+    #[serde(skip_serializing_if = "is_false")]
+    pub anonymous: bool,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct Bits {
+    /// In bits, from the start of the struct.
+    pub offset: u64,
+    pub width: u32,
 }

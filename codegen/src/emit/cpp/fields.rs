@@ -1,0 +1,79 @@
+//! Where a field lies in C's struct, and whether C++ can assign it.
+
+use super::spelling;
+use crate::model::{Api, Layouts, Member, Type, TypeId, c_text};
+
+/// A field of some struct, as expressions.
+pub struct Place {
+    /// The field itself. That of an anonymous one is the struct that holds it, where its own fields are found.
+    pub value: String,
+    pub address: String,
+}
+
+/// `field` of the `record` that the expression `owner` is.
+pub fn place(api: &Api, record: TypeId, owner: &Place, field: &Member) -> Place {
+    if !field.is_anonymous {
+        let value = format!("{}.{}", owner.value, c_text::member_name(field));
+        return Place { address: format!("&{value}"), value };
+    }
+    let index = api[record].fields().iter().position(|other| other.name == field.name).unwrap_or_default();
+    let address = match first_name(api, field) {
+        Some(name) => format!("&{}.{name}", owner.value),
+        None => format!("detail::field_at({}, {})", owner.address, Layouts::new(api).offsets(record)[index]),
+    };
+    Place { value: owner.value.clone(), address }
+}
+
+impl Place {
+    /// A whole struct.
+    pub fn of(value: &str) -> Self {
+        Self { value: value.to_owned(), address: format!("&{value}") }
+    }
+}
+
+/// The named field with which an anonymous one starts, if that has an address.
+fn first_name(api: &Api, anonymous: &Member) -> Option<String> {
+    let first = api.definition(&anonymous.ty)?.fields().first().filter(|first| first.bits.is_none())?;
+    if first.is_anonymous { first_name(api, first) } else { Some(c_text::member_name(first)) }
+}
+
+/// Whether it holds an array, a struct or a union, which is copied byte for byte.
+pub fn is_aggregate(api: &Api, field: &Member) -> bool {
+    let is_array = matches!(api.unaliased(&field.ty), Type::Array { .. });
+    !field.is_indirect()
+        && (is_array || api.definition(&field.ty).is_some_and(|definition| definition.is_record()))
+}
+
+/// A bit-field without a name only takes up room.
+pub fn is_padding(field: &Member) -> bool {
+    field.is_anonymous && field.bits.is_some()
+}
+
+pub fn is_const(field: &Member) -> bool {
+    field.declared.as_ref().is_some_and(|declared| declared.is_const())
+}
+
+/// Whether nothing can be put in it: it is padding, or a constant that has no address.
+pub fn is_fixed(field: &Member) -> bool {
+    is_padding(field) || field.bits.is_some() && is_const(field)
+}
+
+/// The statement that gives a field that is no aggregate this value.
+pub fn assign(api: &Api, field: &Member, place: &Place, value: &str) -> String {
+    if is_const(field) {
+        format!("detail::overwrite<{}>({}, {value});", spelling::member(api, field), place.address)
+    } else {
+        format!("{} = {value};", place.value)
+    }
+}
+
+/// Whether it ends with a flexible array, so that C++ lets no class hold it.
+pub fn is_open_ended(api: &Api, record: TypeId) -> bool {
+    api[record].fields().iter().filter(|field| !field.is_indirect()).any(|field| {
+        match api.unaliased(&field.ty) {
+            Type::Array { len, .. } => *len == 0,
+            Type::Named(inner) => is_open_ended(api, *inner),
+            _ => false,
+        }
+    })
+}
